@@ -1,0 +1,128 @@
+//! `judge bless`: writes expected files from the reference.
+
+use std::path::PathBuf;
+
+use super::Status;
+use super::context::Context;
+use super::options::{Common, JudgingFlags};
+use crate::engine::Problem;
+use crate::exec::{self, Cancel, Runner};
+use crate::files::{self, Blob};
+use crate::model::text::{self, count, escape};
+use crate::model::{DiffLine, Error, Result, Rules};
+use crate::program::Program;
+use crate::report::{self, Console, Verbosity, failure};
+use crate::suite::{self, Case};
+
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// Folders of cases, or input files [default: the cases folder]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Also rewrite the expected files that differ, and show each change
+    #[arg(long)]
+    force: bool,
+    #[command(flatten)]
+    judging: JudgingFlags,
+}
+
+struct Change {
+    path: PathBuf,
+    /// Where the new content waits. Hundreds of large answers would fill the memory.
+    staged: tempfile::TempPath,
+    /// `None` for a new file.
+    diff: Option<Vec<DiffLine>>,
+}
+
+pub(super) fn bless(args: &Args, common: &Common, console: &mut Console) -> Result<Status> {
+    exec::catch_signals();
+    let mut context = Context::new(&args.paths, common, &args.judging, &Cancel::default())?;
+    let mut cases = context.cases()?;
+    let total = cases.len();
+    cases.retain(|case| args.force || case.expected_file().is_none());
+    let (reference, problem) = (context.reference()?, context.problem()?);
+
+    let bar = report::progress_bar(Some(cases.len()), context.verbosity != Verbosity::Quiet);
+    let changes = context.pool.map(cases.len(), |turn| {
+        let case = &cases[turn.index];
+        bar.inc(1);
+        change(case, &problem, &reference, &context.settings.rules_for(&case.name), turn.runner)
+    })?;
+    drop(bar);
+    if context.pool.is_cancelled() {
+        return Err(interrupted());
+    }
+
+    let (mut written, mut rewritten) = (0, 0);
+    for Change { path, staged, diff } in changes.into_iter().flatten() {
+        let mut content = std::fs::File::open(&staged)?;
+        let name = escape(text::path(&path));
+        let said = match diff {
+            None => {
+                files::create(&path, content)?;
+                written += 1;
+                format!("wrote {name}\n")
+            }
+            Some(diff) => {
+                files::replace(&path, |out| std::io::copy(&mut content, out).map(drop))?;
+                rewritten += 1;
+                format!("rewrote {name}\n{}", failure::diff(&diff))
+            }
+        };
+        if context.verbosity != Verbosity::Quiet {
+            console.print(&said);
+        }
+    }
+    let kept = count(total - written - rewritten, "file");
+    console.print(&format!("{written} written, {rewritten} rewritten, {kept} left as found\n"));
+    Ok(Status::Passed)
+}
+
+fn change(
+    case: &Case,
+    problem: &Problem,
+    reference: &Program,
+    rules: &Rules,
+    runner: &mut Runner,
+) -> Result<Option<Change>> {
+    let verbatim = rules.compare.is_verbatim();
+    let input = case.input(verbatim)?;
+    let new =
+        answer(problem, reference, &input, rules, runner).map_err(|error| error.at(case.file()))?;
+    let (path, diff) = match case.expected_file() {
+        None => (suite::partner_name(case.file()), None),
+        Some(path) => {
+            let old = case.expected(verbatim)?;
+            let Some(mismatch) = crate::compare::compare(&old, &new, &rules.compare)? else {
+                return Ok(None);
+            };
+            (path.into(), Some(crate::compare::diff(&old, &new, &mismatch, &rules.compare)?))
+        }
+    };
+    let mut staged = tempfile::NamedTempFile::with_prefix("judge-")?;
+    std::io::copy(&mut new.reader(0), &mut staged)?;
+    Ok(Some(Change { path, staged: staged.into_temp_path(), diff }))
+}
+
+/// What the reference answers. Any failure of it is an error.
+pub(super) fn answer(
+    problem: &Problem,
+    reference: &Program,
+    input: &Blob,
+    rules: &Rules,
+    runner: &mut Runner,
+) -> Result<Blob> {
+    let attempt = problem.attempt(reference, input, None, rules.limits, runner)?;
+    let Some(failure) = attempt.failure else { return Ok(attempt.output) };
+    if runner.is_cancelled() {
+        return Err(interrupted());
+    }
+    let stderr = reference.translate(&attempt.stderr).excerpt((3, 12));
+    let cause =
+        format!("the reference failed with {}: {}\n{stderr}", failure.verdict, failure.message);
+    Err(Error::new(cause.trim_end(), "nothing was written: fix the input or the reference"))
+}
+
+fn interrupted() -> Error {
+    Error::new("interrupted", "nothing was written")
+}

@@ -1,0 +1,114 @@
+//! What every command that runs programs starts from: settings, cases, builds and workers.
+
+use std::path::{Path, PathBuf};
+
+use super::options::{Common, JudgingFlags};
+use crate::config::{FILE_NAME, Settings};
+use crate::engine::Problem;
+use crate::engine::pool::Pool;
+use crate::exec::Cancel;
+use crate::model::text::escape;
+use crate::model::{Error, ProgramSpec, Result};
+use crate::program::{Builder, Built, Program};
+use crate::report::{self, Verbosity};
+use crate::suite::{self, Case};
+use crate::{files, model};
+
+pub(super) struct Context {
+    pub settings: Settings,
+    /// Absolute, and never empty.
+    pub paths: Vec<PathBuf>,
+    pub pool: Pool,
+    pub builder: Builder,
+    pub verbosity: Verbosity,
+}
+
+impl Context {
+    pub(super) fn new(
+        paths: &[PathBuf],
+        common: &Common,
+        flags: &JudgingFlags,
+        cancel: &Cancel,
+    ) -> Result<Self> {
+        let mut paths: Vec<PathBuf> = paths.iter().map(|path| files::absolute(path)).collect();
+        let here = files::absolute(Path::new("."));
+        let mut settings =
+            Settings::load(common.config.as_deref(), paths.first().unwrap_or(&here))?;
+        flags.apply(&mut settings);
+        if paths.is_empty() {
+            paths.push(settings.cases_folder());
+        }
+        let builder = Builder::new(&settings.languages)
+            .map_err(|error| error.at(settings.file.as_ref().unwrap_or(&here)))?;
+        Ok(Self {
+            settings,
+            paths,
+            pool: Pool::new(flags.jobs(), cancel),
+            builder,
+            verbosity: common.verbosity(),
+        })
+    }
+
+    /// At least one for each path.
+    pub(super) fn cases(&self) -> Result<Vec<Case>> {
+        let usual = self.settings.cases_folder();
+        if self.paths == [usual.clone()] && usual.symlink_metadata().is_err() {
+            let next_step = "name the folder that holds the cases, or start one with `judge init`";
+            return Err(Error::new("no cases: there is no such folder", next_step).at(&usual));
+        }
+        let home = self.settings.file.as_ref().map(|_| usual.as_path());
+        let suite = suite::discover(&self.paths, home, false)?;
+        suite.warnings.iter().take(10).for_each(|warning| report::warn(warning));
+        if self.paths == [usual] {
+            let is_idle = |filter: &&crate::config::Filter| {
+                !suite.cases.iter().any(|case| filter.matches(&case.name))
+            };
+            let mut idle: Vec<String> =
+                self.settings.override_filters().filter(is_idle).map(ToString::to_string).collect();
+            idle.dedup();
+            idle.iter().for_each(|filter| {
+                report::warn(&format!("the [[override]] for `{filter}` matches no case"))
+            });
+        }
+        Ok(suite.cases)
+    }
+
+    pub(super) fn solution(&self) -> Result<ProgramSpec> {
+        let next_step = format!("pass -s FILE or -c 'CMD', or set `solution` in {FILE_NAME}");
+        self.settings.solution.clone().ok_or_else(|| Error::new("no solution to grade", next_step))
+    }
+
+    pub(super) fn build(&mut self, spec: &ProgramSpec) -> Built {
+        let spinner = report::progress_bar(
+            None,
+            self.verbosity != Verbosity::Quiet && matches!(spec.kind, model::ProgramKind::File(_)),
+        );
+        spinner.set_message(format!("building {}", escape(spec.label())));
+        self.builder.build(spec, self.pool.runner())
+    }
+
+    /// Builds a program that the run can't do without; `role` is what it is for.
+    fn require(&mut self, role: &str, spec: &ProgramSpec) -> Result<Program> {
+        self.build(spec).map_err(|unbuilt| unbuilt.into_error(role, spec))
+    }
+
+    pub(super) fn reference(&mut self) -> Result<Program> {
+        let next_step = format!("pass --reference FILE, or set `reference` in {FILE_NAME}");
+        let spec = self
+            .settings
+            .reference
+            .clone()
+            .ok_or_else(|| Error::new("no reference solution", next_step))?;
+        self.require("reference", &spec)
+    }
+
+    pub(super) fn problem(&mut self) -> Result<Problem> {
+        let explain = self
+            .settings
+            .explain
+            .clone()
+            .map(|spec| self.require("explain program", &spec))
+            .transpose()?;
+        Ok(Problem { explain })
+    }
+}

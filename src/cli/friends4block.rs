@@ -1,0 +1,31 @@
+//! `judge friends4block`: the bundled solver as a stdin program.
+
+use std::path::Path;
+
+use super::Status;
+use crate::model::units::MIB;
+use crate::model::{Error, Result};
+use crate::report::Console;
+use crate::{files, friends4block};
+
+#[derive(Clone, Copy, clap::Subcommand)]
+pub(super) enum Action {
+    /// Print how many blocks vanish
+    Solve,
+    /// Draw the board round by round
+    Explain,
+}
+
+pub(super) fn play(action: Action, console: &mut Console) -> Result<Status> {
+    let stdin = Path::new("stdin");
+    let bytes = files::clean(files::read_stream(std::io::stdin(), stdin, MIB)?)?.to_vec()?;
+    let board = friends4block::parse(&String::from_utf8_lossy(&bytes)).map_err(|error| {
+        Error::new(error.to_string(), "a board is `m n`, then m rows of n capital letters")
+            .at(stdin)
+    })?;
+    console.print(&match action {
+        Action::Solve => format!("{}\n", board.play()),
+        Action::Explain => friends4block::explain(board),
+    });
+    Ok(Status::Passed)
+}

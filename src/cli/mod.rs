@@ -1,0 +1,57 @@
+//! The command line: parses it, hands over to one command, and maps the result to an exit status.
+
+mod add;
+mod args;
+mod bless;
+mod context;
+mod friends4block;
+mod init;
+mod options;
+mod run;
+
+use std::process::ExitCode;
+
+use args::{Cli, Command};
+
+use crate::exec;
+use crate::model::Result;
+use crate::report::{self, Console};
+
+/// In rising order of precedence.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Status {
+    Passed = 0,
+    Failed = 1,
+    Untrusted = 2,
+}
+
+/// Runs `judge` with this process's arguments.
+///
+/// Call it from `main` and nowhere else: the judge starts its own binary again as a helper process.
+pub fn main() -> ExitCode {
+    if std::env::args_os().nth(1).is_some_and(|first| first == exec::helper::ARGUMENT) {
+        // A helper ends when the judge hangs up, and has nobody to tell.
+        let _ = exec::helper::serve();
+        return ExitCode::SUCCESS;
+    }
+    let cli = Cli::from_arguments();
+    cli.common.apply_colour();
+    let mut console = Console::default();
+    let result = dispatch(cli, &mut console).and_then(|status| console.finish().map(|()| status));
+    let status = result.unwrap_or_else(|error| {
+        report::complain(&error);
+        Status::Untrusted
+    });
+    ExitCode::from(exec::caught_signal().map_or(status as u8, |signal| 128 + signal))
+}
+
+fn dispatch(cli: Cli, console: &mut Console) -> Result<Status> {
+    let common = &cli.common;
+    match cli.command.unwrap_or(Command::Run(cli.run)) {
+        Command::Run(args) => run::run(&args, common, console),
+        Command::Add(args) => add::add(&args, common, console),
+        Command::Bless(args) => bless::bless(&args, common, console),
+        Command::Init(args) => init::init(&args, common, console),
+        Command::Friends4block(action) => friends4block::play(action, console),
+    }
+}

@@ -1,0 +1,181 @@
+//! The flags that several commands share, and how they change the settings.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use clap::ValueEnum;
+
+use crate::config::{Adjustment, CompareTable, LimitsTable, Settings};
+use crate::files;
+use crate::model::units::{Size, Time, Tolerance};
+use crate::model::{Mode, ProgramKind, ProgramSpec};
+use crate::report::Verbosity;
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "General")]
+pub(super) struct Common {
+    /// Settings to use in place of the nearest judge.toml
+    #[arg(long, global = true, value_name = "FILE")]
+    pub config: Option<PathBuf>,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    color: clap::ColorChoice,
+    /// Show only the names of failures and the summary
+    #[arg(short, long, global = true, overrides_with = "verbose")]
+    quiet: bool,
+    /// Show every case, and every failure at length
+    #[arg(short, long, global = true)]
+    verbose: bool,
+}
+
+impl Common {
+    pub(super) fn apply_colour(&self) {
+        match self.color {
+            clap::ColorChoice::Auto => {}
+            clap::ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+            clap::ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+        }
+    }
+
+    pub(super) fn verbosity(&self) -> Verbosity {
+        match (self.quiet, self.verbose) {
+            (true, _) => Verbosity::Quiet,
+            (_, true) => Verbosity::Verbose,
+            _ => Verbosity::Normal,
+        }
+    }
+}
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Solution")]
+pub(super) struct SolutionFlags {
+    /// A source file, which is built for you, or an executable
+    #[arg(short, long, value_name = "FILE")]
+    solution: Option<PathBuf>,
+    /// A command line, split as a shell would but run without one
+    #[arg(short, long, value_name = "CMD", conflicts_with = "solution", value_parser = split_command)]
+    command: Option<Words>,
+}
+
+#[derive(Clone)]
+struct Words(Vec<String>);
+
+fn split_command(line: &str) -> Result<Words, String> {
+    match shell_words::split(line) {
+        Ok(words) if words.is_empty() => Err("the command is empty".into()),
+        Ok(words) => Ok(Words(words)),
+        Err(error) => Err(error.to_string()),
+    }
+}
+
+impl SolutionFlags {
+    pub(super) fn apply(&self, settings: &mut Settings) {
+        let command =
+            self.command.as_ref().map(|words| here(ProgramKind::Command(words.0.clone())));
+        set(&mut settings.solution, self.solution.as_deref().map(file).or(command));
+    }
+
+    pub(super) fn words(&self) -> Vec<OsString> {
+        let command = self.command.as_ref().map(|words| shell_words::join(&words.0));
+        [flag("-s", self.solution.as_ref()), flag("-c", command)].concat()
+    }
+}
+
+/// What any command that runs programs takes.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Judging")]
+pub(super) struct JudgingFlags {
+    /// CPU time per case: 2, 0.5, 2s, 500ms [default: 5s]
+    #[arg(short, long, value_name = "TIME")]
+    time_limit: Option<Time>,
+    /// Resident memory: 256, 256MB, 1GiB [default: 1GiB]
+    #[arg(long, value_name = "SIZE")]
+    memory_limit: Option<Size>,
+    /// Size of the output [default: 64MiB]
+    #[arg(long, value_name = "SIZE")]
+    output_limit: Option<Size>,
+    /// How outputs are compared [default: lines]
+    #[arg(long, value_name = "MODE")]
+    compare: Option<Mode>,
+    /// Absolute or relative error allowed in numbers
+    #[arg(long, value_name = "EPS")]
+    tolerance: Option<Tolerance>,
+    /// Ignore the case of ASCII letters
+    #[arg(long)]
+    ignore_case: bool,
+    /// The trusted solution, which gives the expected outputs for add, bless and stress
+    #[arg(long, value_name = "FILE")]
+    reference: Option<PathBuf>,
+    /// Cases to run at once [default: the cores available]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
+}
+
+impl JudgingFlags {
+    pub(super) fn apply(&self, settings: &mut Settings) {
+        settings.flags = Adjustment {
+            limits: LimitsTable {
+                time: self.time_limit,
+                memory: self.memory_limit,
+                output: self.output_limit,
+            },
+            compare: CompareTable {
+                mode: self.compare,
+                tolerance: self.tolerance,
+                ignore_case: self.ignore_case.then_some(true),
+            },
+        };
+        set(&mut settings.reference, self.reference.as_deref().map(file));
+    }
+
+    pub(super) fn jobs(&self) -> usize {
+        self.jobs.map_or_else(
+            || std::thread::available_parallelism().map_or(1, usize::from),
+            usize::from,
+        )
+    }
+
+    /// The flags that bear on a verdict, to repeat in another command.
+    pub(super) fn words(&self) -> Vec<OsString> {
+        let size =
+            |size: Option<Size>| size.map(|size| (size.0 as f64 / f64::from(1 << 20)).to_string());
+        let mut words = [
+            flag("-t", self.time_limit.map(|time| time.0.as_secs_f64().to_string())),
+            flag("--memory-limit", size(self.memory_limit)),
+            flag("--output-limit", size(self.output_limit)),
+            flag("--compare", self.compare.and_then(choice)),
+            flag("--tolerance", self.tolerance.map(|tolerance| format!("{:e}", tolerance.0))),
+            flag("--reference", self.reference.as_ref()),
+        ]
+        .concat();
+        words.extend(self.ignore_case.then(|| "--ignore-case".into()));
+        words
+    }
+}
+
+pub(super) fn flag(name: &str, value: Option<impl Into<OsString>>) -> Vec<OsString> {
+    value.map_or(Vec::new(), |value| vec![name.into(), value.into()])
+}
+
+fn choice(value: impl ValueEnum) -> Option<String> {
+    Some(value.to_possible_value()?.get_name().into())
+}
+
+fn set(setting: &mut Option<ProgramSpec>, flag: Option<ProgramSpec>) {
+    *setting = flag.or(setting.take());
+}
+
+fn here(kind: ProgramKind) -> ProgramSpec {
+    ProgramSpec { kind, folder: files::absolute(Path::new(".")) }
+}
+
+fn file(path: &Path) -> ProgramSpec {
+    here(ProgramKind::File(files::absolute(path)))
+}
+
+/// What the user types to start the judge.
+pub(super) fn own_command() -> &'static str {
+    let is_in_target =
+        std::env::args_os().next().is_some_and(|path| Path::new(&path).starts_with("target"));
+    if is_in_target && std::env::var_os("CARGO").is_some() { "cargo run --" } else { "judge" }
+}

@@ -1,0 +1,160 @@
+//! The format of `judge.toml`.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::{Filter, Settings};
+use crate::files;
+use crate::model::units::{MIB, Size, Time, Tolerance};
+use crate::model::{Error, LanguageSpecs, Mode, ProgramKind, ProgramSpec, Result, Rules};
+
+const LARGEST_FILE: u64 = MIB;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Document {
+    cases: Option<PathBuf>,
+    solution: Option<Program>,
+    reference: Option<Program>,
+    explain: Option<Program>,
+    #[serde(default)]
+    limits: LimitsTable,
+    #[serde(default)]
+    compare: CompareTable,
+    #[serde(default, rename = "override")]
+    overrides: Vec<Override>,
+    #[serde(default)]
+    language: LanguageSpecs,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = "a program is a file's path in quotes, or a list of a command's words"
+)]
+enum Program {
+    File(PathBuf),
+    Command(Vec<String>),
+}
+
+#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table of limits")]
+pub(crate) struct LimitsTable {
+    pub time: Option<Time>,
+    pub memory: Option<Size>,
+    pub output: Option<Size>,
+}
+
+#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a table, such as [compare] with mode = \"tokens\" under it"
+)]
+pub(crate) struct CompareTable {
+    pub mode: Option<Mode>,
+    pub tolerance: Option<Tolerance>,
+    pub ignore_case: Option<bool>,
+}
+
+/// Its keys may stand directly in it, or in tables named as at the top level.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Override {
+    filter: Filter,
+    time: Option<Time>,
+    memory: Option<Size>,
+    output: Option<Size>,
+    mode: Option<Mode>,
+    tolerance: Option<Tolerance>,
+    ignore_case: Option<bool>,
+    #[serde(default)]
+    limits: LimitsTable,
+    #[serde(default)]
+    compare: CompareTable,
+}
+
+/// A change to some of the rules.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Adjustment {
+    pub limits: LimitsTable,
+    pub compare: CompareTable,
+}
+
+impl Adjustment {
+    pub(super) fn apply(&self, mut rules: Rules) -> Rules {
+        let Rules { limits, compare, .. } = &mut rules;
+        limits.time = self.limits.time.map_or(limits.time, |time| time.0);
+        limits.memory = self.limits.memory.map_or(limits.memory, |size| size.0);
+        limits.output = self.limits.output.map_or(limits.output, |size| size.0);
+        compare.mode = self.compare.mode.unwrap_or(compare.mode);
+        compare.ignore_case = self.compare.ignore_case.unwrap_or(compare.ignore_case);
+        if let Some(Tolerance(bound)) = self.compare.tolerance {
+            (compare.absolute_tolerance, compare.relative_tolerance) = (Some(bound), Some(bound));
+        }
+        rules
+    }
+}
+
+pub(super) fn read(path: &Path) -> Result<Settings> {
+    let bytes = files::clean_bytes(files::read(path, LARGEST_FILE)?)?;
+    let line_of =
+        |offset: usize| 1 + memchr::memchr_iter(b'\n', &bytes[..offset.min(bytes.len())]).count();
+    let text = str::from_utf8(&bytes).map_err(|error| {
+        Error::new("the text isn't UTF-8", "save the file as UTF-8")
+            .at_line(path, line_of(error.valid_up_to()))
+    })?;
+    let document: Document = toml::from_str(text).map_err(|error| {
+        explain(error.message()).at_line(path, line_of(error.span().map_or(0, |span| span.start)))
+    })?;
+
+    let folder = path.parent().unwrap_or(path).to_path_buf();
+    let locate = |relative: &Path| files::absolute(&folder.join(relative));
+    let spec = |program: Option<Program>| {
+        let kind = match program? {
+            Program::File(path) => ProgramKind::File(locate(&path)),
+            Program::Command(words) => ProgramKind::Command(words),
+        };
+        Some(ProgramSpec { kind, folder: folder.clone() })
+    };
+    let mut overrides = Vec::new();
+    for Override { filter, time, memory, output, mode, tolerance, ignore_case, limits, compare } in
+        document.overrides
+    {
+        overrides.push((filter.clone(), Adjustment { limits, compare }));
+        let (limits, compare) =
+            (LimitsTable { time, memory, output }, CompareTable { mode, tolerance, ignore_case });
+        overrides.push((filter, Adjustment { limits, compare }));
+    }
+    Ok(Settings {
+        file: Some(path.into()),
+        cases: document.cases.as_deref().map(locate),
+        solution: spec(document.solution),
+        reference: spec(document.reference),
+        explain: spec(document.explain),
+        languages: document.language,
+        rules: Adjustment { limits: document.limits, compare: document.compare }
+            .apply(Rules::default()),
+        overrides,
+        flags: Adjustment::default(),
+        folder,
+    })
+}
+
+/// serde words it as "unknown field `x`, expected one of `a`, `b`".
+fn explain(message: &str) -> Error {
+    let what = [("unknown field", "key"), ("unknown variant", "value")]
+        .into_iter()
+        .find(|(start, _)| message.starts_with(start));
+    let names: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
+    let (Some((_, what)), [unknown, known @ ..]) = (what, &names[..]) else {
+        return Error::new(message, "correct that line");
+    };
+    let likeness = |name: &str| strsim::jaro_winkler(&unknown.to_lowercase(), name);
+    let nearest =
+        known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or(unknown);
+    Error::new(
+        format!("unknown {what} `{unknown}`"),
+        format!("did you mean `{nearest}`? Known here: {}", known.join(", ")),
+    )
+}

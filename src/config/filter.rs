@@ -1,0 +1,43 @@
+//! Selects cases by name.
+
+use std::fmt;
+use std::str::FromStr;
+
+use globset::{Glob, GlobMatcher};
+use serde::Deserialize;
+
+/// A glob in which `*` also crosses `/`. One that matches a group matches every case in it.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct Filter(GlobMatcher);
+
+impl Filter {
+    pub(crate) fn matches(&self, name: &str) -> bool {
+        let mut groups = name.match_indices('/').map(|(end, _)| &name[..end]);
+        name == self.0.glob().glob()
+            || self.0.is_match(name)
+            || groups.any(|group| self.0.is_match(group))
+    }
+}
+
+impl FromStr for Filter {
+    type Err = globset::Error;
+
+    fn from_str(pattern: &str) -> Result<Self, Self::Err> {
+        Ok(Self(Glob::new(pattern.trim_end_matches('/'))?.compile_matcher()))
+    }
+}
+
+impl TryFrom<String> for Filter {
+    type Error = globset::Error;
+
+    fn try_from(pattern: String) -> Result<Self, Self::Error> {
+        pattern.parse()
+    }
+}
+
+impl fmt::Display for Filter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.glob().fmt(f)
+    }
+}

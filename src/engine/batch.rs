@@ -1,0 +1,113 @@
+//! Grades one solution on many cases, and reports progress as events.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
+
+use super::detail::Evidence;
+use super::pool::{Pool, Turn};
+use super::{Failure, Problem};
+use crate::config::Settings;
+use crate::exec::Runner;
+use crate::model::units::millis;
+use crate::model::{CaseResult, DetailBudget, Event, Result, Verdict, text};
+use crate::program::Program;
+use crate::suite::Case;
+
+pub(crate) struct Batch<'a> {
+    pub problem: &'a Problem,
+    pub solution: &'a Program,
+    pub settings: &'a Settings,
+    pub cases: &'a [Case],
+    pub fail_fast: bool,
+    pub verbose: bool,
+}
+
+impl Batch<'_> {
+    /// One result for every case, in their order.
+    pub(crate) fn run(
+        &self,
+        pool: &mut Pool,
+        listener: impl FnMut(Event) + Send,
+    ) -> Result<Vec<CaseResult>> {
+        let listener = Mutex::new(listener);
+        let emit = |event: Event| listener.lock().unwrap_or_else(PoisonError::into_inner)(event);
+        let wants_detail = AtomicBool::new(true);
+        let work = |turn: &mut Turn| {
+            let result = self.grade(
+                &self.cases[turn.index],
+                wants_detail.load(Ordering::Relaxed),
+                turn.runner,
+            )?;
+            if self.fail_fast && result.verdict.is_failure() {
+                turn.make_last();
+            }
+            emit(Event::Progress(result.verdict));
+            Ok(result)
+        };
+        let mut results = Vec::with_capacity(self.cases.len());
+        let mut budget = DetailBudget::default();
+        pool.each(self.cases.len(), work, |mut result| {
+            budget.charge(&mut result);
+            wants_detail.store(!budget.is_spent(), Ordering::Relaxed);
+            emit(Event::Case(&result));
+            results.push(result);
+        })?;
+        let reason = if pool.is_cancelled() {
+            "not run: interrupted"
+        } else {
+            "not run: an earlier case failed"
+        };
+        let skipped = Failure { verdict: Verdict::Skip, message: reason.into() };
+        results.extend(
+            self.cases[results.len()..].iter().map(|case| unrun(case, self.settings, &skipped)),
+        );
+        Ok(results)
+    }
+
+    fn grade(&self, case: &Case, wants_detail: bool, runner: &mut Runner) -> Result<CaseResult> {
+        let rules = self.settings.rules_for(&case.name);
+        let verbatim = rules.compare.is_verbatim();
+        let (input, expected) =
+            match case.input(verbatim).and_then(|input| Ok((input, case.expected(verbatim)?))) {
+                Ok(both) => both,
+                Err(error) => return Ok(unrun(case, self.settings, &Failure::judge_error(error))),
+            };
+        let attempt = self.problem.grade(self.solution, &input, &expected, &rules, runner)?;
+        let verdict = attempt.failure.as_ref().map_or(Verdict::Ac, |failure| failure.verdict);
+        let evidence = Evidence {
+            program: self.solution,
+            input: &input,
+            expected: Some(&expected),
+            attempt: &attempt,
+            rules: &rules,
+        };
+        let detail = (wants_detail && verdict.is_failure())
+            .then(|| self.problem.describe(&evidence, self.verbose, runner));
+        Ok(CaseResult {
+            name: case.name.clone(),
+            verdict,
+            cpu_ms: millis(attempt.outcome.cpu),
+            wall_ms: millis(attempt.outcome.wall),
+            memory_kib: attempt.outcome.memory / 1024,
+            message: attempt.failure.map(|failure| failure.message),
+            file: text::path(case.file()),
+            limits: rules.limits.into(),
+            detail: detail.transpose()?.map(Box::new),
+        })
+    }
+}
+
+/// The result of a case on which the solution never ran.
+pub(crate) fn unrun(case: &Case, settings: &Settings, failure: &Failure) -> CaseResult {
+    CaseResult {
+        name: case.name.clone(),
+        verdict: failure.verdict,
+        cpu_ms: 0.0,
+        wall_ms: 0.0,
+        memory_kib: 0,
+        message: Some(failure.message.clone()),
+        file: text::path(case.file()),
+        limits: settings.rules_for(&case.name).limits.into(),
+        detail: None,
+    }
+}

@@ -1,0 +1,43 @@
+//! Tells running work to end early.
+
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock, Once};
+
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+pub(super) const ENDING_SIGNALS: [i32; 3] = [SIGINT, SIGTERM, SIGHUP];
+
+static CAUGHT: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
+
+/// From here on, these signals cancel the work instead of killing the judge. A command that reads
+/// stdin calls this afterwards, so that Ctrl-C still ends it while it waits.
+pub(crate) fn catch_signals() {
+    static ONCE: Once = Once::new();
+    ONCE.call_once(|| {
+        // `nohup` ignores SIGHUP, and means it.
+        let wanted = |signal: &i32| *signal != SIGHUP || !super::sys::is_ignored(*signal);
+        for signal in ENDING_SIGNALS.into_iter().filter(wanted) {
+            // Without a handler the signal kills the judge, and the helpers still clean up.
+            let _ = signal_hook::flag::register_usize(signal, Arc::clone(&CAUGHT), signal as usize);
+        }
+    });
+}
+
+pub(crate) fn caught_signal() -> Option<u8> {
+    Some(CAUGHT.load(Ordering::Relaxed) as u8).filter(|&signal| signal != 0)
+}
+
+/// A condition that workers poll. A caught signal always meets it.
+#[derive(Clone, Default)]
+pub(crate) struct Cancel(Option<Arc<dyn Fn() -> bool + Send + Sync>>);
+
+impl Cancel {
+    pub(crate) fn or(&self, condition: impl Fn() -> bool + Send + Sync + 'static) -> Self {
+        let outer = self.clone();
+        Self(Some(Arc::new(move || condition() || outer.is_set())))
+    }
+
+    pub(crate) fn is_set(&self) -> bool {
+        caught_signal().is_some() || self.0.as_ref().is_some_and(|condition| condition())
+    }
+}

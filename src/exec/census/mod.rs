@@ -1,0 +1,60 @@
+//! Finds and measures all the live processes of a job.
+
+mod procfs;
+mod ps;
+
+use std::time::Duration;
+
+use super::sys;
+
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Sample {
+    pub cpu: Duration,
+    /// Resident bytes of all processes, and of the largest.
+    pub memory: u64,
+    pub largest: u64,
+    /// Whether any thread is on a core or waiting for one.
+    pub is_runnable: bool,
+}
+
+pub(super) enum Census {
+    /// Linux: every descendant stays in the helper's tree.
+    Procfs,
+    /// Any Unix. A process that leaves both the group and the tree between two samples is missed.
+    Ps(ps::Tracker),
+}
+
+impl Census {
+    pub(super) fn new() -> Self {
+        // The variable lets the tests run the portable path on Linux.
+        let is_forced = std::env::var_os("JUDGE_TEST_PORTABLE").is_some();
+        if !is_forced && procfs::is_available() && sys::adopt_orphans() {
+            Self::Procfs
+        } else {
+            Self::Ps(ps::Tracker::default())
+        }
+    }
+
+    pub(super) fn adopts_orphans(&self) -> bool {
+        matches!(self, Self::Procfs)
+    }
+
+    pub(super) fn interval(&self) -> Duration {
+        Duration::from_millis(if self.adopts_orphans() { 10 } else { 50 })
+    }
+
+    pub(super) fn take(&mut self, leader: i32) -> Sample {
+        match self {
+            Self::Procfs => procfs::sample(),
+            Self::Ps(tracker) => tracker.sample(leader),
+        }
+    }
+
+    /// The processes that killing the job's group may miss.
+    pub(super) fn survivors(&mut self, leader: i32) -> Vec<i32> {
+        match self {
+            Self::Procfs => procfs::descendants(),
+            Self::Ps(tracker) => tracker.take_survivors(leader),
+        }
+    }
+}

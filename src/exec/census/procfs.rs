@@ -1,0 +1,102 @@
+//! The helper's descendants, as Linux's /proc shows them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::Sample;
+use crate::model::units::MIB;
+
+/// Below this much in other processes, the largest alone stands for the job.
+const NEGLIGIBLE: u64 = 4 * MIB;
+
+pub(super) fn is_available() -> bool {
+    Path::new("/proc/thread-self/children").exists()
+}
+
+fn threads(pid: i32) -> Vec<PathBuf> {
+    let entries = fs::read_dir(format!("/proc/{pid}/task")).into_iter().flatten().flatten();
+    entries.map(|entry| entry.path()).collect()
+}
+
+/// Parents come before their children.
+pub(super) fn descendants() -> Vec<i32> {
+    let mut found = vec![std::process::id() as i32];
+    let mut next = 0;
+    while let Some(&pid) = found.get(next) {
+        for thread in threads(pid) {
+            let children = fs::read_to_string(thread.join("children")).unwrap_or_default();
+            found.extend(children.split_whitespace().filter_map(|child| child.parse::<i32>().ok()));
+        }
+        next += 1;
+    }
+    found.split_off(1)
+}
+
+pub(super) fn sample() -> Sample {
+    let mut sample = Sample::default();
+    let mut processes: Vec<(i32, Stat)> = Vec::new();
+    for pid in descendants() {
+        let Some(stat) = Stat::read(Path::new(&format!("/proc/{pid}"))) else { continue };
+        sample.cpu += stat.cpu;
+        sample.is_runnable = sample.is_runnable
+            || stat.is_runnable
+            || (stat.threads > 1
+                && threads(pid).iter().filter_map(|t| Stat::read(t)).any(|t| t.is_runnable));
+        // Between vfork and exec a child shows its parent's memory as its own.
+        let is_borrowing =
+            processes.iter().any(|(id, parent)| *id == stat.parent && parent.space == stat.space)
+                && proportional_size(pid).is_some_and(|share| share > stat.resident() / 4 * 3);
+        if !is_borrowing {
+            processes.push((pid, stat));
+        }
+    }
+    let resident = || processes.iter().map(|(_, stat)| stat.resident());
+    sample.largest = resident().max().unwrap_or(0);
+    sample.memory = match resident().sum::<u64>() - sample.largest {
+        ..NEGLIGIBLE => sample.largest,
+        _ => processes.iter().filter_map(|(pid, _)| proportional_size(*pid)).sum(),
+    };
+    sample
+}
+
+/// Resident bytes, with each shared page split between its owners. Slow for a large process.
+fn proportional_size(pid: i32) -> Option<u64> {
+    let rollup = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).ok()?;
+    let kib =
+        rollup.lines().find_map(|line| line.strip_prefix("Pss:"))?.split_whitespace().next()?;
+    Some(kib.parse::<u64>().ok()? * 1024)
+}
+
+struct Stat {
+    is_runnable: bool,
+    parent: i32,
+    /// With that of the children it has waited for.
+    cpu: Duration,
+    threads: u64,
+    /// Virtual bytes and resident pages.
+    space: (u64, u64),
+}
+
+impl Stat {
+    fn read(folder: &Path) -> Option<Self> {
+        let bytes = fs::read(folder.join("stat")).ok()?;
+        // The name, field 2, may hold any bytes, parentheses too.
+        let rest = str::from_utf8(&bytes[memchr::memrchr(b')', &bytes)? + 1..]).ok()?;
+        let fields: Vec<&str> = rest.split_whitespace().collect();
+        // Numbered as in proc_pid_stat(5).
+        let field = |number: usize| fields.get(number - 3)?.parse::<u64>().ok();
+        let ticks: u64 = (14..=17).map(field).sum::<Option<u64>>()?;
+        Some(Self {
+            is_runnable: fields[0] == "R",
+            parent: field(4)? as i32,
+            cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
+            threads: field(20)?,
+            space: (field(23)?, field(24)?),
+        })
+    }
+
+    fn resident(&self) -> u64 {
+        self.space.1 * rustix::param::page_size() as u64
+    }
+}

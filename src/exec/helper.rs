@@ -1,0 +1,149 @@
+//! The helper process: starts each job, waits for it, and leaves none of its processes behind.
+//!
+//! It outlives a judge that is killed: the closed socket is its cue to clean up and exit.
+
+use std::io::{self, Read};
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::process::Command;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use rustix::process::Resource;
+
+use super::cancel::ENDING_SIGNALS;
+use super::census::Census;
+use super::link::{Link, Reply, Request};
+use super::sys::{self, Reaped};
+use super::watchdog::Watchdog;
+use super::{Job, Outcome, Stop};
+
+/// The first argument that turns the binary into a helper.
+pub(crate) const ARGUMENT: &str = "--internal-helper";
+
+/// A process stuck in the kernel can't be killed, and mustn't hang the run.
+const SWEEP_PATIENCE: Duration = Duration::from_secs(5);
+
+struct Helper {
+    link: Link,
+    /// Readable after a SIGCHLD.
+    child_ended: UnixStream,
+    census: Census,
+}
+
+/// Serves jobs from the socket on stdin until it closes.
+pub(crate) fn serve() -> io::Result<()> {
+    let (child_ended, notifier) = UnixStream::pair()?;
+    signal_hook::low_level::pipe::register(signal_hook::consts::SIGCHLD, notifier)?;
+    for signal in ENDING_SIGNALS {
+        // A handler, unlike ignoring the signal, isn't passed on to the jobs.
+        signal_hook::flag::register(signal, Arc::default())?;
+    }
+    sys::rename_helper();
+    sys::set_limit(Resource::Core, 0);
+    let link = Link(io::stdin().as_fd().try_clone_to_owned()?.into());
+    let mut helper = Helper { link, child_ended, census: Census::new() };
+    let mut stack = 0;
+    loop {
+        let (Request::<Job>::Start(job), files) = helper.link.receive()? else { continue };
+        if stack != job.limits.stack() {
+            stack = job.limits.stack();
+            sys::set_limit(Resource::Stack, stack);
+        }
+        let started = Instant::now();
+        let reply: Reply = spawn(&job, files)
+            .map(|pid| helper.supervise(pid, &job, started))
+            .map_err(|e| e.to_string());
+        helper.link.send(&reply, &[])?;
+    }
+}
+
+fn spawn(job: &Job, files: Vec<OwnedFd>) -> io::Result<i32> {
+    let [stdin, stdout, stderr] =
+        <[OwnedFd; 3]>::try_from(files).map_err(|_| io::Error::other("too many open files"))?;
+    let mut command = Command::new(&job.words[0]);
+    command.args(&job.words[1..]).envs(job.env.iter().map(|(name, value)| (name, value)));
+    command.current_dir(&job.folder).process_group(0).stdin(stdin).stdout(stdout).stderr(stderr);
+    Ok(command.spawn()?.id() as i32)
+}
+
+impl Helper {
+    fn supervise(&mut self, leader: i32, job: &Job, started: Instant) -> Outcome {
+        let mut outcome = Outcome::default();
+        let mut watchdog = Watchdog::new(job.limits, started, self.census.interval());
+        let mut ended = None;
+        while ended.is_none() && outcome.stopped.is_none() {
+            let ready =
+                sys::readable([self.child_ended.as_fd(), self.link.as_fd()], watchdog.until_due());
+            let [child_ended, request] = ready.unwrap_or_default();
+            if child_ended {
+                let _ = self.child_ended.read(&mut [0; 256]);
+                if !collect(leader, &mut outcome, &mut ended)
+                    && ended.is_some()
+                    && self.census.adopts_orphans()
+                {
+                    return finish(outcome, started, ended, &watchdog);
+                }
+            }
+            if request {
+                outcome.stopped = match self.link.receive::<Request>() {
+                    Ok((Request::Stop(reason), _)) => Some(reason),
+                    _ => Some(Stop::Cancelled),
+                };
+            } else if ended.is_none() && watchdog.until_due().is_zero() {
+                outcome.stopped = watchdog.check(self.census.take(leader), outcome.cpu);
+            }
+        }
+        self.sweep(leader, &mut outcome, &mut ended);
+        finish(outcome, started, ended, &watchdog)
+    }
+
+    /// Kills whatever is left of the job, and adds its use to the outcome.
+    fn sweep(&mut self, leader: i32, outcome: &mut Outcome, ended: &mut Option<Instant>) {
+        let deadline = Instant::now() + SWEEP_PATIENCE;
+        loop {
+            sys::kill_group(leader);
+            self.census.survivors(leader).into_iter().for_each(sys::kill);
+            if !collect(leader, outcome, ended) || Instant::now() > deadline {
+                return;
+            }
+            if let Ok([true]) = sys::readable([self.child_ended.as_fd()], Duration::from_millis(5))
+            {
+                let _ = self.child_ended.read(&mut [0; 256]);
+            }
+        }
+    }
+}
+
+/// Reaps the children that have ended; true if others remain.
+fn collect(leader: i32, outcome: &mut Outcome, ended: &mut Option<Instant>) -> bool {
+    loop {
+        match sys::reap() {
+            Reaped::Child { pid, exit, cpu, memory } => {
+                outcome.cpu += cpu;
+                outcome.memory = outcome.memory.max(memory);
+                if pid == leader {
+                    outcome.exit = exit;
+                    *ended = Some(Instant::now());
+                }
+            }
+            Reaped::StillRunning => return true,
+            Reaped::NoChildren => return false,
+        }
+    }
+}
+
+fn finish(
+    outcome: Outcome,
+    started: Instant,
+    ended: Option<Instant>,
+    watchdog: &Watchdog,
+) -> Outcome {
+    Outcome {
+        wall: ended.unwrap_or_else(Instant::now) - started,
+        cpu: outcome.cpu.max(watchdog.cpu()),
+        memory: outcome.memory.max(watchdog.peak_memory()),
+        ..outcome
+    }
+}

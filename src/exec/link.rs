@@ -1,0 +1,91 @@
+//! The socket between the judge and a helper: messages, with open files attached.
+
+use std::io::{self, IoSlice, IoSliceMut, Read, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+
+use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags};
+use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{Job, Outcome, Stop};
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Request<J = Job> {
+    /// Comes with stdin, stdout and stderr, and gets one reply.
+    Start(J),
+    /// Gets no reply of its own, and is ignored if the job has ended already.
+    Stop(Stop),
+}
+
+/// The error says why the program couldn't start.
+pub(super) type Reply = Result<Outcome, String>;
+
+const SPACE: usize = rustix::cmsg_space!(ScmRights(3));
+
+pub(super) struct Link(pub UnixStream);
+
+impl Link {
+    pub(super) fn send(
+        &self,
+        message: &impl Serialize,
+        files: &[BorrowedFd<'_>],
+    ) -> io::Result<()> {
+        let mut frame = Vec::with_capacity(1024);
+        frame.extend([0; 4]);
+        serde_json::to_writer(&mut frame, message)?;
+        let len = (frame.len() - 4) as u32;
+        frame[..4].copy_from_slice(&len.to_ne_bytes());
+
+        let mut space = [MaybeUninit::uninit(); SPACE];
+        let mut attached = SendAncillaryBuffer::new(&mut space);
+        if !files.is_empty() {
+            attached.push(SendAncillaryMessage::ScmRights(files));
+        }
+        let sent = rustix::io::retry_on_intr(|| {
+            rustix::net::sendmsg(
+                &self.0,
+                &[IoSlice::new(&frame)],
+                &mut attached,
+                SendFlags::empty(),
+            )
+        })?;
+        (&self.0).write_all(&frame[sent..])
+    }
+
+    /// Fails once the other side is gone.
+    pub(super) fn receive<T: DeserializeOwned>(&self) -> io::Result<(T, Vec<OwnedFd>)> {
+        let mut len = [0; 4];
+        let mut space = [MaybeUninit::uninit(); SPACE];
+        let mut attached = RecvAncillaryBuffer::new(&mut space);
+        let received = rustix::io::retry_on_intr(|| {
+            rustix::net::recvmsg(
+                &self.0,
+                &mut [IoSliceMut::new(&mut len)],
+                &mut attached,
+                RecvFlags::empty(),
+            )
+        })?;
+        let mut files = Vec::new();
+        for message in attached.drain() {
+            if let RecvAncillaryMessage::ScmRights(received) = message {
+                files.extend(received);
+            }
+        }
+        for file in &files {
+            rustix::io::fcntl_setfd(file, rustix::io::FdFlags::CLOEXEC)?;
+        }
+        (&self.0).read_exact(&mut len[received.bytes..])?;
+        let mut body = vec![0; u32::from_ne_bytes(len) as usize];
+        (&self.0).read_exact(&mut body)?;
+        Ok((serde_json::from_slice(&body)?, files))
+    }
+}
+
+impl AsFd for Link {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
+    }
+}

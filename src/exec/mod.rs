@@ -1,0 +1,93 @@
+//! Runs one process under limits, and says what happened to it.
+//!
+//! Each [`Runner`] spawns through a small helper process of its own, because a child inherits its
+//! parent's peak memory in the kernel's accounting, and the judge may be large.
+
+mod cancel;
+mod census;
+pub(crate) mod helper;
+mod link;
+mod runner;
+mod sink;
+#[allow(unsafe_code)]
+mod sys;
+mod watchdog;
+
+use std::ffi::OsString;
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+pub(crate) use cancel::{Cancel, catch_signals, caught_signal};
+pub(crate) use runner::Runner;
+use serde::{Deserialize, Serialize};
+pub(crate) use sink::{Capture, Log, Sink};
+pub(crate) use sys::own_binary;
+
+use crate::model::Limits;
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Job {
+    /// The first word is a path.
+    pub words: Vec<OsString>,
+    pub folder: PathBuf,
+    /// Added to the judge's own environment.
+    pub env: Vec<(String, OsString)>,
+    pub limits: Limits,
+}
+
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub(crate) struct Outcome {
+    pub exit: Exit,
+    /// Why the judge ended the process, if it did.
+    pub stopped: Option<Stop>,
+    pub cpu: Duration,
+    pub wall: Duration,
+    /// Peak resident bytes.
+    pub memory: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Exit {
+    Code(i32),
+    Signal(i32),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Stop {
+    Cpu,
+    Wall,
+    Memory,
+    Output,
+    Cancelled,
+}
+
+impl Exit {
+    pub(crate) const SUCCESS: Self = Self::Code(0);
+}
+
+impl Default for Exit {
+    fn default() -> Self {
+        Self::SUCCESS
+    }
+}
+
+impl fmt::Display for Exit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let signal = match *self {
+            Self::Code(code) => return write!(f, "exit code {code}"),
+            Self::Signal(signal) => signal,
+        };
+        let meaning = match signal {
+            libc::SIGSEGV => " (segmentation fault)",
+            libc::SIGABRT => " (aborted)",
+            libc::SIGFPE => " (arithmetic error, such as division by zero)",
+            libc::SIGILL | libc::SIGTRAP => " (a failed runtime check, or a missing return)",
+            _ => "",
+        };
+        match signal_hook::low_level::signal_name(signal) {
+            Some(name) => write!(f, "killed by {name}{meaning}"),
+            None => write!(f, "killed by signal {signal}"),
+        }
+    }
+}

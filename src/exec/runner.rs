@@ -1,0 +1,160 @@
+//! The judge's side of a run: hands a job to a helper, and drains its output.
+
+use std::io::{self, PipeReader, Read};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use super::link::{Link, Reply, Request};
+use super::{Cancel, Job, Log, Outcome, Sink, Stop, helper, sys};
+use crate::files::Blob;
+use crate::model::{Error, Result};
+
+/// How soon a cancellation is noticed.
+pub(super) const PATIENCE: Duration = Duration::from_millis(25);
+
+/// What a pipe holds by default.
+const PIPE_SIZE: usize = 64 << 10;
+
+/// Runs one job at a time. Each worker thread has its own.
+pub(crate) struct Runner {
+    cancel: Cancel,
+    helper: Option<HelperHandle>,
+    buffer: Vec<u8>,
+}
+
+impl Runner {
+    pub(crate) fn new(cancel: Cancel) -> Self {
+        Self { cancel, helper: None, buffer: vec![0; PIPE_SIZE] }
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.cancel.is_set()
+    }
+
+    /// Runs the job to its end, and returns its stderr too. An error is never the job's own doing:
+    /// it couldn't start, or the judge failed.
+    pub(crate) fn run(
+        &mut self,
+        job: &Job,
+        stdin: &Blob,
+        stdout: &mut dyn Sink,
+    ) -> Result<(Outcome, Log)> {
+        // After an error the helper is dropped, which ends whatever it runs.
+        let helper = self.helper.take().map_or_else(HelperHandle::spawn, Ok)?;
+        // The writing ends stay open here, so that the end of the job alone ends the loop.
+        let ((out, out_writer), (err, err_writer)) = (io::pipe()?, io::pipe()?);
+        helper.start(job, [stdin.to_file()?.as_fd(), out_writer.as_fd(), err_writer.as_fd()])?;
+
+        let mut stderr = Log::default();
+        let mut stopped = None;
+        loop {
+            let [has_out, has_err, has_ended] =
+                sys::readable([out.as_fd(), err.as_fd(), helper.as_fd()], PATIENCE)?;
+            let mut fits = true;
+            if has_out {
+                fits = self.drain(&out, stdout, has_ended)?;
+            }
+            if has_err {
+                self.drain(&err, &mut stderr, has_ended)?;
+            }
+            if stopped.is_none() && (!fits || (!has_ended && self.is_cancelled())) {
+                helper.stop(*stopped.insert(if fits { Stop::Cancelled } else { Stop::Output }));
+            }
+            if has_ended {
+                break;
+            }
+        }
+        let mut outcome = helper.outcome(job)?;
+        self.helper = Some(helper);
+        // `poll` looks at the pipes before the helper, so the last bytes may have come in between.
+        self.drain(&err, &mut stderr, true)?;
+        if !self.drain(&out, stdout, true)? || stopped == Some(Stop::Output) {
+            outcome.stopped = Some(Stop::Output);
+        }
+        Ok((outcome, stderr))
+    }
+
+    /// Reads once from a pipe that is ready, or reads `all` that it holds now.
+    fn drain(&mut self, mut pipe: &PipeReader, sink: &mut dyn Sink, all: bool) -> io::Result<bool> {
+        let mut left = if all { rustix::io::ioctl_fionread(pipe)? as usize } else { 1 };
+        let mut fits = true;
+        while left > 0 {
+            let len = pipe.read(&mut self.buffer)?;
+            fits &= sink.take(&self.buffer[..len])?;
+            left = left.saturating_sub(len.max(1));
+            if len == PIPE_SIZE {
+                sys::widen_pipe(pipe);
+                self.buffer.resize(4 * PIPE_SIZE, 0);
+            }
+        }
+        Ok(fits)
+    }
+}
+
+/// A helper process. Dropping it ends its job, and waits until that is done.
+pub(super) struct HelperHandle {
+    link: Link,
+    process: Child,
+}
+
+impl HelperHandle {
+    pub(super) fn spawn() -> Result<Self> {
+        let spawn = || {
+            let (ours, theirs) = UnixStream::pair()?;
+            let mut command = Command::new(sys::own_binary()?);
+            // In a group of its own, the helper survives whatever is sent to the judge's group.
+            command.arg0("case-runner").arg(helper::ARGUMENT).process_group(0);
+            let process = command
+                .stdin(OwnedFd::from(theirs))
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .spawn()?;
+            Ok(Self { link: Link(ours), process })
+        };
+        spawn().map_err(|error| Error::io("start a helper process", &error))
+    }
+
+    pub(super) fn start(&self, job: &Job, stdio: [BorrowedFd<'_>; 3]) -> Result<()> {
+        self.link.send(&Request::Start(job), &stdio).map_err(lost)
+    }
+
+    /// A helper that is gone shows up in [`Self::outcome`].
+    pub(super) fn stop(&self, reason: Stop) {
+        let _ = self.link.send(&Request::<Job>::Stop(reason), &[]);
+    }
+
+    /// Waits for the end of the job.
+    pub(super) fn outcome(&self, job: &Job) -> Result<Outcome> {
+        let (reply, _) = self.link.receive::<Reply>().map_err(lost)?;
+        reply.map_err(|cause| {
+            let next_step =
+                "check that it is a program for this system, or a script whose #! line names one";
+            Error::new(format!("can't start it: {cause}"), next_step).at(Path::new(&job.words[0]))
+        })
+    }
+}
+
+fn lost(error: io::Error) -> Error {
+    let cause = format!("the helper process that runs programs has died ({error})");
+    Error::new(
+        cause,
+        "check that the program doesn't kill its parent, and that the machine has memory left",
+    )
+}
+
+impl AsFd for HelperHandle {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.link.as_fd()
+    }
+}
+
+impl Drop for HelperHandle {
+    fn drop(&mut self) {
+        let _ = self.link.0.shutdown(std::net::Shutdown::Both);
+        let _ = self.process.wait();
+    }
+}

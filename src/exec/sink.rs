@@ -1,0 +1,124 @@
+//! Where a child's output goes, in bounded memory.
+
+use std::io::{self, Read, Write};
+
+use crate::files::{Blob, Spool};
+use crate::model::text;
+
+pub(crate) trait Sink {
+    /// False once the output limit is passed.
+    fn take(&mut self, bytes: &[u8]) -> io::Result<bool>;
+}
+
+/// Keeps the start and the end of a stream of any length.
+#[derive(Debug, Default)]
+pub(crate) struct Log {
+    start: Vec<u8>,
+    dropped: u64,
+    end: Vec<u8>,
+}
+
+impl Log {
+    const KEPT: usize = 16 << 10;
+
+    pub(crate) fn push(&mut self, bytes: &[u8]) {
+        let (first, rest) =
+            bytes.split_at(bytes.len().min(Self::KEPT.saturating_sub(self.start.len())));
+        self.start.extend(first);
+        self.end.extend(rest);
+        if self.end.len() > 2 * Self::KEPT {
+            self.dropped += self.end.drain(..self.end.len() - Self::KEPT).len() as u64;
+        }
+    }
+
+    /// The first and last lines, for display.
+    pub(crate) fn excerpt(&self, lines: (usize, usize)) -> String {
+        text::excerpt(&self.start, self.dropped, &self.end, lines)
+    }
+
+    /// With each first text of a pair replaced by the second, in one pass; earlier pairs win.
+    pub(crate) fn replacing(&self, pairs: &[(String, String)]) -> Self {
+        let replace = |mut rest: &[u8]| {
+            let mut replaced = Vec::new();
+            while let Some(&byte) = rest.first() {
+                match pairs
+                    .iter()
+                    .find(|(old, _)| !old.is_empty() && rest.starts_with(old.as_bytes()))
+                {
+                    Some((old, new)) => {
+                        replaced.extend(new.as_bytes());
+                        rest = &rest[old.len()..];
+                    }
+                    None => {
+                        replaced.push(byte);
+                        rest = &rest[1..];
+                    }
+                }
+            }
+            replaced
+        };
+        Self { start: replace(&self.start), dropped: self.dropped, end: replace(&self.end) }
+    }
+
+    /// What was kept, as text.
+    pub(crate) fn text(&self) -> String {
+        String::from_utf8_lossy(&[&self.start[..], &self.end].concat()).into_owned()
+    }
+}
+
+impl Sink for Log {
+    fn take(&mut self, bytes: &[u8]) -> io::Result<bool> {
+        self.push(bytes);
+        Ok(true)
+    }
+}
+
+/// Keeps a whole stream, up to a limit. While it equals the likely output, nothing is stored, so a
+/// right answer of any size costs one pass and no space.
+pub(crate) struct Capture<'a> {
+    room: u64,
+    likely: Option<&'a Blob>,
+    matched: u64,
+    rest: Option<Spool>,
+    window: Vec<u8>,
+}
+
+impl<'a> Capture<'a> {
+    pub(crate) fn new(limit: u64, likely: Option<&'a Blob>) -> Self {
+        Self { room: limit, likely, matched: 0, rest: None, window: Vec::new() }
+    }
+
+    /// Whether the stream equals the likely output, byte for byte.
+    pub(crate) fn is_as_likely(&self) -> bool {
+        self.rest.is_none() && self.likely.is_some_and(|likely| likely.len() == self.matched)
+    }
+
+    pub(crate) fn finish(self) -> io::Result<Blob> {
+        let rest = self.rest.unwrap_or_default().finish()?;
+        let Some(likely) = self.likely.filter(|_| self.matched > 0) else { return Ok(rest) };
+        Ok(Blob::Joined {
+            start: Box::new(likely.share()?),
+            len: self.matched,
+            rest: Box::new(rest),
+        })
+    }
+}
+
+impl Sink for Capture<'_> {
+    fn take(&mut self, bytes: &[u8]) -> io::Result<bool> {
+        let fits = bytes.len() as u64 <= self.room;
+        let bytes = if fits { bytes } else { &bytes[..self.room as usize] };
+        self.room -= bytes.len() as u64;
+        if let (None, Some(likely)) = (&self.rest, self.likely) {
+            self.window.resize(bytes.len(), 0);
+            if likely.cursor(self.matched).read_exact(&mut self.window).is_ok()
+                && self.window == bytes
+            {
+                self.matched += bytes.len() as u64;
+                return Ok(fits);
+            }
+        }
+        self.rest.get_or_insert_default().write_all(bytes)?;
+        Ok(fits)
+    }
+}

@@ -1,0 +1,116 @@
+//! The system calls that need `unsafe`, or that differ between systems.
+
+use std::io;
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, BorrowedFd};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use rustix::event::{PollFd, PollFlags, Timespec};
+use rustix::process::{Pid, Resource, Rlimit, Signal};
+
+use super::Exit;
+
+pub(super) enum Reaped {
+    Child { pid: i32, exit: Exit, cpu: Duration, memory: u64 },
+    StillRunning,
+    NoChildren,
+}
+
+/// Collects one child that has ended, without waiting.
+pub(super) fn reap() -> Reaped {
+    let mut status = 0;
+    let mut usage = MaybeUninit::<libc::rusage>::zeroed();
+    // SAFETY: both pointers are to live values, and all zeros is a valid `rusage`.
+    let (pid, usage) = unsafe {
+        (libc::wait4(-1, &mut status, libc::WNOHANG, usage.as_mut_ptr()), usage.assume_init())
+    };
+    match pid {
+        0 => return Reaped::StillRunning,
+        ..0 => return Reaped::NoChildren,
+        _ => {}
+    }
+    let time = |t: libc::timeval| Duration::new(t.tv_sec as u64, t.tv_usec as u32 * 1000);
+    let exit = match libc::WIFSIGNALED(status) {
+        true => Exit::Signal(libc::WTERMSIG(status)),
+        false => Exit::Code(libc::WEXITSTATUS(status)),
+    };
+    let rss_unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
+    Reaped::Child {
+        pid,
+        exit,
+        cpu: time(usage.ru_utime) + time(usage.ru_stime),
+        memory: usage.ru_maxrss as u64 * rss_unit,
+    }
+}
+
+pub(super) fn is_ignored(signal: i32) -> bool {
+    let mut action = MaybeUninit::<libc::sigaction>::zeroed();
+    // SAFETY: a null new action only queries, and all zeros is a valid `sigaction`.
+    unsafe {
+        libc::sigaction(signal, std::ptr::null(), action.as_mut_ptr());
+        action.assume_init().sa_sigaction == libc::SIG_IGN
+    }
+}
+
+pub(super) fn kill(pid: i32) {
+    let _ = Pid::from_raw(pid).map(|pid| rustix::process::kill_process(pid, Signal::KILL));
+}
+
+pub(super) fn kill_group(leader: i32) {
+    let _ = Pid::from_raw(leader).map(|pid| rustix::process::kill_process_group(pid, Signal::KILL));
+}
+
+/// Sets a soft limit, clamped to the hard one, for this process and its later children.
+pub(super) fn set_limit(resource: Resource, value: u64) {
+    let maximum = rustix::process::getrlimit(resource).maximum;
+    let current = Some(value.min(maximum.unwrap_or(value)));
+    let _ = rustix::process::setrlimit(resource, Rlimit { current, maximum });
+}
+
+/// Makes orphaned descendants this process's children. False where the system can't.
+pub(super) fn adopt_orphans() -> bool {
+    #[cfg(target_os = "linux")]
+    return rustix::process::set_child_subreaper(Some(rustix::process::getpid())).is_ok();
+    #[cfg(not(target_os = "linux"))]
+    false
+}
+
+/// The running binary, by a path that still works once a rebuild has replaced the file.
+pub(crate) fn own_binary() -> io::Result<PathBuf> {
+    let link = PathBuf::from("/proc/self/exe");
+    match std::env::current_exe() {
+        Ok(path) if path.exists() => Ok(path),
+        _ if link.exists() => Ok(link),
+        other => other,
+    }
+}
+
+/// So that `killall -9 judge` leaves the helpers alive to clean up.
+pub(super) fn rename_helper() {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::thread::set_name(c"case-runner");
+}
+
+/// A larger pipe means fewer task switches for a large output.
+pub(super) fn widen_pipe(_pipe: impl AsFd) {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::pipe::fcntl_setpipe_size(_pipe, 1 << 20);
+}
+
+/// Waits until any of `fds` can be read, a signal comes or the time is up; says which can.
+pub(super) fn readable<const N: usize>(
+    fds: [BorrowedFd<'_>; N],
+    timeout: Duration,
+) -> io::Result<[bool; N]> {
+    let mut polled = fds.map(|fd| PollFd::from_borrowed_fd(fd, PollFlags::IN));
+    poll(&mut polled, timeout)?;
+    Ok(polled.map(|fd| !fd.revents().is_empty()))
+}
+
+pub(super) fn poll(fds: &mut [PollFd<'_>], timeout: Duration) -> io::Result<()> {
+    match rustix::event::poll(fds, Timespec::try_from(timeout).ok().as_ref()) {
+        Ok(_) | Err(rustix::io::Errno::INTR) => Ok(()),
+        Err(errno) => Err(errno.into()),
+    }
+}

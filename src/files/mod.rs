@@ -1,0 +1,90 @@
+//! Bytes on disk: reading within bounds, repairing text, writing atomically.
+
+mod blob;
+mod clean;
+mod write;
+
+use std::fs::File;
+use std::io::Read;
+use std::path::{Component, Path, PathBuf};
+
+pub(crate) use blob::{Blob, Spool};
+pub(crate) use clean::{clean, clean_bytes, decode_utf16};
+pub(crate) use write::{create, exists_already, replace};
+
+use crate::model::units::show_bytes;
+use crate::model::{Error, Result};
+
+/// Opens a regular file of at most `limit` bytes.
+pub(crate) fn open(path: &Path, limit: u64) -> Result<Blob> {
+    use rustix::fs::{Mode, OFlags};
+    // Without NONBLOCK, opening a named pipe would wait for a writer for ever.
+    let file =
+        rustix::fs::open(path, OFlags::RDONLY | OFlags::CLOEXEC | OFlags::NONBLOCK, Mode::empty());
+    let file = File::from(file.map_err(|errno| Error::on("read it", path)(errno.into()))?);
+    let metadata = file.metadata().map_err(Error::on("read it", path))?;
+    if !metadata.is_file() {
+        return Err(Error::new("not a regular file", "put a plain file there").at(path));
+    }
+    if metadata.len() > limit {
+        return Err(too_large(limit).at(path));
+    }
+    Ok(Blob::Disk { file, len: metadata.len() })
+}
+
+pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    open(path, limit)?.to_vec().map_err(Error::on("read it", path))
+}
+
+/// Reads a stream such as stdin to its end; `name` is for messages.
+pub(crate) fn read_stream(stream: impl Read, name: &Path, limit: u64) -> Result<Blob> {
+    let mut spool = Spool::default();
+    let len = std::io::copy(&mut stream.take(limit + 1), &mut spool)
+        .map_err(Error::on("read it", name))?;
+    if len > limit {
+        return Err(too_large(limit).at(name));
+    }
+    Ok(spool.finish()?)
+}
+
+fn too_large(limit: u64) -> Error {
+    let cause = format!("too large: the limit for such a file is {}", show_bytes(limit));
+    Error::new(cause, "check that it is the right file, or make it smaller")
+}
+
+/// An absolute path without `.` or `..`. Links stay, except where a `..` leads out of one.
+pub(crate) fn absolute(path: &Path) -> PathBuf {
+    let mut result = PathBuf::new();
+    for part in std::path::absolute(path).unwrap_or_else(|_| path.into()).components() {
+        if part != Component::ParentDir {
+            result.push(part);
+            continue;
+        }
+        if result.is_symlink() {
+            result = result.canonicalize().unwrap_or(result);
+        }
+        result.pop();
+    }
+    result
+}
+
+/// Whether the file starts as compiled programs do on Linux or macOS.
+pub(crate) fn is_compiled(path: &Path) -> bool {
+    const MAGIC: [&[u8]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+    let start = open(path, u64::MAX).ok().and_then(|blob| blob.slice(0, 4).ok());
+    start.is_some_and(|start| MAGIC.contains(&&start[..]))
+}
+
+pub(crate) fn is_executable(path: &Path) -> bool {
+    use std::os::unix::fs::PermissionsExt;
+    path.metadata()
+        .is_ok_and(|metadata| metadata.is_file() && metadata.permissions().mode() & 0o111 != 0)
+}
+
+/// The judge's own folder in the user's cache.
+pub(crate) fn cache_folder() -> Option<PathBuf> {
+    let in_home = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
+    let named =
+        std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
+    Some(named.or_else(|| Some(std::env::home_dir()?.join(in_home)))?.join("judge"))
+}

@@ -1,0 +1,66 @@
+//! Writes files so that a reader sees all of one or none of it.
+
+use std::fs::{self, Permissions};
+use std::io::{self, BufWriter, Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::Path;
+
+use tempfile::NamedTempFile;
+
+use crate::model::{Error, Result};
+
+/// Writes a new file, and its folders. Never overwrites.
+pub(crate) fn create(path: &Path, mut content: impl Read) -> Result<()> {
+    let staged = stage(path, |out| io::copy(&mut content, out).map(drop));
+    let written =
+        staged.and_then(|file| file.persist_noclobber(path).map_err(|failure| failure.error));
+    match written {
+        Ok(_) => Ok(()),
+        Err(_) if path.symlink_metadata().is_ok() => Err(exists_already(path)),
+        Err(error) => Err(Error::on("write it", path)(error)),
+    }
+}
+
+pub(crate) fn exists_already(path: &Path) -> Error {
+    Error::new(
+        "exists already, and is never overwritten",
+        "choose another name or place, or remove it",
+    )
+    .at(path)
+}
+
+/// Writes a file, and its folders, in place of any that is there.
+pub(crate) fn replace(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    // Renaming onto a link would cut it, and onto a device would destroy it.
+    let target = path.canonicalize().unwrap_or_else(|_| path.into());
+    let written = match target.metadata() {
+        Ok(existing) if !existing.is_file() => {
+            fs::File::options().write(true).open(&target).and_then(|mut file| write(&mut file))
+        }
+        existing => stage(&target, write).and_then(|file| {
+            if let Ok(existing) = existing {
+                file.as_file().set_permissions(existing.permissions())?;
+            }
+            file.persist(&target).map(drop).map_err(|failure| failure.error)
+        }),
+    };
+    written.map_err(Error::on("write it", path))
+}
+
+fn stage(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<NamedTempFile> {
+    let folder =
+        path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    fs::create_dir_all(folder)?;
+    let permissions = Permissions::from_mode(0o666);
+    let file =
+        tempfile::Builder::new().prefix(".judge-").permissions(permissions).tempfile_in(folder)?;
+    let mut out = BufWriter::new(file);
+    write(&mut out)?;
+    Ok(out.into_inner()?)
+}

@@ -1,0 +1,20 @@
+//! A local online judge, and the solver of the problem that it ships with.
+//!
+//! The product is the `judge` command. The library exports only its entry point and
+//! [`friends4block`], because whatever is public is kept for good.
+
+#![deny(unsafe_code)]
+
+mod cli;
+mod compare;
+mod config;
+mod engine;
+mod exec;
+mod files;
+pub mod friends4block;
+mod model;
+mod program;
+mod report;
+mod suite;
+
+pub use cli::main;

@@ -1,0 +1,69 @@
+//! The judge's own failure. A solution's failure is a verdict, never this.
+
+use std::fmt;
+use std::io;
+use std::path::Path;
+
+use super::text;
+
+pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Error {
+    /// The file, and the line where one is known.
+    place: Option<String>,
+    cause: String,
+    next_step: String,
+}
+
+impl Error {
+    pub(crate) fn new(cause: impl Into<String>, next_step: impl Into<String>) -> Self {
+        Self { place: None, cause: cause.into(), next_step: next_step.into() }
+    }
+
+    /// `action` completes "can't ...".
+    pub(crate) fn io(action: &str, error: &io::Error) -> Self {
+        let next_step = match error.kind() {
+            io::ErrorKind::NotFound => "check the path",
+            io::ErrorKind::PermissionDenied => "check its permissions",
+            io::ErrorKind::StorageFull => "free some disk space",
+            io::ErrorKind::IsADirectory => "name a file, not a folder",
+            _ => "fix that and try again",
+        };
+        Self::new(format!("can't {action}: {error}"), next_step)
+    }
+
+    /// For `map_err` on an operation on a file.
+    pub(crate) fn on<'a>(action: &'a str, path: &'a Path) -> impl Fn(io::Error) -> Self + 'a {
+        move |error| Self::io(action, &error).at(path)
+    }
+
+    pub(crate) fn at(self, path: &Path) -> Self {
+        Self { place: Some(text::path(path)), ..self }
+    }
+
+    pub(crate) fn at_line(self, path: &Path, line: usize) -> Self {
+        Self { place: Some(format!("{}, line {line}", text::path(path))), ..self }
+    }
+}
+
+/// Failures of the judge's own pipes and temporary files, which no user's file is to blame for.
+impl From<io::Error> for Error {
+    fn from(error: io::Error) -> Self {
+        Self::new(
+            format!("a pipe or temporary file failed: {error}"),
+            "check that TMPDIR is writable and has space, or lower --jobs",
+        )
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some(place) = &self.place {
+            write!(f, "{place}: ")?;
+        }
+        // A quoted message of several lines reads better with the next step on its own.
+        let joint = if self.cause.contains('\n') { "\n" } else { "; " };
+        write!(f, "{}{joint}{}", self.cause.trim_end(), self.next_step)
+    }
+}

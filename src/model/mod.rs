@@ -1,0 +1,13 @@
+//! The types that every other module shares.
+
+mod error;
+mod result;
+mod rules;
+mod spec;
+pub(crate) mod text;
+pub(crate) mod units;
+
+pub(crate) use error::{Error, Result};
+pub(crate) use result::*;
+pub(crate) use rules::*;
+pub(crate) use spec::*;

@@ -1,0 +1,225 @@
+//! The result of a run. It is also the JSON report, from which every other format is rendered.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+use super::Limits;
+use super::units::millis;
+
+pub(crate) const FORMAT_VERSION: u32 = 1;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "UPPERCASE")]
+pub(crate) enum Verdict {
+    Ac,
+    Wa,
+    Tle,
+    Mle,
+    Ole,
+    Re,
+    Ce,
+    Je,
+    Skip,
+}
+
+impl Verdict {
+    pub(crate) fn is_failure(self) -> bool {
+        !matches!(self, Self::Ac | Self::Skip)
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_uppercase())
+    }
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Run {
+    pub version: u32,
+    pub summary: Summary,
+    #[serde(default)]
+    pub setup: Setup,
+    #[serde(default)]
+    pub wall_ms: f64,
+    #[serde(default)]
+    pub interrupted: bool,
+    /// The compiler's message, when every case is CE.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub build_error: Option<String>,
+    /// Why the run couldn't take place.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    pub cases: Vec<CaseResult>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Setup {
+    pub settings: Option<String>,
+    pub solution: String,
+    #[serde(flatten)]
+    pub limits: ReportedLimits,
+    /// The command that grades one case again, as shell text before and after the case's file.
+    pub rerun: [String; 2],
+}
+
+impl Setup {
+    pub(crate) fn rerun(&self, case: &CaseResult) -> String {
+        let dot =
+            if case.file.starts_with('-') || !case.file.contains(['/', '.']) { "./" } else { "" };
+        let file = super::text::shell_word(format!("{dot}{}", case.file));
+        format!("{} {file} {}", self.rerun[0], self.rerun[1]).trim().into()
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct ReportedLimits {
+    pub time_limit_ms: f64,
+    pub memory_limit_kib: u64,
+}
+
+impl From<Limits> for ReportedLimits {
+    fn from(limits: Limits) -> Self {
+        Self { time_limit_ms: millis(limits.time), memory_limit_kib: limits.memory / 1024 }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Summary {
+    pub total: usize,
+    pub passed: usize,
+    pub failed: usize,
+    pub skipped: usize,
+}
+
+impl Summary {
+    pub(crate) fn of(verdicts: impl IntoIterator<Item = Verdict>) -> Self {
+        let mut summary = Self::default();
+        for verdict in verdicts {
+            summary.total += 1;
+            match verdict {
+                Verdict::Ac => summary.passed += 1,
+                Verdict::Skip => summary.skipped += 1,
+                _ => summary.failed += 1,
+            }
+        }
+        summary
+    }
+}
+
+impl fmt::Display for Summary {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} passed, {} failed", self.passed, self.failed)?;
+        if self.skipped > 0 {
+            write!(f, ", {} skipped", self.skipped)?;
+        }
+        Ok(())
+    }
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct CaseResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub cpu_ms: f64,
+    pub wall_ms: f64,
+    pub memory_kib: u64,
+    pub message: Option<String>,
+    /// The input file, or the expected file where there is no input.
+    #[serde(default)]
+    pub file: String,
+    #[serde(flatten)]
+    pub limits: ReportedLimits,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Box<Detail>>,
+}
+
+/// What is shown with a failure. All of it is cut to size and escaped already.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(crate) struct Detail {
+    pub input: String,
+    pub diff: Vec<DiffLine>,
+    pub notes: Vec<Note>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub(crate) struct Note {
+    pub label: String,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct DiffLine {
+    pub side: Side,
+    pub line: u64,
+    /// Before, in and after the differing part.
+    pub parts: [String; 3],
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Side {
+    Both,
+    Expected,
+    Actual,
+    /// Not a line of either output: says what was left out.
+    Cut,
+}
+
+impl Detail {
+    /// Adds a note, unless it has no text.
+    pub(crate) fn note(&mut self, label: &str, text: String) {
+        if !text.is_empty() {
+            self.notes.push(Note { label: label.into(), text });
+        }
+    }
+
+    fn size(&self) -> usize {
+        const OVERHEAD: usize = 160;
+        let diff = self.diff.iter().map(|line| line.parts.iter().map(String::len).sum());
+        let notes = self.notes.iter().map(|note| note.text.len());
+        diff.chain(notes).chain([self.input.len()]).map(|bytes| bytes + OVERHEAD).sum()
+    }
+}
+
+/// Keeps the details of the first failures only, so that 100,000 failures fit in memory.
+#[derive(Default)]
+pub(crate) struct DetailBudget {
+    used: usize,
+}
+
+impl DetailBudget {
+    pub(crate) fn is_spent(&self) -> bool {
+        self.used > 24 << 20
+    }
+
+    pub(crate) fn charge(&mut self, case: &mut CaseResult) {
+        if self.is_spent() {
+            case.detail = None;
+        }
+        self.used += case.detail.as_ref().map_or(0, |detail| detail.size());
+    }
+}
+
+impl Run {
+    pub(crate) fn new(setup: Setup, cases: Vec<CaseResult>) -> Self {
+        let summary = Summary::of(cases.iter().map(|case| case.verdict));
+        Self { version: FORMAT_VERSION, summary, setup, cases, ..Self::default() }
+    }
+
+    pub(crate) fn failures(&self) -> impl Iterator<Item = &CaseResult> {
+        self.cases.iter().filter(|case| case.verdict.is_failure())
+    }
+}
+
+/// What the engine tells its listeners during a run.
+pub(crate) enum Event<'a> {
+    /// Some case has ended.
+    Progress(Verdict),
+    /// The next case in the suite's order.
+    Case(&'a CaseResult),
+}

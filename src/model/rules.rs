@@ -1,0 +1,76 @@
+//! What a case is judged by: its limits and its way of comparing.
+
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use super::units::MIB;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Rules {
+    pub limits: Limits,
+    pub compare: Comparison,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Limits {
+    /// CPU time, over all threads and child processes.
+    pub time: Duration,
+    /// Resident bytes.
+    pub memory: u64,
+    /// Bytes on stdout.
+    pub output: u64,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { time: Duration::from_secs(5), memory: 1024 * MIB, output: 64 * MIB }
+    }
+}
+
+impl Limits {
+    pub(crate) fn wall(&self) -> Duration {
+        self.time * 2 + Duration::from_secs(1)
+    }
+
+    /// Every thread reserves this much too, and the kernel refuses a reservation larger than RAM.
+    pub(crate) fn stack(&self) -> u64 {
+        self.memory.clamp(8 * MIB, 2048 * MIB)
+    }
+
+    /// For the trusted programs around a solution, which its tight limits aren't meant for.
+    pub(crate) fn generous(&self) -> Self {
+        Self {
+            time: (self.time * 2).max(Duration::from_secs(10)),
+            memory: self.memory.max(2048 * MIB),
+            output: self.output.max(Self::default().output),
+        }
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct Comparison {
+    pub mode: Mode,
+    pub absolute_tolerance: Option<f64>,
+    pub relative_tolerance: Option<f64>,
+    pub ignore_case: bool,
+}
+
+impl Comparison {
+    /// Whether case files are used byte for byte, with no repair of encoding or line ends.
+    pub(crate) fn is_verbatim(&self) -> bool {
+        self.mode == Mode::Exact
+    }
+}
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Mode {
+    /// Ignore line-end style, trailing blanks and final blank lines
+    #[default]
+    Lines,
+    /// Ignore all differences in white space
+    Tokens,
+    /// Compare bytes
+    Exact,
+}

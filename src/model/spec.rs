@@ -1,0 +1,47 @@
+//! How settings and flags name programs and describe languages.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use serde::Deserialize;
+
+use super::text;
+use super::units::Time;
+
+/// A program as the user named it, not yet built.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct ProgramSpec {
+    pub kind: ProgramKind,
+    /// Where it runs; absolute.
+    pub folder: PathBuf,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum ProgramKind {
+    /// A source file or an executable; absolute.
+    File(PathBuf),
+    Command(Vec<String>),
+}
+
+impl ProgramSpec {
+    pub(crate) fn label(&self) -> String {
+        match &self.kind {
+            ProgramKind::File(path) => text::path(path),
+            ProgramKind::Command(words) => {
+                shell_words::join(words.iter().map(|word| word.replace("{judge}", "judge")))
+            }
+        }
+    }
+}
+
+/// A row of the language table. A row in the settings replaces only the keys that it has.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct LanguageSpec {
+    pub extensions: Option<Vec<String>>,
+    pub build: Option<Vec<String>>,
+    pub run: Option<Vec<String>>,
+    pub build_time: Option<Time>,
+}
+
+pub(crate) type LanguageSpecs = BTreeMap<String, LanguageSpec>;

@@ -1,0 +1,124 @@
+//! The language table: the built-in rows, with the settings' rows on top.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use crate::exec::Exit;
+use crate::model::units::Time;
+use crate::model::{Error, LanguageSpecs, Result};
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Language {
+    pub extensions: Vec<String>,
+    /// Completes "install ...".
+    pub install: Option<String>,
+    /// Prints the real path of its own first word, which may be a version manager's slow shim.
+    pub locate: Vec<String>,
+    /// Its output joins the cache key, for a compiler that hides behind a wrapper.
+    pub version: Vec<String>,
+    /// The name that the compiler needs the source to have.
+    pub file_name: Option<String>,
+    pub build: Vec<String>,
+    build_time: Option<Time>,
+    pub run: Vec<String>,
+    pub env: BTreeMap<String, String>,
+    /// The variable through which a copy of the source still finds the original's neighbours.
+    pub import_path: Option<String>,
+    pub depends_on_env: Vec<String>,
+    /// Written to the build folder.
+    pub files: BTreeMap<String, String>,
+    pub out_of_memory: Option<OutOfMemory>,
+}
+
+/// How a runtime that was given the memory limit ends when it reaches it.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct OutOfMemory {
+    exit: Option<i32>,
+    signal: bool,
+    says: String,
+}
+
+impl OutOfMemory {
+    pub(super) fn matches(&self, exit: Exit, stderr: &str) -> bool {
+        let ends_so = match exit {
+            Exit::Code(code) => self.exit == Some(code),
+            Exit::Signal(_) => self.signal,
+        };
+        ends_so && stderr.contains(&self.says)
+    }
+}
+
+impl Language {
+    pub(super) fn build_time(&self) -> Duration {
+        self.build_time.map_or(Duration::from_secs(60), |time| time.0)
+    }
+}
+
+/// Rows from the settings come first, so that they can take over an extension.
+pub(super) struct Languages(Vec<Language>);
+
+impl Languages {
+    pub(super) fn new(specs: &LanguageSpecs) -> Result<Self> {
+        let mut built_in: BTreeMap<String, Language> =
+            toml::from_str(include_str!("languages.toml")).map_err(|error| {
+                Error::new(format!("the built-in languages are broken: {error}"), "report this")
+            })?;
+        let mut rows = Vec::new();
+        for (name, spec) in specs {
+            let mut row = built_in.remove(name).unwrap_or_default();
+            if let Some(extensions) = &spec.extensions {
+                row.extensions = extensions
+                    .iter()
+                    .map(|extension| extension.trim_start_matches('.').into())
+                    .collect();
+            }
+            if let Some(build) = &spec.build {
+                if build.first() != row.build.first() {
+                    (row.version, row.install) = Default::default();
+                }
+                row.build.clone_from(build);
+            }
+            if let Some(run) = &spec.run {
+                // Another interpreter may take a syntax that the built-in check doesn't.
+                if spec.build.is_none()
+                    && row.build.first() == row.run.first()
+                    && run.first() != row.run.first()
+                {
+                    (row.build, row.install) = Default::default();
+                }
+                row.run.clone_from(run);
+            }
+            row.build_time = spec.build_time;
+            if row.extensions.is_empty() || row.run.is_empty() {
+                let cause = format!(
+                    "[language.{name}] in the settings is a new language without `extensions` or `run`"
+                );
+                let known: Vec<&str> = built_in.keys().map(String::as_str).collect();
+                return Err(Error::new(
+                    cause,
+                    format!("give it both, or change a built-in one: {}", known.join(", ")),
+                ));
+            }
+            rows.push(row);
+        }
+        rows.extend(built_in.into_values());
+        Ok(Self(rows))
+    }
+
+    pub(super) fn of(&self, path: &Path) -> Option<&Language> {
+        let extension = path.extension()?.to_str()?;
+        let with = |extension: &str| {
+            self.0.iter().find(|row| row.extensions.iter().any(|known| known == extension))
+        };
+        with(extension).or_else(|| with(&extension.to_lowercase()))
+    }
+
+    pub(super) fn extensions(&self) -> String {
+        self.0.iter().map(|row| format!(".{}", row.extensions[0])).collect::<Vec<_>>().join(" ")
+    }
+}

@@ -1,0 +1,173 @@
+//! Turns a source file, an executable or a command into something that can be run.
+
+mod build;
+mod cache;
+mod language;
+mod recipe;
+mod source;
+mod template;
+mod tools;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use language::{Languages, OutOfMemory};
+use template::Values;
+use tools::Tools;
+
+use crate::exec::{Exit, Job, Log, Runner};
+use crate::files;
+use crate::model::{Error, LanguageSpecs, Limits, ProgramKind, ProgramSpec, Result};
+
+#[derive(Debug, Default)]
+pub(crate) struct Program {
+    run: Vec<String>,
+    env: BTreeMap<String, String>,
+    values: Values,
+    /// The path of the command's first word.
+    executable: PathBuf,
+    folder: PathBuf,
+    /// Its commands know of the limits' placeholders.
+    is_from_source: bool,
+    out_of_memory: Option<OutOfMemory>,
+    /// Paths of copies in the build folder, each with the path of the user's file.
+    aliases: Vec<(String, String)>,
+    _build: Option<cache::Entry>,
+}
+
+impl Program {
+    pub(crate) fn job(&self, limits: Limits) -> Job {
+        let with_limits = self.is_from_source.then(|| self.values.with_limits(&limits));
+        let values = with_limits.as_ref().unwrap_or(&self.values);
+        let mut words = values.words(&self.run);
+        words[0] = self.executable.clone().into();
+        let env = self.env.iter().map(|(name, value)| (name.clone(), values.fill(value))).collect();
+        Job { words, folder: self.folder.clone(), env, limits }
+    }
+
+    pub(crate) fn ran_out_of_memory(&self, exit: Exit, stderr: &Log) -> bool {
+        self.out_of_memory
+            .as_ref()
+            .is_some_and(|sign| exit != Exit::SUCCESS && sign.matches(exit, &stderr.text()))
+    }
+
+    /// The program's messages, naming the user's file where they name its copy.
+    pub(crate) fn translate(&self, log: &Log) -> Log {
+        log.replacing(&self.aliases)
+    }
+}
+
+/// Why there is no program.
+#[derive(Debug)]
+pub(crate) enum Unbuilt {
+    /// The source is at fault: the compiler's message.
+    Rejected(String),
+    /// No compiler for it is installed, or its language is unknown.
+    Unsupported(Error),
+    Cancelled,
+    Error(Error),
+}
+
+impl<E: Into<Error>> From<E> for Unbuilt {
+    fn from(error: E) -> Self {
+        Self::Error(error.into())
+    }
+}
+
+impl Unbuilt {
+    /// For a program that must work; `role` is what it is for.
+    pub(crate) fn into_error(self, role: &str, spec: &ProgramSpec) -> Error {
+        match self {
+            Self::Rejected(message) => Error::new(
+                format!("the {role} {} doesn't build:\n{message}", spec.label()),
+                format!("fix the {role}"),
+            ),
+            Self::Cancelled => {
+                Error::new(format!("interrupted while building the {role}"), "run it again")
+            }
+            Self::Unsupported(error) | Self::Error(error) => error,
+        }
+    }
+}
+
+pub(crate) type Built = std::result::Result<Program, Unbuilt>;
+
+pub(crate) struct Builder {
+    specs: LanguageSpecs,
+    languages: std::sync::OnceLock<Result<Languages>>,
+    tools: Tools,
+}
+
+impl Builder {
+    pub(crate) fn new(specs: &LanguageSpecs) -> Result<Self> {
+        let builder =
+            Self { specs: specs.clone(), languages: Default::default(), tools: Tools::default() };
+        if !specs.is_empty() {
+            builder.languages()?;
+        }
+        Ok(builder)
+    }
+
+    fn languages(&self) -> Result<&Languages> {
+        self.languages.get_or_init(|| Languages::new(&self.specs)).as_ref().map_err(Error::clone)
+    }
+
+    pub(crate) fn build(&self, spec: &ProgramSpec, runner: &mut Runner) -> Built {
+        let program = match &spec.kind {
+            ProgramKind::Command(words) => command(words, &spec.folder)?,
+            ProgramKind::File(path) => self.file(path, &spec.folder, runner)?,
+        };
+        Ok(Program { folder: spec.folder.clone(), ..program })
+    }
+
+    fn file(&self, path: &Path, folder: &Path, runner: &mut Runner) -> Built {
+        if let Err(error) = files::open(path, u64::MAX) {
+            let looks_like_a_command = !path.exists()
+                && path.file_name().is_some_and(|name| name.as_encoded_bytes().contains(&b' '));
+            let next_step = "for a command, use -c 'CMD', or a list of words in the settings";
+            return Err(if looks_like_a_command {
+                Error::new("no such file", next_step).at(path)
+            } else {
+                error
+            }
+            .into());
+        }
+        let languages = self.languages()?;
+        match languages.of(path) {
+            Some(language) => {
+                build::build(recipe::Recipe::new(language, path)?, folder, &self.tools, runner)
+            }
+            None if files::is_executable(path) => Ok(Program {
+                run: vec![String::new()],
+                executable: path.into(),
+                ..Program::default()
+            }),
+            None => {
+                let cause = format!(
+                    "neither an executable nor a source file in a known language ({})",
+                    languages.extensions()
+                );
+                let next_step = "make it executable, add a [language.NAME] table to judge.toml, or use -c 'CMD'";
+                Err(Unbuilt::Unsupported(Error::new(cause, next_step).at(path)))
+            }
+        }
+    }
+}
+
+fn command(words: &[String], folder: &Path) -> Result<Program> {
+    let mut values = Values::default();
+    values.set("judge", crate::exec::own_binary()?);
+    let first =
+        words.first().ok_or_else(|| Error::new("a command is empty", "give the program to run"))?;
+    let executable = tools::find(&values.fill(first), folder).ok_or_else(|| {
+        let place =
+            if first.contains('/') { "no such executable file" } else { "not found on PATH" };
+        let next_step = if first.contains(' ') {
+            "give each word of the command by itself"
+        } else {
+            "check its name, path and permissions"
+        };
+        Error::new(format!("can't start `{first}`: {place}"), next_step)
+    })?;
+    Ok(Program { run: words.to_vec(), values, executable, ..Program::default() })
+}

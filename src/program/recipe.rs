@@ -1,0 +1,107 @@
+//! Decides what a build consists of: the files to write, the commands, and how the result runs.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::language::Language;
+use super::source::Source;
+use super::template::Values;
+use crate::model::{Result, text};
+
+pub(super) struct Recipe {
+    pub language: Language,
+    /// The user's files, with the bytes that they had when they were read.
+    pub sources: Vec<Source>,
+    /// What the compiler gets, the main file first: absolute, or relative to the build folder.
+    pub inputs: Vec<PathBuf>,
+    /// Written to the build folder.
+    pub files: BTreeMap<String, String>,
+    /// Names in `files` that are copies of the user's files, each with the original.
+    pub copies: Vec<(String, PathBuf)>,
+    pub steps: Vec<Vec<String>>,
+    pub values: Values,
+}
+
+impl Recipe {
+    pub(super) fn new(language: &Language, path: &Path) -> Result<Self> {
+        let mut recipe = Self {
+            language: language.clone(),
+            sources: Vec::new(),
+            inputs: Vec::new(),
+            files: language.files.clone(),
+            copies: Vec::new(),
+            steps: Some(language.build.clone())
+                .filter(|build| !build.is_empty())
+                .into_iter()
+                .collect(),
+            values: Values::default(),
+        };
+        recipe.values.set("folder", path.parent().unwrap_or(path));
+        recipe.add(Source::read(path)?);
+        Ok(recipe)
+    }
+
+    /// A file is compiled where it lies, beside its headers and modules, unless its name or its
+    /// encoding won't do.
+    fn add(&mut self, source: Source) {
+        if self.language.run.iter().any(|word| word.contains("{main}")) {
+            let outline = source.outline();
+            self.values.set("class", outline.public_class().unwrap_or("Main"));
+            self.values
+                .set("main", outline.jvm_class_at(outline.jvm_main().unwrap_or(0), "MainKt"));
+        }
+        let wanted = self.language.file_name.as_ref().map(|name| self.values.fill_text(name));
+        let extension = source.path.extension().unwrap_or_default().to_string_lossy();
+        let is_known = self.language.extensions.iter().any(|known| *known == extension);
+        let extension = if is_known { &extension } else { self.language.extensions[0].as_str() };
+        match wanted
+            .or_else(|| (source.is_converted || !is_known).then(|| format!("main.{extension}")))
+        {
+            Some(name) => {
+                self.inputs.push(name.clone().into());
+                self.copy(name, &source);
+            }
+            None => self.inputs.push(source.path.clone()),
+        }
+        self.sources.push(source);
+    }
+
+    fn copy(&mut self, name: String, source: &Source) {
+        // A Python file may declare the encoding that its copy no longer has.
+        let declaration = super::source::regex(r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+");
+        self.files
+            .insert(name.clone(), declaration.replace(&source.text, "${1}utf-8").into_owned());
+        self.copies.push((name, source.path.clone()));
+        if let Some(variable) = &self.language.import_path {
+            let inherited =
+                std::env::var(variable).map_or(String::new(), |paths| format!(":{paths}"));
+            self.language.env.insert(variable.clone(), format!("{{folder}}{inherited}"));
+        }
+    }
+
+    /// The placeholders, for a build that lies in `dir`.
+    pub(super) fn values_in(&self, dir: &Path) -> Values {
+        let mut values = self.values.clone();
+        values.set("dir", dir);
+        values.set("exe", dir.join("main"));
+        values.set("deps", dir.join("main.d"));
+        values.set("source", dir.join(&self.inputs[0]));
+        values
+            .set_list("sources", self.inputs.iter().map(|input| dir.join(input).into()).collect());
+        values
+    }
+
+    /// How messages might name each file, and how the user does.
+    pub(super) fn aliases(&self, dir: &Path) -> Vec<(String, String)> {
+        let copies = self.copies.iter().map(|(name, original)| (dir.join(name), original));
+        let originals = self.sources.iter().map(|source| (source.path.clone(), &source.path));
+        let in_traces = self
+            .copies
+            .iter()
+            .map(|(name, original)| (format!("({name}:"), format!("({}:", text::path(original))));
+        let by_path = copies
+            .chain(originals)
+            .map(|(path, original)| (path.to_string_lossy().into_owned(), text::path(original)));
+        by_path.chain(in_traces).collect()
+    }
+}

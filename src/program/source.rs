@@ -1,0 +1,155 @@
+//! Reads a source file, and finds its classes and functions without parsing its language.
+
+use std::path::{Path, PathBuf};
+
+use regex_lite::Regex;
+
+use crate::files;
+use crate::model::Result;
+use crate::model::units::MIB;
+
+const LARGEST_SOURCE: u64 = 16 * MIB;
+
+/// A name in any script, which `\w` isn't.
+pub(super) const NAME: &str = r"[^\s!-#%-/:-@\[-^`{-~]+";
+
+pub(super) struct Source {
+    pub path: PathBuf,
+    pub bytes: Vec<u8>,
+    pub text: String,
+    /// The file isn't UTF-8, so compilers get a converted copy.
+    pub is_converted: bool,
+}
+
+impl Source {
+    /// Korean Windows saves sources as CP949. Any other legacy text is read as Western, which loses no byte.
+    pub(super) fn read(path: &Path) -> Result<Self> {
+        let bytes = files::read(path, LARGEST_SOURCE)?;
+        let cleaned = files::clean_bytes(bytes.clone())?;
+        let is_converted = str::from_utf8(&bytes).is_err();
+        let text = String::from_utf8(cleaned).unwrap_or_else(|error| {
+            let korean = encoding_rs::EUC_KR
+                .decode_without_bom_handling_and_without_replacement(error.as_bytes());
+            korean
+                .unwrap_or_else(|| {
+                    encoding_rs::WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0
+                })
+                .into_owned()
+        });
+        Ok(Self { path: path.into(), bytes, text, is_converted })
+    }
+
+    pub(super) fn outline(&self) -> Outline {
+        let has_hash_comments =
+            self.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("py"));
+        Outline { code: blank_literals(&self.text, has_hash_comments) }
+    }
+}
+
+/// A source with its comments and string contents turned to blanks.
+pub(super) struct Outline {
+    pub code: String,
+}
+
+pub(super) fn regex(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("the built-in patterns are valid")
+}
+
+impl Outline {
+    /// The first public top-level type, which Java wants the file to be named after.
+    pub(super) fn public_class(&self) -> Option<&str> {
+        let pattern =
+            regex(&format!(r"\bpublic\s+(?:\w+\s+)*?(?:class|interface|enum|record)\s+({NAME})"));
+        let mut found = pattern.captures_iter(&self.code).filter_map(|captures| captures.get(1));
+        found.find(|name| self.open_braces(name.start()).is_empty()).map(|name| name.as_str())
+    }
+
+    /// The JVM's name for the class around this offset; `outside` is the class of top-level code.
+    pub(super) fn jvm_class_at(&self, offset: usize, outside: &str) -> String {
+        let package = regex(r"(?m)^\s*package\s+([^\s;]+)")
+            .captures(&self.code)
+            .map(|found| format!("{}.", &found[1]));
+        let owners = self.owners(offset);
+        package.unwrap_or_default()
+            + &if owners.is_empty() { outside.into() } else { owners.join("$") }
+    }
+
+    /// The types around this offset, outermost first.
+    pub(super) fn owners(&self, offset: usize) -> Vec<&str> {
+        let pattern = regex(&format!(
+            r"\b(companion\s+)?(?:class|struct|interface|enum|record|object|impl)\s+({NAME})"
+        ));
+        let owner = |brace: usize| {
+            let start = self.code[..brace].rfind([';', '{', '}']).map_or(0, |end| end + 1);
+            let found = pattern
+                .captures_iter(&self.code[start..brace])
+                .last()
+                .filter(|found| found.get(1).is_none())?;
+            Some(found.get(2)?.as_str())
+        };
+        self.open_braces(offset).into_iter().filter_map(owner).collect()
+    }
+
+    fn open_braces(&self, offset: usize) -> Vec<usize> {
+        let mut open = Vec::new();
+        for (at, brace) in self.code[..offset].match_indices(['{', '}']) {
+            if brace == "{" {
+                open.push(at);
+            } else {
+                open.pop();
+            }
+        }
+        open
+    }
+
+    /// Where the entry point of a JVM program is; the outermost, if there are several.
+    pub(super) fn jvm_main(&self) -> Option<usize> {
+        let pattern = regex(r"\b(?:void|fun)\s+main\s*\(");
+        pattern
+            .find_iter(&self.code)
+            .map(|found| found.start())
+            .min_by_key(|&at| self.open_braces(at).len())
+    }
+}
+
+fn blank_literals(text: &str, has_hash_comments: bool) -> String {
+    let comment = if has_hash_comments {
+        r"#[^\n]*|'''(?:\\.|.)*?'''"
+    } else {
+        r"//[^\n]*|/\*.*?\*/|`(?:\\.|[^`\\])*`"
+    };
+    // A quote after `&` or `<` opens a Rust lifetime, unless it closes after one character.
+    let pattern = format!(
+        r#"(?s){comment}|"""(?:\\.|.)*?"""|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])'|([&<]'\w+\b[^'])|'(?:\\.|[^'\\\n])*'"#
+    );
+    let blank = |found: &regex_lite::Captures| -> String {
+        let literal = &found[0];
+        if found.get(1).is_some() {
+            return literal.into();
+        }
+        let is_string = literal.starts_with(['"', '\'', '`']);
+        let keeps = |at: usize| is_string && (at == 0 || at == literal.len() - 1);
+        literal
+            .bytes()
+            .enumerate()
+            .map(|(at, byte)| if byte == b'\n' || keeps(at) { char::from(byte) } else { ' ' })
+            .collect()
+    };
+    regex(&pattern).replace_all(text, blank).into_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_java_classes_among_comments_and_strings() {
+        let text = r#"package a.b; // public class Wrong {
+            class Outer { String s = "} class X {"; char c = '}';
+              public static class 안쪽 { public static void main(String[] a) {} } }
+            public final class Named {}"#;
+        let outline = Outline { code: blank_literals(text, false) };
+        assert_eq!(outline.public_class(), Some("Named"));
+        assert_eq!(outline.jvm_class_at(outline.jvm_main().unwrap(), "Main"), "a.b.Outer$안쪽");
+    }
+}

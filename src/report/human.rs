@@ -1,0 +1,243 @@
+//! The report for a person at a terminal. However many cases fail, it fits a few screens.
+
+use std::collections::BTreeMap;
+
+use super::style::{self, BAD, DIM, GOOD, paint};
+use super::{Verbosity, failure};
+use crate::model::text::{brief, count, escape, escape_lines};
+use crate::model::units::{show_bytes, show_millis};
+use crate::model::{CaseResult, Run, Setup, Verdict};
+
+/// The most rows in the list of cases; beyond that it lists groups, or nothing.
+const MOST_ROWS: usize = 30;
+/// Further failures are shown in full only while fewer lines than this were used.
+const DETAIL_LINES: usize = 70;
+const MOST_DETAILS: usize = 5;
+const MOST_MESSAGES: usize = 20;
+const MOST_NAMES: usize = 200;
+
+pub(crate) fn header(setup: &Setup) -> String {
+    let limits = format!(
+        "{}, {}",
+        show_millis(setup.limits.time_limit_ms),
+        show_bytes(setup.limits.memory_limit_kib * 1024)
+    );
+    let parts = setup
+        .settings
+        .iter()
+        .cloned()
+        .chain([format!("solution {}", brief(&setup.solution, 200)), limits]);
+    paint(DIM, escape(parts.collect::<Vec<_>>().join(" · "))) + "\n\n"
+}
+
+/// The rows of a run, written as its cases end.
+pub(crate) struct Listing {
+    rows: Rows,
+    width: usize,
+    group: Option<Group>,
+    has_rows: bool,
+}
+
+#[derive(PartialEq)]
+enum Rows {
+    Cases,
+    Groups,
+    None,
+}
+
+struct Group {
+    name: String,
+    cases: usize,
+    failed: usize,
+    verdict: Verdict,
+    cpu_ms: f64,
+    memory_kib: u64,
+}
+
+fn group_of(name: &str) -> &str {
+    name.split_inclusive('/').next().unwrap_or(name)
+}
+
+impl Listing {
+    pub(crate) fn new<'a>(
+        names: impl ExactSizeIterator<Item = &'a str> + Clone,
+        verbosity: Verbosity,
+    ) -> Self {
+        let mut groups: Vec<&str> = names.clone().map(group_of).collect();
+        groups.dedup();
+        let (rows, labels) = match verbosity {
+            Verbosity::Quiet => (Rows::None, Vec::new()),
+            _ if verbosity == Verbosity::Verbose || names.len() <= MOST_ROWS => {
+                (Rows::Cases, names.collect())
+            }
+            _ if groups.len() <= MOST_ROWS => (Rows::Groups, groups),
+            _ => (Rows::None, Vec::new()),
+        };
+        let width =
+            labels.iter().map(|label| style::width(&escape(label))).max().unwrap_or(0).min(50);
+        Self { rows, width, group: None, has_rows: false }
+    }
+
+    /// The rows that are complete with this case.
+    pub(crate) fn add(&mut self, case: &CaseResult) -> String {
+        if self.rows == Rows::None || case.verdict == Verdict::Skip {
+            return String::new();
+        }
+        let name = if self.rows == Rows::Groups { group_of(&case.name) } else { &case.name };
+        let mut text = if self.group.as_ref().is_some_and(|group| group.name != name) {
+            self.flush()
+        } else {
+            String::new()
+        };
+        let empty = || Group {
+            name: name.into(),
+            cases: 0,
+            failed: 0,
+            verdict: Verdict::Ac,
+            cpu_ms: 0.0,
+            memory_kib: 0,
+        };
+        let group = self.group.get_or_insert_with(empty);
+        group.cases += 1;
+        group.failed += usize::from(case.verdict.is_failure());
+        group.verdict = group.verdict.max(case.verdict);
+        group.cpu_ms = group.cpu_ms.max(case.cpu_ms);
+        group.memory_kib = group.memory_kib.max(case.memory_kib);
+        if name == case.name {
+            text += &self.flush();
+        }
+        text
+    }
+
+    pub(crate) fn finish(&mut self) -> String {
+        self.flush() + if self.has_rows { "\n" } else { "" }
+    }
+
+    fn flush(&mut self) -> String {
+        let Some(group) = self.group.take() else { return String::new() };
+        self.has_rows = true;
+        let tally = match group.failed {
+            _ if !group.name.ends_with('/') => String::new(),
+            0 => format!("  {}", count(group.cases, "case")),
+            failed => format!("  {failed} of {} failed", group.cases),
+        };
+        let figures = match group.memory_kib {
+            0 => String::new(),
+            kib => format!("{:>8} {:>10}", show_millis(group.cpu_ms), show_bytes(kib * 1024)),
+        };
+        let name = style::pad(&escape(&group.name), self.width);
+        format!("{}  {name} {}{tally}\n", style::verdict(group.verdict), paint(DIM, figures))
+    }
+}
+
+/// All that follows the rows.
+pub(crate) fn ending(run: &Run, verbosity: Verbosity) -> String {
+    let mut text = String::new();
+    if let Some(message) = &run.build_error {
+        text += &format!(
+            "{}{}\n\n",
+            failure::heading(Verdict::Ce, &run.setup.solution),
+            escape_lines(message)
+        );
+    } else {
+        let failures: Vec<&CaseResult> = run.failures().collect();
+        let shown = if verbosity == Verbosity::Quiet {
+            Vec::new()
+        } else {
+            details(&failures, &run.setup, verbosity)
+        };
+        text.extend(shown.iter().map(String::as_str));
+        if failures.len() > 1 || failures.len() > shown.len() {
+            text += &names(&failures, shown.len(), verbosity);
+        }
+    }
+    if run.interrupted {
+        text += "interrupted\n";
+    }
+    if let Some(figures) = figures(run).filter(|_| verbosity != Verbosity::Quiet) {
+        text += &(paint(DIM, escape(figures)) + "\n");
+    }
+    let is_green = run.summary.passed == run.summary.total;
+    text + &paint(if is_green { GOOD } else { BAD }.bold(), run.summary) + "\n"
+}
+
+pub(crate) fn figures(run: &Run) -> Option<String> {
+    let slowest = run
+        .cases
+        .iter()
+        .filter(|case| case.memory_kib > 0)
+        .max_by(|a, b| a.cpu_ms.total_cmp(&b.cpu_ms))?;
+    let peak = show_bytes(run.cases.iter().map(|case| case.memory_kib).max()?.saturating_mul(1024));
+    Some(format!(
+        "slowest {} ({}) · peak {peak} · total {}",
+        show_millis(slowest.cpu_ms),
+        slowest.name,
+        show_millis(run.wall_ms)
+    ))
+}
+
+/// The first failure of each verdict, and then more while there is room.
+fn details(failures: &[&CaseResult], setup: &Setup, verbosity: Verbosity) -> Vec<String> {
+    let mut firsts = BTreeMap::new();
+    for (i, case) in failures.iter().enumerate() {
+        firsts.entry(case.verdict).or_insert(i);
+    }
+    let mut shown = BTreeMap::new();
+    let mut lines = 0;
+    for (k, i) in firsts.values().copied().chain(0..failures.len()).enumerate() {
+        let is_full = lines >= DETAIL_LINES * if k < firsts.len() { 2 } else { 1 }
+            || shown.len() >= MOST_DETAILS;
+        if is_full && verbosity != Verbosity::Verbose {
+            break;
+        }
+        shown.entry(i).or_insert_with(|| {
+            let case = failures[i];
+            let text =
+                failure::heading(case.verdict, &case.name) + &failure::case(case, setup) + "\n";
+            lines += text.lines().count();
+            text
+        });
+    }
+    shown.into_values().collect()
+}
+
+fn names(failures: &[&CaseResult], shown: usize, verbosity: Verbosity) -> String {
+    let mut text = match shown {
+        _ if shown == failures.len() || shown == 0 => "failed:\n".to_string(),
+        _ => format!("failed ({shown} shown above; -v shows all):\n"),
+    };
+    // A JE's cause is the one thing that the reader must act on.
+    let (spelled_out, mut named): (Vec<&CaseResult>, Vec<&CaseResult>) = failures
+        .iter()
+        .partition(|case| failures.len() <= MOST_MESSAGES || case.verdict == Verdict::Je);
+    named.extend(spelled_out.iter().skip(MOST_MESSAGES));
+    for case in spelled_out.iter().take(MOST_MESSAGES) {
+        let message =
+            case.message.as_deref().and_then(|message| message.lines().next()).unwrap_or_default();
+        text += &format!(
+            "{}  {}  {}\n",
+            style::verdict(case.verdict),
+            escape(&case.name),
+            paint(DIM, brief(message, 300))
+        );
+    }
+    named.sort_by_key(|case| case.verdict);
+    let most = if verbosity == Verbosity::Verbose { usize::MAX } else { MOST_NAMES };
+    for alike in named[..named.len().min(most)].chunk_by(|a, b| a.verdict == b.verdict) {
+        text += &format!("{} ", style::verdict(alike[0].verdict));
+        let mut column = 0;
+        for name in alike.iter().map(|case| escape(&case.name)) {
+            if column > 0 && column + style::width(&name) > 92 {
+                text += "\n     ";
+                column = 0;
+            }
+            column += style::width(&name) + 2;
+            text += &format!(" {name} ");
+        }
+        text += "\n";
+    }
+    if named.len() > most {
+        text += &format!("      … and {} more\n", named.len() - most);
+    }
+    text + "\n"
+}

@@ -1,0 +1,156 @@
+//! Finds the cases under some paths, and reads them.
+
+mod markers;
+mod new;
+mod pairing;
+mod walk;
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+pub(crate) use markers::partner_name;
+pub(crate) use new::NewCase;
+
+use crate::files::{self, Blob};
+use crate::model::{Error, Result, text};
+
+pub(crate) const LARGEST_CASE_FILE: u64 = 4 << 30;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Case {
+    pub name: String,
+    pub files: Files,
+}
+
+/// Paths are absolute.
+#[derive(Debug, Clone)]
+pub(crate) enum Files {
+    Pair {
+        input: PathBuf,
+        expected: PathBuf,
+    },
+    InputOnly(PathBuf),
+    /// An expected file alone, or files that could pair in several ways.
+    Broken {
+        file: PathBuf,
+        error: Box<Error>,
+    },
+}
+
+impl Case {
+    /// The file that stands for the case in messages and commands.
+    pub(crate) fn file(&self) -> &Path {
+        match &self.files {
+            Files::Pair { input: file, .. }
+            | Files::InputOnly(file)
+            | Files::Broken { file, .. } => file,
+        }
+    }
+
+    pub(crate) fn expected_file(&self) -> Option<&Path> {
+        match &self.files {
+            Files::Pair { expected, .. } => Some(expected),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn input(&self, verbatim: bool) -> Result<Blob> {
+        if let Files::Broken { error, .. } = &self.files {
+            return Err((**error).clone());
+        }
+        let blob = files::open(self.file(), LARGEST_CASE_FILE)?;
+        if verbatim {
+            Ok(blob)
+        } else {
+            files::clean(blob).map_err(Error::on("read it", self.file()))
+        }
+    }
+
+    pub(crate) fn expected(&self, verbatim: bool) -> Result<Blob> {
+        let Some(path) = self.expected_file() else {
+            let partner = text::path(&partner_name(self.file()));
+            let next_step = format!("write {partner}, or let `judge bless` write it");
+            return Err(Error::new("no expected file", next_step).at(self.file()));
+        };
+        let blob = files::open(path, LARGEST_CASE_FILE)?;
+        if verbatim {
+            Ok(blob)
+        } else {
+            files::decode_utf16(blob).map_err(Error::on("read it", path))
+        }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Suite {
+    /// In natural order, each with a name of its own.
+    pub cases: Vec<Case>,
+    pub warnings: Vec<String>,
+}
+
+/// `paths` are absolute. Cases under `home`, the settings' cases folder, are named from there.
+/// A path that holds no case is an error, unless `may_be_empty`.
+pub(crate) fn discover(
+    paths: &[PathBuf],
+    home: Option<&Path>,
+    may_be_empty: bool,
+) -> Result<Suite> {
+    let mut suite = Suite::default();
+    for path in paths {
+        let found = discover_one(path, home, &mut suite.warnings)?;
+        if found.is_empty() && !may_be_empty {
+            let cause = if path.is_dir() { "no cases found" } else { "not a case file" };
+            let next_step = "a case is an input and an expected file, such as 1.in and 1.out";
+            return Err(Error::new(cause, next_step).at(path));
+        }
+        suite.cases.extend(found);
+    }
+    if paths.len() > 1 {
+        let mut seen = HashSet::new();
+        suite.cases.retain(|case| seen.insert(case.file().to_owned()));
+    }
+    make_names_unique(&mut suite.cases);
+    suite.cases.sort_by(|a, b| text::natural_order(&a.name, &b.name));
+    Ok(suite)
+}
+
+fn discover_one(path: &Path, home: Option<&Path>, warnings: &mut Vec<String>) -> Result<Vec<Case>> {
+    let is_folder = path.is_dir();
+    path.symlink_metadata().map_err(Error::on("open it", path))?;
+    let folder = if is_folder { path } else { path.parent().unwrap_or(path) };
+    let (top, mirrors) = walk::mirrors(folder);
+    let top = home.filter(|home| top.starts_with(home)).unwrap_or(top);
+
+    let mut files = Vec::new();
+    for root in &mirrors {
+        walk::collect(root, is_folder, &mut files, warnings)?;
+    }
+    let mut cases = pairing::pair(top, files, path);
+    cases.retain(|case| {
+        [Some(case.file()), case.expected_file()]
+            .iter()
+            .flatten()
+            .any(|file| file.starts_with(path))
+    });
+    Ok(cases)
+}
+
+/// Cases that would share a name go by their paths instead.
+fn make_names_unique(cases: &mut [Case]) {
+    let by_stem = |case: &Case| text::path(&case.file().with_extension(""));
+    let by_path =
+        |case: &Case| text::escape(text::relative(case.file()).as_os_str().as_encoded_bytes());
+    for rename in [by_stem, by_path] {
+        let mut uses: HashMap<&str, usize> = HashMap::new();
+        for case in cases.iter() {
+            *uses.entry(&case.name).or_default() += 1;
+        }
+        let shared: Vec<usize> = (0..cases.len()).filter(|&i| uses[&*cases[i].name] > 1).collect();
+        if shared.is_empty() {
+            return;
+        }
+        for i in shared {
+            cases[i].name = rename(&cases[i]);
+        }
+    }
+}

@@ -1,0 +1,63 @@
+//! Writes a new case, inside the cases folder and over nothing.
+
+use std::path::{Component, Path, PathBuf};
+
+use super::walk;
+use crate::files::{self, Blob};
+use crate::model::{Error, Result, text};
+
+pub(crate) struct NewCase {
+    pub name: String,
+    pub input: PathBuf,
+    pub expected: PathBuf,
+}
+
+impl NewCase {
+    pub(crate) fn named(folder: &Path, name: &Path) -> Result<Self> {
+        let refuse = |cause: &str| {
+            Err(Error::new(
+                format!("the name {name:?} {cause}"),
+                "use one such as gravity/two-gaps",
+            ))
+        };
+        let Some(given) = name
+            .to_str()
+            .filter(|name| !name.is_empty() && !name.ends_with('/') && text::escape(name) == *name)
+        else {
+            return refuse("is empty, ends with a slash or holds a control character");
+        };
+        if !name.components().all(|part| matches!(part, Component::Normal(_))) {
+            return refuse("leads outside the cases folder");
+        }
+        if name.iter().any(|part| walk::is_clutter(Path::new(part))) {
+            return refuse("is hidden or looks like a backup, so the case would never run");
+        }
+        let name = given.strip_suffix(".in").unwrap_or(given).to_string();
+        let [input, expected, answer] =
+            ["in", "out", "ans"].map(|ending| folder.join(format!("{name}.{ending}")));
+        let real = input
+            .ancestors()
+            .skip(1)
+            .take_while(|above| above.starts_with(folder))
+            .find_map(|above| above.canonicalize().ok());
+        if real
+            .zip(folder.canonicalize().ok())
+            .is_some_and(|(real, folder)| !real.starts_with(folder))
+        {
+            return refuse("leads outside the cases folder, through a link");
+        }
+        if let Some(taken) =
+            [&input, &expected, &answer].into_iter().find(|path| path.symlink_metadata().is_ok())
+        {
+            return Err(files::exists_already(taken));
+        }
+        Ok(Self { name, input, expected })
+    }
+
+    /// Both files, or neither.
+    pub(crate) fn write(&self, input: &Blob, expected: &Blob) -> Result<()> {
+        files::create(&self.expected, expected.reader(0))?;
+        files::create(&self.input, input.reader(0))
+            .inspect_err(|_| drop(std::fs::remove_file(&self.expected)))
+    }
+}

@@ -1,0 +1,85 @@
+//! Lists the files that might belong to cases.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::markers;
+use crate::model::{Error, Result, text};
+
+/// The partners of files in `in/g1` lie in `out/g1`. Gives the folder that holds such mirrors, and
+/// all of them; for an ordinary folder, that folder both times.
+pub(super) fn mirrors(folder: &Path) -> (&Path, Vec<PathBuf>) {
+    let role = |path: &Path| markers::folder_role(path.file_name()?.to_str()?);
+    for marked in folder.ancestors().filter(|ancestor| role(ancestor).is_some()) {
+        let (Some(top), Ok(below)) = (marked.parent(), folder.strip_prefix(marked)) else {
+            continue;
+        };
+        let siblings = top.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        let is_opposite = |sibling: &PathBuf| {
+            role(sibling).is_some_and(|other| {
+                Some(other.is_input()) != role(marked).map(|own| own.is_input())
+            })
+        };
+        let siblings: Vec<PathBuf> = siblings
+            .filter(|sibling| role(sibling).is_some() && sibling.join(below).is_dir())
+            .collect();
+        if siblings.iter().any(is_opposite) {
+            return (top, siblings.iter().map(|sibling| sibling.join(below)).collect());
+        }
+    }
+    (folder, vec![folder.into()])
+}
+
+/// Follows links. A broken one is listed like a file, so that a case that needs it fails loudly.
+pub(super) fn collect(
+    root: &Path,
+    recurse: bool,
+    files: &mut Vec<PathBuf>,
+    warnings: &mut Vec<String>,
+) -> Result<()> {
+    let walk = WalkDir::new(root).follow_links(true).min_depth(1).max_depth(if recurse {
+        usize::MAX
+    } else {
+        1
+    });
+    let real_root = root.canonicalize().map_err(Error::on("open it", root))?;
+    let leads_up =
+        |link: &Path| link.canonicalize().is_ok_and(|target| real_root.starts_with(target));
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        let is_folder = entry.file_type().is_dir();
+        entry.depth() == 0
+            || !(is_clutter(entry.path())
+                || (is_folder && entry.path_is_symlink() && leads_up(entry.path())))
+    };
+    for entry in walk.into_iter().filter_entry(is_wanted) {
+        let error = match entry {
+            Ok(entry) if entry.file_type().is_dir() => continue,
+            Ok(entry) => {
+                files.push(entry.into_path());
+                continue;
+            }
+            Err(error) => error,
+        };
+        let path = error.path().unwrap_or(root);
+        match error.io_error() {
+            _ if error.loop_ancestor().is_some() || (path != root && is_clutter(path)) => {}
+            Some(cause) if path.is_symlink() && cause.kind() != ErrorKind::PermissionDenied => {
+                warnings.push(format!("{} is a broken link", text::path(path)));
+                files.push(path.into());
+            }
+            Some(cause) => return Err(Error::io("list it", cause).at(path)),
+            None => return Err(Error::new(error.to_string(), "check the folder").at(path)),
+        }
+    }
+    Ok(())
+}
+
+pub(super) fn is_clutter(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    matches!(
+        name,
+        [b'.', ..] | [.., b'~'] | [b'#', .., b'#'] | b"__MACOSX" | b"__pycache__" | b"node_modules"
+    )
+}
