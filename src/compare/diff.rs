@@ -89,7 +89,11 @@ pub(crate) fn diff(
     rows.extend((first_shown..).zip(&lead.before).map(|(number, line)| context(number, line)));
 
     let (mut old_end, mut new_end) = (0, 0);
-    let (old_keys, new_keys) = keys(&left.lines, &right.lines, rules)?;
+    let (old_keys, mut new_keys) = keys(&left.lines, &right.lines, rules)?;
+    // By tokens, lines that look the same may be out of step.
+    if let (Mode::Tokens, Some(first)) = (rules.mode, new_keys.first_mut()) {
+        *first = WINDOW_LINES;
+    }
     for op in similar::capture_diff_slices(Algorithm::Myers, &old_keys, &new_keys) {
         let (tag, old, new) = op.as_tag_tuple();
         let room = SHOWN.saturating_sub(rows.len());
@@ -202,7 +206,8 @@ fn mark(
 
     let lead = boundary(line, start.saturating_sub(WIDTHS[0]));
     let before = format!("{}{}", if lead > 0 { "…" } else { "" }, escape(&line[lead..start]));
-    let ends_alike = partner.is_some() && line.ends_with(b"\n") == other.ends_with(b"\n");
+    let ending = |line: &[u8]| (line.ends_with(b"\n"), line.ends_with(b"\r\n"));
+    let ends_alike = partner.is_some() && ending(line) == ending(other);
     let body = if ends_alike || (partner.is_none() && line.len() > 1) {
         line.strip_suffix(b"\n").unwrap_or(line)
     } else {

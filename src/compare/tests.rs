@@ -130,7 +130,7 @@ fn the_diff_marks_the_difference_and_makes_it_visible() {
     assert_eq!(shown("a b\n", "a  b\n", &lines), ["-1 a []b", "+1 a [·]b"]);
     assert_eq!(shown("a\nb\n", "a", &lines), ["a", "-2 [b]"]);
     assert_eq!(shown("a\nb\n", "a\n\nb\n", &lines), ["a", "+2 [(blank line)]", "b"]);
-    assert_eq!(shown("a\n", "a\r\n", &exact), ["-1 a[]", "+1 a[\\r]"]);
+    assert_eq!(shown("a\n", "a\r\n", &exact), ["-1 a[]\\n", "+1 a[\\r]\\n"]);
     assert_eq!(shown("a\n", "a", &exact), ["-1 a[\\n]", "+1 a[]"]);
     assert_eq!(shown("a\n", "\u{feff}a\n", &exact), ["-1 []a", "+1 [\\u{feff}]a"]);
     assert_eq!(shown("1.0 2\n3.0\n", "1 5\n3\n", &within(0.1)), ["-1 1.0 [2]", "+1 1 [5]", "3.0"]);

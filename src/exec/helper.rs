@@ -30,6 +30,8 @@ struct Helper {
     /// Readable after a SIGCHLD.
     child_ended: UnixStream,
     census: Census,
+    #[cfg(target_os = "linux")]
+    spawner: sys::spawn::Spawner,
 }
 
 /// Serves jobs from the socket on stdin until it closes.
@@ -43,8 +45,15 @@ pub(crate) fn serve() -> io::Result<()> {
     sys::rename_helper();
     sys::set_limit(Resource::Core, 0);
     let link = Link(io::stdin().as_fd().try_clone_to_owned()?.into());
-    let mut helper = Helper { link, child_ended, census: Census::new() };
+    let mut helper = Helper {
+        link,
+        child_ended,
+        census: Census::new(),
+        #[cfg(target_os = "linux")]
+        spawner: sys::spawn::Spawner::new()?,
+    };
     let mut stack = 0;
+    sys::shed_memory();
     loop {
         let (Request::<Job>::Start(job), files) = helper.link.receive()? else { continue };
         if stack != job.limits.stack() {
@@ -52,23 +61,34 @@ pub(crate) fn serve() -> io::Result<()> {
             sys::set_limit(Resource::Stack, stack);
         }
         let started = Instant::now();
-        let reply: Reply = spawn(&job, files)
+        let reply: Reply = helper
+            .spawn(&job, files)
             .map(|pid| helper.supervise(pid, &job, started))
             .map_err(|e| e.to_string());
         helper.link.send(&reply, &[])?;
     }
 }
 
-fn spawn(job: &Job, files: Vec<OwnedFd>) -> io::Result<i32> {
-    let [stdin, stdout, stderr] =
-        <[OwnedFd; 3]>::try_from(files).map_err(|_| io::Error::other("too many open files"))?;
-    let mut command = Command::new(&job.words[0]);
-    command.args(&job.words[1..]).envs(job.env.iter().map(|(name, value)| (name, value)));
-    command.current_dir(&job.folder).process_group(0).stdin(stdin).stdout(stdout).stderr(stderr);
-    Ok(command.spawn()?.id() as i32)
-}
-
 impl Helper {
+    fn spawn(&mut self, job: &Job, files: Vec<OwnedFd>) -> io::Result<i32> {
+        let stdio =
+            <[OwnedFd; 3]>::try_from(files).map_err(|_| io::Error::other("too many open files"))?;
+        #[cfg(target_os = "linux")]
+        if self.census.adopts_orphans() {
+            return self.spawner.spawn(job, stdio);
+        }
+        let [stdin, stdout, stderr] = stdio;
+        let mut command = Command::new(&job.words[0]);
+        command.args(&job.words[1..]).envs(job.env.iter().map(|(name, value)| (name, value)));
+        command
+            .current_dir(&job.folder)
+            .process_group(0)
+            .stdin(stdin)
+            .stdout(stdout)
+            .stderr(stderr);
+        Ok(command.spawn()?.id() as i32)
+    }
+
     fn supervise(&mut self, leader: i32, job: &Job, started: Instant) -> Outcome {
         let mut outcome = Outcome::default();
         let mut watchdog = Watchdog::new(job.limits, started, self.census.interval());

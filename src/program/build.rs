@@ -142,6 +142,15 @@ fn run_step(job: &Job, recipe: &Recipe, dir: &Path, runner: &mut Runner) -> Resu
     let (outcome, stderr) = runner.run(job, &Blob::default(), &mut stdout)?;
     let ending = match (outcome.stopped, outcome.exit) {
         (None, Exit::SUCCESS) => return Ok(()),
+        // A shell's way to say that a wrapper script found no compiler behind it.
+        (None, Exit::Code(126 | 127)) => {
+            let fault = format!("doesn't work: {}", stderr.excerpt((3, 0)));
+            return Err(super::tools::missing(
+                &job.words[0].to_string_lossy(),
+                &fault,
+                &recipe.language,
+            ));
+        }
         (Some(Stop::Cancelled), _) => return Err(Unbuilt::Cancelled),
         (Some(Stop::Memory), _) => {
             format!("the build passed its memory limit of {}", show_bytes(job.limits.memory))

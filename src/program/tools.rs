@@ -90,7 +90,7 @@ impl Tools {
     }
 }
 
-fn missing(tool: &str, fault: &str, language: &Language) -> Unbuilt {
+pub(super) fn missing(tool: &str, fault: &str, language: &Language) -> Unbuilt {
     let what = language.install.as_deref().unwrap_or(tool);
     Unbuilt::Unsupported(Error::new(format!("`{tool}` {fault}"), format!("install {what}")))
 }

@@ -1,5 +1,8 @@
 //! The system calls that need `unsafe`, or that differ between systems.
 
+#[cfg(target_os = "linux")]
+pub(super) mod spawn;
+
 use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd};
@@ -90,6 +93,30 @@ pub(crate) fn own_binary() -> io::Result<PathBuf> {
 pub(super) fn rename_helper() {
     #[cfg(target_os = "linux")]
     let _ = rustix::thread::set_name(c"case-runner");
+}
+
+/// Unmaps this process's code pages, which come back from the page cache as they are needed, and
+/// resets its peak to what is left. Every child's reported peak starts at this process's.
+pub(super) fn shed_memory() {
+    #[cfg(target_os = "linux")]
+    for mapping in std::fs::read_to_string("/proc/self/maps").unwrap_or_default().lines() {
+        let &[range, "r-xp", _, _, inode, ..] = &mapping.split_whitespace().collect::<Vec<_>>()[..]
+        else {
+            continue;
+        };
+        let address = |hex: &str| usize::from_str_radix(hex, 16).ok();
+        let Some((Some(start), Some(end))) =
+            range.split_once('-').map(|(a, b)| (address(a), address(b)))
+        else {
+            continue;
+        };
+        if inode != "0" {
+            // SAFETY: the pages are a read-only view of a file, so they read the same afterwards.
+            unsafe { libc::madvise(start as *mut libc::c_void, end - start, libc::MADV_DONTNEED) };
+        }
+    }
+    #[cfg(target_os = "linux")]
+    let _ = std::fs::write("/proc/self/clear_refs", "5");
 }
 
 /// A larger pipe means fewer task switches for a large output.
