@@ -130,7 +130,8 @@ fn files_saved_on_windows_give_the_same_result() {
     let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| {
         format!("\u{feff}{}", crlf(text)).encode_utf16().flat_map(bytes).collect()
     };
-    let ways: [&dyn Fn(&str) -> Vec<u8>; 4] = [
+    type Save<'a> = &'a dyn Fn(&str) -> Vec<u8>;
+    let ways: [Save; 4] = [
         &|text| crlf(text).into(),
         &|text| format!("\u{feff}{text}").into(),
         &|text| utf16(text, u16::to_le_bytes),

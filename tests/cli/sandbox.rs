@@ -22,12 +22,11 @@ pub fn has(tools: &str) -> bool {
     let Some(missing) = tools.split(' ').find(|tool| !is_on_path(tool)) else { return true };
     assert!(std::env::var_os("JUDGE_TEST_NO_SKIP").is_none(), "{missing} isn't installed");
     // Written directly, since the test harness hides `eprintln!`.
-    writeln!(
+    let _ = writeln!(
         std::io::stderr(),
         "skipped {}: `{missing}` isn't installed",
         std::thread::current().name().unwrap()
-    )
-    .unwrap();
+    );
     false
 }
 
