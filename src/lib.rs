@@ -15,6 +15,7 @@ pub mod friends4block;
 mod model;
 mod program;
 mod report;
+mod schema;
 mod suite;
 
 pub use cli::main;

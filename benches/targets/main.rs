@@ -2,6 +2,7 @@
 //!
 //! `cargo bench` runs every part, and `cargo bench -- NAME...` some. docs/performance.md has the figures.
 
+mod drivers;
 mod grading;
 mod measure;
 
@@ -15,6 +16,7 @@ const PARTS: &[Part] = &[
     ("output", grading::output),
     ("diff", grading::diff),
     ("cache", grading::cache),
+    ("drivers", drivers::start_up),
 ];
 
 fn main() -> std::process::ExitCode {

@@ -67,6 +67,10 @@ impl Bench {
         Usage { seconds, peak_mib: kib as f64 / 1024.0, stdout }
     }
 
+    pub fn json(&self, line: &str, status: i32) -> serde_json::Value {
+        serde_json::from_str(&self.run(&format!("{line} --format json"), status).stdout).unwrap()
+    }
+
     pub fn at_most(&mut self, what: &str, figure: f64, target: f64) {
         self.hold(what, figure, figure <= target, &format!("at most {target}"));
     }

@@ -7,15 +7,16 @@ use super::options::{Common, JudgingFlags};
 use super::{Status, bless};
 use crate::exec::{self, Cancel};
 use crate::files::{self, Blob};
-use crate::model::{Result, text};
+use crate::model::{Error, Result, text};
 use crate::report::{Console, Verbosity, failure};
+use crate::schema::Type;
 use crate::suite::{self, NewCase};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The case's name under the cases folder, such as gravity/two-gaps
     name: PathBuf,
-    /// Read the input from this file [default: stdin]
+    /// Read the input from this file; with declared inputs it may be a pasted row [default: stdin]
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
     /// The expected output [default: what the reference answers]
@@ -34,15 +35,26 @@ pub(super) fn add(args: &Args, common: &Common, console: &mut Console) -> Result
     let input = if rules.compare.is_verbatim() { input } else { files::clean(input)? };
     exec::catch_signals();
 
-    let expected = match &args.expected {
-        Some(text) if text.ends_with('\n') || text.is_empty() => Blob::from(text.clone()),
-        Some(text) => Blob::from(format!("{text}\n")),
-        None => {
-            let (reference, problem) = (context.reference()?, context.problem()?);
-            bless::answer(&problem, &reference, &input, &rules, context.pool.runner())?
+    let problem = context.problem()?;
+    let (input, answer) = problem.input_with_answer(input, source.unwrap_or(Path::new("stdin")))?;
+    let returns = problem.schema.function.as_ref().map(|function| function.returns);
+    let expected = match (&args.expected, answer) {
+        (Some(_), Some(_)) => {
+            return Err(Error::new(
+                "the row ends in an answer, and --expected gives one too",
+                "leave one out",
+            ));
+        }
+        (Some(text), None) => Blob::from(given(text, returns)?),
+        (None, Some(value)) => {
+            Blob::from(returns.map_or_else(|| value.printed(), |ty| ty.stored(&value)))
+        }
+        (None, None) => {
+            bless::answer(&problem, &context.reference()?, &input, &rules, context.pool.runner())?
+                .output
         }
     };
-    case.write(&input, &expected)?;
+    case.write(&problem.stored(&input)?, &expected)?;
     if context.verbosity != Verbosity::Quiet {
         let [input_path, expected_path] =
             [&case.input, &case.expected].map(|path| text::escape(text::path(path)));
@@ -50,6 +62,17 @@ pub(super) fn add(args: &Args, common: &Common, console: &mut Console) -> Result
         console.print(&failure::labelled("expected", &expected.excerpt((5, 1))?));
     }
     Ok(Status::Passed)
+}
+
+fn given(text: &str, returns: Option<Type>) -> Result<String> {
+    match returns {
+        Some(ty) if ty.readings(text).is_empty() => Err(Error::new(
+            format!("--expected {text:?} is no {ty}"),
+            "give a value of the function's type",
+        )),
+        _ if text.ends_with('\n') || text.is_empty() => Ok(text.into()),
+        _ => Ok(format!("{text}\n")),
+    }
 }
 
 fn read_input(source: Option<&Path>) -> Result<Blob> {
@@ -61,7 +84,7 @@ fn read_input(source: Option<&Path>) -> Result<Blob> {
         return files::read_stream(std::io::stdin(), Path::new("stdin"), suite::LARGEST_CASE_FILE);
     };
     // A stream, so that `--input <(generator)` works.
-    let file = std::fs::File::open(path).map_err(crate::model::Error::on("read it", path))?;
+    let file = std::fs::File::open(path).map_err(Error::on("read it", path))?;
     if path.is_file() {
         files::open(path, suite::LARGEST_CASE_FILE)
     } else {

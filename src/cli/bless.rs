@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use super::Status;
 use super::context::Context;
 use super::options::{Common, JudgingFlags};
-use crate::engine::Problem;
+use crate::engine::{Attempt, Input, Problem};
 use crate::exec::{self, Cancel, Runner};
-use crate::files::{self, Blob};
+use crate::files;
 use crate::model::text::{self, count, escape};
 use crate::model::{DiffLine, Error, Result, Rules};
 use crate::program::Program;
@@ -86,21 +86,28 @@ fn change(
     runner: &mut Runner,
 ) -> Result<Option<Change>> {
     let verbatim = rules.compare.is_verbatim();
-    let input = case.input(verbatim)?;
-    let new =
+    let input = problem.input(case.input(verbatim)?, case.file())?;
+    let mut new =
         answer(problem, reference, &input, rules, runner).map_err(|error| error.at(case.file()))?;
     let (path, diff) = match case.expected_file() {
         None => (suite::partner_name(case.file()), None),
         Some(path) => {
-            let old = case.expected(verbatim)?;
-            let Some(mismatch) = crate::compare::compare(&old, &new, &rules.compare)? else {
+            new = problem.assess(new, &case.expected(verbatim)?, rules)?;
+            if new.failure.is_none() {
                 return Ok(None);
-            };
-            (path.into(), Some(crate::compare::diff(&old, &new, &mismatch, &rules.compare)?))
+            }
+            (
+                path.into(),
+                Some(
+                    new.difference
+                        .as_ref()
+                        .map_or(Ok(Vec::new()), |difference| difference.diff())?,
+                ),
+            )
         }
     };
     let mut staged = tempfile::NamedTempFile::with_prefix("judge-")?;
-    std::io::copy(&mut new.reader(0), &mut staged)?;
+    std::io::copy(&mut new.output.reader(0), &mut staged)?;
     Ok(Some(Change { path, staged: staged.into_temp_path(), diff }))
 }
 
@@ -108,12 +115,14 @@ fn change(
 pub(super) fn answer(
     problem: &Problem,
     reference: &Program,
-    input: &Blob,
+    input: &Input,
     rules: &Rules,
     runner: &mut Runner,
-) -> Result<Blob> {
+) -> Result<Attempt> {
     let attempt = problem.attempt(reference, input, None, rules.limits, runner)?;
-    let Some(failure) = attempt.failure else { return Ok(attempt.output) };
+    let Some(failure) = attempt.failure.clone().or_else(|| problem.check_answer(&attempt)) else {
+        return Ok(attempt);
+    };
     if runner.is_cancelled() {
         return Err(interrupted());
     }

@@ -7,12 +7,12 @@ use crate::config::{FILE_NAME, Settings};
 use crate::engine::Problem;
 use crate::engine::pool::Pool;
 use crate::exec::Cancel;
+use crate::files;
 use crate::model::text::escape;
-use crate::model::{Error, ProgramSpec, Result};
+use crate::model::{Error, ProgramKind, ProgramSpec, Result, Style};
 use crate::program::{Builder, Built, Program};
 use crate::report::{self, Verbosity};
 use crate::suite::{self, Case};
-use crate::{files, model};
 
 pub(super) struct Context {
     pub settings: Settings,
@@ -78,18 +78,29 @@ impl Context {
         self.settings.solution.clone().ok_or_else(|| Error::new("no solution to grade", next_step))
     }
 
-    pub(super) fn build(&mut self, spec: &ProgramSpec) -> Built {
+    fn build(&mut self, spec: &ProgramSpec, style: Option<Style>) -> Built {
         let spinner = report::progress_bar(
             None,
-            self.verbosity != Verbosity::Quiet && matches!(spec.kind, model::ProgramKind::File(_)),
+            self.verbosity != Verbosity::Quiet && matches!(spec.kind, ProgramKind::File(_)),
         );
         spinner.set_message(format!("building {}", escape(spec.label())));
-        self.builder.build(spec, self.pool.runner())
+        self.builder.build(spec, &self.settings.schema, style, self.pool.runner())
     }
 
-    /// Builds a program that the run can't do without; `role` is what it is for.
-    fn require(&mut self, role: &str, spec: &ProgramSpec) -> Result<Program> {
-        self.build(spec).map_err(|unbuilt| unbuilt.into_error(role, spec))
+    pub(super) fn build_solution(&mut self) -> Built {
+        self.build(&self.solution()?, self.settings.style)
+    }
+
+    /// Builds one of the programs around a solution; `role` is what it is for.
+    pub(super) fn tool(
+        &mut self,
+        role: &str,
+        spec: Option<ProgramSpec>,
+    ) -> Result<Option<Program>> {
+        spec.map(|spec| {
+            self.build(&spec, Some(Style::Stdin)).map_err(|unbuilt| unbuilt.into_error(role, &spec))
+        })
+        .transpose()
     }
 
     pub(super) fn reference(&mut self) -> Result<Program> {
@@ -99,16 +110,11 @@ impl Context {
             .reference
             .clone()
             .ok_or_else(|| Error::new("no reference solution", next_step))?;
-        self.require("reference", &spec)
+        self.build(&spec, None).map_err(|unbuilt| unbuilt.into_error("reference", &spec))
     }
 
     pub(super) fn problem(&mut self) -> Result<Problem> {
-        let explain = self
-            .settings
-            .explain
-            .clone()
-            .map(|spec| self.require("explain program", &spec))
-            .transpose()?;
-        Ok(Problem { explain })
+        let explain = self.tool("explain program", self.settings.explain.clone())?;
+        Ok(Problem { schema: self.settings.schema.clone(), explain })
     }
 }

@@ -12,6 +12,8 @@ use crate::model::{Error, Result};
 use crate::report::{Console, Verbosity};
 
 static CASES: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
+static RIGHT: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples/right");
+static WRONG: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples/wrong");
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -38,7 +40,11 @@ pub(super) fn init(args: &Args, common: &Common, console: &mut Console) -> Resul
     };
     let mut contents: Vec<Content> = vec![(FILE_NAME.into(), settings.as_bytes())];
     if args.problem.is_some() {
-        gather(&CASES, Path::new("cases"), &mut contents);
+        for (folder, name) in
+            [(&CASES, "cases"), (&RIGHT, "examples/right"), (&WRONG, "examples/wrong")]
+        {
+            gather(folder, Path::new(name), &mut contents);
+        }
     }
     if let Some((taken, _)) = contents.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
         return Err(files::exists_already(taken));
@@ -51,7 +57,8 @@ pub(super) fn init(args: &Args, common: &Common, console: &mut Console) -> Resul
         files::create(path, *bytes)?;
     }
     if common.verbosity() != Verbosity::Quiet {
-        console.print(&format!("wrote {FILE_NAME} and cases/\nnext: {next_step}\n"));
+        let more = if args.problem.is_some() { ", examples/" } else { "" };
+        console.print(&format!("wrote {FILE_NAME}{more} and cases/\nnext: {next_step}\n"));
     }
     Ok(Status::Passed)
 }

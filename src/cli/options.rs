@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use crate::config::{Adjustment, CompareTable, LimitsTable, Settings};
 use crate::files;
 use crate::model::units::{Size, Time, Tolerance};
-use crate::model::{Mode, ProgramKind, ProgramSpec};
+use crate::model::{Mode, ProgramKind, ProgramSpec, Style};
 use crate::report::Verbosity;
 
 #[derive(clap::Args)]
@@ -55,6 +55,9 @@ pub(super) struct SolutionFlags {
     /// A command line, split as a shell would but run without one
     #[arg(short, long, value_name = "CMD", conflicts_with = "solution", value_parser = split_command)]
     command: Option<Words>,
+    /// How a source file is called [default: told from the file]
+    #[arg(long)]
+    style: Option<Style>,
 }
 
 #[derive(Clone)]
@@ -73,11 +76,17 @@ impl SolutionFlags {
         let command =
             self.command.as_ref().map(|words| here(ProgramKind::Command(words.0.clone())));
         set(&mut settings.solution, self.solution.as_deref().map(file).or(command));
+        settings.style = self.style;
     }
 
     pub(super) fn words(&self) -> Vec<OsString> {
         let command = self.command.as_ref().map(|words| shell_words::join(&words.0));
-        [flag("-s", self.solution.as_ref()), flag("-c", command)].concat()
+        [
+            flag("-s", self.solution.as_ref()),
+            flag("-c", command),
+            flag("--style", self.style.and_then(choice)),
+        ]
+        .concat()
     }
 }
 

@@ -103,8 +103,7 @@ fn grade(
     verbosity: Verbosity,
     console: &mut Console,
 ) -> Result<Run> {
-    let built =
-        context.build(&context.solution()?).and_then(|solution| Ok((solution, context.problem()?)));
+    let built = context.build_solution().and_then(|solution| Ok((solution, context.problem()?)));
     let all = |failure: Failure| {
         cases.iter().map(|case| engine::unrun(case, &context.settings, &failure)).collect()
     };
@@ -135,16 +134,29 @@ fn grade(
     };
     let results = batch.run(&mut context.pool, |event| live.hear(event));
     live.finish();
-    Ok(Run::new(setup, results?))
+    let mut run = Run::new(setup, results?);
+    // An interpreter finds out only when it runs that the function can't be called.
+    if run.cases.iter().all(|case| matches!(case.verdict, Verdict::Ce | Verdict::Skip)) {
+        run.build_error = run
+            .cases
+            .iter()
+            .find(|case| case.verdict == Verdict::Ce)
+            .and_then(|case| case.message.clone());
+    }
+    Ok(run)
 }
 
-/// Every case carries this, so it is one line of the compiler's message.
+/// Every case carries this, so it is only the gist of the compiler's message.
 fn first_error(message: &str) -> String {
     let line = message
         .lines()
         .find(|line| line.to_lowercase().contains("error"))
         .or(message.lines().next());
-    format!("the build failed: {}", line.unwrap_or_default().trim())
+    let signature = message.lines().last().filter(|last| last.starts_with("the judge calls"));
+    format!(
+        "the build failed: {}",
+        [line, signature].into_iter().flatten().map(str::trim).collect::<Vec<_>>().join("; ")
+    )
 }
 
 pub(super) fn status(run: &Run) -> Status {

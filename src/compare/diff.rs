@@ -215,7 +215,15 @@ fn mark(
     };
     let (inside, after) =
         (&body[start.min(body.len())..end.min(body.len())], &body[end.min(body.len())..]);
-    let mut marked = brief(inside, WIDTHS[1]);
+    // Decomposed letters look just like their composed forms.
+    let spell = |c: char| {
+        if matches!(c, '\u{300}'..='\u{36f}' | '\u{1100}'..='\u{11ff}') {
+            c.escape_unicode().to_string()
+        } else {
+            c.into()
+        }
+    };
+    let mut marked: String = brief(inside, WIDTHS[1]).chars().map(spell).collect();
     let spaces_matter = mode == Mode::Exact || partner.is_some();
     if spaces_matter
         && [inside.first(), inside.last()].into_iter().flatten().any(|&byte| is_space(byte))

@@ -5,12 +5,14 @@
 
 mod diff;
 mod scanner;
+mod value;
 mod word;
 
 use std::io::{self, Read};
 
 pub(crate) use diff::diff;
 use scanner::Scanner;
+pub(crate) use value::compare_values;
 use word::compare_words;
 
 use crate::files::Blob;

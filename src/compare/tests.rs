@@ -116,6 +116,9 @@ fn tolerance_is_absolute_or_relative_and_only_for_decimal_numbers() {
     ] {
         assert!(message(expected, actual, &within(1e-6)).is_some(), "{expected} {actual}");
     }
+    assert_eq!(message("0.3", "0.4", &within(0.1)), None);
+    assert_eq!(message("0.5", "0.500001", &within(1e-6)), None);
+    assert!(message("0.5", "0.500001000001", &within(1e-6)).is_some());
     assert!(message("9007199254740993", "9007199254740992", &within(0.0)).is_some());
     assert_eq!(
         message("2", "2.5", &within(1e-6)).unwrap(),
@@ -127,6 +130,7 @@ fn tolerance_is_absolute_or_relative_and_only_for_decimal_numbers() {
 fn the_diff_marks_the_difference_and_makes_it_visible() {
     let (lines, exact) = (rules(Mode::Lines), rules(Mode::Exact));
     assert_eq!(shown("x 8 y\n", "x 18 y\n", &lines), ["-1 x [8] y", "+1 x [18] y"]);
+    assert_eq!(shown("하", "\u{1112}\u{1161}", &lines), ["-1 [하]", "+1 [\\u{1112}\\u{1161}]"]);
     assert_eq!(shown("a b\n", "a  b\n", &lines), ["-1 a []b", "+1 a [·]b"]);
     assert_eq!(shown("a\nb\n", "a", &lines), ["a", "-2 [b]"]);
     assert_eq!(shown("a\nb\n", "a\n\nb\n", &lines), ["a", "+2 [(blank line)]", "b"]);

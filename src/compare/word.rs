@@ -24,7 +24,10 @@ pub(crate) fn compare_words(
         _ => (wanted - got).abs(),
     };
     let allowed = [bound.0, bound.1.map(|relative| relative * wanted.abs())];
-    if error.is_finite() && allowed.into_iter().flatten().any(|allowed| error <= allowed) {
+    // In binary, 0.4 - 0.3 comes out a little above 0.1.
+    let rounding = f64::EPSILON * wanted.abs().max(got.abs()) * 2.0;
+    let is_within = |allowed: f64| error <= allowed + rounding.min(allowed * 1e-4);
+    if error.is_finite() && allowed.into_iter().flatten().any(is_within) {
         return Ok(());
     }
     let bound = match bound {

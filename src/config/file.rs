@@ -3,11 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+use toml::Spanned;
 
 use super::{Filter, Settings};
 use crate::files;
 use crate::model::units::{MIB, Size, Time, Tolerance};
 use crate::model::{Error, LanguageSpecs, Mode, ProgramKind, ProgramSpec, Result, Rules};
+
+use crate::schema::{FunctionTable, InputTable, Schema};
 
 const LARGEST_FILE: u64 = MIB;
 
@@ -26,6 +29,9 @@ struct Document {
     overrides: Vec<Override>,
     #[serde(default)]
     language: LanguageSpecs,
+    function: Option<Spanned<FunctionTable>>,
+    #[serde(default)]
+    input: Vec<Spanned<InputTable>>,
 }
 
 #[derive(Deserialize)]
@@ -117,6 +123,18 @@ pub(super) fn read(path: &Path) -> Result<Settings> {
         };
         Some(ProgramSpec { kind, folder: folder.clone() })
     };
+    let mut schema = Schema::default();
+    let refuse = |start: usize| {
+        move |cause| Error::new(cause, "correct the declaration").at_line(path, line_of(start))
+    };
+    for table in document.input {
+        let refuse = refuse(table.span().start);
+        schema.declare_input(table.into_inner()).map_err(refuse)?;
+    }
+    if let Some(table) = document.function {
+        let refuse = refuse(table.span().start);
+        schema.declare_function(table.into_inner()).map_err(refuse)?;
+    }
     let mut overrides = Vec::new();
     for Override { filter, time, memory, output, mode, tolerance, ignore_case, limits, compare } in
         document.overrides
@@ -133,6 +151,8 @@ pub(super) fn read(path: &Path) -> Result<Settings> {
         reference: spec(document.reference),
         explain: spec(document.explain),
         languages: document.language,
+        schema,
+        style: None,
         rules: Adjustment { limits: document.limits, compare: document.compare }
             .apply(Rules::default()),
         overrides,

@@ -10,7 +10,8 @@ pub(crate) use file::{Adjustment, CompareTable, LimitsTable};
 pub(crate) use filter::Filter;
 pub(crate) use find::FILE_NAME;
 
-use crate::model::{LanguageSpecs, ProgramSpec, Result, Rules};
+use crate::model::{LanguageSpecs, ProgramSpec, Result, Rules, Style};
+use crate::schema::Schema;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Settings {
@@ -23,6 +24,9 @@ pub(crate) struct Settings {
     pub reference: Option<ProgramSpec>,
     pub explain: Option<ProgramSpec>,
     pub languages: LanguageSpecs,
+    pub schema: Schema,
+    /// How the solution is called, if the user has said so.
+    pub style: Option<Style>,
     rules: Rules,
     overrides: Vec<(Filter, Adjustment)>,
     pub flags: Adjustment,

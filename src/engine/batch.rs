@@ -67,13 +67,14 @@ impl Batch<'_> {
     fn grade(&self, case: &Case, wants_detail: bool, runner: &mut Runner) -> Result<CaseResult> {
         let rules = self.settings.rules_for(&case.name);
         let verbatim = rules.compare.is_verbatim();
-        let (input, expected) =
-            match case.input(verbatim).and_then(|input| Ok((input, case.expected(verbatim)?))) {
-                Ok(both) => both,
-                Err(error) => return Ok(unrun(case, self.settings, &Failure::judge_error(error))),
-            };
+        let (input, expected) = match case.input(verbatim).and_then(|content| {
+            Ok((self.problem.input(content, case.file())?, case.expected(verbatim)?))
+        }) {
+            Ok(both) => both,
+            Err(error) => return Ok(unrun(case, self.settings, &Failure::new(Verdict::Je, error))),
+        };
         let attempt = self.problem.grade(self.solution, &input, &expected, &rules, runner)?;
-        let verdict = attempt.failure.as_ref().map_or(Verdict::Ac, |failure| failure.verdict);
+        let verdict = attempt.verdict();
         let evidence = Evidence {
             program: self.solution,
             input: &input,
@@ -89,7 +90,10 @@ impl Batch<'_> {
             cpu_ms: millis(attempt.outcome.cpu),
             wall_ms: millis(attempt.outcome.wall),
             memory_kib: attempt.outcome.memory / 1024,
-            message: attempt.failure.map(|failure| failure.message),
+            message: attempt.failure.map(|failure| match verdict {
+                Verdict::Je => format!("{}: {}", text::path(case.file()), failure.message),
+                _ => failure.message,
+            }),
             file: text::path(case.file()),
             limits: rules.limits.into(),
             detail: detail.transpose()?.map(Box::new),

@@ -1,16 +1,17 @@
 //! Gathers what is shown with a failure.
 
+use super::Input;
 use super::grade::{Attempt, Problem};
-use crate::compare;
 use crate::exec::{Exit, Log, Runner};
 use crate::files::Blob;
 use crate::model::{Detail, Result, Rules};
 use crate::program::Program;
+use crate::schema::{Schema, Value};
 
 /// A failed attempt, with what it was made from.
 pub(crate) struct Evidence<'a> {
     pub program: &'a Program,
-    pub input: &'a Blob,
+    pub input: &'a Input,
     pub expected: Option<&'a Blob>,
     pub attempt: &'a Attempt,
     pub rules: &'a Rules,
@@ -26,12 +27,10 @@ impl Problem {
         let Evidence { program, input, expected, attempt, rules } = *evidence;
         let lines =
             |head: usize, tail: usize| if verbose { (head * 20, tail * 20) } else { (head, tail) };
-        let mut detail = Detail { input: input.excerpt(lines(28, 4))?, ..Detail::default() };
-        match (expected, &attempt.mismatch) {
-            (Some(expected), Some(mismatch)) => {
-                detail.diff = compare::diff(expected, &attempt.output, mismatch, &rules.compare)?
-            }
-            _ => {
+        let mut detail = Detail { input: input.text.excerpt(lines(28, 4))?, ..Detail::default() };
+        match &attempt.difference {
+            Some(difference) => detail.diff = difference.diff()?,
+            None => {
                 detail.note(
                     "expected",
                     expected.map_or(Ok(String::new()), |expected| expected.excerpt(lines(4, 1)))?,
@@ -39,10 +38,15 @@ impl Problem {
                 detail.note("output", attempt.output.excerpt(lines(4, 2))?);
             }
         }
+        if !input.values.is_empty() {
+            detail.note("as a row", pasteable(&input.values, verbose));
+        }
+        detail.note("prints", attempt.prints.excerpt(lines(8, 8)));
         detail.note("stderr", program.translate(&attempt.stderr).excerpt(lines(3, 12)));
         if let Some(explain) = &self.explain {
-            detail.note("explain", explanation(explain, input, rules, lines(32, 1), runner)?);
+            detail.note("explain", explanation(explain, &input.text, rules, lines(32, 1), runner)?);
         }
+        detail.note("hint", program.calling.hints.join("\n"));
         Ok(detail)
     }
 }
@@ -66,4 +70,14 @@ fn explanation(
         }
         Err(error) => crate::model::text::escape(format!("(failed: {error})")),
     })
+}
+
+/// A row that is cut can't be pasted, so a long one is left out whole.
+fn pasteable(values: &[Value], verbose: bool) -> String {
+    let row = Schema::row(values);
+    if row.len() <= if verbose { 100_000 } else { 1500 } {
+        crate::model::text::escape(row)
+    } else {
+        format!("({} cut)", crate::model::units::show_bytes(row.len() as u64))
+    }
 }

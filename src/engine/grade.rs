@@ -1,15 +1,17 @@
-//! Runs one program on one input, and judges its output.
+//! Runs one program on one input, and judges its answer.
 
-use super::verdict;
+use super::{Input, verdict};
 use crate::compare::{self, Mismatch};
 use crate::exec::{Capture, Log, Outcome, Runner};
 use crate::files::Blob;
-use crate::model::{Limits, Result, Rules, Verdict};
+use crate::model::{Comparison, Limits, Mode, Result, Rules, Verdict};
 use crate::program::Program;
+use crate::schema::{self, Schema, Type, Value};
 
 /// All that takes part in judging, other than the solution.
 #[derive(Default)]
 pub(crate) struct Problem {
+    pub schema: Schema,
     pub explain: Option<Program>,
 }
 
@@ -20,38 +22,80 @@ pub(crate) struct Failure {
 }
 
 impl Failure {
-    pub(crate) fn skipped() -> Self {
-        Self { verdict: Verdict::Skip, message: "not run to its end".into() }
+    pub(crate) fn new(verdict: Verdict, message: impl ToString) -> Self {
+        Self { verdict, message: message.to_string() }
     }
 
-    pub(crate) fn judge_error(cause: impl ToString) -> Self {
-        Self { verdict: Verdict::Je, message: cause.to_string() }
+    pub(crate) fn skipped() -> Self {
+        Self::new(Verdict::Skip, "not run to its end")
     }
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct Attempt {
     pub outcome: Outcome,
+    /// A stdin program's stdout, or a function's result as an expected file would hold it.
     pub output: Blob,
+    /// A function's result, and its stdout.
+    pub value: Option<Value>,
+    pub prints: Log,
     pub stderr: Log,
     pub failure: Option<Failure>,
-    pub mismatch: Option<Mismatch>,
+    pub difference: Option<Difference>,
     /// The output is the expected one, byte for byte.
-    is_identical: bool,
+    pub(super) is_identical: bool,
+}
+
+/// The two texts that were found to differ, and how they were compared.
+#[derive(Debug)]
+pub(crate) struct Difference {
+    expected: Blob,
+    actual: Blob,
+    mismatch: Mismatch,
+    rules: Comparison,
+}
+
+impl Difference {
+    fn between(expected: &Blob, actual: &Blob, rules: &Comparison) -> Result<Option<Self>> {
+        let Some(mismatch) = compare::compare(expected, actual, rules)? else { return Ok(None) };
+        Ok(Some(Self {
+            expected: expected.share()?,
+            actual: actual.share()?,
+            mismatch,
+            rules: *rules,
+        }))
+    }
+
+    pub(crate) fn diff(&self) -> Result<Vec<crate::model::DiffLine>> {
+        Ok(compare::diff(&self.expected, &self.actual, &self.mismatch, &self.rules)?)
+    }
+}
+
+impl Attempt {
+    pub(crate) fn verdict(&self) -> Verdict {
+        self.failure.as_ref().map_or(Verdict::Ac, |failure| failure.verdict)
+    }
 }
 
 impl Problem {
+    pub(super) fn returns(&self) -> Option<Type> {
+        self.schema.function.as_ref().map(|function| function.returns)
+    }
+
     /// Runs the program without looking at what it answers.
     pub(crate) fn attempt(
         &self,
         program: &Program,
-        input: &Blob,
+        input: &Input,
         likely: Option<&Blob>,
         limits: Limits,
         runner: &mut Runner,
     ) -> Result<Attempt> {
+        if program.calling.is_function {
+            return self.call(program, input, limits, runner);
+        }
         let mut stdout = Capture::new(limits.output, likely);
-        let (outcome, stderr) = runner.run(&program.job(limits), input, &mut stdout)?;
+        let (outcome, stderr) = runner.run(&program.job(limits), &input.text, &mut stdout)?;
         let failure = verdict::of_process(
             &outcome,
             &limits,
@@ -63,25 +107,91 @@ impl Problem {
             output: stdout.finish()?,
             stderr,
             failure,
-            mismatch: None,
             is_identical,
+            ..Attempt::default()
         })
     }
 
     pub(crate) fn grade(
         &self,
         program: &Program,
-        input: &Blob,
+        input: &Input,
         expected: &Blob,
         rules: &Rules,
         runner: &mut Runner,
     ) -> Result<Attempt> {
-        let mut attempt = self.attempt(program, input, Some(expected), rules.limits, runner)?;
-        if attempt.failure.is_none() && !attempt.is_identical {
-            attempt.mismatch = compare::compare(expected, &attempt.output, &rules.compare)?;
-            let message = attempt.mismatch.as_ref().map(|mismatch| mismatch.message.clone());
-            attempt.failure = message.map(|message| Failure { verdict: Verdict::Wa, message });
+        let attempt = self.attempt(program, input, Some(expected), rules.limits, runner)?;
+        self.assess(attempt, expected, rules)
+    }
+
+    /// Judges the answer of an attempt that ended well.
+    pub(crate) fn assess(
+        &self,
+        mut attempt: Attempt,
+        expected: &Blob,
+        rules: &Rules,
+    ) -> Result<Attempt> {
+        if attempt.failure.is_some() || attempt.is_identical {
+            return Ok(attempt);
         }
+        attempt.difference = match (&attempt.value, self.returns()) {
+            (Some(value), Some(ty)) => {
+                let readings = ty.readings(&text_of(expected)?.unwrap_or_default());
+                if readings.is_empty() {
+                    let cause = format!(
+                        "the expected output is no {ty}; correct it, or `returns` in the settings"
+                    );
+                    return Ok(Attempt {
+                        failure: Some(Failure::new(Verdict::Je, cause)),
+                        ..attempt
+                    });
+                }
+                value_difference(&readings, value, &rules.compare)
+            }
+            (_, ty) => text_difference(expected, &attempt.output, ty, &rules.compare)?,
+        };
+        attempt.failure = attempt
+            .difference
+            .as_ref()
+            .map(|difference| Failure::new(Verdict::Wa, &difference.mismatch.message));
         Ok(attempt)
+    }
+}
+
+fn text_of(blob: &Blob) -> Result<Option<String>> {
+    if blob.len() > schema::LARGEST_TEXT {
+        return Ok(None);
+    }
+    Ok(String::from_utf8(crate::files::clean_bytes(blob.to_vec()?)?).ok())
+}
+
+fn value_difference(readings: &[Value], actual: &Value, rules: &Comparison) -> Option<Difference> {
+    let mismatches = readings
+        .iter()
+        .map(|expected| Some((expected, compare::compare_values(expected, actual, rules)?)));
+    let (expected, mismatch) = mismatches.collect::<Option<Vec<_>>>()?.into_iter().next()?;
+    let rules = Comparison { mode: Mode::Exact, ..Comparison::default() };
+    Some(Difference {
+        expected: expected.to_string().into(),
+        actual: actual.to_string().into(),
+        mismatch,
+        rules,
+    })
+}
+
+/// Where the expected file holds a literal such as `[1, 2]`, a stdin program may print `1 2`.
+fn text_difference(
+    expected: &Blob,
+    actual: &Blob,
+    returns: Option<Type>,
+    rules: &Comparison,
+) -> Result<Option<Difference>> {
+    let difference = Difference::between(expected, actual, rules)?;
+    let Some(ty) = returns.filter(|ty| difference.is_some() && ty.dimensions() > 0) else {
+        return Ok(difference);
+    };
+    match text_of(expected)?.and_then(|text| ty.read_literal(&text)) {
+        Some(value) => Difference::between(&value.printed().into(), actual, rules),
+        None => Ok(difference),
     }
 }

@@ -24,11 +24,19 @@ pub(crate) struct Runner {
     cancel: Cancel,
     helper: Option<HelperHandle>,
     buffer: Vec<u8>,
+    scratch: Option<tempfile::TempDir>,
 }
 
 impl Runner {
     pub(crate) fn new(cancel: Cancel) -> Self {
-        Self { cancel, helper: None, buffer: vec![0; PIPE_SIZE] }
+        Self { cancel, helper: None, buffer: vec![0; PIPE_SIZE], scratch: None }
+    }
+
+    /// A private folder for files that this runner's jobs read or write. It goes with the runner.
+    pub(crate) fn scratch(&mut self) -> Result<std::path::PathBuf> {
+        let folder =
+            self.scratch.take().map_or_else(|| tempfile::TempDir::with_prefix("judge-"), Ok)?;
+        Ok(crate::files::absolute(self.scratch.insert(folder).path()))
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {
@@ -132,7 +140,7 @@ impl HelperHandle {
         let (reply, _) = self.link.receive::<Reply>().map_err(lost)?;
         reply.map_err(|cause| {
             let next_step =
-                "check that it is a program for this system, or a script whose #! line names one";
+                "check that it is a program for this system, or a script whose #! line names one and ends in LF, not CRLF";
             Error::new(format!("can't start it: {cause}"), next_step).at(Path::new(&job.words[0]))
         })
     }

@@ -10,7 +10,7 @@ use std::path::{Component, Path, PathBuf};
 
 pub(crate) use blob::{Blob, Spool};
 pub(crate) use clean::{clean, clean_bytes, decode_utf16};
-pub(crate) use write::{create, exists_already, replace};
+pub(crate) use write::{create, exists_already, overwrite, replace};
 
 use crate::model::units::show_bytes;
 use crate::model::{Error, Result};

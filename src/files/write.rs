@@ -64,3 +64,11 @@ fn stage(
     write(&mut out)?;
     Ok(out.into_inner()?)
 }
+
+/// For a scratch file that is written again and again. ext4 would flush it to disk each time if it
+/// were truncated to nothing first.
+pub(crate) fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let mut file = fs::File::options().write(true).create(true).truncate(false).open(path)?;
+    file.write_all(bytes)?;
+    file.set_len(bytes.len() as u64)
+}

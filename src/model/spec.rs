@@ -34,6 +34,14 @@ impl ProgramSpec {
     }
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+pub(crate) enum Style {
+    /// A program that reads stdin and prints its answer
+    Stdin,
+    /// A file that defines the declared function
+    Function,
+}
+
 /// A row of the language table. A row in the settings replaces only the keys that it has.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields)]

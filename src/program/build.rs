@@ -9,7 +9,7 @@ use super::recipe::Recipe;
 use super::tools::Tools;
 use super::{Built, Program, Unbuilt};
 use crate::exec::{Exit, Job, Log, Runner, Stop};
-use crate::files::{self, Blob};
+use crate::files::Blob;
 use crate::model::units::{MIB, show_bytes, show_time};
 use crate::model::{Error, Limits};
 
@@ -29,7 +29,7 @@ pub(super) fn build(recipe: Recipe, folder: &Path, tools: &Tools, runner: &mut R
         command => tools.ask(command, language, folder, runner)?,
     };
 
-    let key = key(&recipe, compilers.iter().flatten(), &version);
+    let key = key(&recipe, compilers.iter().flatten(), &version, folder);
     let cache = Cache::open();
     let entry = match cache.find(&key) {
         Some(entry) => entry,
@@ -54,6 +54,7 @@ fn key<'a>(
     recipe: &Recipe,
     compilers: impl Iterator<Item = &'a PathBuf>,
     version: &str,
+    folder: &Path,
 ) -> blake3::Hash {
     let identity = |path: &PathBuf| {
         let metadata = path.metadata().ok();
@@ -75,6 +76,7 @@ fn key<'a>(
         compilers,
         version,
         env,
+        folder,
     );
     blake3::hash(format!("{parts:?}").as_bytes())
 }
@@ -96,7 +98,7 @@ fn compile(
     let limits =
         Limits { time: recipe.language.build_time(), memory: BUILD_MEMORY, ..Limits::default() };
     let values = recipe.values_in(dir).with_limits(&limits);
-    for (step, compiler) in recipe.steps.iter().zip(compilers) {
+    for (number, (step, compiler)) in recipe.steps.iter().zip(compilers).enumerate() {
         let mut words = values.words(step);
         if let Some(compiler) = compiler {
             words[0] = compiler.into();
@@ -116,17 +118,22 @@ fn compile(
         } else {
             folder
         };
-        run_step(&Job { words, folder: folder.into(), env, limits }, recipe, dir, runner)?;
+        let mut job = Job { words, folder: folder.into(), env, limits };
+        let mut retries: Vec<_> = recipe.language.retries.iter().filter(|_| number == 0).collect();
+        let mut last = run_step(&job, recipe, dir, runner);
+        while let Err(Unbuilt::Rejected(message)) = &last
+            && let Some(fitting) =
+                retries.iter().position(|retry| super::source::regex(&retry.when).is_match(message))
+        {
+            job.words.extend(values.words(&retries.remove(fitting).flags));
+            last = run_step(&job, recipe, dir, runner);
+        }
+        last?;
     }
 
-    let listed = fs::read_to_string(values.fill("{deps}")).ok();
-    let mut dependencies =
-        listed.as_deref().map_or_else(|| quoted_includes(recipe), make_prerequisites);
-    dependencies = dependencies
-        .iter()
-        .map(|path| folder.join(path))
-        .filter(|path| !path.starts_with(dir))
-        .collect();
+    let listed = fs::read_to_string(values.fill("{deps}")).unwrap_or_default();
+    let mut dependencies = super::dependencies::of(recipe, &listed, folder);
+    dependencies.retain(|path| !path.starts_with(dir));
     let is_unchanged = |source: &super::source::Source| {
         fs::read(&source.path).is_ok_and(|bytes| bytes == source.bytes)
     };
@@ -161,6 +168,7 @@ fn run_step(job: &Job, recipe: &Recipe, dir: &Path, runner: &mut Runner) -> Resu
         (None, exit) => format!("the build failed: {exit}"),
     };
     let mut aliases = recipe.aliases(dir);
+    aliases.push((format!("{}/", dir.display()), String::new()));
     // Some compilers name a file relative to their working folder.
     aliases.extend(recipe.copies.iter().flat_map(|(name, original)| {
         ["./", ""].map(|start| {
@@ -173,53 +181,4 @@ fn run_step(job: &Job, recipe: &Recipe, dir: &Path, runner: &mut Runner) -> Resu
         parts.push(ending);
     }
     Err(Unbuilt::Rejected(parts.join("\n")))
-}
-
-/// The files after the colons in a makefile, as `gcc -MMD` and `rustc --emit=dep-info` write it.
-fn make_prerequisites(makefile: &str) -> Vec<PathBuf> {
-    let joined = makefile.replace("\\\n", " ");
-    let lists = joined
-        .lines()
-        .filter(|line| !line.starts_with('#'))
-        .filter_map(|line| Some(line.split_once(": ")?.1));
-    let word = super::source::regex(r"(?:\\ |[^ ])+");
-    let unescape = |found: regex_lite::Match| {
-        found.as_str().replace("\\ ", " ").replace("\\#", "#").replace("$$", "$").into()
-    };
-    let mut paths: Vec<PathBuf> =
-        lists.flat_map(|list| word.find_iter(list).map(unescape).collect::<Vec<_>>()).collect();
-    paths.sort();
-    paths.dedup();
-    paths
-}
-
-/// For a build command that lists no dependencies: the files that `#include` lines lead to, looked
-/// for beside the including file and in the command's `-I` folders.
-fn quoted_includes(recipe: &Recipe) -> Vec<PathBuf> {
-    let pattern = super::source::regex(r#"(?m)^\s*#\s*include\s*["<]([^">\n]+)"#);
-    let words = || {
-        recipe
-            .steps
-            .iter()
-            .flatten()
-            .map(|word| recipe.values.fill_text(word.trim_start_matches("-I")))
-    };
-    let searched: Vec<PathBuf> = words().map(PathBuf::from).filter(|path| path.is_dir()).collect();
-    let mut found: Vec<PathBuf> = recipe.sources.iter().map(|source| source.path.clone()).collect();
-    let mut next = 0;
-    while let Some(file) = found.get(next).cloned() {
-        let bytes = files::read(&file, 16 * MIB).unwrap_or_default();
-        for include in pattern.captures_iter(&String::from_utf8_lossy(&bytes)) {
-            let places = file.parent().into_iter().chain(searched.iter().map(PathBuf::as_path));
-            let headers: Vec<PathBuf> =
-                places.filter_map(|place| place.join(&include[1]).canonicalize().ok()).collect();
-            for header in headers {
-                if header.is_file() && !found.contains(&header) {
-                    found.push(header);
-                }
-            }
-        }
-        next += 1;
-    }
-    found
 }

@@ -35,7 +35,10 @@ pub(super) struct Entry {
 impl Cache {
     pub(super) fn open() -> Self {
         let root = files::cache_folder().map(|folder| folder.join("builds"));
-        Self { root: root.filter(|root| fs::create_dir_all(root).is_ok()) }
+        Self {
+            root: root
+                .and_then(|root| fs::create_dir_all(&root).and_then(|()| root.canonicalize()).ok()),
+        }
     }
 
     pub(super) fn find(&self, key: &blake3::Hash) -> Option<Entry> {
@@ -60,7 +63,7 @@ impl Cache {
         let lock = File::open(temporary.path())?;
         let _ = lock.lock_shared();
         Ok(Entry {
-            folder: files::absolute(temporary.path()),
+            folder: temporary.path().canonicalize()?,
             _lock: lock,
             temporary: Some(temporary),
         })
@@ -106,7 +109,12 @@ fn entry_name(key: &blake3::Hash, dependencies: &[PathBuf]) -> Option<String> {
     let mut hasher = blake3::Hasher::new();
     hasher.update(key.as_bytes());
     for path in dependencies {
-        hasher.update(blake3::hash(&files::read(path, 256 * MIB).ok()?).as_bytes());
+        let content = if path.is_file() {
+            *blake3::hash(&files::read(path, 256 * MIB).ok()?).as_bytes()
+        } else {
+            [0; 32]
+        };
+        hasher.update(&content);
     }
     Some(hasher.finalize().to_hex()[..32].into())
 }

@@ -13,6 +13,8 @@ use crate::model::{Error, LanguageSpecs, Result};
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Language {
+    #[serde(skip)]
+    pub name: String,
     pub extensions: Vec<String>,
     /// Completes "install ...".
     pub install: Option<String>,
@@ -23,6 +25,7 @@ pub(super) struct Language {
     /// The name that the compiler needs the source to have.
     pub file_name: Option<String>,
     pub build: Vec<String>,
+    pub retries: Vec<Retry>,
     build_time: Option<Time>,
     pub run: Vec<String>,
     pub env: BTreeMap<String, String>,
@@ -32,6 +35,13 @@ pub(super) struct Language {
     /// Written to the build folder.
     pub files: BTreeMap<String, String>,
     pub out_of_memory: Option<OutOfMemory>,
+}
+
+/// Flags for another try at a build whose message matches a pattern.
+#[derive(Debug, Clone, Deserialize)]
+pub(super) struct Retry {
+    pub when: String,
+    pub flags: Vec<String>,
 }
 
 /// How a runtime that was given the memory limit ends when it reaches it.
@@ -68,6 +78,7 @@ impl Languages {
             toml::from_str(include_str!("languages.toml")).map_err(|error| {
                 Error::new(format!("the built-in languages are broken: {error}"), "report this")
             })?;
+        built_in.iter_mut().for_each(|(name, row)| row.name.clone_from(name));
         let mut rows = Vec::new();
         for (name, spec) in specs {
             let mut row = built_in.remove(name).unwrap_or_default();
@@ -82,6 +93,7 @@ impl Languages {
                     (row.version, row.install) = Default::default();
                 }
                 row.build.clone_from(build);
+                row.retries.clear();
             }
             if let Some(run) = &spec.run {
                 // Another interpreter may take a syntax that the built-in check doesn't.

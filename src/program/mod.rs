@@ -1,7 +1,12 @@
 //! Turns a source file, an executable or a command into something that can be run.
 
+mod backtrace;
 mod build;
 mod cache;
+mod dependencies;
+mod detect;
+mod driver;
+mod function;
 mod language;
 mod recipe;
 mod source;
@@ -11,16 +16,19 @@ mod tools;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+pub(crate) use function::Calling;
 use language::{Languages, OutOfMemory};
 use template::Values;
 use tools::Tools;
 
 use crate::exec::{Exit, Job, Log, Runner};
 use crate::files;
-use crate::model::{Error, LanguageSpecs, Limits, ProgramKind, ProgramSpec, Result};
+use crate::model::{Error, LanguageSpecs, Limits, ProgramKind, ProgramSpec, Result, Style};
+use crate::schema::Schema;
 
 #[derive(Debug, Default)]
 pub(crate) struct Program {
+    pub calling: Calling,
     run: Vec<String>,
     env: BTreeMap<String, String>,
     values: Values,
@@ -54,6 +62,12 @@ impl Program {
     /// The program's messages, naming the user's file where they name its copy.
     pub(crate) fn translate(&self, log: &Log) -> Log {
         log.replacing(&self.aliases)
+    }
+
+    pub(crate) fn translate_text(&self, message: &str) -> String {
+        let mut log = Log::default();
+        log.push(message.as_bytes());
+        crate::model::text::brief(self.translate(&log).text(), 1000)
     }
 }
 
@@ -112,15 +126,32 @@ impl Builder {
         self.languages.get_or_init(|| Languages::new(&self.specs)).as_ref().map_err(Error::clone)
     }
 
-    pub(crate) fn build(&self, spec: &ProgramSpec, runner: &mut Runner) -> Built {
+    /// A source file that defines the schema's function is built to be called, unless `style` says otherwise.
+    pub(crate) fn build(
+        &self,
+        spec: &ProgramSpec,
+        schema: &Schema,
+        style: Option<Style>,
+        runner: &mut Runner,
+    ) -> Built {
         let program = match &spec.kind {
             ProgramKind::Command(words) => command(words, &spec.folder)?,
-            ProgramKind::File(path) => self.file(path, &spec.folder, runner)?,
+            ProgramKind::File(path) => self.file(path, &spec.folder, schema, style, runner)?,
         };
+        if style == Some(Style::Function) && !program.calling.is_function {
+            return Err(function::no_driver().into());
+        }
         Ok(Program { folder: spec.folder.clone(), ..program })
     }
 
-    fn file(&self, path: &Path, folder: &Path, runner: &mut Runner) -> Built {
+    fn file(
+        &self,
+        path: &Path,
+        folder: &Path,
+        schema: &Schema,
+        style: Option<Style>,
+        runner: &mut Runner,
+    ) -> Built {
         if let Err(error) = files::open(path, u64::MAX) {
             let looks_like_a_command = !path.exists()
                 && path.file_name().is_some_and(|name| name.as_encoded_bytes().contains(&b' '));
@@ -134,9 +165,9 @@ impl Builder {
         }
         let languages = self.languages()?;
         match languages.of(path) {
-            Some(language) => {
-                build::build(recipe::Recipe::new(language, path)?, folder, &self.tools, runner)
-            }
+            Some(language) => function::build(path, language, schema, style, |recipe| {
+                build::build(recipe, folder, &self.tools, runner)
+            }),
             None if files::is_executable(path) => Ok(Program {
                 run: vec![String::new()],
                 executable: path.into(),

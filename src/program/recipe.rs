@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::language::Language;
-use super::source::Source;
+use super::source::{Outline, Source};
 use super::template::Values;
-use crate::model::{Result, text};
+use crate::model::text;
 
 pub(super) struct Recipe {
     pub language: Language,
@@ -19,12 +19,16 @@ pub(super) struct Recipe {
     /// Names in `files` that are copies of the user's files, each with the original.
     pub copies: Vec<(String, PathBuf)>,
     pub steps: Vec<Vec<String>>,
+
     pub values: Values,
 }
 
 impl Recipe {
-    pub(super) fn new(language: &Language, path: &Path) -> Result<Self> {
-        let mut recipe = Self {
+    /// `folder` is where the user's files lie.
+    pub(super) fn empty(language: &Language, folder: &Path) -> Self {
+        let mut values = Values::default();
+        values.set("folder", folder);
+        Self {
             language: language.clone(),
             sources: Vec::new(),
             inputs: Vec::new(),
@@ -34,44 +38,61 @@ impl Recipe {
                 .filter(|build| !build.is_empty())
                 .into_iter()
                 .collect(),
-            values: Values::default(),
-        };
-        recipe.values.set("folder", path.parent().unwrap_or(path));
-        recipe.add(Source::read(path)?);
-        Ok(recipe)
+
+            values,
+        }
+    }
+
+    /// For a stdin program, whose main file is the first.
+    pub(super) fn new(language: &Language, sources: Vec<Source>) -> Self {
+        let mut recipe = Self::empty(language, sources[0].path.parent().unwrap_or(Path::new("/")));
+        sources.into_iter().for_each(|source| recipe.add(source));
+        recipe
+    }
+
+    /// The name that the compiler needs this file to have, if it cares.
+    pub(super) fn required_name(&self, outline: &Outline) -> Option<String> {
+        Some(
+            self.language
+                .file_name
+                .as_ref()?
+                .replace("{class}", outline.public_class().unwrap_or("Main")),
+        )
     }
 
     /// A file is compiled where it lies, beside its headers and modules, unless its name or its
     /// encoding won't do.
     fn add(&mut self, source: Source) {
-        if self.language.run.iter().any(|word| word.contains("{main}")) {
-            let outline = source.outline();
-            self.values.set("class", outline.public_class().unwrap_or("Main"));
+        let needs_outline = self.language.file_name.is_some()
+            || self.language.run.iter().any(|word| word.contains("{main}"));
+        let outline = needs_outline.then(|| source.outline());
+        if let Some(outline) = outline.as_ref().filter(|_| self.sources.is_empty()) {
             self.values
                 .set("main", outline.jvm_class_at(outline.jvm_main().unwrap_or(0), "MainKt"));
         }
-        let wanted = self.language.file_name.as_ref().map(|name| self.values.fill_text(name));
         let extension = source.path.extension().unwrap_or_default().to_string_lossy();
         let is_known = self.language.extensions.iter().any(|known| *known == extension);
         let extension = if is_known { &extension } else { self.language.extensions[0].as_str() };
-        match wanted
-            .or_else(|| (source.is_converted || !is_known).then(|| format!("main.{extension}")))
-        {
-            Some(name) => {
-                self.inputs.push(name.clone().into());
-                self.copy(name, &source);
-            }
-            None => self.inputs.push(source.path.clone()),
+        let converted = (source.is_converted || !is_known).then(|| format!("main.{extension}"));
+        let Some(mut name) = outline.and_then(|outline| self.required_name(&outline)).or(converted)
+        else {
+            self.inputs.push(source.path.clone());
+            return self.sources.push(source);
+        };
+        if self.files.contains_key(&name) {
+            name = format!("part{}.{extension}", self.inputs.len());
         }
-        self.sources.push(source);
+        self.inputs.push(name.clone().into());
+        self.copy(name, &source.text.clone(), source);
     }
 
-    fn copy(&mut self, name: String, source: &Source) {
+    /// Has the build work on `text` under this name, in place of the source.
+    pub(super) fn copy(&mut self, name: String, text: &str, source: Source) {
         // A Python file may declare the encoding that its copy no longer has.
         let declaration = super::source::regex(r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+");
-        self.files
-            .insert(name.clone(), declaration.replace(&source.text, "${1}utf-8").into_owned());
+        self.files.insert(name.clone(), declaration.replace(text, "${1}utf-8").into_owned());
         self.copies.push((name, source.path.clone()));
+        self.sources.push(source);
         if let Some(variable) = &self.language.import_path {
             let inherited =
                 std::env::var(variable).map_or(String::new(), |paths| format!(":{paths}"));

@@ -77,15 +77,16 @@ impl Outline {
     /// The types around this offset, outermost first.
     pub(super) fn owners(&self, offset: usize) -> Vec<&str> {
         let pattern = regex(&format!(
-            r"\b(companion\s+)?(?:class|struct|interface|enum|record|object|impl)\s+({NAME})"
+            r"\b(?:class|struct|interface|enum|record|object|impl)\s+({NAME})|\bobject\s*$"
         ));
         let owner = |brace: usize| {
             let start = self.code[..brace].rfind([';', '{', '}']).map_or(0, |end| end + 1);
-            let found = pattern
-                .captures_iter(&self.code[start..brace])
-                .last()
-                .filter(|found| found.get(1).is_none())?;
-            Some(found.get(2)?.as_str())
+            let header = &self.code[start..brace];
+            let found = pattern.captures_iter(header).last()?;
+            // Without semicolons, a bodiless class may stand just before a function.
+            let is_function =
+                header[found.get(0)?.end()..].split_whitespace().any(|word| word == "fun");
+            Some(found.get(1).map_or("Companion", |name| name.as_str())).filter(|_| !is_function)
         };
         self.open_braces(offset).into_iter().filter_map(owner).collect()
     }

@@ -17,7 +17,8 @@ impl Role {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq)]
+/// The most certain first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Place {
     /// After a dot in the file's name: `1.in`, `task.in.1a`, `name.in1`.
     Extension,
@@ -25,6 +26,8 @@ pub(super) enum Place {
     Folder,
     /// Elsewhere in the file's name: `input0.txt`, `1_in.txt`.
     Word,
+    /// Part of a folder's name: `sample_input/1.txt`.
+    FolderWord,
 }
 
 #[derive(Debug, Clone)]
@@ -39,31 +42,25 @@ const SEPARATORS: [char; 4] = ['.', '_', '-', ' '];
 /// Endings that say nothing about a file's role, and that Windows adds unasked.
 const NEUTRAL_ENDINGS: [&str; 2] = [".txt", ".dat"];
 
-/// Files with these endings are never part of a case.
-const STRAY_ENDINGS: &str = "7z bak bat bz2 c cc class cmake cpp cs cxx db desc diff dll doc docx exe gif go gz h hint \
-    hpp hs html ini interaction jar java jpeg jpg js kt log markdown md mjs o old orig pas patch pc pdf png ps1 py pyc \
-    rb rej rs rst save sh so svg swift swo swp tar tex tgz tmp toml ts xz yaml yml zip";
-const STRAY_NAMES: [&str; 6] =
-    ["readme", "license", "makefile", "manifest", "requirements", "cmakelists"];
-
 fn role(word: &str, place: Place) -> Option<Role> {
     let is = |names: &[&str]| names.iter().any(|name| word.eq_ignore_ascii_case(name));
     match place {
-        _ if is(&["in", "input", "inputs"]) => Some(Role::Input),
+        _ if is(&["in", "input", "inputs", "stdin"]) => Some(Role::Input),
         Place::Extension if is(&["inp"]) => Some(Role::Input),
         _ if is(&["ans", "answer", "answers"]) => Some(Role::Expected(0)),
         _ if is(&["expected", "expect"]) => Some(Role::Expected(1)),
         Place::Extension if is(&["a", "sol", "ok", "exp"]) => Some(Role::Expected(2)),
-        _ if is(&["out", "output", "outputs"]) => Some(Role::Expected(3)),
+        _ if is(&["out", "output", "outputs", "stdout"]) => Some(Role::Expected(3)),
         _ => None,
     }
 }
 
-pub(super) fn folder_role(name: &str) -> Option<Role> {
-    match name.split_once(SEPARATORS) {
-        Some((first, second)) => role(second, Place::Folder).and(role(first, Place::Folder)),
-        None => role(name, Place::Folder),
-    }
+/// The role that a folder's name suggests, and what is left of the name without its markers.
+pub(super) fn read_folder(name: &str) -> Option<(Role, String)> {
+    let path = format!("{name}/");
+    let found = find(&path);
+    let role = found.iter().map(|marker| marker.role).min()?;
+    Some((role, erase(&path, &found.iter().collect::<Vec<_>>()).trim_matches('/').to_lowercase()))
 }
 
 pub(super) fn without_neutral_endings(mut path: &str) -> &str {
@@ -81,47 +78,41 @@ pub(super) fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
 
-pub(super) fn has_stray_ending(path: &str) -> bool {
-    let ending = file_name(path).rsplit_once('.').map(|(_, ending)| ending);
-    ending.is_some_and(|ending| {
-        STRAY_ENDINGS.split(' ').any(|stray| ending.eq_ignore_ascii_case(stray))
-    })
-}
-
-pub(super) fn has_stray_name(path: &str) -> bool {
-    STRAY_NAMES.iter().any(|stray| file_name(path).eq_ignore_ascii_case(stray))
-}
-
 /// All markers in a relative path, from left to right.
 pub(super) fn find(path: &str) -> Vec<Marker> {
     let name_start = path.len() - file_name(path).len();
-    let mut markers = Vec::new();
-    let mut start = 0;
-    for folder in path[..name_start].split_terminator('/') {
-        markers.extend(folder_role(folder).map(|role| Marker {
-            role,
-            place: Place::Folder,
-            span: start..start + folder.len(),
-        }));
-        start += folder.len() + 1;
-    }
     let is_same_word = |a: &u8, b: &u8| {
         a.is_ascii_alphabetic()
             && b.is_ascii_alphabetic()
             && !(a.is_ascii_lowercase() && b.is_ascii_uppercase())
     };
-    for word in path.as_bytes()[name_start..].chunk_by(is_same_word) {
+    let mut markers: Vec<Marker> = Vec::new();
+    let mut start = 0;
+    for word in path.as_bytes().chunk_by(is_same_word) {
         let span = start..start + word.len();
         start = span.end;
         if !word[0].is_ascii_alphabetic() {
             continue;
         }
-        let rest = path[span.end..].trim_start_matches(|c: char| c.is_ascii_digit());
-        let is_extension =
-            path[..span.start].ends_with('.') && (rest.is_empty() || rest.starts_with('.'));
-        let place = if is_extension { Place::Extension } else { Place::Word };
-        // A lone `a` marks only at the very end: `task.a.in` is an input.
-        if word.len() > 1 || span.end == path.len() {
+        let (before, after) = (&path[..span.start], &path[span.end..]);
+        let after_digits = after.trim_start_matches(|c: char| c.is_ascii_digit());
+        let place = match span.start < name_start {
+            true if (before.is_empty() || before.ends_with('/')) && after.starts_with('/') => {
+                Place::Folder
+            }
+            true => Place::FolderWord,
+            false
+                if before.ends_with('.')
+                    && (after_digits.is_empty() || after_digits.starts_with('.')) =>
+            {
+                Place::Extension
+            }
+            false => Place::Word,
+        };
+        // A lone `a` marks only at the very end, and alone: `task.a.in` and `task.in.a` are inputs.
+        if word.len() > 1
+            || (after.is_empty() && markers.iter().all(|other| other.place != Place::Extension))
+        {
             markers.extend(role(&path[span.clone()], place).map(|role| Marker {
                 role,
                 place,
@@ -130,6 +121,20 @@ pub(super) fn find(path: &str) -> Vec<Marker> {
         }
     }
     markers
+}
+
+/// A marker at the end of a longer word, before the number that ends the file's name.
+pub(super) fn glued(path: &str) -> Option<Marker> {
+    let stem = path.trim_end_matches(|c: char| c.is_ascii_digit() || SEPARATORS.contains(&c));
+    let starts =
+        (stem.len().saturating_sub("output".len())..stem.len()).filter(|_| stem.len() < path.len());
+    starts.into_iter().find_map(|start| {
+        Some(Marker {
+            role: role(stem.get(start..)?, Place::Word)?,
+            place: Place::Word,
+            span: start..stem.len(),
+        })
+    })
 }
 
 /// The path without these markers, each taking one separator along.
@@ -150,17 +155,18 @@ pub(super) fn erase(path: &str, markers: &[&Marker]) -> String {
         }
         rest.replace_range(start..end, "");
     }
-    rest
+    rest.truncate(without_neutral_endings(&rest).len());
+    if rest.contains("//") || rest.starts_with('/') {
+        rest.trim_start_matches('/').replace("//", "/")
+    } else {
+        rest
+    }
 }
 
 /// Where the expected file of this input belongs: the same path, with the markers turned around.
 pub(crate) fn partner_name(input: &Path) -> PathBuf {
-    let opposite = |marker: &str| match marker
-        .to_ascii_lowercase()
-        .replace("inputs", "outputs")
-        .replace("input", "output")
-    {
-        turned if !turned.starts_with("output") => "out".to_string(),
+    let opposite = |marker: &str| match marker.to_ascii_lowercase().replace("in", "out") {
+        turned if turned == "outp" => "out".into(),
         turned => turned,
     };
     let mut folder = input.parent().unwrap_or(input).to_path_buf();
@@ -168,8 +174,8 @@ pub(crate) fn partner_name(input: &Path) -> PathBuf {
     let is_for_expected = |mirror: &&PathBuf| {
         let differing = mirror.iter().zip(folder.iter()).find(|(theirs, ours)| theirs != ours);
         differing
-            .and_then(|(theirs, _)| folder_role(theirs.to_str()?))
-            .is_some_and(|role| !role.is_input())
+            .and_then(|(theirs, _)| read_folder(theirs.to_str()?))
+            .is_some_and(|(role, _)| !role.is_input())
     };
     let own = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let mut name = input.file_name().unwrap_or_default().to_string_lossy().into_owned();
@@ -177,7 +183,7 @@ pub(crate) fn partner_name(input: &Path) -> PathBuf {
     let inputs = || markers.iter().filter(|marker| marker.role.is_input());
     let extension = inputs().rfind(|marker| marker.place == Place::Extension);
     let mirror = mirrors.iter().find(is_for_expected).cloned().or_else(|| {
-        (extension.is_none() && folder_role(&own) == Some(Role::Input))
+        (extension.is_none() && role(&own, Place::Folder) == Some(Role::Input))
             .then(|| folder.with_file_name(opposite(&own)))
     });
     let leading = inputs().find(|marker| marker.span.start == 0 || mirror.is_none());

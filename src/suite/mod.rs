@@ -1,8 +1,10 @@
 //! Finds the cases under some paths, and reads them.
 
+mod candidate;
 mod markers;
 mod new;
 mod pairing;
+mod strays;
 mod walk;
 
 use std::collections::{HashMap, HashSet};
@@ -15,6 +17,7 @@ use crate::files::{self, Blob};
 use crate::model::{Error, Result, text};
 
 pub(crate) const LARGEST_CASE_FILE: u64 = 4 << 30;
+const LARGEST_COPIED_INPUT: u64 = 2 << 20;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Case {
@@ -58,7 +61,11 @@ impl Case {
         if let Files::Broken { error, .. } = &self.files {
             return Err((**error).clone());
         }
-        let blob = files::open(self.file(), LARGEST_CASE_FILE)?;
+        let mut blob = files::open(self.file(), LARGEST_CASE_FILE)?;
+        // A program could write to the file itself through /dev/stdin.
+        if blob.len() <= LARGEST_COPIED_INPUT {
+            blob = Blob::Memory(blob.to_vec().map_err(Error::on("read it", self.file()))?);
+        }
         if verbatim {
             Ok(blob)
         } else {
@@ -122,7 +129,7 @@ fn discover_one(path: &Path, home: Option<&Path>, warnings: &mut Vec<String>) ->
     let top = home.filter(|home| top.starts_with(home)).unwrap_or(top);
 
     let mut files = Vec::new();
-    for root in &mirrors {
+    for root in mirrors.iter().filter(|root| *root == folder || root.is_dir()) {
         walk::collect(root, is_folder, &mut files, warnings)?;
     }
     let mut cases = pairing::pair(top, files, path);

@@ -11,22 +11,25 @@ use crate::model::{Error, Result, text};
 /// The partners of files in `in/g1` lie in `out/g1`. Gives the folder that holds such mirrors, and
 /// all of them; for an ordinary folder, that folder both times.
 pub(super) fn mirrors(folder: &Path) -> (&Path, Vec<PathBuf>) {
-    let role = |path: &Path| markers::folder_role(path.file_name()?.to_str()?);
-    for marked in folder.ancestors().filter(|ancestor| role(ancestor).is_some()) {
-        let (Some(top), Ok(below)) = (marked.parent(), folder.strip_prefix(marked)) else {
+    let read = |path: &Path| markers::read_folder(path.file_name()?.to_str()?);
+    for marked in folder.ancestors() {
+        let (Some((role, rest)), Some(top), Ok(below)) =
+            (read(marked), marked.parent(), folder.strip_prefix(marked))
+        else {
             continue;
         };
         let siblings = top.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-        let is_opposite = |sibling: &PathBuf| {
-            role(sibling).is_some_and(|other| {
-                Some(other.is_input()) != role(marked).map(|own| own.is_input())
+        let mut alike: Vec<_> = siblings
+            .filter_map(|sibling| {
+                Some((
+                    read(&sibling).filter(|other| other.1 == rest && sibling.is_dir())?.0,
+                    sibling,
+                ))
             })
-        };
-        let siblings: Vec<PathBuf> = siblings
-            .filter(|sibling| role(sibling).is_some() && sibling.join(below).is_dir())
             .collect();
-        if siblings.iter().any(is_opposite) {
-            return (top, siblings.iter().map(|sibling| sibling.join(below)).collect());
+        alike.sort();
+        if alike.iter().any(|(other, _)| other.is_input() != role.is_input()) {
+            return (top, alike.iter().map(|(_, sibling)| sibling.join(below)).collect());
         }
     }
     (folder, vec![folder.into()])

@@ -3,7 +3,7 @@
 use crate::sandbox::{JUDGE, Sandbox};
 
 /// Input, expected and name, with `#` for the case's number.
-const LAYOUTS: [[&str; 3]; 24] = [
+const LAYOUTS: &[[&str; 3]] = &[
     ["#.in", "#.out", "#"],
     ["#.in", "#.ans", "#"],
     ["task.g1-#.in", "task.g1-#.sol", "task.g1-#"],
@@ -26,11 +26,23 @@ const LAYOUTS: [[&str; 3]; 24] = [
     ["time-out-#.in", "time-out-#.out", "time-out-#"],
     ["out/in-place-#.in", "out/in-place-#.out", "out/in-place-#"],
     ["input#.in", "output#.out", "#"],
+    ["sample_input/#.txt", "sample_output/#.txt", "sample/#"],
+    ["#.stdin", "#.stdout", "#"],
+    ["testin#.txt", "testout#.txt", "test#"],
+    ["#.in.html", "#.out.html", "#.html"],
+    ["#.txt", "#.out", "#"],
     ["#.dat", "#.ans", "#"],
     ["한 글#.in", "한 글#.out", "한 글#"],
 ];
 
-const STRAYS: [&str; 14] = [
+const STRAYS: &[&str] = &[
+    "nohup.out",
+    "1.out.new",
+    "1.in:Zone.Identifier",
+    "1.out:Zone.Identifier",
+    "my_output.txt",
+    "out/production/x.kotlin_module",
+    "notes-in-progress.txt",
     "README.md",
     "README",
     "notes.txt",
@@ -97,6 +109,46 @@ fn an_answer_wins_over_an_output_and_true_rivals_are_named() {
 }
 
 #[test]
+fn expected_wins_over_output_however_it_is_marked() {
+    for [input, output, expected] in [
+        ["input1.txt", "output1.txt", "expected_output1.txt"],
+        ["1.in", "1.out", "1.expected.out"],
+        ["1.in", "1.out", "expected/1.out"],
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write(input, "a").write(output, "b").write(expected, "a");
+        assert_eq!(sandbox.verdicts(". -c cat"), "1:AC", "{expected}");
+    }
+}
+
+#[test]
+fn letters_may_number_cases_and_named_halves_count() {
+    let sandbox = Sandbox::new();
+    for letter in ["a", "b", "c"] {
+        sandbox.write(&format!("t.in.{letter}"), "a").write(&format!("t.out.{letter}"), "a");
+    }
+    sandbox
+        .write("big_input.txt", "")
+        .write("d/x.dat", "a")
+        .write("d/x.ans", "a")
+        .write("d/y.dat", "");
+    assert_eq!(sandbox.verdicts(". -c cat"), "big:JE d/x:AC d/y:JE t.a:AC t.b:AC t.c:AC");
+}
+
+#[test]
+fn bless_writes_a_partner_in_every_layout() {
+    for [input, expected, _] in LAYOUTS {
+        let sandbox = Sandbox::new();
+        sandbox
+            .write(&input.replace('#', "1"), "a")
+            .write(&expected.replace('#', "1"), "a")
+            .write(&input.replace('#', "2"), "b");
+        sandbox.judge("bless . --reference /bin/cat").exits(0).says("1 written");
+        sandbox.judge(". -c cat").says("2 passed, 0 failed");
+    }
+}
+
+#[test]
 fn cases_from_two_folders_keep_distinct_names() {
     let sandbox = Sandbox::new();
     sandbox.case("x/1", "a", "a").case("y/1", "a", "b");
@@ -155,6 +207,7 @@ fn files_saved_on_windows_give_the_same_result() {
 fn a_run_changes_no_case_file() {
     let sandbox = Sandbox::new();
     sandbox.case("1", "a\r\n", "b\r\n").judge("-c cat").exits(1);
+    sandbox.judge("--compare exact -c 'sh -c \"echo x >/dev/stdin\"'").exits(1);
     assert_eq!(sandbox.list(""), ["cases/1.in", "cases/1.out"]);
     assert_eq!([sandbox.read("cases/1.in"), sandbox.read("cases/1.out")], ["a\r\n", "b\r\n"]);
 }

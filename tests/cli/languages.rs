@@ -170,6 +170,24 @@ fn a_build_is_reused_until_something_that_affects_it_changes() {
 }
 
 #[test]
+fn a_header_that_appears_or_a_file_in_the_command_changes_the_build() {
+    needs!("gcc");
+    let sandbox = Sandbox::new().env("C_INCLUDE_PATH", "system");
+    sandbox
+        .case("1", "", "")
+        .write("judge.toml", "[language.c]\nbuild = ['gcc', '-o', '{exe}', '{source}', 'lib.c']");
+    sandbox.write("m.c", "#include <a.h>\n#if __has_include(\"b.h\")\n#error b\n#endif\nextern int b;\nint main() { return A + b; }");
+    sandbox
+        .write("system/a.h", "#define A 0")
+        .write("lib.c", "int b = 0;")
+        .judge("-s m.c")
+        .exits(0);
+    sandbox.write("lib.c", "int b = 1;").judge("-s m.c").says("exit code 1");
+    sandbox.write("system/a.h", "#define A 1").judge("-s m.c").says("exit code 2");
+    sandbox.write("b.h", "").judge("-s m.c").says("#error b");
+}
+
+#[test]
 fn judges_may_build_at_once_or_without_a_cache() {
     needs!("gcc");
     let sandbox = counting();

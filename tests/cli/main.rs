@@ -2,7 +2,10 @@
 
 mod authoring;
 mod bundled;
+mod declared;
+mod drivers;
 mod folders;
+mod functions;
 mod gate;
 mod languages;
 mod output;

@@ -1,0 +1,19 @@
+# Takes four empty cells for a square. The cap on rounds stands in for running for ever.
+def solution(m: int, n: int, board: list[str]) -> int:
+    grid = [list(row) for row in board]
+    removed = 0
+    for _ in range(m + n):
+        gone: set[tuple[int, int]] = set()
+        for y in range(m - 1):
+            for x in range(n - 1):
+                square = [(y, x), (y, x + 1), (y + 1, x), (y + 1, x + 1)]
+                if all(grid[i][j] == grid[y][x] for i, j in square):
+                    gone.update(square)
+        if not gone:
+            break
+        removed += len(gone)
+        for x in range(n):
+            kept = [grid[y][x] for y in range(m) if (y, x) not in gone]
+            for y, block in enumerate(["."] * (m - len(kept)) + kept):
+                grid[y][x] = block
+    return removed

@@ -1,0 +1,154 @@
+//! The table of function drivers, and how one joins a build.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use include_dir::{Dir, include_dir};
+use serde::Deserialize;
+
+use super::detect::{Definition, Patterns};
+use super::language::{Language, Retry};
+use super::recipe::Recipe;
+use super::source::{Outline, Source};
+use super::template::Values;
+use crate::schema::{Base, Function, Schema, Type};
+
+static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/program/drivers");
+
+pub(super) fn file(name: &str) -> String {
+    FILES
+        .get_file(name)
+        .and_then(|file| file.contents_utf8())
+        .expect("the table names embedded files")
+        .into()
+}
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Driver {
+    /// The embedded file that decodes arguments and encodes the result.
+    driver: String,
+    /// Whether the compiler must be given that file, or finds it by itself.
+    compiles_driver: bool,
+    /// The name of the copy of the user's file, unless the language has a rule for it.
+    copy: Option<String>,
+    /// That copy's content, around the user's `{code}`.
+    wrap: Option<String>,
+    /// The name and content of the file that is built and run in place of the copy.
+    entry: Option<(String, String)>,
+    /// What `{main}` becomes.
+    main: Vec<String>,
+    /// Added to the language's build command, and to its retries.
+    flags: Vec<String>,
+    retries: Vec<Retry>,
+    /// Commands that follow it.
+    steps: Vec<Vec<String>>,
+    /// For each input: its part of `{reads}`, of `{arguments}` and of the signature's `{parameters}`.
+    read: String,
+    argument: String,
+    parameter: String,
+    /// What precedes the function's name if it is in a `{class}`.
+    owner: String,
+    signature: String,
+    /// How the declared types are spelled in a signature, and to the driver.
+    types: BTreeMap<String, String>,
+    wire_types: BTreeMap<String, String>,
+    #[serde(flatten)]
+    pub patterns: Patterns,
+}
+
+impl Driver {
+    pub(super) fn of(language: &Language) -> Option<Self> {
+        let table: Result<BTreeMap<String, Self>, _> = toml::from_str(&file("drivers.toml"));
+        table.expect("the embedded table is valid").remove(&language.name)
+    }
+
+    pub(super) fn signature(&self, schema: &Schema, function: &Function) -> String {
+        let mut values = Values::default();
+        values.set("name", &function.name);
+        values.set("type", spell(&self.types, function.returns));
+        values.set("parameters", self.per_input(schema, &self.parameter, &[]).join(", "));
+        values.fill_text(&self.signature)
+    }
+
+    fn per_input(&self, schema: &Schema, template: &str, labels: &[String]) -> Vec<String> {
+        let fill = |(index, input): (usize, &crate::schema::Input)| {
+            let mut values = Values::default();
+            values.set("index", index.to_string());
+            values.set("input", &input.name);
+            values.set("label", labels.get(index).map_or("", String::as_str));
+            values.set("type", spell(&self.types, input.ty));
+            values.set("wire_type", spell(&self.wire_types, input.ty));
+            values.fill_text(template)
+        };
+        schema.inputs.iter().enumerate().map(fill).collect()
+    }
+
+    /// The language's own build, of a copy of the source with the driver around it.
+    pub(super) fn recipe(
+        &self,
+        language: &Language,
+        source: Source,
+        outline: &Outline,
+        definition: &Definition,
+        schema: &Schema,
+        function: &Function,
+    ) -> Recipe {
+        let mut recipe = Recipe::empty(language, source.path.parent().unwrap_or(Path::new("/")));
+        let mut glue = Values::default();
+        glue.set("name", &function.name);
+        glue.set("reads", self.per_input(schema, &self.read, &[]).join("\n    "));
+        glue.set(
+            "arguments",
+            self.per_input(schema, &self.argument, &definition.labels()).join(", "),
+        );
+        glue.set(
+            "owner",
+            outline
+                .owners(definition.offset)
+                .last()
+                .map_or(String::new(), |class| self.owner.replace("{class}", class)),
+        );
+        glue.set("code", &source.text);
+        let text =
+            self.wrap.as_ref().map_or_else(|| source.text.clone(), |wrap| glue.fill_text(wrap));
+
+        if let Some((name, content)) = &self.entry {
+            recipe.files.insert(name.clone(), glue.fill_text(content));
+            recipe.inputs.push(name.into());
+        }
+        recipe.language.env.insert("JUDGE_SOURCE".into(), "{original}".into());
+        recipe.values.set("original", &source.path);
+        let name = self.copy.clone().or_else(|| recipe.required_name(outline)).unwrap_or_default();
+        // A C++ entry includes the copy, which mustn't be compiled again by itself.
+        if !self.entry.as_ref().is_some_and(|(_, content)| content.contains(&name)) {
+            recipe.inputs.push(name.clone().into());
+        }
+        recipe.copy(name, &text, source);
+        recipe.files.insert(self.driver.clone(), file(&self.driver));
+        recipe.inputs.extend(self.compiles_driver.then(|| self.driver.clone().into()));
+
+        recipe.values.set("name", &function.name);
+        recipe.values.set("owner", outline.jvm_class_at(definition.offset, "MainKt"));
+        recipe.values.set_list(
+            "declared",
+            schema.inputs.iter().map(|input| input.ty.to_string().into()).collect(),
+        );
+        recipe.values.set_list("main", recipe.values.words(&self.main));
+        if let Some(build) = recipe.steps.first_mut() {
+            build.extend_from_slice(&self.flags);
+            recipe.language.retries.extend_from_slice(&self.retries);
+            recipe.steps.extend_from_slice(&self.steps);
+        }
+        recipe
+    }
+}
+
+fn spell(names: &BTreeMap<String, String>, ty: Type) -> String {
+    if ty.depth == 0 {
+        return names.get(ty.base.name()).cloned().unwrap_or_default();
+    }
+    let flat = names.get("flat_list").filter(|_| ty.depth == 1 && ty.base != Base::String);
+    flat.or(names.get("list"))
+        .map_or(String::new(), |list| list.replace("{item}", &spell(names, ty.element())))
+}

@@ -1,0 +1,64 @@
+//! A function's result, as an expected file holds it: a literal, or what a stdin program would print.
+
+use super::{Base, Type, Value, literal};
+
+impl Type {
+    /// The text as a literal of this type, if it is one.
+    pub(crate) fn read_literal(self, text: &str) -> Option<Value> {
+        let [(value, _)] = &literal::read_row(text, &[]).ok()?[..] else { return None };
+        value.conform(self)
+    }
+
+    /// What the text may mean. Plain text can't say whether the blanks at a string's end belong to it.
+    pub(crate) fn readings(self, text: &str) -> Vec<Value> {
+        if let Some(value) = self.read_literal(text) {
+            return vec![value];
+        }
+        let whole: Vec<&str> = text.lines().collect();
+        let trimmed: Vec<&str> = text.trim_end().lines().map(str::trim_end).collect();
+        let mut readings: Vec<Value> =
+            [trimmed, whole].iter().filter_map(|lines| self.read_lines(lines)).collect();
+        readings.truncate(if self.base == Base::String { 2 } else { 1 });
+        readings
+    }
+
+    fn read_lines(self, lines: &[&str]) -> Option<Value> {
+        let list = |line: &str| {
+            line.split_whitespace()
+                .map(|word| self.base.read(word))
+                .collect::<Option<_>>()
+                .map(Value::List)
+        };
+        match (self.depth, self.base) {
+            (0, Base::String) => self.base.read(&lines.join("\n")),
+            (0, _) => self.base.read(lines.join("\n").trim()),
+            (1, Base::String) => {
+                Some(Value::List(lines.iter().map(|line| Value::Text(line.to_string())).collect()))
+            }
+            (1, _) => list(&lines.join(" ")),
+            (2, _) => lines.iter().map(|line| list(line)).collect::<Option<_>>().map(Value::List),
+            _ => None,
+        }
+    }
+
+    /// For an expected file: plain text, which a stdin program can match, unless that would be ambiguous.
+    pub(crate) fn stored(self, value: &Value) -> String {
+        let plain = value.printed();
+        let is_clear = !plain.contains(['\r', '\u{feff}'])
+            && self.readings(&plain).iter().all(|reading| reading == value)
+            && !self.readings(&plain).is_empty();
+        if is_clear { plain } else { format!("{value}\n") }
+    }
+}
+
+impl Value {
+    /// As a stdin program would print it: numbers on one line, and a line for each row or string.
+    pub(crate) fn printed(&self) -> String {
+        match self {
+            Self::List(rows) if rows.iter().all(|row| row.len().is_some()) => {
+                rows.iter().map(|row| row.words() + "\n").collect()
+            }
+            other => other.words() + "\n",
+        }
+    }
+}

@@ -1,0 +1,150 @@
+//! A file that may be part of a case, and the ways to read its path.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::markers::{self, Marker, Place, Role, file_name};
+use super::strays;
+use crate::model::text;
+
+/// Which markers are taken out.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Reading {
+    Extension,
+    ExtensionAndFolder,
+    LastWord,
+    FirstWord,
+    FolderWord,
+    All,
+    /// The input has no marker: `01` beside `01.a`.
+    BareInput,
+    /// The marker ends a longer word: `testin1` beside `testout1`.
+    Glued,
+}
+
+pub(super) const READINGS: [Reading; 8] = {
+    use Reading::*;
+    [Extension, ExtensionAndFolder, LastWord, FirstWord, FolderWord, All, BareInput, Glued]
+};
+
+/// How a file came to be paired: the reading, its folder, its ending, and whether its name has letters.
+pub(super) type Habit<'a> = (Reading, &'a str, &'a str, bool);
+
+#[derive(Clone)]
+pub(super) struct Candidate {
+    pub path: PathBuf,
+    /// Relative to the top folder, without neutral endings.
+    text: Box<str>,
+}
+
+impl Candidate {
+    pub(super) fn new(top: &Path, path: PathBuf) -> Option<Self> {
+        let relative = path.strip_prefix(top).unwrap_or(&path).as_os_str();
+        let relative = relative
+            .to_str()
+            .map_or_else(|| text::escape(relative.as_encoded_bytes()), String::from);
+        let text = markers::without_neutral_endings(&relative);
+        let is_stray = strays::is_leftover(text)
+            || (file_name(text) == "a.out" && strays::is_program(&path))
+            || (strays::has_stray_name(text)
+                && (strays::is_document(text) || strays::ending(text).is_empty()));
+        (!is_stray).then(|| Self { text: text.into(), path })
+    }
+
+    /// The file's role, and its path without the markers.
+    pub(super) fn read(&self, reading: Reading) -> Option<(Role, String)> {
+        if !matches!(reading, Reading::Extension | Reading::ExtensionAndFolder)
+            && strays::is_document(&self.text)
+        {
+            return None;
+        }
+        let found = markers::find(&self.text);
+        let at = |place: Place| found.iter().filter(move |marker| marker.place == place);
+        let (extension, folder) = (at(Place::Extension).next_back(), at(Place::Folder).next_back());
+        let (first_word, last_word) = (at(Place::Word).next(), at(Place::Word).next_back());
+        let glued =
+            markers::glued(&self.text).filter(|_| reading == Reading::Glued && extension.is_none());
+        let mut taken: Vec<&Marker> = match reading {
+            Reading::Extension => extension.into_iter().collect(),
+            Reading::ExtensionAndFolder => folder.into_iter().chain(extension).collect(),
+            Reading::LastWord => extension.or(last_word).into_iter().collect(),
+            Reading::FirstWord => first_word.into_iter().chain(extension).collect(),
+            Reading::FolderWord => at(Place::FolderWord).chain(extension).collect(),
+            Reading::All => found.iter().collect(),
+            Reading::BareInput if extension.or(last_word).is_none() => {
+                return Some((Role::Input, self.text.to_string()));
+            }
+            Reading::BareInput => extension
+                .or(last_word)
+                .filter(|marker| !marker.role.is_input())
+                .into_iter()
+                .collect(),
+            Reading::Glued => glued.iter().collect(),
+        };
+        let rest = markers::erase(&self.text, &taken);
+        taken.sort_by_key(|marker| marker.place);
+        let role = match extension.filter(|_| !taken.is_empty()).or(taken.first().copied())?.role {
+            Role::Input => Role::Input,
+            _ => taken.iter().map(|marker| marker.role).filter(|role| !role.is_input()).min()?,
+        };
+        Some((role, rest))
+    }
+
+    fn folder(&self) -> &str {
+        &self.text[..self.text.len() - file_name(&self.text).len()]
+    }
+
+    pub(super) fn habit(&self, reading: Reading) -> Habit<'_> {
+        let ending = self.path.extension().and_then(|ending| ending.to_str()).unwrap_or_default();
+        (reading, self.folder(), ending, file_name(&self.text).contains(char::is_alphabetic))
+    }
+
+    /// For a file without a partner: its role and name, unless it is a stray. One that is named like
+    /// files that did pair beside it is no stray.
+    pub(super) fn as_half_a_case(
+        &self,
+        habits: &HashSet<Habit>,
+        is_named: bool,
+    ) -> Option<(Role, String)> {
+        let name = file_name(&self.text);
+        let is_habitual = |reading: &Reading| {
+            habits.contains(&self.habit(*reading)) && self.read(*reading).is_some()
+        };
+        let found = markers::find(&self.text);
+        let has = |place: Place| found.iter().any(|marker| marker.place == place);
+        let is_plain = !strays::ending(name).contains(char::is_alphabetic);
+        let reading = match READINGS.into_iter().find(is_habitual) {
+            Some(reading) => reading,
+            None if has(Place::Extension) || (has(Place::Folder) && is_plain) => {
+                Reading::ExtensionAndFolder
+            }
+            None if has(Place::Word) => Reading::All,
+            None if is_named || (habits.is_empty() && !name.contains(char::is_alphabetic)) => {
+                Reading::BareInput
+            }
+            None => return None,
+        };
+        let (role, rest) = self.read(reading)?;
+        // "in" and "out" are everyday words, so they need more to go on than "input" does.
+        let is_at_an_end = |marker: &Marker| {
+            marker.span.start == self.folder().len() || marker.span.end == self.text.len()
+        };
+        let is_clear = !matches!(reading, Reading::LastWord | Reading::FirstWord | Reading::All)
+            || has(Place::Extension)
+            || has(Place::Folder)
+            || !file_name(&rest).ends_with(char::is_alphabetic)
+            || found.iter().any(|marker| {
+                marker.place == Place::Word
+                    && (marker.span.len() > 3 || is_habitual(&reading))
+                    && is_at_an_end(marker)
+            });
+        let is_stray = (strays::is_document(&rest)
+            && !(is_habitual(&reading) && strays::is_document(name)))
+            || strays::has_stray_name(&rest)
+            || (!role.is_input() && strays::is_attempt(name) && !is_habitual(&Reading::Extension))
+            || (name.starts_with("lib") && name.ends_with(".a"))
+            || (name == "a.out" && strays::is_not_text(&self.path))
+            || strays::is_program(&self.path);
+        (is_clear && !is_stray).then_some((role, rest))
+    }
+}
