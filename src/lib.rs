@@ -16,6 +16,7 @@ mod model;
 mod program;
 mod report;
 mod schema;
+mod stress;
 mod suite;
 
 pub use cli::main;

@@ -36,7 +36,9 @@ pub(super) fn add(args: &Args, common: &Common, console: &mut Console) -> Result
     exec::catch_signals();
 
     let problem = context.problem()?;
-    let (input, answer) = problem.input_with_answer(input, source.unwrap_or(Path::new("stdin")))?;
+    let source = source.unwrap_or(Path::new("stdin"));
+    let (input, answer) = problem.input_with_answer(input, source)?;
+    problem.validate(&input, source, rules.limits, context.pool.runner())?;
     let returns = problem.schema.function.as_ref().map(|function| function.returns);
     let expected = match (&args.expected, answer) {
         (Some(_), Some(_)) => {

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::options::Common;
-use super::{add, bless, friends4block, init, run};
+use super::{add, bless, friends4block, init, run, stress};
 
 /// Grades a solution on input/expected pairs, under time and memory limits.
 #[derive(Parser)]
@@ -35,6 +35,8 @@ pub(super) struct Cli {
 pub(super) enum Command {
     /// Grade a solution (the default command)
     Run(run::Args),
+    /// Find the smallest input on which a solution disagrees with the reference
+    Stress(stress::Args),
     /// Add a case; its expected output comes from the reference
     Add(add::Args),
     /// Write missing expected files from the reference

@@ -86,7 +86,7 @@ fn change(
     runner: &mut Runner,
 ) -> Result<Option<Change>> {
     let verbatim = rules.compare.is_verbatim();
-    let input = problem.input(case.input(verbatim)?, case.file())?;
+    let input = problem.case_input(case, rules, runner)?;
     let mut new =
         answer(problem, reference, &input, rules, runner).map_err(|error| error.at(case.file()))?;
     let (path, diff) = match case.expected_file() {

@@ -9,7 +9,7 @@ use crate::engine::pool::Pool;
 use crate::exec::Cancel;
 use crate::files;
 use crate::model::text::escape;
-use crate::model::{Error, ProgramKind, ProgramSpec, Result, Style};
+use crate::model::{Error, ProgramKind, ProgramSpec, Result, Setup, Style};
 use crate::program::{Builder, Built, Program};
 use crate::report::{self, Verbosity};
 use crate::suite::{self, Case};
@@ -73,6 +73,23 @@ impl Context {
         Ok(suite.cases)
     }
 
+    /// For a search, which can do without. `is_named` if the user gave the path.
+    pub(super) fn cases_if_any(&self, is_named: bool) -> Result<Vec<Case>> {
+        if !is_named && !self.paths[0].exists() {
+            return Ok(Vec::new());
+        }
+        Ok(suite::discover(&self.paths, None, true)?.cases)
+    }
+
+    pub(super) fn setup(&self) -> Result<Setup> {
+        Ok(Setup {
+            settings: self.settings.file.as_deref().map(crate::model::text::path),
+            solution: self.solution()?.label(),
+            limits: self.settings.rules().limits.into(),
+            ..Setup::default()
+        })
+    }
+
     pub(super) fn solution(&self) -> Result<ProgramSpec> {
         let next_step = format!("pass -s FILE or -c 'CMD', or set `solution` in {FILE_NAME}");
         self.settings.solution.clone().ok_or_else(|| Error::new("no solution to grade", next_step))
@@ -115,6 +132,12 @@ impl Context {
 
     pub(super) fn problem(&mut self) -> Result<Problem> {
         let explain = self.tool("explain program", self.settings.explain.clone())?;
-        Ok(Problem { schema: self.settings.schema.clone(), explain })
+        let validator = self.tool("validator", self.settings.validator.clone())?;
+        Ok(Problem {
+            schema: self.settings.schema.clone(),
+            explain,
+            validator,
+            protocol: self.settings.protocol,
+        })
     }
 }

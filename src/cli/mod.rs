@@ -8,6 +8,7 @@ mod friends4block;
 mod init;
 mod options;
 mod run;
+mod stress;
 
 use std::process::ExitCode;
 
@@ -49,6 +50,7 @@ fn dispatch(cli: Cli, console: &mut Console) -> Result<Status> {
     let common = &cli.common;
     match cli.command.unwrap_or(Command::Run(cli.run)) {
         Command::Run(args) => run::run(&args, common, console),
+        Command::Stress(args) => stress::stress(&args, common, console),
         Command::Add(args) => add::add(&args, common, console),
         Command::Bless(args) => bless::bless(&args, common, console),
         Command::Init(args) => init::init(&args, common, console),

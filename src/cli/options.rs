@@ -8,7 +8,7 @@ use clap::ValueEnum;
 use crate::config::{Adjustment, CompareTable, LimitsTable, Settings};
 use crate::files;
 use crate::model::units::{Size, Time, Tolerance};
-use crate::model::{Mode, ProgramKind, ProgramSpec, Style};
+use crate::model::{Mode, ProgramKind, ProgramSpec, Protocol, Style};
 use crate::report::Verbosity;
 
 #[derive(clap::Args)]
@@ -115,6 +115,12 @@ pub(super) struct JudgingFlags {
     /// The trusted solution, which gives the expected outputs for add, bless and stress
     #[arg(long, value_name = "FILE")]
     reference: Option<PathBuf>,
+    /// Reads an input, and says by its exit code whether that is valid
+    #[arg(long, value_name = "FILE")]
+    validator: Option<PathBuf>,
+    /// How checkers, interactors and validators answer [default: testlib; kattis in an ICPC package]
+    #[arg(long)]
+    protocol: Option<Protocol>,
     /// Cases to run at once [default: the cores available]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
     jobs: Option<u16>,
@@ -135,6 +141,8 @@ impl JudgingFlags {
             },
         };
         set(&mut settings.reference, self.reference.as_deref().map(file));
+        set(&mut settings.validator, self.validator.as_deref().map(file));
+        settings.protocol = self.protocol.unwrap_or(settings.protocol);
     }
 
     pub(super) fn jobs(&self) -> usize {
@@ -155,6 +163,8 @@ impl JudgingFlags {
             flag("--compare", self.compare.and_then(choice)),
             flag("--tolerance", self.tolerance.map(|tolerance| format!("{:e}", tolerance.0))),
             flag("--reference", self.reference.as_ref()),
+            flag("--validator", self.validator.as_ref()),
+            flag("--protocol", self.protocol.and_then(choice)),
         ]
         .concat();
         words.extend(self.ignore_case.then(|| "--ignore-case".into()));
@@ -164,6 +174,10 @@ impl JudgingFlags {
 
 pub(super) fn flag(name: &str, value: Option<impl Into<OsString>>) -> Vec<OsString> {
     value.map_or(Vec::new(), |value| vec![name.into(), value.into()])
+}
+
+pub(super) fn join(words: &[OsString]) -> String {
+    words.iter().map(crate::model::text::shell_word).collect::<Vec<_>>().join(" ")
 }
 
 fn choice(value: impl ValueEnum) -> Option<String> {
@@ -178,7 +192,7 @@ fn here(kind: ProgramKind) -> ProgramSpec {
     ProgramSpec { kind, folder: files::absolute(Path::new(".")) }
 }
 
-fn file(path: &Path) -> ProgramSpec {
+pub(super) fn file(path: &Path) -> ProgramSpec {
     here(ProgramKind::File(files::absolute(path)))
 }
 

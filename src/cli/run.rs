@@ -84,15 +84,7 @@ fn setup(args: &Args, common: &Common, context: &Context) -> Result<Setup> {
         .map(|path| text::relative(path));
     let words =
         [args.solution.words(), args.judging.words(), options::flag("--config", config)].concat();
-    Ok(Setup {
-        settings: context.settings.file.as_deref().map(text::path),
-        solution: context.solution()?.label(),
-        limits: context.settings.rules().limits.into(),
-        rerun: [
-            options::own_command().into(),
-            words.iter().map(text::shell_word).collect::<Vec<_>>().join(" "),
-        ],
-    })
+    Ok(Setup { rerun: [options::own_command().into(), options::join(&words)], ..context.setup()? })
 }
 
 fn grade(

@@ -8,7 +8,7 @@ use toml::Spanned;
 use super::{Filter, Settings};
 use crate::files;
 use crate::model::units::{MIB, Size, Time, Tolerance};
-use crate::model::{Error, LanguageSpecs, Mode, ProgramKind, ProgramSpec, Result, Rules};
+use crate::model::{Error, LanguageSpecs, Mode, ProgramKind, ProgramSpec, Protocol, Result, Rules};
 
 use crate::schema::{FunctionTable, InputTable, Schema};
 
@@ -21,6 +21,10 @@ struct Document {
     solution: Option<Program>,
     reference: Option<Program>,
     explain: Option<Program>,
+    generator: Option<Program>,
+    validator: Option<Program>,
+    #[serde(default)]
+    protocol: Protocol,
     #[serde(default)]
     limits: LimitsTable,
     #[serde(default)]
@@ -150,6 +154,9 @@ pub(super) fn read(path: &Path) -> Result<Settings> {
         solution: spec(document.solution),
         reference: spec(document.reference),
         explain: spec(document.explain),
+        generator: spec(document.generator),
+        validator: spec(document.validator),
+        protocol: document.protocol,
         languages: document.language,
         schema,
         style: None,

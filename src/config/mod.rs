@@ -10,7 +10,7 @@ pub(crate) use file::{Adjustment, CompareTable, LimitsTable};
 pub(crate) use filter::Filter;
 pub(crate) use find::FILE_NAME;
 
-use crate::model::{LanguageSpecs, ProgramSpec, Result, Rules, Style};
+use crate::model::{LanguageSpecs, ProgramSpec, Protocol, Result, Rules, Style};
 use crate::schema::Schema;
 
 #[derive(Debug, Clone, Default)]
@@ -23,6 +23,9 @@ pub(crate) struct Settings {
     pub solution: Option<ProgramSpec>,
     pub reference: Option<ProgramSpec>,
     pub explain: Option<ProgramSpec>,
+    pub generator: Option<ProgramSpec>,
+    pub validator: Option<ProgramSpec>,
+    pub protocol: Protocol,
     pub languages: LanguageSpecs,
     pub schema: Schema,
     /// How the solution is called, if the user has said so.

@@ -67,9 +67,11 @@ impl Batch<'_> {
     fn grade(&self, case: &Case, wants_detail: bool, runner: &mut Runner) -> Result<CaseResult> {
         let rules = self.settings.rules_for(&case.name);
         let verbatim = rules.compare.is_verbatim();
-        let (input, expected) = match case.input(verbatim).and_then(|content| {
-            Ok((self.problem.input(content, case.file())?, case.expected(verbatim)?))
-        }) {
+        let read = self
+            .problem
+            .case_input(case, &rules, runner)
+            .and_then(|input| Ok((input, case.expected(verbatim)?)));
+        let (input, expected) = match read {
             Ok(both) => both,
             Err(error) => return Ok(unrun(case, self.settings, &Failure::new(Verdict::Je, error))),
         };

@@ -2,9 +2,9 @@
 
 use super::{Input, verdict};
 use crate::compare::{self, Mismatch};
-use crate::exec::{Capture, Log, Outcome, Runner};
+use crate::exec::{Capture, Job, Log, Outcome, Runner};
 use crate::files::Blob;
-use crate::model::{Comparison, Limits, Mode, Result, Rules, Verdict};
+use crate::model::{Comparison, Limits, Mode, Protocol, Result, Rules, Verdict};
 use crate::program::Program;
 use crate::schema::{self, Schema, Type, Value};
 
@@ -13,6 +13,8 @@ use crate::schema::{self, Schema, Type, Value};
 pub(crate) struct Problem {
     pub schema: Schema,
     pub explain: Option<Program>,
+    pub validator: Option<Program>,
+    pub protocol: Protocol,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -44,6 +46,7 @@ pub(crate) struct Attempt {
     pub difference: Option<Difference>,
     /// The output is the expected one, byte for byte.
     pub(super) is_identical: bool,
+    pub is_warm: bool,
 }
 
 /// The two texts that were found to differ, and how they were compared.
@@ -72,6 +75,10 @@ impl Difference {
 }
 
 impl Attempt {
+    pub(crate) fn failed(failure: Failure) -> Self {
+        Self { failure: Some(failure), ..Self::default() }
+    }
+
     pub(crate) fn verdict(&self) -> Verdict {
         self.failure.as_ref().map_or(Verdict::Ac, |failure| failure.verdict)
     }
@@ -94,8 +101,20 @@ impl Problem {
         if program.calling.is_function {
             return self.call(program, input, limits, runner);
         }
+        self.attempt_job(program, &program.job(limits), input, likely, runner)
+    }
+
+    pub(super) fn attempt_job(
+        &self,
+        program: &Program,
+        job: &Job,
+        input: &Input,
+        likely: Option<&Blob>,
+        runner: &mut Runner,
+    ) -> Result<Attempt> {
+        let limits = job.limits;
         let mut stdout = Capture::new(limits.output, likely);
-        let (outcome, stderr) = runner.run(&program.job(limits), &input.text, &mut stdout)?;
+        let (outcome, stderr) = runner.run(job, &input.text, &mut stdout)?;
         let failure = verdict::of_process(
             &outcome,
             &limits,

@@ -3,10 +3,12 @@
 use std::path::Path;
 
 use super::Problem;
+use crate::exec::Runner;
 use crate::files::{self, Blob};
 use crate::model::units::show_bytes;
-use crate::model::{Error, Result};
+use crate::model::{Error, Result, Rules};
 use crate::schema::{self, Value};
+use crate::suite::Case;
 
 #[derive(Debug, Default)]
 pub(crate) struct Input {
@@ -16,7 +18,29 @@ pub(crate) struct Input {
     pub values: Vec<Value>,
 }
 
+impl Input {
+    pub(crate) fn share(&self) -> Result<Self> {
+        Ok(Self { text: self.text.share()?, values: self.values.clone() })
+    }
+}
+
 impl Problem {
+    pub(crate) fn input_of(&self, values: Vec<Value>) -> Input {
+        Input { text: self.schema.plain(&values).into(), values }
+    }
+
+    /// Reads a case's input, and holds it against the declaration and the validator.
+    pub(crate) fn case_input(
+        &self,
+        case: &Case,
+        rules: &Rules,
+        runner: &mut Runner,
+    ) -> Result<Input> {
+        let input = self.input(case.input(rules.compare.is_verbatim())?, case.file())?;
+        self.validate(&input, case.file(), rules.limits, runner)?;
+        Ok(input)
+    }
+
     /// `file` is for messages.
     pub(crate) fn input(&self, content: Blob, file: &Path) -> Result<Input> {
         Ok(self.read(content, file, false)?.0)

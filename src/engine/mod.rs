@@ -6,8 +6,12 @@ mod detail;
 mod grade;
 mod input;
 pub(crate) mod pool;
+mod validate;
 mod verdict;
+mod warm;
 
 pub(crate) use batch::{Batch, unrun};
+pub(crate) use detail::Evidence;
 pub(crate) use grade::{Attempt, Failure, Problem};
 pub(crate) use input::Input;
+pub(crate) use warm::Start;

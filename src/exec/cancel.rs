@@ -27,17 +27,28 @@ pub(crate) fn caught_signal() -> Option<u8> {
     Some(CAUGHT.load(Ordering::Relaxed) as u8).filter(|&signal| signal != 0)
 }
 
-/// A condition that workers poll. A caught signal always meets it.
-#[derive(Clone, Default)]
-pub(crate) struct Cancel(Option<Arc<dyn Fn() -> bool + Send + Sync>>);
+/// A condition that workers poll.
+#[derive(Clone)]
+pub(crate) struct Cancel(Arc<dyn Fn() -> bool + Send + Sync>);
+
+impl Default for Cancel {
+    /// Met once a signal is caught.
+    fn default() -> Self {
+        Self::never().or(|| caught_signal().is_some())
+    }
+}
 
 impl Cancel {
+    pub(crate) fn never() -> Self {
+        Self(Arc::new(|| false))
+    }
+
     pub(crate) fn or(&self, condition: impl Fn() -> bool + Send + Sync + 'static) -> Self {
         let outer = self.clone();
-        Self(Some(Arc::new(move || condition() || outer.is_set())))
+        Self(Arc::new(move || condition() || outer.is_set()))
     }
 
     pub(crate) fn is_set(&self) -> bool {
-        caught_signal().is_some() || self.0.as_ref().is_some_and(|condition| condition())
+        (self.0)()
     }
 }

@@ -7,6 +7,7 @@ mod cancel;
 mod census;
 pub(crate) mod helper;
 mod link;
+mod resident;
 mod runner;
 mod sink;
 #[allow(unsafe_code)]

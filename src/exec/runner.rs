@@ -1,5 +1,7 @@
 //! The judge's side of a run: hands a job to a helper, and drains its output.
 
+use std::collections::HashMap;
+use std::ffi::OsString;
 use std::io::{self, PipeReader, Read};
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
@@ -9,6 +11,7 @@ use std::process::{Child, Command, Stdio};
 use std::time::Duration;
 
 use super::link::{Link, Reply, Request};
+use super::resident::Resident;
 use super::{Cancel, Job, Log, Outcome, Sink, Stop, helper, sys};
 use crate::files::Blob;
 use crate::model::{Error, Result};
@@ -24,12 +27,20 @@ pub(crate) struct Runner {
     cancel: Cancel,
     helper: Option<HelperHandle>,
     buffer: Vec<u8>,
+    /// By their commands. They end before their scratch folder goes.
+    residents: HashMap<Vec<OsString>, Resident>,
     scratch: Option<tempfile::TempDir>,
 }
 
 impl Runner {
     pub(crate) fn new(cancel: Cancel) -> Self {
-        Self { cancel, helper: None, buffer: vec![0; PIPE_SIZE], scratch: None }
+        Self {
+            cancel,
+            helper: None,
+            buffer: vec![0; PIPE_SIZE],
+            residents: HashMap::new(),
+            scratch: None,
+        }
     }
 
     /// A private folder for files that this runner's jobs read or write. It goes with the runner.
@@ -84,6 +95,26 @@ impl Runner {
             outcome.stopped = Some(Stop::Output);
         }
         Ok((outcome, stderr))
+    }
+
+    /// Sends a line to the job's resident process, which is started if need be and then gets `start_up`
+    /// longer to answer. `None` if no answer comes in time.
+    pub(crate) fn ask(
+        &mut self,
+        job: Job,
+        request: &str,
+        patience: Duration,
+        start_up: Duration,
+    ) -> Result<Option<String>> {
+        let key = job.words.clone();
+        let (mut resident, patience) = match self.residents.remove(&key) {
+            Some(resident) => (resident, patience),
+            None => (Resident::start(job)?, patience + start_up),
+        };
+        // Not cancelled with the work at hand, since that would cost a new start.
+        let reply = resident.ask(request, patience, &Cancel::default());
+        self.residents.extend(reply.is_some().then_some((key, resident)));
+        Ok(reply)
     }
 
     /// Reads once from a pipe that is ready, or reads `all` that it holds now.

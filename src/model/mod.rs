@@ -3,6 +3,7 @@
 mod error;
 mod result;
 mod rules;
+mod search;
 mod spec;
 pub(crate) mod text;
 pub(crate) mod units;
@@ -10,4 +11,5 @@ pub(crate) mod units;
 pub(crate) use error::{Error, Result};
 pub(crate) use result::*;
 pub(crate) use rules::*;
+pub(crate) use search::*;
 pub(crate) use spec::*;

@@ -42,6 +42,17 @@ pub(crate) enum Style {
     Function,
 }
 
+/// How checkers, interactors and validators are called, and how they answer.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Protocol {
+    /// Exit code 0 accepts
+    #[default]
+    Testlib,
+    /// Exit code 42 accepts, as in ICPC packages
+    Kattis,
+}
+
 /// A row of the language table. A row in the settings replaces only the keys that it has.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -39,6 +39,7 @@ pub(super) fn build(recipe: Recipe, folder: &Path, tools: &Tools, runner: &mut R
     Ok(Program {
         executable: runtime.unwrap_or_else(|| values.fill(&language.run[0]).into()),
         aliases: recipe.aliases(&entry.folder),
+        server: language.server_command(),
         run: recipe.language.run,
         env: recipe.language.env,
         out_of_memory: recipe.language.out_of_memory,

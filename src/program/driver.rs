@@ -26,9 +26,11 @@ pub(super) fn file(name: &str) -> String {
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default)]
 pub(super) struct Driver {
-    /// The embedded file that decodes arguments and encodes the result.
-    driver: String,
-    /// Whether the compiler must be given that file, or finds it by itself.
+    /// The embedded files that decode arguments and encode the result.
+    files: Vec<String>,
+    /// As in the language table, for a function.
+    server: Vec<String>,
+    /// Whether the compiler must be given those files, or finds them by itself.
     compiles_driver: bool,
     /// The name of the copy of the user's file, unless the language has a rule for it.
     copy: Option<String>,
@@ -125,8 +127,9 @@ impl Driver {
             recipe.inputs.push(name.clone().into());
         }
         recipe.copy(name, &text, source);
-        recipe.files.insert(self.driver.clone(), file(&self.driver));
-        recipe.inputs.extend(self.compiles_driver.then(|| self.driver.clone().into()));
+        recipe.files.extend(self.files.iter().map(|name| (name.clone(), file(name))));
+        recipe.inputs.extend(self.files.iter().filter(|_| self.compiles_driver).map(Into::into));
+        recipe.language.server.clone_from(&self.server);
 
         recipe.values.set("name", &function.name);
         recipe.values.set("owner", outline.jvm_class_at(definition.offset, "MainKt"));

@@ -59,6 +59,10 @@ pub(super) fn build(
         Some(definition) if traits.fits || style.is_some() => {
             let mut recipe =
                 driver.recipe(language, source, &outline, definition, schema, function);
+            if traits.reads_stdin && language.server.is_empty() && driver.patterns.runs_on_load() {
+                // Only a forking server can give each run a stdin of its own.
+                recipe.language.server.clear();
+            }
             recipe
                 .language
                 .env

@@ -15,6 +15,8 @@ use crate::model::{Error, LanguageSpecs, Result};
 pub(super) struct Language {
     #[serde(skip)]
     pub name: String,
+    #[serde(skip)]
+    has_custom_run: bool,
     pub extensions: Vec<String>,
     /// Completes "install ...".
     pub install: Option<String>,
@@ -28,6 +30,10 @@ pub(super) struct Language {
     pub retries: Vec<Retry>,
     build_time: Option<Time>,
     pub run: Vec<String>,
+    /// Takes the place of `{source}` or `{main}` in `run`, to start a process that runs the program many times.
+    pub server: Vec<String>,
+    /// Embedded files that it needs in the build folder.
+    pub server_files: Vec<String>,
     pub env: BTreeMap<String, String>,
     /// The variable through which a copy of the source still finds the original's neighbours.
     pub import_path: Option<String>,
@@ -64,6 +70,14 @@ impl OutOfMemory {
 }
 
 impl Language {
+    pub(super) fn server_command(&self) -> Option<Vec<String>> {
+        let (last, start) = self.run.split_last()?;
+        let is_possible = !self.server.is_empty()
+            && !self.has_custom_run
+            && ["{source}", "{main}"].contains(&last.as_str());
+        is_possible.then(|| [start, &self.server].concat())
+    }
+
     pub(super) fn build_time(&self) -> Duration {
         self.build_time.map_or(Duration::from_secs(60), |time| time.0)
     }
@@ -104,6 +118,7 @@ impl Languages {
                     (row.build, row.install) = Default::default();
                 }
                 row.run.clone_from(run);
+                row.has_custom_run = true;
             }
             row.build_time = spec.build_time;
             if row.extensions.is_empty() || row.run.is_empty() {

@@ -30,6 +30,8 @@ use crate::schema::Schema;
 pub(crate) struct Program {
     pub calling: Calling,
     run: Vec<String>,
+    /// The command of a process that runs the program many times over.
+    server: Option<Vec<String>>,
     env: BTreeMap<String, String>,
     values: Values,
     /// The path of the command's first word.
@@ -45,9 +47,24 @@ pub(crate) struct Program {
 
 impl Program {
     pub(crate) fn job(&self, limits: Limits) -> Job {
+        self.job_of(&self.run, limits)
+    }
+
+    pub(crate) fn server_job(&self, limits: Limits) -> Option<Job> {
+        self.server.as_ref().map(|server| self.job_of(server, limits))
+    }
+
+    /// Whether a run in a search is likely to take a millisecond or two, with no runtime to start.
+    pub(crate) fn starts_quickly(&self) -> bool {
+        self.server.is_some()
+            || self.run[0] == "{judge}"
+            || (self.run.len() == 1 && files::is_compiled(&self.executable))
+    }
+
+    fn job_of(&self, command: &[String], limits: Limits) -> Job {
         let with_limits = self.is_from_source.then(|| self.values.with_limits(&limits));
         let values = with_limits.as_ref().unwrap_or(&self.values);
-        let mut words = values.words(&self.run);
+        let mut words = values.words(command);
         words[0] = self.executable.clone().into();
         let env = self.env.iter().map(|(name, value)| (name.clone(), values.fill(value))).collect();
         Job { words, folder: self.folder.clone(), env, limits }

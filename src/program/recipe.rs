@@ -32,7 +32,17 @@ impl Recipe {
             language: language.clone(),
             sources: Vec::new(),
             inputs: Vec::new(),
-            files: language.files.clone(),
+            files: language
+                .files
+                .clone()
+                .into_iter()
+                .chain(
+                    language
+                        .server_files
+                        .iter()
+                        .map(|name| (name.clone(), super::driver::file(name))),
+                )
+                .collect(),
             copies: Vec::new(),
             steps: Some(language.build.clone())
                 .filter(|build| !build.is_empty())

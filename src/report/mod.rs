@@ -4,6 +4,7 @@ mod console;
 pub(crate) mod failure;
 pub(crate) mod human;
 mod live;
+pub(crate) mod stress;
 pub(crate) mod style;
 
 use std::io::{self, Write};

@@ -8,7 +8,7 @@ mod result;
 mod value;
 pub(crate) mod wire;
 
-pub(crate) use declare::{FunctionTable, InputTable};
+pub(crate) use declare::{FunctionTable, InputTable, whole_range};
 pub(crate) use value::{Base, Type, Value};
 
 use crate::model::text::count;
@@ -158,6 +158,11 @@ impl Schema {
             },
         });
         typed.collect()
+    }
+
+    /// Whether values of the right types keep every rule.
+    pub(crate) fn allows(&self, values: &[Value]) -> bool {
+        (0..self.inputs.len()).all(|index| self.check_one(index, values).is_ok())
     }
 
     pub(crate) fn plain(&self, values: &[Value]) -> String {

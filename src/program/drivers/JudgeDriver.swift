@@ -66,9 +66,12 @@ private func judgeWriteFrames(_ frames: UnsafeMutablePointer<Int>, _ count: Int3
 enum JudgeDriver {
     static let input = fopen(getenv("JUDGE_CALL"), "r")!
     static let output = fopen(getenv("JUDGE_RESULT"), "w")!
+    static let frames = UnsafeMutablePointer<Int>.allocate(capacity: 64)
     static var hasReturned = false
 
     static func begin() {
+        // A signal handler can't safely allocate.
+        _ = (frames, output)
         for number in [SIGILL, SIGTRAP, SIGABRT, SIGFPE, SIGSEGV] { signal(number) { JudgeDriver.trace($0) } }
         atexit { JudgeDriver.trace(0) }
     }
@@ -76,15 +79,13 @@ enum JudgeDriver {
     /// With signal 0, the function has called exit.
     @inline(__always)
     static func trace(_ number: Int32) {
-        if hasReturned { return }
-        let frames = UnsafeMutablePointer<Int>.allocate(capacity: 64)
-        fputs("#\n", output)
-        fflush(nil)
-        judgeWriteFrames(frames, judgeBacktrace(frames, 64), fileno(output))
-        if number != 0 {
-            signal(number, SIG_DFL)
-            raise(number)
+        if number != 0 { signal(number, SIG_DFL) }
+        if !hasReturned {
+            fputs("#\n", output)
+            fflush(nil)
+            judgeWriteFrames(frames, judgeBacktrace(frames, 64), fileno(output))
         }
+        if number != 0 { raise(number) }
     }
 
     static func read<T: JudgeValue>(_ declared: T.JudgeDeclared.Type) -> T {
@@ -94,6 +95,7 @@ enum JudgeDriver {
         return T(judgeWord: String(decoding: bytes, as: UTF8.self))
     }
 
+    @inline(never)
     static func finish<T: JudgeValue>(_ result: T) {
         hasReturned = true
         fputs(result.judgeEncoded, output)

@@ -14,6 +14,7 @@ extern "C" void backtrace_symbols_fd(void *const *, int, int) noexcept;
 #define JUDGE_STRING(x) #x
 #define JUDGE_SYMBOL(prefix, name) __asm__(JUDGE_STRING(prefix) name)
 void (*on_signal(int, void (*)(int)))(int) JUDGE_SYMBOL(__USER_LABEL_PREFIX__, "signal");
+unsigned set_alarm(unsigned) JUDGE_SYMBOL(__USER_LABEL_PREFIX__, "alarm");
 int send_signal(int) JUDGE_SYMBOL(__USER_LABEL_PREFIX__, "raise");
 
 static std::FILE *in, *out;
@@ -21,13 +22,22 @@ static bool has_returned;
 
 // With signal 0, the function has called exit.
 static void trace(int signal) {
-    if (has_returned) return;
-    void *frames[64];
-    std::fputs("#\n", out);
-    std::fflush(out);
-    backtrace_symbols_fd(frames, backtrace(frames, 64), fileno(out));
-    std::fflush(stdout);
-    if (signal) on_signal(signal, nullptr), send_signal(signal);
+    if (signal) {
+        // After a fault inside malloc, tracing may deadlock. The alarm then ends it as the crash that it is.
+        static int fault;
+        fault = signal;
+        on_signal(signal, nullptr);
+        on_signal(14, [](int) { send_signal(fault), std::_Exit(128 + fault); });
+        set_alarm(1);
+    }
+    if (!has_returned) {
+        void *frames[64];
+        std::fputs("#\n", out);
+        std::fflush(out);
+        backtrace_symbols_fd(frames, backtrace(frames, 64), fileno(out));
+        std::fflush(stdout);
+    }
+    if (signal) send_signal(signal);
 }
 
 static void begin() {
@@ -80,7 +90,8 @@ template <class T> void write(const T &value) {
     }
 }
 
-template <class T> void finish(const T &result) {
+// Not inlined, or the optimiser would set the flag before the function has really returned.
+template <class T> __attribute__((noinline)) void finish(const T &result) {
     has_returned = true;
     judge_driver::write(result);
     std::fclose(out);

@@ -1,0 +1,51 @@
+//! A process that stays up, and answers each line with a line.
+
+use std::fs::File;
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::os::fd::AsFd;
+use std::time::{Duration, Instant};
+
+use super::runner::{HelperHandle, PATIENCE};
+use super::{Cancel, Job, sys};
+use crate::model::{Limits, Result};
+
+/// Its helper holds it to the job's memory limit all along, and ends it when this is dropped.
+pub(super) struct Resident {
+    _helper: HelperHandle,
+    requests: PipeWriter,
+    replies: PipeReader,
+}
+
+impl Resident {
+    pub(super) fn start(job: Job) -> Result<Self> {
+        const FOR_EVER: Duration = Duration::from_secs(365 * 86_400);
+        let job = Job { limits: Limits { time: FOR_EVER, ..job.limits }, ..job };
+        let helper = HelperHandle::spawn()?;
+        let ((stdin, requests), (replies, stdout)) = (io::pipe()?, io::pipe()?);
+        helper.start(
+            &job,
+            [stdin.as_fd(), stdout.as_fd(), File::options().write(true).open("/dev/null")?.as_fd()],
+        )?;
+        Ok(Self { _helper: helper, requests, replies })
+    }
+
+    /// `None` if it has died or takes too long, after which it is of no more use.
+    pub(super) fn ask(
+        &mut self,
+        request: &str,
+        patience: Duration,
+        cancel: &Cancel,
+    ) -> Option<String> {
+        self.requests.write_all(format!("{request}\n").as_bytes()).ok()?;
+        let deadline = Instant::now() + patience;
+        while !cancel.is_set() {
+            let left = deadline.checked_duration_since(Instant::now())?;
+            if sys::readable([self.replies.as_fd()], left.min(PATIENCE)).ok()? == [true] {
+                let mut reply = [0; 256];
+                let len = self.replies.read(&mut reply).ok()?;
+                return Some(str::from_utf8(&reply[..len]).ok()?.strip_suffix('\n')?.into());
+            }
+        }
+        None
+    }
+}

@@ -1,0 +1,61 @@
+//! Makes sure of a failure in fresh processes before it is reported.
+
+use super::trial::{Find, Trial, Tried};
+use crate::engine::Start;
+use crate::engine::pool::Pool;
+use crate::exec::{Cancel, Runner};
+use crate::model::{Result, Verdict};
+
+const REPEATS: usize = 3;
+
+pub(super) enum Repeats {
+    /// As it failed in a fresh process.
+    Always(Find),
+    Sometimes(Find),
+    /// The warm runtime is at fault, not the solution.
+    OnlyWarm,
+}
+
+impl Trial<'_> {
+    pub(super) fn confirm(&self, find: Find, pool: &Pool) -> Result<Repeats> {
+        let verdict = find.failure.verdict;
+        if pool.is_cancelled() && verdict == Verdict::Tle {
+            return Ok(Repeats::Always(find));
+        }
+        // What is printed after Ctrl-C is confirmed too.
+        let runner = &mut Runner::new(Cancel::never());
+        let mut tries = vec![self.run(&find.input, Start::Fresh, runner)?];
+        let expected = match &tries[0] {
+            Tried::Unjudged(error) => return Err(error.clone()),
+            Tried::Failed(again) => again.expected.share()?,
+            Tried::Agreed(expected) => expected.share()?,
+            Tried::Invalid(_) | Tried::Cancelled => return Ok(Repeats::Sometimes(find)),
+        };
+        for _ in 1..if verdict == Verdict::Tle { 1 } else { REPEATS } {
+            tries.push(self.against(&find.input, expected.share()?, Start::Fresh, runner)?);
+        }
+        let count = tries.len();
+        let mut failures: Vec<Box<Find>> = tries
+            .into_iter()
+            .filter_map(|tried| if let Tried::Failed(again) = tried { Some(again) } else { None })
+            .collect();
+        let always = failures.len() == count;
+        match failures.pop() {
+            Some(again) if always => Ok(Repeats::Always(*again)),
+            Some(again) => Ok(Repeats::Sometimes(*again)),
+            None if self.start == Start::Warm && self.always_fails_warm(&find, runner)? => {
+                Ok(Repeats::OnlyWarm)
+            }
+            None => Ok(Repeats::Sometimes(find)),
+        }
+    }
+
+    fn always_fails_warm(&self, find: &Find, runner: &mut Runner) -> Result<bool> {
+        for _ in 0..4 * REPEATS {
+            if !matches!(self.run(&find.input, Start::Warm, runner)?, Tried::Failed(_)) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,238 @@
+//! Makes inputs from the declaration alone: small before large, and each with a texture of its own.
+
+use fastrand::Rng;
+
+use super::draft::{self, Draft, clamp, for_leaves, leaves, offset};
+use super::palette::Palette;
+use super::{edit, fit, mutate};
+use crate::model::{Error, Result};
+use crate::schema::{Base, Extent, Input, Schema, Value};
+
+/// More than this many cells is never generated.
+const MOST_CELLS: usize = 2_000_000;
+
+/// How the items along one dimension follow from those before. Regular patterns with a flaw or two
+/// set off long chains of effects, which independent items almost never do.
+#[derive(Clone, Copy, PartialEq)]
+enum Texture {
+    Independent,
+    /// Repeats its neighbour, with this chance.
+    Runs(f32),
+    Periodic(usize),
+    /// Its neighbour with every value advanced.
+    Progression,
+    /// Its neighbour, turned by some places.
+    Rotation(usize),
+    /// An earlier item, with another ending.
+    Relatives,
+    Mirrored,
+    Sorted {
+        descending: bool,
+    },
+}
+
+impl Texture {
+    fn pick(is_innermost: bool, rng: &mut Rng) -> Self {
+        match rng.u8(..20) {
+            0..6 => Self::Independent,
+            6..10 => Self::Runs([0.3, 0.5, 0.8][rng.usize(..3)]),
+            10..13 => Self::Periodic(rng.usize(2..=4)),
+            13..16 => Self::Progression,
+            16 if !is_innermost => Self::Rotation(rng.usize(1..=3)),
+            17 if !is_innermost => Self::Relatives,
+            16 | 18 => Self::Mirrored,
+            _ => Self::Sorted { descending: rng.bool() },
+        }
+    }
+}
+
+/// The input of the run with this number.
+pub(super) fn values(schema: &Schema, run: u64, rng: &mut Rng) -> Result<Vec<Value>> {
+    let (mut reach, budget) = match run {
+        0..16 => (2, 3000),
+        16..64 => (4, 3000),
+        64..160 => (7, 3000),
+        160..256 => (14, 3000),
+        _ if run > 600 && rng.u8(..100) == 0 => (if rng.bool() { 3000 } else { 1 << 20 }, 250_000),
+        _ => ([4, 7, 14, 40, 40, 40, 40, 250][rng.usize(..8)], 3000),
+    };
+    for attempt in 0..300 {
+        // The declared minimum may itself be large.
+        let budget = if attempt % 100 == 99 { MOST_CELLS } else { budget };
+        match draft(schema, reach, budget, run < 48, rng).and_then(|draft| draft.values(schema)) {
+            Some(values) => return Ok(values),
+            None => reach = (reach * 3 / 4).max(1 + attempt / 50),
+        }
+    }
+    let cause = format!(
+        "can't make an input of at most {MOST_CELLS} values that keeps every [[input]] rule"
+    );
+    Err(Error::new(cause, "loosen the declaration, or pass --generator"))
+}
+
+/// Lengths go at most `reach` beyond their minimum. `None` if it would pass `budget` cells, or the
+/// first inputs leave no room for the later ones.
+pub(super) fn draft(
+    schema: &Schema,
+    reach: i64,
+    budget: usize,
+    modest: bool,
+    rng: &mut Rng,
+) -> Option<Draft> {
+    let mut made: Vec<Value> = Vec::new();
+    let mut shared: Option<(Base, Palette)> = None;
+    let mut left = budget as i64;
+    for (index, input) in schema.inputs.iter().enumerate() {
+        let bounds = draft::bounds(input, &made);
+        if edit::is_a_length(schema, index) {
+            let [least, most] = bounds.each_ref().map(|end| end.as_int().unwrap_or(0));
+            made.push(Value::Int(length((least.max(0), most), reach, rng)?));
+            continue;
+        }
+        // Inputs that draw from one palette have values in common.
+        let palette = match shared.take() {
+            Some((base, palette))
+                if base == input.ty.base && palette.bounds == bounds && rng.u8(..10) < 7 =>
+            {
+                palette
+            }
+            _ => Palette::new(
+                bounds,
+                matches!(input.ty.base, Base::String | Base::Bool),
+                modest,
+                rng,
+            ),
+        };
+        let dimensions = input.sizes.len();
+        let textures =
+            (0..dimensions).map(|level| Texture::pick(level + 1 == dimensions, rng)).collect();
+        let mut weaver = Weaver {
+            input,
+            earlier: &made,
+            palette: &palette,
+            textures,
+            reach,
+            left: &mut left,
+            rng,
+        };
+        let mut value = weaver.item(0)?;
+        if dimensions == 0 {
+            value = related(&made, rng)
+                .filter(|_| input.ty.base.is_integer())
+                .map_or(value, |number| clamp(number, &palette.bounds));
+        }
+        for _ in 0..[0, 0, 1, 1, 2, 2, 3][rng.usize(..7)] * usize::from(dimensions > 0) {
+            mutate::paint(&mut value, &palette.draw(rng), rng.usize(1..=2), rng);
+        }
+        made.push(value);
+        shared = Some((input.ty.base, palette));
+    }
+    fit::fit(schema, Draft(made), rng)
+}
+
+fn length((least, most): (i64, i64), reach: i64, rng: &mut Rng) -> Option<i64> {
+    let most = most.min(least.saturating_add(reach));
+    (least <= most).then(|| match rng.u8(..20) {
+        0 => least,
+        1..5 => rng.i64(least..=most.min(least.saturating_add(5))),
+        5..10 => most,
+        10 => (most - 1).max(least),
+        _ => rng.i64(least..=most),
+    })
+}
+
+/// Sometimes, a number that means something for an earlier input: one of its values, a sum, its length.
+fn related(earlier: &[Value], rng: &mut Rng) -> Option<Value> {
+    let source = rng.choice(earlier).filter(|_| rng.u8(..10) < 4)?;
+    let numbers: Vec<i64> = leaves(source).into_iter().filter_map(Value::as_int).collect();
+    let start = rng.usize(..numbers.len().max(1));
+    let number = match rng.u8(..5) {
+        0 => source.len()? as i64,
+        1 => *rng.choice(&numbers)?,
+        2 => rng.choice(&numbers)?.saturating_add(*rng.choice(&numbers)?),
+        3 => numbers[start..]
+            .iter()
+            .take(rng.usize(1..=numbers.len().max(1)))
+            .fold(0, |sum: i64, number| sum.saturating_add(*number)),
+        _ => numbers.iter().fold(0, |sum: i64, number| sum.saturating_add(*number)),
+    };
+    Some(offset(&Value::Int(number), [-1, 0, 0, 0, 1][rng.usize(..5)]))
+}
+
+struct Weaver<'a> {
+    input: &'a Input,
+    earlier: &'a [Value],
+    palette: &'a Palette,
+    textures: Vec<Texture>,
+    reach: i64,
+    /// Of the budget of cells.
+    left: &'a mut i64,
+    rng: &'a mut Rng,
+}
+
+impl Weaver<'_> {
+    fn item(&mut self, level: usize) -> Option<Value> {
+        let Some(extent) = self.input.sizes.get(level) else {
+            return Some(self.palette.draw(self.rng));
+        };
+        // An empty list is fair only where the declaration says so.
+        let range = if *extent == Extent::Any { (1, 1000) } else { extent.resolve(self.earlier) };
+        let reach = if level > 0 && self.rng.u8(..4) > 0 { self.reach.min(8) } else { self.reach };
+        let len = usize::try_from(length((range.0.max(0), range.1), reach, self.rng)?).ok()?;
+        let mut items: Vec<Value> = Vec::new();
+        while items.len() < len {
+            let item = match self.follow(&items, len, level) {
+                Some(copy) => {
+                    *self.left -= leaves(&copy).len().max(1) as i64;
+                    copy
+                }
+                None => {
+                    *self.left -= 1;
+                    self.item(level + 1)?
+                }
+            };
+            if *self.left < 0 {
+                return None;
+            }
+            items.push(item);
+        }
+        if let Texture::Sorted { descending } = self.textures[level] {
+            fit::sort(&mut items);
+            if descending {
+                items.reverse();
+            }
+        }
+        Some(Value::List(items))
+    }
+
+    /// The next item, if the texture derives it from those before.
+    fn follow(&mut self, before: &[Value], len: usize, level: usize) -> Option<Value> {
+        let back = |steps: usize| Some(before[before.len().checked_sub(steps)?].clone());
+        let mut item = match self.textures[level] {
+            Texture::Independent | Texture::Sorted { .. } => return None,
+            Texture::Runs(chance) => return (self.rng.f32() < chance).then(|| back(1))?,
+            Texture::Periodic(period) => return back(period),
+            Texture::Mirrored => return before.get(len - 1 - before.len()).cloned(),
+            Texture::Relatives => self.rng.choice(before)?.clone(),
+            Texture::Progression | Texture::Rotation(_) => back(1)?,
+        };
+        match (self.textures[level], &mut item) {
+            (Texture::Rotation(places), Value::List(inner)) if !inner.is_empty() => {
+                let places = places % inner.len();
+                inner.rotate_left(places);
+            }
+            (Texture::Relatives, Value::List(inner)) => {
+                let Value::List(mut other) = self.item(level + 1)? else { return None };
+                let kept = self
+                    .rng
+                    .usize(..=inner.len())
+                    .max(self.rng.usize(..=inner.len()))
+                    .min(other.len());
+                other[..kept].clone_from_slice(&inner[..kept]);
+                *inner = other;
+            }
+            (_, item) => for_leaves(item, &mut |leaf| *leaf = self.palette.next(leaf)),
+        }
+        Some(item)
+    }
+}

@@ -1,0 +1,123 @@
+//! Where the numbers and letters of one input come from. Uniform values find little, so each input
+//! gets a palette of its own kind.
+
+use fastrand::Rng;
+
+use super::draft::{clamp, offset, simplest};
+use crate::schema::Value;
+
+#[derive(Clone)]
+pub(super) struct Palette {
+    pub bounds: [Value; 2],
+    spread: Spread,
+    /// If not empty, only these are drawn.
+    few: Vec<Value>,
+}
+
+#[derive(Clone)]
+enum Spread {
+    Near(Value, i64),
+    Uniform,
+    /// Every number of digits is as likely.
+    AnyMagnitude,
+    /// The ends of the range, zero, and powers of two and ten, each give or take one.
+    Edges,
+}
+
+impl Palette {
+    pub(super) fn any(bounds: [Value; 2]) -> Self {
+        Self { bounds, spread: Spread::Uniform, few: Vec::new() }
+    }
+
+    /// A `modest` one keeps to small numbers.
+    pub(super) fn new(bounds: [Value; 2], is_symbolic: bool, modest: bool, rng: &mut Rng) -> Self {
+        let mut palette = Self::any(bounds);
+        let radius = [1, 2, 3, 5, 10, 30, 100][rng.usize(..if modest { 5 } else { 7 })];
+        palette.spread = match rng.u8(..12) {
+            0..9 if is_symbolic => Spread::Uniform,
+            roll if roll < 5 || (modest && !is_symbolic) => {
+                Spread::Near(simplest(&palette.bounds), radius)
+            }
+            5 => Spread::Near(palette.bounds[1].clone(), radius),
+            6 => Spread::Near(palette.draw(rng), radius),
+            7 => Spread::Uniform,
+            8 | 9 => Spread::AnyMagnitude,
+            _ => Spread::Edges,
+        };
+        let sizes: &[usize] = if is_symbolic {
+            &[0, 1, 2, 2, 2, 2, 2, 3, 3, 3, 4, 6]
+        } else {
+            &[0, 0, 0, 0, 0, 0, 1, 2, 2, 3, 4]
+        };
+        let wanted = sizes[rng.usize(..sizes.len())];
+        let mut few = Vec::new();
+        for value in (0..3 * wanted).map(|_| palette.draw(rng)) {
+            if few.len() < wanted && !few.contains(&value) {
+                few.push(value);
+            }
+        }
+        Self { few, ..palette }
+    }
+
+    pub(super) fn draw(&self, rng: &mut Rng) -> Value {
+        if let Some(value) = rng.choice(&self.few) {
+            return value.clone();
+        }
+        let signed = |size: i64, rng: &mut Rng| {
+            let number =
+                if self.bounds[0].as_float() < Some(0.0) && rng.bool() { -size } else { size };
+            if matches!(self.bounds[0], Value::Float(_)) {
+                Value::Float(number as f64)
+            } else {
+                Value::Int(number)
+            }
+        };
+        let largest = self
+            .bounds
+            .iter()
+            .filter_map(Value::as_float)
+            .fold(2.0, |largest: f64, end| largest.max(end.abs()))
+            .min(9e18);
+        let value = match &self.spread {
+            Spread::Near(centre, radius) => between(
+                &[-radius, *radius].map(|steps| clamp(offset(centre, steps), &self.bounds)),
+                rng,
+            ),
+            Spread::Uniform => between(&self.bounds, rng),
+            Spread::AnyMagnitude => signed(largest.powf(rng.f64()) as i64, rng),
+            Spread::Edges => {
+                let base = [2.0, 10.0f64][rng.usize(..2)];
+                let edge = match rng.u8(..8) {
+                    0 | 1 => self.bounds[0].clone(),
+                    2..5 => self.bounds[1].clone(),
+                    5 => simplest(&self.bounds),
+                    _ => signed(base.powf((largest.log(base) * rng.f64()).round()) as i64, rng),
+                };
+                offset(&edge, [-1, 0, 0, 0, 1][rng.usize(..5)])
+            }
+        };
+        clamp(value, &self.bounds)
+    }
+
+    /// The value after this one, going round.
+    pub(super) fn next(&self, value: &Value) -> Value {
+        match self.few.iter().position(|known| known == value) {
+            Some(at) => self.few[(at + 1) % self.few.len()].clone(),
+            None if value.is_below(&self.bounds[1]) => clamp(offset(value, 1), &self.bounds),
+            None => self.bounds[0].clone(),
+        }
+    }
+}
+
+fn between(bounds: &[Value; 2], rng: &mut Rng) -> Value {
+    match bounds {
+        [Value::Int(least), Value::Int(most)] => Value::Int(rng.i64(*least..=*most.max(least))),
+        _ => {
+            let [least, most] = bounds.each_ref().map(|end| end.as_float().unwrap_or(0.0));
+            let (share, scale) = (rng.f64(), [1.0, 2.0, 10.0, 1000.0, 1e6][rng.usize(..5)]);
+            let exact = least * (1.0 - share) + most * share;
+            let rounded = (exact * scale).round() / scale + 0.0;
+            Value::Float(if (least..=most).contains(&rounded) { rounded } else { exact })
+        }
+    }
+}

@@ -1,0 +1,277 @@
+//! Shrinks a failing declared input, keeping it valid and its verdict the same.
+
+use super::draft::{self, Draft, for_leaves, leaves, simplest};
+use super::edit::{self, Axis};
+use super::shrinker::Shrinker;
+use super::{Find, Standing, Stress, fit, generate, mutate, rng_for};
+use crate::engine::Input;
+use crate::engine::pool::Pool;
+use crate::model::{Result, Verdict};
+use crate::schema::{Base, Schema, Value};
+
+/// An input of so few cells is worth no search for a smaller one.
+const TINY: usize = 8;
+
+enum Change {
+    Delete {
+        axis: Axis,
+        starts: [usize; 2],
+        count: usize,
+    },
+    /// Every cell of these inputs that holds a first value gets the second.
+    Replace {
+        inputs: Vec<usize>,
+        pairs: Vec<(Value, Value)>,
+    },
+    Set {
+        input: usize,
+        cell: usize,
+        value: Value,
+    },
+    /// Made from random numbers, to get out of a dead end.
+    Random(u64),
+}
+
+pub(super) fn shrink(
+    stress: &Stress,
+    first: &Find,
+    pool: &mut Pool,
+) -> Result<(Option<Find>, Standing)> {
+    let schema = &stress.trial.problem.schema;
+    let mut shrinker = Shrinker::new(stress, first, pool);
+    let draft_of = |input: &Input| Draft::of(schema, &input.values);
+    let apply = |draft: &Draft, change: &Change| {
+        let changed = apply(schema, draft, change, stress.seed)
+            .filter(|changed| weight(changed) < weight(draft))?;
+        Some(stress.trial.problem.input_of(changed.values(schema)?))
+    };
+    let mut round = 0;
+    loop {
+        while shrinker.pass(draft_of, |draft| deletions(schema, draft), apply)? {}
+        let has_renamed = shrinker.pass(draft_of, |draft| replacements(schema, draft), apply)?;
+        if shrinker.pass(draft_of, |draft| cell_changes(schema, draft), apply)? || has_renamed {
+            continue;
+        }
+        let tries = match draft_of(shrinker.input()).cells() {
+            cells if cells <= TINY || first.failure.verdict == Verdict::Tle || round >= 8 => 0,
+            cells
+                if stress.trial.solution.starts_quickly()
+                    && stress.trial.reference.starts_quickly() =>
+            {
+                (cells as u64 * 10).min(500)
+            }
+            _ => 32,
+        };
+        let changes: Vec<Change> = (0..tries).map(|i| Change::Random(round << 32 | i)).collect();
+        round += 1;
+        if shrinker.first(&draft_of(shrinker.input()), &changes, apply)?.is_none() {
+            return Ok(shrinker.finish());
+        }
+    }
+}
+
+/// Fewer cells, then smaller numbers. Every accepted change lowers it, so shrinking ends.
+fn weight(draft: &Draft) -> (usize, usize, Vec<(u128, bool)>) {
+    fn lists(value: &Value) -> usize {
+        if let Value::List(items) = value { 1 + items.iter().map(lists).sum::<usize>() } else { 1 }
+    }
+    let size = |leaf: &Value| match *leaf {
+        Value::Float(number) => (
+            (number.to_string().len() as u128) << 64 | u128::from(number.abs().to_bits()),
+            number < 0.0,
+        ),
+        _ => leaf.as_int().map_or((0, false), |number| (number.unsigned_abs().into(), number < 0)),
+    };
+    (
+        draft.cells(),
+        draft.0.iter().map(lists).sum(),
+        draft.0.iter().flat_map(leaves).map(size).collect(),
+    )
+}
+
+fn apply(schema: &Schema, draft: &Draft, change: &Change, seed: u64) -> Option<Draft> {
+    let mut changed = draft.clone();
+    match change {
+        Change::Delete { axis, starts, count } => {
+            edit::delete(schema, &mut changed, axis, *starts, *count)
+        }
+        Change::Replace { inputs, pairs } => {
+            for &input in inputs {
+                for_leaves(&mut changed.0[input], &mut |leaf| {
+                    if let Some((_, new)) = pairs.iter().find(|(old, _)| old == leaf) {
+                        leaf.clone_from(new);
+                    }
+                });
+            }
+        }
+        Change::Set { input, cell, value } => {
+            let mut cells = 0..;
+            for_leaves(&mut changed.0[*input], &mut |leaf| {
+                if cells.next() == Some(*cell) {
+                    leaf.clone_from(value);
+                }
+            });
+        }
+        Change::Random(index) => {
+            return smaller_at_random(schema, draft, &mut rng_for(seed, 2, *index));
+        }
+    }
+    fit::fit(schema, changed, &mut rng_for(seed, 3, 0))
+}
+
+/// A neighbour with a slice less, or a new input that is smaller.
+fn smaller_at_random(schema: &Schema, draft: &Draft, rng: &mut fastrand::Rng) -> Option<Draft> {
+    let (cells, is_new) = (draft.cells(), rng.u8(..3) == 0);
+    let longest = edit::axes(schema, draft).iter().map(|(_, len)| *len as i64).max()?;
+    let mut make = || {
+        if is_new {
+            return generate::draft(
+                schema,
+                rng.i64(1..=longest.max(1)),
+                2 * cells,
+                rng.bool(),
+                rng,
+            );
+        }
+        let mut changed = mutate::mutate(schema, draft, rng)?;
+        let (axis, len) = rng.choice(edit::axes(schema, &changed)).filter(|(_, len)| *len > 0)?;
+        edit::delete(schema, &mut changed, &axis, [rng.usize(..len); 2], 1);
+        fit::fit(schema, changed, rng)
+    };
+    (0..20).find_map(|_| make().filter(|made| made.cells() < cells))
+}
+
+/// Large slices first; the last are all the single rows, columns and elements.
+fn deletions(schema: &Schema, draft: &Draft) -> Vec<Change> {
+    let mut changes = Vec::new();
+    for (axis, len) in edit::axes(schema, draft) {
+        let mut counts: Vec<usize> = std::iter::successors(Some(len), |count| Some(count / 2))
+            .take_while(|&count| count > 2)
+            .collect();
+        counts.extend([2, 1].into_iter().filter(|&count| count <= len));
+        for count in counts {
+            let starts = (0..=len - count).rev().step_by(if count <= 2 { 1 } else { count });
+            changes.extend(starts.map(|start| Change::Delete {
+                axis: axis.clone(),
+                starts: [start; 2],
+                count,
+            }));
+        }
+        let Axis::Named(named) = axis else { continue };
+        let uses = |input: &crate::schema::Input| {
+            input.sizes.iter().filter(|extent| edit::is_named(extent, named)).count()
+        };
+        if len <= 10 && schema.inputs.iter().any(|input| uses(input) > 1) {
+            let pairs = (0..len).flat_map(|row| (0..len).map(move |column| [row, column]));
+            changes.extend(
+                pairs.filter(|[row, column]| row != column).map(|starts| Change::Delete {
+                    axis: axis.clone(),
+                    starts,
+                    count: 1,
+                }),
+            );
+        }
+    }
+    changes.sort_by_key(|change| {
+        std::cmp::Reverse(if let Change::Delete { count, .. } = change { count.ilog2() } else { 0 })
+    });
+    changes
+}
+
+/// The inputs whose numbers may change freely.
+fn free_inputs(schema: &Schema) -> impl Iterator<Item = usize> {
+    (0..schema.inputs.len()).filter(|&index| !edit::is_a_length(schema, index))
+}
+
+/// Changes that keep equal values equal, across all the inputs of a type.
+fn replacements(schema: &Schema, draft: &Draft) -> Vec<Change> {
+    let mut changes = Vec::new();
+    for base in [Base::String, Base::Int, Base::Long, Base::Float] {
+        let inputs: Vec<usize> =
+            free_inputs(schema).filter(|&index| schema.inputs[index].ty.base == base).collect();
+        let Some(&last) = inputs.last() else { continue };
+        let target = simplest(&draft::bounds(&schema.inputs[last], &draft.0));
+        let all: Vec<&Value> = inputs.iter().flat_map(|&index| leaves(&draft.0[index])).collect();
+        let mut in_order: Vec<Value> = Vec::new();
+        for &value in &all {
+            if in_order.len() < 200 && !in_order.contains(value) {
+                in_order.push(value.clone());
+            }
+        }
+        let mut by_size = in_order.clone();
+        fit::sort(&mut by_size);
+        let mut replace = |pairs: Vec<(Value, Value)>| {
+            changes.push(Change::Replace { inputs: inputs.clone(), pairs })
+        };
+        for order in [&in_order, &by_size] {
+            replace(
+                (0..)
+                    .zip(order)
+                    .map(|(rank, old)| (old.clone(), draft::offset(&target, rank)))
+                    .collect(),
+            );
+        }
+        replace(
+            by_size
+                .iter()
+                .filter_map(|old| Some((old.clone(), Value::Int(old.as_int()? / 2))))
+                .collect(),
+        );
+        for old in
+            in_order.iter().filter(|old| all.iter().filter(|value| *value == old).nth(1).is_some())
+        {
+            let letters = (0..old.as_int().unwrap_or(0).min(26)).map(Value::Int).collect();
+            for new in if base == Base::String { letters } else { towards(old, &target) } {
+                replace(vec![(old.clone(), new)]);
+            }
+        }
+    }
+    changes
+}
+
+fn cell_changes(schema: &Schema, draft: &Draft) -> Vec<Change> {
+    let mut changes = Vec::new();
+    for input in free_inputs(schema) {
+        let target = simplest(&draft::bounds(&schema.inputs[input], &draft.0));
+        for (cell, old) in leaves(&draft.0[input]).into_iter().enumerate().take(5000) {
+            let letters = (0..old.as_int().unwrap_or(0).min(3)).map(Value::Int).collect();
+            let values = if schema.inputs[input].ty.base == Base::String {
+                letters
+            } else {
+                towards(old, &target)
+            };
+            changes.extend(values.into_iter().map(|value| Change::Set { input, cell, value }));
+        }
+    }
+    changes
+}
+
+/// The target, and then values ever nearer to the old one, as a binary search would try them.
+pub(super) fn towards(old: &Value, target: &Value) -> Vec<Value> {
+    match (old, target) {
+        _ if old == target => Vec::new(),
+        (&Value::Int(old), &Value::Int(target)) => {
+            let steps = std::iter::successors(Some(i128::from(old) - i128::from(target)), |step| {
+                Some(step / 2)
+            });
+            let nearer =
+                steps.take_while(|&step| step != 0).map(|step| (i128::from(old) - step) as i64);
+            nearer.chain(old.checked_neg().filter(|_| old < 0)).map(Value::Int).collect()
+        }
+        _ => {
+            let old = old.as_float().unwrap_or(0.0);
+            let rounded = [1.0, 10.0, 100.0, 1e4].map(|scale| (old * scale).trunc() / scale + 0.0);
+            let nearer = [2.0, 1.1].map(|divisor| (old / divisor).trunc() + 0.0);
+            [target.clone()]
+                .into_iter()
+                .chain(
+                    [1.0, 0.5, 0.1, old.abs()]
+                        .into_iter()
+                        .chain(rounded)
+                        .chain(nearer)
+                        .map(Value::Float),
+                )
+                .collect()
+        }
+    }
+}

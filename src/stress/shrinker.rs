@@ -1,0 +1,108 @@
+//! Tries smaller candidates in parallel, and keeps the first that still fails in the same way.
+
+use std::time::{Duration, Instant};
+
+use super::trial::Tried;
+use super::{Find, Progress, Standing, Stress};
+use crate::engine::Input;
+use crate::engine::pool::Pool;
+use crate::model::{Result, Verdict};
+
+const BUDGET: Duration = Duration::from_secs(60);
+
+pub(super) struct Shrinker<'a> {
+    stress: &'a Stress<'a>,
+    pool: &'a mut Pool,
+    first: &'a Find,
+    best: Option<Find>,
+    deadline: Instant,
+    was_cut_short: bool,
+}
+
+impl<'a> Shrinker<'a> {
+    pub(super) fn new(stress: &'a Stress, first: &'a Find, pool: &'a mut Pool) -> Self {
+        // Every step towards a smaller timeout takes a whole time limit.
+        let for_timeouts = (stress.trial.rules.limits.time * 3).max(Duration::from_secs(5));
+        let budget = if first.failure.verdict == Verdict::Tle { for_timeouts } else { BUDGET };
+        Self {
+            stress,
+            pool,
+            first,
+            best: None,
+            deadline: Instant::now() + budget,
+            was_cut_short: false,
+        }
+    }
+
+    pub(super) fn input(&self) -> &Input {
+        &self.best.as_ref().unwrap_or(self.first).input
+    }
+
+    pub(super) fn finish(self) -> (Option<Find>, Standing) {
+        (self.best, if self.was_cut_short { Standing::Unfinished } else { Standing::Minimal })
+    }
+
+    /// Goes once through the changes that `list` gives for the best input, in the form that `read`
+    /// gives it. After a success it goes on from the same place in the new list. True if any succeeded.
+    pub(super) fn pass<S: Sync, C: Sync>(
+        &mut self,
+        read: impl Fn(&Input) -> S,
+        list: impl Fn(&S) -> Vec<C>,
+        apply: impl Fn(&S, &C) -> Option<Input> + Sync + Copy,
+    ) -> Result<bool> {
+        let (mut from, mut has_shrunk) = (0, false);
+        loop {
+            let state = read(self.input());
+            let changes = list(&state);
+            let Some(at) = self.first(&state, changes.get(from..).unwrap_or_default(), apply)?
+            else {
+                return Ok(has_shrunk);
+            };
+            (from, has_shrunk) = (from + at, true);
+        }
+    }
+
+    /// Takes the first of the changes that succeeds, and says which it was.
+    pub(super) fn first<S: Sync, C: Sync>(
+        &mut self,
+        state: &S,
+        changes: &[C],
+        apply: impl Fn(&S, &C) -> Option<Input> + Sync,
+    ) -> Result<Option<usize>> {
+        let (trial, verdict, deadline) =
+            (&self.stress.trial, self.first.failure.verdict, self.deadline);
+        (self.stress.listener)(Progress::Shrinking { bytes: self.input().text.len() });
+        let (mut found, mut tried) = (None, 0);
+        let work = |turn: &mut crate::engine::pool::Turn| {
+            let outcome = match apply(state, &changes[turn.index]) {
+                None => return Ok(None),
+                Some(_) if Instant::now() > deadline => Tried::Cancelled,
+                Some(input) => trial.run(&input, trial.start, turn.runner)?,
+            };
+            let ends_it = match &outcome {
+                Tried::Failed(find) => find.failure.verdict == verdict,
+                other => matches!(other, Tried::Cancelled),
+            };
+            if ends_it {
+                turn.make_last();
+            }
+            Ok(ends_it.then_some(outcome))
+        };
+        self.pool.each(changes.len(), work, |outcome| {
+            if found.is_none() {
+                found = outcome;
+                tried += 1;
+            }
+        })?;
+        match found {
+            Some(Tried::Failed(find)) => {
+                self.best = Some(*find);
+                Ok(Some(tried - 1))
+            }
+            ending => {
+                self.was_cut_short |= ending.is_some() || tried < changes.len();
+                Ok(None)
+            }
+        }
+    }
+}

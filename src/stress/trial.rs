@@ -1,0 +1,114 @@
+//! Runs the reference and the solution on one input.
+
+use crate::engine::{Attempt, Failure, Input, Problem, Start};
+use crate::exec::Runner;
+use crate::files::Blob;
+use crate::model::{Error, Result, Rules, Verdict};
+use crate::program::Program;
+
+pub(crate) struct Trial<'a> {
+    pub problem: &'a Problem,
+    pub solution: &'a Program,
+    pub reference: &'a Program,
+    pub rules: Rules,
+    pub start: Start,
+}
+
+/// An input on which the solution fails.
+pub(crate) struct Find {
+    pub input: Input,
+    pub expected: Blob,
+    pub attempt: Attempt,
+    pub failure: Failure,
+}
+
+pub(super) enum Tried {
+    /// With the reference's answer.
+    Agreed(Blob),
+    Failed(Box<Find>),
+    /// The validator's objection.
+    Invalid(String),
+    /// The reference or the checker failed.
+    Unjudged(Error),
+    Cancelled,
+}
+
+impl Find {
+    /// A copy without the solution's output.
+    pub(super) fn share(&self) -> Result<Self> {
+        let attempt = Attempt::failed(self.failure.clone());
+        Ok(Self {
+            input: self.input.share()?,
+            expected: self.expected.share()?,
+            attempt,
+            failure: self.failure.clone(),
+        })
+    }
+}
+
+impl Trial<'_> {
+    pub(super) fn run(&self, input: &Input, start: Start, runner: &mut Runner) -> Result<Tried> {
+        if let Some(objection) = self.problem.objection(input, self.rules.limits, start, runner)? {
+            return Ok(Tried::Invalid(objection));
+        }
+        let limits = self.rules.limits.generous();
+        let mut answer =
+            self.problem.quick_attempt(self.reference, None, input, limits, start, runner)?;
+        if answer.failure.is_some() && answer.is_warm {
+            answer = self.problem.attempt(self.reference, input, None, limits, runner)?;
+        }
+        match answer.failure.clone().or_else(|| self.problem.check_answer(&answer)) {
+            Some(failure) if failure.verdict == Verdict::Skip => Ok(Tried::Cancelled),
+            Some(failure) => {
+                let stderr = self.reference.translate(&answer.stderr).excerpt((3, 12));
+                let cause = format!(
+                    "the reference failed with {}: {}\n{stderr}",
+                    failure.verdict, failure.message
+                );
+                Ok(Tried::Unjudged(showing(
+                    &cause,
+                    input,
+                    "fix the reference, or narrow the declared input to what it can answer",
+                )?))
+            }
+            None => self.against(input, answer.output, start, runner),
+        }
+    }
+
+    /// Runs the solution alone.
+    pub(super) fn against(
+        &self,
+        input: &Input,
+        expected: Blob,
+        start: Start,
+        runner: &mut Runner,
+    ) -> Result<Tried> {
+        let attempt = self.problem.quick_attempt(
+            self.solution,
+            None,
+            input,
+            self.rules.limits,
+            start,
+            runner,
+        )?;
+        let attempt = self.problem.assess(attempt, &expected, &self.rules)?;
+        Ok(match attempt.failure.clone() {
+            None => Tried::Agreed(expected),
+            Some(Failure { verdict: Verdict::Skip, .. }) => Tried::Cancelled,
+            Some(Failure { verdict: Verdict::Je, message }) => {
+                Tried::Unjudged(showing(&message, input, "fix that, and search again")?)
+            }
+            Some(failure) => {
+                Tried::Failed(Box::new(Find { input: input.share()?, expected, attempt, failure }))
+            }
+        })
+    }
+}
+
+/// An error that shows the input at fault.
+pub(super) fn showing(cause: &str, input: &Input, next_step: &str) -> Result<Error> {
+    Ok(Error::new(
+        format!("{}\non this input:\n{}", cause.trim_end(), input.text.excerpt((40, 4))?),
+        next_step,
+    ))
+}
