@@ -5,6 +5,7 @@
 mod drivers;
 mod grading;
 mod measure;
+mod stress;
 
 use measure::Bench;
 
@@ -17,6 +18,9 @@ const PARTS: &[Part] = &[
     ("diff", grading::diff),
     ("cache", grading::cache),
     ("drivers", drivers::start_up),
+    ("rate", stress::rate),
+    ("finds", stress::finds),
+    ("flat", stress::flat_memory),
 ];
 
 fn main() -> std::process::ExitCode {

@@ -24,17 +24,14 @@ impl Trial<'_> {
         }
         // What is printed after Ctrl-C is confirmed too.
         let runner = &mut Runner::new(Cancel::never());
-        let mut tries = vec![self.run(&find.input, Start::Fresh, runner)?];
-        let expected = match &tries[0] {
-            Tried::Unjudged(error) => return Err(error.clone()),
-            Tried::Failed(again) => again.expected.share()?,
-            Tried::Agreed(expected) => expected.share()?,
-            Tried::Invalid(_) | Tried::Cancelled => return Ok(Repeats::Sometimes(find)),
-        };
-        for _ in 1..if verdict == Verdict::Tle { 1 } else { REPEATS } {
-            tries.push(self.against(&find.input, expected.share()?, Start::Fresh, runner)?);
+        let tries = std::iter::repeat_with(|| self.run(&find.input, Start::Fresh, runner));
+        let count = if verdict == Verdict::Tle { 1 } else { REPEATS };
+        let tries: Vec<Tried> = tries.take(count).collect::<Result<_>>()?;
+        if let Some(Tried::Unjudged(error)) =
+            tries.iter().find(|tried| matches!(tried, Tried::Unjudged(_)))
+        {
+            return Err(error.clone());
         }
-        let count = tries.len();
         let mut failures: Vec<Box<Find>> = tries
             .into_iter()
             .filter_map(|tried| if let Tried::Failed(again) = tried { Some(again) } else { None })

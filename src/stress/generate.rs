@@ -32,12 +32,25 @@ enum Texture {
 }
 
 impl Texture {
-    fn pick(is_innermost: bool, rng: &mut Rng) -> Self {
+    /// In a long and narrow shape, the dimension that has room for a pattern to repeat.
+    fn grain(lengths: &[i64]) -> Option<usize> {
+        let longest = *lengths.iter().max()?;
+        lengths
+            .iter()
+            .position(|&len| len == longest)
+            .filter(|_| longest >= 12 && lengths.iter().any(|&len| len * 3 <= longest * 2))
+    }
+
+    fn pick(level: usize, dimensions: usize, grain: Option<usize>, rng: &mut Rng) -> Self {
+        let is_innermost = level + 1 == dimensions;
         match rng.u8(..20) {
-            0..6 => Self::Independent,
-            6..10 => Self::Runs([0.3, 0.5, 0.8][rng.usize(..3)]),
-            10..13 => Self::Periodic(rng.usize(2..=4)),
-            13..16 => Self::Progression,
+            0..14 if grain == Some(level) => Self::Progression,
+            _ if grain == Some(level) => Self::Periodic(2),
+            _ if grain.is_some() => Self::Runs(0.3),
+            0..7 => Self::Independent,
+            7..12 => Self::Runs([0.3, 0.5, 0.8][rng.usize(..3)]),
+            12..14 => Self::Periodic([2, 2, 3, 4][rng.usize(..4)]),
+            14..16 => Self::Progression,
             16 if !is_innermost => Self::Rotation(rng.usize(1..=3)),
             17 if !is_innermost => Self::Relatives,
             16 | 18 => Self::Mirrored,
@@ -50,11 +63,11 @@ impl Texture {
 pub(super) fn values(schema: &Schema, run: u64, rng: &mut Rng) -> Result<Vec<Value>> {
     let (mut reach, budget) = match run {
         0..16 => (2, 3000),
-        16..64 => (4, 3000),
-        64..160 => (7, 3000),
-        160..256 => (14, 3000),
+        16..48 => (4, 3000),
+        48..112 => (7, 3000),
+        112..144 => (14, 3000),
         _ if run > 600 && rng.u8(..100) == 0 => (if rng.bool() { 3000 } else { 1 << 20 }, 250_000),
-        _ => ([4, 7, 14, 40, 40, 40, 40, 250][rng.usize(..8)], 3000),
+        _ => ([4, 7, 14, 40, 40, 40, 40, 40, 40, 250][rng.usize(..10)], 3000),
     };
     for attempt in 0..300 {
         // The declared minimum may itself be large.
@@ -104,8 +117,11 @@ pub(super) fn draft(
             ),
         };
         let dimensions = input.sizes.len();
+        let lengths: Vec<i64> =
+            input.sizes.iter().map(|extent| extent.resolve(&made).1.min(reach + 2)).collect();
+        let grain = Texture::grain(&lengths).filter(|_| rng.u8(..5) < 3);
         let textures =
-            (0..dimensions).map(|level| Texture::pick(level + 1 == dimensions, rng)).collect();
+            (0..dimensions).map(|level| Texture::pick(level, dimensions, grain, rng)).collect();
         let mut weaver = Weaver {
             input,
             earlier: &made,
@@ -121,8 +137,10 @@ pub(super) fn draft(
                 .filter(|_| input.ty.base.is_integer())
                 .map_or(value, |number| clamp(number, &palette.bounds));
         }
-        for _ in 0..[0, 0, 1, 1, 2, 2, 3][rng.usize(..7)] * usize::from(dimensions > 0) {
-            mutate::paint(&mut value, &palette.draw(rng), rng.usize(1..=2), rng);
+        let flaws =
+            if grain.is_some() { rng.usize(1..=3) } else { [0, 0, 0, 1, 1, 2, 3][rng.usize(..7)] };
+        for _ in 0..flaws * usize::from(dimensions > 0) {
+            mutate::paint(&mut value, &palette.draw(rng), [1, 2, 2, 2, 3][rng.usize(..5)], rng);
         }
         made.push(value);
         shared = Some((input.ty.base, palette));
@@ -134,9 +152,13 @@ fn length((least, most): (i64, i64), reach: i64, rng: &mut Rng) -> Option<i64> {
     let most = most.min(least.saturating_add(reach));
     (least <= most).then(|| match rng.u8(..20) {
         0 => least,
-        1..5 => rng.i64(least..=most.min(least.saturating_add(5))),
-        5..10 => most,
-        10 => (most - 1).max(least),
+        1..3 => rng.i64(least..=most.min(least.saturating_add(3))),
+        // Beside a long side, this makes a tall or wide shape.
+        3..8 => rng
+            .i64(least..=most.min(least.saturating_add(10)))
+            .max(rng.i64(least..=most.min(least.saturating_add(6)))),
+        8..15 => most,
+        15 => (most - 1).max(least),
         _ => rng.i64(least..=most),
     })
 }

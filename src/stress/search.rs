@@ -154,7 +154,7 @@ impl Search {
         // Small inputs repeat often, and a repeat teaches nothing.
         for _ in 0..4 {
             let parent =
-                rng.choice(&self.corpus).filter(|_| index >= 2 * BATCH && rng.u8(..10) < 3);
+                rng.choice(&self.corpus).filter(|_| index >= 2 * BATCH && rng.u8(..4) == 0);
             let mutant = parent.and_then(|parent| {
                 mutate::mutate(&problem.schema, parent, &mut rng)?.values(&problem.schema)
             });

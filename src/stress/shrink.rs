@@ -58,7 +58,7 @@ pub(super) fn shrink(
                 if stress.trial.solution.starts_quickly()
                     && stress.trial.reference.starts_quickly() =>
             {
-                (cells as u64 * 10).min(500)
+                (cells as u64 * 8).min(200)
             }
             _ => 32,
         };

@@ -1,11 +1,13 @@
 //! Tries smaller candidates in parallel, and keeps the first that still fails in the same way.
 
+use std::collections::HashSet;
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::trial::Tried;
 use super::{Find, Progress, Standing, Stress};
 use crate::engine::Input;
-use crate::engine::pool::Pool;
+use crate::engine::pool::{Pool, Turn};
 use crate::model::{Result, Verdict};
 
 const BUDGET: Duration = Duration::from_secs(60);
@@ -17,6 +19,8 @@ pub(super) struct Shrinker<'a> {
     best: Option<Find>,
     deadline: Instant,
     was_cut_short: bool,
+    /// Hashes of the candidates that didn't fail. Different changes often give the same one.
+    harmless: Mutex<HashSet<blake3::Hash>>,
 }
 
 impl<'a> Shrinker<'a> {
@@ -31,6 +35,7 @@ impl<'a> Shrinker<'a> {
             best: None,
             deadline: Instant::now() + budget,
             was_cut_short: false,
+            harmless: Mutex::default(),
         }
     }
 
@@ -72,19 +77,27 @@ impl<'a> Shrinker<'a> {
         let (trial, verdict, deadline) =
             (&self.stress.trial, self.first.failure.verdict, self.deadline);
         (self.stress.listener)(Progress::Shrinking { bytes: self.input().text.len() });
+        let harmless = || self.harmless.lock().unwrap_or_else(PoisonError::into_inner);
         let (mut found, mut tried) = (None, 0);
-        let work = |turn: &mut crate::engine::pool::Turn| {
-            let outcome = match apply(state, &changes[turn.index]) {
-                None => return Ok(None),
-                Some(_) if Instant::now() > deadline => Tried::Cancelled,
-                Some(input) => trial.run(&input, trial.start, turn.runner)?,
-            };
+        let work = |turn: &mut Turn| {
+            if Instant::now() > deadline {
+                turn.make_last();
+                return Ok(Some(Tried::Cancelled));
+            }
+            let Some(input) = apply(state, &changes[turn.index]) else { return Ok(None) };
+            let hash = blake3::hash(&input.text.to_vec()?);
+            if harmless().contains(&hash) {
+                return Ok(None);
+            }
+            let outcome = trial.run(&input, trial.start, turn.runner)?;
             let ends_it = match &outcome {
                 Tried::Failed(find) => find.failure.verdict == verdict,
                 other => matches!(other, Tried::Cancelled),
             };
             if ends_it {
                 turn.make_last();
+            } else {
+                harmless().insert(hash);
             }
             Ok(ends_it.then_some(outcome))
         };

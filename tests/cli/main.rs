@@ -12,3 +12,4 @@ mod output;
 mod processes;
 mod sandbox;
 mod settings;
+mod stress;
