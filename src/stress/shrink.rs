@@ -12,6 +12,8 @@ use crate::schema::{Base, Schema, Value};
 /// An input of so few cells is worth no search for a smaller one.
 const TINY: usize = 8;
 
+pub(super) const MOST_SIMPLIFICATIONS: usize = 24;
+
 enum Change {
     Delete {
         axis: Axis,
@@ -45,9 +47,14 @@ pub(super) fn shrink(
             .filter(|changed| weight(changed) < weight(draft))?;
         Some(stress.trial.problem.input_of(changed.values(schema)?))
     };
-    let mut round = 0;
+    let (mut round, mut simplified) = (0, 0);
     loop {
         while shrinker.pass(draft_of, |draft| deletions(schema, draft), apply)? {}
+        // Numbers may creep down for ever, as when only their remainder matters.
+        if simplified == MOST_SIMPLIFICATIONS {
+            return Ok(shrinker.finish());
+        }
+        simplified += 1;
         let has_renamed = shrinker.pass(draft_of, |draft| replacements(schema, draft), apply)?;
         if shrinker.pass(draft_of, |draft| cell_changes(schema, draft), apply)? || has_renamed {
             continue;
@@ -246,7 +253,7 @@ fn cell_changes(schema: &Schema, draft: &Draft) -> Vec<Change> {
     changes
 }
 
-/// The target, and then values ever nearer to the old one, as a binary search would try them.
+/// The target and its neighbours, and then values ever nearer to the old one, as a binary search would try them.
 pub(super) fn towards(old: &Value, target: &Value) -> Vec<Value> {
     match (old, target) {
         _ if old == target => Vec::new(),
@@ -256,7 +263,17 @@ pub(super) fn towards(old: &Value, target: &Value) -> Vec<Value> {
             });
             let nearer =
                 steps.take_while(|&step| step != 0).map(|step| (i128::from(old) - step) as i64);
-            nearer.chain(old.checked_neg().filter(|_| old < 0)).map(Value::Int).collect()
+            let by_target = (0..10).map(|step| {
+                target.saturating_add(step * (i128::from(old) - i128::from(target)).signum() as i64)
+            });
+            let by_target = by_target
+                .take_while(|&near| near != old)
+                .take(if old.abs_diff(target) > 20 { 10 } else { 0 });
+            by_target
+                .chain(nearer)
+                .chain(old.checked_neg().filter(|_| old < 0))
+                .map(Value::Int)
+                .collect()
         }
         _ => {
             let old = old.as_float().unwrap_or(0.0);

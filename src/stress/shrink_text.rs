@@ -1,6 +1,6 @@
 //! Shrinks an undeclared input by lines and tokens. The validator says which results are inputs at all.
 
-use super::shrink::towards;
+use super::shrink::{MOST_SIMPLIFICATIONS, towards};
 use super::shrinker::Shrinker;
 use super::{Find, Standing, Stress};
 use crate::engine::Input;
@@ -48,7 +48,12 @@ pub(super) fn shrink(
     pool: &mut Pool,
 ) -> Result<(Option<Find>, Standing)> {
     let mut shrinker = Shrinker::new(stress, first, pool);
-    while shrinker.pass(read, deletions, apply)? | shrinker.pass(read, numbers, apply)? {}
+    for round in 1..=MOST_SIMPLIFICATIONS {
+        while shrinker.pass(read, deletions, apply)? {}
+        if round == MOST_SIMPLIFICATIONS || !shrinker.pass(read, numbers, apply)? {
+            break;
+        }
+    }
     Ok(shrinker.finish())
 }
 

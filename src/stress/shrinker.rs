@@ -55,7 +55,7 @@ impl<'a> Shrinker<'a> {
         list: impl Fn(&S) -> Vec<C>,
         apply: impl Fn(&S, &C) -> Option<Input> + Sync + Copy,
     ) -> Result<bool> {
-        let (mut from, mut has_shrunk) = (0, false);
+        let (mut from, mut has_shrunk, mut repeats) = (0, false, 0);
         loop {
             let state = read(self.input());
             let changes = list(&state);
@@ -63,7 +63,9 @@ impl<'a> Shrinker<'a> {
             else {
                 return Ok(has_shrunk);
             };
-            (from, has_shrunk) = (from + at, true);
+            // The same small step may work a billion times in a row.
+            repeats = if at == 0 { repeats + 1 } else { 0 };
+            (from, has_shrunk) = (from + at + usize::from(repeats >= 3), true);
         }
     }
 

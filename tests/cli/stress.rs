@@ -72,6 +72,23 @@ fn warm_runtimes_start_each_run_afresh() {
 }
 
 #[test]
+fn python_state_never_reaches_the_next_run() {
+    needs!("python3");
+    let sandbox = problem(LIST, "a", "return 1", "");
+    for source in [
+        "seen = []\ndef solution(a, calls=[]):\n    seen.append(1); calls.append(1)\n    return max(len(seen), len(calls))",
+        "import math\ndef solution(a):\n    math.pi += 1\n    return int(math.pi) - 3",
+        "import helper\ndef solution(a):\n    helper.seen.append(1)\n    return len(helper.seen)",
+    ] {
+        sandbox
+            .write("helper.py", "seen = []")
+            .write("wrong.py", source)
+            .judge("stress --runs 50")
+            .exits(0);
+    }
+}
+
+#[test]
 fn no_right_example_raises_an_alarm() {
     let sandbox = one_trivial_case();
     let tools = [

@@ -65,6 +65,13 @@ def find(names: "dict[str, object]", name: str) -> "Callable[..., object] | None
     return found if callable(found) else None
 
 
+def has_read_stdin() -> bool:
+    try:
+        return os.lseek(0, 0, os.SEEK_CUR) > 0
+    except OSError:
+        return False
+
+
 def answer(code: "CodeType", name: str, arguments: "list[object]") -> str:
     module = type(sys)("submission")
     module.__file__ = code.co_filename
@@ -73,7 +80,7 @@ def answer(code: "CodeType", name: str, arguments: "list[object]") -> str:
         exec(code, vars(module))  # noqa: S102
     except BaseException as error:  # noqa: BLE001
         # The file's own way of reading stdin, or of ending, isn't what is graded.
-        is_own_harness = isinstance(error, SystemExit) or os.lseek(0, 0, os.SEEK_CUR) > 0
+        is_own_harness = isinstance(error, SystemExit) or has_read_stdin()
         if not (is_own_harness and name in vars(module)):
             return report(error, code.co_filename)
     try:

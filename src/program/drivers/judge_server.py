@@ -1,4 +1,5 @@
-"""Runs a Python file again and again, each time in a fork of one started interpreter.
+"""Runs a Python file again and again in one started interpreter: each time in a fork, or just in
+a new module if the file has no way to leave anything behind.
 
 The arguments are the file, and the function to call or "" for a stdin program. For each line on
 stdin, which may hold an argument for the program, it answers with a line for engine/warm.rs.
@@ -14,6 +15,43 @@ import sys
 from types import CodeType
 
 import judge_driver
+
+STATELESS_MODULES = {
+    *("__future__", "array", "bisect", "collections", "copy", "dataclasses", "fractions"),
+    *("functools", "heapq", "itertools", "math", "operator", "re", "string", "typing"),
+}
+FAR_REACHING_NAMES = {
+    *("__builtins__", "__dict__", "__import__", "delattr", "eval", "exec", "exit", "getattr"),
+    *("globals", "input", "open", "quit", "setattr", "vars"),
+}
+
+
+def keeps_to_itself(code: CodeType) -> bool:
+    previous = ""
+    for instruction in dis.get_instructions(code):
+        name = instruction.opname
+        if name == "IMPORT_NAME" and instruction.argval not in STATELESS_MODULES:
+            return False
+        if name in ("STORE_ATTR", "DELETE_ATTR") and previous != "self":
+            return False
+        previous = str(instruction.argval)
+    inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
+    return FAR_REACHING_NAMES.isdisjoint(code.co_names) and all(map(keeps_to_itself, inner))
+
+
+def peak_bytes(usage: resource.struct_rusage) -> int:
+    return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+
+
+def serve_in_place(code: CodeType, function: str) -> None:
+    replies = os.dup(1)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    peak = 0
+    # A peak never goes down, so after a high one a new server must take over.
+    while peak < 64 << 20 and os.read(0, 4096):
+        judge_driver.call(code, function)
+        peak = peak_bytes(resource.getrusage(resource.RUSAGE_SELF))
+        os.write(replies, b"0 %d\n" % peak)
 
 
 def import_what_it_will(code: CodeType) -> None:
@@ -70,6 +108,8 @@ def main() -> None:
     resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
     # A collection in the child would touch, and so copy, every page.
     gc.freeze()
+    if function and keeps_to_itself(code):
+        return serve_in_place(code, function)
     while request := os.read(0, 4096):
         sys.argv = [path, *request.decode().split()]
         child = os.fork()
@@ -80,8 +120,7 @@ def main() -> None:
             os.killpg(child, signal.SIGKILL)
         except OSError:
             pass
-        peak = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-        os.write(1, f"{os.waitstatus_to_exitcode(status)} {peak}\n".encode())
+        os.write(1, b"%d %d\n" % (os.waitstatus_to_exitcode(status), peak_bytes(usage)))
 
 
 if __name__ == "__main__":
