@@ -18,5 +18,6 @@ mod report;
 mod schema;
 mod stress;
 mod suite;
+mod verify;
 
 pub use cli::main;

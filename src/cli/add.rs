@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
+use super::Status;
+use super::bless::{self, refuse_packages};
 use super::context::Context;
 use super::options::{Common, JudgingFlags};
-use super::{Status, bless};
 use crate::exec::{self, Cancel};
 use crate::files::{self, Blob};
 use crate::model::{Error, Result, text};
@@ -28,6 +29,7 @@ pub(super) struct Args {
 
 pub(super) fn add(args: &Args, common: &Common, console: &mut Console) -> Result<Status> {
     let mut context = Context::new(&[], common, &args.judging, &Cancel::default())?;
+    refuse_packages(&context)?;
     let case = NewCase::named(&context.settings.cases_folder(), &args.name)?;
     let rules = context.settings.rules_for(&case.name);
     let source = args.input.as_deref().filter(|path| *path != Path::new("-"));
@@ -38,7 +40,7 @@ pub(super) fn add(args: &Args, common: &Common, console: &mut Console) -> Result
     let problem = context.problem()?;
     let source = source.unwrap_or(Path::new("stdin"));
     let (input, answer) = problem.input_with_answer(input, source)?;
-    problem.validate(&input, source, rules.limits, context.pool.runner())?;
+    problem.validate(&input, source, &rules, context.pool.runner())?;
     let returns = problem.schema.function.as_ref().map(|function| function.returns);
     let expected = match (&args.expected, answer) {
         (Some(_), Some(_)) => {

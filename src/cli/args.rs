@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::options::Common;
-use super::{add, bless, friends4block, init, run, stress};
+use super::{add, bless, friends4block, init, merge, run, stress, verify};
 
 /// Grades a solution on input/expected pairs, under time and memory limits.
 #[derive(Parser)]
@@ -20,6 +20,7 @@ use super::{add, bless, friends4block, init, run, stress};
   judge cases/                  grade the solution named in judge.toml
   judge tests/ -s mine.cpp      build and grade a source file; no settings needed
   judge tests/ -c './a.out -x'  grade a command
+  judge stress -s mine.py       find the smallest input on which it fails
 
 Exit status: 0 all passed, 1 the solution failed, 2 the run can't be trusted.")]
 pub(super) struct Cli {
@@ -37,6 +38,10 @@ pub(super) enum Command {
     Run(run::Args),
     /// Find the smallest input on which a solution disagrees with the reference
     Stress(stress::Args),
+    /// Check the suite itself: inputs are valid, right solutions pass, wrong ones are caught
+    Verify(verify::Args),
+    /// Join the JSON reports of shards into one result
+    Merge(merge::Args),
     /// Add a case; its expected output comes from the reference
     Add(add::Args),
     /// Write missing expected files from the reference
@@ -46,9 +51,17 @@ pub(super) enum Command {
     /// Solve or explain a Friends 4 Block board read from stdin
     #[command(subcommand)]
     Friends4block(friends4block::Action),
+    /// Print the completion script for a shell
+    Completions { shell: clap_complete::Shell },
 }
 
 impl Cli {
+    pub(super) fn completions(shell: clap_complete::Shell) -> Vec<u8> {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Self::command(), "judge", &mut script);
+        script
+    }
+
     pub(super) fn from_arguments() -> Self {
         let mut words: Vec<OsString> = std::env::args_os().collect();
         if let Some(at) = late_command(&words) {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Status;
 use super::context::Context;
 use super::options::{Common, JudgingFlags};
-use crate::engine::{Attempt, Input, Problem};
+use crate::engine::{Attempt, Difference, Input, Problem, Start};
 use crate::exec::{self, Cancel, Runner};
 use crate::files;
 use crate::model::text::{self, count, escape};
@@ -37,6 +37,7 @@ struct Change {
 pub(super) fn bless(args: &Args, common: &Common, console: &mut Console) -> Result<Status> {
     exec::catch_signals();
     let mut context = Context::new(&args.paths, common, &args.judging, &Cancel::default())?;
+    refuse_packages(&context)?;
     let mut cases = context.cases()?;
     let total = cases.len();
     cases.retain(|case| args.force || case.expected_file().is_none());
@@ -92,9 +93,13 @@ fn change(
     let (path, diff) = match case.expected_file() {
         None => (suite::partner_name(case.file()), None),
         Some(path) => {
-            new = problem.assess(new, &case.expected(verbatim)?, rules)?;
+            let old = case.expected(verbatim)?;
+            new = problem.assess(new, &input, &old, rules, runner)?;
             if new.failure.is_none() {
                 return Ok(None);
+            }
+            if problem.has_own_judge() {
+                new.difference = Difference::between(&old, &new.output, &rules.compare)?;
             }
             (
                 path.into(),
@@ -119,17 +124,23 @@ pub(super) fn answer(
     rules: &Rules,
     runner: &mut Runner,
 ) -> Result<Attempt> {
-    let attempt = problem.attempt(reference, input, None, rules.limits, runner)?;
-    let Some(failure) = attempt.failure.clone().or_else(|| problem.check_answer(&attempt)) else {
-        return Ok(attempt);
-    };
-    if runner.is_cancelled() {
-        return Err(interrupted());
+    let attempt = problem.answer(reference, input, rules, Start::Fresh, runner)?;
+    match attempt.complaint("reference", reference) {
+        None => Ok(attempt),
+        Some(_) if runner.is_cancelled() => Err(interrupted()),
+        Some(cause) => {
+            Err(Error::new(cause, "nothing was written: fix the input or the reference"))
+        }
     }
-    let stderr = reference.translate(&attempt.stderr).excerpt((3, 12));
-    let cause =
-        format!("the reference failed with {}: {}\n{stderr}", failure.verdict, failure.message);
-    Err(Error::new(cause.trim_end(), "nothing was written: fix the input or the reference"))
+}
+
+/// A file written outside a package's layout would never be run.
+pub(super) fn refuse_packages(context: &Context) -> Result<()> {
+    let error = Error::new(
+        "the judge doesn't write cases into an ICPC package",
+        "put X.in and X.ans under data/secret yourself",
+    );
+    context.settings.package.as_ref().map_or(Ok(()), |_| Err(error.at(&context.settings.folder)))
 }
 
 fn interrupted() -> Error {

@@ -9,10 +9,11 @@ use crate::engine::pool::Pool;
 use crate::exec::Cancel;
 use crate::files;
 use crate::model::text::escape;
-use crate::model::{Error, ProgramKind, ProgramSpec, Result, Setup, Style};
-use crate::program::{Builder, Built, Program};
+use crate::model::{Check, Error, ProgramKind, ProgramSpec, Result, Setup, Status, Style};
+use crate::program::{Builder, Built, Program, Unbuilt};
 use crate::report::{self, Verbosity};
 use crate::suite::{self, Case};
+use crate::verify::{Findings, Verifier};
 
 pub(super) struct Context {
     pub settings: Settings,
@@ -57,7 +58,11 @@ impl Context {
             return Err(Error::new("no cases: there is no such folder", next_step).at(&usual));
         }
         let home = self.settings.file.as_ref().map(|_| usual.as_path());
-        let suite = suite::discover(&self.paths, home, false)?;
+        let suite = if self.settings.package.is_some() {
+            suite::discover_package(&usual, &self.paths)
+        } else {
+            suite::discover(&self.paths, home, false)
+        }?;
         suite.warnings.iter().take(10).for_each(|warning| report::warn(warning));
         if self.paths == [usual] {
             let is_idle = |filter: &&crate::config::Filter| {
@@ -78,7 +83,11 @@ impl Context {
         if !is_named && !self.paths[0].exists() {
             return Ok(Vec::new());
         }
-        Ok(suite::discover(&self.paths, None, true)?.cases)
+        if self.settings.package.is_some() {
+            self.cases()
+        } else {
+            Ok(suite::discover(&self.paths, None, true)?.cases)
+        }
     }
 
     pub(super) fn setup(&self) -> Result<Setup> {
@@ -112,10 +121,10 @@ impl Context {
     pub(super) fn tool(
         &mut self,
         role: &str,
-        spec: Option<ProgramSpec>,
+        spec: Option<&ProgramSpec>,
     ) -> Result<Option<Program>> {
         spec.map(|spec| {
-            self.build(&spec, Some(Style::Stdin)).map_err(|unbuilt| unbuilt.into_error(role, &spec))
+            self.build(spec, Some(Style::Stdin)).map_err(|unbuilt| unbuilt.into_error(role, spec))
         })
         .transpose()
     }
@@ -130,14 +139,91 @@ impl Context {
         self.build(&spec, None).map_err(|unbuilt| unbuilt.into_error("reference", &spec))
     }
 
+    /// A package's inputs are validated when it is verified, not each time that it is used.
     pub(super) fn problem(&mut self) -> Result<Problem> {
-        let explain = self.tool("explain program", self.settings.explain.clone())?;
-        let validator = self.tool("validator", self.settings.validator.clone())?;
-        Ok(Problem {
-            schema: self.settings.schema.clone(),
-            explain,
-            validator,
-            protocol: self.settings.protocol,
-        })
+        let validators = if self.settings.package.is_some() {
+            Vec::new()
+        } else {
+            self.settings.validators.clone()
+        };
+        self.problem_with(&validators, &mut Findings::default())
+    }
+
+    /// A package's validator in a language that isn't installed becomes a check that wasn't run.
+    pub(super) fn problem_with(
+        &mut self,
+        validators: &[ProgramSpec],
+        findings: &mut Findings,
+    ) -> Result<Problem> {
+        let Settings { explain, checkers, interactor, schema, protocol, package, .. } =
+            &self.settings;
+        let roles = [
+            ("explain program", explain.as_slice()),
+            ("checker", checkers),
+            ("interactor", interactor.as_slice()),
+            ("validator", validators),
+        ];
+        let specs: Vec<(&str, &ProgramSpec)> =
+            roles.iter().flat_map(|(role, specs)| specs.iter().map(|spec| (*role, spec))).collect();
+        let spinner = report::progress_bar(
+            None,
+            self.verbosity != Verbosity::Quiet && specs.len() > explain.iter().len(),
+        );
+        spinner.set_message("building the problem's own programs");
+        let built = self.pool.map(specs.len(), |turn| {
+            Ok(self.builder.build(specs[turn.index].1, schema, Some(Style::Stdin), turn.runner))
+        })?;
+
+        let mut problem =
+            Problem { schema: schema.clone(), protocol: *protocol, ..Problem::default() };
+        for (&(role, spec), built) in specs
+            .iter()
+            .zip(built.into_iter().chain(std::iter::repeat_with(|| Err(Unbuilt::Cancelled))))
+        {
+            match (role, built) {
+                ("validator", Err(Unbuilt::Unsupported(error))) if package.is_some() => {
+                    findings.checks.push(Check::new(spec.name(), Status::Skipped, error))
+                }
+                (_, Err(unbuilt)) => return Err(unbuilt.into_error(role, spec)),
+                ("validator", Ok(program)) => problem.validators.push((spec.name(), program)),
+                ("checker", Ok(program)) => problem.checkers.push(program),
+                ("interactor", Ok(program)) => problem.interactor = Some(program),
+                (_, Ok(program)) => problem.explain = Some(program),
+            }
+        }
+        Ok(problem)
+    }
+
+    /// Times a package's submissions if it states no time limit; true if so.
+    pub(super) fn settle_time_limit(&mut self) -> Result<bool> {
+        if self.settings.time_inference().is_none() {
+            return Ok(false);
+        }
+        let (problem, mut findings) = (self.problem()?, Findings::default());
+        let cases = suite::discover_package(
+            &self.settings.cases_folder(),
+            std::slice::from_ref(&self.settings.folder),
+        )?
+        .cases;
+        let spinner = report::progress_bar(None, self.verbosity != Verbosity::Quiet);
+        let listener = |step: &str| {
+            spinner.set_message(escape(format!("inferring the time limit (-t skips this): {step}")))
+        };
+        let Self { settings, builder, pool, .. } = self;
+        Verifier {
+            problem: &problem,
+            builder,
+            settings,
+            cases,
+            pool,
+            listener: &listener,
+            findings: &mut findings,
+        }
+        .settle_time_limit()?;
+        spinner.finish_and_clear();
+        if self.verbosity != Verbosity::Quiet {
+            findings.notes.iter().for_each(|note| report::prompt(&escape(note)));
+        }
+        Ok(true)
     }
 }

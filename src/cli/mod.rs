@@ -6,9 +6,14 @@ mod bless;
 mod context;
 mod friends4block;
 mod init;
+mod merge;
 mod options;
+mod output;
 mod run;
+mod selection;
 mod stress;
+mod verify;
+mod watch;
 
 use std::process::ExitCode;
 
@@ -51,6 +56,12 @@ fn dispatch(cli: Cli, console: &mut Console) -> Result<Status> {
     match cli.command.unwrap_or(Command::Run(cli.run)) {
         Command::Run(args) => run::run(&args, common, console),
         Command::Stress(args) => stress::stress(&args, common, console),
+        Command::Verify(args) => verify::verify(&args, common, console),
+        Command::Merge(args) => merge::merge(&args, common, console),
+        Command::Completions { shell } => {
+            console.write(|out| out.write_all(&Cli::completions(shell)));
+            Ok(Status::Passed)
+        }
         Command::Add(args) => add::add(&args, common, console),
         Command::Bless(args) => bless::bless(&args, common, console),
         Command::Init(args) => init::init(&args, common, console),

@@ -115,6 +115,12 @@ pub(super) struct JudgingFlags {
     /// The trusted solution, which gives the expected outputs for add, bless and stress
     #[arg(long, value_name = "FILE")]
     reference: Option<PathBuf>,
+    /// Decides whether an output is right, in place of the comparison
+    #[arg(long, value_name = "FILE")]
+    checker: Option<PathBuf>,
+    /// Talks to the solution, in an interactive problem
+    #[arg(long, value_name = "FILE")]
+    interactor: Option<PathBuf>,
     /// Reads an input, and says by its exit code whether that is valid
     #[arg(long, value_name = "FILE")]
     validator: Option<PathBuf>,
@@ -141,7 +147,12 @@ impl JudgingFlags {
             },
         };
         set(&mut settings.reference, self.reference.as_deref().map(file));
-        set(&mut settings.validator, self.validator.as_deref().map(file));
+        set(&mut settings.interactor, self.interactor.as_deref().map(file));
+        for (setting, flag) in
+            [(&mut settings.checkers, &self.checker), (&mut settings.validators, &self.validator)]
+        {
+            *setting = flag.as_deref().map_or(std::mem::take(setting), |path| vec![file(path)]);
+        }
         settings.protocol = self.protocol.unwrap_or(settings.protocol);
     }
 
@@ -163,6 +174,8 @@ impl JudgingFlags {
             flag("--compare", self.compare.and_then(choice)),
             flag("--tolerance", self.tolerance.map(|tolerance| format!("{:e}", tolerance.0))),
             flag("--reference", self.reference.as_ref()),
+            flag("--checker", self.checker.as_ref()),
+            flag("--interactor", self.interactor.as_ref()),
             flag("--validator", self.validator.as_ref()),
             flag("--protocol", self.protocol.and_then(choice)),
         ]

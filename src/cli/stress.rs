@@ -65,13 +65,19 @@ pub(super) fn stress(args: &Args, common: &Common, console: &mut Console) -> Res
             "declare them with [[input]] in judge.toml, or pass --generator FILE",
         ));
     }
+    if args.save {
+        super::bless::refuse_packages(&context)?;
+    }
     let cases = context.cases_if_any(args.path.is_some())?;
     let seed = args.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
     if args.format == Format::Human && context.verbosity != Verbosity::Quiet {
         console.print(&human::header(&context.setup()?));
     }
-    let (reference, generator, problem) =
-        (context.reference()?, context.tool("generator", generator)?, context.problem()?);
+    context.settle_time_limit()?;
+    let (generator, problem) = (context.tool("generator", generator.as_ref())?, context.problem()?);
+    let reference = (context.settings.reference.is_some() || !problem.has_own_judge())
+        .then(|| context.reference())
+        .transpose()?;
     let solution = match context.build_solution() {
         Ok(solution) => solution,
         Err(Unbuilt::Rejected(message)) => {
@@ -96,7 +102,7 @@ pub(super) fn stress(args: &Args, common: &Common, console: &mut Console) -> Res
     let trial = Trial {
         problem: &problem,
         solution: &solution,
-        reference: &reference,
+        reference: reference.as_ref(),
         rules: rules.clone(),
         start: Start::Warm,
     };

@@ -23,6 +23,10 @@ struct Document {
     explain: Option<Program>,
     generator: Option<Program>,
     validator: Option<Program>,
+    checker: Option<Program>,
+    interactor: Option<Program>,
+    #[serde(default)]
+    verify: VerifyTable,
     #[serde(default)]
     protocol: Protocol,
     #[serde(default)]
@@ -65,6 +69,14 @@ pub(crate) struct CompareTable {
     pub mode: Option<Mode>,
     pub tolerance: Option<Tolerance>,
     pub ignore_case: Option<bool>,
+}
+
+/// Patterns of files.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct VerifyTable {
+    pub accepted: Vec<String>,
+    pub rejected: Vec<String>,
 }
 
 /// Its keys may stand directly in it, or in tables named as at the top level.
@@ -155,7 +167,11 @@ pub(super) fn read(path: &Path) -> Result<Settings> {
         reference: spec(document.reference),
         explain: spec(document.explain),
         generator: spec(document.generator),
-        validator: spec(document.validator),
+        validators: spec(document.validator).into_iter().collect(),
+        checkers: spec(document.checker).into_iter().collect(),
+        interactor: spec(document.interactor),
+        verify: document.verify,
+        package: None,
         protocol: document.protocol,
         languages: document.language,
         schema,

@@ -12,6 +12,16 @@ use serde::Deserialize;
 pub(crate) struct Filter(GlobMatcher);
 
 impl Filter {
+    /// One in which `*` stays inside a folder, as in ICPC packages.
+    pub(super) fn within_folders(pattern: &str) -> Result<Self, globset::Error> {
+        Ok(Self(
+            globset::GlobBuilder::new(pattern.trim_end_matches('/'))
+                .literal_separator(true)
+                .build()?
+                .compile_matcher(),
+        ))
+    }
+
     pub(crate) fn matches(&self, name: &str) -> bool {
         let mut groups = name.match_indices('/').map(|(end, _)| &name[..end]);
         name == self.0.glob().glob()

@@ -8,17 +8,20 @@ pub(crate) const FILE_NAME: &str = "judge.toml";
 /// Notepad adds `.txt`, and Explorer hides it.
 const SPELLINGS: [&str; 2] = [FILE_NAME, "judge.toml.txt"];
 
-/// Settings name commands to run, so the search doesn't go up into a folder such as /tmp, where
-/// anyone could have put them.
-pub(super) fn nearest(start: &Path) -> Option<PathBuf> {
-    let start = if start.is_dir() { start } else { start.parent()? };
+/// A folder's own settings, if it has any.
+pub(super) fn settings_in(folder: &Path) -> Option<PathBuf> {
+    SPELLINGS.map(|name| folder.join(name)).into_iter().find(|path| path.symlink_metadata().is_ok())
+}
+
+/// The folders at and above `start`. Settings name commands to run, so these end below a folder such
+/// as /tmp, where anyone could have put some.
+pub(super) fn upwards(start: &Path) -> impl Iterator<Item = &Path> {
     let is_shared = |folder: &Path| {
         folder.metadata().is_ok_and(|metadata| metadata.permissions().mode() & 0o1002 == 0o1002)
     };
-    let is_current =
-        |folder: &Path| folder == start && std::env::current_dir().is_ok_and(|here| here == folder);
-    let folders = start.ancestors().take_while(|folder| !is_shared(folder) || is_current(folder));
+    let is_current = |folder: &Path| std::env::current_dir().is_ok_and(|here| here == folder);
+    let folders = start.ancestors().skip(usize::from(!start.is_dir())).enumerate();
     folders
-        .flat_map(|folder| SPELLINGS.map(|name| folder.join(name)))
-        .find(|path| path.symlink_metadata().is_ok())
+        .take_while(move |&(step, folder)| !is_shared(folder) || (step == 0 && is_current(folder)))
+        .map(|(_, folder)| folder)
 }

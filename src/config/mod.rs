@@ -1,15 +1,21 @@
-//! The settings of a run: `judge.toml`, with the flags on top.
+//! The settings of a run: `judge.toml` or an ICPC package, with the flags on top.
 
+mod expectation;
 mod file;
 mod filter;
 mod find;
+mod package;
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
+pub(crate) use expectation::{ANY, Expectation, FAILURES, Requirement};
 pub(crate) use file::{Adjustment, CompareTable, LimitsTable};
 pub(crate) use filter::Filter;
 pub(crate) use find::FILE_NAME;
+pub(crate) use package::packages_under;
 
+use crate::model::units::Time;
 use crate::model::{LanguageSpecs, ProgramSpec, Protocol, Result, Rules, Style};
 use crate::schema::Schema;
 
@@ -24,24 +30,74 @@ pub(crate) struct Settings {
     pub reference: Option<ProgramSpec>,
     pub explain: Option<ProgramSpec>,
     pub generator: Option<ProgramSpec>,
-    pub validator: Option<ProgramSpec>,
+    pub validators: Vec<ProgramSpec>,
+    pub checkers: Vec<ProgramSpec>,
+    pub interactor: Option<ProgramSpec>,
     pub protocol: Protocol,
     pub languages: LanguageSpecs,
     pub schema: Schema,
     /// How the solution is called, if the user has said so.
     pub style: Option<Style>,
+    verify: file::VerifyTable,
+    pub package: Option<package::Package>,
     rules: Rules,
     overrides: Vec<(Filter, Adjustment)>,
     pub flags: Adjustment,
 }
 
 impl Settings {
-    /// Reads `named`, or else the nearest `judge.toml` at or above `start`, if there is one.
+    /// Reads `named`, or else the nearest `judge.toml` at or above `start`, if there is one. A package
+    /// that is as near has its own settings, and takes only languages and a solution from that file.
     pub(crate) fn load(named: Option<&Path>, start: &Path) -> Result<Self> {
-        match named.map(crate::files::absolute).or_else(|| find::nearest(start)) {
-            Some(path) => file::read(&path),
-            None => Ok(Self { folder: crate::files::absolute(Path::new(".")), ..Self::default() }),
-        }
+        let path = named
+            .map(crate::files::absolute)
+            .or_else(|| find::upwards(start).find_map(find::settings_in));
+        let own = match &path {
+            Some(path) => file::read(path)?,
+            None => Self { folder: crate::files::absolute(Path::new(".")), ..Self::default() },
+        };
+        let nearest = find::upwards(start)
+            .find(|folder| package::is_package(folder) || find::settings_in(folder).is_some());
+        let Some(root) = nearest.filter(|folder| package::is_package(folder)) else {
+            return Ok(own);
+        };
+        let solution = own.solution.filter(|_| own.folder == root || named.is_some());
+        Ok(Self { languages: own.languages, solution, ..package::read(root)? })
+    }
+
+    /// The programs on which a verdict depends.
+    pub(crate) fn judging_programs(&self) -> impl Iterator<Item = &ProgramSpec> {
+        self.solution.iter().chain(&self.checkers).chain(&self.interactor).chain(&self.validators)
+    }
+
+    /// The solutions whose results are known.
+    pub(crate) fn expectations(&self) -> Result<Vec<Expectation>> {
+        let Some(package) = &self.package else {
+            let listed =
+                expectation::listed(&self.folder, &self.verify.accepted, &self.verify.rejected);
+            return listed.map_err(|error| {
+                error.at_unless_placed(self.file.as_deref().unwrap_or(&self.folder))
+            });
+        };
+        Ok(package.submissions.clone())
+    }
+
+    /// How to get the time limit from the submissions' times, if neither the package nor a flag gives it.
+    pub(crate) fn time_inference(&self) -> Option<package::Inference> {
+        self.package.as_ref()?.inference.filter(|_| self.flags.limits.time.is_none())
+    }
+
+    pub(crate) fn with_time_limit(&self, limit: Duration) -> Self {
+        let mut settings = self.clone();
+        settings.flags.limits.time = Some(Time(limit));
+        settings
+    }
+
+    /// With the extra time that a legacy package allows a submission that would otherwise be too slow.
+    pub(crate) fn with_safety_margin(&self) -> Option<Self> {
+        Some(self.with_time_limit(
+            self.rules().limits.time.mul_f64(self.package.as_ref()?.safety_margin?),
+        ))
     }
 
     /// The folder that is graded when no path is given.
@@ -58,9 +114,12 @@ impl Settings {
 
     /// Later overrides win over earlier ones, and flags over all.
     pub(crate) fn rules_for(&self, case_name: &str) -> Rules {
+        let own = self.package.as_ref().and_then(|package| package.rules_for(case_name));
         let matching = self.overrides.iter().filter(|(filter, _)| filter.matches(case_name));
-        self.flags
-            .apply(matching.fold(self.rules.clone(), |rules, (_, change)| change.apply(rules)))
+        self.flags.apply(
+            matching
+                .fold(own.unwrap_or(&self.rules).clone(), |rules, (_, change)| change.apply(rules)),
+        )
     }
 
     pub(crate) fn override_filters(&self) -> impl Iterator<Item = &Filter> {

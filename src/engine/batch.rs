@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::detail::Evidence;
 use super::pool::{Pool, Turn};
-use super::{Failure, Problem};
+use super::{Failure, Problem, Start, verdict};
 use crate::config::Settings;
 use crate::exec::Runner;
 use crate::model::units::millis;
@@ -18,8 +18,27 @@ pub(crate) struct Batch<'a> {
     pub solution: &'a Program,
     pub settings: &'a Settings,
     pub cases: &'a [Case],
-    pub fail_fast: bool,
+    pub until: Until,
+    /// How many failures get details, as far as the memory budget allows.
+    pub most_details: usize,
     pub verbose: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) enum Until {
+    End,
+    Failure,
+    Timeout,
+}
+
+impl Until {
+    pub(crate) fn ends_at(self, verdict: Verdict) -> bool {
+        match self {
+            Self::End => false,
+            Self::Failure => verdict.is_failure(),
+            Self::Timeout => verdict == Verdict::Tle,
+        }
+    }
 }
 
 impl Batch<'_> {
@@ -38,17 +57,19 @@ impl Batch<'_> {
                 wants_detail.load(Ordering::Relaxed),
                 turn.runner,
             )?;
-            if self.fail_fast && result.verdict.is_failure() {
+            if self.until.ends_at(result.verdict) {
                 turn.make_last();
             }
             emit(Event::Progress(result.verdict));
             Ok(result)
         };
         let mut results = Vec::with_capacity(self.cases.len());
-        let mut budget = DetailBudget::default();
+        let (mut budget, mut failures) = (DetailBudget::default(), 0);
         pool.each(self.cases.len(), work, |mut result| {
             budget.charge(&mut result);
-            wants_detail.store(!budget.is_spent(), Ordering::Relaxed);
+            failures += usize::from(result.verdict.is_failure());
+            wants_detail
+                .store(!budget.is_spent() && failures < self.most_details, Ordering::Relaxed);
             emit(Event::Case(&result));
             results.push(result);
         })?;
@@ -66,16 +87,16 @@ impl Batch<'_> {
 
     fn grade(&self, case: &Case, wants_detail: bool, runner: &mut Runner) -> Result<CaseResult> {
         let rules = self.settings.rules_for(&case.name);
-        let verbatim = rules.compare.is_verbatim();
         let read = self
             .problem
             .case_input(case, &rules, runner)
-            .and_then(|input| Ok((input, case.expected(verbatim)?)));
+            .and_then(|input| Ok((input, self.problem.expected(case, &rules)?)));
         let (input, expected) = match read {
             Ok(both) => both,
             Err(error) => return Ok(unrun(case, self.settings, &Failure::new(Verdict::Je, error))),
         };
-        let attempt = self.problem.grade(self.solution, &input, &expected, &rules, runner)?;
+        let attempt =
+            self.problem.grade(self.solution, &input, &expected, &rules, Start::Fresh, runner)?;
         let verdict = attempt.verdict();
         let evidence = Evidence {
             program: self.solution,
@@ -96,6 +117,9 @@ impl Batch<'_> {
                 Verdict::Je => format!("{}: {}", text::path(case.file()), failure.message),
                 _ => failure.message,
             }),
+            warning: verdict::close_call(&attempt.outcome, attempt.output.len(), &rules.limits)
+                .filter(|_| verdict == Verdict::Ac),
+            feedback: Some(attempt.feedback).filter(|said| !said.is_empty()),
             file: text::path(case.file()),
             limits: rules.limits.into(),
             detail: detail.transpose()?.map(Box::new),
@@ -114,6 +138,8 @@ pub(crate) fn unrun(case: &Case, settings: &Settings, failure: &Failure) -> Case
         message: Some(failure.message.clone()),
         file: text::path(case.file()),
         limits: settings.rules_for(&case.name).limits.into(),
+        warning: None,
+        feedback: None,
         detail: None,
     }
 }

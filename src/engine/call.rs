@@ -25,11 +25,8 @@ impl CallFiles {
         Ok(Self { call: folder.join("call"), result: folder.join("result") })
     }
 
-    pub(super) fn announce(&self, job: &mut Job) {
-        job.env.extend(
-            [("JUDGE_CALL", &self.call), ("JUDGE_RESULT", &self.result)]
-                .map(|(name, path)| (name.into(), path.into())),
-        );
+    pub(super) fn announce(&self, job: Job) -> Job {
+        job.with_env([("JUDGE_CALL", &self.call), ("JUDGE_RESULT", &self.result)])
     }
 
     pub(super) fn write(&self, problem: &Problem, input: &Input) -> Result<()> {
@@ -58,8 +55,7 @@ impl Problem {
     ) -> Result<Attempt> {
         let files = CallFiles::of(runner)?;
         files.write(self, input)?;
-        let mut job = program.job(limits);
-        files.announce(&mut job);
+        let job = files.announce(program.job(limits));
         let mut prints = Log::default();
         let (mut outcome, stderr) = runner.run(&job, &input.text, &mut prints)?;
 
@@ -115,13 +111,5 @@ impl Problem {
             |(ty, value)| (ty.stored(&value), value),
         );
         Attempt { output: text.into(), value: Some(value), ..Attempt::default() }
-    }
-
-    /// Whether a trusted program's answer is fit to be an expected output.
-    pub(crate) fn check_answer(&self, attempt: &Attempt) -> Option<Failure> {
-        let (value, ty) = (attempt.value.as_ref()?, self.returns()?);
-        value.conform(ty).is_none().then(|| {
-            Failure::new(Verdict::Wa, format!("it returned {}, which is no {ty}", value.brief()))
-        })
     }
 }

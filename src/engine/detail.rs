@@ -30,6 +30,15 @@ impl Problem {
         let mut detail = Detail { input: input.text.excerpt(lines(28, 4))?, ..Detail::default() };
         match &attempt.difference {
             Some(difference) => detail.diff = difference.diff()?,
+            None if attempt.transcript.is_some() => {
+                detail.note(
+                    "dialogue",
+                    attempt
+                        .transcript
+                        .as_ref()
+                        .map_or(String::new(), |log| log.excerpt(lines(2, 14))),
+                );
+            }
             None => {
                 detail.note(
                     "expected",
@@ -37,6 +46,12 @@ impl Problem {
                 );
                 detail.note("output", attempt.output.excerpt(lines(4, 2))?);
             }
+        }
+        if attempt.failure.as_ref().is_none_or(|failure| failure.message != attempt.feedback) {
+            detail.note(
+                if self.checkers.is_empty() { "interactor" } else { "checker" },
+                attempt.feedback.clone(),
+            );
         }
         if !input.values.is_empty() {
             detail.note("as a row", pasteable(&input.values, verbose));
@@ -59,8 +74,7 @@ fn explanation(
     lines: (usize, usize),
     runner: &mut Runner,
 ) -> Result<String> {
-    let mut job = explain.job(rules.limits);
-    job.env.push(("NO_COLOR".into(), "1".into()));
+    let job = explain.job(rules.limits).with_env([("NO_COLOR", "1")]);
     let mut stdout = Log::default();
     Ok(match runner.run(&job, input, &mut stdout) {
         Ok((outcome, _)) if outcome.exit == Exit::SUCCESS => stdout.excerpt(lines),

@@ -1,8 +1,10 @@
 //! Runs one program on one input, and judges its answer.
 
-use super::{Input, verdict};
+use std::ffi::OsString;
+
+use super::{Input, Start, verdict};
 use crate::compare::{self, Mismatch};
-use crate::exec::{Capture, Job, Log, Outcome, Runner};
+use crate::exec::{Capture, Log, Outcome, Runner};
 use crate::files::Blob;
 use crate::model::{Comparison, Limits, Mode, Protocol, Result, Rules, Verdict};
 use crate::program::Program;
@@ -13,7 +15,10 @@ use crate::schema::{self, Schema, Type, Value};
 pub(crate) struct Problem {
     pub schema: Schema,
     pub explain: Option<Program>,
-    pub validator: Option<Program>,
+    /// Each with its name.
+    pub validators: Vec<(String, Program)>,
+    pub checkers: Vec<Program>,
+    pub interactor: Option<Program>,
     pub protocol: Protocol,
 }
 
@@ -42,6 +47,9 @@ pub(crate) struct Attempt {
     pub value: Option<Value>,
     pub prints: Log,
     pub stderr: Log,
+    /// What a checker or an interactor said, and the dialogue with the latter.
+    pub feedback: String,
+    pub transcript: Option<Log>,
     pub failure: Option<Failure>,
     pub difference: Option<Difference>,
     /// The output is the expected one, byte for byte.
@@ -59,7 +67,11 @@ pub(crate) struct Difference {
 }
 
 impl Difference {
-    fn between(expected: &Blob, actual: &Blob, rules: &Comparison) -> Result<Option<Self>> {
+    pub(crate) fn between(
+        expected: &Blob,
+        actual: &Blob,
+        rules: &Comparison,
+    ) -> Result<Option<Self>> {
         let Some(mismatch) = compare::compare(expected, actual, rules)? else { return Ok(None) };
         Ok(Some(Self {
             expected: expected.share()?,
@@ -89,10 +101,51 @@ impl Problem {
         self.schema.function.as_ref().map(|function| function.returns)
     }
 
-    /// Runs the program without looking at what it answers.
-    pub(crate) fn attempt(
+    /// Where a program decides, a case needs no expected file.
+    pub(crate) fn has_own_judge(&self) -> bool {
+        !self.checkers.is_empty() || self.interactor.is_some()
+    }
+
+    pub(crate) fn grade(
         &self,
         program: &Program,
+        input: &Input,
+        expected: &Blob,
+        rules: &Rules,
+        start: Start,
+        runner: &mut Runner,
+    ) -> Result<Attempt> {
+        let attempt = self.attempt(program, input, expected, rules, start, runner)?;
+        self.assess(attempt, input, expected, rules, runner)
+    }
+
+    /// Runs a solution, in whichever way it is called.
+    pub(super) fn attempt(
+        &self,
+        program: &Program,
+        input: &Input,
+        expected: &Blob,
+        rules: &Rules,
+        start: Start,
+        runner: &mut Runner,
+    ) -> Result<Attempt> {
+        let arguments: Vec<_> = rules.arguments.iter().map(Into::into).collect();
+        match &self.interactor {
+            Some(interactor) => self.interact(interactor, program, input, expected, rules, runner),
+            None if start == Start::Warm => {
+                self.quick_attempt(program, &arguments, input, rules.limits, start, runner)
+            }
+            None => {
+                self.fresh_attempt(program, &arguments, input, Some(expected), rules.limits, runner)
+            }
+        }
+    }
+
+    /// `likely` is the output that it will probably give.
+    pub(super) fn fresh_attempt(
+        &self,
+        program: &Program,
+        arguments: &[OsString],
         input: &Input,
         likely: Option<&Blob>,
         limits: Limits,
@@ -101,20 +154,9 @@ impl Problem {
         if program.calling.is_function {
             return self.call(program, input, limits, runner);
         }
-        self.attempt_job(program, &program.job(limits), input, likely, runner)
-    }
-
-    pub(super) fn attempt_job(
-        &self,
-        program: &Program,
-        job: &Job,
-        input: &Input,
-        likely: Option<&Blob>,
-        runner: &mut Runner,
-    ) -> Result<Attempt> {
-        let limits = job.limits;
         let mut stdout = Capture::new(limits.output, likely);
-        let (outcome, stderr) = runner.run(job, &input.text, &mut stdout)?;
+        let (outcome, stderr) =
+            runner.run(&program.job(limits).with(arguments), &input.text, &mut stdout)?;
         let failure = verdict::of_process(
             &outcome,
             &limits,
@@ -131,25 +173,18 @@ impl Problem {
         })
     }
 
-    pub(crate) fn grade(
+    /// Judges the answer of an attempt that ended well.
+    pub(crate) fn assess(
         &self,
-        program: &Program,
+        mut attempt: Attempt,
         input: &Input,
         expected: &Blob,
         rules: &Rules,
         runner: &mut Runner,
     ) -> Result<Attempt> {
-        let attempt = self.attempt(program, input, Some(expected), rules.limits, runner)?;
-        self.assess(attempt, expected, rules)
-    }
-
-    /// Judges the answer of an attempt that ended well.
-    pub(crate) fn assess(
-        &self,
-        mut attempt: Attempt,
-        expected: &Blob,
-        rules: &Rules,
-    ) -> Result<Attempt> {
+        if attempt.failure.is_none() && self.has_own_judge() {
+            return self.check(attempt, input, expected, rules, runner);
+        }
         if attempt.failure.is_some() || attempt.is_identical {
             return Ok(attempt);
         }

@@ -37,8 +37,17 @@ impl Problem {
         runner: &mut Runner,
     ) -> Result<Input> {
         let input = self.input(case.input(rules.compare.is_verbatim())?, case.file())?;
-        self.validate(&input, case.file(), rules.limits, runner)?;
+        self.validate(&input, case.file(), rules, runner)?;
         Ok(input)
+    }
+
+    /// Empty if the case has none and needs none.
+    pub(crate) fn expected(&self, case: &Case, rules: &Rules) -> Result<Blob> {
+        if self.has_own_judge() && case.expected_file().is_none() {
+            Ok(Blob::default())
+        } else {
+            case.expected(rules.compare.is_verbatim())
+        }
     }
 
     /// `file` is for messages.

@@ -1,61 +1,102 @@
 //! Asks the validators whether an input keeps the problem's rules.
 
+use std::ffi::OsString;
+use std::path::Path;
+
+use super::checker::accepting;
 use super::{Input, Problem, Start};
-use crate::exec::{Exit, Runner};
-use crate::model::{Error, Limits, Protocol, Result};
+use crate::exec::Runner;
+use crate::model::{Error, Result, Rules, Verdict};
 
 impl Problem {
     pub(crate) fn has_validator(&self) -> bool {
-        self.validator.is_some()
+        !self.validators.is_empty()
     }
 
     /// An invalid input is an error.
     pub(crate) fn validate(
         &self,
         input: &Input,
-        file: &std::path::Path,
-        limits: Limits,
+        file: &Path,
+        rules: &Rules,
         runner: &mut Runner,
     ) -> Result<()> {
-        match self.objection(input, limits, Start::Fresh, runner).map_err(|error| error.at(file))? {
-            Some(objection) => {
-                Err(Error::new(objection, "correct the input, or the validator").at(file))
-            }
-            None => Ok(()),
-        }
+        self.objection(input, rules, runner)
+            .and_then(|objection| objection.map_or(Ok(()), Err))
+            .map_err(|error| error.at(file))
     }
 
     /// Why the input is invalid, if it is. A validator that passes a limit is an error.
     pub(crate) fn objection(
         &self,
         input: &Input,
-        limits: Limits,
-        start: Start,
+        rules: &Rules,
         runner: &mut Runner,
-    ) -> Result<Option<String>> {
-        let Some(validator) = &self.validator else { return Ok(None) };
-        let start = if self.protocol == Protocol::Testlib { start } else { Start::Fresh };
-        let attempt =
-            self.quick_attempt(validator, None, input, limits.generous(), start, runner)?;
-        let valid = Exit::Code(if self.protocol == Protocol::Kattis { 42 } else { 0 });
-        match attempt.failure {
-            _ if runner.is_cancelled() => Ok(None),
-            Some(failure) if attempt.outcome.stopped.is_some() => Err(Error::new(
-                format!("the validator failed: {}", failure.message),
-                "fix the validator",
-            )),
-            _ if attempt.outcome.exit == valid => Ok(None),
-            _ => {
-                let said = [
-                    validator.translate(&attempt.stderr).excerpt((0, 4)),
-                    attempt.output.excerpt((3, 0))?,
-                ];
-                let said = said
-                    .into_iter()
-                    .find(|text| !text.is_empty())
-                    .unwrap_or_else(|| attempt.outcome.exit.to_string());
-                Ok(Some(format!("the validator rejects this input: {said}")))
+    ) -> Result<Option<Error>> {
+        self.ask_validators(input, rules, true, runner)
+    }
+
+    /// Quicker than [`Self::objection`], where the reason doesn't matter.
+    pub(crate) fn is_valid(
+        &self,
+        input: &Input,
+        rules: &Rules,
+        runner: &mut Runner,
+    ) -> Result<bool> {
+        Ok(self.ask_validators(input, rules, false, runner)?.is_none())
+    }
+
+    fn ask_validators(
+        &self,
+        input: &Input,
+        rules: &Rules,
+        wants_reason: bool,
+        runner: &mut Runner,
+    ) -> Result<Option<Error>> {
+        for (name, validator) in &self.validators {
+            let stem =
+                Path::new(name).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default();
+            let arguments =
+                [name, stem, ""].into_iter().find_map(|key| rules.validator_arguments.get(key));
+            let arguments: Vec<OsString> =
+                arguments.into_iter().flatten().map(Into::into).collect();
+            let mut run = |start: Start| {
+                self.quick_attempt(validator, &arguments, input, rules.tool_limits(), start, runner)
+            };
+            let mut attempt = run(Start::Warm)?;
+            if attempt.outcome.exit != accepting(self.protocol) && attempt.is_warm && wants_reason {
+                attempt = run(Start::Fresh)?;
+            }
+            let who = if self.validators.len() > 1 {
+                format!("the validator {name}")
+            } else {
+                "the validator".into()
+            };
+            match attempt.failure {
+                Some(failure) if failure.verdict == Verdict::Skip => break,
+                Some(failure) if failure.verdict != Verdict::Re => {
+                    return Err(Error::new(
+                        format!("{who} didn't finish: its {}", failure.message),
+                        "fix it",
+                    ));
+                }
+                _ if attempt.outcome.exit == accepting(self.protocol) => {}
+                _ => {
+                    let said = [
+                        validator.translate(&attempt.stderr).excerpt((0, 4)),
+                        attempt.output.excerpt((3, 0))?,
+                    ];
+                    let said = said
+                        .into_iter()
+                        .find(|text| !text.is_empty())
+                        .unwrap_or_else(|| attempt.outcome.exit.to_string());
+                    return Ok(Some(Error::new(
+                        format!("{who} rejects this input: {said}"),
+                        "correct the input, or the validator",
+                    )));
+                }
             }
         }
+        Ok(None)
     }
 }

@@ -45,6 +45,32 @@ pub(super) fn of_process(
     Some(Failure { verdict, message })
 }
 
+/// From how the solution ended, and from the interactor's word. A solution often crashes or hangs only
+/// because the interactor has rejected it and left.
+pub(super) fn of_dialogue(
+    solution: Option<Failure>,
+    interactor: Option<Failure>,
+    interactor_ended_first: bool,
+) -> Option<Failure> {
+    match interactor.as_ref().map(|failure| failure.verdict) {
+        Some(Verdict::Je) => interactor,
+        Some(Verdict::Wa) if interactor_ended_first => interactor,
+        _ => solution.or(interactor),
+    }
+}
+
+/// Says which limit an accepted run came close to.
+pub(super) fn close_call(outcome: &Outcome, output: u64, limits: &Limits) -> Option<String> {
+    let shares = [
+        (outcome.cpu.as_secs_f64() / limits.time.as_secs_f64(), "time"),
+        (outcome.memory as f64 / limits.memory as f64, "memory"),
+        (output as f64 / limits.output as f64, "output"),
+    ];
+    let (share, limit) =
+        shares.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).filter(|(share, _)| *share > 0.8)?;
+    Some(format!("{:.0}% of the {limit} limit", share * 100.0))
+}
+
 #[cfg(test)]
 mod tests {
     use std::time::Duration;

@@ -3,6 +3,7 @@
 //! A warm run is trusted only when it ends well inside the limits. Anything else is done again in a
 //! fresh process, so every verdict about a limit comes from there.
 
+use std::ffi::OsString;
 use std::fs;
 use std::time::{Duration, Instant};
 
@@ -27,53 +28,45 @@ pub(crate) enum Start {
 }
 
 impl Problem {
-    /// Like [`Self::attempt`]. A warm attempt has no prints, stderr or timings.
+    /// A warm attempt has no prints, stderr or timings.
     pub(crate) fn quick_attempt(
         &self,
         program: &Program,
-        argument: Option<&str>,
+        arguments: &[OsString],
         input: &Input,
         limits: Limits,
         start: Start,
         runner: &mut Runner,
     ) -> Result<Attempt> {
-        if start == Start::Warm
-            && let Some(attempt) = self.warm_attempt(program, argument, input, limits, runner)?
-        {
-            return Ok(attempt);
-        }
-        match argument {
-            None => self.attempt(program, input, None, limits, runner),
-            Some(argument) => {
-                let mut job = program.job(limits);
-                job.words.push(argument.into());
-                self.attempt_job(program, &job, input, None, runner)
-            }
-        }
+        let warm = if start == Start::Warm {
+            self.warm_attempt(program, arguments, input, limits, runner)?
+        } else {
+            None
+        };
+        warm.map_or_else(|| self.fresh_attempt(program, arguments, input, None, limits, runner), Ok)
     }
 
     fn warm_attempt(
         &self,
         program: &Program,
-        argument: Option<&str>,
+        arguments: &[OsString],
         input: &Input,
         limits: Limits,
         runner: &mut Runner,
     ) -> Result<Option<Attempt>> {
-        let Some(mut job) = program.server_job(limits) else { return Ok(None) };
+        // The server takes a request in one read, with a unit separator after each argument.
+        let request: Option<String> =
+            arguments.iter().map(|argument| Some(format!("{}\x1f", argument.to_str()?))).collect();
+        let (Some(job), Some(request)) =
+            (program.server_job(limits), request.filter(|request| request.len() < 500))
+        else {
+            return Ok(None);
+        };
         let (call, folder) = (CallFiles::of(runner)?, runner.scratch()?);
         let (stdin, stdout) = (folder.join("input"), folder.join("output"));
-        call.announce(&mut job);
-        let largest_file = (limits.output + 1).to_string();
-        job.env.extend(
-            [
-                ("JUDGE_INPUT", stdin.as_os_str()),
-                ("JUDGE_OUTPUT", stdout.as_os_str()),
-                ("JUDGE_LARGEST_FILE", largest_file.as_ref()),
-            ]
-            .map(|(name, value)| (name.into(), value.into())),
-        );
-        files::overwrite(&stdin, &input.text.to_vec()?)?;
+        let job = call.announce(job).with_env([("JUDGE_INPUT", &stdin), ("JUDGE_OUTPUT", &stdout)]);
+        let job = job.with_env([("JUDGE_LARGEST_FILE", (limits.output + 1).to_string())]);
+        files::overwrite(&stdin, input.text.reader(0))?;
         if program.calling.is_function {
             call.write(self, input)?;
         } else {
@@ -82,9 +75,7 @@ impl Problem {
 
         let started = Instant::now();
         // Code that is warm runs faster than it would in a process of its own.
-        let Some(reply) =
-            runner.ask(job, argument.unwrap_or_default(), limits.time / 4, START_UP)?
-        else {
+        let Some(reply) = runner.ask(job, &request, limits.time / 4, START_UP)? else {
             return Ok(None);
         };
         let numbers = reply.split_once(' ').and_then(|(status, peak)| {

@@ -112,7 +112,8 @@ impl Helper {
                     _ => Some(Stop::Cancelled),
                 };
             } else if ended.is_none() && watchdog.until_due().is_zero() {
-                outcome.stopped = watchdog.check(self.census.take(leader), outcome.cpu);
+                outcome.stopped =
+                    watchdog.check(self.census.take(leader, job.partner), outcome.cpu);
             }
         }
         self.sweep(leader, &mut outcome, &mut ended);

@@ -25,7 +25,7 @@ const PIPE_SIZE: usize = 64 << 10;
 /// Runs one job at a time. Each worker thread has its own.
 pub(crate) struct Runner {
     cancel: Cancel,
-    helper: Option<HelperHandle>,
+    helpers: Vec<HelperHandle>,
     buffer: Vec<u8>,
     /// By their commands. They end before their scratch folder goes.
     residents: HashMap<Vec<OsString>, Resident>,
@@ -36,11 +36,19 @@ impl Runner {
     pub(crate) fn new(cancel: Cancel) -> Self {
         Self {
             cancel,
-            helper: None,
+            helpers: Vec::new(),
             buffer: vec![0; PIPE_SIZE],
             residents: HashMap::new(),
             scratch: None,
         }
+    }
+
+    pub(super) fn take_helper(&mut self) -> Result<HelperHandle> {
+        self.helpers.pop().map_or_else(HelperHandle::spawn, Ok)
+    }
+
+    pub(super) fn keep_helper(&mut self, helper: HelperHandle) {
+        self.helpers.push(helper);
     }
 
     /// A private folder for files that this runner's jobs read or write. It goes with the runner.
@@ -63,7 +71,7 @@ impl Runner {
         stdout: &mut dyn Sink,
     ) -> Result<(Outcome, Log)> {
         // After an error the helper is dropped, which ends whatever it runs.
-        let helper = self.helper.take().map_or_else(HelperHandle::spawn, Ok)?;
+        let helper = self.take_helper()?;
         // The writing ends stay open here, so that the end of the job alone ends the loop.
         let ((out, out_writer), (err, err_writer)) = (io::pipe()?, io::pipe()?);
         helper.start(job, [stdin.to_file()?.as_fd(), out_writer.as_fd(), err_writer.as_fd()])?;
@@ -88,7 +96,7 @@ impl Runner {
             }
         }
         let mut outcome = helper.outcome(job)?;
-        self.helper = Some(helper);
+        self.keep_helper(helper);
         // `poll` looks at the pipes before the helper, so the last bytes may have come in between.
         self.drain(&err, &mut stderr, true)?;
         if !self.drain(&out, stdout, true)? || stopped == Some(Stop::Output) {
@@ -155,6 +163,10 @@ impl HelperHandle {
             Ok(Self { link: Link(ours), process })
         };
         spawn().map_err(|error| Error::io("start a helper process", &error))
+    }
+
+    pub(super) fn id(&self) -> i32 {
+        self.process.id() as i32
     }
 
     pub(super) fn start(&self, job: &Job, stdio: [BorrowedFd<'_>; 3]) -> Result<()> {

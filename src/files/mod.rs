@@ -88,3 +88,12 @@ pub(crate) fn cache_folder() -> Option<PathBuf> {
         std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
     Some(named.or_else(|| Some(std::env::home_dir()?.join(in_home)))?.join("judge"))
 }
+
+/// Hidden files, editors' backups and tools' own folders.
+pub(crate) fn is_clutter(path: &Path) -> bool {
+    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
+    matches!(
+        name,
+        [b'.', ..] | [.., b'~'] | [b'#', .., b'#'] | b"__MACOSX" | b"__pycache__" | b"node_modules"
+    )
+}

@@ -67,8 +67,8 @@ fn stage(
 
 /// For a scratch file that is written again and again. ext4 would flush it to disk each time if it
 /// were truncated to nothing first.
-pub(crate) fn overwrite(path: &Path, bytes: &[u8]) -> io::Result<()> {
+pub(crate) fn overwrite(path: &Path, mut content: impl Read) -> io::Result<()> {
     let mut file = fs::File::options().write(true).create(true).truncate(false).open(path)?;
-    file.write_all(bytes)?;
-    file.set_len(bytes.len() as u64)
+    let len = io::copy(&mut content, &mut file)?;
+    file.set_len(len)
 }

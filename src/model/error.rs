@@ -42,6 +42,10 @@ impl Error {
         Self { place: Some(text::path(path)), ..self }
     }
 
+    pub(crate) fn at_unless_placed(self, path: &Path) -> Self {
+        if self.place.is_some() { self } else { self.at(path) }
+    }
+
     pub(crate) fn at_line(self, path: &Path, line: usize) -> Self {
         Self { place: Some(format!("{}, line {line}", text::path(path))), ..self }
     }

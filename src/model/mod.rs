@@ -7,9 +7,11 @@ mod search;
 mod spec;
 pub(crate) mod text;
 pub(crate) mod units;
+mod verification;
 
 pub(crate) use error::{Error, Result};
 pub(crate) use result::*;
 pub(crate) use rules::*;
 pub(crate) use search::*;
 pub(crate) use spec::*;
+pub(crate) use verification::*;

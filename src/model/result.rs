@@ -4,8 +4,8 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::Limits;
 use super::units::millis;
+use super::{Error, Limits, Status};
 
 pub(crate) const FORMAT_VERSION: u32 = 1;
 
@@ -51,7 +51,20 @@ pub(crate) struct Run {
     /// Why the run couldn't take place.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
     pub cases: Vec<CaseResult>,
+}
+
+/// The part of a suite that one machine ran: every `count`th case, from the `index`th on.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Shard {
+    pub index: usize,
+    pub count: usize,
+    /// In all shards together.
+    pub cases: usize,
+    /// A fingerprint of the cases, their rules and the solution.
+    pub suite: String,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -96,13 +109,13 @@ pub(crate) struct Summary {
 }
 
 impl Summary {
-    pub(crate) fn of(verdicts: impl IntoIterator<Item = Verdict>) -> Self {
+    pub(crate) fn of(results: impl IntoIterator<Item = impl Into<Status>>) -> Self {
         let mut summary = Self::default();
-        for verdict in verdicts {
+        for result in results {
             summary.total += 1;
-            match verdict {
-                Verdict::Ac => summary.passed += 1,
-                Verdict::Skip => summary.skipped += 1,
+            match result.into() {
+                Status::Passed => summary.passed += 1,
+                Status::Skipped => summary.skipped += 1,
                 _ => summary.failed += 1,
             }
         }
@@ -128,6 +141,12 @@ pub(crate) struct CaseResult {
     pub wall_ms: f64,
     pub memory_kib: u64,
     pub message: Option<String>,
+    /// Says which limit an accepted case came close to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub warning: Option<String>,
+    /// All that the checker said.
+    #[serde(skip)]
+    pub feedback: Option<String>,
     /// The input file, or the expected file where there is no input.
     #[serde(default)]
     pub file: String,
@@ -206,9 +225,13 @@ impl DetailBudget {
 }
 
 impl Run {
-    pub(crate) fn new(setup: Setup, cases: Vec<CaseResult>) -> Self {
+    pub(crate) fn new(cases: Vec<CaseResult>) -> Self {
         let summary = Summary::of(cases.iter().map(|case| case.verdict));
-        Self { version: FORMAT_VERSION, summary, setup, cases, ..Self::default() }
+        Self { version: FORMAT_VERSION, summary, cases, ..Self::default() }
+    }
+
+    pub(crate) fn failed(error: &Error) -> Self {
+        Self { error: Some(error.to_string()), ..Self::new(Vec::new()) }
     }
 
     pub(crate) fn failures(&self) -> impl Iterator<Item = &CaseResult> {

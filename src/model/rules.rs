@@ -1,5 +1,6 @@
 //! What a case is judged by: its limits and its way of comparing.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -10,6 +11,24 @@ use super::units::MIB;
 pub(crate) struct Rules {
     pub limits: Limits,
     pub compare: Comparison,
+    /// For the solution.
+    pub arguments: Vec<String>,
+    /// For a checker or an interactor, after those of its protocol.
+    pub checker_arguments: Vec<String>,
+    /// For validators, by name; the empty name stands for all others.
+    pub validator_arguments: BTreeMap<String, Vec<String>>,
+    /// The CPU time of those programs, where a problem states it.
+    pub tool_time: Option<Duration>,
+}
+
+impl Rules {
+    /// For checkers, interactors and validators.
+    pub(crate) fn tool_limits(&self) -> Limits {
+        Limits {
+            time: self.tool_time.unwrap_or(self.limits.time.max(Duration::from_secs(5))),
+            ..self.limits.generous()
+        }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -54,12 +73,14 @@ pub(crate) struct Comparison {
     pub absolute_tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,
     pub ignore_case: bool,
+    /// Has the effect that [`Self::is_verbatim`] describes, in any mode.
+    pub verbatim: bool,
 }
 
 impl Comparison {
     /// Whether case files are used byte for byte, with no repair of encoding or line ends.
     pub(crate) fn is_verbatim(&self) -> bool {
-        self.mode == Mode::Exact
+        self.verbatim || self.mode == Mode::Exact
     }
 }
 

@@ -24,6 +24,16 @@ pub(crate) enum ProgramKind {
 }
 
 impl ProgramSpec {
+    /// Without its folders.
+    pub(crate) fn name(&self) -> String {
+        match &self.kind {
+            ProgramKind::File(path) => {
+                path.file_name().unwrap_or_default().to_string_lossy().into()
+            }
+            ProgramKind::Command(_) => self.label(),
+        }
+    }
+
     pub(crate) fn label(&self) -> String {
         match &self.kind {
             ProgramKind::File(path) => text::path(path),

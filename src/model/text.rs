@@ -147,6 +147,10 @@ pub(crate) fn natural_order(a: &str, b: &str) -> std::cmp::Ordering {
     }
 }
 
+pub(crate) fn first_line(text: &str) -> &str {
+    text.lines().next().unwrap_or_default()
+}
+
 /// "1 case", "2 cases".
 pub(crate) fn count<N: std::fmt::Display>(number: N, noun: &str) -> String {
     let number = number.to_string();

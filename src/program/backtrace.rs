@@ -28,8 +28,7 @@ impl Program {
             .into_iter()
             .chain(addresses)
             .collect();
-        let job =
-            Job { words, folder: self.folder.clone(), env: Vec::new(), limits: Limits::default() };
+        let job = Job::new(words, &self.folder, Limits::default());
         let mut places = Log::default();
         runner.run(&job, &Blob::default(), &mut places).ok()?;
         places.text().lines().find_map(|place| {

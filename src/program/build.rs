@@ -72,6 +72,7 @@ fn key<'a>(
         &recipe.steps,
         &recipe.inputs,
         &recipe.files,
+        &recipe.depends_on,
         &recipe.values,
         sources,
         compilers,
@@ -119,7 +120,7 @@ fn compile(
         } else {
             folder
         };
-        let mut job = Job { words, folder: folder.into(), env, limits };
+        let mut job = Job::new(words, folder, limits).with_env(env);
         let mut retries: Vec<_> = recipe.language.retries.iter().filter(|_| number == 0).collect();
         let mut last = run_step(&job, recipe, dir, runner);
         while let Err(Unbuilt::Rejected(message)) = &last

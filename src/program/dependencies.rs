@@ -38,6 +38,7 @@ pub(super) fn of(recipe: &Recipe, listed: &str, folder: &Path) -> Vec<PathBuf> {
         }
     }
     found.extend(make_prerequisites(listed).iter().map(|path| folder.join(path)));
+    found.extend(recipe.depends_on.iter().cloned());
     found.into_iter().collect()
 }
 

@@ -70,6 +70,17 @@ impl OutOfMemory {
 }
 
 impl Language {
+    /// For a folder with `build` and `run` scripts. Archives often lose the executable bits.
+    pub(super) fn scripts() -> Self {
+        let build = r#"cp -RL "$1"/. "$2" && cd "$2" && chmod -R u+rwx . && { [ ! -f build ] || ./build; } && chmod u+x run"#;
+        let words = |words: &[&str]| words.iter().map(ToString::to_string).collect();
+        Self {
+            build: words(&["sh", "-c", build, "sh", "{source}", "{dir}"]),
+            run: words(&["sh", "-c", r#"cd "$0" && exec ./run "$@""#, "{dir}"]),
+            ..Self::default()
+        }
+    }
+
     pub(super) fn server_command(&self) -> Option<Vec<String>> {
         let (last, start) = self.run.split_last()?;
         let is_possible = !self.server.is_empty()

@@ -6,6 +6,7 @@ mod cache;
 mod dependencies;
 mod detect;
 mod driver;
+mod folder;
 mod function;
 mod language;
 mod recipe;
@@ -66,8 +67,8 @@ impl Program {
         let values = with_limits.as_ref().unwrap_or(&self.values);
         let mut words = values.words(command);
         words[0] = self.executable.clone().into();
-        let env = self.env.iter().map(|(name, value)| (name.clone(), values.fill(value))).collect();
-        Job { words, folder: self.folder.clone(), env, limits }
+        Job::new(words, &self.folder, limits)
+            .with_env(self.env.iter().map(|(name, value)| (name, values.fill(value))))
     }
 
     pub(crate) fn ran_out_of_memory(&self, exit: Exit, stderr: &Log) -> bool {
@@ -169,6 +170,14 @@ impl Builder {
         style: Option<Style>,
         runner: &mut Runner,
     ) -> Built {
+        if path.is_dir() {
+            return build::build(
+                folder::recipe(path, self.languages()?)?,
+                folder,
+                &self.tools,
+                runner,
+            );
+        }
         if let Err(error) = files::open(path, u64::MAX) {
             let looks_like_a_command = !path.exists()
                 && path.file_name().is_some_and(|name| name.as_encoded_bytes().contains(&b' '));

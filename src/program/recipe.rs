@@ -18,6 +18,8 @@ pub(super) struct Recipe {
     pub files: BTreeMap<String, String>,
     /// Names in `files` that are copies of the user's files, each with the original.
     pub copies: Vec<(String, PathBuf)>,
+    /// Other files that the build is known to read.
+    pub depends_on: Vec<PathBuf>,
     pub steps: Vec<Vec<String>>,
 
     pub values: Values,
@@ -44,6 +46,7 @@ impl Recipe {
                 )
                 .collect(),
             copies: Vec::new(),
+            depends_on: Vec::new(),
             steps: Some(language.build.clone())
                 .filter(|build| !build.is_empty())
                 .into_iter()

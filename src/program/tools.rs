@@ -68,12 +68,7 @@ impl Tools {
         words[0] = find(&words[0], folder)
             .ok_or_else(|| missing(&command[0], "isn't installed, or isn't on PATH", language))?
             .into();
-        let job = Job {
-            words,
-            folder: folder.into(),
-            env: Vec::new(),
-            limits: Limits::default().generous(),
-        };
+        let job = Job::new(words, folder, Limits::default().generous());
         let mut stdout = Log::default();
         let (outcome, stderr) = runner.run(&job, &Blob::default(), &mut stdout)?;
         if outcome.stopped == Some(Stop::Cancelled) {

@@ -2,6 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
+use super::github::{defuse, in_actions};
 use super::style::{BAD, WARN, paint};
 use crate::model::text::escape_lines;
 use crate::model::{Error, Result};
@@ -11,12 +12,19 @@ use crate::model::{Error, Result};
 #[derive(Default)]
 pub(crate) struct Console {
     failure: Option<io::Error>,
+    defuses: bool,
 }
 
 impl Console {
     /// Colours are dropped where they aren't wanted.
     pub(crate) fn print(&mut self, text: &str) {
+        let text = if self.defuses || in_actions() { &defuse(text) } else { text };
         self.record(anstream::stdout().write_all(text.as_bytes()));
+    }
+
+    /// From here on, GitHub's runner takes nothing that is printed for a command. So it is inside Actions anyway.
+    pub(crate) fn defuse_commands(&mut self) {
+        self.defuses = true;
     }
 
     /// Bytes pass unchanged.
@@ -40,12 +48,12 @@ impl Console {
     }
 }
 
-pub(crate) fn complain(error: &Error) {
+pub(crate) fn complain(error: impl ToString) {
     let _ = writeln!(
         anstream::stderr(),
         "{} {}",
         paint(BAD.bold(), "error:"),
-        escape_lines(&error.to_string())
+        defuse(&escape_lines(&error.to_string()))
     );
 }
 
@@ -54,7 +62,7 @@ pub(crate) fn warn(message: &str) {
         anstream::stderr(),
         "{} {}",
         paint(WARN.bold(), "warning:"),
-        escape_lines(message)
+        defuse(&escape_lines(message))
     );
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::style::{self, BAD, DIM, GOOD, paint};
+use super::style::{self, BAD, DIM, GOOD, WARN, paint};
 use super::{Verbosity, failure};
 use crate::model::text::{brief, count, escape, escape_lines};
 use crate::model::units::{show_bytes, show_millis};
@@ -17,17 +17,24 @@ const MOST_MESSAGES: usize = 20;
 const MOST_NAMES: usize = 200;
 
 pub(crate) fn header(setup: &Setup) -> String {
+    paint(DIM, escape(title(setup))) + "\n\n"
+}
+
+pub(super) fn title(setup: &Setup) -> String {
+    if setup.solution.is_empty() {
+        return "judge".into();
+    }
     let limits = format!(
         "{}, {}",
         show_millis(setup.limits.time_limit_ms),
-        show_bytes(setup.limits.memory_limit_kib * 1024)
+        show_bytes(setup.limits.memory_limit_kib.saturating_mul(1024))
     );
     let parts = setup
         .settings
         .iter()
         .cloned()
         .chain([format!("solution {}", brief(&setup.solution, 200)), limits]);
-    paint(DIM, escape(parts.collect::<Vec<_>>().join(" · "))) + "\n\n"
+    parts.collect::<Vec<_>>().join(" · ")
 }
 
 /// The rows of a run, written as its cases end.
@@ -123,7 +130,11 @@ impl Listing {
         };
         let figures = match group.memory_kib {
             0 => String::new(),
-            kib => format!("{:>8} {:>10}", show_millis(group.cpu_ms), show_bytes(kib * 1024)),
+            kib => format!(
+                "{:>8} {:>10}",
+                show_millis(group.cpu_ms),
+                show_bytes(kib.saturating_mul(1024))
+            ),
         };
         let name = style::pad(&escape(&group.name), self.width);
         format!("{}  {name} {}{tally}\n", style::verdict(group.verdict), paint(DIM, figures))
@@ -133,13 +144,16 @@ impl Listing {
 /// All that follows the rows.
 pub(crate) fn ending(run: &Run, verbosity: Verbosity) -> String {
     let mut text = String::new();
+    if run.cases.is_empty() {
+        return text;
+    }
     if let Some(message) = &run.build_error {
         text += &format!(
             "{}{}\n\n",
             failure::heading(Verdict::Ce, &run.setup.solution),
             escape_lines(message)
         );
-    } else {
+    } else if run.error.is_none() {
         let failures: Vec<&CaseResult> = run.failures().collect();
         let shown = if verbosity == Verbosity::Quiet {
             Vec::new()
@@ -150,6 +164,16 @@ pub(crate) fn ending(run: &Run, verbosity: Verbosity) -> String {
         if failures.len() > 1 || failures.len() > shown.len() {
             text += &names(&failures, shown.len(), verbosity);
         }
+    }
+    let close: Vec<_> =
+        run.cases.iter().filter_map(|case| Some((&case.name, case.warning.as_ref()?))).collect();
+    for (name, warning) in
+        close.iter().take(if verbosity == Verbosity::Verbose { usize::MAX } else { MOST_DETAILS })
+    {
+        text += &format!("{} {} used {}\n", paint(WARN, "close:"), escape(name), escape(warning));
+    }
+    if close.len() > MOST_DETAILS && verbosity != Verbosity::Verbose {
+        text += &format!("       … and {} more\n", close.len() - MOST_DETAILS);
     }
     if run.interrupted {
         text += "interrupted\n";

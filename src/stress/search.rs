@@ -132,7 +132,7 @@ impl Search {
                 None => None,
             },
         };
-        if !matches!(step, Some(Step { tried: Tried::Agreed(_) | Tried::Invalid(_), .. })) {
+        if !matches!(step, Some(Step { tried: Tried::Agreed(_) | Tried::Invalid, .. })) {
             turn.make_last();
         }
         Ok(step.filter(|step| !matches!(step.tried, Tried::Cancelled)))
@@ -181,10 +181,7 @@ impl Search {
         }
         let (answer, find) = match tried {
             Tried::Unjudged(error) => return Err(error),
-            Tried::Invalid(objection) if stress.generator.is_some() => {
-                return Err(showing(&objection, &input, "fix the generator")?);
-            }
-            Tried::Invalid(_) | Tried::Cancelled => {
+            Tried::Invalid | Tried::Cancelled => {
                 self.tally.rejected += 1;
                 return Ok(None);
             }
@@ -254,7 +251,7 @@ impl Search {
 fn existing(stress: &Stress, case: &Case, runner: &mut Runner) -> Result<Step> {
     let trial = &stress.trial;
     let verbatim = trial.rules.compare.is_verbatim();
-    let input = trial.problem.input(case.input(verbatim)?, case.file())?;
+    let input = trial.problem.case_input(case, &trial.rules, runner)?;
     let by_file = case
         .expected_file()
         .map(|_| trial.against(&input, case.expected(verbatim)?, trial.start, runner))
@@ -270,12 +267,7 @@ fn existing(stress: &Stress, case: &Case, runner: &mut Runner) -> Result<Step> {
             }
         })?,
     };
-    match tried {
-        Tried::Invalid(objection) => {
-            Err(Error::new(objection, "correct the input, or the validator").at(case.file()))
-        }
-        tried => Ok(Step { origin: Origin::Existing, input, tried }),
-    }
+    Ok(Step { origin: Origin::Existing, input, tried })
 }
 
 /// `None` after a cancellation.
@@ -285,7 +277,7 @@ fn from_generator(stress: &Stress, index: u64, runner: &mut Runner) -> Result<Op
     let mut run = |start| {
         trial.problem.quick_attempt(
             generator,
-            Some(&seed),
+            &[seed.clone().into()],
             &Input::default(),
             trial.rules.limits.generous(),
             start,
@@ -306,7 +298,10 @@ fn from_generator(stress: &Stress, index: u64, runner: &mut Runner) -> Result<Op
             generator.translate(&made.stderr).excerpt((3, 12))
         ),
         None => match trial.problem.input(raw.text.share()?, Path::new("its output")) {
-            Ok(input) => return Ok(Some(input)),
+            Ok(input) => match trial.problem.objection(&input, &trial.rules, runner)? {
+                Some(objection) => format!("made an invalid input: {objection}"),
+                None => return Ok(Some(input)),
+            },
             Err(error) => format!("broke the declaration: {error}"),
         },
     };

@@ -63,7 +63,10 @@ pub(super) fn shrink(
             cells if cells <= TINY || first.failure.verdict == Verdict::Tle || round >= 8 => 0,
             cells
                 if stress.trial.solution.starts_quickly()
-                    && stress.trial.reference.starts_quickly() =>
+                    && stress
+                        .trial
+                        .reference
+                        .is_none_or(|reference| reference.starts_quickly()) =>
             {
                 (cells as u64 * 8).min(200)
             }

@@ -9,7 +9,8 @@ use crate::program::Program;
 pub(crate) struct Trial<'a> {
     pub problem: &'a Problem,
     pub solution: &'a Program,
-    pub reference: &'a Program,
+    /// A checker or an interactor may judge without one.
+    pub reference: Option<&'a Program>,
     pub rules: Rules,
     pub start: Start,
 }
@@ -26,8 +27,7 @@ pub(super) enum Tried {
     /// With the reference's answer.
     Agreed(Blob),
     Failed(Box<Find>),
-    /// The validator's objection.
-    Invalid(String),
+    Invalid,
     /// The reference or the checker failed.
     Unjudged(Error),
     Cancelled,
@@ -48,29 +48,21 @@ impl Find {
 
 impl Trial<'_> {
     pub(super) fn run(&self, input: &Input, start: Start, runner: &mut Runner) -> Result<Tried> {
-        if let Some(objection) = self.problem.objection(input, self.rules.limits, start, runner)? {
-            return Ok(Tried::Invalid(objection));
+        if !self.problem.is_valid(input, &self.rules, runner)? {
+            return Ok(Tried::Invalid);
         }
-        let limits = self.rules.limits.generous();
-        let mut answer =
-            self.problem.quick_attempt(self.reference, None, input, limits, start, runner)?;
-        if answer.failure.is_some() && answer.is_warm {
-            answer = self.problem.attempt(self.reference, input, None, limits, runner)?;
-        }
-        match answer.failure.clone().or_else(|| self.problem.check_answer(&answer)) {
-            Some(failure) if failure.verdict == Verdict::Skip => Ok(Tried::Cancelled),
-            Some(failure) => {
-                let stderr = self.reference.translate(&answer.stderr).excerpt((3, 12));
-                let cause = format!(
-                    "the reference failed with {}: {}\n{stderr}",
-                    failure.verdict, failure.message
-                );
-                Ok(Tried::Unjudged(showing(
-                    &cause,
-                    input,
-                    "fix the reference, or narrow the declared input to what it can answer",
-                )?))
-            }
+        let Some(reference) = self.reference else {
+            return self.against(input, Blob::default(), start, runner);
+        };
+        let rules = Rules { limits: self.rules.limits.generous(), ..self.rules.clone() };
+        let answer = self.problem.answer(reference, input, &rules, start, runner)?;
+        match answer.complaint("reference", reference) {
+            Some(_) if answer.verdict() == Verdict::Skip => Ok(Tried::Cancelled),
+            Some(cause) => Ok(Tried::Unjudged(showing(
+                &cause,
+                input,
+                "fix the reference, or narrow the declared input to what it can answer",
+            )?)),
             None => self.against(input, answer.output, start, runner),
         }
     }
@@ -83,15 +75,8 @@ impl Trial<'_> {
         start: Start,
         runner: &mut Runner,
     ) -> Result<Tried> {
-        let attempt = self.problem.quick_attempt(
-            self.solution,
-            None,
-            input,
-            self.rules.limits,
-            start,
-            runner,
-        )?;
-        let attempt = self.problem.assess(attempt, &expected, &self.rules)?;
+        let attempt =
+            self.problem.grade(self.solution, input, &expected, &self.rules, start, runner)?;
         Ok(match attempt.failure.clone() {
             None => Tried::Agreed(expected),
             Some(Failure { verdict: Verdict::Skip, .. }) => Tried::Cancelled,

@@ -3,6 +3,7 @@
 mod candidate;
 mod markers;
 mod new;
+mod package;
 mod pairing;
 mod strays;
 mod walk;
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use markers::partner_name;
 pub(crate) use new::NewCase;
+pub(crate) use package::discover_package;
 
 use crate::files::{self, Blob};
 use crate::model::{Error, Result, text};
@@ -38,6 +40,16 @@ pub(crate) enum Files {
         file: PathBuf,
         error: Box<Error>,
     },
+}
+
+impl Files {
+    fn broken(file: PathBuf, cause: &str, next_step: &str) -> Self {
+        Self::Broken { error: Box::new(Error::new(cause, next_step).at(&file)), file }
+    }
+
+    fn without_input(expected: PathBuf) -> Self {
+        Self::broken(expected, "an expected file with no input", "add its input, or remove it")
+    }
 }
 
 impl Case {
@@ -119,6 +131,18 @@ pub(crate) fn discover(
     make_names_unique(&mut suite.cases);
     suite.cases.sort_by(|a, b| text::natural_order(&a.name, &b.name));
     Ok(suite)
+}
+
+/// Whether a change to this path, relative to a folder of cases, might change them.
+pub(crate) fn may_be_case(path: &Path) -> bool {
+    let text = path.to_string_lossy();
+    let text = markers::without_neutral_endings(&text);
+    let is_marked = !markers::find(text).is_empty()
+        || path.extension().is_none()
+        || !markers::file_name(text).contains(char::is_alphabetic);
+    is_marked
+        && !strays::is_leftover(text)
+        && !path.iter().any(|part| files::is_clutter(Path::new(part)))
 }
 
 fn discover_one(path: &Path, home: Option<&Path>, warnings: &mut Vec<String>) -> Result<Vec<Case>> {

@@ -2,7 +2,6 @@
 
 use std::path::{Component, Path, PathBuf};
 
-use super::walk;
 use crate::files::{self, Blob};
 use crate::model::{Error, Result, text};
 
@@ -29,7 +28,7 @@ impl NewCase {
         if !name.components().all(|part| matches!(part, Component::Normal(_))) {
             return refuse("leads outside the cases folder");
         }
-        if name.iter().any(|part| walk::is_clutter(Path::new(part))) {
+        if name.iter().any(|part| files::is_clutter(Path::new(part))) {
             return refuse("is hidden or looks like a backup, so the case would never run");
         }
         let name = given.strip_suffix(".in").unwrap_or(given).to_string();

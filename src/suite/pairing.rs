@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use super::candidate::{Candidate, READINGS, Reading};
 use super::markers::Role;
 use super::{Case, Files, strays};
-use crate::model::{Error, text};
+use crate::model::text;
 
 /// Files that read the same.
 struct Group {
@@ -48,9 +48,7 @@ pub(super) fn pair(top: &Path, files: Vec<PathBuf>, named: &Path) -> Vec<Case> {
         };
         let files = match role {
             Role::Input => Files::InputOnly(single.path),
-            Role::Expected(_) => {
-                broken(single.path, "an expected file with no input", "add its input, or remove it")
-            }
+            Role::Expected(_) => Files::without_input(single.path),
         };
         cases.push(Case { name: case_name(&rest, top), files });
     }
@@ -118,16 +116,12 @@ impl Group {
             let cause = format!("ambiguous: both {first} and {second} could be this case's {what}");
             return Case {
                 name,
-                files: broken(members.swap_remove(0).1.path, &cause, "remove or rename one"),
+                files: Files::broken(members.swap_remove(0).1.path, &cause, "remove or rename one"),
             };
         }
         let expected = members.swap_remove(1).1.path;
         Case { name, files: Files::Pair { input: members.swap_remove(0).1.path, expected } }
     }
-}
-
-fn broken(file: PathBuf, cause: &str, next_step: &str) -> Files {
-    Files::Broken { error: Box::new(Error::new(cause, next_step).at(&file)), file }
 }
 
 /// With a folder per case, nothing is left of the file's name, and the folder names the case.

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::markers;
+use crate::files::is_clutter;
 use crate::model::{Error, Result, text};
 
 /// The partners of files in `in/g1` lie in `out/g1`. Gives the folder that holds such mirrors, and
@@ -77,12 +78,4 @@ pub(super) fn collect(
         }
     }
     Ok(())
-}
-
-pub(super) fn is_clutter(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-    matches!(
-        name,
-        [b'.', ..] | [.., b'~'] | [b'#', .., b'#'] | b"__MACOSX" | b"__pycache__" | b"node_modules"
-    )
 }

@@ -5,7 +5,7 @@ mod ps;
 
 use std::time::Duration;
 
-use super::sys;
+use super::{Partner, sys};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Sample {
@@ -43,9 +43,15 @@ impl Census {
         Duration::from_millis(if self.adopts_orphans() { 10 } else { 50 })
     }
 
-    pub(super) fn take(&mut self, leader: i32) -> Sample {
+    pub(super) fn take(&mut self, leader: i32, partner: Option<Partner>) -> Sample {
         match self {
-            Self::Procfs => procfs::sample(),
+            Self::Procfs => {
+                let sample = procfs::sample();
+                Sample {
+                    is_runnable: sample.is_runnable || partner.is_some_and(procfs::is_at_work),
+                    ..sample
+                }
+            }
             Self::Ps(tracker) => tracker.sample(leader),
         }
     }
@@ -53,7 +59,7 @@ impl Census {
     /// The processes that killing the job's group may miss.
     pub(super) fn survivors(&mut self, leader: i32) -> Vec<i32> {
         match self {
-            Self::Procfs => procfs::descendants(),
+            Self::Procfs => procfs::descendants(std::process::id() as i32),
             Self::Ps(tracker) => tracker.take_survivors(leader),
         }
     }

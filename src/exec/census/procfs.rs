@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::Sample;
+use super::{Partner, Sample};
 use crate::model::units::MIB;
 
 /// Below this much in other processes, the largest alone stands for the job.
@@ -20,8 +20,8 @@ fn threads(pid: i32) -> Vec<PathBuf> {
 }
 
 /// Parents come before their children.
-pub(super) fn descendants() -> Vec<i32> {
-    let mut found = vec![std::process::id() as i32];
+pub(super) fn descendants(root: i32) -> Vec<i32> {
+    let mut found = vec![root];
     let mut next = 0;
     while let Some(&pid) = found.get(next) {
         for thread in threads(pid) {
@@ -36,13 +36,10 @@ pub(super) fn descendants() -> Vec<i32> {
 pub(super) fn sample() -> Sample {
     let mut sample = Sample::default();
     let mut processes: Vec<(i32, Stat)> = Vec::new();
-    for pid in descendants() {
-        let Some(stat) = Stat::read(Path::new(&format!("/proc/{pid}"))) else { continue };
+    for pid in descendants(std::process::id() as i32) {
+        let Some(stat) = Stat::of(pid) else { continue };
         sample.cpu += stat.cpu;
-        sample.is_runnable = sample.is_runnable
-            || stat.is_runnable
-            || (stat.threads > 1
-                && threads(pid).iter().filter_map(|t| Stat::read(t)).any(|t| t.is_runnable));
+        sample.is_runnable = sample.is_runnable || stat.has_runnable_thread(pid);
         // Between vfork and exec a child shows its parent's memory as its own.
         let is_borrowing =
             processes.iter().any(|(id, parent)| *id == stat.parent && parent.space == stat.space)
@@ -58,6 +55,13 @@ pub(super) fn sample() -> Sample {
         _ => processes.iter().filter_map(|(pid, _)| proportional_size(*pid)).sum(),
     };
     sample
+}
+
+pub(super) fn is_at_work(partner: Partner) -> bool {
+    Stat::of(partner.relay).is_some_and(|relay| relay.is_runnable)
+        || descendants(partner.helper)
+            .into_iter()
+            .any(|pid| Stat::of(pid).is_some_and(|stat| stat.has_runnable_thread(pid)))
 }
 
 /// Resident bytes, with each shared page split between its owners. Slow for a large process.
@@ -79,6 +83,19 @@ struct Stat {
 }
 
 impl Stat {
+    fn of(pid: i32) -> Option<Self> {
+        Self::read(Path::new(&format!("/proc/{pid}")))
+    }
+
+    fn has_runnable_thread(&self, pid: i32) -> bool {
+        self.is_runnable
+            || (self.threads > 1
+                && threads(pid)
+                    .iter()
+                    .filter_map(|thread| Self::read(thread))
+                    .any(|thread| thread.is_runnable))
+    }
+
     fn read(folder: &Path) -> Option<Self> {
         let bytes = fs::read(folder.join("stat")).ok()?;
         // The name, field 2, may hold any bytes, parentheses too.

@@ -89,6 +89,14 @@ pub(crate) fn own_binary() -> io::Result<PathBuf> {
     }
 }
 
+/// As /proc knows the calling thread.
+pub(super) fn thread_id() -> i32 {
+    #[cfg(target_os = "linux")]
+    return rustix::thread::gettid().as_raw_nonzero().get();
+    #[cfg(not(target_os = "linux"))]
+    0
+}
+
 /// So that `killall -9 judge` leaves the helpers alive to clean up.
 pub(super) fn rename_helper() {
     #[cfg(target_os = "linux")]

@@ -2,7 +2,7 @@
 a new module if the file has no way to leave anything behind.
 
 The arguments are the file, and the function to call or "" for a stdin program. For each line on
-stdin, which may hold an argument for the program, it answers with a line for engine/warm.rs.
+stdin, which holds the program's arguments, it answers with a line for engine/warm.rs.
 """
 
 import atexit
@@ -74,7 +74,7 @@ def run_as_main(code: CodeType) -> int:
     try:
         exec(code, vars(module))  # noqa: S102
     except SystemExit as ending:
-        status = 0 if ending.code in (None, 0) else 1
+        status = ending.code if isinstance(ending.code, int) else int(ending.code is not None)
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
@@ -111,7 +111,7 @@ def main() -> None:
     if function and keeps_to_itself(code):
         return serve_in_place(code, function)
     while request := os.read(0, 4096):
-        sys.argv = [path, *request.decode().split()]
+        sys.argv = [path, *request.decode().split("\x1f")[:-1]]
         child = os.fork()
         if child == 0:
             run_in_child(code, function, paths)

@@ -1,0 +1,122 @@
+//! The arguments that a package gives to the programs of each group and case.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::yaml::Yaml;
+use crate::model::units::Tolerance;
+use crate::model::{Comparison, Error, Mode, Result, Rules};
+
+/// By the name of a case or a group. `flags` come before each one's own flags for the output validator.
+pub(super) fn read(
+    data: &Path,
+    mut base: Rules,
+    flags: &[String],
+    has_default_checker: bool,
+) -> Result<BTreeMap<String, Rules>> {
+    let set_flags = |rules: &mut Rules, own: &[String], file: &Path| {
+        rules.checker_arguments = [flags, own].concat();
+        let given = if has_default_checker { &rules.checker_arguments[..] } else { &[] };
+        rules.compare = default_checker(given)
+            .map_err(|cause| Error::new(cause, "correct the output validator's flags").at(file))?;
+        Ok::<_, Error>(())
+    };
+    set_flags(&mut base, &[], &data.with_file_name(super::FILE_NAME))?;
+    let mut all = BTreeMap::from([(String::new(), base)]);
+
+    let mut files = Vec::new();
+    let roots = [
+        (data.to_path_buf(), 1),
+        (data.join("sample"), usize::MAX),
+        (data.join("secret"), usize::MAX),
+    ];
+    for entry in roots
+        .iter()
+        .flat_map(|(root, depth)| walkdir::WalkDir::new(root).follow_links(true).max_depth(*depth))
+        .flatten()
+    {
+        let path = entry.path();
+        let is_for_a_case = path.with_extension("in").is_file();
+        match path.extension().and_then(|ending| ending.to_str()) {
+            Some("files") if is_for_a_case => {
+                return Err(super::unsupported("cases with a .files folder", path));
+            }
+            Some("yaml")
+                if path.ends_with("testdata.yaml") || path.ends_with("test_group.yaml") =>
+            {
+                files.push((path.with_file_name(""), entry.into_path()))
+            }
+            Some("yaml") if is_for_a_case => {
+                files.push((path.with_extension(""), entry.into_path()))
+            }
+            _ => {}
+        }
+    }
+    // A group comes before what is in it.
+    files.sort();
+    for (owner, file) in files {
+        let name = owner
+            .strip_prefix(data)
+            .unwrap_or(&owner)
+            .to_string_lossy()
+            .trim_end_matches('/')
+            .to_string();
+        let inherited = Path::new(&name).ancestors().find_map(|above| all.get(above.to_str()?));
+        let (yaml, mut rules) = (Yaml::read(&file)?, inherited.cloned().unwrap_or_default());
+        if let Some(own) =
+            yaml.words("output_validator_args").or(yaml.words("output_validator_flags"))
+        {
+            set_flags(&mut rules, &own, &file)?;
+        }
+        rules.arguments = yaml.words("args").unwrap_or(rules.arguments);
+        for key in ["input_validator_flags", "input_validator_args"]
+            .into_iter()
+            .filter(|key| yaml.get(key).is_some())
+        {
+            rules.validator_arguments = validator_arguments(&yaml, key);
+        }
+        all.insert(name, rules);
+    }
+    Ok(all)
+}
+
+/// One list for all validators, or a list for each by its name.
+fn validator_arguments(yaml: &Yaml, key: &str) -> BTreeMap<String, Vec<String>> {
+    let map = yaml.child(key);
+    match (yaml.words(key), map.words("flags")) {
+        (Some(words), _) => BTreeMap::from([(String::new(), words)]),
+        (_, Some(words)) => {
+            BTreeMap::from([(map.words("name").unwrap_or_default().concat(), words)])
+        }
+        _ => map
+            .entries()
+            .map(|(name, _)| (name.into(), map.words(name).unwrap_or_default()))
+            .collect(),
+    }
+}
+
+/// The comparison that the format's default output validator makes with these flags.
+fn default_checker(flags: &[String]) -> std::result::Result<Comparison, String> {
+    let mut compare = Comparison {
+        mode: Mode::Tokens,
+        ignore_case: true,
+        verbatim: true,
+        ..Comparison::default()
+    };
+    let mut flags = flags.iter();
+    while let Some(flag) = flags.next() {
+        let mut bound =
+            || flags.next().map_or("", String::as_str).parse().map(|Tolerance(bound)| Some(bound));
+        match flag.as_str() {
+            "case_sensitive" => compare.ignore_case = false,
+            "space_change_sensitive" => compare.mode = Mode::Exact,
+            "float_absolute_tolerance" => compare.absolute_tolerance = bound()?,
+            "float_relative_tolerance" => compare.relative_tolerance = bound()?,
+            "float_tolerance" => {
+                [compare.absolute_tolerance, compare.relative_tolerance] = [bound()?; 2]
+            }
+            other => return Err(format!("the default output validator has no flag `{other}`")),
+        }
+    }
+    Ok(compare)
+}

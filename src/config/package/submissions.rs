@@ -1,0 +1,154 @@
+//! What each of a package's submissions must get.
+
+use std::path::Path;
+
+use super::yaml::Yaml;
+use super::{entries, may_be_program};
+use crate::config::{ANY, Expectation, FAILURES, Filter, Requirement};
+use crate::files;
+use crate::model::Result;
+use crate::model::Verdict::{self, Ac, Re, Tle, Wa};
+use crate::model::units::MIB;
+
+/// Each folder, with the verdicts of which some case must get one.
+const FOLDERS: [(&str, &[Verdict]); 6] = [
+    ("accepted", &[Ac]),
+    ("wrong_answer", &[Wa]),
+    ("time_limit_exceeded", &[Tle]),
+    ("run_time_error", &[Re]),
+    ("rejected", &FAILURES),
+    ("brute_force", &[Tle, Re]),
+];
+
+/// Those that can be held to something; and the names of the others, each with the reason.
+type Sorted = (Vec<Expectation>, Vec<(String, String)>);
+
+pub(super) fn read(root: &Path, is_legacy: bool) -> Result<Sorted> {
+    let path = root.join("submissions.yaml");
+    let yaml = path.is_file().then(|| Yaml::read(&path)).transpose()?;
+    let (mut expectations, mut others) = (Vec::new(), Vec::new());
+    for folder in entries(root).into_iter().filter(|folder| folder.is_dir()) {
+        let folder_name = folder.file_name().unwrap_or_default().to_string_lossy();
+        let default = FOLDERS
+            .iter()
+            .find(|(name, _)| *name == folder_name)
+            .map(|(_, required)| Requirement::new(&[&[Ac], *required].concat(), required));
+        for path in entries(&folder).into_iter().filter(|path| may_be_program(path)) {
+            let name =
+                format!("{folder_name}/{}", path.file_name().unwrap_or_default().to_string_lossy());
+            let requirements = default.iter().cloned().collect();
+            let mut expectation = Expectation {
+                name,
+                path,
+                wanted: String::new(),
+                requirements,
+                ends_at_first_failure: is_legacy,
+                sets_time_limit: !is_legacy || folder_name == "accepted",
+            };
+            if let Some(yaml) = &yaml {
+                adjust(&mut expectation, &folder_name, yaml)?;
+            }
+            expectation.wanted = wanted(&expectation.requirements);
+            let reason = match () {
+                () if files::is_compiled(&expectation.path) => {
+                    "it is a compiled file, not a source"
+                }
+                () if is_python_2(&expectation.path) => "Python 2 isn't supported",
+                () if expectation.requirements.is_empty() => "no verdict is known for its folder",
+                () => {
+                    expectations.push(expectation);
+                    continue;
+                }
+            };
+            others.push((expectation.name, reason.into()));
+        }
+    }
+    Ok((expectations, others))
+}
+
+fn wanted(requirements: &[Requirement]) -> String {
+    let Some(whole) = requirements.iter().find(|requirement| requirement.scope.is_none()) else {
+        return "mixed".into();
+    };
+    match (&whole.required[..], whole.permitted.iter().all(|verdict| *verdict == Ac)) {
+        (_, true) => "AC".into(),
+        (required, _) if required.contains(&Ac) => "mixed".into(),
+        (required, _) if required.len() == FAILURES.len() => "fail".into(),
+        (required, _) => required.iter().map(Verdict::to_string).collect::<Vec<_>>().join("/"),
+    }
+}
+
+/// A key that is the folder's own name changes the folder's rule. Any other that matches adds to it.
+fn adjust(expectation: &mut Expectation, folder: &str, yaml: &Yaml) -> Result<()> {
+    let has_default = !expectation.requirements.is_empty();
+    for (pattern, entry) in yaml.entries() {
+        let filter = |pattern: &str| {
+            Filter::within_folders(pattern).map_err(|error| yaml.refuse(error.to_string()))
+        };
+        if !filter(pattern)?.matches(&expectation.name) {
+            continue;
+        }
+        expectation.sets_time_limit &= entry
+            .words("use_for_time_limit")
+            .is_none_or(|words| words != ["false"] && words != ["upper"]);
+        let groups = entry
+            .entries()
+            .filter(|(key, inner)| *key != "authors" && inner.entries().next().is_some());
+        let scoped = groups
+            .map(|(group, inner)| Ok((Some(filter(group)?), inner)))
+            .collect::<Result<Vec<_>>>()?;
+        for (scope, table) in [(None, entry.clone())].into_iter().chain(scoped) {
+            let (permitted, required) =
+                (verdicts(&table, "permitted")?, verdicts(&table, "required")?);
+            let message =
+                table.get("message").and_then(|message| message.as_str()).map(String::from);
+            if permitted.is_none() && required.is_none() && message.is_none() {
+                continue;
+            }
+            expectation.ends_at_first_failure = false;
+            let at = if scope.is_none() && has_default && pattern == folder {
+                0
+            } else {
+                expectation.requirements.len()
+            };
+            if at == expectation.requirements.len() {
+                expectation
+                    .requirements
+                    .push(Requirement { scope, ..Requirement::new(&ANY, &ANY) });
+            }
+            let old = expectation.requirements[at].clone();
+            let (permitted, required) =
+                (permitted.unwrap_or(old.permitted), required.unwrap_or(old.required));
+            expectation.requirements[at] =
+                Requirement { permitted, required, message, scope: old.scope };
+        }
+    }
+    Ok(())
+}
+
+fn verdicts(table: &Yaml, key: &str) -> Result<Option<Vec<Verdict>>> {
+    let verdict = |word: &String| match word.as_str() {
+        "AC" => Ok(Ac),
+        "WA" => Ok(Wa),
+        "TLE" => Ok(Tle),
+        "RTE" => Ok(Re),
+        _ => Err(table.refuse(format!("`{word}` in `{key}` is none of AC, WA, TLE and RTE"))),
+    };
+    table.words(key).map(|words| words.iter().map(verdict).collect()).transpose()
+}
+
+/// Old archives call both versions `.py`. Run by Python 3, such a file would get a verdict that isn't its own.
+pub(super) fn is_python_2(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default();
+    if ending != "py" {
+        return ending == "py2";
+    }
+    let text =
+        String::from_utf8_lossy(&files::read(path, 16 * MIB).unwrap_or_default()).into_owned();
+    let has = |pattern: &str| {
+        regex_lite::Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(&text))
+    };
+    let has_signs = has(r#"(?m)^[ \t]*print[ \t]+["'\w\[]|^[^#\n]*\b(raw_input|xrange)\("#)
+        && !has(r"\b(raw_input|xrange)\s*=|def (raw_input|xrange)");
+    has(r"\A#!.*(python|pypy)2") || (has_signs && !has(r"\A#!.*(python|pypy)3"))
+}

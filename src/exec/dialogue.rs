@@ -1,0 +1,207 @@
+//! Runs a solution and an interactor against each other, with the judge passing on what each writes.
+//!
+//! Neither sees the end of its input until the other has been reaped, and neither is killed by writing
+//! to the other. So it is certain which one ended first of its own accord.
+
+use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::os::fd::AsFd;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags};
+
+use super::runner::{HelperHandle, PATIENCE};
+use super::{Exit, Job, Log, Outcome, Partner, Runner, Stop, sys};
+use crate::model::Result;
+
+const CHUNK: usize = 64 << 10;
+/// How long an interactor may go on after the solution has passed a limit.
+const GRACE: Duration = Duration::from_secs(1);
+
+pub(crate) struct Dialogue {
+    /// Each with its stderr.
+    pub solution: (Outcome, Log),
+    pub interactor: (Outcome, Log),
+    pub interactor_ended_first: bool,
+    /// The interactor's lines start with `<`, and the solution's with `>`.
+    pub transcript: Log,
+}
+
+struct Side<'a> {
+    job: &'a Job,
+    helper: HelperHandle,
+    mark: &'static [u8],
+    stdin: Option<PipeWriter>,
+    stdout: PipeReader,
+    stderr: PipeReader,
+    /// The program's ends of its pipes.
+    _kept_open: (PipeReader, PipeWriter, PipeWriter),
+    /// Written by the other side, and not yet taken by this one.
+    pending: Vec<u8>,
+    written: u64,
+    log: Log,
+    outcome: Option<Outcome>,
+    stopped: Option<Stop>,
+}
+
+impl<'a> Side<'a> {
+    fn start(job: &'a Job, helper: HelperHandle, mark: &'static [u8]) -> Result<Self> {
+        let ((its_stdin, stdin), (stdout, its_stdout), (stderr, its_stderr)) =
+            (io::pipe()?, io::pipe()?, io::pipe()?);
+        rustix::io::ioctl_fionbio(&stdin, true).map_err(io::Error::from)?;
+        helper.start(job, [its_stdin.as_fd(), its_stdout.as_fd(), its_stderr.as_fd()])?;
+        let (pending, written, log, outcome, stopped) = Default::default();
+        let _kept_open = (its_stdin, its_stdout, its_stderr);
+        Ok(Self {
+            job,
+            helper,
+            mark,
+            stdin: Some(stdin),
+            stdout,
+            stderr,
+            _kept_open,
+            pending,
+            written,
+            log,
+            outcome,
+            stopped,
+        })
+    }
+
+    fn stop(&mut self, reason: Stop) {
+        if self.outcome.is_none() && self.stopped.is_none() {
+            self.helper.stop(*self.stopped.insert(reason));
+        }
+    }
+
+    /// Takes in what it has written, for `other`. A full queue there makes it wait, as a pipe would.
+    fn listen(&mut self, other: &mut Side, transcript: &mut Transcript) -> io::Result<()> {
+        self.log.push(&available(&self.stderr)?);
+        if other.pending.len() < CHUNK || self.outcome.is_some() {
+            let bytes = available(&self.stdout)?;
+            transcript.add(self.mark, &bytes);
+            self.written += bytes.len() as u64;
+            other.pending.extend(bytes);
+        }
+        if other.outcome.is_some() {
+            other.pending.clear();
+        }
+        if let Some(mut stdin) = other.stdin.as_ref().filter(|_| !other.pending.is_empty()) {
+            match stdin.write(&other.pending) {
+                Ok(len) => drop(other.pending.drain(..len)),
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {}
+                Err(error) => return Err(error),
+            }
+        }
+        if self.outcome.is_some() && other.pending.is_empty() {
+            other.stdin = None;
+        }
+        Ok(())
+    }
+
+    /// The first is ready when the program has ended.
+    fn awaited(&self, other: &Side) -> Vec<PollFd<'_>> {
+        if self.outcome.is_some() {
+            return Vec::new();
+        }
+        let mut fds = vec![
+            PollFd::new(&self.helper, PollFlags::IN),
+            PollFd::new(&self.stderr, PollFlags::IN),
+        ];
+        fds.extend((other.pending.len() < CHUNK).then(|| PollFd::new(&self.stdout, PollFlags::IN)));
+        fds.extend(
+            self.stdin
+                .as_ref()
+                .filter(|_| !self.pending.is_empty())
+                .map(|stdin| PollFd::new(stdin, PollFlags::OUT)),
+        );
+        fds
+    }
+}
+
+fn available(mut pipe: &PipeReader) -> io::Result<Vec<u8>> {
+    let mut bytes = vec![0; rustix::io::ioctl_fionread(pipe)? as usize];
+    pipe.read_exact(&mut bytes)?;
+    Ok(bytes)
+}
+
+#[derive(Default)]
+struct Transcript {
+    log: Log,
+    /// The mark of whoever is in the middle of a line.
+    speaker: Option<&'static [u8]>,
+}
+
+impl Transcript {
+    fn add(&mut self, mark: &'static [u8], bytes: &[u8]) {
+        for line in bytes.split_inclusive(|&byte| byte == b'\n') {
+            if self.speaker != Some(mark) {
+                self.log.push(if self.speaker.is_some() { b"\n" } else { b"" });
+                self.log.push(mark);
+            }
+            self.log.push(line);
+            self.speaker = (!line.ends_with(b"\n")).then_some(mark);
+        }
+    }
+}
+
+impl Runner {
+    /// If the interactor ends first with another exit than `accepting`, the solution is ended too.
+    pub(crate) fn converse(
+        &mut self,
+        solution: &Job,
+        interactor: &Job,
+        accepting: Exit,
+    ) -> Result<Dialogue> {
+        let helpers = [self.take_helper()?, self.take_helper()?];
+        let partnered = |job: &Job, other: &HelperHandle| Job {
+            partner: Some(Partner { helper: other.id(), relay: sys::thread_id() }),
+            ..job.clone()
+        };
+        let jobs = [partnered(solution, &helpers[1]), partnered(interactor, &helpers[0])];
+        let [first, second] = helpers;
+        let (mut interactor, mut solution) =
+            (Side::start(&jobs[1], second, b"< ")?, Side::start(&jobs[0], first, b"> ")?);
+        let (mut transcript, mut interactor_ended_first, mut deadline) =
+            (Transcript::default(), false, None);
+
+        while solution.outcome.is_none() || interactor.outcome.is_none() {
+            let (mut fds, others) = (interactor.awaited(&solution), solution.awaited(&interactor));
+            let starts = [
+                interactor.outcome.is_none().then_some(0),
+                solution.outcome.is_none().then_some(fds.len()),
+            ];
+            fds.extend(others);
+            sys::poll(&mut fds, PATIENCE)?;
+            let [interactor_ended, solution_ended] =
+                starts.map(|start| start.is_some_and(|at| !fds[at].revents().is_empty()));
+            if interactor_ended {
+                interactor_ended_first = interactor.stdin.is_some();
+                let outcome = interactor.outcome.insert(interactor.helper.outcome(interactor.job)?);
+                if outcome.exit != accepting {
+                    solution.stop(Stop::Cancelled);
+                }
+            }
+            if solution_ended {
+                let outcome = solution.outcome.insert(solution.helper.outcome(solution.job)?);
+                deadline = outcome.stopped.map(|_| Instant::now() + GRACE);
+            }
+            solution.listen(&mut interactor, &mut transcript)?;
+            interactor.listen(&mut solution, &mut transcript)?;
+            if solution.written > solution.job.limits.output {
+                solution.stop(Stop::Output);
+            }
+            if self.is_cancelled() || deadline.is_some_and(|deadline| Instant::now() > deadline) {
+                solution.stop(Stop::Cancelled);
+                interactor.stop(Stop::Cancelled);
+            }
+        }
+
+        let has_flooded = solution.written > solution.job.limits.output;
+        let [mut solution, interactor] = [solution, interactor].map(|side| {
+            self.keep_helper(side.helper);
+            (side.outcome.unwrap_or_default(), side.log)
+        });
+        solution.0.stopped = if has_flooded { Some(Stop::Output) } else { solution.0.stopped };
+        Ok(Dialogue { solution, interactor, interactor_ended_first, transcript: transcript.log })
+    }
+}

@@ -1,0 +1,85 @@
+//! GitHub Actions: annotations, and keeping other text from being read as workflow commands.
+
+use std::path::Path;
+
+use super::Subject;
+use super::sheet::{Sheet, Test};
+use crate::model::Status;
+use crate::model::text::boundary;
+
+/// GitHub shows this many of each kind for a step, and this much of each.
+const MOST_SHOWN: usize = 10;
+const LONGEST: usize = 4000;
+
+pub(crate) fn in_actions() -> bool {
+    std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
+}
+
+/// The runner takes `::` after any indentation, and `##[` anywhere, for the start of a command.
+pub(super) fn defuse(text: &str) -> String {
+    let line = |line: &str| match anstream::adapter::strip_str(line)
+        .to_string()
+        .trim_start()
+        .starts_with("::")
+    {
+        true => line.replacen(':', "\\x3a", 1),
+        false => line.into(),
+    };
+    let text = if text.contains(':') {
+        text.split_inclusive('\n').map(line).collect()
+    } else {
+        text.to_string()
+    };
+    // Colour codes may stand between the characters, and be removed later.
+    match anstream::adapter::strip_str(&text).to_string().contains("##[") {
+        true => anstream::adapter::strip_str(&text).to_string().replace("##[", "##\\x5b"),
+        false => text,
+    }
+}
+
+pub(crate) fn annotations(subject: Subject) -> String {
+    let sheet = Sheet::of(subject);
+    let is_explained = |test: &Test| {
+        sheet.trouble.as_ref().is_some_and(|trouble| test.body.trim_end() == trouble.trim_end())
+    };
+    let mut text = sheet
+        .trouble
+        .as_ref()
+        .map_or(String::new(), |trouble| command("error", None, "judge", trouble));
+    let failures = sheet
+        .tests()
+        .filter(|test| test.is_red() && !is_explained(test))
+        .take(MOST_SHOWN - usize::from(!text.is_empty()));
+    text.extend(failures.map(|test| {
+        command("error", test.file.as_deref(), &format!("{} {}", test.label, test.name), &test.body)
+    }));
+    let warnings = sheet
+        .tests()
+        .filter(|test| test.status == Status::Passed && !test.message.is_empty())
+        .take(MOST_SHOWN);
+    text.extend(
+        warnings.map(|test| command("warning", test.file.as_deref(), &test.name, &test.message)),
+    );
+    text
+}
+
+fn command(kind: &str, file: Option<&str>, title: &str, message: &str) -> String {
+    let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
+    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
+    let file =
+        file.map_or(String::new(), |file| format!("file={},", property(&in_repository(file))));
+    let mut end = message.trim_end().len();
+    while data(&message[..end]).len() > LONGEST {
+        end = boundary(message.as_bytes(), end * 9 / 10);
+    }
+    let cut = if end < message.trim_end().len() { "%0A… cut" } else { "" };
+    format!("::{kind} {file}title={}::{}{cut}\n", property(title), data(&message[..end]))
+}
+
+/// An annotation's path starts at the repository, wherever the step runs.
+fn in_repository(file: &str) -> String {
+    let absolute = crate::files::absolute(Path::new(file));
+    let relative =
+        std::env::var_os("GITHUB_WORKSPACE").and_then(|root| absolute.strip_prefix(root).ok());
+    relative.map_or(file.into(), |path| path.to_string_lossy().into_owned())
+}

@@ -1,0 +1,92 @@
+//! JUnit XML, as GitLab and Jenkins read it.
+
+use std::collections::HashSet;
+use std::io::{self, Write};
+use std::time::Duration;
+
+use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+
+use super::sheet::{Sheet, Test};
+use crate::model::Status;
+
+/// GitLab takes files under 30 MB.
+const LARGEST: usize = 25_000_000;
+const MARKUP_PER_TEST: usize = 160;
+
+pub(super) fn write(sheet: &Sheet, out: &mut dyn Write) -> io::Result<()> {
+    let fixed: usize = sheet
+        .tests()
+        .map(|test| MARKUP_PER_TEST + 3 * size(&test.name) + test.file.as_deref().map_or(0, size))
+        .sum();
+    let mut room = LARGEST.saturating_sub(fixed);
+    let mut names = HashSet::new();
+    let mut suite = TestSuite::new("judge");
+    let mut total_ms = 0.0;
+    for mut test in sheet.tests() {
+        // GitLab drops a test whose name it has seen, and escaping can make two names equal.
+        while !names.insert(blake3::hash(test.name.as_bytes())) {
+            test.name.push('+');
+        }
+        match room.checked_sub(size(&test.message) + size(&test.body)) {
+            Some(left) => room = left,
+            None => (test.message, test.body) = ("cut".into(), String::new()),
+        }
+        total_ms += test.wall_ms;
+        suite.add_test_case(test_case(test));
+    }
+    // Without this, a run that never got to a case would look like a clean one.
+    if let Some(trouble) = sheet.trouble.as_ref().filter(|_| sheet.summary.failed == 0) {
+        let (name, message) =
+            ("(the run)".into(), trouble.lines().next().unwrap_or_default().into());
+        let test = Test {
+            name,
+            file: None,
+            status: Status::Error,
+            label: "error".into(),
+            wall_ms: 0.0,
+            message,
+            body: trouble.clone(),
+        };
+        suite.add_test_case(test_case(test));
+    }
+    suite.set_time(duration(total_ms));
+    let mut report = Report::new("judge");
+    report.set_time(duration(total_ms)).add_test_suite(suite);
+    let mut xml = Vec::new();
+    report.serialize(&mut xml).map_err(io::Error::other)?;
+    out.write_all(&xml)
+}
+
+/// At most, once escaped.
+fn size(text: &str) -> usize {
+    text.len() + 5 * text.matches(['<', '>', '&', '"', '\'']).count()
+}
+
+fn duration(ms: f64) -> Duration {
+    Duration::try_from_secs_f64(ms / 1000.0).unwrap_or_default()
+}
+
+fn test_case(test: Test) -> TestCase {
+    let mut status = match test.status {
+        Status::Passed => TestCaseStatus::success(),
+        Status::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
+        Status::Error => TestCaseStatus::non_success(NonSuccessKind::Error),
+        Status::Skipped => TestCaseStatus::skipped(),
+    };
+    status.set_type(&test.label).set_message(format!("{}: {}", test.label, test.message));
+    if test.is_red() && !test.body.is_empty() {
+        status.set_description(&test.body);
+    }
+    // Jenkins takes what is before the last dot for a package.
+    let group = test
+        .name
+        .rsplit_once('/')
+        .map_or("cases".into(), |(group, _)| group.replace('.', "_").replace('/', "."));
+    let mut case = TestCase::new(&test.name, status);
+    case.set_classname(format!("judge.{group}")).set_time(duration(test.wall_ms));
+    case.extra.extend(test.file.map(|file| ("file".into(), file.into())));
+    if test.status == Status::Passed && !test.message.is_empty() {
+        case.set_system_out(test.message);
+    }
+    case
+}

@@ -1,0 +1,147 @@
+//! A run or a verification as a list of tests, which is all that the CI formats need.
+
+use super::github::defuse;
+use super::{Subject, failure, human, verification};
+use crate::model::text::{escape, escape_lines};
+use crate::model::units::{show_bytes, show_millis};
+use crate::model::{CaseResult, Check, Run, Status, Summary, Verification};
+
+/// Its text is escaped, and holds no colour and no workflow command.
+pub(super) struct Sheet<'a> {
+    pub title: String,
+    pub summary: Summary,
+    /// Why there is no result, or why it is incomplete.
+    pub trouble: Option<String>,
+    pub notes: Vec<String>,
+    pub subject: Subject<'a>,
+}
+
+pub(super) struct Test {
+    pub name: String,
+    pub file: Option<String>,
+    pub status: Status,
+    /// The verdict, or the status.
+    pub label: String,
+    pub wall_ms: f64,
+    /// One line. For a test that passed, a warning or nothing.
+    pub message: String,
+    pub body: String,
+}
+
+fn plain(text: &str) -> String {
+    defuse(&escape_lines(&anstream::adapter::strip_str(text).to_string()))
+}
+
+fn line(text: &str) -> String {
+    defuse(&escape(text.lines().next().unwrap_or_default()))
+}
+
+impl<'a> Sheet<'a> {
+    pub(super) fn of(subject: Subject<'a>) -> Self {
+        let interruption = |is_so: bool| is_so.then(|| "interrupted".to_string());
+        let (title, summary, trouble, notes) = match subject {
+            Subject::Run(run) => {
+                let trouble =
+                    run.error.clone().or(run.build_error.clone()).or(interruption(run.interrupted));
+                (
+                    human::title(&run.setup),
+                    run.summary,
+                    trouble,
+                    human::figures(run).into_iter().collect(),
+                )
+            }
+            Subject::Verification(Verification { summary, interrupted, notes, .. }) => {
+                ("judge verify".into(), *summary, interruption(*interrupted), notes.clone())
+            }
+        };
+        let (title, notes) =
+            (defuse(&escape(title)), notes.iter().map(|note| defuse(&escape(note))).collect());
+        Self {
+            title,
+            summary,
+            trouble: trouble.map(|text| defuse(&escape_lines(&text))),
+            notes,
+            subject,
+        }
+    }
+
+    /// Made one at a time, since 100,000 bodies are large.
+    pub(super) fn tests(&self) -> Box<dyn Iterator<Item = Test> + 'a> {
+        match self.subject {
+            Subject::Run(run) => Box::new(run.cases.iter().map(|case| of_case(case, run))),
+            Subject::Verification(verification) => {
+                Box::new(verification.checks.iter().map(of_check))
+            }
+        }
+    }
+
+    /// A heading row, and then the rows with the worst first.
+    pub(super) fn table(&self, most_rows: usize) -> Vec<Vec<String>> {
+        let rows = match self.subject {
+            Subject::Verification(verification) => verification::table(verification),
+            Subject::Run(run) => {
+                let mut cases: Vec<&CaseResult> = run.cases.iter().collect();
+                cases.sort_by_key(|case| (!case.verdict.is_failure(), case.warning.is_none()));
+                let row = |case: &&CaseResult| {
+                    let remark = case
+                        .message
+                        .as_deref()
+                        .or(case.warning.as_deref())
+                        .and_then(|text| text.lines().next());
+                    let (time, memory) = (
+                        show_millis(case.cpu_ms),
+                        show_bytes(case.memory_kib.saturating_mul(1024)),
+                    );
+                    vec![
+                        case.verdict.to_string(),
+                        case.name.clone(),
+                        time,
+                        memory,
+                        remark.unwrap_or_default().into(),
+                    ]
+                };
+                let heading =
+                    ["Verdict", "Case", "Time", "Memory", "Message"].map(String::from).to_vec();
+                [heading].into_iter().chain(cases.iter().take(most_rows).map(row)).collect()
+            }
+        };
+        rows.into_iter()
+            .take(most_rows + 1)
+            .map(|row| row.iter().map(|cell| defuse(&escape(cell))).collect())
+            .collect()
+    }
+}
+
+fn of_case(case: &CaseResult, run: &Run) -> Test {
+    Test {
+        name: defuse(&escape(&case.name)),
+        file: Some(defuse(&escape(&case.file))).filter(|file| !file.is_empty()),
+        status: case.verdict.into(),
+        label: case.verdict.to_string(),
+        wall_ms: case.wall_ms,
+        message: line(case.message.as_deref().or(case.warning.as_deref()).unwrap_or_default()),
+        body: match &run.build_error {
+            _ if !case.verdict.is_failure() => String::new(),
+            Some(message) => defuse(&escape_lines(message)),
+            None => plain(&failure::case(case, &run.setup)),
+        },
+    }
+}
+
+fn of_check(check: &Check) -> Test {
+    Test {
+        name: defuse(&escape(&check.name)),
+        file: check.file.as_deref().map(line),
+        status: check.status,
+        label: format!("{:?}", check.status).to_lowercase(),
+        wall_ms: check.wall_ms,
+        message: if check.status == Status::Passed { String::new() } else { line(&check.message) },
+        body: defuse(&escape_lines(&format!("{}\n{}", check.message, check.detail))),
+    }
+}
+
+impl Test {
+    pub(super) fn is_red(&self) -> bool {
+        matches!(self.status, Status::Failed | Status::Error)
+    }
+}

@@ -1,0 +1,169 @@
+//! The result of `judge verify` for a person: a table of solutions by group, and what didn't hold.
+
+use super::Verbosity;
+use super::style::{self, BAD, DIM, GOOD, WARN, paint};
+use crate::model::text::{escape, escape_lines};
+use crate::model::{Check, Status, Verdict, Verification};
+
+/// Beyond this, the groups' columns get numbers in place of names.
+const WIDEST_HEADINGS: usize = 50;
+const MOST_DETAILS: usize = 5;
+
+fn word(status: Status) -> (&'static str, anstyle::Style) {
+    match status {
+        Status::Passed => ("ok", GOOD),
+        Status::Failed => ("FAILED", BAD.bold()),
+        Status::Error => ("ERROR", style::of(Verdict::Je)),
+        Status::Skipped => ("not run", WARN),
+    }
+}
+
+fn groups(verification: &Verification) -> Vec<&str> {
+    let mut names: Vec<&str> = verification
+        .checks
+        .iter()
+        .flat_map(|check| &check.groups)
+        .map(|group| group.name.as_str())
+        .collect();
+    names.sort_by(|a, b| crate::model::text::natural_order(a, b));
+    names.dedup();
+    names
+}
+
+fn cell(check: &Check, group: &str) -> Option<Verdict> {
+    check
+        .groups
+        .iter()
+        .find(|own| own.name == group)
+        .map(|own| own.verdict)
+        .filter(|verdict| *verdict != Verdict::Skip)
+}
+
+pub(super) fn table(verification: &Verification) -> Vec<Vec<String>> {
+    let groups = groups(verification);
+    let heading = ["Result", "Check", "Wanted"]
+        .iter()
+        .chain(&groups)
+        .chain(&["Message"])
+        .map(ToString::to_string)
+        .collect();
+    let row = |check: &Check| {
+        let start =
+            [word(check.status).0, &check.name, check.wanted.as_deref().unwrap_or_default()]
+                .map(String::from);
+        let cells = groups
+            .iter()
+            .map(|group| cell(check, group).map_or(String::new(), |verdict| verdict.to_string()));
+        start
+            .into_iter()
+            .chain(cells)
+            .chain([check.message.lines().next().unwrap_or_default().into()])
+            .collect()
+    };
+    [heading].into_iter().chain(verification.checks.iter().map(row)).collect()
+}
+
+pub(super) fn human(verification: &Verification, verbosity: Verbosity) -> String {
+    let mut text = if verbosity == Verbosity::Quiet { String::new() } else { grid(verification) };
+    let troubles = verification
+        .checks
+        .iter()
+        .filter(|check| matches!(check.status, Status::Failed | Status::Error));
+    for (i, check) in troubles.enumerate() {
+        let (word, colour) = word(check.status);
+        text += &format!(
+            "{}\n{}\n",
+            paint(colour, format!("── {word} {} ──", escape(&check.name))),
+            escape_lines(&check.message)
+        );
+        if !check.detail.is_empty() && (i < MOST_DETAILS || verbosity == Verbosity::Verbose) {
+            text += &(escape_lines(check.detail.trim_end()) + "\n");
+        }
+        text.push('\n');
+    }
+    for check in verification.checks.iter().filter(|check| check.status == Status::Skipped) {
+        text += &format!(
+            "{} {}: {}\n",
+            paint(WARN, "not run:"),
+            escape(&check.name),
+            escape(&check.message)
+        );
+    }
+    text.extend(
+        verification.notes.iter().map(|note| format!("{} {}\n", paint(DIM, "note:"), escape(note))),
+    );
+    let interrupted = if verification.interrupted { "interrupted\n" } else { "" };
+    let is_green = verification.summary.failed == 0 && !verification.interrupted;
+    format!(
+        "{text}{interrupted}{}\n",
+        paint(if is_green { GOOD } else { BAD }.bold(), verification.summary)
+    )
+}
+
+fn grid(verification: &Verification) -> String {
+    let groups: Vec<&str> = groups(verification);
+    let is_numbered =
+        groups.iter().map(|name| style::width(name) + 1).sum::<usize>() > WIDEST_HEADINGS;
+    let headings: Vec<String> = (1..)
+        .zip(&groups)
+        .map(|(number, name)| if is_numbered { number.to_string() } else { escape(name) })
+        .collect();
+    let widest = |texts: &mut dyn Iterator<Item = &str>| {
+        texts.map(|text| style::width(&escape(text))).max().unwrap_or(0)
+    };
+    let name_width = widest(&mut verification.checks.iter().map(|check| check.name.as_str()));
+    let wanted_width =
+        widest(&mut verification.checks.iter().filter_map(|check| check.wanted.as_deref()))
+            .max("wanted".len());
+    let column = |heading: &str| style::width(heading).max(3);
+
+    let mut text = String::new();
+    if !groups.is_empty() {
+        let headings: String = headings
+            .iter()
+            .map(|heading| format!(" {}", style::pad(heading, column(heading))))
+            .collect();
+        text += &(paint(
+            DIM,
+            format!(
+                "{:7}  {:name_width$}  {:wanted_width$} {}",
+                "",
+                "",
+                "wanted",
+                headings.trim_end()
+            ),
+        ) + "\n");
+    }
+    for check in &verification.checks {
+        let (word, colour) = word(check.status);
+        let mut line = format!(
+            "{}  {}  ",
+            paint(colour, format!("{word:>7}")),
+            style::pad(&escape(&check.name), name_width)
+        );
+        match &check.wanted {
+            None if check.status == Status::Passed => line += &paint(DIM, escape(&check.message)),
+            wanted => {
+                line += &format!(
+                    "{} ",
+                    style::pad(&escape(wanted.as_deref().unwrap_or_default()), wanted_width)
+                )
+            }
+        }
+        for (group, heading) in groups.iter().zip(&headings).filter(|_| !check.groups.is_empty()) {
+            let (shown, colour) = cell(check, group)
+                .map_or(("-".into(), DIM), |verdict| (verdict.to_string(), style::of(verdict)));
+            line +=
+                &format!(" {}{}", paint(colour, &shown), " ".repeat(column(heading) - shown.len()));
+        }
+        text += &format!("{}\n", line.trim_end());
+    }
+    if is_numbered {
+        let legend: Vec<String> =
+            (1..).zip(&groups).map(|(number, name)| format!("{number} {}", escape(name))).collect();
+        text.extend(
+            legend.chunks(6).map(|line| format!("{:9}{}\n", "", paint(DIM, line.join(" · ")))),
+        );
+    }
+    text + "\n"
+}

@@ -1,0 +1,225 @@
+//! Holds one known solution to what it must get.
+
+use std::path::Path;
+
+use super::Verifier;
+use crate::config::{Expectation, FAILURES, Settings};
+use crate::engine::{Batch, Until};
+use crate::model::text::{self, count};
+use crate::model::units::show_time;
+use crate::model::{CaseResult, Check, GroupVerdict, Result, Status, Verdict};
+use crate::program::{Built, Program, Unbuilt};
+use crate::report::failure;
+
+/// What a solution got that it mustn't.
+enum Breach<'a> {
+    Forbidden(&'a CaseResult),
+    /// Which verdicts it lacks.
+    Missing(&'a [Verdict]),
+    Unsaid(&'a str),
+}
+
+fn class(verdict: Verdict) -> Verdict {
+    if matches!(verdict, Verdict::Mle | Verdict::Ole) { Verdict::Re } else { verdict }
+}
+
+fn breach<'a>(expectation: &'a Expectation, results: &'a [CaseResult]) -> Option<Breach<'a>> {
+    expectation.requirements.iter().find_map(|requirement| {
+        let covered = || {
+            results.iter().filter(|result| {
+                result.verdict != Verdict::Skip && requirement.covers(&result.name)
+            })
+        };
+        let forbidden =
+            covered().find(|result| !requirement.permitted.contains(&class(result.verdict)));
+        let is_met = covered().any(|result| requirement.required.contains(&class(result.verdict)));
+        let is_said = |message: &&str| {
+            covered()
+                .any(|result| result.feedback.as_deref().is_some_and(|said| said.contains(message)))
+        };
+        let missing = (!is_met
+            && (covered().next().is_some() || !requirement.required.contains(&Verdict::Ac)))
+        .then_some(Breach::Missing(&requirement.required));
+        forbidden.map(Breach::Forbidden).or(missing).or(requirement
+            .message
+            .as_deref()
+            .filter(|message| !is_said(message))
+            .map(Breach::Unsaid))
+    })
+}
+
+impl Verifier<'_> {
+    pub(super) fn grade(
+        &mut self,
+        program: &Program,
+        settings: Option<&Settings>,
+        until: Until,
+    ) -> Result<Vec<CaseResult>> {
+        let settings = settings.unwrap_or(self.settings);
+        let batch = Batch {
+            problem: self.problem,
+            solution: program,
+            settings,
+            cases: &self.cases,
+            until,
+            verbose: false,
+            most_details: 3,
+        };
+        let mut results = batch.run(self.pool, |_| {})?;
+        // Later cases may have ended meanwhile, and must not count on one machine and not on another.
+        let last = results
+            .iter()
+            .position(|result| until.ends_at(result.verdict))
+            .unwrap_or(results.len());
+        results.iter_mut().skip(last + 1).for_each(|result| result.verdict = Verdict::Skip);
+        Ok(results)
+    }
+
+    /// `known` are its results, if it has run already.
+    pub(super) fn check_solution(
+        &mut self,
+        expectation: &Expectation,
+        built: Built,
+        known: Option<Vec<CaseResult>>,
+        is_one_of_many: bool,
+        close_hole: &dyn Fn(&Path) -> String,
+    ) -> Result<Check> {
+        let file = Some(text::path(&expectation.path)).filter(|file| !file.is_empty());
+        let check = |status, message: String| Check {
+            file: file.clone(),
+            wanted: Some(expectation.wanted.clone()),
+            ..Check::new(&expectation.name, status, message)
+        };
+        let program = match built {
+            Ok(program) => program,
+            Err(Unbuilt::Rejected(detail)) => {
+                return Ok(Check {
+                    verdict: Some(Verdict::Ce),
+                    detail,
+                    ..check(Status::Failed, "it doesn't build".into())
+                });
+            }
+            Err(Unbuilt::Unsupported(error)) if self.settings.package.is_some() => {
+                return Ok(check(Status::Skipped, error.to_string()));
+            }
+            Err(Unbuilt::Unsupported(error) | Unbuilt::Error(error)) => {
+                return Ok(check(Status::Error, error.to_string()));
+            }
+            Err(Unbuilt::Cancelled) => return Ok(check(Status::Skipped, "interrupted".into())),
+        };
+        let is_any_failure_enough = expectation.requirements.iter().all(|all| {
+            all.permitted.len() == 4
+                && all.required == FAILURES
+                && all.message.is_none()
+                && all.scope.is_none()
+        });
+        let until = match () {
+            () if expectation.ends_at_first_failure => Until::Failure,
+            // The rest of its row in the table isn't worth a time limit for each case.
+            () if is_any_failure_enough => Until::Timeout,
+            () => Until::End,
+        };
+        let mut results = known.map_or_else(|| self.grade(&program, None, until), Ok)?;
+        if let Some(Breach::Forbidden(CaseResult { verdict: Verdict::Tle, .. })) =
+            breach(expectation, &results)
+            && let Some(lenient) = self.settings.with_safety_margin()
+        {
+            let again = self.grade(&program, Some(&lenient), until)?;
+            if breach(expectation, &again).is_none() {
+                self.findings.notes.push(format!(
+                    "{} holds only with a time limit of {}",
+                    expectation.name,
+                    show_time(lenient.rules().limits.time)
+                ));
+                results = again;
+            }
+        }
+
+        let first = results.iter().find(|result| result.verdict.is_failure());
+        let at = |result: &CaseResult| {
+            format!(
+                "{} on {}: {}",
+                result.verdict,
+                result.name,
+                text::first_line(result.message.as_deref().unwrap_or_default())
+            )
+        };
+        let shown = |result: &CaseResult| {
+            result.detail.as_deref().map_or(String::new(), failure::plain_detail)
+        };
+        let unjudged = results.iter().find(|result| result.verdict == Verdict::Je);
+        let outcome = match (unjudged, breach(expectation, &results)) {
+            _ if self.pool.is_cancelled() => check(Status::Skipped, "interrupted".into()),
+            (Some(result), _) => {
+                Check { detail: shown(result), ..check(Status::Error, at(result)) }
+            }
+            (_, None) => check(
+                Status::Passed,
+                first.map_or_else(|| format!("AC on {}", count(results.len(), "case")), at),
+            ),
+            (_, Some(Breach::Forbidden(result))) => {
+                let others = results
+                    .iter()
+                    .filter(|other| other.verdict == result.verdict && other.name != result.name)
+                    .map(|other| other.name.as_str());
+                let others = text::brief(others.collect::<Vec<_>>().join(", "), 1000);
+                let also =
+                    if others.is_empty() { String::new() } else { format!("\nalso on {others}") };
+                Check {
+                    detail: shown(result),
+                    ..check(
+                        Status::Failed,
+                        format!("wanted {}, but it gets {}{also}", expectation.wanted, at(result)),
+                    )
+                }
+            }
+            (_, Some(Breach::Missing(_))) if first.is_none() && self.settings.package.is_none() => {
+                check(
+                    Status::Failed,
+                    format!(
+                        "it passes every case. To find one that catches it, run\n{}",
+                        close_hole(&expectation.path)
+                    ),
+                )
+            }
+            (_, Some(Breach::Missing(wanted))) => {
+                let wanted: Vec<String> = wanted.iter().map(Verdict::to_string).collect();
+                check(
+                    Status::Failed,
+                    format!(
+                        "wanted {} on some case, but it gets {}",
+                        wanted.join(" or "),
+                        first.map_or("AC on all".into(), at)
+                    ),
+                )
+            }
+            (_, Some(Breach::Unsaid(message))) => {
+                check(Status::Failed, format!("the checker never says {message:?}"))
+            }
+        };
+        let depth = if self.settings.package.is_some() && !is_one_of_many { 2 } else { 1 };
+        Ok(Check {
+            verdict: Some(first.map_or(Verdict::Ac, |first| first.verdict)),
+            groups: by_group(&results, depth),
+            ..outcome
+        })
+    }
+}
+
+/// The first failure in each group; AC only if all of it ran.
+fn by_group(results: &[CaseResult], depth: usize) -> Vec<GroupVerdict> {
+    let mut groups: Vec<GroupVerdict> = Vec::new();
+    for result in results {
+        let folders: Vec<&str> = result
+            .name
+            .rsplit_once('/')
+            .map_or(vec!["cases"], |(folders, _)| folders.split('/').take(depth).collect());
+        let name = folders.join("/");
+        match groups.iter_mut().rfind(|group| group.name == name) {
+            Some(group) if group.verdict == Verdict::Ac => group.verdict = result.verdict,
+            Some(_) => {}
+            None => groups.push(GroupVerdict { name, verdict: result.verdict }),
+        }
+    }
+    groups
+}
