@@ -5,6 +5,7 @@
 mod drivers;
 mod grading;
 mod measure;
+mod package;
 mod stress;
 
 use measure::Bench;
@@ -21,6 +22,7 @@ const PARTS: &[Part] = &[
     ("rate", stress::rate),
     ("finds", stress::finds),
     ("flat", stress::flat_memory),
+    ("package", package::verify),
 ];
 
 fn main() -> std::process::ExitCode {

@@ -54,8 +54,14 @@ pub(super) fn add(args: &Args, common: &Common, console: &mut Console) -> Result
             Blob::from(returns.map_or_else(|| value.printed(), |ty| ty.stored(&value)))
         }
         (None, None) => {
-            bless::answer(&problem, &context.reference()?, &input, &rules, context.pool.runner())?
-                .output
+            bless::answer(
+                &problem,
+                &context.reference(&problem)?,
+                &input,
+                &rules,
+                context.pool.runner(),
+            )?
+            .output
         }
     };
     case.write(&problem.stored(&input)?, &expected)?;

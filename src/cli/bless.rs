@@ -41,7 +41,8 @@ pub(super) fn bless(args: &Args, common: &Common, console: &mut Console) -> Resu
     let mut cases = context.cases()?;
     let total = cases.len();
     cases.retain(|case| args.force || case.expected_file().is_none());
-    let (reference, problem) = (context.reference()?, context.problem()?);
+    let problem = context.problem()?;
+    let reference = context.reference(&problem)?;
 
     let bar = report::progress_bar(Some(cases.len()), context.verbosity != Verbosity::Quiet);
     let changes = context.pool.map(cases.len(), |turn| {

@@ -113,8 +113,33 @@ impl Context {
         self.builder.build(spec, &self.settings.schema, style, self.pool.runner())
     }
 
-    pub(super) fn build_solution(&mut self) -> Built {
-        self.build(&self.solution()?, self.settings.style)
+    /// Where the judge had to choose the solution's style, the settings then hold the choice.
+    pub(super) fn build_solution(&mut self, problem: &Problem, cases: &[Case]) -> Built {
+        let spec = self.solution()?;
+        let program = self.build(&spec, self.settings.style)?;
+        let program = problem.settle_style(
+            program,
+            &spec,
+            &self.builder,
+            &self.settings,
+            cases,
+            &mut self.pool,
+        )?;
+        if program.calling.could_be_either {
+            let (style, how) = if program.calling.is_function {
+                (Style::Function, "a function")
+            } else {
+                (Style::Stdin, "a stdin program")
+            };
+            self.settings.style = Some(style);
+            if self.verbosity != Verbosity::Quiet {
+                report::prompt(&format!(
+                    "note: {} has the function and also reads stdin; it runs as {how} (--style chooses)",
+                    escape(spec.label())
+                ));
+            }
+        }
+        Ok(program)
     }
 
     /// Builds one of the programs around a solution; `role` is what it is for.
@@ -129,14 +154,18 @@ impl Context {
         .transpose()
     }
 
-    pub(super) fn reference(&mut self) -> Result<Program> {
+    pub(super) fn reference(&mut self, problem: &Problem) -> Result<Program> {
         let next_step = format!("pass --reference FILE, or set `reference` in {FILE_NAME}");
         let spec = self
             .settings
             .reference
             .clone()
             .ok_or_else(|| Error::new("no reference solution", next_step))?;
-        self.build(&spec, None).map_err(|unbuilt| unbuilt.into_error("reference", &spec))
+        let program =
+            self.build(&spec, None).map_err(|unbuilt| unbuilt.into_error("reference", &spec))?;
+        let cases =
+            if program.calling.could_be_either { self.cases_if_any(false)? } else { Vec::new() };
+        problem.settle_style(program, &spec, &self.builder, &self.settings, &cases, &mut self.pool)
     }
 
     /// A package's inputs are validated when it is verified, not each time that it is used.

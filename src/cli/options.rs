@@ -79,12 +79,13 @@ impl SolutionFlags {
         settings.style = self.style;
     }
 
-    pub(super) fn words(&self) -> Vec<OsString> {
+    /// `style` is the one in force, which the judge may have chosen.
+    pub(super) fn words(&self, style: Option<Style>) -> Vec<OsString> {
         let command = self.command.as_ref().map(|words| shell_words::join(&words.0));
         [
             flag("-s", self.solution.as_ref()),
             flag("-c", command),
-            flag("--style", self.style.and_then(choice)),
+            flag("--style", style.and_then(choice)),
         ]
         .concat()
     }

@@ -86,9 +86,8 @@ pub(super) fn grade(args: &Args, common: &Common, cancel: &Cancel, console: &mut
         let (cases, shard) = args.selection.select(&context)?;
         context.solution()?;
         let was_inferred = context.settle_time_limit()?;
-        let setup = setup(args, common, &context, was_inferred)?;
         if verbosity != Verbosity::Quiet {
-            console.print(&human::header(&setup));
+            console.print(&human::header(&context.setup()?));
         }
         let run = match judge(args, &mut context, &cases, verbosity, console) {
             Ok(run) => run,
@@ -112,7 +111,7 @@ pub(super) fn grade(args: &Args, common: &Common, cancel: &Cancel, console: &mut
         if run.error.is_none() {
             LastFailures::of(&context).record(&cases, &run.cases);
         }
-        Ok(Run { setup, shard, ..run })
+        Ok(Run { setup: setup(args, common, &context, was_inferred)?, shard, ..run })
     };
     let run = attempt().unwrap_or_else(|error: Error| Run::failed(&error));
     Run { wall_ms: millis(started.elapsed()), interrupted: cancel.is_set(), ..run }
@@ -130,7 +129,7 @@ fn setup(
     let inferred =
         limit_was_inferred.then(|| context.settings.rules().limits.time.as_secs_f64().to_string());
     let words = [
-        args.solution.words(),
+        args.solution.words(context.settings.style),
         args.judging.words(),
         options::flag("-t", inferred),
         options::flag("--config", config.map(|path| text::relative(path))),
@@ -152,7 +151,8 @@ fn judge(
     verbosity: Verbosity,
     console: &mut Console,
 ) -> std::result::Result<Run, Unbuilt> {
-    let (problem, solution) = (context.problem()?, context.build_solution()?);
+    let problem = context.problem()?;
+    let solution = context.build_solution(&problem, cases)?;
     let listing = Listing::new(cases.iter().map(|case| case.name.as_str()), verbosity);
     let bar = report::progress_bar(Some(cases.len()), context.verbosity != Verbosity::Quiet);
     let mut live = Live::new(console, listing, bar);

@@ -76,9 +76,9 @@ pub(super) fn stress(args: &Args, common: &Common, console: &mut Console) -> Res
     context.settle_time_limit()?;
     let (generator, problem) = (context.tool("generator", generator.as_ref())?, context.problem()?);
     let reference = (context.settings.reference.is_some() || !problem.has_own_judge())
-        .then(|| context.reference())
+        .then(|| context.reference(&problem))
         .transpose()?;
-    let solution = match context.build_solution() {
+    let solution = match context.build_solution(&problem, &cases) {
         Ok(solution) => solution,
         Err(Unbuilt::Rejected(message)) => {
             return report_build_failure(args, seed, &context, message, console);
@@ -163,7 +163,7 @@ pub(super) fn stress(args: &Args, common: &Common, console: &mut Console) -> Res
         failure,
     };
     match args.format {
-        Format::Human => console.print(&report.human(&command(args, common, seed))),
+        Format::Human => console.print(&report.human(&command(args, common, &context, seed))),
         Format::Json => console.write(|out| report::json(&report, out)),
     }
     Ok(if report.failure.is_some() { Status::Failed } else { Status::Passed })
@@ -248,11 +248,11 @@ fn save(
 }
 
 /// The command that finds the same input again.
-fn command(args: &Args, common: &Common, seed: u64) -> String {
+fn command(args: &Args, common: &Common, context: &Context, seed: u64) -> String {
     let words = [
         vec!["stress".into()],
         args.path.iter().map(Into::into).collect(),
-        args.solution.words(),
+        args.solution.words(context.settings.style),
         args.judging.words(),
         options::flag("--generator", args.generator.as_ref()),
         options::flag("--config", common.config.as_ref()),

@@ -12,7 +12,16 @@ pub(crate) fn compare_words(
         return Ok(());
     }
     let bound = match (rules.absolute_tolerance, rules.relative_tolerance) {
-        (None, None) => return Err(String::new()),
+        (None, None) => {
+            let near = Comparison { relative_tolerance: Some(1e-6), ..*rules };
+            let is_rounding = [expected, actual].iter().any(|word| word.contains(&b'.'))
+                && compare_words(expected, actual, &near).is_ok();
+            return Err(if is_rounding {
+                " (--tolerance would accept this)".into()
+            } else {
+                String::new()
+            });
+        }
         both => both,
     };
     let (Some(wanted), Some(got)) = (parse::<f64>(expected), parse::<f64>(actual)) else {

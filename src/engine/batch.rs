@@ -50,7 +50,7 @@ impl Batch<'_> {
     ) -> Result<Vec<CaseResult>> {
         let listener = Mutex::new(listener);
         let emit = |event: Event| listener.lock().unwrap_or_else(PoisonError::into_inner)(event);
-        let wants_detail = AtomicBool::new(true);
+        let wants_detail = AtomicBool::new(self.most_details > 0);
         let work = |turn: &mut Turn| {
             let result = self.grade(
                 &self.cases[turn.index],

@@ -9,6 +9,7 @@ mod grade;
 mod input;
 mod interact;
 pub(crate) mod pool;
+mod style;
 mod validate;
 mod verdict;
 mod warm;

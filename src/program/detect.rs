@@ -35,13 +35,17 @@ pub(super) struct Traits {
     pub reads_stdin: bool,
     pub calls_itself: bool,
     can_run_alone: bool,
+    /// Nothing in the file calls the function.
+    is_unused: bool,
 }
 
 impl Traits {
     pub(super) fn is_function(&self) -> bool {
         match &self.definition {
             // A helper of that name that prints its answer belongs to a stdin program.
-            Some(definition) if self.fits => definition.returns_a_value || !self.reads_stdin,
+            Some(definition) if self.fits => {
+                definition.returns_a_value || !self.reads_stdin || self.is_unused
+            }
             Some(definition) => {
                 !(self.reads_stdin || (definition.accepts(0) && self.can_run_alone))
             }
@@ -121,6 +125,7 @@ impl Patterns {
             reads_stdin: compile(&self.reads_stdin).is_match(code),
             calls_itself: dormant.is_some_and(|dormant| is_called_on_load(code, name, &dormant)),
             can_run_alone: can_run_alone && !is_unused,
+            is_unused,
         }
     }
 

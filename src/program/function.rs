@@ -14,6 +14,8 @@ use crate::schema::Schema;
 #[derive(Debug, Default)]
 pub(crate) struct Calling {
     pub is_function: bool,
+    /// The file defines the function, and also reads stdin.
+    pub could_be_either: bool,
     /// Says which function the judge calls, in the file's language.
     pub wanted: String,
     /// Likely causes, shown with a failure.
@@ -49,7 +51,7 @@ pub(super) fn build(
             hints.push(format!("this file ran as a stdin program, but doesn't seem to read stdin. To grade a function,\n{wanted}"));
         }
         return Ok(Program {
-            calling: Calling { is_function: false, wanted, hints },
+            calling: Calling { is_function: false, could_be_either: false, wanted, hints },
             ..build(as_stdin()?)?
         });
     }
@@ -90,14 +92,15 @@ pub(super) fn build(
         }
         other => other?,
     };
+    let could_be_either = traits.reads_stdin && style.is_none();
     if traits.calls_itself {
         hints.push(format!("the file calls {name}(...) itself as it loads, so globals may be dirty by the judge's call.\nRemove that call, or reset the globals inside the function."));
     }
-    if traits.reads_stdin && style.is_none() {
-        hints
-            .push("the file also reads stdin. To grade what it prints, pass --style stdin.".into());
-    }
-    Ok(Program { calling: Calling { is_function: true, wanted, hints }, ..program })
+
+    Ok(Program {
+        calling: Calling { is_function: true, could_be_either, wanted, hints },
+        ..program
+    })
 }
 
 pub(super) fn no_driver() -> Error {

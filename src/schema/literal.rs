@@ -7,10 +7,26 @@ use crate::model::text::brief;
 /// Each value with the line that it starts on. A value may follow its name, as in `n = 2`.
 pub(super) fn read_row(text: &str, names: &[&str]) -> Result<Vec<(Value, usize)>, Fault> {
     let mut parser = Parser { rest: text, line: 1 };
+    // A table is often copied with its heading.
+    if let Some((heading, rest)) = text.split_once('\n')
+        && !names.is_empty()
+        && heading.contains('\t')
+        && heading.split('\t').map(str::trim).take(names.len()).eq(names.iter().copied())
+    {
+        parser = Parser { rest, line: 2 };
+    }
     let mut row = Vec::new();
     // One value too many is enough to tell that it isn't a row of these names.
     while row.len() <= names.len() + 1 {
         parser.skip(&[',', '|']);
+        if let Some(rest) = ["Input:", "Output:"]
+            .iter()
+            .find_map(|label| parser.rest.strip_prefix(label))
+            .filter(|_| !names.is_empty())
+        {
+            parser.rest = rest;
+            parser.skip(&[]);
+        }
         if parser.rest.is_empty() {
             break;
         }

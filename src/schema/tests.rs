@@ -27,6 +27,8 @@ fn all_spellings_mean_the_same() {
         "2, 2, [\"AB\", \"CD\"]",
         "2\t2\t[“AB”, ‘CD’]\n",
         "| 2 | 2 | ['AB','CD'] |",
+        "m\tn\tboard\n2\t2\t['AB', 'CD']",
+        "Input: m = 2, n = 2, board = ['AB', 'CD']",
         "2\n2\n[\"AB\",\"CD\"]\n",
         "m = 2, n = 2, board = {\"AB\", \"\\u0043D\"}",
     ] {

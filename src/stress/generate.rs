@@ -102,6 +102,10 @@ pub(super) fn draft(
             made.push(Value::Int(length((least.max(0), most), reach, rng)?));
             continue;
         }
+        if let Some(copy) = echo(schema, &made, rng) {
+            made.push(copy);
+            continue;
+        }
         // Inputs that draw from one palette have values in common.
         let palette = match shared.take() {
             Some((base, palette))
@@ -161,6 +165,22 @@ fn length((least, most): (i64, i64), reach: i64, rng: &mut Rng) -> Option<i64> {
         15 => (most - 1).max(least),
         _ => rng.i64(least..=most),
     })
+}
+
+/// Sometimes, a near copy of an earlier list of the same type, as "those who finished" is of "those who ran".
+fn echo(schema: &Schema, earlier: &[Value], rng: &mut Rng) -> Option<Value> {
+    let ty = schema.inputs[earlier.len()].ty;
+    let (_, source) = schema.inputs.iter().zip(earlier).rfind(|(input, _)| input.ty == ty)?;
+    let Value::List(mut items) = Some(source).filter(|_| rng.u8(..5) < 2)?.clone() else {
+        return None;
+    };
+    if rng.bool() {
+        rng.shuffle(&mut items);
+    }
+    for _ in 0..[0, 1, 1, 1, 2, items.len() / 2][rng.usize(..6)].min(items.len()).min(50) {
+        items.remove(rng.usize(..items.len()));
+    }
+    Some(Value::List(items))
 }
 
 /// Sometimes, a number that means something for an earlier input: one of its values, a sum, its length.

@@ -11,6 +11,8 @@ use crate::schema::{Base, Schema, Value};
 
 /// An input of so few cells is worth no search for a smaller one.
 const TINY: usize = 8;
+/// An input that still has this many cells after the large deletions is left at that.
+const HUGE: usize = 5000;
 
 pub(super) const MOST_SIMPLIFICATIONS: usize = 24;
 
@@ -29,6 +31,11 @@ enum Change {
         input: usize,
         cell: usize,
         value: Value,
+    },
+    /// In all lists that hold this item: it is replaced, or else one of it goes.
+    Everywhere {
+        item: Value,
+        with: Option<Value>,
     },
     /// Made from random numbers, to get out of a dead end.
     Random(u64),
@@ -50,6 +57,9 @@ pub(super) fn shrink(
     let (mut round, mut simplified) = (0, 0);
     loop {
         while shrinker.pass(draft_of, |draft| deletions(schema, draft), apply)? {}
+        if draft_of(shrinker.input()).cells() > HUGE {
+            return Ok((shrinker.finish().0, Standing::Unfinished));
+        }
         // Numbers may creep down for ever, as when only their remainder matters.
         if simplified == MOST_SIMPLIFICATIONS {
             return Ok(shrinker.finish());
@@ -122,6 +132,19 @@ fn apply(schema: &Schema, draft: &Draft, change: &Change, seed: u64) -> Option<D
                 }
             });
         }
+        Change::Everywhere { item, with } => {
+            for value in &mut changed.0 {
+                let Value::List(items) = value else { continue };
+                match (with, items.iter().position(|own| own == item)) {
+                    (Some(new), _) => items
+                        .iter_mut()
+                        .filter(|own| *own == item)
+                        .for_each(|own| own.clone_from(new)),
+                    (None, Some(at)) => drop(items.remove(at)),
+                    (None, None) => {}
+                }
+            }
+        }
         Change::Random(index) => {
             return smaller_at_random(schema, draft, &mut rng_for(seed, 2, *index));
         }
@@ -159,6 +182,8 @@ fn deletions(schema: &Schema, draft: &Draft) -> Vec<Change> {
             .take_while(|&count| count > 2)
             .collect();
         counts.extend([2, 1].into_iter().filter(|&count| count <= len));
+        // Of a huge list that must stay huge, single items aren't worth a run each.
+        counts.retain(|count| count * HUGE / 50 >= len || draft.cells() <= HUGE);
         for count in counts {
             let starts = (0..=len - count).rev().step_by(if count <= 2 { 1 } else { count });
             changes.extend(starts.map(|start| Change::Delete {
@@ -185,6 +210,34 @@ fn deletions(schema: &Schema, draft: &Draft) -> Vec<Change> {
     changes.sort_by_key(|change| {
         std::cmp::Reverse(if let Change::Delete { count, .. } = change { count.ilog2() } else { 0 })
     });
+    changes.extend(shared_items(draft));
+    changes
+}
+
+/// An item that stands in several places often must change in all of them at once.
+fn shared_items(draft: &Draft) -> Vec<Change> {
+    let items: Vec<&Value> = draft
+        .0
+        .iter()
+        .flat_map(|value| if let Value::List(items) = value { &items[..] } else { &[] })
+        .take(200)
+        .collect();
+    let mut changes = Vec::new();
+    for (_, &item) in items
+        .iter()
+        .enumerate()
+        .filter(|&(at, item)| !items[..at].contains(item) && items[at + 1..].contains(item))
+    {
+        changes.push(Change::Everywhere { item: item.clone(), with: None });
+        if let Value::List(cells) = item {
+            let without =
+                |skipped: usize| Value::List([&cells[..skipped], &cells[skipped + 1..]].concat());
+            changes.extend((0..cells.len().min(20)).map(|skipped| Change::Everywhere {
+                item: item.clone(),
+                with: Some(without(skipped)),
+            }));
+        }
+    }
     changes
 }
 

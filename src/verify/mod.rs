@@ -114,9 +114,17 @@ impl Verifier<'_> {
     fn build(&mut self, specs: &[ProgramSpec]) -> Result<Vec<Built>> {
         (self.listener)("the builds");
         let (builder, schema) = (self.builder, &self.problem.schema);
-        self.pool.map(specs.len(), |turn| {
+        let all = self.pool.map(specs.len(), |turn| {
             Ok(builder.build(&specs[turn.index], schema, None, turn.runner))
-        })
+        })?;
+        let settle = |(built, spec): (Built, _)| match built {
+            Ok(program) => self
+                .problem
+                .settle_style(program, spec, builder, self.settings, &self.cases, self.pool)
+                .map(Ok),
+            unbuilt => Ok(unbuilt),
+        };
+        all.into_iter().zip(specs).map(settle).collect()
     }
 
     /// Names what of a package wasn't run. One whose right answers were never tried hasn't been verified.

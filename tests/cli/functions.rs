@@ -52,6 +52,13 @@ fn python_files() {
                 "'''def solution(n, words): return 한글'''\n{harness}print(len(''.join(words)))"
             ),
             "solution = lambda n, words: len(''.join(words))",
+            "class Solution:\n    def solution(self, n, words: List[str]):\n        return len(''.join(words))\nsolution = Solution()",
+            &format!(
+                "total = 0\ndef solution(n, words):\n    global total\n    total += len(''.join(words))\n    return total\n{harness}print(solution(n, words))"
+            ),
+            &format!(
+                "def solution(i, total):\n    return total if i == n else solution(i + 1, total + len(words[i]))\n{harness}print(solution(0, 0))"
+            ),
             "from dataclasses import dataclass\n@dataclass\nclass P:\n    x: 'int'\nclass Solution:\n    def solution(self, n: int, words: list[str], k=(1, 2)):\n        return P(len(''.join(words))).x",
         ],
     );
@@ -80,6 +87,13 @@ fn python_failures_are_explained() {
         .says("0 passed")
         .says("exited in place of returning");
     judge("solution = lambda n: 3").says("── CE").says("def solution(n, words)");
+    judge("import sys\ninput = sys.stdin.readline\ndef solution(n, words):\n    len(words)")
+        .says("got None");
+    // Right as a function on one case, and as a program on the other.
+    judge("def solution(n, words): return 3\ninput()\nprint(4)")
+        .says("1 passed")
+        .says("runs as a function")
+        .says("--style function");
     judge("print(0)").says("WA").says("doesn't seem to read stdin");
     judge("def solution(n, words):\n    print('x' * 2200000)\n    return 0")
         .says("prints")
@@ -120,6 +134,7 @@ fn cpp_files() {
             &format!(
                 "{start}int total;\nint solution(int n, vector<string> words) {{ auto [a, b] = minmax(1, 2); set<int> s; cout << a; {body} }}"
             ),
+            &format!("int total;\nint solution(int n, vector<string> words) {body}\nmain() {{}}"),
             &format!(
                 "{start}#define int long long\nclass Solution {{ int total = 0; public: int solution(int n, vector<string> words) {body} }};\nsigned main() {{}}"
             ),
@@ -172,6 +187,9 @@ fn javascript_files() {
         &[
             "// 한글\nlet total = 0\nconst solution = (n, words) => { console.log('x'.repeat(2200000)); while (words.length) total += words.pop().length; return total }",
             &format!("export default function solution(n, words) {body}"),
+            &format!(
+                "import assert, {{ ok }} from 'assert';\nclass Solution {{ solution(n, words) {body} }}\nok(assert)"
+            ),
             &format!("export default (n, words) => {body}"),
             &format!(
                 "import assert from 'assert';\nimport {{\n join }} from 'path';\nexport const solution = function (n, words) {body}\nassert(join)"

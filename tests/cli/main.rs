@@ -2,14 +2,21 @@
 
 mod authoring;
 mod bundled;
+mod checkers;
 mod declared;
 mod drivers;
+mod edit_loop;
 mod folders;
 mod functions;
 mod gate;
 mod languages;
 mod output;
+mod packages;
+mod page;
 mod processes;
+mod reports;
 mod sandbox;
 mod settings;
+mod shards;
 mod stress;
+mod verify;

@@ -190,6 +190,27 @@ fn other_shapes_shrink_to_their_core() {
 }
 
 #[test]
+fn lists_that_depend_on_each_other_are_made_and_shrunk_together() {
+    needs!("python3");
+    let list = |name: &str| {
+        format!(
+            "{{ name = '{name}', type = 'string[]', size = [[1, 1000], [1, 20]], alphabet = 'a-z' }}"
+        )
+    };
+    let sandbox = problem(
+        &format!("{}, {}", list("p"), list("c")),
+        "p, c",
+        "return 1",
+        "return len(set(p) - set(c))",
+    );
+    let valid = "from collections import Counter\np, c = ([input() for _ in range(int(input()))] for _ in 'pc')\nassert len(p) == len(c) + 1 and not Counter(c) - Counter(p)";
+    assert_eq!(
+        find(sandbox.write("valid.py", valid), "--validator valid.py")["input"],
+        "2\na\na\n1\na\n"
+    );
+}
+
+#[test]
 fn crashes_and_limits_are_finds() {
     needs!("python3");
     for (act, verdict) in [

@@ -37,17 +37,19 @@ function encode(value, depth = 0) {
 function asScript(source, name) {
   const lineEnds = (match) => match.replace(/[^\n]/g, '');
   const load = (match, names, module) => {
-    const binding = names.replace(/^\*\s*as/, '').replace(/\bas\b/g, ':').replace(/\s+/g, ' ');
-    return `const ${binding} = require(${module})${lineEnds(match)}`;
+    const bindings = names.replace(/\*\s*as/, '').replace(/\bas\b/g, ':').replace(/\s+/g, ' ').match(/\{.*\}|[\w$]+/g);
+    return `const ${bindings.map((binding) => `${binding} = require(${module})`)}${lineEnds(match)}`;
   };
   const script = source
     .replace(/^#!.*/, '')
-    .replace(/^[ \t]*import\s+([\w$]+|\*\s*as\s+[\w$]+|\{[^}]*\})\s+from\s+(['"][^'"]+['"])/gm, load)
+    .replace(/^[ \t]*import\s+([\w$*{][\w$*{},\s]*?)\s+from\s+(['"][^'"]+['"])/gm, load)
     .replace(/(^|;)[ \t]*export[ \t]+default[ \t]+((?:async\s+)?function\s+([\w$]+))/gm, '$1module.exports = $3; $2')
     .replace(/(^|;)[ \t]*export[ \t]+default\b/gm, '$1module.exports =')
     .replace(/(^|;)[ \t]*export\s*\{[^}]*\}/gm, (match, start) => start + lineEnds(match))
     .replace(/(^|;)[ \t]*export[ \t]+(?=const|let|var|function|class|async)/gm, '$1');
-  const find = `() => typeof ${name} === 'function' ? ${name} : module.exports?.${name} ?? module.exports`;
+  const method = `(owner => owner.${name}?.bind(owner))(Solution.${name} ? Solution : new Solution())`;
+  const exported = `module.exports?.${name} ?? module.exports`;
+  const find = `() => typeof ${name} === 'function' ? ${name} : typeof Solution === 'function' ? ${method} : ${exported}`;
   // The finder comes first, so that it exists even if the file's own code then fails.
   const strict = /^\s*['"]use strict/.test(script) ? "'use strict';" : '';
   return `(function (module, exports, require, __filename, __dirname) {${strict} module.find = ${find};{}${script}\n})`;

@@ -118,4 +118,5 @@ template <class T> __attribute__((noinline)) void finish(const T &result) {
 #include <unordered_map>
 #include <unordered_set>
 #endif
+using namespace std;
 #endif

@@ -6,6 +6,9 @@ It imports as little as it can, because it starts once for every case.
 import os
 import sys
 
+# As `from __future__ import annotations`: sites offer `List` without an import.
+LAZY_ANNOTATIONS = 0x1000000
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
@@ -60,7 +63,7 @@ def report(error: BaseException, path: str) -> str:
 
 def find(names: "dict[str, object]", name: str) -> "Callable[..., object] | None":
     found, owner = names.get(name), names.get("Solution")
-    if found is None and isinstance(owner, type):
+    if not callable(found) and isinstance(owner, type):
         found = getattr(owner(), name, None)
     return found if callable(found) else None
 
@@ -103,9 +106,9 @@ def call(code: "CodeType", name: str) -> None:
             file.write(result.encode())
 
 
-def load(path: str) -> "CodeType":
+def load(path: str, flags: int = LAZY_ANNOTATIONS) -> "CodeType":
     with open(path, "rb") as file:
-        return compile(file.read(), path, "exec")
+        return compile(file.read(), path, "exec", flags)
 
 
 def main(name: str) -> None:

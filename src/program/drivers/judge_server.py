@@ -100,7 +100,7 @@ def run_in_child(code: CodeType, function: str, paths: "list[str]") -> None:
 
 def main() -> None:
     path, function = sys.argv[1:]
-    code = judge_driver.load(path)
+    code = judge_driver.load(path, judge_driver.LAZY_ANNOTATIONS if function else 0)
     sys.path[0] = os.path.dirname(path)
     import_what_it_will(code)
     paths = [os.environ["JUDGE_INPUT"], os.devnull if function else os.environ["JUDGE_OUTPUT"]]

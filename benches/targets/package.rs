@@ -1,0 +1,49 @@
+//! `judge verify` beside problemtools' `verifyproblem`.
+
+use crate::measure::{Bench, has, medians, show};
+
+const SUBMISSIONS: [(&str, &str); 6] = [
+    ("accepted/a.cpp", "std::cout << 2 * n;"),
+    ("accepted/b.cpp", "std::cout << n + n;"),
+    ("accepted/c.cpp", "std::cout << (n << 1);"),
+    ("wrong_answer/late.cpp", "std::cout << 2 * n + (n > 1150);"),
+    ("run_time_error/late.cpp", "if (n > 1150) return 1; std::cout << 2 * n;"),
+    (
+        "time_limit_exceeded/late.cpp",
+        "while (n > 1150 && clock() < 15 * CLOCKS_PER_SEC) {} std::cout << 2 * n;",
+    ),
+];
+
+pub fn verify(bench: &mut Bench) {
+    let program = |body: &str| {
+        format!(
+            "#include <ctime>\n#include <iostream>\nint main() {{ long n; std::cin >> n; {body} }}\n"
+        )
+    };
+    bench.write("double/problem.yaml", "name: Double\n");
+    bench.write("double/problem_statement/problem.en.tex", "\\problemname{Double}\n");
+    let validator = "#!/usr/bin/env python3\nimport re, sys\nsys.exit(42 if re.fullmatch(r'1[0-9]{3}\\n', sys.stdin.read()) else 43)\n";
+    bench.write("double/input_validators/validate.py", validator);
+    for (name, body) in SUBMISSIONS {
+        bench.write(&format!("double/submissions/{name}"), program(body));
+    }
+    for n in 1000..1200 {
+        let case = format!("double/data/{}/{n}", if n == 1000 { "sample" } else { "secret" });
+        bench.write(&format!("{case}.in"), format!("{n}\n"));
+        bench.write(&format!("{case}.ans"), format!("{}\n", 2 * n));
+    }
+    if !has("verifyproblem") {
+        return;
+    }
+    let cached = || bench.run("judge verify double", 0).seconds;
+    let cold = || {
+        let _ = std::fs::remove_dir_all(bench.path("cache"));
+        cached()
+    };
+    // Only the parts that the judge does too: no statement, and no probing of the validators.
+    let theirs = || bench.run("verifyproblem double -p data submissions", 0).seconds;
+    let [theirs, cold, cached] = medians(3, [&theirs, &cold, &cached]);
+    show("verifyproblem, 200 cases and 6 submissions (s)", theirs);
+    bench.at_most("judge verify, cold / verifyproblem", cold / theirs, 0.5);
+    bench.at_most("judge verify, builds cached / verifyproblem", cached / theirs, 0.2);
+}
