@@ -48,7 +48,9 @@ impl Argument<bool> for bool {
 impl Argument<String> for String {
     fn read(words: &mut Words) -> Self {
         let hex = body(words);
-        let bytes = (0..hex.len()).step_by(2).map(|at| u8::from_str_radix(&hex[at..at + 2], 16).expect("hex"));
+        let bytes = (0..hex.len())
+            .step_by(2)
+            .map(|at| u8::from_str_radix(&hex[at..at + 2], 16).expect("hex"));
         String::from_utf8(bytes.collect()).expect("UTF-8")
     }
 }
@@ -115,7 +117,8 @@ static HAS_ANSWERED: AtomicBool = AtomicBool::new(false);
 
 fn answer(text: &str) -> File {
     HAS_ANSWERED.store(true, Ordering::SeqCst);
-    let mut file = File::create(std::env::var_os("JUDGE_RESULT").expect("a result path")).expect("a result file");
+    let mut file = File::create(std::env::var_os("JUDGE_RESULT").expect("a result path"))
+        .expect("a result file");
     file.write_all(text.as_bytes()).expect("a writable result file");
     file
 }
@@ -125,12 +128,19 @@ extern "C" fn trace() {
     if !HAS_ANSWERED.load(Ordering::SeqCst) {
         let (file, mut frames) = (answer("#\n"), [0; 64]);
         // SAFETY: the buffer has the room that is stated.
-        unsafe { backtrace_symbols_fd(frames.as_ptr(), backtrace(frames.as_mut_ptr(), 64), file.as_raw_fd()) };
+        unsafe {
+            backtrace_symbols_fd(
+                frames.as_ptr(),
+                backtrace(frames.as_mut_ptr(), 64),
+                file.as_raw_fd(),
+            )
+        };
     }
 }
 
 pub fn call<R: Returned>(function: fn(&mut Words) -> R) -> i32 {
-    let encoded = std::fs::read_to_string(std::env::var_os("JUDGE_CALL").expect("a call path")).expect("a call");
+    let encoded = std::fs::read_to_string(std::env::var_os("JUDGE_CALL").expect("a call path"))
+        .expect("a call");
     let mut words = (&*encoded.leak()).split_ascii_whitespace();
     std::panic::set_hook(Box::new(|panic| {
         eprintln!("{panic}");
