@@ -2,10 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Status;
-use super::bless::{self, refuse_packages};
 use super::context::Context;
 use super::options::{Common, JudgingFlags};
+use super::{Status, bless};
 use crate::exec::{self, Cancel};
 use crate::files::{self, Blob};
 use crate::model::{Error, Result, text};
@@ -29,7 +28,7 @@ pub(super) struct Args {
 
 pub(super) fn add(args: &Args, common: &Common, console: &mut Console) -> Result<Status> {
     let mut context = Context::new(&[], common, &args.judging, &Cancel::default())?;
-    refuse_packages(&context)?;
+    context.refuse_packages()?;
     let case = NewCase::named(&context.settings.cases_folder(), &args.name)?;
     let rules = context.settings.rules_for(&case.name);
     let source = args.input.as_deref().filter(|path| *path != Path::new("-"));
@@ -41,7 +40,7 @@ pub(super) fn add(args: &Args, common: &Common, console: &mut Console) -> Result
     let source = source.unwrap_or(Path::new("stdin"));
     let (input, answer) = problem.input_with_answer(input, source)?;
     problem.validate(&input, source, &rules, context.pool.runner())?;
-    let returns = problem.schema.function.as_ref().map(|function| function.returns);
+    let returns = problem.returns();
     let expected = match (&args.expected, answer) {
         (Some(_), Some(_)) => {
             return Err(Error::new(
@@ -64,6 +63,9 @@ pub(super) fn add(args: &Args, common: &Common, console: &mut Console) -> Result
             .output
         }
     };
+    if context.pool.is_cancelled() {
+        return Err(bless::interrupted());
+    }
     case.write(&problem.stored(&input)?, &expected)?;
     if context.verbosity != Verbosity::Quiet {
         let [input_path, expected_path] =

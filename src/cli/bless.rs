@@ -37,7 +37,7 @@ struct Change {
 pub(super) fn bless(args: &Args, common: &Common, console: &mut Console) -> Result<Status> {
     exec::catch_signals();
     let mut context = Context::new(&args.paths, common, &args.judging, &Cancel::default())?;
-    refuse_packages(&context)?;
+    context.refuse_packages()?;
     let mut cases = context.cases()?;
     let total = cases.len();
     cases.retain(|case| args.force || case.expected_file().is_none());
@@ -96,11 +96,13 @@ fn change(
         Some(path) => {
             let old = case.expected(verbatim)?;
             new = problem.assess(new, &input, &old, rules, runner)?;
-            if new.failure.is_none() {
-                return Ok(None);
-            }
             if problem.has_own_judge() {
                 new.difference = Difference::between(&old, &new.output, &rules.compare)?;
+            }
+            // An interactor alone has no word on an expected file.
+            let is_unjudged = problem.interactor.is_some() && problem.checkers.is_empty();
+            if new.failure.is_none() && !(is_unjudged && new.difference.is_some()) {
+                return Ok(None);
             }
             (
                 path.into(),
@@ -135,15 +137,6 @@ pub(super) fn answer(
     }
 }
 
-/// A file written outside a package's layout would never be run.
-pub(super) fn refuse_packages(context: &Context) -> Result<()> {
-    let error = Error::new(
-        "the judge doesn't write cases into an ICPC package",
-        "put X.in and X.ans under data/secret yourself",
-    );
-    context.settings.package.as_ref().map_or(Ok(()), |_| Err(error.at(&context.settings.folder)))
-}
-
-fn interrupted() -> Error {
+pub(super) fn interrupted() -> Error {
     Error::new("interrupted", "nothing was written")
 }

@@ -1,19 +1,16 @@
-//! What every command that runs programs starts from: settings, cases, builds and workers.
+//! What every command that runs programs starts from: settings, cases and workers.
 
 use std::path::{Path, PathBuf};
 
 use super::options::{Common, JudgingFlags};
 use crate::config::{FILE_NAME, Settings};
-use crate::engine::Problem;
 use crate::engine::pool::Pool;
 use crate::exec::Cancel;
 use crate::files;
-use crate::model::text::escape;
-use crate::model::{Check, Error, ProgramKind, ProgramSpec, Result, Setup, Status, Style};
-use crate::program::{Builder, Built, Program, Unbuilt};
+use crate::model::{Error, ProgramSpec, Result, Setup};
+use crate::program::Builder;
 use crate::report::{self, Verbosity};
 use crate::suite::{self, Case};
-use crate::verify::{Findings, Verifier};
 
 pub(super) struct Context {
     pub settings: Settings,
@@ -50,6 +47,11 @@ impl Context {
         })
     }
 
+    /// Where the names of cases start, if the settings say.
+    fn home(&self) -> Option<PathBuf> {
+        self.settings.file.as_ref().map(|_| self.settings.cases_folder())
+    }
+
     /// At least one for each path.
     pub(super) fn cases(&self) -> Result<Vec<Case>> {
         let usual = self.settings.cases_folder();
@@ -57,11 +59,19 @@ impl Context {
             let next_step = "name the folder that holds the cases, or start one with `judge init`";
             return Err(Error::new("no cases: there is no such folder", next_step).at(&usual));
         }
-        let home = self.settings.file.as_ref().map(|_| usual.as_path());
+        let packages = self
+            .paths
+            .iter()
+            .filter(|_| self.settings.package.is_none())
+            .flat_map(|path| crate::config::packages_under(path));
+        if let Some(package) = packages.into_iter().next() {
+            return Err(Error::new("this ICPC package has rules of its own", "grade it by itself")
+                .at(&package));
+        }
         let suite = if self.settings.package.is_some() {
             suite::discover_package(&usual, &self.paths)
         } else {
-            suite::discover(&self.paths, home, false)
+            suite::discover(&self.paths, self.home().as_deref(), false)
         }?;
         suite.warnings.iter().take(10).for_each(|warning| report::warn(warning));
         if self.paths == [usual] {
@@ -86,7 +96,7 @@ impl Context {
         if self.settings.package.is_some() {
             self.cases()
         } else {
-            Ok(suite::discover(&self.paths, None, true)?.cases)
+            Ok(suite::discover(&self.paths, self.home().as_deref(), true)?.cases)
         }
     }
 
@@ -104,155 +114,12 @@ impl Context {
         self.settings.solution.clone().ok_or_else(|| Error::new("no solution to grade", next_step))
     }
 
-    fn build(&mut self, spec: &ProgramSpec, style: Option<Style>) -> Built {
-        let spinner = report::progress_bar(
-            None,
-            self.verbosity != Verbosity::Quiet && matches!(spec.kind, ProgramKind::File(_)),
+    /// A file written outside a package's layout would never be run.
+    pub(super) fn refuse_packages(&self) -> Result<()> {
+        let error = Error::new(
+            "the judge doesn't write cases into an ICPC package",
+            "put X.in and X.ans under data/secret yourself",
         );
-        spinner.set_message(format!("building {}", escape(spec.label())));
-        self.builder.build(spec, &self.settings.schema, style, self.pool.runner())
-    }
-
-    /// Where the judge had to choose the solution's style, the settings then hold the choice.
-    pub(super) fn build_solution(&mut self, problem: &Problem, cases: &[Case]) -> Built {
-        let spec = self.solution()?;
-        let program = self.build(&spec, self.settings.style)?;
-        let program = problem.settle_style(
-            program,
-            &spec,
-            &self.builder,
-            &self.settings,
-            cases,
-            &mut self.pool,
-        )?;
-        if program.calling.could_be_either {
-            let (style, how) = if program.calling.is_function {
-                (Style::Function, "a function")
-            } else {
-                (Style::Stdin, "a stdin program")
-            };
-            self.settings.style = Some(style);
-            if self.verbosity != Verbosity::Quiet {
-                report::prompt(&format!(
-                    "note: {} has the function and also reads stdin; it runs as {how} (--style chooses)",
-                    escape(spec.label())
-                ));
-            }
-        }
-        Ok(program)
-    }
-
-    /// Builds one of the programs around a solution; `role` is what it is for.
-    pub(super) fn tool(
-        &mut self,
-        role: &str,
-        spec: Option<&ProgramSpec>,
-    ) -> Result<Option<Program>> {
-        spec.map(|spec| {
-            self.build(spec, Some(Style::Stdin)).map_err(|unbuilt| unbuilt.into_error(role, spec))
-        })
-        .transpose()
-    }
-
-    pub(super) fn reference(&mut self, problem: &Problem) -> Result<Program> {
-        let next_step = format!("pass --reference FILE, or set `reference` in {FILE_NAME}");
-        let spec = self
-            .settings
-            .reference
-            .clone()
-            .ok_or_else(|| Error::new("no reference solution", next_step))?;
-        let program =
-            self.build(&spec, None).map_err(|unbuilt| unbuilt.into_error("reference", &spec))?;
-        let cases =
-            if program.calling.could_be_either { self.cases_if_any(false)? } else { Vec::new() };
-        problem.settle_style(program, &spec, &self.builder, &self.settings, &cases, &mut self.pool)
-    }
-
-    /// A package's inputs are validated when it is verified, not each time that it is used.
-    pub(super) fn problem(&mut self) -> Result<Problem> {
-        let validators = if self.settings.package.is_some() {
-            Vec::new()
-        } else {
-            self.settings.validators.clone()
-        };
-        self.problem_with(&validators, &mut Findings::default())
-    }
-
-    /// A package's validator in a language that isn't installed becomes a check that wasn't run.
-    pub(super) fn problem_with(
-        &mut self,
-        validators: &[ProgramSpec],
-        findings: &mut Findings,
-    ) -> Result<Problem> {
-        let Settings { explain, checkers, interactor, schema, protocol, package, .. } =
-            &self.settings;
-        let roles = [
-            ("explain program", explain.as_slice()),
-            ("checker", checkers),
-            ("interactor", interactor.as_slice()),
-            ("validator", validators),
-        ];
-        let specs: Vec<(&str, &ProgramSpec)> =
-            roles.iter().flat_map(|(role, specs)| specs.iter().map(|spec| (*role, spec))).collect();
-        let spinner = report::progress_bar(
-            None,
-            self.verbosity != Verbosity::Quiet && specs.len() > explain.iter().len(),
-        );
-        spinner.set_message("building the problem's own programs");
-        let built = self.pool.map(specs.len(), |turn| {
-            Ok(self.builder.build(specs[turn.index].1, schema, Some(Style::Stdin), turn.runner))
-        })?;
-
-        let mut problem =
-            Problem { schema: schema.clone(), protocol: *protocol, ..Problem::default() };
-        for (&(role, spec), built) in specs
-            .iter()
-            .zip(built.into_iter().chain(std::iter::repeat_with(|| Err(Unbuilt::Cancelled))))
-        {
-            match (role, built) {
-                ("validator", Err(Unbuilt::Unsupported(error))) if package.is_some() => {
-                    findings.checks.push(Check::new(spec.name(), Status::Skipped, error))
-                }
-                (_, Err(unbuilt)) => return Err(unbuilt.into_error(role, spec)),
-                ("validator", Ok(program)) => problem.validators.push((spec.name(), program)),
-                ("checker", Ok(program)) => problem.checkers.push(program),
-                ("interactor", Ok(program)) => problem.interactor = Some(program),
-                (_, Ok(program)) => problem.explain = Some(program),
-            }
-        }
-        Ok(problem)
-    }
-
-    /// Times a package's submissions if it states no time limit; true if so.
-    pub(super) fn settle_time_limit(&mut self) -> Result<bool> {
-        if self.settings.time_inference().is_none() {
-            return Ok(false);
-        }
-        let (problem, mut findings) = (self.problem()?, Findings::default());
-        let cases = suite::discover_package(
-            &self.settings.cases_folder(),
-            std::slice::from_ref(&self.settings.folder),
-        )?
-        .cases;
-        let spinner = report::progress_bar(None, self.verbosity != Verbosity::Quiet);
-        let listener = |step: &str| {
-            spinner.set_message(escape(format!("inferring the time limit (-t skips this): {step}")))
-        };
-        let Self { settings, builder, pool, .. } = self;
-        Verifier {
-            problem: &problem,
-            builder,
-            settings,
-            cases,
-            pool,
-            listener: &listener,
-            findings: &mut findings,
-        }
-        .settle_time_limit()?;
-        spinner.finish_and_clear();
-        if self.verbosity != Verbosity::Quiet {
-            findings.notes.iter().for_each(|note| report::prompt(&escape(note)));
-        }
-        Ok(true)
+        self.settings.package.as_ref().map_or(Ok(()), |_| Err(error.at(&self.settings.folder)))
     }
 }

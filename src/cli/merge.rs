@@ -77,15 +77,16 @@ fn join(mut reports: Vec<(&Path, Run)>) -> Result<Run> {
         |run: &Run| Shard { index: 1, count: 1, cases: run.cases.len(), suite: String::new() };
     let shard_of = |run: &Run| run.shard.clone().unwrap_or_else(|| whole(run));
     let first = shard_of(&reports[0].1);
-    if let Some((path, _)) =
-        reports.iter().find(|(_, run)| Shard { index: first.index, ..shard_of(run) } != first)
-    {
+    if let Some((path, _)) = reports.iter().find(|(_, run)| {
+        Shard { index: first.index, ..shard_of(run) } != first
+            || run.setup.limits != reports[0].1.setup.limits
+    }) {
         let cause = format!(
             "not a shard of the same run as {}: the cases, rules, solution or number of shards differ",
             text::path(reports[0].0)
         );
         return Err(
-            Error::new(cause, "run all shards from one commit, with the same flags").at(path)
+            Error::new(cause, "run all shards from one commit, with the same flags, and with -t if the time limit is inferred").at(path)
         );
     }
     reports.sort_by_key(|(_, run)| shard_of(run).index);

@@ -154,6 +154,7 @@ impl JudgingFlags {
         {
             *setting = flag.as_deref().map_or(std::mem::take(setting), |path| vec![file(path)]);
         }
+        settings.validates_on_use |= self.validator.is_some();
         settings.protocol = self.protocol.unwrap_or(settings.protocol);
     }
 

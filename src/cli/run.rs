@@ -4,9 +4,10 @@ use std::path::PathBuf;
 use std::time::Instant;
 
 use super::context::Context;
+use super::last_failures::LastFailures;
 use super::options::{self, Common, JudgingFlags, SolutionFlags};
 use super::output::OutputFlags;
-use super::selection::{LastFailures, SelectionFlags};
+use super::selection::SelectionFlags;
 use super::{Status, watch};
 use crate::engine::{self, Batch, Failure, Until};
 use crate::exec::{self, Cancel};
@@ -152,7 +153,7 @@ fn judge(
     console: &mut Console,
 ) -> std::result::Result<Run, Unbuilt> {
     let problem = context.problem()?;
-    let solution = context.build_solution(&problem, cases)?;
+    let solution = context.build_solution(&problem)?;
     let listing = Listing::new(cases.iter().map(|case| case.name.as_str()), verbosity);
     let bar = report::progress_bar(Some(cases.len()), context.verbosity != Verbosity::Quiet);
     let mut live = Live::new(console, listing, bar);

@@ -11,7 +11,7 @@ use crate::exec::{self, Cancel, Runner};
 use crate::files::Blob;
 use crate::model::text::{self, escape_lines};
 use crate::model::units::{Time, millis, show_bytes};
-use crate::model::{Error, FORMAT_VERSION, Result, Standing, Tally, Verdict};
+use crate::model::{Error, FORMAT_VERSION, Result, Verdict};
 use crate::program::Unbuilt;
 use crate::report::stress::{StressFailure, StressReport};
 use crate::report::{self, Console, Verbosity, failure, human};
@@ -57,6 +57,7 @@ pub(super) fn stress(args: &Args, common: &Common, console: &mut Console) -> Res
     let mut context =
         Context::new(args.path.as_slice(), common, &args.judging, &Cancel::default())?;
     args.solution.apply(&mut context.settings);
+    context.settings.validates_on_use = true;
     let generator =
         args.generator.as_deref().map(options::file).or(context.settings.generator.clone());
     if generator.is_none() && context.settings.schema.inputs.is_empty() {
@@ -66,7 +67,7 @@ pub(super) fn stress(args: &Args, common: &Common, console: &mut Console) -> Res
         ));
     }
     if args.save {
-        super::bless::refuse_packages(&context)?;
+        context.refuse_packages()?;
     }
     let cases = context.cases_if_any(args.path.is_some())?;
     let seed = args.seed.unwrap_or_else(|| fastrand::u64(..1_000_000));
@@ -78,7 +79,7 @@ pub(super) fn stress(args: &Args, common: &Common, console: &mut Console) -> Res
     let reference = (context.settings.reference.is_some() || !problem.has_own_judge())
         .then(|| context.reference(&problem))
         .transpose()?;
-    let solution = match context.build_solution(&problem, &cases) {
+    let solution = match context.build_solution(&problem) {
         Ok(solution) => solution,
         Err(Unbuilt::Rejected(message)) => {
             return report_build_failure(args, seed, &context, message, console);
@@ -111,6 +112,7 @@ pub(super) fn stress(args: &Args, common: &Common, console: &mut Console) -> Res
     let stress = Stress {
         trial,
         generator: generator.as_ref(),
+        settings: &context.settings,
         cases: &cases,
         seed,
         most_runs: args.runs,
@@ -184,30 +186,7 @@ fn report_build_failure(
         ));
         return Ok(Status::Failed);
     }
-    let (input, expected, actual, saved, was_saved_before, first_bytes, detail) =
-        Default::default();
-    let failure = StressFailure {
-        verdict: Verdict::Ce,
-        input,
-        expected,
-        actual,
-        message,
-        standing: Standing::Minimal,
-        saved,
-        was_saved_before,
-        first_bytes,
-        detail,
-    };
-    let report = StressReport {
-        version: FORMAT_VERSION,
-        seed,
-        runs: 0,
-        tried: Tally::default(),
-        wall_ms: 0.0,
-        interrupted: false,
-        failure: Some(failure),
-    };
-    console.write(|out| report::json(&report, out));
+    console.write(|out| report::json(&StressReport::unbuilt(seed, message), out));
     Ok(Status::Failed)
 }
 

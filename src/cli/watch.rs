@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use notify::event::{EventKind, ModifyKind};
+use notify::event::{AccessKind, AccessMode, EventKind, ModifyKind};
 use notify::{RecursiveMode, Watcher};
 
 use super::options::Common;
@@ -101,9 +101,12 @@ impl Watched {
             });
             path.starts_with(source) || (is_code && path.parent() == source.parent())
         };
+        let is_package_setting = path.ends_with(".timelimit")
+            || path.extension().is_some_and(|ending| ending == "yaml" || ending == "ini");
         let is_case = |folder: &PathBuf| {
-            path.strip_prefix(folder)
-                .is_ok_and(|inside| path.is_dir() || suite::may_be_case(inside))
+            path.strip_prefix(folder).is_ok_and(|inside| {
+                path.is_dir() || is_package_setting || suite::may_be_case(inside)
+            })
         };
         !self.reports.iter().any(|report| report == path)
             && (self.files.contains(path)
@@ -116,10 +119,11 @@ impl Watched {
         let (watched, changes) = (self.clone(), Arc::clone(changes));
         let on_event = move |event: notify::Result<notify::Event>| {
             let Ok(event) = event else { return };
-            let is_change = !matches!(
-                event.kind,
-                EventKind::Access(_) | EventKind::Modify(ModifyKind::Metadata(_))
-            );
+            let is_change = event.kind == EventKind::Access(AccessKind::Close(AccessMode::Write))
+                || !matches!(
+                    event.kind,
+                    EventKind::Access(_) | EventKind::Modify(ModifyKind::Metadata(_))
+                );
             if event.need_rescan()
                 || (is_change && event.paths.iter().any(|path| watched.concerns(path)))
             {

@@ -168,6 +168,7 @@ pub(super) fn read(path: &Path) -> Result<Settings> {
         explain: spec(document.explain),
         generator: spec(document.generator),
         validators: spec(document.validator).into_iter().collect(),
+        validates_on_use: true,
         checkers: spec(document.checker).into_iter().collect(),
         interactor: spec(document.interactor),
         verify: document.verify,

@@ -31,6 +31,8 @@ pub(crate) struct Settings {
     pub explain: Option<ProgramSpec>,
     pub generator: Option<ProgramSpec>,
     pub validators: Vec<ProgramSpec>,
+    /// A package's own validators run only when it is verified or searched.
+    pub validates_on_use: bool,
     pub checkers: Vec<ProgramSpec>,
     pub interactor: Option<ProgramSpec>,
     pub protocol: Protocol,

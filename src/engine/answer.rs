@@ -1,6 +1,6 @@
 //! Gets an expected output from the reference.
 
-use super::grade::Attempt;
+use super::Attempt;
 use super::{Failure, Input, Problem, Start};
 use crate::exec::Runner;
 use crate::files::Blob;

@@ -32,7 +32,7 @@ pub(crate) enum Until {
 }
 
 impl Until {
-    pub(crate) fn ends_at(self, verdict: Verdict) -> bool {
+    fn ends_at(self, verdict: Verdict) -> bool {
         match self {
             Self::End => false,
             Self::Failure => verdict.is_failure(),
@@ -73,11 +73,7 @@ impl Batch<'_> {
             emit(Event::Case(&result));
             results.push(result);
         })?;
-        let reason = if pool.is_cancelled() {
-            "not run: interrupted"
-        } else {
-            "not run: an earlier case failed"
-        };
+        let reason = if pool.is_cancelled() { "interrupted" } else { "an earlier case failed" };
         let skipped = Failure { verdict: Verdict::Skip, message: reason.into() };
         results.extend(
             self.cases[results.len()..].iter().map(|case| unrun(case, self.settings, &skipped)),

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::PathBuf;
 
-use super::grade::Attempt;
+use super::Attempt;
 use super::{Failure, Input, Problem, verdict};
 use crate::exec::{Exit, Job, Log, Runner, Stop};
 use crate::files;

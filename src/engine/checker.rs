@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use super::grade::Attempt;
+use super::Attempt;
 use super::{Failure, Input, Problem, Start, verdict};
 use crate::exec::{Exit, Log, Outcome, Runner};
 use crate::files::{self, Blob};

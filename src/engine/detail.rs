@@ -1,7 +1,7 @@
 //! Gathers what is shown with a failure.
 
 use super::Input;
-use super::grade::{Attempt, Problem};
+use super::{Attempt, Problem};
 use crate::exec::{Exit, Log, Runner};
 use crate::files::Blob;
 use crate::model::{Detail, Result, Rules};

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
+use super::Attempt;
 use super::checker::{ToolFiles, accepting};
-use super::grade::Attempt;
 use super::{Failure, Input, Problem, verdict};
 use crate::exec::{Dialogue, Runner};
 use crate::files::{self, Blob};

@@ -1,6 +1,7 @@
 //! Grades solutions: runs them on cases in parallel, and turns what happened into verdicts.
 
 mod answer;
+mod attempt;
 mod batch;
 mod call;
 mod checker;
@@ -14,8 +15,24 @@ mod validate;
 mod verdict;
 mod warm;
 
+pub(crate) use attempt::{Attempt, Difference, Failure};
 pub(crate) use batch::{Batch, Until, unrun};
 pub(crate) use detail::Evidence;
-pub(crate) use grade::{Attempt, Difference, Failure, Problem};
 pub(crate) use input::Input;
 pub(crate) use warm::Start;
+
+use crate::model::Protocol;
+use crate::program::Program;
+use crate::schema::Schema;
+
+/// All that takes part in judging, other than the solution.
+#[derive(Default)]
+pub(crate) struct Problem {
+    pub schema: Schema,
+    pub explain: Option<Program>,
+    /// Each with its name.
+    pub validators: Vec<(String, Program)>,
+    pub checkers: Vec<Program>,
+    pub interactor: Option<Program>,
+    pub protocol: Protocol,
+}

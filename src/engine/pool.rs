@@ -80,7 +80,11 @@ impl Pool {
             if result.is_err() {
                 turn.make_last();
             }
-            queue.lock().unwrap_or_else(PoisonError::into_inner).push(index, result);
+            queue.lock().unwrap_or_else(PoisonError::into_inner).push(
+                index,
+                result,
+                cutoff.load(Ordering::Relaxed),
+            );
         };
         if let Some((first, others)) = self.workers.split_first_mut() {
             std::thread::scope(|scope| {
@@ -115,9 +119,9 @@ struct Queue<T, F> {
 }
 
 impl<T, F: FnMut(T)> Queue<T, F> {
-    fn push(&mut self, index: usize, result: Result<T>) {
+    fn push(&mut self, index: usize, result: Result<T>, cutoff: usize) {
         self.waiting.insert(index, result);
-        while self.error.is_none()
+        while self.due <= cutoff
             && let Some(result) = self.waiting.remove(&self.due)
         {
             self.due += 1;

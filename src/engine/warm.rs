@@ -7,8 +7,8 @@ use std::ffi::OsString;
 use std::fs;
 use std::time::{Duration, Instant};
 
+use super::Attempt;
 use super::call::CallFiles;
-use super::grade::Attempt;
 use super::{Failure, Input, Problem};
 use crate::exec::{Exit, Outcome, Runner};
 use crate::files;

@@ -6,7 +6,7 @@ use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
 use super::runner::{HelperHandle, PATIENCE};
-use super::{Cancel, Job, sys};
+use super::{Job, caught_signal, sys};
 use crate::model::{Limits, Result};
 
 /// Its helper holds it to the job's memory limit all along, and ends it when this is dropped.
@@ -30,15 +30,11 @@ impl Resident {
     }
 
     /// `None` if it has died or takes too long, after which it is of no more use.
-    pub(super) fn ask(
-        &mut self,
-        request: &str,
-        patience: Duration,
-        cancel: &Cancel,
-    ) -> Option<String> {
+    pub(super) fn ask(&mut self, request: &str, patience: Duration) -> Option<String> {
         self.requests.write_all(format!("{request}\n").as_bytes()).ok()?;
         let deadline = Instant::now() + patience;
-        while !cancel.is_set() {
+        // Not cancelled with the work at hand, since that would cost a new start.
+        while caught_signal().is_none() {
             let left = deadline.checked_duration_since(Instant::now())?;
             if sys::readable([self.replies.as_fd()], left.min(PATIENCE)).ok()? == [true] {
                 let mut reply = [0; 256];

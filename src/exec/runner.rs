@@ -119,8 +119,7 @@ impl Runner {
             Some(resident) => (resident, patience),
             None => (Resident::start(job)?, patience + start_up),
         };
-        // Not cancelled with the work at hand, since that would cost a new start.
-        let reply = resident.ask(request, patience, &Cancel::default());
+        let reply = resident.ask(request, patience);
         self.residents.extend(reply.is_some().then_some((key, resident)));
         Ok(reply)
     }

@@ -53,13 +53,20 @@ pub(super) fn recipe(folder: &Path, languages: &Languages) -> std::result::Resul
     });
     let mut sources =
         found.iter().map(|(_, path)| Source::read(path)).collect::<Result<Vec<_>>>()?;
+    let texts: Vec<String> = sources.iter().map(|source| source.text.clone()).collect();
     sources.sort_by_cached_key(|source| {
         let stem = source.path.file_stem().unwrap_or_default().to_ascii_lowercase();
         let has_entry = source.text.contains("__main__") || source.outline().jvm_main().is_some();
+        let import = super::source::regex(&format!(
+            r"(?mi)^\s*(import|from)\b.*\b{}\b",
+            regex_lite::escape(&stem.to_string_lossy())
+        ));
+        let is_imported = texts.iter().any(|text| import.is_match(text));
         (
             stem != "__main__",
             !(has_entry && stem == "main"),
             stem != "main",
+            is_imported,
             !has_entry,
             Some(&*stem) != folder.file_name(),
         )

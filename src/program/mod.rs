@@ -107,6 +107,16 @@ impl<E: Into<Error>> From<E> for Unbuilt {
 }
 
 impl Unbuilt {
+    /// In an old archive, a `.py` file with Python 2's syntax is no faulty Python 3.
+    pub(crate) fn in_package(self) -> Self {
+        match self {
+            Self::Rejected(message) if message.contains("Missing parentheses in call to") => {
+                Self::Unsupported(Error::new("Python 2 isn't supported", "port it to Python 3"))
+            }
+            other => other,
+        }
+    }
+
     /// For a program that must work; `role` is what it is for.
     pub(crate) fn into_error(self, role: &str, spec: &ProgramSpec) -> Error {
         match self {

@@ -6,7 +6,7 @@ use super::failure;
 use super::style::{BAD, DIM, GOOD, WARN, paint};
 use crate::model::text::{count, escape, escape_lines};
 use crate::model::units::{show_bytes, show_millis};
-use crate::model::{Detail, Standing, Tally, Verdict};
+use crate::model::{Detail, FORMAT_VERSION, Standing, Tally, Verdict};
 
 #[derive(Serialize)]
 pub(crate) struct StressReport {
@@ -38,6 +38,34 @@ pub(crate) struct StressFailure {
 }
 
 impl StressReport {
+    /// For a solution that doesn't build.
+    pub(crate) fn unbuilt(seed: u64, message: String) -> Self {
+        let (input, expected, actual, saved, was_saved_before, first_bytes, detail) =
+            Default::default();
+        let (verdict, standing) = (Verdict::Ce, Standing::Minimal);
+        let failure = Some(StressFailure {
+            verdict,
+            input,
+            expected,
+            actual,
+            message,
+            standing,
+            saved,
+            was_saved_before,
+            first_bytes,
+            detail,
+        });
+        Self {
+            version: FORMAT_VERSION,
+            seed,
+            runs: 0,
+            tried: Tally::default(),
+            wall_ms: 0.0,
+            interrupted: false,
+            failure,
+        }
+    }
+
     /// `command` repeats the search.
     pub(crate) fn human(&self, command: &str) -> String {
         let (runs, time) = (count(self.runs, "run"), show_millis(self.wall_ms));

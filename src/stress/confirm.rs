@@ -2,7 +2,6 @@
 
 use super::trial::{Find, Trial, Tried};
 use crate::engine::Start;
-use crate::engine::pool::Pool;
 use crate::exec::{Cancel, Runner};
 use crate::model::{Result, Verdict};
 
@@ -17,16 +16,20 @@ pub(super) enum Repeats {
 }
 
 impl Trial<'_> {
-    pub(super) fn confirm(&self, find: Find, pool: &Pool) -> Result<Repeats> {
+    pub(super) fn confirm(&self, find: Find) -> Result<Repeats> {
         let verdict = find.failure.verdict;
-        if pool.is_cancelled() && verdict == Verdict::Tle {
-            return Ok(Repeats::Always(find));
-        }
-        // What is printed after Ctrl-C is confirmed too.
-        let runner = &mut Runner::new(Cancel::never());
-        let tries = std::iter::repeat_with(|| self.run(&find.input, Start::Fresh, runner));
+        // What is printed after Ctrl-C is confirmed too, except for a timeout: that is slow, and was never warm.
+        let runner = &mut Runner::new(if verdict == Verdict::Tle {
+            Cancel::default()
+        } else {
+            Cancel::never()
+        });
+        let tries = std::iter::repeat_with(|| self.again(&find, Start::Fresh, runner));
         let count = if verdict == Verdict::Tle { 1 } else { REPEATS };
         let tries: Vec<Tried> = tries.take(count).collect::<Result<_>>()?;
+        if runner.is_cancelled() {
+            return Ok(Repeats::Always(find));
+        }
         if let Some(Tried::Unjudged(error)) =
             tries.iter().find(|tried| matches!(tried, Tried::Unjudged(_)))
         {
@@ -47,9 +50,16 @@ impl Trial<'_> {
         }
     }
 
+    fn again(&self, find: &Find, start: Start, runner: &mut Runner) -> Result<Tried> {
+        match self.reference {
+            Some(_) => self.run(&find.input, start, runner),
+            None => self.against(&find.input, find.expected.share()?, start, runner),
+        }
+    }
+
     fn always_fails_warm(&self, find: &Find, runner: &mut Runner) -> Result<bool> {
         for _ in 0..4 * REPEATS {
-            if !matches!(self.run(&find.input, Start::Warm, runner)?, Tried::Failed(_)) {
+            if !matches!(self.again(find, Start::Warm, runner)?, Tried::Failed(_)) {
                 return Ok(false);
             }
         }

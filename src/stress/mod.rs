@@ -3,6 +3,7 @@
 //! Every choice follows from the seed and from the results of earlier batches, and a batch counts up
 //! to its first failure. So the result is the same with any number of threads.
 
+mod changes;
 mod confirm;
 mod draft;
 mod edit;
@@ -14,12 +15,14 @@ mod search;
 mod shrink;
 mod shrink_text;
 mod shrinker;
+mod sources;
 mod trial;
 
 use std::time::{Duration, Instant};
 
 pub(crate) use trial::{Find, Trial};
 
+use crate::config::Settings;
 use crate::engine::Start;
 use crate::engine::pool::Pool;
 use crate::model::{Result, Standing, Tally};
@@ -30,6 +33,7 @@ use confirm::Repeats;
 pub(crate) struct Stress<'a> {
     pub trial: Trial<'a>,
     pub generator: Option<&'a Program>,
+    pub settings: &'a Settings,
     pub cases: &'a [Case],
     pub seed: u64,
     pub most_runs: Option<u64>,
@@ -57,7 +61,7 @@ impl Stress<'_> {
                 return Ok((search.tally, None));
             };
             let first_bytes = first.input.text.len();
-            let (find, standing) = match self.trial.confirm(first, pool)? {
+            let (find, standing) = match self.trial.confirm(first)? {
                 Repeats::Always(find) => self.reduce(find, &mut search, pool)?,
                 Repeats::Sometimes(find) => (find, Standing::Flaky),
                 Repeats::OnlyWarm => {
@@ -82,7 +86,7 @@ impl Stress<'_> {
         } else {
             (search.smaller_find(self, &first, pool)?, Standing::SmallestFound)
         };
-        Ok(match self.trial.confirm(smaller.unwrap_or(first.share()?), pool)? {
+        Ok(match self.trial.confirm(smaller.unwrap_or(first.share()?))? {
             Repeats::Always(find) => (find, standing),
             Repeats::Sometimes(find) => (find, Standing::Flaky),
             Repeats::OnlyWarm => {

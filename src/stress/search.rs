@@ -1,16 +1,16 @@
 //! The search: the existing cases, then new inputs in batches.
 
-use std::path::Path;
 use std::time::Instant;
 
 use super::draft::Draft;
-use super::trial::{Find, Tried, showing};
+use super::sources::{existing, from_generator};
+use super::trial::{Find, Tried};
 use super::{Progress, Stress, Tally, digest, generate, mutate, rng_for};
+use crate::engine::Input;
 use crate::engine::pool::{Pool, Turn};
-use crate::engine::{Input, Start};
 use crate::exec::Runner;
 use crate::files::Blob;
-use crate::model::{Error, Result, Verdict, text};
+use crate::model::{Error, Result, Verdict};
 use crate::suite::Case;
 
 const BATCH: u64 = 48;
@@ -121,7 +121,10 @@ impl Search {
     fn step(&self, stress: &Stress, case: Option<&Case>, turn: &mut Turn) -> Result<Option<Step>> {
         let index = self.next_index + turn.index as u64;
         let step = match case {
-            Some(case) => Some(existing(stress, case, turn.runner)?),
+            Some(case) => {
+                let (input, tried) = existing(stress, case, turn.runner)?;
+                Some(Step { origin: Origin::Existing, input, tried })
+            }
             None if index > 0 && self.is_out_of_time(stress) => None,
             None => match self.make(stress, index, turn.runner)? {
                 Some((origin, input)) => Some(Step {
@@ -245,65 +248,4 @@ impl Search {
         }
         Ok(best)
     }
-}
-
-/// A case that the solution passes needs no run of the reference, which may be too slow for it.
-fn existing(stress: &Stress, case: &Case, runner: &mut Runner) -> Result<Step> {
-    let trial = &stress.trial;
-    let verbatim = trial.rules.compare.is_verbatim();
-    let input = trial.problem.case_input(case, &trial.rules, runner)?;
-    let by_file = case
-        .expected_file()
-        .map(|_| trial.against(&input, case.expected(verbatim)?, trial.start, runner))
-        .transpose()?;
-    let tried = match by_file {
-        Some(agreed @ Tried::Agreed(_)) => agreed,
-        _ => trial.run(&input, trial.start, runner).inspect(|tried| {
-            if let (Some(path), Tried::Agreed(_)) = (case.expected_file(), tried) {
-                (stress.listener)(Progress::Warning(format!(
-                    "{} disagrees with the reference",
-                    text::path(path)
-                )));
-            }
-        })?,
-    };
-    Ok(Step { origin: Origin::Existing, input, tried })
-}
-
-/// `None` after a cancellation.
-fn from_generator(stress: &Stress, index: u64, runner: &mut Runner) -> Result<Option<Input>> {
-    let (Some(generator), trial) = (stress.generator, &stress.trial) else { return Ok(None) };
-    let seed = stress.seed.wrapping_add(index).to_string();
-    let mut run = |start| {
-        trial.problem.quick_attempt(
-            generator,
-            &[seed.clone().into()],
-            &Input::default(),
-            trial.rules.limits.generous(),
-            start,
-            runner,
-        )
-    };
-    let mut made = run(trial.start)?;
-    if made.failure.is_some() && made.is_warm {
-        made = run(Start::Fresh)?;
-    }
-    let raw = Input { text: made.output, values: Vec::new() };
-    let cause = match made.failure {
-        Some(failure) if failure.verdict == Verdict::Skip => return Ok(None),
-        Some(failure) => format!(
-            "failed with {}: {}\n{}",
-            failure.verdict,
-            failure.message,
-            generator.translate(&made.stderr).excerpt((3, 12))
-        ),
-        None => match trial.problem.input(raw.text.share()?, Path::new("its output")) {
-            Ok(input) => match trial.problem.objection(&input, &trial.rules, runner)? {
-                Some(objection) => format!("made an invalid input: {objection}"),
-                None => return Ok(Some(input)),
-            },
-            Err(error) => format!("broke the declaration: {error}"),
-        },
-    };
-    Err(showing(&format!("the generator, with seed {seed}, {cause}"), &raw, "fix the generator")?)
 }

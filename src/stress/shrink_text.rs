@@ -1,6 +1,7 @@
 //! Shrinks an undeclared input by lines and tokens. The validator says which results are inputs at all.
 
-use super::shrink::{MOST_SIMPLIFICATIONS, towards};
+use super::changes::towards;
+use super::shrink::MOST_SIMPLIFICATIONS;
 use super::shrinker::Shrinker;
 use super::{Find, Standing, Stress};
 use crate::engine::Input;

@@ -87,8 +87,7 @@ impl Case {
 
     pub(crate) fn expected(&self, verbatim: bool) -> Result<Blob> {
         let Some(path) = self.expected_file() else {
-            let partner = text::path(&partner_name(self.file()));
-            let next_step = format!("write {partner}, or let `judge bless` write it");
+            let next_step = "add one beside it, such as NAME.ans, or let `judge bless` write it";
             return Err(Error::new("no expected file", next_step).at(self.file()));
         };
         let blob = files::open(path, LARGEST_CASE_FILE)?;

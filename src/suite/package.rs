@@ -16,6 +16,22 @@ pub(crate) fn discover_package(data: &Path, paths: &[PathBuf]) -> Result<Suite> 
     {
         walk::collect(folder, true, &mut files, &mut suite.warnings)?;
     }
+    if !files.iter().any(|file| file.starts_with(data.join("secret"))) {
+        return Err(Error::new(
+            "no cases found",
+            "a package must have secret cases, as X.in and X.ans",
+        )
+        .at(&data.join("secret")));
+    }
+    if let Some(outside) =
+        paths.iter().find(|path| data.parent().is_some_and(|root| !path.starts_with(root)))
+    {
+        return Err(Error::new(
+            "not in the package that the first path names",
+            "grade one package at a time",
+        )
+        .at(outside));
+    }
     let files: BTreeSet<PathBuf> = files.into_iter().collect();
     for file in &files {
         let [input, expected] = ["in", "ans"].map(|ending| file.with_extension(ending));

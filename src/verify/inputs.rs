@@ -77,7 +77,7 @@ impl Verifier<'_> {
             None => Check::new(
                 "inputs",
                 Status::Skipped,
-                "there is no declaration or validator to hold them against",
+                "no declaration or validator could check them",
             ),
         };
         check.wall_ms = millis(started.elapsed());

@@ -138,6 +138,7 @@ impl Verifier<'_> {
                 .map(|(name, reason)| Check::new(name, Status::Skipped, reason)),
         );
         if !self.pool.is_cancelled()
+            && !self.cases.is_empty()
             && !checks.iter().any(|check| {
                 check.wanted.as_deref() == Some("AC") && check.status != Status::Skipped
             })

@@ -37,9 +37,7 @@ fn breach<'a>(expectation: &'a Expectation, results: &'a [CaseResult]) -> Option
             covered()
                 .any(|result| result.feedback.as_deref().is_some_and(|said| said.contains(message)))
         };
-        let missing = (!is_met
-            && (covered().next().is_some() || !requirement.required.contains(&Verdict::Ac)))
-        .then_some(Breach::Missing(&requirement.required));
+        let missing = (!is_met).then_some(Breach::Missing(&requirement.required));
         forbidden.map(Breach::Forbidden).or(missing).or(requirement
             .message
             .as_deref()
@@ -65,14 +63,7 @@ impl Verifier<'_> {
             verbose: false,
             most_details: 3,
         };
-        let mut results = batch.run(self.pool, |_| {})?;
-        // Later cases may have ended meanwhile, and must not count on one machine and not on another.
-        let last = results
-            .iter()
-            .position(|result| until.ends_at(result.verdict))
-            .unwrap_or(results.len());
-        results.iter_mut().skip(last + 1).for_each(|result| result.verdict = Verdict::Skip);
-        Ok(results)
+        batch.run(self.pool, |_| {})
     }
 
     /// `known` are its results, if it has run already.
@@ -90,7 +81,10 @@ impl Verifier<'_> {
             wanted: Some(expectation.wanted.clone()),
             ..Check::new(&expectation.name, status, message)
         };
-        let program = match built {
+        let is_package = self.settings.package.is_some();
+        let program = match built
+            .map_err(|unbuilt| if is_package { unbuilt.in_package() } else { unbuilt })
+        {
             Ok(program) => program,
             Err(Unbuilt::Rejected(detail)) => {
                 return Ok(Check {
@@ -99,7 +93,7 @@ impl Verifier<'_> {
                     ..check(Status::Failed, "it doesn't build".into())
                 });
             }
-            Err(Unbuilt::Unsupported(error)) if self.settings.package.is_some() => {
+            Err(Unbuilt::Unsupported(error)) if is_package => {
                 return Ok(check(Status::Skipped, error.to_string()));
             }
             Err(Unbuilt::Unsupported(error) | Unbuilt::Error(error)) => {

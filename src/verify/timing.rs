@@ -75,7 +75,11 @@ impl Verifier<'_> {
             result.verdict == Verdict::Tle
                 || result.cpu_ms.max(result.wall_ms / 2.0) <= limit.as_secs_f64() * 1000.0
         };
-        known.retain(|_, results| results.iter().all(holds));
+        let is_whole = |index: usize, results: &[CaseResult]| {
+            expectations[index].ends_at_first_failure
+                || results.iter().all(|result| result.verdict != Verdict::Skip)
+        };
+        known.retain(|index, results| results.iter().all(holds) && is_whole(*index, results));
         Ok(known)
     }
 }

@@ -116,6 +116,8 @@ fn a_closed_stdout_changes_no_status_but_a_full_one_does() {
 fn fail_fast_skips_the_rest() {
     let sandbox = echo_suite();
     sandbox.case("2", "a", "b").case("3", "a", "a");
-    assert_eq!(sandbox.verdicts("-c cat --fail-fast -j 1"), "1:AC 2:WA 3:SKIP");
+    for jobs in [1, 8] {
+        assert_eq!(sandbox.verdicts(&format!("-c cat --fail-fast -j {jobs}")), "1:AC 2:WA 3:SKIP");
+    }
     sandbox.judge("-c cat --fail-fast -j 1").exits(1).says("\n1 passed, 1 failed, 1 skipped\n");
 }

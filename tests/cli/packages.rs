@@ -259,9 +259,10 @@ fn programs_may_be_folders_and_validators_get_their_flags() {
         "p/submissions/accepted/java/Twice.java",
         "class Twice { static String of(int n) { return \"is \" + 2 * n; } }",
     );
-    sandbox
-        .write("p/submissions/accepted/py/a.py", "word = 'is'")
-        .write("p/submissions/accepted/py/main.py", "import a\nprint(a.word, 2 * int(input()))");
+    sandbox.write("p/submissions/accepted/py/a.py", "word = 'is'").write(
+        "p/submissions/accepted/py/sol.py",
+        "'''\nprint the double\n'''\nimport a\nprint(a.word, 2 * int(input()))",
+    );
     sandbox.write("p/input_validators/most/build", "#!/bin/sh\ncp template run").write(
         "p/input_validators/most/template",
         "#!/bin/sh\nread n; [ $n -le ${1:-99} ] && exit 42",
@@ -308,6 +309,27 @@ fn what_is_not_supported_is_named_and_never_passes() {
             sandbox.write("p/problem.yaml", yaml).judge(command).exits(2).says(what);
         }
     }
+}
+
+#[test]
+fn nothing_in_a_package_is_dropped_in_silence() {
+    needs!("gcc python3");
+    let sandbox = doubling("unused: .inf");
+    sandbox.judge(". -c cat").exits(2).says("p: this ICPC package has rules of its own");
+    sandbox
+        .write("p/data/extra/1.in", "")
+        .write("p/submissions/submissions.yaml", "accepted/typo.c: {permitted: [AC]}");
+    sandbox
+        .judge("verify p")
+        .exits(0)
+        .says("not run: data/extra")
+        .says("accepted/typo.c: it matches no submission");
+    sandbox
+        .write("p/submissions/submissions.yaml", "accepted: {secret/typo: {permitted: [AC]}}")
+        .judge("verify p")
+        .exits(1);
+    sandbox.run("mv p/data/secret p/data/Secret");
+    sandbox.judge("verify p").exits(2).says("a package must have secret cases");
 }
 
 #[test]

@@ -242,6 +242,17 @@ fn a_failure_that_does_not_repeat_is_flaky() {
 }
 
 #[test]
+fn an_existing_case_keeps_its_own_rules_and_answer() {
+    let sandbox = Sandbox::new();
+    let settings = "reference = ['cat']\ngenerator = ['echo']\noverride = [{ filter = 'loose', ignore_case = true }]";
+    sandbox.write("judge.toml", settings).case("loose", "a\n", "a\n");
+    sandbox.judge("stress -c 'tr a A' --runs 5").exits(0);
+    sandbox
+        .write("judge.toml", "checker = ['sh', '-c', 'test ! -s $3', 'sh']\ngenerator = ['echo']");
+    sandbox.judge("stress -c cat --runs 5").exits(1);
+}
+
+#[test]
 fn a_failure_only_in_the_warm_runtime_is_not_reported() {
     needs!("python3");
     let sandbox = problem(LIST, "a", "return 0", "return int('JUDGE_LARGEST_FILE' in os.environ)");

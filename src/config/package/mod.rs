@@ -53,8 +53,9 @@ impl Package {
 }
 
 pub(super) fn is_package(folder: &Path) -> bool {
-    folder.join(FILE_NAME).is_file()
-        && (folder.join("data").is_dir() || !folder.join(super::FILE_NAME).exists())
+    let (has_data, has) = (folder.join("data").is_dir(), |name: &str| folder.join(name).is_file());
+    (has(FILE_NAME) && (has_data || !has(super::FILE_NAME)))
+        || (has_data && has("domjudge-problem.ini"))
 }
 
 /// The packages in a folder that is no problem itself, up to three levels down.
@@ -128,6 +129,9 @@ pub(super) fn read(root: &Path) -> Result<Settings> {
         )
         .at(&path));
     }
+    if let Some(old) = checkers.iter().find(|checker| submissions::is_python_2(checker)) {
+        return Err(unsupported("output validators in Python 2", old));
+    }
     let folders = ["input_validators", "input_format_validators", "input_validator"];
     let (scripts, validators): (Vec<PathBuf>, Vec<PathBuf>) =
         folders.iter().flat_map(|name| programs(&root.join(name), false)).partition(|path| {
@@ -165,7 +169,7 @@ pub(super) fn read(root: &Path) -> Result<Settings> {
     let rules = groups::read(
         &root.join("data"),
         base,
-        &yaml.words("validator_flags").unwrap_or_default(),
+        &yaml.words("validator_flags").or(yaml.words("validator")).unwrap_or_default(),
         checkers.is_empty(),
     )?;
 
@@ -181,6 +185,17 @@ pub(super) fn read(root: &Path) -> Result<Settings> {
             .iter()
             .filter(|name| has_files(name))
             .map(|name| (name.to_string(), "the judge doesn't check this".into())),
+    );
+    let is_elsewhere = |path: &&PathBuf| {
+        let is_known = ["sample", "secret"].iter().any(|name| path.ends_with(name))
+            || unchecked.iter().any(|name| path.ends_with(name));
+        !is_known && (path.is_dir() || path.extension().is_some_and(|ending| ending == "in"))
+    };
+    unsupported.extend(
+        entries(&root.join("data"))
+            .iter()
+            .filter(is_elsewhere)
+            .map(|path| (name(path), "only data/sample and data/secret hold cases".into())),
     );
     let interactor = is("interactive").then(|| checkers.drain(..).next()).flatten();
     Ok(Settings {
@@ -228,7 +243,7 @@ fn stated_time_limit(root: &Path, limits: &Yaml) -> Result<Option<Duration>> {
             .lines()
             .filter(|line| !line.trim().is_empty())
             .find_map(|line| line.trim().strip_prefix(key));
-        if let Some(value) = value.map(|value| value.trim_matches([' ', '=', '\'', '"'])) {
+        if let Some(value) = value.map(|value| value.trim_matches([' ', '\t', '=', '\'', '"'])) {
             return value
                 .parse()
                 .map(|Time(time)| Some(time))
@@ -251,7 +266,7 @@ fn may_be_program(path: &Path) -> bool {
     const OTHER_ENDINGS: [&str; 12] =
         ["h", "hh", "hpp", "md", "txt", "yaml", "yml", "json", "class", "o", "pyc", "pdf"];
     let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let is_other = name.starts_with("readme")
+    let is_other = name.split('.').next() == Some("readme")
         || name == "makefile"
         || name.rsplit_once('.').is_some_and(|(_, ending)| OTHER_ENDINGS.contains(&ending));
     if path.is_dir() { entries(path).iter().any(|inner| may_be_program(inner)) } else { !is_other }

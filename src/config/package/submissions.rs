@@ -63,6 +63,16 @@ pub(super) fn read(root: &Path, is_legacy: bool) -> Result<Sorted> {
             others.push((expectation.name, reason.into()));
         }
     }
+    for (pattern, _) in yaml.iter().flat_map(Yaml::entries) {
+        let mut names =
+            expectations.iter().map(|known| &known.name).chain(others.iter().map(|(name, _)| name));
+        if !Filter::within_folders(pattern)
+            .is_ok_and(|filter| names.any(|name| filter.matches(name)))
+        {
+            others
+                .push((format!("submissions.yaml: {pattern}"), "it matches no submission".into()));
+        }
+    }
     Ok((expectations, others))
 }
 
@@ -91,6 +101,13 @@ fn adjust(expectation: &mut Expectation, folder: &str, yaml: &Yaml) -> Result<()
         expectation.sets_time_limit &= entry
             .words("use_for_time_limit")
             .is_none_or(|words| words != ["false"] && words != ["upper"]);
+        let entry_point =
+            entry.words("entrypoint").map(|words| expectation.path.join(words.concat()));
+        if let Some(script) = entry_point
+            .filter(|path| path.is_file() && path.extension().is_some_and(|ending| ending == "py"))
+        {
+            expectation.path = script;
+        }
         let groups = entry
             .entries()
             .filter(|(key, inner)| *key != "authors" && inner.entries().next().is_some());
@@ -138,7 +155,11 @@ fn verdicts(table: &Yaml, key: &str) -> Result<Option<Vec<Verdict>>> {
 }
 
 /// Old archives call both versions `.py`. Run by Python 3, such a file would get a verdict that isn't its own.
+/// Old syntax shows when it is built; this finds what would fail only as it runs.
 pub(super) fn is_python_2(path: &Path) -> bool {
+    if path.is_dir() {
+        return entries(path).iter().any(|inner| inner.is_file() && is_python_2(inner));
+    }
     let ending = path.extension().unwrap_or_default();
     if ending != "py" {
         return ending == "py2";
@@ -148,7 +169,7 @@ pub(super) fn is_python_2(path: &Path) -> bool {
     let has = |pattern: &str| {
         regex_lite::Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(&text))
     };
-    let has_signs = has(r#"(?m)^[ \t]*print[ \t]+["'\w\[]|^[^#\n]*\b(raw_input|xrange)\("#)
-        && !has(r"\b(raw_input|xrange)\s*=|def (raw_input|xrange)");
+    let has_signs = has(r"(?m)^[ \t]*print[ \t]*>>|^[^#\n]*\b(raw_input|xrange)\(")
+        && !has(r"\b(raw_input|xrange)\s*=|def (raw_input|xrange)|version_info|NameError");
     has(r"\A#!.*(python|pypy)2") || (has_signs && !has(r"\A#!.*(python|pypy)3"))
 }

@@ -15,15 +15,19 @@ pub(super) struct Yaml {
 }
 
 impl Yaml {
+    /// A missing file is an empty one.
     pub(super) fn read(path: &Path) -> Result<Self> {
         // Old files have authors' names in Latin-1.
-        let bytes = files::clean_bytes(files::read(path, MIB)?)?;
+        let bytes = if path.symlink_metadata().is_ok() {
+            files::clean_bytes(files::read(path, MIB)?)?
+        } else {
+            Vec::new()
+        };
         let text = String::from_utf8_lossy(&bytes);
         let is_empty = text
             .lines()
             .all(|line| matches!(line.trim_start().as_bytes(), [] | [b'#', ..] | b"---"));
-        let options =
-            serde_saphyr::options! { duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins };
+        let options = serde_saphyr::options! { duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins, reject_non_finite_typeless_float: false };
         let value = if is_empty {
             Ok(Value::Null)
         } else {

@@ -108,7 +108,8 @@ def call(code: "CodeType", name: str) -> None:
 
 def load(path: str, flags: int = LAZY_ANNOTATIONS) -> "CodeType":
     with open(path, "rb") as file:
-        return compile(file.read(), path, "exec", flags)
+        code: CodeType = compile(file.read(), path, "exec", flags)
+    return code
 
 
 def main(name: str) -> None:

@@ -1,0 +1,81 @@
+//! What came of running one program on one input.
+
+use crate::compare::{self, Mismatch};
+use crate::exec::{Log, Outcome};
+use crate::files::Blob;
+use crate::model::{Comparison, Result, Verdict};
+use crate::schema::Value;
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Failure {
+    pub verdict: Verdict,
+    pub message: String,
+}
+
+impl Failure {
+    pub(crate) fn new(verdict: Verdict, message: impl ToString) -> Self {
+        Self { verdict, message: message.to_string() }
+    }
+
+    pub(crate) fn skipped() -> Self {
+        Self::new(Verdict::Skip, "not run to its end")
+    }
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Attempt {
+    pub outcome: Outcome,
+    /// A stdin program's stdout, or a function's result as an expected file would hold it.
+    pub output: Blob,
+    /// A function's result, and its stdout.
+    pub value: Option<Value>,
+    pub prints: Log,
+    pub stderr: Log,
+    /// What a checker or an interactor said, and the dialogue with the latter.
+    pub feedback: String,
+    pub transcript: Option<Log>,
+    pub failure: Option<Failure>,
+    pub difference: Option<Difference>,
+    /// The output is the expected one, byte for byte.
+    pub(super) is_identical: bool,
+    pub is_warm: bool,
+}
+
+/// The two texts that were found to differ, and how they were compared.
+#[derive(Debug)]
+pub(crate) struct Difference {
+    pub(super) expected: Blob,
+    pub(super) actual: Blob,
+    pub(super) mismatch: Mismatch,
+    pub(super) rules: Comparison,
+}
+
+impl Difference {
+    pub(crate) fn between(
+        expected: &Blob,
+        actual: &Blob,
+        rules: &Comparison,
+    ) -> Result<Option<Self>> {
+        let Some(mismatch) = compare::compare(expected, actual, rules)? else { return Ok(None) };
+        Ok(Some(Self {
+            expected: expected.share()?,
+            actual: actual.share()?,
+            mismatch,
+            rules: *rules,
+        }))
+    }
+
+    pub(crate) fn diff(&self) -> Result<Vec<crate::model::DiffLine>> {
+        Ok(compare::diff(&self.expected, &self.actual, &self.mismatch, &self.rules)?)
+    }
+}
+
+impl Attempt {
+    pub(crate) fn failed(failure: Failure) -> Self {
+        Self { failure: Some(failure), ..Self::default() }
+    }
+
+    pub(crate) fn verdict(&self) -> Verdict {
+        self.failure.as_ref().map_or(Verdict::Ac, |failure| failure.verdict)
+    }
+}

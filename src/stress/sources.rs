@@ -1,0 +1,89 @@
+//! Inputs that the user supplies: the existing cases, and a generator's.
+
+use std::path::Path;
+
+use super::trial::{Trial, Tried, showing};
+use super::{Progress, Stress};
+use crate::engine::{Difference, Input, Start};
+use crate::exec::Runner;
+use crate::model::{Result, Verdict, text};
+use crate::suite::Case;
+
+/// A case that the solution passes, under its own rules, needs no run of the reference, which may be
+/// too slow for it.
+pub(super) fn existing(
+    stress: &Stress,
+    case: &Case,
+    runner: &mut Runner,
+) -> Result<(Input, Tried)> {
+    let trial = &stress.trial;
+    let own = Trial { rules: stress.settings.rules_for(&case.name), ..*trial };
+    let input = trial.problem.case_input(case, &own.rules, runner)?;
+    let Some(path) = case.expected_file() else {
+        return trial.run(&input, trial.start, runner).map(|tried| (input, tried));
+    };
+    let by_file =
+        own.against(&input, trial.problem.expected(case, &own.rules)?, trial.start, runner)?;
+    let (Tried::Failed(find), Some(_)) = (&by_file, trial.reference) else {
+        return Ok((input, by_file));
+    };
+    let tried = match trial.run(&input, trial.start, runner)? {
+        // The file is right, so the solution fails only sometimes.
+        Tried::Agreed(answer)
+            if Difference::between(&find.expected, &answer, &own.rules.compare)?.is_none() =>
+        {
+            by_file
+        }
+        Tried::Agreed(answer) => {
+            (stress.listener)(Progress::Warning(format!(
+                "{} disagrees with the reference",
+                text::path(path)
+            )));
+            Tried::Agreed(answer)
+        }
+        other => other,
+    };
+    Ok((input, tried))
+}
+
+/// `None` after a cancellation.
+pub(super) fn from_generator(
+    stress: &Stress,
+    index: u64,
+    runner: &mut Runner,
+) -> Result<Option<Input>> {
+    let (Some(generator), trial) = (stress.generator, &stress.trial) else { return Ok(None) };
+    let seed = stress.seed.wrapping_add(index).to_string();
+    let mut run = |start| {
+        trial.problem.quick_attempt(
+            generator,
+            &[seed.clone().into()],
+            &Input::default(),
+            trial.rules.limits.generous(),
+            start,
+            runner,
+        )
+    };
+    let mut made = run(trial.start)?;
+    if made.failure.is_some() && made.is_warm {
+        made = run(Start::Fresh)?;
+    }
+    let raw = Input { text: made.output, values: Vec::new() };
+    let cause = match made.failure {
+        Some(failure) if failure.verdict == Verdict::Skip => return Ok(None),
+        Some(failure) => format!(
+            "failed with {}: {}\n{}",
+            failure.verdict,
+            failure.message,
+            generator.translate(&made.stderr).excerpt((3, 12))
+        ),
+        None => match trial.problem.input(raw.text.share()?, Path::new("its output")) {
+            Ok(input) => match trial.problem.objection(&input, &trial.rules, runner)? {
+                Some(objection) => format!("made an invalid input: {objection}"),
+                None => return Ok(Some(input)),
+            },
+            Err(error) => format!("broke the declaration: {error}"),
+        },
+    };
+    Err(showing(&format!("the generator, with seed {seed}, {cause}"), &raw, "fix the generator")?)
+}
