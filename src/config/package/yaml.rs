@@ -27,7 +27,7 @@ impl Yaml {
         let is_empty = text
             .lines()
             .all(|line| matches!(line.trim_start().as_bytes(), [] | [b'#', ..] | b"---"));
-        let options = serde_saphyr::options! { duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins, reject_non_finite_typeless_float: false };
+        let options = serde_saphyr::options! { duplicate_keys: serde_saphyr::DuplicateKeyPolicy::LastWins, non_finite_float_policy: serde_saphyr::NonFiniteFloatPolicy::AsString };
         let value = if is_empty {
             Ok(Value::Null)
         } else {
