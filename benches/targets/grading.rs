@@ -55,8 +55,13 @@ pub fn scale(bench: &mut Bench) {
     sums(bench, "few", 10_000);
     sums(bench, "many", 100_000);
     bench.run("sync", 0);
-    let few = || bench.run("judge few -c ./sum", 0).seconds;
-    let (before, many, after) = (few() + few(), bench.run("judge many -c ./sum", 0), few() + few());
+    // Read first, so that both folders come from the page cache.
+    let run = |folder: &str| {
+        bench.run(&format!("grep -r absent {folder}"), 1);
+        bench.run(&format!("judge {folder} -c ./sum"), 0)
+    };
+    let few = || run("few").seconds;
+    let (before, many, after) = (few() + few(), run("many"), few() + few());
     show("100,000 cases (s)", many.seconds);
     bench.at_most("100,000 cases / 10,000 cases", many.seconds / (before + after) * 4.0, 11.0);
     bench.at_most("peak memory (MiB)", many.peak_mib, 200.0);

@@ -27,6 +27,7 @@ pub(crate) struct Runner {
     cancel: Cancel,
     helpers: Vec<HelperHandle>,
     buffer: Vec<u8>,
+    spare_input: Option<std::fs::File>,
     /// By their commands. They end before their scratch folder goes.
     residents: HashMap<Vec<OsString>, Resident>,
     scratch: Option<tempfile::TempDir>,
@@ -39,6 +40,7 @@ impl Runner {
             helpers: Vec::new(),
             buffer: vec![0; PIPE_SIZE],
             residents: HashMap::new(),
+            spare_input: None,
             scratch: None,
         }
     }
@@ -72,9 +74,10 @@ impl Runner {
     ) -> Result<(Outcome, Log)> {
         // After an error the helper is dropped, which ends whatever it runs.
         let helper = self.take_helper()?;
+        let stdin = stdin.to_file(&mut self.spare_input)?;
         // The writing ends stay open here, so that the end of the job alone ends the loop.
         let ((out, out_writer), (err, err_writer)) = (io::pipe()?, io::pipe()?);
-        helper.start(job, [stdin.to_file()?.as_fd(), out_writer.as_fd(), err_writer.as_fd()])?;
+        helper.start(job, [stdin.as_fd(), out_writer.as_fd(), err_writer.as_fd()])?;
 
         let mut stderr = Log::default();
         let mut stopped = None;

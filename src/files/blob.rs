@@ -97,16 +97,19 @@ impl Blob {
         }
     }
 
-    /// A file with these bytes, at its start, to be a child's stdin.
-    pub(crate) fn to_file(&self) -> io::Result<File> {
+    /// A file with these bytes, at its start, to be a child's stdin. Small contents go into `spare`,
+    /// which is cheaper than a new file each time.
+    pub(crate) fn to_file(&self, spare: &mut Option<File>) -> io::Result<File> {
         let mut file = match self {
             Self::Disk { file, .. } => file.try_clone()?,
+            Self::Memory(bytes) if bytes.len() <= IN_MEMORY => {
+                let file = spare.take().map_or_else(memory_file, Ok)?;
+                file.write_all_at(bytes, 0)?;
+                file.set_len(self.len())?;
+                spare.insert(file).try_clone()?
+            }
             _ => {
-                let mut file = if self.len() > IN_MEMORY as u64 {
-                    tempfile::tempfile()
-                } else {
-                    memory_file()
-                }?;
+                let mut file = tempfile::tempfile()?;
                 io::copy(&mut self.reader(0), &mut file)?;
                 file
             }

@@ -39,6 +39,7 @@ pub(super) fn pair(top: &Path, files: Vec<PathBuf>, named: &Path) -> Vec<Case> {
 
     let habits: HashSet<_> = groups
         .iter()
+        .take_while(|_| !singles.is_empty())
         .flat_map(|group| group.members.iter().map(|(_, file)| file.habit(group.reading)))
         .collect();
     let mut cases: Vec<Case> = Vec::new();
