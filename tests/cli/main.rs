@@ -1,5 +1,6 @@
 //! Tests of the real binary, with real compilers.
 
+mod architecture;
 mod authoring;
 mod bundled;
 mod checkers;
@@ -10,6 +11,7 @@ mod folders;
 mod functions;
 mod gate;
 mod languages;
+mod manual;
 mod output;
 mod packages;
 mod page;
@@ -18,5 +20,7 @@ mod reports;
 mod sandbox;
 mod settings;
 mod shards;
+mod snapshots;
 mod stress;
 mod verify;
+mod warm;

@@ -66,6 +66,20 @@ impl Sandbox {
         self
     }
 
+    /// With `tool` on PATH behind a script that runs `before` first.
+    pub fn wrapping(self, tool: &str, before: &str) -> Self {
+        let real = self.run(&format!("sh -c 'command -v {tool}'")).stdout;
+        let script = format!("#!/bin/sh\n{before}\nexec {} \"$@\"\n", real.trim());
+        let folder = self.script(&format!("../bin/{tool}"), &script).path("../bin");
+        self.with_tools_from(&folder)
+    }
+
+    /// With this folder first on PATH.
+    pub fn with_tools_from(self, folder: &Path) -> Self {
+        let path = format!("{}:{}", folder.display(), std::env::var("PATH").unwrap());
+        self.env("PATH", &path)
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.root.path().join("work").join(name)
     }

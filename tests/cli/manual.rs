@@ -1,0 +1,136 @@
+//! The commands that the README and docs/ show, run as they stand.
+
+use std::collections::BTreeSet;
+
+use regex_lite::Regex;
+
+use crate::sandbox::{Sandbox, needs, repository};
+
+/// Cargo's commands are run by `.ci/run`, and Slurm isn't here.
+const NOT_RUN: [&str; 2] = ["cargo ", "sbatch "];
+
+fn pages() -> Vec<(String, String)> {
+    let docs = repository("docs").read_dir().unwrap().map(|entry| entry.unwrap().file_name());
+    let names = docs.map(|name| format!("docs/{}", name.display())).chain(["README.md".into()]);
+    names.map(|name| (name.clone(), std::fs::read_to_string(repository(&name)).unwrap())).collect()
+}
+
+/// Each fenced block, with its language.
+fn blocks(page: &str) -> Vec<(&str, &str)> {
+    page.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n')).collect()
+}
+
+/// The files that a page's commands take for granted, and the status with which they end.
+fn setting(page: &str) -> (Sandbox, i32) {
+    let example = |name: &str| std::fs::read(repository(&format!("examples/{name}"))).unwrap();
+    let echo = "#include <cstdio>\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n); }";
+    let is_bundled = ["README.md", "docs/cases.md", "docs/ci.md", "docs/stress.md"].contains(&page);
+    let sandbox = if is_bundled { Sandbox::bundled() } else { Sandbox::new() };
+    match page {
+        "README.md" => sandbox.write("mine.cpp", example("wrong/top_row_never_cleared.cpp")),
+        "docs/cases.md" => sandbox.write("board.txt", "2 4\nAAAA\nAAAA\n"),
+        "docs/stress.md" => sandbox.write("mine.py", example("wrong/single_round.py")),
+        "docs/functions.md" => sandbox.write(
+            "mine.py",
+            "def solution(a, t):\n    return solution(a[1:], t - a[0]) + solution(a[1:], t + a[0]) if a else int(t == 0)",
+        ),
+        "docs/checkers.md" => sandbox
+            .case("1", "7\n", "7\n")
+            .write("mine.cpp", echo)
+            .write("check.cpp", "#include <fstream>\nint main(int, char **v) { int n = 0; std::ifstream(v[2]) >> n; return n != 7; }")
+            .write("game.py", "print(7, flush=True)\nexit(42 if input() == '7' else 43)"),
+        "docs/packages.md" => {
+            for package in ["hello", "contest/a"] {
+                sandbox.write(&format!("{package}/problem.yaml"), "");
+                sandbox.write(&format!("{package}/submissions/accepted/a.cpp"), echo);
+                for ending in ["in", "ans"] {
+                    sandbox.write(&format!("{package}/data/secret/1.{ending}"), "7\n");
+                }
+            }
+            sandbox.write("mine.cpp", echo)
+        }
+        _ => &sandbox,
+    };
+    (sandbox, i32::from(page == "docs/stress.md"))
+}
+
+fn without_measurements(text: &str) -> String {
+    let figure = Regex::new(r" *[0-9.]+ (m?s|MiB)\b").unwrap();
+    let slowest = Regex::new(r"slowest _ \(.*?\)").unwrap();
+    slowest.replace(&figure.replace_all(text.trim(), " _"), "slowest _").into()
+}
+
+#[test]
+fn the_commands_in_blocks_work_and_print_what_is_shown() {
+    needs!("bash g++ python3 parallel");
+    let mut commands = 0;
+    for (name, page) in pages() {
+        let (sandbox, status) = setting(&name);
+        let mut shell = |line: &str| {
+            commands += 1;
+            sandbox.feed("bash", line)
+        };
+        for (language, block) in blocks(&page) {
+            match language {
+                "toml" if name == "docs/functions.md" => drop(sandbox.write("judge.toml", block)),
+                "sh" => {
+                    let is_run = |line: &&str| !NOT_RUN.iter().any(|start| line.contains(start));
+                    for line in block.lines().filter(|line| !line.is_empty()).filter(is_run) {
+                        shell(line).exits(status);
+                    }
+                }
+                "console" => {
+                    for exchange in format!("\n{block}").split("\n$ ").skip(1) {
+                        let (line, shown) = exchange.split_once('\n').unwrap();
+                        let printed = without_measurements(&shell(line).stdout);
+                        assert_eq!(printed, without_measurements(shown), "{name}: {line}");
+                    }
+                }
+                _ => {}
+            }
+        }
+    }
+    assert!(commands >= 18, "only {commands} commands were found");
+}
+
+#[test]
+fn the_commands_in_the_readmes_table_work() {
+    needs!("bash g++ python3");
+    let readme = std::fs::read_to_string(repository("README.md")).unwrap();
+    let rows = readme.lines().filter(|line| line.starts_with('|')).collect::<Vec<_>>().join("\n");
+    let command = Regex::new("`(judge [^`]*)`").unwrap();
+    let lines: Vec<String> = command.captures_iter(&rows).map(|found| found[1].into()).collect();
+    assert!(lines.len() >= 7, "{lines:?}");
+    for line in lines {
+        let sandbox = if line.contains(" init") { Sandbox::new() } else { Sandbox::bundled() };
+        let python = std::fs::read(repository("examples/right/solution.py")).unwrap();
+        sandbox.write("mine.py", python).write("input.txt", "2 2\nAA\nAA\n");
+        sandbox.write("main.cpp", "int main() {}").write("tests/1.in", "2 2\nAA\nAA\n");
+        sandbox.write("tests/1.out", "").write("PACKAGE/problem.yaml", "");
+        for name in ["data/secret/1.in", "data/secret/1.ans", "submissions/accepted/a.py"] {
+            sandbox.write(&format!("PACKAGE/{name}"), "");
+        }
+        sandbox.feed("bash", &line).exits(0);
+    }
+}
+
+#[test]
+fn the_settings_shown_are_read_and_the_flags_named_exist() {
+    let sandbox = Sandbox::new();
+    let help: String = ["run", "stress", "add", "bless"]
+        .map(|command| sandbox.judge(&format!("{command} --help")).stdout)
+        .concat();
+    let flag = Regex::new(r"`(?:judge [^`]*?)?(--[a-z-]+)").unwrap();
+    let mut flags = BTreeSet::new();
+    for (_, page) in pages() {
+        flags.extend(flag.captures_iter(&page).map(|found| found[1].to_string()));
+        for (_, settings) in blocks(&page).iter().filter(|(language, _)| *language == "toml") {
+            let said = sandbox.write("judge.toml", settings).judge("nowhere -c cat");
+            said.exits(2).says("nowhere: can't open it");
+        }
+    }
+    assert!(flags.len() > 20, "{flags:?}");
+    flags
+        .retain(|flag| !help.contains(&format!("{flag} ")) && !help.contains(&format!("{flag}\n")));
+    assert_eq!(flags, BTreeSet::new());
+}
