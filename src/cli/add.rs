@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::context::Context;
 use super::options::{Common, JudgingFlags};
-use super::{Status, bless};
+use super::{ExitStatus, bless};
 use crate::exec::{self, Cancel};
 use crate::files::{self, Blob};
 use crate::model::{Error, Result, text};
@@ -26,7 +26,7 @@ pub(super) struct Args {
     judging: JudgingFlags,
 }
 
-pub(super) fn add(args: &Args, common: &Common, console: &mut Console) -> Result<Status> {
+pub(super) fn add(args: &Args, common: &Common, console: &mut Console) -> Result<ExitStatus> {
     let mut context = Context::new(&[], common, &args.judging, &Cancel::default())?;
     context.refuse_packages()?;
     let case = NewCase::named(&context.settings.cases_folder(), &args.name)?;
@@ -73,7 +73,7 @@ pub(super) fn add(args: &Args, common: &Common, console: &mut Console) -> Result
         console.print(&format!("added {input_path} and {expected_path}\n"));
         console.print(&failure::labelled("expected", &expected.excerpt((5, 1))?));
     }
-    Ok(Status::Passed)
+    Ok(ExitStatus::Passed)
 }
 
 fn given(text: &str, returns: Option<Type>) -> Result<String> {

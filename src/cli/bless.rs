@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::Status;
+use super::ExitStatus;
 use super::context::Context;
 use super::options::{Common, JudgingFlags};
 use crate::engine::{Attempt, Difference, Input, Problem, Start};
@@ -26,7 +26,7 @@ pub(super) struct Args {
     judging: JudgingFlags,
 }
 
-struct Change {
+struct Answer {
     path: PathBuf,
     /// Where the new content waits. Hundreds of large answers would fill the memory.
     staged: tempfile::TempPath,
@@ -34,7 +34,7 @@ struct Change {
     diff: Option<Vec<DiffLine>>,
 }
 
-pub(super) fn bless(args: &Args, common: &Common, console: &mut Console) -> Result<Status> {
+pub(super) fn bless(args: &Args, common: &Common, console: &mut Console) -> Result<ExitStatus> {
     exec::catch_signals();
     let mut context = Context::new(&args.paths, common, &args.judging, &Cancel::default())?;
     context.refuse_packages()?;
@@ -56,7 +56,7 @@ pub(super) fn bless(args: &Args, common: &Common, console: &mut Console) -> Resu
     }
 
     let (mut written, mut rewritten) = (0, 0);
-    for Change { path, staged, diff } in changes.into_iter().flatten() {
+    for Answer { path, staged, diff } in changes.into_iter().flatten() {
         let mut content = std::fs::File::open(&staged)?;
         let name = escape(text::path(&path));
         let said = match diff {
@@ -77,7 +77,7 @@ pub(super) fn bless(args: &Args, common: &Common, console: &mut Console) -> Resu
     }
     let kept = count(total - written - rewritten, "file");
     console.print(&format!("{written} written, {rewritten} rewritten, {kept} left as found\n"));
-    Ok(Status::Passed)
+    Ok(ExitStatus::Passed)
 }
 
 fn change(
@@ -86,7 +86,7 @@ fn change(
     reference: &Program,
     rules: &Rules,
     runner: &mut Runner,
-) -> Result<Option<Change>> {
+) -> Result<Option<Answer>> {
     let verbatim = rules.compare.is_verbatim();
     let input = problem.case_input(case, rules, runner)?;
     let mut new =
@@ -116,7 +116,7 @@ fn change(
     };
     let mut staged = tempfile::NamedTempFile::with_prefix("judge-")?;
     std::io::copy(&mut new.output.reader(0), &mut staged)?;
-    Ok(Some(Change { path, staged: staged.into_temp_path(), diff }))
+    Ok(Some(Answer { path, staged: staged.into_temp_path(), diff }))
 }
 
 /// What the reference answers. Any failure of it is an error.

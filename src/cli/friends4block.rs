@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::Status;
+use super::ExitStatus;
 use crate::model::units::MIB;
 use crate::model::{Error, Result};
 use crate::report::Console;
@@ -16,7 +16,7 @@ pub(super) enum Action {
     Explain,
 }
 
-pub(super) fn play(action: Action, console: &mut Console) -> Result<Status> {
+pub(super) fn play(action: Action, console: &mut Console) -> Result<ExitStatus> {
     let stdin = Path::new("stdin");
     let bytes = files::clean(files::read_stream(std::io::stdin(), stdin, MIB)?)?.to_vec()?;
     let board = friends4block::parse(&String::from_utf8_lossy(&bytes)).map_err(|error| {
@@ -27,5 +27,5 @@ pub(super) fn play(action: Action, console: &mut Console) -> Result<Status> {
         Action::Solve => format!("{}\n", board.play()),
         Action::Explain => friends4block::explain(board),
     });
-    Ok(Status::Passed)
+    Ok(ExitStatus::Passed)
 }

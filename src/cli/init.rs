@@ -4,7 +4,7 @@ use std::path::Path;
 
 use include_dir::{Dir, include_dir};
 
-use super::Status;
+use super::ExitStatus;
 use super::options::Common;
 use crate::config::FILE_NAME;
 use crate::files;
@@ -28,7 +28,7 @@ enum Bundled {
 
 type Content = (std::path::PathBuf, &'static [u8]);
 
-pub(super) fn init(args: &Args, common: &Common, console: &mut Console) -> Result<Status> {
+pub(super) fn init(args: &Args, common: &Common, console: &mut Console) -> Result<ExitStatus> {
     let (settings, next_step) = match args.problem {
         None => (
             include_str!("../config/starter.toml"),
@@ -60,7 +60,7 @@ pub(super) fn init(args: &Args, common: &Common, console: &mut Console) -> Resul
         let more = if args.problem.is_some() { ", examples/" } else { "" };
         console.print(&format!("wrote {FILE_NAME}{more} and cases/\nnext: {next_step}\n"));
     }
-    Ok(Status::Passed)
+    Ok(ExitStatus::Passed)
 }
 
 fn gather(folder: &'static Dir<'static>, root: &Path, contents: &mut Vec<Content>) {

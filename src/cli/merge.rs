@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::options::Common;
 use super::output::OutputFlags;
-use super::{Status, run};
+use super::{ExitStatus, run};
 use crate::files;
 use crate::model::{DetailBudget, Error, FORMAT_VERSION, Result, Run, Shard, text};
 use crate::report::human::{self, Listing};
@@ -21,7 +21,7 @@ pub(super) struct Args {
     output: OutputFlags,
 }
 
-pub(super) fn merge(args: &Args, common: &Common, console: &mut Console) -> Result<Status> {
+pub(super) fn merge(args: &Args, common: &Common, console: &mut Console) -> Result<ExitStatus> {
     let verbosity = args.output.begin(common.verbosity(), console);
     let reports =
         args.reports.iter().map(|path| Ok((path.as_path(), read(path)?))).collect::<Result<_>>();

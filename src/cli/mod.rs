@@ -27,7 +27,7 @@ use crate::report::{self, Console};
 
 /// In rising order of precedence.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Status {
+enum ExitStatus {
     Passed = 0,
     Failed = 1,
     Untrusted = 2,
@@ -48,12 +48,12 @@ pub fn main() -> ExitCode {
     let result = dispatch(cli, &mut console).and_then(|status| console.finish().map(|()| status));
     let status = result.unwrap_or_else(|error| {
         report::complain(&error);
-        Status::Untrusted
+        ExitStatus::Untrusted
     });
     ExitCode::from(exec::caught_signal().map_or(status as u8, |signal| 128 + signal))
 }
 
-fn dispatch(cli: Cli, console: &mut Console) -> Result<Status> {
+fn dispatch(cli: Cli, console: &mut Console) -> Result<ExitStatus> {
     let common = &cli.common;
     match cli.command.unwrap_or(Command::Run(cli.run)) {
         Command::Run(args) => run::run(&args, common, console),
@@ -62,7 +62,7 @@ fn dispatch(cli: Cli, console: &mut Console) -> Result<Status> {
         Command::Merge(args) => merge::merge(&args, common, console),
         Command::Completions { shell } => {
             console.write(|out| out.write_all(&Cli::completions(shell)));
-            Ok(Status::Passed)
+            Ok(ExitStatus::Passed)
         }
         Command::Add(args) => add::add(&args, common, console),
         Command::Bless(args) => bless::bless(&args, common, console),

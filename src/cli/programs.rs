@@ -8,7 +8,7 @@ use crate::model::{Check, Error, ProgramKind, ProgramSpec, Result, Status, Style
 use crate::program::{Built, Program, Unbuilt};
 use crate::report::{self, Verbosity};
 use crate::suite;
-use crate::verify::{Findings, Verifier};
+use crate::verify::{Checklist, Verifier};
 
 #[derive(Debug, Clone, Copy)]
 enum Role {
@@ -92,14 +92,14 @@ impl Context {
         } else {
             Vec::new()
         };
-        self.problem_with(&validators, &mut Findings::default())
+        self.problem_with(&validators, &mut Checklist::default())
     }
 
     /// A package's validator in a language that isn't installed becomes a check that wasn't run.
     pub(super) fn problem_with(
         &mut self,
         validators: &[ProgramSpec],
-        findings: &mut Findings,
+        checklist: &mut Checklist,
     ) -> Result<Problem> {
         let Settings { explain, checkers, interactor, schema, protocol, package, .. } =
             &self.settings;
@@ -133,7 +133,7 @@ impl Context {
                 ),
             ) {
                 (Role::Validator, Err(Unbuilt::Unsupported(error))) if package.is_some() => {
-                    findings.checks.push(Check::new(spec.label(), Status::Skipped, error))
+                    checklist.checks.push(Check::new(spec.label(), Status::Skipped, error))
                 }
                 (_, Err(unbuilt)) => {
                     return Err(unbuilt.into_error(&format!("{role:?}").to_lowercase(), spec));
@@ -152,7 +152,7 @@ impl Context {
         if self.settings.time_inference().is_none() {
             return Ok(false);
         }
-        let (problem, mut findings) = (self.problem()?, Findings::default());
+        let (problem, mut checklist) = (self.problem()?, Checklist::default());
         let cases = suite::discover_package(
             &self.settings.cases_folder(),
             std::slice::from_ref(&self.settings.folder),
@@ -170,12 +170,12 @@ impl Context {
             cases,
             pool,
             listener: &listener,
-            findings: &mut findings,
+            checklist: &mut checklist,
         }
         .settle_time_limit()?;
         spinner.finish_and_clear();
         if self.verbosity != Verbosity::Quiet {
-            findings.notes.iter().for_each(|note| report::prompt(&escape(note)));
+            checklist.notes.iter().for_each(|note| report::prompt(&escape(note)));
         }
         Ok(true)
     }

@@ -8,7 +8,7 @@ use super::last_failures::LastFailures;
 use super::options::{self, Common, JudgingFlags, SolutionFlags};
 use super::output::OutputFlags;
 use super::selection::SelectionFlags;
-use super::{Status, watch};
+use super::{ExitStatus, watch};
 use crate::engine::{self, Batch, Failure, Until};
 use crate::exec::{self, Cancel};
 use crate::model::units::millis;
@@ -47,7 +47,7 @@ impl Args {
     }
 }
 
-pub(super) fn run(args: &Args, common: &Common, console: &mut Console) -> Result<Status> {
+pub(super) fn run(args: &Args, common: &Common, console: &mut Console) -> Result<ExitStatus> {
     exec::catch_signals();
     if args.watch {
         return watch::watch(args, common, console);
@@ -62,7 +62,7 @@ pub(super) fn finish(
     output: &OutputFlags,
     common: &Common,
     console: &mut Console,
-) -> Result<Status> {
+) -> Result<ExitStatus> {
     if let Some(error) = &run.error {
         report::complain(error);
     } else if run.cases.is_empty() {
@@ -72,10 +72,10 @@ pub(super) fn finish(
     let is_unjudged =
         run.error.is_some() || run.cases.iter().any(|case| case.verdict == Verdict::Je);
     Ok(match run.summary {
-        _ if is_unjudged || run.interrupted => Status::Untrusted,
-        summary if summary.failed > 0 => Status::Failed,
-        summary if summary.passed > 0 && summary.passed == summary.total => Status::Passed,
-        _ => Status::Untrusted,
+        _ if is_unjudged || run.interrupted => ExitStatus::Untrusted,
+        summary if summary.failed > 0 => ExitStatus::Failed,
+        summary if summary.passed > 0 && summary.passed == summary.total => ExitStatus::Passed,
+        _ => ExitStatus::Untrusted,
     })
 }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use super::Status;
+use super::ExitStatus;
 use super::context::Context;
 use super::options::{self, Common, JudgingFlags, SolutionFlags};
 use crate::engine::{Evidence, Problem, Start};
@@ -15,7 +15,7 @@ use crate::model::{Error, FORMAT_VERSION, Result, Verdict};
 use crate::program::Unbuilt;
 use crate::report::stress::{StressFailure, StressReport};
 use crate::report::{self, Console, Verbosity, failure, human};
-use crate::stress::{Find, Found, Progress, Stress, Trial};
+use crate::stress::{Counterexample, Find, Progress, Stress, Trial};
 use crate::suite::{Case, NewCase};
 
 #[derive(clap::Args)]
@@ -52,7 +52,7 @@ enum Format {
     Json,
 }
 
-pub(super) fn stress(args: &Args, common: &Common, console: &mut Console) -> Result<Status> {
+pub(super) fn stress(args: &Args, common: &Common, console: &mut Console) -> Result<ExitStatus> {
     exec::catch_signals();
     let mut context =
         Context::new(args.path.as_slice(), common, &args.judging, &Cancel::default())?;
@@ -122,7 +122,7 @@ pub(super) fn stress(args: &Args, common: &Common, console: &mut Console) -> Res
     let (tried, found) = stress.run(&mut context.pool)?;
     spinner.finish_and_clear();
 
-    let describe = |Found { find, standing, first_bytes }: Found| {
+    let describe = |Counterexample { find, standing, first_bytes }: Counterexample| {
         let evidence = Evidence {
             program: &solution,
             input: &find.input,
@@ -168,7 +168,7 @@ pub(super) fn stress(args: &Args, common: &Common, console: &mut Console) -> Res
         Format::Human => console.print(&report.human(&command(args, common, &context, seed))),
         Format::Json => console.write(|out| report::json(&report, out)),
     }
-    Ok(if report.failure.is_some() { Status::Failed } else { Status::Passed })
+    Ok(if report.failure.is_some() { ExitStatus::Failed } else { ExitStatus::Passed })
 }
 
 fn report_build_failure(
@@ -177,17 +177,17 @@ fn report_build_failure(
     context: &Context,
     message: String,
     console: &mut Console,
-) -> Result<Status> {
+) -> Result<ExitStatus> {
     if args.format == Format::Human {
         console.print(&format!(
             "{}{}\n",
             failure::heading(Verdict::Ce, &context.solution()?.label()),
             escape_lines(&message)
         ));
-        return Ok(Status::Failed);
+        return Ok(ExitStatus::Failed);
     }
     console.write(|out| report::json(&StressReport::unbuilt(seed, message), out));
-    Ok(Status::Failed)
+    Ok(ExitStatus::Failed)
 }
 
 /// The case that holds the input, and whether it was there already.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Status;
+use super::ExitStatus;
 use super::context::Context;
 use super::options::{self, Common, JudgingFlags};
 use super::output::OutputFlags;
@@ -11,7 +11,7 @@ use crate::exec::{self, Cancel};
 use crate::model::text::{self, escape, shell_word};
 use crate::model::{self, Check, Error, Result, Verification};
 use crate::report::{self, Console, Format, Subject, Verbosity};
-use crate::verify::{Findings, Verifier};
+use crate::verify::{Checklist, Verifier};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -23,7 +23,7 @@ pub(super) struct Args {
     output: OutputFlags,
 }
 
-pub(super) fn verify(args: &Args, common: &Common, console: &mut Console) -> Result<Status> {
+pub(super) fn verify(args: &Args, common: &Common, console: &mut Console) -> Result<ExitStatus> {
     if args.output.uses(Format::Html) {
         return Err(Error::new("verify has no HTML report", "use json, junit or markdown"));
     }
@@ -31,13 +31,13 @@ pub(super) fn verify(args: &Args, common: &Common, console: &mut Console) -> Res
     args.output.begin(common.verbosity(), console);
     let top = crate::files::absolute(args.path.as_deref().unwrap_or(Path::new(".")));
     let packages = if common.config.is_some() { Vec::new() } else { config::packages_under(&top) };
-    let mut all = Findings::default();
+    let mut all = Checklist::default();
     if packages.is_empty() {
         all = verify_one(args.path.as_slice(), "", args, common);
     }
     for package in packages.iter().take_while(|_| exec::caught_signal().is_none()) {
         let name = package.strip_prefix(&top).unwrap_or(package).to_string_lossy();
-        let Findings { checks, notes } =
+        let Checklist { checks, notes } =
             verify_one(std::slice::from_ref(package), &name, args, common);
         all.checks.extend(
             checks
@@ -52,24 +52,24 @@ pub(super) fn verify(args: &Args, common: &Common, console: &mut Console) -> Res
     let has =
         |status: model::Status| verification.checks.iter().any(|check| check.status == status);
     Ok(match () {
-        () if has(model::Status::Error) => Status::Untrusted,
-        () if has(model::Status::Failed) => Status::Failed,
-        () if has(model::Status::Passed) => Status::Passed,
-        () => Status::Untrusted,
+        () if has(model::Status::Error) => ExitStatus::Untrusted,
+        () if has(model::Status::Failed) => ExitStatus::Failed,
+        () if has(model::Status::Passed) => ExitStatus::Passed,
+        () => ExitStatus::Untrusted,
     })
 }
 
 /// `name` is that of a package among several. A suite that can't be checked is one failed check.
-fn verify_one(paths: &[PathBuf], name: &str, args: &Args, common: &Common) -> Findings {
+fn verify_one(paths: &[PathBuf], name: &str, args: &Args, common: &Common) -> Checklist {
     let spinner = report::progress_bar(None, common.verbosity() != Verbosity::Quiet);
     let listener = |step: &str| spinner.set_message(escape(format!("checking {name} {step}")));
-    let mut findings = Findings::default();
+    let mut checklist = Checklist::default();
     let mut check = || {
         let mut context = Context::new(paths, common, &args.judging, &Cancel::default())?;
         context.verbosity = Verbosity::Quiet;
         let cases = context.cases()?;
         listener("the validators and checkers");
-        let problem = context.problem_with(&context.settings.validators.clone(), &mut findings)?;
+        let problem = context.problem_with(&context.settings.validators.clone(), &mut checklist)?;
         let words = [
             paths.iter().map(|path| text::relative(path).into()).collect(),
             args.judging.words(),
@@ -88,14 +88,14 @@ fn verify_one(paths: &[PathBuf], name: &str, args: &Args, common: &Common) -> Fi
             cases,
             pool,
             listener: &listener,
-            findings: &mut findings,
+            checklist: &mut checklist,
         };
         verifier.run(!name.is_empty(), &close_hole)
     };
     if let Err(error) = check()
         && exec::caught_signal().is_none()
     {
-        findings.checks.push(Check::new("suite", model::Status::Error, error));
+        checklist.checks.push(Check::new("suite", model::Status::Error, error));
     }
-    findings
+    checklist
 }

@@ -10,7 +10,7 @@ use notify::event::{AccessKind, AccessMode, EventKind, ModifyKind};
 use notify::{RecursiveMode, Watcher};
 
 use super::options::Common;
-use super::{Status, run};
+use super::{ExitStatus, run};
 use crate::config::FILE_NAME;
 use crate::exec::{Cancel, caught_signal};
 use crate::model::{Error, ProgramKind, Result};
@@ -28,7 +28,11 @@ struct Watched {
     reports: Vec<PathBuf>,
 }
 
-pub(super) fn watch(args: &run::Args, common: &Common, console: &mut Console) -> Result<Status> {
+pub(super) fn watch(
+    args: &run::Args,
+    common: &Common,
+    console: &mut Console,
+) -> Result<ExitStatus> {
     let changes = Arc::new(AtomicUsize::new(0));
     let mut watched = Watched {
         reports: args.output.files().map(Path::to_path_buf).collect(),
@@ -59,7 +63,7 @@ pub(super) fn watch(args: &run::Args, common: &Common, console: &mut Console) ->
             report::prompt("\n── changed; grading again ──");
         }
     }
-    Ok(Status::Untrusted)
+    Ok(ExitStatus::Untrusted)
 }
 
 impl Watched {

@@ -36,7 +36,7 @@ pub(super) struct ToolFiles {
 }
 
 /// What a checker or an interactor made of a solution.
-pub(super) struct Word {
+pub(super) struct Reply {
     /// `None` accepts.
     pub failure: Option<Failure>,
     pub said: String,
@@ -75,14 +75,14 @@ impl ToolFiles {
     }
 
     /// `role` is "checker" or "interactor"; `printed` is its stdout, if the solution didn't get that.
-    pub(super) fn word(
+    pub(super) fn reply(
         &self,
         role: &str,
         protocol: Protocol,
         (outcome, limits): (&Outcome, &Limits),
         stderr: &Log,
         printed: &Blob,
-    ) -> Result<Word> {
+    ) -> Result<Reply> {
         let mut said = Vec::new();
         for name in ["judgemessage.txt", "judgeerror.txt", "teammessage.txt"]
             .into_iter()
@@ -134,7 +134,7 @@ impl ToolFiles {
             }
             (_, _, exit) => broken(format!("failed ({exit}){last_words}")),
         };
-        Ok(Word { failure, said })
+        Ok(Reply { failure, said })
     }
 }
 
@@ -172,21 +172,21 @@ impl Problem {
                     start,
                     runner,
                 )?;
-                let word = files.word(
+                let reply = files.reply(
                     "checker",
                     self.protocol,
                     (&ran.outcome, &limits),
                     &checker.translate(&ran.stderr),
                     &ran.output,
                 )?;
-                Ok::<_, crate::model::Error>((word, ran.is_warm))
+                Ok::<_, crate::model::Error>((reply, ran.is_warm))
             };
             // A warm run has no stderr, so only its yes is taken.
-            let word = match run(Start::Warm)? {
-                (Word { failure: Some(_), .. }, true) => run(Start::Fresh)?.0,
-                (word, _) => word,
+            let reply = match run(Start::Warm)? {
+                (Reply { failure: Some(_), .. }, true) => run(Start::Fresh)?.0,
+                (reply, _) => reply,
             };
-            (attempt.failure, attempt.feedback) = (word.failure, word.said);
+            (attempt.failure, attempt.feedback) = (reply.failure, reply.said);
             if attempt.failure.is_some() {
                 break;
             }

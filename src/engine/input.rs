@@ -96,13 +96,13 @@ impl Problem {
             )
             .at(file));
         }
-        let reading = self
+        let parsed = self
             .schema
             .read(&files::clean_bytes(content.to_vec()?)?, may_have_answer)
             .map_err(|fault| {
                 Error::new(fault.cause, "correct the input, or its [[input]] declaration")
                     .at_line(file, fault.line)
             })?;
-        Ok((Input { text: reading.plain.into(), values: reading.values }, reading.answer))
+        Ok((Input { text: parsed.plain.into(), values: parsed.values }, parsed.answer))
     }
 }

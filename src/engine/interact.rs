@@ -43,7 +43,7 @@ impl Problem {
             transcript,
         } = runner.converse(&jobs[0], &jobs[1], accepting(self.protocol))?;
 
-        let word = files.word(
+        let reply = files.reply(
             "interactor",
             self.protocol,
             (&theirs.0, &limits),
@@ -58,7 +58,7 @@ impl Problem {
         let failure = if runner.is_cancelled() {
             Some(Failure::skipped())
         } else {
-            verdict::of_dialogue(ending, word.failure, interactor_ended_first)
+            verdict::of_dialogue(ending, reply.failure, interactor_ended_first)
         };
         // Copied, since the checker's files take the same names.
         let output = files::read_stream(
@@ -71,7 +71,7 @@ impl Problem {
             output,
             stderr,
             failure,
-            feedback: word.said,
+            feedback: reply.said,
             transcript: Some(transcript),
             ..Attempt::default()
         })

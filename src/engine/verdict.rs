@@ -45,7 +45,7 @@ pub(super) fn of_process(
     Some(Failure { verdict, message })
 }
 
-/// From how the solution ended, and from the interactor's word. A solution often crashes or hangs only
+/// From how the solution ended, and from the interactor's reply. A solution often crashes or hangs only
 /// because the interactor has rejected it and left.
 pub(super) fn of_dialogue(
     solution: Option<Failure>,

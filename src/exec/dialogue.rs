@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags};
 
-use super::runner::{HelperHandle, PATIENCE};
+use super::cancel::PATIENCE;
+use super::handle::HelperHandle;
 use super::{Exit, Job, Log, Outcome, Partner, Runner, Stop, sys};
 use crate::model::Result;
 

@@ -6,6 +6,7 @@
 mod cancel;
 mod census;
 mod dialogue;
+mod handle;
 pub(crate) mod helper;
 mod link;
 mod resident;

@@ -5,11 +5,12 @@ use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
-use super::runner::{HelperHandle, PATIENCE};
+use super::cancel::PATIENCE;
+use super::handle::HelperHandle;
 use super::{Job, caught_signal, sys};
 use crate::model::{Limits, Result};
 
-/// Its helper holds it to the job's memory limit all along, and ends it when this is dropped.
+/// The job's memory limit applies for as long as the process lives. Dropping this ends the process.
 pub(super) struct Resident {
     _helper: HelperHandle,
     requests: PipeWriter,

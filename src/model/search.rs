@@ -20,7 +20,7 @@ impl Tally {
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Standing {
+pub(crate) enum Minimality {
     /// No single row, column or element can go.
     Minimal,
     /// Shrinking ran out of time, or was interrupted.

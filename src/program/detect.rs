@@ -28,7 +28,7 @@ pub(super) struct Definition {
 
 /// What a file's text says about it.
 #[derive(Debug, Default)]
-pub(super) struct Traits {
+pub(super) struct SourceFacts {
     /// The one that fits the declaration best, and whether it takes the declared number of arguments.
     pub definition: Option<Definition>,
     pub fits: bool,
@@ -39,7 +39,7 @@ pub(super) struct Traits {
     is_unused: bool,
 }
 
-impl Traits {
+impl SourceFacts {
     pub(super) fn is_function(&self) -> bool {
         match &self.definition {
             // A helper of that name that prints its answer belongs to a stdin program.
@@ -83,7 +83,7 @@ impl Patterns {
         self.dormant.is_some()
     }
 
-    pub(super) fn examine(&self, outline: &Outline, name: &str, arity: usize) -> Traits {
+    pub(super) fn examine(&self, outline: &Outline, name: &str, arity: usize) -> SourceFacts {
         let code = &outline.code;
         let compile = |pattern: &String| {
             regex(
@@ -119,7 +119,7 @@ impl Patterns {
         };
         let is_unused =
             definition.is_some() && compile(&r"\b{name}\b".into()).find_iter(code).count() == 1;
-        Traits {
+        SourceFacts {
             fits: definition.as_ref().is_some_and(|definition| definition.accepts(arity)),
             definition,
             reads_stdin: compile(&self.reads_stdin).is_match(code),

@@ -3,25 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use include_dir::{Dir, include_dir};
 use serde::Deserialize;
 
 use super::detect::{Definition, Patterns};
+use super::embedded::file;
 use super::language::{Language, Retry};
 use super::recipe::Recipe;
 use super::source::{Outline, Source};
 use super::template::Values;
 use crate::schema::{Base, Function, Schema, Type};
-
-static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/program/drivers");
-
-pub(super) fn file(name: &str) -> String {
-    FILES
-        .get_file(name)
-        .and_then(|file| file.contents_utf8())
-        .expect("the table names embedded files")
-        .into()
-}
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default)]
@@ -74,7 +64,7 @@ impl Driver {
     }
 
     fn per_input(&self, schema: &Schema, template: &str, labels: &[String]) -> Vec<String> {
-        let fill = |(index, input): (usize, &crate::schema::Input)| {
+        let fill = |(index, input): (usize, &crate::schema::Parameter)| {
             let mut values = Values::default();
             values.set("index", index.to_string());
             values.set("input", &input.name);

@@ -43,11 +43,11 @@ pub(super) fn build(
     };
     let source = Source::read(path)?;
     let outline = source.outline();
-    let traits = driver.patterns.examine(&outline, &function.name, schema.inputs.len());
+    let facts = driver.patterns.examine(&outline, &function.name, schema.inputs.len());
     let wanted = format!("the judge calls: {}", driver.signature(schema, function));
     let mut hints = Vec::new();
-    if !style.map_or_else(|| traits.is_function(), |style| style == Style::Function) {
-        if !traits.reads_stdin && style.is_none() {
+    if !style.map_or_else(|| facts.is_function(), |style| style == Style::Function) {
+        if !facts.reads_stdin && style.is_none() {
             hints.push(format!("this file ran as a stdin program, but doesn't seem to read stdin. To grade a function,\n{wanted}"));
         }
         return Ok(Program {
@@ -57,18 +57,18 @@ pub(super) fn build(
     }
 
     let name = &function.name;
-    let built = match &traits.definition {
-        Some(definition) if traits.fits || style.is_some() => {
+    let built = match &facts.definition {
+        Some(definition) if facts.fits || style.is_some() => {
             let mut recipe =
                 driver.recipe(language, source, &outline, definition, schema, function);
-            if traits.reads_stdin && language.server.is_empty() && driver.patterns.runs_on_load() {
+            if facts.reads_stdin && language.server.is_empty() && driver.patterns.runs_on_load() {
                 // Only a forking server can give each run a stdin of its own.
                 recipe.language.server.clear();
             }
             recipe
                 .language
                 .env
-                .extend(traits.reads_stdin.then(|| ("JUDGE_READS_STDIN".into(), "1".into())));
+                .extend(facts.reads_stdin.then(|| ("JUDGE_READS_STDIN".into(), "1".into())));
             build(recipe)
         }
         Some(_) => Err(Unbuilt::Rejected(format!(
@@ -84,7 +84,7 @@ pub(super) fn build(
     };
     let program = match built {
         // Its `solution` was a helper with other types, then.
-        Err(Unbuilt::Rejected(_)) if traits.reads_stdin && style.is_none() && traits.fits => {
+        Err(Unbuilt::Rejected(_)) if facts.reads_stdin && style.is_none() && facts.fits => {
             return build(as_stdin()?);
         }
         Err(Unbuilt::Rejected(message)) => {
@@ -92,8 +92,8 @@ pub(super) fn build(
         }
         other => other?,
     };
-    let could_be_either = traits.reads_stdin && style.is_none();
-    if traits.calls_itself {
+    let could_be_either = facts.reads_stdin && style.is_none();
+    if facts.calls_itself {
         hints.push(format!("the file calls {name}(...) itself as it loads, so globals may be dirty by the judge's call.\nRemove that call, or reset the globals inside the function."));
     }
 

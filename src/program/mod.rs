@@ -6,6 +6,7 @@ mod cache;
 mod dependencies;
 mod detect;
 mod driver;
+mod embedded;
 mod folder;
 mod function;
 mod language;

@@ -42,7 +42,7 @@ impl Recipe {
                     language
                         .server_files
                         .iter()
-                        .map(|name| (name.clone(), super::driver::file(name))),
+                        .map(|name| (name.clone(), super::embedded::file(name))),
                 )
                 .collect(),
             copies: Vec::new(),

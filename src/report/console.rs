@@ -2,7 +2,7 @@
 
 use std::io::{self, BufWriter, Write};
 
-use super::github::{defuse, in_actions};
+use super::actions::{defuse, in_actions};
 use super::style::{BAD, WARN, paint};
 use crate::model::text::escape_lines;
 use crate::model::{Error, Result};

@@ -1,4 +1,4 @@
-//! GitHub Actions: annotations, and keeping other text from being read as workflow commands.
+//! GitHub Actions: annotations on the files of failing cases.
 
 use std::path::Path;
 
@@ -10,32 +10,6 @@ use crate::model::text::boundary;
 /// GitHub shows this many of each kind for a step, and this much of each.
 const MOST_SHOWN: usize = 10;
 const LONGEST: usize = 4000;
-
-pub(crate) fn in_actions() -> bool {
-    std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
-}
-
-/// The runner takes `::` after any indentation, and `##[` anywhere, for the start of a command.
-pub(super) fn defuse(text: &str) -> String {
-    let line = |line: &str| match anstream::adapter::strip_str(line)
-        .to_string()
-        .trim_start()
-        .starts_with("::")
-    {
-        true => line.replacen(':', "\\x3a", 1),
-        false => line.into(),
-    };
-    let text = if text.contains(':') {
-        text.split_inclusive('\n').map(line).collect()
-    } else {
-        text.to_string()
-    };
-    // Colour codes may stand between the characters, and be removed later.
-    match anstream::adapter::strip_str(&text).to_string().contains("##[") {
-        true => anstream::adapter::strip_str(&text).to_string().replace("##[", "##\\x5b"),
-        false => text,
-    }
-}
 
 pub(crate) fn annotations(subject: Subject) -> String {
     let sheet = Sheet::of(subject);

@@ -1,5 +1,6 @@
 //! Shows results, to people and to programs. Every format is rendered from the saved result alone.
 
+mod actions;
 mod console;
 pub(crate) mod failure;
 mod github;
@@ -16,8 +17,9 @@ mod verification;
 use std::io::{self, Write};
 use std::path::Path;
 
+pub(crate) use actions::in_actions;
 pub(crate) use console::{Console, complain, prompt, warn};
-pub(crate) use github::{annotations, in_actions};
+pub(crate) use github::annotations;
 pub(crate) use live::{Live, progress_bar};
 use sheet::Sheet;
 

@@ -1,6 +1,6 @@
 //! A run or a verification as a list of tests, which is all that the CI formats need.
 
-use super::github::defuse;
+use super::actions::defuse;
 use super::{Subject, failure, human, verification};
 use crate::model::text::{escape, escape_lines};
 use crate::model::units::{show_bytes, show_millis};

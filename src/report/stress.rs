@@ -6,7 +6,7 @@ use super::failure;
 use super::style::{BAD, DIM, GOOD, WARN, paint};
 use crate::model::text::{count, escape, escape_lines};
 use crate::model::units::{show_bytes, show_millis};
-use crate::model::{Detail, FORMAT_VERSION, Standing, Tally, Verdict};
+use crate::model::{Detail, FORMAT_VERSION, Minimality, Tally, Verdict};
 
 #[derive(Serialize)]
 pub(crate) struct StressReport {
@@ -26,7 +26,7 @@ pub(crate) struct StressFailure {
     pub expected: String,
     pub actual: String,
     pub message: String,
-    pub standing: Standing,
+    pub standing: Minimality,
     /// The case file that holds this input, after `--save`.
     pub saved: Option<String>,
     #[serde(skip)]
@@ -42,7 +42,7 @@ impl StressReport {
     pub(crate) fn unbuilt(seed: u64, message: String) -> Self {
         let (input, expected, actual, saved, was_saved_before, first_bytes, detail) =
             Default::default();
-        let (verdict, standing) = (Verdict::Ce, Standing::Minimal);
+        let (verdict, standing) = (Verdict::Ce, Minimality::Minimal);
         let failure = Some(StressFailure {
             verdict,
             input,
@@ -89,18 +89,18 @@ impl StressReport {
             );
         };
         let title = match found.standing {
-            Standing::Minimal => "minimal input",
-            Standing::Unfinished => "smallest input so far; shrinking was cut short",
-            Standing::SmallestFound => {
+            Minimality::Minimal => "minimal input",
+            Minimality::Unfinished => "smallest input so far; shrinking was cut short",
+            Minimality::SmallestFound => {
                 "smallest input found; shrinking needs declared inputs or a validator"
             }
-            Standing::Flaky => "flaky",
+            Minimality::Flaky => "flaky",
         };
         let mut text = failure::heading(found.verdict, title)
             + &escape_lines(&found.message)
             + "\n"
             + &failure::detail(&found.detail);
-        if found.standing == Standing::Flaky {
+        if found.standing == Minimality::Flaky {
             text += &paint(
                 WARN,
                 "This didn't fail every time in a fresh process. Look for randomness, uninitialised memory or a close limit.\n",

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::declare::whole_range;
-use super::{Bound, Extent, Input, Schema, Value};
+use super::{Bound, Extent, Parameter, Schema, Value};
 use crate::model::text::count;
 
 pub(super) struct Violation {
@@ -27,7 +27,7 @@ impl Schema {
 
 struct Checker<'a> {
     schema: &'a Schema,
-    input: &'a Input,
+    input: &'a Parameter,
     earlier: &'a [Value],
     /// After a complaint, still that of the item at fault.
     path: Vec<usize>,

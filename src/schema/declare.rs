@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::{Alphabet, Base, Bound, Extent, Function, Input, Schema, Type, Value};
+use super::{Alphabet, Base, Bound, Extent, Function, Parameter, Schema, Type, Value};
 use crate::model::text::count;
 
 #[derive(Deserialize)]
@@ -66,7 +66,7 @@ impl Schema {
         Ok(())
     }
 
-    fn input(&self, table: InputTable) -> Checked<Input> {
+    fn input(&self, table: InputTable) -> Checked<Parameter> {
         let InputTable { name, ty, size, range, alphabet, distinct, sorted } = table;
         if self.inputs.iter().any(|earlier| earlier.name == name) {
             return Err("an earlier input has the same name".into());
@@ -100,7 +100,7 @@ impl Schema {
             }
         };
         let range = range.map(|bounds| self.pair(&bounds, ty.base)).transpose()?;
-        let input = Input {
+        let input = Parameter {
             name,
             ty,
             sizes,
@@ -209,7 +209,7 @@ impl Schema {
     }
 
     /// At most how many different items there are at this level of an input, if that is known.
-    fn variety(&self, input: &Input, level: usize) -> Option<f64> {
+    fn variety(&self, input: &Parameter, level: usize) -> Option<f64> {
         if let Some(extent) = input.sizes.get(level) {
             let (each, (least, most)) = (self.variety(input, level + 1)?, self.length_span(extent));
             return (most < 64)

@@ -19,7 +19,7 @@ pub(crate) const LARGEST_TEXT: u64 = 64 * MIB;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Schema {
-    pub inputs: Vec<Input>,
+    pub inputs: Vec<Parameter>,
     pub function: Option<Function>,
 }
 
@@ -29,8 +29,9 @@ pub(crate) struct Function {
     pub returns: Type,
 }
 
+/// One `[[input]]` of the settings.
 #[derive(Debug, Clone)]
-pub(crate) struct Input {
+pub(crate) struct Parameter {
     pub name: String,
     pub ty: Type,
     /// One for each dimension, outermost first.
@@ -70,7 +71,7 @@ pub(crate) struct Fault {
 }
 
 #[derive(Debug)]
-pub(crate) struct Reading {
+pub(crate) struct Parsed {
     pub values: Vec<Value>,
     /// What a stdin program gets.
     pub plain: String,
@@ -101,7 +102,7 @@ impl Extent {
 
 impl Schema {
     /// Reads plain text, a row of literals, or a literal per line, and checks every rule.
-    pub(crate) fn read(&self, bytes: &[u8], may_have_answer: bool) -> Result<Reading, Fault> {
+    pub(crate) fn read(&self, bytes: &[u8], may_have_answer: bool) -> Result<Parsed, Fault> {
         let text = str::from_utf8(bytes).map_err(|error| Fault {
             line: 1 + memchr::memchr_iter(b'\n', &bytes[..error.valid_up_to()]).count(),
             cause: "the text isn't UTF-8".into(),
@@ -125,7 +126,7 @@ impl Schema {
         } else {
             format!("{}\n", text.trim())
         };
-        Ok(Reading { values, plain, answer })
+        Ok(Parsed { values, plain, answer })
     }
 
     /// Values of the right number and types, and the line of each.

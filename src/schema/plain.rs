@@ -1,10 +1,10 @@
 //! Plain text, as a stdin program reads it.
 
-use super::{Base, Extent, Fault, Input, Reading, Schema, Value};
+use super::{Base, Extent, Fault, Parameter, Parsed, Schema, Value};
 use crate::model::text::brief;
 
 /// Whether a string of this input is always one word, and so can share a line.
-fn is_word(schema: &Schema, input: &Input) -> bool {
+fn is_word(schema: &Schema, input: &Parameter) -> bool {
     let has_no_blanks = input
         .alphabet
         .as_ref()
@@ -32,7 +32,7 @@ pub(super) fn write(schema: &Schema, values: &[Value]) -> String {
     text
 }
 
-fn write_item(input: &Input, value: &Value, level: usize, text: &mut String) {
+fn write_item(input: &Parameter, value: &Value, level: usize, text: &mut String) {
     if let Value::List(items) = value {
         if has_length_line(&input.sizes[level]) {
             *text += &format!("{}\n", items.len());
@@ -46,7 +46,7 @@ fn write_item(input: &Input, value: &Value, level: usize, text: &mut String) {
 }
 
 /// A string that may hold blanks has a line to itself, but a file may let it share one where it holds none.
-pub(super) fn read(schema: &Schema, text: &str) -> Result<Reading, Fault> {
+pub(super) fn read(schema: &Schema, text: &str) -> Result<Parsed, Fault> {
     let attempt = |strings_are_words: bool| {
         let lines = text.lines().collect();
         Reader {
@@ -85,7 +85,7 @@ struct Reader<'a> {
 }
 
 impl<'a> Reader<'a> {
-    fn all(mut self) -> Result<Reading, Fault> {
+    fn all(mut self) -> Result<Parsed, Fault> {
         for (index, input) in self.schema.inputs.iter().enumerate() {
             self.starts.clear();
             let value = if input.ty.depth == 0 {
@@ -107,7 +107,7 @@ impl<'a> Reader<'a> {
             Some(extra) => {
                 Err(self.fault(format!("`{}` follows the last input", brief(extra, 20))))
             }
-            None => Ok(Reading { values: self.values, plain: self.tidy, answer: None }),
+            None => Ok(Parsed { values: self.values, plain: self.tidy, answer: None }),
         }
     }
 
@@ -115,7 +115,7 @@ impl<'a> Reader<'a> {
         Fault { line: self.next.max(1), cause }
     }
 
-    fn missing(&self, input: &Input) -> Fault {
+    fn missing(&self, input: &Parameter) -> Fault {
         Fault { line: self.lines.len() + 1, cause: format!("the text ends before {}", input.name) }
     }
 
@@ -148,7 +148,7 @@ impl<'a> Reader<'a> {
         Some(self.keep(if trim { line.trim() } else { line }))
     }
 
-    fn word(&self, input: &Input, word: &str) -> Result<Value, Fault> {
+    fn word(&self, input: &Parameter, word: &str) -> Result<Value, Fault> {
         let base = input.ty.base;
         base.read(word).ok_or_else(|| {
             self.fault(format!(
@@ -160,7 +160,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    fn scalar(&mut self, input: &Input) -> Result<Value, Fault> {
+    fn scalar(&mut self, input: &Parameter) -> Result<Value, Fault> {
         if !self.strings_are_words && !is_word(self.schema, input) {
             return match std::mem::take(&mut self.open) {
                 "" => self.string(input),
@@ -175,7 +175,7 @@ impl<'a> Reader<'a> {
         self.word(input, word)
     }
 
-    fn string(&mut self, input: &Input) -> Result<Value, Fault> {
+    fn string(&mut self, input: &Parameter) -> Result<Value, Fault> {
         let may_be_empty = input.sizes[input.ty.depth].resolve(&self.values).0 <= 0;
         let may_hold_blanks = input
             .alphabet
@@ -190,7 +190,7 @@ impl<'a> Reader<'a> {
     }
 
     /// A list, or a string in one. Lengths are left to the check, which words them better.
-    fn item(&mut self, input: &Input) -> Result<Value, Fault> {
+    fn item(&mut self, input: &Parameter) -> Result<Value, Fault> {
         let level = self.path.len();
         if level == input.ty.depth {
             let value = self.string(input)?;
@@ -224,7 +224,7 @@ impl<'a> Reader<'a> {
         Ok(Value::List(items))
     }
 
-    fn numbers(&mut self, input: &Input, wanted: usize) -> Result<Vec<Value>, Fault> {
+    fn numbers(&mut self, input: &Parameter, wanted: usize) -> Result<Vec<Value>, Fault> {
         let is_blank = self.lines.get(self.next).is_some_and(|line| line.trim().is_empty());
         let line = match wanted {
             0 if is_blank => self.any_line(true),
@@ -235,7 +235,7 @@ impl<'a> Reader<'a> {
         line.unwrap_or_default().split_whitespace().map(|word| self.word(input, word)).collect()
     }
 
-    fn rows(&mut self, input: &Input, wanted: usize) -> Result<Vec<Value>, Fault> {
+    fn rows(&mut self, input: &Parameter, wanted: usize) -> Result<Vec<Value>, Fault> {
         // Lines after the last input are counted as its rows.
         let takes_the_rest =
             self.path.is_empty() && self.values.len() + 1 == self.schema.inputs.len();

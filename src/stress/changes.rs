@@ -8,7 +8,7 @@ use crate::schema::{Base, Schema, Value};
 /// An input that still has this many cells after the large deletions is left at that.
 pub(super) const HUGE: usize = 5000;
 
-pub(super) enum Change {
+pub(super) enum ShrinkStep {
     Delete {
         axis: Axis,
         starts: [usize; 2],
@@ -34,7 +34,7 @@ pub(super) enum Change {
 }
 
 /// Large slices first; the last are all the single rows, columns and elements.
-pub(super) fn deletions(schema: &Schema, draft: &Draft) -> Vec<Change> {
+pub(super) fn deletions(schema: &Schema, draft: &Draft) -> Vec<ShrinkStep> {
     let mut changes = Vec::new();
     for (axis, len) in edit::axes(schema, draft) {
         let mut counts: Vec<usize> = std::iter::successors(Some(len), |count| Some(count / 2))
@@ -45,20 +45,20 @@ pub(super) fn deletions(schema: &Schema, draft: &Draft) -> Vec<Change> {
         counts.retain(|count| count * HUGE / 50 >= len || draft.cells() <= HUGE);
         for count in counts {
             let starts = (0..=len - count).rev().step_by(if count <= 2 { 1 } else { count });
-            changes.extend(starts.map(|start| Change::Delete {
+            changes.extend(starts.map(|start| ShrinkStep::Delete {
                 axis: axis.clone(),
                 starts: [start; 2],
                 count,
             }));
         }
         let Axis::Named(named) = axis else { continue };
-        let uses = |input: &crate::schema::Input| {
+        let uses = |input: &crate::schema::Parameter| {
             input.sizes.iter().filter(|extent| edit::is_named(extent, named)).count()
         };
         if len <= 10 && schema.inputs.iter().any(|input| uses(input) > 1) {
             let pairs = (0..len).flat_map(|row| (0..len).map(move |column| [row, column]));
             changes.extend(
-                pairs.filter(|[row, column]| row != column).map(|starts| Change::Delete {
+                pairs.filter(|[row, column]| row != column).map(|starts| ShrinkStep::Delete {
                     axis: axis.clone(),
                     starts,
                     count: 1,
@@ -67,14 +67,18 @@ pub(super) fn deletions(schema: &Schema, draft: &Draft) -> Vec<Change> {
         }
     }
     changes.sort_by_key(|change| {
-        std::cmp::Reverse(if let Change::Delete { count, .. } = change { count.ilog2() } else { 0 })
+        std::cmp::Reverse(if let ShrinkStep::Delete { count, .. } = change {
+            count.ilog2()
+        } else {
+            0
+        })
     });
     changes.extend(shared_items(draft));
     changes
 }
 
 /// An item that stands in several places often must change in all of them at once.
-fn shared_items(draft: &Draft) -> Vec<Change> {
+fn shared_items(draft: &Draft) -> Vec<ShrinkStep> {
     let items: Vec<&Value> = draft
         .0
         .iter()
@@ -87,11 +91,11 @@ fn shared_items(draft: &Draft) -> Vec<Change> {
         .enumerate()
         .filter(|&(at, item)| !items[..at].contains(item) && items[at + 1..].contains(item))
     {
-        changes.push(Change::Everywhere { item: item.clone(), with: None });
+        changes.push(ShrinkStep::Everywhere { item: item.clone(), with: None });
         if let Value::List(cells) = item {
             let without =
                 |skipped: usize| Value::List([&cells[..skipped], &cells[skipped + 1..]].concat());
-            changes.extend((0..cells.len().min(20)).map(|skipped| Change::Everywhere {
+            changes.extend((0..cells.len().min(20)).map(|skipped| ShrinkStep::Everywhere {
                 item: item.clone(),
                 with: Some(without(skipped)),
             }));
@@ -106,7 +110,7 @@ fn free_inputs(schema: &Schema) -> impl Iterator<Item = usize> {
 }
 
 /// Changes that keep equal values equal, across all the inputs of a type.
-pub(super) fn replacements(schema: &Schema, draft: &Draft) -> Vec<Change> {
+pub(super) fn replacements(schema: &Schema, draft: &Draft) -> Vec<ShrinkStep> {
     let mut changes = Vec::new();
     for base in [Base::String, Base::Int, Base::Long, Base::Float] {
         let inputs: Vec<usize> =
@@ -123,7 +127,7 @@ pub(super) fn replacements(schema: &Schema, draft: &Draft) -> Vec<Change> {
         let mut by_size = in_order.clone();
         fit::sort(&mut by_size);
         let mut replace = |pairs: Vec<(Value, Value)>| {
-            changes.push(Change::Replace { inputs: inputs.clone(), pairs })
+            changes.push(ShrinkStep::Replace { inputs: inputs.clone(), pairs })
         };
         for order in [&in_order, &by_size] {
             replace(
@@ -151,7 +155,7 @@ pub(super) fn replacements(schema: &Schema, draft: &Draft) -> Vec<Change> {
     changes
 }
 
-pub(super) fn cell_changes(schema: &Schema, draft: &Draft) -> Vec<Change> {
+pub(super) fn cell_changes(schema: &Schema, draft: &Draft) -> Vec<ShrinkStep> {
     let mut changes = Vec::new();
     for input in free_inputs(schema) {
         let target = simplest(&draft::bounds(&schema.inputs[input], &draft.0));
@@ -162,7 +166,7 @@ pub(super) fn cell_changes(schema: &Schema, draft: &Draft) -> Vec<Change> {
             } else {
                 towards(old, &target)
             };
-            changes.extend(values.into_iter().map(|value| Change::Set { input, cell, value }));
+            changes.extend(values.into_iter().map(|value| ShrinkStep::Set { input, cell, value }));
         }
     }
     changes

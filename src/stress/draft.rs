@@ -3,7 +3,9 @@
 //! A string is a list of positions in its alphabet, and a bool is 0 or 1. So one mechanism generates,
 //! mutates and shrinks every type: renaming a letter towards the first is pulling it towards zero.
 
-use crate::schema::{Base, Input, Schema, Value, whole_range};
+use fastrand::Rng;
+
+use crate::schema::{Base, Parameter, Schema, Value, whole_range};
 
 /// For a string without an alphabet. Other characters, from existing cases, follow by code point.
 const LETTERS: &str = "abcdefghijklmnopqrstuvwxyz";
@@ -59,7 +61,7 @@ pub(super) fn for_leaves(value: &mut Value, visit: &mut impl FnMut(&mut Value)) 
 }
 
 /// The least and greatest number that a leaf of this input may be given.
-pub(super) fn bounds(input: &Input, earlier: &[Value]) -> [Value; 2] {
+pub(super) fn bounds(input: &Parameter, earlier: &[Value]) -> [Value; 2] {
     let up_to = |count: usize| [0, count as i64 - 1].map(Value::Int);
     let range = match (input.ty.base, &input.range) {
         (Base::Bool, _) => up_to(2),
@@ -99,7 +101,7 @@ pub(super) fn offset(value: &Value, steps: i64) -> Value {
     }
 }
 
-fn unpack(input: &Input, value: &Value) -> Value {
+fn unpack(input: &Parameter, value: &Value) -> Value {
     let position = |letter: char| match &input.alphabet {
         Some(alphabet) => alphabet.letters.binary_search(&letter).unwrap_or(0),
         None => LETTERS.find(letter).unwrap_or(LETTERS.len() + letter as usize),
@@ -114,7 +116,7 @@ fn unpack(input: &Input, value: &Value) -> Value {
     }
 }
 
-fn pack(input: &Input, value: &Value, level: usize) -> Option<Value> {
+fn pack(input: &Parameter, value: &Value, level: usize) -> Option<Value> {
     let letter = |position: &Value| {
         let position = usize::try_from(position.as_int()?).ok()?;
         match &input.alphabet {
@@ -135,4 +137,18 @@ fn pack(input: &Input, value: &Value, level: usize) -> Option<Value> {
         Value::Int(number) if input.ty.base == Base::Bool => Value::Bool(*number != 0),
         number => number.clone(),
     })
+}
+
+/// Sets a block of cells, `side` long in every dimension, somewhere in the value.
+pub(super) fn paint(value: &mut Value, colour: &Value, side: usize, rng: &mut Rng) {
+    fn fill(value: &mut Value, colour: &Value, side: usize, mut corner: Rng) {
+        let Value::List(items) = value else { return value.clone_from(colour) };
+        let start = (corner.f64() * (items.len().saturating_sub(side) + 1) as f64) as usize;
+        items
+            .iter_mut()
+            .skip(start)
+            .take(side)
+            .for_each(|item| fill(item, colour, side, corner.clone()));
+    }
+    fill(value, colour, side, rng.fork());
 }

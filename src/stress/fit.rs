@@ -7,7 +7,7 @@ use fastrand::Rng;
 
 use super::draft::{self, Draft, clamp, for_leaves, offset, simplest};
 use super::palette::Palette;
-use crate::schema::{Base, Input, Schema, Value};
+use crate::schema::{Base, Parameter, Schema, Value};
 
 /// A list is never padded by more than this.
 const MOST_ADDED: i64 = 10_000;
@@ -43,7 +43,7 @@ pub(super) fn sort(items: &mut [Value]) {
 
 fn resize(
     value: &mut Value,
-    input: &Input,
+    input: &Parameter,
     level: usize,
     earlier: &[Value],
     filler: &Value,
@@ -75,7 +75,7 @@ fn make_distinct(items: &mut [Value], bounds: [Value; 2], rng: &mut Rng) {
             has_changed = true;
             match item {
                 Value::List(_) if attempt > 20 => return,
-                Value::List(_) => super::mutate::paint(item, &any.draw(rng), 1, rng),
+                Value::List(_) => draft::paint(item, &any.draw(rng), 1, rng),
                 _ if attempt < 2 => *item = clamp(offset(item, rng.i64(-3..=3)), &bounds),
                 _ => {
                     *item = cursor.clone();

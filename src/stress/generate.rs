@@ -2,14 +2,22 @@
 
 use fastrand::Rng;
 
+use super::dice::{Odds, one_of, weighted};
 use super::draft::{self, Draft, clamp, for_leaves, leaves, offset};
 use super::palette::Palette;
-use super::{edit, fit, mutate};
+use super::{edit, fit};
 use crate::model::{Error, Result};
-use crate::schema::{Base, Extent, Input, Schema, Value};
+use crate::schema::{Base, Extent, Parameter, Schema, Value};
 
 /// More than this many cells is never generated.
 const MOST_CELLS: usize = 2_000_000;
+
+const VERY_LARGE_INPUT: Odds = Odds(1, 100);
+const SHARED_PALETTE: Odds = Odds(7, 10);
+const PATTERN_ALONG_THE_GRAIN: Odds = Odds(3, 5);
+const NEAR_COPY: Odds = Odds(2, 5);
+const RELATED_NUMBER: Odds = Odds(4, 10);
+const LONG_INNER_LIST: Odds = Odds(1, 4);
 
 /// How the items along one dimension follow from those before. Regular patterns with a flaw or two
 /// set off long chains of effects, which independent items almost never do.
@@ -42,19 +50,30 @@ impl Texture {
     }
 
     fn pick(level: usize, dimensions: usize, grain: Option<usize>, rng: &mut Rng) -> Self {
-        let is_innermost = level + 1 == dimensions;
-        match rng.u8(..20) {
-            0..14 if grain == Some(level) => Self::Progression,
-            _ if grain == Some(level) => Self::Periodic(2),
+        let (rotation, relatives) = match level + 1 == dimensions {
+            true => (Self::Mirrored, Self::Sorted { descending: false }),
+            false => (Self::Rotation(1), Self::Relatives),
+        };
+        if grain == Some(level) {
+            return weighted(rng, &[(14, Self::Progression), (6, Self::Periodic(2))]);
+        }
+        let kinds = [
+            (7, Self::Independent),
+            (5, Self::Runs(0.3)),
+            (2, Self::Periodic(2)),
+            (2, Self::Progression),
+            (1, rotation),
+            (1, relatives),
+            (1, Self::Mirrored),
+            (1, Self::Sorted { descending: false }),
+        ];
+        match weighted(rng, &kinds) {
             _ if grain.is_some() => Self::Runs(0.3),
-            0..7 => Self::Independent,
-            7..12 => Self::Runs([0.3, 0.5, 0.8][rng.usize(..3)]),
-            12..14 => Self::Periodic([2, 2, 3, 4][rng.usize(..4)]),
-            14..16 => Self::Progression,
-            16 if !is_innermost => Self::Rotation(rng.usize(1..=3)),
-            17 if !is_innermost => Self::Relatives,
-            16 | 18 => Self::Mirrored,
-            _ => Self::Sorted { descending: rng.bool() },
+            Self::Runs(_) => Self::Runs(one_of(rng, &[0.3, 0.5, 0.8])),
+            Self::Periodic(_) => Self::Periodic(one_of(rng, &[2, 2, 3, 4])),
+            Self::Rotation(_) => Self::Rotation(rng.usize(1..=3)),
+            Self::Sorted { .. } => Self::Sorted { descending: rng.bool() },
+            other => other,
         }
     }
 }
@@ -66,8 +85,10 @@ pub(super) fn values(schema: &Schema, run: u64, rng: &mut Rng) -> Result<Vec<Val
         16..48 => (4, 3000),
         48..112 => (7, 3000),
         112..144 => (14, 3000),
-        _ if run > 600 && rng.u8(..100) == 0 => (if rng.bool() { 3000 } else { 1 << 20 }, 250_000),
-        _ => ([4, 7, 14, 40, 40, 40, 40, 40, 40, 250][rng.usize(..10)], 3000),
+        _ if run > 600 && VERY_LARGE_INPUT.hit(rng) => {
+            (if rng.bool() { 3000 } else { 1 << 20 }, 250_000)
+        }
+        _ => (one_of(rng, &[4, 7, 14, 40, 40, 40, 40, 40, 40, 250]), 3000),
     };
     for attempt in 0..300 {
         // The declared minimum may itself be large.
@@ -109,7 +130,7 @@ pub(super) fn draft(
         // Inputs that draw from one palette have values in common.
         let palette = match shared.take() {
             Some((base, palette))
-                if base == input.ty.base && palette.bounds == bounds && rng.u8(..10) < 7 =>
+                if base == input.ty.base && palette.bounds == bounds && SHARED_PALETTE.hit(rng) =>
             {
                 palette
             }
@@ -123,7 +144,7 @@ pub(super) fn draft(
         let dimensions = input.sizes.len();
         let lengths: Vec<i64> =
             input.sizes.iter().map(|extent| extent.resolve(&made).1.min(reach + 2)).collect();
-        let grain = Texture::grain(&lengths).filter(|_| rng.u8(..5) < 3);
+        let grain = Texture::grain(&lengths).filter(|_| PATTERN_ALONG_THE_GRAIN.hit(rng));
         let textures =
             (0..dimensions).map(|level| Texture::pick(level, dimensions, grain, rng)).collect();
         let mut weaver = Weaver {
@@ -142,9 +163,9 @@ pub(super) fn draft(
                 .map_or(value, |number| clamp(number, &palette.bounds));
         }
         let flaws =
-            if grain.is_some() { rng.usize(1..=3) } else { [0, 0, 0, 1, 1, 2, 3][rng.usize(..7)] };
+            if grain.is_some() { rng.usize(1..=3) } else { one_of(rng, &[0, 0, 0, 1, 1, 2, 3]) };
         for _ in 0..flaws * usize::from(dimensions > 0) {
-            mutate::paint(&mut value, &palette.draw(rng), [1, 2, 2, 2, 3][rng.usize(..5)], rng);
+            draft::paint(&mut value, &palette.draw(rng), one_of(rng, &[1, 2, 2, 2, 3]), rng);
         }
         made.push(value);
         shared = Some((input.ty.base, palette));
@@ -153,17 +174,28 @@ pub(super) fn draft(
 }
 
 fn length((least, most): (i64, i64), reach: i64, rng: &mut Rng) -> Option<i64> {
+    #[derive(Clone, Copy)]
+    enum Length {
+        Least,
+        Tiny,
+        Short,
+        Most,
+        AlmostMost,
+        Any,
+    }
+    use Length::*;
+    let weights = [(1, Least), (2, Tiny), (5, Short), (7, Most), (1, AlmostMost), (4, Any)];
     let most = most.min(least.saturating_add(reach));
-    (least <= most).then(|| match rng.u8(..20) {
-        0 => least,
-        1..3 => rng.i64(least..=most.min(least.saturating_add(3))),
+    (least <= most).then(|| match weighted(rng, &weights) {
+        Least => least,
+        Tiny => rng.i64(least..=most.min(least.saturating_add(3))),
         // Beside a long side, this makes a tall or wide shape.
-        3..8 => rng
+        Short => rng
             .i64(least..=most.min(least.saturating_add(10)))
             .max(rng.i64(least..=most.min(least.saturating_add(6)))),
-        8..15 => most,
-        15 => (most - 1).max(least),
-        _ => rng.i64(least..=most),
+        Most => most,
+        AlmostMost => (most - 1).max(least),
+        Any => rng.i64(least..=most),
     })
 }
 
@@ -171,13 +203,13 @@ fn length((least, most): (i64, i64), reach: i64, rng: &mut Rng) -> Option<i64> {
 fn echo(schema: &Schema, earlier: &[Value], rng: &mut Rng) -> Option<Value> {
     let ty = schema.inputs[earlier.len()].ty;
     let (_, source) = schema.inputs.iter().zip(earlier).rfind(|(input, _)| input.ty == ty)?;
-    let Value::List(mut items) = Some(source).filter(|_| rng.u8(..5) < 2)?.clone() else {
+    let Value::List(mut items) = Some(source).filter(|_| NEAR_COPY.hit(rng))?.clone() else {
         return None;
     };
     if rng.bool() {
         rng.shuffle(&mut items);
     }
-    for _ in 0..[0, 1, 1, 1, 2, items.len() / 2][rng.usize(..6)].min(items.len()).min(50) {
+    for _ in 0..one_of(rng, &[0, 1, 1, 1, 2, items.len() / 2]).min(items.len()).min(50) {
         items.remove(rng.usize(..items.len()));
     }
     Some(Value::List(items))
@@ -185,24 +217,36 @@ fn echo(schema: &Schema, earlier: &[Value], rng: &mut Rng) -> Option<Value> {
 
 /// Sometimes, a number that means something for an earlier input: one of its values, a sum, its length.
 fn related(earlier: &[Value], rng: &mut Rng) -> Option<Value> {
-    let source = rng.choice(earlier).filter(|_| rng.u8(..10) < 4)?;
+    #[derive(Clone, Copy)]
+    enum Relation {
+        Length,
+        Item,
+        SumOfTwo,
+        SumOfSlice,
+        SumOfAll,
+    }
+    use Relation::*;
+    let source = rng.choice(earlier).filter(|_| RELATED_NUMBER.hit(rng))?;
     let numbers: Vec<i64> = leaves(source).into_iter().filter_map(Value::as_int).collect();
     let start = rng.usize(..numbers.len().max(1));
-    let number = match rng.u8(..5) {
-        0 => source.len()? as i64,
-        1 => *rng.choice(&numbers)?,
-        2 => rng.choice(&numbers)?.saturating_add(*rng.choice(&numbers)?),
-        3 => numbers[start..]
+    let number = match weighted(
+        rng,
+        &[Length, Item, SumOfTwo, SumOfSlice, SumOfAll].map(|kind| (1, kind)),
+    ) {
+        Length => source.len()? as i64,
+        Item => *rng.choice(&numbers)?,
+        SumOfTwo => rng.choice(&numbers)?.saturating_add(*rng.choice(&numbers)?),
+        SumOfSlice => numbers[start..]
             .iter()
             .take(rng.usize(1..=numbers.len().max(1)))
             .fold(0, |sum: i64, number| sum.saturating_add(*number)),
-        _ => numbers.iter().fold(0, |sum: i64, number| sum.saturating_add(*number)),
+        SumOfAll => numbers.iter().fold(0, |sum: i64, number| sum.saturating_add(*number)),
     };
-    Some(offset(&Value::Int(number), [-1, 0, 0, 0, 1][rng.usize(..5)]))
+    Some(offset(&Value::Int(number), one_of(rng, &[-1, 0, 0, 0, 1])))
 }
 
 struct Weaver<'a> {
-    input: &'a Input,
+    input: &'a Parameter,
     earlier: &'a [Value],
     palette: &'a Palette,
     textures: Vec<Texture>,
@@ -219,7 +263,11 @@ impl Weaver<'_> {
         };
         // An empty list is fair only where the declaration says so.
         let range = if *extent == Extent::Any { (1, 1000) } else { extent.resolve(self.earlier) };
-        let reach = if level > 0 && self.rng.u8(..4) > 0 { self.reach.min(8) } else { self.reach };
+        let reach = if level > 0 && !LONG_INNER_LIST.hit(self.rng) {
+            self.reach.min(8)
+        } else {
+            self.reach
+        };
         let len = usize::try_from(length((range.0.max(0), range.1), reach, self.rng)?).ok()?;
         let mut items: Vec<Value> = Vec::new();
         while items.len() < len {

@@ -5,6 +5,7 @@
 
 mod changes;
 mod confirm;
+mod dice;
 mod draft;
 mod edit;
 mod fit;
@@ -25,7 +26,7 @@ pub(crate) use trial::{Find, Trial};
 use crate::config::Settings;
 use crate::engine::Start;
 use crate::engine::pool::Pool;
-use crate::model::{Result, Standing, Tally};
+use crate::model::{Minimality, Result, Tally};
 use crate::program::Program;
 use crate::suite::Case;
 use confirm::Repeats;
@@ -47,14 +48,15 @@ pub(crate) enum Progress {
     Warning(String),
 }
 
-pub(crate) struct Found {
+/// A find once it is confirmed and shrunk.
+pub(crate) struct Counterexample {
     pub find: Find,
-    pub standing: Standing,
+    pub standing: Minimality,
     pub first_bytes: u64,
 }
 
 impl Stress<'_> {
-    pub(crate) fn run(mut self, pool: &mut Pool) -> Result<(Tally, Option<Found>)> {
+    pub(crate) fn run(mut self, pool: &mut Pool) -> Result<(Tally, Option<Counterexample>)> {
         let mut search = search::Search::new(Instant::now());
         loop {
             let Some(first) = search.next_find(&self, pool)? else {
@@ -63,13 +65,13 @@ impl Stress<'_> {
             let first_bytes = first.input.text.len();
             let (find, standing) = match self.trial.confirm(first)? {
                 Repeats::Always(find) => self.reduce(find, &mut search, pool)?,
-                Repeats::Sometimes(find) => (find, Standing::Flaky),
+                Repeats::Sometimes(find) => (find, Minimality::Flaky),
                 Repeats::OnlyWarm => {
                     self.trial.start = Start::Fresh;
                     continue;
                 }
             };
-            return Ok((search.tally, Some(Found { find, standing, first_bytes })));
+            return Ok((search.tally, Some(Counterexample { find, standing, first_bytes })));
         }
     }
 
@@ -78,17 +80,17 @@ impl Stress<'_> {
         first: Find,
         search: &mut search::Search,
         pool: &mut Pool,
-    ) -> Result<(Find, Standing)> {
+    ) -> Result<(Find, Minimality)> {
         let (smaller, standing) = if !self.trial.problem.schema.inputs.is_empty() {
             shrink::shrink(self, &first, pool)?
         } else if self.trial.problem.has_validator() {
             shrink_text::shrink(self, &first, pool)?
         } else {
-            (search.smaller_find(self, &first, pool)?, Standing::SmallestFound)
+            (search.smaller_find(self, &first, pool)?, Minimality::SmallestFound)
         };
         Ok(match self.trial.confirm(smaller.unwrap_or(first.share()?))? {
             Repeats::Always(find) => (find, standing),
-            Repeats::Sometimes(find) => (find, Standing::Flaky),
+            Repeats::Sometimes(find) => (find, Minimality::Flaky),
             Repeats::OnlyWarm => {
                 self.trial.start = Start::Fresh;
                 self.reduce(first, search, pool)?

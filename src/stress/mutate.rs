@@ -2,17 +2,42 @@
 
 use fastrand::Rng;
 
-use super::draft::{self, Draft, for_leaves, leaves, offset};
+use super::dice::{Odds, weighted};
+use super::draft::{self, Draft, for_leaves, leaves, offset, paint};
 use super::palette::Palette;
 use super::{edit, fit};
 use crate::schema::{Base, Schema, Value};
 
 const LARGEST: usize = 5000;
+const NEW_SHAPE: Odds = Odds(4, 10);
+
+#[derive(Clone, Copy)]
+enum SliceEdit {
+    Delete,
+    Repeat,
+    Swap,
+    Reverse,
+}
+
+/// Where a cell's new value comes from.
+#[derive(Clone, Copy)]
+enum NewValue {
+    OtherCell,
+    OtherCellPlusOrMinusOne,
+    Fresh,
+}
+
+/// Which cells get the new value.
+#[derive(Clone, Copy)]
+enum Target {
+    AllThatAreEqual,
+    Block { side: usize },
+}
 
 pub(super) fn mutate(schema: &Schema, parent: &Draft, rng: &mut Rng) -> Option<Draft> {
     let mut draft = parent.clone();
     for _ in 0..rng.usize(1..=3) {
-        if rng.u8(..10) < 4 {
+        if NEW_SHAPE.hit(rng) {
             reshape(schema, &mut draft, rng)
         } else {
             revalue(schema, &mut draft, rng)
@@ -28,9 +53,10 @@ fn reshape(schema: &Schema, draft: &mut Draft, rng: &mut Rng) -> Option<()> {
     let start = rng.usize(..len);
     let count = rng.usize(1..=(len - start).min(4));
     let slice = |items: &[Value]| start.min(items.len())..(start + count).min(items.len());
-    match rng.u8(..8) {
-        0 | 1 => edit::delete(schema, draft, &axis, [start; 2], count),
-        2..6 => {
+    use SliceEdit::*;
+    match weighted(rng, &[(2, Delete), (4, Repeat), (1, Swap), (1, Reverse)]) {
+        Delete => edit::delete(schema, draft, &axis, [start; 2], count),
+        Repeat => {
             let times = if rng.bool() { 1 } else { rng.usize(2..=8) };
             edit::along(schema, draft, &axis, (count * times) as i64, &|items, _| {
                 let range = slice(items);
@@ -39,7 +65,7 @@ fn reshape(schema: &Schema, draft: &mut Draft, rng: &mut Rng) -> Option<()> {
                 items.splice(range.start..range.start, copies);
             });
         }
-        6 => {
+        Swap => {
             let other = rng.usize(..len);
             edit::along(schema, draft, &axis, 0, &|items, _| {
                 if start.max(other) < items.len() {
@@ -47,7 +73,7 @@ fn reshape(schema: &Schema, draft: &mut Draft, rng: &mut Rng) -> Option<()> {
                 }
             });
         }
-        _ => edit::along(schema, draft, &axis, 0, &|items, _| items.reverse()),
+        Reverse => edit::along(schema, draft, &axis, 0, &|items, _| items.reverse()),
     }
     Some(())
 }
@@ -62,32 +88,30 @@ fn revalue(schema: &Schema, draft: &mut Draft, rng: &mut Rng) -> Option<()> {
     let fresh = Palette::new(draft::bounds(input, &draft.0), is_symbolic, false, rng).draw(rng);
     let value = &mut draft.0[index];
     let [old, other] = [(); 2].map(|()| rng.choice(leaves(value)).cloned());
-    let new = match rng.u8(..10) {
-        0..6 if input.ty.dimensions() > 0 => other?,
-        0..7 if !is_symbolic => offset(&other?, if rng.bool() { 1 } else { -1 }),
-        _ => fresh,
+    let [copied, nudged, drawn] = match (input.ty.dimensions() > 0, is_symbolic) {
+        (true, true) => [6, 0, 4],
+        (true, false) => [6, 1, 3],
+        (false, true) => [0, 0, 10],
+        (false, false) => [0, 7, 3],
     };
-    match rng.u8(..10) {
-        0 => for_leaves(value, &mut |leaf| {
+    let sources = [
+        (copied, NewValue::OtherCell),
+        (nudged, NewValue::OtherCellPlusOrMinusOne),
+        (drawn, NewValue::Fresh),
+    ];
+    let new = match weighted(rng, &sources) {
+        NewValue::OtherCell => other?,
+        NewValue::OtherCellPlusOrMinusOne => offset(&other?, if rng.bool() { 1 } else { -1 }),
+        NewValue::Fresh => fresh,
+    };
+    use Target::*;
+    match weighted(rng, &[(1, AllThatAreEqual), (6, Block { side: 1 }), (3, Block { side: 2 })]) {
+        AllThatAreEqual => for_leaves(value, &mut |leaf| {
             if Some(&*leaf) == old.as_ref() {
                 *leaf = new.clone();
             }
         }),
-        roll => paint(value, &new, if roll < 7 { 1 } else { 2 }, rng),
+        Block { side } => paint(value, &new, side, rng),
     }
     Some(())
-}
-
-/// Sets a block of cells, `side` long in every dimension, somewhere in the value.
-pub(super) fn paint(value: &mut Value, colour: &Value, side: usize, rng: &mut Rng) {
-    fn fill(value: &mut Value, colour: &Value, side: usize, mut corner: Rng) {
-        let Value::List(items) = value else { return value.clone_from(colour) };
-        let start = (corner.f64() * (items.len().saturating_sub(side) + 1) as f64) as usize;
-        items
-            .iter_mut()
-            .skip(start)
-            .take(side)
-            .for_each(|item| fill(item, colour, side, corner.clone()));
-    }
-    fill(value, colour, side, rng.fork());
 }

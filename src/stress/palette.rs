@@ -3,6 +3,7 @@
 
 use fastrand::Rng;
 
+use super::dice::{one_of, weighted};
 use super::draft::{clamp, offset, simplest};
 use crate::schema::Value;
 
@@ -33,23 +34,42 @@ impl Palette {
     pub(super) fn new(bounds: [Value; 2], is_symbolic: bool, modest: bool, rng: &mut Rng) -> Self {
         let mut palette = Self::any(bounds);
         let radius = [1, 2, 3, 5, 10, 30, 100][rng.usize(..if modest { 5 } else { 7 })];
-        palette.spread = match rng.u8(..12) {
-            0..9 if is_symbolic => Spread::Uniform,
-            roll if roll < 5 || (modest && !is_symbolic) => {
-                Spread::Near(simplest(&palette.bounds), radius)
-            }
-            5 => Spread::Near(palette.bounds[1].clone(), radius),
-            6 => Spread::Near(palette.draw(rng), radius),
-            7 => Spread::Uniform,
-            8 | 9 => Spread::AnyMagnitude,
-            _ => Spread::Edges,
+        #[derive(Clone, Copy)]
+        enum Kind {
+            NearZero,
+            NearTop,
+            NearAny,
+            Uniform,
+            AnyMagnitude,
+            Edges,
+        }
+        use Kind::*;
+        let weights: &[_] = match is_symbolic {
+            true => &[(9, Uniform), (1, AnyMagnitude), (2, Edges)],
+            false if modest => &[(12, NearZero)],
+            false => &[
+                (5, NearZero),
+                (1, NearTop),
+                (1, NearAny),
+                (1, Uniform),
+                (2, AnyMagnitude),
+                (2, Edges),
+            ],
+        };
+        palette.spread = match weighted(rng, weights) {
+            NearZero => Spread::Near(simplest(&palette.bounds), radius),
+            NearTop => Spread::Near(palette.bounds[1].clone(), radius),
+            NearAny => Spread::Near(palette.draw(rng), radius),
+            Uniform => Spread::Uniform,
+            AnyMagnitude => Spread::AnyMagnitude,
+            Edges => Spread::Edges,
         };
         let sizes: &[usize] = if is_symbolic {
             &[0, 1, 2, 2, 2, 2, 2, 3, 3, 3, 4, 6]
         } else {
             &[0, 0, 0, 0, 0, 0, 1, 2, 2, 3, 4]
         };
-        let wanted = sizes[rng.usize(..sizes.len())];
+        let wanted = one_of(rng, sizes);
         let mut few = Vec::new();
         for value in (0..3 * wanted).map(|_| palette.draw(rng)) {
             if few.len() < wanted && !few.contains(&value) {
@@ -86,14 +106,22 @@ impl Palette {
             Spread::Uniform => between(&self.bounds, rng),
             Spread::AnyMagnitude => signed(largest.powf(rng.f64()) as i64, rng),
             Spread::Edges => {
-                let base = [2.0, 10.0f64][rng.usize(..2)];
-                let edge = match rng.u8(..8) {
-                    0 | 1 => self.bounds[0].clone(),
-                    2..5 => self.bounds[1].clone(),
-                    5 => simplest(&self.bounds),
-                    _ => signed(base.powf((largest.log(base) * rng.f64()).round()) as i64, rng),
+                let base = one_of(rng, &[2.0, 10.0f64]);
+                #[derive(Clone, Copy)]
+                enum Edge {
+                    Least,
+                    Most,
+                    Zero,
+                    Power,
+                }
+                use Edge::*;
+                let edge = match weighted(rng, &[(2, Least), (3, Most), (1, Zero), (2, Power)]) {
+                    Least => self.bounds[0].clone(),
+                    Most => self.bounds[1].clone(),
+                    Zero => simplest(&self.bounds),
+                    Power => signed(base.powf((largest.log(base) * rng.f64()).round()) as i64, rng),
                 };
-                offset(&edge, [-1, 0, 0, 0, 1][rng.usize(..5)])
+                offset(&edge, one_of(rng, &[-1, 0, 0, 0, 1]))
             }
         };
         clamp(value, &self.bounds)
@@ -114,7 +142,7 @@ fn between(bounds: &[Value; 2], rng: &mut Rng) -> Value {
         [Value::Int(least), Value::Int(most)] => Value::Int(rng.i64(*least..=*most.max(least))),
         _ => {
             let [least, most] = bounds.each_ref().map(|end| end.as_float().unwrap_or(0.0));
-            let (share, scale) = (rng.f64(), [1.0, 2.0, 10.0, 1000.0, 1e6][rng.usize(..5)]);
+            let (share, scale) = (rng.f64(), one_of(rng, &[1.0, 2.0, 10.0, 1000.0, 1e6]));
             let exact = least * (1.0 - share) + most * share;
             let rounded = (exact * scale).round() / scale + 0.0;
             Value::Float(if (least..=most).contains(&rounded) { rounded } else { exact })

@@ -2,6 +2,7 @@
 
 use std::time::Instant;
 
+use super::dice::Odds;
 use super::draft::Draft;
 use super::sources::{existing, from_generator};
 use super::trial::{Find, Tried};
@@ -14,6 +15,7 @@ use crate::model::{Error, Result, Verdict};
 use crate::suite::Case;
 
 const BATCH: u64 = 48;
+const MUTANT: Odds = Odds(1, 4);
 const CORPUS: usize = 256;
 const LARGEST_KEPT: usize = 2000;
 /// More generator runs, to find a smaller failure where none can be made by shrinking.
@@ -157,7 +159,7 @@ impl Search {
         // Small inputs repeat often, and a repeat teaches nothing.
         for _ in 0..4 {
             let parent =
-                rng.choice(&self.corpus).filter(|_| index >= 2 * BATCH && rng.u8(..4) == 0);
+                rng.choice(&self.corpus).filter(|_| index >= 2 * BATCH && MUTANT.hit(&mut rng));
             let mutant = parent.and_then(|parent| {
                 mutate::mutate(&problem.schema, parent, &mut rng)?.values(&problem.schema)
             });

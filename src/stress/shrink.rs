@@ -1,10 +1,11 @@
 //! Shrinks a failing declared input, keeping it valid and its verdict the same.
 
-use super::changes::{Change, HUGE, cell_changes, deletions, replacements};
+use super::changes::{HUGE, ShrinkStep, cell_changes, deletions, replacements};
+use super::dice::Odds;
 use super::draft::{Draft, for_leaves, leaves};
 use super::edit;
 use super::shrinker::Shrinker;
-use super::{Find, Standing, Stress, fit, generate, mutate, rng_for};
+use super::{Find, Minimality, Stress, fit, generate, mutate, rng_for};
 use crate::engine::Input;
 use crate::engine::pool::Pool;
 use crate::model::{Result, Verdict};
@@ -19,11 +20,11 @@ pub(super) fn shrink(
     stress: &Stress,
     first: &Find,
     pool: &mut Pool,
-) -> Result<(Option<Find>, Standing)> {
+) -> Result<(Option<Find>, Minimality)> {
     let schema = &stress.trial.problem.schema;
     let mut shrinker = Shrinker::new(stress, first, pool);
     let draft_of = |input: &Input| Draft::of(schema, &input.values);
-    let apply = |draft: &Draft, change: &Change| {
+    let apply = |draft: &Draft, change: &ShrinkStep| {
         let changed = apply(schema, draft, change, stress.seed)
             .filter(|changed| weight(changed) < weight(draft))?;
         Some(stress.trial.problem.input_of(changed.values(schema)?))
@@ -32,7 +33,7 @@ pub(super) fn shrink(
     loop {
         while shrinker.pass(draft_of, |draft| deletions(schema, draft), apply)? {}
         if draft_of(shrinker.input()).cells() > HUGE {
-            return Ok((shrinker.finish().0, Standing::Unfinished));
+            return Ok((shrinker.finish().0, Minimality::Unfinished));
         }
         // Numbers may creep down for ever, as when only their remainder matters.
         if simplified == MOST_SIMPLIFICATIONS {
@@ -56,7 +57,8 @@ pub(super) fn shrink(
             }
             _ => 32,
         };
-        let changes: Vec<Change> = (0..tries).map(|i| Change::Random(round << 32 | i)).collect();
+        let changes: Vec<ShrinkStep> =
+            (0..tries).map(|i| ShrinkStep::Random(round << 32 | i)).collect();
         round += 1;
         if shrinker.first(&draft_of(shrinker.input()), &changes, apply)?.is_none() {
             return Ok(shrinker.finish());
@@ -83,13 +85,13 @@ fn weight(draft: &Draft) -> (usize, usize, Vec<(u128, bool)>) {
     )
 }
 
-fn apply(schema: &Schema, draft: &Draft, change: &Change, seed: u64) -> Option<Draft> {
+fn apply(schema: &Schema, draft: &Draft, change: &ShrinkStep, seed: u64) -> Option<Draft> {
     let mut changed = draft.clone();
     match change {
-        Change::Delete { axis, starts, count } => {
+        ShrinkStep::Delete { axis, starts, count } => {
             edit::delete(schema, &mut changed, axis, *starts, *count)
         }
-        Change::Replace { inputs, pairs } => {
+        ShrinkStep::Replace { inputs, pairs } => {
             for &input in inputs {
                 for_leaves(&mut changed.0[input], &mut |leaf| {
                     if let Some((_, new)) = pairs.iter().find(|(old, _)| old == leaf) {
@@ -98,7 +100,7 @@ fn apply(schema: &Schema, draft: &Draft, change: &Change, seed: u64) -> Option<D
                 });
             }
         }
-        Change::Set { input, cell, value } => {
+        ShrinkStep::Set { input, cell, value } => {
             let mut cells = 0..;
             for_leaves(&mut changed.0[*input], &mut |leaf| {
                 if cells.next() == Some(*cell) {
@@ -106,7 +108,7 @@ fn apply(schema: &Schema, draft: &Draft, change: &Change, seed: u64) -> Option<D
                 }
             });
         }
-        Change::Everywhere { item, with } => {
+        ShrinkStep::Everywhere { item, with } => {
             for value in &mut changed.0 {
                 let Value::List(items) = value else { continue };
                 match (with, items.iter().position(|own| own == item)) {
@@ -119,7 +121,7 @@ fn apply(schema: &Schema, draft: &Draft, change: &Change, seed: u64) -> Option<D
                 }
             }
         }
-        Change::Random(index) => {
+        ShrinkStep::Random(index) => {
             return smaller_at_random(schema, draft, &mut rng_for(seed, 2, *index));
         }
     }
@@ -128,7 +130,8 @@ fn apply(schema: &Schema, draft: &Draft, change: &Change, seed: u64) -> Option<D
 
 /// A neighbour with a slice less, or a new input that is smaller.
 fn smaller_at_random(schema: &Schema, draft: &Draft, rng: &mut fastrand::Rng) -> Option<Draft> {
-    let (cells, is_new) = (draft.cells(), rng.u8(..3) == 0);
+    const NEW_INPUT: Odds = Odds(1, 3);
+    let (cells, is_new) = (draft.cells(), NEW_INPUT.hit(rng));
     let longest = edit::axes(schema, draft).iter().map(|(_, len)| *len as i64).max()?;
     let mut make = || {
         if is_new {

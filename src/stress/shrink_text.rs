@@ -3,7 +3,7 @@
 use super::changes::towards;
 use super::shrink::MOST_SIMPLIFICATIONS;
 use super::shrinker::Shrinker;
-use super::{Find, Standing, Stress};
+use super::{Find, Minimality, Stress};
 use crate::engine::Input;
 use crate::engine::pool::Pool;
 use crate::model::Result;
@@ -32,7 +32,7 @@ enum Cut {
     },
 }
 
-enum Change {
+enum TextStep {
     /// `counter` is an earlier number that goes down by `count` too.
     Delete {
         cut: Cut,
@@ -47,7 +47,7 @@ pub(super) fn shrink(
     stress: &Stress,
     first: &Find,
     pool: &mut Pool,
-) -> Result<(Option<Find>, Standing)> {
+) -> Result<(Option<Find>, Minimality)> {
     let mut shrinker = Shrinker::new(stress, first, pool);
     for round in 1..=MOST_SIMPLIFICATIONS {
         while shrinker.pass(read, deletions, apply)? {}
@@ -74,7 +74,7 @@ fn integers(lines: &[Vec<String>]) -> impl Iterator<Item = (Place, i64)> {
     tokens.filter_map(|(place, token)| Some((place, token.parse().ok()?)))
 }
 
-fn deletions(lines: &Lines) -> Vec<Change> {
+fn deletions(lines: &Lines) -> Vec<TextStep> {
     let mut cuts = vec![(Cut::Lines, lines.len(), lines.len().min(2))];
     if let Some(last) = lines.last() {
         cuts.extend((lines.len() > 2).then_some((
@@ -109,7 +109,7 @@ fn deletions(lines: &Lines) -> Vec<Change> {
             .take_while(|&count| count > 0)
         {
             for start in (0..=len - count).rev().step_by(count) {
-                changes.extend(counters.iter().map(|&counter| Change::Delete {
+                changes.extend(counters.iter().map(|&counter| TextStep::Delete {
                     cut,
                     start,
                     count,
@@ -121,19 +121,19 @@ fn deletions(lines: &Lines) -> Vec<Change> {
     changes
 }
 
-fn numbers(lines: &Lines) -> Vec<Change> {
+fn numbers(lines: &Lines) -> Vec<TextStep> {
     let nearer = |(place, number): (Place, i64)| {
         let values = towards(&Value::Int(number), &Value::Int(0));
-        values.into_iter().filter_map(move |value| Some(Change::Set(place, value.as_int()?)))
+        values.into_iter().filter_map(move |value| Some(TextStep::Set(place, value.as_int()?)))
     };
     integers(lines).take(2000).flat_map(nearer).collect()
 }
 
-fn apply(lines: &Lines, change: &Change) -> Option<Input> {
+fn apply(lines: &Lines, change: &TextStep) -> Option<Input> {
     let mut changed = lines.clone();
     match *change {
-        Change::Set((line, token), number) => changed[line][token] = number.to_string(),
-        Change::Delete { cut, start, count, counter } => {
+        TextStep::Set((line, token), number) => changed[line][token] = number.to_string(),
+        TextStep::Delete { cut, start, count, counter } => {
             if let Some((line, token)) = counter {
                 let number: usize = changed[line][token].parse().ok()?;
                 changed[line][token] = number.checked_sub(count)?.to_string();

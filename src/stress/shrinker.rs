@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::trial::Tried;
-use super::{Find, Progress, Standing, Stress};
+use super::{Find, Minimality, Progress, Stress};
 use crate::engine::Input;
 use crate::engine::pool::{Pool, Turn};
 use crate::model::{Result, Verdict};
@@ -43,8 +43,8 @@ impl<'a> Shrinker<'a> {
         &self.best.as_ref().unwrap_or(self.first).input
     }
 
-    pub(super) fn finish(self) -> (Option<Find>, Standing) {
-        (self.best, if self.was_cut_short { Standing::Unfinished } else { Standing::Minimal })
+    pub(super) fn finish(self) -> (Option<Find>, Minimality) {
+        (self.best, if self.was_cut_short { Minimality::Unfinished } else { Minimality::Minimal })
     }
 
     /// Goes once through the changes that `list` gives for the best input, in the form that `read`

@@ -7,9 +7,9 @@ use super::markers::{self, Marker, Place, Role, file_name};
 use super::strays;
 use crate::model::text;
 
-/// Which markers are taken out.
+/// A way of naming pairs, which says which markers are taken out of a path.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Reading {
+pub(super) enum Convention {
     Extension,
     ExtensionAndFolder,
     LastWord,
@@ -22,13 +22,13 @@ pub(super) enum Reading {
     Glued,
 }
 
-pub(super) const READINGS: [Reading; 8] = {
-    use Reading::*;
+pub(super) const CONVENTIONS: [Convention; 8] = {
+    use Convention::*;
     [Extension, ExtensionAndFolder, LastWord, FirstWord, FolderWord, All, BareInput, Glued]
 };
 
-/// How a file came to be paired: the reading, its folder, its ending, and whether its name has letters.
-pub(super) type Habit<'a> = (Reading, &'a str, &'a str, bool);
+/// How a file came to be paired: the convention, its folder, its ending, and whether its name has letters.
+pub(super) type Habit<'a> = (Convention, &'a str, &'a str, bool);
 
 #[derive(Clone)]
 pub(super) struct Candidate {
@@ -52,8 +52,8 @@ impl Candidate {
     }
 
     /// The file's role, and its path without the markers.
-    pub(super) fn read(&self, reading: Reading) -> Option<(Role, String)> {
-        if !matches!(reading, Reading::Extension | Reading::ExtensionAndFolder)
+    pub(super) fn read(&self, convention: Convention) -> Option<(Role, String)> {
+        if !matches!(convention, Convention::Extension | Convention::ExtensionAndFolder)
             && strays::is_document(&self.text)
         {
             return None;
@@ -61,25 +61,25 @@ impl Candidate {
         let found = markers::find(&self.text);
         let at = |place: Place| found.iter().filter(move |marker| marker.place == place);
         let (extension, folder) = (at(Place::Extension).next_back(), at(Place::Folder).next_back());
-        let (first_word, last_word) = (at(Place::Word).next(), at(Place::Word).next_back());
-        let glued =
-            markers::glued(&self.text).filter(|_| reading == Reading::Glued && extension.is_none());
-        let mut taken: Vec<&Marker> = match reading {
-            Reading::Extension => extension.into_iter().collect(),
-            Reading::ExtensionAndFolder => folder.into_iter().chain(extension).collect(),
-            Reading::LastWord => extension.or(last_word).into_iter().collect(),
-            Reading::FirstWord => first_word.into_iter().chain(extension).collect(),
-            Reading::FolderWord => at(Place::FolderWord).chain(extension).collect(),
-            Reading::All => found.iter().collect(),
-            Reading::BareInput if extension.or(last_word).is_none() => {
+        let (first_word, last_word) = (at(Place::Reply).next(), at(Place::Reply).next_back());
+        let glued = markers::glued(&self.text)
+            .filter(|_| convention == Convention::Glued && extension.is_none());
+        let mut taken: Vec<&Marker> = match convention {
+            Convention::Extension => extension.into_iter().collect(),
+            Convention::ExtensionAndFolder => folder.into_iter().chain(extension).collect(),
+            Convention::LastWord => extension.or(last_word).into_iter().collect(),
+            Convention::FirstWord => first_word.into_iter().chain(extension).collect(),
+            Convention::FolderWord => at(Place::FolderWord).chain(extension).collect(),
+            Convention::All => found.iter().collect(),
+            Convention::BareInput if extension.or(last_word).is_none() => {
                 return Some((Role::Input, self.text.to_string()));
             }
-            Reading::BareInput => extension
+            Convention::BareInput => extension
                 .or(last_word)
                 .filter(|marker| !marker.role.is_input())
                 .into_iter()
                 .collect(),
-            Reading::Glued => glued.iter().collect(),
+            Convention::Glued => glued.iter().collect(),
         };
         let rest = markers::erase(&self.text, &taken);
         taken.sort_by_key(|marker| marker.place);
@@ -94,9 +94,9 @@ impl Candidate {
         &self.text[..self.text.len() - file_name(&self.text).len()]
     }
 
-    pub(super) fn habit(&self, reading: Reading) -> Habit<'_> {
+    pub(super) fn habit(&self, convention: Convention) -> Habit<'_> {
         let ending = self.path.extension().and_then(|ending| ending.to_str()).unwrap_or_default();
-        (reading, self.folder(), ending, file_name(&self.text).contains(char::is_alphabetic))
+        (convention, self.folder(), ending, file_name(&self.text).contains(char::is_alphabetic))
     }
 
     /// For a file without a partner: its role and name, unless it is a stray. One that is named like
@@ -107,41 +107,44 @@ impl Candidate {
         is_named: bool,
     ) -> Option<(Role, String)> {
         let name = file_name(&self.text);
-        let is_habitual = |reading: &Reading| {
-            habits.contains(&self.habit(*reading)) && self.read(*reading).is_some()
+        let is_habitual = |convention: &Convention| {
+            habits.contains(&self.habit(*convention)) && self.read(*convention).is_some()
         };
         let found = markers::find(&self.text);
         let has = |place: Place| found.iter().any(|marker| marker.place == place);
         let is_plain = !strays::ending(name).contains(char::is_alphabetic);
-        let reading = match READINGS.into_iter().find(is_habitual) {
-            Some(reading) => reading,
+        let convention = match CONVENTIONS.into_iter().find(is_habitual) {
+            Some(convention) => convention,
             None if has(Place::Extension) || (has(Place::Folder) && is_plain) => {
-                Reading::ExtensionAndFolder
+                Convention::ExtensionAndFolder
             }
-            None if has(Place::Word) => Reading::All,
+            None if has(Place::Reply) => Convention::All,
             None if is_named || (habits.is_empty() && !name.contains(char::is_alphabetic)) => {
-                Reading::BareInput
+                Convention::BareInput
             }
             None => return None,
         };
-        let (role, rest) = self.read(reading)?;
+        let (role, rest) = self.read(convention)?;
         // "in" and "out" are everyday words, so they need more to go on than "input" does.
         let is_at_an_end = |marker: &Marker| {
             marker.span.start == self.folder().len() || marker.span.end == self.text.len()
         };
-        let is_clear = !matches!(reading, Reading::LastWord | Reading::FirstWord | Reading::All)
-            || has(Place::Extension)
-            || has(Place::Folder)
-            || !file_name(&rest).ends_with(char::is_alphabetic)
-            || found.iter().any(|marker| {
-                marker.place == Place::Word
-                    && (marker.span.len() > 3 || is_habitual(&reading))
-                    && is_at_an_end(marker)
-            });
+        let is_clear =
+            !matches!(convention, Convention::LastWord | Convention::FirstWord | Convention::All)
+                || has(Place::Extension)
+                || has(Place::Folder)
+                || !file_name(&rest).ends_with(char::is_alphabetic)
+                || found.iter().any(|marker| {
+                    marker.place == Place::Reply
+                        && (marker.span.len() > 3 || is_habitual(&convention))
+                        && is_at_an_end(marker)
+                });
         let is_stray = (strays::is_document(&rest)
-            && !(is_habitual(&reading) && strays::is_document(name)))
+            && !(is_habitual(&convention) && strays::is_document(name)))
             || strays::has_stray_name(&rest)
-            || (!role.is_input() && strays::is_attempt(name) && !is_habitual(&Reading::Extension))
+            || (!role.is_input()
+                && strays::is_attempt(name)
+                && !is_habitual(&Convention::Extension))
             || (name.starts_with("lib") && name.ends_with(".a"))
             || (name == "a.out" && strays::is_not_text(&self.path))
             || strays::is_program(&self.path);

@@ -1,7 +1,6 @@
 //! The words in a path that say whether a file is an input or an expected output.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Role {
@@ -25,7 +24,7 @@ pub(super) enum Place {
     /// A whole folder name: `in/1.txt`.
     Folder,
     /// Elsewhere in the file's name: `input0.txt`, `1_in.txt`.
-    Word,
+    Reply,
     /// Part of a folder's name: `sample_input/1.txt`.
     FolderWord,
 }
@@ -42,7 +41,7 @@ const SEPARATORS: [char; 4] = ['.', '_', '-', ' '];
 /// Endings that say nothing about a file's role, and that Windows adds unasked.
 const NEUTRAL_ENDINGS: [&str; 2] = [".txt", ".dat"];
 
-fn role(word: &str, place: Place) -> Option<Role> {
+pub(super) fn role(word: &str, place: Place) -> Option<Role> {
     let is = |names: &[&str]| names.iter().any(|name| word.eq_ignore_ascii_case(name));
     match place {
         _ if is(&["in", "input", "inputs", "stdin"]) => Some(Role::Input),
@@ -107,7 +106,7 @@ pub(super) fn find(path: &str) -> Vec<Marker> {
             {
                 Place::Extension
             }
-            false => Place::Word,
+            false => Place::Reply,
         };
         // A lone `a` marks only at the very end, and alone: `task.a.in` and `task.in.a` are inputs.
         if word.len() > 1
@@ -130,8 +129,8 @@ pub(super) fn glued(path: &str) -> Option<Marker> {
         (stem.len().saturating_sub("output".len())..stem.len()).filter(|_| stem.len() < path.len());
     starts.into_iter().find_map(|start| {
         Some(Marker {
-            role: role(stem.get(start..)?, Place::Word)?,
-            place: Place::Word,
+            role: role(stem.get(start..)?, Place::Reply)?,
+            place: Place::Reply,
             span: start..stem.len(),
         })
     })
@@ -161,37 +160,4 @@ pub(super) fn erase(path: &str, markers: &[&Marker]) -> String {
     } else {
         rest
     }
-}
-
-/// Where the expected file of this input belongs: the same path, with the markers turned around.
-pub(crate) fn partner_name(input: &Path) -> PathBuf {
-    let opposite = |marker: &str| match marker.to_ascii_lowercase().replace("in", "out") {
-        turned if turned == "outp" => "out".into(),
-        turned => turned,
-    };
-    let mut folder = input.parent().unwrap_or(input).to_path_buf();
-    let (_, mirrors) = super::walk::mirrors(&folder);
-    let is_for_expected = |mirror: &&PathBuf| {
-        let differing = mirror.iter().zip(folder.iter()).find(|(theirs, ours)| theirs != ours);
-        differing
-            .and_then(|(theirs, _)| read_folder(theirs.to_str()?))
-            .is_some_and(|(role, _)| !role.is_input())
-    };
-    let own = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let mut name = input.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let markers = find(without_neutral_endings(&name));
-    let inputs = || markers.iter().filter(|marker| marker.role.is_input());
-    let extension = inputs().rfind(|marker| marker.place == Place::Extension);
-    let mirror = mirrors.iter().find(is_for_expected).cloned().or_else(|| {
-        (extension.is_none() && role(&own, Place::Folder) == Some(Role::Input))
-            .then(|| folder.with_file_name(opposite(&own)))
-    });
-    let leading = inputs().find(|marker| marker.span.start == 0 || mirror.is_none());
-    match extension.or(leading).map(|marker| marker.span.clone()) {
-        Some(span) => name.replace_range(span.clone(), &opposite(&name[span])),
-        None if mirror.is_none() => name += ".a",
-        None => {}
-    }
-    folder = mirror.unwrap_or(folder);
-    folder.join(name)
 }

@@ -5,15 +5,16 @@ mod markers;
 mod new;
 mod package;
 mod pairing;
+mod partner;
 mod strays;
 mod walk;
 
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-pub(crate) use markers::partner_name;
 pub(crate) use new::NewCase;
 pub(crate) use package::discover_package;
+pub(crate) use partner::partner_name;
 
 use crate::files::{self, Blob};
 use crate::model::{Error, Result, text};

@@ -7,14 +7,14 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use super::candidate::{Candidate, READINGS, Reading};
+use super::candidate::{CONVENTIONS, Candidate, Convention};
 use super::markers::Role;
 use super::{Case, Files, strays};
 use crate::model::text;
 
 /// Files that read the same.
 struct Group {
-    reading: Reading,
+    convention: Convention,
     members: Vec<(Role, Candidate)>,
 }
 
@@ -23,15 +23,15 @@ pub(super) fn pair(top: &Path, files: Vec<PathBuf>, named: &Path) -> Vec<Case> {
     let mut left: Vec<Option<Candidate>> =
         files.into_iter().map(|path| Candidate::new(top, path)).collect();
     let mut groups = Vec::new();
-    for reading in READINGS {
+    for convention in CONVENTIONS {
         for fold_case in [false, true] {
             left.retain(Option::is_some);
-            for indices in matches(&left, reading, fold_case) {
+            for indices in matches(&left, convention, fold_case) {
                 let members = indices
                     .into_iter()
                     .filter_map(|(role, i)| Some((role, left[i].take()?)))
                     .collect();
-                groups.push(Group { reading, members });
+                groups.push(Group { convention, members });
             }
         }
     }
@@ -40,7 +40,7 @@ pub(super) fn pair(top: &Path, files: Vec<PathBuf>, named: &Path) -> Vec<Case> {
     let habits: HashSet<_> = groups
         .iter()
         .take_while(|_| !singles.is_empty())
-        .flat_map(|group| group.members.iter().map(|(_, file)| file.habit(group.reading)))
+        .flat_map(|group| group.members.iter().map(|(_, file)| file.habit(group.convention)))
         .collect();
     let mut cases: Vec<Case> = Vec::new();
     for single in singles {
@@ -60,13 +60,13 @@ pub(super) fn pair(top: &Path, files: Vec<PathBuf>, named: &Path) -> Vec<Case> {
 /// The sets of files that read the same, and that have both roles among them.
 fn matches(
     candidates: &[Option<Candidate>],
-    reading: Reading,
+    convention: Convention,
     fold_case: bool,
 ) -> Vec<Vec<(Role, usize)>> {
     let mut sets: HashMap<String, Vec<(Role, usize)>> = HashMap::new();
     for (i, candidate) in candidates.iter().flatten().enumerate() {
-        let Some((role, rest)) = candidate.read(reading) else { continue };
-        if reading != Reading::BareInput || !strays::is_program(&candidate.path) {
+        let Some((role, rest)) = candidate.read(convention) else { continue };
+        if convention != Convention::BareInput || !strays::is_program(&candidate.path) {
             let key = if fold_case { rest.to_lowercase() } else { rest };
             sets.entry(key).or_insert_with(|| Vec::with_capacity(2)).push((role, i));
         }
@@ -78,8 +78,9 @@ fn matches(
 
 /// `expected_output1.txt` belongs to the case of `input1.txt` and `output1.txt`. Gives back the others.
 fn adopt_alternatives(groups: &mut [Group], mut singles: Vec<Candidate>) -> Vec<Candidate> {
-    let loose =
-        |file: &Candidate| file.read(Reading::All).map(|(role, rest)| (role, rest.to_lowercase()));
+    let loose = |file: &Candidate| {
+        file.read(Convention::All).map(|(role, rest)| (role, rest.to_lowercase()))
+    };
     if !singles.iter().any(|single| loose(single).is_some_and(|(role, _)| !role.is_input())) {
         return singles;
     }
@@ -106,7 +107,7 @@ impl Group {
         let mut members = self.members;
         members.sort_by(|a, b| (a.0, &a.1.path).cmp(&(b.0, &b.1.path)));
         let name = case_name(
-            &members[0].1.read(self.reading).map(|(_, rest)| rest).unwrap_or_default(),
+            &members[0].1.read(self.convention).map(|(_, rest)| rest).unwrap_or_default(),
             top,
         );
         let is_tied = |i: usize| members.get(i + 1).is_some_and(|next| next.0 == members[i].0);

@@ -81,7 +81,7 @@ impl Verifier<'_> {
             ),
         };
         check.wall_ms = millis(started.elapsed());
-        self.findings.checks.push(check);
+        self.checklist.checks.push(check);
 
         let mut firsts = HashMap::new();
         let hashed = cases
@@ -92,13 +92,13 @@ impl Verifier<'_> {
             .map(|(name, hash)| (name, *firsts.entry(hash).or_insert(name)))
             .filter(|(name, first)| name != first)
             .collect();
-        self.findings.notes.extend(
+        self.checklist.notes.extend(
             repeats
                 .iter()
                 .take(MOST_NAMED)
                 .map(|(name, first)| format!("duplicate input: {name} repeats {first}")),
         );
-        self.findings.notes.extend(
+        self.checklist.notes.extend(
             (repeats.len() > MOST_NAMED)
                 .then(|| format!("… and {} more duplicate inputs", repeats.len() - MOST_NAMED)),
         );

@@ -16,7 +16,7 @@ use crate::program::{Builder, Built};
 use crate::suite::Case;
 
 #[derive(Default)]
-pub(crate) struct Findings {
+pub(crate) struct Checklist {
     pub checks: Vec<Check>,
     pub notes: Vec<String>,
 }
@@ -29,7 +29,7 @@ pub(crate) struct Verifier<'a> {
     pub pool: &'a mut Pool,
     /// Hears the name of each step.
     pub listener: &'a (dyn Fn(&str) + Sync),
-    pub findings: &'a mut Findings,
+    pub checklist: &'a mut Checklist,
 }
 
 impl Verifier<'_> {
@@ -66,7 +66,7 @@ impl Verifier<'_> {
                 );
                 specs.insert(0, reference);
             }
-            None if self.settings.package.is_none() => self.findings.checks.push(Check::new(
+            None if self.settings.package.is_none() => self.checklist.checks.push(Check::new(
                 "reference",
                 Status::Skipped,
                 "the settings name none",
@@ -88,7 +88,7 @@ impl Verifier<'_> {
                 is_one_of_many,
                 close_hole,
             )?;
-            self.findings.checks.push(Check { wall_ms: millis(started.elapsed()), ..check });
+            self.checklist.checks.push(Check { wall_ms: millis(started.elapsed()), ..check });
         }
         self.account_for_package();
         Ok(())
@@ -130,7 +130,7 @@ impl Verifier<'_> {
     /// Names what of a package wasn't run. One whose right answers were never tried hasn't been verified.
     fn account_for_package(&mut self) {
         let Some(package) = &self.settings.package else { return };
-        let checks = &mut self.findings.checks;
+        let checks = &mut self.checklist.checks;
         checks.extend(
             package
                 .unsupported

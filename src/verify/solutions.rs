@@ -120,7 +120,7 @@ impl Verifier<'_> {
         {
             let again = self.grade(&program, Some(&lenient), until)?;
             if breach(expectation, &again).is_none() {
-                self.findings.notes.push(format!(
+                self.checklist.notes.push(format!(
                     "{} holds only with a time limit of {}",
                     expectation.name,
                     show_time(lenient.rules().limits.time)

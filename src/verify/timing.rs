@@ -70,7 +70,7 @@ impl Verifier<'_> {
             }
         };
         *self.settings = self.settings.with_time_limit(limit);
-        self.findings.notes.push(format!("time limit {}, {basis}", show_time(limit)));
+        self.checklist.notes.push(format!("time limit {}, {basis}", show_time(limit)));
         let holds = |result: &CaseResult| {
             result.verdict == Verdict::Tle
                 || result.cpu_ms.max(result.wall_ms / 2.0) <= limit.as_secs_f64() * 1000.0

@@ -1,0 +1,80 @@
+//! The judge's handle on a helper process.
+
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::os::unix::process::CommandExt;
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+
+use super::link::{Link, Reply, Request};
+use super::{Job, Outcome, Stop, helper, sys};
+use crate::model::{Error, Result};
+
+/// A helper process. Dropping it ends its job, and waits until that is done.
+pub(super) struct HelperHandle {
+    link: Link,
+    process: Child,
+}
+
+impl HelperHandle {
+    pub(super) fn spawn() -> Result<Self> {
+        let spawn = || {
+            let (ours, theirs) = UnixStream::pair()?;
+            let mut command = Command::new(sys::own_binary()?);
+            // In a group of its own, the helper survives whatever is sent to the judge's group.
+            command.arg0("case-runner").arg(helper::ARGUMENT).process_group(0);
+            let process = command
+                .stdin(OwnedFd::from(theirs))
+                .stdout(Stdio::null())
+                .stderr(Stdio::null())
+                .spawn()?;
+            Ok(Self { link: Link(ours), process })
+        };
+        spawn().map_err(|error| Error::io("start a helper process", &error))
+    }
+
+    pub(super) fn id(&self) -> i32 {
+        self.process.id() as i32
+    }
+
+    pub(super) fn start(&self, job: &Job, stdio: [BorrowedFd<'_>; 3]) -> Result<()> {
+        self.link.send(&Request::Start(job), &stdio).map_err(lost)
+    }
+
+    /// A helper that is gone shows up in [`Self::outcome`].
+    pub(super) fn stop(&self, reason: Stop) {
+        let _ = self.link.send(&Request::<Job>::Stop(reason), &[]);
+    }
+
+    /// Waits for the end of the job.
+    pub(super) fn outcome(&self, job: &Job) -> Result<Outcome> {
+        let (reply, _) = self.link.receive::<Reply>().map_err(lost)?;
+        reply.map_err(|cause| {
+            let next_step =
+                "check that it is a program for this system, or a script whose #! line names one and ends in LF, not CRLF";
+            Error::new(format!("can't start it: {cause}"), next_step).at(Path::new(&job.words[0]))
+        })
+    }
+}
+
+fn lost(error: io::Error) -> Error {
+    let cause = format!("the helper process that runs programs has died ({error})");
+    Error::new(
+        cause,
+        "check that the program doesn't kill its parent, and that the machine has memory left",
+    )
+}
+
+impl AsFd for HelperHandle {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.link.as_fd()
+    }
+}
+
+impl Drop for HelperHandle {
+    fn drop(&mut self) {
+        let _ = self.link.0.shutdown(std::net::Shutdown::Both);
+        let _ = self.process.wait();
+    }
+}

@@ -1,0 +1,38 @@
+//! Names the expected file that an input lacks.
+
+use std::path::{Path, PathBuf};
+
+use super::markers::{Place, Role, find, read_folder, role, without_neutral_endings};
+
+/// Where the expected file of this input belongs: the same path, with the markers turned around.
+pub(crate) fn partner_name(input: &Path) -> PathBuf {
+    let opposite = |marker: &str| match marker.to_ascii_lowercase().replace("in", "out") {
+        turned if turned == "outp" => "out".into(),
+        turned => turned,
+    };
+    let mut folder = input.parent().unwrap_or(input).to_path_buf();
+    let (_, mirrors) = super::walk::mirrors(&folder);
+    let is_for_expected = |mirror: &&PathBuf| {
+        let differing = mirror.iter().zip(folder.iter()).find(|(theirs, ours)| theirs != ours);
+        differing
+            .and_then(|(theirs, _)| read_folder(theirs.to_str()?))
+            .is_some_and(|(role, _)| !role.is_input())
+    };
+    let own = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let mut name = input.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let markers = find(without_neutral_endings(&name));
+    let inputs = || markers.iter().filter(|marker| marker.role.is_input());
+    let extension = inputs().rfind(|marker| marker.place == Place::Extension);
+    let mirror = mirrors.iter().find(is_for_expected).cloned().or_else(|| {
+        (extension.is_none() && role(&own, Place::Folder) == Some(Role::Input))
+            .then(|| folder.with_file_name(opposite(&own)))
+    });
+    let leading = inputs().find(|marker| marker.span.start == 0 || mirror.is_none());
+    match extension.or(leading).map(|marker| marker.span.clone()) {
+        Some(span) => name.replace_range(span.clone(), &opposite(&name[span])),
+        None if mirror.is_none() => name += ".a",
+        None => {}
+    }
+    folder = mirror.unwrap_or(folder);
+    folder.join(name)
+}
