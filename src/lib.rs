@@ -5,6 +5,7 @@
 
 #![deny(unsafe_code)]
 
+mod author;
 mod cli;
 mod compare;
 mod config;
@@ -12,9 +13,11 @@ mod engine;
 mod exec;
 mod files;
 pub mod friends4block;
+mod grader;
 mod model;
 mod program;
 mod report;
+mod run;
 mod schema;
 mod stress;
 mod suite;

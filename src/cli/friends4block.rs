@@ -2,9 +2,8 @@
 
 use std::path::Path;
 
-use super::ExitStatus;
 use crate::model::units::MIB;
-use crate::model::{Error, Result};
+use crate::model::{Error, Result, Status};
 use crate::report::Console;
 use crate::{files, friends4block};
 
@@ -16,7 +15,7 @@ pub(super) enum Action {
     Explain,
 }
 
-pub(super) fn play(action: Action, console: &mut Console) -> Result<ExitStatus> {
+pub(super) fn play(action: Action, console: &Console) -> Result<Status> {
     let stdin = Path::new("stdin");
     let bytes = files::clean(files::read_stream(std::io::stdin(), stdin, MIB)?)?.to_vec()?;
     let board = friends4block::parse(&String::from_utf8_lossy(&bytes)).map_err(|error| {
@@ -27,5 +26,5 @@ pub(super) fn play(action: Action, console: &mut Console) -> Result<ExitStatus> 
         Action::Solve => format!("{}\n", board.play()),
         Action::Explain => friends4block::explain(board),
     });
-    Ok(ExitStatus::Passed)
+    Ok(Status::Passed)
 }

@@ -3,35 +3,23 @@
 mod add;
 mod args;
 mod bless;
-mod context;
 mod friends4block;
 mod init;
-mod last_failures;
 mod merge;
 mod options;
 mod output;
-mod programs;
 mod run;
 mod selection;
 mod stress;
 mod verify;
-mod watch;
 
 use std::process::ExitCode;
 
 use args::{Cli, Command};
 
 use crate::exec;
-use crate::model::Result;
+use crate::model::{Result, Status};
 use crate::report::{self, Console};
-
-/// In rising order of precedence.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum ExitStatus {
-    Passed = 0,
-    Failed = 1,
-    Untrusted = 2,
-}
 
 /// Runs `judge` with this process's arguments.
 ///
@@ -44,16 +32,17 @@ pub fn main() -> ExitCode {
     }
     let cli = Cli::from_arguments();
     cli.common.apply_colour();
-    let mut console = Console::default();
-    let result = dispatch(cli, &mut console).and_then(|status| console.finish().map(|()| status));
-    let status = result.unwrap_or_else(|error| {
-        report::complain(&error);
-        ExitStatus::Untrusted
-    });
-    ExitCode::from(exec::caught_signal().map_or(status as u8, |signal| 128 + signal))
+    let console = Console::default();
+    let result = dispatch(cli, &console).and_then(|status| console.finish().map(|()| status));
+    let status = match result.map_err(report::complain) {
+        Ok(Status::Passed) => 0,
+        Ok(Status::Failed) => 1,
+        Ok(Status::Error | Status::Skipped) | Err(()) => 2,
+    };
+    ExitCode::from(exec::caught_signal().map_or(status, |signal| 128 + signal))
 }
 
-fn dispatch(cli: Cli, console: &mut Console) -> Result<ExitStatus> {
+fn dispatch(cli: Cli, console: &Console) -> Result<Status> {
     let common = &cli.common;
     match cli.command.unwrap_or(Command::Run(cli.run)) {
         Command::Run(args) => run::run(&args, common, console),
@@ -62,7 +51,7 @@ fn dispatch(cli: Cli, console: &mut Console) -> Result<ExitStatus> {
         Command::Merge(args) => merge::merge(&args, common, console),
         Command::Completions { shell } => {
             console.write(|out| out.write_all(&Cli::completions(shell)));
-            Ok(ExitStatus::Passed)
+            Ok(Status::Passed)
         }
         Command::Add(args) => add::add(&args, common, console),
         Command::Bless(args) => bless::bless(&args, common, console),

@@ -1,12 +1,13 @@
-//! The flags that several commands share, and how they change the settings.
+//! The flags that several commands share, and what they ask for.
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use crate::config::{Adjustment, CompareTable, LimitsTable, Settings};
+use crate::config::{Adjustment, CompareTable, Flags, LimitsTable};
 use crate::files;
+use crate::grader::Request;
 use crate::model::units::{Size, Time, Tolerance};
 use crate::model::{Mode, ProgramKind, ProgramSpec, Protocol, Style};
 use crate::report::Verbosity;
@@ -72,20 +73,20 @@ fn split_command(line: &str) -> Result<Words, String> {
 }
 
 impl SolutionFlags {
-    pub(super) fn apply(&self, settings: &mut Settings) {
+    pub(super) fn apply(&self, flags: &mut Flags) {
         let command =
             self.command.as_ref().map(|words| here(ProgramKind::Command(words.0.clone())));
-        set(&mut settings.solution, self.solution.as_deref().map(file).or(command));
-        settings.style = self.style;
+        flags.solution = self.solution.as_deref().map(file).or(command);
+        flags.style = self.style;
     }
 
-    /// `style` is the one in force, which the judge may have chosen.
-    pub(super) fn words(&self, style: Option<Style>) -> Vec<OsString> {
+    /// `chosen` is the style that the judge chose, if it had to.
+    pub(super) fn words(&self, chosen: Option<Style>) -> Vec<OsString> {
         let command = self.command.as_ref().map(|words| shell_words::join(&words.0));
         [
             flag("-s", self.solution.as_ref()),
             flag("-c", command),
-            flag("--style", style.and_then(choice)),
+            flag("--style", self.style.or(chosen).and_then(choice)),
         ]
         .concat()
     }
@@ -134,8 +135,8 @@ pub(super) struct JudgingFlags {
 }
 
 impl JudgingFlags {
-    pub(super) fn apply(&self, settings: &mut Settings) {
-        settings.flags = Adjustment {
+    pub(super) fn request(&self, paths: &[PathBuf], common: &Common) -> Request {
+        let rules = Adjustment {
             limits: LimitsTable {
                 time: self.time_limit,
                 memory: self.memory_limit,
@@ -147,18 +148,19 @@ impl JudgingFlags {
                 ignore_case: self.ignore_case.then_some(true),
             },
         };
-        set(&mut settings.reference, self.reference.as_deref().map(file));
-        set(&mut settings.interactor, self.interactor.as_deref().map(file));
-        for (setting, flag) in
-            [(&mut settings.checkers, &self.checker), (&mut settings.validators, &self.validator)]
-        {
-            *setting = flag.as_deref().map_or(std::mem::take(setting), |path| vec![file(path)]);
-        }
-        settings.validates_on_use |= self.validator.is_some();
-        settings.protocol = self.protocol.unwrap_or(settings.protocol);
+        let flags = Flags {
+            reference: self.reference.as_deref().map(file),
+            checker: self.checker.as_deref().map(file),
+            interactor: self.interactor.as_deref().map(file),
+            validator: self.validator.as_deref().map(file),
+            protocol: self.protocol,
+            rules,
+            ..Flags::default()
+        };
+        Request { paths: paths.into(), config: common.config.clone(), flags, jobs: self.jobs() }
     }
 
-    pub(super) fn jobs(&self) -> usize {
+    fn jobs(&self) -> usize {
         self.jobs.map_or_else(
             || std::thread::available_parallelism().map_or(1, usize::from),
             usize::from,
@@ -197,10 +199,6 @@ pub(super) fn join(words: &[OsString]) -> String {
 
 fn choice(value: impl ValueEnum) -> Option<String> {
     Some(value.to_possible_value()?.get_name().into())
-}
-
-fn set(setting: &mut Option<ProgramSpec>, flag: Option<ProgramSpec>) {
-    *setting = flag.or(setting.take());
 }
 
 fn here(kind: ProgramKind) -> ProgramSpec {

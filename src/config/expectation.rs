@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use globset::GlobBuilder;
 
 use super::Filter;
-use crate::model::{Error, Result, Verdict};
+use crate::model::{Error, ProgramKind, ProgramSpec, Result, Verdict, Wanted};
 
 /// The verdicts of a solution that ran. A passed memory or output limit counts as RE here.
 pub(crate) const ANY: [Verdict; 4] = [Verdict::Ac, Verdict::Wa, Verdict::Tle, Verdict::Re];
@@ -14,9 +14,7 @@ pub(crate) const FAILURES: [Verdict; 3] = [Verdict::Wa, Verdict::Tle, Verdict::R
 #[derive(Debug, Clone)]
 pub(crate) struct Expectation {
     pub name: String,
-    pub path: PathBuf,
-    /// What it should get, in a word.
-    pub wanted: String,
+    pub program: ProgramSpec,
     pub requirements: Vec<Requirement>,
     /// Cases after the first failure don't count.
     pub ends_at_first_failure: bool,
@@ -36,6 +34,44 @@ pub(crate) struct Requirement {
     pub message: Option<String>,
 }
 
+impl Expectation {
+    /// For a solution outside a package, which must keep one rule on all cases.
+    fn plain(name: String, program: ProgramSpec, requirement: Requirement) -> Self {
+        let requirements = vec![requirement];
+        Self { name, program, requirements, ends_at_first_failure: false, sets_time_limit: false }
+    }
+
+    pub(crate) fn of_reference(program: ProgramSpec) -> Self {
+        Self::plain("reference".into(), program, Requirement::new(&[Verdict::Ac], &ANY))
+    }
+
+    pub(crate) fn wanted(&self) -> Wanted {
+        let Some(whole) = self.requirements.iter().find(|rule| rule.scope.is_none()) else {
+            return Wanted::Mixed;
+        };
+        match &whole.required {
+            _ if whole.permitted.iter().all(|verdict| *verdict == Verdict::Ac) => Wanted::Accepted,
+            required if required.contains(&Verdict::Ac) => Wanted::Mixed,
+            required if has_all(required, &FAILURES) => Wanted::AnyFailure,
+            required => Wanted::OneOf(required.clone()),
+        }
+    }
+
+    /// Whether one failing case, with any verdict, settles it.
+    pub(crate) fn is_met_by_any_failure(&self) -> bool {
+        self.requirements.iter().all(|rule| {
+            has_all(&rule.permitted, &ANY)
+                && rule.required == FAILURES
+                && rule.message.is_none()
+                && rule.scope.is_none()
+        })
+    }
+}
+
+fn has_all(verdicts: &[Verdict], all: &[Verdict]) -> bool {
+    all.iter().all(|verdict| verdicts.contains(verdict))
+}
+
 impl Requirement {
     pub(crate) fn new(permitted: &[Verdict], required: &[Verdict]) -> Self {
         Self { scope: None, permitted: permitted.into(), required: required.into(), message: None }
@@ -53,8 +89,8 @@ pub(super) fn listed(
     rejected: &[String],
 ) -> Result<Vec<Expectation>> {
     let kinds = [
-        (accepted, "AC", Requirement::new(&[Verdict::Ac], &ANY)),
-        (rejected, "fail", Requirement::new(&ANY, &FAILURES)),
+        (accepted, Wanted::Accepted, Requirement::new(&[Verdict::Ac], &ANY)),
+        (rejected, Wanted::AnyFailure, Requirement::new(&ANY, &FAILURES)),
     ];
     let mut found: Vec<Expectation> = Vec::new();
     for (patterns, wanted, requirement) in kinds {
@@ -64,8 +100,8 @@ pub(super) fn listed(
             .collect::<Result<Vec<_>>>()?
             .concat()
         {
-            match found.iter().find(|earlier| earlier.path == path) {
-                Some(earlier) if earlier.wanted == wanted => continue,
+            match found.iter().find(|earlier| earlier.program.path() == Some(&path)) {
+                Some(earlier) if earlier.wanted() == wanted => continue,
                 Some(_) => {
                     return Err(Error::new(
                         "listed as both accepted and rejected",
@@ -76,15 +112,8 @@ pub(super) fn listed(
                 None => {}
             }
             let name = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into();
-            let requirements = vec![requirement.clone()];
-            found.push(Expectation {
-                name,
-                path,
-                wanted: wanted.into(),
-                requirements,
-                ends_at_first_failure: false,
-                sets_time_limit: false,
-            });
+            let program = ProgramSpec { kind: ProgramKind::File(path), folder: folder.into() };
+            found.push(Expectation::plain(name, program, requirement.clone()));
         }
     }
     Ok(found)

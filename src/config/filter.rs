@@ -6,6 +6,8 @@ use std::str::FromStr;
 use globset::{Glob, GlobMatcher};
 use serde::Deserialize;
 
+use crate::model::groups_of;
+
 /// A glob in which `*` also crosses `/`. One that matches a group matches every case in it.
 #[derive(Debug, Clone, Deserialize)]
 #[serde(try_from = "String")]
@@ -23,10 +25,9 @@ impl Filter {
     }
 
     pub(crate) fn matches(&self, name: &str) -> bool {
-        let mut groups = name.match_indices('/').map(|(end, _)| &name[..end]);
         name == self.0.glob().glob()
             || self.0.is_match(name)
-            || groups.any(|group| self.0.is_match(group))
+            || groups_of(name).any(|group| self.0.is_match(group))
     }
 }
 

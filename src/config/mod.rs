@@ -4,18 +4,20 @@ mod expectation;
 mod file;
 mod filter;
 mod find;
+mod flags;
 mod package;
+mod rulebook;
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
-pub(crate) use expectation::{ANY, Expectation, FAILURES, Requirement};
+pub(crate) use expectation::Expectation;
 pub(crate) use file::{Adjustment, CompareTable, LimitsTable};
 pub(crate) use filter::Filter;
 pub(crate) use find::FILE_NAME;
+pub(crate) use flags::Flags;
 pub(crate) use package::packages_under;
+pub(crate) use rulebook::Rulebook;
 
-use crate::model::units::Time;
 use crate::model::{LanguageSpecs, ProgramSpec, Protocol, Result, Rules, Style};
 use crate::schema::Schema;
 
@@ -44,13 +46,18 @@ pub(crate) struct Settings {
     pub package: Option<package::Package>,
     rules: Rules,
     overrides: Vec<(Filter, Adjustment)>,
-    pub flags: Adjustment,
+    flags: Adjustment,
 }
 
 impl Settings {
+    /// The settings of a whole command. Nothing changes them afterwards.
+    pub(crate) fn load(named: Option<&Path>, start: &Path, flags: Flags) -> Result<Self> {
+        Ok(flags.apply(Self::read(named, start)?))
+    }
+
     /// Reads `named`, or else the nearest `judge.toml` at or above `start`, if there is one. A package
     /// that is as near has its own settings, and takes only languages and a solution from that file.
-    pub(crate) fn load(named: Option<&Path>, start: &Path) -> Result<Self> {
+    fn read(named: Option<&Path>, start: &Path) -> Result<Self> {
         let path = named
             .map(crate::files::absolute)
             .or_else(|| find::upwards(start).find_map(find::settings_in));
@@ -89,39 +96,11 @@ impl Settings {
         self.package.as_ref()?.inference.filter(|_| self.flags.limits.time.is_none())
     }
 
-    pub(crate) fn with_time_limit(&self, limit: Duration) -> Self {
-        let mut settings = self.clone();
-        settings.flags.limits.time = Some(Time(limit));
-        settings
-    }
-
-    /// With the extra time that a legacy package allows a submission that would otherwise be too slow.
-    pub(crate) fn with_safety_margin(&self) -> Option<Self> {
-        Some(self.with_time_limit(
-            self.rules().limits.time.mul_f64(self.package.as_ref()?.safety_margin?),
-        ))
-    }
-
     /// The folder that is graded when no path is given.
     pub(crate) fn cases_folder(&self) -> PathBuf {
         let usual = ["cases", "test"].map(|name| self.folder.join(name));
         let existing = usual.iter().find(|folder| folder.is_dir());
         self.cases.as_ref().or(existing).unwrap_or(&usual[0]).clone()
-    }
-
-    /// The rules of cases that no override names.
-    pub(crate) fn rules(&self) -> Rules {
-        self.flags.apply(self.rules.clone())
-    }
-
-    /// Later overrides win over earlier ones, and flags over all.
-    pub(crate) fn rules_for(&self, case_name: &str) -> Rules {
-        let own = self.package.as_ref().and_then(|package| package.rules_for(case_name));
-        let matching = self.overrides.iter().filter(|(filter, _)| filter.matches(case_name));
-        self.flags.apply(
-            matching
-                .fold(own.unwrap_or(&self.rules).clone(), |rules, (_, change)| change.apply(rules)),
-        )
     }
 
     pub(crate) fn override_filters(&self) -> impl Iterator<Item = &Filter> {

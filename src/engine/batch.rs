@@ -1,31 +1,37 @@
 //! Grades one solution on many cases, and reports progress as events.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, PoisonError};
 
 use super::detail::Evidence;
 use super::pool::{Pool, Turn};
 use super::{Failure, Problem, Start, verdict};
-use crate::config::Settings;
+use crate::config::Rulebook;
 use crate::exec::Runner;
 use crate::model::units::millis;
-use crate::model::{CaseResult, DetailBudget, Event, Result, Verdict, text};
+use crate::model::{CaseResult, DetailBudget, Event, Listener, Result, Verdict, text};
 use crate::program::Program;
 use crate::suite::Case;
 
 pub(crate) struct Batch<'a> {
     pub problem: &'a Problem,
     pub solution: &'a Program,
-    pub settings: &'a Settings,
+    pub rulebook: Rulebook<'a>,
     pub cases: &'a [Case],
+    pub plan: Plan,
+}
+
+/// How far a batch goes, and how much it keeps. By default it runs all cases, for their verdicts alone.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Plan {
     pub until: Until,
     /// How many failures get details, as far as the memory budget allows.
     pub most_details: usize,
     pub verbose: bool,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) enum Until {
+    #[default]
     End,
     Failure,
     Timeout,
@@ -43,21 +49,15 @@ impl Until {
 
 impl Batch<'_> {
     /// One result for every case, in their order.
-    pub(crate) fn run(
-        &self,
-        pool: &mut Pool,
-        listener: impl FnMut(Event) + Send,
-    ) -> Result<Vec<CaseResult>> {
-        let listener = Mutex::new(listener);
-        let emit = |event: Event| listener.lock().unwrap_or_else(PoisonError::into_inner)(event);
-        let wants_detail = AtomicBool::new(self.most_details > 0);
+    pub(crate) fn run(&self, pool: &mut Pool, emit: Listener) -> Result<Vec<CaseResult>> {
+        let wants_detail = AtomicBool::new(self.plan.most_details > 0);
         let work = |turn: &mut Turn| {
             let result = self.grade(
                 &self.cases[turn.index],
                 wants_detail.load(Ordering::Relaxed),
                 turn.runner,
             )?;
-            if self.until.ends_at(result.verdict) {
+            if self.plan.until.ends_at(result.verdict) {
                 turn.make_last();
             }
             emit(Event::Progress(result.verdict));
@@ -69,27 +69,27 @@ impl Batch<'_> {
             budget.charge(&mut result);
             failures += usize::from(result.verdict.is_failure());
             wants_detail
-                .store(!budget.is_spent() && failures < self.most_details, Ordering::Relaxed);
+                .store(!budget.is_spent() && failures < self.plan.most_details, Ordering::Relaxed);
             emit(Event::Case(&result));
             results.push(result);
         })?;
         let reason = if pool.is_cancelled() { "interrupted" } else { "an earlier case failed" };
         let skipped = Failure { verdict: Verdict::Skip, message: reason.into() };
         results.extend(
-            self.cases[results.len()..].iter().map(|case| unrun(case, self.settings, &skipped)),
+            self.cases[results.len()..].iter().map(|case| unrun(case, self.rulebook, &skipped)),
         );
         Ok(results)
     }
 
     fn grade(&self, case: &Case, wants_detail: bool, runner: &mut Runner) -> Result<CaseResult> {
-        let rules = self.settings.rules_for(&case.name);
+        let rules = self.rulebook.rules_for(&case.name);
         let read = self
             .problem
             .case_input(case, &rules, runner)
             .and_then(|input| Ok((input, self.problem.expected(case, &rules)?)));
         let (input, expected) = match read {
             Ok(both) => both,
-            Err(error) => return Ok(unrun(case, self.settings, &Failure::new(Verdict::Je, error))),
+            Err(error) => return Ok(unrun(case, self.rulebook, &Failure::new(Verdict::Je, error))),
         };
         let attempt =
             self.problem.grade(self.solution, &input, &expected, &rules, Start::Fresh, runner)?;
@@ -102,7 +102,7 @@ impl Batch<'_> {
             rules: &rules,
         };
         let detail = (wants_detail && verdict.is_failure())
-            .then(|| self.problem.describe(&evidence, self.verbose, runner));
+            .then(|| self.problem.describe(&evidence, self.plan.verbose, runner));
         Ok(CaseResult {
             name: case.name.clone(),
             verdict,
@@ -124,7 +124,7 @@ impl Batch<'_> {
 }
 
 /// The result of a case on which the solution never ran.
-pub(crate) fn unrun(case: &Case, settings: &Settings, failure: &Failure) -> CaseResult {
+pub(crate) fn unrun(case: &Case, rulebook: Rulebook, failure: &Failure) -> CaseResult {
     CaseResult {
         name: case.name.clone(),
         verdict: failure.verdict,
@@ -133,7 +133,7 @@ pub(crate) fn unrun(case: &Case, settings: &Settings, failure: &Failure) -> Case
         memory_kib: 0,
         message: Some(failure.message.clone()),
         file: text::path(case.file()),
-        limits: settings.rules_for(&case.name).limits.into(),
+        limits: rulebook.rules_for(&case.name).limits.into(),
         warning: None,
         feedback: None,
         detail: None,

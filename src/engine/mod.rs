@@ -10,13 +10,12 @@ mod grade;
 mod input;
 mod interact;
 pub(crate) mod pool;
-mod style;
 mod validate;
 mod verdict;
 mod warm;
 
 pub(crate) use attempt::{Attempt, Difference, Failure};
-pub(crate) use batch::{Batch, Until, unrun};
+pub(crate) use batch::{Batch, Plan, Until, unrun};
 pub(crate) use detail::Evidence;
 pub(crate) use input::Input;
 pub(crate) use warm::Start;

@@ -1,6 +1,8 @@
 //! The types that every other module shares.
 
 mod error;
+mod event;
+mod group;
 mod result;
 mod rules;
 mod search;
@@ -10,6 +12,8 @@ pub(crate) mod units;
 mod verification;
 
 pub(crate) use error::{Error, Result};
+pub(crate) use event::{Event, Listener};
+pub(crate) use group::{group_of, groups_of};
 pub(crate) use result::*;
 pub(crate) use rules::*;
 pub(crate) use search::*;

@@ -234,15 +234,19 @@ impl Run {
         Self { error: Some(error.to_string()), ..Self::new(Vec::new()) }
     }
 
+    /// Passed only if at least one case ran, and all passed.
+    pub(crate) fn status(&self) -> Status {
+        let is_unjudged =
+            self.error.is_some() || self.cases.iter().any(|case| case.verdict == Verdict::Je);
+        match self.summary {
+            _ if is_unjudged || self.interrupted => Status::Error,
+            summary if summary.failed > 0 => Status::Failed,
+            summary if summary.passed > 0 && summary.passed == summary.total => Status::Passed,
+            _ => Status::Skipped,
+        }
+    }
+
     pub(crate) fn failures(&self) -> impl Iterator<Item = &CaseResult> {
         self.cases.iter().filter(|case| case.verdict.is_failure())
     }
-}
-
-/// What the engine tells its listeners during a run.
-pub(crate) enum Event<'a> {
-    /// Some case has ended.
-    Progress(Verdict),
-    /// The next case in the suite's order.
-    Case(&'a CaseResult),
 }

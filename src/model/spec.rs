@@ -1,7 +1,7 @@
 //! How settings and flags name programs and describe languages.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
@@ -24,6 +24,11 @@ pub(crate) enum ProgramKind {
 }
 
 impl ProgramSpec {
+    /// `None` for a command.
+    pub(crate) fn path(&self) -> Option<&Path> {
+        if let ProgramKind::File(path) = &self.kind { Some(path) } else { None }
+    }
+
     /// Without its folders.
     pub(crate) fn name(&self) -> String {
         match &self.kind {

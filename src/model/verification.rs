@@ -1,8 +1,10 @@
 //! The result of checking a suite.
 
+use std::fmt;
+
 use serde::Serialize;
 
-use super::{FORMAT_VERSION, Summary, Verdict};
+use super::{Detail, FORMAT_VERSION, Summary, Verdict};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -26,7 +28,7 @@ impl From<Verdict> for Status {
     }
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone)]
 pub(crate) struct Verification {
     pub version: u32,
     pub summary: Summary,
@@ -43,11 +45,48 @@ pub(crate) struct Check {
     pub file: Option<String>,
     pub wall_ms: f64,
     /// For a solution: what it should get, its first failure or AC, and the same for each group.
-    pub wanted: Option<String>,
+    pub wanted: Option<Wanted>,
     pub verdict: Option<Verdict>,
     pub groups: Vec<GroupVerdict>,
-    /// Shown under the message.
-    pub detail: String,
+    #[serde(skip)]
+    pub cause: Option<Cause>,
+}
+
+/// What is shown under the message of a check that didn't hold.
+#[derive(Debug, Clone)]
+pub(crate) enum Cause {
+    /// The compiler's message.
+    Build(String),
+    Case(Box<Detail>),
+}
+
+/// What a known solution should get, in short.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Wanted {
+    Accepted,
+    AnyFailure,
+    OneOf(Vec<Verdict>),
+    /// It differs from group to group.
+    Mixed,
+}
+
+impl fmt::Display for Wanted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Accepted => f.write_str("AC"),
+            Self::AnyFailure => f.write_str("fail"),
+            Self::Mixed => f.write_str("mixed"),
+            Self::OneOf(all) => {
+                f.write_str(&all.iter().map(Verdict::to_string).collect::<Vec<_>>().join("/"))
+            }
+        }
+    }
+}
+
+impl Serialize for Wanted {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_str(self)
+    }
 }
 
 #[derive(Debug, Clone, Serialize)]
@@ -58,7 +97,7 @@ pub(crate) struct GroupVerdict {
 
 impl Check {
     pub(crate) fn new(name: impl Into<String>, status: Status, message: impl ToString) -> Self {
-        let (file, wall_ms, wanted, verdict, groups, detail) = Default::default();
+        let (file, wall_ms, wanted, verdict, groups, cause) = Default::default();
         Self {
             name: name.into(),
             status,
@@ -68,7 +107,7 @@ impl Check {
             wanted,
             verdict,
             groups,
-            detail,
+            cause,
         }
     }
 }
@@ -77,5 +116,14 @@ impl Verification {
     pub(crate) fn new(checks: Vec<Check>, notes: Vec<String>, interrupted: bool) -> Self {
         let summary = Summary::of(checks.iter().map(|check| check.status));
         Self { version: FORMAT_VERSION, summary, interrupted, checks, notes }
+    }
+
+    /// That of its worst check; skipped if nothing was checked.
+    pub(crate) fn status(&self) -> Status {
+        let has = |status: &Status| self.checks.iter().any(|check| check.status == *status);
+        [Status::Error, Status::Failed, Status::Passed]
+            .into_iter()
+            .find(has)
+            .unwrap_or(Status::Skipped)
     }
 }

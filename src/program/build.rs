@@ -7,7 +7,7 @@ use std::time::SystemTime;
 use super::cache::{Cache, Entry};
 use super::recipe::Recipe;
 use super::tools::Tools;
-use super::{Built, Program, Unbuilt};
+use super::{Built, Program, Rejection, Unbuilt};
 use crate::exec::{Exit, Job, Log, Runner, Stop};
 use crate::files::Blob;
 use crate::model::units::{MIB, show_bytes, show_time};
@@ -123,7 +123,7 @@ fn compile(
         let mut job = Job::new(words, folder, limits).with_env(env);
         let mut retries: Vec<_> = recipe.language.retries.iter().filter(|_| number == 0).collect();
         let mut last = run_step(&job, recipe, dir, runner);
-        while let Err(Unbuilt::Rejected(message)) = &last
+        while let Err(Unbuilt::Rejected(Rejection { message, .. })) = &last
             && let Some(fitting) =
                 retries.iter().position(|retry| super::source::regex(&retry.when).is_match(message))
         {
@@ -182,5 +182,5 @@ fn run_step(job: &Job, recipe: &Recipe, dir: &Path, runner: &mut Runner) -> Resu
     if parts.is_empty() || outcome.stopped.is_some() {
         parts.push(ending);
     }
-    Err(Unbuilt::Rejected(parts.join("\n")))
+    Err(Unbuilt::rejected(parts.join("\n")))
 }

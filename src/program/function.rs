@@ -6,7 +6,7 @@ use super::driver::Driver;
 use super::language::Language;
 use super::recipe::Recipe;
 use super::source::Source;
-use super::{Built, Program, Unbuilt};
+use super::{Built, Program, Rejection, Unbuilt};
 use crate::model::{Error, Style};
 use crate::schema::Schema;
 
@@ -20,6 +20,17 @@ pub(crate) struct Calling {
     pub wanted: String,
     /// Likely causes, shown with a failure.
     pub hints: Vec<String>,
+}
+
+impl Calling {
+    /// The style that the judge settled on, for a file that could be called either way.
+    pub(crate) fn chosen_style(&self) -> Option<Style> {
+        self.could_be_either.then_some(if self.is_function {
+            Style::Function
+        } else {
+            Style::Stdin
+        })
+    }
 }
 
 pub(super) fn build(
@@ -71,15 +82,15 @@ pub(super) fn build(
                 .extend(facts.reads_stdin.then(|| ("JUDGE_READS_STDIN".into(), "1".into())));
             build(recipe)
         }
-        Some(_) => Err(Unbuilt::Rejected(format!(
+        Some(_) => Err(Unbuilt::rejected(format!(
             "`{name}` has other parameters than the declared inputs"
         ))),
         // A syntax error may be what hides the function.
         None => match as_stdin().map_err(Unbuilt::from).and_then(&mut build) {
-            Err(Unbuilt::Rejected(message)) if !message.contains("main") => {
-                Err(Unbuilt::Rejected(message))
+            Err(Unbuilt::Rejected(rejection)) if !rejection.message.contains("main") => {
+                Err(Unbuilt::Rejected(rejection))
             }
-            _ => Err(Unbuilt::Rejected(format!("the file defines no function `{name}`"))),
+            _ => Err(Unbuilt::rejected(format!("the file defines no function `{name}`"))),
         },
     };
     let program = match built {
@@ -87,8 +98,8 @@ pub(super) fn build(
         Err(Unbuilt::Rejected(_)) if facts.reads_stdin && style.is_none() && facts.fits => {
             return build(as_stdin()?);
         }
-        Err(Unbuilt::Rejected(message)) => {
-            return Err(Unbuilt::Rejected(format!("{message}\n{wanted}")));
+        Err(Unbuilt::Rejected(rejection)) => {
+            return Err(Unbuilt::Rejected(Rejection { wanted: Some(wanted), ..rejection }));
         }
         other => other?,
     };

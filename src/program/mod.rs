@@ -16,6 +16,7 @@ mod template;
 mod tools;
 
 use std::collections::BTreeMap;
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 pub(crate) use function::Calling;
@@ -93,12 +94,27 @@ impl Program {
 /// Why there is no program.
 #[derive(Debug)]
 pub(crate) enum Unbuilt {
-    /// The source is at fault: the compiler's message.
-    Rejected(String),
+    Rejected(Rejection),
     /// No compiler for it is installed, or its language is unknown.
     Unsupported(Error),
     Cancelled,
     Error(Error),
+}
+
+/// A build that failed by the fault of its source.
+#[derive(Debug)]
+pub(crate) struct Rejection {
+    /// The compiler's.
+    pub message: String,
+    /// For a function: says how the judge calls it.
+    pub wanted: Option<String>,
+}
+
+impl fmt::Display for Rejection {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.message)?;
+        self.wanted.iter().try_for_each(|wanted| write!(f, "\n{wanted}"))
+    }
 }
 
 impl<E: Into<Error>> From<E> for Unbuilt {
@@ -108,10 +124,16 @@ impl<E: Into<Error>> From<E> for Unbuilt {
 }
 
 impl Unbuilt {
+    fn rejected(message: String) -> Self {
+        Self::Rejected(Rejection { message, wanted: None })
+    }
+
     /// In an old archive, a `.py` file with Python 2's syntax is no faulty Python 3.
     pub(crate) fn in_package(self) -> Self {
         match self {
-            Self::Rejected(message) if message.contains("Missing parentheses in call to") => {
+            Self::Rejected(Rejection { message, .. })
+                if message.contains("Missing parentheses in call to") =>
+            {
                 Self::Unsupported(Error::new("Python 2 isn't supported", "port it to Python 3"))
             }
             other => other,

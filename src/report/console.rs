@@ -1,6 +1,8 @@
 //! stdout and stderr, which may be closed at any time.
 
 use std::io::{self, BufWriter, Write};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::actions::{defuse, in_actions};
 use super::style::{BAD, WARN, paint};
@@ -11,35 +13,36 @@ use crate::model::{Error, Result};
 /// other failure to write is an error.
 #[derive(Default)]
 pub(crate) struct Console {
-    failure: Option<io::Error>,
-    defuses: bool,
+    failure: OnceLock<io::Error>,
+    defuses: AtomicBool,
 }
 
 impl Console {
     /// Colours are dropped where they aren't wanted.
-    pub(crate) fn print(&mut self, text: &str) {
-        let text = if self.defuses || in_actions() { &defuse(text) } else { text };
+    pub(crate) fn print(&self, text: &str) {
+        let text =
+            if self.defuses.load(Ordering::Relaxed) || in_actions() { &defuse(text) } else { text };
         self.record(anstream::stdout().write_all(text.as_bytes()));
     }
 
-    /// From here on, GitHub's runner takes nothing that is printed for a command. So it is inside Actions anyway.
-    pub(crate) fn defuse_commands(&mut self) {
-        self.defuses = true;
+    /// Escapes workflow commands from here on, as is always done inside GitHub Actions.
+    pub(crate) fn defuse_commands(&self) {
+        self.defuses.store(true, Ordering::Relaxed);
     }
 
     /// Bytes pass unchanged.
-    pub(crate) fn write(&mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
+    pub(crate) fn write(&self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) {
         let mut out = BufWriter::new(io::stdout().lock());
         self.record(write(&mut out).and_then(|()| out.flush()));
     }
 
-    fn record(&mut self, result: io::Result<()>) {
-        self.failure = self.failure.take().or(result.err());
+    fn record(&self, result: io::Result<()>) {
+        let _ = result.map_err(|error| self.failure.set(error));
     }
 
-    pub(crate) fn finish(mut self) -> Result<()> {
+    pub(crate) fn finish(self) -> Result<()> {
         self.record(io::stdout().flush());
-        match self.failure {
+        match self.failure.into_inner() {
             Some(error) if error.kind() != io::ErrorKind::BrokenPipe => {
                 Err(Error::io("write to stdout", &error))
             }

@@ -29,10 +29,6 @@ pub(crate) fn detail(detail: &Detail) -> String {
     text
 }
 
-pub(crate) fn plain_detail(shown: &Detail) -> String {
-    anstream::adapter::strip_str(&detail(shown)).to_string()
-}
-
 /// A label in the margin, and the text beside it.
 pub(crate) fn labelled(label: &str, text: &str) -> String {
     let line = |(i, line): (usize, &str)| {

@@ -6,7 +6,7 @@ use super::style::{self, BAD, DIM, GOOD, WARN, paint};
 use super::{Verbosity, failure};
 use crate::model::text::{brief, count, escape, escape_lines};
 use crate::model::units::{show_bytes, show_millis};
-use crate::model::{CaseResult, Run, Setup, Verdict};
+use crate::model::{CaseResult, Run, Setup, Verdict, group_of};
 
 /// The most rows in the list of cases; beyond that it lists groups, or nothing.
 const MOST_ROWS: usize = 30;
@@ -61,8 +61,9 @@ struct Group {
     memory_kib: u64,
 }
 
-fn group_of(name: &str) -> &str {
-    name.split_inclusive('/').next().unwrap_or(name)
+/// A case's outermost group with its slash, or the case itself if it is in none.
+fn row_of(name: &str) -> &str {
+    group_of(name, 1).map_or(name, |group| &name[..=group.len()])
 }
 
 impl Listing {
@@ -70,7 +71,7 @@ impl Listing {
         names: impl ExactSizeIterator<Item = &'a str> + Clone,
         verbosity: Verbosity,
     ) -> Self {
-        let mut groups: Vec<&str> = names.clone().map(group_of).collect();
+        let mut groups: Vec<&str> = names.clone().map(row_of).collect();
         groups.dedup();
         let (rows, labels) = match verbosity {
             Verbosity::Quiet => (Rows::None, Vec::new()),
@@ -90,7 +91,7 @@ impl Listing {
         if self.rows == Rows::None || case.verdict == Verdict::Skip {
             return String::new();
         }
-        let name = if self.rows == Rows::Groups { group_of(&case.name) } else { &case.name };
+        let name = if self.rows == Rows::Groups { row_of(&case.name) } else { &case.name };
         let mut text = if self.group.as_ref().is_some_and(|group| group.name != name) {
             self.flush()
         } else {

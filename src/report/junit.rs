@@ -7,7 +7,7 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::sheet::{Sheet, Test};
-use crate::model::Status;
+use crate::model::{Status, group_of};
 
 /// GitLab takes files under 30 MB.
 const LARGEST: usize = 25_000_000;
@@ -78,10 +78,8 @@ fn test_case(test: Test) -> TestCase {
         status.set_description(&test.body);
     }
     // Jenkins takes what is before the last dot for a package.
-    let group = test
-        .name
-        .rsplit_once('/')
-        .map_or("cases".into(), |(group, _)| group.replace('.', "_").replace('/', "."));
+    let group = group_of(&test.name, usize::MAX)
+        .map_or("cases".into(), |group| group.replace('.', "_").replace('/', "."));
     let mut case = TestCase::new(&test.name, status);
     case.set_classname(format!("judge.{group}")).set_time(duration(test.wall_ms));
     case.extra.extend(test.file.map(|file| ("file".into(), file.into())));

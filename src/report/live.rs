@@ -1,59 +1,108 @@
-//! What shows while a run is under way: its rows, and a progress bar on a terminal.
+//! What shows while work is under way: a run's rows on stdout, and its progress on stderr.
 
-use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
 
-use super::Console;
-use super::human::Listing;
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
+
+use super::human::{self, Listing};
+use super::{Console, Verbosity, prompt, warn};
 use crate::model::Event;
+use crate::model::text::escape;
 
 pub(crate) struct Live<'a> {
-    console: &'a mut Console,
-    listing: Listing,
-    bar: ProgressBar,
+    console: &'a Console,
+    verbosity: Verbosity,
+    /// False where stdout is quiet, or holds a format for programs.
+    prints_rows: bool,
+    shown: Mutex<Shown>,
+}
+
+#[derive(Default)]
+struct Shown {
+    /// It is cleared when it is dropped.
+    bar: Option<ProgressBar>,
+    listing: Option<Listing>,
     failed: usize,
 }
 
-/// Draws on stderr, and only if that is a terminal. Without a length it is a spinner.
-pub(crate) fn progress_bar(length: Option<usize>, is_wanted: bool) -> ProgressBar {
-    let target =
-        if is_wanted { ProgressDrawTarget::stderr() } else { ProgressDrawTarget::hidden() };
-    let template =
-        if length.is_some() { "{bar:30} {pos}/{len} {wide_msg}" } else { "{spinner} {wide_msg}" };
-    let style =
-        ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
-    let bar = ProgressBar::with_draw_target(length.map(|length| length as u64), target);
-    let bar = bar.with_style(style).with_finish(indicatif::ProgressFinish::AndClear);
-    if !bar.is_hidden() {
-        bar.enable_steady_tick(std::time::Duration::from_millis(100));
-    }
-    bar
-}
-
 impl<'a> Live<'a> {
-    pub(crate) fn new(console: &'a mut Console, listing: Listing, bar: ProgressBar) -> Self {
-        Self { console, listing, bar, failed: 0 }
+    pub(crate) fn new(console: &'a Console, verbosity: Verbosity, is_for_people: bool) -> Self {
+        let prints_rows = is_for_people && verbosity != Verbosity::Quiet;
+        Self { console, verbosity, prints_rows, shown: Mutex::default() }
     }
 
-    pub(crate) fn hear(&mut self, event: Event) {
+    pub(crate) fn hear(&self, event: Event) {
+        let shown = &mut *self.shown.lock().unwrap_or_else(PoisonError::into_inner);
         match event {
+            Event::Warning(message) => shown.above_bar(|| warn(message)),
+            Event::Note(_) if self.verbosity == Verbosity::Quiet => {}
+            Event::Note(message) => shown.above_bar(|| prompt(&escape(message))),
+            Event::Started(_) | Event::Listing(_) if !self.prints_rows => {}
+            Event::Started(setup) => shown.above_bar(|| self.console.print(&human::header(setup))),
+            Event::Listing(names) => {
+                shown.listing = Some(Listing::new(names.iter().copied(), self.verbosity))
+            }
+            Event::Activity(what) => {
+                shown.bar = shown
+                    .bar
+                    .take()
+                    .filter(|bar| bar.length().is_none())
+                    .or_else(|| self.bar(None));
+                shown.bar.iter().for_each(|bar| bar.set_message(escape(what)));
+            }
+            Event::Counting(cases) => {
+                (shown.bar, shown.failed) = (None, 0);
+                shown.bar = self.bar(Some(cases));
+            }
             Event::Progress(verdict) => {
+                let Some(bar) = &shown.bar else { return };
                 if verdict.is_failure() {
-                    self.failed += 1;
-                    self.bar.set_message(format!("{} failed", self.failed));
+                    shown.failed += 1;
+                    bar.set_message(format!("{} failed", shown.failed));
                 }
-                self.bar.inc(1);
+                bar.inc(1);
             }
             Event::Case(case) => {
-                let rows = self.listing.add(case);
-                if !rows.is_empty() {
-                    self.bar.suspend(|| self.console.print(&rows));
+                let rows = shown.listing.as_mut().map(|listing| listing.add(case));
+                if let Some(rows) = rows.filter(|rows| !rows.is_empty()) {
+                    shown.above_bar(|| self.console.print(&rows));
+                }
+            }
+            Event::Idle => {
+                shown.bar = None;
+                if let Some(mut listing) = shown.listing.take() {
+                    self.console.print(&listing.finish());
                 }
             }
         }
     }
 
-    pub(crate) fn finish(mut self) {
-        self.bar.finish_and_clear();
-        self.console.print(&self.listing.finish());
+    /// Only where stderr is a terminal. Without a length it is a spinner.
+    fn bar(&self, length: Option<usize>) -> Option<ProgressBar> {
+        let target = ProgressDrawTarget::stderr();
+        if self.verbosity == Verbosity::Quiet || target.is_hidden() {
+            return None;
+        }
+        let template = if length.is_some() {
+            "{bar:30} {pos}/{len} {wide_msg}"
+        } else {
+            "{spinner} {wide_msg}"
+        };
+        let bar = ProgressBar::with_draw_target(length.map(|length| length as u64), target);
+        let bar = bar
+            .with_style(ProgressStyle::with_template(template).ok()?)
+            .with_finish(ProgressFinish::AndClear);
+        bar.enable_steady_tick(Duration::from_millis(100));
+        Some(bar)
+    }
+}
+
+impl Shown {
+    fn above_bar(&self, print: impl FnOnce()) {
+        match &self.bar {
+            Some(bar) => bar.suspend(print),
+            None => print(),
+        }
     }
 }

@@ -9,6 +9,7 @@ pub(crate) mod human;
 mod junit;
 mod live;
 mod markdown;
+mod output;
 mod sheet;
 pub(crate) mod stress;
 pub(crate) mod style;
@@ -17,10 +18,9 @@ mod verification;
 use std::io::{self, Write};
 use std::path::Path;
 
-pub(crate) use actions::in_actions;
 pub(crate) use console::{Console, complain, prompt, warn};
-pub(crate) use github::annotations;
-pub(crate) use live::{Live, progress_bar};
+pub(crate) use live::Live;
+pub(crate) use output::Output;
 use sheet::Sheet;
 
 use crate::model::{Run, Verification};
@@ -61,14 +61,14 @@ impl Format {
         }
     }
 
-    pub(crate) fn is_for_people(self) -> bool {
+    fn is_for_people(self) -> bool {
         matches!(self, Self::Human | Self::Github)
     }
 }
 
 impl Subject<'_> {
     /// What follows the rows that a run prints as it goes.
-    pub(crate) fn human(self, verbosity: Verbosity) -> String {
+    fn human(self, verbosity: Verbosity) -> String {
         match self {
             Self::Run(run) => human::ending(run, verbosity),
             Self::Verification(verification) => verification::human(verification, verbosity),
@@ -76,17 +76,19 @@ impl Subject<'_> {
     }
 
     /// For the formats that aren't [`Format::is_for_people`].
-    pub(crate) fn render(self, format: Format, out: &mut dyn Write) -> io::Result<()> {
+    fn render(self, format: Format, out: &mut dyn Write) -> io::Result<()> {
         match (format, self) {
             (Format::Json, Self::Run(run)) => json(run, out),
-            (Format::Json, Self::Verification(verification)) => json(verification, out),
+            (Format::Json, Self::Verification(verification)) => {
+                verification::json(verification, out)
+            }
             (Format::Junit, _) => junit::write(&Sheet::of(self), out),
             (Format::Html, Self::Run(run)) => html::write(run, out),
             _ => out.write_all(self.markdown(markdown::LARGEST).as_bytes()),
         }
     }
 
-    pub(crate) fn markdown(self, most_bytes: usize) -> String {
+    fn markdown(self, most_bytes: usize) -> String {
         markdown::render(&Sheet::of(self), most_bytes)
     }
 }

@@ -136,7 +136,7 @@ fn of_check(check: &Check) -> Test {
         label: format!("{:?}", check.status).to_lowercase(),
         wall_ms: check.wall_ms,
         message: if check.status == Status::Passed { String::new() } else { line(&check.message) },
-        body: defuse(&escape_lines(&format!("{}\n{}", check.message, check.detail))),
+        body: defuse(&escape_lines(&format!("{}\n{}", check.message, verification::cause(check)))),
     }
 }
 

@@ -1,9 +1,13 @@
 //! The result of `judge verify` for a person: a table of solutions by group, and what didn't hold.
 
-use super::Verbosity;
+use std::io::{self, Write};
+
+use serde::Serialize;
+
 use super::style::{self, BAD, DIM, GOOD, WARN, paint};
+use super::{Verbosity, failure};
 use crate::model::text::{escape, escape_lines};
-use crate::model::{Check, Status, Verdict, Verification};
+use crate::model::{Cause, Check, Status, Summary, Verdict, Verification};
 
 /// Beyond this, the groups' columns get numbers in place of names.
 const WIDEST_HEADINGS: usize = 50;
@@ -16,6 +20,41 @@ fn word(status: Status) -> (&'static str, anstyle::Style) {
         Status::Error => ("ERROR", style::of(Verdict::Je)),
         Status::Skipped => ("not run", WARN),
     }
+}
+
+fn wanted(check: &Check) -> String {
+    check.wanted.as_ref().map_or(String::new(), ToString::to_string)
+}
+
+/// Without colour.
+pub(super) fn cause(check: &Check) -> String {
+    match &check.cause {
+        None => String::new(),
+        Some(Cause::Build(message)) => message.clone(),
+        Some(Cause::Case(detail)) => {
+            anstream::adapter::strip_str(&failure::detail(detail)).to_string()
+        }
+    }
+}
+
+pub(super) fn json(verification: &Verification, out: &mut dyn Write) -> io::Result<()> {
+    #[derive(Serialize)]
+    struct Document<'a> {
+        version: u32,
+        summary: Summary,
+        interrupted: bool,
+        checks: Vec<Row<'a>>,
+        notes: &'a [String],
+    }
+    #[derive(Serialize)]
+    struct Row<'a> {
+        #[serde(flatten)]
+        check: &'a Check,
+        detail: String,
+    }
+    let Verification { version, summary, interrupted, ref checks, ref notes } = *verification;
+    let checks = checks.iter().map(|check| Row { check, detail: cause(check) }).collect();
+    super::json(&Document { version, summary, interrupted, checks, notes }, out)
 }
 
 fn groups(verification: &Verification) -> Vec<&str> {
@@ -48,9 +87,7 @@ pub(super) fn table(verification: &Verification) -> Vec<Vec<String>> {
         .map(ToString::to_string)
         .collect();
     let row = |check: &Check| {
-        let start =
-            [word(check.status).0, &check.name, check.wanted.as_deref().unwrap_or_default()]
-                .map(String::from);
+        let start = [word(check.status).0.into(), check.name.clone(), wanted(check)];
         let cells = groups
             .iter()
             .map(|group| cell(check, group).map_or(String::new(), |verdict| verdict.to_string()));
@@ -76,8 +113,8 @@ pub(super) fn human(verification: &Verification, verbosity: Verbosity) -> String
             paint(colour, format!("── {word} {} ──", escape(&check.name))),
             escape_lines(&check.message)
         );
-        if !check.detail.is_empty() && (i < MOST_DETAILS || verbosity == Verbosity::Verbose) {
-            text += &(escape_lines(check.detail.trim_end()) + "\n");
+        if check.cause.is_some() && (i < MOST_DETAILS || verbosity == Verbosity::Verbose) {
+            text += &(escape_lines(cause(check).trim_end()) + "\n");
         }
         text.push('\n');
     }
@@ -108,13 +145,17 @@ fn grid(verification: &Verification) -> String {
         .zip(&groups)
         .map(|(number, name)| if is_numbered { number.to_string() } else { escape(name) })
         .collect();
-    let widest = |texts: &mut dyn Iterator<Item = &str>| {
-        texts.map(|text| style::width(&escape(text))).max().unwrap_or(0)
-    };
-    let name_width = widest(&mut verification.checks.iter().map(|check| check.name.as_str()));
-    let wanted_width =
-        widest(&mut verification.checks.iter().filter_map(|check| check.wanted.as_deref()))
-            .max("wanted".len());
+    let name_width = verification
+        .checks
+        .iter()
+        .map(|check| style::width(&escape(&check.name)))
+        .max()
+        .unwrap_or(0);
+    let wanted_width = verification
+        .checks
+        .iter()
+        .map(|check| wanted(check).len())
+        .fold("wanted".len(), usize::max);
     let column = |heading: &str| style::width(heading).max(3);
 
     let mut text = String::new();
@@ -143,12 +184,7 @@ fn grid(verification: &Verification) -> String {
         );
         match &check.wanted {
             None if check.status == Status::Passed => line += &paint(DIM, escape(&check.message)),
-            wanted => {
-                line += &format!(
-                    "{} ",
-                    style::pad(&escape(wanted.as_deref().unwrap_or_default()), wanted_width)
-                )
-            }
+            _ => line += &format!("{:wanted_width$} ", wanted(check)),
         }
         for (group, heading) in groups.iter().zip(&headings).filter(|_| !check.groups.is_empty()) {
             let (shown, colour) = cell(check, group)

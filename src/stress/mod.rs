@@ -12,7 +12,9 @@ mod fit;
 mod generate;
 mod mutate;
 mod palette;
+mod save;
 mod search;
+mod session;
 mod shrink;
 mod shrink_text;
 mod shrinker;
@@ -21,9 +23,10 @@ mod trial;
 
 use std::time::{Duration, Instant};
 
-pub(crate) use trial::{Find, Trial};
+pub(crate) use session::{Goal, Searched, stress};
+use trial::{Find, Trial};
 
-use crate::config::Settings;
+use crate::config::Rulebook;
 use crate::engine::Start;
 use crate::engine::pool::Pool;
 use crate::model::{Minimality, Result, Tally};
@@ -31,32 +34,32 @@ use crate::program::Program;
 use crate::suite::Case;
 use confirm::Repeats;
 
-pub(crate) struct Stress<'a> {
-    pub trial: Trial<'a>,
-    pub generator: Option<&'a Program>,
-    pub settings: &'a Settings,
-    pub cases: &'a [Case],
-    pub seed: u64,
-    pub most_runs: Option<u64>,
-    pub duration: Option<Duration>,
-    pub listener: &'a (dyn Fn(Progress) + Sync),
+struct Stress<'a> {
+    trial: Trial<'a>,
+    generator: Option<&'a Program>,
+    rulebook: Rulebook<'a>,
+    cases: &'a [Case],
+    seed: u64,
+    most_runs: Option<u64>,
+    duration: Option<Duration>,
+    listener: &'a (dyn Fn(Progress) + Sync),
 }
 
-pub(crate) enum Progress {
+enum Progress {
     Searching { runs: u64 },
     Shrinking { bytes: u64 },
     Warning(String),
 }
 
 /// A find once it is confirmed and shrunk.
-pub(crate) struct Counterexample {
-    pub find: Find,
-    pub standing: Minimality,
-    pub first_bytes: u64,
+struct Counterexample {
+    find: Find,
+    standing: Minimality,
+    first_bytes: u64,
 }
 
 impl Stress<'_> {
-    pub(crate) fn run(mut self, pool: &mut Pool) -> Result<(Tally, Option<Counterexample>)> {
+    fn run(mut self, pool: &mut Pool) -> Result<(Tally, Option<Counterexample>)> {
         let mut search = search::Search::new(Instant::now());
         loop {
             let Some(first) = search.next_find(&self, pool)? else {

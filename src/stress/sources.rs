@@ -17,7 +17,7 @@ pub(super) fn existing(
     runner: &mut Runner,
 ) -> Result<(Input, Tried)> {
     let trial = &stress.trial;
-    let own = Trial { rules: stress.settings.rules_for(&case.name), ..*trial };
+    let own = Trial { rules: stress.rulebook.rules_for(&case.name), ..*trial };
     let input = trial.problem.case_input(case, &own.rules, runner)?;
     let Some(path) = case.expected_file() else {
         return trial.run(&input, trial.start, runner).map(|tried| (input, tried));

@@ -6,7 +6,7 @@ use crate::files::Blob;
 use crate::model::{Error, Result, Rules, Verdict};
 use crate::program::Program;
 
-pub(crate) struct Trial<'a> {
+pub(super) struct Trial<'a> {
     pub problem: &'a Problem,
     pub solution: &'a Program,
     /// A checker or an interactor may judge without one.
@@ -16,7 +16,7 @@ pub(crate) struct Trial<'a> {
 }
 
 /// An input on which the solution fails.
-pub(crate) struct Find {
+pub(super) struct Find {
     pub input: Input,
     pub expected: Blob,
     pub attempt: Attempt,

@@ -3,108 +3,107 @@
 use std::collections::HashMap;
 use std::time::Instant;
 
-use super::Verifier;
+use super::Checklist;
+use crate::engine::pool::Pool;
+use crate::grader::Grader;
 use crate::model::text::{self, count};
 use crate::model::units::millis;
 use crate::model::{Check, Error, Result, Status};
+use crate::suite::Case;
 
 const MOST_NAMED: usize = 20;
 
-impl Verifier<'_> {
-    /// Drops the cases that no solution could be judged on.
-    pub(super) fn check_inputs(&mut self) -> Result<()> {
-        (self.listener)("the inputs");
-        let (problem, settings, cases, started) =
-            (self.problem, &*self.settings, &self.cases, Instant::now());
-        let results = self.pool.map(cases.len(), |turn| {
-            let (case, rules) = (&cases[turn.index], settings.rules_for(&cases[turn.index].name));
-            let unreadable = |error: Error| (Status::Error, error);
-            let mut check = || {
-                let content = case
-                    .input(rules.compare.is_verbatim())
-                    .and_then(|content| problem.expected(case, &rules).map(|_| content))
-                    .map_err(unreadable)?;
-                let input =
-                    problem.input(content, case.file()).map_err(|error| (Status::Failed, error))?;
-                if let Some(objection) = problem
-                    .objection(&input, &rules, turn.runner)
-                    .map_err(|error| unreadable(error.at(case.file())))?
-                {
-                    return Err((Status::Failed, objection.at(case.file())));
-                }
-                Ok(blake3::Hasher::new()
-                    .update_reader(input.text.reader(0))
-                    .map_err(|error| unreadable(error.into()))?
-                    .finalize())
-            };
-            Ok(check())
-        })?;
-        if self.pool.is_cancelled() {
-            return Ok(());
-        }
-
-        let faults: Vec<_> = cases
-            .iter()
-            .zip(&results)
-            .filter_map(|(case, result)| Some((case, result.as_ref().err()?)))
-            .collect();
-        let mut check = match faults.first() {
-            Some((case, _)) => {
-                let status = if faults.iter().any(|(_, (status, _))| *status == Status::Error) {
-                    Status::Error
-                } else {
-                    Status::Failed
-                };
-                let mut lines: Vec<String> = faults
-                    .iter()
-                    .take(MOST_NAMED)
-                    .map(|(_, (_, error))| error.to_string())
-                    .collect();
-                lines.extend(
-                    (faults.len() > MOST_NAMED)
-                        .then(|| format!("… and {} more", faults.len() - MOST_NAMED)),
-                );
-                Check {
-                    file: Some(text::path(case.file())),
-                    ..Check::new("inputs", status, lines.join("\n"))
-                }
+/// Gives back the cases that a solution can be judged on.
+pub(super) fn check(
+    grader: &Grader,
+    cases: &[Case],
+    list: &mut Checklist,
+    pool: &mut Pool,
+) -> Result<Vec<Case>> {
+    let (problem, started) = (&grader.problem, Instant::now());
+    let results = pool.map(cases.len(), |turn| {
+        let (case, rules) =
+            (&cases[turn.index], grader.rulebook.rules_for(&cases[turn.index].name));
+        let unreadable = |error: Error| (Status::Error, error);
+        let mut check = || {
+            let content = case
+                .input(rules.compare.is_verbatim())
+                .and_then(|content| problem.expected(case, &rules).map(|_| content))
+                .map_err(unreadable)?;
+            let input =
+                problem.input(content, case.file()).map_err(|error| (Status::Failed, error))?;
+            if let Some(objection) = problem
+                .objection(&input, &rules, turn.runner)
+                .map_err(|error| unreadable(error.at(case.file())))?
+            {
+                return Err((Status::Failed, objection.at(case.file())));
             }
-            None if problem.has_validator() || !problem.schema.inputs.is_empty() => Check::new(
-                "inputs",
-                Status::Passed,
-                format!("{}, all valid", count(cases.len(), "case")),
-            ),
-            None => Check::new(
-                "inputs",
-                Status::Skipped,
-                "no declaration or validator could check them",
-            ),
+            Ok(blake3::Hasher::new()
+                .update_reader(input.text.reader(0))
+                .map_err(|error| unreadable(error.into()))?
+                .finalize())
         };
-        check.wall_ms = millis(started.elapsed());
-        self.checklist.checks.push(check);
-
-        let mut firsts = HashMap::new();
-        let hashed = cases
-            .iter()
-            .zip(&results)
-            .filter_map(|(case, result)| Some((&case.name, *result.as_ref().ok()?)));
-        let repeats: Vec<_> = hashed
-            .map(|(name, hash)| (name, *firsts.entry(hash).or_insert(name)))
-            .filter(|(name, first)| name != first)
-            .collect();
-        self.checklist.notes.extend(
-            repeats
-                .iter()
-                .take(MOST_NAMED)
-                .map(|(name, first)| format!("duplicate input: {name} repeats {first}")),
-        );
-        self.checklist.notes.extend(
-            (repeats.len() > MOST_NAMED)
-                .then(|| format!("… and {} more duplicate inputs", repeats.len() - MOST_NAMED)),
-        );
-
-        let mut are_sound = results.iter().map(|result| result.is_ok());
-        self.cases.retain(|_| are_sound.next() == Some(true));
-        Ok(())
+        Ok(check())
+    })?;
+    if pool.is_cancelled() {
+        return Ok(Vec::new());
     }
+
+    let faults: Vec<_> = cases
+        .iter()
+        .zip(&results)
+        .filter_map(|(case, result)| Some((case, result.as_ref().err()?)))
+        .collect();
+    let mut check = match faults.first() {
+        Some((case, _)) => {
+            let status = if faults.iter().any(|(_, (status, _))| *status == Status::Error) {
+                Status::Error
+            } else {
+                Status::Failed
+            };
+            let mut lines: Vec<String> =
+                faults.iter().take(MOST_NAMED).map(|(_, (_, error))| error.to_string()).collect();
+            lines.extend(
+                (faults.len() > MOST_NAMED)
+                    .then(|| format!("… and {} more", faults.len() - MOST_NAMED)),
+            );
+            Check {
+                file: Some(text::path(case.file())),
+                ..Check::new("inputs", status, lines.join("\n"))
+            }
+        }
+        None if problem.has_validator() || !problem.schema.inputs.is_empty() => Check::new(
+            "inputs",
+            Status::Passed,
+            format!("{}, all valid", count(cases.len(), "case")),
+        ),
+        None => {
+            Check::new("inputs", Status::Skipped, "no declaration or validator could check them")
+        }
+    };
+    check.wall_ms = millis(started.elapsed());
+    list.checks.push(check);
+
+    let mut firsts = HashMap::new();
+    let hashed = cases
+        .iter()
+        .zip(&results)
+        .filter_map(|(case, result)| Some((&case.name, *result.as_ref().ok()?)));
+    let repeats: Vec<_> = hashed
+        .map(|(name, hash)| (name, *firsts.entry(hash).or_insert(name)))
+        .filter(|(name, first)| name != first)
+        .collect();
+    list.notes.extend(
+        repeats
+            .iter()
+            .take(MOST_NAMED)
+            .map(|(name, first)| format!("duplicate input: {name} repeats {first}")),
+    );
+    list.notes.extend(
+        (repeats.len() > MOST_NAMED)
+            .then(|| format!("… and {} more duplicate inputs", repeats.len() - MOST_NAMED)),
+    );
+
+    let sound = cases.iter().zip(&results).filter(|(_, result)| result.is_ok());
+    Ok(sound.map(|(case, _)| case.clone()).collect())
 }

@@ -2,152 +2,146 @@
 
 mod inputs;
 mod solutions;
-mod timing;
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::time::Instant;
 
-use crate::config::{ANY, Expectation, Requirement, Settings};
-use crate::engine::Problem;
+use crate::config::{self, Expectation};
 use crate::engine::pool::Pool;
+use crate::engine::{Plan, Until};
+use crate::exec::Cancel;
+use crate::files;
+use crate::grader::{Grader, Project, Request, Validators};
 use crate::model::units::millis;
-use crate::model::{Check, ProgramKind, ProgramSpec, Result, Status, Verdict};
-use crate::program::{Builder, Built};
+use crate::model::{Check, Event, Listener, Result, Status, Verification, Wanted};
 use crate::suite::Case;
 
+/// A failed check shows one case, which is among the first that fail.
+const PLAN: Plan = Plan { until: Until::End, most_details: 3, verbose: false };
+
+/// Gives the command that finds a case against a wrong solution.
+type CloseHole<'a> = &'a dyn Fn(&Path) -> String;
+
 #[derive(Default)]
-pub(crate) struct Checklist {
-    pub checks: Vec<Check>,
-    pub notes: Vec<String>,
+struct Checklist {
+    checks: Vec<Check>,
+    notes: Vec<String>,
 }
 
-pub(crate) struct Verifier<'a> {
-    pub problem: &'a Problem,
-    pub builder: &'a Builder,
-    pub settings: &'a mut Settings,
-    pub cases: Vec<Case>,
-    pub pool: &'a mut Pool,
-    /// Hears the name of each step.
-    pub listener: &'a (dyn Fn(&str) + Sync),
-    pub checklist: &'a mut Checklist,
+struct Verifier<'a> {
+    grader: &'a Grader<'a>,
+    /// Those that a solution can be judged on.
+    cases: &'a [Case],
+    /// How many folders of a case's name make its column in the table.
+    group_depth: usize,
+    close_hole: CloseHole<'a>,
 }
 
-impl Verifier<'_> {
-    /// With `is_one_of_many`, groups are only those that all packages have. `close_hole` gives the
-    /// command that finds a case against a wrong solution.
-    pub(crate) fn run(
-        mut self,
-        is_one_of_many: bool,
-        close_hole: &dyn Fn(&Path) -> String,
-    ) -> Result<()> {
-        let mut expectations = self.settings.expectations()?;
-        self.check_inputs()?;
-        let mut specs: Vec<ProgramSpec> =
-            expectations.iter().map(|expectation| self.spec(expectation)).collect();
-        match self.settings.reference.clone() {
-            Some(reference) => {
-                let path = if let ProgramKind::File(path) = &reference.kind {
-                    path.clone()
-                } else {
-                    Default::default()
-                };
-                let (name, wanted, requirements) =
-                    ("reference".into(), "AC".into(), vec![Requirement::new(&[Verdict::Ac], &ANY)]);
-                expectations.insert(
-                    0,
-                    Expectation {
-                        name,
-                        path,
-                        wanted,
-                        requirements,
-                        ends_at_first_failure: false,
-                        sets_time_limit: false,
-                    },
-                );
-                specs.insert(0, reference);
-            }
-            None if self.settings.package.is_none() => self.checklist.checks.push(Check::new(
-                "reference",
-                Status::Skipped,
-                "the settings name none",
-            )),
-            None => {}
-        }
-        let programs = self.build(&specs)?;
-        let mut timed = self.infer_time_limit(&expectations, &programs)?;
-        for (index, (expectation, built)) in expectations.iter().zip(programs).enumerate() {
-            if self.pool.is_cancelled() || self.cases.is_empty() {
-                break;
-            }
-            (self.listener)(&expectation.name);
-            let started = Instant::now();
-            let check = self.check_solution(
-                expectation,
-                built,
-                timed.remove(&index),
-                is_one_of_many,
-                close_hole,
-            )?;
-            self.checklist.checks.push(Check { wall_ms: millis(started.elapsed()), ..check });
-        }
-        self.account_for_package();
-        Ok(())
+/// Checks a suite, a package, or every package in a folder.
+pub(crate) fn verify(request: &Request, close_hole: CloseHole, listener: Listener) -> Verification {
+    let (top, cancel) = (
+        files::absolute(request.paths.first().map_or(Path::new("."), |path| path)),
+        Cancel::default(),
+    );
+    let packages = if request.config.is_some() { Vec::new() } else { config::packages_under(&top) };
+    let mut all = Checklist::default();
+    if packages.is_empty() {
+        all = verify_one(request, None, close_hole, listener);
     }
-
-    /// Sets a package's time limit from its submissions, and checks nothing.
-    pub(crate) fn settle_time_limit(mut self) -> Result<()> {
-        let mut expectations = self.settings.expectations()?;
-        expectations.retain(timing::is_timed);
-        let programs = self.build(
-            &expectations.iter().map(|expectation| self.spec(expectation)).collect::<Vec<_>>(),
-        )?;
-        self.infer_time_limit(&expectations, &programs).map(drop)
-    }
-
-    fn spec(&self, expectation: &Expectation) -> ProgramSpec {
-        ProgramSpec {
-            kind: ProgramKind::File(expectation.path.clone()),
-            folder: self.settings.folder.clone(),
-        }
-    }
-
-    fn build(&mut self, specs: &[ProgramSpec]) -> Result<Vec<Built>> {
-        (self.listener)("the builds");
-        let (builder, schema) = (self.builder, &self.problem.schema);
-        let all = self.pool.map(specs.len(), |turn| {
-            Ok(builder.build(&specs[turn.index], schema, None, turn.runner))
-        })?;
-        let settle = |(built, spec): (Built, _)| match built {
-            Ok(program) => self
-                .problem
-                .settle_style(program, spec, builder, self.settings, &self.cases, self.pool)
-                .map(Ok),
-            unbuilt => Ok(unbuilt),
-        };
-        all.into_iter().zip(specs).map(settle).collect()
-    }
-
-    /// Names what of a package wasn't run. One whose right answers were never tried hasn't been verified.
-    fn account_for_package(&mut self) {
-        let Some(package) = &self.settings.package else { return };
-        let checks = &mut self.checklist.checks;
-        checks.extend(
-            package
-                .unsupported
-                .iter()
-                .map(|(name, reason)| Check::new(name, Status::Skipped, reason)),
+    for package in packages.iter().take_while(|_| !cancel.is_set()) {
+        let name = package.strip_prefix(&top).unwrap_or(package).to_string_lossy();
+        let request = Request { paths: vec![package.clone()], ..request.clone() };
+        let Checklist { checks, notes } = verify_one(&request, Some(&name), close_hole, listener);
+        all.checks.extend(
+            checks
+                .into_iter()
+                .map(|check| Check { name: format!("{name}/{}", check.name), ..check }),
         );
-        if !self.pool.is_cancelled()
-            && !self.cases.is_empty()
-            && !checks.iter().any(|check| {
-                check.wanted.as_deref() == Some("AC") && check.status != Status::Skipped
-            })
-        {
-            checks.push(Check::new(
-                "submissions",
-                Status::Error,
-                "no accepted submission was run; add one, or install its compiler",
-            ));
+        all.notes.extend(notes.into_iter().map(|note| format!("{name}: {note}")));
+    }
+    listener(Event::Idle);
+    Verification::new(all.checks, all.notes, cancel.is_set())
+}
+
+/// `name` is that of a package among several. A suite that can't be checked is one failed check.
+fn verify_one(
+    request: &Request,
+    name: Option<&str>,
+    close_hole: CloseHole,
+    listener: Listener,
+) -> Checklist {
+    let listener = |event: Event| match (event, name) {
+        (Event::Activity(what), Some(name)) => {
+            listener(Event::Activity(&format!("{name}: {what}")))
+        }
+        (event, _) => listener(event),
+    };
+    let (mut list, mut pool) = (Checklist::default(), Pool::new(request.jobs, &Cancel::default()));
+    if let Err(error) =
+        check_all(request, name.is_some(), close_hole, &mut list, &mut pool, &listener)
+        && !pool.is_cancelled()
+    {
+        list.checks.push(Check::new("suite", Status::Error, error));
+    }
+    list
+}
+
+fn check_all(
+    request: &Request,
+    is_one_of_many: bool,
+    close_hole: CloseHole,
+    list: &mut Checklist,
+    pool: &mut Pool,
+    listener: Listener,
+) -> Result<()> {
+    let project = Project::open(request)?;
+    let (settings, all_cases) = (&project.settings, project.cases(listener)?);
+    let mut grader = Grader::new(&project, &all_cases, Validators::All, pool, listener)?;
+    let missing = grader.missing_validators.iter();
+    list.checks.extend(missing.map(|(name, error)| Check::new(name, Status::Skipped, error)));
+    let mut expectations = settings.expectations()?;
+    listener(Event::Activity("checking the inputs"));
+    let cases = inputs::check(&grader, &all_cases, list, pool)?;
+    match settings.reference.clone() {
+        Some(reference) => expectations.insert(0, Expectation::of_reference(reference)),
+        None if settings.package.is_some() => {}
+        None => {
+            list.checks.push(Check::new("reference", Status::Skipped, "the settings name none"))
         }
     }
+
+    listener(Event::Activity("building the solutions"));
+    let specs: Vec<_> = expectations.iter().map(|expectation| &expectation.program).collect();
+    let programs = grader.solutions(&specs, pool)?;
+    let mut timed = HashMap::new();
+    if let Some(timing) = grader.time(&expectations, &programs, &cases, PLAN, pool)? {
+        grader = grader.with_time_limit(timing.limit);
+        list.notes.push(timing.note);
+        timed = timing.results;
+    }
+    // In a table of several packages, the columns are only those that all have.
+    let group_depth = if settings.package.is_some() && !is_one_of_many { 2 } else { 1 };
+    let verifier = Verifier { grader: &grader, cases: &cases, group_depth, close_hole };
+    for (index, (expectation, built)) in expectations.iter().zip(programs).enumerate() {
+        if pool.is_cancelled() || cases.is_empty() {
+            break;
+        }
+        listener(Event::Activity(&format!("checking {}", expectation.name)));
+        let started = Instant::now();
+        let check =
+            verifier.check(expectation, built, timed.remove(&index), &mut list.notes, pool)?;
+        list.checks.push(Check { wall_ms: millis(started.elapsed()), ..check });
+    }
+
+    let Some(package) = &settings.package else { return Ok(()) };
+    let unsupported = package.unsupported.iter();
+    list.checks.extend(unsupported.map(|(name, reason)| Check::new(name, Status::Skipped, reason)));
+    let was_tried =
+        |check: &Check| check.wanted == Some(Wanted::Accepted) && check.status != Status::Skipped;
+    if !pool.is_cancelled() && !cases.is_empty() && !list.checks.iter().any(was_tried) {
+        let cause = "no accepted submission was run; add one, or install its compiler";
+        list.checks.push(Check::new("submissions", Status::Error, cause));
+    }
+    Ok(())
 }

@@ -1,15 +1,13 @@
 //! Holds one known solution to what it must get.
 
-use std::path::Path;
-
-use super::Verifier;
-use crate::config::{Expectation, FAILURES, Settings};
-use crate::engine::{Batch, Until};
+use super::{PLAN, Verifier};
+use crate::config::{Expectation, Rulebook};
+use crate::engine::pool::Pool;
+use crate::engine::{Batch, Plan, Until};
 use crate::model::text::{self, count};
 use crate::model::units::show_time;
-use crate::model::{CaseResult, Check, GroupVerdict, Result, Status, Verdict};
-use crate::program::{Built, Program, Unbuilt};
-use crate::report::failure;
+use crate::model::{CaseResult, Cause, Check, GroupVerdict, Result, Status, Verdict, group_of};
+use crate::program::{Built, Unbuilt};
 
 /// What a solution got that it mustn't.
 enum Breach<'a> {
@@ -47,49 +45,30 @@ fn breach<'a>(expectation: &'a Expectation, results: &'a [CaseResult]) -> Option
 }
 
 impl Verifier<'_> {
-    pub(super) fn grade(
-        &mut self,
-        program: &Program,
-        settings: Option<&Settings>,
-        until: Until,
-    ) -> Result<Vec<CaseResult>> {
-        let settings = settings.unwrap_or(self.settings);
-        let batch = Batch {
-            problem: self.problem,
-            solution: program,
-            settings,
-            cases: &self.cases,
-            until,
-            verbose: false,
-            most_details: 3,
-        };
-        batch.run(self.pool, |_| {})
-    }
-
     /// `known` are its results, if it has run already.
-    pub(super) fn check_solution(
-        &mut self,
+    pub(super) fn check(
+        &self,
         expectation: &Expectation,
         built: Built,
         known: Option<Vec<CaseResult>>,
-        is_one_of_many: bool,
-        close_hole: &dyn Fn(&Path) -> String,
+        notes: &mut Vec<String>,
+        pool: &mut Pool,
     ) -> Result<Check> {
-        let file = Some(text::path(&expectation.path)).filter(|file| !file.is_empty());
+        let path = expectation.program.path();
         let check = |status, message: String| Check {
-            file: file.clone(),
-            wanted: Some(expectation.wanted.clone()),
+            file: path.map(text::path),
+            wanted: Some(expectation.wanted()),
             ..Check::new(&expectation.name, status, message)
         };
-        let is_package = self.settings.package.is_some();
+        let is_package = self.grader.project.settings.package.is_some();
         let program = match built
             .map_err(|unbuilt| if is_package { unbuilt.in_package() } else { unbuilt })
         {
             Ok(program) => program,
-            Err(Unbuilt::Rejected(detail)) => {
+            Err(Unbuilt::Rejected(rejection)) => {
                 return Ok(Check {
                     verdict: Some(Verdict::Ce),
-                    detail,
+                    cause: Some(Cause::Build(rejection.to_string())),
                     ..check(Status::Failed, "it doesn't build".into())
                 });
             }
@@ -101,26 +80,24 @@ impl Verifier<'_> {
             }
             Err(Unbuilt::Cancelled) => return Ok(check(Status::Skipped, "interrupted".into())),
         };
-        let is_any_failure_enough = expectation.requirements.iter().all(|all| {
-            all.permitted.len() == 4
-                && all.required == FAILURES
-                && all.message.is_none()
-                && all.scope.is_none()
-        });
         let until = match () {
             () if expectation.ends_at_first_failure => Until::Failure,
-            // The rest of its row in the table isn't worth a time limit for each case.
-            () if is_any_failure_enough => Until::Timeout,
+            // Each further timeout would cost a whole time limit, and change nothing.
+            () if expectation.is_met_by_any_failure() => Until::Timeout,
             () => Until::End,
         };
-        let mut results = known.map_or_else(|| self.grade(&program, None, until), Ok)?;
+        let mut grade = |rulebook: Rulebook| {
+            let batch = self.grader.batch(&program, self.cases, Plan { until, ..PLAN });
+            Batch { rulebook, ..batch }.run(pool, &|_| {})
+        };
+        let mut results = known.map_or_else(|| grade(self.grader.rulebook), Ok)?;
         if let Some(Breach::Forbidden(CaseResult { verdict: Verdict::Tle, .. })) =
             breach(expectation, &results)
-            && let Some(lenient) = self.settings.with_safety_margin()
+            && let Some(lenient) = self.grader.rulebook.with_safety_margin()
         {
-            let again = self.grade(&program, Some(&lenient), until)?;
+            let again = grade(lenient)?;
             if breach(expectation, &again).is_none() {
-                self.checklist.notes.push(format!(
+                notes.push(format!(
                     "{} holds only with a time limit of {}",
                     expectation.name,
                     show_time(lenient.rules().limits.time)
@@ -138,15 +115,11 @@ impl Verifier<'_> {
                 text::first_line(result.message.as_deref().unwrap_or_default())
             )
         };
-        let shown = |result: &CaseResult| {
-            result.detail.as_deref().map_or(String::new(), failure::plain_detail)
-        };
+        let shown = |result: &CaseResult| result.detail.clone().map(Cause::Case);
         let unjudged = results.iter().find(|result| result.verdict == Verdict::Je);
         let outcome = match (unjudged, breach(expectation, &results)) {
-            _ if self.pool.is_cancelled() => check(Status::Skipped, "interrupted".into()),
-            (Some(result), _) => {
-                Check { detail: shown(result), ..check(Status::Error, at(result)) }
-            }
+            _ if pool.is_cancelled() => check(Status::Skipped, "interrupted".into()),
+            (Some(result), _) => Check { cause: shown(result), ..check(Status::Error, at(result)) },
             (_, None) => check(
                 Status::Passed,
                 first.map_or_else(|| format!("AC on {}", count(results.len(), "case")), at),
@@ -160,22 +133,24 @@ impl Verifier<'_> {
                 let also =
                     if others.is_empty() { String::new() } else { format!("\nalso on {others}") };
                 Check {
-                    detail: shown(result),
+                    cause: shown(result),
                     ..check(
                         Status::Failed,
-                        format!("wanted {}, but it gets {}{also}", expectation.wanted, at(result)),
+                        format!(
+                            "wanted {}, but it gets {}{also}",
+                            expectation.wanted(),
+                            at(result)
+                        ),
                     )
                 }
             }
-            (_, Some(Breach::Missing(_))) if first.is_none() && self.settings.package.is_none() => {
-                check(
-                    Status::Failed,
-                    format!(
-                        "it passes every case. To find one that catches it, run\n{}",
-                        close_hole(&expectation.path)
-                    ),
-                )
-            }
+            (_, Some(Breach::Missing(_))) if first.is_none() && !is_package => check(
+                Status::Failed,
+                format!(
+                    "it passes every case. To find one that catches it, run\n{}",
+                    path.map(self.close_hole).unwrap_or_default()
+                ),
+            ),
             (_, Some(Breach::Missing(wanted))) => {
                 let wanted: Vec<String> = wanted.iter().map(Verdict::to_string).collect();
                 check(
@@ -191,10 +166,9 @@ impl Verifier<'_> {
                 check(Status::Failed, format!("the checker never says {message:?}"))
             }
         };
-        let depth = if self.settings.package.is_some() && !is_one_of_many { 2 } else { 1 };
         Ok(Check {
             verdict: Some(first.map_or(Verdict::Ac, |first| first.verdict)),
-            groups: by_group(&results, depth),
+            groups: by_group(&results, self.group_depth),
             ..outcome
         })
     }
@@ -204,11 +178,7 @@ impl Verifier<'_> {
 fn by_group(results: &[CaseResult], depth: usize) -> Vec<GroupVerdict> {
     let mut groups: Vec<GroupVerdict> = Vec::new();
     for result in results {
-        let folders: Vec<&str> = result
-            .name
-            .rsplit_once('/')
-            .map_or(vec!["cases"], |(folders, _)| folders.split('/').take(depth).collect());
-        let name = folders.join("/");
+        let name = group_of(&result.name, depth).unwrap_or("cases").to_string();
         match groups.iter_mut().rfind(|group| group.name == name) {
             Some(group) if group.verdict == Verdict::Ac => group.verdict = result.verdict,
             Some(_) => {}

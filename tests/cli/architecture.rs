@@ -56,3 +56,27 @@ fn a_module_imports_only_from_the_rows_below_its_own() {
     }
     assert!(imports > sources.len(), "only {imports} imports were seen");
 }
+
+/// The files in the same folder that this one names, directly or through what `mod.rs` re-exports.
+fn neighbours_used(file: &str, sources: &BTreeMap<String, String>) -> BTreeSet<String> {
+    let Some((folder, _)) = file.rsplit_once('/') else { return BTreeSet::new() };
+    let used = names_after("super", &sources[file]);
+    let is_used = |other: &&String| {
+        let Some(name) = other.strip_prefix(&format!("{folder}/")) else { return false };
+        used.contains(name)
+            || !names_after(&format!("use {name}"), &sources[folder]).is_disjoint(&used)
+    };
+    sources.keys().filter(is_used).filter(|other| *other != file).cloned().collect()
+}
+
+#[test]
+fn no_two_files_import_each_other() {
+    let sources = sources();
+    let uses: BTreeMap<&String, _> =
+        sources.keys().map(|file| (file, neighbours_used(file, &sources))).collect();
+    assert!(uses[&"exec/runner".to_string()].contains("exec/sink"));
+    let pairs = uses.iter().flat_map(|(file, used)| used.iter().map(move |other| (*file, other)));
+    let mutual: Vec<_> =
+        pairs.filter(|(file, other)| file < other && uses[other].contains(*file)).collect();
+    assert_eq!(mutual, []);
+}

@@ -16,7 +16,7 @@ use yaml::Yaml;
 use super::{Expectation, Settings};
 use crate::files;
 use crate::model::units::{MIB, Time};
-use crate::model::{Error, Limits, ProgramKind, ProgramSpec, Protocol, Result, Rules};
+use crate::model::{Error, Limits, ProgramKind, ProgramSpec, Protocol, Result, Rules, groups_of};
 
 pub(super) const FILE_NAME: &str = "problem.yaml";
 
@@ -48,7 +48,8 @@ impl Inference {
 impl Package {
     /// Those of the case itself, or of the nearest group above it that has any.
     pub(super) fn rules_for(&self, case_name: &str) -> Option<&Rules> {
-        Path::new(case_name).ancestors().find_map(|name| self.rules.get(name.to_str()?))
+        let mut names = [case_name].into_iter().chain(groups_of(case_name).rev()).chain([""]);
+        names.find_map(|name| self.rules.get(name))
     }
 }
 
@@ -173,7 +174,7 @@ pub(super) fn read(root: &Path) -> Result<Settings> {
         checkers.is_empty(),
     )?;
 
-    let (submissions, mut unsupported) = submissions::read(&root.join("submissions"), is_legacy)?;
+    let (submissions, mut unsupported) = submissions::read(root, is_legacy)?;
     let name = |path: &Path| path.strip_prefix(root).unwrap_or(path).to_string_lossy().into_owned();
     unsupported.extend(scripts.iter().map(|path| {
         (name(path), "its language needs an interpreter that the judge doesn't run".into())

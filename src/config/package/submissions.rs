@@ -4,11 +4,12 @@ use std::path::Path;
 
 use super::yaml::Yaml;
 use super::{entries, may_be_program};
-use crate::config::{ANY, Expectation, FAILURES, Filter, Requirement};
+use crate::config::Filter;
+use crate::config::expectation::{ANY, Expectation, FAILURES, Requirement};
 use crate::files;
-use crate::model::Result;
 use crate::model::Verdict::{self, Ac, Re, Tle, Wa};
 use crate::model::units::MIB;
+use crate::model::{ProgramKind, ProgramSpec, Result};
 
 /// Each folder, with the verdicts of which some case must get one.
 const FOLDERS: [(&str, &[Verdict]); 6] = [
@@ -23,7 +24,8 @@ const FOLDERS: [(&str, &[Verdict]); 6] = [
 /// Those that can be held to something; and the names of the others, each with the reason.
 type Sorted = (Vec<Expectation>, Vec<(String, String)>);
 
-pub(super) fn read(root: &Path, is_legacy: bool) -> Result<Sorted> {
+pub(super) fn read(package: &Path, is_legacy: bool) -> Result<Sorted> {
+    let root = &package.join("submissions");
     let path = root.join("submissions.yaml");
     let yaml = path.is_file().then(|| Yaml::read(&path)).transpose()?;
     let (mut expectations, mut others) = (Vec::new(), Vec::new());
@@ -39,21 +41,22 @@ pub(super) fn read(root: &Path, is_legacy: bool) -> Result<Sorted> {
             let requirements = default.iter().cloned().collect();
             let mut expectation = Expectation {
                 name,
-                path,
-                wanted: String::new(),
+                program: ProgramSpec {
+                    kind: ProgramKind::File(path.clone()),
+                    folder: package.into(),
+                },
                 requirements,
                 ends_at_first_failure: is_legacy,
                 sets_time_limit: !is_legacy || folder_name == "accepted",
             };
             if let Some(yaml) = &yaml {
-                adjust(&mut expectation, &folder_name, yaml)?;
+                adjust(&mut expectation, &path, &folder_name, yaml)?;
             }
-            expectation.wanted = wanted(&expectation.requirements);
             let reason = match () {
-                () if files::is_compiled(&expectation.path) => {
-                    "it is a compiled file, not a source"
+                () if files::is_compiled(&path) => "it is a compiled file, not a source",
+                () if expectation.program.path().is_some_and(is_python_2) => {
+                    "Python 2 isn't supported"
                 }
-                () if is_python_2(&expectation.path) => "Python 2 isn't supported",
                 () if expectation.requirements.is_empty() => "no verdict is known for its folder",
                 () => {
                     expectations.push(expectation);
@@ -76,20 +79,8 @@ pub(super) fn read(root: &Path, is_legacy: bool) -> Result<Sorted> {
     Ok((expectations, others))
 }
 
-fn wanted(requirements: &[Requirement]) -> String {
-    let Some(whole) = requirements.iter().find(|requirement| requirement.scope.is_none()) else {
-        return "mixed".into();
-    };
-    match (&whole.required[..], whole.permitted.iter().all(|verdict| *verdict == Ac)) {
-        (_, true) => "AC".into(),
-        (required, _) if required.contains(&Ac) => "mixed".into(),
-        (required, _) if required.len() == FAILURES.len() => "fail".into(),
-        (required, _) => required.iter().map(Verdict::to_string).collect::<Vec<_>>().join("/"),
-    }
-}
-
 /// A key that is the folder's own name changes the folder's rule. Any other that matches adds to it.
-fn adjust(expectation: &mut Expectation, folder: &str, yaml: &Yaml) -> Result<()> {
+fn adjust(expectation: &mut Expectation, path: &Path, folder: &str, yaml: &Yaml) -> Result<()> {
     let has_default = !expectation.requirements.is_empty();
     for (pattern, entry) in yaml.entries() {
         let filter = |pattern: &str| {
@@ -101,12 +92,11 @@ fn adjust(expectation: &mut Expectation, folder: &str, yaml: &Yaml) -> Result<()
         expectation.sets_time_limit &= entry
             .words("use_for_time_limit")
             .is_none_or(|words| words != ["false"] && words != ["upper"]);
-        let entry_point =
-            entry.words("entrypoint").map(|words| expectation.path.join(words.concat()));
+        let entry_point = entry.words("entrypoint").map(|words| path.join(words.concat()));
         if let Some(script) = entry_point
             .filter(|path| path.is_file() && path.extension().is_some_and(|ending| ending == "py"))
         {
-            expectation.path = script;
+            expectation.program.kind = ProgramKind::File(script);
         }
         let groups = entry
             .entries()

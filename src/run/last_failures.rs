@@ -1,9 +1,8 @@
 //! Remembers which cases failed, for `--failed`.
 
 use std::collections::BTreeSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use super::context::Context;
 use crate::files;
 use crate::model::{CaseResult, Verdict};
 use crate::suite::Case;
@@ -15,8 +14,9 @@ pub(super) struct LastFailures {
 }
 
 impl LastFailures {
-    pub(super) fn of(context: &Context) -> Self {
-        let name = blake3::hash(context.settings.folder.as_os_str().as_encoded_bytes()).to_hex();
+    /// `folder` is that of the problem's settings.
+    pub(super) fn of(folder: &Path) -> Self {
+        let name = blake3::hash(folder.as_os_str().as_encoded_bytes()).to_hex();
         let path = files::cache_folder().map(|folder| folder.join("failures").join(&name[..32]));
         let files =
             path.as_ref().and_then(|path| serde_json::from_slice(&std::fs::read(path).ok()?).ok());

@@ -1,50 +1,46 @@
-//! What every command that runs programs starts from: settings, cases and workers.
+//! What a command works on, before anything is built: its settings and its cases.
 
 use std::path::{Path, PathBuf};
 
-use super::options::{Common, JudgingFlags};
-use crate::config::{FILE_NAME, Settings};
-use crate::engine::pool::Pool;
-use crate::exec::Cancel;
+use crate::config::{self, FILE_NAME, Filter, Flags, Rulebook, Settings};
 use crate::files;
-use crate::model::{Error, ProgramSpec, Result, Setup};
+use crate::model::{Error, Event, Listener, ProgramSpec, Result, Setup, text};
 use crate::program::Builder;
-use crate::report::{self, Verbosity};
 use crate::suite::{self, Case};
 
-pub(super) struct Context {
+const MOST_WARNINGS: usize = 10;
+
+/// What the user asked for.
+#[derive(Clone)]
+pub(crate) struct Request {
+    /// Of cases; by default the settings' folder.
+    pub paths: Vec<PathBuf>,
+    /// Settings to use in place of the nearest.
+    pub config: Option<PathBuf>,
+    pub flags: Flags,
+    pub jobs: usize,
+}
+
+pub(crate) struct Project {
     pub settings: Settings,
     /// Absolute, and never empty.
     pub paths: Vec<PathBuf>,
-    pub pool: Pool,
     pub builder: Builder,
-    pub verbosity: Verbosity,
 }
 
-impl Context {
-    pub(super) fn new(
-        paths: &[PathBuf],
-        common: &Common,
-        flags: &JudgingFlags,
-        cancel: &Cancel,
-    ) -> Result<Self> {
-        let mut paths: Vec<PathBuf> = paths.iter().map(|path| files::absolute(path)).collect();
+impl Project {
+    pub(crate) fn open(request: &Request) -> Result<Self> {
+        let mut paths: Vec<PathBuf> =
+            request.paths.iter().map(|path| files::absolute(path)).collect();
         let here = files::absolute(Path::new("."));
-        let mut settings =
-            Settings::load(common.config.as_deref(), paths.first().unwrap_or(&here))?;
-        flags.apply(&mut settings);
+        let start = paths.first().unwrap_or(&here);
+        let settings = Settings::load(request.config.as_deref(), start, request.flags.clone())?;
         if paths.is_empty() {
             paths.push(settings.cases_folder());
         }
         let builder = Builder::new(&settings.languages)
             .map_err(|error| error.at(settings.file.as_ref().unwrap_or(&here)))?;
-        Ok(Self {
-            settings,
-            paths,
-            pool: Pool::new(flags.jobs(), cancel),
-            builder,
-            verbosity: common.verbosity(),
-        })
+        Ok(Self { settings, paths, builder })
     }
 
     /// Where the names of cases start, if the settings say.
@@ -53,7 +49,7 @@ impl Context {
     }
 
     /// At least one for each path.
-    pub(super) fn cases(&self) -> Result<Vec<Case>> {
+    pub(crate) fn cases(&self, listener: Listener) -> Result<Vec<Case>> {
         let usual = self.settings.cases_folder();
         if self.paths == [usual.clone()] && usual.symlink_metadata().is_err() {
             let next_step = "name the folder that holds the cases, or start one with `judge init`";
@@ -63,7 +59,7 @@ impl Context {
             .paths
             .iter()
             .filter(|_| self.settings.package.is_none())
-            .flat_map(|path| crate::config::packages_under(path));
+            .flat_map(|path| config::packages_under(path));
         if let Some(package) = packages.into_iter().next() {
             return Err(Error::new("this ICPC package has rules of its own", "grade it by itself")
                 .at(&package));
@@ -73,49 +69,54 @@ impl Context {
         } else {
             suite::discover(&self.paths, self.home().as_deref(), false)
         }?;
-        suite.warnings.iter().take(10).for_each(|warning| report::warn(warning));
+        suite
+            .warnings
+            .iter()
+            .take(MOST_WARNINGS)
+            .for_each(|warning| listener(Event::Warning(warning)));
         if self.paths == [usual] {
-            let is_idle = |filter: &&crate::config::Filter| {
-                !suite.cases.iter().any(|case| filter.matches(&case.name))
-            };
+            let is_idle =
+                |filter: &&Filter| !suite.cases.iter().any(|case| filter.matches(&case.name));
             let mut idle: Vec<String> =
                 self.settings.override_filters().filter(is_idle).map(ToString::to_string).collect();
             idle.dedup();
             idle.iter().for_each(|filter| {
-                report::warn(&format!("the [[override]] for `{filter}` matches no case"))
+                listener(Event::Warning(&format!(
+                    "the [[override]] for `{filter}` matches no case"
+                )))
             });
         }
         Ok(suite.cases)
     }
 
     /// For a search, which can do without. `is_named` if the user gave the path.
-    pub(super) fn cases_if_any(&self, is_named: bool) -> Result<Vec<Case>> {
+    pub(crate) fn cases_if_any(&self, is_named: bool, listener: Listener) -> Result<Vec<Case>> {
         if !is_named && !self.paths[0].exists() {
             return Ok(Vec::new());
         }
         if self.settings.package.is_some() {
-            self.cases()
+            self.cases(listener)
         } else {
             Ok(suite::discover(&self.paths, self.home().as_deref(), true)?.cases)
         }
     }
 
-    pub(super) fn setup(&self) -> Result<Setup> {
+    pub(crate) fn setup(&self, rulebook: Rulebook) -> Result<Setup> {
         Ok(Setup {
-            settings: self.settings.file.as_deref().map(crate::model::text::path),
+            settings: self.settings.file.as_deref().map(text::path),
             solution: self.solution()?.label(),
-            limits: self.settings.rules().limits.into(),
+            limits: rulebook.rules().limits.into(),
             ..Setup::default()
         })
     }
 
-    pub(super) fn solution(&self) -> Result<ProgramSpec> {
+    pub(crate) fn solution(&self) -> Result<ProgramSpec> {
         let next_step = format!("pass -s FILE or -c 'CMD', or set `solution` in {FILE_NAME}");
         self.settings.solution.clone().ok_or_else(|| Error::new("no solution to grade", next_step))
     }
 
     /// A file written outside a package's layout would never be run.
-    pub(super) fn refuse_packages(&self) -> Result<()> {
+    pub(crate) fn refuse_packages(&self) -> Result<()> {
         let error = Error::new(
             "the judge doesn't write cases into an ICPC package",
             "put X.in and X.ans under data/secret yourself",

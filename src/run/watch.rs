@@ -9,12 +9,10 @@ use std::time::Duration;
 use notify::event::{AccessKind, AccessMode, EventKind, ModifyKind};
 use notify::{RecursiveMode, Watcher};
 
-use super::options::Common;
-use super::{ExitStatus, run};
 use crate::config::FILE_NAME;
 use crate::exec::{Cancel, caught_signal};
-use crate::model::{Error, ProgramKind, Result};
-use crate::report::{self, Console};
+use crate::grader::{Project, Request};
+use crate::model::{Error, Event, Listener, ProgramKind, Result};
 use crate::{files, suite};
 
 /// An editor's save is a burst of changes, and is over once nothing has happened for this long.
@@ -28,58 +26,55 @@ struct Watched {
     reports: Vec<PathBuf>,
 }
 
-pub(super) fn watch(
-    args: &run::Args,
-    common: &Common,
-    console: &mut Console,
-) -> Result<ExitStatus> {
-    let changes = Arc::new(AtomicUsize::new(0));
-    let mut watched = Watched {
-        reports: args.output.files().map(Path::to_path_buf).collect(),
-        ..Watched::default()
-    };
-    let mut _watcher;
-    while caught_signal().is_none() {
-        let seen = changes.load(Ordering::SeqCst);
-        watched.learn(args, common);
-        _watcher = watched.start(&changes)?;
-        let counter = Arc::clone(&changes);
-        let stale = Cancel::default().or(move || counter.load(Ordering::SeqCst) != seen);
+pub(crate) struct Watch {
+    watched: Watched,
+    changes: Arc<AtomicUsize>,
+    /// The count of changes when the last run began.
+    seen: usize,
+    watcher: Option<notify::RecommendedWatcher>,
+}
 
-        let run = run::grade(args, common, &stale, console);
-        if !run.interrupted || caught_signal().is_some() {
-            run::finish(&run, &args.output, common, console)
-                .map(drop)
-                .unwrap_or_else(|error| report::complain(&error));
-            report::prompt("watching for changes; Ctrl-C to stop");
-        }
-        let mut last = seen;
-        while caught_signal().is_none() && (last == seen || last != changes.load(Ordering::SeqCst))
-        {
-            last = changes.load(Ordering::SeqCst);
+impl Watch {
+    /// `reports` are the files that the judge writes itself.
+    pub(crate) fn new(reports: Vec<PathBuf>) -> Self {
+        let watched = Watched { reports, ..Watched::default() };
+        Self { watched, changes: Arc::default(), seen: 0, watcher: None }
+    }
+
+    /// To call before each run. The result is set once that run is out of date.
+    pub(crate) fn begin(&mut self, request: &Request, listener: Listener) -> Result<Cancel> {
+        self.seen = self.changes.load(Ordering::SeqCst);
+        self.watched.learn(request);
+        self.watcher = Some(self.watched.start(&self.changes, listener)?);
+        let (changes, seen) = (Arc::clone(&self.changes), self.seen);
+        Ok(Cancel::default().or(move || changes.load(Ordering::SeqCst) != seen))
+    }
+
+    /// Waits until something has changed. False after a signal.
+    pub(crate) fn wait(&self) -> bool {
+        let (mut last, now) = (self.seen, || self.changes.load(Ordering::SeqCst));
+        while caught_signal().is_none() && (last == self.seen || last != now()) {
+            last = now();
             std::thread::sleep(SETTLING);
         }
-        if caught_signal().is_none() {
-            report::prompt("\n── changed; grading again ──");
-        }
+        caught_signal().is_none()
     }
-    Ok(ExitStatus::Untrusted)
 }
 
 impl Watched {
     /// Adds to what is known, so that settings with a typo in them lose nothing.
-    fn learn(&mut self, args: &run::Args, common: &Common) {
-        let given: Vec<PathBuf> = args.paths.iter().map(|path| files::absolute(path)).collect();
+    fn learn(&mut self, request: &Request) {
+        let given: Vec<PathBuf> = request.paths.iter().map(|path| files::absolute(path)).collect();
         let start = given.first().cloned().unwrap_or_else(|| files::absolute(Path::new(".")));
         self.files.extend(
             start
                 .ancestors()
                 .map(|folder| folder.join(FILE_NAME))
-                .chain(common.config.as_deref().map(files::absolute)),
+                .chain(request.config.as_deref().map(files::absolute)),
         );
-        let Ok(context) = args.context(common, &Cancel::default()) else { return };
-        self.files.extend(context.settings.file.clone());
-        for spec in context.settings.judging_programs().chain(&context.settings.explain) {
+        let Ok(project) = Project::open(request) else { return };
+        self.files.extend(project.settings.file.clone());
+        for spec in project.settings.judging_programs().chain(&project.settings.explain) {
             let named: Vec<PathBuf> = match &spec.kind {
                 ProgramKind::File(path) => vec![path.clone()],
                 ProgramKind::Command(words) => words
@@ -94,7 +89,7 @@ impl Watched {
         let folder_of = |path: &PathBuf| {
             if path.is_file() { path.parent().unwrap_or(path).to_path_buf() } else { path.clone() }
         };
-        self.case_folders.extend(context.paths.iter().map(folder_of));
+        self.case_folders.extend(project.paths.iter().map(folder_of));
     }
 
     fn concerns(&self, path: &Path) -> bool {
@@ -119,7 +114,11 @@ impl Watched {
     }
 
     /// Watches folders rather than files, since a file that is saved by rename is a new file.
-    fn start(&self, changes: &Arc<AtomicUsize>) -> Result<impl Watcher + use<>> {
+    fn start(
+        &self,
+        changes: &Arc<AtomicUsize>,
+        listener: Listener,
+    ) -> Result<notify::RecommendedWatcher> {
         let (watched, changes) = (self.clone(), Arc::clone(changes));
         let on_event = move |event: notify::Result<notify::Event>| {
             let Ok(event) = event else { return };
@@ -148,7 +147,7 @@ impl Watched {
         }
         for folder in self.case_folders.iter().chain(&self.sources).filter(|path| path.is_dir()) {
             if let Err(error) = watcher.watch(folder, RecursiveMode::Recursive) {
-                report::warn(&refuse(error).at(folder).to_string());
+                listener(Event::Warning(&refuse(error).at(folder).to_string()));
             }
         }
         Ok(watcher)

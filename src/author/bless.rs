@@ -1,0 +1,118 @@
+//! Writes expected files from the reference.
+
+use std::path::{Path, PathBuf};
+
+use super::{answer, interrupted};
+use crate::engine::pool::Pool;
+use crate::engine::{Difference, Problem};
+use crate::exec::{Cancel, Runner};
+use crate::files;
+use crate::grader::{Grader, Project, Request, Validators};
+use crate::model::{DiffLine, Event, Listener, Result, Rules, Verdict};
+use crate::program::Program;
+use crate::suite::{self, Case};
+
+#[derive(Default)]
+pub(crate) struct Blessed {
+    pub written: usize,
+    pub rewritten: usize,
+    pub kept: usize,
+}
+
+/// An expected file that is about to be written.
+struct Answer {
+    path: PathBuf,
+    /// Where the new content waits. Hundreds of large answers would fill the memory.
+    staged: tempfile::TempPath,
+    /// `None` for a new file.
+    diff: Option<Vec<DiffLine>>,
+}
+
+/// With `force`, it also rewrites the files that differ. `wrote` hears of each file, with the change
+/// to one that was there before.
+pub(crate) fn bless(
+    request: &Request,
+    force: bool,
+    wrote: impl Fn(&Path, Option<&[DiffLine]>),
+    listener: Listener,
+) -> Result<Blessed> {
+    let project = Project::open(request)?;
+    project.refuse_packages()?;
+    let all_cases = project.cases(listener)?;
+    let cases: Vec<&Case> =
+        all_cases.iter().filter(|case| force || case.expected_file().is_none()).collect();
+    let pool = &mut Pool::new(request.jobs, &Cancel::default());
+    let grader = Grader::new(&project, &all_cases, Validators::Usual, pool, listener)?;
+    let reference = grader.reference(pool)?;
+
+    listener(Event::Counting(cases.len()));
+    let answers = pool.map(cases.len(), |turn| {
+        let case = cases[turn.index];
+        listener(Event::Progress(Verdict::Ac));
+        new_answer(
+            case,
+            &grader.problem,
+            &reference,
+            &grader.rulebook.rules_for(&case.name),
+            turn.runner,
+        )
+    })?;
+    listener(Event::Idle);
+    if pool.is_cancelled() {
+        return Err(interrupted());
+    }
+
+    let mut blessed = Blessed::default();
+    for Answer { path, staged, diff } in answers.into_iter().flatten() {
+        let mut content = std::fs::File::open(&staged)?;
+        if diff.is_some() {
+            files::replace(&path, |out| std::io::copy(&mut content, out).map(drop))?;
+            blessed.rewritten += 1;
+        } else {
+            files::create(&path, content)?;
+            blessed.written += 1;
+        }
+        wrote(&path, diff.as_deref());
+    }
+    Ok(Blessed { kept: all_cases.len() - blessed.written - blessed.rewritten, ..blessed })
+}
+
+/// `None` if the expected file is right as it is.
+fn new_answer(
+    case: &Case,
+    problem: &Problem,
+    reference: &Program,
+    rules: &Rules,
+    runner: &mut Runner,
+) -> Result<Option<Answer>> {
+    let verbatim = rules.compare.is_verbatim();
+    let input = problem.case_input(case, rules, runner)?;
+    let mut new =
+        answer(problem, reference, &input, rules, runner).map_err(|error| error.at(case.file()))?;
+    let (path, diff) = match case.expected_file() {
+        None => (suite::partner_name(case.file()), None),
+        Some(path) => {
+            let old = case.expected(verbatim)?;
+            new = problem.assess(new, &input, &old, rules, runner)?;
+            if problem.has_own_judge() {
+                new.difference = Difference::between(&old, &new.output, &rules.compare)?;
+            }
+            // An interactor alone has no word on an expected file.
+            let is_unjudged = problem.interactor.is_some() && problem.checkers.is_empty();
+            if new.failure.is_none() && !(is_unjudged && new.difference.is_some()) {
+                return Ok(None);
+            }
+            (
+                path.into(),
+                Some(
+                    new.difference
+                        .as_ref()
+                        .map_or(Ok(Vec::new()), |difference| difference.diff())?,
+                ),
+            )
+        }
+    };
+    let mut staged = tempfile::NamedTempFile::with_prefix("judge-")?;
+    std::io::copy(&mut new.output.reader(0), &mut staged)?;
+    Ok(Some(Answer { path, staged: staged.into_temp_path(), diff }))
+}

@@ -1,0 +1,35 @@
+//! What the command line says about the settings. It wins over any file.
+
+use super::{Adjustment, Settings};
+use crate::model::{ProgramSpec, Protocol, Style};
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Flags {
+    pub solution: Option<ProgramSpec>,
+    pub style: Option<Style>,
+    pub reference: Option<ProgramSpec>,
+    pub generator: Option<ProgramSpec>,
+    pub checker: Option<ProgramSpec>,
+    pub interactor: Option<ProgramSpec>,
+    pub validator: Option<ProgramSpec>,
+    pub protocol: Option<Protocol>,
+    pub rules: Adjustment,
+}
+
+impl Flags {
+    pub(super) fn apply(self, settings: Settings) -> Settings {
+        Settings {
+            solution: self.solution.or(settings.solution),
+            style: self.style,
+            reference: self.reference.or(settings.reference),
+            generator: self.generator.or(settings.generator),
+            checkers: self.checker.map_or(settings.checkers, |checker| vec![checker]),
+            interactor: self.interactor.or(settings.interactor),
+            validates_on_use: settings.validates_on_use || self.validator.is_some(),
+            validators: self.validator.map_or(settings.validators, |validator| vec![validator]),
+            protocol: self.protocol.unwrap_or(settings.protocol),
+            flags: self.rules,
+            ..settings
+        }
+    }
+}

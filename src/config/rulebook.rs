@@ -1,0 +1,49 @@
+//! The rules of each case: from the settings, under a time limit that the judge may have worked out.
+
+use std::time::Duration;
+
+use super::Settings;
+use crate::model::Rules;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Rulebook<'a> {
+    settings: &'a Settings,
+    /// Takes the place of every time limit in the settings.
+    pub time_limit: Option<Duration>,
+}
+
+impl<'a> Rulebook<'a> {
+    pub(crate) fn new(settings: &'a Settings) -> Self {
+        Self { settings, time_limit: None }
+    }
+
+    pub(crate) fn with_time_limit(self, limit: Duration) -> Self {
+        Self { time_limit: Some(limit), ..self }
+    }
+
+    /// With the extra time that a legacy package allows a submission that would otherwise be too slow.
+    pub(crate) fn with_safety_margin(self) -> Option<Self> {
+        let margin = self.settings.package.as_ref()?.safety_margin?;
+        Some(self.with_time_limit(self.rules().limits.time.mul_f64(margin)))
+    }
+
+    /// The rules of cases that no override names.
+    pub(crate) fn rules(&self) -> Rules {
+        self.with_flags(self.settings.rules.clone())
+    }
+
+    /// Later overrides win over earlier ones, and flags over all.
+    pub(crate) fn rules_for(&self, case_name: &str) -> Rules {
+        let Settings { package, overrides, rules, .. } = self.settings;
+        let own =
+            package.as_ref().and_then(|package| package.rules_for(case_name)).unwrap_or(rules);
+        let matching = overrides.iter().filter(|(filter, _)| filter.matches(case_name));
+        self.with_flags(matching.fold(own.clone(), |rules, (_, change)| change.apply(rules)))
+    }
+
+    fn with_flags(&self, rules: Rules) -> Rules {
+        let mut rules = self.settings.flags.apply(rules);
+        rules.limits.time = self.time_limit.unwrap_or(rules.limits.time);
+        rules
+    }
+}

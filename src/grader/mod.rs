@@ -1,0 +1,136 @@
+//! A problem that is ready to grade submissions.
+//!
+//! It joins what `config`, `suite` and `program` provide, and hands the cases to `engine`. The
+//! commands `run`, `author`, `stress` and `verify` all start from here.
+
+mod project;
+mod style;
+mod submission;
+mod timing;
+mod tools;
+
+use std::time::Duration;
+
+pub(crate) use project::{Project, Request};
+pub(crate) use tools::Validators;
+
+use crate::config::Rulebook;
+use crate::engine::pool::Pool;
+use crate::engine::{self, Batch, Failure, Plan, Problem};
+use crate::model::{Error, Event, Listener, ProgramSpec, Result, Run, Style, Verdict, text};
+use crate::program::{Program, Rejection, Unbuilt};
+use crate::suite::Case;
+
+pub(crate) struct Grader<'a> {
+    pub project: &'a Project,
+    pub problem: Problem,
+    pub rulebook: Rulebook<'a>,
+    /// A package's validators in languages that aren't installed, each with the reason.
+    pub missing_validators: Vec<(String, Error)>,
+    /// All of them, before any filter or shard.
+    cases: &'a [Case],
+    listener: Listener<'a>,
+}
+
+/// The result of a submission.
+pub(crate) struct Graded {
+    pub run: Run,
+    /// How it was called, if the judge had to choose.
+    pub chosen_style: Option<Style>,
+}
+
+impl<'a> Grader<'a> {
+    /// Builds the problem's own programs.
+    pub(crate) fn new(
+        project: &'a Project,
+        cases: &'a [Case],
+        validators: Validators,
+        pool: &mut Pool,
+        listener: Listener<'a>,
+    ) -> Result<Self> {
+        let (problem, missing_validators) = tools::build(project, validators, pool, listener)?;
+        let rulebook = Rulebook::new(&project.settings);
+        Ok(Self { project, problem, rulebook, missing_validators, cases, listener })
+    }
+
+    pub(crate) fn with_time_limit(self, limit: Duration) -> Self {
+        Self { rulebook: self.rulebook.with_time_limit(limit), ..self }
+    }
+
+    /// Builds a submission and runs it on these cases. Whatever goes wrong is part of the result.
+    pub(crate) fn grade(
+        &self,
+        submission: &ProgramSpec,
+        cases: &[Case],
+        plan: Plan,
+        pool: &mut Pool,
+    ) -> Graded {
+        let built = self.solution(submission, pool);
+        let chosen_style = built.as_ref().ok().and_then(|program| program.calling.chosen_style());
+        let run = built.and_then(|program| Ok(self.run(&program, cases, plan, pool)?));
+        let run = run.unwrap_or_else(|unbuilt| match unbuilt {
+            Unbuilt::Rejected(rejection) if !pool.is_cancelled() => Run {
+                build_error: Some(rejection.to_string()),
+                ..without_running(
+                    cases,
+                    self.rulebook,
+                    &Failure::new(Verdict::Ce, gist(&rejection)),
+                )
+            },
+            other => {
+                unjudged(cases, self.rulebook, &other.into_error("solution", submission), pool)
+            }
+        });
+        Graded { run, chosen_style }
+    }
+
+    /// Runs a built solution on these cases, under the grader's rules.
+    pub(crate) fn batch<'b>(
+        &'b self,
+        solution: &'b Program,
+        cases: &'b [Case],
+        plan: Plan,
+    ) -> Batch<'b> {
+        Batch { problem: &self.problem, solution, rulebook: self.rulebook, cases, plan }
+    }
+
+    fn run(&self, solution: &Program, cases: &[Case], plan: Plan, pool: &mut Pool) -> Result<Run> {
+        let names: Vec<&str> = cases.iter().map(|case| case.name.as_str()).collect();
+        (self.listener)(Event::Listing(&names));
+        (self.listener)(Event::Counting(cases.len()));
+        let results = self.batch(solution, cases, plan).run(pool, self.listener);
+        (self.listener)(Event::Idle);
+        let mut run = Run::new(results?);
+        // An interpreter finds out only when it runs that the function can't be called.
+        if run.cases.iter().all(|case| matches!(case.verdict, Verdict::Ce | Verdict::Skip)) {
+            let first = run.failures().next();
+            run.build_error = first.and_then(|case| case.message.clone());
+        }
+        Ok(run)
+    }
+}
+
+/// A run that an error or an interrupt has kept from taking place.
+pub(crate) fn unjudged(cases: &[Case], rulebook: Rulebook, error: &Error, pool: &Pool) -> Run {
+    if pool.is_cancelled() {
+        return without_running(cases, rulebook, &Failure::skipped());
+    }
+    let error = error.to_string();
+    let run =
+        without_running(cases, rulebook, &Failure::new(Verdict::Je, text::first_line(&error)));
+    Run { error: Some(error), ..run }
+}
+
+fn without_running(cases: &[Case], rulebook: Rulebook, failure: &Failure) -> Run {
+    Run::new(cases.iter().map(|case| engine::unrun(case, rulebook, failure)).collect())
+}
+
+/// Every case carries this, so it is only the gist of the compiler's message.
+fn gist(Rejection { message, wanted }: &Rejection) -> String {
+    let line = message.lines().find(|line| line.to_lowercase().contains("error"));
+    let parts = [line.or(message.lines().next()), wanted.as_deref()];
+    format!(
+        "the build failed: {}",
+        parts.into_iter().flatten().map(str::trim).collect::<Vec<_>>().join("; ")
+    )
+}

@@ -1,0 +1,48 @@
+//! Tells by trying whether a file that could be either is a function or a stdin program.
+
+use super::Grader;
+use crate::engine::Plan;
+use crate::engine::pool::Pool;
+use crate::model::{ProgramSpec, Result, Style, Verdict};
+use crate::program::Program;
+use crate::suite::Case;
+
+const PROBES: usize = 8;
+
+impl Grader<'_> {
+    /// A file that defines the function and also reads stdin is a function, unless it passes more of
+    /// a few cases as a program. One choice holds for all cases, so the two can't cover for each other.
+    /// The few are taken from the whole suite, so that every shard and filter makes the same choice.
+    pub(super) fn settle_style(
+        &self,
+        program: Program,
+        spec: &ProgramSpec,
+        pool: &mut Pool,
+    ) -> Result<Program> {
+        if !program.calling.could_be_either {
+            return Ok(program);
+        }
+        let whole: Vec<&Case> =
+            self.cases.iter().filter(|case| case.expected_file().is_some()).collect();
+        let step = whole.len().div_ceil(PROBES).max(1);
+        let probes: Vec<Case> = whole.into_iter().step_by(step).cloned().collect();
+        let passes = |solution: &Program, pool: &mut Pool| -> Result<usize> {
+            let results = self.batch(solution, &probes, Plan::default()).run(pool, &|_| {})?;
+            Ok(results.iter().filter(|result| result.verdict == Verdict::Ac).count())
+        };
+        let as_function = passes(&program, pool)?;
+        if as_function < probes.len()
+            && let Ok(mut other) = self.project.builder.build(
+                spec,
+                &self.problem.schema,
+                Some(Style::Stdin),
+                pool.runner(),
+            )
+            && passes(&other, pool)? > as_function
+        {
+            other.calling.could_be_either = true;
+            return Ok(other);
+        }
+        Ok(program)
+    }
+}

@@ -1,0 +1,79 @@
+//! Where a result goes: stdout, report files and GitHub's step summary.
+
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+use super::actions::in_actions;
+use super::github::annotations;
+use super::{Console, Format, Live, Subject, Verbosity};
+use crate::files;
+use crate::model::{Error, Result};
+
+const LARGEST_STEP_SUMMARY: u64 = 1 << 20;
+
+pub(crate) struct Output {
+    /// Of stdout.
+    format: Format,
+    files: Vec<(PathBuf, Format)>,
+    verbosity: Verbosity,
+}
+
+impl Output {
+    pub(crate) fn new(
+        format: Option<Format>,
+        files: Vec<(PathBuf, Format)>,
+        verbosity: Verbosity,
+    ) -> Self {
+        let usual = if in_actions() { Format::Github } else { Format::Human };
+        Self { format: format.unwrap_or(usual), files, verbosity }
+    }
+
+    pub(crate) fn uses(&self, format: Format) -> bool {
+        self.format == format || self.files.iter().any(|(_, other)| *other == format)
+    }
+
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        self.files.iter().map(|(path, _)| path.clone()).collect()
+    }
+
+    /// What shows the work as it goes on.
+    pub(crate) fn begin<'a>(&self, console: &'a Console) -> Live<'a> {
+        if self.format == Format::Github {
+            console.defuse_commands();
+        }
+        Live::new(console, self.verbosity, self.format.is_for_people())
+    }
+
+    /// Tries every destination, even after one fails.
+    pub(crate) fn deliver(&self, subject: Subject, console: &Console) -> Result<()> {
+        let mut results: Vec<Result<()>> = self
+            .files
+            .iter()
+            .map(|(path, format)| files::replace(path, |out| subject.render(*format, out)))
+            .collect();
+        if self.format == Format::Github {
+            console.write(|out| out.write_all(annotations(subject).as_bytes()));
+            results.extend(
+                std::env::var_os("GITHUB_STEP_SUMMARY")
+                    .filter(|path| !path.is_empty())
+                    .map(|path| append_summary(Path::new(&path), subject)),
+            );
+        }
+        match self.format {
+            Format::Human | Format::Github => console.print(&subject.human(self.verbosity)),
+            format => console.write(|out| subject.render(format, out)),
+        }
+        results.into_iter().collect()
+    }
+}
+
+/// GitHub drops a step's whole summary once it is too large, with what other commands wrote.
+fn append_summary(path: &Path, subject: Subject) -> Result<()> {
+    let room = LARGEST_STEP_SUMMARY
+        .saturating_sub(path.metadata().map_or(0, |metadata| metadata.len()))
+        as usize;
+    let text = format!("\n{}", subject.markdown(room));
+    let file = std::fs::File::options().append(true).create(true).open(path);
+    let text = if text.len() <= room { text.as_bytes() } else { b"" };
+    file.and_then(|mut file| file.write_all(text)).map_err(Error::on("write it", path))
+}

@@ -1,0 +1,79 @@
+//! Grades one solution: once, in shards that are merged later, or after every edit.
+
+mod fingerprint;
+mod last_failures;
+mod merge;
+mod selection;
+mod watch;
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use last_failures::LastFailures;
+pub(crate) use merge::merge;
+pub(crate) use selection::Selection;
+pub(crate) use watch::Watch;
+
+use crate::config::Rulebook;
+use crate::engine::Plan;
+use crate::engine::pool::Pool;
+use crate::exec::Cancel;
+use crate::grader::{self, Graded, Grader, Project, Request, Validators};
+use crate::model::units::millis;
+use crate::model::{Event, Listener, Result, Run, Setup, Style};
+
+pub(crate) struct Grading<'a> {
+    pub request: Request,
+    pub selection: Selection,
+    pub plan: Plan,
+    /// Gives the command that grades one case again, as in [`Setup::rerun`].
+    pub rerun: &'a dyn Fn(&Choices) -> [String; 2],
+}
+
+/// What the judge chose by itself, and what a command must state to get the same for one case.
+#[derive(Default)]
+pub(crate) struct Choices {
+    pub style: Option<Style>,
+    pub time_limit: Option<Duration>,
+    pub settings_file: Option<PathBuf>,
+}
+
+impl Grading<'_> {
+    /// Whatever goes wrong is part of the result.
+    pub(crate) fn run(&self, cancel: &Cancel, listener: Listener) -> Run {
+        let started = Instant::now();
+        let run = self.try_run(cancel, listener).unwrap_or_else(|error| Run::failed(&error));
+        listener(Event::Idle);
+        Run { wall_ms: millis(started.elapsed()), interrupted: cancel.is_set(), ..run }
+    }
+
+    fn try_run(&self, cancel: &Cancel, listener: Listener) -> Result<Run> {
+        let project = Project::open(&self.request)?;
+        let (settings, all_cases) = (&project.settings, project.cases(listener)?);
+        let (cases, shard) = self.selection.select(&all_cases, &project)?;
+        let solution = project.solution()?;
+        let pool = &mut Pool::new(self.request.jobs, cancel);
+        let grader = Grader::new(&project, &all_cases, Validators::Usual, pool, listener)
+            .and_then(|grader| grader.with_inferred_limit(pool));
+        let rulebook = grader.as_ref().map_or(Rulebook::new(settings), |grader| grader.rulebook);
+        let setup = project.setup(rulebook)?;
+        listener(Event::Started(&setup));
+        let Graded { run, chosen_style } = match grader {
+            Ok(grader) => grader.grade(&solution, &cases, self.plan, pool),
+            Err(error) => {
+                Graded { run: grader::unjudged(&cases, rulebook, &error, pool), chosen_style: None }
+            }
+        };
+        if run.error.is_none() {
+            LastFailures::of(&settings.folder).record(&cases, &run.cases);
+        }
+        // The settings apply to all paths, but a case elsewhere wouldn't find them again.
+        let is_elsewhere = project.paths.iter().any(|path| !path.starts_with(&settings.folder));
+        let choices = Choices {
+            style: chosen_style,
+            time_limit: rulebook.time_limit,
+            settings_file: settings.file.clone().filter(|_| is_elsewhere),
+        };
+        Ok(Run { setup: Setup { rerun: (self.rerun)(&choices), ..setup }, shard, ..run })
+    }
+}

@@ -1,0 +1,40 @@
+//! Keeps a find as a case.
+
+use std::path::{Path, PathBuf};
+
+use super::trial::Find;
+use crate::grader::Grader;
+use crate::model::Result;
+use crate::suite::{Case, NewCase};
+
+/// The case that holds the input, and whether it was there already.
+pub(super) fn save(find: &Find, cases: &[Case], grader: &Grader) -> Result<(PathBuf, bool)> {
+    let Grader { problem, project, .. } = grader;
+    let content = problem.stored(&find.input)?;
+    let wanted = find.input.text.to_vec()?;
+    let holds_it = |case: &&Case| {
+        let input = case.input(false).and_then(|content| problem.input(content, case.file()));
+        input.is_ok_and(|input| {
+            input.text.len() == wanted.len() as u64
+                && input.text.to_vec().is_ok_and(|bytes| bytes == wanted)
+        })
+    };
+    let given =
+        Some(&project.paths[0]).filter(|path| project.settings.file.is_none() && path.is_dir());
+    let folder = given.cloned().unwrap_or_else(|| project.settings.cases_folder());
+    let in_folder = if folder.is_dir() {
+        crate::suite::discover(std::slice::from_ref(&folder), None, true)?.cases
+    } else {
+        Vec::new()
+    };
+    if let Some(case) =
+        cases.iter().chain(&in_folder).filter(|case| case.expected_file().is_some()).find(holds_it)
+    {
+        return Ok((case.file().into(), true));
+    }
+    let hash = blake3::hash(&wanted).to_hex();
+    let named = |digits: usize| NewCase::named(&folder, &Path::new("found").join(&hash[..digits]));
+    let case = named(8).or_else(|_| named(16))?;
+    case.write(&content, &find.expected)?;
+    Ok((case.input, false))
+}

@@ -1,0 +1,151 @@
+//! One whole search: from the user's request to its report.
+
+use std::time::{Duration, Instant};
+
+use super::save::save;
+use super::trial::Trial;
+use super::{Counterexample, Progress, Stress};
+use crate::config::Rulebook;
+use crate::engine::pool::Pool;
+use crate::engine::{Evidence, Start};
+use crate::exec::{Cancel, Runner};
+use crate::files::Blob;
+use crate::grader::{Grader, Project, Request, Validators};
+use crate::model::units::{MIB, millis, show_bytes};
+use crate::model::{
+    Error, Event, FORMAT_VERSION, Listener, Result, StressFailure, StressReport, Style, Verdict,
+    text,
+};
+use crate::program::{Program, Unbuilt};
+use crate::suite::Case;
+
+/// Of each text in the report.
+const LONGEST_TEXT: u64 = 16 * MIB;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Goal {
+    pub seed: u64,
+    pub most_runs: Option<u64>,
+    pub duration: Option<Duration>,
+    pub saves: bool,
+    pub verbose: bool,
+}
+
+pub(crate) struct Searched {
+    pub report: StressReport,
+    /// Its label.
+    pub solution: String,
+    /// How it was called, if the judge had to choose.
+    pub chosen_style: Option<Style>,
+}
+
+pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Result<Searched> {
+    let project = Project::open(request)?;
+    let settings = &project.settings;
+    if settings.generator.is_none() && settings.schema.inputs.is_empty() {
+        let next_step = "declare them with [[input]] in judge.toml, or pass --generator FILE";
+        return Err(Error::new("nothing to make inputs from", next_step));
+    }
+    if goal.saves {
+        project.refuse_packages()?;
+    }
+    let cases = project.cases_if_any(!request.paths.is_empty(), listener)?;
+    let spec = project.solution()?;
+    listener(Event::Started(&project.setup(Rulebook::new(settings))?));
+    let pool = &mut Pool::new(request.jobs, &Cancel::default());
+    let grader = Grader::new(&project, &cases, Validators::All, pool, listener)?
+        .with_inferred_limit(pool)?;
+    let generator = grader.generator(pool)?;
+    let needs_reference = settings.reference.is_some() || !grader.problem.has_own_judge();
+    let reference = needs_reference.then(|| grader.reference(pool)).transpose()?;
+    let solution = match grader.solution(&spec, pool) {
+        Ok(solution) => solution,
+        Err(Unbuilt::Rejected(rejection)) => {
+            let report = StressReport::unbuilt(goal.seed, rejection.to_string());
+            return Ok(Searched { report, solution: spec.label(), chosen_style: None });
+        }
+        Err(other) => return Err(other.into_error("solution", &spec)),
+    };
+
+    let started = Instant::now();
+    let trial = Trial {
+        problem: &grader.problem,
+        solution: &solution,
+        reference: reference.as_ref(),
+        rules: grader.rulebook.rules(),
+        start: Start::Warm,
+    };
+    let stress = Stress {
+        trial,
+        generator: generator.as_ref(),
+        rulebook: grader.rulebook,
+        cases: &cases,
+        seed: goal.seed,
+        most_runs: goal.most_runs,
+        duration: goal.duration,
+        listener: &|progress| tell(progress, started, listener),
+    };
+    let (tried, found) = stress.run(pool)?;
+    listener(Event::Idle);
+    let failure =
+        found.map(|found| describe(found, &solution, &cases, &grader, goal)).transpose()?;
+    let report = StressReport {
+        version: FORMAT_VERSION,
+        seed: goal.seed,
+        runs: tried.runs(),
+        tried,
+        wall_ms: millis(started.elapsed()),
+        interrupted: pool.is_cancelled(),
+        failure,
+    };
+    Ok(Searched { report, solution: spec.label(), chosen_style: solution.calling.chosen_style() })
+}
+
+fn tell(progress: Progress, started: Instant, listener: Listener) {
+    let activity = match progress {
+        Progress::Searching { runs } => {
+            format!("{runs} runs, {:.0} a second", runs as f64 / started.elapsed().as_secs_f64())
+        }
+        Progress::Shrinking { bytes } => {
+            format!("found a failure; shrinking it, now {}", show_bytes(bytes))
+        }
+        Progress::Warning(warning) => return listener(Event::Warning(&warning)),
+    };
+    listener(Event::Activity(&activity));
+}
+
+fn describe(
+    Counterexample { find, standing, first_bytes }: Counterexample,
+    solution: &Program,
+    cases: &[Case],
+    grader: &Grader,
+    goal: Goal,
+) -> Result<StressFailure> {
+    let evidence = Evidence {
+        program: solution,
+        input: &find.input,
+        expected: Some(&find.expected),
+        attempt: &find.attempt,
+        rules: &grader.rulebook.rules(),
+    };
+    let detail =
+        grader.problem.describe(&evidence, goal.verbose, &mut Runner::new(Cancel::never()))?;
+    let saved = (goal.saves && find.failure.verdict != Verdict::Ce)
+        .then(|| save(&find, cases, grader))
+        .transpose()?;
+    let text_of = |blob: &Blob| {
+        blob.slice(0, LONGEST_TEXT).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+    };
+    Ok(StressFailure {
+        verdict: find.failure.verdict,
+        input: text_of(&find.input.text)?,
+        expected: text_of(&find.expected)?,
+        actual: text_of(&find.attempt.output)?,
+        message: find.failure.message,
+        standing,
+        was_saved_before: saved.as_ref().is_some_and(|(_, before)| *before),
+        saved: saved.map(|(path, _)| text::path(&path)),
+        first_bytes,
+        detail,
+    })
+}
