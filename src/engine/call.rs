@@ -1,71 +1,56 @@
 //! Calls a function through its driver. Arguments and result travel in files, apart from stdout.
 
-use std::fs;
-use std::path::PathBuf;
-
 use super::Attempt;
 use super::{Failure, Input, Problem, verdict};
-use crate::exec::{Exit, Job, Log, Runner, Stop};
-use crate::files;
-use crate::model::{Limits, Result, Verdict};
+use crate::exec::{Exit, Finished, Job, Log, Runner, Stop};
+use crate::files::Blob;
+use crate::model::{Result, Verdict};
 use crate::program::Program;
 use crate::schema::wire::{self, Answer};
 
 /// The encoding takes up to this many bytes for each byte of plain text.
 const WIRE_GROWTH: u64 = 3;
 
-pub(super) struct CallFiles {
-    call: PathBuf,
-    result: PathBuf,
-}
-
-impl CallFiles {
-    pub(super) fn of(runner: &mut Runner) -> Result<Self> {
-        let folder = runner.scratch()?;
-        Ok(Self { call: folder.join("call"), result: folder.join("result") })
-    }
-
-    pub(super) fn announce(&self, job: Job) -> Job {
-        job.with_env([("JUDGE_CALL", &self.call), ("JUDGE_RESULT", &self.result)])
-    }
-
-    pub(super) fn write(&self, problem: &Problem, input: &Input) -> Result<()> {
-        // No result of an earlier call may pass for this one's.
-        let _ = fs::remove_file(&self.result);
-        Ok(files::overwrite(&self.call, wire::encode(&problem.schema, &input.values).as_bytes())?)
-    }
-
-    /// `None` if the result is larger than the output limit allows.
-    pub(super) fn read(&self, limits: &Limits) -> Result<Option<Answer>> {
-        let Ok(result) = files::open(&self.result, u64::MAX) else {
-            return Ok(Some(Answer::Nothing));
-        };
-        let fits = result.len() <= limits.output.max(1 << 16) * WIRE_GROWTH;
-        Ok(if fits { Some(wire::decode(&result.to_vec()?)) } else { None })
-    }
+/// The result is the first file that the job writes.
+pub(super) fn read_result(written: &[Option<Blob>]) -> Result<Answer> {
+    Ok(match &written[0] {
+        Some(result) => wire::decode(&result.to_vec()?),
+        None => Answer::Nothing,
+    })
 }
 
 impl Problem {
+    /// The job, with the files through which its driver gets the arguments and gives the result.
+    pub(super) fn with_call(&self, job: Job, input: &Input, runner: &mut Runner) -> Result<Job> {
+        let folder = runner.files_for(job.role)?;
+        let (call, result) = (folder.join("call"), folder.join("result"));
+        let most_bytes = job.limits.output.max(1 << 16) * WIRE_GROWTH;
+        let job = job.with_env([("JUDGE_CALL", &call), ("JUDGE_RESULT", &result)]);
+        Ok(job
+            .reading(call, wire::encode(&self.schema, &input.values).into())
+            .writing(result, most_bytes))
+    }
+
     pub(super) fn call(
         &self,
         program: &Program,
+        job: Job,
         input: &Input,
-        limits: Limits,
         runner: &mut Runner,
     ) -> Result<Attempt> {
-        let files = CallFiles::of(runner)?;
-        files.write(self, input)?;
-        let job = files.announce(program.job(limits));
-        let mut prints = Log::default();
-        let (mut outcome, stderr) = runner.run(&job, &input.text, &mut prints)?;
+        let (limits, mut prints) = (job.limits, Log::default());
+        let job = self.with_call(job, input, runner)?;
+        let Finished { mut outcome, stderr, written } =
+            runner.run(&job, &input.text, &mut prints)?;
 
-        let answer = files.read(&limits)?;
+        let answer =
+            (outcome.stopped != Some(Stop::Output)).then(|| read_result(&written)).transpose()?;
         let mut attempt = if let Some(Answer::Returned(value)) = &answer {
             self.returned(value)
         } else {
             Attempt::default()
         };
-        if answer.is_none() || attempt.output.len() > limits.output {
+        if attempt.output.len() > limits.output {
             outcome.stopped = outcome.stopped.or(Some(Stop::Output));
         }
         let ending = verdict::of_process(

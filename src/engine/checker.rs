@@ -8,8 +8,8 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::Attempt;
-use super::{Failure, Input, Problem, Start, verdict};
-use crate::exec::{Exit, Log, Outcome, Runner};
+use super::{Failure, Input, Invocation, Problem, Start, verdict};
+use crate::exec::{Exit, Log, Outcome, Role, Runner};
 use crate::files::{self, Blob};
 use crate::model::{Limits, Protocol, Result, Rules, Verdict, text};
 
@@ -43,35 +43,35 @@ pub(super) struct Reply {
 }
 
 impl ToolFiles {
-    pub(super) fn write(
-        input: &Input,
-        output: &Blob,
-        answer: &Blob,
-        runner: &mut Runner,
-    ) -> Result<Self> {
-        let folder = runner.scratch()?;
-        let [input_path, output_path, answer_path, feedback] =
+    /// With an empty feedback folder.
+    pub(super) fn new(runner: &mut Runner) -> Result<Self> {
+        let folder = runner.files_for(Role::Tool)?;
+        let [input, output, answer, feedback] =
             ["case.in", "case.out", "case.ans", "feedback/"].map(|name| folder.join(name));
-        for (path, blob) in
-            [(&input_path, &input.text), (&output_path, output), (&answer_path, answer)]
-        {
-            files::overwrite(path, blob.reader(0))?;
-        }
         let _ = fs::remove_dir_all(&feedback);
         fs::create_dir(&feedback)?;
-        Ok(Self { input: input_path, output: output_path, answer: answer_path, feedback })
+        Ok(Self { input, output, answer, feedback })
     }
 
-    pub(super) fn arguments(&self, protocol: Protocol, rules: &Rules) -> Vec<OsString> {
+    /// `texts` are the case's input, the solution's output and the expected one.
+    pub(super) fn invocation<'a>(
+        &self,
+        stdin: &'a Input,
+        texts: [&'a Blob; 3],
+        protocol: Protocol,
+        rules: &Rules,
+    ) -> Invocation<'a> {
         let paths = match protocol {
             Protocol::Testlib => [&self.input, &self.output, &self.answer],
             Protocol::Kattis => [&self.input, &self.answer, &self.feedback],
         };
-        paths
+        let arguments = paths
             .into_iter()
-            .map(Into::into)
-            .chain(rules.checker_arguments.iter().map(Into::into))
-            .collect()
+            .map(OsString::from)
+            .chain(rules.checker_arguments.iter().map(Into::into));
+        let files =
+            [&self.input, &self.output, &self.answer].into_iter().cloned().zip(texts).collect();
+        Invocation { files, ..Invocation::new(stdin, arguments, rules.tool_limits()) }
     }
 
     /// `role` is "checker" or "interactor"; `printed` is its stdout, if the solution didn't get that.
@@ -163,15 +163,14 @@ impl Problem {
         };
         for checker in &self.checkers {
             let mut run = |start: Start| {
-                let files = ToolFiles::write(input, &attempt.output, expected, runner)?;
-                let ran = self.quick_attempt(
-                    checker,
-                    &files.arguments(self.protocol, rules),
+                let files = ToolFiles::new(runner)?;
+                let invocation = files.invocation(
                     &stdin,
-                    limits,
-                    start,
-                    runner,
-                )?;
+                    [&input.text, &attempt.output, expected],
+                    self.protocol,
+                    rules,
+                );
+                let ran = self.quick_attempt(checker, &invocation, start, runner)?;
                 let reply = files.reply(
                     "checker",
                     self.protocol,

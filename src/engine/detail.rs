@@ -2,7 +2,7 @@
 
 use super::Input;
 use super::{Attempt, Problem};
-use crate::exec::{Exit, Log, Runner};
+use crate::exec::{Exit, Finished, Log, Runner};
 use crate::files::Blob;
 use crate::model::{Detail, Result, Rules};
 use crate::program::Program;
@@ -77,9 +77,11 @@ fn explanation(
     let job = explain.job(rules.limits).with_env([("NO_COLOR", "1")]);
     let mut stdout = Log::default();
     Ok(match runner.run(&job, input, &mut stdout) {
-        Ok((outcome, _)) if outcome.exit == Exit::SUCCESS => stdout.excerpt(lines),
-        Ok((outcome, _)) if outcome.stopped.is_some() => "(stopped before it was done)".into(),
-        Ok((outcome, stderr)) => {
+        Ok(Finished { outcome, .. }) if outcome.exit == Exit::SUCCESS => stdout.excerpt(lines),
+        Ok(Finished { outcome, .. }) if outcome.stopped.is_some() => {
+            "(stopped before it was done)".into()
+        }
+        Ok(Finished { outcome, stderr, .. }) => {
             format!("(failed: {})\n{}", outcome.exit, stderr.excerpt((0, 3))).trim_end().into()
         }
         Err(error) => crate::model::text::escape(format!("(failed: {error})")),

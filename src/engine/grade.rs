@@ -1,12 +1,10 @@
 //! Runs one program on one input, and judges its answer.
 
-use std::ffi::OsString;
-
-use super::{Attempt, Difference, Failure, Input, Problem, Start, verdict};
+use super::{Attempt, Difference, Failure, Input, Invocation, Problem, Start, verdict};
 use crate::compare;
-use crate::exec::{Capture, Runner};
+use crate::exec::{Capture, Finished, Runner};
 use crate::files::Blob;
-use crate::model::{Comparison, Limits, Mode, Result, Rules, Verdict};
+use crate::model::{Comparison, Mode, Result, Rules, Verdict};
 use crate::program::Program;
 use crate::schema::{self, Type, Value};
 
@@ -43,15 +41,11 @@ impl Problem {
         start: Start,
         runner: &mut Runner,
     ) -> Result<Attempt> {
-        let arguments: Vec<_> = rules.arguments.iter().map(Into::into).collect();
+        let invocation = Invocation::new(input, &rules.arguments, rules.limits);
         match &self.interactor {
             Some(interactor) => self.interact(interactor, program, input, expected, rules, runner),
-            None if start == Start::Warm => {
-                self.quick_attempt(program, &arguments, input, rules.limits, start, runner)
-            }
-            None => {
-                self.fresh_attempt(program, &arguments, input, Some(expected), rules.limits, runner)
-            }
+            None if start == Start::Warm => self.quick_attempt(program, &invocation, start, runner),
+            None => self.fresh_attempt(program, &invocation, Some(expected), runner),
         }
     }
 
@@ -59,18 +53,18 @@ impl Problem {
     pub(super) fn fresh_attempt(
         &self,
         program: &Program,
-        arguments: &[OsString],
-        input: &Input,
+        invocation: &Invocation,
         likely: Option<&Blob>,
-        limits: Limits,
         runner: &mut Runner,
     ) -> Result<Attempt> {
+        let Invocation { input, limits, .. } = *invocation;
+        let job = invocation.with_files(program.job(limits))?;
         if program.calling.is_function {
-            return self.call(program, input, limits, runner);
+            return self.call(program, job, input, runner);
         }
         let mut stdout = Capture::new(limits.output, likely);
-        let (outcome, stderr) =
-            runner.run(&program.job(limits).with(arguments), &input.text, &mut stdout)?;
+        let Finished { outcome, stderr, .. } =
+            runner.run(&job.with(&invocation.arguments), &input.text, &mut stdout)?;
         let failure = verdict::of_process(
             &outcome,
             &limits,

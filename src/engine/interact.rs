@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::Attempt;
 use super::checker::{ToolFiles, accepting};
 use super::{Failure, Input, Problem, verdict};
-use crate::exec::{Dialogue, Runner};
+use crate::exec::{Dialogue, Finished, Runner};
 use crate::files::{self, Blob};
 use crate::model::{Error, Limits, Result, Rules};
 use crate::program::Program;
@@ -27,17 +27,23 @@ impl Problem {
                 "write a stdin program, or pass --style stdin",
             ));
         }
-        let files = ToolFiles::write(input, &Blob::default(), expected, runner)?;
+        let (files, nothing) = (ToolFiles::new(runner)?, Input::default());
+        let invocation = files.invocation(
+            &nothing,
+            [&input.text, &nothing.text, expected],
+            self.protocol,
+            rules,
+        );
         // In a deadlock, the solution's wall limit must be the one that ends it.
         let limits = rules.tool_limits();
         let limits =
             Limits { time: limits.time.max(rules.limits.time + Duration::from_secs(1)), ..limits };
         let jobs = [
             solution.job(rules.limits).with(&rules.arguments),
-            interactor.job(limits).with(files.arguments(self.protocol, rules)),
+            invocation.with_files(interactor.job(limits))?.with(&invocation.arguments),
         ];
         let Dialogue {
-            solution: (outcome, stderr),
+            solution: Finished { outcome, stderr, .. },
             interactor: theirs,
             interactor_ended_first,
             transcript,
@@ -46,8 +52,8 @@ impl Problem {
         let reply = files.reply(
             "interactor",
             self.protocol,
-            (&theirs.0, &limits),
-            &interactor.translate(&theirs.1),
+            (&theirs.outcome, &limits),
+            &interactor.translate(&theirs.stderr),
             &Blob::default(),
         )?;
         let ending = verdict::of_process(

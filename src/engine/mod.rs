@@ -9,6 +9,7 @@ mod detail;
 mod grade;
 mod input;
 mod interact;
+mod invocation;
 pub(crate) mod pool;
 mod validate;
 mod verdict;
@@ -18,6 +19,7 @@ pub(crate) use attempt::{Attempt, Difference, Failure};
 pub(crate) use batch::{Batch, Plan, Until, unrun};
 pub(crate) use detail::Evidence;
 pub(crate) use input::Input;
+pub(crate) use invocation::Invocation;
 pub(crate) use warm::Start;
 
 use crate::model::Protocol;

@@ -1,10 +1,9 @@
 //! Asks the validators whether an input keeps the problem's rules.
 
-use std::ffi::OsString;
 use std::path::Path;
 
 use super::checker::accepting;
-use super::{Input, Problem, Start};
+use super::{Input, Invocation, Problem, Start};
 use crate::exec::Runner;
 use crate::model::{Error, Result, Rules, Verdict};
 
@@ -58,11 +57,9 @@ impl Problem {
                 Path::new(name).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default();
             let arguments =
                 [name, stem, ""].into_iter().find_map(|key| rules.validator_arguments.get(key));
-            let arguments: Vec<OsString> =
-                arguments.into_iter().flatten().map(Into::into).collect();
-            let mut run = |start: Start| {
-                self.quick_attempt(validator, &arguments, input, rules.tool_limits(), start, runner)
-            };
+            let invocation =
+                Invocation::new(input, arguments.into_iter().flatten(), rules.tool_limits());
+            let mut run = |start: Start| self.quick_attempt(validator, &invocation, start, runner);
             let mut attempt = run(Start::Warm)?;
             if attempt.outcome.exit != accepting(self.protocol) && attempt.is_warm && wants_reason {
                 attempt = run(Start::Fresh)?;

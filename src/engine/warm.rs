@@ -3,16 +3,12 @@
 //! A warm run is trusted only when it ends well inside the limits. Anything else is done again in a
 //! fresh process, so every verdict about a limit comes from there.
 
-use std::ffi::OsString;
-use std::fs;
 use std::time::{Duration, Instant};
 
-use super::Attempt;
-use super::call::CallFiles;
-use super::{Failure, Input, Problem};
+use super::call::read_result;
+use super::{Attempt, Failure, Invocation, Problem};
 use crate::exec::{Exit, Outcome, Runner};
-use crate::files;
-use crate::model::{Limits, Result, Verdict};
+use crate::model::{Result, Verdict};
 use crate::program::Program;
 use crate::schema::wire::Answer;
 
@@ -32,28 +28,25 @@ impl Problem {
     pub(crate) fn quick_attempt(
         &self,
         program: &Program,
-        arguments: &[OsString],
-        input: &Input,
-        limits: Limits,
+        invocation: &Invocation,
         start: Start,
         runner: &mut Runner,
     ) -> Result<Attempt> {
         let warm = if start == Start::Warm {
-            self.warm_attempt(program, arguments, input, limits, runner)?
+            self.warm_attempt(program, invocation, runner)?
         } else {
             None
         };
-        warm.map_or_else(|| self.fresh_attempt(program, arguments, input, None, limits, runner), Ok)
+        warm.map_or_else(|| self.fresh_attempt(program, invocation, None, runner), Ok)
     }
 
     fn warm_attempt(
         &self,
         program: &Program,
-        arguments: &[OsString],
-        input: &Input,
-        limits: Limits,
+        invocation: &Invocation,
         runner: &mut Runner,
     ) -> Result<Option<Attempt>> {
+        let Invocation { input, ref arguments, limits, .. } = *invocation;
         // The server takes a request in one read, with a unit separator after each argument.
         let request: Option<String> =
             arguments.iter().map(|argument| Some(format!("{}\x1f", argument.to_str()?))).collect();
@@ -62,20 +55,22 @@ impl Problem {
         else {
             return Ok(None);
         };
-        let (call, folder) = (CallFiles::of(runner)?, runner.scratch()?);
+        let folder = runner.files_for(job.role)?;
         let (stdin, stdout) = (folder.join("input"), folder.join("output"));
-        let job = call.announce(job).with_env([("JUDGE_INPUT", &stdin), ("JUDGE_OUTPUT", &stdout)]);
+        let job = invocation
+            .with_files(job)?
+            .with_env([("JUDGE_INPUT", &stdin), ("JUDGE_OUTPUT", &stdout)]);
         let job = job.with_env([("JUDGE_LARGEST_FILE", (limits.output + 1).to_string())]);
-        files::overwrite(&stdin, input.text.reader(0))?;
-        if program.calling.is_function {
-            call.write(self, input)?;
-        } else {
-            let _ = fs::remove_file(&stdout);
-        }
+        let job = job.reading(stdin, input.text.share()?);
+        let job = match program.calling.is_function {
+            true => self.with_call(job, input, runner)?,
+            false => job.writing(stdout, limits.output),
+        };
 
         let started = Instant::now();
         // Code that is warm runs faster than it would in a process of its own.
-        let Some(reply) = runner.ask(job, &request, limits.time / 4, START_UP)? else {
+        let Some((reply, mut written)) = runner.ask(&job, &request, limits.time / 4, START_UP)?
+        else {
             return Ok(None);
         };
         let numbers = reply.split_once(' ').and_then(|(status, peak)| {
@@ -94,15 +89,15 @@ impl Problem {
         };
 
         let attempt = if program.calling.is_function {
-            match call.read(&limits)? {
-                Some(Answer::Returned(value)) if status == 0 => self.returned(&value),
-                Some(Answer::Threw(what)) => {
+            match read_result(&written)? {
+                Answer::Returned(value) if status == 0 => self.returned(&value),
+                Answer::Threw(what) => {
                     Attempt::failed(Failure::new(Verdict::Re, program.translate_text(&what)))
                 }
                 _ => return Ok(None),
             }
         } else {
-            let Ok(output) = files::open(&stdout, limits.output) else { return Ok(None) };
+            let Some(output) = written[0].take() else { return Ok(None) };
             let failure = (status != 0).then(|| Failure::new(Verdict::Re, outcome.exit));
             Attempt { output, failure, ..Attempt::default() }
         };

@@ -11,7 +11,9 @@ use rustix::event::{PollFd, PollFlags};
 
 use super::cancel::PATIENCE;
 use super::handle::HelperHandle;
-use super::{Exit, Job, Log, Outcome, Partner, Runner, Stop, sys};
+use super::link::Launch;
+use super::scratch::Place;
+use super::{Exit, Finished, Job, Log, Outcome, Partner, Runner, Stop, sys};
 use crate::model::Result;
 
 const CHUNK: usize = 64 << 10;
@@ -19,9 +21,8 @@ const CHUNK: usize = 64 << 10;
 const GRACE: Duration = Duration::from_secs(1);
 
 pub(crate) struct Dialogue {
-    /// Each with its stderr.
-    pub solution: (Outcome, Log),
-    pub interactor: (Outcome, Log),
+    pub solution: Finished,
+    pub interactor: Finished,
     pub interactor_ended_first: bool,
     /// The interactor's lines start with `<`, and the solution's with `>`.
     pub transcript: Log,
@@ -29,6 +30,7 @@ pub(crate) struct Dialogue {
 
 struct Side<'a> {
     job: &'a Job,
+    place: Place<'a>,
     helper: HelperHandle,
     mark: &'static [u8],
     stdin: Option<PipeWriter>,
@@ -45,15 +47,26 @@ struct Side<'a> {
 }
 
 impl<'a> Side<'a> {
-    fn start(job: &'a Job, helper: HelperHandle, mark: &'static [u8]) -> Result<Self> {
+    fn start(
+        job: &'a Job,
+        place: Place<'a>,
+        helper: HelperHandle,
+        other_helper: i32,
+        mark: &'static [u8],
+    ) -> Result<Self> {
         let ((its_stdin, stdin), (stdout, its_stdout), (stderr, its_stderr)) =
             (io::pipe()?, io::pipe()?, io::pipe()?);
         rustix::io::ioctl_fionbio(&stdin, true).map_err(io::Error::from)?;
-        helper.start(job, [its_stdin.as_fd(), its_stdout.as_fd(), its_stderr.as_fd()])?;
+        let partner = Some(Partner { helper: other_helper, relay: sys::thread_id() });
+        helper.start(
+            &Launch { partner, ..Launch::of(job, &place.folder) },
+            [its_stdin.as_fd(), its_stdout.as_fd(), its_stderr.as_fd()],
+        )?;
         let (pending, written, log, outcome, stopped) = Default::default();
         let _kept_open = (its_stdin, its_stdout, its_stderr);
         Ok(Self {
             job,
+            place,
             helper,
             mark,
             stdin: Some(stdin),
@@ -153,15 +166,11 @@ impl Runner {
         interactor: &Job,
         accepting: Exit,
     ) -> Result<Dialogue> {
-        let helpers = [self.take_helper()?, self.take_helper()?];
-        let partnered = |job: &Job, other: &HelperHandle| Job {
-            partner: Some(Partner { helper: other.id(), relay: sys::thread_id() }),
-            ..job.clone()
-        };
-        let jobs = [partnered(solution, &helpers[1]), partnered(interactor, &helpers[0])];
-        let [first, second] = helpers;
-        let (mut interactor, mut solution) =
-            (Side::start(&jobs[1], second, b"< ")?, Side::start(&jobs[0], first, b"> ")?);
+        let [first, second] = [self.take_helper()?, self.take_helper()?];
+        let (ids, places) =
+            ([first.id(), second.id()], (self.enter(solution)?, self.enter(interactor)?));
+        let mut interactor = Side::start(interactor, places.1, second, ids[0], b"< ")?;
+        let mut solution = Side::start(solution, places.0, first, ids[1], b"> ")?;
         let (mut transcript, mut interactor_ended_first, mut deadline) =
             (Transcript::default(), false, None);
 
@@ -200,9 +209,13 @@ impl Runner {
         let has_flooded = solution.written > solution.job.limits.output;
         let [mut solution, interactor] = [solution, interactor].map(|side| {
             self.keep_helper(side.helper);
-            (side.outcome.unwrap_or_default(), side.log)
+            Finished {
+                outcome: side.outcome.unwrap_or_default(),
+                stderr: side.log,
+                written: side.place.leave(),
+            }
         });
-        solution.0.stopped = if has_flooded { Some(Stop::Output) } else { solution.0.stopped };
+        solution.outcome.stopped = has_flooded.then_some(Stop::Output).or(solution.outcome.stopped);
         Ok(Dialogue { solution, interactor, interactor_ended_first, transcript: transcript.log })
     }
 }

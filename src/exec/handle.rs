@@ -7,7 +7,7 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
-use super::link::{Link, Reply, Request};
+use super::link::{Launch, Link, Reply, Request};
 use super::{Job, Outcome, Stop, helper, sys};
 use crate::model::{Error, Result};
 
@@ -38,13 +38,13 @@ impl HelperHandle {
         self.process.id() as i32
     }
 
-    pub(super) fn start(&self, job: &Job, stdio: [BorrowedFd<'_>; 3]) -> Result<()> {
-        self.link.send(&Request::Start(job), &stdio).map_err(lost)
+    pub(super) fn start(&self, launch: &Launch, stdio: [BorrowedFd<'_>; 3]) -> Result<()> {
+        self.link.send(&Request::Start(launch), &stdio).map_err(lost)
     }
 
     /// A helper that is gone shows up in [`Self::outcome`].
     pub(super) fn stop(&self, reason: Stop) {
-        let _ = self.link.send(&Request::<Job>::Stop(reason), &[]);
+        let _ = self.link.send(&Request::<Launch>::Stop(reason), &[]);
     }
 
     /// Waits for the end of the job.

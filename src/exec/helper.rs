@@ -14,10 +14,10 @@ use rustix::process::Resource;
 
 use super::cancel::ENDING_SIGNALS;
 use super::census::Census;
-use super::link::{Link, Reply, Request};
+use super::link::{Launch, Link, Reply, Request};
 use super::sys::{self, Reaped};
 use super::watchdog::Watchdog;
-use super::{Job, Outcome, Stop};
+use super::{Outcome, Stop};
 
 /// The first argument that turns the binary into a helper.
 pub(crate) const ARGUMENT: &str = "--internal-helper";
@@ -55,7 +55,7 @@ pub(crate) fn serve() -> io::Result<()> {
     let mut stack = 0;
     sys::shed_memory();
     loop {
-        let (Request::<Job>::Start(job), files) = helper.link.receive()? else { continue };
+        let (Request::<Launch>::Start(job), files) = helper.link.receive()? else { continue };
         if stack != job.limits.stack() {
             stack = job.limits.stack();
             sys::set_limit(Resource::Stack, stack);
@@ -70,7 +70,7 @@ pub(crate) fn serve() -> io::Result<()> {
 }
 
 impl Helper {
-    fn spawn(&mut self, job: &Job, files: Vec<OwnedFd>) -> io::Result<i32> {
+    fn spawn(&mut self, job: &Launch, files: Vec<OwnedFd>) -> io::Result<i32> {
         let stdio =
             <[OwnedFd; 3]>::try_from(files).map_err(|_| io::Error::other("too many open files"))?;
         #[cfg(target_os = "linux")]
@@ -89,7 +89,7 @@ impl Helper {
         Ok(command.spawn()?.id() as i32)
     }
 
-    fn supervise(&mut self, leader: i32, job: &Job, started: Instant) -> Outcome {
+    fn supervise(&mut self, leader: i32, job: &Launch, started: Instant) -> Outcome {
         let mut outcome = Outcome::default();
         let mut watchdog = Watchdog::new(job.limits, started, self.census.interval());
         let mut ended = None;

@@ -1,9 +1,11 @@
 //! The socket between the judge and a helper: messages, with open files attached.
 
+use std::ffi::OsString;
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
+use std::path::{Path, PathBuf};
 
 use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags};
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
@@ -11,11 +13,37 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Job, Outcome, Stop};
+use crate::model::Limits;
+
+/// What a helper needs to know of a job.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(super) struct Launch {
+    pub words: Vec<OsString>,
+    pub folder: PathBuf,
+    pub env: Vec<(String, OsString)>,
+    pub limits: Limits,
+    pub partner: Option<Partner>,
+}
+
+/// What a job in a dialogue waits for. Time in which that is at work isn't the job's wall time.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(super) struct Partner {
+    /// The other side's helper process, and the judge's thread between the two.
+    pub helper: i32,
+    pub relay: i32,
+}
+
+impl Launch {
+    pub(super) fn of(job: &Job, folder: &Path) -> Self {
+        let (words, env) = (job.words.clone(), job.env.clone());
+        Self { words, folder: folder.into(), env, limits: job.limits, partner: None }
+    }
+}
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum Request<J = Job> {
+pub(super) enum Request<L = Launch> {
     /// Comes with stdin, stdout and stderr, and gets one reply.
-    Start(J),
+    Start(L),
     /// Gets no reply of its own, and is ignored if the job has ended already.
     Stop(Stop),
 }

@@ -8,65 +8,27 @@ mod census;
 mod dialogue;
 mod handle;
 pub(crate) mod helper;
+mod job;
 mod link;
 mod resident;
 mod runner;
+mod scratch;
 mod sink;
 #[allow(unsafe_code)]
 mod sys;
 mod watchdog;
 
-use std::ffi::OsString;
 use std::fmt;
-use std::path::PathBuf;
 use std::time::Duration;
 
 pub(crate) use cancel::{Cancel, catch_signals, caught_signal};
 pub(crate) use dialogue::Dialogue;
-pub(crate) use runner::Runner;
+pub(crate) use job::{Job, Role};
+use link::Partner;
+pub(crate) use runner::{Finished, Runner};
 use serde::{Deserialize, Serialize};
 pub(crate) use sink::{Capture, Log, Sink};
 pub(crate) use sys::own_binary;
-
-use crate::model::Limits;
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub(crate) struct Job {
-    /// The first word is a path.
-    pub words: Vec<OsString>,
-    pub folder: PathBuf,
-    /// Added to the judge's own environment.
-    pub env: Vec<(String, OsString)>,
-    pub limits: Limits,
-    partner: Option<Partner>,
-}
-
-/// What a job in a dialogue waits for. Time in which that is at work isn't the job's wall time.
-#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
-struct Partner {
-    /// The other side's helper process, and the judge's thread between the two.
-    helper: i32,
-    relay: i32,
-}
-
-impl Job {
-    pub(crate) fn new(words: Vec<OsString>, folder: &std::path::Path, limits: Limits) -> Self {
-        Self { words, folder: folder.into(), env: Vec::new(), limits, partner: None }
-    }
-
-    pub(crate) fn with(mut self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
-        self.words.extend(arguments.into_iter().map(Into::into));
-        self
-    }
-
-    pub(crate) fn with_env(
-        mut self,
-        env: impl IntoIterator<Item = (impl Into<String>, impl Into<OsString>)>,
-    ) -> Self {
-        self.env.extend(env.into_iter().map(|(name, value)| (name.into(), value.into())));
-        self
-    }
-}
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Outcome {

@@ -7,7 +7,8 @@ use std::time::{Duration, Instant};
 
 use super::cancel::PATIENCE;
 use super::handle::HelperHandle;
-use super::{Job, caught_signal, sys};
+use super::link::Launch;
+use super::{caught_signal, sys};
 use crate::model::{Limits, Result};
 
 /// The job's memory limit applies for as long as the process lives. Dropping this ends the process.
@@ -18,13 +19,13 @@ pub(super) struct Resident {
 }
 
 impl Resident {
-    pub(super) fn start(job: Job) -> Result<Self> {
+    pub(super) fn start(launch: Launch) -> Result<Self> {
         const FOR_EVER: Duration = Duration::from_secs(365 * 86_400);
-        let job = Job { limits: Limits { time: FOR_EVER, ..job.limits }, ..job };
+        let launch = Launch { limits: Limits { time: FOR_EVER, ..launch.limits }, ..launch };
         let helper = HelperHandle::spawn()?;
         let ((stdin, requests), (replies, stdout)) = (io::pipe()?, io::pipe()?);
         helper.start(
-            &job,
+            &launch,
             [stdin.as_fd(), stdout.as_fd(), File::options().write(true).open("/dev/null")?.as_fd()],
         )?;
         Ok(Self { _helper: helper, requests, replies })

@@ -4,12 +4,15 @@ use std::collections::HashMap;
 use std::ffi::OsString;
 use std::io::{self, PipeReader, Read};
 use std::os::fd::AsFd;
-use std::time::Duration;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
 
 use super::cancel::PATIENCE;
 use super::handle::HelperHandle;
+use super::link::Launch;
 use super::resident::Resident;
-use super::{Cancel, Job, Log, Outcome, Sink, Stop, sys};
+use super::scratch::{Place, Scratch};
+use super::{Cancel, Job, Log, Outcome, Role, Sink, Stop, sys};
 use crate::files::Blob;
 use crate::model::Result;
 
@@ -22,9 +25,18 @@ pub(crate) struct Runner {
     helpers: Vec<HelperHandle>,
     buffer: Vec<u8>,
     spare_input: Option<std::fs::File>,
-    /// By their commands. They end before their scratch folder goes.
-    residents: HashMap<Vec<OsString>, Resident>,
-    scratch: Option<tempfile::TempDir>,
+    /// By their commands and folders. They end before their scratch folder goes.
+    residents: HashMap<(Vec<OsString>, PathBuf), Resident>,
+    scratch: Scratch,
+}
+
+/// What came of a job.
+#[derive(Debug, Default)]
+pub(crate) struct Finished {
+    pub outcome: Outcome,
+    pub stderr: Log,
+    /// In the order of the job's `writes`; `None` for a file that it didn't write.
+    pub written: Vec<Option<Blob>>,
 }
 
 impl Runner {
@@ -35,7 +47,7 @@ impl Runner {
             buffer: vec![0; PIPE_SIZE],
             residents: HashMap::new(),
             spare_input: None,
-            scratch: None,
+            scratch: Scratch::default(),
         }
     }
 
@@ -47,34 +59,39 @@ impl Runner {
         self.helpers.push(helper);
     }
 
-    /// A private folder for files that this runner's jobs read or write. It goes with the runner.
-    pub(crate) fn scratch(&mut self) -> Result<std::path::PathBuf> {
-        let folder =
-            self.scratch.take().map_or_else(|| tempfile::TempDir::with_prefix("judge-"), Ok)?;
-        Ok(crate::files::absolute(self.scratch.insert(folder).path()))
+    /// Where the files go that the judge hands to a job of this role, or takes from it.
+    pub(crate) fn files_for(&mut self, role: Role) -> Result<PathBuf> {
+        Ok(self.scratch.files_for(role)?)
+    }
+
+    pub(super) fn enter<'a>(&mut self, job: &'a Job) -> Result<Place<'a>> {
+        Ok(self.scratch.enter(job)?)
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {
         self.cancel.is_set()
     }
 
-    /// Runs the job to its end, and returns its stderr too. An error is never the job's own doing:
-    /// it couldn't start, or the judge failed.
+    /// Runs the job to its end. An error is never the job's own doing: it couldn't start, or the judge failed.
     pub(crate) fn run(
         &mut self,
         job: &Job,
         stdin: &Blob,
         stdout: &mut dyn Sink,
-    ) -> Result<(Outcome, Log)> {
+    ) -> Result<Finished> {
         // After an error the helper is dropped, which ends whatever it runs.
         let helper = self.take_helper()?;
+        let place = self.enter(job)?;
         let stdin = stdin.to_file(&mut self.spare_input)?;
         // The writing ends stay open here, so that the end of the job alone ends the loop.
         let ((out, out_writer), (err, err_writer)) = (io::pipe()?, io::pipe()?);
-        helper.start(job, [stdin.as_fd(), out_writer.as_fd(), err_writer.as_fd()])?;
+        helper.start(
+            &Launch::of(job, &place.folder),
+            [stdin.as_fd(), out_writer.as_fd(), err_writer.as_fd()],
+        )?;
 
         let mut stderr = Log::default();
-        let mut stopped = None;
+        let (mut stopped, mut measured) = (None, Instant::now());
         loop {
             let [has_out, has_err, has_ended] =
                 sys::readable([out.as_fd(), err.as_fd(), helper.as_fd()], PATIENCE)?;
@@ -84,6 +101,9 @@ impl Runner {
             }
             if has_err {
                 self.drain(&err, &mut stderr, has_ended)?;
+            }
+            if measured.elapsed() >= PATIENCE {
+                (fits, measured) = (fits && !place.has_written_too_much(), Instant::now());
             }
             if stopped.is_none() && (!fits || (!has_ended && self.is_cancelled())) {
                 helper.stop(*stopped.insert(if fits { Stop::Cancelled } else { Stop::Output }));
@@ -96,29 +116,33 @@ impl Runner {
         self.keep_helper(helper);
         // `poll` looks at the pipes before the helper, so the last bytes may have come in between.
         self.drain(&err, &mut stderr, true)?;
-        if !self.drain(&out, stdout, true)? || stopped == Some(Stop::Output) {
+        if !self.drain(&out, stdout, true)?
+            || stopped == Some(Stop::Output)
+            || place.has_written_too_much()
+        {
             outcome.stopped = Some(Stop::Output);
         }
-        Ok((outcome, stderr))
+        Ok(Finished { outcome, stderr, written: place.leave() })
     }
 
     /// Sends a line to the job's resident process, which is started if need be and then gets `start_up`
-    /// longer to answer. `None` if no answer comes in time.
+    /// longer to answer. `None` if no answer comes in time; else the answer, and the job's `writes`.
     pub(crate) fn ask(
         &mut self,
-        job: Job,
+        job: &Job,
         request: &str,
         patience: Duration,
         start_up: Duration,
-    ) -> Result<Option<String>> {
-        let key = job.words.clone();
+    ) -> Result<Option<(String, Vec<Option<Blob>>)>> {
+        let place = self.enter(job)?;
+        let key = (job.words.clone(), place.folder.clone());
         let (mut resident, patience) = match self.residents.remove(&key) {
             Some(resident) => (resident, patience),
-            None => (Resident::start(job)?, patience + start_up),
+            None => (Resident::start(Launch::of(job, &place.folder))?, patience + start_up),
         };
         let reply = resident.ask(request, patience);
         self.residents.extend(reply.is_some().then_some((key, resident)));
-        Ok(reply)
+        Ok(reply.filter(|_| !place.has_written_too_much()).map(|reply| (reply, place.leave())))
     }
 
     /// Reads once from a pipe that is ready, or reads `all` that it holds now.

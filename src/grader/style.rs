@@ -3,6 +3,7 @@
 use super::Grader;
 use crate::engine::Plan;
 use crate::engine::pool::Pool;
+use crate::exec::Role;
 use crate::model::{ProgramSpec, Result, Style, Verdict};
 use crate::program::Program;
 use crate::suite::Case;
@@ -34,6 +35,7 @@ impl Grader<'_> {
         if as_function < probes.len()
             && let Ok(mut other) = self.project.builder.build(
                 spec,
+                Role::Solution,
                 &self.problem.schema,
                 Some(Style::Stdin),
                 pool.runner(),

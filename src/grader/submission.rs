@@ -3,13 +3,14 @@
 use super::Grader;
 use crate::config::FILE_NAME;
 use crate::engine::pool::Pool;
+use crate::exec::Role;
 use crate::model::{Error, Event, ProgramSpec, Result, Style};
 use crate::program::{Built, Program};
 
 impl Grader<'_> {
     /// The user's solution, called in the style that the settings give.
     pub(crate) fn solution(&self, spec: &ProgramSpec, pool: &mut Pool) -> Built {
-        let program = self.build(spec, self.project.settings.style, pool)?;
+        let program = self.build(spec, Role::Solution, self.project.settings.style, pool)?;
         let program = self.settle_style(program, spec, pool)?;
         if let Some(style) = program.calling.chosen_style() {
             let how = if style == Style::Function { "a function" } else { "a stdin program" };
@@ -25,7 +26,7 @@ impl Grader<'_> {
     pub(crate) fn solutions(&self, specs: &[&ProgramSpec], pool: &mut Pool) -> Result<Vec<Built>> {
         let (builder, schema) = (&self.project.builder, &self.problem.schema);
         let all = pool.map(specs.len(), |turn| {
-            Ok(builder.build(specs[turn.index], schema, None, turn.runner))
+            Ok(builder.build(specs[turn.index], Role::Solution, schema, None, turn.runner))
         })?;
         let settle = |(built, spec): (Built, &&ProgramSpec)| match built {
             Ok(program) => self.settle_style(program, spec, pool).map(Ok),
@@ -38,7 +39,7 @@ impl Grader<'_> {
         let next_step = format!("pass --reference FILE, or set `reference` in {FILE_NAME}");
         let spec = self.project.settings.reference.as_ref();
         let spec = spec.ok_or_else(|| Error::new("no reference solution", next_step))?;
-        let built = self.build(spec, None, pool);
+        let built = self.build(spec, Role::Solution, None, pool);
         self.settle_style(
             built.map_err(|unbuilt| unbuilt.into_error("reference", spec))?,
             spec,
@@ -48,15 +49,22 @@ impl Grader<'_> {
 
     pub(crate) fn generator(&self, pool: &mut Pool) -> Result<Option<Program>> {
         let Some(spec) = &self.project.settings.generator else { return Ok(None) };
-        let built = self.build(spec, Some(Style::Stdin), pool);
+        let built = self.build(spec, Role::Tool, Some(Style::Stdin), pool);
         built.map(Some).map_err(|unbuilt| unbuilt.into_error("generator", spec))
     }
 
-    fn build(&self, spec: &ProgramSpec, style: Option<Style>, pool: &mut Pool) -> Built {
+    fn build(
+        &self,
+        spec: &ProgramSpec,
+        role: Role,
+        style: Option<Style>,
+        pool: &mut Pool,
+    ) -> Built {
         if spec.path().is_some() {
             (self.listener)(Event::Activity(&format!("building {}", spec.label())));
         }
-        let built = self.project.builder.build(spec, &self.problem.schema, style, pool.runner());
+        let built =
+            self.project.builder.build(spec, role, &self.problem.schema, style, pool.runner());
         (self.listener)(Event::Idle);
         built
     }

@@ -4,6 +4,7 @@ use super::Project;
 use crate::config::Settings;
 use crate::engine::Problem;
 use crate::engine::pool::Pool;
+use crate::exec::Role;
 use crate::model::{Error, Event, Listener, ProgramSpec, Result, Style};
 use crate::program::Unbuilt;
 
@@ -45,7 +46,13 @@ pub(super) fn build(
         listener(Event::Activity("building the problem's own programs"));
     }
     let built = pool.map(specs.len(), |turn| {
-        Ok(project.builder.build(specs[turn.index].1, schema, Some(Style::Stdin), turn.runner))
+        Ok(project.builder.build(
+            specs[turn.index].1,
+            Role::Tool,
+            schema,
+            Some(Style::Stdin),
+            turn.runner,
+        ))
     });
     listener(Event::Idle);
 

@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 
 use super::source::regex;
 use super::{Program, tools};
-use crate::exec::{Job, Log, Runner};
+use crate::exec::{Job, Log, Role, Runner};
 use crate::files::Blob;
 use crate::model::Limits;
 
@@ -28,7 +28,7 @@ impl Program {
             .into_iter()
             .chain(addresses)
             .collect();
-        let job = Job::new(words, &self.folder, Limits::default());
+        let job = Job::new(Role::Build, words, &self.folder, Limits::default());
         let mut places = Log::default();
         runner.run(&job, &Blob::default(), &mut places).ok()?;
         places.text().lines().find_map(|place| {

@@ -8,7 +8,7 @@ use super::cache::{Cache, Entry};
 use super::recipe::Recipe;
 use super::tools::Tools;
 use super::{Built, Program, Rejection, Unbuilt};
-use crate::exec::{Exit, Job, Log, Runner, Stop};
+use crate::exec::{Exit, Finished, Job, Log, Role, Runner, Stop};
 use crate::files::Blob;
 use crate::model::units::{MIB, show_bytes, show_time};
 use crate::model::{Error, Limits};
@@ -120,7 +120,7 @@ fn compile(
         } else {
             folder
         };
-        let mut job = Job::new(words, folder, limits).with_env(env);
+        let mut job = Job::new(Role::Build, words, folder, limits).with_env(env);
         let mut retries: Vec<_> = recipe.language.retries.iter().filter(|_| number == 0).collect();
         let mut last = run_step(&job, recipe, dir, runner);
         while let Err(Unbuilt::Rejected(Rejection { message, .. })) = &last
@@ -148,7 +148,7 @@ fn compile(
 
 fn run_step(job: &Job, recipe: &Recipe, dir: &Path, runner: &mut Runner) -> Result<(), Unbuilt> {
     let mut stdout = Log::default();
-    let (outcome, stderr) = runner.run(job, &Blob::default(), &mut stdout)?;
+    let Finished { outcome, stderr, .. } = runner.run(job, &Blob::default(), &mut stdout)?;
     let ending = match (outcome.stopped, outcome.exit) {
         (None, Exit::SUCCESS) => return Ok(()),
         // A shell's way to say that a wrapper script found no compiler behind it.

@@ -24,7 +24,7 @@ use language::{Languages, OutOfMemory};
 use template::Values;
 use tools::Tools;
 
-use crate::exec::{Exit, Job, Log, Runner};
+use crate::exec::{Exit, Job, Log, Role, Runner};
 use crate::files;
 use crate::model::{Error, LanguageSpecs, Limits, ProgramKind, ProgramSpec, Result, Style};
 use crate::schema::Schema;
@@ -39,6 +39,8 @@ pub(crate) struct Program {
     values: Values,
     /// The path of the command's first word.
     executable: PathBuf,
+    pub role: Role,
+    /// Where it runs.
     folder: PathBuf,
     /// Its commands know of the limits' placeholders.
     is_from_source: bool,
@@ -69,7 +71,7 @@ impl Program {
         let values = with_limits.as_ref().unwrap_or(&self.values);
         let mut words = values.words(command);
         words[0] = self.executable.clone().into();
-        Job::new(words, &self.folder, limits)
+        Job::new(self.role, words, &self.folder, limits)
             .with_env(self.env.iter().map(|(name, value)| (name, values.fill(value))))
     }
 
@@ -181,6 +183,7 @@ impl Builder {
     pub(crate) fn build(
         &self,
         spec: &ProgramSpec,
+        role: Role,
         schema: &Schema,
         style: Option<Style>,
         runner: &mut Runner,
@@ -192,7 +195,7 @@ impl Builder {
         if style == Some(Style::Function) && !program.calling.is_function {
             return Err(function::no_driver().into());
         }
-        Ok(Program { folder: spec.folder.clone(), ..program })
+        Ok(Program { role, folder: spec.folder.clone(), ..program })
     }
 
     fn file(

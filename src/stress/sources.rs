@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::trial::{Trial, Tried, showing};
 use super::{Progress, Stress};
-use crate::engine::{Difference, Input, Start};
+use crate::engine::{Difference, Input, Invocation, Start};
 use crate::exec::Runner;
 use crate::model::{Result, Verdict, text};
 use crate::suite::Case;
@@ -54,16 +54,9 @@ pub(super) fn from_generator(
 ) -> Result<Option<Input>> {
     let (Some(generator), trial) = (stress.generator, &stress.trial) else { return Ok(None) };
     let seed = stress.seed.wrapping_add(index).to_string();
-    let mut run = |start| {
-        trial.problem.quick_attempt(
-            generator,
-            &[seed.clone().into()],
-            &Input::default(),
-            trial.rules.limits.generous(),
-            start,
-            runner,
-        )
-    };
+    let nothing = Input::default();
+    let invocation = Invocation::new(&nothing, [&seed], trial.rules.limits.generous());
+    let mut run = |start| trial.problem.quick_attempt(generator, &invocation, start, runner);
     let mut made = run(trial.start)?;
     if made.failure.is_some() && made.is_warm {
         made = run(Start::Fresh)?;

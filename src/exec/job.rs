@@ -1,0 +1,70 @@
+//! One run of a program, described in full: what it is, where it runs, and which files it is given.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use crate::files::Blob;
+use crate::model::Limits;
+
+#[derive(Debug)]
+pub(crate) struct Job {
+    pub role: Role,
+    /// The first word is a path.
+    pub words: Vec<OsString>,
+    pub folder: PathBuf,
+    /// Added to the judge's own environment.
+    pub env: Vec<(String, OsString)>,
+    pub limits: Limits,
+    /// Files that are put in place before it starts. A relative path is in its working folder.
+    pub reads: Vec<(PathBuf, Blob)>,
+    /// Files that it may write for the judge, each with the most bytes allowed. None is there when it
+    /// starts, so that an earlier run's can't pass for its own.
+    pub writes: Vec<(PathBuf, u64)>,
+}
+
+/// Jobs of different roles never share the folder in which the judge hands them files.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) enum Role {
+    /// A program whose answers are judged, or trusted as the reference's.
+    #[default]
+    Solution,
+    /// A compiler, or another part of a toolchain.
+    Build,
+    /// One of the problem's own programs, such as its checker.
+    Tool,
+}
+
+impl Job {
+    pub(crate) fn new(
+        role: Role,
+        words: Vec<OsString>,
+        folder: impl Into<PathBuf>,
+        limits: Limits,
+    ) -> Self {
+        let (env, reads, writes) = Default::default();
+        Self { role, words, folder: folder.into(), env, limits, reads, writes }
+    }
+
+    pub(crate) fn with(mut self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        self.words.extend(arguments.into_iter().map(Into::into));
+        self
+    }
+
+    pub(crate) fn with_env(
+        mut self,
+        env: impl IntoIterator<Item = (impl Into<String>, impl Into<OsString>)>,
+    ) -> Self {
+        self.env.extend(env.into_iter().map(|(name, value)| (name.into(), value.into())));
+        self
+    }
+
+    pub(crate) fn reading(mut self, path: impl Into<PathBuf>, content: Blob) -> Self {
+        self.reads.push((path.into(), content));
+        self
+    }
+
+    pub(crate) fn writing(mut self, path: impl Into<PathBuf>, most_bytes: u64) -> Self {
+        self.writes.push((path.into(), most_bytes));
+        self
+    }
+}
