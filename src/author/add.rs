@@ -53,6 +53,7 @@ pub(crate) fn add(
     if pool.is_cancelled() {
         return Err(interrupted());
     }
+    grader.conclude()?;
     case.write(&problem.stored(&input)?, &expected)?;
     Ok((case, expected))
 }

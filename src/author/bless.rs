@@ -56,8 +56,10 @@ pub(crate) fn bless(
             &grader.rulebook.rules_for(&case.name),
             turn.runner,
         )
-    })?;
+    });
     listener(Event::Idle);
+    grader.conclude()?;
+    let answers = answers?;
     if pool.is_cancelled() {
         return Err(interrupted());
     }

@@ -9,7 +9,7 @@ use crate::config::{Adjustment, CompareTable, Flags, LimitsTable};
 use crate::files;
 use crate::grader::Request;
 use crate::model::units::{Size, Time, Tolerance};
-use crate::model::{Mode, ProgramKind, ProgramSpec, Protocol, Style};
+use crate::model::{FileName, Mode, NamedFiles, ProgramKind, ProgramSpec, Protocol, Style};
 use crate::report::Verbosity;
 
 #[derive(clap::Args)]
@@ -114,6 +114,12 @@ pub(super) struct JudgingFlags {
     /// Ignore the case of ASCII letters
     #[arg(long)]
     ignore_case: bool,
+    /// The solution reads this file in its working folder, in place of stdin
+    #[arg(long, value_name = "NAME")]
+    input_file: Option<FileName>,
+    /// The solution writes this file in its working folder, in place of stdout
+    #[arg(long, value_name = "NAME")]
+    output_file: Option<FileName>,
     /// The trusted solution, which gives the expected outputs for add, bless and stress
     #[arg(long, value_name = "FILE")]
     reference: Option<PathBuf>,
@@ -154,6 +160,10 @@ impl JudgingFlags {
             interactor: self.interactor.as_deref().map(file),
             validator: self.validator.as_deref().map(file),
             protocol: self.protocol,
+            named_files: NamedFiles {
+                input: self.input_file.clone(),
+                output: self.output_file.clone(),
+            },
             rules,
             ..Flags::default()
         };
@@ -177,6 +187,8 @@ impl JudgingFlags {
             flag("--output-limit", size(self.output_limit)),
             flag("--compare", self.compare.and_then(choice)),
             flag("--tolerance", self.tolerance.map(|tolerance| format!("{:e}", tolerance.0))),
+            flag("--input-file", self.input_file.as_ref().map(|name| &name.0)),
+            flag("--output-file", self.output_file.as_ref().map(|name| &name.0)),
             flag("--reference", self.reference.as_ref()),
             flag("--checker", self.checker.as_ref()),
             flag("--interactor", self.interactor.as_ref()),
@@ -202,7 +214,7 @@ fn choice(value: impl ValueEnum) -> Option<String> {
 }
 
 fn here(kind: ProgramKind) -> ProgramSpec {
-    ProgramSpec { kind, folder: files::absolute(Path::new(".")) }
+    ProgramSpec::new(kind, &files::absolute(Path::new(".")))
 }
 
 pub(super) fn file(path: &Path) -> ProgramSpec {

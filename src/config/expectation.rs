@@ -112,7 +112,7 @@ pub(super) fn listed(
                 None => {}
             }
             let name = path.strip_prefix(folder).unwrap_or(&path).to_string_lossy().into();
-            let program = ProgramSpec { kind: ProgramKind::File(path), folder: folder.into() };
+            let program = ProgramSpec::new(ProgramKind::File(path), folder);
             found.push(Expectation::plain(name, program, requirement.clone()));
         }
     }

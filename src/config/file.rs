@@ -8,7 +8,10 @@ use toml::Spanned;
 use super::{Filter, Settings};
 use crate::files;
 use crate::model::units::{MIB, Size, Time, Tolerance};
-use crate::model::{Error, LanguageSpecs, Mode, ProgramKind, ProgramSpec, Protocol, Result, Rules};
+use crate::model::{
+    Error, FileName, LanguageSpecs, Mode, NamedFiles, ProgramKind, ProgramSpec, Protocol, Result,
+    Rules,
+};
 
 use crate::schema::{FunctionTable, InputTable, Schema};
 
@@ -25,6 +28,8 @@ struct Document {
     validator: Option<Program>,
     checker: Option<Program>,
     interactor: Option<Program>,
+    input_file: Option<FileName>,
+    output_file: Option<FileName>,
     #[serde(default)]
     verify: VerifyTable,
     #[serde(default)]
@@ -137,7 +142,7 @@ pub(super) fn read(path: &Path) -> Result<Settings> {
             Program::File(path) => ProgramKind::File(locate(&path)),
             Program::Command(words) => ProgramKind::Command(words),
         };
-        Some(ProgramSpec { kind, folder: folder.clone() })
+        Some(ProgramSpec::new(kind, &folder))
     };
     let mut schema = Schema::default();
     let refuse = |start: usize| {
@@ -171,6 +176,7 @@ pub(super) fn read(path: &Path) -> Result<Settings> {
         validates_on_use: true,
         checkers: spec(document.checker).into_iter().collect(),
         interactor: spec(document.interactor),
+        named_files: NamedFiles { input: document.input_file, output: document.output_file },
         verify: document.verify,
         package: None,
         protocol: document.protocol,

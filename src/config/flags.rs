@@ -1,7 +1,7 @@
 //! What the command line says about the settings. It wins over any file.
 
 use super::{Adjustment, Settings};
-use crate::model::{ProgramSpec, Protocol, Style};
+use crate::model::{NamedFiles, ProgramSpec, Protocol, Style};
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Flags {
@@ -13,6 +13,7 @@ pub(crate) struct Flags {
     pub interactor: Option<ProgramSpec>,
     pub validator: Option<ProgramSpec>,
     pub protocol: Option<Protocol>,
+    pub named_files: NamedFiles,
     pub rules: Adjustment,
 }
 
@@ -28,6 +29,10 @@ impl Flags {
             validates_on_use: settings.validates_on_use || self.validator.is_some(),
             validators: self.validator.map_or(settings.validators, |validator| vec![validator]),
             protocol: self.protocol.unwrap_or(settings.protocol),
+            named_files: NamedFiles {
+                input: self.named_files.input.or(settings.named_files.input),
+                output: self.named_files.output.or(settings.named_files.output),
+            },
             flags: self.rules,
             ..settings
         }

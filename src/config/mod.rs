@@ -18,7 +18,7 @@ pub(crate) use flags::Flags;
 pub(crate) use package::packages_under;
 pub(crate) use rulebook::Rulebook;
 
-use crate::model::{LanguageSpecs, ProgramSpec, Protocol, Result, Rules, Style};
+use crate::model::{Error, LanguageSpecs, NamedFiles, ProgramSpec, Protocol, Result, Rules, Style};
 use crate::schema::Schema;
 
 #[derive(Debug, Clone, Default)]
@@ -38,6 +38,7 @@ pub(crate) struct Settings {
     pub checkers: Vec<ProgramSpec>,
     pub interactor: Option<ProgramSpec>,
     pub protocol: Protocol,
+    pub named_files: NamedFiles,
     pub languages: LanguageSpecs,
     pub schema: Schema,
     /// How the solution is called, if the user has said so.
@@ -52,7 +53,19 @@ pub(crate) struct Settings {
 impl Settings {
     /// The settings of a whole command. Nothing changes them afterwards.
     pub(crate) fn load(named: Option<&Path>, start: &Path, flags: Flags) -> Result<Self> {
-        Ok(flags.apply(Self::read(named, start)?))
+        let settings = flags.apply(Self::read(named, start)?);
+        let NamedFiles { input, output } = &settings.named_files;
+        let (cause, next_step) = match settings.interactor {
+            Some(_) if settings.named_files.are_used() => (
+                "a solution talks to an interactor on stdin and stdout",
+                "leave out the input and output file",
+            ),
+            _ if input.is_some() && input == output => {
+                ("the input file and the output file have the same name", "give each its own")
+            }
+            _ => return Ok(settings),
+        };
+        Err(Error::new(cause, next_step))
     }
 
     /// Reads `named`, or else the nearest `judge.toml` at or above `start`, if there is one. A package

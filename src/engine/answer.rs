@@ -1,10 +1,11 @@
 //! Gets an expected output from the reference.
 
 use super::Attempt;
+use super::named_files::looks_like_an_answer;
 use super::{Failure, Input, Problem, Start};
 use crate::exec::Runner;
 use crate::files::Blob;
-use crate::model::{Result, Rules, Verdict};
+use crate::model::{Result, Rules, Verdict, text};
 use crate::program::Program;
 
 impl Problem {
@@ -31,6 +32,17 @@ impl Problem {
             attempt.failure = Some(Failure::new(
                 Verdict::Wa,
                 format!("it returned {}, which is no {ty}", value.brief()),
+            ));
+        }
+        // An empty expected output would pass every solution that does the same.
+        if let (None, Some(name)) = (
+            &attempt.failure,
+            attempt.stray_output.as_ref().filter(|name| looks_like_an_answer(name)),
+        ) {
+            let name = text::shell_word(name);
+            attempt.failure = Some(Failure::new(
+                Verdict::Wa,
+                format!("it gave no output, but wrote {name}; pass --output-file {name}"),
             ));
         }
         if attempt.failure.is_none() && start == Start::Fresh {

@@ -34,6 +34,8 @@ pub(crate) struct Attempt {
     /// What a checker or an interactor said, and the dialogue with the latter.
     pub feedback: String,
     pub transcript: Option<Log>,
+    /// A file that it wrote, where it gave no output.
+    pub(super) stray_output: Option<String>,
     pub failure: Option<Failure>,
     pub difference: Option<Difference>,
     /// The output is the expected one, byte for byte.

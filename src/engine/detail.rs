@@ -61,7 +61,10 @@ impl Problem {
         if let Some(explain) = &self.explain {
             detail.note("explain", explanation(explain, &input.text, rules, lines(32, 1), runner)?);
         }
-        detail.note("hint", program.calling.hints.join("\n"));
+        detail.note(
+            "hint",
+            [self.file_hints(attempt), program.calling.hints.clone()].concat().join("\n"),
+        );
         Ok(detail)
     }
 }

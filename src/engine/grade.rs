@@ -2,7 +2,7 @@
 
 use super::{Attempt, Difference, Failure, Input, Invocation, Problem, Start, verdict};
 use crate::compare;
-use crate::exec::{Capture, Finished, Runner};
+use crate::exec::{Capture, Finished, Role, Runner};
 use crate::files::Blob;
 use crate::model::{Comparison, Mode, Result, Rules, Verdict};
 use crate::program::Program;
@@ -28,7 +28,11 @@ impl Problem {
         runner: &mut Runner,
     ) -> Result<Attempt> {
         let attempt = self.attempt(program, input, expected, rules, start, runner)?;
-        self.assess(attempt, input, expected, rules, runner)
+        let attempt = self.assess(attempt, input, expected, rules, runner)?;
+        if matches!(attempt.verdict(), Verdict::Wa | Verdict::Re) && runner.is_out_of_space() {
+            return Err(std::io::Error::from(std::io::ErrorKind::StorageFull).into());
+        }
+        Ok(attempt)
     }
 
     /// Runs a solution, in whichever way it is called.
@@ -42,11 +46,23 @@ impl Problem {
         runner: &mut Runner,
     ) -> Result<Attempt> {
         let invocation = Invocation::new(input, &rules.arguments, rules.limits);
-        match &self.interactor {
-            Some(interactor) => self.interact(interactor, program, input, expected, rules, runner),
-            None if start == Start::Warm => self.quick_attempt(program, &invocation, start, runner),
-            None => self.fresh_attempt(program, &invocation, Some(expected), runner),
+        let mut attempt = match &self.interactor {
+            Some(interactor) => {
+                return self.interact(interactor, program, input, expected, rules, runner);
+            }
+            None if self.named_files.are_used() && !program.calling.is_function => {
+                self.attempt_with_files(program, &invocation, runner)?
+            }
+            None if start == Start::Warm => {
+                self.quick_attempt(program, &invocation, start, runner)?
+            }
+            None => self.fresh_attempt(program, &invocation, Some(expected), runner)?,
+        };
+        let is_silent = attempt.output.len() == 0 && !program.calling.is_function;
+        if is_silent && (!attempt.is_identical || program.role == Role::Reference) {
+            attempt.stray_output = Self::stray_output(runner);
         }
+        Ok(attempt)
     }
 
     /// `likely` is the output that it will probably give.

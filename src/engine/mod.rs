@@ -10,6 +10,7 @@ mod grade;
 mod input;
 mod interact;
 mod invocation;
+mod named_files;
 pub(crate) mod pool;
 mod validate;
 mod verdict;
@@ -22,7 +23,7 @@ pub(crate) use input::Input;
 pub(crate) use invocation::Invocation;
 pub(crate) use warm::Start;
 
-use crate::model::Protocol;
+use crate::model::{NamedFiles, Protocol};
 use crate::program::Program;
 use crate::schema::Schema;
 
@@ -36,4 +37,5 @@ pub(crate) struct Problem {
     pub checkers: Vec<Program>,
     pub interactor: Option<Program>,
     pub protocol: Protocol,
+    pub named_files: NamedFiles,
 }

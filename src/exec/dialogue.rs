@@ -48,7 +48,7 @@ struct Side<'a> {
 
 impl<'a> Side<'a> {
     fn start(
-        job: &'a Job,
+        launch: Launch,
         place: Place<'a>,
         helper: HelperHandle,
         other_helper: i32,
@@ -59,13 +59,13 @@ impl<'a> Side<'a> {
         rustix::io::ioctl_fionbio(&stdin, true).map_err(io::Error::from)?;
         let partner = Some(Partner { helper: other_helper, relay: sys::thread_id() });
         helper.start(
-            &Launch { partner, ..Launch::of(job, &place.folder) },
+            &Launch { partner, ..launch },
             [its_stdin.as_fd(), its_stdout.as_fd(), its_stderr.as_fd()],
         )?;
         let (pending, written, log, outcome, stopped) = Default::default();
         let _kept_open = (its_stdin, its_stdout, its_stderr);
         Ok(Self {
-            job,
+            job: place.job,
             place,
             helper,
             mark,
@@ -169,8 +169,8 @@ impl Runner {
         let [first, second] = [self.take_helper()?, self.take_helper()?];
         let (ids, places) =
             ([first.id(), second.id()], (self.enter(solution)?, self.enter(interactor)?));
-        let mut interactor = Side::start(interactor, places.1, second, ids[0], b"< ")?;
-        let mut solution = Side::start(solution, places.0, first, ids[1], b"> ")?;
+        let mut interactor = Side::start(self.launch(&places.1), places.1, second, ids[0], b"< ")?;
+        let mut solution = Side::start(self.launch(&places.0), places.0, first, ids[1], b"> ")?;
         let (mut transcript, mut interactor_ended_first, mut deadline) =
             (Transcript::default(), false, None);
 

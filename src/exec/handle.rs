@@ -7,6 +7,7 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
+use super::folder::COPYING;
 use super::link::{Launch, Link, Reply, Request};
 use super::{Job, Outcome, Stop, helper, sys};
 use crate::model::{Error, Result};
@@ -20,6 +21,7 @@ pub(super) struct HelperHandle {
 impl HelperHandle {
     pub(super) fn spawn() -> Result<Self> {
         let spawn = || {
+            let _no_copying = COPYING.write();
             let (ours, theirs) = UnixStream::pair()?;
             let mut command = Command::new(sys::own_binary()?);
             // In a group of its own, the helper survives whatever is sent to the judge's group.
@@ -74,6 +76,7 @@ impl AsFd for HelperHandle {
 
 impl Drop for HelperHandle {
     fn drop(&mut self) {
+        let _ = self.link.send(&Request::<Launch>::Quit, &[]);
         let _ = self.link.0.shutdown(std::net::Shutdown::Both);
         let _ = self.process.wait();
     }

@@ -6,6 +6,7 @@ use std::io::{self, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
+use std::path::PathBuf;
 use std::process::Command;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -18,6 +19,7 @@ use super::link::{Launch, Link, Reply, Request};
 use super::sys::{self, Reaped};
 use super::watchdog::Watchdog;
 use super::{Outcome, Stop};
+use crate::files;
 
 /// The first argument that turns the binary into a helper.
 pub(crate) const ARGUMENT: &str = "--internal-helper";
@@ -30,6 +32,7 @@ struct Helper {
     /// Readable after a SIGCHLD.
     child_ended: UnixStream,
     census: Census,
+    was_told_to_quit: bool,
     #[cfg(target_os = "linux")]
     spawner: sys::spawn::Spawner,
 }
@@ -49,27 +52,44 @@ pub(crate) fn serve() -> io::Result<()> {
         link,
         child_ended,
         census: Census::new(),
+        was_told_to_quit: false,
         #[cfg(target_os = "linux")]
         spawner: sys::spawn::Spawner::new()?,
     };
-    let mut stack = 0;
     sys::shed_memory();
-    loop {
-        let (Request::<Launch>::Start(job), files) = helper.link.receive()? else { continue };
-        if stack != job.limits.stack() {
-            stack = job.limits.stack();
-            sys::set_limit(Resource::Stack, stack);
-        }
-        let started = Instant::now();
-        let reply: Reply = helper
-            .spawn(&job, files)
-            .map(|pid| helper.supervise(pid, &job, started))
-            .map_err(|e| e.to_string());
-        helper.link.send(&reply, &[])?;
+    let mut scratch = None;
+    let ending = helper.serve(&mut scratch);
+    if let Some(scratch) = scratch.filter(|_| !helper.was_told_to_quit) {
+        files::remove_all(&scratch)?;
     }
+    ending
 }
 
 impl Helper {
+    fn serve(&mut self, scratch: &mut Option<PathBuf>) -> io::Result<()> {
+        let mut stack = 0;
+        loop {
+            let (Request::Start(job), files) = self.receive()? else { continue };
+            if stack != job.limits.stack() {
+                stack = job.limits.stack();
+                sys::set_limit(Resource::Stack, stack);
+            }
+            scratch.clone_from(&job.scratch);
+            let started = Instant::now();
+            let reply: Reply = self
+                .spawn(&job, files)
+                .map(|pid| self.supervise(pid, &job, started))
+                .map_err(|e| e.to_string());
+            self.link.send(&reply, &[])?;
+        }
+    }
+
+    fn receive(&mut self) -> io::Result<(Request, Vec<OwnedFd>)> {
+        let (request, files) = self.link.receive()?;
+        self.was_told_to_quit |= matches!(request, Request::Quit);
+        Ok((request, files))
+    }
+
     fn spawn(&mut self, job: &Launch, files: Vec<OwnedFd>) -> io::Result<i32> {
         let stdio =
             <[OwnedFd; 3]>::try_from(files).map_err(|_| io::Error::other("too many open files"))?;
@@ -107,7 +127,7 @@ impl Helper {
                 }
             }
             if request {
-                outcome.stopped = match self.link.receive::<Request>() {
+                outcome.stopped = match self.receive() {
                     Ok((Request::Stop(reason), _)) => Some(reason),
                     _ => Some(Stop::Cancelled),
                 };

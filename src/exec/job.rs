@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+use super::Folder;
 use crate::files::Blob;
 use crate::model::Limits;
 
@@ -11,7 +12,7 @@ pub(crate) struct Job {
     pub role: Role,
     /// The first word is a path.
     pub words: Vec<OsString>,
-    pub folder: PathBuf,
+    pub folder: Folder,
     /// Added to the judge's own environment.
     pub env: Vec<(String, OsString)>,
     pub limits: Limits,
@@ -25,9 +26,11 @@ pub(crate) struct Job {
 /// Jobs of different roles never share the folder in which the judge hands them files.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) enum Role {
-    /// A program whose answers are judged, or trusted as the reference's.
+    /// A program whose answers are judged.
     #[default]
     Solution,
+    /// A program whose answers are trusted.
+    Reference,
     /// A compiler, or another part of a toolchain.
     Build,
     /// One of the problem's own programs, such as its checker.
@@ -35,14 +38,9 @@ pub(crate) enum Role {
 }
 
 impl Job {
-    pub(crate) fn new(
-        role: Role,
-        words: Vec<OsString>,
-        folder: impl Into<PathBuf>,
-        limits: Limits,
-    ) -> Self {
+    pub(crate) fn new(role: Role, words: Vec<OsString>, folder: Folder, limits: Limits) -> Self {
         let (env, reads, writes) = Default::default();
-        Self { role, words, folder: folder.into(), env, limits, reads, writes }
+        Self { role, words, folder, env, limits, reads, writes }
     }
 
     pub(crate) fn with(mut self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Self {

@@ -5,14 +5,14 @@ use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rustix::net::{RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags};
 use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Job, Outcome, Stop};
+use super::{Outcome, Stop};
 use crate::model::Limits;
 
 /// What a helper needs to know of a job.
@@ -23,6 +23,8 @@ pub(super) struct Launch {
     pub env: Vec<(String, OsString)>,
     pub limits: Limits,
     pub partner: Option<Partner>,
+    /// Temporary files, which the helper removes if the judge is killed.
+    pub scratch: Option<PathBuf>,
 }
 
 /// What a job in a dialogue waits for. Time in which that is at work isn't the job's wall time.
@@ -33,19 +35,14 @@ pub(super) struct Partner {
     pub relay: i32,
 }
 
-impl Launch {
-    pub(super) fn of(job: &Job, folder: &Path) -> Self {
-        let (words, env) = (job.words.clone(), job.env.clone());
-        Self { words, folder: folder.into(), env, limits: job.limits, partner: None }
-    }
-}
-
 #[derive(Serialize, Deserialize)]
 pub(super) enum Request<L = Launch> {
     /// Comes with stdin, stdout and stderr, and gets one reply.
     Start(L),
     /// Gets no reply of its own, and is ignored if the job has ended already.
     Stop(Stop),
+    /// The judge is done with this helper. A socket that closes without it means that the judge was killed.
+    Quit,
 }
 
 /// The error says why the program couldn't start.

@@ -6,6 +6,7 @@
 mod cancel;
 mod census;
 mod dialogue;
+mod folder;
 mod handle;
 pub(crate) mod helper;
 mod job;
@@ -23,6 +24,7 @@ use std::time::Duration;
 
 pub(crate) use cancel::{Cancel, catch_signals, caught_signal};
 pub(crate) use dialogue::Dialogue;
+pub(crate) use folder::{Folder, Layout, Sources, StandIn};
 pub(crate) use job::{Job, Role};
 use link::Partner;
 pub(crate) use runner::{Finished, Runner};

@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 use std::ffi::OsString;
+use std::fs::Metadata;
 use std::io::{self, PipeReader, Read};
 use std::os::fd::AsFd;
 use std::path::PathBuf;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use super::cancel::PATIENCE;
 use super::handle::HelperHandle;
@@ -13,7 +14,7 @@ use super::link::Launch;
 use super::resident::Resident;
 use super::scratch::{Place, Scratch};
 use super::{Cancel, Job, Log, Outcome, Role, Sink, Stop, sys};
-use crate::files::Blob;
+use crate::files::{self, Blob};
 use crate::model::Result;
 
 /// What a pipe holds by default.
@@ -28,6 +29,8 @@ pub(crate) struct Runner {
     /// By their commands and folders. They end before their scratch folder goes.
     residents: HashMap<(Vec<OsString>, PathBuf), Resident>,
     scratch: Scratch,
+    /// The working folder of the last job, and when that began.
+    last_start: (PathBuf, SystemTime),
 }
 
 /// What came of a job.
@@ -48,6 +51,7 @@ impl Runner {
             residents: HashMap::new(),
             spare_input: None,
             scratch: Scratch::default(),
+            last_start: (PathBuf::new(), SystemTime::UNIX_EPOCH),
         }
     }
 
@@ -65,7 +69,44 @@ impl Runner {
     }
 
     pub(super) fn enter<'a>(&mut self, job: &'a Job) -> Result<Place<'a>> {
-        Ok(self.scratch.enter(job)?)
+        let place = self.scratch.enter(job)?;
+        self.last_start = (place.folder.clone(), sys::file_time());
+        Ok(place)
+    }
+
+    pub(super) fn launch(&self, place: &Place) -> Launch {
+        let Job { words, env, limits, .. } = place.job;
+        let (words, env, folder) = (words.clone(), env.clone(), place.folder.clone());
+        Launch {
+            words,
+            folder,
+            env,
+            limits: *limits,
+            partner: None,
+            scratch: self.scratch.root.clone(),
+        }
+    }
+
+    /// The names of the plain files that were written in the last job's folder since it began.
+    pub(crate) fn files_just_written(&self) -> Vec<OsString> {
+        let (folder, started) = &self.last_start;
+        let is_new = |entry: &std::fs::DirEntry| {
+            let is_recent = |metadata: Metadata| {
+                metadata.is_file() && metadata.modified().is_ok_and(|time| time >= *started)
+            };
+            entry.metadata().is_ok_and(is_recent) && !files::is_executable(&entry.path())
+        };
+        let entries = folder.read_dir().into_iter().flatten().flatten();
+        let mut names: Vec<OsString> =
+            entries.filter(is_new).map(|entry| entry.file_name()).collect();
+        names.sort();
+        names
+    }
+
+    /// Whether the disk that holds the private folders is full.
+    pub(crate) fn is_out_of_space(&self) -> bool {
+        let disk = self.scratch.root.as_ref().and_then(|root| rustix::fs::statvfs(root).ok());
+        disk.is_some_and(|disk| disk.f_blocks > 0 && disk.f_bavail == 0)
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {
@@ -85,10 +126,8 @@ impl Runner {
         let stdin = stdin.to_file(&mut self.spare_input)?;
         // The writing ends stay open here, so that the end of the job alone ends the loop.
         let ((out, out_writer), (err, err_writer)) = (io::pipe()?, io::pipe()?);
-        helper.start(
-            &Launch::of(job, &place.folder),
-            [stdin.as_fd(), out_writer.as_fd(), err_writer.as_fd()],
-        )?;
+        helper
+            .start(&self.launch(&place), [stdin.as_fd(), out_writer.as_fd(), err_writer.as_fd()])?;
 
         let mut stderr = Log::default();
         let (mut stopped, mut measured) = (None, Instant::now());
@@ -138,7 +177,7 @@ impl Runner {
         let key = (job.words.clone(), place.folder.clone());
         let (mut resident, patience) = match self.residents.remove(&key) {
             Some(resident) => (resident, patience),
-            None => (Resident::start(Launch::of(job, &place.folder))?, patience + start_up),
+            None => (Resident::start(self.launch(&place))?, patience + start_up),
         };
         let reply = resident.ask(request, patience);
         self.residents.extend(reply.is_some().then_some((key, resident)));

@@ -1,23 +1,30 @@
-//! A runner's temporary files.
+//! A runner's temporary files: its private working folders, and the files that it hands to jobs.
 
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, MutexGuard, Weak};
 
-use super::{Job, Role};
+use super::folder::Mirror;
+use super::{Folder, Job, Layout, Role};
 use crate::files::{self, Blob};
 
 /// Nothing is made on disk until it is needed, and all of it goes when this is dropped.
 #[derive(Default)]
 pub(super) struct Scratch {
-    root: Option<tempfile::TempDir>,
+    pub root: Option<PathBuf>,
     roles: Vec<Role>,
+    mirrors: Vec<(Weak<Layout>, Mirror)>,
+    mirrors_made: usize,
 }
 
 impl Scratch {
-    fn root(&mut self) -> io::Result<PathBuf> {
-        let root = self.root.take().map_or_else(|| tempfile::TempDir::with_prefix("judge-"), Ok)?;
-        Ok(files::absolute(self.root.insert(root).path()))
+    fn root(&mut self) -> io::Result<&Path> {
+        let new = || {
+            tempfile::TempDir::with_prefix("judge-").map(|folder| files::absolute(&folder.keep()))
+        };
+        let root = self.root.take().map_or_else(new, Ok)?;
+        Ok(self.root.insert(root))
     }
 
     pub(super) fn files_for(&mut self, role: Role) -> io::Result<PathBuf> {
@@ -31,21 +38,58 @@ impl Scratch {
 
     /// Gets a job's working folder and files ready.
     pub(super) fn enter<'a>(&mut self, job: &'a Job) -> io::Result<Place<'a>> {
-        let folder = job.folder.clone();
-        for (path, _) in &job.writes {
-            let _ = fs::remove_file(folder.join(path));
+        let paths = || {
+            job.reads.iter().map(|(path, _)| path).chain(job.writes.iter().map(|(path, _)| path))
+        };
+        let (folder, _turn) = match &job.folder {
+            Folder::Real(folder) => (folder.clone(), None),
+            Folder::Private(layout) => (self.private_folder(layout)?, None),
+            Folder::StandIn(shared) => (
+                shared.start(),
+                paths().any(|path| path.is_relative()).then(|| shared.wait_for_turn()),
+            ),
+        };
+        let place = Place { job, folder, _turn };
+        place.remove_named_files();
+        for (path, _) in job.writes.iter().filter(|(path, _)| path.is_absolute()) {
+            let _ = fs::remove_file(path);
         }
         for (path, content) in &job.reads {
-            files::overwrite(&folder.join(path), content.reader(0))?;
+            files::overwrite(&place.folder.join(path), content.reader(0))?;
         }
-        Ok(Place { job, folder })
+        Ok(place)
+    }
+
+    fn private_folder(&mut self, layout: &Arc<Layout>) -> io::Result<PathBuf> {
+        let known =
+            self.mirrors.iter().position(|(known, _)| known.as_ptr() == Arc::as_ptr(layout));
+        if known.is_none() {
+            for (_, unused) in self.mirrors.extract_if(.., |(known, _)| known.strong_count() == 0) {
+                files::remove_all(unused.root())?;
+            }
+            self.mirrors_made += 1;
+            let name = format!("run-{}", self.mirrors_made);
+            let mirror = Mirror::new(self.root()?.join(name), layout);
+            self.mirrors.push((Arc::downgrade(layout), mirror));
+        }
+        let index = known.unwrap_or(self.mirrors.len() - 1);
+        let (_, mirror) = &mut self.mirrors[index];
+        mirror.restore(layout)?;
+        Ok(mirror.start(layout))
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        let _ = self.root.as_deref().map(files::remove_all);
     }
 }
 
 /// Where a job is running.
 pub(super) struct Place<'a> {
-    job: &'a Job,
+    pub job: &'a Job,
     pub folder: PathBuf,
+    _turn: Option<MutexGuard<'a, ()>>,
 }
 
 impl Place<'_> {
@@ -59,5 +103,22 @@ impl Place<'_> {
     pub(super) fn leave(self) -> Vec<Option<Blob>> {
         let open = |(path, _): &(PathBuf, u64)| files::open(&self.folder.join(path), u64::MAX).ok();
         self.job.writes.iter().map(open).collect()
+    }
+
+    /// Before a run, such a name may be a link to a file of the user's. After it, the file mustn't be
+    /// taken for one that a command means to leave.
+    fn remove_named_files(&self) {
+        let (reads, writes) = (self.job.reads.iter(), self.job.writes.iter());
+        for path in reads.map(|(path, _)| path).chain(writes.map(|(path, _)| path)) {
+            if path.is_relative() && !matches!(self.job.folder, Folder::Real(_)) {
+                let _ = files::remove_all(&self.folder.join(path));
+            }
+        }
+    }
+}
+
+impl Drop for Place<'_> {
+    fn drop(&mut self) {
+        self.remove_named_files();
     }
 }

@@ -2,6 +2,7 @@
 
 mod blob;
 mod clean;
+mod stamp;
 mod write;
 
 use std::fs::File;
@@ -10,7 +11,8 @@ use std::path::{Component, Path, PathBuf};
 
 pub(crate) use blob::{Blob, Spool};
 pub(crate) use clean::{clean, clean_bytes, decode_utf16};
-pub(crate) use write::{create, exists_already, overwrite, replace};
+pub(crate) use stamp::{CaseFiles, Stamp};
+pub(crate) use write::{create, exists_already, overwrite, remove_all, replace};
 
 use crate::model::units::show_bytes;
 use crate::model::{Error, Result};
@@ -96,4 +98,9 @@ pub(crate) fn is_clutter(path: &Path) -> bool {
         name,
         [b'.', ..] | [.., b'~'] | [b'#', .., b'#'] | b"__MACOSX" | b"__pycache__" | b"node_modules"
     )
+}
+
+/// Clutter, or a folder that a tool has marked as its cache, such as Cargo's `target`.
+pub(crate) fn is_generated(folder: &Path) -> bool {
+    is_clutter(folder) || folder.join("CACHEDIR.TAG").exists()
 }

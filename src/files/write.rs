@@ -72,3 +72,16 @@ pub(crate) fn overwrite(path: &Path, mut content: impl Read) -> io::Result<()> {
     let len = io::copy(&mut content, &mut file)?;
     file.set_len(len)
 }
+
+/// Removes a file, a link or a whole folder, even one whose permissions a program has taken away.
+pub(crate) fn remove_all(path: &Path) -> io::Result<()> {
+    match path.symlink_metadata() {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        Ok(metadata) if metadata.is_dir() => fs::remove_dir_all(path).or_else(|_| {
+            fs::set_permissions(path, Permissions::from_mode(0o700))?;
+            path.read_dir()?.try_for_each(|entry| remove_all(&entry?.path()))?;
+            fs::remove_dir(path)
+        }),
+        _ => fs::remove_file(path),
+    }
+}

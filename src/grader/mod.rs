@@ -3,20 +3,27 @@
 //! It joins what `config`, `suite` and `program` provide, and hands the cases to `engine`. The
 //! commands `run`, `author`, `stress` and `verify` all start from here.
 
+mod guard;
+mod placement;
 mod project;
 mod style;
 mod submission;
 mod timing;
 mod tools;
 
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
+use guard::Guard;
 pub(crate) use project::{Project, Request};
 pub(crate) use tools::Validators;
 
-use crate::config::Rulebook;
+use crate::config::{Rulebook, Settings};
 use crate::engine::pool::Pool;
 use crate::engine::{self, Batch, Failure, Plan, Problem};
+use crate::exec::StandIn;
 use crate::model::{Error, Event, Listener, ProgramSpec, Result, Run, Style, Verdict, text};
 use crate::program::{Program, Rejection, Unbuilt};
 use crate::suite::Case;
@@ -29,6 +36,9 @@ pub(crate) struct Grader<'a> {
     pub missing_validators: Vec<(String, Error)>,
     /// All of them, before any filter or shard.
     cases: &'a [Case],
+    guard: Guard<'a>,
+    /// By the real folders whose place they take.
+    stand_ins: Mutex<HashMap<PathBuf, Arc<StandIn>>>,
     listener: Listener<'a>,
 }
 
@@ -48,13 +58,37 @@ impl<'a> Grader<'a> {
         pool: &mut Pool,
         listener: Listener<'a>,
     ) -> Result<Self> {
-        let (problem, missing_validators) = tools::build(project, validators, pool, listener)?;
-        let rulebook = Rulebook::new(&project.settings);
-        Ok(Self { project, problem, rulebook, missing_validators, cases, listener })
+        let Settings { schema, protocol, named_files, .. } = &project.settings;
+        let (schema, named_files) = (schema.clone(), named_files.clone());
+        let mut grader = Self {
+            project,
+            problem: Problem { schema, protocol: *protocol, named_files, ..Problem::default() },
+            rulebook: Rulebook::new(&project.settings),
+            missing_validators: Vec::new(),
+            cases,
+            guard: Guard::new(project, cases),
+            stand_ins: Mutex::default(),
+            listener,
+        };
+        grader.build_tools(validators, pool)?;
+        Ok(grader)
     }
 
-    pub(crate) fn with_time_limit(self, limit: Duration) -> Self {
-        Self { rulebook: self.rulebook.with_time_limit(limit), ..self }
+    pub(crate) fn with_time_limit(mut self, limit: Duration) -> Self {
+        self.rulebook = self.rulebook.with_time_limit(limit);
+        self
+    }
+
+    /// To call once the programs have run, and before any result is trusted or any case is written.
+    /// It fails if a case file has changed.
+    pub(crate) fn conclude(&self) -> Result<()> {
+        self.hand_over_files()?;
+        self.guard.check(self.project)
+    }
+
+    fn hand_over_files(&self) -> Result<()> {
+        let stand_ins = self.stand_ins.lock().unwrap_or_else(PoisonError::into_inner);
+        stand_ins.values().try_for_each(|stand_in| stand_in.hand_over(&self.guard.files))
     }
 
     /// Builds a submission and runs it on these cases. Whatever goes wrong is part of the result.
@@ -81,6 +115,13 @@ impl<'a> Grader<'a> {
                 unjudged(cases, self.rulebook, &other.into_error("solution", submission), pool)
             }
         });
+        let run = match self.conclude() {
+            Ok(()) => run,
+            Err(error) => Run {
+                error: Some(error.to_string()),
+                ..unjudged(cases, self.rulebook, &error, pool)
+            },
+        };
         Graded { run, chosen_style }
     }
 
@@ -107,6 +148,13 @@ impl<'a> Grader<'a> {
             run.build_error = first.and_then(|case| case.message.clone());
         }
         Ok(run)
+    }
+}
+
+/// A command's files reach its real folder even after an error.
+impl Drop for Grader<'_> {
+    fn drop(&mut self) {
+        let _ = self.hand_over_files();
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use serde::Deserialize;
 
@@ -12,8 +13,10 @@ use super::units::Time;
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct ProgramSpec {
     pub kind: ProgramKind,
-    /// Where it runs; absolute.
+    /// Where it was named: the current folder, or that of the settings. Absolute.
     pub folder: PathBuf,
+    /// For a package's program, the file or folder that it consists of. It sees nothing else.
+    pub own_files: Option<PathBuf>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -24,6 +27,14 @@ pub(crate) enum ProgramKind {
 }
 
 impl ProgramSpec {
+    pub(crate) fn new(kind: ProgramKind, folder: &Path) -> Self {
+        Self { kind, folder: folder.into(), own_files: None }
+    }
+
+    pub(crate) fn in_package(path: PathBuf, package: &Path) -> Self {
+        Self { own_files: Some(path.clone()), ..Self::new(ProgramKind::File(path), package) }
+    }
+
     /// `None` for a command.
     pub(crate) fn path(&self) -> Option<&Path> {
         if let ProgramKind::File(path) = &self.kind { Some(path) } else { None }
@@ -55,6 +66,43 @@ pub(crate) enum Style {
     Stdin,
     /// A file that defines the declared function
     Function,
+}
+
+/// The files that a solution reads and writes in its working folder, in place of stdin and stdout.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct NamedFiles {
+    pub input: Option<FileName>,
+    pub output: Option<FileName>,
+}
+
+impl NamedFiles {
+    pub(crate) fn are_used(&self) -> bool {
+        self.input.is_some() || self.output.is_some()
+    }
+}
+
+/// A name without a folder.
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct FileName(pub String);
+
+impl FromStr for FileName {
+    type Err = String;
+
+    fn from_str(name: &str) -> Result<Self, String> {
+        if ["", ".", ".."].contains(&name) || name.contains(['/', '\0']) || name.len() > 255 {
+            return Err(format!("{name:?} is not a file's name without a folder, such as sum.in"));
+        }
+        Ok(Self(name.into()))
+    }
+}
+
+impl TryFrom<String> for FileName {
+    type Error = String;
+
+    fn try_from(name: String) -> Result<Self, String> {
+        name.parse()
+    }
 }
 
 /// How checkers, interactors and validators are called, and how they answer.

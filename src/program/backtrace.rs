@@ -4,7 +4,7 @@ use std::ffi::OsStr;
 
 use super::source::regex;
 use super::{Program, tools};
-use crate::exec::{Job, Log, Role, Runner};
+use crate::exec::{Folder, Job, Log, Role, Runner};
 use crate::files::Blob;
 use crate::model::Limits;
 
@@ -23,12 +23,12 @@ impl Program {
                 let address = u64::from_str_radix(&offset.captures(line)?[1], 16).ok()?;
                 Some(format!("{:x}", address.saturating_sub(u64::from(i != FAULTING_FRAME))).into())
             });
-        let tool = tools::find(OsStr::new("addr2line"), &self.folder)?;
+        let tool = tools::find(OsStr::new("addr2line"), &self.home)?;
         let words = [tool.into(), "-sie".into(), self.executable.clone().into()]
             .into_iter()
             .chain(addresses)
             .collect();
-        let job = Job::new(Role::Build, words, &self.folder, Limits::default());
+        let job = Job::new(Role::Build, words, Folder::Real(self.home.clone()), Limits::default());
         let mut places = Log::default();
         runner.run(&job, &Blob::default(), &mut places).ok()?;
         places.text().lines().find_map(|place| {

@@ -8,7 +8,7 @@ use super::cache::{Cache, Entry};
 use super::recipe::Recipe;
 use super::tools::Tools;
 use super::{Built, Program, Rejection, Unbuilt};
-use crate::exec::{Exit, Finished, Job, Log, Role, Runner, Stop};
+use crate::exec::{Exit, Finished, Folder, Job, Log, Role, Runner, Stop};
 use crate::files::Blob;
 use crate::model::units::{MIB, show_bytes, show_time};
 use crate::model::{Error, Limits};
@@ -45,6 +45,7 @@ pub(super) fn build(recipe: Recipe, folder: &Path, tools: &Tools, runner: &mut R
         out_of_memory: recipe.language.out_of_memory,
         values,
         is_from_source: true,
+        built_files: recipe.language.runs_among_built_files.then(|| entry.folder.clone()),
         _build: Some(entry),
         ..Program::default()
     })
@@ -120,7 +121,8 @@ fn compile(
         } else {
             folder
         };
-        let mut job = Job::new(Role::Build, words, folder, limits).with_env(env);
+        let mut job =
+            Job::new(Role::Build, words, Folder::Real(folder.into()), limits).with_env(env);
         let mut retries: Vec<_> = recipe.language.retries.iter().filter(|_| number == 0).collect();
         let mut last = run_step(&job, recipe, dir, runner);
         while let Err(Unbuilt::Rejected(Rejection { message, .. })) = &last

@@ -17,7 +17,14 @@ pub(super) struct Language {
     pub name: String,
     #[serde(skip)]
     has_custom_run: bool,
+    #[serde(skip)]
+    pub runs_among_built_files: bool,
     pub extensions: Vec<String>,
+    /// Matches the text in which a source names other files. What its group captures is a path;
+    /// without one, each word may be a file or a folder.
+    pub imports: Option<String>,
+    /// Its compiler finds the classes in neighbouring files by their names.
+    pub finds_classes: bool,
     /// Completes "install ...".
     pub install: Option<String>,
     /// Prints the real path of its own first word, which may be a version manager's slow shim.
@@ -76,7 +83,8 @@ impl Language {
         let words = |words: &[&str]| words.iter().map(ToString::to_string).collect();
         Self {
             build: words(&["sh", "-c", build, "sh", "{source}", "{dir}"]),
-            run: words(&["sh", "-c", r#"cd "$0" && exec ./run "$@""#, "{dir}"]),
+            run: words(&["sh", "-c", r#"exec ./run "$@""#, "sh"]),
+            runs_among_built_files: true,
             ..Self::default()
         }
     }
@@ -142,6 +150,10 @@ impl Languages {
                     format!("give it both, or change a built-in one: {}", known.join(", ")),
                 ));
             }
+            if row.name.is_empty() {
+                // Nothing is known of how a new language names other files.
+                row.imports = Some(".+".into());
+            }
             rows.push(row);
         }
         rows.extend(built_in.into_values());
@@ -154,6 +166,10 @@ impl Languages {
             self.0.iter().find(|row| row.extensions.iter().any(|known| known == extension))
         };
         with(extension).or_else(|| with(&extension.to_lowercase()))
+    }
+
+    pub(super) fn all_extensions(&self) -> impl Iterator<Item = &String> {
+        self.0.iter().flat_map(|row| &row.extensions)
     }
 
     pub(super) fn extensions(&self) -> String {

@@ -3,13 +3,16 @@
 mod backtrace;
 mod build;
 mod cache;
+mod classes;
 mod dependencies;
 mod detect;
 mod driver;
 mod embedded;
 mod folder;
 mod function;
+mod imports;
 mod language;
+mod named;
 mod recipe;
 mod source;
 mod template;
@@ -24,7 +27,7 @@ use language::{Languages, OutOfMemory};
 use template::Values;
 use tools::Tools;
 
-use crate::exec::{Exit, Job, Log, Role, Runner};
+use crate::exec::{Exit, Folder, Job, Log, Role, Runner};
 use crate::files;
 use crate::model::{Error, LanguageSpecs, Limits, ProgramKind, ProgramSpec, Result, Style};
 use crate::schema::Schema;
@@ -40,8 +43,12 @@ pub(crate) struct Program {
     /// The path of the command's first word.
     executable: PathBuf,
     pub role: Role,
-    /// Where it runs.
-    folder: PathBuf,
+    /// Where it runs; the user's own folder, until it is given another.
+    pub folder: Folder,
+    /// Where its tools are looked up.
+    home: PathBuf,
+    /// The folder that holds its files, where a `build` script may have changed them.
+    pub built_files: Option<PathBuf>,
     /// Its commands know of the limits' placeholders.
     is_from_source: bool,
     out_of_memory: Option<OutOfMemory>,
@@ -71,7 +78,7 @@ impl Program {
         let values = with_limits.as_ref().unwrap_or(&self.values);
         let mut words = values.words(command);
         words[0] = self.executable.clone().into();
-        Job::new(self.role, words, &self.folder, limits)
+        Job::new(self.role, words, self.folder.clone(), limits)
             .with_env(self.env.iter().map(|(name, value)| (name, values.fill(value))))
     }
 
@@ -195,7 +202,27 @@ impl Builder {
         if style == Some(Style::Function) && !program.calling.is_function {
             return Err(function::no_driver().into());
         }
-        Ok(Program { role, folder: spec.folder.clone(), ..program })
+        Ok(Program {
+            role,
+            folder: Folder::Real(spec.folder.clone()),
+            home: spec.folder.clone(),
+            ..program
+        })
+    }
+
+    /// The user's files that a program is made of, as far as its text shows. Nothing is built.
+    pub(crate) fn files_of(&self, spec: &ProgramSpec) -> Vec<PathBuf> {
+        let Ok(languages) = self.languages() else { return Vec::new() };
+        let starts = match &spec.kind {
+            ProgramKind::Command(words) => named::code_in_command(words, &spec.folder, languages),
+            ProgramKind::File(path) if path.is_dir() => named::code_under(path, languages),
+            ProgramKind::File(path) => {
+                let word = path.to_string_lossy().into_owned();
+                [vec![path.clone()], named::code_in_command(&[word], &spec.folder, languages)]
+                    .concat()
+            }
+        };
+        imports::reachable(starts, &spec.folder, languages)
     }
 
     fn file(

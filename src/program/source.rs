@@ -64,11 +64,22 @@ impl Outline {
         found.find(|name| self.open_braces(name.start()).is_empty()).map(|name| name.as_str())
     }
 
+    pub(super) fn top_level_types(&self) -> Vec<&str> {
+        let pattern = regex(&format!(r"\b(?:class|interface|enum|record)\s+({NAME})"));
+        let names = pattern.captures_iter(&self.code).filter_map(|captures| captures.get(1));
+        names
+            .filter(|name| self.open_braces(name.start()).is_empty())
+            .map(|name| name.as_str())
+            .collect()
+    }
+
+    pub(super) fn package(&self) -> Option<&str> {
+        Some(regex(r"(?m)^\s*package\s+([^\s;]+)").captures(&self.code)?.get(1)?.as_str())
+    }
+
     /// The JVM's name for the class around this offset; `outside` is the class of top-level code.
     pub(super) fn jvm_class_at(&self, offset: usize, outside: &str) -> String {
-        let package = regex(r"(?m)^\s*package\s+([^\s;]+)")
-            .captures(&self.code)
-            .map(|found| format!("{}.", &found[1]));
+        let package = self.package().map(|package| format!("{package}."));
         let owners = self.owners(offset);
         package.unwrap_or_default()
             + &if owners.is_empty() { outside.into() } else { owners.join("$") }

@@ -7,7 +7,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::Unbuilt;
 use super::language::Language;
-use crate::exec::{Exit, Finished, Job, Log, Role, Runner, Stop};
+use crate::exec::{Exit, Finished, Folder, Job, Log, Role, Runner, Stop};
 use crate::files::{self, Blob};
 use crate::model::{Error, Limits};
 
@@ -68,7 +68,8 @@ impl Tools {
         words[0] = find(&words[0], folder)
             .ok_or_else(|| missing(&command[0], "isn't installed, or isn't on PATH", language))?
             .into();
-        let job = Job::new(Role::Build, words, folder, Limits::default().generous());
+        let job =
+            Job::new(Role::Build, words, Folder::Real(folder.into()), Limits::default().generous());
         let mut stdout = Log::default();
         let Finished { outcome, stderr, .. } = runner.run(&job, &Blob::default(), &mut stdout)?;
         if outcome.stopped == Some(Stop::Cancelled) {

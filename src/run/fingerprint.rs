@@ -33,7 +33,7 @@ pub(super) fn fingerprint(cases: &[Case], project: &Project) -> String {
         };
         hasher.update(format!("{}{source:?}", spec.name()).as_bytes());
     }
-    let Settings { schema, style, protocol, .. } = &project.settings;
-    hasher.update(format!("{schema:?}{style:?}{protocol:?}").as_bytes());
+    let Settings { schema, style, protocol, named_files, .. } = &project.settings;
+    hasher.update(format!("{schema:?}{style:?}{protocol:?}{named_files:?}").as_bytes());
     hasher.finalize().to_hex()[..32].into()
 }

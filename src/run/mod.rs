@@ -58,10 +58,10 @@ impl Grading<'_> {
         let rulebook = grader.as_ref().map_or(Rulebook::new(settings), |grader| grader.rulebook);
         let setup = project.setup(rulebook)?;
         listener(Event::Started(&setup));
-        let Graded { run, chosen_style } = match grader {
+        let Graded { run, chosen_style } = match &grader {
             Ok(grader) => grader.grade(&solution, &cases, self.plan, pool),
             Err(error) => {
-                Graded { run: grader::unjudged(&cases, rulebook, &error, pool), chosen_style: None }
+                Graded { run: grader::unjudged(&cases, rulebook, error, pool), chosen_style: None }
             }
         };
         if run.error.is_none() {

@@ -85,8 +85,10 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
         duration: goal.duration,
         listener: &|progress| tell(progress, started, listener),
     };
-    let (tried, found) = stress.run(pool)?;
+    let searched = stress.run(pool);
     listener(Event::Idle);
+    grader.conclude()?;
+    let (tried, found) = searched?;
     let failure =
         found.map(|found| describe(found, &solution, &cases, &grader, goal)).transpose()?;
     let report = StressReport {

@@ -70,6 +70,12 @@ impl Case {
         }
     }
 
+    /// The input and the expected file. A stray without an input is no part of any case.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
+        let input = (!matches!(self.files, Files::Broken { .. })).then(|| self.file());
+        input.into_iter().chain(self.expected_file())
+    }
+
     pub(crate) fn input(&self, verbatim: bool) -> Result<Blob> {
         if let Files::Broken { error, .. } = &self.files {
             return Err((**error).clone());
@@ -131,6 +137,23 @@ pub(crate) fn discover(
     make_names_unique(&mut suite.cases);
     suite.cases.sort_by(|a, b| text::natural_order(&a.name, &b.name));
     Ok(suite)
+}
+
+/// The other cases in the folders of those `paths` that are files.
+pub(crate) fn cases_beside(paths: &[PathBuf]) -> Vec<Case> {
+    let folders: HashSet<&Path> =
+        paths.iter().filter(|path| path.is_file()).filter_map(|path| path.parent()).collect();
+    let mut cases = Vec::new();
+    for folder in folders {
+        let mut files = Vec::new();
+        let _ = walk::collect(folder, false, &mut files, &mut Vec::new());
+        cases.extend(pairing::pair(folder, files, folder));
+    }
+    cases.retain(|case| {
+        case.expected_file().is_some()
+            && !case.paths().any(|path| paths.iter().any(|named| named == path))
+    });
+    cases
 }
 
 /// Whether a change to this path, relative to a folder of cases, might change them.

@@ -134,6 +134,7 @@ fn check_all(
         list.checks.push(Check { wall_ms: millis(started.elapsed()), ..check });
     }
 
+    grader.conclude()?;
     let Some(package) = &settings.package else { return Ok(()) };
     let unsupported = package.unsupported.iter();
     list.checks.extend(unsupported.map(|(name, reason)| Check::new(name, Status::Skipped, reason)));

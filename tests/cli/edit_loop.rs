@@ -9,7 +9,7 @@ fn watch_regrades_on_each_kind_of_change_and_drops_a_stale_run() {
     let sandbox = Sandbox::new();
     let save = |body: &str| {
         sandbox
-            .script("draft", &format!("#!/bin/sh\necho >>runs\n{body}"))
+            .script("draft", &format!("#!/bin/sh\necho >>$WORK/runs\n{body}"))
             .run("mv draft solve")
             .exits(0)
     };
@@ -38,7 +38,7 @@ fn watch_regrades_on_each_kind_of_change_and_drops_a_stale_run() {
     shows("correct that line");
     sandbox.write("judge.toml", "solution = 'solve'\nlimits.time = 30\ncompare.ignore_case = true");
     shows("1 passed, 1 failed");
-    save("touch started; sleep 20; touch finished");
+    save("touch $WORK/started; sleep 20; touch $WORK/finished");
     wait_until("the slow version runs", || sandbox.path("started").exists());
     save("exit 1");
     shows("0 passed, 2 failed");

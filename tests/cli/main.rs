@@ -24,3 +24,4 @@ mod snapshots;
 mod stress;
 mod verify;
 mod warm;
+mod working_folder;

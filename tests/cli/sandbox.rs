@@ -138,6 +138,8 @@ impl Sandbox {
             .env("PATH", path)
             .env("XDG_CACHE_HOME", self.path("../cache"))
             .env("TMPDIR", self.root.path().join("tmp"));
+        // A solution's own folder is private, so it leaves its traces by this path.
+        command.env("WORK", self.path(""));
         command.env("JUDGE_TEST_SANDBOX", self.root.path()).envs(self.env.iter().cloned());
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         command

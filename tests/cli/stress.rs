@@ -236,7 +236,7 @@ fn a_failure_that_does_not_repeat_is_flaky() {
         LIST,
         "a",
         "return 0",
-        "return 0 if os.path.exists('once') else len(open('once', 'w').name)",
+        "os.chdir(os.environ['WORK']); return 0 if os.path.exists('once') else len(open('once', 'w').name)",
     );
     sandbox.judge("stress -j 1").exits(1).says("── WA flaky ──");
 }
@@ -341,8 +341,7 @@ fn a_validator_narrows_the_declaration() {
 #[test]
 fn ctrl_c_prints_the_best_so_far() {
     needs!("python3");
-    let slow =
-        "open('log', 'a').write('x' * (len(a) > 9)); time.sleep(0.1); return int(len(a) > 9)";
+    let slow = "open(os.environ['WORK'] + 'log', 'a').write('x' * (len(a) > 9)); time.sleep(0.1); return int(len(a) > 9)";
     let sandbox = problem(LIST, "a", "return 0", slow);
     sandbox.case("long", format!("{:?}", (1000..1040).collect::<Vec<_>>()), "0");
     let child = sandbox.command("judge stress").spawn().unwrap();

@@ -16,7 +16,7 @@ use yaml::Yaml;
 use super::{Expectation, Settings};
 use crate::files;
 use crate::model::units::{MIB, Time};
-use crate::model::{Error, Limits, ProgramKind, ProgramSpec, Protocol, Result, Rules, groups_of};
+use crate::model::{Error, Limits, ProgramSpec, Protocol, Result, Rules, groups_of};
 
 pub(super) const FILE_NAME: &str = "problem.yaml";
 
@@ -116,7 +116,7 @@ pub(super) fn read(root: &Path) -> Result<Settings> {
         return Err(unsupported(what, &path));
     }
 
-    let spec = |path: PathBuf| ProgramSpec { kind: ProgramKind::File(path), folder: root.into() };
+    let spec = |path: PathBuf| ProgramSpec::in_package(path, root);
     let mut checkers: Vec<PathBuf> = ["output_validator", "output_validators"]
         .iter()
         .flat_map(|name| programs(&root.join(name), *name == "output_validator"))

@@ -41,10 +41,7 @@ pub(super) fn read(package: &Path, is_legacy: bool) -> Result<Sorted> {
             let requirements = default.iter().cloned().collect();
             let mut expectation = Expectation {
                 name,
-                program: ProgramSpec {
-                    kind: ProgramKind::File(path.clone()),
-                    folder: package.into(),
-                },
+                program: ProgramSpec::in_package(path.clone(), package),
                 requirements,
                 ends_at_first_failure: is_legacy,
                 sets_time_limit: !is_legacy || folder_name == "accepted",

@@ -7,7 +7,7 @@ use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::path::PathBuf;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::process::{Pid, Resource, Rlimit, Signal};
@@ -87,6 +87,17 @@ pub(crate) fn own_binary() -> io::Result<PathBuf> {
         _ if link.exists() => Ok(link),
         other => other,
     }
+}
+
+/// Now, by the clock that stamps files. That one runs up to a few milliseconds behind.
+pub(super) fn file_time() -> SystemTime {
+    #[cfg(target_os = "linux")]
+    {
+        let now = rustix::time::clock_gettime(rustix::time::ClockId::RealtimeCoarse);
+        SystemTime::UNIX_EPOCH + Duration::try_from(now).unwrap_or_default()
+    }
+    #[cfg(not(target_os = "linux"))]
+    SystemTime::now()
 }
 
 /// As /proc knows the calling thread.

@@ -1,0 +1,48 @@
+//! Tells files apart, and tells when one has changed, without reading it.
+
+use std::collections::HashSet;
+use std::fs::Metadata;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+/// The device and the inode, which are the same by whichever link a file is reached.
+pub(crate) type FileId = (u64, u64);
+
+/// Any write changes it, even one that puts the old content and time back.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Stamp {
+    pub id: FileId,
+    len: u64,
+    modified: (i64, i64),
+    changed: (i64, i64),
+}
+
+impl Stamp {
+    pub(crate) fn of(metadata: &Metadata) -> Self {
+        Self {
+            id: (metadata.dev(), metadata.ino()),
+            len: metadata.len(),
+            modified: (metadata.mtime(), metadata.mtime_nsec()),
+            changed: (metadata.ctime(), metadata.ctime_nsec()),
+        }
+    }
+
+    /// Follows links. `None` if there is no such file.
+    pub(crate) fn at(path: &Path) -> Option<Self> {
+        path.metadata().ok().as_ref().map(Self::of)
+    }
+}
+
+/// The files of a suite, which no program may change.
+#[derive(Debug, Default)]
+pub(crate) struct CaseFiles {
+    pub files: HashSet<FileId>,
+    /// Every folder that has one of them somewhere below it.
+    pub folders: HashSet<PathBuf>,
+}
+
+impl CaseFiles {
+    pub(crate) fn contains(&self, path: &Path) -> bool {
+        Stamp::at(path).is_some_and(|stamp| self.files.contains(&stamp.id))
+    }
+}

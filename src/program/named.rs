@@ -1,0 +1,173 @@
+//! The files and folders that a command names, in its words or in the scripts that those name.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::language::Languages;
+use crate::files;
+
+const LARGEST_SCRIPT: u64 = 64 << 10;
+const MOST_ENTRIES: usize = 20_000;
+
+/// These find a project's files in the current folder by themselves.
+const PROJECT_TOOLS: [&str; 9] =
+    ["cargo", "cmake", "dotnet", "go", "gradle", "make", "mvn", "npm", "npx"];
+const PROJECT_FILES: [&str; 10] = [
+    "CMakeLists.txt",
+    "Cargo.toml",
+    "Makefile",
+    "build",
+    "build.gradle",
+    "go.mod",
+    "makefile",
+    "package.json",
+    "pom.xml",
+    "run",
+];
+const OTHER_CODE_ENDINGS: [&str; 9] = ["csproj", "h", "hh", "hpp", "inc", "mk", "sh", "ts", "zig"];
+const LIBRARY_ENDINGS: [&str; 8] = ["a", "class", "dll", "dylib", "jar", "o", "rlib", "so"];
+/// A command may well write such a file, so it is no part of the program.
+const DATA_ENDINGS: [&str; 8] = ["ans", "csv", "in", "json", "log", "out", "tmp", "txt"];
+
+#[derive(Default)]
+pub(super) struct Named {
+    pub files: BTreeSet<PathBuf>,
+    /// Places to search, such as those after `-L` and `-cp`. The folders of headers are not among them.
+    pub folders: BTreeSet<PathBuf>,
+    /// Whether it runs a tool such as `make`.
+    pub is_project: bool,
+    outputs: BTreeSet<PathBuf>,
+}
+
+impl Named {
+    pub(super) fn by(words: &[String], folder: &Path) -> Self {
+        let mut named = Self::default();
+        named.read(words, folder);
+        named.files.retain(|file| !named.outputs.contains(file));
+        named
+    }
+
+    fn read(&mut self, words: &[String], folder: &Path) {
+        let mut previous = "";
+        for piece in words.iter().flat_map(|word| pieces(word)) {
+            let is_header_folder =
+                piece.starts_with("-I") || previous == "-I" || previous.starts_with("-i");
+            let is_output = std::mem::replace(&mut previous, piece) == "-o";
+            self.is_project |= PROJECT_TOOLS.contains(&piece);
+            let without_flag =
+                piece.strip_prefix('@').or(piece.get(2..).filter(|_| piece.starts_with('-')));
+            for name in
+                [Some(piece), without_flag].into_iter().flatten().filter(|name| !name.is_empty())
+            {
+                let path = files::absolute(&folder.join(name));
+                if is_output {
+                    self.outputs.insert(path);
+                } else if path.is_dir() {
+                    self.folders
+                        .extend((!is_header_folder && path.parent().is_some()).then_some(path));
+                } else if path.is_file() && self.files.insert(path.clone()) {
+                    let text = files::read(&path, LARGEST_SCRIPT)
+                        .ok()
+                        .and_then(|bytes| String::from_utf8(bytes).ok());
+                    let is_script = |text: &String| {
+                        piece.starts_with('@')
+                            || has_ending(&path, &["sh"])
+                            || text.starts_with("#!")
+                    };
+                    if let Some(script) = text.filter(is_script) {
+                        self.read(
+                            &script
+                                .lines()
+                                .filter(|line| !line.starts_with('#'))
+                                .map(String::from)
+                                .collect::<Vec<_>>(),
+                            folder,
+                        );
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// The word, and the parts that a shell or a list of paths would make of it.
+fn pieces(word: &str) -> Vec<&str> {
+    let parts = word.split(|c: char| c.is_whitespace() || "\"';&|()<>=,:".contains(c));
+    let mut pieces: Vec<&str> =
+        [word].into_iter().chain(parts).filter(|part| !part.is_empty()).collect();
+    pieces.dedup();
+    pieces
+}
+
+fn has_ending(path: &Path, endings: &[&str]) -> bool {
+    path.extension().is_some_and(|own| endings.iter().any(|ending| own == *ending))
+}
+
+fn is_code(path: &Path, languages: &Languages) -> bool {
+    languages.of(path).is_some()
+        || has_ending(path, &OTHER_CODE_ENDINGS)
+        || PROJECT_FILES.iter().any(|name| path.ends_with(name))
+}
+
+/// `None` if the folder is too large to go through.
+fn files_under(folder: &Path) -> Option<Vec<PathBuf>> {
+    let is_wanted = |entry: &walkdir::DirEntry| match entry.file_type().is_dir() {
+        true => entry.depth() == 0 || !files::is_generated(entry.path()),
+        false => !files::is_clutter(entry.path()),
+    };
+    let walk = walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
+    let entries: Vec<_> = walk.filter_entry(is_wanted).flatten().take(MOST_ENTRIES + 1).collect();
+    let fits = entries.len() <= MOST_ENTRIES;
+    fits.then(|| {
+        entries
+            .into_iter()
+            .filter(|entry| entry.file_type().is_file())
+            .map(|entry| entry.into_path())
+            .collect()
+    })
+}
+
+pub(super) fn code_under(folder: &Path, languages: &Languages) -> Vec<PathBuf> {
+    let mut found = files_under(folder).unwrap_or_default();
+    found.retain(|path| is_code(path, languages));
+    found
+}
+
+/// What a compiler or a runtime might take from a folder that it searches.
+pub(super) fn code_and_libraries_under(
+    folder: &Path,
+    languages: &Languages,
+) -> Option<Vec<PathBuf>> {
+    let mut found = files_under(folder)?;
+    found.retain(|path| is_code(path, languages) || has_ending(path, &LIBRARY_ENDINGS));
+    Some(found)
+}
+
+/// The user's code that a command runs, without the interpreters and tools of the machine.
+pub(super) fn code_in_command(
+    words: &[String],
+    folder: &Path,
+    languages: &Languages,
+) -> Vec<PathBuf> {
+    let named = Named::by(words, folder);
+    let real_folder = folder.canonicalize().unwrap_or_else(|_| folder.into());
+    let is_users =
+        |path: &Path| path.canonicalize().is_ok_and(|real| real.starts_with(&real_folder));
+    let is_program = |path: &PathBuf| match files::is_executable(path) {
+        true => is_users(path) || !files::is_compiled(path),
+        false => path.extension().is_some() && !has_ending(path, &DATA_ENDINGS),
+    };
+    let mut found: Vec<PathBuf> = named.files.into_iter().filter(is_program).collect();
+    // `python3 -m solver` and `java Main` leave the ending out.
+    for stem in words.iter().skip(1).map(|word| folder.join(word.replace('.', "/"))) {
+        let endings = languages.all_extensions().map(String::as_str).chain(["class"]);
+        found.extend(
+            endings.map(|ending| stem.with_added_extension(ending)).filter(|path| path.is_file()),
+        );
+    }
+    for inner in named.folders.iter().filter(|inner| is_users(inner)) {
+        found.extend(code_and_libraries_under(inner, languages).unwrap_or_default());
+    }
+    found.extend(if named.is_project { code_under(folder, languages) } else { Vec::new() });
+    found
+}
