@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::options::Common;
-use super::{add, bless, friends4block, init, merge, run, stress, verify};
+use super::{add, bless, friends4block, init, merge, output, run, stress, verify};
 
 /// Grades a solution on input/expected pairs, under time and memory limits.
 #[derive(Parser)]
@@ -67,7 +67,12 @@ impl Cli {
         if let Some(at) = late_command(&words) {
             words[1..=at].rotate_right(1);
         }
-        Self::parse_from(words)
+        Self::try_parse_from(&words).unwrap_or_else(|error| {
+            if error.use_stderr() {
+                output::void_reports_named_in(&words, &error);
+            }
+            error.exit()
+        })
     }
 }
 

@@ -18,7 +18,9 @@ pub(super) struct Args {
 
 pub(super) fn merge(args: &Args, common: &Common, console: &Console) -> Result<Status> {
     let output = args.output.output(common);
+    // A report that is read may also be written, so none is touched before all are read.
+    let run = crate::run::merge(&args.reports);
     let live = output.begin(console);
-    let run = crate::run::merge(&args.reports, &|event| live.hear(event));
+    crate::run::replay(&run, &|event| live.hear(event));
     super::run::finish(&run, &output, console)
 }

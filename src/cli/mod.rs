@@ -30,6 +30,7 @@ pub fn main() -> ExitCode {
         let _ = exec::helper::serve();
         return ExitCode::SUCCESS;
     }
+    exec::unblock_signals();
     let cli = Cli::from_arguments();
     cli.common.apply_colour();
     let console = Console::default();

@@ -10,7 +10,7 @@ use crate::files;
 use crate::grader::Request;
 use crate::model::units::{Size, Time, Tolerance};
 use crate::model::{FileName, Mode, NamedFiles, ProgramKind, ProgramSpec, Protocol, Style};
-use crate::report::Verbosity;
+use crate::report::{self, Verbosity};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "General")]
@@ -52,10 +52,10 @@ impl Common {
 pub(super) struct SolutionFlags {
     /// A source file, which is built for you, or an executable
     #[arg(short, long, value_name = "FILE")]
-    solution: Option<PathBuf>,
+    solution: Vec<PathBuf>,
     /// A command line, split as a shell would but run without one
     #[arg(short, long, value_name = "CMD", conflicts_with = "solution", value_parser = split_command)]
-    command: Option<Words>,
+    command: Vec<Words>,
     /// How a source file is called [default: told from the file]
     #[arg(long)]
     style: Option<Style>,
@@ -74,17 +74,19 @@ fn split_command(line: &str) -> Result<Words, String> {
 
 impl SolutionFlags {
     pub(super) fn apply(&self, flags: &mut Flags) {
-        let command =
-            self.command.as_ref().map(|words| here(ProgramKind::Command(words.0.clone())));
-        flags.solution = self.solution.as_deref().map(file).or(command);
+        let command = last(
+            "-c",
+            self.command.iter().map(|words| here(ProgramKind::Command(words.0.clone()))),
+        );
+        flags.solution = last_file("-s", &self.solution).or(command);
         flags.style = self.style;
     }
 
     /// `chosen` is the style that the judge chose, if it had to.
     pub(super) fn words(&self, chosen: Option<Style>) -> Vec<OsString> {
-        let command = self.command.as_ref().map(|words| shell_words::join(&words.0));
+        let command = self.command.last().map(|words| shell_words::join(&words.0));
         [
-            flag("-s", self.solution.as_ref()),
+            flag("-s", self.solution.last()),
             flag("-c", command),
             flag("--style", self.style.or(chosen).and_then(choice)),
         ]
@@ -122,16 +124,16 @@ pub(super) struct JudgingFlags {
     output_file: Option<FileName>,
     /// The trusted solution, which gives the expected outputs for add, bless and stress
     #[arg(long, value_name = "FILE")]
-    reference: Option<PathBuf>,
+    reference: Vec<PathBuf>,
     /// Decides whether an output is right, in place of the comparison
     #[arg(long, value_name = "FILE")]
-    checker: Option<PathBuf>,
+    checker: Vec<PathBuf>,
     /// Talks to the solution, in an interactive problem
     #[arg(long, value_name = "FILE")]
-    interactor: Option<PathBuf>,
+    interactor: Vec<PathBuf>,
     /// Reads an input, and says by its exit code whether that is valid
     #[arg(long, value_name = "FILE")]
-    validator: Option<PathBuf>,
+    validator: Vec<PathBuf>,
     /// How checkers, interactors and validators answer [default: testlib; kattis in an ICPC package]
     #[arg(long)]
     protocol: Option<Protocol>,
@@ -155,10 +157,10 @@ impl JudgingFlags {
             },
         };
         let flags = Flags {
-            reference: self.reference.as_deref().map(file),
-            checker: self.checker.as_deref().map(file),
-            interactor: self.interactor.as_deref().map(file),
-            validator: self.validator.as_deref().map(file),
+            reference: last_file("--reference", &self.reference),
+            checker: last_file("--checker", &self.checker),
+            interactor: last_file("--interactor", &self.interactor),
+            validator: last_file("--validator", &self.validator),
             protocol: self.protocol,
             named_files: NamedFiles {
                 input: self.input_file.clone(),
@@ -189,10 +191,10 @@ impl JudgingFlags {
             flag("--tolerance", self.tolerance.map(|tolerance| format!("{:e}", tolerance.0))),
             flag("--input-file", self.input_file.as_ref().map(|name| &name.0)),
             flag("--output-file", self.output_file.as_ref().map(|name| &name.0)),
-            flag("--reference", self.reference.as_ref()),
-            flag("--checker", self.checker.as_ref()),
-            flag("--interactor", self.interactor.as_ref()),
-            flag("--validator", self.validator.as_ref()),
+            flag("--reference", self.reference.last()),
+            flag("--checker", self.checker.last()),
+            flag("--interactor", self.interactor.last()),
+            flag("--validator", self.validator.last()),
             flag("--protocol", self.protocol.and_then(choice)),
         ]
         .concat();
@@ -217,8 +219,22 @@ fn here(kind: ProgramKind) -> ProgramSpec {
     ProgramSpec::new(kind, &files::absolute(Path::new(".")))
 }
 
-pub(super) fn file(path: &Path) -> ProgramSpec {
-    here(ProgramKind::File(files::absolute(path)))
+pub(super) fn last_file(flag: &str, paths: &[PathBuf]) -> Option<ProgramSpec> {
+    last(flag, paths.iter().map(|path| here(ProgramKind::File(files::absolute(path)))))
+}
+
+/// A flag that names a program may repeat, and the last one counts. The user may have meant them all.
+fn last(flag: &str, programs: impl Iterator<Item = ProgramSpec>) -> Option<ProgramSpec> {
+    let mut programs: Vec<ProgramSpec> = programs.collect();
+    let last = programs.pop()?;
+    for ignored in programs.iter().filter(|other| **other != last) {
+        report::warn(&format!(
+            "{flag} is given more than once: {} is used, and {} is ignored",
+            last.label(),
+            ignored.label()
+        ));
+    }
+    Some(last)
 }
 
 /// What the user types to start the judge.

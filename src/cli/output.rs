@@ -1,10 +1,12 @@
 //! The flags that say where a result goes.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::options::Common;
 use crate::files;
-use crate::report::{Format, Output};
+use crate::model::{Error, text};
+use crate::report::{Format, Output, Verbosity};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reports")]
@@ -21,6 +23,23 @@ fn report_file(path: &str) -> Result<(PathBuf, Format), String> {
     let format = Format::of_file(Path::new(path))
         .ok_or("a report's name must end in .json, .xml, .md or .html")?;
     Ok((files::absolute(Path::new(path)), format))
+}
+
+/// For a command line that can't be read. A file that it also names elsewhere may be an input, and is spared.
+pub(super) fn void_reports_named_in(words: &[OsString], error: &clap::Error) {
+    let words: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
+    let (mut reports, mut others) = (Vec::new(), Vec::new());
+    for (before, word) in words.iter().zip(&words[1..]) {
+        match word.strip_prefix("--report=").or((before == "--report").then_some(word)) {
+            Some(name) => reports.extend(report_file(name)),
+            None => others.push(files::absolute(Path::new(&**word))),
+        }
+    }
+    reports.retain(|(path, _)| !others.contains(path));
+    let cause = error.to_string();
+    let error =
+        Error::new(text::first_line(&cause).trim_start_matches("error: "), "correct the command");
+    Output::new(None, reports, Verbosity::Quiet).void_old_reports(&error);
 }
 
 impl OutputFlags {

@@ -40,7 +40,7 @@ pub(super) fn run(args: &Args, common: &Common, console: &Console) -> Result<Sta
     args.solution.apply(&mut request.flags);
     let plan = Plan {
         until: if args.fail_fast { Until::Failure } else { Until::End },
-        most_details: usize::MAX,
+        most_details: output.most_details(),
         verbose: common.verbosity() == Verbosity::Verbose,
     };
     let rerun = |choices: &Choices| rerun(args, common, choices);
@@ -56,14 +56,19 @@ pub(super) fn run(args: &Args, common: &Common, console: &Console) -> Result<Sta
     loop {
         let stale = watch.begin(&grading.request, &|event| live.hear(event))?;
         let run = grading.run(&stale, &|event| live.hear(event));
-        if !run.interrupted || exec::caught_signal().is_some() {
+        let is_reported = !run.interrupted || exec::caught_signal().is_some();
+        if is_reported {
             let _ = finish(&run, &output, console).map_err(report::complain);
+        }
+        watch.end(&grading.request);
+        if is_reported {
             report::prompt("watching for changes; Ctrl-C to stop");
         }
         if !watch.wait() {
             return Ok(Status::Error);
         }
         report::prompt("\n── changed; grading again ──");
+        output.void_old_reports(&report::unfinished());
     }
 }
 
@@ -74,7 +79,9 @@ pub(super) fn finish(run: &Run, output: &Output, console: &Console) -> Result<St
     } else if run.cases.is_empty() {
         report::complain("this shard has no cases; use no more shards than there are cases");
     }
-    output.deliver(Subject::Run(run), console).map(|()| run.status())
+    output
+        .deliver(Subject::Run(run), console, || exec::caught_signal().is_some())
+        .map(|()| run.status())
 }
 
 fn rerun(args: &Args, common: &Common, choices: &Choices) -> [String; 2] {

@@ -30,7 +30,7 @@ pub(super) struct Args {
     save: bool,
     /// Prints an input, given a seed as its first argument [default: made from the declared inputs]
     #[arg(long, value_name = "FILE")]
-    generator: Option<PathBuf>,
+    generator: Vec<PathBuf>,
     /// What goes to stdout
     #[arg(long, default_value = "human")]
     format: Format,
@@ -50,7 +50,7 @@ pub(super) fn stress(args: &Args, common: &Common, console: &Console) -> Result<
     exec::catch_signals();
     let mut request = args.judging.request(args.path.as_slice(), common);
     args.solution.apply(&mut request.flags);
-    request.flags.generator = args.generator.as_deref().map(options::file);
+    request.flags.generator = options::last_file("--generator", &args.generator);
     let goal = Goal {
         seed: args.seed.unwrap_or_else(|| fastrand::u64(..1_000_000)),
         most_runs: args.runs,
@@ -80,7 +80,7 @@ fn command(args: &Args, common: &Common, chosen_style: Option<Style>, seed: u64)
         args.path.iter().map(Into::into).collect(),
         args.solution.words(chosen_style),
         args.judging.words(),
-        options::flag("--generator", args.generator.as_ref()),
+        options::flag("--generator", args.generator.last()),
         options::flag("--config", common.config.as_ref()),
         options::flag("--runs", args.runs.map(|runs| runs.to_string())),
         options::flag("--for", args.duration.map(|time| time.0.as_secs_f64().to_string())),

@@ -22,7 +22,9 @@ pub(super) struct Args {
 pub(super) fn verify(args: &Args, common: &Common, console: &Console) -> Result<Status> {
     let output = args.output.output(common);
     if output.uses(Format::Html) {
-        return Err(Error::new("verify has no HTML report", "use json, junit or markdown"));
+        let error = Error::new("verify has no HTML report", "use json, junit or markdown");
+        output.void_old_reports(&error);
+        return Err(error);
     }
     exec::catch_signals();
     let live = output.begin(console);
@@ -37,5 +39,7 @@ pub(super) fn verify(args: &Args, common: &Common, console: &Console) -> Result<
         |file: &Path| format!("{stress} -s {} --save", shell_word(text::relative(file)));
     let request = args.judging.request(args.path.as_slice(), common);
     let verification = crate::verify::verify(&request, &close_hole, &|event| live.hear(event));
-    output.deliver(Subject::Verification(&verification), console).map(|()| verification.status())
+    output
+        .deliver(Subject::Verification(&verification), console, || exec::caught_signal().is_some())
+        .map(|()| verification.status())
 }

@@ -29,6 +29,9 @@ pub(crate) fn compare_words(
     };
     // Floats can't tell large neighbouring integers apart.
     let error = match (parse::<i128>(expected), parse::<i128>(actual)) {
+        (Some(wanted), Some(got)) if rules.exact_integers && wanted != got => {
+            return Err(String::new());
+        }
         (Some(wanted), Some(got)) => wanted.abs_diff(got) as f64,
         _ => (wanted - got).abs(),
     };

@@ -60,6 +60,10 @@ impl Settings {
                 "a solution talks to an interactor on stdin and stdout",
                 "leave out the input and output file",
             ),
+            Some(_) if settings.protocol == Protocol::Cms => (
+                "the cms protocol is for checkers, not interactors",
+                "give the interactor testlib's or Kattis's protocol",
+            ),
             _ if input.is_some() && input == output => {
                 ("the input file and the output file have the same name", "give each its own")
             }

@@ -40,6 +40,10 @@ pub(crate) struct Attempt {
     pub difference: Option<Difference>,
     /// The output is the expected one, byte for byte.
     pub(super) is_identical: bool,
+    /// The output is a file that an interactor has written.
+    pub(super) has_interactors_output: bool,
+    /// Why an accepted answer deserves a second look.
+    pub warning: Option<String>,
     pub is_warm: bool,
 }
 

@@ -1,6 +1,6 @@
 //! Grades one solution on many cases, and reports progress as events.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use super::detail::Evidence;
 use super::pool::{Pool, Turn};
@@ -24,7 +24,8 @@ pub(crate) struct Batch<'a> {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Plan {
     pub until: Until,
-    /// How many failures get details, as far as the memory budget allows.
+    /// How many of the first failures get details, as far as the memory budget allows. Unless it is 0,
+    /// so does the first with each verdict.
     pub most_details: usize,
     pub verbose: bool,
 }
@@ -47,14 +48,39 @@ impl Until {
     }
 }
 
+/// Details cost a diff and a run of `explain`, so only failures that may be shown get them.
+#[derive(Default)]
+struct DetailQuota {
+    most: usize,
+    budget: DetailBudget,
+    /// The cases that have them, by index. Cases end out of order, so a few too many may.
+    given: Vec<(usize, Verdict)>,
+}
+
+impl DetailQuota {
+    fn claim(&mut self, index: usize, verdict: Verdict) -> bool {
+        let earlier = || self.given.iter().filter(|(other, _)| *other < index);
+        let is_wanted = self.most > 0
+            && !self.budget.is_spent()
+            && (self.given.len() < self.most
+                || earlier().count() < self.most
+                || earlier().all(|(_, other)| *other != verdict));
+        self.given.extend(is_wanted.then_some((index, verdict)));
+        is_wanted
+    }
+}
+
 impl Batch<'_> {
     /// One result for every case, in their order.
     pub(crate) fn run(&self, pool: &mut Pool, emit: Listener) -> Result<Vec<CaseResult>> {
-        let wants_detail = AtomicBool::new(self.plan.most_details > 0);
+        let quota =
+            Mutex::new(DetailQuota { most: self.plan.most_details, ..DetailQuota::default() });
+        let quota = || quota.lock().unwrap_or_else(PoisonError::into_inner);
         let work = |turn: &mut Turn| {
+            let index = turn.index;
             let result = self.grade(
-                &self.cases[turn.index],
-                wants_detail.load(Ordering::Relaxed),
+                &self.cases[index],
+                |verdict| quota().claim(index, verdict),
                 turn.runner,
             )?;
             if self.plan.until.ends_at(result.verdict) {
@@ -64,12 +90,8 @@ impl Batch<'_> {
             Ok(result)
         };
         let mut results = Vec::with_capacity(self.cases.len());
-        let (mut budget, mut failures) = (DetailBudget::default(), 0);
         pool.each(self.cases.len(), work, |mut result| {
-            budget.charge(&mut result);
-            failures += usize::from(result.verdict.is_failure());
-            wants_detail
-                .store(!budget.is_spent() && failures < self.plan.most_details, Ordering::Relaxed);
+            quota().budget.charge(&mut result);
             emit(Event::Case(&result));
             results.push(result);
         })?;
@@ -81,7 +103,12 @@ impl Batch<'_> {
         Ok(results)
     }
 
-    fn grade(&self, case: &Case, wants_detail: bool, runner: &mut Runner) -> Result<CaseResult> {
+    fn grade(
+        &self,
+        case: &Case,
+        wants_detail: impl Fn(Verdict) -> bool,
+        runner: &mut Runner,
+    ) -> Result<CaseResult> {
         let rules = self.rulebook.rules_for(&case.name);
         let read = self
             .problem
@@ -101,8 +128,9 @@ impl Batch<'_> {
             attempt: &attempt,
             rules: &rules,
         };
-        let detail = (wants_detail && verdict.is_failure())
+        let detail = (verdict.is_failure() && wants_detail(verdict))
             .then(|| self.problem.describe(&evidence, self.plan.verbose, runner));
+        let close_call = verdict::close_call(&attempt.outcome, attempt.output.len(), &rules.limits);
         Ok(CaseResult {
             name: case.name.clone(),
             verdict,
@@ -113,8 +141,8 @@ impl Batch<'_> {
                 Verdict::Je => format!("{}: {}", text::path(case.file()), failure.message),
                 _ => failure.message,
             }),
-            warning: verdict::close_call(&attempt.outcome, attempt.output.len(), &rules.limits)
-                .filter(|_| verdict == Verdict::Ac),
+            inexact: attempt.warning.is_some(),
+            warning: attempt.warning.or(close_call).filter(|_| verdict == Verdict::Ac),
             feedback: Some(attempt.feedback).filter(|said| !said.is_empty()),
             file: text::path(case.file()),
             limits: rules.limits.into(),
@@ -135,6 +163,7 @@ pub(crate) fn unrun(case: &Case, rulebook: Rulebook, failure: &Failure) -> CaseR
         file: text::path(case.file()),
         limits: rulebook.rules_for(&case.name).limits.into(),
         warning: None,
+        inexact: false,
         feedback: None,
         detail: None,
     }

@@ -1,6 +1,7 @@
 //! Calls a function through its driver. Arguments and result travel in files, apart from stdout.
 
 use super::Attempt;
+use super::signs::OUT_OF_MEMORY;
 use super::{Failure, Input, Problem, verdict};
 use crate::exec::{Exit, Finished, Job, Log, Runner, Stop};
 use crate::files::Blob;
@@ -53,11 +54,7 @@ impl Problem {
         if attempt.output.len() > limits.output {
             outcome.stopped = outcome.stopped.or(Some(Stop::Output));
         }
-        let ending = verdict::of_process(
-            &outcome,
-            &limits,
-            program.ran_out_of_memory(outcome.exit, &stderr),
-        );
+        let ending = verdict::of_run(&outcome, &limits, &stderr);
         let crash = |place: Option<String>| {
             let what = if outcome.exit == Exit::SUCCESS {
                 "exited in place of returning".into()
@@ -72,6 +69,9 @@ impl Problem {
         attempt.failure = match answer {
             _ if ending.as_ref().is_some_and(|failure| failure.verdict != Verdict::Re) => ending,
             Some(Answer::Returned(_)) => ending,
+            Some(Answer::Threw(_)) if OUT_OF_MEMORY.find(&stderr).is_some() => {
+                Some(verdict::out_of_memory(&limits))
+            }
             Some(Answer::Threw(what)) => {
                 Some(Failure::new(Verdict::Re, program.translate_text(&what)))
             }

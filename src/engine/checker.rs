@@ -1,31 +1,14 @@
-//! Lets a checker judge an output, in the testlib or the Kattis protocol.
+//! Lets a checker judge an output.
 
 use std::ffi::OsString;
 use std::fs;
 use std::path::PathBuf;
-use std::sync::LazyLock;
 
-use regex_lite::Regex;
-
-use super::Attempt;
-use super::{Failure, Input, Invocation, Problem, Start, verdict};
-use crate::exec::{Exit, Log, Outcome, Role, Runner};
+use super::reply::{Reply, Statement};
+use super::{Attempt, Input, Invocation, Problem, Start};
+use crate::exec::{Role, Runner};
 use crate::files::{self, Blob};
-use crate::model::{Limits, Protocol, Result, Rules, Verdict, text};
-
-/// Interpreters end a crashed program with 1 or 2, which testlib's protocol takes for a wrong answer.
-static CRASH: LazyLock<Regex> = LazyLock::new(|| {
-    let starts = [
-        r"Traceback \(most recent call",
-        r"(Syntax|Indentation|Tab)Error: ",
-        r"\S+: can't open file",
-        "Exception in thread ",
-        "Error: Could not find or load",
-        r"Node\.js v\d",
-        "panic: ",
-    ];
-    Regex::new(&format!("(?m)^({})", starts.join("|"))).expect("the pattern is valid")
-});
+use crate::model::{Protocol, Result, Rules};
 
 /// Copies, so that no program can change a case.
 pub(super) struct ToolFiles {
@@ -33,13 +16,6 @@ pub(super) struct ToolFiles {
     pub output: PathBuf,
     answer: PathBuf,
     feedback: PathBuf,
-}
-
-/// What a checker or an interactor made of a solution.
-pub(super) struct Reply {
-    /// `None` accepts.
-    pub failure: Option<Failure>,
-    pub said: String,
 }
 
 impl ToolFiles {
@@ -64,6 +40,7 @@ impl ToolFiles {
         let paths = match protocol {
             Protocol::Testlib => [&self.input, &self.output, &self.answer],
             Protocol::Kattis => [&self.input, &self.answer, &self.feedback],
+            Protocol::Cms => [&self.input, &self.answer, &self.output],
         };
         let arguments = paths
             .into_iter()
@@ -74,72 +51,18 @@ impl ToolFiles {
         Invocation { files, ..Invocation::new(stdin, arguments, rules.tool_limits()) }
     }
 
-    /// `role` is "checker" or "interactor"; `printed` is its stdout, if the solution didn't get that.
-    pub(super) fn reply(
-        &self,
-        role: &str,
-        protocol: Protocol,
-        (outcome, limits): (&Outcome, &Limits),
-        stderr: &Log,
-        printed: &Blob,
-    ) -> Result<Reply> {
-        let mut said = Vec::new();
-        for name in ["judgemessage.txt", "judgeerror.txt", "teammessage.txt"]
-            .into_iter()
-            .filter(|_| protocol == Protocol::Kattis)
-        {
-            said.extend(
-                files::open(&self.feedback.join(name), u64::MAX)
-                    .ok()
-                    .map(|file| file.excerpt((20, 10)))
-                    .transpose()?,
-            );
-        }
-        said.extend([stderr.excerpt((6, 10)), printed.excerpt((6, 2))?]);
-        said.retain(|text| !text.trim().is_empty());
-        let said = said.join("\n");
-
-        let broken = |how: String| Some(Failure::new(Verdict::Je, format!("the {role} {how}")));
-        let wrong = || {
-            Some(Failure::new(
-                Verdict::Wa,
-                said.lines()
-                    .find(|line| !line.trim().is_empty())
-                    .map_or_else(|| format!("the {role} rejects it"), String::from),
-            ))
-        };
-        let last_words = said
-            .lines()
-            .last()
-            .map_or(String::new(), |line| format!(": {}", text::brief(line.trim(), 200)));
-        let failure = match (verdict::of_process(outcome, limits, false), protocol, outcome.exit) {
-            (Some(failure @ Failure { verdict: Verdict::Skip, .. }), ..) => Some(failure),
-            (Some(failure), ..) if failure.verdict != Verdict::Re => {
-                broken(format!("didn't finish: its {}", failure.message))
-            }
-            (_, _, exit) if exit == accepting(protocol) => None,
-            (_, Protocol::Kattis, Exit::Code(43)) => wrong(),
-            (_, Protocol::Testlib, Exit::Code(1 | 2)) if CRASH.is_match(&stderr.text()) => {
-                broken(format!("crashed{last_words}"))
-            }
-            (_, Protocol::Testlib, Exit::Code(1 | 2 | 4 | 8)) => wrong(),
-            (_, Protocol::Testlib, Exit::Code(7)) => {
-                broken("gives points, and scores aren't supported".into())
-            }
-            (_, Protocol::Testlib, exit @ Exit::Code(42 | 43)) => broken(format!(
-                "ended with {exit}; pass --protocol kattis if it follows that protocol"
-            )),
-            (_, Protocol::Kattis, exit @ Exit::Code(_)) => {
-                broken(format!("ended with {exit}, not 42 or 43{last_words}"))
-            }
-            (_, _, exit) => broken(format!("failed ({exit}){last_words}")),
-        };
-        Ok(Reply { failure, said })
+    /// What a Kattis program has left in its feedback folder.
+    pub(super) fn messages(&self) -> Result<Vec<String>> {
+        let names = ["judgemessage.txt", "judgeerror.txt", "teammessage.txt"];
+        let found =
+            names.iter().filter_map(|name| files::open(&self.feedback.join(name), u64::MAX).ok());
+        found.map(|file| Ok(file.excerpt((20, 10))?)).collect()
     }
 }
 
-pub(super) fn accepting(protocol: Protocol) -> Exit {
-    Exit::Code(if protocol == Protocol::Kattis { 42 } else { 0 })
+/// A text as a checker gets it: repaired wherever the comparison would overlook the difference.
+pub(super) fn for_checker(text: &Blob, rules: &Rules) -> Result<Blob> {
+    Ok(if rules.compare.is_verbatim() { text.share()? } else { files::clean(text.share()?)? })
 }
 
 impl Problem {
@@ -152,35 +75,31 @@ impl Problem {
         rules: &Rules,
         runner: &mut Runner,
     ) -> Result<Attempt> {
-        let limits = rules.tool_limits();
-        let stdin = Input {
-            text: if self.protocol == Protocol::Kattis {
-                attempt.output.share()?
-            } else {
-                Blob::default()
-            },
-            values: Vec::new(),
-        };
+        if self.checkers.is_empty() {
+            return Ok(attempt);
+        }
+        let (output, expected) =
+            (for_checker(&attempt.output, rules)?, for_checker(expected, rules)?);
+        let text =
+            if self.protocol == Protocol::Kattis { output.share()? } else { Blob::default() };
+        let stdin = Input { text, values: Vec::new() };
         for checker in &self.checkers {
-            let mut run = |start: Start| {
+            let mut run = |start: Start| -> Result<(Reply, bool)> {
                 let files = ToolFiles::new(runner)?;
-                let invocation = files.invocation(
-                    &stdin,
-                    [&input.text, &attempt.output, expected],
-                    self.protocol,
-                    rules,
-                );
+                let texts = [&input.text, &output, &expected];
+                let invocation = files.invocation(&stdin, texts, self.protocol, rules);
                 let ran = self.quick_attempt(checker, &invocation, start, runner)?;
-                let reply = files.reply(
-                    "checker",
-                    self.protocol,
-                    (&ran.outcome, &limits),
-                    &checker.translate(&ran.stderr),
-                    &ran.output,
-                )?;
-                Ok::<_, crate::model::Error>((reply, ran.is_warm))
+                let statement = Statement {
+                    who: "checker",
+                    outcome: ran.outcome,
+                    limits: invocation.limits,
+                    stdout: ran.output.excerpt((6, 2))?,
+                    stderr: checker.translate(&ran.stderr),
+                    messages: files.messages()?,
+                };
+                Ok((statement.read(self.protocol), ran.is_warm))
             };
-            // A warm run has no stderr, so only its yes is taken.
+            // A warm run may fail by its runtime's fault, so only its yes is taken.
             let reply = match run(Start::Warm)? {
                 (Reply { failure: Some(_), .. }, true) => run(Start::Fresh)?.0,
                 (reply, _) => reply,

@@ -81,11 +81,7 @@ impl Problem {
         let mut stdout = Capture::new(limits.output, likely);
         let Finished { outcome, stderr, .. } =
             runner.run(&job.with(&invocation.arguments), &input.text, &mut stdout)?;
-        let failure = verdict::of_process(
-            &outcome,
-            &limits,
-            program.ran_out_of_memory(outcome.exit, &stderr),
-        );
+        let failure = verdict::of_run(&outcome, &limits, &stderr);
         let is_identical = stdout.is_as_likely();
         Ok(Attempt {
             outcome,
@@ -100,40 +96,67 @@ impl Problem {
     /// Judges the answer of an attempt that ended well.
     pub(crate) fn assess(
         &self,
-        mut attempt: Attempt,
+        attempt: Attempt,
         input: &Input,
         expected: &Blob,
         rules: &Rules,
         runner: &mut Runner,
     ) -> Result<Attempt> {
-        if attempt.failure.is_none() && self.has_own_judge() {
-            return self.check(attempt, input, expected, rules, runner);
-        }
-        if attempt.failure.is_some() || attempt.is_identical {
-            return Ok(attempt);
-        }
-        attempt.difference = match (&attempt.value, self.returns()) {
-            (Some(value), Some(ty)) => {
-                let readings = ty.readings(&text_of(expected)?.unwrap_or_default());
-                if readings.is_empty() {
-                    let cause = format!(
-                        "the expected output is no {ty}; correct it, or `returns` in the settings"
-                    );
-                    return Ok(Attempt {
-                        failure: Some(Failure::new(Verdict::Je, cause)),
-                        ..attempt
-                    });
-                }
-                value_difference(&readings, value, &rules.compare)
+        let mut attempt = match &self.interactor {
+            _ if attempt.failure.is_some() => attempt,
+            _ if !self.checkers.is_empty() => {
+                self.check(attempt, input, expected, rules, runner)?
             }
-            (_, ty) => text_difference(expected, &attempt.output, ty, &rules.compare)?,
+            Some(_) if !attempt.has_interactors_output || is_blank(expected)? => attempt,
+            _ if attempt.is_identical => attempt,
+            _ => self.compare(attempt, expected, rules)?,
         };
         attempt.failure = attempt
-            .difference
-            .as_ref()
-            .map(|difference| Failure::new(Verdict::Wa, &difference.mismatch.message));
+            .failure
+            .map(|failure| verdict::of_wrong_answer(failure, &rules.limits, &attempt.stderr));
         Ok(attempt)
     }
+
+    fn compare(&self, mut attempt: Attempt, expected: &Blob, rules: &Rules) -> Result<Attempt> {
+        let readings = match attempt.value.as_ref().and(self.returns()) {
+            Some(ty) => ty.readings(&text_of(expected)?.unwrap_or_default()),
+            None => Vec::new(),
+        };
+        let differ = |rules: &Comparison| match &attempt.value {
+            Some(value) => Ok(value_difference(&readings, value, rules)),
+            None => text_difference(expected, &attempt.output, self.returns(), rules),
+        };
+        if let Some(ty) = self.returns().filter(|_| attempt.value.is_some() && readings.is_empty())
+        {
+            let cause =
+                format!("the expected output is no {ty}; correct it, or `returns` in the settings");
+            return Ok(Attempt { failure: Some(Failure::new(Verdict::Je, cause)), ..attempt });
+        }
+        let has_tolerance =
+            rules.compare.absolute_tolerance.or(rules.compare.relative_tolerance).is_some();
+        let strict = differ(&Comparison { exact_integers: true, ..rules.compare })?;
+        let (difference, warning) = match strict {
+            Some(strict) if has_tolerance => {
+                let loose = differ(&rules.compare)?;
+                let warning =
+                    format!("only the tolerance lets an integer pass: {}", strict.mismatch.message);
+                let warning = loose.is_none().then_some(warning);
+                (loose, warning)
+            }
+            strict => (strict, None),
+        };
+        let source =
+            if attempt.has_interactors_output { "in the interactor's output file, " } else { "" };
+        attempt.failure = difference.as_ref().map(|difference| {
+            Failure::new(Verdict::Wa, format!("{source}{}", difference.mismatch.message))
+        });
+        Ok(Attempt { difference, warning, ..attempt })
+    }
+}
+
+fn is_blank(text: &Blob) -> Result<bool> {
+    let tokens = Comparison { mode: Mode::Tokens, ..Comparison::default() };
+    Ok(Difference::between(text, &Blob::default(), &tokens)?.is_none())
 }
 
 fn text_of(blob: &Blob) -> Result<Option<String>> {

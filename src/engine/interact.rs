@@ -3,12 +3,14 @@
 use std::time::Duration;
 
 use super::Attempt;
-use super::checker::{ToolFiles, accepting};
+use super::checker::{ToolFiles, for_checker};
+use super::reply::{Statement, accepting};
 use super::{Failure, Input, Problem, verdict};
 use crate::exec::{Dialogue, Finished, Runner};
 use crate::files::{self, Blob};
-use crate::model::{Error, Limits, Result, Rules};
+use crate::model::{Error, Limits, Protocol, Result, Rules};
 use crate::program::Program;
+use crate::suite::LARGEST_CASE_FILE;
 
 impl Problem {
     /// The attempt's output is what a testlib interactor wrote for the checker.
@@ -28,53 +30,56 @@ impl Problem {
             ));
         }
         let (files, nothing) = (ToolFiles::new(runner)?, Input::default());
-        let invocation = files.invocation(
-            &nothing,
-            [&input.text, &nothing.text, expected],
-            self.protocol,
-            rules,
-        );
+        let answer = for_checker(expected, rules)?;
+        let mut invocation =
+            files.invocation(&nothing, [&input.text, &nothing.text, &answer], self.protocol, rules);
+        invocation.files.retain(|(path, _)| *path != files.output);
         // In a deadlock, the solution's wall limit must be the one that ends it.
         let limits = rules.tool_limits();
         let limits =
             Limits { time: limits.time.max(rules.limits.time + Duration::from_secs(1)), ..limits };
         let jobs = [
             solution.job(rules.limits).with(&rules.arguments),
-            invocation.with_files(interactor.job(limits))?.with(&invocation.arguments),
+            invocation
+                .with_files(interactor.job(limits))?
+                .with(&invocation.arguments)
+                .writing(&files.output, LARGEST_CASE_FILE),
         ];
         let Dialogue {
             solution: Finished { outcome, stderr, .. },
-            interactor: theirs,
+            interactor: mut theirs,
             interactor_ended_first,
             transcript,
         } = runner.converse(&jobs[0], &jobs[1], accepting(self.protocol))?;
 
-        let reply = files.reply(
-            "interactor",
-            self.protocol,
-            (&theirs.outcome, &limits),
-            &interactor.translate(&theirs.stderr),
-            &Blob::default(),
-        )?;
-        let ending = verdict::of_process(
-            &outcome,
-            &rules.limits,
-            solution.ran_out_of_memory(outcome.exit, &stderr),
-        );
+        let statement = Statement {
+            who: "interactor",
+            outcome: theirs.outcome,
+            limits,
+            stdout: String::new(),
+            stderr: interactor.translate(&theirs.stderr),
+            messages: files.messages()?,
+        };
+        let reply = statement.read(self.protocol);
+        let ending = verdict::of_run(&outcome, &rules.limits, &stderr);
         let failure = if runner.is_cancelled() {
             Some(Failure::skipped())
         } else {
             verdict::of_dialogue(ending, reply.failure, interactor_ended_first)
         };
+        // testlib.h opens the file even for an interactor that has no use for it, and accepts with "ok".
+        let is_used = |file: &Blob| file.len() > 0 || !reply.said.starts_with("ok");
+        let written = theirs.written[0]
+            .take()
+            .filter(|file| self.protocol == Protocol::Testlib && is_used(file));
         // Copied, since the checker's files take the same names.
-        let output = files::read_stream(
-            files::open(&files.output, u64::MAX)?.reader(0),
-            &files.output,
-            crate::suite::LARGEST_CASE_FILE,
-        )?;
+        let output = written
+            .as_ref()
+            .map(|file| files::read_stream(file.reader(0), &files.output, LARGEST_CASE_FILE));
         Ok(Attempt {
             outcome,
-            output,
+            output: output.transpose()?.unwrap_or_default(),
+            has_interactors_output: written.is_some(),
             stderr,
             failure,
             feedback: reply.said,

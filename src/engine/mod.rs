@@ -12,6 +12,8 @@ mod interact;
 mod invocation;
 mod named_files;
 pub(crate) mod pool;
+mod reply;
+mod signs;
 mod validate;
 mod verdict;
 mod warm;

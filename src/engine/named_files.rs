@@ -40,11 +40,7 @@ impl Problem {
             if output.is_none() || is_reference { &mut stdout } else { &mut prints };
         let Finished { outcome, stderr, mut written } = runner.run(&job, stdin, sink)?;
 
-        let mut failure = verdict::of_process(
-            &outcome,
-            &limits,
-            program.ran_out_of_memory(outcome.exit, &stderr),
-        );
+        let mut failure = verdict::of_run(&outcome, &limits, &stderr);
         let file = written.pop().flatten();
         if let (None, Some(FileName(name)), false) = (&file, output, is_reference) {
             failure = failure.or(Some(Failure::new(

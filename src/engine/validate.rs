@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::checker::accepting;
+use super::reply::accepting;
 use super::{Input, Invocation, Problem, Start};
 use crate::exec::Runner;
 use crate::model::{Error, Result, Rules, Verdict};

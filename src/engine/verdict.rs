@@ -1,9 +1,53 @@
 //! From the facts of a finished process to its verdict, before any output is compared.
 
 use super::Failure;
-use crate::exec::{Exit, Outcome, Stop};
+use super::signs::{BROKEN_RUNTIME, DEAD_THREAD, OUT_OF_MEMORY, UNFIT_MAIN};
+use crate::exec::{Exit, Log, Outcome, Stop, machine_limit_met};
 use crate::model::units::{show_bytes, show_time};
 use crate::model::{Limits, Verdict};
+
+/// `None` if the process ended well.
+pub(super) fn of_run(outcome: &Outcome, limits: &Limits, stderr: &Log) -> Option<Failure> {
+    let failure = of_process(outcome, limits, false)?;
+    let lacked_memory = OUT_OF_MEMORY.find(stderr).is_some();
+    if let Some(option) = machine_limit_met(outcome, limits, lacked_memory) {
+        let cause = format!(
+            "the judge itself runs under a tighter limit than the case's; raise `ulimit {option}`"
+        );
+        return Some(Failure::new(Verdict::Je, cause));
+    }
+    if failure.verdict == Verdict::Re && !lacked_memory {
+        if let Some(said) = BROKEN_RUNTIME.find(stderr) {
+            return Some(Failure::new(
+                Verdict::Je,
+                format!("its runtime doesn't start: {said}; repair the toolchain"),
+            ));
+        }
+        if UNFIT_MAIN.find(stderr).is_some() {
+            let cause =
+                "this JVM can't start its `main`; declare `public static void main(String[] args)`";
+            return Some(Failure::new(Verdict::Ce, cause));
+        }
+    }
+    of_process(outcome, limits, lacked_memory)
+}
+
+/// For a run that ended well but gave a wrong answer. A thread that died is then the likelier cause.
+pub(super) fn of_wrong_answer(failure: Failure, limits: &Limits, stderr: &Log) -> Failure {
+    match DEAD_THREAD.find(stderr).filter(|_| failure.verdict == Verdict::Wa) {
+        None => failure,
+        Some(_) if OUT_OF_MEMORY.find(stderr).is_some() => out_of_memory(limits),
+        Some(said) => Failure::new(Verdict::Re, format!("a thread died: {said}")),
+    }
+}
+
+pub(super) fn out_of_memory(limits: &Limits) -> Failure {
+    let limit = show_bytes(limits.memory);
+    Failure::new(
+        Verdict::Mle,
+        format!("the runtime ran out of heap under the memory limit of {limit}"),
+    )
+}
 
 /// `None` if the process ended well. A measured excess counts even if the process ended by itself
 /// before it could be stopped.
@@ -20,13 +64,7 @@ pub(super) fn of_process(
         stopped if stopped == Some(Stop::Memory) || outcome.memory > limits.memory => {
             (Verdict::Mle, format!("memory passed the limit of {}", show_bytes(limits.memory)))
         }
-        _ if heap_is_full => (
-            Verdict::Mle,
-            format!(
-                "the runtime ran out of heap under the memory limit of {}",
-                show_bytes(limits.memory)
-            ),
-        ),
+        _ if heap_is_full => return Some(out_of_memory(limits)),
         stopped if stopped == Some(Stop::Cpu) || outcome.cpu > limits.time => {
             (Verdict::Tle, format!("CPU time passed the limit of {}", show_time(limits.time)))
         }
@@ -46,7 +84,7 @@ pub(super) fn of_process(
 }
 
 /// From how the solution ended, and from the interactor's reply. A solution often crashes or hangs only
-/// because the interactor has rejected it and left.
+/// because the interactor has rejected it and left, so a rejection of what it sent comes first.
 pub(super) fn of_dialogue(
     solution: Option<Failure>,
     interactor: Option<Failure>,

@@ -6,8 +6,8 @@
 use std::time::{Duration, Instant};
 
 use super::call::read_result;
-use super::{Attempt, Failure, Invocation, Problem};
-use crate::exec::{Exit, Outcome, Runner};
+use super::{Attempt, Failure, Invocation, Problem, verdict};
+use crate::exec::{Exit, Log, Outcome, Runner, Sink};
 use crate::model::{Result, Verdict};
 use crate::program::Program;
 use crate::schema::wire::Answer;
@@ -24,7 +24,7 @@ pub(crate) enum Start {
 }
 
 impl Problem {
-    /// A warm attempt has no prints, stderr or timings.
+    /// A warm attempt has no prints or timings, and a function's has no stderr.
     pub(crate) fn quick_attempt(
         &self,
         program: &Program,
@@ -56,15 +56,17 @@ impl Problem {
             return Ok(None);
         };
         let folder = runner.files_for(job.role)?;
-        let (stdin, stdout) = (folder.join("input"), folder.join("output"));
-        let job = invocation
-            .with_files(job)?
-            .with_env([("JUDGE_INPUT", &stdin), ("JUDGE_OUTPUT", &stdout)]);
+        let [stdin, stdout, stderr] = ["input", "output", "errors"].map(|name| folder.join(name));
+        let job = invocation.with_files(job)?.with_env([
+            ("JUDGE_INPUT", &stdin),
+            ("JUDGE_OUTPUT", &stdout),
+            ("JUDGE_ERRORS", &stderr),
+        ]);
         let job = job.with_env([("JUDGE_LARGEST_FILE", (limits.output + 1).to_string())]);
         let job = job.reading(stdin, input.text.share()?);
         let job = match program.calling.is_function {
             true => self.with_call(job, input, runner)?,
-            false => job.writing(stdout, limits.output),
+            false => job.writing(stdout, limits.output).writing(stderr, limits.output),
         };
 
         let started = Instant::now();
@@ -91,15 +93,18 @@ impl Problem {
         let attempt = if program.calling.is_function {
             match read_result(&written)? {
                 Answer::Returned(value) if status == 0 => self.returned(&value),
-                Answer::Threw(what) => {
+                // Whether it ran out of memory is for a fresh process to say.
+                Answer::Threw(what) if !what.contains("Memory") && !what.contains("alloc") => {
                     Attempt::failed(Failure::new(Verdict::Re, program.translate_text(&what)))
                 }
                 _ => return Ok(None),
             }
         } else {
             let Some(output) = written[0].take() else { return Ok(None) };
-            let failure = (status != 0).then(|| Failure::new(Verdict::Re, outcome.exit));
-            Attempt { output, failure, ..Attempt::default() }
+            let mut stderr = Log::default();
+            written[1].take().unwrap_or_default().scan(0, |chunk| stderr.take(chunk))?;
+            let failure = verdict::of_run(&outcome, &limits, &stderr);
+            Attempt { output, stderr, failure, ..Attempt::default() }
         };
         Ok((attempt.output.len() <= limits.output).then_some(Attempt {
             outcome,

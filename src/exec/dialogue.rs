@@ -1,7 +1,8 @@
 //! Runs a solution and an interactor against each other, with the judge passing on what each writes.
 //!
-//! Neither sees the end of its input until the other has been reaped, and neither is killed by writing
-//! to the other. So it is certain which one ended first of its own accord.
+//! Neither is killed by writing to the other, and each sees the end of its input when the other has
+//! closed its stdout. But unless the solution has ended well, the interactor sees that only once it has
+//! read everything and waits for more. So it is certain whether it rejects what it was sent, or the silence.
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
@@ -13,16 +14,20 @@ use super::cancel::PATIENCE;
 use super::handle::HelperHandle;
 use super::link::Launch;
 use super::scratch::Place;
-use super::{Exit, Finished, Job, Log, Outcome, Partner, Runner, Stop, sys};
+use super::{Exit, Finished, Job, Log, Outcome, Partner, Runner, Stop, census, sys};
 use crate::model::Result;
 
 const CHUNK: usize = 64 << 10;
 /// How long an interactor may go on after the solution has passed a limit.
 const GRACE: Duration = Duration::from_secs(1);
 
+/// An interactor that has had nothing to do for this long is waiting for the solution.
+const IDLE: Duration = Duration::from_millis(100);
+
 pub(crate) struct Dialogue {
     pub solution: Finished,
     pub interactor: Finished,
+    /// The interactor ended before it could know that the solution had.
     pub interactor_ended_first: bool,
     /// The interactor's lines start with `<`, and the solution's with `>`.
     pub transcript: Log,
@@ -34,10 +39,13 @@ struct Side<'a> {
     helper: HelperHandle,
     mark: &'static [u8],
     stdin: Option<PipeWriter>,
-    stdout: PipeReader,
+    /// `None` once the program has closed it, or has ended.
+    stdout: Option<PipeReader>,
     stderr: PipeReader,
-    /// The program's ends of its pipes.
-    _kept_open: (PipeReader, PipeWriter, PipeWriter),
+    /// The program's ends of these pipes.
+    its_stdin: PipeReader,
+    _its_stderr: PipeWriter,
+    idle_since: Option<Instant>,
     /// Written by the other side, and not yet taken by this one.
     pending: Vec<u8>,
     written: u64,
@@ -56,23 +64,26 @@ impl<'a> Side<'a> {
     ) -> Result<Self> {
         let ((its_stdin, stdin), (stdout, its_stdout), (stderr, its_stderr)) =
             (io::pipe()?, io::pipe()?, io::pipe()?);
-        rustix::io::ioctl_fionbio(&stdin, true).map_err(io::Error::from)?;
+        for pipe in [stdin.as_fd(), stdout.as_fd(), stderr.as_fd()] {
+            rustix::io::ioctl_fionbio(pipe, true).map_err(io::Error::from)?;
+        }
         let partner = Some(Partner { helper: other_helper, relay: sys::thread_id() });
         helper.start(
             &Launch { partner, ..launch },
             [its_stdin.as_fd(), its_stdout.as_fd(), its_stderr.as_fd()],
         )?;
         let (pending, written, log, outcome, stopped) = Default::default();
-        let _kept_open = (its_stdin, its_stdout, its_stderr);
         Ok(Self {
             job: place.job,
             place,
             helper,
             mark,
             stdin: Some(stdin),
-            stdout,
+            stdout: Some(stdout),
             stderr,
-            _kept_open,
+            its_stdin,
+            _its_stderr: its_stderr,
+            idle_since: None,
             pending,
             written,
             log,
@@ -89,9 +100,15 @@ impl<'a> Side<'a> {
 
     /// Takes in what it has written, for `other`. A full queue there makes it wait, as a pipe would.
     fn listen(&mut self, other: &mut Side, transcript: &mut Transcript) -> io::Result<()> {
-        self.log.push(&available(&self.stderr)?);
-        if other.pending.len() < CHUNK || self.outcome.is_some() {
-            let bytes = available(&self.stdout)?;
+        self.log.push(&available(&self.stderr)?.unwrap_or_default());
+        if let Some(stdout) =
+            self.stdout.as_ref().filter(|_| other.pending.len() < CHUNK || self.outcome.is_some())
+        {
+            let bytes = available(stdout)?;
+            if bytes.is_none() || self.outcome.is_some() {
+                self.stdout = None;
+            }
+            let bytes = bytes.unwrap_or_default();
             transcript.add(self.mark, &bytes);
             self.written += bytes.len() as u64;
             other.pending.extend(bytes);
@@ -106,10 +123,24 @@ impl<'a> Side<'a> {
                 Err(error) => return Err(error),
             }
         }
-        if self.outcome.is_some() && other.pending.is_empty() {
-            other.stdin = None;
-        }
         Ok(())
+    }
+
+    /// Whether all that `other` will ever write has been passed on, and the end of it hasn't.
+    fn is_due_the_end(&self, other: &Side) -> bool {
+        self.stdin.is_some() && other.stdout.is_none() && self.pending.is_empty()
+    }
+
+    fn has_ended_well(&self) -> bool {
+        self.outcome
+            .is_some_and(|outcome| outcome.exit == Exit::SUCCESS && outcome.stopped.is_none())
+    }
+
+    fn is_waiting_for_input(&mut self) -> bool {
+        let is_idle = rustix::io::ioctl_fionread(&self.its_stdin) == Ok(0)
+            && !census::is_busy(self.helper.id());
+        self.idle_since = is_idle.then(|| self.idle_since.unwrap_or_else(Instant::now));
+        self.idle_since.is_some_and(|since| since.elapsed() >= IDLE)
     }
 
     /// The first is ready when the program has ended.
@@ -121,7 +152,8 @@ impl<'a> Side<'a> {
             PollFd::new(&self.helper, PollFlags::IN),
             PollFd::new(&self.stderr, PollFlags::IN),
         ];
-        fds.extend((other.pending.len() < CHUNK).then(|| PollFd::new(&self.stdout, PollFlags::IN)));
+        let stdout = self.stdout.as_ref().filter(|_| other.pending.len() < CHUNK);
+        fds.extend(stdout.map(|stdout| PollFd::new(stdout, PollFlags::IN)));
         fds.extend(
             self.stdin
                 .as_ref()
@@ -132,10 +164,15 @@ impl<'a> Side<'a> {
     }
 }
 
-fn available(mut pipe: &PipeReader) -> io::Result<Vec<u8>> {
-    let mut bytes = vec![0; rustix::io::ioctl_fionread(pipe)? as usize];
-    pipe.read_exact(&mut bytes)?;
-    Ok(bytes)
+/// All that the pipe holds now; `None` at its end.
+fn available(mut pipe: &PipeReader) -> io::Result<Option<Vec<u8>>> {
+    let mut bytes = vec![0; (rustix::io::ioctl_fionread(pipe)? as usize).max(1)];
+    match pipe.read(&mut bytes) {
+        Ok(len) => bytes.truncate(len),
+        Err(error) if error.kind() == io::ErrorKind::WouldBlock => return Ok(Some(Vec::new())),
+        Err(error) => return Err(error),
+    }
+    Ok(Some(bytes).filter(|bytes| !bytes.is_empty()))
 }
 
 #[derive(Default)]
@@ -185,7 +222,7 @@ impl Runner {
             let [interactor_ended, solution_ended] =
                 starts.map(|start| start.is_some_and(|at| !fds[at].revents().is_empty()));
             if interactor_ended {
-                interactor_ended_first = interactor.stdin.is_some();
+                interactor_ended_first = interactor.stdin.is_some() || solution.outcome.is_none();
                 let outcome = interactor.outcome.insert(interactor.helper.outcome(interactor.job)?);
                 if outcome.exit != accepting {
                     solution.stop(Stop::Cancelled);
@@ -197,6 +234,15 @@ impl Runner {
             }
             solution.listen(&mut interactor, &mut transcript)?;
             interactor.listen(&mut solution, &mut transcript)?;
+            if solution.is_due_the_end(&interactor) {
+                solution.stdin = None;
+            }
+            if interactor.is_due_the_end(&solution)
+                && interactor.outcome.is_none()
+                && (solution.has_ended_well() || interactor.is_waiting_for_input())
+            {
+                interactor.stdin = None;
+            }
             if solution.written > solution.job.limits.output {
                 solution.stop(Stop::Output);
             }

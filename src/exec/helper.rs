@@ -14,7 +14,7 @@ use std::time::{Duration, Instant};
 use rustix::process::Resource;
 
 use super::cancel::ENDING_SIGNALS;
-use super::census::Census;
+use super::census::{Census, Sample};
 use super::link::{Launch, Link, Reply, Request};
 use super::sys::{self, Reaped};
 use super::watchdog::Watchdog;
@@ -39,6 +39,7 @@ struct Helper {
 
 /// Serves jobs from the socket on stdin until it closes.
 pub(crate) fn serve() -> io::Result<()> {
+    sys::stop_ignoring_signals();
     let (child_ended, notifier) = UnixStream::pair()?;
     signal_hook::low_level::pipe::register(signal_hook::consts::SIGCHLD, notifier)?;
     for signal in ENDING_SIGNALS {
@@ -47,6 +48,9 @@ pub(crate) fn serve() -> io::Result<()> {
     }
     sys::rename_helper();
     sys::set_limit(Resource::Core, 0);
+    [Resource::As, Resource::Data, Resource::Cpu, Resource::Fsize]
+        .into_iter()
+        .for_each(sys::lift_limit);
     let link = Link(io::stdin().as_fd().try_clone_to_owned()?.into());
     let mut helper = Helper {
         link,
@@ -76,10 +80,7 @@ impl Helper {
             }
             scratch.clone_from(&job.scratch);
             let started = Instant::now();
-            let reply: Reply = self
-                .spawn(&job, files)
-                .map(|pid| self.supervise(pid, &job, started))
-                .map_err(|e| e.to_string());
+            let reply: Reply = self.run(&job, files, started).map_err(|error| error.to_string());
             self.link.send(&reply, &[])?;
         }
     }
@@ -90,9 +91,17 @@ impl Helper {
         Ok((request, files))
     }
 
-    fn spawn(&mut self, job: &Launch, files: Vec<OwnedFd>) -> io::Result<i32> {
+    fn run(&mut self, job: &Launch, files: Vec<OwnedFd>, started: Instant) -> io::Result<Outcome> {
         let stdio =
             <[OwnedFd; 3]>::try_from(files).map_err(|_| io::Error::other("too many open files"))?;
+        let leader = self.spawn(job, &stdio)?;
+        // In a dialogue, the other side must see the end of a stream that the job has closed.
+        let outputs: Vec<OwnedFd> =
+            stdio.into_iter().skip(1).filter(|_| job.partner.is_none()).collect();
+        Ok(self.supervise(leader, job, &outputs, started))
+    }
+
+    fn spawn(&mut self, job: &Launch, stdio: &[OwnedFd; 3]) -> io::Result<i32> {
         #[cfg(target_os = "linux")]
         if self.census.adopts_orphans() {
             return self.spawner.spawn(job, stdio);
@@ -103,13 +112,20 @@ impl Helper {
         command
             .current_dir(&job.folder)
             .process_group(0)
-            .stdin(stdin)
-            .stdout(stdout)
-            .stderr(stderr);
+            .stdin(stdin.try_clone()?)
+            .stdout(stdout.try_clone()?)
+            .stderr(stderr.try_clone()?);
         Ok(command.spawn()?.id() as i32)
     }
 
-    fn supervise(&mut self, leader: i32, job: &Launch, started: Instant) -> Outcome {
+    fn supervise(
+        &mut self,
+        leader: i32,
+        job: &Launch,
+        outputs: &[OwnedFd],
+        started: Instant,
+    ) -> Outcome {
+        self.census.forget_last_job();
         let mut outcome = Outcome::default();
         let mut watchdog = Watchdog::new(job.limits, started, self.census.interval());
         let mut ended = None;
@@ -132,8 +148,10 @@ impl Helper {
                     _ => Some(Stop::Cancelled),
                 };
             } else if ended.is_none() && watchdog.until_due().is_zero() {
-                outcome.stopped =
-                    watchdog.check(self.census.take(leader, job.partner), outcome.cpu);
+                let sample = self.census.take(leader, job.partner);
+                // With a full pipe the job waits for the judge, which may have been stopped by Ctrl-Z.
+                let is_runnable = sample.is_runnable || outputs.iter().any(sys::is_full);
+                outcome.stopped = watchdog.check(Sample { is_runnable, ..sample }, outcome.cpu);
             }
         }
         self.sweep(leader, &mut outcome, &mut ended);

@@ -11,6 +11,7 @@ mod handle;
 pub(crate) mod helper;
 mod job;
 mod link;
+mod machine;
 mod resident;
 mod runner;
 mod scratch;
@@ -27,10 +28,11 @@ pub(crate) use dialogue::Dialogue;
 pub(crate) use folder::{Folder, Layout, Sources, StandIn};
 pub(crate) use job::{Job, Role};
 use link::Partner;
+pub(crate) use machine::machine_limit_met;
 pub(crate) use runner::{Finished, Runner};
 use serde::{Deserialize, Serialize};
 pub(crate) use sink::{Capture, Log, Sink};
-pub(crate) use sys::own_binary;
+pub(crate) use sys::{own_binary, unblock_signals};
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Outcome {
@@ -79,6 +81,7 @@ impl fmt::Display for Exit {
             libc::SIGABRT => " (aborted)",
             libc::SIGFPE => " (arithmetic error, such as division by zero)",
             libc::SIGILL | libc::SIGTRAP => " (a failed runtime check, or a missing return)",
+            libc::SIGKILL => " (from outside the judge; the machine may be out of memory)",
             _ => "",
         };
         match signal_hook::low_level::signal_name(signal) {

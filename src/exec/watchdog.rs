@@ -47,7 +47,8 @@ impl Watchdog {
     /// `reaped` is the CPU time of the job's processes that are gone.
     pub(super) fn check(&mut self, sample: Sample, reaped: Duration) -> Option<Stop> {
         let now = Instant::now();
-        let span = now - std::mem::replace(&mut self.sampled, now);
+        // After a long gap the helper itself was frozen, and so most likely was the job.
+        let span = (now - std::mem::replace(&mut self.sampled, now)).min(self.interval * 20);
         self.account(Sample { cpu: sample.cpu + reaped, ..sample }, span)
     }
 
@@ -56,7 +57,7 @@ impl Watchdog {
         // A sum over processes isn't read in one instant, and may count one twice while it forks or
         // is reaped. Such a sum counts only as far as two samples in a row agree.
         let previous = std::mem::replace(&mut self.previous, sample);
-        self.cpu = self.cpu.max(sample.cpu.min(previous.cpu));
+        self.cpu = self.cpu.max(sample.cpu.min(previous.cpu)).max(sample.cpu_seen);
         self.peak_memory =
             self.peak_memory.max(sample.largest).max(sample.memory.min(previous.memory));
         // Runnable time beyond the CPU time was spent waiting for a core, which is no fault of the job.

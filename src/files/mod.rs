@@ -12,7 +12,7 @@ use std::path::{Component, Path, PathBuf};
 pub(crate) use blob::{Blob, Spool};
 pub(crate) use clean::{clean, clean_bytes, decode_utf16};
 pub(crate) use stamp::{CaseFiles, Stamp};
-pub(crate) use write::{create, exists_already, overwrite, remove_all, replace};
+pub(crate) use write::{create, exists_already, overwrite, publish, remove_all, replace};
 
 use crate::model::units::show_bytes;
 use crate::model::{Error, Result};

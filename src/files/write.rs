@@ -4,6 +4,8 @@ use std::fs::{self, Permissions};
 use std::io::{self, BufWriter, Read, Write};
 use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use tempfile::NamedTempFile;
 
@@ -48,6 +50,34 @@ pub(crate) fn replace(
         }),
     };
     written.map_err(Error::on("write it", path))
+}
+
+/// Like [`replace`]. A named pipe may never get a reader, so that wait ends once `gives_up` says so.
+pub(crate) fn publish(
+    path: &Path,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    gives_up: impl Fn() -> bool,
+) -> Result<()> {
+    if path.is_file() || !path.exists() {
+        return replace(path, write);
+    }
+    let (mut bytes, target, (done, result)) = (Vec::new(), path.to_path_buf(), mpsc::channel());
+    write(&mut bytes)?;
+    std::thread::Builder::new()
+        .spawn(move || done.send(replace(&target, |out| out.write_all(&bytes))))?;
+    loop {
+        match result.recv_timeout(Duration::from_millis(200)) {
+            Ok(result) => return result,
+            Err(RecvTimeoutError::Timeout) if !gives_up() => {}
+            Err(_) => {
+                return Err(Error::new(
+                    "nobody has read the report",
+                    "start the pipe's reader, or name a plain file",
+                )
+                .at(path));
+            }
+        }
+    }
 }
 
 fn stage(

@@ -73,6 +73,8 @@ pub(crate) struct Comparison {
     pub absolute_tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,
     pub ignore_case: bool,
+    /// No tolerance applies between two integers.
+    pub exact_integers: bool,
     /// Has the effect that [`Self::is_verbatim`] describes, in any mode.
     pub verbatim: bool,
 }

@@ -114,6 +114,8 @@ pub(crate) enum Protocol {
     Testlib,
     /// Exit code 42 accepts, as in ICPC packages
     Kattis,
+    /// A checker prints a score from 0 to 1
+    Cms,
 }
 
 /// A row of the language table. A row in the settings replaces only the keys that it has.

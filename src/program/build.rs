@@ -42,7 +42,6 @@ pub(super) fn build(recipe: Recipe, folder: &Path, tools: &Tools, runner: &mut R
         server: language.server_command(),
         run: recipe.language.run,
         env: recipe.language.env,
-        out_of_memory: recipe.language.out_of_memory,
         values,
         is_from_source: true,
         built_files: recipe.language.runs_among_built_files.then(|| entry.folder.clone()),

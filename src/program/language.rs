@@ -6,7 +6,6 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use crate::exec::Exit;
 use crate::model::units::Time;
 use crate::model::{Error, LanguageSpecs, Result};
 
@@ -47,7 +46,6 @@ pub(super) struct Language {
     pub depends_on_env: Vec<String>,
     /// Written to the build folder.
     pub files: BTreeMap<String, String>,
-    pub out_of_memory: Option<OutOfMemory>,
 }
 
 /// Flags for another try at a build whose message matches a pattern.
@@ -55,25 +53,6 @@ pub(super) struct Language {
 pub(super) struct Retry {
     pub when: String,
     pub flags: Vec<String>,
-}
-
-/// How a runtime that was given the memory limit ends when it reaches it.
-#[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct OutOfMemory {
-    exit: Option<i32>,
-    signal: bool,
-    says: String,
-}
-
-impl OutOfMemory {
-    pub(super) fn matches(&self, exit: Exit, stderr: &str) -> bool {
-        let ends_so = match exit {
-            Exit::Code(code) => self.exit == Some(code),
-            Exit::Signal(_) => self.signal,
-        };
-        ends_so && stderr.contains(&self.says)
-    }
 }
 
 impl Language {

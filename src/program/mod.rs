@@ -23,11 +23,11 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 pub(crate) use function::Calling;
-use language::{Languages, OutOfMemory};
+use language::Languages;
 use template::Values;
 use tools::Tools;
 
-use crate::exec::{Exit, Folder, Job, Log, Role, Runner};
+use crate::exec::{Folder, Job, Log, Role, Runner};
 use crate::files;
 use crate::model::{Error, LanguageSpecs, Limits, ProgramKind, ProgramSpec, Result, Style};
 use crate::schema::Schema;
@@ -51,7 +51,6 @@ pub(crate) struct Program {
     pub built_files: Option<PathBuf>,
     /// Its commands know of the limits' placeholders.
     is_from_source: bool,
-    out_of_memory: Option<OutOfMemory>,
     /// Paths of copies in the build folder, each with the path of the user's file.
     aliases: Vec<(String, String)>,
     _build: Option<cache::Entry>,
@@ -80,12 +79,6 @@ impl Program {
         words[0] = self.executable.clone().into();
         Job::new(self.role, words, self.folder.clone(), limits)
             .with_env(self.env.iter().map(|(name, value)| (name, values.fill(value))))
-    }
-
-    pub(crate) fn ran_out_of_memory(&self, exit: Exit, stderr: &Log) -> bool {
-        self.out_of_memory
-            .as_ref()
-            .is_some_and(|sign| exit != Exit::SUCCESS && sign.matches(exit, &stderr.text()))
     }
 
     /// The program's messages, naming the user's file where they name its copy.

@@ -12,7 +12,7 @@ use crate::model::{CaseResult, Run, Setup, Verdict, group_of};
 const MOST_ROWS: usize = 30;
 /// Further failures are shown in full only while fewer lines than this were used.
 const DETAIL_LINES: usize = 70;
-const MOST_DETAILS: usize = 5;
+pub(super) const MOST_DETAILS: usize = 5;
 const MOST_MESSAGES: usize = 20;
 const MOST_NAMES: usize = 200;
 
@@ -167,11 +167,13 @@ pub(crate) fn ending(run: &Run, verbosity: Verbosity) -> String {
         }
     }
     let close: Vec<_> =
-        run.cases.iter().filter_map(|case| Some((&case.name, case.warning.as_ref()?))).collect();
-    for (name, warning) in
+        run.cases.iter().filter_map(|case| Some((case, case.warning.as_ref()?))).collect();
+    for (case, warning) in
         close.iter().take(if verbosity == Verbosity::Verbose { usize::MAX } else { MOST_DETAILS })
     {
-        text += &format!("{} {} used {}\n", paint(WARN, "close:"), escape(name), escape(warning));
+        let (label, joint) = if case.inexact { ("warning:", ":") } else { ("close:", " used") };
+        text +=
+            &format!("{} {}{joint} {}\n", paint(WARN, label), escape(&case.name), escape(warning));
     }
     if close.len() > MOST_DETAILS && verbosity != Verbosity::Verbose {
         text += &format!("       … and {} more\n", close.len() - MOST_DETAILS);

@@ -6,7 +6,7 @@ use crate::model::text::brief;
 /// GitHub's limit for a step summary.
 pub(super) const LARGEST: usize = 1 << 20;
 const MOST_ROWS: usize = 500;
-const MOST_DETAILS: usize = 30;
+pub(super) const MOST_DETAILS: usize = 30;
 /// For the lines that say what was cut.
 const RESERVE: usize = 200;
 

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::actions::in_actions;
 use super::github::annotations;
-use super::{Console, Format, Live, Subject, Verbosity};
+use super::{Console, Format, Live, Subject, Verbosity, human, markdown};
 use crate::files;
-use crate::model::{Error, Result};
+use crate::model::{Error, Result, Run};
 
 const LARGEST_STEP_SUMMARY: u64 = 1 << 20;
 
@@ -36,20 +36,51 @@ impl Output {
         self.files.iter().map(|(path, _)| path.clone()).collect()
     }
 
+    /// How many of the first failures are shown or saved at length.
+    pub(crate) fn most_details(&self) -> usize {
+        let most = |format: Format| match (format, self.verbosity) {
+            (Format::Human, Verbosity::Quiet) => 0,
+            (Format::Human, Verbosity::Normal) => human::MOST_DETAILS,
+            (Format::Markdown, _) | (Format::Github, Verbosity::Quiet | Verbosity::Normal) => {
+                markdown::MOST_DETAILS
+            }
+            _ => usize::MAX,
+        };
+        self.files.iter().map(|(_, format)| most(*format)).fold(most(self.format), usize::max)
+    }
+
+    /// Turns the reports of an earlier run red, so that none stands for a run that is killed.
+    pub(crate) fn void_old_reports(&self, cause: &Error) {
+        let run = Run::failed(cause);
+        for (path, format) in self.files.iter().filter(|(path, _)| path.is_file()) {
+            if files::replace(path, |out| Subject::Run(&run).render(*format, out)).is_err() {
+                let _ = std::fs::remove_file(path);
+            }
+        }
+    }
+
     /// What shows the work as it goes on.
     pub(crate) fn begin<'a>(&self, console: &'a Console) -> Live<'a> {
+        self.void_old_reports(&unfinished());
         if self.format == Format::Github {
             console.defuse_commands();
         }
         Live::new(console, self.verbosity, self.format.is_for_people())
     }
 
-    /// Tries every destination, even after one fails.
-    pub(crate) fn deliver(&self, subject: Subject, console: &Console) -> Result<()> {
+    /// Tries every destination, even after one fails. `gives_up` ends the wait for a pipe's reader.
+    pub(crate) fn deliver(
+        &self,
+        subject: Subject,
+        console: &Console,
+        gives_up: impl Fn() -> bool,
+    ) -> Result<()> {
         let mut results: Vec<Result<()>> = self
             .files
             .iter()
-            .map(|(path, format)| files::replace(path, |out| subject.render(*format, out)))
+            .map(|(path, format)| {
+                files::publish(path, |out| subject.render(*format, out), &gives_up)
+            })
             .collect();
         if self.format == Format::Github {
             console.write(|out| out.write_all(annotations(subject).as_bytes()));
@@ -65,6 +96,10 @@ impl Output {
         }
         results.into_iter().collect()
     }
+}
+
+pub(crate) fn unfinished() -> Error {
+    Error::new("the run hasn't finished, or was killed", "run it again")
 }
 
 /// GitHub drops a step's whole summary once it is too large, with what other commands wrote.

@@ -1,11 +1,10 @@
 //! Tells the shards of one run from those of another.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::config::{Rulebook, Settings};
 use crate::files;
 use crate::grader::Project;
-use crate::model::ProgramKind;
 use crate::suite::{Case, LARGEST_CASE_FILE};
 
 /// The same on any machine that has the same cases, rules and solution.
@@ -25,15 +24,17 @@ pub(super) fn fingerprint(cases: &[Case], project: &Project) -> String {
         hasher.update(format!("{parts:?}").as_bytes());
     }
     for spec in project.settings.judging_programs() {
-        let is_source = |path: &&PathBuf| !files::is_compiled(path);
-        let source = if let ProgramKind::File(path) = &spec.kind {
-            Some(path).filter(is_source).and_then(|path| content(path))
-        } else {
-            None
-        };
-        hasher.update(format!("{}{source:?}", spec.name()).as_bytes());
+        let mut files: Vec<_> = project
+            .builder
+            .files_of(spec)
+            .iter()
+            .map(|path| format!("{:?}", (path.file_name(), content(path))))
+            .collect();
+        files.sort();
+        hasher.update(format!("{}{files:?}", spec.name()).as_bytes());
     }
-    let Settings { schema, style, protocol, named_files, .. } = &project.settings;
-    hasher.update(format!("{schema:?}{style:?}{protocol:?}{named_files:?}").as_bytes());
+    let Settings { schema, style, protocol, named_files, languages, .. } = &project.settings;
+    hasher
+        .update(format!("{schema:?}{style:?}{protocol:?}{named_files:?}{languages:?}").as_bytes());
     hasher.finalize().to_hex()[..32].into()
 }

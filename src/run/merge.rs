@@ -9,10 +9,13 @@ use crate::model::{
 
 const LARGEST_REPORT: u64 = 1 << 30;
 
-/// The listener hears of the cases as if they were run now.
-pub(crate) fn merge(paths: &[PathBuf], listener: Listener) -> Run {
+pub(crate) fn merge(paths: &[PathBuf]) -> Run {
     let reports = paths.iter().map(|path| Ok((path.as_path(), read(path)?))).collect::<Result<_>>();
-    let run = reports.and_then(join).unwrap_or_else(|error| Run::failed(&error));
+    reports.and_then(join).unwrap_or_else(|error| Run::failed(&error))
+}
+
+/// Tells of a finished run as if it took place now.
+pub(crate) fn replay(run: &Run, listener: Listener) {
     if run.error.is_none() {
         listener(Event::Started(&run.setup));
         listener(Event::Listing(
@@ -21,7 +24,6 @@ pub(crate) fn merge(paths: &[PathBuf], listener: Listener) -> Run {
         run.cases.iter().for_each(|case| listener(Event::Case(case)));
         listener(Event::Idle);
     }
-    run
 }
 
 fn read(path: &Path) -> Result<Run> {

@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use last_failures::LastFailures;
-pub(crate) use merge::merge;
+pub(crate) use merge::{merge, replay};
 pub(crate) use selection::Selection;
 pub(crate) use watch::Watch;
 

@@ -2,8 +2,7 @@
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use notify::event::{AccessKind, AccessMode, EventKind, ModifyKind};
@@ -18,47 +17,100 @@ use crate::{files, suite};
 /// An editor's save is a burst of changes, and is over once nothing has happened for this long.
 const SETTLING: Duration = Duration::from_millis(60);
 
+type Paths = BTreeSet<PathBuf>;
+
 #[derive(Clone, Default)]
 struct Watched {
-    files: BTreeSet<PathBuf>,
-    sources: BTreeSet<PathBuf>,
-    case_folders: BTreeSet<PathBuf>,
+    /// The settings and the programs' code, which only the user changes.
+    files: Paths,
+    /// What the programs are named by. A command may name a file that it writes.
+    sources: Paths,
+    case_folders: Paths,
     reports: Vec<PathBuf>,
 }
 
+/// The paths that have changed, and how often any has.
+#[derive(Default)]
+struct Changes {
+    paths: Paths,
+    count: usize,
+}
+
+#[derive(Clone, Default)]
+struct Shared(Arc<Mutex<Changes>>);
+
+impl Shared {
+    fn get(&self) -> MutexGuard<'_, Changes> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Nothing tells who has changed a file. While a run is under way it may be the solution, so then only
+/// code, settings and whole cases count, and no case file that changed during the last run as well.
 pub(crate) struct Watch {
     watched: Watched,
-    changes: Arc<AtomicUsize>,
-    /// The count of changes when the last run began.
-    seen: usize,
+    changes: Shared,
+    /// What counts during the current run, and the files of the whole cases at its start.
+    urgent: Paths,
+    pairs: Paths,
+    changed_in_last_run: Paths,
+    is_due: bool,
     watcher: Option<notify::RecommendedWatcher>,
 }
 
 impl Watch {
     /// `reports` are the files that the judge writes itself.
     pub(crate) fn new(reports: Vec<PathBuf>) -> Self {
+        let (changes, urgent, pairs, changed_in_last_run, is_due, watcher) = Default::default();
         let watched = Watched { reports, ..Watched::default() };
-        Self { watched, changes: Arc::default(), seen: 0, watcher: None }
+        Self { watched, changes, urgent, pairs, changed_in_last_run, is_due, watcher }
     }
 
     /// To call before each run. The result is set once that run is out of date.
     pub(crate) fn begin(&mut self, request: &Request, listener: Listener) -> Result<Cancel> {
-        self.seen = self.changes.load(Ordering::SeqCst);
+        self.changes.get().paths.clear();
         self.watched.learn(request);
         self.watcher = Some(self.watched.start(&self.changes, listener)?);
-        let (changes, seen) = (Arc::clone(&self.changes), self.seen);
-        Ok(Cancel::default().or(move || changes.load(Ordering::SeqCst) != seen))
+        self.pairs = pairs(request);
+        self.urgent = &self.watched.files | &(&self.pairs - &self.changed_in_last_run);
+        let (changes, urgent) = (self.changes.clone(), self.urgent.clone());
+        Ok(Cancel::default().or(move || !changes.get().paths.is_disjoint(&urgent)))
+    }
+
+    /// To call after each run.
+    pub(crate) fn end(&mut self, request: &Request) {
+        std::thread::sleep(SETTLING);
+        let changed = std::mem::take(&mut self.changes.get().paths);
+        self.is_due = !changed.is_disjoint(&self.urgent)
+            || (!changed.is_empty()
+                && !(&pairs(request) ^ &self.pairs).is_subset(&self.changed_in_last_run));
+        self.changed_in_last_run = changed;
     }
 
     /// Waits until something has changed. False after a signal.
     pub(crate) fn wait(&self) -> bool {
-        let (mut last, now) = (self.seen, || self.changes.load(Ordering::SeqCst));
-        while caught_signal().is_none() && (last == self.seen || last != now()) {
-            last = now();
+        let mut last = None;
+        while caught_signal().is_none() {
+            let (count, has_changed) = {
+                let changes = self.changes.get();
+                (changes.count, !changes.paths.is_empty())
+            };
+            if (self.is_due || has_changed) && last.replace(count) == Some(count) {
+                return true;
+            }
             std::thread::sleep(SETTLING);
         }
-        caught_signal().is_none()
+        false
     }
+}
+
+/// The files of the cases that have both.
+fn pairs(request: &Request) -> Paths {
+    let cases = Project::open(request)
+        .and_then(|project| project.cases_if_any(false, &|_| {}))
+        .unwrap_or_default();
+    let whole = cases.iter().filter(|case| case.expected_file().is_some());
+    whole.flat_map(|case| case.paths().map(Path::to_path_buf)).collect()
 }
 
 impl Watched {
@@ -75,6 +127,8 @@ impl Watched {
         let Ok(project) = Project::open(request) else { return };
         self.files.extend(project.settings.file.clone());
         for spec in project.settings.judging_programs().chain(&project.settings.explain) {
+            let code = project.builder.files_of(spec);
+            self.files.extend(code.iter().flat_map(|path| path.canonicalize()).chain(code.clone()));
             let named: Vec<PathBuf> = match &spec.kind {
                 ProgramKind::File(path) => vec![path.clone()],
                 ProgramKind::Command(words) => words
@@ -93,7 +147,7 @@ impl Watched {
     }
 
     fn concerns(&self, path: &Path) -> bool {
-        // A source may include or import its neighbours.
+        // A neighbour may be the module that an import has lacked so far.
         let is_neighbour = |source: &PathBuf| {
             let is_code = path.extension().is_some_and(|ending| {
                 source.extension() == Some(ending) || ending == "h" || ending == "hpp"
@@ -114,12 +168,8 @@ impl Watched {
     }
 
     /// Watches folders rather than files, since a file that is saved by rename is a new file.
-    fn start(
-        &self,
-        changes: &Arc<AtomicUsize>,
-        listener: Listener,
-    ) -> Result<notify::RecommendedWatcher> {
-        let (watched, changes) = (self.clone(), Arc::clone(changes));
+    fn start(&self, changes: &Shared, listener: Listener) -> Result<notify::RecommendedWatcher> {
+        let (watched, changes) = (self.clone(), changes.clone());
         let on_event = move |event: notify::Result<notify::Event>| {
             let Ok(event) = event else { return };
             let is_change = event.kind == EventKind::Access(AccessKind::Close(AccessMode::Write))
@@ -127,11 +177,16 @@ impl Watched {
                     event.kind,
                     EventKind::Access(_) | EventKind::Modify(ModifyKind::Metadata(_))
                 );
-            if event.need_rescan()
-                || (is_change && event.paths.iter().any(|path| watched.concerns(path)))
-            {
-                changes.fetch_add(1, Ordering::SeqCst);
-            }
+            // Where events were lost, anything may have changed.
+            let paths: Vec<&PathBuf> = match event.need_rescan() {
+                true => watched.files.iter().collect(),
+                false => {
+                    event.paths.iter().filter(|path| is_change && watched.concerns(path)).collect()
+                }
+            };
+            let mut changes = changes.get();
+            changes.count += paths.len();
+            changes.paths.extend(paths.into_iter().cloned());
         };
         let refuse = |error: notify::Error| {
             Error::new(

@@ -20,11 +20,13 @@ pub(super) enum Convention {
     BareInput,
     /// The marker ends a longer word: `testin1` beside `testout1`.
     Glued,
+    /// The marker is the first letter, before the number: `I.1` beside `O.1`.
+    Initial,
 }
 
-pub(super) const CONVENTIONS: [Convention; 8] = {
+pub(super) const CONVENTIONS: [Convention; 9] = {
     use Convention::*;
-    [Extension, ExtensionAndFolder, LastWord, FirstWord, FolderWord, All, BareInput, Glued]
+    [Extension, ExtensionAndFolder, LastWord, FirstWord, FolderWord, All, BareInput, Glued, Initial]
 };
 
 /// How a file came to be paired: the convention, its folder, its ending, and whether its name has letters.
@@ -61,9 +63,10 @@ impl Candidate {
         let found = markers::find(&self.text);
         let at = |place: Place| found.iter().filter(move |marker| marker.place == place);
         let (extension, folder) = (at(Place::Extension).next_back(), at(Place::Folder).next_back());
-        let (first_word, last_word) = (at(Place::Reply).next(), at(Place::Reply).next_back());
+        let (first_word, last_word) = (at(Place::Word).next(), at(Place::Word).next_back());
         let glued = markers::glued(&self.text)
             .filter(|_| convention == Convention::Glued && extension.is_none());
+        let initial = markers::initial(&self.text).filter(|_| extension.is_none());
         let mut taken: Vec<&Marker> = match convention {
             Convention::Extension => extension.into_iter().collect(),
             Convention::ExtensionAndFolder => folder.into_iter().chain(extension).collect(),
@@ -80,6 +83,7 @@ impl Candidate {
                 .into_iter()
                 .collect(),
             Convention::Glued => glued.iter().collect(),
+            Convention::Initial => initial.iter().collect(),
         };
         let rest = markers::erase(&self.text, &taken);
         taken.sort_by_key(|marker| marker.place);
@@ -118,7 +122,7 @@ impl Candidate {
             None if has(Place::Extension) || (has(Place::Folder) && is_plain) => {
                 Convention::ExtensionAndFolder
             }
-            None if has(Place::Reply) => Convention::All,
+            None if has(Place::Word) => Convention::All,
             None if is_named || (habits.is_empty() && !name.contains(char::is_alphabetic)) => {
                 Convention::BareInput
             }
@@ -135,7 +139,7 @@ impl Candidate {
                 || has(Place::Folder)
                 || !file_name(&rest).ends_with(char::is_alphabetic)
                 || found.iter().any(|marker| {
-                    marker.place == Place::Reply
+                    marker.place == Place::Word
                         && (marker.span.len() > 3 || is_habitual(&convention))
                         && is_at_an_end(marker)
                 });

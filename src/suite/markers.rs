@@ -24,7 +24,7 @@ pub(super) enum Place {
     /// A whole folder name: `in/1.txt`.
     Folder,
     /// Elsewhere in the file's name: `input0.txt`, `1_in.txt`.
-    Reply,
+    Word,
     /// Part of a folder's name: `sample_input/1.txt`.
     FolderWord,
 }
@@ -106,7 +106,7 @@ pub(super) fn find(path: &str) -> Vec<Marker> {
             {
                 Place::Extension
             }
-            false => Place::Reply,
+            false => Place::Word,
         };
         // A lone `a` marks only at the very end, and alone: `task.a.in` and `task.in.a` are inputs.
         if word.len() > 1
@@ -129,11 +129,25 @@ pub(super) fn glued(path: &str) -> Option<Marker> {
         (stem.len().saturating_sub("output".len())..stem.len()).filter(|_| stem.len() < path.len());
     starts.into_iter().find_map(|start| {
         Some(Marker {
-            role: role(stem.get(start..)?, Place::Reply)?,
-            place: Place::Reply,
+            role: role(stem.get(start..)?, Place::Word)?,
+            place: Place::Word,
             span: start..stem.len(),
         })
     })
+}
+
+/// An `I` or an `O` that starts the file's name, and that only a number follows.
+pub(super) fn initial(path: &str) -> Option<Marker> {
+    let name = file_name(path);
+    let role = match name.bytes().next()?.to_ascii_lowercase() {
+        b'i' => Role::Input,
+        b'o' => Role::Expected(3),
+        _ => return None,
+    };
+    let number = name[1..].strip_prefix(SEPARATORS).unwrap_or(&name[1..]);
+    let start = path.len() - name.len();
+    let marker = Marker { role, place: Place::Word, span: start..start + 1 };
+    (number.starts_with(|c: char| c.is_ascii_digit()) && !number.contains('.')).then_some(marker)
 }
 
 /// The path without these markers, each taking one separator along.

@@ -161,6 +161,7 @@ pub(crate) fn may_be_case(path: &Path) -> bool {
     let text = path.to_string_lossy();
     let text = markers::without_neutral_endings(&text);
     let is_marked = !markers::find(text).is_empty()
+        || markers::initial(text).is_some()
         || path.extension().is_none()
         || !markers::file_name(text).contains(char::is_alphabetic);
     is_marked

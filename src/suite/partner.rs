@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::markers::{Place, Role, find, read_folder, role, without_neutral_endings};
+use super::markers::{Place, Role, find, initial, read_folder, role, without_neutral_endings};
 
 /// Where the expected file of this input belongs: the same path, with the markers turned around.
 pub(crate) fn partner_name(input: &Path) -> PathBuf {
@@ -30,6 +30,12 @@ pub(crate) fn partner_name(input: &Path) -> PathBuf {
     let leading = inputs().find(|marker| marker.span.start == 0 || mirror.is_none());
     match extension.or(leading).map(|marker| marker.span.clone()) {
         Some(span) => name.replace_range(span.clone(), &opposite(&name[span])),
+        None if mirror.is_none()
+            && initial(without_neutral_endings(&name))
+                .is_some_and(|marker| marker.role.is_input()) =>
+        {
+            name.replace_range(..1, if name.starts_with('I') { "O" } else { "o" })
+        }
         None if mirror.is_none() => name += ".a",
         None => {}
     }

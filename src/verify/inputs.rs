@@ -84,6 +84,23 @@ pub(super) fn check(
     check.wall_ms = millis(started.elapsed());
     list.checks.push(check);
 
+    // A repair shows in the length, or else, for lone CRs, in the first lines.
+    let was_repaired = |case: &&Case| {
+        let start = |verbatim: bool| {
+            case.input(verbatim).ok().and_then(|text| Some((text.len(), text.slice(0, 4096).ok()?)))
+        };
+        !grader.rulebook.rules_for(&case.name).compare.is_verbatim() && start(true) != start(false)
+    };
+    let repaired: Vec<&str> =
+        cases.iter().filter(was_repaired).map(|case| case.name.as_str()).collect();
+    if !repaired.is_empty() {
+        list.notes.push(format!(
+            "CRLF line ends or a byte-order mark were repaired before any program read {}: {}; a strict validator may reject the files as they are",
+            count(repaired.len(), "input"),
+            text::brief(repaired.join(", "), 300)
+        ));
+    }
+
     let mut firsts = HashMap::new();
     let hashed = cases
         .iter()

@@ -86,8 +86,11 @@ impl Verifier<'_> {
             () if expectation.is_met_by_any_failure() => Until::Timeout,
             () => Until::End,
         };
+        // Its failures are what is wanted, so none will be shown.
+        let most_details = if expectation.is_met_by_any_failure() { 0 } else { PLAN.most_details };
         let mut grade = |rulebook: Rulebook| {
-            let batch = self.grader.batch(&program, self.cases, Plan { until, ..PLAN });
+            let batch =
+                self.grader.batch(&program, self.cases, Plan { until, most_details, ..PLAN });
             Batch { rulebook, ..batch }.run(pool, &|_| {})
         };
         let mut results = known.map_or_else(|| grade(self.grader.rulebook), Ok)?;

@@ -5,11 +5,17 @@ mod ps;
 
 use std::time::Duration;
 
+pub(super) use procfs::is_busy;
+
 use super::{Partner, sys};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Sample {
+    /// Of the live processes, and of the children that they have waited for.
     pub cpu: Duration,
+    /// Of all processes ever sampled, as each was last seen. A child that nobody waits for takes its
+    /// time with it, so this may be more.
+    pub cpu_seen: Duration,
     /// Resident bytes of all processes, and of the largest.
     pub memory: u64,
     pub largest: u64,
@@ -19,7 +25,7 @@ pub(super) struct Sample {
 
 pub(super) enum Census {
     /// Linux: every descendant stays in the helper's tree.
-    Procfs,
+    Procfs(procfs::Tracker),
     /// Any Unix. A process that leaves both the group and the tree between two samples is missed.
     Ps(ps::Tracker),
 }
@@ -29,37 +35,43 @@ impl Census {
         // The variable lets the tests run the portable path on Linux.
         let is_forced = std::env::var_os("JUDGE_TEST_PORTABLE").is_some();
         if !is_forced && procfs::is_available() && sys::adopt_orphans() {
-            Self::Procfs
+            Self::Procfs(procfs::Tracker::default())
         } else {
             Self::Ps(ps::Tracker::default())
         }
     }
 
     pub(super) fn adopts_orphans(&self) -> bool {
-        matches!(self, Self::Procfs)
+        matches!(self, Self::Procfs(_))
     }
 
     pub(super) fn interval(&self) -> Duration {
         Duration::from_millis(if self.adopts_orphans() { 10 } else { 50 })
     }
 
+    pub(super) fn forget_last_job(&mut self) {
+        if let Self::Procfs(tracker) = self {
+            *tracker = procfs::Tracker::default();
+        }
+    }
+
     pub(super) fn take(&mut self, leader: i32, partner: Option<Partner>) -> Sample {
         match self {
-            Self::Procfs => {
-                let sample = procfs::sample();
+            Self::Procfs(tracker) => {
+                let sample = tracker.sample();
                 Sample {
                     is_runnable: sample.is_runnable || partner.is_some_and(procfs::is_at_work),
                     ..sample
                 }
             }
-            Self::Ps(tracker) => tracker.sample(leader),
+            Self::Ps(tracker) => tracker.sample(leader, partner.is_some()),
         }
     }
 
     /// The processes that killing the job's group may miss.
     pub(super) fn survivors(&mut self, leader: i32) -> Vec<i32> {
         match self {
-            Self::Procfs => procfs::descendants(std::process::id() as i32),
+            Self::Procfs(_) => procfs::descendants(std::process::id() as i32),
             Self::Ps(tracker) => tracker.take_survivors(leader),
         }
     }

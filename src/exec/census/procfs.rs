@@ -1,10 +1,11 @@
 //! The helper's descendants, as Linux's /proc shows them.
 
+use std::collections::HashMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{Partner, Sample};
+use super::{Partner, Sample, sys};
 use crate::model::units::MIB;
 
 /// Below this much in other processes, the largest alone stands for the job.
@@ -33,10 +34,22 @@ pub(super) fn descendants(root: i32) -> Vec<i32> {
     found.split_off(1)
 }
 
-pub(super) fn sample() -> Sample {
+/// The CPU time of each process, when it was last seen.
+#[derive(Default)]
+pub(in crate::exec) struct Tracker(HashMap<i32, Duration>);
+
+impl Tracker {
+    pub(super) fn sample(&mut self) -> Sample {
+        let pids = descendants(std::process::id() as i32);
+        self.0.extend(pids.iter().filter_map(|&pid| Some((pid, sys::own_cpu_time(pid)?))));
+        Sample { cpu_seen: self.0.values().sum(), ..sample(pids) }
+    }
+}
+
+fn sample(pids: Vec<i32>) -> Sample {
     let mut sample = Sample::default();
     let mut processes: Vec<(i32, Stat)> = Vec::new();
-    for pid in descendants(std::process::id() as i32) {
+    for pid in pids {
         let Some(stat) = Stat::of(pid) else { continue };
         sample.cpu += stat.cpu;
         sample.is_runnable = sample.is_runnable || stat.has_runnable_thread(pid);
@@ -58,10 +71,20 @@ pub(super) fn sample() -> Sample {
 }
 
 pub(super) fn is_at_work(partner: Partner) -> bool {
-    Stat::of(partner.relay).is_some_and(|relay| relay.is_runnable)
+    Stat::of(partner.relay).is_some_and(|relay| relay.is_runnable || relay.is_stopped)
         || descendants(partner.helper)
             .into_iter()
             .any(|pid| Stat::of(pid).is_some_and(|stat| stat.has_runnable_thread(pid)))
+}
+
+/// Whether a helper's job will go on by itself: it computes, waits for the disk, or takes a timed nap.
+/// False where /proc doesn't tell.
+pub(in crate::exec) fn is_busy(helper: i32) -> bool {
+    descendants(helper).into_iter().flat_map(threads).any(|thread| {
+        let waits_in = || fs::read_to_string(thread.join("wchan")).unwrap_or_default();
+        Stat::read(&thread).is_some_and(|stat| stat.is_runnable || stat.waits_for_disk)
+            || waits_in().contains("nanosleep")
+    })
 }
 
 /// Resident bytes, with each shared page split between its owners. Slow for a large process.
@@ -74,6 +97,8 @@ fn proportional_size(pid: i32) -> Option<u64> {
 
 struct Stat {
     is_runnable: bool,
+    is_stopped: bool,
+    waits_for_disk: bool,
     parent: i32,
     /// With that of the children it has waited for.
     cpu: Duration,
@@ -106,6 +131,8 @@ impl Stat {
         let ticks: u64 = (14..=17).map(field).sum::<Option<u64>>()?;
         Some(Self {
             is_runnable: fields[0] == "R",
+            is_stopped: fields[0].eq_ignore_ascii_case("T"),
+            waits_for_disk: fields[0] == "D",
             parent: field(4)? as i32,
             cpu: Duration::from_millis(ticks * 1000 / rustix::param::clock_ticks_per_second()),
             threads: field(20)?,

@@ -18,30 +18,35 @@ struct Row {
     resident: u64,
     cpu: Duration,
     is_runnable: bool,
+    is_stopped: bool,
 }
 
 impl Tracker {
-    pub(super) fn sample(&mut self, leader: i32) -> Sample {
-        let rows = self.members(leader);
+    /// A job in a dialogue can't go on while the judge is stopped.
+    pub(super) fn sample(&mut self, leader: i32, is_in_dialogue: bool) -> Sample {
+        let (table, judge) = (table(), std::os::unix::process::parent_id() as i32);
+        let is_held_up =
+            is_in_dialogue && table.iter().any(|row| row.pid == judge && row.is_stopped);
+        let rows = self.members(leader, table);
         Sample {
             cpu: rows.iter().map(|row| row.cpu).sum(),
+            cpu_seen: Duration::ZERO,
             memory: rows.iter().map(|row| row.resident).sum(),
             largest: rows.iter().map(|row| row.resident).max().unwrap_or(0),
-            is_runnable: rows.iter().any(|row| row.is_runnable),
+            is_runnable: is_held_up || rows.iter().any(|row| row.is_runnable),
         }
     }
 
     pub(super) fn take_survivors(&mut self, leader: i32) -> Vec<i32> {
         if self.seen.iter().any(|&pid| pid != leader) {
-            self.members(leader);
+            self.members(leader, table());
         } else {
             self.seen.clear();
         }
         std::mem::take(&mut self.seen)
     }
 
-    fn members(&mut self, leader: i32) -> Vec<Row> {
-        let mut others = table();
+    fn members(&mut self, leader: i32, mut others: Vec<Row>) -> Vec<Row> {
         let mut members: Vec<Row> = Vec::new();
         loop {
             let belongs = |row: &mut Row| {
@@ -84,6 +89,7 @@ fn parse_row(line: &str) -> Option<Row> {
         resident: kib.parse::<u64>().ok()? * 1024,
         cpu: Duration::try_from_secs_f64(seconds?).ok()?,
         is_runnable: state.starts_with('R'),
+        is_stopped: state.starts_with('T'),
     })
 }
 

@@ -56,6 +56,47 @@ pub(super) fn is_ignored(signal: i32) -> bool {
     }
 }
 
+/// Undoes what the judge's parent may have left: blocked signals, and children that vanish unreaped.
+pub(crate) fn unblock_signals() {
+    let mut none = MaybeUninit::<libc::sigset_t>::zeroed();
+    // SAFETY: the set is live, and is filled before it is read.
+    unsafe {
+        libc::sigemptyset(none.as_mut_ptr());
+        libc::pthread_sigmask(libc::SIG_SETMASK, none.as_ptr(), std::ptr::null_mut());
+        libc::signal(libc::SIGCHLD, libc::SIG_DFL);
+    }
+}
+
+/// An ignored signal would stay so in every job. Rust itself ignores SIGPIPE, and each job gets that back.
+pub(super) fn stop_ignoring_signals() {
+    for signal in (1..32).filter(|&signal| signal != libc::SIGPIPE && is_ignored(signal)) {
+        // SAFETY: the default action runs no code of ours.
+        unsafe { libc::signal(signal, libc::SIG_DFL) };
+    }
+}
+
+/// Of a live process alone, without its children's.
+pub(super) fn own_cpu_time(_pid: i32) -> Option<Duration> {
+    #[cfg(target_os = "linux")]
+    {
+        let (mut clock, mut time) = (0, libc::timespec { tv_sec: 0, tv_nsec: 0 });
+        // SAFETY: both pointers are to live values.
+        let is_read = unsafe {
+            libc::clock_getcpuclockid(_pid, &mut clock) == 0
+                && libc::clock_gettime(clock, &mut time) == 0
+        };
+        is_read.then(|| Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+    }
+    #[cfg(not(target_os = "linux"))]
+    None
+}
+
+/// Whether a writer would have to wait for the reader.
+pub(super) fn is_full(pipe: impl AsFd) -> bool {
+    let mut polled = [PollFd::new(&pipe, PollFlags::OUT)];
+    poll(&mut polled, Duration::ZERO).is_ok() && polled[0].revents().is_empty()
+}
+
 pub(super) fn kill(pid: i32) {
     let _ = Pid::from_raw(pid).map(|pid| rustix::process::kill_process(pid, Signal::KILL));
 }
@@ -69,6 +110,12 @@ pub(super) fn set_limit(resource: Resource, value: u64) {
     let maximum = rustix::process::getrlimit(resource).maximum;
     let current = Some(value.min(maximum.unwrap_or(value)));
     let _ = rustix::process::setrlimit(resource, Rlimit { current, maximum });
+}
+
+/// Raises a soft limit to the hard one.
+pub(super) fn lift_limit(resource: Resource) {
+    let maximum = rustix::process::getrlimit(resource).maximum;
+    let _ = rustix::process::setrlimit(resource, Rlimit { current: maximum, maximum });
 }
 
 /// Makes orphaned descendants this process's children. False where the system can't.

@@ -59,7 +59,7 @@ impl Spawner {
     }
 
     /// The child leads a process group of its own, and dies with the helper.
-    pub(in crate::exec) fn spawn(&mut self, job: &Launch, stdio: [OwnedFd; 3]) -> io::Result<i32> {
+    pub(in crate::exec) fn spawn(&mut self, job: &Launch, stdio: &[OwnedFd; 3]) -> io::Result<i32> {
         self.spawned += 1;
         if self.spawned.is_power_of_two() {
             self.lends_memory = own_peak_kib().is_some_and(|kib| kib <= LARGEST_LENDER_KIB);

@@ -80,8 +80,9 @@ def run_as_main(code: CodeType) -> int:
     atexit._run_exitfuncs()
     # Files that the program opened on stdout are flushed as they are dropped.
     vars(module).clear()
-    if not sys.stdout.closed:
-        sys.stdout.flush()
+    for stream in (sys.stdout, sys.stderr):
+        if not stream.closed:
+            stream.flush()
     return status
 
 
@@ -90,10 +91,14 @@ def run_in_child(code: CodeType, function: str, paths: "list[str]") -> None:
     try:
         os.setpgid(0, 0)
         os.dup2(os.open(paths[0], os.O_RDONLY), 0)
-        os.dup2(os.open(paths[1], os.O_WRONLY | os.O_CREAT, 0o600), 1)
+        for stream, path in enumerate(paths[1:], start=1):
+            os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT, 0o600), stream)
         if function:
             judge_driver.call(code, function)
         status = 0 if function else run_as_main(code)
+    except BaseException as error:  # noqa: BLE001
+        sys.__excepthook__(type(error), error, error.__traceback__)
+        sys.stderr.flush()
     finally:
         os._exit(status)
 
@@ -103,7 +108,8 @@ def main() -> None:
     code = judge_driver.load(path, judge_driver.LAZY_ANNOTATIONS if function else 0)
     sys.path[0] = os.path.dirname(path)
     import_what_it_will(code)
-    paths = [os.environ["JUDGE_INPUT"], os.devnull if function else os.environ["JUDGE_OUTPUT"]]
+    outputs = [os.devnull] if function else [os.environ["JUDGE_OUTPUT"], os.environ["JUDGE_ERRORS"]]
+    paths = [os.environ["JUDGE_INPUT"], *outputs]
     largest_file = int(os.environ["JUDGE_LARGEST_FILE"])
     resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
     # A collection in the child would touch, and so copy, every page.
