@@ -33,11 +33,13 @@ pub fn spawn(bench: &mut Bench) {
     let time = |line: &str| bench.run(line, 0).seconds;
     let shell =
         r#"bash -c 'for i in test/*.in; do ./sum <$i | cmp -s - ${i%.in}.out || exit 1; done'"#;
-    let [bare, one, two, shell] = medians(
-        9,
+    time("judge test -s sum.c");
+    let [bare, one, source, two, shell] = medians(
+        15,
         [
             &bare,
             &|| time("judge test -c ./sum -j 1"),
+            &|| time("judge test -s sum.c -j 1"),
             &|| time("judge test -c ./sum -j 2"),
             &|| time(shell),
         ],
@@ -47,8 +49,9 @@ pub fn spawn(bench: &mut Bench) {
     if has("oj") {
         show("oj test / bare", time("oj test -c ./sum") / bare);
     }
-    bench.at_most("judge -j 1 / bare", one / bare, 1.25);
-    bench.at_most("judge -j 2 / bare", two / bare, 0.75);
+    bench.at_most("a command with -j 1 / bare", one / bare, 1.15);
+    bench.at_most("a source with -j 1 / bare", source / bare, 1.15);
+    bench.at_most("a command with -j 2 / bare", two / bare, 0.75);
 }
 
 pub fn scale(bench: &mut Bench) {

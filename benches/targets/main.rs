@@ -7,6 +7,7 @@ mod grading;
 mod measure;
 mod package;
 mod stress;
+mod waiting;
 
 use measure::Bench;
 
@@ -18,6 +19,8 @@ const PARTS: &[Part] = &[
     ("output", grading::output),
     ("diff", grading::diff),
     ("cache", grading::cache),
+    ("edit", waiting::edit),
+    ("clone", waiting::clone),
     ("drivers", drivers::start_up),
     ("rate", stress::rate),
     ("finds", stress::finds),

@@ -34,7 +34,6 @@ pub(super) static OUT_OF_MEMORY: Sign = Sign(LazyLock::new(|| {
         r"java\.lang\.OutOfMemoryError(?:$|: [^u])",
         r"JavaScript heap out of memory|RangeError: Array buffer allocation failed",
         r"^Out of memory\.|System\.OutOfMemoryException",
-        r"(?:Fatal error: failed to|Could not) allocate (?:\d+ bytes of )?memory",
     ])
 }));
 

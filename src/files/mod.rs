@@ -104,3 +104,14 @@ pub(crate) fn is_clutter(path: &Path) -> bool {
 pub(crate) fn is_generated(folder: &Path) -> bool {
     is_clutter(folder) || folder.join("CACHEDIR.TAG").exists()
 }
+
+/// An executable as a shell would find it, for a process that runs in `folder`.
+pub(crate) fn find_executable(name: &std::ffi::OsStr, folder: &Path) -> Option<PathBuf> {
+    if name.as_encoded_bytes().contains(&b'/') {
+        return Some(absolute(&folder.join(name))).filter(|path| is_executable(path));
+    }
+    let search = std::env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
+    std::env::split_paths(&search)
+        .map(|place| folder.join(place).join(name))
+        .find(|path| is_executable(path))
+}

@@ -174,7 +174,7 @@ fn without_running(cases: &[Case], rulebook: Rulebook, failure: &Failure) -> Run
 }
 
 /// Every case carries this, so it is only the gist of the compiler's message.
-fn gist(Rejection { message, wanted }: &Rejection) -> String {
+fn gist(Rejection { message, wanted, .. }: &Rejection) -> String {
     let line = message.lines().find(|line| line.to_lowercase().contains("error"));
     let parts = [line.or(message.lines().next()), wanted.as_deref()];
     format!(

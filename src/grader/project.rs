@@ -104,7 +104,7 @@ impl Project {
     pub(crate) fn setup(&self, rulebook: Rulebook) -> Result<Setup> {
         Ok(Setup {
             settings: self.settings.file.as_deref().map(text::path),
-            solution: self.solution()?.label(),
+            solution: self.builder.label(&self.solution()?),
             limits: rulebook.rules().limits.into(),
             ..Setup::default()
         })

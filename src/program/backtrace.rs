@@ -2,8 +2,8 @@
 
 use std::ffi::OsStr;
 
+use super::Program;
 use super::source::regex;
-use super::{Program, tools};
 use crate::exec::{Folder, Job, Log, Role, Runner};
 use crate::files::Blob;
 use crate::model::Limits;
@@ -23,7 +23,7 @@ impl Program {
                 let address = u64::from_str_radix(&offset.captures(line)?[1], 16).ok()?;
                 Some(format!("{:x}", address.saturating_sub(u64::from(i != FAULTING_FRAME))).into())
             });
-        let tool = tools::find(OsStr::new("addr2line"), &self.home)?;
+        let tool = crate::files::find_executable(OsStr::new("addr2line"), &self.home)?;
         let words = [tool.into(), "-sie".into(), self.executable.clone().into()]
             .into_iter()
             .chain(addresses)

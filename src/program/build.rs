@@ -1,187 +1,243 @@
 //! Carries out a recipe, or finds its result in the cache.
 
+use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::cache::{Cache, Entry};
+use super::language::Languages;
+use super::precompiled::Header;
 use super::recipe::Recipe;
+use super::source::{Source, regex};
 use super::tools::Tools;
-use super::{Built, Program, Rejection, Unbuilt};
-use crate::exec::{Exit, Finished, Folder, Job, Log, Role, Runner, Stop};
-use crate::files::Blob;
-use crate::model::units::{MIB, show_bytes, show_time};
+use super::{Built, Program, Unbuilt, blame, classes, dependencies, step};
+use crate::exec::{Folder, Job, Role, Runner};
+use crate::files::Stamp;
+use crate::model::units::MIB;
 use crate::model::{Error, Limits};
 
 const BUILD_MEMORY: u64 = 4096 * MIB;
 
-/// `folder` is where the program will run, and where its tools are looked up.
-pub(super) fn build(recipe: Recipe, folder: &Path, tools: &Tools, runner: &mut Runner) -> Built {
-    let language = &recipe.language;
-    let mut locate = |command: &[String]| match &command[0] {
-        built if built.contains('{') => Ok(None),
-        name => tools.locate(name, language, folder, runner).map(Some),
-    };
-    let compilers = recipe.steps.iter().map(|step| locate(step)).collect::<Result<Vec<_>, _>>()?;
-    let runtime = locate(&language.run)?;
-    let version = match &language.version[..] {
-        [] => String::new(),
-        command => tools.ask(command, language, folder, runner)?,
-    };
-
-    let key = key(&recipe, compilers.iter().flatten(), &version, folder);
-    let cache = Cache::open();
-    let entry = match cache.find(&key) {
-        Some(entry) => entry,
-        None => compile(&recipe, &compilers, &cache, &key, folder, runner)?,
-    };
-    let values = recipe.values_in(&entry.folder);
-    Ok(Program {
-        executable: runtime.unwrap_or_else(|| values.fill(&language.run[0]).into()),
-        aliases: recipe.aliases(&entry.folder),
-        server: language.server_command(),
-        run: recipe.language.run,
-        env: recipe.language.env,
-        values,
-        is_from_source: true,
-        built_files: recipe.language.runs_among_built_files.then(|| entry.folder.clone()),
-        _build: Some(entry),
-        ..Program::default()
-    })
+/// Where builds take place.
+pub(super) struct Site<'a> {
+    /// Where the program was named. Its tools are looked up from there, and run there.
+    pub folder: &'a Path,
+    pub tools: &'a Tools,
+    pub languages: &'a Languages,
 }
 
-/// Covers all that affects a build, except for the other files that the compiler turns out to read.
-fn key<'a>(
-    recipe: &Recipe,
-    compilers: impl Iterator<Item = &'a PathBuf>,
-    version: &str,
-    folder: &Path,
-) -> blake3::Hash {
-    let identity = |path: &PathBuf| {
-        let metadata = path.metadata().ok();
-        (
-            path.canonicalize().ok(),
-            metadata.map(|metadata| (metadata.len(), metadata.modified().ok())),
-        )
-    };
-    let compilers: Vec<_> = compilers.map(identity).collect();
-    let env: Vec<_> = recipe.language.depends_on_env.iter().map(std::env::var_os).collect();
-    let sources: Vec<_> =
-        recipe.sources.iter().map(|source| (&source.path, blake3::hash(&source.bytes))).collect();
-    let parts = (
-        &recipe.steps,
-        &recipe.inputs,
-        &recipe.files,
-        &recipe.depends_on,
-        &recipe.values,
-        sources,
-        compilers,
-        version,
-        env,
-        folder,
-    );
-    blake3::hash(format!("{parts:?}").as_bytes())
-}
-
-fn compile(
-    recipe: &Recipe,
-    compilers: &[Option<PathBuf>],
-    cache: &Cache,
-    key: &blake3::Hash,
-    folder: &Path,
-    runner: &mut Runner,
-) -> Result<Entry, Unbuilt> {
-    let started = SystemTime::now();
-    let entry = cache.begin()?;
-    let dir = &entry.folder;
-    for (name, content) in &recipe.files {
-        fs::write(dir.join(name), content).map_err(Error::on("write it", &dir.join(name)))?;
-    }
-    let limits =
-        Limits { time: recipe.language.build_time(), memory: BUILD_MEMORY, ..Limits::default() };
-    let values = recipe.values_in(dir).with_limits(&limits);
-    for (number, (step, compiler)) in recipe.steps.iter().zip(compilers).enumerate() {
-        let mut words = values.words(step);
-        if let Some(compiler) = compiler {
-            words[0] = compiler.into();
-        }
-        let mut env: Vec<_> = recipe
-            .language
-            .env
-            .iter()
-            .map(|(name, value)| (name.clone(), values.fill(value)))
-            .collect();
-        // A compiler that is killed leaves its temporary files where they go with the build.
-        env.push(("TMPDIR".into(), dir.into()));
-        // A command from the settings may name files beside them. Compilers that need a copy need
-        // nothing else, and may be wrappers that see little more than their working folder.
-        let folder = if recipe.language.file_name.is_some() && recipe.language.install.is_some() {
-            dir
-        } else {
-            folder
+impl Site<'_> {
+    pub(super) fn build(&self, recipe: Recipe, runner: &mut Runner) -> Built {
+        let (language, compilers) = (&recipe.language, self.compilers(&recipe, runner)?);
+        let runtime = self.locate(&language.run, &recipe, runner)?;
+        let version = match &language.version[..] {
+            [] => String::new(),
+            command => self.tools.ask(command, language, self.folder, runner)?,
         };
-        let mut job =
-            Job::new(Role::Build, words, Folder::Real(folder.into()), limits).with_env(env);
-        let mut retries: Vec<_> = recipe.language.retries.iter().filter(|_| number == 0).collect();
-        let mut last = run_step(&job, recipe, dir, runner);
-        while let Err(Unbuilt::Rejected(Rejection { message, .. })) = &last
-            && let Some(fitting) =
-                retries.iter().position(|retry| super::source::regex(&retry.when).is_match(message))
-        {
-            job.words.extend(values.words(&retries.remove(fitting).flags));
-            last = run_step(&job, recipe, dir, runner);
-        }
-        last?;
+        let (toolchain, cache) = (self.toolchain(&recipe, &compilers, &version), Cache::open());
+        let entry = match self.key(&recipe, &toolchain).and_then(|key| cache.find(&key)) {
+            Some(entry) => entry,
+            None => match self.compile_and_keep(&recipe, &toolchain, &cache, runner) {
+                // The fault may lie in the cache: a full disk, or a damaged header.
+                Err(Unbuilt::Error(_)) if cache.is_usable() => {
+                    self.compile_and_keep(&recipe, &toolchain, &Cache::none(), runner)?
+                }
+                other => other?,
+            },
+        };
+        let values = recipe.values_in(&entry.folder);
+        Ok(Program {
+            executable: runtime.unwrap_or_else(|| values.fill(&language.run[0]).into()),
+            aliases: recipe.aliases(&entry.folder),
+            server: language.server_command(),
+            built_files: language.runs_among_built_files.then(|| entry.folder.clone()),
+            run: recipe.language.run,
+            env: recipe.language.env,
+            values,
+            is_from_source: true,
+            _build: Some(entry),
+            ..Program::default()
+        })
     }
 
-    let listed = fs::read_to_string(values.fill("{deps}")).unwrap_or_default();
-    let mut dependencies = super::dependencies::of(recipe, &listed, folder);
-    dependencies.retain(|path| !path.starts_with(dir));
-    let is_unchanged = |source: &super::source::Source| {
-        fs::read(&source.path).is_ok_and(|bytes| bytes == source.bytes)
-    };
-    Ok(if recipe.sources.iter().all(is_unchanged) {
-        cache.keep(entry, key, &dependencies, started)
-    } else {
-        entry
-    })
-}
+    /// `None` for a command that runs what the build has made.
+    fn locate(
+        &self,
+        command: &[String],
+        recipe: &Recipe,
+        runner: &mut Runner,
+    ) -> Result<Option<PathBuf>, Unbuilt> {
+        let name = Some(&command[0]).filter(|name| !name.contains('{'));
+        name.map(|name| self.tools.locate(name, &recipe.language, self.folder, runner)).transpose()
+    }
 
-fn run_step(job: &Job, recipe: &Recipe, dir: &Path, runner: &mut Runner) -> Result<(), Unbuilt> {
-    let mut stdout = Log::default();
-    let Finished { outcome, stderr, .. } = runner.run(job, &Blob::default(), &mut stdout)?;
-    let ending = match (outcome.stopped, outcome.exit) {
-        (None, Exit::SUCCESS) => return Ok(()),
-        // A shell's way to say that a wrapper script found no compiler behind it.
-        (None, Exit::Code(126 | 127)) => {
-            let fault = format!("doesn't work: {}", stderr.excerpt((3, 0)));
-            return Err(super::tools::missing(
-                &job.words[0].to_string_lossy(),
-                &fault,
-                &recipe.language,
+    fn compilers(
+        &self,
+        recipe: &Recipe,
+        runner: &mut Runner,
+    ) -> Result<Vec<Option<PathBuf>>, Unbuilt> {
+        recipe.steps.iter().map(|step| self.locate(step, recipe, runner)).collect()
+    }
+
+    /// Stands for the compilers and their environment.
+    fn toolchain(&self, recipe: &Recipe, compilers: &[Option<PathBuf>], version: &str) -> String {
+        let identity = |path: &PathBuf| {
+            let metadata = path.metadata().ok();
+            (
+                path.canonicalize().ok(),
+                metadata.map(|metadata| (metadata.len(), metadata.modified().ok())),
+            )
+        };
+        let compilers: Vec<_> = compilers.iter().flatten().map(identity).collect();
+        let env: Vec<_> = recipe.language.depends_on_env.iter().map(std::env::var_os).collect();
+        format!(
+            "{:?}",
+            (compilers, version, env, dependencies::folders_in_env(recipe, self.folder))
+        )
+    }
+
+    /// Covers all that affects a build, except for the other files that the compiler turns out to read.
+    /// `None` where that is too much to keep track of.
+    fn key(&self, recipe: &Recipe, toolchain: &str) -> Option<blake3::Hash> {
+        let sources: Vec<_> = recipe
+            .sources
+            .iter()
+            .map(|source| (&source.path, blake3::hash(&source.bytes)))
+            .collect();
+        let within_reach = dependencies::of_custom_build(recipe, self.folder, self.languages)?;
+        let within_reach: Vec<_> = within_reach
+            .iter()
+            .map(|path| (path, Stamp::at(path).filter(|_| path.is_file())))
+            .collect();
+        let Recipe { steps, inputs, files, depends_on, values, .. } = recipe;
+        let parts = (steps, inputs, files, depends_on, values, sources, within_reach, toolchain);
+        Some(blake3::hash(format!("{parts:?}").as_bytes()))
+    }
+
+    fn compile_and_keep(
+        &self,
+        recipe: &Recipe,
+        toolchain: &str,
+        cache: &Cache,
+        runner: &mut Runner,
+    ) -> Result<Entry, Unbuilt> {
+        let (started, key) = (SystemTime::now(), self.key(recipe, toolchain));
+        let compiler = self.compilers(recipe, runner)?.into_iter().flatten().next();
+        let header = compiler
+            .filter(|_| cache.is_usable())
+            .and_then(|compiler| Header::of(recipe, &compiler, toolchain));
+        let mut whole = recipe.clone();
+        if let Some(header) = &header {
+            whole.steps[0].extend(header.flags());
+        }
+        let mut compiled = self.compile(&whole, cache, runner);
+        if matches!(&compiled, Err(Unbuilt::Rejected(_))) && recipe.language.finds_classes {
+            // Only now, so that a neighbour named like a class of the JDK never takes its place.
+            let neighbours = classes::used_by(&recipe.sources);
+            if !neighbours.is_empty() {
+                neighbours.into_iter().for_each(|source| whole.add(source));
+                compiled = self.compile(&whole, cache, runner);
+            }
+        }
+        let entry = match compiled {
+            Err(Unbuilt::Rejected(rejection)) => {
+                let unbuilt = blame::assign(rejection, &whole, |sample| {
+                    self.compile(sample, cache, runner).map(drop)
+                });
+                header
+                    .iter()
+                    .filter(|_| matches!(unbuilt, Unbuilt::Error(_)))
+                    .for_each(Header::discard);
+                return Err(unbuilt);
+            }
+            other => other?,
+        };
+        if lacks_main(&whole) {
+            return Err(Unbuilt::rejected(format!(
+                "{}: there is no `main` to start",
+                crate::model::text::path(&whole.sources[0].path)
+            )));
+        }
+
+        let listed =
+            fs::read_to_string(whole.values_in(&entry.folder).fill("{deps}")).unwrap_or_default();
+        let mut read = dependencies::of(recipe, &listed, self.folder);
+        read.extend(whole.sources[recipe.sources.len()..].iter().map(|source| source.path.clone()));
+        read.retain(|path| {
+            !path.starts_with(&entry.folder)
+                && header.as_ref().is_none_or(|header| !header.owns(path))
+        });
+        let is_unchanged =
+            |source: &Source| fs::read(&source.path).is_ok_and(|bytes| bytes == source.bytes);
+        Ok(match key {
+            Some(key)
+                if whole.sources.iter().all(is_unchanged)
+                    && self.key(recipe, toolchain) == Some(key) =>
+            {
+                cache.keep(entry, &key, &read, started)
+            }
+            _ => entry,
+        })
+    }
+
+    fn compile(
+        &self,
+        recipe: &Recipe,
+        cache: &Cache,
+        runner: &mut Runner,
+    ) -> Result<Entry, Unbuilt> {
+        let (language, entry) = (&recipe.language, cache.begin()?);
+        let dir = &entry.folder;
+        for (path, content) in recipe.files.iter().map(|(name, content)| (dir.join(name), content))
+        {
+            let written = fs::create_dir_all(path.parent().unwrap_or(dir))
+                .and_then(|()| fs::write(&path, content));
+            written.map_err(Error::on("write it", &path))?;
+        }
+        let limits =
+            Limits { time: language.build_time(), memory: BUILD_MEMORY, ..Limits::default() };
+        let values = recipe.values_in(dir).with_limits(&limits);
+        let mut env: Vec<(&str, OsString)> =
+            language.env.iter().map(|(name, value)| (name.as_str(), values.fill(value))).collect();
+        // A compiler that is killed leaves its temporary files where they go with the build.
+        env.push(("TMPDIR", dir.into()));
+        if std::env::var_os("HOME").is_none_or(|home| home.is_empty()) {
+            env.push((
+                "HOME",
+                std::env::home_dir().filter(|home| home.is_dir()).unwrap_or(dir.clone()).into(),
             ));
         }
-        (Some(Stop::Cancelled), _) => return Err(Unbuilt::Cancelled),
-        (Some(Stop::Memory), _) => {
-            format!("the build passed its memory limit of {}", show_bytes(job.limits.memory))
+        // A command from the settings may name files beside them. Compilers that need a copy need
+        // nothing else, and may be wrappers that see little more than their working folder.
+        let folder = if language.file_name.is_some() && language.install.is_some() {
+            dir
+        } else {
+            self.folder
+        };
+        for (number, (command, compiler)) in
+            recipe.steps.iter().zip(self.compilers(recipe, runner)?).enumerate()
+        {
+            let mut words = values.words(command);
+            if let Some(compiler) = compiler {
+                words[0] = compiler.into();
+            }
+            let job = Job::new(Role::Build, words, Folder::Real(folder.into()), limits)
+                .with_env(env.clone());
+            match number {
+                0 => step::run_with_retries(job, recipe, &values, dir, runner)?,
+                _ => step::run_step(&job, recipe, dir, runner)?,
+            }
         }
-        (Some(_), _) => {
-            format!("the build passed its time limit of {}", show_time(job.limits.time))
-        }
-        (None, exit) => format!("the build failed: {exit}"),
-    };
-    let mut aliases = recipe.aliases(dir);
-    aliases.push((format!("{}/", dir.display()), String::new()));
-    // Some compilers name a file relative to their working folder.
-    aliases.extend(recipe.copies.iter().flat_map(|(name, original)| {
-        ["./", ""].map(|start| {
-            (format!("{start}{name}:"), format!("{}:", crate::model::text::path(original)))
-        })
-    }));
-    let mut parts = [stdout, stderr].map(|log| log.replacing(&aliases).excerpt((30, 4))).to_vec();
-    parts.retain(|part| !part.is_empty());
-    if parts.is_empty() || outcome.stopped.is_some() {
-        parts.push(ending);
+        Ok(entry)
     }
-    Err(Unbuilt::rejected(parts.join("\n")))
+}
+
+/// A JVM compiler doesn't mind, and the runtime's complaint would pass for a crash.
+fn lacks_main(recipe: &Recipe) -> bool {
+    let needs_one = !recipe.has_driver && recipe.language.run.iter().any(|word| word == "{main}");
+    let entry = recipe.language.entry.as_deref().filter(|_| needs_one).map(regex);
+    entry.is_some_and(|entry| {
+        !recipe.sources.iter().any(|source| entry.is_match(&source.outline().code))
+    })
 }

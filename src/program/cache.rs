@@ -18,6 +18,8 @@ use crate::model::units::MIB;
 
 const MOST_BYTES: u64 = 512 * MIB;
 const MOST_BUILDS: usize = 1000;
+/// The file in a build's folder that holds a hash of all the others.
+const SEAL: &str = ".seal";
 const UNFINISHED: &str = "unfinished-";
 
 pub(super) struct Cache {
@@ -41,6 +43,16 @@ impl Cache {
         }
     }
 
+    /// Keeps nothing, and builds among the temporary files.
+    pub(super) fn none() -> Self {
+        Self { root: None }
+    }
+
+    pub(super) fn is_usable(&self) -> bool {
+        self.root.is_some()
+    }
+
+    /// A build that has been damaged is removed.
     pub(super) fn find(&self, key: &blake3::Hash) -> Option<Entry> {
         let root = self.root.as_ref()?;
         let list = File::open(list_path(root, key)).ok()?;
@@ -51,7 +63,16 @@ impl Cache {
             .filter(|path| !path.is_empty())
             .map(|path| OsStr::from_bytes(path).into())
             .collect();
-        lock(root.join(entry_name(key, &dependencies)?))
+        let entry = lock(root.join(entry_name(key, &dependencies)?))?;
+        if fs::read(entry.folder.join(SEAL))
+            .is_ok_and(|seal| seal == contents_hash(&entry.folder).as_bytes())
+        {
+            return Some(entry);
+        }
+        let folder = entry.folder.clone();
+        drop(entry);
+        remove_unless_in_use(&folder);
+        None
     }
 
     /// An empty folder to build in. Without a usable cache it lies among the temporary files.
@@ -85,7 +106,10 @@ impl Cache {
                 .and_then(|metadata| metadata.modified())
                 .is_ok_and(|time| (started..=SystemTime::now()).contains(&time))
         };
-        if dependencies.iter().any(changed_meanwhile) {
+        let seal = contents_hash(&entry.folder);
+        if dependencies.iter().any(changed_meanwhile)
+            || fs::write(entry.folder.join(SEAL), seal.as_bytes()).is_err()
+        {
             return entry;
         }
         // If another judge got there first, this build serves this run and is then removed.
@@ -117,6 +141,18 @@ fn entry_name(key: &blake3::Hash, dependencies: &[PathBuf]) -> Option<String> {
         hasher.update(&content);
     }
     Some(hasher.finalize().to_hex()[..32].into())
+}
+
+fn contents_hash(folder: &Path) -> blake3::Hash {
+    let mut hasher = blake3::Hasher::new();
+    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
+    for entry in entries.filter(|entry| entry.file_type().is_file() && entry.file_name() != SEAL) {
+        hasher.update(
+            format!("{:?}", (entry.relative_path(), files::is_executable(entry.path()))).as_bytes(),
+        );
+        let _ = File::open(entry.path()).and_then(|file| hasher.update_reader(file).map(drop));
+    }
+    hasher.finalize()
 }
 
 fn lock(folder: PathBuf) -> Option<Entry> {
@@ -164,7 +200,7 @@ fn remove_unless_in_use(folder: &Path) {
         return;
     };
     // Renamed first, so that a half-removed build is never found.
-    let doomed = folder.with_file_name(format!("{UNFINISHED}{}", std::process::id()));
+    let doomed = folder.with_file_name(format!("{UNFINISHED}{:x}", fastrand::u64(..)));
     if fs::rename(folder, &doomed).is_ok() {
         let _ = fs::remove_dir_all(doomed);
     }

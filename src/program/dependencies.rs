@@ -3,27 +3,71 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::imports;
+use super::language::Languages;
+use super::named::{self, Named};
 use super::recipe::Recipe;
 use crate::files;
 use crate::model::units::MIB;
 
+fn named_by(recipe: &Recipe, folder: &Path) -> Named {
+    let words = recipe.steps.iter().flatten().map(|word| recipe.values.fill_text(word));
+    Named::by(&words.collect::<Vec<_>>(), folder)
+}
+
+/// Those that the toolchain's variables name, which may be relative.
+pub(super) fn folders_in_env(recipe: &Recipe, folder: &Path) -> Vec<PathBuf> {
+    let lists = recipe.language.depends_on_env.iter().filter_map(std::env::var_os);
+    let paths = lists.flat_map(|paths| std::env::split_paths(&paths).collect::<Vec<_>>());
+    paths.map(|path| files::absolute(&folder.join(path))).filter(|path| path.exists()).collect()
+}
+
+/// A command from the settings doesn't say what it reads. So this is all that it might: what it names,
+/// the code and libraries in the folders that it searches, and what the sources import. `None` if one of
+/// those folders is too large.
+pub(super) fn of_custom_build(
+    recipe: &Recipe,
+    folder: &Path,
+    languages: &Languages,
+) -> Option<BTreeSet<PathBuf>> {
+    if !recipe.language.has_custom_build {
+        return Some(BTreeSet::new());
+    }
+    let Named { files, folders, header_folders, is_project, .. } = named_by(recipe, folder);
+    let searches_libraries =
+        recipe.steps.iter().flatten().any(|word| word.starts_with("-l") && word != "-lm");
+    let in_env = ["CLASSPATH"]
+        .into_iter()
+        .chain(searches_libraries.then_some("LIBRARY_PATH"))
+        .filter(|name| recipe.language.depends_on_env.iter().any(|own| own == name));
+    let in_env: Vec<String> = in_env.filter_map(|name| std::env::var(name).ok()).collect();
+    let in_env = Named::by(&in_env, folder);
+    let mut found = &(&files | &header_folders) | &in_env.files;
+    for searched in folders
+        .iter()
+        .chain(&in_env.folders)
+        .map(PathBuf::as_path)
+        .chain(is_project.then_some(folder))
+    {
+        found.extend(named::code_and_libraries_under(searched, languages)?);
+    }
+    let own: Vec<PathBuf> = recipe.sources.iter().map(|source| source.path.clone()).collect();
+    found.extend(imports::reachable(own.clone(), folder, languages));
+    found.retain(|path| !own.contains(path));
+    Some(found)
+}
+
 /// What the compiler `listed`, the files that the commands name, and every place where an `#include`
 /// might lead. Some of those don't exist: a header that appears there later changes the build too.
 pub(super) fn of(recipe: &Recipe, listed: &str, folder: &Path) -> Vec<PathBuf> {
-    let words = recipe
-        .steps
-        .iter()
-        .flat_map(|step| &step[1..])
-        .map(|word| recipe.values.fill(word.trim_start_matches("-I")));
-    let in_env = recipe.language.depends_on_env.iter().filter_map(std::env::var_os);
-    let in_env = in_env.flat_map(|paths| std::env::split_paths(&paths).collect::<Vec<_>>());
-    let named: Vec<PathBuf> =
-        words.map(PathBuf::from).chain(in_env).map(|path| folder.join(path)).collect();
-    let searched: Vec<&PathBuf> = named.iter().filter(|path| path.is_dir()).collect();
+    let Named { files, header_folders, .. } = named_by(recipe, folder);
+    let searched: Vec<PathBuf> =
+        header_folders.into_iter().chain(folders_in_env(recipe, folder)).collect();
 
     let include =
         super::source::regex(r#"(?m)(?:^\s*#\s*include|__has_include\s*\()\s*["<]([^">\n]+)"#);
-    let mut unread: Vec<PathBuf> = named.iter().filter(|path| path.is_file()).cloned().collect();
+    let mut unread: Vec<PathBuf> =
+        files.into_iter().filter(|path| !files::is_compiled(path)).collect();
     unread.extend(recipe.sources.iter().map(|source| source.path.clone()));
     let mut found = BTreeSet::new();
     while let Some(file) = unread.pop() {

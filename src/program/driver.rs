@@ -42,6 +42,8 @@ pub(super) struct Driver {
     /// What precedes the function's name if it is in a `{class}`.
     owner: String,
     signature: String,
+    /// The smallest function, `solution`, which takes nothing and returns an `int`.
+    sample: String,
     /// How the declared types are spelled in a signature, and to the driver.
     types: BTreeMap<String, String>,
     wire_types: BTreeMap<String, String>,
@@ -76,6 +78,16 @@ impl Driver {
         schema.inputs.iter().enumerate().map(fill).collect()
     }
 
+    pub(super) fn sample_recipe(&self, language: &Language) -> Recipe {
+        let source = Source::sample(&self.sample, &language.extensions[0]);
+        let function =
+            Function { name: "solution".into(), returns: Type { base: Base::Int, depth: 0 } };
+        let outline = source.outline();
+        let definition =
+            self.patterns.examine(&outline, &function.name, 0).definition.unwrap_or_default();
+        self.recipe(language, source, &outline, &definition, &Schema::default(), &function)
+    }
+
     /// The language's own build, of a copy of the source with the driver around it.
     pub(super) fn recipe(
         &self,
@@ -87,6 +99,8 @@ impl Driver {
         function: &Function,
     ) -> Recipe {
         let mut recipe = Recipe::empty(language, source.path.parent().unwrap_or(Path::new("/")));
+        recipe.has_driver = true;
+        let outer_class = recipe.outer_class(&source);
         let mut glue = Values::default();
         glue.set("name", &function.name);
         glue.set("reads", self.per_input(schema, &self.read, &[]).join("\n    "));
@@ -116,13 +130,15 @@ impl Driver {
         if !self.entry.as_ref().is_some_and(|(_, content)| content.contains(&name)) {
             recipe.inputs.push(name.clone().into());
         }
+        // The driver itself leads imports to the original's neighbours.
+        recipe.language.import_path = None;
         recipe.copy(name, &text, source);
         recipe.files.extend(self.files.iter().map(|name| (name.clone(), file(name))));
         recipe.inputs.extend(self.files.iter().filter(|_| self.compiles_driver).map(Into::into));
         recipe.language.server.clone_from(&self.server);
 
         recipe.values.set("name", &function.name);
-        recipe.values.set("owner", outline.jvm_class_at(definition.offset, "MainKt"));
+        recipe.values.set("owner", outline.jvm_class_at(definition.offset, &outer_class));
         recipe.values.set_list(
             "declared",
             schema.inputs.iter().map(|input| input.ty.to_string().into()).collect(),
@@ -130,7 +146,7 @@ impl Driver {
         recipe.values.set_list("main", recipe.values.words(&self.main));
         if let Some(build) = recipe.steps.first_mut() {
             build.extend_from_slice(&self.flags);
-            recipe.language.retries.extend_from_slice(&self.retries);
+            recipe.language.retries.splice(0..0, self.retries.clone());
             recipe.steps.extend_from_slice(&self.steps);
         }
         recipe

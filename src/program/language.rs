@@ -17,6 +17,8 @@ pub(super) struct Language {
     #[serde(skip)]
     has_custom_run: bool,
     #[serde(skip)]
+    pub has_custom_build: bool,
+    #[serde(skip)]
     pub runs_among_built_files: bool,
     pub extensions: Vec<String>,
     /// Matches the text in which a source names other files. What its group captures is a path;
@@ -38,14 +40,33 @@ pub(super) struct Language {
     pub run: Vec<String>,
     /// Takes the place of `{source}` or `{main}` in `run`, to start a process that runs the program many times.
     pub server: Vec<String>,
-    /// Embedded files that it needs in the build folder.
-    pub server_files: Vec<String>,
+    /// Embedded files that go into the build folder.
+    pub embedded_files: Vec<String>,
     pub env: BTreeMap<String, String>,
     /// The variable through which a copy of the source still finds the original's neighbours.
     pub import_path: Option<String>,
     pub depends_on_env: Vec<String>,
     /// Written to the build folder.
     pub files: BTreeMap<String, String>,
+    /// Matches a program's entry point, in a language that needs one.
+    pub entry: Option<String>,
+    /// The JVM class of the code that stands outside any class.
+    pub outer_class: String,
+    /// The smallest program. A toolchain that can't build it is at fault for any other failure too.
+    pub sample: Option<String>,
+    /// The same, for a source whose `main` stands outside any class.
+    pub classless_sample: Option<ClasslessSample>,
+    /// A header that takes long to compile, and that sources often start with.
+    pub slow_header: Option<String>,
+    /// The row to use where this one's runtime isn't installed, and that one's is.
+    otherwise: Option<Box<Language>>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+pub(super) struct ClasslessSample {
+    pub text: String,
+    /// The toolchain that such a source needs.
+    pub needs: String,
 }
 
 /// Flags for another try at a build whose message matches a pattern.
@@ -90,7 +111,23 @@ impl Languages {
             toml::from_str(include_str!("languages.toml")).map_err(|error| {
                 Error::new(format!("the built-in languages are broken: {error}"), "report this")
             })?;
-        built_in.iter_mut().for_each(|(name, row)| row.name.clone_from(name));
+        for (name, row) in &mut built_in {
+            // Two toolchains share no command, so a row that the settings give whole takes nothing from either.
+            let is_given_whole =
+                specs.get(name).is_some_and(|spec| spec.extensions.is_some() && spec.run.is_some());
+            if let Some(other) = row.otherwise.take() {
+                let is_installed = |row: &Language| {
+                    crate::files::find_executable(row.run[0].as_ref(), Path::new(".")).is_some()
+                };
+                if is_given_whole {
+                    *row = Language { entry: row.entry.take(), ..Language::default() };
+                } else if !is_installed(row) && is_installed(&other) {
+                    let Language { extensions, entry, sample, .. } = std::mem::take(row);
+                    *row = Language { extensions, entry, sample, ..*other };
+                }
+            }
+            row.name.clone_from(name);
+        }
         let mut rows = Vec::new();
         for (name, spec) in specs {
             let mut row = built_in.remove(name).unwrap_or_default();
@@ -106,6 +143,7 @@ impl Languages {
                 }
                 row.build.clone_from(build);
                 row.retries.clear();
+                row.has_custom_build = true;
             }
             if let Some(run) = &spec.run {
                 // Another interpreter may take a syntax that the built-in check doesn't.
@@ -130,6 +168,7 @@ impl Languages {
                 ));
             }
             if row.name.is_empty() {
+                row.name.clone_from(name);
                 // Nothing is known of how a new language names other files.
                 row.imports = Some(".+".into());
             }

@@ -1,6 +1,7 @@
 //! Turns a source file, an executable or a command into something that can be run.
 
 mod backtrace;
+mod blame;
 mod build;
 mod cache;
 mod classes;
@@ -8,22 +9,29 @@ mod dependencies;
 mod detect;
 mod driver;
 mod embedded;
+mod entry;
 mod folder;
 mod function;
 mod imports;
 mod language;
 mod named;
+mod precompiled;
 mod recipe;
+mod runtimes;
 mod source;
+mod step;
 mod template;
 mod tools;
 
 use std::collections::BTreeMap;
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
 
 pub(crate) use function::Calling;
 use language::Languages;
+use recipe::Recipe;
+use runtimes::Runtimes;
 use template::Values;
 use tools::Tools;
 
@@ -39,6 +47,8 @@ pub(crate) struct Program {
     /// The command of a process that runs the program many times over.
     server: Option<Vec<String>>,
     env: BTreeMap<String, String>,
+    /// `None` for a native program that the judge starts directly.
+    runtimes: Option<Arc<Runtimes>>,
     values: Values,
     /// The path of the command's first word.
     executable: PathBuf,
@@ -67,9 +77,11 @@ impl Program {
 
     /// Whether a run in a search is likely to take a millisecond or two, with no runtime to start.
     pub(crate) fn starts_quickly(&self) -> bool {
-        self.server.is_some()
-            || self.run[0] == "{judge}"
-            || (self.run.len() == 1 && files::is_compiled(&self.executable))
+        self.server.is_some() || self.is_native()
+    }
+
+    fn is_native(&self) -> bool {
+        self.run[0] == "{judge}" || (self.run.len() == 1 && files::is_compiled(&self.executable))
     }
 
     fn job_of(&self, command: &[String], limits: Limits) -> Job {
@@ -78,6 +90,7 @@ impl Program {
         let mut words = values.words(command);
         words[0] = self.executable.clone().into();
         Job::new(self.role, words, self.folder.clone(), limits)
+            .with_env(self.runtimes.iter().flat_map(|runtimes| runtimes.env.clone()))
             .with_env(self.env.iter().map(|(name, value)| (name, values.fill(value))))
     }
 
@@ -108,6 +121,8 @@ pub(crate) enum Unbuilt {
 pub(crate) struct Rejection {
     /// The compiler's.
     pub message: String,
+    /// Roughly how many the compiler reported.
+    errors: usize,
     /// For a function: says how the judge calls it.
     pub wanted: Option<String>,
 }
@@ -127,7 +142,7 @@ impl<E: Into<Error>> From<E> for Unbuilt {
 
 impl Unbuilt {
     fn rejected(message: String) -> Self {
-        Self::Rejected(Rejection { message, wanted: None })
+        Self::Rejected(Rejection { message, errors: 1, wanted: None })
     }
 
     /// In an old archive, a `.py` file with Python 2's syntax is no faulty Python 3.
@@ -161,14 +176,19 @@ pub(crate) type Built = std::result::Result<Program, Unbuilt>;
 
 pub(crate) struct Builder {
     specs: LanguageSpecs,
-    languages: std::sync::OnceLock<Result<Languages>>,
+    languages: OnceLock<Result<Languages>>,
+    runtimes: OnceLock<Result<Arc<Runtimes>>>,
     tools: Tools,
 }
 
 impl Builder {
     pub(crate) fn new(specs: &LanguageSpecs) -> Result<Self> {
-        let builder =
-            Self { specs: specs.clone(), languages: Default::default(), tools: Tools::default() };
+        let builder = Self {
+            specs: specs.clone(),
+            languages: OnceLock::new(),
+            runtimes: OnceLock::new(),
+            tools: Tools::default(),
+        };
         if !specs.is_empty() {
             builder.languages()?;
         }
@@ -195,12 +215,30 @@ impl Builder {
         if style == Some(Style::Function) && !program.calling.is_function {
             return Err(function::no_driver().into());
         }
+        let runtimes = || self.runtimes.get_or_init(|| Runtimes::new().map(Arc::new)).clone();
+        let runtimes = (!program.is_native()).then(runtimes).transpose()?;
         Ok(Program {
             role,
+            runtimes,
             folder: Folder::Real(spec.folder.clone()),
             home: spec.folder.clone(),
             ..program
         })
+    }
+
+    /// A program's label; for a folder, with the file that it starts in.
+    pub(crate) fn label(&self, spec: &ProgramSpec) -> String {
+        let main_file = |path: &Path| {
+            let recipe = folder::recipe(path, self.languages().ok()?).ok()?;
+            Some(recipe.sources.first()?.path.strip_prefix(path).ok()?.display().to_string())
+        };
+        let main_file = spec.path().filter(|path| path.is_dir()).and_then(main_file);
+        main_file.map_or_else(|| spec.label(), |file| format!("{} ({file})", spec.label()))
+    }
+
+    fn carry_out(&self, recipe: Recipe, folder: &Path, runner: &mut Runner) -> Built {
+        build::Site { folder, tools: &self.tools, languages: self.languages()? }
+            .build(recipe, runner)
     }
 
     /// The user's files that a program is made of, as far as its text shows. Nothing is built.
@@ -227,12 +265,7 @@ impl Builder {
         runner: &mut Runner,
     ) -> Built {
         if path.is_dir() {
-            return build::build(
-                folder::recipe(path, self.languages()?)?,
-                folder,
-                &self.tools,
-                runner,
-            );
+            return self.carry_out(folder::recipe(path, self.languages()?)?, folder, runner);
         }
         if let Err(error) = files::open(path, u64::MAX) {
             let looks_like_a_command = !path.exists()
@@ -248,7 +281,7 @@ impl Builder {
         let languages = self.languages()?;
         match languages.of(path) {
             Some(language) => function::build(path, language, schema, style, |recipe| {
-                build::build(recipe, folder, &self.tools, runner)
+                self.carry_out(recipe, folder, runner)
             }),
             None if files::is_executable(path) => Ok(Program {
                 run: vec![String::new()],
@@ -272,7 +305,7 @@ fn command(words: &[String], folder: &Path) -> Result<Program> {
     values.set("judge", crate::exec::own_binary()?);
     let first =
         words.first().ok_or_else(|| Error::new("a command is empty", "give the program to run"))?;
-    let executable = tools::find(&values.fill(first), folder).ok_or_else(|| {
+    let executable = files::find_executable(&values.fill(first), folder).ok_or_else(|| {
         let place =
             if first.contains('/') { "no such executable file" } else { "not found on PATH" };
         let next_step = if first.contains(' ') {

@@ -32,8 +32,9 @@ const DATA_ENDINGS: [&str; 8] = ["ans", "csv", "in", "json", "log", "out", "tmp"
 #[derive(Default)]
 pub(super) struct Named {
     pub files: BTreeSet<PathBuf>,
-    /// Places to search, such as those after `-L` and `-cp`. The folders of headers are not among them.
+    /// Places to search, such as those after `-L` and `-cp`.
     pub folders: BTreeSet<PathBuf>,
+    pub header_folders: BTreeSet<PathBuf>,
     /// Whether it runs a tool such as `make`.
     pub is_project: bool,
     outputs: BTreeSet<PathBuf>,
@@ -63,8 +64,9 @@ impl Named {
                 if is_output {
                     self.outputs.insert(path);
                 } else if path.is_dir() {
-                    self.folders
-                        .extend((!is_header_folder && path.parent().is_some()).then_some(path));
+                    let folders =
+                        if is_header_folder { &mut self.header_folders } else { &mut self.folders };
+                    folders.extend(path.parent().is_some().then_some(path));
                 } else if path.is_file() && self.files.insert(path.clone()) {
                     let text = files::read(&path, LARGEST_SCRIPT)
                         .ok()

@@ -8,6 +8,7 @@ use super::source::{Outline, Source};
 use super::template::Values;
 use crate::model::text;
 
+#[derive(Clone)]
 pub(super) struct Recipe {
     pub language: Language,
     /// The user's files, with the bytes that they had when they were read.
@@ -21,7 +22,8 @@ pub(super) struct Recipe {
     /// Other files that the build is known to read.
     pub depends_on: Vec<PathBuf>,
     pub steps: Vec<Vec<String>>,
-
+    /// A driver calls the source's function.
+    pub has_driver: bool,
     pub values: Values,
 }
 
@@ -30,8 +32,10 @@ impl Recipe {
     pub(super) fn empty(language: &Language, folder: &Path) -> Self {
         let mut values = Values::default();
         values.set("folder", folder);
+        let mut language = language.clone();
+        // Programs read a local file unless they see this.
+        language.env.insert("ONLINE_JUDGE".into(), "true".into());
         Self {
-            language: language.clone(),
             sources: Vec::new(),
             inputs: Vec::new(),
             files: language
@@ -40,19 +44,21 @@ impl Recipe {
                 .into_iter()
                 .chain(
                     language
-                        .server_files
+                        .embedded_files
                         .iter()
                         .map(|name| (name.clone(), super::embedded::file(name))),
                 )
                 .collect(),
             copies: Vec::new(),
             depends_on: Vec::new(),
+            has_driver: false,
             steps: Some(language.build.clone())
                 .filter(|build| !build.is_empty())
                 .into_iter()
                 .collect(),
 
             values,
+            language,
         }
     }
 
@@ -65,35 +71,46 @@ impl Recipe {
 
     /// The name that the compiler needs this file to have, if it cares.
     pub(super) fn required_name(&self, outline: &Outline) -> Option<String> {
-        Some(
-            self.language
-                .file_name
-                .as_ref()?
-                .replace("{class}", outline.public_class().unwrap_or("Main")),
-        )
+        Some(self.language.file_name.as_ref()?.replace(
+            "{class}",
+            outline.public_class().filter(|_| !outline.has_classless_main()).unwrap_or("Main"),
+        ))
+    }
+
+    /// The JVM class of the source's top-level code.
+    pub(super) fn outer_class(&self, source: &Source) -> String {
+        let renamed =
+            super::source::regex(r#"(?m)^\s*@file:\s*JvmName\("([^"]+)"#).captures(&source.text);
+        renamed.map_or_else(|| self.language.outer_class.clone(), |found| found[1].into())
     }
 
     /// A file is compiled where it lies, beside its headers and modules, unless its name or its
     /// encoding won't do.
-    fn add(&mut self, source: Source) {
+    pub(super) fn add(&mut self, source: Source) {
         let needs_outline = self.language.file_name.is_some()
             || self.language.run.iter().any(|word| word.contains("{main}"));
         let outline = needs_outline.then(|| source.outline());
         if let Some(outline) = outline.as_ref().filter(|_| self.sources.is_empty()) {
-            self.values
-                .set("main", outline.jvm_class_at(outline.jvm_main().unwrap_or(0), "MainKt"));
+            self.values.set("main", outline.jvm_main_class(&self.outer_class(&source)));
         }
         let extension = source.path.extension().unwrap_or_default().to_string_lossy();
         let is_known = self.language.extensions.iter().any(|known| *known == extension);
         let extension = if is_known { &extension } else { self.language.extensions[0].as_str() };
-        let converted = (source.is_converted || !is_known).then(|| format!("main.{extension}"));
+        let converted = (source.needs_copy || !is_known).then(|| format!("main.{extension}"));
         let Some(mut name) = outline.and_then(|outline| self.required_name(&outline)).or(converted)
         else {
             self.inputs.push(source.path.clone());
             return self.sources.push(source);
         };
         if self.files.contains_key(&name) {
-            name = format!("part{}.{extension}", self.inputs.len());
+            // A Java file keeps its name, in a folder of its own.
+            let keeps_name = self.language.finds_classes && name != "Main.java";
+            let number = self.inputs.len();
+            name = if keeps_name {
+                format!("part{number}/{name}")
+            } else {
+                format!("part{number}.{extension}")
+            };
         }
         self.inputs.push(name.clone().into());
         self.copy(name, &source.text.clone(), source);

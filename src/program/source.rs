@@ -13,12 +13,13 @@ const LARGEST_SOURCE: u64 = 16 * MIB;
 /// A name in any script, which `\w` isn't.
 pub(super) const NAME: &str = r"[^\s!-#%-/:-@\[-^`{-~]+";
 
+#[derive(Clone)]
 pub(super) struct Source {
     pub path: PathBuf,
     pub bytes: Vec<u8>,
     pub text: String,
-    /// The file isn't UTF-8, so compilers get a converted copy.
-    pub is_converted: bool,
+    /// Compilers can't take the file as it is: it isn't UTF-8, or isn't on disk.
+    pub needs_copy: bool,
 }
 
 impl Source {
@@ -26,7 +27,7 @@ impl Source {
     pub(super) fn read(path: &Path) -> Result<Self> {
         let bytes = files::read(path, LARGEST_SOURCE)?;
         let cleaned = files::clean_bytes(bytes.clone())?;
-        let is_converted = str::from_utf8(&bytes).is_err();
+        let needs_copy = str::from_utf8(&bytes).is_err();
         let text = String::from_utf8(cleaned).unwrap_or_else(|error| {
             let korean = encoding_rs::EUC_KR
                 .decode_without_bom_handling_and_without_replacement(error.as_bytes());
@@ -36,7 +37,13 @@ impl Source {
                 })
                 .into_owned()
         });
-        Ok(Self { path: path.into(), bytes, text, is_converted })
+        Ok(Self { path: path.into(), bytes, text, needs_copy })
+    }
+
+    /// A text of the judge's own.
+    pub(super) fn sample(text: &str, extension: &str) -> Self {
+        let path = Path::new("/sample").with_extension(extension);
+        Self { path, bytes: text.into(), text: text.into(), needs_copy: true }
     }
 
     pub(super) fn outline(&self) -> Outline {
@@ -114,13 +121,39 @@ impl Outline {
         open
     }
 
-    /// Where the entry point of a JVM program is; the outermost, if there are several.
+    /// Where the entry point of a JVM program is. Of several, it is one in the classic form, in the
+    /// public class, and as far out as possible.
     pub(super) fn jvm_main(&self) -> Option<usize> {
-        let pattern = regex(r"\b(?:void|fun)\s+main\s*\(");
-        pattern
-            .find_iter(&self.code)
-            .map(|found| found.start())
-            .min_by_key(|&at| self.open_braces(at).len())
+        let pattern = regex(r"\b(static\b[\w\s]*?)?\b(?:void|fun)\s+main\s*\(([^)]*)");
+        let rank = |found: &regex_lite::Captures| {
+            let at = found.get(2).map_or(0, |parameters| parameters.start());
+            let owners = self.owners(at);
+            let is_classic = found.get(1).is_some() && found[2].contains("String");
+            let is_public =
+                owners.first().is_some_and(|owner| *owner == self.public_class().unwrap_or("Main"));
+            (!owners.is_empty() && !is_classic, owners.len(), !is_public, at)
+        };
+        pattern.captures_iter(&self.code).map(|found| rank(&found)).min().map(|(.., at)| at)
+    }
+
+    /// Without a `main` of its own, a class may still inherit one.
+    pub(super) fn jvm_main_class(&self, outside: &str) -> String {
+        let class = match self.jvm_main() {
+            Some(at) => self.jvm_class_at(at, outside),
+            None => self.jvm_class_at(0, self.public_class().unwrap_or(outside)),
+        };
+        class.trim_end_matches("$Companion").into()
+    }
+
+    /// As in the compact source files of JDK 25.
+    pub(super) fn has_classless_main(&self) -> bool {
+        let main = regex(r"(static\s+)?\bvoid\s+main\s*\(\s*(\w)?");
+        let is_classless = |found: regex_lite::Captures| {
+            let is_classic = found.get(1).is_some() && found.get(2).is_some();
+            !is_classic
+                && found.get(0).is_some_and(|whole| self.open_braces(whole.start()).is_empty())
+        };
+        main.captures_iter(&self.code).any(is_classless)
     }
 }
 

@@ -7,7 +7,7 @@ use crate::model::units::MIB;
 
 /// Each collection is quick and small with the serial collector. A small young generation leaves
 /// most of the heap for one large array. The VM's own messages must stay out of the answer.
-const JVM_OPTIONS: [&str; 9] = [
+const JVM_OPTIONS: [&str; 10] = [
     "-XX:+UseSerialGC",
     "-XX:-UsePerfData",
     "-XX:NewRatio=7",
@@ -16,6 +16,7 @@ const JVM_OPTIONS: [&str; 9] = [
     "-Xmx{heap_mib}m",
     "-Xss{stack_kib}k",
     "-Dfile.encoding=UTF-8",
+    "-DONLINE_JUDGE=true",
     "-Xshare:auto",
 ];
 
@@ -37,10 +38,9 @@ impl Values {
     pub(super) fn with_limits(&self, limits: &Limits) -> Self {
         let mut values = self.clone();
         let memory = limits.memory / MIB;
-        values.set(
-            "heap_mib",
-            memory.saturating_sub(48 + memory / 32).max(memory / 2).max(8).to_string(),
-        );
+        let heap = memory.saturating_sub(48 + memory / 32).max(memory / 2).max(8);
+        values.set("heap_mib", heap.to_string());
+        values.set("heap_hex", format!("{:x}", heap * MIB));
         values.set("stack_kib", (limits.stack().min(1024 * MIB) / 2048).to_string());
         values
     }

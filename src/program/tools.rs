@@ -11,17 +11,6 @@ use crate::exec::{Exit, Finished, Folder, Job, Log, Role, Runner, Stop};
 use crate::files::{self, Blob};
 use crate::model::{Error, Limits};
 
-/// As a shell would find it, for a process that runs in `folder`.
-pub(super) fn find(name: &OsStr, folder: &Path) -> Option<PathBuf> {
-    if name.as_encoded_bytes().contains(&b'/') {
-        return Some(files::absolute(&folder.join(name))).filter(|path| files::is_executable(path));
-    }
-    let search = std::env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
-    std::env::split_paths(&search)
-        .map(|place| folder.join(place).join(name))
-        .find(|path| files::is_executable(path))
-}
-
 #[derive(Default)]
 pub(super) struct Tools {
     answers: Mutex<HashMap<(Vec<String>, PathBuf), String>>,
@@ -36,7 +25,7 @@ impl Tools {
         folder: &Path,
         runner: &mut Runner,
     ) -> Result<PathBuf, Unbuilt> {
-        let path = find(OsStr::new(name), folder)
+        let path = files::find_executable(OsStr::new(name), folder)
             .ok_or_else(|| missing(name, "isn't installed, or isn't on PATH", language))?;
         let is_real = path.canonicalize().is_ok_and(|real| {
             files::is_compiled(&real)
@@ -65,7 +54,7 @@ impl Tools {
             return Ok(answer.clone());
         }
         let mut words: Vec<OsString> = command.iter().map(OsString::from).collect();
-        words[0] = find(&words[0], folder)
+        words[0] = files::find_executable(&words[0], folder)
             .ok_or_else(|| missing(&command[0], "isn't installed, or isn't on PATH", language))?
             .into();
         let job =

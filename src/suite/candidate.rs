@@ -100,6 +100,8 @@ impl Candidate {
 
     pub(super) fn habit(&self, convention: Convention) -> Habit<'_> {
         let ending = self.path.extension().and_then(|ending| ending.to_str()).unwrap_or_default();
+        // In `I.1`, the ending is the number.
+        let ending = if convention == Convention::Initial { "" } else { ending };
         (convention, self.folder(), ending, file_name(&self.text).contains(char::is_alphabetic))
     }
 

@@ -211,3 +211,13 @@ fn a_run_changes_no_case_file() {
     assert_eq!(sandbox.list(""), ["cases/1.in", "cases/1.out"]);
     assert_eq!([sandbox.read("cases/1.in"), sandbox.read("cases/1.out")], ["a\r\n", "b\r\n"]);
 }
+
+#[test]
+fn an_initial_letter_pairs_numbered_files() {
+    let sandbox = Sandbox::new();
+    for name in ["I.1", "O.1", "g/i02.txt", "g/o02.txt", "i3.in", "i3.out", "I.4"] {
+        sandbox.write(&format!("cases/{name}"), "a");
+    }
+    assert_eq!(sandbox.verdicts("-c cat"), "1:AC 4:JE g/02:AC i3:AC");
+    sandbox.judge("bless --reference /bin/cat").exits(0).says("wrote cases/O.4");
+}

@@ -20,6 +20,21 @@ pub fn has(tools: &str) -> bool {
         std::env::split_paths(&std::env::var_os("PATH").unwrap()).any(|p| p.join(tool).is_file())
     };
     let Some(missing) = tools.split(' ').find(|tool| !is_on_path(tool)) else { return true };
+    skip(missing);
+    false
+}
+
+/// The `bin` folder of a toolchain that `.ci/install` keeps off PATH, such as `jdk8`.
+pub fn toolchain(name: &str) -> Option<PathBuf> {
+    let root = std::env::var_os("JUDGE_TEST_TOOLCHAINS").map(PathBuf::from);
+    let folder = root.map(|root| root.join(name).join("bin")).filter(|folder| folder.is_dir());
+    if folder.is_none() {
+        skip(name);
+    }
+    folder
+}
+
+fn skip(missing: &str) {
     assert!(std::env::var_os("JUDGE_TEST_NO_SKIP").is_none(), "{missing} isn't installed");
     // Written directly, since the test harness hides `eprintln!`.
     let _ = writeln!(
@@ -27,7 +42,6 @@ pub fn has(tools: &str) -> bool {
         "skipped {}: `{missing}` isn't installed",
         std::thread::current().name().unwrap()
     );
-    false
 }
 
 /// Ends the test early unless all these tools are installed.

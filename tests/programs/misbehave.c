@@ -49,6 +49,10 @@ int main(int argc, char **argv) {
     WHEN("stubborn") signal(SIGTERM, SIG_IGN), burn(0);
     WHEN("threads") pthread_create(&thread, 0, burn, 0), burn(0), pthread_join(thread, 0);
     WHEN("stray-burns") child() ? (burn(0), exit(0)) : (void)sleep(10);
+    WHEN("unwaited") {
+        signal(SIGCHLD, SIG_IGN);
+        for (int i = 0; i < 12; i++) child() ? (burn(0), exit(0)) : (void)wait(0);
+    }
     WHEN("sleep") usleep(amount * 1000);
     WHEN("hold") take(amount, 1), sleep(10);
     WHEN("spike") munmap(take(amount, 1), amount << 20);

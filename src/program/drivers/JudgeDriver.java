@@ -1,10 +1,12 @@
 // Calls a Java or Kotlin function with the judge's arguments. See schema/wire.rs for the encoding.
-// It avoids lambdas and streams, whose first use costs more than all the rest.
+// It avoids lambdas and streams, whose first use costs more than all the rest, and keeps to Java 8.
 package judgedriver;
 
+import java.io.ByteArrayOutputStream;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.reflect.Array;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
@@ -51,7 +53,7 @@ public final class JudgeDriver extends Thread {
         Method method = find(loader, args);
         StringTokenizer words;
         try (FileInputStream in = new FileInputStream(System.getenv("JUDGE_CALL"))) {
-            words = new StringTokenizer(new String(in.readAllBytes(), StandardCharsets.ISO_8859_1));
+            words = new StringTokenizer(new String(readAll(in), StandardCharsets.ISO_8859_1));
         }
         Type[] types = method.getGenericParameterTypes();
         Object[] values = new Object[types.length];
@@ -71,6 +73,13 @@ public final class JudgeDriver extends Thread {
         save(result.toString());
     }
 
+    static byte[] readAll(InputStream in) throws IOException {
+        ByteArrayOutputStream all = new ByteArrayOutputStream(in.available());
+        byte[] chunk = new byte[8192];
+        for (int length; (length = in.read(chunk)) > 0; ) all.write(chunk, 0, length);
+        return all.toByteArray();
+    }
+
     private static void save(String result) throws IOException {
         try (FileOutputStream out = new FileOutputStream(System.getenv("JUDGE_RESULT"))) {
             out.write(result.getBytes(StandardCharsets.ISO_8859_1));
@@ -78,7 +87,7 @@ public final class JudgeDriver extends Thread {
     }
 
     private static boolean isUsers(StackTraceElement frame) {
-        return frame.getModuleName() == null && !frame.getClassName().matches("(judgedriver|kotlin)\\..*");
+        return !frame.getClassName().matches("(judgedriver|kotlin|javax?|jdk|sun)\\..*");
     }
 
     private static String place(StackTraceElement[] frames) {
@@ -144,7 +153,7 @@ public final class JudgeDriver extends Thread {
                 return array == null ? list : array;
             case 's':
                 byte[] bytes = new byte[body.length() / 2];
-                for (int i = 0; i < bytes.length; i++) bytes[i] = (byte) Integer.parseInt(body, 2 * i, 2 * i + 2, 16);
+                for (int i = 0; i < bytes.length; i++) bytes[i] = (byte) (Character.digit(body.charAt(2 * i), 16) << 4 | Character.digit(body.charAt(2 * i + 1), 16));
                 return new String(bytes, StandardCharsets.UTF_8);
             case 'b':
                 return body.equals("1");

@@ -2,6 +2,7 @@
 // For each line on stdin it answers with a line for engine/warm.rs.
 package judgedriver;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -15,9 +16,16 @@ public final class JudgeServer extends ClassLoader {
     public static void main(String[] args) throws Exception {
         InputStream requests = System.in;
         PrintStream replies = System.out;
-        System.setIn(InputStream.nullInputStream());
+        System.setIn(new ByteArrayInputStream(new byte[0]));
+        OutputStream nowhere = new OutputStream() {
+            @Override
+            public void write(int b) {}
+
+            @Override
+            public void write(byte[] bytes, int start, int length) {}
+        };
         while (requests.read(new byte[64]) > 0) {
-            System.setOut(new PrintStream(OutputStream.nullOutputStream()));
+            System.setOut(new PrintStream(nowhere));
             System.setErr(System.out);
             JudgeDriver.call(new JudgeServer(), args);
             replies.print("0 0\n");
@@ -26,7 +34,7 @@ public final class JudgeServer extends ClassLoader {
     }
 
     private JudgeServer() {
-        super(getPlatformClassLoader());
+        super(getSystemClassLoader().getParent());
     }
 
     @Override
@@ -35,7 +43,7 @@ public final class JudgeServer extends ClassLoader {
         if (!CODE.containsKey(name)) {
             try (InputStream in = getSystemResourceAsStream(name.replace('.', '/') + ".class")) {
                 if (in == null) throw new ClassNotFoundException(name);
-                CODE.put(name, in.readAllBytes());
+                CODE.put(name, JudgeDriver.readAll(in));
             } catch (IOException error) {
                 throw new ClassNotFoundException(name, error);
             }

@@ -1,4 +1,5 @@
 // Calls a JavaScript function with the judge's arguments. See schema/wire.rs for the encoding.
+// It does without `?.` and `??`, which Node 12 lacks.
 'use strict';
 const fs = require('fs');
 const vm = require('vm');
@@ -47,8 +48,8 @@ function asScript(source, name) {
     .replace(/(^|;)[ \t]*export[ \t]+default\b/gm, '$1module.exports =')
     .replace(/(^|;)[ \t]*export\s*\{[^}]*\}/gm, (match, start) => start + lineEnds(match))
     .replace(/(^|;)[ \t]*export[ \t]+(?=const|let|var|function|class|async)/gm, '$1');
-  const method = `(owner => owner.${name}?.bind(owner))(Solution.${name} ? Solution : new Solution())`;
-  const exported = `module.exports?.${name} ?? module.exports`;
+  const method = `(owner => owner.${name} && owner.${name}.bind(owner))(Solution.${name} ? Solution : new Solution())`;
+  const exported = `module.exports && module.exports.${name} || module.exports`;
   const find = `() => typeof ${name} === 'function' ? ${name} : typeof Solution === 'function' ? ${method} : ${exported}`;
   // The finder comes first, so that it exists even if the file's own code then fails.
   const strict = /^\s*['"]use strict/.test(script) ? "'use strict';" : '';
@@ -58,17 +59,17 @@ function asScript(source, name) {
 class Exit extends Error {}
 
 function report(error, path) {
-  const lines = String(error?.stack ?? error).split('\n');
+  const lines = String((error && error.stack) || error).split('\n');
   const own = lines.filter((line) => !/^\s+at /.test(line) || line.includes(path));
   process.stderr.write(`${own.join('\n')}\n`);
-  const place = own.join('\n').split(`${path}:`)[1]?.match(/^\d+/);
+  const place = (own.join('\n').split(`${path}:`)[1] || '').match(/^\d+/);
   const what = error instanceof Exit ? 'exited in place of returning' : `threw ${String(error).slice(0, 300)}`;
   return text('e', what + (place ? ` at ${path}:${place[0]}` : ''));
 }
 
 /** Runs the file in `context`, or in this one, and calls its function. */
 async function answer(script, path, encoded, context) {
-  const scope = context ?? globalThis;
+  const scope = context || globalThis;
   const ignore = new Proxy(() => {}, { get: (_, key) => (key === 'then' ? undefined : ignore), apply: () => ignore });
   for (const name of ['test', 'it', 'describe', 'expect', 'beforeEach', 'afterEach']) scope[name] = ignore;
   const original = process.env.JUDGE_SOURCE;
@@ -107,11 +108,6 @@ function load(name) {
 async function main(name) {
   const { path, exit, script } = load(name);
   const { JUDGE_CALL, JUDGE_RESULT } = process.env;
-  // Node queues what it writes to a full pipe in memory, and would lose it on exit.
-  for (const stream of ['stdout', 'stderr']) {
-    const { get } = Object.getOwnPropertyDescriptor(process, stream);
-    Object.defineProperty(process, stream, { get: () => (get()._handle?.setBlocking(true), get()) });
-  }
   fs.writeFileSync(JUDGE_RESULT, await answer(script, path, fs.readFileSync(JUDGE_CALL, 'latin1')));
   exit(0);
 }

@@ -7,7 +7,9 @@ import os
 import sys
 
 # As `from __future__ import annotations`: sites offer `List` without an import.
-LAZY_ANNOTATIONS = 0x1000000
+LAZY_ANNOTATIONS = {6: 0, 7: 0x100000}.get(sys.version_info[1], 0x1000000)
+
+STANDARD_PATH = sys.path[:]
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,14 +48,17 @@ def encode(value: object, depth: int = 0) -> str:
 
 def report(error: BaseException, path: str) -> str:
     """Prints the user's part of the traceback, and sums it up."""
+    # The user's folder may hold a `token.py` or the like.
+    import_path, sys.path = sys.path, STANDARD_PATH[:]
     import traceback
 
+    sys.path = import_path
     trace = error.__traceback__
     while trace and trace.tb_frame.f_code.co_filename != path:
         trace = trace.tb_next
     traceback.print_exception(type(error), error, trace)
     lines = [line for frame, line in traceback.walk_tb(trace) if frame.f_code.co_filename == path]
-    what = f"threw {type(error).__name__}: {error}".removesuffix(": ")
+    what = f"threw {type(error).__name__}: {error}" if str(error) else f"threw {type(error).__name__}"
     if isinstance(error, SystemExit):
         what = "exited in place of returning"
     elif isinstance(error, ModuleNotFoundError):
@@ -112,5 +117,17 @@ def load(path: str, flags: int = LAZY_ANNOTATIONS) -> "CodeType":
     return code
 
 
+def find_neighbours(code: "CodeType") -> None:
+    """Lets the file import the modules beside it. Unless it names one, they come after the standard
+    ones, so that an unrelated `re.py` there breaks nothing."""
+    own = os.environ["JUDGE_SOURCE"]
+    folder = os.path.dirname(own)
+    modules = (os.path.join(folder, f"{name}.py") for name in code.co_names)
+    names_one = any(path != own and os.path.exists(path) for path in modules)
+    sys.path.insert(1 if names_one else len(sys.path), folder)
+
+
 def main(name: str) -> None:
-    call(load(os.path.join(os.path.dirname(__file__), "submission.py")), name)
+    code = load(os.path.join(os.path.dirname(__file__), "submission.py"))
+    find_neighbours(code)
+    call(code, name)

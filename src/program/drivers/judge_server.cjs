@@ -9,6 +9,7 @@ async function serve(name) {
   const { path, script } = load(name);
   const silent = () => true;
   process.stdout.write = process.stderr.write = silent;
+  const { structuredClone, performance } = globalThis;
   const shared = { process, Buffer, structuredClone, performance, setTimeout, TextEncoder, TextDecoder };
   const request = Buffer.alloc(64);
   while (fs.readSync(0, request) > 0) {

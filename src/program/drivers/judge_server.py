@@ -39,7 +39,7 @@ def keeps_to_itself(code: CodeType) -> bool:
     return FAR_REACHING_NAMES.isdisjoint(code.co_names) and all(map(keeps_to_itself, inner))
 
 
-def peak_bytes(usage: resource.struct_rusage) -> int:
+def peak_bytes(usage: "resource.struct_rusage") -> int:
     return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
 
@@ -107,6 +107,8 @@ def main() -> None:
     path, function = sys.argv[1:]
     code = judge_driver.load(path, judge_driver.LAZY_ANNOTATIONS if function else 0)
     sys.path[0] = os.path.dirname(path)
+    if function:
+        judge_driver.find_neighbours(code)
     import_what_it_will(code)
     outputs = [os.devnull] if function else [os.environ["JUDGE_OUTPUT"], os.environ["JUDGE_ERRORS"]]
     paths = [os.environ["JUDGE_INPUT"], *outputs]
@@ -126,7 +128,8 @@ def main() -> None:
             os.killpg(child, signal.SIGKILL)
         except OSError:
             pass
-        os.write(1, b"%d %d\n" % (os.waitstatus_to_exitcode(status), peak_bytes(usage)))
+        exit_code = os.WEXITSTATUS(status) if os.WIFEXITED(status) else -1
+        os.write(1, b"%d %d\n" % (exit_code, peak_bytes(usage)))
 
 
 if __name__ == "__main__":

@@ -1,0 +1,80 @@
+//! Decides whose fault a failed build is: the source's, or the toolchain's or the machine's.
+
+use super::driver::Driver;
+use super::recipe::Recipe;
+use super::source::Source;
+use super::{Rejection, Unbuilt};
+use crate::model::Error;
+
+/// These can hit a large build and spare a small one.
+const MACHINE_FAULTS: [&str; 12] = [
+    "No space left on device",
+    "no space left on device",
+    "Disk quota exceeded",
+    "File size limit exceeded",
+    "Read-only file system",
+    "Input/output error",
+    "Too many open files",
+    "Cannot allocate memory",
+    "Resource temporarily unavailable",
+    "Killed signal terminated",
+    "PCH file",
+    "precompiled header",
+];
+
+/// `compile` builds another recipe in the same way.
+pub(super) fn assign(
+    rejection: Rejection,
+    recipe: &Recipe,
+    compile: impl FnOnce(&Recipe) -> Result<(), Unbuilt>,
+) -> Unbuilt {
+    let language = &recipe.language;
+    // A compiler quotes the source, which may hold any words.
+    let is_said = |fault: &&str| {
+        rejection.message.contains(fault)
+            && !recipe.sources.iter().any(|source| source.text.contains(fault))
+    };
+    if MACHINE_FAULTS.iter().any(is_said) {
+        let cause = format!("the build failed by the machine's fault:\n{}", rejection.message);
+        return Error::new(
+            cause,
+            "check the free space in the cache and in TMPDIR, and the free memory",
+        )
+        .into();
+    }
+
+    let is_classless =
+        || recipe.sources.first().is_some_and(|source| source.outline().has_classless_main());
+    let classless = language.classless_sample.as_ref().filter(|_| is_classless());
+    let of_text =
+        |text: &str| Recipe::new(language, vec![Source::sample(text, &language.extensions[0])]);
+    let sample = match classless {
+        // A command from the settings may well need more than the smallest program has.
+        _ if language.has_custom_build => None,
+        Some(sample) => Some(of_text(&sample.text)),
+        None if recipe.has_driver => {
+            Driver::of(language).map(|driver| driver.sample_recipe(language))
+        }
+        None => language.sample.as_deref().map(of_text),
+    };
+    match (sample.as_ref().map(compile), classless) {
+        (None | Some(Ok(())), _) => Unbuilt::Rejected(rejection),
+        (Some(Err(Unbuilt::Rejected(_))), Some(sample)) => {
+            let cause = format!("a `main` outside any class needs {}", sample.needs);
+            Unbuilt::Unsupported(
+                Error::new(cause, "install that, or put `main` in a class")
+                    .at(&recipe.sources[0].path),
+            )
+        }
+        (Some(Err(Unbuilt::Rejected(own))), None) => {
+            let what = if recipe.has_driver { "function" } else { "program" };
+            let cause = format!(
+                "`{}` can't build even the smallest {what}:\n{}",
+                recipe.steps[0][0], own.message
+            );
+            let tool = language.install.as_deref().unwrap_or("the toolchain");
+            Error::new(cause, format!("mend that, or install a current version of {tool}")).into()
+        }
+        (Some(Err(other)), _) => other,
+    }
+}
