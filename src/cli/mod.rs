@@ -31,10 +31,14 @@ pub fn main() -> ExitCode {
         return ExitCode::SUCCESS;
     }
     exec::unblock_signals();
-    let cli = Cli::from_arguments();
-    cli.common.apply_colour();
     let console = Console::default();
-    let result = dispatch(cli, &console).and_then(|status| console.finish().map(|()| status));
+    // The bundled solver starts once for each case, and a debug build of clap would take longer than it does.
+    let result = if std::env::args_os().skip(1).eq(["friends4block", "solve"]) {
+        friends4block::play(friends4block::Action::Solve, &console)
+    } else {
+        dispatch(Cli::from_arguments(), &console)
+    };
+    let result = result.and_then(|status| console.finish().map(|()| status));
     let status = match result.map_err(report::complain) {
         Ok(Status::Passed) => 0,
         Ok(Status::Failed) => 1,
@@ -45,6 +49,7 @@ pub fn main() -> ExitCode {
 
 fn dispatch(cli: Cli, console: &Console) -> Result<Status> {
     let common = &cli.common;
+    common.apply_colour();
     match cli.command.unwrap_or(Command::Run(cli.run)) {
         Command::Run(args) => run::run(&args, common, console),
         Command::Stress(args) => stress::stress(&args, common, console),

@@ -58,7 +58,7 @@ impl<'a> Side<'a> {
     fn start(
         launch: Launch,
         place: Place<'a>,
-        helper: HelperHandle,
+        mut helper: HelperHandle,
         other_helper: i32,
         mark: &'static [u8],
     ) -> Result<Self> {
@@ -69,7 +69,7 @@ impl<'a> Side<'a> {
         }
         let partner = Some(Partner { helper: other_helper, relay: sys::thread_id() });
         helper.start(
-            &Launch { partner, ..launch },
+            Launch { partner, ..launch },
             [its_stdin.as_fd(), its_stdout.as_fd(), its_stderr.as_fd()],
         )?;
         let (pending, written, log, outcome, stopped) = Default::default();

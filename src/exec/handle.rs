@@ -16,6 +16,7 @@ use crate::model::{Error, Result};
 pub(super) struct HelperHandle {
     link: Link,
     process: Child,
+    last: Option<Launch>,
 }
 
 impl HelperHandle {
@@ -31,7 +32,7 @@ impl HelperHandle {
                 .stdout(Stdio::null())
                 .stderr(Stdio::null())
                 .spawn()?;
-            Ok(Self { link: Link(ours), process })
+            Ok(Self { link: Link(ours), process, last: None })
         };
         spawn().map_err(|error| Error::io("start a helper process", &error))
     }
@@ -40,8 +41,15 @@ impl HelperHandle {
         self.process.id() as i32
     }
 
-    pub(super) fn start(&self, launch: &Launch, stdio: [BorrowedFd<'_>; 3]) -> Result<()> {
-        self.link.send(&Request::Start(launch), &stdio).map_err(lost)
+    pub(super) fn start(&mut self, launch: Launch, stdio: [BorrowedFd<'_>; 3]) -> Result<()> {
+        let request = if self.last.as_ref() == Some(&launch) {
+            Request::Again
+        } else {
+            Request::Start(&launch)
+        };
+        let sent = self.link.send(&request, &stdio);
+        self.last = Some(launch);
+        sent.map_err(lost)
     }
 
     /// A helper that is gone shows up in [`Self::outcome`].

@@ -6,7 +6,6 @@ use std::io::{self, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
-use std::path::PathBuf;
 use std::process::Command;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -61,26 +60,31 @@ pub(crate) fn serve() -> io::Result<()> {
         spawner: sys::spawn::Spawner::new()?,
     };
     sys::shed_memory();
-    let mut scratch = None;
-    let ending = helper.serve(&mut scratch);
-    if let Some(scratch) = scratch.filter(|_| !helper.was_told_to_quit) {
+    let mut last = None;
+    let ending = helper.serve(&mut last);
+    if let Some(scratch) =
+        last.and_then(|launch| launch.scratch).filter(|_| !helper.was_told_to_quit)
+    {
         files::remove_all(&scratch)?;
     }
     ending
 }
 
 impl Helper {
-    fn serve(&mut self, scratch: &mut Option<PathBuf>) -> io::Result<()> {
-        let mut stack = 0;
+    fn serve(&mut self, last: &mut Option<Launch>) -> io::Result<()> {
         loop {
-            let (Request::Start(job), files) = self.receive()? else { continue };
-            if stack != job.limits.stack() {
-                stack = job.limits.stack();
-                sys::set_limit(Resource::Stack, stack);
-            }
-            scratch.clone_from(&job.scratch);
-            let started = Instant::now();
-            let reply: Reply = self.run(&job, files, started).map_err(|error| error.to_string());
+            let (request, files) = self.receive()?;
+            let job = match request {
+                Request::Start(job) => {
+                    sys::set_limit(Resource::Stack, job.limits.stack());
+                    #[cfg(target_os = "linux")]
+                    self.spawner.forget_last_job();
+                    last.insert(job)
+                }
+                Request::Again => last.as_mut().ok_or(io::ErrorKind::InvalidData)?,
+                Request::Stop(_) | Request::Quit => continue,
+            };
+            let reply: Reply = self.run(job, files).map_err(|error| error.to_string());
             self.link.send(&reply, &[])?;
         }
     }
@@ -91,9 +95,10 @@ impl Helper {
         Ok((request, files))
     }
 
-    fn run(&mut self, job: &Launch, files: Vec<OwnedFd>, started: Instant) -> io::Result<Outcome> {
+    fn run(&mut self, job: &Launch, files: Vec<OwnedFd>) -> io::Result<Outcome> {
         let stdio =
             <[OwnedFd; 3]>::try_from(files).map_err(|_| io::Error::other("too many open files"))?;
+        let started = Instant::now();
         let leader = self.spawn(job, &stdio)?;
         // In a dialogue, the other side must see the end of a stream that the job has closed.
         let outputs: Vec<OwnedFd> =

@@ -39,6 +39,8 @@ pub(super) struct Partner {
 pub(super) enum Request<L = Launch> {
     /// Comes with stdin, stdout and stderr, and gets one reply.
     Start(L),
+    /// As `Start`, with the last launch. Most runs are so, and this spares both sides its encoding.
+    Again,
     /// Gets no reply of its own, and is ignored if the job has ended already.
     Stop(Stop),
     /// The judge is done with this helper. A socket that closes without it means that the judge was killed.
@@ -85,13 +87,12 @@ impl Link {
         let mut len = [0; 4];
         let mut space = [MaybeUninit::uninit(); SPACE];
         let mut attached = RecvAncillaryBuffer::new(&mut space);
+        #[cfg(target_os = "linux")]
+        let flags = RecvFlags::CMSG_CLOEXEC;
+        #[cfg(not(target_os = "linux"))]
+        let flags = RecvFlags::empty();
         let received = rustix::io::retry_on_intr(|| {
-            rustix::net::recvmsg(
-                &self.0,
-                &mut [IoSliceMut::new(&mut len)],
-                &mut attached,
-                RecvFlags::empty(),
-            )
+            rustix::net::recvmsg(&self.0, &mut [IoSliceMut::new(&mut len)], &mut attached, flags)
         })?;
         let mut files = Vec::new();
         for message in attached.drain() {
@@ -99,7 +100,7 @@ impl Link {
                 files.extend(received);
             }
         }
-        for file in &files {
+        for file in files.iter().filter(|_| flags.is_empty()) {
             rustix::io::fcntl_setfd(file, rustix::io::FdFlags::CLOEXEC)?;
         }
         (&self.0).read_exact(&mut len[received.bytes..])?;

@@ -22,10 +22,10 @@ impl Resident {
     pub(super) fn start(launch: Launch) -> Result<Self> {
         const FOR_EVER: Duration = Duration::from_secs(365 * 86_400);
         let launch = Launch { limits: Limits { time: FOR_EVER, ..launch.limits }, ..launch };
-        let helper = HelperHandle::spawn()?;
+        let mut helper = HelperHandle::spawn()?;
         let ((stdin, requests), (replies, stdout)) = (io::pipe()?, io::pipe()?);
         helper.start(
-            &launch,
+            launch,
             [stdin.as_fd(), stdout.as_fd(), File::options().write(true).open("/dev/null")?.as_fd()],
         )?;
         Ok(Self { _helper: helper, requests, replies })

@@ -17,6 +17,8 @@ use super::{Cancel, Job, Log, Outcome, Role, Sink, Stop, sys};
 use crate::files::{self, Blob};
 use crate::model::Result;
 
+const HEAD_START: Duration = Duration::from_millis(2);
+
 /// What a pipe holds by default.
 const PIPE_SIZE: usize = 64 << 10;
 
@@ -121,18 +123,21 @@ impl Runner {
         stdout: &mut dyn Sink,
     ) -> Result<Finished> {
         // After an error the helper is dropped, which ends whatever it runs.
-        let helper = self.take_helper()?;
+        let mut helper = self.take_helper()?;
         let place = self.enter(job)?;
         let stdin = stdin.to_file(&mut self.spare_input)?;
         // The writing ends stay open here, so that the end of the job alone ends the loop.
         let ((out, out_writer), (err, err_writer)) = (io::pipe()?, io::pipe()?);
         helper
-            .start(&self.launch(&place), [stdin.as_fd(), out_writer.as_fd(), err_writer.as_fd()])?;
+            .start(self.launch(&place), [stdin.as_fd(), out_writer.as_fd(), err_writer.as_fd()])?;
 
         let mut stderr = Log::default();
         let (mut stopped, mut measured) = (None, Instant::now());
-        loop {
-            let [has_out, has_err, has_ended] =
+        // A short run then wakes the judge once, at its end, and its output waits in the pipe.
+        let [mut has_ended] = sys::readable([helper.as_fd()], HEAD_START)?;
+        while !has_ended {
+            let (has_out, has_err);
+            [has_out, has_err, has_ended] =
                 sys::readable([out.as_fd(), err.as_fd(), helper.as_fd()], PATIENCE)?;
             let mut fits = true;
             if has_out {
@@ -147,13 +152,10 @@ impl Runner {
             if stopped.is_none() && (!fits || (!has_ended && self.is_cancelled())) {
                 helper.stop(*stopped.insert(if fits { Stop::Cancelled } else { Stop::Output }));
             }
-            if has_ended {
-                break;
-            }
         }
         let mut outcome = helper.outcome(job)?;
         self.keep_helper(helper);
-        // `poll` looks at the pipes before the helper, so the last bytes may have come in between.
+        // The last bytes may still be in the pipes.
         self.drain(&err, &mut stderr, true)?;
         if !self.drain(&out, stdout, true)?
             || stopped == Some(Stop::Output)

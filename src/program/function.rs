@@ -41,7 +41,8 @@ pub(super) fn build(
     mut build: impl FnMut(Recipe) -> Built,
 ) -> Built {
     let as_stdin = || Ok::<_, Error>(Recipe::new(language, vec![Source::read(path)?]));
-    let (Some(function), Some(driver)) = (&schema.function, Driver::of(language)) else {
+    let with_driver = |function| Some((function, Driver::of(language)?));
+    let Some((function, driver)) = schema.function.as_ref().and_then(with_driver) else {
         return match style {
             Some(Style::Function) if schema.function.is_none() => Err(Error::new(
                 "--style function needs a declared function",

@@ -21,6 +21,7 @@ use crate::model::{Error, Result, text};
 
 pub(crate) const LARGEST_CASE_FILE: u64 = 4 << 30;
 const LARGEST_COPIED_INPUT: u64 = 2 << 20;
+const LARGEST_COPIED_EXPECTED: u64 = 16 << 10;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Case {
@@ -80,11 +81,8 @@ impl Case {
         if let Files::Broken { error, .. } = &self.files {
             return Err((**error).clone());
         }
-        let mut blob = files::open(self.file(), LARGEST_CASE_FILE)?;
         // A program could write to the file itself through /dev/stdin.
-        if blob.len() <= LARGEST_COPIED_INPUT {
-            blob = Blob::Memory(blob.to_vec().map_err(Error::on("read it", self.file()))?);
-        }
+        let blob = open(self.file(), LARGEST_COPIED_INPUT)?;
         if verbatim {
             Ok(blob)
         } else {
@@ -97,13 +95,22 @@ impl Case {
             let next_step = "add one beside it, such as NAME.ans, or let `judge bless` write it";
             return Err(Error::new("no expected file", next_step).at(self.file()));
         };
-        let blob = files::open(path, LARGEST_CASE_FILE)?;
+        let blob = open(path, LARGEST_COPIED_EXPECTED)?;
         if verbatim {
             Ok(blob)
         } else {
             files::decode_utf16(blob).map_err(Error::on("read it", path))
         }
     }
+}
+
+/// A small file is read at once, and a larger one as it is needed.
+fn open(path: &Path, most_copied: u64) -> Result<Blob> {
+    let blob = files::open(path, LARGEST_CASE_FILE)?;
+    if blob.len() > most_copied {
+        return Ok(blob);
+    }
+    Ok(Blob::Memory(blob.to_vec().map_err(Error::on("read it", path))?))
 }
 
 #[derive(Default)]

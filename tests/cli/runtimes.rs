@@ -254,7 +254,7 @@ fn csharp(sandbox: Sandbox) -> Sandbox {
                 var kept = new List<long[]>();
                 if (mode == "throw") kept.First();
                 if (mode == "deep") Down(1000000);
-                else for (int i = 0; i < 1000; i++) { if (mode == "garbage") kept.Clear(); kept.Add(new long[1 << 17]); }
+                else for (int i = 0; i < 1000; i++) { if (mode == "garbage") kept.Clear(); kept.Add(Enumerable.Repeat(1L, 1 << 17).ToArray()); }
                 #if ONLINE_JUDGE
                 Console.WriteLine("답 " + (double)new BigInteger(3) / 2);
                 #endif

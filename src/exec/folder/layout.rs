@@ -21,7 +21,7 @@ const SPARE_BYTES: u64 = 4 * MIB;
 const LARGEST_COPY: u64 = 256 * MIB;
 const LARGEST_FOLDER: usize = 2000;
 /// For what lies beside the folders above, which `..` leads to.
-const SPARE_LINKS_ABOVE: usize = 100;
+const SPARE_LINKS_ABOVE: usize = 40;
 
 /// What a working folder is made from.
 pub(crate) struct Sources<'a> {
@@ -131,7 +131,11 @@ fn plan(sources: &Sources, purpose: Purpose) -> Layout {
     }
     planner.fill_queued();
     let mut spare_links = SPARE_LINKS_ABOVE;
-    for above in home.iter().flat_map(|home| home.ancestors().skip(1)) {
+    // A path that climbs further than one folder is spelled out in the code.
+    let is_in_reach = |&(level, _): &(usize, &Path)| level == 1 || words.contains(&b".."[..]);
+    for (_, above) in
+        home.iter().flat_map(|home| home.ancestors().enumerate().skip(1)).take_while(is_in_reach)
+    {
         planner.fill_above(above, &mut spare_links);
     }
     planner.fill_queued();

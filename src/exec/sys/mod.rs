@@ -161,28 +161,37 @@ pub(super) fn rename_helper() {
     let _ = rustix::thread::set_name(c"case-runner");
 }
 
-/// Unmaps this process's code pages, which come back from the page cache as they are needed, and
+/// Unmaps this process's code and constants, which come back from the page cache as they are needed, and
 /// resets its peak to what is left. Every child's reported peak starts at this process's.
 pub(super) fn shed_memory() {
     #[cfg(target_os = "linux")]
-    for mapping in std::fs::read_to_string("/proc/self/maps").unwrap_or_default().lines() {
-        let &[range, "r-xp", _, _, inode, ..] = &mapping.split_whitespace().collect::<Vec<_>>()[..]
-        else {
-            continue;
+    for range in unchanged_file_mappings() {
+        // SAFETY: the pages are a read-only view of a file, so they read the same afterwards.
+        unsafe {
+            libc::madvise(range.start as *mut libc::c_void, range.len(), libc::MADV_DONTNEED)
         };
-        let address = |hex: &str| usize::from_str_radix(hex, 16).ok();
-        let Some((Some(start), Some(end))) =
-            range.split_once('-').map(|(a, b)| (address(a), address(b)))
-        else {
-            continue;
-        };
-        if inode != "0" {
-            // SAFETY: the pages are a read-only view of a file, so they read the same afterwards.
-            unsafe { libc::madvise(start as *mut libc::c_void, end - start, libc::MADV_DONTNEED) };
-        }
     }
     #[cfg(target_os = "linux")]
     let _ = std::fs::write("/proc/self/clear_refs", "5");
+}
+
+/// The read-only mappings of files, except those that the loader wrote to before it protected them.
+#[cfg(target_os = "linux")]
+fn unchanged_file_mappings() -> Vec<std::ops::Range<usize>> {
+    let (mut found, mut current) = (Vec::new(), None);
+    for line in std::fs::read_to_string("/proc/self/smaps").unwrap_or_default().lines() {
+        let address = |hex: &str| usize::from_str_radix(hex, 16).ok();
+        match line.split_whitespace().collect::<Vec<_>>()[..] {
+            [range, "r-xp" | "r--p", _, _, inode, ..] if inode != "0" => {
+                current = range
+                    .split_once('-')
+                    .and_then(|(start, end)| Some(address(start)?..address(end)?));
+            }
+            ["Anonymous:", kib, _] => found.extend(current.take().filter(|_| kib == "0")),
+            _ => {}
+        }
+    }
+    found
 }
 
 /// A larger pipe means fewer task switches for a large output.

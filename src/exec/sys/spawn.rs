@@ -25,12 +25,20 @@ pub(in crate::exec) struct Spawner {
     errno: &'static AtomicI32,
     lends_memory: bool,
     spawned: u64,
+    last: Option<Command>,
 }
 
-struct Plan<'a> {
+/// A job as `execve` takes it.
+struct Command {
     words: Vec<*const c_char>,
     environment: Vec<*const c_char>,
     folder: CString,
+    /// What the pointers lead to, beside the spawner's own environment.
+    _strings: [Vec<CString>; 2],
+}
+
+struct Plan<'a> {
+    command: &'a Command,
     stdio: [c_int; 3],
     errno: &'a AtomicI32,
 }
@@ -55,15 +63,16 @@ impl Spawner {
             errno,
             lends_memory: true,
             spawned: 0,
+            last: None,
         })
     }
 
-    /// The child leads a process group of its own, and dies with the helper.
-    pub(in crate::exec) fn spawn(&mut self, job: &Launch, stdio: &[OwnedFd; 3]) -> io::Result<i32> {
-        self.spawned += 1;
-        if self.spawned.is_power_of_two() {
-            self.lends_memory = own_peak_kib().is_some_and(|kib| kib <= LARGEST_LENDER_KIB);
-        }
+    /// Until this is called, the next job is taken to be the same as the last.
+    pub(in crate::exec) fn forget_last_job(&mut self) {
+        self.last = None;
+    }
+
+    fn prepare(&self, job: &Launch) -> io::Result<Command> {
         let words = job
             .words
             .iter()
@@ -78,13 +87,24 @@ impl Spawner {
             .environment
             .iter()
             .filter(|(name, _)| job.env.iter().all(|(added, _)| **name != **added));
-        let mut plan = Plan {
+        Ok(Command {
             words: pointers(words.iter()),
             environment: pointers(inherited.map(|(_, entry)| entry).chain(&added)),
             folder: CString::new(job.folder.as_os_str().as_bytes())?,
-            stdio: stdio.each_ref().map(AsRawFd::as_raw_fd),
-            errno: self.errno,
-        };
+            _strings: [words, added],
+        })
+    }
+
+    /// The child leads a process group of its own, and dies with the helper.
+    pub(in crate::exec) fn spawn(&mut self, job: &Launch, stdio: &[OwnedFd; 3]) -> io::Result<i32> {
+        self.spawned += 1;
+        if self.spawned.is_power_of_two() {
+            self.lends_memory = own_peak_kib().is_some_and(|kib| kib <= LARGEST_LENDER_KIB);
+        }
+        let command = self.last.take().map_or_else(|| self.prepare(job), Ok)?;
+        let command = self.last.insert(command);
+        let mut plan =
+            Plan { command, stdio: stdio.each_ref().map(AsRawFd::as_raw_fd), errno: self.errno };
         let flags =
             libc::SIGCHLD | libc::CLONE_VFORK | if self.lends_memory { libc::CLONE_VM } else { 0 };
         // SAFETY: with CLONE_VFORK this thread, the only one, sleeps until the child has executed or
@@ -113,12 +133,13 @@ extern "C" fn execute(plan: *mut c_void) -> c_int {
     // nothing. The files are all above 2, since the helper's own stdio is open.
     unsafe {
         let plan = &*plan.cast::<Plan>();
+        let Command { words, environment, folder, .. } = plan.command;
         // Rust ignores SIGPIPE, and an ignored signal would stay so.
         libc::signal(libc::SIGPIPE, libc::SIG_DFL);
         libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
         let is_wired = (0..).zip(plan.stdio).all(|(target, file)| libc::dup2(file, target) >= 0);
-        if is_wired && libc::setpgid(0, 0) == 0 && libc::chdir(plan.folder.as_ptr()) == 0 {
-            libc::execve(plan.words[0], plan.words.as_ptr(), plan.environment.as_ptr());
+        if is_wired && libc::setpgid(0, 0) == 0 && libc::chdir(folder.as_ptr()) == 0 {
+            libc::execve(words[0], words.as_ptr(), environment.as_ptr());
         }
         plan.errno.store(*libc::__errno_location(), Ordering::SeqCst);
         libc::_exit(127)

@@ -58,7 +58,9 @@ def report(error: BaseException, path: str) -> str:
         trace = trace.tb_next
     traceback.print_exception(type(error), error, trace)
     lines = [line for frame, line in traceback.walk_tb(trace) if frame.f_code.co_filename == path]
-    what = f"threw {type(error).__name__}: {error}" if str(error) else f"threw {type(error).__name__}"
+    what = (
+        f"threw {type(error).__name__}: {error}" if str(error) else f"threw {type(error).__name__}"
+    )
     if isinstance(error, SystemExit):
         what = "exited in place of returning"
     elif isinstance(error, ModuleNotFoundError):
