@@ -39,6 +39,9 @@ fn setting(page: &str) -> (Sandbox, i32) {
             .write("mine.cpp", echo)
             .write("check.cpp", "#include <fstream>\nint main(int, char **v) { int n = 0; std::ifstream(v[2]) >> n; return n != 7; }")
             .write("game.py", "print(7, flush=True)\nexit(42 if input() == '7' else 43)"),
+        "docs/working-folder.md" => sandbox
+            .case("1", "7\n", "7\n")
+            .write("sum.c", "#include <stdio.h>\nint main() { return rename(\"sum.in\", \"sum.out\"); }"),
         "docs/packages.md" => {
             for package in ["hello", "contest/a"] {
                 sandbox.write(&format!("{package}/problem.yaml"), "");
