@@ -62,6 +62,8 @@ pub(crate) fn serve() -> io::Result<()> {
     sys::shed_memory();
     let mut last = None;
     let ending = helper.serve(&mut last);
+    // A reply may have failed before the judge's last message was read.
+    while helper.receive().is_ok() {}
     if let Some(scratch) =
         last.and_then(|launch| launch.scratch).filter(|_| !helper.was_told_to_quit)
     {
