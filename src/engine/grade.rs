@@ -103,7 +103,7 @@ impl Problem {
         runner: &mut Runner,
     ) -> Result<Attempt> {
         let mut attempt = match &self.interactor {
-            _ if attempt.failure.is_some() => attempt,
+            _ if attempt.failure.is_some() => return Ok(attempt),
             _ if !self.checkers.is_empty() => {
                 self.check(attempt, input, expected, rules, runner)?
             }

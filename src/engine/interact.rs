@@ -65,7 +65,11 @@ impl Problem {
         let failure = if runner.is_cancelled() {
             Some(Failure::skipped())
         } else {
-            verdict::of_dialogue(ending, reply.failure, interactor_ended_first)
+            let rejection = reply.failure.map(|failure| match interactor_ended_first {
+                true => failure,
+                false => verdict::of_wrong_answer(failure, &rules.limits, &stderr),
+            });
+            verdict::of_dialogue(ending, rejection, interactor_ended_first)
         };
         // testlib.h opens the file even for an interactor that has no use for it, and accepts with "ok".
         let is_used = |file: &Blob| file.len() > 0 || !reply.said.starts_with("ok");

@@ -43,10 +43,9 @@ impl Problem {
         let mut failure = verdict::of_run(&outcome, &limits, &stderr);
         let file = written.pop().flatten();
         if let (None, Some(FileName(name)), false) = (&file, output, is_reference) {
-            failure = failure.or(Some(Failure::new(
-                Verdict::Wa,
-                format!("it wrote no file named {}", escape(name)),
-            )));
+            let silence =
+                Failure::new(Verdict::Wa, format!("it wrote no file named {}", escape(name)));
+            failure = failure.or_else(|| Some(verdict::of_wrong_answer(silence, &limits, &stderr)));
         }
         let output = file.map_or_else(|| stdout.finish(), Ok)?;
         Ok(Attempt { outcome, output, prints, stderr, failure, ..Attempt::default() })

@@ -27,7 +27,7 @@ const IDLE: Duration = Duration::from_millis(100);
 pub(crate) struct Dialogue {
     pub solution: Finished,
     pub interactor: Finished,
-    /// The interactor ended before it could know that the solution had.
+    /// The interactor ended before it was shown the end of the solution's output.
     pub interactor_ended_first: bool,
     /// The interactor's lines start with `<`, and the solution's with `>`.
     pub transcript: Log,
@@ -222,9 +222,9 @@ impl Runner {
             let [interactor_ended, solution_ended] =
                 starts.map(|start| start.is_some_and(|at| !fds[at].revents().is_empty()));
             if interactor_ended {
-                interactor_ended_first = interactor.stdin.is_some() || solution.outcome.is_none();
+                interactor_ended_first = interactor.stdin.is_some();
                 let outcome = interactor.outcome.insert(interactor.helper.outcome(interactor.job)?);
-                if outcome.exit != accepting {
+                if outcome.exit != accepting && interactor_ended_first {
                     solution.stop(Stop::Cancelled);
                 }
             }

@@ -120,6 +120,8 @@ fn a_wrong_answer_outranks_the_crash_that_follows_it_every_time() {
         (0.0, "echo 4; kill -SEGV $$", "WA"),
         (0.25, "echo 4; exit 1", "WA"),
         (0.0, "exit 1", "RE"),
+        (0.0, "exec >&-; sleep 0.3; exit 1", "RE"),
+        (0.0, "echo 4; echo 'Exception in thread \"main\"' >&2", "WA"),
         (0.0, "echo 3; exit 1", "RE"),
     ] {
         let sandbox = with_tool(&format!("read said; sleep {pause}; [ \"$said\" = 3 ]"));
