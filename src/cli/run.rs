@@ -9,7 +9,7 @@ use crate::engine::{Plan, Until};
 use crate::exec::{self, Cancel};
 use crate::model::{Result, Run, Status, text};
 use crate::report::{self, Console, Output, Subject, Verbosity};
-use crate::run::{Choices, Grading, Watch};
+use crate::run::{Choices, Grading, WatchStep};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -52,24 +52,15 @@ pub(super) fn run(args: &Args, common: &Common, console: &Console) -> Result<Sta
             console,
         );
     }
-    let mut watch = Watch::new(output.files());
-    loop {
-        let stale = watch.begin(&grading.request, &|event| live.hear(event))?;
-        let run = grading.run(&stale, &|event| live.hear(event));
-        let is_reported = !run.interrupted || exec::caught_signal().is_some();
-        if is_reported {
-            let _ = finish(&run, &output, console).map_err(report::complain);
+    let on_step = |step: WatchStep| match step {
+        WatchStep::Graded(run) => drop(finish(run, &output, console).map_err(report::complain)),
+        WatchStep::Waiting => report::prompt("watching for changes; Ctrl-C to stop"),
+        WatchStep::Changed => {
+            report::prompt("\n── changed; grading again ──");
+            output.void_until_delivered();
         }
-        watch.end(&grading.request);
-        if is_reported {
-            report::prompt("watching for changes; Ctrl-C to stop");
-        }
-        if !watch.wait() {
-            return Ok(Status::Error);
-        }
-        report::prompt("\n── changed; grading again ──");
-        output.void_old_reports(&report::unfinished());
-    }
+    };
+    grading.watch(output.files(), on_step, &|event| live.hear(event)).map(|()| Status::Error)
 }
 
 /// Reports a run, even one that never took place: an old report must not stand for it.

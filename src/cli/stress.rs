@@ -1,7 +1,6 @@
 //! `judge stress`: finds the smallest input on which a solution fails.
 
 use std::path::PathBuf;
-use std::time::Duration;
 
 use super::options::{self, Common, JudgingFlags, SolutionFlags};
 use crate::exec;
@@ -9,8 +8,6 @@ use crate::model::units::Time;
 use crate::model::{Result, Status, Style};
 use crate::report::{self, Console, Live, Verbosity};
 use crate::stress::{Goal, Searched};
-
-const USUAL_DURATION: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -54,10 +51,7 @@ pub(super) fn stress(args: &Args, common: &Common, console: &Console) -> Result<
     let goal = Goal {
         seed: args.seed.unwrap_or_else(|| fastrand::u64(..1_000_000)),
         most_runs: args.runs,
-        duration: args
-            .duration
-            .map(|time| time.0)
-            .or(args.runs.is_none().then_some(USUAL_DURATION)),
+        duration: args.duration.map(|time| time.0),
         saves: args.save,
         verbose: common.verbosity() == Verbosity::Verbose,
     };

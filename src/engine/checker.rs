@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::PathBuf;
 
-use super::reply::{Reply, Statement};
+use super::reply::{Reply, ToolOutput};
 use super::{Attempt, Input, Invocation, Problem, Start};
 use crate::exec::{Role, Runner};
 use crate::files::{self, Blob};
@@ -20,8 +20,8 @@ pub(super) struct ToolFiles {
 
 impl ToolFiles {
     /// With an empty feedback folder.
-    pub(super) fn new(runner: &mut Runner) -> Result<Self> {
-        let folder = runner.files_for(Role::Tool)?;
+    pub(super) fn new(role: Role, runner: &mut Runner) -> Result<Self> {
+        let folder = runner.files_for(role)?;
         let [input, output, answer, feedback] =
             ["case.in", "case.out", "case.ans", "feedback/"].map(|name| folder.join(name));
         let _ = fs::remove_dir_all(&feedback);
@@ -85,11 +85,11 @@ impl Problem {
         let stdin = Input { text, values: Vec::new() };
         for checker in &self.checkers {
             let mut run = |start: Start| -> Result<(Reply, bool)> {
-                let files = ToolFiles::new(runner)?;
+                let files = ToolFiles::new(Role::Checker, runner)?;
                 let texts = [&input.text, &output, &expected];
                 let invocation = files.invocation(&stdin, texts, self.protocol, rules);
                 let ran = self.quick_attempt(checker, &invocation, start, runner)?;
-                let statement = Statement {
+                let tool_output = ToolOutput {
                     who: "checker",
                     outcome: ran.outcome,
                     limits: invocation.limits,
@@ -97,7 +97,7 @@ impl Problem {
                     stderr: checker.translate(&ran.stderr),
                     messages: files.messages()?,
                 };
-                Ok((statement.read(self.protocol), ran.is_warm))
+                Ok((tool_output.read(self.protocol), ran.is_warm))
             };
             // A warm run may fail by its runtime's fault, so only its yes is taken.
             let reply = match run(Start::Warm)? {

@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use super::Attempt;
 use super::checker::{ToolFiles, for_checker};
-use super::reply::{Statement, accepting};
+use super::reply::{ToolOutput, accepting};
+use super::signs::DEAD_THREAD;
 use super::{Failure, Input, Problem, verdict};
-use crate::exec::{Dialogue, Finished, Runner};
+use crate::exec::{Dialogue, Finished, Log, Role, Runner};
 use crate::files::{self, Blob};
 use crate::model::{Error, Limits, Protocol, Result, Rules};
 use crate::program::Program;
@@ -29,7 +30,7 @@ impl Problem {
                 "write a stdin program, or pass --style stdin",
             ));
         }
-        let (files, nothing) = (ToolFiles::new(runner)?, Input::default());
+        let (files, nothing) = (ToolFiles::new(Role::Interactor, runner)?, Input::default());
         let answer = for_checker(expected, rules)?;
         let mut invocation =
             files.invocation(&nothing, [&input.text, &nothing.text, &answer], self.protocol, rules);
@@ -45,14 +46,16 @@ impl Problem {
                 .with(&invocation.arguments)
                 .writing(&files.output, LARGEST_CASE_FILE),
         ];
+        let has_crashed = |stderr: &Log| DEAD_THREAD.find(stderr).is_some();
         let Dialogue {
             solution: Finished { outcome, stderr, .. },
             interactor: mut theirs,
             interactor_ended_first,
             transcript,
-        } = runner.converse(&jobs[0], &jobs[1], accepting(self.protocol))?;
+            solution_was_silent,
+        } = runner.converse(&jobs[0], &jobs[1], accepting(self.protocol), &has_crashed)?;
 
-        let statement = Statement {
+        let tool_output = ToolOutput {
             who: "interactor",
             outcome: theirs.outcome,
             limits,
@@ -60,7 +63,7 @@ impl Problem {
             stderr: interactor.translate(&theirs.stderr),
             messages: files.messages()?,
         };
-        let reply = statement.read(self.protocol);
+        let reply = tool_output.read(self.protocol);
         let ending = verdict::of_run(&outcome, &rules.limits, &stderr);
         let failure = if runner.is_cancelled() {
             Some(Failure::skipped())
@@ -72,7 +75,8 @@ impl Problem {
             verdict::of_dialogue(ending, rejection, interactor_ended_first)
         };
         // testlib.h opens the file even for an interactor that has no use for it, and accepts with "ok".
-        let is_used = |file: &Blob| file.len() > 0 || !reply.said.starts_with("ok");
+        let is_used =
+            |file: &Blob| file.len() > 0 || solution_was_silent || !reply.said.starts_with("ok");
         let written = theirs.written[0]
             .take()
             .filter(|file| self.protocol == Protocol::Testlib && is_used(file));

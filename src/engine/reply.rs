@@ -9,8 +9,11 @@ use crate::model::{Limits, Protocol, Verdict, text};
 const REJECTIONS: [&str; 7] =
     ["wrong answer", "wrong output format", "unexpected eof", "fail", "wa", "wrong", "incorrect"];
 
+/// These reject only as the whole first line.
+const BARE_REJECTIONS: [&str; 2] = ["no", "false"];
+
 /// All that a checker or an interactor has left to go by.
-pub(super) struct Statement {
+pub(super) struct ToolOutput {
     /// "checker" or "interactor".
     pub who: &'static str,
     pub outcome: Outcome,
@@ -39,7 +42,7 @@ pub(super) fn accepting(protocol: Protocol) -> Exit {
     Exit::Code(if protocol == Protocol::Kattis { 42 } else { 0 })
 }
 
-impl Statement {
+impl ToolOutput {
     pub(super) fn read(&self, protocol: Protocol) -> Reply {
         let stderr = self.stderr.excerpt((6, 10));
         let parts = match (protocol, self.score()) {
@@ -78,9 +81,13 @@ impl Statement {
         Reply { failure, said }
     }
 
-    /// Its stdout, if that is one number from 0 to 1.
+    /// The first line of its stdout, if that is a number from 0 to 1.
     fn score(&self) -> Option<f64> {
-        self.stdout.trim().parse().ok().filter(|score| (0.0..=1.0).contains(score))
+        text::first_line(self.stdout.trim())
+            .trim()
+            .parse()
+            .ok()
+            .filter(|score| (0.0..=1.0).contains(score))
     }
 
     fn as_testlib(&self, said: &str) -> Ruling {
@@ -98,13 +105,18 @@ impl Statement {
             Exit::Code(_) if says("partially correct") => Ruling::Rejects,
             Exit::Code(0) if self.score().is_some() => Ruling::Broken(format!(
                 "printed the score {}; pass --protocol cms if it follows that protocol, or else print to stderr",
-                self.stdout.trim()
+                text::first_line(self.stdout.trim())
             )),
             Exit::Code(0) if says("points ") => gives_points(),
-            Exit::Code(0) if REJECTIONS.iter().any(starts_with_word) => Ruling::Broken(format!(
-                "says \"{}\", but exits with 0, which accepts; it must exit with 1 to reject",
-                text::brief(text::first_line(said).trim(), 100)
-            )),
+            Exit::Code(0)
+                if REJECTIONS.iter().any(starts_with_word)
+                    || BARE_REJECTIONS.contains(&first_line.as_str()) =>
+            {
+                Ruling::Broken(format!(
+                    "says \"{}\", but exits with 0, which accepts; it must exit with 1 to reject",
+                    text::brief(text::first_line(said).trim(), 100)
+                ))
+            }
             Exit::Code(0) if DEAD_THREAD.find(&self.stderr).is_some() => {
                 Ruling::Broken(format!("crashed{}", last_words(said)))
             }

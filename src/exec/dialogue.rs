@@ -2,7 +2,8 @@
 //!
 //! Neither is killed by writing to the other, and each sees the end of its input when the other has
 //! closed its stdout. But unless the solution has ended well, the interactor sees that only once it has
-//! read everything and waits for more. So it is certain whether it rejects what it was sent, or the silence.
+//! read everything and waits for more. So the judge can tell a rejected answer from a rejection
+//! that the end of the input has caused.
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
@@ -29,6 +30,7 @@ pub(crate) struct Dialogue {
     pub interactor: Finished,
     /// The interactor ended before it was shown the end of the solution's output.
     pub interactor_ended_first: bool,
+    pub solution_was_silent: bool,
     /// The interactor's lines start with `<`, and the solution's with `>`.
     pub transcript: Log,
 }
@@ -72,7 +74,6 @@ impl<'a> Side<'a> {
             Launch { partner, ..launch },
             [its_stdin.as_fd(), its_stdout.as_fd(), its_stderr.as_fd()],
         )?;
-        let (pending, written, log, outcome, stopped) = Default::default();
         Ok(Self {
             job: place.job,
             place,
@@ -84,11 +85,11 @@ impl<'a> Side<'a> {
             its_stdin,
             _its_stderr: its_stderr,
             idle_since: None,
-            pending,
-            written,
-            log,
-            outcome,
-            stopped,
+            pending: Vec::new(),
+            written: 0,
+            log: Log::default(),
+            outcome: None,
+            stopped: None,
         })
     }
 
@@ -127,7 +128,7 @@ impl<'a> Side<'a> {
     }
 
     /// Whether all that `other` will ever write has been passed on, and the end of it hasn't.
-    fn is_due_the_end(&self, other: &Side) -> bool {
+    fn should_close_stdin(&self, other: &Side) -> bool {
         self.stdin.is_some() && other.stdout.is_none() && self.pending.is_empty()
     }
 
@@ -197,11 +198,13 @@ impl Transcript {
 
 impl Runner {
     /// If the interactor ends first with another exit than `accepting`, the solution is ended too.
+    /// `has_crashed` tells from its stderr that a solution with exit code 0 hasn't ended well.
     pub(crate) fn converse(
         &mut self,
         solution: &Job,
         interactor: &Job,
         accepting: Exit,
+        has_crashed: &dyn Fn(&Log) -> bool,
     ) -> Result<Dialogue> {
         let [first, second] = [self.take_helper()?, self.take_helper()?];
         let (ids, places) =
@@ -234,12 +237,13 @@ impl Runner {
             }
             solution.listen(&mut interactor, &mut transcript)?;
             interactor.listen(&mut solution, &mut transcript)?;
-            if solution.is_due_the_end(&interactor) {
+            if solution.should_close_stdin(&interactor) {
                 solution.stdin = None;
             }
-            if interactor.is_due_the_end(&solution)
+            if interactor.should_close_stdin(&solution)
                 && interactor.outcome.is_none()
-                && (solution.has_ended_well() || interactor.is_waiting_for_input())
+                && ((solution.has_ended_well() && !has_crashed(&solution.log))
+                    || interactor.is_waiting_for_input())
             {
                 interactor.stdin = None;
             }
@@ -252,6 +256,7 @@ impl Runner {
             }
         }
 
+        let solution_was_silent = solution.written == 0;
         let has_flooded = solution.written > solution.job.limits.output;
         let [mut solution, interactor] = [solution, interactor].map(|side| {
             self.keep_helper(side.helper);
@@ -262,6 +267,12 @@ impl Runner {
             }
         });
         solution.outcome.stopped = has_flooded.then_some(Stop::Output).or(solution.outcome.stopped);
-        Ok(Dialogue { solution, interactor, interactor_ended_first, transcript: transcript.log })
+        Ok(Dialogue {
+            solution,
+            interactor,
+            interactor_ended_first,
+            solution_was_silent,
+            transcript: transcript.log,
+        })
     }
 }

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use super::folder::COPYING;
-use super::link::{Launch, Link, Reply, Request};
+use super::link::{Instruction, Launch, LaunchResult, Link};
 use super::{Job, Outcome, Stop, helper, sys};
 use crate::model::{Error, Result};
 
@@ -43,9 +43,9 @@ impl HelperHandle {
 
     pub(super) fn start(&mut self, launch: Launch, stdio: [BorrowedFd<'_>; 3]) -> Result<()> {
         let request = if self.last.as_ref() == Some(&launch) {
-            Request::Again
+            Instruction::Again
         } else {
-            Request::Start(&launch)
+            Instruction::Start(&launch)
         };
         let sent = self.link.send(&request, &stdio);
         self.last = Some(launch);
@@ -54,12 +54,12 @@ impl HelperHandle {
 
     /// A helper that is gone shows up in [`Self::outcome`].
     pub(super) fn stop(&self, reason: Stop) {
-        let _ = self.link.send(&Request::<Launch>::Stop(reason), &[]);
+        let _ = self.link.send(&Instruction::<Launch>::Stop(reason), &[]);
     }
 
     /// Waits for the end of the job.
     pub(super) fn outcome(&self, job: &Job) -> Result<Outcome> {
-        let (reply, _) = self.link.receive::<Reply>().map_err(lost)?;
+        let (reply, _) = self.link.receive::<LaunchResult>().map_err(lost)?;
         reply.map_err(|cause| {
             let next_step =
                 "check that it is a program for this system, or a script whose #! line names one and ends in LF, not CRLF";
@@ -84,7 +84,7 @@ impl AsFd for HelperHandle {
 
 impl Drop for HelperHandle {
     fn drop(&mut self) {
-        let _ = self.link.send(&Request::<Launch>::Quit, &[]);
+        let _ = self.link.send(&Instruction::<Launch>::Quit, &[]);
         let _ = self.link.0.shutdown(std::net::Shutdown::Both);
         let _ = self.process.wait();
     }

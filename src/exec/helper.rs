@@ -14,7 +14,7 @@ use rustix::process::Resource;
 
 use super::cancel::ENDING_SIGNALS;
 use super::census::{Census, Sample};
-use super::link::{Launch, Link, Reply, Request};
+use super::link::{Instruction, Launch, LaunchResult, Link};
 use super::sys::{self, Reaped};
 use super::watchdog::Watchdog;
 use super::{Outcome, Stop};
@@ -77,23 +77,23 @@ impl Helper {
         loop {
             let (request, files) = self.receive()?;
             let job = match request {
-                Request::Start(job) => {
+                Instruction::Start(job) => {
                     sys::set_limit(Resource::Stack, job.limits.stack());
                     #[cfg(target_os = "linux")]
                     self.spawner.forget_last_job();
                     last.insert(job)
                 }
-                Request::Again => last.as_mut().ok_or(io::ErrorKind::InvalidData)?,
-                Request::Stop(_) | Request::Quit => continue,
+                Instruction::Again => last.as_mut().ok_or(io::ErrorKind::InvalidData)?,
+                Instruction::Stop(_) | Instruction::Quit => continue,
             };
-            let reply: Reply = self.run(job, files).map_err(|error| error.to_string());
+            let reply: LaunchResult = self.run(job, files).map_err(|error| error.to_string());
             self.link.send(&reply, &[])?;
         }
     }
 
-    fn receive(&mut self) -> io::Result<(Request, Vec<OwnedFd>)> {
+    fn receive(&mut self) -> io::Result<(Instruction, Vec<OwnedFd>)> {
         let (request, files) = self.link.receive()?;
-        self.was_told_to_quit |= matches!(request, Request::Quit);
+        self.was_told_to_quit |= matches!(request, Instruction::Quit);
         Ok((request, files))
     }
 
@@ -151,7 +151,7 @@ impl Helper {
             }
             if request {
                 outcome.stopped = match self.receive() {
-                    Ok((Request::Stop(reason), _)) => Some(reason),
+                    Ok((Instruction::Stop(reason), _)) => Some(reason),
                     _ => Some(Stop::Cancelled),
                 };
             } else if ended.is_none() && watchdog.until_due().is_zero() {

@@ -23,18 +23,39 @@ pub(crate) struct Job {
     pub writes: Vec<(PathBuf, u64)>,
 }
 
-/// Jobs of different roles never share the folder in which the judge hands them files.
+/// What a job is for. Jobs of different roles never share the folder in which the judge hands them files.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) enum Role {
-    /// A program whose answers are judged.
     #[default]
     Solution,
-    /// A program whose answers are trusted.
     Reference,
     /// A compiler, or another part of a toolchain.
     Build,
-    /// One of the problem's own programs, such as its checker.
-    Tool,
+    Checker,
+    Interactor,
+    Validator,
+    Generator,
+    Explainer,
+}
+
+impl Role {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Solution => "solution",
+            Self::Reference => "reference",
+            Self::Build => "build",
+            Self::Checker => "checker",
+            Self::Interactor => "interactor",
+            Self::Validator => "validator",
+            Self::Generator => "generator",
+            Self::Explainer => "explainer",
+        }
+    }
+
+    /// Whether it answers a case's input, unlike the problem's own tools.
+    pub(crate) fn solves(self) -> bool {
+        matches!(self, Self::Solution | Self::Reference)
+    }
 }
 
 impl Job {

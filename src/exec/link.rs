@@ -36,7 +36,7 @@ pub(super) struct Partner {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(super) enum Request<L = Launch> {
+pub(super) enum Instruction<L = Launch> {
     /// Comes with stdin, stdout and stderr, and gets one reply.
     Start(L),
     /// As `Start`, with the last launch. Most runs are so, and this spares both sides its encoding.
@@ -48,7 +48,7 @@ pub(super) enum Request<L = Launch> {
 }
 
 /// The error says why the program couldn't start.
-pub(super) type Reply = Result<Outcome, String>;
+pub(super) type LaunchResult = Result<Outcome, String>;
 
 const SPACE: usize = rustix::cmsg_space!(ScmRights(3));
 

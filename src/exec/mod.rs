@@ -25,7 +25,7 @@ use std::time::Duration;
 
 pub(crate) use cancel::{Cancel, catch_signals, caught_signal};
 pub(crate) use dialogue::Dialogue;
-pub(crate) use folder::{Folder, Layout, Sources, StandIn};
+pub(crate) use folder::{Folder, Layout, Mentions, Origin, Purpose, StandIn, plan};
 pub(crate) use job::{Job, Role};
 use link::Partner;
 pub(crate) use machine::machine_limit_met;

@@ -182,7 +182,9 @@ impl Runner {
             None => (Resident::start(self.launch(&place))?, patience + start_up),
         };
         let reply = resident.ask(request, patience);
-        self.residents.extend(reply.is_some().then_some((key, resident)));
+        if reply.is_some() {
+            self.residents.insert(key, resident);
+        }
         Ok(reply.filter(|_| !place.has_written_too_much()).map(|reply| (reply, place.leave())))
     }
 

@@ -28,7 +28,7 @@ impl Scratch {
     }
 
     pub(super) fn files_for(&mut self, role: Role) -> io::Result<PathBuf> {
-        let folder = self.root()?.join(format!("{role:?}").to_lowercase());
+        let folder = self.root()?.join(role.name());
         if !self.roles.contains(&role) {
             fs::create_dir(&folder)?;
             self.roles.push(role);
@@ -74,7 +74,7 @@ impl Scratch {
         }
         let index = known.unwrap_or(self.mirrors.len() - 1);
         let (_, mirror) = &mut self.mirrors[index];
-        mirror.restore(layout)?;
+        mirror.restore(layout, false)?;
         Ok(mirror.start(layout))
     }
 }

@@ -10,7 +10,7 @@ use crate::suite::{self, Case};
 
 pub(super) struct Guard<'a> {
     cases: &'a [Case],
-    /// Those in the folder of a case that was named by its file.
+    /// Those that weren't asked for, but lie beside a named one or in a program's folder.
     neighbours: Vec<Case>,
     /// Of each case's files, in order.
     stamps: Vec<Option<Stamp>>,
@@ -20,7 +20,7 @@ pub(super) struct Guard<'a> {
 
 impl<'a> Guard<'a> {
     pub(super) fn new(project: &Project, cases: &'a [Case]) -> Self {
-        let neighbours = suite::cases_beside(&project.paths);
+        let neighbours = suite::cases_beside(&project.paths, project.working_folders_in_suite());
         let paths = || cases.iter().chain(&neighbours).flat_map(Case::paths);
         let stamps: Vec<Option<Stamp>> = paths().map(Stamp::at).collect();
         let mut parents: Vec<&Path> = paths().filter_map(Path::parent).collect();

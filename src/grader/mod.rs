@@ -37,7 +37,7 @@ pub(crate) struct Grader<'a> {
     /// All of them, before any filter or shard.
     cases: &'a [Case],
     guard: Guard<'a>,
-    /// By the real folders whose place they take.
+    /// Keyed by the real folder.
     stand_ins: Mutex<HashMap<PathBuf, Arc<StandIn>>>,
     listener: Listener<'a>,
 }

@@ -101,6 +101,14 @@ impl Project {
         }
     }
 
+    /// The folders that programs run in, as far as the settings count them among the cases.
+    pub(super) fn working_folders_in_suite(&self) -> Vec<PathBuf> {
+        let folders = [files::absolute(Path::new(".")), self.settings.folder.clone()];
+        let is_in_suite =
+            |folder: &PathBuf| self.home().is_some_and(|home| folder.starts_with(home));
+        folders.into_iter().filter(is_in_suite).collect()
+    }
+
     pub(crate) fn setup(&self, rulebook: Rulebook) -> Result<Setup> {
         Ok(Setup {
             settings: self.settings.file.as_deref().map(text::path),

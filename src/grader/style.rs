@@ -1,9 +1,9 @@
 //! Tells by trying whether a file that could be either is a function or a stdin program.
 
 use super::Grader;
-use super::placement::Duty;
 use crate::engine::Plan;
 use crate::engine::pool::Pool;
+use crate::exec::Role;
 use crate::model::{ProgramSpec, Result, Style, Verdict};
 use crate::program::Program;
 use crate::suite::Case;
@@ -18,7 +18,7 @@ impl Grader<'_> {
         &self,
         program: Program,
         spec: &ProgramSpec,
-        duty: Duty,
+        role: Role,
         pool: &mut Pool,
     ) -> Result<Program> {
         if !program.calling.could_be_either {
@@ -34,7 +34,7 @@ impl Grader<'_> {
         };
         let as_function = passes(&program, pool)?;
         if as_function < probes.len()
-            && let Ok(mut other) = self.build(spec, duty, Some(Style::Stdin), pool.runner())
+            && let Ok(mut other) = self.build(spec, role, Some(Style::Stdin), pool.runner())
             && passes(&other, pool)? > as_function
         {
             other.calling.could_be_either = true;

@@ -1,9 +1,9 @@
 //! Builds the programs that are run on a problem's inputs, or that make them.
 
 use super::Grader;
-use super::placement::Duty;
 use crate::config::FILE_NAME;
 use crate::engine::pool::Pool;
+use crate::exec::Role;
 use crate::model::{Error, Event, ProgramSpec, Result, Style};
 use crate::program::{Built, Program};
 
@@ -11,8 +11,8 @@ impl Grader<'_> {
     /// The user's solution, called in the style that the settings give.
     pub(crate) fn solution(&self, spec: &ProgramSpec, pool: &mut Pool) -> Built {
         let program =
-            self.announce_and_build(spec, Duty::Solution, self.project.settings.style, pool)?;
-        let program = self.settle_style(program, spec, Duty::Solution, pool)?;
+            self.announce_and_build(spec, Role::Solution, self.project.settings.style, pool)?;
+        let program = self.settle_style(program, spec, Role::Solution, pool)?;
         if let Some(style) = program.calling.chosen_style() {
             let how = if style == Style::Function { "a function" } else { "a stdin program" };
             (self.listener)(Event::Note(&format!(
@@ -25,18 +25,18 @@ impl Grader<'_> {
 
     /// Several solutions, built side by side. After an interrupt the last ones are missing.
     pub(crate) fn solutions(&self, specs: &[&ProgramSpec], pool: &mut Pool) -> Result<Vec<Built>> {
-        let duty = |spec: &ProgramSpec| {
+        let role = |spec: &ProgramSpec| {
             if self.project.settings.reference.as_ref() == Some(spec) {
-                Duty::Reference
+                Role::Reference
             } else {
-                Duty::Solution
+                Role::Solution
             }
         };
         let all = pool.map(specs.len(), |turn| {
-            Ok(self.build(specs[turn.index], duty(specs[turn.index]), None, turn.runner))
+            Ok(self.build(specs[turn.index], role(specs[turn.index]), None, turn.runner))
         })?;
         let settle = |(built, spec): (Built, &&ProgramSpec)| match built {
-            Ok(program) => self.settle_style(program, spec, duty(spec), pool).map(Ok),
+            Ok(program) => self.settle_style(program, spec, role(spec), pool).map(Ok),
             unbuilt => Ok(unbuilt),
         };
         all.into_iter().zip(specs).map(settle).collect()
@@ -46,32 +46,32 @@ impl Grader<'_> {
         let next_step = format!("pass --reference FILE, or set `reference` in {FILE_NAME}");
         let spec = self.project.settings.reference.as_ref();
         let spec = spec.ok_or_else(|| Error::new("no reference solution", next_step))?;
-        let built = self.announce_and_build(spec, Duty::Reference, None, pool);
+        let built = self.announce_and_build(spec, Role::Reference, None, pool);
         self.settle_style(
             built.map_err(|unbuilt| unbuilt.into_error("reference", spec))?,
             spec,
-            Duty::Reference,
+            Role::Reference,
             pool,
         )
     }
 
     pub(crate) fn generator(&self, pool: &mut Pool) -> Result<Option<Program>> {
         let Some(spec) = &self.project.settings.generator else { return Ok(None) };
-        let built = self.announce_and_build(spec, Duty::Generator, Some(Style::Stdin), pool);
+        let built = self.announce_and_build(spec, Role::Generator, Some(Style::Stdin), pool);
         built.map(Some).map_err(|unbuilt| unbuilt.into_error("generator", spec))
     }
 
     fn announce_and_build(
         &self,
         spec: &ProgramSpec,
-        duty: Duty,
+        role: Role,
         style: Option<Style>,
         pool: &mut Pool,
     ) -> Built {
         if spec.path().is_some() {
             (self.listener)(Event::Activity(&format!("building {}", spec.label())));
         }
-        let built = self.build(spec, duty, style, pool.runner());
+        let built = self.build(spec, role, style, pool.runner());
         (self.listener)(Event::Idle);
         built
     }

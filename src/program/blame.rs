@@ -2,7 +2,7 @@
 
 use super::driver::Driver;
 use super::recipe::Recipe;
-use super::source::Source;
+use super::source::{Source, regex};
 use super::{Rejection, Unbuilt};
 use crate::model::Error;
 
@@ -43,8 +43,20 @@ pub(super) fn assign(
         .into();
     }
 
-    let is_classless =
-        || recipe.sources.first().is_some_and(|source| source.outline().has_classless_main());
+    let is_classless = || {
+        recipe.sources.first().map(Source::outline).is_some_and(|outline| {
+            match &language.top_level_code {
+                Some(_) => {
+                    language.can_start_in(&outline.code)
+                        && language
+                            .entry
+                            .as_ref()
+                            .is_some_and(|entry| !regex(entry).is_match(&outline.code))
+                }
+                None => outline.has_classless_main(),
+            }
+        })
+    };
     let classless = language.classless_sample.as_ref().filter(|_| is_classless());
     let of_text =
         |text: &str| Recipe::new(language, vec![Source::sample(text, &language.extensions[0])]);
@@ -60,10 +72,9 @@ pub(super) fn assign(
     match (sample.as_ref().map(compile), classless) {
         (None | Some(Ok(())), _) => Unbuilt::Rejected(rejection),
         (Some(Err(Unbuilt::Rejected(_))), Some(sample)) => {
-            let cause = format!("a `main` outside any class needs {}", sample.needs);
+            let cause = format!("code outside any class needs {}", sample.needs);
             Unbuilt::Unsupported(
-                Error::new(cause, "install that, or put `main` in a class")
-                    .at(&recipe.sources[0].path),
+                Error::new(cause, "install that, or put it in a class").at(&recipe.sources[0].path),
             )
         }
         (Some(Err(Unbuilt::Rejected(own))), None) => {

@@ -9,43 +9,49 @@ use super::cache::{Cache, Entry};
 use super::language::Languages;
 use super::precompiled::Header;
 use super::recipe::Recipe;
-use super::source::{Source, regex};
+use super::source::Source;
 use super::tools::Tools;
 use super::{Built, Program, Unbuilt, blame, classes, dependencies, step};
 use crate::exec::{Folder, Job, Role, Runner};
 use crate::files::Stamp;
 use crate::model::units::MIB;
-use crate::model::{Error, Limits};
+use crate::model::{Error, Limits, text};
 
 const BUILD_MEMORY: u64 = 4096 * MIB;
 
 /// Where builds take place.
-pub(super) struct Site<'a> {
+pub(super) struct Context<'a> {
     /// Where the program was named. Its tools are looked up from there, and run there.
     pub folder: &'a Path,
     pub tools: &'a Tools,
     pub languages: &'a Languages,
 }
 
-impl Site<'_> {
-    pub(super) fn build(&self, recipe: Recipe, runner: &mut Runner) -> Built {
-        let (language, compilers) = (&recipe.language, self.compilers(&recipe, runner)?);
-        let runtime = self.locate(&language.run, &recipe, runner)?;
-        let version = match &language.version[..] {
-            [] => String::new(),
-            command => self.tools.ask(command, language, self.folder, runner)?,
-        };
-        let (toolchain, cache) = (self.toolchain(&recipe, &compilers, &version), Cache::open());
-        let entry = match self.key(&recipe, &toolchain).and_then(|key| cache.find(&key)) {
-            Some(entry) => entry,
-            None => match self.compile_and_keep(&recipe, &toolchain, &cache, runner) {
+impl Context<'_> {
+    pub(super) fn build(&self, mut recipe: Recipe, runner: &mut Runner) -> Built {
+        let (toolchain, cache) = (self.toolchain(&recipe, runner)?, Cache::open());
+        let runtime = self.locate(&recipe.language.run, &recipe, runner)?;
+        let find = |recipe: &Recipe| cache.find(&self.key(recipe, &toolchain)?);
+        // A Java file gets its neighbours only if it doesn't build alone, so that one named like a class
+        // of the JDK never takes its place.
+        let mut found = find(&recipe);
+        let mut with_neighbours = found.is_none().then(|| with_neighbours(&recipe)).flatten();
+        if let Some(entry) = with_neighbours.as_ref().and_then(find) {
+            (recipe, found) = (with_neighbours.take().unwrap_or(recipe), Some(entry));
+        }
+        let entry = loop {
+            let is_last_try = with_neighbours.is_none();
+            let mut compile = |cache: &Cache| {
+                self.compile_and_keep(&recipe, &toolchain, cache, is_last_try, runner)
+            };
+            match (found.take().map_or_else(|| compile(&cache), Ok), with_neighbours.take()) {
+                (Err(Unbuilt::Rejected(_)), Some(larger)) => recipe = larger,
                 // The fault may lie in the cache: a full disk, or a damaged header.
-                Err(Unbuilt::Error(_)) if cache.is_usable() => {
-                    self.compile_and_keep(&recipe, &toolchain, &Cache::none(), runner)?
-                }
-                other => other?,
-            },
+                (Err(Unbuilt::Error(_)), _) if cache.is_usable() => break compile(&Cache::none())?,
+                (other, _) => break other?,
+            }
         };
+        let language = &recipe.language;
         let values = recipe.values_in(&entry.folder);
         Ok(Program {
             executable: runtime.unwrap_or_else(|| values.fill(&language.run[0]).into()),
@@ -81,7 +87,12 @@ impl Site<'_> {
     }
 
     /// Stands for the compilers and their environment.
-    fn toolchain(&self, recipe: &Recipe, compilers: &[Option<PathBuf>], version: &str) -> String {
+    fn toolchain(&self, recipe: &Recipe, runner: &mut Runner) -> Result<String, Unbuilt> {
+        let compilers = self.compilers(recipe, runner)?;
+        let version = match &recipe.language.version[..] {
+            [] => String::new(),
+            command => self.tools.ask(command, &recipe.language, self.folder, runner)?,
+        };
         let identity = |path: &PathBuf| {
             let metadata = path.metadata().ok();
             (
@@ -91,10 +102,10 @@ impl Site<'_> {
         };
         let compilers: Vec<_> = compilers.iter().flatten().map(identity).collect();
         let env: Vec<_> = recipe.language.depends_on_env.iter().map(std::env::var_os).collect();
-        format!(
+        Ok(format!(
             "{:?}",
             (compilers, version, env, dependencies::folders_in_env(recipe, self.folder))
-        )
+        ))
     }
 
     /// Covers all that affects a build, except for the other files that the compiler turns out to read.
@@ -105,13 +116,15 @@ impl Site<'_> {
             .iter()
             .map(|source| (&source.path, blake3::hash(&source.bytes)))
             .collect();
-        let within_reach = dependencies::of_custom_build(recipe, self.folder, self.languages)?;
+        let (within_reach, variables) =
+            dependencies::of_custom_build(recipe, self.folder, self.languages)?;
         let within_reach: Vec<_> = within_reach
             .iter()
             .map(|path| (path, Stamp::at(path).filter(|_| path.is_file())))
             .collect();
         let Recipe { steps, inputs, files, depends_on, values, .. } = recipe;
-        let parts = (steps, inputs, files, depends_on, values, sources, within_reach, toolchain);
+        let parts =
+            (steps, inputs, files, depends_on, values, sources, within_reach, variables, toolchain);
         Some(blake3::hash(format!("{parts:?}").as_bytes()))
     }
 
@@ -120,6 +133,7 @@ impl Site<'_> {
         recipe: &Recipe,
         toolchain: &str,
         cache: &Cache,
+        assigns_blame: bool,
         runner: &mut Runner,
     ) -> Result<Entry, Unbuilt> {
         let (started, key) = (SystemTime::now(), self.key(recipe, toolchain));
@@ -131,18 +145,9 @@ impl Site<'_> {
         if let Some(header) = &header {
             whole.steps[0].extend(header.flags());
         }
-        let mut compiled = self.compile(&whole, cache, runner);
-        if matches!(&compiled, Err(Unbuilt::Rejected(_))) && recipe.language.finds_classes {
-            // Only now, so that a neighbour named like a class of the JDK never takes its place.
-            let neighbours = classes::used_by(&recipe.sources);
-            if !neighbours.is_empty() {
-                neighbours.into_iter().for_each(|source| whole.add(source));
-                compiled = self.compile(&whole, cache, runner);
-            }
-        }
-        let entry = match compiled {
-            Err(Unbuilt::Rejected(rejection)) => {
-                let unbuilt = blame::assign(rejection, &whole, |sample| {
+        let entry = match self.compile(&whole, cache, runner) {
+            Err(Unbuilt::Rejected(rejection)) if assigns_blame => {
+                let unbuilt = blame::assign(rejection, recipe, |sample| {
                     self.compile(sample, cache, runner).map(drop)
                 });
                 header
@@ -153,17 +158,14 @@ impl Site<'_> {
             }
             other => other?,
         };
-        if lacks_main(&whole) {
-            return Err(Unbuilt::rejected(format!(
-                "{}: there is no `main` to start",
-                crate::model::text::path(&whole.sources[0].path)
-            )));
+        if lacks_main(recipe) {
+            let file = text::path(&recipe.sources[0].path);
+            return Err(Unbuilt::rejected(format!("{file}: there is no `main` to start")));
         }
 
         let listed =
             fs::read_to_string(whole.values_in(&entry.folder).fill("{deps}")).unwrap_or_default();
-        let mut read = dependencies::of(recipe, &listed, self.folder);
-        read.extend(whole.sources[recipe.sources.len()..].iter().map(|source| source.path.clone()));
+        let mut read = dependencies::of(recipe, &listed, self.folder, self.languages);
         read.retain(|path| {
             !path.starts_with(&entry.folder)
                 && header.as_ref().is_none_or(|header| !header.owns(path))
@@ -233,11 +235,16 @@ impl Site<'_> {
     }
 }
 
-/// A JVM compiler doesn't mind, and the runtime's complaint would pass for a crash.
+fn with_neighbours(recipe: &Recipe) -> Option<Recipe> {
+    let neighbours = recipe.language.finds_classes.then(|| classes::used_by(&recipe.sources))?;
+    let mut larger = (!neighbours.is_empty()).then(|| recipe.clone())?;
+    neighbours.into_iter().for_each(|source| larger.add(source));
+    Some(larger)
+}
+
+/// javac accepts a source without `main`, and the JVM's error would look like a crash.
 fn lacks_main(recipe: &Recipe) -> bool {
     let needs_one = !recipe.has_driver && recipe.language.run.iter().any(|word| word == "{main}");
-    let entry = recipe.language.entry.as_deref().filter(|_| needs_one).map(regex);
-    entry.is_some_and(|entry| {
-        !recipe.sources.iter().any(|source| entry.is_match(&source.outline().code))
-    })
+    needs_one
+        && !recipe.sources.iter().any(|source| recipe.language.can_start_in(&source.outline().code))
 }

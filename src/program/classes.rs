@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::source::{NAME, Source, regex};
+use super::source::{NAME, Outline, Source, regex};
 use crate::files;
 
 /// How far the search goes, below the folder in which the source's package starts.
@@ -12,8 +12,8 @@ const MOST_ENTRIES: usize = 5000;
 
 struct Neighbour {
     source: Source,
-    package: Option<String>,
-    types: Vec<String>,
+    /// The words after `class` and the like. They spare most files the slower outline.
+    likely_types: HashSet<String>,
 }
 
 /// All that the `sources` need, directly or not. A class that several files define is taken from the
@@ -26,26 +26,23 @@ pub(super) fn used_by(sources: &[Source]) -> Vec<Source> {
     let mut neighbours = neighbours(folder.ancestors().nth(depth).unwrap_or(folder), main);
     neighbours.retain(|neighbour| sources.iter().all(|own| own.path != neighbour.source.path));
 
-    let (name, definition) =
-        (regex(NAME), regex(&format!(r"\b(?:class|interface|enum|record)\s+({NAME})")));
     let (mut defined, mut used) = (HashSet::<String>::new(), Vec::new());
-    let mut unread: Vec<String> = sources.iter().map(|source| source.outline().code).collect();
-    defined.extend(
-        unread.iter().flat_map(|code| definition.captures_iter(code).map(|found| found[1].into())),
-    );
-    while let Some(code) = unread.pop() {
-        for class in name.find_iter(&code).map(|found| found.as_str()) {
+    let mut unread: Vec<Outline> = sources.iter().map(Source::outline).collect();
+    defined.extend(unread.iter().flat_map(Outline::types).map(|(name, _)| name.into()));
+    while let Some(user) = unread.pop() {
+        for class in regex(NAME).find_iter(&user.code).map(|found| found.as_str()) {
             if !defined.insert(class.into()) {
                 continue;
             }
             let rank = |other: &Neighbour| {
-                let is_imported = other.package.as_ref().is_some_and(|package| {
-                    [class, "*"].iter().any(|last| code.contains(&format!("{package}.{last}")))
+                let theirs = other.likely_types.contains(class).then(|| other.source.outline())?;
+                let is_imported = theirs.package().is_some_and(|package| {
+                    [class, "*"].iter().any(|last| user.code.contains(&format!("{package}.{last}")))
                 });
-                let is_visible = is_imported || other.package.as_deref() == package;
+                let is_visible = is_imported || theirs.package() == user.package();
                 let is_named_so = other.source.path.file_stem().is_some_and(|stem| stem == class);
                 let is_beside = other.source.path.parent() == Some(folder);
-                (is_visible && other.types.iter().any(|own| own == class)).then_some((
+                (is_visible && theirs.types().contains(&(class, true))).then_some((
                     is_imported,
                     is_beside,
                     is_named_so,
@@ -59,9 +56,10 @@ pub(super) fn used_by(sources: &[Source]) -> Vec<Source> {
             ranked.sort();
             let Some((best, at)) = ranked.pop() else { continue };
             if ranked.last().is_none_or(|(second, _)| *second < best) {
-                let Neighbour { source, types, .. } = neighbours.swap_remove(at);
-                defined.extend(types);
-                unread.push(source.outline().code);
+                let source = neighbours.swap_remove(at).source;
+                let outline = source.outline();
+                defined.extend(outline.types().into_iter().map(|(name, _)| name.into()));
+                unread.push(outline);
                 used.push(source);
             }
         }
@@ -81,9 +79,15 @@ fn neighbours(root: &Path, main: &Path) -> Vec<Neighbour> {
     let neighbour = |entry: walkdir::DirEntry| {
         let source = (entry.path().extension() == main.extension())
             .then(|| Source::read(entry.path()).ok())??;
-        let outline = source.outline();
-        let types = outline.top_level_types().into_iter().map(String::from).collect();
-        Some(Neighbour { package: outline.package().map(String::from), types, source })
+        let words: Vec<&str> = source
+            .text
+            .split(|c: char| !c.is_alphanumeric() && c != '_' && c != '$')
+            .filter(|word| !word.is_empty())
+            .collect();
+        let after_keyword = words
+            .windows(2)
+            .filter(|pair| ["class", "interface", "enum", "record"].contains(&pair[0]));
+        Some(Neighbour { likely_types: after_keyword.map(|pair| pair[1].into()).collect(), source })
     };
     entries.flatten().take(MOST_ENTRIES).filter_map(neighbour).collect()
 }

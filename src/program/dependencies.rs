@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use super::imports;
 use super::language::Languages;
-use super::named::{self, Named};
+use super::named::{self, CommandPaths};
 use super::recipe::Recipe;
 use crate::files;
 use crate::model::units::MIB;
 
-fn named_by(recipe: &Recipe, folder: &Path) -> Named {
+fn named_by(recipe: &Recipe, folder: &Path, languages: &Languages) -> CommandPaths {
     let words = recipe.steps.iter().flatten().map(|word| recipe.values.fill_text(word));
-    Named::by(&words.collect::<Vec<_>>(), folder)
+    CommandPaths::of(&words.collect::<Vec<_>>(), folder, languages)
 }
 
 /// Those that the toolchain's variables name, which may be relative.
@@ -23,17 +23,18 @@ pub(super) fn folders_in_env(recipe: &Recipe, folder: &Path) -> Vec<PathBuf> {
 }
 
 /// A command from the settings doesn't say what it reads. So this is all that it might: what it names,
-/// the code and libraries in the folders that it searches, and what the sources import. `None` if one of
+/// the code and libraries in the folders that it searches, what the sources import, and the values of the variables that it uses. `None` if one of
 /// those folders is too large.
 pub(super) fn of_custom_build(
     recipe: &Recipe,
     folder: &Path,
     languages: &Languages,
-) -> Option<BTreeSet<PathBuf>> {
+) -> Option<(BTreeSet<PathBuf>, BTreeSet<String>)> {
     if !recipe.language.has_custom_build {
-        return Some(BTreeSet::new());
+        return Some(Default::default());
     }
-    let Named { files, folders, header_folders, is_project, .. } = named_by(recipe, folder);
+    let CommandPaths { files, folders, header_folders, is_project, variables, .. } =
+        named_by(recipe, folder, languages);
     let searches_libraries =
         recipe.steps.iter().flatten().any(|word| word.starts_with("-l") && word != "-lm");
     let in_env = ["CLASSPATH"]
@@ -41,7 +42,7 @@ pub(super) fn of_custom_build(
         .chain(searches_libraries.then_some("LIBRARY_PATH"))
         .filter(|name| recipe.language.depends_on_env.iter().any(|own| own == name));
     let in_env: Vec<String> = in_env.filter_map(|name| std::env::var(name).ok()).collect();
-    let in_env = Named::by(&in_env, folder);
+    let in_env = CommandPaths::of(&in_env, folder, languages);
     let mut found = &(&files | &header_folders) | &in_env.files;
     for searched in folders
         .iter()
@@ -54,13 +55,18 @@ pub(super) fn of_custom_build(
     let own: Vec<PathBuf> = recipe.sources.iter().map(|source| source.path.clone()).collect();
     found.extend(imports::reachable(own.clone(), folder, languages));
     found.retain(|path| !own.contains(path));
-    Some(found)
+    Some((found, variables))
 }
 
 /// What the compiler `listed`, the files that the commands name, and every place where an `#include`
 /// might lead. Some of those don't exist: a header that appears there later changes the build too.
-pub(super) fn of(recipe: &Recipe, listed: &str, folder: &Path) -> Vec<PathBuf> {
-    let Named { files, header_folders, .. } = named_by(recipe, folder);
+pub(super) fn of(
+    recipe: &Recipe,
+    listed: &str,
+    folder: &Path,
+    languages: &Languages,
+) -> Vec<PathBuf> {
+    let CommandPaths { files, header_folders, .. } = named_by(recipe, folder, languages);
     let searched: Vec<PathBuf> =
         header_folders.into_iter().chain(folders_in_env(recipe, folder)).collect();
 

@@ -1,6 +1,7 @@
 //! Finds the one program among a folder's sources, or says that there are several.
 
 use std::collections::HashSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use super::imports;
@@ -13,6 +14,9 @@ const ASIDE: &str = r"(?x)
     (?i: (^|/) (tests?|__tests__|spec|scripts?|tools?|docs?|examples?|bench(es)?|venv|obj|cmake-build-[^/]*|CMakeFiles) / )
     | (^|/) (test_[^/]*|[^/]*(_test|_tests|\.test|\.spec|Tests?)|conftest|setup) \.\w+$";
 const READS_STDIN: &str = r"\b(?:stdin|Stdin|cin|scanf|getchar|gets|[rR]ead[lL]i?ne?|OpenStandardInput|fileinput|fmt\.Scan\w*)\b|\binput\s*[(=]|\b(?:System\.in|Console\.In)\b|\b(?:open|read\w*)\(\s*0";
+/// A source without an entry point is built too, unless it lies in such a folder or uses a test framework.
+const NOT_BUILT: &str = r"(?i)(^|/)(tests?|obj|cmake-build-[^/]*|CMakeFiles)/|_test\.go$";
+const TEST_FRAMEWORK: &str = r"\b(?:junit|testng|gtest|catch2|catch\.hpp|doctest|unity\.h|cmocka|Xunit|NUnit|UnitTesting|XCTest|kotlin\.test)\b";
 
 struct File<'a> {
     language: &'a Language,
@@ -20,6 +24,50 @@ struct File<'a> {
     /// Without comments and strings.
     code: String,
     relative: PathBuf,
+    can_start: bool,
+    is_aside: bool,
+    is_imported: bool,
+}
+
+impl<'a> File<'a> {
+    fn new(language: &'a Language, source: Source, folder: &Path) -> Self {
+        let (code, relative) = (
+            source.outline().code,
+            source.path.strip_prefix(folder).unwrap_or(&source.path).to_path_buf(),
+        );
+        let (can_start, is_aside) =
+            (language.can_start_in(&code), regex(ASIDE).is_match(&relative.to_string_lossy()));
+        Self { language, source, code, relative, can_start, is_aside, is_imported: false }
+    }
+
+    fn stem(&self) -> String {
+        self.relative.file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
+    }
+
+    /// `None` for a file that lies directly in the program's folder.
+    fn top_folder(&self) -> Option<&OsStr> {
+        self.relative.parent()?.iter().next()
+    }
+
+    fn is_built_with(&self, other: &File) -> bool {
+        let kind =
+            |file: &File| file.language.joins.clone().unwrap_or_else(|| file.language.name.clone());
+        kind(self) == kind(other) && self.relative != other.relative
+    }
+
+    /// Whether the build of a program that starts in another file needs this one.
+    fn is_part(&self) -> bool {
+        let is_test = || {
+            regex(NOT_BUILT).is_match(&self.relative.to_string_lossy())
+                || regex(TEST_FRAMEWORK).is_match(&self.source.text)
+        };
+        match (&self.language.entry, &self.language.imports) {
+            (None, imports) => self.is_imported || imports.is_none(),
+            // A file that is included is compiled there, but a class that is used must be given.
+            (Some(_), imports) if self.is_imported => imports.is_none(),
+            (Some(_), _) => !self.can_start && !is_test(),
+        }
+    }
 }
 
 /// The language, and the sources to build, with the entry point's first.
@@ -27,80 +75,75 @@ pub(super) fn program<'a>(
     folder: &Path,
     sources: Vec<(&'a Language, Source)>,
 ) -> Result<(&'a Language, Vec<Source>)> {
-    let file = |(language, source): (&'a Language, Source)| {
-        let relative = source.path.strip_prefix(folder).unwrap_or(&source.path).into();
-        File { language, code: source.outline().code, relative, source }
-    };
-    let all: Vec<File> = sources.into_iter().map(file).collect();
-    let aside = regex(ASIDE);
-    let is_aside = |file: &File| aside.is_match(&file.relative.to_string_lossy());
-    let has_entry = |file: &File| {
-        file.language.entry.as_ref().is_some_and(|entry| regex(entry).is_match(&file.code))
-    };
+    let mut all: Vec<File> =
+        sources.into_iter().map(|(language, source)| File::new(language, source, folder)).collect();
     let imported: HashSet<PathBuf> = all
         .iter()
-        .filter(|file| !is_aside(file))
+        .filter(|file| !file.is_aside)
         .flat_map(|file| imported_by(file, &all, folder))
         .collect();
-    let is_imported = |file: &File| imported.contains(&file.source.path);
+    all.iter_mut().for_each(|file| file.is_imported = imported.contains(&file.source.path));
 
+    let main = main_file(&all, folder).map_err(|candidates| several(&candidates).at(folder))?;
+    let parts: Vec<&File> = [main]
+        .into_iter()
+        .chain(all.iter().filter(|file| file.is_built_with(main) && file.is_part()))
+        .collect();
+    let language =
+        parts.iter().find(|file| file.language.joins.is_none()).unwrap_or(&main).language;
+    Ok((language, parts.into_iter().map(|file| file.source.clone()).collect()))
+}
+
+/// The error is the candidates.
+fn main_file<'a, 'b>(
+    all: &'b [File<'a>],
+    folder: &Path,
+) -> std::result::Result<&'b File<'a>, Vec<&'b File<'a>>> {
     let mut candidates: Vec<&File> = all.iter().collect();
+    narrow(&mut candidates, |file| file.can_start);
+    narrow(&mut candidates, |file| !file.is_aside);
+    narrow(&mut candidates, |file| file.stem() == "__main__" && file.top_folder().is_none());
     narrow(&mut candidates, |file| {
-        file.language.entry.is_none() || has_entry(file) || has_top_level_code(file)
-    });
-    narrow(&mut candidates, |file| !is_aside(file));
-    narrow(&mut candidates, |file| file.relative == Path::new("__main__.py"));
-    narrow(&mut candidates, |file| {
-        (!is_imported(file) || stem(file) == "main") && stem(file) != "__init__"
+        (!file.is_imported || file.stem() == "main") && file.stem() != "__init__"
     });
     // Programs in folders side by side are likely a class's, among which no name may choose.
-    let top_folders: HashSet<_> = candidates
-        .iter()
-        .map(|file| file.relative.parent().and_then(|inner| inner.iter().next()))
-        .collect();
+    let is_in_one_folder =
+        candidates.iter().all(|file| file.top_folder() == candidates[0].top_folder());
     narrow(&mut candidates, |file| {
-        stem(file) == "main" && (top_folders.len() == 1 || file.relative.iter().count() == 1)
+        file.stem() == "main" && (is_in_one_folder || file.top_folder().is_none())
     });
-    if top_folders.len() == 1 {
+    if is_in_one_folder {
         let own_name = folder.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        narrow(&mut candidates, |file| stem(file) == own_name);
-        let reads_stdin = regex(READS_STDIN);
+        narrow(&mut candidates, |file| file.stem() == own_name);
+        let reads_stdin = |file: &File| regex(READS_STDIN).is_match(&file.code);
+        let readers: Vec<&File> = all
+            .iter()
+            .filter(|file| (file.is_imported || !file.can_start) && reads_stdin(file))
+            .collect();
         narrow(&mut candidates, |file| {
-            let is_part = |other: &&File| {
-                std::ptr::eq(*other, file)
-                    || (is_same_kind(other, file)
-                        && (is_imported(other)
-                            || other.language.entry.is_some() && !has_entry(other)))
-            };
-            all.iter().filter(is_part).any(|part| reads_stdin.is_match(&part.code))
+            reads_stdin(file) || readers.iter().any(|part| part.is_built_with(file))
         });
     }
-    // Without any entry point, the compiler has the best words for that.
-    let main = match candidates[..] {
-        [one] => one,
-        [first, ..]
-            if candidates.iter().all(|file| {
-                file.language.entry.is_some() && !has_entry(file) && !has_top_level_code(file)
-            }) =>
-        {
-            first
-        }
-        _ => return Err(several(&candidates).at(folder)),
+    // Where none has an entry point, the compiler has the best words for that.
+    let main = candidates[0];
+    if candidates.len() > 1 && main.can_start {
+        return Err(candidates);
+    }
+    // Files of its name in other folders are the work of others too, even if they are broken.
+    let is_namesake = |file: &&File| {
+        file.top_folder().is_some()
+            && file.stem() == main.stem()
+            && !file.is_aside
+            && !file.is_imported
     };
-
-    let belongs = |file: &&File| {
-        let is_needed = match file.language.entry {
-            // Such a file is compiled where it is included.
-            Some(_) if file.language.imports.is_some() && is_imported(file) => false,
-            Some(_) if file.language.finds_classes && is_imported(file) => true,
-            Some(_) => !has_entry(file) && !is_aside(file),
-            None => is_imported(file) || file.language.imports.is_none(),
-        };
-        is_needed && is_same_kind(file, main) && !std::ptr::eq(*file, main)
-    };
-    let parts: Vec<&File> = [main].into_iter().chain(all.iter().filter(belongs)).collect();
-    let language = parts.iter().find(|file| file.language.name == "cpp").unwrap_or(&main).language;
-    Ok((language, parts.into_iter().map(|file| file.source.clone()).collect()))
+    let folders: HashSet<_> = all.iter().filter(is_namesake).map(File::top_folder).collect();
+    if folders.len() > 1 {
+        return Err(all
+            .iter()
+            .filter(|file| is_namesake(file) || file.relative == main.relative)
+            .collect());
+    }
+    Ok(main)
 }
 
 /// Keeps those that have the quality, unless none has.
@@ -108,24 +151,6 @@ fn narrow(candidates: &mut Vec<&File>, quality: impl Fn(&File) -> bool) {
     if candidates.iter().any(|file| quality(file)) {
         candidates.retain(|file| quality(file));
     }
-}
-
-fn stem(file: &File) -> String {
-    file.relative.file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
-}
-
-/// C sources beside C++ ones are built with them.
-fn is_same_kind(a: &File, b: &File) -> bool {
-    let kind = |file: &File| {
-        if file.language.name == "c" { "cpp".into() } else { file.language.name.clone() }
-    };
-    kind(a) == kind(b)
-}
-
-/// C# may do without `Main`.
-fn has_top_level_code(file: &File) -> bool {
-    file.language.name == "csharp"
-        && regex(r"(?m)^(?:var|int|string|long|Console)\b").is_match(&file.code)
 }
 
 fn imported_by(file: &File, all: &[File], folder: &Path) -> Vec<PathBuf> {
@@ -140,7 +165,7 @@ fn imported_by(file: &File, all: &[File], folder: &Path) -> Vec<PathBuf> {
         let class = other.relative.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default();
         other.relative.file_name() != file.relative.file_name()
             && words.contains(class)
-            && is_same_kind(other, file)
+            && other.is_built_with(file)
     };
     all.iter().filter(is_used).map(|other| other.source.path.clone()).collect()
 }

@@ -9,6 +9,7 @@ use super::source::{NAME, Source, regex};
 use crate::files;
 
 const MOST_FILES: usize = 2000;
+const MOST_BASES: usize = 50;
 
 /// The files that stand for a folder when that is imported.
 const INDEX_NAMES: [&str; 3] = ["__init__", "index", "mod"];
@@ -20,7 +21,20 @@ pub(super) fn reachable(
     languages: &Languages,
 ) -> Vec<PathBuf> {
     let (mut found, mut seen) = (Vec::new(), HashSet::new());
-    for start in starts {
+    // One search finds the classes of classes too. Several starts are a whole folder's files already.
+    let finds_classes =
+        |path: &&PathBuf| languages.of(path).is_some_and(|language| language.finds_classes);
+    let used = match starts
+        .iter()
+        .filter(finds_classes)
+        .collect::<HashSet<_>>()
+        .into_iter()
+        .collect::<Vec<_>>()[..]
+    {
+        [main] => Source::read(main).map(|source| classes::used_by(&[source])).unwrap_or_default(),
+        _ => Vec::new(),
+    };
+    for start in starts.into_iter().chain(used.into_iter().map(|source| source.path)) {
         let (language, mut unread) = (languages.of(&start), vec![start.clone()]);
         while let Some(file) = unread.pop().filter(|_| found.len() < MOST_FILES) {
             if !seen.insert(file.clone()) {
@@ -40,12 +54,6 @@ pub(super) fn reachable(
 
 /// The files that this one names itself. They are looked for beside it, and in the `roots`.
 pub(super) fn imported_by(source: &Source, language: &Language, roots: &[&Path]) -> Vec<PathBuf> {
-    if language.finds_classes {
-        return classes::used_by(std::slice::from_ref(source))
-            .into_iter()
-            .map(|used| used.path)
-            .collect();
-    }
     let Some(pattern) = &language.imports else { return Vec::new() };
     let mut bases: Vec<PathBuf> =
         source.path.parent().iter().chain(roots).map(|base| base.to_path_buf()).collect();
@@ -73,12 +81,16 @@ pub(super) fn imported_by(source: &Source, language: &Language, roots: &[&Path])
                 if !tried.insert(path.clone()) {
                     continue;
                 }
-                found.extend(sources_named(&path));
+                if !language.imports_whole_names {
+                    found.extend(sources_named(&path));
+                }
                 if path.is_dir() {
                     found.extend(
                         INDEX_NAMES.iter().flat_map(|index| sources_named(&path.join(index))),
                     );
-                    bases.extend((import.get(1).is_none() && bases.len() < 50).then_some(path));
+                    if import.get(1).is_none() && bases.len() < MOST_BASES {
+                        bases.push(path);
+                    }
                 } else if import.get(1).is_some() && path.is_file() && !files::is_compiled(&path) {
                     found.push(path);
                 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+use super::source::regex;
 use crate::model::units::Time;
 use crate::model::{Error, LanguageSpecs, Result};
 
@@ -24,6 +25,12 @@ pub(super) struct Language {
     /// Matches the text in which a source names other files. What its group captures is a path;
     /// without one, each word may be a file or a folder.
     pub imports: Option<String>,
+    /// An import names a file with its ending.
+    pub imports_whole_names: bool,
+    /// In a folder, its sources are built with those of this language, if there are any.
+    pub joins: Option<String>,
+    /// Matches code outside any class, where that can take the place of an entry point.
+    pub top_level_code: Option<String>,
     /// Its compiler finds the classes in neighbouring files by their names.
     pub finds_classes: bool,
     /// Completes "install ...".
@@ -97,6 +104,12 @@ impl Language {
         is_possible.then(|| [start, &self.server].concat())
     }
 
+    /// Whether a program can start in this code, which has no comments or strings.
+    pub(super) fn can_start_in(&self, code: &str) -> bool {
+        let matches = |pattern: &String| regex(pattern).is_match(code);
+        self.entry.as_ref().is_none_or(matches) || self.top_level_code.as_ref().is_some_and(matches)
+    }
+
     pub(super) fn build_time(&self) -> Duration {
         self.build_time.map_or(Duration::from_secs(60), |time| time.0)
     }
@@ -122,8 +135,9 @@ impl Languages {
                 if is_given_whole {
                     *row = Language { entry: row.entry.take(), ..Language::default() };
                 } else if !is_installed(row) && is_installed(&other) {
-                    let Language { extensions, entry, sample, .. } = std::mem::take(row);
-                    *row = Language { extensions, entry, sample, ..*other };
+                    let Language { extensions, entry, top_level_code, sample, .. } =
+                        std::mem::take(row);
+                    *row = Language { extensions, entry, top_level_code, sample, ..*other };
                 }
             }
             row.name.clone_from(name);

@@ -53,8 +53,8 @@ pub(crate) struct Program {
     /// The path of the command's first word.
     executable: PathBuf,
     pub role: Role,
-    /// Where it runs; the user's own folder, until it is given another.
-    pub folder: Folder,
+    /// Where it runs. It has no job until it is [`placed`](Self::placed).
+    folder: Option<Folder>,
     /// Where its tools are looked up.
     home: PathBuf,
     /// The folder that holds its files, where a `build` script may have changed them.
@@ -67,6 +67,10 @@ pub(crate) struct Program {
 }
 
 impl Program {
+    pub(crate) fn placed(self, role: Role, folder: Folder) -> Self {
+        Self { role, folder: Some(folder), ..self }
+    }
+
     pub(crate) fn job(&self, limits: Limits) -> Job {
         self.job_of(&self.run, limits)
     }
@@ -89,9 +93,14 @@ impl Program {
         let values = with_limits.as_ref().unwrap_or(&self.values);
         let mut words = values.words(command);
         words[0] = self.executable.clone().into();
-        Job::new(self.role, words, self.folder.clone(), limits)
-            .with_env(self.runtimes.iter().flat_map(|runtimes| runtimes.env.clone()))
-            .with_env(self.env.iter().map(|(name, value)| (name, values.fill(value))))
+        Job::new(
+            self.role,
+            words,
+            self.folder.clone().expect("the grader places every program"),
+            limits,
+        )
+        .with_env(self.runtimes.iter().flat_map(|runtimes| runtimes.env.clone()))
+        .with_env(self.env.iter().map(|(name, value)| (name, values.fill(value))))
     }
 
     /// The program's messages, naming the user's file where they name its copy.
@@ -203,7 +212,6 @@ impl Builder {
     pub(crate) fn build(
         &self,
         spec: &ProgramSpec,
-        role: Role,
         schema: &Schema,
         style: Option<Style>,
         runner: &mut Runner,
@@ -217,13 +225,7 @@ impl Builder {
         }
         let runtimes = || self.runtimes.get_or_init(|| Runtimes::new().map(Arc::new)).clone();
         let runtimes = (!program.is_native()).then(runtimes).transpose()?;
-        Ok(Program {
-            role,
-            runtimes,
-            folder: Folder::Real(spec.folder.clone()),
-            home: spec.folder.clone(),
-            ..program
-        })
+        Ok(Program { runtimes, home: spec.folder.clone(), ..program })
     }
 
     /// A program's label; for a folder, with the file that it starts in.
@@ -237,7 +239,7 @@ impl Builder {
     }
 
     fn carry_out(&self, recipe: Recipe, folder: &Path, runner: &mut Runner) -> Built {
-        build::Site { folder, tools: &self.tools, languages: self.languages()? }
+        build::Context { folder, tools: &self.tools, languages: self.languages()? }
             .build(recipe, runner)
     }
 

@@ -30,66 +30,99 @@ const LIBRARY_ENDINGS: [&str; 8] = ["a", "class", "dll", "dylib", "jar", "o", "r
 const DATA_ENDINGS: [&str; 8] = ["ans", "csv", "in", "json", "log", "out", "tmp", "txt"];
 
 #[derive(Default)]
-pub(super) struct Named {
+pub(super) struct CommandPaths {
     pub files: BTreeSet<PathBuf>,
     /// Places to search, such as those after `-L` and `-cp`.
     pub folders: BTreeSet<PathBuf>,
     pub header_folders: BTreeSet<PathBuf>,
     /// Whether it runs a tool such as `make`.
     pub is_project: bool,
+    /// The values of the environment variables that it uses.
+    pub variables: BTreeSet<String>,
     outputs: BTreeSet<PathBuf>,
 }
 
-impl Named {
-    pub(super) fn by(words: &[String], folder: &Path) -> Self {
+impl CommandPaths {
+    pub(super) fn of(words: &[String], folder: &Path, languages: &Languages) -> Self {
         let mut named = Self::default();
-        named.read(words, folder);
+        named.read(words, &[folder], languages);
         named.files.retain(|file| !named.outputs.contains(file));
         named
     }
 
-    fn read(&mut self, words: &[String], folder: &Path) {
+    /// `bases` are the folders that a relative name may start from.
+    fn read(&mut self, words: &[String], bases: &[&Path], languages: &Languages) {
         let mut previous = "";
         for piece in words.iter().flat_map(|word| pieces(word)) {
             let is_header_folder =
                 piece.starts_with("-I") || previous == "-I" || previous.starts_with("-i");
+            let is_list = piece.starts_with('@') || previous == "cat";
             let is_output = std::mem::replace(&mut previous, piece) == "-o";
             self.is_project |= PROJECT_TOOLS.contains(&piece);
-            let without_flag =
-                piece.strip_prefix('@').or(piece.get(2..).filter(|_| piece.starts_with('-')));
-            for name in
-                [Some(piece), without_flag].into_iter().flatten().filter(|name| !name.is_empty())
+            if let Some(value) =
+                variable(piece).filter(|value| self.variables.insert(value.clone()))
             {
-                let path = files::absolute(&folder.join(name));
+                self.read(&[value], bases, languages);
+            }
+            for path in names(piece)
+                .flat_map(|name| bases.iter().map(move |base| files::absolute(&base.join(name))))
+            {
                 if is_output {
                     self.outputs.insert(path);
-                } else if path.is_dir() {
-                    let folders =
-                        if is_header_folder { &mut self.header_folders } else { &mut self.folders };
-                    folders.extend(path.parent().is_some().then_some(path));
-                } else if path.is_file() && self.files.insert(path.clone()) {
+                } else if path.is_dir() && path.parent().is_some() {
+                    if is_header_folder { &mut self.header_folders } else { &mut self.folders }
+                        .insert(path);
+                } else if path.is_file()
+                    && self.files.insert(path.clone())
+                    && (is_list || is_script(&path, languages))
+                {
                     let text = files::read(&path, LARGEST_SCRIPT)
                         .ok()
                         .and_then(|bytes| String::from_utf8(bytes).ok());
-                    let is_script = |text: &String| {
-                        piece.starts_with('@')
-                            || has_ending(&path, &["sh"])
-                            || text.starts_with("#!")
-                    };
-                    if let Some(script) = text.filter(is_script) {
-                        self.read(
-                            &script
-                                .lines()
-                                .filter(|line| !line.starts_with('#'))
-                                .map(String::from)
-                                .collect::<Vec<_>>(),
-                            folder,
-                        );
-                    }
+                    let lines: Vec<String> = text
+                        .unwrap_or_default()
+                        .lines()
+                        .filter(|line| !line.starts_with('#'))
+                        .map(String::from)
+                        .collect();
+                    self.read(&lines, &[bases[0], path.parent().unwrap_or(bases[0])], languages);
                 }
             }
         }
     }
+}
+
+/// Code that the language table knows nothing of, so that any word in it may name a file.
+fn is_script(path: &Path, languages: &Languages) -> bool {
+    let is_code = files::is_executable(path) || path.extension().is_some();
+    is_code
+        && languages.of(path).is_none()
+        && !has_ending(path, &DATA_ENDINGS)
+        && !has_ending(path, &["h", "hpp", "md"])
+}
+
+/// The value of a variable such as `$CFLAGS`. Those that differ from one shell to the next don't count.
+fn variable(piece: &str) -> Option<String> {
+    let name = piece.strip_prefix('$')?.trim_matches(['{', '}']);
+    let is_about_the_shell = ["HOME", "PATH", "PWD", "OLDPWD", "TMPDIR"].contains(&name);
+    std::env::var(name).ok().filter(|_| !is_about_the_shell)
+}
+
+/// The paths that a piece may stand for: itself; without `@` or a flag such as `-L`; without a folder
+/// that the shell works out, as in `$DIR/a.py`; and the folder of a pattern.
+fn names(piece: &str) -> impl Iterator<Item = &str> {
+    let without_flag =
+        piece.strip_prefix('@').or(piece.get(2..).filter(|_| piece.starts_with('-')));
+    let after_folder =
+        piece.split_once('/').filter(|(folder, _)| folder.is_empty() || folder.starts_with('$'));
+    let of_pattern = piece
+        .split_once('*')
+        .filter(|_| piece.contains('.'))
+        .map(|(start, _)| start.rsplit_once('/').map_or(".", |(folder, _)| folder));
+    [Some(piece), without_flag, after_folder.map(|(_, rest)| rest), of_pattern]
+        .into_iter()
+        .flatten()
+        .filter(|name| !name.is_empty())
 }
 
 /// The word, and the parts that a shell or a list of paths would make of it.
@@ -151,7 +184,7 @@ pub(super) fn code_in_command(
     folder: &Path,
     languages: &Languages,
 ) -> Vec<PathBuf> {
-    let named = Named::by(words, folder);
+    let named = CommandPaths::of(words, folder, languages);
     let real_folder = folder.canonicalize().unwrap_or_else(|_| folder.into());
     let is_users =
         |path: &Path| path.canonicalize().is_ok_and(|real| real.starts_with(&real_folder));

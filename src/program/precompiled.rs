@@ -15,6 +15,8 @@ use crate::files;
 
 const MOST_KEPT: usize = 4;
 const TEXT: &str = "first-lines.h";
+/// Marks lines that don't compile by themselves, so that nobody tries again.
+const FAILED: &str = "failed";
 /// GCC looks for this beside the text, and checks by itself that it fits the build.
 const COMPILED: &str = "first-lines.h.gch";
 
@@ -93,7 +95,7 @@ impl Header {
         let Ok(first) = fs::read_to_string(&visits) else { return fs::write(&visits, own) };
         // Many sources in one run are no edits. The same source again is one, under --watch.
         let is_same_run = first != own && first.split(' ').next() == own.split(' ').next();
-        if is_same_run || first == "failed" {
+        if is_same_run || self.folder.join(FAILED).exists() {
             return Ok(());
         }
         // The process keeps the lock as its stdin, so that no second one starts meanwhile.
@@ -102,7 +104,7 @@ impl Header {
         fs::write(self.folder.join(TEXT), text)?;
         self.remove_least_used();
         let script = format!(
-            r#"nice -n 19 "$@" -x c++-header {TEXT} -o unfinished && wc -c <unfinished >size && mv unfinished {COMPILED} || {{ rm -f unfinished; printf failed >visits; }}"#
+            r#"nice -n 19 "$@" -x c++-header {TEXT} -o unfinished && wc -c <unfinished >size && mv unfinished {COMPILED} || {{ rm -f unfinished; : >{FAILED}; }}"#
         );
         let mut command = Command::new("/bin/sh");
         command

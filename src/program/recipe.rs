@@ -97,16 +97,19 @@ impl Recipe {
         let is_known = self.language.extensions.iter().any(|known| *known == extension);
         let extension = if is_known { &extension } else { self.language.extensions[0].as_str() };
         let converted = (source.needs_copy || !is_known).then(|| format!("main.{extension}"));
+        // Beside the main file, javac would take a class of another package for one of its own.
+        let is_apart = self.language.finds_classes
+            && !self.sources.is_empty()
+            && outline.as_ref().is_some_and(|outline| outline.package().is_some());
         let Some(mut name) = outline.and_then(|outline| self.required_name(&outline)).or(converted)
         else {
             self.inputs.push(source.path.clone());
             return self.sources.push(source);
         };
-        if self.files.contains_key(&name) {
+        if is_apart || self.files.contains_key(&name) {
             // A Java file keeps its name, in a folder of its own.
-            let keeps_name = self.language.finds_classes && name != "Main.java";
             let number = self.inputs.len();
-            name = if keeps_name {
+            name = if self.language.finds_classes {
                 format!("part{number}/{name}")
             } else {
                 format!("part{number}.{extension}")

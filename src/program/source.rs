@@ -1,5 +1,7 @@
 //! Reads a source file, and finds its classes and functions without parsing its language.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use regex_lite::Regex;
@@ -58,8 +60,12 @@ pub(super) struct Outline {
     pub code: String,
 }
 
+/// Each pattern is compiled once, since a folder may have thousands of sources.
 pub(super) fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the built-in patterns are valid")
+    thread_local!(static COMPILED: RefCell<HashMap<String, Regex>> = RefCell::default());
+    let compile = || Regex::new(pattern).expect("the built-in patterns are valid");
+    COMPILED
+        .with_borrow_mut(|compiled| compiled.entry(pattern.into()).or_insert_with(compile).clone())
 }
 
 impl Outline {
@@ -71,13 +77,11 @@ impl Outline {
         found.find(|name| self.open_braces(name.start()).is_empty()).map(|name| name.as_str())
     }
 
-    pub(super) fn top_level_types(&self) -> Vec<&str> {
+    /// The types that it defines, each with whether it is at the top level.
+    pub(super) fn types(&self) -> Vec<(&str, bool)> {
         let pattern = regex(&format!(r"\b(?:class|interface|enum|record)\s+({NAME})"));
         let names = pattern.captures_iter(&self.code).filter_map(|captures| captures.get(1));
-        names
-            .filter(|name| self.open_braces(name.start()).is_empty())
-            .map(|name| name.as_str())
-            .collect()
+        names.map(|name| (name.as_str(), self.open_braces(name.start()).is_empty())).collect()
     }
 
     pub(super) fn package(&self) -> Option<&str> {

@@ -20,7 +20,7 @@ use std::path::Path;
 
 pub(crate) use console::{Console, complain, prompt, warn};
 pub(crate) use live::Live;
-pub(crate) use output::{Output, unfinished};
+pub(crate) use output::Output;
 use sheet::Sheet;
 
 use crate::model::{Run, Verification};

@@ -52,16 +52,24 @@ impl Output {
     /// Turns the reports of an earlier run red, so that none stands for a run that is killed.
     pub(crate) fn void_old_reports(&self, cause: &Error) {
         let run = Run::failed(cause);
-        for (path, format) in self.files.iter().filter(|(path, _)| path.is_file()) {
+        for (path, format) in self.files.iter().filter(|(path, _)| is_report(path)) {
             if files::replace(path, |out| Subject::Run(&run).render(*format, out)).is_err() {
                 let _ = std::fs::remove_file(path);
             }
         }
     }
 
+    /// To call before each run.
+    pub(crate) fn void_until_delivered(&self) {
+        self.void_old_reports(&Error::new(
+            "the run hasn't finished, or was killed",
+            "run it again",
+        ));
+    }
+
     /// What shows the work as it goes on.
     pub(crate) fn begin<'a>(&self, console: &'a Console) -> Live<'a> {
-        self.void_old_reports(&unfinished());
+        self.void_until_delivered();
         if self.format == Format::Github {
             console.defuse_commands();
         }
@@ -98,8 +106,15 @@ impl Output {
     }
 }
 
-pub(crate) fn unfinished() -> Error {
-    Error::new("the run hasn't finished, or was killed", "run it again")
+/// Whether the file starts as one of the judge's own does. Any other is left alone until a run has ended.
+fn is_report(path: &Path) -> bool {
+    const MARKS: [&str; 5] =
+        ["{\"version\":", "<testsuites name=\"judge\"", "## ✅ ", "## ❌ ", "<title>judge</title>"];
+    let start =
+        path.is_file().then(|| files::open(path, u64::MAX).ok()?.slice(0, 512).ok()).flatten();
+    start.is_some_and(|start| {
+        MARKS.iter().any(|mark| String::from_utf8_lossy(&start).contains(mark))
+    })
 }
 
 /// GitHub drops a step's whole summary once it is too large, with what other commands wrote.

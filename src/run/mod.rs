@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 use last_failures::LastFailures;
 pub(crate) use merge::{merge, replay};
 pub(crate) use selection::Selection;
-pub(crate) use watch::Watch;
+pub(crate) use watch::WatchStep;
 
 use crate::config::Rulebook;
 use crate::engine::Plan;

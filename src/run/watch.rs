@@ -8,14 +8,50 @@ use std::time::Duration;
 use notify::event::{AccessKind, AccessMode, EventKind, ModifyKind};
 use notify::{RecursiveMode, Watcher};
 
+use super::Grading;
 use crate::config::FILE_NAME;
 use crate::exec::{Cancel, caught_signal};
 use crate::grader::{Project, Request};
-use crate::model::{Error, Event, Listener, ProgramKind, Result};
+use crate::model::{Error, Event, Listener, ProgramKind, Result, Run};
 use crate::{files, suite};
 
 /// An editor's save is a burst of changes, and is over once nothing has happened for this long.
 const SETTLING: Duration = Duration::from_millis(60);
+
+pub(crate) enum WatchStep<'a> {
+    /// A run that wasn't dropped.
+    Graded(&'a Run),
+    Waiting,
+    Changed,
+}
+
+impl Grading<'_> {
+    /// Ends only with a signal. `reports` are the files that the judge writes itself.
+    pub(crate) fn watch(
+        &self,
+        reports: Vec<PathBuf>,
+        on_step: impl Fn(WatchStep),
+        listener: Listener,
+    ) -> Result<()> {
+        let mut watch =
+            Watch { watched: Watched { reports, ..Watched::default() }, ..Watch::default() };
+        loop {
+            let run = self.run(&watch.begin(&self.request, listener)?, listener);
+            let was_dropped = run.interrupted && caught_signal().is_none();
+            if !was_dropped {
+                on_step(WatchStep::Graded(&run));
+            }
+            watch.end(&self.request);
+            if !was_dropped {
+                on_step(WatchStep::Waiting);
+            }
+            if !watch.wait() {
+                return Ok(());
+            }
+            on_step(WatchStep::Changed);
+        }
+    }
+}
 
 type Paths = BTreeSet<PathBuf>;
 
@@ -47,7 +83,8 @@ impl Shared {
 
 /// Nothing tells who has changed a file. While a run is under way it may be the solution, so then only
 /// code, settings and whole cases count, and no case file that changed during the last run as well.
-pub(crate) struct Watch {
+#[derive(Default)]
+struct Watch {
     watched: Watched,
     changes: Shared,
     /// What counts during the current run, and the files of the whole cases at its start.
@@ -59,15 +96,8 @@ pub(crate) struct Watch {
 }
 
 impl Watch {
-    /// `reports` are the files that the judge writes itself.
-    pub(crate) fn new(reports: Vec<PathBuf>) -> Self {
-        let (changes, urgent, pairs, changed_in_last_run, is_due, watcher) = Default::default();
-        let watched = Watched { reports, ..Watched::default() };
-        Self { watched, changes, urgent, pairs, changed_in_last_run, is_due, watcher }
-    }
-
     /// To call before each run. The result is set once that run is out of date.
-    pub(crate) fn begin(&mut self, request: &Request, listener: Listener) -> Result<Cancel> {
+    fn begin(&mut self, request: &Request, listener: Listener) -> Result<Cancel> {
         self.changes.get().paths.clear();
         self.watched.learn(request);
         self.watcher = Some(self.watched.start(&self.changes, listener)?);
@@ -78,7 +108,7 @@ impl Watch {
     }
 
     /// To call after each run.
-    pub(crate) fn end(&mut self, request: &Request) {
+    fn end(&mut self, request: &Request) {
         std::thread::sleep(SETTLING);
         let changed = std::mem::take(&mut self.changes.get().paths);
         self.is_due = !changed.is_disjoint(&self.urgent)
@@ -88,7 +118,7 @@ impl Watch {
     }
 
     /// Waits until something has changed. False after a signal.
-    pub(crate) fn wait(&self) -> bool {
+    fn wait(&self) -> bool {
         let mut last = None;
         while caught_signal().is_none() {
             let (count, has_changed) = {

@@ -19,6 +19,7 @@ use crate::model::{
 use crate::program::{Program, Unbuilt};
 use crate::suite::Case;
 
+const USUAL_DURATION: Duration = Duration::from_secs(10);
 /// Of each text in the report.
 const LONGEST_TEXT: u64 = 16 * MIB;
 
@@ -82,7 +83,7 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
         cases: &cases,
         seed: goal.seed,
         most_runs: goal.most_runs,
-        duration: goal.duration,
+        duration: goal.duration.or(goal.most_runs.is_none().then_some(USUAL_DURATION)),
         listener: &|progress| tell(progress, started, listener),
     };
     let searched = stress.run(pool);

@@ -146,10 +146,12 @@ pub(crate) fn discover(
     Ok(suite)
 }
 
-/// The other cases in the folders of those `paths` that are files.
-pub(crate) fn cases_beside(paths: &[PathBuf]) -> Vec<Case> {
-    let folders: HashSet<&Path> =
+/// The cases outside the `paths` that lie directly in one of the `others`, or beside a path that is a file.
+pub(crate) fn cases_beside(paths: &[PathBuf], mut others: Vec<PathBuf>) -> Vec<Case> {
+    others.retain(|folder| !paths.iter().any(|path| folder.starts_with(path)));
+    let mut folders: HashSet<&Path> =
         paths.iter().filter(|path| path.is_file()).filter_map(|path| path.parent()).collect();
+    folders.extend(others.iter().map(PathBuf::as_path));
     let mut cases = Vec::new();
     for folder in folders {
         let mut files = Vec::new();

@@ -88,6 +88,14 @@ fn whatever_a_build_command_leads_to_changes_the_build() {
             "'sh', '-c', 'gcc -DV=v\\(\\) -o $0 $1 v.c', '{exe}', '{source}'",
             "echo \"int v() { return $N; }\" >v.c",
         ),
+        (
+            "'sh', '-c', 'gcc -DV=v\\(\\) -o $0 $1 lib/*.c', '{exe}', '{source}'",
+            "mkdir -p lib; echo \"int v() { return $N; }\" >lib/v.c",
+        ),
+        (
+            "'sh', '-c', 'gcc $(cat f) -o $0 $1', '{exe}', '{source}'",
+            "[ -e f ] || echo -include d/v.h >f; mkdir -p d; echo \"#define V $N\" >d/v.h",
+        ),
         ("'make', 'OUT={exe}'", "printf 'all:\\n\\tgcc -DV=%s -o $(OUT) a.c' $N >Makefile"),
     ] {
         let sandbox = seven();

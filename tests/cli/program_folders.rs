@@ -18,7 +18,17 @@ fn the_evident_program_is_graded_and_named() {
     needs!("python3 gcc g++ javac node");
     let test = "import unittest, hw1\nif __name__ == '__main__': unittest.main()";
     let java = "public class App { public static void main(String[] a) { System.out.println(Util.seven()); } }";
-    let folders: [&[(&str, &str)]; 9] = [
+    let folders: [&[(&str, &str)]; 10] = [
+        &[
+            (
+                "main.cpp",
+                "#include <queue>\nint f(), g(), h();\nint main() { __builtin_printf(\"%d\", f() + g() + h()); }",
+            ),
+            ("queue.cpp", "int f() { return 1; }"),
+            ("setup.cpp", "int g() { return 2; }"),
+            ("tools/prime_test.cpp", "int h() { return 4; }"),
+            ("test_f.cpp", "#include <gtest/gtest.h>"),
+        ],
         &[("hw1.py", "print(input())"), ("tests/test_hw1.py", test)],
         &[
             ("hw1.py", "print(input())"),
@@ -55,7 +65,9 @@ fn the_evident_program_is_graded_and_named() {
 #[test]
 fn several_programs_are_listed_and_none_is_graded() {
     let (right, wrong) = ("print(input())", "print(input() * 2)");
-    let folders: [&[(&str, &str)]; 5] = [
+    let folders: [&[(&str, &str)]; 7] = [
+        &[("a/main.c", ECHO_C), ("b/main.c", "")],
+        &[("a/main.py", wrong), ("b/main.py", wrong), ("main.py", right)],
         &[("a/main.py", right), ("b/main.py", wrong), ("c/main.py", wrong)],
         &[("a/main.py", right), ("b/hw.py", wrong), ("c/sol.c", ECHO_C)],
         &[("kim.py", right), ("lee.py", wrong)],

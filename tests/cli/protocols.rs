@@ -34,7 +34,7 @@ fn a_cms_checker_gives_a_score() {
         .judge("--interactor tool --protocol cms -c cat")
         .exits(2)
         .says("for checkers, not interactors");
-    for score in ["0.0", "1.0", "0"] {
+    for score in ["0.0", "1.0", "0", "0.0; echo Not correct"] {
         with_tool(&format!("echo {score}"))
             .judge("--checker tool -c cat")
             .exits(2)
@@ -51,6 +51,8 @@ fn exit_code_0_does_not_outweigh_the_checkers_words() {
         ("points 0.5", 0, "JE"),
         ("Wrong answer: 4", 0, "JE"),
         ("WA", 0, "JE"),
+        ("NO", 0, "JE"),
+        ("no mistakes", 0, "AC"),
         ("ok wrong answers were absent", 0, "AC"),
         ("walked 3 steps", 0, "AC"),
     ] {
@@ -99,6 +101,7 @@ fn what_an_interactor_writes_is_compared_where_there_is_no_checker() {
     sandbox
         .judge("--interactor tool -c 'echo 4'")
         .says("in the interactor's output file, line 1: expected 3, got 4");
+    with_tool("cat >$2; echo ok >&2").judge("--interactor tool -c true").exits(1);
     for judges_alone in ["head -n 1 | cmp - $3", ": >$2; head -n 1 | cmp - $3 && echo ok >&2"] {
         with_tool(judges_alone).judge("--interactor tool -c 'echo 3'").exits(0);
     }

@@ -178,7 +178,7 @@ fn functions_work_on_old_runtimes() {
 fn java_finds_the_classes_that_it_uses_and_no_others() {
     needs!("javac");
     let sandbox = expecting("42");
-    let main = "import java.util.*;\nimport lib.Adder;\npublic class Main { public static void main(String[] a) { System.out.println(Adder.add(Reader.read(), 0) + Half.VALUE); } }";
+    let main = "import java.util.*;\nimport lib.*;\npublic class Main { public static void main(String[] a) { System.out.println(Adder.add(Reader.read(), 0) + Half.VALUE); } }";
     sandbox.write("Reader.java", b"// \xc7\xd1\nclass Reader { static int read() { return new java.util.Scanner(System.in).nextInt(); } }");
     sandbox
         .write("Helpers.java", "class Half { static int VALUE = 21; }")
@@ -199,6 +199,15 @@ fn java_finds_the_classes_that_it_uses_and_no_others() {
         "CE",
         "lib/Adder.java:2",
     );
+    let uses = "class Main { public static void main(String[] a) { System.out.println(Far.N); } }";
+    gets(
+        sandbox.write("old/Far.java", "class Far { static int N = 42; }"),
+        "Main.java",
+        uses,
+        "AC",
+        "",
+    );
+    gets(sandbox.write("Far.java", "class Far { static int N = 0; }"), "Main.java", uses, "WA", "");
     let own = "import java.util.*;\nclass Main { public static void main(String[] a) { System.out.println(2 * new Scanner(System.in).nextInt()); } }";
     gets(sandbox.write("Scanner.java", "public class Scanner {}"), "Main.java", own, "AC", "");
 }
@@ -281,7 +290,14 @@ fn csharp(sandbox: Sandbox) -> Sandbox {
 #[test]
 fn csharp_with_mono() {
     needs!("mcs mono");
-    csharp(Sandbox::new());
+    let sandbox = csharp(Sandbox::new());
+    if !sandbox.run("sh -c 'command -v dotnet'").stdout.contains("dotnet") {
+        sandbox
+            .write("a.cs", "Console.WriteLine(1);")
+            .judge("-s a.cs")
+            .exits(2)
+            .says("needs the .NET SDK");
+    }
 }
 
 #[test]

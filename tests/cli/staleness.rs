@@ -8,7 +8,7 @@ use crate::sandbox::{Said, Sandbox, needs, signal, wait_until};
 
 #[test]
 fn shards_merge_only_if_no_file_of_the_solution_changed_between_them() {
-    needs!("python3 node gcc javac make");
+    needs!("python3 node gcc javac make perl");
     let python = [("p/a.py", "from util import m\nprint(m.N)"), ("p/util/m.py", "N = 7")];
     let c = [
         ("a.c", "#include <stdio.h>\n#include \"d/n.h\"\nint main() { printf(\"%d\", N); }"),
@@ -26,6 +26,11 @@ fn shards_merge_only_if_no_file_of_the_solution_changed_between_them() {
             [("a.js", "console.log(require('./lib/n'))"), ("lib/n/index.js", "module.exports = 7")],
         ),
         ("-s a.c", c),
+        (
+            "-c 'sh p/run.sh'",
+            [("p/run.sh", "exec python3 \"$(dirname \"$0\")/n.py\""), ("p/n.py", "print(7)")],
+        ),
+        ("-c 'perl s.pl'", [("s.pl", "require './u.pl';"), ("u.pl", "print 7;")]),
         ("-s Main.java", [("Main.java", java), ("M.java", "class M { static int N = 7; }")]),
         ("-c 'make -s'", [("Makefile", "all:\n\t@sh n.sh"), ("n.sh", "echo 7")]),
     ] {
@@ -78,6 +83,8 @@ fn a_green_report_does_not_outlive_a_run_that_never_finished() {
     Said::wait(child);
     assert!(!is_green() && sandbox.read("r.xml").contains("was killed"));
 
+    sandbox.write("notes.md", "mine").judge("--report notes.md --nonsense").exits(2);
+    assert_eq!(sandbox.read("notes.md"), "mine");
     sandbox.judge("-c cat --report r.json").exits(0);
     sandbox.judge("merge r.json --report r.json --nonsense").exits(2);
     sandbox.judge("merge r.json --report r.json").exits(0).says("1 passed");

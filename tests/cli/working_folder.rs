@@ -285,3 +285,61 @@ fn a_killed_judge_leaves_no_private_folder() {
     wait_until("the helper has cleaned up", || sandbox.processes().is_empty());
     sandbox.assert_tidy();
 }
+
+#[test]
+fn a_name_that_is_put_together_still_leads_to_a_copy() {
+    let sandbox = echoes(1);
+    for i in 0..80 {
+        sandbox.write(&format!("note{i}.txt"), "");
+    }
+    sandbox.write("sum.out", "mine").write("other.dat", "mine").link("tests", "cases");
+    script(
+        &sandbox,
+        "solve",
+        "task=sum; echo x >$task.out; echo x >$(echo o)ther$(echo .dat); cat; ! cat tests/1.out",
+    );
+    sandbox.judge("-s solve").exits(0);
+    assert_eq!(sandbox.read("sum.out") + &sandbox.read("other.dat"), "minemine");
+}
+
+#[test]
+fn a_command_among_cases_treats_the_users_files_as_in_the_real_folder() {
+    let body = "[ $(find . -name '*.c' -type f) = ./src/a.c ] && [ -e ../../tmp ] || exit 1\n\
+        mv log log.old; echo new >log; mv large large.old; echo new >large\n\
+        cp -r src work; rm work/*; echo more >>../../above; ln -s $PWD/log latest; cat";
+    for case in ["sum", "1"] {
+        let sandbox = Sandbox::new();
+        sandbox
+            .write(&format!("p/{case}.in"), "3")
+            .write(&format!("p/{case}.out"), "3")
+            .write("../above", "old ");
+        sandbox.write("p/src/a.c", "kept").write("p/log", "old").write("p/large", "");
+        std::fs::File::options()
+            .write(true)
+            .open(sandbox.path("p/large"))
+            .unwrap()
+            .set_len(70 << 20)
+            .unwrap();
+        script(&sandbox, "solve", body);
+        sandbox.run("sh -c 'cd p && judge . -c \"sh ../solve\"'").exits(0);
+        let contents = ["p/src/a.c", "p/log.old", "p/latest", "p/large", "../above"]
+            .map(|name| sandbox.read(name));
+        assert_eq!(contents, ["kept", "old", "new\n", "new\n", "old more\n"]);
+        assert_eq!(sandbox.path("p/large.old").symlink_metadata().unwrap().len(), 70 << 20);
+    }
+}
+
+#[test]
+fn a_command_among_numbered_cases_gets_the_real_folder_unless_it_hints_at_them() {
+    let sandbox = Sandbox::new();
+    for i in 0..150 {
+        sandbox.write(&format!("{i}.in"), i.to_string()).write(&format!("{i}.out"), i.to_string());
+    }
+    script(&sandbox, "real", "[ \"$(pwd -P)\" = \"$(cd $WORK; pwd -P)\" ] && cat");
+    script(&sandbox, "spoil", "n=$(cat); cat $n.in; echo x >$n.out");
+    sandbox.judge(". -c ./real").exits(0);
+    sandbox.judge(". -c ./spoil").exits(0);
+    sandbox.write("judge.toml", "cases = '.'").write("big/1.in", "7").write("big/1.out", "7");
+    sandbox.judge("big -c ./spoil").exits(0);
+    assert_eq!(sandbox.read("7.out"), "7");
+}

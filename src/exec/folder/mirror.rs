@@ -1,6 +1,7 @@
 //! A layout on disk, which is put right again only where a run has touched it.
 
 use std::collections::HashSet;
+use std::ffi::OsString;
 use std::fs::{self, File, Permissions};
 use std::io;
 use std::os::unix::fs::{PermissionsExt, symlink};
@@ -8,31 +9,58 @@ use std::path::{Path, PathBuf};
 use std::sync::{PoisonError, RwLock};
 use std::time::{Duration, SystemTime};
 
-use super::layout::{Entry, Kind, Layout};
+use super::layout::{Item, Layout, Listing};
 use crate::files::{self, Stamp};
 
 /// Whoever starts a process takes this for writing. A process that started during a copy would hold
 /// the file open for a moment, and the kernel refuses to execute such a file.
 pub(in crate::exec) static COPYING: RwLock<()> = RwLock::new(());
 
+/// File times move in steps. From an older time, a write shows even within the same step.
+const AGE: Duration = Duration::from_secs(5);
+
 #[derive(Debug)]
 pub(in crate::exec) struct Mirror {
     root: PathBuf,
-    /// Each folder and copy as it was left, by its entry's index. A link's folder speaks for it.
-    stamps: Vec<(usize, PathBuf, Option<Stamp>)>,
+    /// In the order of the layout's folders. Links have no stamp, since changing one changes its folder's.
+    folders: Vec<(Stamped, Vec<CopiedFile>)>,
+}
+
+/// A path on disk, and how the judge left it.
+#[derive(Debug)]
+struct Stamped {
+    place: PathBuf,
+    stamp: Option<Stamp>,
+}
+
+#[derive(Debug)]
+struct CopiedFile {
+    original: PathBuf,
+    own: Stamped,
+}
+
+impl Stamped {
+    fn is_untouched(&self) -> bool {
+        self.stamp.is_some() && self.stamp == stamp_of(&self.place)
+    }
 }
 
 impl Mirror {
     /// Nothing is on disk until it is first restored.
     pub(in crate::exec) fn new(root: PathBuf, layout: &Layout) -> Self {
-        let stamped = layout
-            .entries
-            .iter()
-            .enumerate()
-            .filter(|(_, entry)| !matches!(entry.kind, Kind::LinkTo(_)));
-        let stamps =
-            stamped.map(|(index, entry)| (index, join(&root, &entry.path), None)).collect();
-        Self { root, stamps }
+        let folder = |listing: &Listing| {
+            let place = join(&root, &listing.path);
+            let copy = |(name, item): (&OsString, &Item)| match item {
+                Item::CopyOf(original) => Some(CopiedFile {
+                    original: original.clone(),
+                    own: Stamped { place: place.join(name), stamp: None },
+                }),
+                _ => None,
+            };
+            let copies = listing.items.iter().filter_map(copy).collect();
+            (Stamped { place, stamp: None }, copies)
+        };
+        Self { folders: layout.folders.iter().map(folder).collect(), root }
     }
 
     pub(in crate::exec) fn root(&self) -> &Path {
@@ -43,38 +71,33 @@ impl Mirror {
         join(&self.root, &layout.start)
     }
 
-    pub(in crate::exec) fn restore(&mut self, layout: &Layout) -> io::Result<()> {
-        let mut changed_folders = HashSet::new();
-        for (index, place, stamp) in &mut self.stamps {
-            if stamp.is_some() && *stamp == stamp_of(place) {
-                continue;
+    /// The copies that no run has changed.
+    pub(super) fn untouched(&self) -> HashSet<&Path> {
+        let copies = self.folders.iter().flat_map(|(_, copies)| copies);
+        copies.filter(|copy| copy.own.is_untouched()).map(|copy| copy.own.place.as_path()).collect()
+    }
+
+    /// With `keeps_times`, even a file that has just been saved is copied with its own time, as `make` needs.
+    pub(in crate::exec) fn restore(
+        &mut self,
+        layout: &Layout,
+        keeps_times: bool,
+    ) -> io::Result<()> {
+        for ((folder, copies), listing) in self.folders.iter_mut().zip(&layout.folders) {
+            let mut has_changed = !folder.is_untouched();
+            if has_changed {
+                mend_folder(&folder.place, listing)?;
             }
-            let Entry { path, kind } = &layout.entries[*index];
-            if let Kind::CopyOf(original) = kind {
-                files::remove_all(place)?;
-                copy(original, place)?;
-                *stamp = stamp_of(place);
-                changed_folders.extend(path.parent());
-            } else {
-                clear_folder(place, |name| layout.paths.contains(&path.join(name)))?;
-                changed_folders.extend([Some(path.as_path()), path.parent()].into_iter().flatten());
+            for CopiedFile { original, own } in
+                copies.iter_mut().filter(|copy| !copy.own.is_untouched())
+            {
+                files::remove_all(&own.place)?;
+                copy(original, &own.place, keeps_times)?;
+                (own.stamp, has_changed) = (stamp_of(&own.place), true);
             }
-        }
-        if changed_folders.is_empty() {
-            return Ok(());
-        }
-        let is_in_changed = |entry: &&Entry| {
-            entry.path.parent().is_some_and(|folder| changed_folders.contains(folder))
-        };
-        for Entry { path, kind } in layout.entries.iter().filter(is_in_changed) {
-            if let Kind::LinkTo(target) = kind {
-                link(target, &self.root.join(path))?;
-            }
-        }
-        for (index, place, stamp) in &mut self.stamps {
-            if changed_folders.contains(layout.entries[*index].path.as_path()) {
-                File::open(&*place)?.set_modified(long_ago())?;
-                *stamp = stamp_of(place);
+            if has_changed {
+                File::open(&folder.place)?.set_modified(SystemTime::now() - AGE)?;
+                folder.stamp = stamp_of(&folder.place);
             }
         }
         Ok(())
@@ -90,27 +113,40 @@ fn stamp_of(place: &Path) -> Option<Stamp> {
     place.symlink_metadata().ok().as_ref().map(Stamp::of)
 }
 
-/// File times move in steps. From an older time, a write shows even within the same step.
-fn long_ago() -> SystemTime {
-    SystemTime::now() - Duration::from_secs(5)
-}
-
-fn clear_folder(place: &Path, is_wanted: impl Fn(&Path) -> bool) -> io::Result<()> {
+/// Removes what doesn't belong, and makes the folders and links that are missing.
+fn mend_folder(place: &Path, listing: &Listing) -> io::Result<()> {
     if !place.symlink_metadata().is_ok_and(|metadata| metadata.is_dir()) {
         files::remove_all(place)?;
-        return fs::create_dir(place);
+        fs::create_dir(place)?;
     }
     fs::set_permissions(place, Permissions::from_mode(0o755))?;
+    let mut present = HashSet::new();
     for entry in place.read_dir()? {
         let entry = entry?;
-        if !is_wanted(entry.file_name().as_ref()) {
+        let name = entry.file_name();
+        let belongs = match listing.items.get(&name) {
+            None => false,
+            Some(Item::Folder) => entry.file_type()?.is_dir(),
+            Some(Item::LinkTo(_)) => entry.file_type()?.is_symlink(),
+            Some(Item::CopyOf(_)) => true,
+        };
+        if belongs {
+            present.insert(name);
+        } else {
             files::remove_all(&entry.path())?;
+        }
+    }
+    for (name, item) in listing.items.iter().filter(|(name, _)| !present.contains(*name)) {
+        match item {
+            Item::Folder => fs::create_dir(place.join(name))?,
+            Item::LinkTo(target) => symlink(target, place.join(name))?,
+            Item::CopyOf(_) => {}
         }
     }
     Ok(())
 }
 
-fn copy(original: &Path, place: &Path) -> io::Result<()> {
+fn copy(original: &Path, place: &Path, keeps_time: bool) -> io::Result<()> {
     // The program couldn't have read the original either.
     let Ok(mut from) = File::open(original) else { return Ok(()) };
     let (metadata, _lock) =
@@ -118,13 +154,6 @@ fn copy(original: &Path, place: &Path) -> io::Result<()> {
     let mut to = File::create_new(place)?;
     io::copy(&mut from, &mut to)?;
     to.set_permissions(Permissions::from_mode(metadata.permissions().mode() & 0o777 | 0o600))?;
-    to.set_modified(metadata.modified()?.min(long_ago()))
-}
-
-fn link(target: &Path, place: &Path) -> io::Result<()> {
-    if symlink(target, place).is_ok() || place.read_link().is_ok_and(|known| known == target) {
-        return Ok(());
-    }
-    files::remove_all(place)?;
-    symlink(target, place)
+    let time = metadata.modified()?;
+    to.set_modified(if keeps_time { time } else { time.min(SystemTime::now() - AGE) })
 }

@@ -37,7 +37,7 @@ struct Command {
     _strings: [Vec<CString>; 2],
 }
 
-struct Plan<'a> {
+struct ChildSetup<'a> {
     command: &'a Command,
     stdio: [c_int; 3],
     errno: &'a AtomicI32,
@@ -103,18 +103,21 @@ impl Spawner {
         }
         let command = self.last.take().map_or_else(|| self.prepare(job), Ok)?;
         let command = self.last.insert(command);
-        let mut plan =
-            Plan { command, stdio: stdio.each_ref().map(AsRawFd::as_raw_fd), errno: self.errno };
+        let mut setup = ChildSetup {
+            command,
+            stdio: stdio.each_ref().map(AsRawFd::as_raw_fd),
+            errno: self.errno,
+        };
         let flags =
             libc::SIGCHLD | libc::CLONE_VFORK | if self.lends_memory { libc::CLONE_VM } else { 0 };
         // SAFETY: with CLONE_VFORK this thread, the only one, sleeps until the child has executed or
-        // ended, so the plan and the stack outlive their use.
+        // ended, so the setup and the stack outlive their use.
         let pid = unsafe {
             libc::clone(
                 execute,
                 self.stack.as_mut_ptr_range().end.cast(),
                 flags,
-                (&raw mut plan).cast(),
+                (&raw mut setup).cast(),
             )
         };
         match self.errno.swap(0, Ordering::SeqCst) {
@@ -128,20 +131,20 @@ impl Spawner {
     }
 }
 
-extern "C" fn execute(plan: *mut c_void) -> c_int {
-    // SAFETY: `plan` is the live plan, whose lists end in null. These calls take no lock and allocate
+extern "C" fn execute(setup: *mut c_void) -> c_int {
+    // SAFETY: `setup` is the live setup, whose lists end in null. These calls take no lock and allocate
     // nothing. The files are all above 2, since the helper's own stdio is open.
     unsafe {
-        let plan = &*plan.cast::<Plan>();
-        let Command { words, environment, folder, .. } = plan.command;
+        let setup = &*setup.cast::<ChildSetup>();
+        let Command { words, environment, folder, .. } = setup.command;
         // Rust ignores SIGPIPE, and an ignored signal would stay so.
         libc::signal(libc::SIGPIPE, libc::SIG_DFL);
         libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
-        let is_wired = (0..).zip(plan.stdio).all(|(target, file)| libc::dup2(file, target) >= 0);
+        let is_wired = (0..).zip(setup.stdio).all(|(target, file)| libc::dup2(file, target) >= 0);
         if is_wired && libc::setpgid(0, 0) == 0 && libc::chdir(folder.as_ptr()) == 0 {
             libc::execve(words[0], words.as_ptr(), environment.as_ptr());
         }
-        plan.errno.store(*libc::__errno_location(), Ordering::SeqCst);
+        setup.errno.store(*libc::__errno_location(), Ordering::SeqCst);
         libc::_exit(127)
     }
 }
