@@ -45,7 +45,10 @@ impl Problem {
         start: Start,
         runner: &mut Runner,
     ) -> Result<Attempt> {
-        let invocation = Invocation::new(input, &rules.arguments, rules.limits);
+        let invocation = Invocation {
+            hash_seed: rules.hash_seed,
+            ..Invocation::new(input, &rules.arguments, rules.limits)
+        };
         let mut attempt = match &self.interactor {
             Some(interactor) => {
                 return self.interact(interactor, program, input, expected, rules, runner);
@@ -74,7 +77,7 @@ impl Problem {
         runner: &mut Runner,
     ) -> Result<Attempt> {
         let Invocation { input, limits, .. } = *invocation;
-        let job = invocation.with_files(program.job(limits))?;
+        let job = invocation.with_files(program.job(limits))?.with_hash_seed(invocation.hash_seed);
         if program.calling.is_function {
             return self.call(program, job, input, runner);
         }

@@ -14,6 +14,8 @@ pub(crate) struct Invocation<'a> {
     pub limits: Limits,
     /// Files that its arguments name, each with its content.
     pub files: Vec<(PathBuf, &'a Blob)>,
+    /// As in `Rules`.
+    pub hash_seed: Option<u32>,
 }
 
 impl<'a> Invocation<'a> {
@@ -23,7 +25,7 @@ impl<'a> Invocation<'a> {
         limits: Limits,
     ) -> Self {
         let arguments = arguments.into_iter().map(Into::into).collect();
-        Self { input, arguments, limits, files: Vec::new() }
+        Self { input, arguments, limits, files: Vec::new(), hash_seed: None }
     }
 
     pub(super) fn with_files(&self, job: Job) -> Result<Job> {

@@ -27,7 +27,8 @@ impl Problem {
     ) -> Result<Attempt> {
         let (NamedFiles { input, output }, limits) = (&self.named_files, invocation.limits);
         let (is_reference, nothing) = (program.role == Role::Reference, Blob::default());
-        let mut job = program.job(limits).with(&invocation.arguments);
+        let mut job =
+            program.job(limits).with(&invocation.arguments).with_hash_seed(invocation.hash_seed);
         if let Some(FileName(name)) = input {
             job = job.reading(name, invocation.input.text.share()?);
         }

@@ -55,6 +55,9 @@ impl Problem {
         else {
             return Ok(None);
         };
+        // Another seed takes another server, which only a program that heeds it should pay for.
+        let job =
+            job.with_hash_seed(invocation.hash_seed.filter(|_| program.may_depend_on_hash_seed()));
         let folder = runner.files_for(job.role)?;
         let [stdin, stdout, stderr] = ["input", "output", "errors"].map(|name| folder.join(name));
         let job = invocation.with_files(job)?.with_env([

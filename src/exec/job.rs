@@ -24,7 +24,7 @@ pub(crate) struct Job {
 }
 
 /// What a job is for. Jobs of different roles never share the folder in which the judge hands them files.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub(crate) enum Role {
     #[default]
     Solution,
@@ -75,6 +75,10 @@ impl Job {
     ) -> Self {
         self.env.extend(env.into_iter().map(|(name, value)| (name.into(), value.into())));
         self
+    }
+
+    pub(crate) fn with_hash_seed(self, seed: Option<u32>) -> Self {
+        self.with_env(seed.map(|seed| ("PYTHONHASHSEED", seed.to_string())))
     }
 
     pub(crate) fn reading(mut self, path: impl Into<PathBuf>, content: Blob) -> Self {

@@ -1,5 +1,6 @@
 //! A process that stays up, and answers each line with a line.
 
+use std::ffi::OsString;
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
@@ -13,6 +14,7 @@ use crate::model::{Limits, Result};
 
 /// The job's memory limit applies for as long as the process lives. Dropping this ends the process.
 pub(super) struct Resident {
+    pub env: Vec<(String, OsString)>,
     _helper: HelperHandle,
     requests: PipeWriter,
     replies: PipeReader,
@@ -22,13 +24,14 @@ impl Resident {
     pub(super) fn start(launch: Launch) -> Result<Self> {
         const FOR_EVER: Duration = Duration::from_secs(365 * 86_400);
         let launch = Launch { limits: Limits { time: FOR_EVER, ..launch.limits }, ..launch };
+        let env = launch.env.clone();
         let mut helper = HelperHandle::spawn()?;
         let ((stdin, requests), (replies, stdout)) = (io::pipe()?, io::pipe()?);
         helper.start(
             launch,
             [stdin.as_fd(), stdout.as_fd(), File::options().write(true).open("/dev/null")?.as_fd()],
         )?;
-        Ok(Self { _helper: helper, requests, replies })
+        Ok(Self { env, _helper: helper, requests, replies })
     }
 
     /// `None` if it has died or takes too long, after which it is of no more use.

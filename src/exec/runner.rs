@@ -28,8 +28,8 @@ pub(crate) struct Runner {
     helpers: Vec<HelperHandle>,
     buffer: Vec<u8>,
     spare_input: Option<std::fs::File>,
-    /// By their commands and folders. They end before their scratch folder goes.
-    residents: HashMap<(Vec<OsString>, PathBuf), Resident>,
+    /// By their roles, commands and folders. They end before their scratch folder goes.
+    residents: HashMap<(Role, Vec<OsString>, PathBuf), Resident>,
     scratch: Scratch,
     /// The working folder of the last job, and when that began.
     last_start: (PathBuf, SystemTime),
@@ -176,11 +176,12 @@ impl Runner {
         start_up: Duration,
     ) -> Result<Option<(String, Vec<Option<Blob>>)>> {
         let place = self.enter(job)?;
-        let key = (job.words.clone(), place.folder.clone());
-        let (mut resident, patience) = match self.residents.remove(&key) {
-            Some(resident) => (resident, patience),
-            None => (Resident::start(self.launch(&place))?, patience + start_up),
-        };
+        let key = (job.role, job.words.clone(), place.folder.clone());
+        let (mut resident, patience) =
+            match self.residents.remove(&key).filter(|resident| resident.env == job.env) {
+                Some(resident) => (resident, patience),
+                None => (Resident::start(self.launch(&place))?, patience + start_up),
+            };
         let reply = resident.ask(request, patience);
         if reply.is_some() {
             self.residents.insert(key, resident);

@@ -47,6 +47,8 @@ pub(super) struct Language {
     pub run: Vec<String>,
     /// Takes the place of `{source}` or `{main}` in `run`, to start a process that runs the program many times.
     pub server: Vec<String>,
+    /// Its programs may run in Python, where the order of a set follows `PYTHONHASHSEED`.
+    pub heeds_hash_seed: bool,
     /// Embedded files that go into the build folder.
     pub embedded_files: Vec<String>,
     pub env: BTreeMap<String, String>,
@@ -92,6 +94,7 @@ impl Language {
             build: words(&["sh", "-c", build, "sh", "{source}", "{dir}"]),
             run: words(&["sh", "-c", r#"exec ./run "$@""#, "sh"]),
             runs_among_built_files: true,
+            heeds_hash_seed: true,
             ..Self::default()
         }
     }
@@ -185,6 +188,7 @@ impl Languages {
                 row.name.clone_from(name);
                 // Nothing is known of how a new language names other files.
                 row.imports = Some(".+".into());
+                row.heeds_hash_seed = true;
             }
             rows.push(row);
         }

@@ -61,6 +61,8 @@ pub(crate) struct Program {
     pub built_files: Option<PathBuf>,
     /// Its commands know of the limits' placeholders.
     is_from_source: bool,
+    /// It is known to be in another language than Python.
+    ignores_hash_seed: bool,
     /// Paths of copies in the build folder, each with the path of the user's file.
     aliases: Vec<(String, String)>,
     _build: Option<cache::Entry>,
@@ -82,6 +84,11 @@ impl Program {
     /// Whether a run in a search is likely to take a millisecond or two, with no runtime to start.
     pub(crate) fn starts_quickly(&self) -> bool {
         self.server.is_some() || self.is_native()
+    }
+
+    /// True for Python, and for a command or a script, which may start Python.
+    pub(crate) fn may_depend_on_hash_seed(&self) -> bool {
+        !self.ignores_hash_seed && !self.is_native()
     }
 
     fn is_native(&self) -> bool {
