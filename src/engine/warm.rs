@@ -3,17 +3,13 @@
 //! A warm run is trusted only when it ends well inside the limits. Anything else is done again in a
 //! fresh process, so every verdict about a limit comes from there.
 
-use std::time::{Duration, Instant};
-
 use super::call::read_result;
+use super::signs::OUT_OF_MEMORY;
 use super::{Attempt, Failure, Invocation, Problem, verdict};
-use crate::exec::{Exit, Log, Outcome, Runner, Sink};
+use crate::exec::{Capture, Exit, Finished, Job, Log, Request, Runner};
 use crate::model::{Result, Verdict};
 use crate::program::Program;
 use crate::schema::wire::Answer;
-
-/// The first run also waits for the runtime to start.
-const START_UP: Duration = Duration::from_secs(1);
 
 /// How a program is run.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -24,7 +20,7 @@ pub(crate) enum Start {
 }
 
 impl Problem {
-    /// A warm attempt has no prints or timings, and a function's has no stderr.
+    /// A warm attempt's timings and memory are rough, and a function's has no prints or stderr.
     pub(crate) fn quick_attempt(
         &self,
         program: &Program,
@@ -46,73 +42,59 @@ impl Problem {
         invocation: &Invocation,
         runner: &mut Runner,
     ) -> Result<Option<Attempt>> {
-        let Invocation { input, ref arguments, limits, .. } = *invocation;
-        // The server takes a request in one read, with a unit separator after each argument.
-        let request: Option<String> =
-            arguments.iter().map(|argument| Some(format!("{}\x1f", argument.to_str()?))).collect();
-        let (Some(job), Some(request)) =
-            (program.server_job(limits), request.filter(|request| request.len() < 500))
+        let Invocation { input, limits, hash_seed, .. } = *invocation;
+        let is_function = program.calling.is_function;
+        let arguments = if is_function { &[] } else { &invocation.arguments[..] };
+        let (Some(request), Some(job)) =
+            (Request::new(arguments, &input.text), program.server_job(limits, runner))
         else {
             return Ok(None);
         };
         // Another seed takes another server, which only a program that heeds it should pay for.
-        let job =
-            job.with_hash_seed(invocation.hash_seed.filter(|_| program.may_depend_on_hash_seed()));
-        let folder = runner.files_for(job.role)?;
-        let [stdin, stdout, stderr] = ["input", "output", "errors"].map(|name| folder.join(name));
-        let job = invocation.with_files(job)?.with_env([
-            ("JUDGE_INPUT", &stdin),
-            ("JUDGE_OUTPUT", &stdout),
-            ("JUDGE_ERRORS", &stderr),
-        ]);
-        let job = job.with_env([("JUDGE_LARGEST_FILE", (limits.output + 1).to_string())]);
-        let job = job.reading(stdin, input.text.share()?);
-        let job = match program.calling.is_function {
-            true => self.with_call(job, input, runner)?,
-            false => job.writing(stdout, limits.output).writing(stderr, limits.output),
-        };
-
-        let started = Instant::now();
-        // Code that is warm runs faster than it would in a process of its own.
-        let Some((reply, mut written)) = runner.ask(&job, &request, limits.time / 4, START_UP)?
-        else {
-            return Ok(None);
-        };
-        let numbers = reply.split_once(' ').and_then(|(status, peak)| {
-            Some((status.parse::<i32>().ok()?, peak.parse::<u64>().ok()?))
-        });
-        let Some((status, memory)) =
-            numbers.filter(|&(status, peak)| status >= 0 && peak < limits.memory / 4 * 3)
-        else {
-            return Ok(None);
-        };
-        let outcome = Outcome {
-            exit: Exit::Code(status),
-            wall: started.elapsed(),
-            memory,
-            ..Outcome::default()
-        };
-
-        let attempt = if program.calling.is_function {
-            match read_result(&written)? {
-                Answer::Returned(value) if status == 0 => self.returned(&value),
-                // Whether it ran out of memory is for a fresh process to say.
-                Answer::Threw(what) if !what.contains("Memory") && !what.contains("alloc") => {
-                    Attempt::failed(Failure::new(Verdict::Re, program.translate_text(&what)))
-                }
-                _ => return Ok(None),
-            }
+        let hash_seed = hash_seed.filter(|_| program.may_depend_on_hash_seed());
+        let job = invocation.with_files(job)?.with_hash_seed(hash_seed);
+        let attempt = if is_function {
+            self.warm_call(program, &self.with_call(job, input, runner)?, &request, runner)?
         } else {
-            let Some(output) = written[0].take() else { return Ok(None) };
-            let mut stderr = Log::default();
-            written[1].take().unwrap_or_default().scan(0, |chunk| stderr.take(chunk))?;
-            let failure = verdict::of_run(&outcome, &limits, &stderr);
-            Attempt { output, stderr, failure, ..Attempt::default() }
+            warm_run(&job, &request, runner)?
         };
-        Ok((attempt.output.len() <= limits.output).then_some(Attempt {
-            outcome,
-            is_warm: true,
-            ..attempt
-        }))
+        Ok(attempt.map(|attempt| Attempt { is_warm: true, ..attempt }))
     }
+
+    fn warm_call(
+        &self,
+        program: &Program,
+        job: &Job,
+        request: &Request,
+        runner: &mut Runner,
+    ) -> Result<Option<Attempt>> {
+        let Some(Finished { outcome, written, .. }) =
+            runner.run_warm(job, request, &mut Log::default())?
+        else {
+            return Ok(None);
+        };
+        let attempt = match read_result(&written)? {
+            Answer::Returned(value) if outcome.exit == Exit::SUCCESS => self.returned(&value),
+            // Whether it ran out of memory is for a fresh process to say.
+            Answer::Threw(what) if !what.contains("Memory") && !what.contains("alloc") => {
+                Attempt::failed(Failure::new(Verdict::Re, program.translate_text(&what)))
+            }
+            _ => return Ok(None),
+        };
+        Ok((attempt.output.len() <= job.limits.output).then_some(Attempt { outcome, ..attempt }))
+    }
+}
+
+fn warm_run(job: &Job, request: &Request, runner: &mut Runner) -> Result<Option<Attempt>> {
+    let mut stdout = Capture::new(job.limits.output, None);
+    let Some(Finished { outcome, stderr, .. }) = runner.run_warm(job, request, &mut stdout)? else {
+        return Ok(None);
+    };
+    let failure = verdict::of_run(&outcome, &job.limits, &stderr);
+    if failure.as_ref().is_some_and(|failure| failure.verdict != Verdict::Re)
+        || OUT_OF_MEMORY.find(&stderr).is_some()
+    {
+        return Ok(None);
+    }
+    Ok(Some(Attempt { outcome, output: stdout.finish()?, stderr, failure, ..Attempt::default() }))
 }

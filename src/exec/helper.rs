@@ -26,6 +26,8 @@ pub(crate) const ARGUMENT: &str = "--internal-helper";
 /// A process stuck in the kernel can't be killed, and mustn't hang the run.
 const SWEEP_PATIENCE: Duration = Duration::from_secs(5);
 
+const RESIDENT_INTERVAL: Duration = Duration::from_millis(100);
+
 struct Helper {
     link: Link,
     /// Readable after a SIGCHLD.
@@ -134,7 +136,9 @@ impl Helper {
     ) -> Outcome {
         self.census.forget_last_job();
         let mut outcome = Outcome::default();
-        let mut watchdog = Watchdog::new(job.limits, started, self.census.interval());
+        // A server's samples only catch runaway memory, and a search has several servers to a core.
+        let interval = if job.is_resident { RESIDENT_INTERVAL } else { self.census.interval() };
+        let mut watchdog = Watchdog::new(job.limits, started, interval);
         let mut ended = None;
         while ended.is_none() && outcome.stopped.is_none() {
             let ready =

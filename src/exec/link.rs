@@ -23,6 +23,8 @@ pub(super) struct Launch {
     pub env: Vec<(String, OsString)>,
     pub limits: Limits,
     pub partner: Option<Partner>,
+    /// It stays up for many runs, each of which the judge holds to the limits by itself.
+    pub is_resident: bool,
     /// Temporary files, which the helper removes if the judge is killed.
     pub scratch: Option<PathBuf>,
 }

@@ -6,6 +6,7 @@
 mod cancel;
 mod census;
 mod dialogue;
+mod drain;
 mod folder;
 mod handle;
 pub(crate) mod helper;
@@ -13,6 +14,7 @@ mod job;
 mod link;
 mod machine;
 mod resident;
+mod residents;
 mod runner;
 mod scratch;
 mod sink;
@@ -29,6 +31,7 @@ pub(crate) use folder::{Folder, Layout, Mentions, Origin, Purpose, StandIn, plan
 pub(crate) use job::{Job, Role};
 use link::Partner;
 pub(crate) use machine::machine_limit_met;
+pub(crate) use resident::Request;
 pub(crate) use runner::{Finished, Runner};
 use serde::{Deserialize, Serialize};
 pub(crate) use sink::{Capture, Log, Sink};

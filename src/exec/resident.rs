@@ -1,52 +1,190 @@
-//! A process that stays up, and answers each line with a line.
+//! A server: a process that stays up, and runs its program once for each request.
+//!
+//! Its stdin is a file and its stdout and stderr are pipes, as in a fresh run, so the program may reach
+//! them in any way. The judge talks to it through two named pipes, `JUDGE_REQUESTS` and `JUDGE_REPLIES`:
+//!
+//! - Once it is ready, the server sends the microseconds of CPU time that it has spent on work which a
+//!   fresh run would do too.
+//! - A request is the program's arguments, each followed by a unit separator.
+//! - A reply is the exit code, the peak memory in bytes, and the microseconds of CPU time. The code is
+//!   negative after a signal, and a figure that isn't known is 0.
+//!
+//! Each is one line, sent in one write. A server that can't vouch for a run exits without a reply.
 
 use std::ffi::OsString;
-use std::fs::File;
-use std::io::{self, PipeReader, PipeWriter, Read, Write};
+use std::fs::{self, File};
+use std::io::{self, PipeReader, Read, Seek, Write};
 use std::os::fd::AsFd;
+use std::os::unix::fs::FileExt;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::cancel::PATIENCE;
+use super::drain::{Drain, HEAD_START};
 use super::handle::HelperHandle;
 use super::link::Launch;
-use super::{caught_signal, sys};
+use super::scratch::Place;
+use super::{Exit, Log, Outcome, Sink, caught_signal, sys};
+use crate::files::Blob;
 use crate::model::{Limits, Result};
+
+/// Every system delivers a write of this size to a pipe in one piece.
+const LONGEST_LINE: usize = 512;
+
+/// One run for a server to make.
+pub(crate) struct Request<'a> {
+    line: String,
+    stdin: &'a Blob,
+}
+
+impl<'a> Request<'a> {
+    /// `None` if the arguments don't fit in a request.
+    pub(crate) fn new(arguments: &[OsString], stdin: &'a Blob) -> Option<Self> {
+        let mut line = String::new();
+        for argument in arguments {
+            line.extend([argument.to_str().filter(|text| !text.contains(['\0', '\x1f']))?, "\x1f"]);
+        }
+        line.push('\n');
+        (line.len() <= LONGEST_LINE).then_some(Self { line, stdin })
+    }
+}
 
 /// The job's memory limit applies for as long as the process lives. Dropping this ends the process.
 pub(super) struct Resident {
-    pub env: Vec<(String, OsString)>,
-    _helper: HelperHandle,
-    requests: PipeWriter,
-    replies: PipeReader,
+    helper: HelperHandle,
+    requests: File,
+    replies: File,
+    /// Shares its position with the server's.
+    stdin: File,
+    stdout: PipeReader,
+    stderr: PipeReader,
+    drain: Drain,
+    /// The part of the time limit that every fresh run spends on starting.
+    start_up: Duration,
 }
 
 impl Resident {
-    pub(super) fn start(launch: Launch) -> Result<Self> {
+    /// `None` if it doesn't get ready. The named pipes are made in `folder`.
+    pub(super) fn start(mut launch: Launch, folder: &Path) -> Result<Option<Self>> {
         const FOR_EVER: Duration = Duration::from_secs(365 * 86_400);
-        let launch = Launch { limits: Limits { time: FOR_EVER, ..launch.limits }, ..launch };
-        let env = launch.env.clone();
+        let patience = launch.limits.wall();
+        launch.limits.time = FOR_EVER;
+        launch.is_resident = true;
+        let names = ["JUDGE_REQUESTS", "JUDGE_REPLIES"];
+        let paths = names.map(|name| folder.join(name));
+        launch
+            .env
+            .extend(names.iter().zip(&paths).map(|(name, path)| (name.to_string(), path.into())));
+        let [Ok(requests), Ok(replies)] = paths.each_ref().map(|path| named_pipe(path)) else {
+            return Ok(None);
+        };
+        let stdin = Blob::default().to_file(&mut None)?;
+        let ((stdout, out_writer), (stderr, err_writer)) = (io::pipe()?, io::pipe()?);
         let mut helper = HelperHandle::spawn()?;
-        let ((stdin, requests), (replies, stdout)) = (io::pipe()?, io::pipe()?);
-        helper.start(
-            launch,
-            [stdin.as_fd(), stdout.as_fd(), File::options().write(true).open("/dev/null")?.as_fd()],
-        )?;
-        Ok(Self { env, _helper: helper, requests, replies })
+        helper.start(launch, [stdin.as_fd(), out_writer.as_fd(), err_writer.as_fd()])?;
+        let (drain, start_up) = Default::default();
+        let mut resident =
+            Self { helper, requests, replies, stdin, stdout, stderr, drain, start_up };
+
+        let (mut printed, mut warnings) = (Log::default(), Log::default());
+        let greeting = resident.wait(patience, &mut printed, &mut warnings, &|| false)?;
+        // What an import prints would be part of the output of every fresh run.
+        let Some(&[start_up]) = greeting.as_deref().filter(|_| printed.text().is_empty()) else {
+            return Ok(None);
+        };
+        Ok(Some(Self { start_up: Duration::from_micros(start_up.unsigned_abs()), ..resident }))
     }
 
-    /// `None` if it has died or takes too long, after which it is of no more use.
-    pub(super) fn ask(&mut self, request: &str, patience: Duration) -> Option<String> {
-        self.requests.write_all(format!("{request}\n").as_bytes()).ok()?;
+    /// `None` unless the run ends well inside its limits, and then the server is of no more use.
+    /// The exit code is negative after a signal.
+    pub(super) fn run(
+        &mut self,
+        place: &Place,
+        request: &Request,
+        stdout: &mut dyn Sink,
+        stderr: &mut Log,
+    ) -> Result<Option<Outcome>> {
+        // Anything that is waiting now would be taken for part of this run.
+        let idle = [self.replies.as_fd(), self.stdout.as_fd(), self.helper.as_fd()];
+        if sys::readable(idle, Duration::ZERO)?.contains(&true) {
+            return Ok(None);
+        }
+        self.set_input(request.stdin)?;
+        let Limits { time, memory, .. } = place.job.limits;
+        // Code that is warm runs faster than it would in a process of its own.
+        let patience = time.saturating_sub(self.start_up) / 4;
+        let started = Instant::now();
+        self.requests.write_all(request.line.as_bytes())?;
+        let reply = self.wait(patience, stdout, stderr, &|| place.has_written_too_much())?;
+        let Some(&[code, peak, cpu]) = reply.as_deref() else { return Ok(None) };
+        let outcome = Outcome {
+            exit: Exit::Code(code as i32),
+            stopped: None,
+            cpu: Duration::from_micros(cpu.unsigned_abs()),
+            wall: started.elapsed(),
+            memory: peak.unsigned_abs(),
+        };
+        let is_well_inside = outcome.cpu.max(outcome.wall) < patience
+            && outcome.memory < memory / 4 * 3
+            && !place.has_written_too_much();
+        Ok(is_well_inside.then_some(outcome))
+    }
+
+    fn set_input(&mut self, input: &Blob) -> io::Result<()> {
+        let mut len = 0;
+        input.scan(0, |chunk| {
+            self.stdin.write_all_at(chunk, len)?;
+            len += chunk.len() as u64;
+            Ok(true)
+        })?;
+        self.stdin.set_len(len)?;
+        self.stdin.rewind()
+    }
+
+    /// Takes the output until the server's next line comes, and gives the numbers in that line.
+    fn wait(
+        &mut self,
+        patience: Duration,
+        stdout: &mut dyn Sink,
+        stderr: &mut Log,
+        has_written_too_much: &dyn Fn() -> bool,
+    ) -> io::Result<Option<Vec<i64>>> {
         let deadline = Instant::now() + patience;
-        // Not cancelled with the work at hand, since that would cost a new start.
-        while caught_signal().is_none() {
-            let left = deadline.checked_duration_since(Instant::now())?;
-            if sys::readable([self.replies.as_fd()], left.min(PATIENCE)).ok()? == [true] {
-                let mut reply = [0; 256];
-                let len = self.replies.read(&mut reply).ok()?;
-                return Some(str::from_utf8(&reply[..len]).ok()?.strip_suffix('\n')?.into());
+        let [mut has_replied] = sys::readable([self.replies.as_fd()], HEAD_START)?;
+        while !has_replied {
+            let (has_out, has_err, has_died);
+            let awaited = [
+                self.replies.as_fd(),
+                self.stdout.as_fd(),
+                self.stderr.as_fd(),
+                self.helper.as_fd(),
+            ];
+            [has_replied, has_out, has_err, has_died] = sys::readable(awaited, PATIENCE)?;
+            let fits = !has_out || self.drain.once(&self.stdout, stdout)?;
+            if has_err {
+                self.drain.once(&self.stderr, stderr)?;
+            }
+            // Only a signal cancels the run, and not the end of the work at hand, since a new start is dear.
+            let is_over = has_died || Instant::now() > deadline || caught_signal().is_some();
+            if !fits || (!has_replied && (is_over || has_written_too_much())) {
+                return Ok(None);
             }
         }
-        None
+        let mut line = [0; LONGEST_LINE];
+        let len = self.replies.read(&mut line)?;
+        self.drain.all(&self.stderr, stderr)?;
+        if !self.drain.all(&self.stdout, stdout)? {
+            return Ok(None);
+        }
+        let line = String::from_utf8_lossy(&line[..len]);
+        Ok(line.split_whitespace().map(|number| number.parse().ok()).collect())
     }
+}
+
+/// Open at both ends, so that neither side waits for the other to open it.
+fn named_pipe(path: &Path) -> io::Result<File> {
+    // An earlier server keeps its own pipe, which needs no name any more.
+    let _ = fs::remove_file(path);
+    sys::make_named_pipe(path)?;
+    File::options().read(true).write(true).open(path)
 }

@@ -1,35 +1,31 @@
 //! The judge's side of a run: hands a job to a helper, and drains its output.
 
-use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs::Metadata;
-use std::io::{self, PipeReader, Read};
+use std::io;
 use std::os::fd::AsFd;
 use std::path::PathBuf;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Instant, SystemTime};
 
 use super::cancel::PATIENCE;
+use super::drain::{Drain, HEAD_START};
 use super::handle::HelperHandle;
 use super::link::Launch;
-use super::resident::Resident;
+use super::resident::{Request, Resident};
+use super::residents::Residents;
 use super::scratch::{Place, Scratch};
-use super::{Cancel, Job, Log, Outcome, Role, Sink, Stop, sys};
+use super::{Cancel, Exit, Job, Log, Outcome, Role, Sink, Stop, sys};
 use crate::files::{self, Blob};
 use crate::model::Result;
-
-const HEAD_START: Duration = Duration::from_millis(2);
-
-/// What a pipe holds by default.
-const PIPE_SIZE: usize = 64 << 10;
 
 /// Runs one job at a time. Each worker thread has its own.
 pub(crate) struct Runner {
     cancel: Cancel,
     helpers: Vec<HelperHandle>,
-    buffer: Vec<u8>,
+    drain: Drain,
     spare_input: Option<std::fs::File>,
-    /// By their roles, commands and folders. They end before their scratch folder goes.
-    residents: HashMap<(Role, Vec<OsString>, PathBuf), Resident>,
+    /// They end before their scratch folder goes.
+    residents: Residents,
     scratch: Scratch,
     /// The working folder of the last job, and when that began.
     last_start: (PathBuf, SystemTime),
@@ -49,8 +45,8 @@ impl Runner {
         Self {
             cancel,
             helpers: Vec::new(),
-            buffer: vec![0; PIPE_SIZE],
-            residents: HashMap::new(),
+            drain: Drain::default(),
+            residents: Residents::default(),
             spare_input: None,
             scratch: Scratch::default(),
             last_start: (PathBuf::new(), SystemTime::UNIX_EPOCH),
@@ -77,16 +73,7 @@ impl Runner {
     }
 
     pub(super) fn launch(&self, place: &Place) -> Launch {
-        let Job { words, env, limits, .. } = place.job;
-        let (words, env, folder) = (words.clone(), env.clone(), place.folder.clone());
-        Launch {
-            words,
-            folder,
-            env,
-            limits: *limits,
-            partner: None,
-            scratch: self.scratch.root.clone(),
-        }
+        launch(place, &self.scratch)
     }
 
     /// The names of the plain files that were written in the last job's folder since it began.
@@ -133,7 +120,6 @@ impl Runner {
 
         let mut stderr = Log::default();
         let (mut stopped, mut measured) = (None, Instant::now());
-        // A short run then wakes the judge once, at its end, and its output waits in the pipe.
         let [mut has_ended] = sys::readable([helper.as_fd()], HEAD_START)?;
         while !has_ended {
             let (has_out, has_err);
@@ -141,10 +127,10 @@ impl Runner {
                 sys::readable([out.as_fd(), err.as_fd(), helper.as_fd()], PATIENCE)?;
             let mut fits = true;
             if has_out {
-                fits = self.drain(&out, stdout, has_ended)?;
+                fits = self.drain.once(&out, stdout)?;
             }
             if has_err {
-                self.drain(&err, &mut stderr, has_ended)?;
+                self.drain.once(&err, &mut stderr)?;
             }
             if measured.elapsed() >= PATIENCE {
                 (fits, measured) = (fits && !place.has_written_too_much(), Instant::now());
@@ -156,8 +142,8 @@ impl Runner {
         let mut outcome = helper.outcome(job)?;
         self.keep_helper(helper);
         // The last bytes may still be in the pipes.
-        self.drain(&err, &mut stderr, true)?;
-        if !self.drain(&out, stdout, true)?
+        self.drain.all(&err, &mut stderr)?;
+        if !self.drain.all(&out, stdout)?
             || stopped == Some(Stop::Output)
             || place.has_written_too_much()
         {
@@ -166,42 +152,34 @@ impl Runner {
         Ok(Finished { outcome, stderr, written: place.leave() })
     }
 
-    /// Sends a line to the job's resident process, which is started if need be and then gets `start_up`
-    /// longer to answer. `None` if no answer comes in time; else the answer, and the job's `writes`.
-    pub(crate) fn ask(
+    /// Has the job's server make one run, and starts it if need be. `None` where only a fresh process can
+    /// say how the run ends.
+    pub(crate) fn run_warm(
         &mut self,
         job: &Job,
-        request: &str,
-        patience: Duration,
-        start_up: Duration,
-    ) -> Result<Option<(String, Vec<Option<Blob>>)>> {
-        let place = self.enter(job)?;
-        let key = (job.role, job.words.clone(), place.folder.clone());
-        let (mut resident, patience) =
-            match self.residents.remove(&key).filter(|resident| resident.env == job.env) {
-                Some(resident) => (resident, patience),
-                None => (Resident::start(self.launch(&place))?, patience + start_up),
-            };
-        let reply = resident.ask(request, patience);
-        if reply.is_some() {
-            self.residents.insert(key, resident);
-        }
-        Ok(reply.filter(|_| !place.has_written_too_much()).map(|reply| (reply, place.leave())))
+        request: &Request,
+        stdout: &mut dyn Sink,
+    ) -> Result<Option<Finished>> {
+        let (pipes, place) = (self.files_for(job.role)?, self.enter(job)?);
+        let mut stderr = Log::default();
+        let outcome = self.residents.slot(&place).serve(
+            || Resident::start(launch(&place, &self.scratch), &pipes),
+            |resident| resident.run(&place, request, stdout, &mut stderr),
+        )?;
+        let outcome = outcome.filter(|outcome| matches!(outcome.exit, Exit::Code(0..)));
+        Ok(outcome.map(|outcome| Finished { outcome, stderr, written: place.leave() }))
     }
+}
 
-    /// Reads once from a pipe that is ready, or reads `all` that it holds now.
-    fn drain(&mut self, mut pipe: &PipeReader, sink: &mut dyn Sink, all: bool) -> io::Result<bool> {
-        let mut left = if all { rustix::io::ioctl_fionread(pipe)? as usize } else { 1 };
-        let mut fits = true;
-        while left > 0 {
-            let len = pipe.read(&mut self.buffer)?;
-            fits &= sink.take(&self.buffer[..len])?;
-            left = left.saturating_sub(len.max(1));
-            if len == PIPE_SIZE {
-                sys::widen_pipe(pipe);
-                self.buffer.resize(4 * PIPE_SIZE, 0);
-            }
-        }
-        Ok(fits)
+fn launch(place: &Place, scratch: &Scratch) -> Launch {
+    let Job { words, env, limits, .. } = place.job;
+    Launch {
+        words: words.clone(),
+        folder: place.folder.clone(),
+        env: env.clone(),
+        limits: *limits,
+        partner: None,
+        is_resident: false,
+        scratch: scratch.root.clone(),
     }
 }

@@ -56,7 +56,7 @@ impl Context<'_> {
         Ok(Program {
             executable: runtime.unwrap_or_else(|| values.fill(&language.run[0]).into()),
             aliases: recipe.aliases(&entry.folder),
-            server: language.server_command(),
+            server: language.whole_server(),
             ignores_hash_seed: !language.heeds_hash_seed,
             built_files: language.runs_among_built_files.then(|| entry.folder.clone()),
             run: recipe.language.run,

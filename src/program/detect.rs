@@ -78,11 +78,6 @@ impl Definition {
 }
 
 impl Patterns {
-    /// Whether the language runs a file's top-level code.
-    pub(super) fn runs_on_load(&self) -> bool {
-        self.dormant.is_some()
-    }
-
     pub(super) fn examine(&self, outline: &Outline, name: &str, arity: usize) -> SourceFacts {
         let code = &outline.code;
         let compile = |pattern: &String| {

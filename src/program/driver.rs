@@ -18,7 +18,7 @@ use crate::schema::{Base, Function, Schema, Type};
 pub(super) struct Driver {
     /// The embedded files that decode arguments and encode the result.
     files: Vec<String>,
-    /// As in the language table, for a function.
+    /// For a function, in place of the `run` of the language's server.
     server: Vec<String>,
     /// Whether the compiler must be given those files, or finds them by itself.
     compiles_driver: bool,
@@ -135,7 +135,9 @@ impl Driver {
         recipe.copy(name, &text, source);
         recipe.files.extend(self.files.iter().map(|name| (name.clone(), file(name))));
         recipe.inputs.extend(self.files.iter().filter(|_| self.compiles_driver).map(Into::into));
-        recipe.language.server.clone_from(&self.server);
+        if let Some(server) = recipe.language.server.as_mut().filter(|_| !self.server.is_empty()) {
+            server.run.clone_from(&self.server);
+        }
 
         recipe.values.set("name", &function.name);
         recipe.values.set("owner", outline.jvm_class_at(definition.offset, &outer_class));

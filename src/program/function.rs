@@ -73,10 +73,6 @@ pub(super) fn build(
         Some(definition) if facts.fits || style.is_some() => {
             let mut recipe =
                 driver.recipe(language, source, &outline, definition, schema, function);
-            if facts.reads_stdin && language.server.is_empty() && driver.patterns.runs_on_load() {
-                // Only a forking server can give each run a stdin of its own.
-                recipe.language.server.clear();
-            }
             recipe
                 .language
                 .env

@@ -45,8 +45,7 @@ pub(super) struct Language {
     pub retries: Vec<Retry>,
     build_time: Option<Time>,
     pub run: Vec<String>,
-    /// Takes the place of `{source}` or `{main}` in `run`, to start a process that runs the program many times.
-    pub server: Vec<String>,
+    pub server: Option<Server>,
     /// Its programs may run in Python, where the order of a set follows `PYTHONHASHSEED`.
     pub heeds_hash_seed: bool,
     /// Embedded files that go into the build folder.
@@ -69,6 +68,46 @@ pub(super) struct Language {
     pub slow_header: Option<String>,
     /// The row to use where this one's runtime isn't installed, and that one's is.
     otherwise: Option<Box<Language>>,
+}
+
+/// A process that runs the program many times.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Server {
+    /// Takes the place of the last word of the language's `run`.
+    pub run: Vec<String>,
+    /// Is built apart from the program, in the folder `{server}`.
+    pub compiled: Option<CompiledServer>,
+    /// Checkers and validators use it too, and so it takes part in grading.
+    pub serves_tools: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum CompiledServer {
+    Jvm,
+    /// A library that is preloaded into the program.
+    Native,
+}
+
+impl CompiledServer {
+    /// Its sources are the embedded files.
+    pub(super) fn language(self) -> Language {
+        let (sources, build) = match self {
+            Self::Jvm => (
+                "JudgeServer.java JudgeLoader.java",
+                "javac -J-XX:-UsePerfData -J-XX:TieredStopAtLevel=1 -XDstringConcat=inline -d {dir} {sources}",
+            ),
+            Self::Native => ("judge_server.c", "gcc -O2 -shared -fPIC -o {exe} {sources} -ldl"),
+        };
+        let words = |line: &str| line.split(' ').map(Into::into).collect();
+        Language {
+            embedded_files: words(sources),
+            build: words(build),
+            run: words("{exe}"),
+            ..Language::default()
+        }
+    }
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -99,12 +138,11 @@ impl Language {
         }
     }
 
-    pub(super) fn server_command(&self) -> Option<Vec<String>> {
-        let (last, start) = self.run.split_last()?;
-        let is_possible = !self.server.is_empty()
-            && !self.has_custom_run
-            && ["{source}", "{main}"].contains(&last.as_str());
-        is_possible.then(|| [start, &self.server].concat())
+    /// With its whole command. Nothing is known of a `run` from the settings.
+    pub(super) fn whole_server(&self) -> Option<Server> {
+        let server = self.server.as_ref().filter(|_| !self.has_custom_run)?;
+        let (_, start) = self.run.split_last()?;
+        Some(Server { run: [start, &server.run].concat(), ..server.clone() })
     }
 
     /// Whether a program can start in this code, which has no comments or strings.

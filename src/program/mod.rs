@@ -18,6 +18,7 @@ mod named;
 mod precompiled;
 mod recipe;
 mod runtimes;
+mod server;
 mod source;
 mod step;
 mod template;
@@ -29,9 +30,10 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use function::Calling;
-use language::Languages;
+use language::{Languages, Server};
 use recipe::Recipe;
 use runtimes::Runtimes;
+use server::ServerBuild;
 use template::Values;
 use tools::Tools;
 
@@ -44,8 +46,8 @@ use crate::schema::Schema;
 pub(crate) struct Program {
     pub calling: Calling,
     run: Vec<String>,
-    /// The command of a process that runs the program many times over.
-    server: Option<Vec<String>>,
+    server: Option<Server>,
+    server_build: ServerBuild,
     env: BTreeMap<String, String>,
     /// `None` for a native program that the judge starts directly.
     runtimes: Option<Arc<Runtimes>>,
@@ -74,11 +76,7 @@ impl Program {
     }
 
     pub(crate) fn job(&self, limits: Limits) -> Job {
-        self.job_of(&self.run, limits)
-    }
-
-    pub(crate) fn server_job(&self, limits: Limits) -> Option<Job> {
-        self.server.as_ref().map(|server| self.job_of(server, limits))
+        self.job_of(&self.run, &self.values, limits)
     }
 
     /// Whether a run in a search is likely to take a millisecond or two, with no runtime to start.
@@ -95,9 +93,9 @@ impl Program {
         self.run[0] == "{judge}" || (self.run.len() == 1 && files::is_compiled(&self.executable))
     }
 
-    fn job_of(&self, command: &[String], limits: Limits) -> Job {
-        let with_limits = self.is_from_source.then(|| self.values.with_limits(&limits));
-        let values = with_limits.as_ref().unwrap_or(&self.values);
+    fn job_of(&self, command: &[String], values: &Values, limits: Limits) -> Job {
+        let with_limits = self.is_from_source.then(|| values.with_limits(&limits));
+        let values = with_limits.as_ref().unwrap_or(values);
         let mut words = values.words(command);
         words[0] = self.executable.clone().into();
         Job::new(

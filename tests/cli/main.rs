@@ -30,4 +30,5 @@ mod staleness;
 mod stress;
 mod verify;
 mod warm;
+mod warm_truth;
 mod working_folder;

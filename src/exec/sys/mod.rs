@@ -3,10 +3,11 @@
 #[cfg(target_os = "linux")]
 pub(super) mod spawn;
 
+use std::ffi::CString;
 use std::io;
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use rustix::event::{PollFd, PollFlags, Timespec};
@@ -192,6 +193,15 @@ fn unchanged_file_mappings() -> Vec<std::ops::Range<usize>> {
         }
     }
     found
+}
+
+pub(super) fn make_named_pipe(path: &Path) -> io::Result<()> {
+    let path = CString::new(path.as_os_str().as_encoded_bytes())?;
+    // SAFETY: the pointer is to a live string that ends in null.
+    match unsafe { libc::mkfifo(path.as_ptr(), 0o600) } {
+        0 => Ok(()),
+        _ => Err(io::Error::last_os_error()),
+    }
 }
 
 /// A larger pipe means fewer task switches for a large output.

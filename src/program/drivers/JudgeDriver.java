@@ -73,7 +73,7 @@ public final class JudgeDriver extends Thread {
         save(result.toString());
     }
 
-    static byte[] readAll(InputStream in) throws IOException {
+    private static byte[] readAll(InputStream in) throws IOException {
         ByteArrayOutputStream all = new ByteArrayOutputStream(in.available());
         byte[] chunk = new byte[8192];
         for (int length; (length = in.read(chunk)) > 0; ) all.write(chunk, 0, length);

@@ -58,58 +58,55 @@ function asScript(source, name) {
 
 class Exit extends Error {}
 
-function report(error, path) {
+function report(error, path, stderr) {
   const lines = String((error && error.stack) || error).split('\n');
   const own = lines.filter((line) => !/^\s+at /.test(line) || line.includes(path));
-  process.stderr.write(`${own.join('\n')}\n`);
+  stderr.write(`${own.join('\n')}\n`);
   const place = (own.join('\n').split(`${path}:`)[1] || '').match(/^\d+/);
   const what = error instanceof Exit ? 'exited in place of returning' : `threw ${String(error).slice(0, 300)}`;
   return text('e', what + (place ? ` at ${path}:${place[0]}` : ''));
 }
 
-/** Runs the file in `context`, or in this one, and calls its function. */
-async function answer(script, path, encoded, context) {
+/** Runs the file and calls its function. The server gives a `context` and a `require` for each call. */
+async function call({ path, script }, context, ownRequire) {
   const scope = context || globalThis;
+  const { JUDGE_CALL, JUDGE_RESULT, JUDGE_READS_STDIN, JUDGE_SOURCE: original } = process.env;
   const ignore = new Proxy(() => {}, { get: (_, key) => (key === 'then' ? undefined : ignore), apply: () => ignore });
   for (const name of ['test', 'it', 'describe', 'expect', 'beforeEach', 'afterEach']) scope[name] = ignore;
-  const original = process.env.JUDGE_SOURCE;
+  scope.process.exit = () => { throw new Exit('process.exit'); };
   const userRequire = (name) => (/^(node:test|vitest|mocha|chai|jest|@jest\/globals)$/.test(name) ? ignore
-    : require('module').createRequire(original)(name));
+    : (ownRequire || require('module').createRequire(original))(name));
   const userModule = { exports: {} };
-  const values = decodeAll(encoded, context ? vm.runInContext('Array', context) : Array);
+  const values = decodeAll(fs.readFileSync(JUDGE_CALL, 'latin1'), context ? vm.runInContext('Array', context) : Array);
   try {
     try {
       const body = context ? script.runInContext(context) : script.runInThisContext();
       body.call(userModule.exports, userModule, userModule.exports, userRequire, original, require('path').dirname(original));
     } catch (error) {
       // The file's own way of reading stdin, or of ending, isn't what is graded.
-      if (!(error instanceof Exit || process.env.JUDGE_READS_STDIN)) throw error;
+      if (!(error instanceof Exit || JUDGE_READS_STDIN)) throw error;
     }
     const found = userModule.find();
-    if (typeof found !== 'function') return '!';
-    return encode(await found(...values));
+    fs.writeFileSync(JUDGE_RESULT, typeof found === 'function' ? encode(await found(...values)) : '!');
   } catch (error) {
-    return report(error, path);
+    fs.writeFileSync(JUDGE_RESULT, report(error, path, scope.process.stderr));
   }
 }
 
 function load(name) {
   const path = `${__dirname}/submission.js`;
-  const exit = process.exit.bind(process);
-  process.exit = () => { throw new Exit('process.exit'); };
   try {
-    return { path, exit, script: new vm.Script(asScript(fs.readFileSync(path, 'utf8'), name), { filename: path }) };
+    return { path, script: new vm.Script(asScript(fs.readFileSync(path, 'utf8'), name), { filename: path }) };
   } catch (error) {
     fs.writeFileSync(process.env.JUDGE_RESULT, text('!', `${error.stack.split('\n')[0]}: ${error}`));
-    return exit(1);
+    return process.exit(1);
   }
 }
 
 async function main(name) {
-  const { path, exit, script } = load(name);
-  const { JUDGE_CALL, JUDGE_RESULT } = process.env;
-  fs.writeFileSync(JUDGE_RESULT, await answer(script, path, fs.readFileSync(JUDGE_CALL, 'latin1')));
+  const exit = process.exit.bind(process);
+  await call(load(name));
   exit(0);
 }
 
-module.exports = { main, load, answer };
+module.exports = { main, load, call };

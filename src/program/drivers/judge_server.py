@@ -1,135 +1,164 @@
-"""Runs a Python file again and again in one started interpreter: each time in a fork, or just in
-a new module if the file has no way to leave anything behind.
+"""Runs a Python file again and again in one started interpreter, as exec/resident.rs describes: each
+time in a fork, or just in a new module if the file has no way to leave anything behind.
 
-The arguments are the file, and the function to call or "" for a stdin program. For each line on
-stdin, which holds the program's arguments, it answers with a line for engine/warm.rs.
+The arguments are the file, and the function to call or "" for a stdin program. It imports little,
+because a search starts it again for each hash seed.
 """
 
 import atexit
-import dis
 import gc
+import io
 import os
 import resource
-import signal
 import sys
+import time
 from types import CodeType
 
 import judge_driver
+import judge_survey
 
-STATELESS_MODULES = {
-    *("__future__", "array", "bisect", "collections", "copy", "dataclasses", "fractions"),
-    *("functools", "heapq", "itertools", "math", "operator", "re", "string", "typing"),
-}
-FAR_REACHING_NAMES = {
-    *("__builtins__", "__dict__", "__import__", "delattr", "eval", "exec", "exit", "getattr"),
-    *("globals", "input", "open", "quit", "setattr", "vars"),
-}
+SIGKILL = 9
 
 
-def keeps_to_itself(code: CodeType) -> bool:
-    previous = ""
-    for instruction in dis.get_instructions(code):
-        name = instruction.opname
-        if name == "IMPORT_NAME" and instruction.argval not in STATELESS_MODULES:
-            return False
-        if name in ("STORE_ATTR", "DELETE_ATTR") and previous != "self":
-            return False
-        previous = str(instruction.argval)
-    inner = (constant for constant in code.co_consts if isinstance(constant, CodeType))
-    return FAR_REACHING_NAMES.isdisjoint(code.co_names) and all(map(keeps_to_itself, inner))
+def import_ahead(code: CodeType) -> None:
+    """Only installed modules: the user's own must start afresh in each run."""
+    for module in judge_survey.installed_imports(code, set()):
+        try:
+            __import__(module)
+        except Exception:  # noqa: BLE001, S112
+            # It is no module, or a run will meet the same error by itself.
+            continue
+    sys.stdout.flush()
+
+
+def flush_streams() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if stream is not None and not getattr(stream, "closed", False):
+            stream.flush()
+
+
+def run_as_main(code: CodeType) -> int:
+    """Ends as the interpreter does, in the same order, and gives the exit code."""
+    module = type(sys)("__main__")
+    module.__file__ = code.co_filename
+    sys.modules["__main__"] = module
+    streams, status = (sys.stdout, sys.stderr), 0
+    try:
+        exec(code, vars(module))  # noqa: S102
+    except SystemExit as ending:
+        if isinstance(ending.code, int):
+            status = ending.code & 255
+        elif ending.code is not None:
+            print(ending.code, file=sys.stderr)
+            status = 1
+    except BaseException as error:  # noqa: BLE001
+        sys.excepthook(type(error), error, error.__traceback__)
+        status = 1
+    if "threading" in sys.modules:
+        sys.modules["threading"]._shutdown()
+    atexit._run_exitfuncs()
+    flush_streams()
+    sys.stdout, sys.stderr = streams
+    # Files that the program opened on stdout are flushed as they are dropped.
+    vars(module).clear()
+    return status
+
+
+def run(code: CodeType, function: str, request: bytes) -> int:
+    sys.argv = [code.co_filename, *request.decode().split("\x1f")[:-1]]
+    if function:
+        judge_driver.call(code, function)
+    status = 0 if function else run_as_main(code)
+    flush_streams()
+    return status
 
 
 def peak_bytes(usage: "resource.struct_rusage") -> int:
     return usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
 
 
-def serve_in_place(code: CodeType, function: str) -> None:
-    replies = os.dup(1)
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    peak = 0
-    # A peak never goes down, so after a high one a new server must take over.
-    while peak < 64 << 20 and os.read(0, 4096):
-        judge_driver.call(code, function)
+def reopen(stream: io.TextIOWrapper, number: int) -> io.TextIOWrapper:
+    """A standard stream as the interpreter makes it, with nothing in its buffers."""
+    raw = io.FileIO(number, "w" if number else "r", closefd=False)
+    return io.TextIOWrapper(
+        raw
+        if number and stream.write_through
+        else (io.BufferedWriter if number else io.BufferedReader)(raw),
+        encoding=stream.encoding,
+        errors=stream.errors,
+        newline="\n",
+        line_buffering=stream.line_buffering,
+        write_through=stream.write_through,
+    )
+
+
+def serve_in_place(code: CodeType, function: str, requests: int, replies: int) -> None:
+    streams = [s for s in (sys.stdin, sys.stdout, sys.stderr) if isinstance(s, io.TextIOWrapper)]
+    recursion_limit = sys.getrecursionlimit()
+    while request := os.read(requests, 4096):
+        sys.stdin, sys.stdout, sys.stderr = map(reopen, streams, range(3))
+        if "random" in sys.modules:
+            sys.modules["random"].seed()
+        status = run(code, function, request)
+        sys.setrecursionlimit(recursion_limit)
+        # What the run has dropped may still print as it goes, and must do so in this run.
+        sys.modules.pop("submission", None)
+        gc.collect()
+        flush_streams()
         peak = peak_bytes(resource.getrusage(resource.RUSAGE_SELF))
-        os.write(replies, b"0 %d\n" % peak)
+        os.write(replies, b"%d %d 0\n" % (status, peak))
 
 
-def import_what_it_will(code: CodeType) -> None:
-    """Only the standard library: the file's own modules must start afresh in each run."""
-    standard = getattr(sys, "stdlib_module_names", ())
-    for instruction in dis.get_instructions(code):
-        name = str(instruction.argval)
-        if instruction.opname == "IMPORT_NAME" and name.split(".")[0] in standard:
-            try:
-                __import__(name)
-            except ImportError:
-                continue
-
-
-def run_as_main(code: CodeType) -> int:
-    module = type(sys)("__main__")
-    module.__file__ = code.co_filename
-    sys.modules["__main__"] = module
-    status = 0
-    try:
-        exec(code, vars(module))  # noqa: S102
-    except SystemExit as ending:
-        status = ending.code if isinstance(ending.code, int) else int(ending.code is not None)
-    if "threading" in sys.modules:
-        sys.modules["threading"]._shutdown()
-    atexit._run_exitfuncs()
-    # Files that the program opened on stdout are flushed as they are dropped.
-    vars(module).clear()
-    for stream in (sys.stdout, sys.stderr):
-        if not stream.closed:
-            stream.flush()
-    return status
-
-
-def run_in_child(code: CodeType, function: str, paths: "list[str]") -> None:
-    status = 1
+def run_in_child(code: CodeType, function: str, requests: int, folder: str) -> None:
     try:
         os.setpgid(0, 0)
-        os.dup2(os.open(paths[0], os.O_RDONLY), 0)
-        for stream, path in enumerate(paths[1:], start=1):
-            os.dup2(os.open(path, os.O_WRONLY | os.O_CREAT, 0o600), stream)
-        if function:
-            judge_driver.call(code, function)
-        status = 0 if function else run_as_main(code)
-    except BaseException as error:  # noqa: BLE001
-        sys.__excepthook__(type(error), error, error.__traceback__)
-        sys.stderr.flush()
+        # `random` does this by itself after a fork. Without it, every run would draw the same numbers.
+        if "numpy.random" in sys.modules:
+            sys.modules["numpy.random"].seed()
+        request = os.read(requests, 4096)
+        os.close(requests)
+        # The judge may have made the working folder anew since the last run.
+        os.chdir(folder)
+        if request:
+            os._exit(run(code, function, request))
     finally:
-        os._exit(status)
+        # A signal leaves the verdict to a fresh process.
+        os.kill(os.getpid(), SIGKILL)
+
+
+def serve_by_forking(code: CodeType, function: str, requests: int, replies: int) -> None:
+    folder = os.getcwd()
+    # The fork comes before its request, so it is made while the judge is busy with the last run.
+    while child := os.fork():
+        _, status, usage = os.wait4(child, 0)
+        try:
+            os.killpg(child, SIGKILL)
+        except OSError:
+            pass
+        exit_code = os.WEXITSTATUS(status) if os.WIFEXITED(status) else -1
+        cpu = (usage.ru_utime + usage.ru_stime) * 1e6
+        os.write(replies, b"%d %d %d\n" % (exit_code, peak_bytes(usage), cpu))
+    os.close(replies)
+    run_in_child(code, function, requests, folder)
 
 
 def main() -> None:
     path, function = sys.argv[1:]
     code = judge_driver.load(path, judge_driver.LAZY_ANNOTATIONS if function else 0)
-    sys.path[0] = os.path.dirname(path)
+    sys.path[0] = os.path.dirname(path if function else os.path.realpath(path))
     if function:
         judge_driver.find_neighbours(code)
-    import_what_it_will(code)
-    outputs = [os.devnull] if function else [os.environ["JUDGE_OUTPUT"], os.environ["JUDGE_ERRORS"]]
-    paths = [os.environ["JUDGE_INPUT"], *outputs]
-    largest_file = int(os.environ["JUDGE_LARGEST_FILE"])
-    resource.setrlimit(resource.RLIMIT_FSIZE, (largest_file, largest_file))
-    # A collection in the child would touch, and so copy, every page.
+    import_ahead(code)
+    # A fork would lack the threads that an import has started.
+    if "threading" in sys.modules and sys.modules["threading"].active_count() > 1:
+        os._exit(1)
+    serve = serve_in_place if judge_survey.keeps_to_itself(code) else serve_by_forking
+    requests = os.open(os.environ["JUDGE_REQUESTS"], os.O_RDONLY)
+    replies = os.open(os.environ["JUDGE_REPLIES"], os.O_WRONLY)
+    # A collection then looks only at a run's own objects. In a fork it would copy every page.
     gc.freeze()
-    if function and keeps_to_itself(code):
-        return serve_in_place(code, function)
-    while request := os.read(0, 4096):
-        sys.argv = [path, *request.decode().split("\x1f")[:-1]]
-        child = os.fork()
-        if child == 0:
-            run_in_child(code, function, paths)
-        _, status, usage = os.wait4(child, 0)
-        try:
-            os.killpg(child, signal.SIGKILL)
-        except OSError:
-            pass
-        exit_code = os.WEXITSTATUS(status) if os.WIFEXITED(status) else -1
-        os.write(1, b"%d %d\n" % (exit_code, peak_bytes(usage)))
+    os.write(replies, b"%d\n" % (time.process_time() * 1e6))
+    serve(code, function, requests, replies)
 
 
 if __name__ == "__main__":

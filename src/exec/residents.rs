@@ -1,0 +1,72 @@
+//! A runner's servers, and when it is worth starting one again.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use super::Role;
+use super::resident::Resident;
+use super::scratch::Place;
+use crate::model::Result;
+
+/// A server that has made this many runs has paid for its start.
+const WORTHWHILE_RUNS: u64 = 4;
+
+/// By their roles, commands and folders.
+#[derive(Default)]
+pub(super) struct Residents(HashMap<(Role, Vec<OsString>, PathBuf), Slot>);
+
+/// The place of one program's server.
+#[derive(Default)]
+pub(super) struct Slot {
+    resident: Option<Resident>,
+    /// What the present server was started with, and how many runs it has made.
+    env: Vec<(String, OsString)>,
+    runs: u64,
+    /// The servers in a row that didn't pay for their start.
+    wasted: u32,
+    /// The runs that are left to fresh processes before the next start.
+    pause: u64,
+}
+
+impl Residents {
+    /// A server that was started with other variables than the job's is ended.
+    pub(super) fn slot(&mut self, place: &Place) -> &mut Slot {
+        let job = place.job;
+        let slot = self.0.entry((job.role, job.words.clone(), place.folder.clone())).or_default();
+        if slot.env != job.env {
+            (slot.resident, slot.env) = (None, job.env.clone());
+        }
+        slot
+    }
+}
+
+impl Slot {
+    /// Has the server make a run, and `start`s one if need be. Either closure gives `None` for a server
+    /// that has failed. Pauses grow fourfold, so a program that can't run warm costs only a few starts.
+    pub(super) fn serve<T>(
+        &mut self,
+        start: impl FnOnce() -> Result<Option<Resident>>,
+        run: impl FnOnce(&mut Resident) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        if self.pause > 0 {
+            self.pause -= 1;
+            return Ok(None);
+        }
+        let mut resident = self.resident.take();
+        if resident.is_none() {
+            (resident, self.runs) = (start()?, 0);
+        }
+        let result = resident.as_mut().map(run).transpose()?.flatten();
+        if result.is_some() {
+            (self.resident, self.runs) = (resident, self.runs + 1);
+            if self.runs >= WORTHWHILE_RUNS {
+                self.wasted = 0;
+            }
+        } else if self.runs < WORTHWHILE_RUNS {
+            self.wasted += 1;
+            self.pause = 4u64.saturating_pow(self.wasted);
+        }
+        Ok(result)
+    }
+}

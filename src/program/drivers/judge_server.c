@@ -1,0 +1,82 @@
+// A library that turns the program it is preloaded into into a server, as exec/resident.rs describes.
+// Each run is a fork, made after the shared libraries have loaded and before any of the program's own
+// code, static initialisers included. It allocates nothing, so a run finds the heap as it would afresh.
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { LONGEST_LINE = 512 };
+
+typedef int Start(void *main, int argc, char **argv, void *init, void *fini, void *loader_fini, void *stack_end);
+
+static char line[LONGEST_LINE], folder[PATH_MAX], *words[LONGEST_LINE + 2];
+
+static int open_pipe(const char *variable, int access) {
+    const char *path = getenv(variable);
+    int pipe = path ? open(path, access) : -1;
+    if (pipe < 0) _exit(1);
+    return pipe;
+}
+
+// A fork would lack the threads that a library has started. The folder has a link for each, and two more.
+static int has_other_threads(void) {
+    struct stat threads;
+    return stat("/proc/self/task", &threads) == 0 && threads.st_nlink > 3;
+}
+
+static long microseconds(struct timeval time) {
+    return time.tv_sec * 1000000L + time.tv_usec;
+}
+
+static void reply_for(pid_t child, int replies) {
+    int status;
+    struct rusage usage;
+    if (child < 0 || wait4(child, &status, 0, &usage) < 0) _exit(1);
+    kill(-child, SIGKILL);
+    int code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+    long cpu = microseconds(usage.ru_utime) + microseconds(usage.ru_stime);
+    int length = snprintf(line, sizeof line, "%d %ld %ld\n", code, usage.ru_maxrss * 1024, cpu);
+    if (write(replies, line, (size_t)length) < 0) _exit(1);
+}
+
+// Waits for a request, and adds its arguments to `words`. Gives the number of words.
+static int take_request(int requests) {
+    ssize_t length = read(requests, line, sizeof line);
+    // The judge may have made the working folder anew since the last run.
+    if (length <= 0 || chdir(folder) != 0) raise(SIGKILL);
+    line[length - 1] = 0;
+    int count = 1;
+    for (char *word = line, *end; (end = strchr(word, '\x1f')); word = end + 1) {
+        *end = 0;
+        words[count++] = word;
+    }
+    return count;
+}
+
+// An executable's first instructions call this function of glibc's, which runs its initialisers and `main`.
+int __libc_start_main(void *main, int argc, char **argv, void *init, void *fini, void *loader_fini, void *stack_end) {
+    Start *start = (Start *)dlsym(RTLD_NEXT, "__libc_start_main");
+    if (!start || argc != 1 || has_other_threads() || !getcwd(folder, sizeof folder)) _exit(1);
+    int requests = open_pipe("JUDGE_REQUESTS", O_RDONLY), replies = open_pipe("JUDGE_REPLIES", O_WRONLY);
+    // The programs that a run starts must not become servers.
+    unsetenv("LD_PRELOAD");
+    unsetenv("LD_BIND_NOW");
+    words[0] = argv[0];
+    if (write(replies, "0\n", 2) < 0) _exit(1);
+    // The fork comes before its request, so it is made while the judge is busy with the last run.
+    for (pid_t child; (child = fork()) != 0;) reply_for(child, replies);
+    setpgid(0, 0);
+    close(replies);
+    int count = take_request(requests);
+    close(requests);
+    return start(main, count, count > 1 ? words : argv, init, fini, loader_fini, stack_end);
+}
