@@ -12,6 +12,7 @@ mod folders;
 mod functions;
 mod gate;
 mod languages;
+mod large_calls;
 mod machine;
 mod manual;
 mod output;

@@ -89,7 +89,13 @@ fn wrong_c_programs_are_found() {
         let source = format!(
             "#include <stdio.h>\n#include <stdlib.h>\nint main(void) {{ for (int c; (c = getchar()) > 0;) putchar(c); {ending} }}"
         );
-        assert_found(&sandbox, &format!("{ECHO}\nlimits.memory = '64MiB'"), "a.c", &source, verdict);
+        assert_found(
+            &sandbox,
+            &format!("{ECHO}\nlimits.memory = '64MiB'"),
+            "a.c",
+            &source,
+            verdict,
+        );
     }
 }
 

@@ -18,9 +18,9 @@ import java.lang.reflect.WildcardType;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.StringTokenizer;
 
 public final class JudgeDriver extends Thread {
+    private static final int PIECE = 1 << 14;
     private static volatile boolean isDone;
     private final Thread caller = Thread.currentThread();
 
@@ -51,33 +51,96 @@ public final class JudgeDriver extends Thread {
 
     static void call(ClassLoader loader, String[] args) throws Exception {
         Method method = find(loader, args);
-        StringTokenizer words;
-        try (FileInputStream in = new FileInputStream(System.getenv("JUDGE_CALL"))) {
-            words = new StringTokenizer(new String(readAll(in), StandardCharsets.ISO_8859_1));
-        }
         Type[] types = method.getGenericParameterTypes();
         Object[] values = new Object[types.length];
-        for (int i = 0; i < types.length; i++) values[i] = decode(words, types[i]);
-        StringBuilder result = new StringBuilder();
+        try (FileInputStream in = new FileInputStream(System.getenv("JUDGE_CALL"))) {
+            Words words = new Words(in);
+            for (int i = 0; i < types.length; i++) values[i] = decode(words, types[i]);
+        }
+        Object result;
         try {
             method.setAccessible(true);
-            encode(method.invoke(Modifier.isStatic(method.getModifiers()) ? null : create(method.getDeclaringClass()), values), result);
+            result = method.invoke(Modifier.isStatic(method.getModifiers()) ? null : create(method.getDeclaringClass()), values);
         } catch (InvocationTargetException | ExceptionInInitializerError wrapper) {
             Throwable error = wrapper.getCause();
             System.err.println(error);
             for (StackTraceElement frame : error.getStackTrace()) {
                 if (isUsers(frame)) System.err.println("\tat " + frame);
             }
-            result.append(text("e", "threw " + error + place(error.getStackTrace())));
+            save(text("e", "threw " + error + place(error.getStackTrace())));
+            return;
         }
-        save(result.toString());
+        try (FileOutputStream file = new FileOutputStream(System.getenv("JUDGE_RESULT"))) {
+            Output out = new Output(file);
+            encode(result, out);
+            out.flush();
+        }
     }
 
-    private static byte[] readAll(InputStream in) throws IOException {
-        ByteArrayOutputStream all = new ByteArrayOutputStream(in.available());
-        byte[] chunk = new byte[8192];
-        for (int length; (length = in.read(chunk)) > 0; ) all.write(chunk, 0, length);
-        return all.toByteArray();
+    /** A file's words, read a piece at a time. Integers leave no garbage, which would outweigh a large array. */
+    private static final class Words {
+        private final InputStream in;
+        private final byte[] piece = new byte[PIECE];
+        private int at, length;
+
+        Words(InputStream in) {
+            this.in = in;
+        }
+
+        /** The end of the file reads as a space. */
+        int next() throws IOException {
+            if (at >= length) {
+                at = 0;
+                length = in.read(piece);
+            }
+            return at < length ? piece[at++] : ' ';
+        }
+
+        /** The rest of the word. */
+        long integer() throws IOException {
+            long value = 0, sign = 1;
+            for (int c; (c = next()) != ' '; ) {
+                if (c == '-') sign = -1;
+                else value = value * 10 + (c - '0');
+            }
+            return sign * value;
+        }
+
+        String text() throws IOException {
+            StringBuilder text = new StringBuilder();
+            for (int c; (c = next()) != ' '; ) text.append((char) c);
+            return text.toString();
+        }
+
+        String hexText() throws IOException {
+            ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+            for (int c; (c = next()) != ' '; ) bytes.write(Character.digit(c, 16) << 4 | Character.digit(next(), 16));
+            return bytes.toString("UTF-8");
+        }
+    }
+
+    /** The same for writing. */
+    private static final class Output {
+        final StringBuilder text = new StringBuilder();
+        private final FileOutputStream file;
+        private final byte[] piece = new byte[PIECE];
+
+        Output(FileOutputStream file) {
+            this.file = file;
+        }
+
+        void endWord() throws IOException {
+            if (text.append(' ').length() >= PIECE / 2) flush();
+        }
+
+        void flush() throws IOException {
+            for (int start = 0; start < text.length(); start += PIECE) {
+                int length = Math.min(PIECE, text.length() - start);
+                for (int i = 0; i < length; i++) piece[i] = (byte) text.charAt(start + i);
+                file.write(piece, 0, length);
+            }
+            text.setLength(0);
+        }
     }
 
     private static void save(String result) throws IOException {
@@ -137,45 +200,60 @@ public final class JudgeDriver extends Thread {
         return isInner ? constructor.newInstance(create(type.getDeclaringClass())) : constructor.newInstance();
     }
 
-    private static Object decode(StringTokenizer words, Type type) {
-        String word = words.nextToken();
-        String body = word.substring(1);
-        switch (word.charAt(0)) {
+    private static Object decode(Words words, Type type) throws IOException {
+        switch (words.next()) {
             case '[':
-                int length = Integer.parseInt(body);
-                Object array = type instanceof Class ? Array.newInstance((Class<?>) element(type), length) : null;
-                ArrayList<Object> list = new ArrayList<>();
-                for (int i = 0; i < length; i++) {
-                    Object item = decode(words, element(type));
-                    if (array == null) list.add(item);
-                    else Array.set(array, i, item);
-                }
-                return array == null ? list : array;
+                return decodeList(words, type, (int) words.integer());
             case 's':
-                byte[] bytes = new byte[body.length() / 2];
-                for (int i = 0; i < bytes.length; i++) bytes[i] = (byte) (Character.digit(body.charAt(2 * i), 16) << 4 | Character.digit(body.charAt(2 * i + 1), 16));
-                return new String(bytes, StandardCharsets.UTF_8);
+                return words.hexText();
             case 'b':
-                return body.equals("1");
+                return words.integer() == 1;
             case 'f':
-                return type == float.class || type == Float.class ? (Object) Float.valueOf(body) : (Object) Double.valueOf(body);
+                return type == float.class || type == Float.class ? (Object) Float.valueOf(words.text()) : (Object) Double.valueOf(words.text());
             default:
-                return type == int.class || type == Integer.class ? (Object) Integer.valueOf(body) : (Object) Long.valueOf(body);
+                return type == int.class || type == Integer.class ? (Object) (int) words.integer() : (Object) words.integer();
         }
     }
 
-    private static void encode(Object value, StringBuilder out) {
+    private static Object decodeList(Words words, Type type, int length) throws IOException {
+        Type item = element(type);
+        if (!(type instanceof Class)) {
+            ArrayList<Object> list = new ArrayList<>(length);
+            for (int i = 0; i < length; i++) list.add(decode(words, item));
+            return list;
+        }
+        Object array = Array.newInstance((Class<?>) item, length);
+        for (int i = 0; i < length; i++) {
+            if (item == int.class || item == long.class) words.next();
+            if (item == int.class) ((int[]) array)[i] = (int) words.integer();
+            else if (item == long.class) ((long[]) array)[i] = words.integer();
+            else Array.set(array, i, decode(words, item));
+        }
+        return array;
+    }
+
+    private static void encode(Object value, Output out) throws IOException {
         if (value instanceof Collection) value = ((Collection<?>) value).toArray();
         if (value != null && value.getClass().isArray()) {
-            out.append('[').append(Array.getLength(value)).append(' ');
-            for (int i = 0; i < Array.getLength(value); i++) encode(Array.get(value, i), out);
+            int length = Array.getLength(value);
+            out.text.append('[').append(length);
+            out.endWord();
+            for (int i = 0; i < length; i++) {
+                if (value instanceof int[] || value instanceof long[]) {
+                    out.text.append('i').append(value instanceof int[] ? ((int[]) value)[i] : ((long[]) value)[i]);
+                    out.endWord();
+                } else {
+                    encode(value instanceof Object[] ? ((Object[]) value)[i] : Array.get(value, i), out);
+                }
+            }
             return;
         }
-        if (value instanceof Boolean) out.append((Boolean) value ? "b1" : "b0");
-        else if (value instanceof Double || value instanceof Float) out.append('f').append(value);
-        else if (value instanceof Number) out.append('i').append(value);
-        else out.append(text(value instanceof CharSequence || value instanceof Character ? "s" : "?", String.valueOf(value)));
-        out.append(' ');
+        if (value instanceof Boolean) out.text.append((Boolean) value ? "b1" : "b0");
+        else if (value instanceof Double || value instanceof Float) out.text.append('f').append(value);
+        else if (value instanceof Integer || value instanceof Long) out.text.append('i').append(((Number) value).longValue());
+        else if (value instanceof Number) out.text.append('i').append(value);
+        else out.text.append(text(value instanceof CharSequence || value instanceof Character ? "s" : "?", String.valueOf(value)));
+        out.endWord();
     }
 
     private static String text(String tag, String string) {

@@ -6,32 +6,134 @@ const vm = require('vm');
 
 const text = (tag, string) => tag + Buffer.from(string).toString('hex');
 
-/** `List` is the Array of the context that the function lives in. */
-function decodeAll(encoded, List) {
-  const words = encoded.split(' ');
-  // BigInts don't mix with numbers, so either all longs are BigInts or none is.
-  const needsBigInt = words.some((word) => word[0] === 'l' && !Number.isSafeInteger(Number(word.slice(1))));
-  let at = 0;
-  const decode = () => {
-    const [tag, body] = [words[at][0], words[at++].slice(1)];
-    if (tag === '[') return List.from({ length: Number(body) }, decode);
-    if (tag === 's') return Buffer.from(body, 'hex').toString();
-    return tag === 'b' ? body === '1' : tag === 'l' && needsBigInt ? BigInt(body) : Number(body);
-  };
-  const values = [];
-  while (words[at]) values.push(decode());
-  return values;
+/** Files are read and written in pieces of this size, so that none is in memory beside its values. */
+const PIECE = 1 << 16;
+const [SPACE, MINUS, ZERO] = Buffer.from(' -0');
+
+/** A file's words. After `next`, the bytes from `start` to `end` are the word without its tag. */
+class Words {
+  constructor(fd) {
+    Object.assign(this, { fd, bytes: Buffer.allocUnsafe(PIECE), length: 0, start: 0, end: -1, position: 0 });
+  }
+
+  /** Gives the next word's tag, or '' at the end of the file. */
+  next() {
+    let start = this.end + 1;
+    let end = start;
+    for (;;) {
+      while (end < this.length && this.bytes[end] !== SPACE) end++;
+      if (end < this.length) break;
+      const hasMore = this.refill(start);
+      end -= start;
+      start = 0;
+      if (!hasMore) break;
+    }
+    this.start = start + 1;
+    this.end = end;
+    return end > start ? String.fromCharCode(this.bytes[start]) : '';
+  }
+
+  /** Moves the bytes from `start` on to the front, and reads more after them. */
+  refill(start) {
+    const kept = this.bytes.slice(start, this.length);
+    if (kept.length === this.bytes.length) this.bytes = Buffer.allocUnsafe(2 * kept.length);
+    kept.copy(this.bytes);
+    const read = fs.readSync(this.fd, this.bytes, kept.length, this.bytes.length - kept.length, this.position);
+    this.position += read;
+    this.length = kept.length + read;
+    return read > 0;
+  }
+
+  text() {
+    return this.bytes.toString('latin1', this.start, this.end);
+  }
+
+  /** Exact for a safe integer, and beyond the safe ones for any other. */
+  integer() {
+    const isNegative = this.bytes[this.start] === MINUS;
+    let value = 0;
+    for (let at = isNegative ? this.start + 1 : this.start; at < this.end; at++) value = value * 10 + (this.bytes[at] - ZERO);
+    return isNegative ? -value : value;
+  }
 }
 
-function encode(value, depth = 0) {
-  if (typeof value === 'boolean') return `b${Number(value)}`;
-  if (typeof value === 'bigint') return `i${value}`;
-  if (typeof value === 'number') return Number.isInteger(value) && Math.abs(value) < 2 ** 63 ? `i${BigInt(value)}` : `f${value}`;
-  if (typeof value === 'string') return text('s', value);
-  if ((Array.isArray(value) || ArrayBuffer.isView(value)) && depth < 20) {
-    return [`[${value.length}`].concat(Array.from(value, (item) => encode(item, depth + 1))).join(' ');
+/** `List` is the Array of the context that the function lives in. */
+function decodeAll(path, List, usesBigInt = false) {
+  const words = new Words(fs.openSync(path, 'r'));
+  let needsBigInt = false;
+  const decode = (tag) => {
+    if (tag === '[') {
+      const list = new List(words.integer());
+      for (let index = 0; index < list.length && !needsBigInt; index++) list[index] = decode(words.next());
+      return list;
+    }
+    if (tag === 's') return Buffer.from(words.text(), 'hex').toString();
+    if (tag === 'f') return Number(words.text());
+    if (tag === 'l' && usesBigInt) return BigInt(words.text());
+    const number = words.integer();
+    if (tag === 'l' && !Number.isSafeInteger(number)) needsBigInt = true;
+    return tag === 'b' ? number === 1 : number;
+  };
+  const values = [];
+  for (let tag; !needsBigInt && (tag = words.next()); ) values.push(decode(tag));
+  fs.closeSync(words.fd);
+  // BigInts don't mix with numbers, so either all longs are BigInts or none is.
+  return needsBigInt ? decodeAll(path, List, true) : values;
+}
+
+/** Writes words to a file. Integers never become strings, whose garbage would outweigh a large list. */
+class Writer {
+  constructor(fd) {
+    Object.assign(this, { fd, bytes: Buffer.allocUnsafe(PIECE), length: 0 });
   }
-  return text('?', require('util').inspect(value, { breakLength: Infinity }).slice(0, 200));
+
+  flush() {
+    fs.writeFileSync(this.fd, this.bytes.slice(0, this.length));
+    this.length = 0;
+  }
+
+  word(word) {
+    if (this.length + word.length >= PIECE) this.flush();
+    if (word.length >= PIECE) fs.writeFileSync(this.fd, word, 'latin1');
+    else this.length += this.bytes.write(word, this.length, 'latin1');
+    this.bytes[this.length++] = SPACE;
+  }
+
+  /** For a safe integer, which has at most 16 digits. */
+  integer(tag, value) {
+    if (this.length + 20 > PIECE) this.flush();
+    this.bytes[this.length++] = tag.charCodeAt(0);
+    if (value < 0) this.bytes[this.length++] = MINUS;
+    let rest = Math.abs(value);
+    let digits = 1;
+    for (let power = 10; power <= rest; power *= 10) digits++;
+    for (let at = this.length + digits - 1; at >= this.length; at--) {
+      const tens = Math.floor(rest / 10);
+      this.bytes[at] = ZERO + (rest - 10 * tens);
+      rest = tens;
+    }
+    this.length += digits;
+    this.bytes[this.length++] = SPACE;
+  }
+}
+
+function encode(value, out, depth) {
+  if (Number.isSafeInteger(value)) out.integer('i', value);
+  else if (typeof value === 'boolean') out.integer('b', Number(value));
+  else if (typeof value === 'bigint') out.word(`i${value}`);
+  else if (typeof value === 'number') out.word(Number.isInteger(value) && Math.abs(value) < 2 ** 63 ? `i${BigInt(value)}` : `f${value}`);
+  else if (typeof value === 'string') out.word(text('s', value));
+  else if ((Array.isArray(value) || (ArrayBuffer.isView(value) && 'length' in value)) && depth < 20) {
+    out.integer('[', value.length);
+    for (let index = 0; index < value.length; index++) encode(value[index], out, depth + 1);
+  } else out.word(text('?', require('util').inspect(value, { breakLength: Infinity }).slice(0, 200)));
+}
+
+function save(value, path) {
+  const out = new Writer(fs.openSync(path, 'w'));
+  encode(value, out, 0);
+  out.flush();
+  fs.closeSync(out.fd);
 }
 
 /** Rewrites imports and exports as CommonJS, with every line kept in its place. */
@@ -77,7 +179,7 @@ async function call({ path, script }, context, ownRequire) {
   const userRequire = (name) => (/^(node:test|vitest|mocha|chai|jest|@jest\/globals)$/.test(name) ? ignore
     : (ownRequire || require('module').createRequire(original))(name));
   const userModule = { exports: {} };
-  const values = decodeAll(fs.readFileSync(JUDGE_CALL, 'latin1'), context ? vm.runInContext('Array', context) : Array);
+  const values = decodeAll(JUDGE_CALL, context ? vm.runInContext('Array', context) : Array);
   try {
     try {
       const body = context ? script.runInContext(context) : script.runInThisContext();
@@ -87,7 +189,8 @@ async function call({ path, script }, context, ownRequire) {
       if (!(error instanceof Exit || JUDGE_READS_STDIN)) throw error;
     }
     const found = userModule.find();
-    fs.writeFileSync(JUDGE_RESULT, typeof found === 'function' ? encode(await found(...values)) : '!');
+    if (typeof found === 'function') save(await found(...values), JUDGE_RESULT);
+    else fs.writeFileSync(JUDGE_RESULT, '!');
   } catch (error) {
     fs.writeFileSync(JUDGE_RESULT, report(error, path, scope.process.stderr));
   }

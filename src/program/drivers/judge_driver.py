@@ -11,39 +11,92 @@ LAZY_ANNOTATIONS = {6: 0, 7: 0x100000}.get(sys.version_info[1], 0x1000000)
 
 STANDARD_PATH = sys.path[:]
 
+# How many bytes are read, and how many items are written, at a time.
+PIECE, BATCH = 1 << 16, 1 << 12
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
     from types import CodeType
+    from typing import Any, BinaryIO, TextIO
 
 
-def decode(word: str, words: "Iterator[str]") -> object:
-    tag, body = word[0], word[1:]
-    if tag == "[":
-        return [decode(next(words), words) for _ in range(int(body))]
-    if tag == "s":
-        return bytes.fromhex(body).decode()
-    return float(body) if tag == "f" else body == "1" if tag == "b" else int(body)
+def scalar(word: bytes) -> object:
+    tag, body = word[:1], word[1:]
+    if tag == b"s":
+        return bytes.fromhex(body.decode()).decode()
+    return float(body) if tag == b"f" else body == b"1" if tag == b"b" else int(body)
+
+
+def scalars(words: bytes) -> "list[Any]":
+    try:
+        # Most large inputs are integers, which this reads with no Python code for each.
+        return list(map(int, words.translate(None, b"il").split()))
+    except ValueError:
+        return list(map(scalar, words.split()))
+
+
+def pieces(file: "BinaryIO") -> "Iterator[bytes]":
+    """The file in pieces of whole words, so that it is never in memory beside its values."""
+    rest = b""
+    while True:
+        more = file.read(max(PIECE, len(rest)))
+        if not more:
+            yield rest
+            return
+        whole, _, rest = (rest + more).rpartition(b" ")
+        yield whole
+
+
+def decode(file: "BinaryIO") -> "list[object]":
+    arguments: list[object] = []
+    # The list that is being filled and how many items it lacks, and the same for the lists around it.
+    items, lacking = arguments, sys.maxsize
+    outer: list[tuple[list[object], int]] = []
+    for piece in pieces(file):
+        # Each part but the first starts with the length of a list.
+        for index, part in enumerate(piece.replace(b"[", b"[i").split(b"[")):
+            values, start = scalars(part), 0
+            if index:
+                inner: list[object] = []
+                items.append(inner)
+                outer.append((items, lacking - 1))
+                items, lacking, start = inner, values[0], 1
+            while start + lacking <= len(values):
+                items += values[start : start + lacking]
+                start += lacking
+                items, lacking = outer.pop()
+            items += values[start:]
+            lacking -= len(values) - start
+    return arguments
 
 
 def text(tag: str, string: str) -> str:
     return tag + string.encode(errors="surrogatepass").hex()
 
 
-def encode(value: object, depth: int = 0) -> str:
+def encode(value: object, write: "Callable[[str], object]", depth: int = 0) -> None:
     if isinstance(value, bool):
-        return f"b{value:d}"
-    if isinstance(value, int):
-        return f"i{value:d}"
-    if isinstance(value, float):
-        return f"f{float(value)!r}"
-    if isinstance(value, str):
-        return text("s", value)
-    if isinstance(value, (list, tuple)) and depth < 20:
-        return " ".join([f"[{len(value)}", *(encode(item, depth + 1) for item in value)])
-    if hasattr(value, "tolist"):
-        return encode(value.tolist(), depth)
-    return text("?", repr(value)[:200])
+        write("b1 " if value else "b0 ")
+    elif isinstance(value, int):
+        write(f"i{value:d} ")
+    elif isinstance(value, float):
+        write(f"f{float(value)!r} ")
+    elif isinstance(value, str):
+        write(text("s", value) + " ")
+    elif isinstance(value, (list, tuple)) and depth < 20:
+        write(f"[{len(value)} ")
+        for start in range(0, len(value), BATCH):
+            batch = tuple(value[start : start + BATCH])
+            if set(map(type, batch)) == {int}:
+                write("i%d " * len(batch) % batch)
+            else:
+                for item in batch:
+                    encode(item, write, depth + 1)
+    elif hasattr(value, "tolist"):
+        encode(value.tolist(), write, depth)
+    else:
+        write(text("?", repr(value)[:200]) + " ")
 
 
 def report(error: BaseException, path: str) -> str:
@@ -82,7 +135,10 @@ def has_read_stdin() -> bool:
         return False
 
 
-def answer(code: "CodeType", name: str, arguments: "list[object]") -> str:
+def answer(
+    code: "CodeType", name: str, arguments: "list[object]", save: "Callable[[object], None]"
+) -> str:
+    """Saves what the function returns and gives "", or else gives the encoded failure."""
     module = type(sys)("submission")
     module.__file__ = code.co_filename
     sys.modules[module.__name__] = module
@@ -95,7 +151,10 @@ def answer(code: "CodeType", name: str, arguments: "list[object]") -> str:
             return report(error, code.co_filename)
     try:
         function = find(vars(module), name)
-        return encode(function(*arguments)) if function else "!"
+        if not function:
+            return "!"
+        save(function(*arguments))
+        return ""
     except BaseException as error:  # noqa: BLE001
         never_entered = error.__traceback__ and not error.__traceback__.tb_next
         if isinstance(error, TypeError) and never_entered:
@@ -105,12 +164,21 @@ def answer(code: "CodeType", name: str, arguments: "list[object]") -> str:
 
 def call(code: "CodeType", name: str) -> None:
     with open(os.environ["JUDGE_CALL"], "rb") as file:
-        words = iter(file.read().decode().split())
+        arguments = decode(file)
     result_path, caller = os.environ["JUDGE_RESULT"], os.getpid()
-    result = answer(code, name, [decode(word, words) for word in words])
-    if os.getpid() == caller:
-        with open(result_path, "wb") as file:
-            file.write(result.encode())
+
+    def open_result() -> "TextIO":
+        # A process that the function has forked may come back here too.
+        return open(result_path if os.getpid() == caller else os.devnull, "w", encoding="utf-8")
+
+    def save(value: object) -> None:
+        with open_result() as result:
+            encode(value, result.write)
+
+    failure = answer(code, name, arguments, save)
+    if failure:
+        with open_result() as result:
+            result.write(failure)
 
 
 def load(path: str, flags: int = LAZY_ANNOTATIONS) -> "CodeType":
