@@ -1,6 +1,6 @@
 // A library that turns the program it is preloaded into into a server, as exec/resident.rs describes.
 // Each run is a fork, made after the shared libraries have loaded and before any of the program's own
-// code, static initialisers included. It allocates nothing, so a run finds the heap as it would afresh.
+// code, static initialisers included. It frees no memory, so a run finds the heap as it would afresh.
 #define _GNU_SOURCE
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -18,6 +18,10 @@ enum { LONGEST_LINE = 512 };
 
 typedef int Start(void *main, int argc, char **argv, void *init, void *fini, void *loader_fini, void *stack_end);
 
+// Of `std::ios_base::Init`, and null in a program without libstdc++.
+extern void construct_init(char *) __asm__("_ZNSt8ios_base4InitC1Ev") __attribute__((weak));
+extern void destruct_init(char *) __asm__("_ZNSt8ios_base4InitD1Ev") __attribute__((weak));
+
 static char line[LONGEST_LINE], folder[PATH_MAX], *words[LONGEST_LINE + 2];
 
 static int open_pipe(const char *variable, int access) {
@@ -31,6 +35,16 @@ static int open_pipe(const char *variable, int access) {
 static int has_other_threads(void) {
     struct stat threads;
     return stat("/proc/self/task", &threads) == 0 && threads.st_nlink > 3;
+}
+
+// Before GCC 13, each C++ program sets up the standard streams by itself, which takes longer than a
+// small run. The first `std::ios_base::Init` does that for good, and later ones only flush as they go.
+static void set_up_cpp_streams(void) {
+    char object = 0;
+    if (construct_init && destruct_init) {
+        construct_init(&object);
+        destruct_init(&object);
+    }
 }
 
 static long microseconds(struct timeval time) {
@@ -70,6 +84,7 @@ int __libc_start_main(void *main, int argc, char **argv, void *init, void *fini,
     // The programs that a run starts must not become servers.
     unsetenv("LD_PRELOAD");
     unsetenv("LD_BIND_NOW");
+    set_up_cpp_streams();
     words[0] = argv[0];
     if (write(replies, "0\n", 2) < 0) _exit(1);
     // The fork comes before its request, so it is made while the judge is busy with the last run.
