@@ -20,6 +20,9 @@ const TIMERS = words('Timeout Interval Immediate');
 const BUILT_IN = new Set(vm.runInNewContext('Object.getOwnPropertyNames(globalThis)'));
 const NODE_GLOBALS = Object.getOwnPropertyNames(globalThis).filter((name) => !BUILT_IN.has(name));
 
+/** A context looks up its globals through a slow hook, which variables of the same names get around. */
+const QUICK_GLOBALS = new vm.Script(`let { ${[...BUILT_IN].filter((name) => /^(?!Infinity|NaN)([A-Z]|parse|is)/.test(name))} } = globalThis;`);
+
 /** Leaves the run to a fresh process. */
 const giveUp = () => process.kill(process.pid, 'SIGKILL');
 
@@ -101,6 +104,7 @@ class World {
       else Object.defineProperty(globals, name, { get: giveUp, set: giveUp });
     }
     this.context = vm.createContext(globals);
+    QUICK_GLOBALS.runInContext(this.context);
     globals.global = vm.runInContext('globalThis', this.context);
   }
 
