@@ -6,8 +6,10 @@ mod drivers;
 mod grading;
 mod measure;
 mod package;
+mod release;
 mod stress;
 mod waiting;
+mod warm;
 
 use measure::Bench;
 
@@ -22,7 +24,8 @@ const PARTS: &[Part] = &[
     ("edit", waiting::edit),
     ("clone", waiting::clone),
     ("drivers", drivers::start_up),
-    ("rate", stress::rate),
+    ("rate", warm::rate),
+    ("warm", warm::stdin_programs),
     ("finds", stress::finds),
     ("flat", stress::flat_memory),
     ("package", package::verify),

@@ -4,9 +4,7 @@ use std::cell::Cell;
 use std::time::Duration;
 
 use crate::measure::{Bench, has, medians, show};
-
-/// The first release, whose speed is the baseline.
-const RELEASE: &str = "abb46da";
+use crate::release::RELEASE;
 
 /// Each call saves another version.
 fn edits(bench: &Bench) -> impl Fn() + '_ {
