@@ -1,4 +1,4 @@
-//! Writes one new case.
+//! Writes one new case, or one for each pasted row.
 
 use std::path::Path;
 
@@ -12,14 +12,15 @@ use crate::model::{Error, Event, Listener, Result};
 use crate::schema::Type;
 use crate::suite::{self, NewCase};
 
-/// The input comes from `source`, or else from stdin. Gives the case and its expected output.
+/// The input comes from `source`, or else from stdin. Gives each case with its expected output.
+/// Several rows become `NAME-1`, `NAME-2` and so on.
 pub(crate) fn add(
     request: &Request,
     name: &Path,
     source: Option<&Path>,
     expected: Option<&str>,
     listener: Listener,
-) -> Result<(NewCase, Blob)> {
+) -> Result<Vec<(NewCase, Blob)>> {
     let project = Project::open(request)?;
     project.refuse_packages()?;
     let case = NewCase::named(&project.settings.cases_folder(), name)?;
@@ -30,32 +31,55 @@ pub(crate) fn add(
 
     let (cases, pool) =
         (project.cases_if_any(false, listener)?, &mut Pool::new(request.jobs, &Cancel::default()));
-    let grader = Grader::new(&project, &cases, Validators::Usual, pool, listener)?;
+    let grader =
+        Grader::new(&project, &cases, Validators::Usual, pool, listener)?.with_layout_of_cases();
     let (problem, source) = (&grader.problem, source.unwrap_or(Path::new("stdin")));
-    let (input, pasted_answer) = problem.input_with_answer(input, source)?;
-    problem.validate(&input, source, &rules, pool.runner())?;
-    let returns = problem.returns();
-    let expected = match (expected, pasted_answer) {
-        (Some(_), Some(_)) => {
-            return Err(Error::new(
-                "the row ends in an answer, and --expected gives one too",
-                "leave one out",
-            ));
-        }
-        (Some(text), None) => Blob::from(given(text, returns)?),
-        (None, Some(value)) => {
-            Blob::from(returns.map_or_else(|| value.printed(), |ty| ty.stored(&value)))
-        }
-        (None, None) => {
-            answer(problem, &grader.reference(pool)?, &input, &rules, pool.runner())?.output
-        }
+    let rows = problem.pasted_inputs(input, source)?;
+    if rows.len() > 1 && expected.is_some() {
+        return Err(Error::new(
+            "there are several rows, and --expected gives one answer",
+            "leave it out",
+        ));
+    }
+    let numbered = |number: usize| {
+        NewCase::named(
+            &project.settings.cases_folder(),
+            Path::new(&format!("{}-{number}", case.name)),
+        )
     };
+    let new_cases = if rows.len() > 1 {
+        (1..=rows.len()).map(numbered).collect::<Result<_>>()?
+    } else {
+        vec![case]
+    };
+    let (returns, mut reference, mut answers) = (problem.returns(), None, Vec::new());
+    for (input, pasted_answer) in &rows {
+        problem.validate(input, source, &rules, pool.runner())?;
+        answers.push(match (expected, pasted_answer) {
+            (Some(_), Some(_)) => {
+                return Err(Error::new(
+                    "the row ends in an answer, and --expected gives one too",
+                    "leave one out",
+                ));
+            }
+            (Some(text), None) => Blob::from(given(text, returns)?),
+            (None, Some(value)) => {
+                Blob::from(returns.map_or_else(|| value.printed(), |ty| ty.stored(value)))
+            }
+            (None, None) => {
+                let built = reference.take().map_or_else(|| grader.reference(pool), Ok)?;
+                answer(problem, reference.insert(built), input, &rules, pool.runner())?.output
+            }
+        });
+    }
     if pool.is_cancelled() {
         return Err(interrupted());
     }
     grader.conclude()?;
-    case.write(&problem.stored(&input)?, &expected)?;
-    Ok((case, expected))
+    for ((case, (input, _)), expected) in new_cases.iter().zip(&rows).zip(&answers) {
+        case.write(&problem.stored(input)?, expected)?;
+    }
+    Ok(new_cases.into_iter().zip(answers).collect())
 }
 
 fn given(text: &str, returns: Option<Type>) -> Result<String> {

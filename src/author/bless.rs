@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{answer, interrupted};
 use crate::engine::pool::Pool;
-use crate::engine::{Difference, Problem};
+use crate::engine::{Difference, Problem, is_no_answer};
 use crate::exec::{Cancel, Runner};
 use crate::files;
 use crate::grader::{Grader, Project, Request, Validators};
@@ -39,8 +39,12 @@ pub(crate) fn bless(
     let project = Project::open(request)?;
     project.refuse_packages()?;
     let all_cases = project.cases(listener)?;
+    let lacks_an_answer = |case: &Case| {
+        case.expected_file().is_none()
+            || case.expected(false).is_ok_and(|expected| is_no_answer(&expected))
+    };
     let cases: Vec<&Case> =
-        all_cases.iter().filter(|case| force || case.expected_file().is_none()).collect();
+        all_cases.iter().filter(|case| force || lacks_an_answer(case)).collect();
     let pool = &mut Pool::new(request.jobs, &Cancel::default());
     let grader = Grader::new(&project, &all_cases, Validators::Usual, pool, listener)?;
     let reference = grader.reference(pool)?;
@@ -93,6 +97,7 @@ fn new_answer(
         answer(problem, reference, &input, rules, runner).map_err(|error| error.at(case.file()))?;
     let (path, diff) = match case.expected_file() {
         None => (suite::partner_name(case.file()), None),
+        Some(path) if is_no_answer(&case.expected(verbatim)?) => (path.into(), Some(Vec::new())),
         Some(path) => {
             let old = case.expected(verbatim)?;
             new = problem.assess(new, &input, &old, rules, runner)?;

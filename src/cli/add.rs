@@ -11,7 +11,7 @@ use crate::report::{Console, Live, Verbosity, failure};
 pub(super) struct Args {
     /// The case's name under the cases folder, such as gravity/two-gaps
     name: PathBuf,
-    /// Read the input from this file; with declared inputs it may be a pasted row [default: stdin]
+    /// Read the input from this file; with declared inputs it may be pasted rows, which become NAME-1, NAME-2 and so on [default: stdin]
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
     /// The expected output [default: what the reference answers]
@@ -25,11 +25,10 @@ pub(super) fn add(args: &Args, common: &Common, console: &Console) -> Result<Sta
     let live = Live::new(console, common.verbosity(), true);
     let source = args.input.as_deref().filter(|path| *path != Path::new("-"));
     let request = args.judging.request(&[], common);
-    let (case, expected) =
-        author::add(&request, &args.name, source, args.expected.as_deref(), &|event| {
-            live.hear(event)
-        })?;
-    if common.verbosity() != Verbosity::Quiet {
+    let added = author::add(&request, &args.name, source, args.expected.as_deref(), &|event| {
+        live.hear(event)
+    })?;
+    for (case, expected) in added.iter().filter(|_| common.verbosity() != Verbosity::Quiet) {
         let [input_path, expected_path] =
             [&case.input, &case.expected].map(|path| text::escape(text::path(path)));
         console.print(&format!("added {input_path} and {expected_path}\n"));

@@ -25,6 +25,9 @@ pub(super) struct Args {
     /// Write the find as a case, under found/ in the cases folder
     #[arg(long)]
     save: bool,
+    /// Look for crashes and passed limits only, and check no answer
+    #[arg(long, conflicts_with = "reference")]
+    no_reference: bool,
     /// Prints an input, given a seed as its first argument [default: made from the declared inputs]
     #[arg(long, value_name = "FILE")]
     generator: Vec<PathBuf>,
@@ -52,6 +55,7 @@ pub(super) fn stress(args: &Args, common: &Common, console: &Console) -> Result<
         seed: args.seed.unwrap_or_else(|| fastrand::u64(..1_000_000)),
         most_runs: args.runs,
         duration: args.duration.map(|time| time.0),
+        checks_answers: !args.no_reference,
         saves: args.save,
         verbose: common.verbosity() == Verbosity::Verbose,
     };
@@ -75,6 +79,7 @@ fn command(args: &Args, common: &Common, chosen_style: Option<Style>, seed: u64)
         args.solution.words(chosen_style),
         args.judging.words(),
         options::flag("--generator", args.generator.last()),
+        args.no_reference.then(|| "--no-reference".into()).into_iter().collect(),
         options::flag("--config", common.config.as_ref()),
         options::flag("--runs", args.runs.map(|runs| runs.to_string())),
         options::flag("--for", args.duration.map(|time| time.0.as_secs_f64().to_string())),

@@ -13,7 +13,7 @@ use crate::model::{
     Rules,
 };
 
-use crate::schema::{FunctionTable, InputTable, Schema};
+use crate::schema::{Culprit, FunctionTable, InputTable, Schema};
 
 const LARGEST_FILE: u64 = MIB;
 
@@ -45,6 +45,8 @@ struct Document {
     function: Option<Spanned<FunctionTable>>,
     #[serde(default)]
     input: Vec<Spanned<InputTable>>,
+    #[serde(default)]
+    assume: Vec<Spanned<String>>,
 }
 
 #[derive(Deserialize)]
@@ -144,14 +146,15 @@ pub(super) fn read(path: &Path) -> Result<Settings> {
         };
         Some(ProgramSpec::new(kind, &folder))
     };
-    let mut schema = Schema::default();
     let refuse = |start: usize| {
         move |cause| Error::new(cause, "correct the declaration").at_line(path, line_of(start))
     };
-    for table in document.input {
-        let refuse = refuse(table.span().start);
-        schema.declare_input(table.into_inner()).map_err(refuse)?;
-    }
+    let inputs = document.input.iter().map(|table| table.get_ref().clone()).collect();
+    let assume = document.assume.iter().map(|rule| rule.get_ref().clone()).collect();
+    let mut schema = Schema::declare(inputs, assume).map_err(|(culprit, cause)| match culprit {
+        Culprit::Input(index) => refuse(document.input[index].span().start)(cause),
+        Culprit::Assumption(index) => refuse(document.assume[index].span().start)(cause),
+    })?;
     if let Some(table) = document.function {
         let refuse = refuse(table.span().start);
         schema.declare_function(table.into_inner()).map_err(refuse)?;

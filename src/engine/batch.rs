@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use super::detail::Evidence;
 use super::pool::{Pool, Turn};
-use super::{Failure, Problem, Start, verdict};
+use super::{Failure, Problem, Start, is_no_answer, verdict};
 use crate::config::Rulebook;
 use crate::exec::Runner;
 use crate::model::units::millis;
@@ -141,7 +141,8 @@ impl Batch<'_> {
                 Verdict::Je => format!("{}: {}", text::path(case.file()), failure.message),
                 _ => failure.message,
             }),
-            inexact: attempt.warning.is_some(),
+            inexact: attempt.warning.is_some() && !is_no_answer(&expected),
+            unchecked: is_no_answer(&expected),
             warning: attempt.warning.or(close_call).filter(|_| verdict == Verdict::Ac),
             feedback: Some(attempt.feedback).filter(|said| !said.is_empty()),
             file: text::path(case.file()),
@@ -164,6 +165,7 @@ pub(crate) fn unrun(case: &Case, rulebook: Rulebook, failure: &Failure) -> CaseR
         limits: rulebook.rules_for(&case.name).limits.into(),
         warning: None,
         inexact: false,
+        unchecked: false,
         feedback: None,
         detail: None,
     }

@@ -1,6 +1,8 @@
 //! Runs one program on one input, and judges its answer.
 
-use super::{Attempt, Difference, Failure, Input, Invocation, Problem, Start, verdict};
+use super::{
+    Attempt, Difference, Failure, Input, Invocation, Problem, Start, is_no_answer, verdict,
+};
 use crate::compare;
 use crate::exec::{Capture, Finished, Role, Runner};
 use crate::files::Blob;
@@ -106,6 +108,7 @@ impl Problem {
         runner: &mut Runner,
     ) -> Result<Attempt> {
         let mut attempt = match &self.interactor {
+            _ if is_no_answer(expected) => return Ok(attempt.unchecked(&rules.limits)),
             _ if attempt.failure.is_some() => return Ok(attempt),
             _ if !self.checkers.is_empty() => {
                 self.check(attempt, input, expected, rules, runner)?

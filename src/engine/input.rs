@@ -5,9 +5,9 @@ use std::path::Path;
 use super::Problem;
 use crate::exec::Runner;
 use crate::files::{self, Blob};
-use crate::model::units::show_bytes;
+use crate::model::units::{MIB, show_bytes};
 use crate::model::{Error, Result, Rules};
-use crate::schema::{self, Value};
+use crate::schema::{self, Draft, Fault, Parsed, Schema, Value};
 use crate::suite::Case;
 
 #[derive(Debug, Default)]
@@ -19,16 +19,25 @@ pub(crate) struct Input {
 }
 
 impl Input {
+    pub(crate) fn of(schema: &Schema, draft: Draft) -> Self {
+        let (values, plain) = schema.finish(draft);
+        Self { text: plain.into(), values }
+    }
+
+    /// How many numbers and letters it holds, or without a declaration, roughly how many words.
+    pub(crate) fn cells(&self) -> usize {
+        match self.values.is_empty() {
+            true => self.text.len() as usize / 4,
+            false => self.values.iter().map(Value::cells).sum(),
+        }
+    }
+
     pub(crate) fn share(&self) -> Result<Self> {
         Ok(Self { text: self.text.share()?, values: self.values.clone() })
     }
 }
 
 impl Problem {
-    pub(crate) fn input_of(&self, values: Vec<Value>) -> Input {
-        Input { text: self.schema.plain(&values).into(), values }
-    }
-
     /// Reads a case's input, and holds it against the declaration and the validator.
     pub(crate) fn case_input(
         &self,
@@ -52,16 +61,45 @@ impl Problem {
 
     /// `file` is for messages.
     pub(crate) fn input(&self, content: Blob, file: &Path) -> Result<Input> {
-        Ok(self.read(content, file, false)?.0)
+        if self.schema.inputs.is_empty() {
+            return Ok(Input { text: content, values: Vec::new() });
+        }
+        read_declared(&content, file, |bytes| self.schema.read(bytes)).map(Input::from)
     }
 
-    /// Also takes a pasted row whose last column is the answer.
-    pub(crate) fn input_with_answer(
+    /// Also takes several pasted rows, and rows whose last column is the answer.
+    pub(crate) fn pasted_inputs(
         &self,
         content: Blob,
         file: &Path,
-    ) -> Result<(Input, Option<Value>)> {
-        self.read(content, file, true)
+    ) -> Result<Vec<(Input, Option<Value>)>> {
+        if self.schema.inputs.is_empty() {
+            return Ok(vec![(self.input(content, file)?, None)]);
+        }
+        let rows = read_declared(&content, file, |bytes| self.schema.read_pasted(bytes))?;
+        Ok(rows
+            .into_iter()
+            .map(|mut row| (row.answer.take(), row))
+            .map(|(answer, row)| (row.into(), answer))
+            .collect())
+    }
+
+    /// From now on, inputs are written in the layout of these cases, which is the one that solutions read.
+    pub(crate) fn learn_layout(&mut self, cases: &[Case]) {
+        const MOST_CASES: usize = 50;
+        let is_small =
+            |case: &&Case| case.file().metadata().is_ok_and(|metadata| metadata.len() < MIB);
+        let count = if self.schema.inputs.is_empty() { 0 } else { MOST_CASES };
+        let mut samples: Vec<&Case> = cases.iter().filter(is_small).take(count).collect();
+        if samples.is_empty() {
+            samples.extend(cases.iter().take(count.min(1)));
+        }
+        for case in samples {
+            let parsed = case.input(false).and_then(|content| {
+                read_declared(&content, case.file(), |bytes| self.schema.read(bytes))
+            });
+            parsed.iter().for_each(|parsed| self.schema.learn_layout(&parsed.layout));
+        }
     }
 
     /// The input as a case file holds it.
@@ -73,36 +111,34 @@ impl Problem {
         let reads_back = self
             .input(text.share()?, Path::new(""))
             .is_ok_and(|again| again.values == input.values);
-        Ok(if reads_back { text } else { (schema::Schema::row(&input.values) + "\n").into() })
+        Ok(if reads_back { text } else { (Schema::row(&input.values) + "\n").into() })
     }
+}
 
-    fn read(
-        &self,
-        content: Blob,
-        file: &Path,
-        may_have_answer: bool,
-    ) -> Result<(Input, Option<Value>)> {
-        if self.schema.inputs.is_empty() {
-            return Ok((Input { text: content, values: Vec::new() }, None));
-        }
-        if content.len() > schema::LARGEST_TEXT {
-            let cause = format!(
-                "too large: the limit for a declared input is {}",
-                show_bytes(schema::LARGEST_TEXT)
-            );
-            return Err(Error::new(
-                cause,
-                "make it smaller, or grade a stdin program without [[input]]",
-            )
-            .at(file));
-        }
-        let parsed = self
-            .schema
-            .read(&files::clean_bytes(content.to_vec()?)?, may_have_answer)
-            .map_err(|fault| {
-                Error::new(fault.cause, "correct the input, or its [[input]] declaration")
-                    .at_line(file, fault.line)
-            })?;
-        Ok((Input { text: parsed.plain.into(), values: parsed.values }, parsed.answer))
+impl From<Parsed> for Input {
+    fn from(parsed: Parsed) -> Self {
+        Self { text: parsed.plain.into(), values: parsed.values }
     }
+}
+
+fn read_declared<T>(
+    content: &Blob,
+    file: &Path,
+    read: impl Fn(&[u8]) -> std::result::Result<T, Fault>,
+) -> Result<T> {
+    if content.len() > schema::LARGEST_TEXT {
+        let cause = format!(
+            "too large: the limit for a declared input is {}",
+            show_bytes(schema::LARGEST_TEXT)
+        );
+        return Err(Error::new(
+            cause,
+            "make it smaller, or grade a stdin program without [[input]]",
+        )
+        .at(file));
+    }
+    read(&files::clean_bytes(content.to_vec()?)?).map_err(|fault| {
+        Error::new(fault.cause, "correct the input, or its [[input]] declaration")
+            .at_line(file, fault.line)
+    })
 }

@@ -14,6 +14,7 @@ mod named_files;
 pub(crate) mod pool;
 mod reply;
 mod signs;
+mod unchecked;
 mod validate;
 mod verdict;
 mod warm;
@@ -23,6 +24,7 @@ pub(crate) use batch::{Batch, Plan, Until, unrun};
 pub(crate) use detail::Evidence;
 pub(crate) use input::Input;
 pub(crate) use invocation::Invocation;
+pub(crate) use unchecked::{is_no_answer, no_answer};
 pub(crate) use warm::Start;
 
 use crate::model::{NamedFiles, Protocol};

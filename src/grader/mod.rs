@@ -79,6 +79,12 @@ impl<'a> Grader<'a> {
         self
     }
 
+    /// For work that writes inputs of its own.
+    pub(crate) fn with_layout_of_cases(mut self) -> Self {
+        self.problem.learn_layout(self.cases);
+        self
+    }
+
     /// To call once the programs have run, and before any result is trusted or any case is written.
     /// It fails if a case file has changed.
     pub(crate) fn conclude(&self) -> Result<()> {

@@ -141,12 +141,15 @@ pub(crate) struct CaseResult {
     pub wall_ms: f64,
     pub memory_kib: u64,
     pub message: Option<String>,
-    /// Says which limit an accepted case came close to, or why it is `inexact`.
+    /// Says which limit an accepted case came close to, or why it is `inexact` or `unchecked`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub warning: Option<String>,
     /// An integer in the answer is right only within the tolerance.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub inexact: bool,
+    /// The case has no known answer, so only a crash or a limit could have failed it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub unchecked: bool,
     /// All that the checker said.
     #[serde(skip)]
     pub feedback: Option<String>,

@@ -1,14 +1,13 @@
 //! What a case is judged by: its limits and its way of comparing.
 
 use std::collections::BTreeMap;
-use std::fmt;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 use super::units::MIB;
 
-#[derive(Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Rules {
     pub limits: Limits,
     pub compare: Comparison,
@@ -22,32 +21,6 @@ pub(crate) struct Rules {
     pub tool_time: Option<Duration>,
     /// `PYTHONHASHSEED` for a solution or a reference, which fixes the order of its sets of strings.
     pub hash_seed: Option<u32>,
-}
-
-/// Shards' fingerprints hash this text, so a hash seed shows only where there is one.
-impl fmt::Debug for Rules {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self {
-            limits,
-            compare,
-            arguments,
-            checker_arguments,
-            validator_arguments,
-            tool_time,
-            hash_seed,
-        } = self;
-        let mut text = f.debug_struct("Rules");
-        text.field("limits", limits)
-            .field("compare", compare)
-            .field("arguments", arguments)
-            .field("checker_arguments", checker_arguments)
-            .field("validator_arguments", validator_arguments)
-            .field("tool_time", tool_time);
-        if let Some(seed) = hash_seed {
-            text.field("hash_seed", seed);
-        }
-        text.finish()
-    }
 }
 
 impl Rules {

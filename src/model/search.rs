@@ -1,17 +1,27 @@
 //! What a search for a failing input comes to.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 
-use super::{Detail, FORMAT_VERSION, Verdict};
+use super::{Detail, FORMAT_VERSION, Verdict, text};
 
-#[derive(Debug, Clone, Copy, Default, Serialize)]
+#[derive(Debug, Clone, Default, Serialize)]
 pub(crate) struct Tally {
     pub existing: u64,
     pub generated: u64,
     pub mutated: u64,
-    /// Made, but rejected by the validator, and so not run.
+    /// Made, but rejected by the validator or an `assume`, and so not run.
     pub rejected: u64,
     pub largest_bytes: u64,
+    /// Of the generated ones, those of the full declared size.
+    pub largest: u64,
+    /// Runs whose answer wasn't checked.
+    pub unchecked: u64,
+    /// Too few inputs were valid, or none of the largest.
+    pub starved: bool,
+    #[serde(skip)]
+    pub rejected_by: String,
 }
 
 impl Tally {
@@ -41,7 +51,51 @@ pub(crate) struct StressReport {
     pub tried: Tally,
     pub wall_ms: f64,
     pub interrupted: bool,
+    /// False with `--no-reference`.
+    pub answers_checked: bool,
+    /// Of a search without a find.
+    pub slowest: Option<SlowestInput>,
     pub failure: Option<StressFailure>,
+}
+
+#[derive(Serialize)]
+pub(crate) struct SlowestInput {
+    pub cpu_ms: f64,
+    pub limit_ms: f64,
+    pub bytes: u64,
+    /// Its lengths, by names such as `n` or `len(s)`.
+    pub sizes: BTreeMap<String, usize>,
+}
+
+/// How the time of a solution that is too slow follows the length of its input.
+#[derive(Debug, Serialize)]
+pub(crate) struct Growth {
+    pub exponent: f64,
+    /// About the length from which it passes the limit.
+    pub limit_from: usize,
+    /// Which length that is, such as `len(a)`.
+    pub size: String,
+    pub summary: String,
+}
+
+impl Growth {
+    pub(crate) fn new(exponent: f64, from: usize, size: Option<String>) -> Self {
+        let pace = match exponent {
+            ..1.35 => "about n",
+            ..1.6 => "about n√n",
+            ..2.5 => "about n²",
+            ..3.5 => "about n³",
+            _ => "faster than n³",
+        };
+        // More than two digits would claim too much.
+        let step = 10usize.pow(from.max(10).ilog10() - 1);
+        let (limit_from, size) =
+            ((from + step / 2) / step * step, size.unwrap_or_else(|| "the longest list".into()));
+        let meaning = if size == "n" { String::new() } else { format!(", where n is {size}") };
+        let summary =
+            format!("{pace}, and past the limit from n ≈ {}{meaning}", text::grouped(limit_from));
+        Self { exponent: (exponent * 100.0).round() / 100.0, limit_from, size, summary }
+    }
 }
 
 #[derive(Serialize)]
@@ -49,9 +103,16 @@ pub(crate) struct StressFailure {
     pub verdict: Verdict,
     pub input: String,
     pub expected: String,
+    /// False if no right answer is known, and `expected` is empty for that reason.
+    pub has_expected: bool,
     pub actual: String,
     pub message: String,
-    pub standing: Minimality,
+    /// A solution that doesn't build has none.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub standing: Option<Minimality>,
+    pub growth: Option<Growth>,
+    /// It fails only with some values of `PYTHONHASHSEED`, such as this.
+    pub hash_seed: Option<u32>,
     /// The case file that holds this input, after `--save`.
     pub saved: Option<String>,
     #[serde(skip)]
@@ -67,9 +128,12 @@ impl StressReport {
     pub(crate) fn unbuilt(seed: u64, message: String) -> Self {
         let (input, expected, actual, saved, was_saved_before, first_bytes, detail) =
             Default::default();
-        let (verdict, standing) = (Verdict::Ce, Minimality::Minimal);
+        let (standing, growth, hash_seed, has_expected) = Default::default();
         let failure = Some(StressFailure {
-            verdict,
+            verdict: Verdict::Ce,
+            growth,
+            hash_seed,
+            has_expected,
             input,
             expected,
             actual,
@@ -87,6 +151,8 @@ impl StressReport {
             tried: Tally::default(),
             wall_ms: 0.0,
             interrupted: false,
+            answers_checked: false,
+            slowest: None,
             failure,
         }
     }

@@ -151,6 +151,14 @@ pub(crate) fn first_line(text: &str) -> &str {
     text.lines().next().unwrap_or_default()
 }
 
+/// "1,000,000".
+pub(crate) fn grouped(number: usize) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
 /// "1 case", "2 cases".
 pub(crate) fn count<N: std::fmt::Display>(number: N, noun: &str) -> String {
     let number = number.to_string();

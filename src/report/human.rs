@@ -171,7 +171,8 @@ pub(crate) fn ending(run: &Run, verbosity: Verbosity) -> String {
     for (case, warning) in
         close.iter().take(if verbosity == Verbosity::Verbose { usize::MAX } else { MOST_DETAILS })
     {
-        let (label, joint) = if case.inexact { ("warning:", ":") } else { ("close:", " used") };
+        let (label, joint) =
+            if case.inexact || case.unchecked { ("warning:", ":") } else { ("close:", " used") };
         text +=
             &format!("{} {}{joint} {}\n", paint(WARN, label), escape(&case.name), escape(warning));
     }

@@ -4,16 +4,33 @@ use super::value::DEEPEST;
 use super::{Fault, Value};
 use crate::model::text::brief;
 
+/// Whether a comma inside a number, as in `1,000`, groups its digits.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Grouping {
+    /// Where a group starts with 0, or other commas and tabs show that this one separates no values.
+    Evident,
+    Never,
+    /// Also without such a sign, but not in a list.
+    Always,
+}
+
 /// Each value with the line that it starts on. A value may follow its name, as in `n = 2`.
-pub(super) fn read_row(text: &str, names: &[&str]) -> Result<Vec<(Value, usize)>, Fault> {
-    let mut parser = Parser { rest: text, line: 1 };
+pub(super) fn read_row(
+    text: &str,
+    names: &[&str],
+    grouping: Grouping,
+) -> Result<Vec<(Value, usize)>, Fault> {
+    let is_spaced =
+        grouping == Grouping::Evident && ["\t", "|", ", "].iter().any(|gap| text.contains(gap));
+    let grouping = if is_spaced { Grouping::Always } else { grouping };
+    let mut parser = Parser { rest: text, line: 1, grouping };
     // A table is often copied with its heading.
     if let Some((heading, rest)) = text.split_once('\n')
         && !names.is_empty()
         && heading.contains('\t')
         && heading.split('\t').map(str::trim).take(names.len()).eq(names.iter().copied())
     {
-        parser = Parser { rest, line: 2 };
+        parser = Parser { rest, line: 2, grouping };
     }
     let mut row = Vec::new();
     // One value too many is enough to tell that it isn't a row of these names.
@@ -43,6 +60,7 @@ pub(super) fn read_row(text: &str, names: &[&str]) -> Result<Vec<(Value, usize)>
 struct Parser<'a> {
     rest: &'a str,
     line: usize,
+    grouping: Grouping,
 }
 
 impl Parser<'_> {
@@ -85,7 +103,7 @@ impl Parser<'_> {
             // Editors that curl quotes often curl one the wrong way, or miss one.
             Some('“' | '”') => self.string(&['”', '“', '"']),
             Some('‘' | '’') => self.string(&['’', '‘', '\'']),
-            _ => self.word(),
+            _ => self.word(depth),
         }
     }
 
@@ -147,18 +165,42 @@ impl Parser<'_> {
         Ok(unit)
     }
 
-    fn word(&mut self) -> Result<Value, String> {
+    /// How many bytes of groups such as `,000` belong to the number whose first digits take `len`.
+    fn groups_after(&self, len: usize, depth: usize) -> usize {
+        let is_number = |digits: &str| {
+            (1..=3).contains(&digits.len()) && digits.bytes().all(|byte| byte.is_ascii_digit())
+        };
+        let (first, mut rest) =
+            (self.rest[..len].trim_start_matches(['-', '−']), &self.rest[len..]);
+        if self.grouping == Grouping::Never || !is_number(first) || first.starts_with('0') {
+            return 0;
+        }
+        let (mut taken, mut is_evident) = (0, depth == 0 && self.grouping == Grouping::Always);
+        while let Some((group, after)) =
+            rest.strip_prefix(',').and_then(|rest| rest.split_at_checked(3))
+            && is_number(group)
+            && !after.starts_with(|c: char| c.is_ascii_digit() || c == '.')
+            && taken < 24
+        {
+            (taken, is_evident, rest) = (taken + 4, is_evident || group.starts_with('0'), after);
+        }
+        if is_evident { taken } else { 0 }
+    }
+
+    fn word(&mut self, depth: usize) -> Result<Value, String> {
         let len = self
             .rest
             .find(|c: char| c.is_whitespace() || ",|]}".contains(c))
             .unwrap_or(self.rest.len());
+        let len = len + self.groups_after(len, depth);
         // Typeset statements have a real minus sign.
-        let word = self.rest[..len].replace('−', "-");
+        let word = self.rest[..len].replace('−', "-").replace(',', "");
         let float =
             || word.parse().ok().filter(|number: &f64| number.is_finite()).map(Value::Float);
         let value = match word.as_str() {
             "true" | "True" => Some(Value::Bool(true)),
             "false" | "False" => Some(Value::Bool(false)),
+            "null" | "None" => Some(Value::Null),
             _ => word.parse().ok().map(Value::Int).or_else(float),
         };
         let value =

@@ -5,7 +5,9 @@ use super::{Base, Type, Value, literal};
 impl Type {
     /// The text as a literal of this type, if it is one.
     pub(crate) fn read_literal(self, text: &str) -> Option<Value> {
-        let [(value, _)] = &literal::read_row(text, &[]).ok()?[..] else { return None };
+        let [(value, _)] = &literal::read_row(text, &[], literal::Grouping::Never).ok()?[..] else {
+            return None;
+        };
         value.conform(self)
     }
 
@@ -16,8 +18,10 @@ impl Type {
         }
         let whole: Vec<&str> = text.lines().collect();
         let trimmed: Vec<&str> = text.trim_end().lines().map(str::trim_end).collect();
-        let mut readings: Vec<Value> =
-            [trimmed, whole].iter().filter_map(|lines| self.read_lines(lines)).collect();
+        let mut readings: Vec<Value> = [trimmed, whole]
+            .iter()
+            .filter_map(|lines| self.read_lines(lines)?.conform(self))
+            .collect();
         readings.truncate(if self.base == Base::String { 2 } else { 1 });
         readings
     }
@@ -29,7 +33,7 @@ impl Type {
                 .collect::<Option<_>>()
                 .map(Value::List)
         };
-        match (self.depth, self.base) {
+        match (self.depth + usize::from(self.base.has_nodes()), self.base) {
             (0, Base::String) => self.base.read(&lines.join("\n")),
             (0, _) => self.base.read(lines.join("\n").trim()),
             (1, Base::String) => {

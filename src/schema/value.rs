@@ -1,6 +1,8 @@
 //! Types, and the values that have them.
 
+use std::cmp::Ordering;
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::str::FromStr;
 
 use serde::Deserialize;
@@ -16,14 +18,25 @@ pub(crate) enum Base {
     Float,
     Bool,
     String,
+    Char,
+    /// Of `int` values, written as a list.
+    LinkedList,
+    /// Of `int` values, written level by level, with `null` for a missing child.
+    BinaryTree,
+    /// Inputs of its own, as in one test of many on stdin.
+    Block,
 }
 
-const BASES: [(&str, Base); 5] = [
+const BASES: [(&str, Base); 9] = [
     ("int", Base::Int),
     ("long", Base::Long),
     ("float", Base::Float),
     ("bool", Base::Bool),
     ("string", Base::String),
+    ("char", Base::Char),
+    ("linked_list", Base::LinkedList),
+    ("binary_tree", Base::BinaryTree),
+    ("block", Base::Block),
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
@@ -39,8 +52,11 @@ pub(crate) enum Value {
     Int(i64),
     Float(f64),
     Bool(bool),
+    Char(char),
     Text(String),
     List(Vec<Value>),
+    /// A missing child in a binary tree.
+    Null,
     /// What a function returned that has none of the types, such as `None`.
     Other(String),
 }
@@ -54,10 +70,18 @@ impl Base {
         matches!(self, Self::Int | Self::Long)
     }
 
+    pub(crate) fn has_nodes(self) -> bool {
+        matches!(self, Self::LinkedList | Self::BinaryTree)
+    }
+
     /// A word of plain text as a value.
     pub(super) fn read(self, word: &str) -> Option<Value> {
         match self {
-            Self::Int | Self::Long => word.parse().ok().map(Value::Int),
+            Self::BinaryTree if word == "null" => Some(Value::Null),
+            Self::Int | Self::Long | Self::LinkedList | Self::BinaryTree => {
+                word.parse().ok().map(Value::Int)
+            }
+            Self::Char => word.parse().ok().map(Value::Char),
             Self::Float => word.parse().ok().map(Value::Float),
             Self::Bool if word == "1" || word.eq_ignore_ascii_case("true") => {
                 Some(Value::Bool(true))
@@ -65,16 +89,16 @@ impl Base {
             Self::Bool if word == "0" || word.eq_ignore_ascii_case("false") => {
                 Some(Value::Bool(false))
             }
-            Self::Bool => None,
+            Self::Bool | Self::Block => None,
             Self::String => Some(Value::Text(word.into())),
         }
     }
 }
 
 impl Type {
-    /// A string's length is a dimension too.
+    /// A string's length is a dimension too, and so is a number of nodes.
     pub(crate) fn dimensions(self) -> usize {
-        self.depth + usize::from(self.base == Base::String)
+        self.depth + usize::from(self.base == Base::String || self.base.has_nodes())
     }
 
     pub(crate) fn element(self) -> Self {
@@ -94,7 +118,7 @@ impl FromStr for Type {
             }
             Some(&(_, base)) => Ok(Self { base, depth }),
             None => Err(format!(
-                "unknown type {written:?}: the types are int, long, float, bool and string, each with any number of []"
+                "unknown type {written:?}: the types are int, long, float, bool, char, string, linked_list, binary_tree and block, each with any number of []"
             )),
         }
     }
@@ -136,6 +160,57 @@ impl Value {
         }
     }
 
+    /// Of a list; any other value has none.
+    pub(crate) fn items(&self) -> &[Self] {
+        if let Self::List(items) = self { items } else { &[] }
+    }
+
+    /// Edits the items of a list, or the letters of a string.
+    pub(crate) fn edit<T>(&mut self, edit: impl FnOnce(&mut Vec<Self>) -> T) -> Option<T> {
+        match self {
+            Self::List(items) => Some(edit(items)),
+            Self::Text(text) => {
+                let mut letters = text.chars().map(Self::Char).collect();
+                let result = edit(&mut letters);
+                *self = Self::text_of(&letters);
+                Some(result)
+            }
+            _ => None,
+        }
+    }
+
+    pub(super) fn text_of(letters: &[Self]) -> Self {
+        let letter = |item: &Self| if let Self::Char(letter) = item { Some(*letter) } else { None };
+        Self::Text(letters.iter().filter_map(letter).collect())
+    }
+
+    /// A letter as a string, so that the two compare.
+    pub(super) fn as_word(&self) -> Self {
+        if let Self::Char(letter) = self { Self::Text(letter.to_string()) } else { self.clone() }
+    }
+
+    /// All that isn't a list, at any depth and in order.
+    pub(crate) fn leaves(&self) -> impl Iterator<Item = &Self> {
+        let mut open = vec![std::slice::from_ref(self).iter()];
+        std::iter::from_fn(move || {
+            loop {
+                match open.last_mut()?.next() {
+                    Some(Self::List(items)) => open.push(items.iter()),
+                    Some(leaf) => return Some(leaf),
+                    None => drop(open.pop()),
+                }
+            }
+        })
+    }
+
+    /// How many numbers and letters it holds. An empty list or string counts as one.
+    pub(crate) fn cells(&self) -> usize {
+        match self {
+            Self::List(items) => items.iter().map(Self::cells).sum::<usize>().max(1),
+            other => other.len().unwrap_or(1).max(1),
+        }
+    }
+
     /// Between two numbers, integers are compared exactly.
     pub(crate) fn is_below(&self, other: &Self) -> bool {
         match (self, other) {
@@ -154,6 +229,17 @@ impl Value {
                 .collect::<Option<_>>()
                 .map(Self::List),
             _ if ty.depth > 0 => None,
+            (Self::List(_), Base::Block) => Some(self.clone()),
+            (Self::List(items), base) if base.has_nodes() => {
+                let is_gap = |item: &Self| *item == Self::Null && base == Base::BinaryTree;
+                let end = items.iter().rposition(|item| !is_gap(item)).map_or(0, |last| last + 1);
+                let node = |item: &Self| match is_gap(item) {
+                    true => Some(Self::Null),
+                    false => item.conform(Type { base: Base::Int, depth: 0 }),
+                };
+                items[..end].iter().map(node).collect::<Option<_>>().map(Self::List)
+            }
+            (Self::Text(text), Base::Char) => Base::Char.read(text),
             (Self::Int(number), Base::Float) => Some(Self::Float(*number as f64)),
             (Self::Float(number), Base::Int | Base::Long)
                 if number.fract() == 0.0 && number.abs() < EXACT =>
@@ -163,6 +249,7 @@ impl Value {
             (Self::Int(_), Base::Int | Base::Long)
             | (Self::Float(_), Base::Float)
             | (Self::Bool(_), Base::Bool)
+            | (Self::Char(_), Base::Char)
             | (Self::Text(_), Base::String) => Some(self.clone()),
             _ => None,
         }
@@ -170,17 +257,47 @@ impl Value {
 
     /// The start of its literal, for a message.
     pub(crate) fn brief(&self) -> String {
-        text::brief(self.to_string(), 60)
+        match self {
+            Self::List(items) if items.len() > 60 => Self::List(items[..60].to_vec()).brief(),
+            _ => text::brief(self.to_string(), 60),
+        }
     }
 
     /// As plain text has it: strings without quotes, and a list on one line.
     pub(super) fn words(&self) -> String {
         match self {
             Self::Text(text) => text.clone(),
+            Self::Char(letter) => letter.to_string(),
             Self::List(items) => items.iter().map(Self::words).collect::<Vec<_>>().join(" "),
             scalar => scalar.to_string(),
         }
     }
+}
+
+/// A declared input never holds NaN.
+impl Eq for Value {}
+
+impl Hash for Value {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        match self {
+            Self::Int(number) => number.hash(state),
+            // Adding zero turns -0.0 into 0.0, which it equals.
+            Self::Float(number) => (number + 0.0).to_bits().hash(state),
+            Self::Bool(truth) => truth.hash(state),
+            Self::Char(letter) => letter.hash(state),
+            Self::Text(text) | Self::Other(text) => text.hash(state),
+            Self::List(items) => items.hash(state),
+            Self::Null => {}
+        }
+    }
+}
+
+pub(crate) fn order(a: &Value, b: &Value) -> Ordering {
+    a.partial_cmp(b).unwrap_or(Ordering::Equal)
+}
+
+pub(crate) fn sort(items: &mut [Value]) {
+    items.sort_by(order);
 }
 
 /// A literal: JSON, with a space after each comma.
@@ -195,6 +312,8 @@ impl fmt::Display for Value {
             Self::Float(number) => write!(f, "{number:?}"),
             Self::Bool(truth) => write!(f, "{truth}"),
             Self::Text(text) => f.write_str(&serde_json::to_string(text).map_err(|_| fmt::Error)?),
+            Self::Char(_) => self.as_word().fmt(f),
+            Self::Null => f.write_str("null"),
             Self::Other(description) => f.write_str(description),
             Self::List(items) => {
                 f.write_str("[")?;

@@ -1,7 +1,7 @@
 //! The one encoding between the judge and the function drivers.
 //!
 //! A value is words between white space, each starting with a tag: `i12` an int, `l12` a long, `f1.5`,
-//! `b1`, `s6869` a string as UTF-8 in hex, and `[2` a list of the next two values. A driver may also
+//! `b1`, `s6869` a string as UTF-8 in hex, `n` a tree's missing child, and `[2` a list of the next two values. A driver may also
 //! answer `?` for a value of no such type, `e` for an exception and `!` for a function that can't be
 //! called, each with a description in hex; or `#`, and then the lines of a native backtrace.
 
@@ -41,6 +41,8 @@ fn encode_value(value: &Value, base: Base, text: &mut String) {
                 .try_for_each(|byte| write!(text, "{byte:02x}"))
                 .and_then(|()| text.write_char(' '))
         }
+        Value::Char(_) => return encode_value(&value.as_word(), base, text),
+        Value::Null => text.write_str("n "),
         Value::List(items) => {
             let _ = write!(text, "[{} ", items.len());
             return items.iter().for_each(|item| encode_value(item, base, text));
@@ -66,6 +68,7 @@ fn decode_value<'a>(words: &mut impl Iterator<Item = &'a str>, depth: usize) -> 
     Some(match tag {
         "i" | "l" => body.parse().map_or_else(|_| Value::Other(body.into()), Value::Int),
         "f" => Value::Float(body.parse().ok()?),
+        "n" => Value::Null,
         "b" => Value::Bool(body == "1"),
         "s" => String::from_utf8(unhex(body)?).map_or_else(
             |error| Value::Other(format!("\"{}\"", error.as_bytes().escape_ascii())),

@@ -1,175 +1,272 @@
 //! The changes that might make a declared input smaller, in the order in which to try them.
 
-use super::draft::{self, Draft, leaves, simplest};
-use super::edit::{self, Axis};
-use super::fit;
-use crate::schema::{Base, Schema, Value};
+use std::cmp::Reverse;
+use std::ops::Range;
 
-/// An input that still has this many cells after the large deletions is left at that.
+use super::mutate::MOST_AXES;
+use crate::schema::rank::offset;
+use crate::schema::{Axis, Cell, Draft, Schema, ShapeId, SliceEdit, Value, order, sort};
+
+/// An input with more cells than this loses only large slices.
 pub(super) const HUGE: usize = 5000;
+/// One with more than this isn't worth the changes that touch two places at once.
+const SMALL: usize = 100;
 
+#[derive(Clone)]
 pub(super) enum ShrinkStep {
-    Delete {
-        axis: Axis,
-        starts: [usize; 2],
-        count: usize,
-    },
-    /// Every cell of these inputs that holds a first value gets the second.
+    Slice(Axis, SliceEdit),
+    /// Every list is cut to this length.
+    Truncate(usize),
+    /// Every cell of these shapes that has a first rank gets the second.
     Replace {
-        inputs: Vec<usize>,
+        shapes: Vec<ShapeId>,
         pairs: Vec<(Value, Value)>,
     },
-    Set {
-        input: usize,
-        cell: usize,
-        value: Value,
-    },
+    /// Cells by their number, each with its new rank.
+    Set(Vec<(usize, Value)>),
+    /// These cells all get their simplest value.
+    Flatten(Range<usize>),
     /// In all lists that hold this item: it is replaced, or else one of it goes.
     Everywhere {
         item: Value,
         with: Option<Value>,
     },
+    /// What the step takes from the sum of all numbers, times the sign, is added to the last cell of this
+    /// shape. So a budget falls with the prices, or one item takes over the weight of another.
+    Balanced {
+        step: Box<ShrinkStep>,
+        shape: ShapeId,
+        sign: i64,
+    },
+    /// The input that a search makes for the run with this number.
+    Fresh(u64),
     /// Made from random numbers, to get out of a dead end.
     Random(u64),
 }
 
+fn halves(len: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(len), |count| Some(count / 2)).take_while(|&count| count > 0)
+}
+
+fn delete(axis: &Axis, starts: [usize; 2], count: usize) -> impl Iterator<Item = ShrinkStep> {
+    let variants = axis.is_pointed_into.then_some(true).into_iter().chain([false]);
+    variants.map(move |renumbers| {
+        ShrinkStep::Slice(axis.clone(), SliceEdit::Delete { starts, count, renumbers })
+    })
+}
+
+/// For a huge input: small ones first, since they cost next to nothing and most faults show there too.
+pub(super) fn fresh_starts(schema: &Schema, draft: &Draft) -> Vec<ShrinkStep> {
+    let longest = schema.longest(draft);
+    let lengths = (1..16).map(|power| 1 << (2 * power)).take_while(|len| *len < longest);
+    (0..144).map(ShrinkStep::Fresh).chain(lengths.map(ShrinkStep::Truncate)).collect()
+}
+
+/// Ever smaller slices from both ends, which is a binary search for the part that matters.
+pub(super) fn trimmings(schema: &Schema, draft: &Draft) -> Vec<ShrinkStep> {
+    let axes = schema.axes(draft, 2);
+    let mut steps = Vec::new();
+    for (halving, axis) in
+        (1..usize::BITS).flat_map(|halving| axes.iter().map(move |axis| (halving, axis)))
+    {
+        let count = axis.len >> halving;
+        let starts = [axis.len - count, 0].into_iter().filter(|_| count > 0);
+        steps.extend(starts.filter_map(|start| delete(axis, [start; 2], count).next()));
+    }
+    steps
+}
+
 /// Large slices first; the last are all the single rows, columns and elements.
 pub(super) fn deletions(schema: &Schema, draft: &Draft) -> Vec<ShrinkStep> {
-    let mut changes = Vec::new();
-    for (axis, len) in edit::axes(schema, draft) {
-        let mut counts: Vec<usize> = std::iter::successors(Some(len), |count| Some(count / 2))
-            .take_while(|&count| count > 2)
-            .collect();
-        counts.extend([2, 1].into_iter().filter(|&count| count <= len));
-        // Of a huge list that must stay huge, single items aren't worth a run each.
-        counts.retain(|count| count * HUGE / 50 >= len || draft.cells() <= HUGE);
-        for count in counts {
+    let (mut steps, is_huge) = (Vec::new(), draft.cells() > HUGE);
+    for axis in schema.axes(draft, if is_huge { 2 } else { HUGE }) {
+        let len = axis.len;
+        for count in
+            halves(len).filter(|&count| count > 2).chain([2, 1]).filter(|&count| count <= len)
+        {
             let starts = (0..=len - count).rev().step_by(if count <= 2 { 1 } else { count });
-            changes.extend(starts.map(|start| ShrinkStep::Delete {
-                axis: axis.clone(),
-                starts: [start; 2],
-                count,
-            }));
+            // Of a huge list that must stay huge, single items aren't worth a run each.
+            let is_worth_it = count.saturating_mul(16) >= len || !is_huge && len <= HUGE;
+            let starts: Vec<usize> =
+                if is_worth_it { starts.collect() } else { vec![len - count, 0] };
+            steps.extend(starts.into_iter().flat_map(|start| delete(&axis, [start; 2], count)));
         }
-        let Axis::Named(named) = axis else { continue };
-        let uses = |input: &crate::schema::Parameter| {
-            input.sizes.iter().filter(|extent| edit::is_named(extent, named)).count()
-        };
-        if len <= 10 && schema.inputs.iter().any(|input| uses(input) > 1) {
-            let pairs = (0..len).flat_map(|row| (0..len).map(move |column| [row, column]));
-            changes.extend(
-                pairs.filter(|[row, column]| row != column).map(|starts| ShrinkStep::Delete {
-                    axis: axis.clone(),
-                    starts,
-                    count: 1,
-                }),
+        if axis.is_nested && len <= 10 {
+            let pairs = (0..len).flat_map(|row| (0..=len).map(move |column| [row, column]));
+            steps.extend(
+                pairs
+                    .filter(|[row, column]| row != column)
+                    .flat_map(|starts| delete(&axis, starts, 1)),
             );
         }
     }
-    changes.sort_by_key(|change| {
-        std::cmp::Reverse(if let ShrinkStep::Delete { count, .. } = change {
-            count.ilog2()
-        } else {
-            0
-        })
+    steps.sort_by_key(|step| match step {
+        ShrinkStep::Slice(_, SliceEdit::Delete { count, .. }) => Reverse(count.ilog2()),
+        _ => Reverse(0),
     });
-    changes.extend(shared_items(draft));
-    changes
+    steps.extend(shared_items(draft));
+    steps
 }
 
 /// An item that stands in several places often must change in all of them at once.
 fn shared_items(draft: &Draft) -> Vec<ShrinkStep> {
-    let items: Vec<&Value> = draft
-        .0
-        .iter()
-        .flat_map(|value| if let Value::List(items) = value { &items[..] } else { &[] })
-        .take(200)
-        .collect();
-    let mut changes = Vec::new();
-    for (_, &item) in items
-        .iter()
-        .enumerate()
-        .filter(|&(at, item)| !items[..at].contains(item) && items[at + 1..].contains(item))
-    {
-        changes.push(ShrinkStep::Everywhere { item: item.clone(), with: None });
-        if let Value::List(cells) = item {
-            let without =
-                |skipped: usize| Value::List([&cells[..skipped], &cells[skipped + 1..]].concat());
-            changes.extend((0..cells.len().min(20)).map(|skipped| ShrinkStep::Everywhere {
-                item: item.clone(),
-                with: Some(without(skipped)),
-            }));
-        }
+    let items: Vec<&Value> = draft.inputs().iter().flat_map(Value::items).take(200).collect();
+    let is_first_of_several = |&(at, item): &(usize, &&Value)| {
+        !items[..at].contains(item) && items[at + 1..].contains(item)
+    };
+    let mut steps = Vec::new();
+    for (_, &item) in items.iter().enumerate().filter(is_first_of_several) {
+        let without = |skipped: usize| {
+            let mut shorter = item.clone();
+            shorter.edit(|parts| parts.remove(skipped));
+            Some(shorter)
+        };
+        let replacements =
+            [None].into_iter().chain((0..item.len().unwrap_or(0).min(20)).map(without));
+        steps.extend(replacements.map(|with| ShrinkStep::Everywhere { item: item.clone(), with }));
     }
-    changes
+    steps
 }
 
-/// The inputs whose numbers may change freely.
-fn free_inputs(schema: &Schema) -> impl Iterator<Item = usize> {
-    (0..schema.inputs.len()).filter(|&index| !edit::is_a_length(schema, index))
+/// Stretches of cells, down to an eighth of them all in a huge input.
+pub(super) fn flattenings(_: &Schema, draft: &Draft) -> Vec<ShrinkStep> {
+    let cells = draft.cells();
+    let counts = halves(cells)
+        .take_while(|&count| count >= if cells > HUGE { cells / 8 } else { SMALL / 4 });
+    let stretches =
+        counts.flat_map(|count| (0..cells).step_by(count).map(move |start| start..start + count));
+    stretches.map(ShrinkStep::Flatten).collect()
 }
 
-/// Changes that keep equal values equal, across all the inputs of a type.
+/// Changes that keep equal values equal, across the shapes whose values may mean the same.
 pub(super) fn replacements(schema: &Schema, draft: &Draft) -> Vec<ShrinkStep> {
-    let mut changes = Vec::new();
-    for base in [Base::String, Base::Int, Base::Long, Base::Float] {
-        let inputs: Vec<usize> =
-            free_inputs(schema).filter(|&index| schema.inputs[index].ty.base == base).collect();
-        let Some(&last) = inputs.last() else { continue };
-        let target = simplest(&draft::bounds(&schema.inputs[last], &draft.0));
-        let all: Vec<&Value> = inputs.iter().flat_map(|&index| leaves(&draft.0[index])).collect();
+    let (cells, mut steps) = (schema.cells(draft), Vec::new());
+    for shapes in schema.families(draft) {
+        let all: Vec<&Cell> = cells.iter().filter(|cell| shapes.contains(&cell.shape)).collect();
+        let mut targets: Vec<Value> = all.iter().map(|cell| cell.simplest()).collect();
+        sort(&mut targets);
         let mut in_order: Vec<Value> = Vec::new();
-        for &value in &all {
-            if in_order.len() < 200 && !in_order.contains(value) {
-                in_order.push(value.clone());
+        for cell in &all {
+            if in_order.len() < 200 && !in_order.contains(&cell.rank) {
+                in_order.push(cell.rank.clone());
             }
         }
-        let mut by_size = in_order.clone();
-        fit::sort(&mut by_size);
+        let (Some(target), mut by_size) = (targets.first(), in_order.clone()) else { continue };
+        sort(&mut by_size);
         let mut replace = |pairs: Vec<(Value, Value)>| {
-            changes.push(ShrinkStep::Replace { inputs: inputs.clone(), pairs })
+            steps.push(ShrinkStep::Replace { shapes: shapes.clone(), pairs })
         };
         for order in [&in_order, &by_size] {
             replace(
-                (0..)
-                    .zip(order)
-                    .map(|(rank, old)| (old.clone(), draft::offset(&target, rank)))
-                    .collect(),
+                (0..).zip(order).map(|(rank, old)| (old.clone(), offset(target, rank))).collect(),
             );
         }
-        replace(
+        let each = |new: &dyn Fn(i64) -> Option<i64>| -> Vec<(Value, Value)> {
             by_size
                 .iter()
-                .filter_map(|old| Some((old.clone(), Value::Int(old.as_int()? / 2))))
-                .collect(),
-        );
-        for old in
-            in_order.iter().filter(|old| all.iter().filter(|value| *value == old).nth(1).is_some())
+                .filter_map(|old| Some((old.clone(), Value::Int(new(old.as_int()?)?))))
+                .collect()
+        };
+        replace(each(&|old| Some(old / 2)));
+        // All go down by as much, so their distances stay.
+        for lowest in towards(&by_size[0], target)
+            .into_iter()
+            .filter(|_| !all[0].is_symbolic && by_size.len() > 1)
         {
-            let letters = (0..old.as_int().unwrap_or(0).min(26)).map(Value::Int).collect();
-            for new in if base == Base::String { letters } else { towards(old, &target) } {
-                replace(vec![(old.clone(), new)]);
+            replace(each(&|old| {
+                old.checked_sub(by_size[0].as_int()?)?.checked_add(lowest.as_int()?)
+            }));
+        }
+        for old in in_order
+            .iter()
+            .filter(|old| all.iter().filter(|cell| cell.rank == **old).nth(1).is_some())
+        {
+            simpler(old, target, all[0].is_symbolic.then_some(26))
+                .into_iter()
+                .for_each(|new| replace(vec![(old.clone(), new)]));
+        }
+        // Two names change places, as two nodes of a graph may.
+        for (at, first) in
+            in_order.iter().enumerate().filter(|_| all.len() <= SMALL && !all[0].is_symbolic)
+        {
+            for later in in_order[at + 1..].iter().filter(|later| later.is_below(first)) {
+                replace(vec![(first.clone(), later.clone()), (later.clone(), first.clone())]);
             }
         }
     }
-    changes
+    steps
+}
+
+/// `symbols` is how many of the first ranks to try for a value that is no number, before the one just below.
+fn simpler(old: &Value, target: &Value, symbols: Option<i64>) -> Vec<Value> {
+    match symbols {
+        Some(most) => {
+            let old = old.as_int().unwrap_or(0);
+            (0..old.min(most)).chain((old > most).then_some(old - 1)).map(Value::Int).collect()
+        }
+        None => towards(old, target),
+    }
 }
 
 pub(super) fn cell_changes(schema: &Schema, draft: &Draft) -> Vec<ShrinkStep> {
-    let mut changes = Vec::new();
-    for input in free_inputs(schema) {
-        let target = simplest(&draft::bounds(&schema.inputs[input], &draft.0));
-        for (cell, old) in leaves(&draft.0[input]).into_iter().enumerate().take(5000) {
-            let letters = (0..old.as_int().unwrap_or(0).min(3)).map(Value::Int).collect();
-            let values = if schema.inputs[input].ty.base == Base::String {
-                letters
-            } else {
-                towards(old, &target)
-            };
-            changes.extend(values.into_iter().map(|value| ShrinkStep::Set { input, cell, value }));
+    let cells = schema.cells(draft).into_iter().enumerate().filter(|(_, cell)| !cell.is_size);
+    let steps = |(at, cell): (usize, Cell)| {
+        let ranks = simpler(&cell.rank, &cell.simplest(), cell.is_symbolic.then_some(3));
+        ranks.into_iter().map(move |rank| ShrinkStep::Set(vec![(at, rank)]))
+    };
+    cells.flat_map(steps).collect()
+}
+
+/// For a small input at which all single changes have failed: changes to two places at once.
+pub(super) fn paired_changes(schema: &Schema, draft: &Draft) -> Vec<ShrinkStep> {
+    let cells = schema.cells(draft);
+    let is_number =
+        |cell: &&Cell| !cell.is_size && !cell.is_symbolic && cell.rank.as_int().is_some();
+    let mut shapes: Vec<ShapeId> = cells.iter().filter(is_number).map(|cell| cell.shape).collect();
+    if cells.len() > SMALL {
+        return Vec::new();
+    }
+    shapes.sort_unstable();
+    shapes.dedup();
+    let axes = schema.axes(draft, MOST_AXES);
+    let positions =
+        || axes.iter().flat_map(|axis| (0..axis.len.min(SMALL)).map(move |at| (axis, at)));
+    let flattened = cells
+        .iter()
+        .enumerate()
+        .filter(|(_, cell)| is_number(cell) && cell.rank != cell.simplest());
+    let singles: Vec<ShrinkStep> = positions()
+        .filter_map(|(axis, at)| delete(axis, [at; 2], 1).next())
+        .chain(flattened.map(|(at, _)| ShrinkStep::Flatten(at..at + 1)))
+        .collect();
+    let mut steps = Vec::new();
+    for step in singles {
+        for &shape in &shapes {
+            let is_alone = cells.iter().filter(|cell| cell.shape == shape).nth(1).is_none();
+            steps.push(ShrinkStep::Balanced {
+                step: step.clone().into(),
+                shape,
+                sign: if is_alone { -1 } else { 1 },
+            });
         }
     }
-    changes
+    steps.extend(
+        positions()
+            .skip(1)
+            .filter(|(_, at)| *at > 0)
+            .map(|(axis, at)| ShrinkStep::Slice(axis.clone(), SliceEdit::Swap(at - 1, at))),
+    );
+    for (at, pair) in
+        cells.windows(2).enumerate().filter(|(_, pair)| pair.iter().all(|cell| is_number(&cell)))
+    {
+        if order(&pair[0].rank, &pair[1].rank).is_gt() {
+            steps.push(ShrinkStep::Set(vec![
+                (at, pair[1].rank.clone()),
+                (at + 1, pair[0].rank.clone()),
+            ]));
+        }
+    }
+    steps
 }
 
 /// The target and its neighbours, and then values ever nearer to the old one, as a binary search would try them.

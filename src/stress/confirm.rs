@@ -1,68 +1,93 @@
 //! Makes sure of a failure in fresh processes before it is reported.
 
-use super::trial::{Find, Trial, Tried};
+use super::trial::{Answers, Find, Pass, Trial, Tried};
 use crate::engine::Start;
 use crate::exec::{Cancel, Runner};
-use crate::model::{Result, Verdict};
+use crate::model::{Result, Rules, Verdict};
 
-const REPEATS: usize = 3;
+/// How often a find must fail before it is reported.
+pub(super) const REPEATS: u32 = 3;
 
 pub(super) enum Repeats {
     /// As it failed in a fresh process.
     Always(Find),
+    /// Always with this `PYTHONHASHSEED`, but not with every other.
+    WithHashSeed(Find, u32),
     Sometimes(Find),
     /// The warm runtime is at fault, not the solution.
     OnlyWarm,
 }
 
 impl Trial<'_> {
-    pub(super) fn confirm(&self, find: Find) -> Result<Repeats> {
-        let verdict = find.failure.verdict;
-        // What is printed after Ctrl-C is confirmed too, except for a timeout: that is slow, and was never warm.
-        let runner = &mut Runner::new(if verdict == Verdict::Tle {
-            Cancel::default()
-        } else {
-            Cancel::never()
-        });
-        let tries = std::iter::repeat_with(|| self.again(&find, Start::Fresh, runner));
-        let count = if verdict == Verdict::Tle { 1 } else { REPEATS };
-        let tries: Vec<Tried> = tries.take(count).collect::<Result<_>>()?;
-        if runner.is_cancelled() {
-            return Ok(Repeats::Always(find));
-        }
-        if let Some(Tried::Unjudged(error)) =
-            tries.iter().find(|tried| matches!(tried, Tried::Unjudged(_)))
-        {
-            return Err(error.clone());
-        }
-        let mut failures: Vec<Box<Find>> = tries
-            .into_iter()
-            .filter_map(|tried| if let Tried::Failed(again) = tried { Some(again) } else { None })
-            .collect();
-        let always = failures.len() == count;
-        match failures.pop() {
-            Some(again) if always => Ok(Repeats::Always(*again)),
-            Some(again) => Ok(Repeats::Sometimes(*again)),
-            None if self.start == Start::Warm && self.always_fails_warm(&find, runner)? => {
-                Ok(Repeats::OnlyWarm)
+    /// A timeout is confirmed only once, since that is slow and it was never warm.
+    pub(super) fn confirm(&self, find: Find, repeats: u32) -> Result<Repeats> {
+        let is_timeout = find.failure.verdict == Verdict::Tle;
+        // What is printed after Ctrl-C is confirmed too, except for a timeout.
+        let runner = &mut Runner::new(if is_timeout { Cancel::default() } else { Cancel::never() });
+        let Some(again) = failure(self.again(&find, Start::Fresh, runner)?)? else {
+            if runner.is_cancelled() {
+                return Ok(Repeats::Always(find));
             }
-            None => Ok(Repeats::Sometimes(find)),
-        }
+            let is_only_warm =
+                self.start == Start::Warm && !is_timeout && self.is_only_warm(&find, runner)?;
+            return Ok(if is_only_warm { Repeats::OnlyWarm } else { Repeats::Sometimes(find) });
+        };
+        let others = if is_timeout { 1..1 } else { 1..repeats };
+        let mut fails_with = |shifts: Vec<u32>| {
+            shifts.into_iter().try_fold(true, |all, shift| {
+                let rules = Rules {
+                    hash_seed: self.rules.hash_seed.map(|seed| seed + shift),
+                    ..self.rules.clone()
+                };
+                let trial = Trial { rules, ..self.clone() };
+                Result::Ok(
+                    all && failure(trial.against(
+                        &again.input,
+                        again.expected.share()?,
+                        Start::Fresh,
+                        runner,
+                    )?)?
+                    .is_some(),
+                )
+            })
+        };
+        Ok(match self.rules.hash_seed {
+            _ if fails_with(others.clone().collect())? => Repeats::Always(again),
+            Some(seed) if fails_with(vec![0; 2 * others.len()])? => {
+                Repeats::WithHashSeed(again, seed)
+            }
+            _ => Repeats::Sometimes(again),
+        })
     }
 
+    /// With a new answer from the reference, in case that was what went wrong.
     fn again(&self, find: &Find, start: Start, runner: &mut Runner) -> Result<Tried> {
-        match self.reference {
-            Some(_) => self.run(&find.input, start, runner),
-            None => self.against(&find.input, find.expected.share()?, start, runner),
+        if let Answers::Reference(_) = self.answers {
+            match self.run(&find.input, start, runner)? {
+                // The answer came from a case file, or from a run of the reference that was a little quicker.
+                Tried::Passed(Pass { answer: None, .. }) => {}
+                tried => return Ok(tried),
+            }
         }
+        self.against(&find.input, find.expected.share()?, start, runner)
     }
 
-    fn always_fails_warm(&self, find: &Find, runner: &mut Runner) -> Result<bool> {
-        for _ in 0..4 * REPEATS {
-            if !matches!(self.again(find, Start::Warm, runner)?, Tried::Failed(_)) {
+    /// For a find that has just passed in a fresh process.
+    fn is_only_warm(&self, find: &Find, runner: &mut Runner) -> Result<bool> {
+        let starts = [(Start::Fresh, REPEATS - 1), (Start::Warm, 4 * REPEATS)];
+        for start in starts.into_iter().flat_map(|(start, count)| (0..count).map(move |_| start)) {
+            if failure(self.again(find, start, runner)?)?.is_some() != (start == Start::Warm) {
                 return Ok(false);
             }
         }
         Ok(true)
+    }
+}
+
+fn failure(tried: Tried) -> Result<Option<Find>> {
+    match tried {
+        Tried::Failed(find) => Ok(Some(*find)),
+        Tried::Unjudged(error) => Err(error),
+        _ => Ok(None),
     }
 }

@@ -2,21 +2,21 @@
 
 use fastrand::Rng;
 
-use super::dice::{Odds, weighted};
-use super::draft::{self, Draft, for_leaves, leaves, offset, paint};
-use super::palette::Palette;
-use super::{edit, fit};
-use crate::schema::{Base, Schema, Value};
+use crate::schema::rank::offset;
+use crate::schema::{Cell, Draft, Odds, Palette, Repair, Schema, SliceEdit, weighted};
 
 const LARGEST: usize = 5000;
 const NEW_SHAPE: Odds = Odds(4, 10);
+const LONG_SLICE: Odds = Odds(1, 2);
 
-#[derive(Clone, Copy)]
-enum SliceEdit {
-    Delete,
-    Repeat,
-    Swap,
-    Reverse,
+/// How many rows of one shape may be picked for a change of length.
+pub(super) const MOST_AXES: usize = 200;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Aim {
+    Variety,
+    /// One change, which likely keeps a rule that only a validator knows, and often doubles the size.
+    Growth,
 }
 
 /// Where a cell's new value comes from.
@@ -34,61 +34,48 @@ enum Target {
     Block { side: usize },
 }
 
-pub(super) fn mutate(schema: &Schema, parent: &Draft, rng: &mut Rng) -> Option<Draft> {
+pub(super) fn mutate(schema: &Schema, parent: &Draft, aim: Aim, rng: &mut Rng) -> Option<Draft> {
     let mut draft = parent.clone();
-    for _ in 0..rng.usize(1..=3) {
-        if NEW_SHAPE.hit(rng) {
-            reshape(schema, &mut draft, rng)
+    for _ in 0..if aim == Aim::Growth { 1 } else { rng.usize(1..=3) } {
+        if NEW_SHAPE.hit(rng) || aim == Aim::Growth && rng.bool() {
+            reshape(schema, &mut draft, aim, rng)
         } else {
             revalue(schema, &mut draft, rng)
         };
-        draft = fit::fit(schema, draft, rng).filter(|draft| draft.cells() <= LARGEST)?;
+        draft =
+            schema.repaired(draft, Repair::Freely, rng).filter(|draft| draft.cells() <= LARGEST)?;
     }
     Some(draft)
 }
 
 /// Deletes, repeats, swaps or reverses slices along one dimension.
-fn reshape(schema: &Schema, draft: &mut Draft, rng: &mut Rng) -> Option<()> {
-    let (axis, len) = rng.choice(edit::axes(schema, draft)).filter(|(_, len)| *len > 0)?;
-    let start = rng.usize(..len);
-    let count = rng.usize(1..=(len - start).min(4));
-    let slice = |items: &[Value]| start.min(items.len())..(start + count).min(items.len());
-    use SliceEdit::*;
-    match weighted(rng, &[(2, Delete), (4, Repeat), (1, Swap), (1, Reverse)]) {
-        Delete => edit::delete(schema, draft, &axis, [start; 2], count),
-        Repeat => {
-            let times = if rng.bool() { 1 } else { rng.usize(2..=8) };
-            edit::along(schema, draft, &axis, (count * times) as i64, &|items, _| {
-                let range = slice(items);
-                let copies: Vec<Value> =
-                    items[range.clone()].iter().cycle().take(count * times).cloned().collect();
-                items.splice(range.start..range.start, copies);
-            });
-        }
-        Swap => {
-            let other = rng.usize(..len);
-            edit::along(schema, draft, &axis, 0, &|items, _| {
-                if start.max(other) < items.len() {
-                    items.swap(start, other);
-                }
-            });
-        }
-        Reverse => edit::along(schema, draft, &axis, 0, &|items, _| items.reverse()),
-    }
+fn reshape(schema: &Schema, draft: &mut Draft, aim: Aim, rng: &mut Rng) -> Option<()> {
+    let axis = rng.choice(schema.axes(draft, MOST_AXES)).filter(|axis| axis.len > 0)?;
+    let start = rng.usize(..axis.len);
+    let longest = if aim == Aim::Growth && LONG_SLICE.hit(rng) { LARGEST } else { 4 };
+    let count = rng.usize(1..=(axis.len - start).min(longest));
+    let edits = [
+        (2, SliceEdit::Delete { starts: [start; 2], count, renumbers: true }),
+        (2, SliceEdit::Repeat { start, count, times: 1 }),
+        (2, SliceEdit::Repeat { start, count, times: rng.usize(2..=8) }),
+        (1, SliceEdit::Swap(start, rng.usize(..axis.len))),
+        (1, SliceEdit::Reverse),
+    ];
+    schema.edit(draft, &axis, weighted(rng, &edits));
     Some(())
 }
 
 /// Changes a cell, a small block of cells, or every cell with one value.
 fn revalue(schema: &Schema, draft: &mut Draft, rng: &mut Rng) -> Option<()> {
-    let free: Vec<usize> =
-        (0..draft.0.len()).filter(|&index| !edit::is_a_length(schema, index)).collect();
-    let index = rng.choice(free)?;
-    let input = &schema.inputs[index];
-    let is_symbolic = matches!(input.ty.base, Base::String | Base::Bool);
-    let fresh = Palette::new(draft::bounds(input, &draft.0), is_symbolic, false, rng).draw(rng);
-    let value = &mut draft.0[index];
-    let [old, other] = [(); 2].map(|()| rng.choice(leaves(value)).cloned());
-    let [copied, nudged, drawn] = match (input.ty.dimensions() > 0, is_symbolic) {
+    let cells = schema.cells(draft);
+    let mut shapes: Vec<usize> =
+        cells.iter().filter(|cell| !cell.is_size).map(|cell| cell.shape).collect();
+    shapes.sort_unstable();
+    shapes.dedup();
+    let shape = rng.choice(shapes)?;
+    let alike: Vec<&Cell> = cells.iter().filter(|cell| cell.shape == shape).collect();
+    let (old, other) = (*rng.choice(&alike)?, *rng.choice(&alike)?);
+    let [copied, nudged, drawn] = match (alike.len() > 1, old.is_symbolic) {
         (true, true) => [6, 0, 4],
         (true, false) => [6, 1, 3],
         (false, true) => [0, 0, 10],
@@ -100,18 +87,20 @@ fn revalue(schema: &Schema, draft: &mut Draft, rng: &mut Rng) -> Option<()> {
         (drawn, NewValue::Fresh),
     ];
     let new = match weighted(rng, &sources) {
-        NewValue::OtherCell => other?,
-        NewValue::OtherCellPlusOrMinusOne => offset(&other?, if rng.bool() { 1 } else { -1 }),
-        NewValue::Fresh => fresh,
+        NewValue::OtherCell => other.rank.clone(),
+        NewValue::OtherCellPlusOrMinusOne => offset(&other.rank, if rng.bool() { 1 } else { -1 }),
+        NewValue::Fresh => {
+            Palette::new(&old.bounds, old.is_symbolic, false, rng).draw(&old.bounds, rng)
+        }
     };
     use Target::*;
     match weighted(rng, &[(1, AllThatAreEqual), (6, Block { side: 1 }), (3, Block { side: 2 })]) {
-        AllThatAreEqual => for_leaves(value, &mut |leaf| {
-            if Some(&*leaf) == old.as_ref() {
-                *leaf = new.clone();
-            }
-        }),
-        Block { side } => paint(value, &new, side, rng),
+        AllThatAreEqual => {
+            schema.each_cell(draft, |cell| {
+                (cell.shape == shape && cell.rank == old.rank).then(|| new.clone())
+            });
+        }
+        Block { side } => schema.paint(draft, old, &new, side, rng),
     }
     Some(())
 }

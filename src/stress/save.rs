@@ -14,9 +14,12 @@ pub(super) fn save(find: &Find, cases: &[Case], grader: &Grader) -> Result<(Path
     let wanted = find.input.text.to_vec()?;
     let holds_it = |case: &&Case| {
         let input = case.input(false).and_then(|content| problem.input(content, case.file()));
-        input.is_ok_and(|input| {
-            input.text.len() == wanted.len() as u64
-                && input.text.to_vec().is_ok_and(|bytes| bytes == wanted)
+        input.is_ok_and(|input| match input.values.is_empty() {
+            true => {
+                input.text.len() == wanted.len() as u64
+                    && input.text.to_vec().is_ok_and(|bytes| bytes == wanted)
+            }
+            false => input.values == find.input.values,
         })
     };
     let given =

@@ -2,16 +2,17 @@
 
 use std::time::{Duration, Instant};
 
+use super::patience::Patience;
 use super::save::save;
-use super::trial::Trial;
-use super::{Counterexample, Progress, Stress};
+use super::trial::{Answers, Trial};
+use super::{Counterexample, Outcome, Progress, Stress};
 use crate::config::Rulebook;
 use crate::engine::pool::Pool;
-use crate::engine::{Evidence, Start};
+use crate::engine::{Evidence, Start, is_no_answer};
 use crate::exec::{Cancel, Runner};
 use crate::files::Blob;
 use crate::grader::{Grader, Project, Request, Validators};
-use crate::model::units::{MIB, millis, show_bytes};
+use crate::model::units::{millis, show_bytes};
 use crate::model::{
     Error, Event, FORMAT_VERSION, Listener, Result, StressFailure, StressReport, Style, Verdict,
     text,
@@ -21,13 +22,17 @@ use crate::suite::Case;
 
 const USUAL_DURATION: Duration = Duration::from_secs(10);
 /// Of each text in the report.
-const LONGEST_TEXT: u64 = 16 * MIB;
+const LONGEST_TEXT: u64 = crate::schema::LARGEST_TEXT;
+/// How long the reference gets for a find whose answer is only to be shown.
+const TIME_FOR_A_GLANCE: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Goal {
     pub seed: u64,
     pub most_runs: Option<u64>,
     pub duration: Option<Duration>,
+    /// False if only crashes and passed limits count.
+    pub checks_answers: bool,
     pub saves: bool,
     pub verbose: bool,
 }
@@ -55,9 +60,15 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
     listener(Event::Started(&project.setup(Rulebook::new(settings))?));
     let pool = &mut Pool::new(request.jobs, &Cancel::default());
     let grader = Grader::new(&project, &cases, Validators::All, pool, listener)?
-        .with_inferred_limit(pool)?;
+        .with_inferred_limit(pool)?
+        .with_layout_of_cases();
     let generator = grader.generator(pool)?;
-    let needs_reference = settings.reference.is_some() || !grader.problem.has_own_judge();
+    let needs_reference =
+        goal.checks_answers && (settings.reference.is_some() || !grader.problem.has_own_judge());
+    if needs_reference && settings.reference.is_none() {
+        let next_step = "pass --reference FILE, or set `reference` in judge.toml; without a second solution, --no-reference looks for crashes and passed limits";
+        return Err(Error::new("no reference solution", next_step));
+    }
     let reference = needs_reference.then(|| grader.reference(pool)).transpose()?;
     let solution = match grader.solution(&spec, pool) {
         Ok(solution) => solution,
@@ -72,11 +83,16 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
     let trial = Trial {
         problem: &grader.problem,
         solution: &solution,
-        reference: reference.as_ref(),
+        answers: match &reference {
+            Some(reference) => Answers::Reference(reference),
+            None if goal.checks_answers => Answers::OwnJudge,
+            None => Answers::Nothing,
+        },
+        patience: Patience::FULL,
         rules: grader.rulebook.rules(),
         start: Start::Warm,
     };
-    let stress = Stress {
+    let mut stress = Stress {
         trial,
         generator: generator.as_ref(),
         rulebook: grader.rulebook,
@@ -86,12 +102,23 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
         duration: goal.duration.or(goal.most_runs.is_none().then_some(USUAL_DURATION)),
         listener: &|progress| tell(progress, started, listener),
     };
-    let searched = stress.run(pool);
+    let searched = stress.run(pool).and_then(|(tally, mut outcome)| {
+        if let Outcome::Found(found) = &mut outcome
+            && is_no_answer(&found.find.expected)
+        {
+            let time = (!goal.saves).then_some(TIME_FOR_A_GLANCE);
+            let answer = stress.trial.answer(&found.find.input, time, pool.runner())?;
+            answer.into_iter().for_each(|answer| found.find.expected = answer);
+        }
+        Ok((tally, outcome))
+    });
     listener(Event::Idle);
     grader.conclude()?;
-    let (tried, found) = searched?;
-    let failure =
-        found.map(|found| describe(found, &solution, &cases, &grader, goal)).transpose()?;
+    let (tried, outcome) = searched?;
+    let (failure, slowest) = match outcome {
+        Outcome::Found(found) => (Some(describe(*found, &solution, &cases, &grader, goal)?), None),
+        Outcome::Nothing(slowest) => (None, slowest),
+    };
     let report = StressReport {
         version: FORMAT_VERSION,
         seed: goal.seed,
@@ -99,6 +126,8 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
         tried,
         wall_ms: millis(started.elapsed()),
         interrupted: pool.is_cancelled(),
+        answers_checked: goal.checks_answers,
+        slowest,
         failure,
     };
     Ok(Searched { report, solution: spec.label(), chosen_style: solution.calling.chosen_style() })
@@ -112,22 +141,26 @@ fn tell(progress: Progress, started: Instant, listener: Listener) {
         Progress::Shrinking { bytes } => {
             format!("found a failure; shrinking it, now {}", show_bytes(bytes))
         }
+        Progress::Timing { bytes } => {
+            format!("found a timeout; measuring how the time grows, now at {}", show_bytes(bytes))
+        }
         Progress::Warning(warning) => return listener(Event::Warning(&warning)),
     };
     listener(Event::Activity(&activity));
 }
 
 fn describe(
-    Counterexample { find, standing, first_bytes }: Counterexample,
+    Counterexample { find, standing, first_bytes, growth, hash_seed }: Counterexample,
     solution: &Program,
     cases: &[Case],
     grader: &Grader,
     goal: Goal,
 ) -> Result<StressFailure> {
+    let expected = Some(&find.expected).filter(|expected| !is_no_answer(expected));
     let evidence = Evidence {
         program: solution,
         input: &find.input,
-        expected: Some(&find.expected),
+        expected,
         attempt: &find.attempt,
         rules: &grader.rulebook.rules(),
     };
@@ -142,10 +175,13 @@ fn describe(
     Ok(StressFailure {
         verdict: find.failure.verdict,
         input: text_of(&find.input.text)?,
-        expected: text_of(&find.expected)?,
+        expected: expected.map(text_of).transpose()?.unwrap_or_default(),
+        has_expected: expected.is_some(),
         actual: text_of(&find.attempt.output)?,
         message: find.failure.message,
-        standing,
+        standing: Some(standing),
+        growth,
+        hash_seed,
         was_saved_before: saved.as_ref().is_some_and(|(_, before)| *before),
         saved: saved.map(|(path, _)| text::path(&path)),
         first_bytes,

@@ -1,115 +1,142 @@
-//! Shrinks a failing declared input, keeping it valid and its verdict the same.
+//! Shrinks a failing declared input, keeping it valid.
 
-use super::changes::{HUGE, ShrinkStep, cell_changes, deletions, replacements};
-use super::dice::Odds;
-use super::draft::{Draft, for_leaves, leaves};
-use super::edit;
+use fastrand::Rng;
+
+use super::changes::{self, HUGE, ShrinkStep};
+use super::mutate::{Aim, MOST_AXES, mutate};
 use super::shrinker::Shrinker;
-use super::{Find, Minimality, Stress, fit, generate, mutate, rng_for};
+use super::{generate, rng_for};
 use crate::engine::Input;
-use crate::engine::pool::Pool;
-use crate::model::{Result, Verdict};
-use crate::schema::{Schema, Value};
-
-/// An input of so few cells is worth no search for a smaller one.
-const TINY: usize = 8;
+use crate::model::Result;
+use crate::schema::rank::offset;
+use crate::schema::{Draft, Odds, Plan, Repair, Schema, SliceEdit, Value};
 
 pub(super) const MOST_SIMPLIFICATIONS: usize = 24;
+const MOST_ESCAPES: u64 = 8;
 
+/// How many cells all the runs on a huge input may have together. That is some seconds' worth, and
+/// unlike a time it is the same on every machine.
+const HUGE_WORK: usize = 10_000_000;
+
+type Pass = fn(&Schema, &Draft) -> Vec<ShrinkStep>;
+
+/// `escapes` is the most random tries to spend on a dead end. False if the input stays huge.
 pub(super) fn shrink(
-    stress: &Stress,
-    first: &Find,
-    pool: &mut Pool,
-) -> Result<(Option<Find>, Minimality)> {
-    let schema = &stress.trial.problem.schema;
-    let mut shrinker = Shrinker::new(stress, first, pool);
-    let draft_of = |input: &Input| Draft::of(schema, &input.values);
-    let apply = |draft: &Draft, change: &ShrinkStep| {
-        let changed = apply(schema, draft, change, stress.seed)
-            .filter(|changed| weight(changed) < weight(draft))?;
-        Some(stress.trial.problem.input_of(changed.values(schema)?))
+    schema: &Schema,
+    shrinker: &mut Shrinker,
+    seed: u64,
+    escapes: u64,
+) -> Result<bool> {
+    let read = |input: &Input| schema.draft(&input.values);
+    let apply = |draft: &Draft, step: &ShrinkStep| {
+        let changed = apply(schema, draft, step, seed)
+            .filter(|changed| is_simpler(schema, changed, draft))?;
+        Some(Input::of(schema, changed))
     };
-    let (mut round, mut simplified) = (0, 0);
-    loop {
-        while shrinker.pass(draft_of, |draft| deletions(schema, draft), apply)? {}
-        if draft_of(shrinker.input()).cells() > HUGE {
-            return Ok((shrinker.finish().0, Minimality::Unfinished));
+    let pass = |shrinker: &mut Shrinker, pass: Pass| {
+        shrinker.pass(read, |draft| pass(schema, draft), apply)
+    };
+    let is_huge = |shrinker: &Shrinker| shrinker.input().cells() > HUGE;
+
+    if is_huge(shrinker) {
+        let draft = read(shrinker.input());
+        shrinker.first(&draft, &changes::fresh_starts(schema, &draft), apply)?;
+        shrinker.ration(HUGE, HUGE_WORK);
+        for coarse in [changes::trimmings as Pass, changes::flattenings, changes::deletions] {
+            while is_huge(shrinker) && pass(shrinker, coarse)? {}
         }
+    }
+    let (mut escaped, mut simplified) = (0, 0);
+    loop {
+        if is_huge(shrinker) {
+            return Ok(false);
+        }
+        while pass(shrinker, changes::deletions)? {}
         // Numbers may creep down for ever, as when only their remainder matters.
         if simplified == MOST_SIMPLIFICATIONS {
-            return Ok(shrinker.finish());
+            return Ok(true);
         }
         simplified += 1;
-        let has_renamed = shrinker.pass(draft_of, |draft| replacements(schema, draft), apply)?;
-        if shrinker.pass(draft_of, |draft| cell_changes(schema, draft), apply)? || has_renamed {
+        let mut has_changed = false;
+        for fine in [changes::flattenings as Pass, changes::replacements, changes::cell_changes] {
+            has_changed |= pass(shrinker, fine)?;
+        }
+        if has_changed || pass(shrinker, changes::paired_changes)? {
             continue;
         }
-        let tries = match draft_of(shrinker.input()).cells() {
-            cells if cells <= TINY || first.failure.verdict == Verdict::Tle || round >= 8 => 0,
-            cells
-                if stress.trial.solution.starts_quickly()
-                    && stress
-                        .trial
-                        .reference
-                        .is_none_or(|reference| reference.starts_quickly()) =>
-            {
-                (cells as u64 * 8).min(200)
-            }
-            _ => 32,
+        let tries = if escaped < MOST_ESCAPES {
+            escapes.min((shrinker.input().cells() as u64).pow(2))
+        } else {
+            0
         };
-        let changes: Vec<ShrinkStep> =
-            (0..tries).map(|i| ShrinkStep::Random(round << 32 | i)).collect();
-        round += 1;
-        if shrinker.first(&draft_of(shrinker.input()), &changes, apply)?.is_none() {
-            return Ok(shrinker.finish());
+        let steps: Vec<ShrinkStep> =
+            (0..tries).map(|index| ShrinkStep::Random(escaped << 32 | index)).collect();
+        escaped += 1;
+        if shrinker.first(&read(shrinker.input()), &steps, apply)?.is_none() {
+            return Ok(true);
         }
     }
 }
 
-/// Fewer cells, then smaller numbers. Every accepted change lowers it, so shrinking ends.
-fn weight(draft: &Draft) -> (usize, usize, Vec<(u128, bool)>) {
-    fn lists(value: &Value) -> usize {
-        if let Value::List(items) = value { 1 + items.iter().map(lists).sum::<usize>() } else { 1 }
+/// Fewer cells, then fewer lists, then smaller ranks. Every accepted change is, so shrinking ends.
+fn is_simpler(schema: &Schema, new: &Draft, old: &Draft) -> bool {
+    fn parts(value: &Value) -> usize {
+        1 + if let Value::Text(text) = value {
+            text.chars().count()
+        } else {
+            value.items().iter().map(parts).sum()
+        }
     }
-    let size = |leaf: &Value| match *leaf {
+    let size = |rank: &Value| match *rank {
         Value::Float(number) => (
             (number.to_string().len() as u128) << 64 | u128::from(number.abs().to_bits()),
             number < 0.0,
         ),
-        _ => leaf.as_int().map_or((0, false), |number| (number.unsigned_abs().into(), number < 0)),
+        _ => rank.as_int().map_or((0, false), |number| (number.unsigned_abs().into(), number < 0)),
     };
-    (
-        draft.cells(),
-        draft.0.iter().map(lists).sum(),
-        draft.0.iter().flat_map(leaves).map(size).collect(),
-    )
+    let bulk = |draft: &Draft| (draft.cells(), draft.inputs().iter().map(parts).sum::<usize>());
+    let ranks = |draft: &Draft| schema.cells(draft).into_iter().map(|cell| size(&cell.rank));
+    bulk(new).cmp(&bulk(old)).then_with(|| ranks(new).cmp(ranks(old))).is_lt()
 }
 
-fn apply(schema: &Schema, draft: &Draft, change: &ShrinkStep, seed: u64) -> Option<Draft> {
-    let mut changed = draft.clone();
-    match change {
-        ShrinkStep::Delete { axis, starts, count } => {
-            edit::delete(schema, &mut changed, axis, *starts, *count)
+pub(super) fn apply(schema: &Schema, draft: &Draft, step: &ShrinkStep, seed: u64) -> Option<Draft> {
+    match step {
+        ShrinkStep::Fresh(run) => {
+            generate::draft(schema, *run, &mut rng_for(seed, 4, *run)).ok()?.draft
         }
-        ShrinkStep::Replace { inputs, pairs } => {
-            for &input in inputs {
-                for_leaves(&mut changed.0[input], &mut |leaf| {
-                    if let Some((_, new)) = pairs.iter().find(|(old, _)| old == leaf) {
-                        leaf.clone_from(new);
-                    }
-                });
-            }
+        ShrinkStep::Random(index) => {
+            smaller_at_random(schema, draft, &mut rng_for(seed, 2, *index))
         }
-        ShrinkStep::Set { input, cell, value } => {
-            let mut cells = 0..;
-            for_leaves(&mut changed.0[*input], &mut |leaf| {
-                if cells.next() == Some(*cell) {
-                    leaf.clone_from(value);
-                }
+        _ => {
+            let mut changed = draft.clone();
+            change(schema, &mut changed, step);
+            schema.repaired(changed, Repair::OnlyTakingAway, &mut rng_for(seed, 3, 0))
+        }
+    }
+}
+
+fn change(schema: &Schema, draft: &mut Draft, step: &ShrinkStep) {
+    let mut numbers = 0..;
+    let mut number = || numbers.next().unwrap_or(0);
+    match step {
+        ShrinkStep::Slice(axis, edit) => schema.edit(draft, axis, *edit),
+        ShrinkStep::Truncate(len) => schema.truncate(draft, *len),
+        ShrinkStep::Replace { shapes, pairs } => schema.each_cell(draft, |cell| {
+            let pair =
+                pairs.iter().find(|(old, _)| *old == cell.rank && shapes.contains(&cell.shape));
+            pair.map(|(_, new)| new.clone())
+        }),
+        ShrinkStep::Set(cells) => schema.each_cell(draft, |_| {
+            let number = number();
+            cells.iter().find(|(at, _)| *at == number).map(|(_, new)| new.clone())
+        }),
+        ShrinkStep::Flatten(cells) => {
+            schema.each_cell(draft, |cell| {
+                (cells.contains(&number()) && !cell.is_size).then(|| cell.simplest())
             });
         }
         ShrinkStep::Everywhere { item, with } => {
-            for value in &mut changed.0 {
+            for value in draft.inputs_mut() {
                 let Value::List(items) = value else { continue };
                 match (with, items.iter().position(|own| own == item)) {
                     (Some(new), _) => items
@@ -121,32 +148,46 @@ fn apply(schema: &Schema, draft: &Draft, change: &ShrinkStep, seed: u64) -> Opti
                 }
             }
         }
-        ShrinkStep::Random(index) => {
-            return smaller_at_random(schema, draft, &mut rng_for(seed, 2, *index));
+        ShrinkStep::Balanced { step, shape, sign } => {
+            let sum = |draft: &Draft| {
+                let cells = schema
+                    .cells(draft)
+                    .into_iter()
+                    .filter(|cell| !cell.is_size && !cell.is_symbolic);
+                cells.filter_map(|cell| cell.rank.as_int()).fold(0, i64::saturating_add)
+            };
+            let before = sum(draft);
+            change(schema, draft, step);
+            let taken = before.saturating_sub(sum(draft)).saturating_mul(*sign);
+            let last = schema.cells(draft).iter().rposition(|cell| cell.shape == *shape);
+            schema.each_cell(draft, |cell| {
+                (Some(number()) == last).then(|| offset(&cell.rank, taken))
+            });
         }
+        ShrinkStep::Fresh(_) | ShrinkStep::Random(_) => {}
     }
-    fit::fit(schema, changed, &mut rng_for(seed, 3, 0))
 }
 
 /// A neighbour with a slice less, or a new input that is smaller.
-fn smaller_at_random(schema: &Schema, draft: &Draft, rng: &mut fastrand::Rng) -> Option<Draft> {
+fn smaller_at_random(schema: &Schema, draft: &Draft, rng: &mut Rng) -> Option<Draft> {
     const NEW_INPUT: Odds = Odds(1, 3);
     let (cells, is_new) = (draft.cells(), NEW_INPUT.hit(rng));
-    let longest = edit::axes(schema, draft).iter().map(|(_, len)| *len as i64).max()?;
+    let longest =
+        schema.axes(draft, MOST_AXES).iter().map(|axis| axis.len.min(cells) as i64).max()?;
     let mut make = || {
         if is_new {
-            return generate::draft(
-                schema,
-                rng.i64(1..=longest.max(1)),
-                2 * cells,
-                rng.bool(),
-                rng,
-            );
+            let plan = Plan::ordinary(rng.i64(1..=longest.max(1)), 2 * cells, rng.bool());
+            return schema.make(plan, rng).ok();
         }
-        let mut changed = mutate::mutate(schema, draft, rng)?;
-        let (axis, len) = rng.choice(edit::axes(schema, &changed)).filter(|(_, len)| *len > 0)?;
-        edit::delete(schema, &mut changed, &axis, [rng.usize(..len); 2], 1);
-        fit::fit(schema, changed, rng)
+        let mut changed = mutate(schema, draft, Aim::Variety, rng)?;
+        let axis = rng.choice(schema.axes(&changed, MOST_AXES)).filter(|axis| axis.len > 0)?;
+        let edit = SliceEdit::Delete {
+            starts: [rng.usize(..axis.len); 2],
+            count: 1,
+            renumbers: rng.bool(),
+        };
+        schema.edit(&mut changed, &axis, edit);
+        schema.repaired(changed, Repair::OnlyTakingAway, rng)
     };
     (0..20).find_map(|_| make().filter(|made| made.cells() < cells))
 }

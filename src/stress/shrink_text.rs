@@ -3,9 +3,7 @@
 use super::changes::towards;
 use super::shrink::MOST_SIMPLIFICATIONS;
 use super::shrinker::Shrinker;
-use super::{Find, Minimality, Stress};
 use crate::engine::Input;
-use crate::engine::pool::Pool;
 use crate::model::Result;
 use crate::schema::Value;
 
@@ -43,19 +41,14 @@ enum TextStep {
     Set(Place, i64),
 }
 
-pub(super) fn shrink(
-    stress: &Stress,
-    first: &Find,
-    pool: &mut Pool,
-) -> Result<(Option<Find>, Minimality)> {
-    let mut shrinker = Shrinker::new(stress, first, pool);
+pub(super) fn shrink(shrinker: &mut Shrinker) -> Result<()> {
     for round in 1..=MOST_SIMPLIFICATIONS {
         while shrinker.pass(read, deletions, apply)? {}
         if round == MOST_SIMPLIFICATIONS || !shrinker.pass(read, numbers, apply)? {
             break;
         }
     }
-    Ok(shrinker.finish())
+    Ok(())
 }
 
 fn read(input: &Input) -> Lines {

@@ -1,50 +1,38 @@
-//! Tries smaller candidates in parallel, and keeps the first that still fails in the same way.
+//! Goes through lists of changes, and keeps each that still fails. It knows nothing of programs: a
+//! [`Predicate`] says what fails.
 
-use std::collections::HashSet;
-use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
-
-use super::trial::Tried;
-use super::{Find, Minimality, Progress, Stress};
 use crate::engine::Input;
-use crate::engine::pool::{Pool, Turn};
-use crate::model::{Result, Verdict};
+use crate::model::Result;
 
-const BUDGET: Duration = Duration::from_secs(60);
+/// Makes the candidate with this number, unless that change gives no valid and simpler input.
+pub(super) type Candidates<'a> = &'a (dyn Fn(usize) -> Option<Input> + Sync);
+
+pub(super) trait Predicate {
+    /// The smallest failing input so far.
+    fn input(&self) -> &Input;
+
+    /// Takes the first of `count` candidates that fails as its new input, and says which that was.
+    fn take_first_failing(&mut self, count: usize, candidates: Candidates)
+    -> Result<Option<usize>>;
+}
 
 pub(super) struct Shrinker<'a> {
-    stress: &'a Stress<'a>,
-    pool: &'a mut Pool,
-    first: &'a Find,
-    best: Option<Find>,
-    deadline: Instant,
-    was_cut_short: bool,
-    /// Hashes of the candidates that didn't fail. Different changes often give the same one.
-    harmless: Mutex<HashSet<blake3::Hash>>,
+    predicate: &'a mut dyn Predicate,
+    /// Inputs of more cells than the first number may be tried until they add up to the second.
+    ration: (usize, usize),
 }
 
 impl<'a> Shrinker<'a> {
-    pub(super) fn new(stress: &'a Stress, first: &'a Find, pool: &'a mut Pool) -> Self {
-        // Every step towards a smaller timeout takes a whole time limit.
-        let for_timeouts = (stress.trial.rules.limits.time * 3).max(Duration::from_secs(5));
-        let budget = if first.failure.verdict == Verdict::Tle { for_timeouts } else { BUDGET };
-        Self {
-            stress,
-            pool,
-            first,
-            best: None,
-            deadline: Instant::now() + budget,
-            was_cut_short: false,
-            harmless: Mutex::default(),
-        }
+    pub(super) fn new(predicate: &'a mut dyn Predicate) -> Self {
+        Self { predicate, ration: (usize::MAX, 0) }
     }
 
     pub(super) fn input(&self) -> &Input {
-        &self.best.as_ref().unwrap_or(self.first).input
+        self.predicate.input()
     }
 
-    pub(super) fn finish(self) -> (Option<Find>, Minimality) {
-        (self.best, if self.was_cut_short { Minimality::Unfinished } else { Minimality::Minimal })
+    pub(super) fn ration(&mut self, above: usize, cells: usize) {
+        self.ration = (above, cells);
     }
 
     /// Goes once through the changes that `list` gives for the best input, in the form that `read`
@@ -76,48 +64,12 @@ impl<'a> Shrinker<'a> {
         changes: &[C],
         apply: impl Fn(&S, &C) -> Option<Input> + Sync,
     ) -> Result<Option<usize>> {
-        let (trial, verdict, deadline) =
-            (&self.stress.trial, self.first.failure.verdict, self.deadline);
-        (self.stress.listener)(Progress::Shrinking { bytes: self.input().text.len() });
-        let harmless = || self.harmless.lock().unwrap_or_else(PoisonError::into_inner);
-        let (mut found, mut tried) = (None, 0);
-        let work = |turn: &mut Turn| {
-            if Instant::now() > deadline {
-                turn.make_last();
-                return Ok(Some(Tried::Cancelled));
-            }
-            let Some(input) = apply(state, &changes[turn.index]) else { return Ok(None) };
-            let hash = blake3::hash(&input.text.to_vec()?);
-            if harmless().contains(&hash) {
-                return Ok(None);
-            }
-            let outcome = trial.run(&input, trial.start, turn.runner)?;
-            let ends_it = match &outcome {
-                Tried::Failed(find) => find.failure.verdict == verdict,
-                other => matches!(other, Tried::Cancelled),
-            };
-            if ends_it {
-                turn.make_last();
-            } else {
-                harmless().insert(hash);
-            }
-            Ok(ends_it.then_some(outcome))
-        };
-        self.pool.each(changes.len(), work, |outcome| {
-            if found.is_none() {
-                found = outcome;
-                tried += 1;
-            }
-        })?;
-        match found {
-            Some(Tried::Failed(find)) => {
-                self.best = Some(*find);
-                Ok(Some(tried - 1))
-            }
-            ending => {
-                self.was_cut_short |= ending.is_some() || tried < changes.len();
-                Ok(None)
-            }
-        }
+        let (above, left) = self.ration;
+        let cost = Some(self.input().cells()).filter(|cells| *cells > above).unwrap_or(0);
+        let count = changes.len().min(left.checked_div(cost).unwrap_or(usize::MAX));
+        let found =
+            self.predicate.take_first_failing(count, &|index| apply(state, &changes[index]))?;
+        self.ration.1 -= cost * found.map_or(count, |at| at + 1);
+        Ok(found)
     }
 }

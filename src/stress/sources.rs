@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::trial::{Trial, Tried, showing};
+use super::trial::{Answers, Pass, Trial, Tried, showing};
 use super::{Progress, Stress};
 use crate::engine::{Difference, Input, Invocation, Start};
 use crate::exec::Runner;
-use crate::model::{Result, Verdict, text};
+use crate::model::{Result, Rules, Verdict, text};
 use crate::suite::Case;
 
 /// A case that the solution passes, under its own rules, needs no run of the reference, which may be
@@ -17,29 +17,33 @@ pub(super) fn existing(
     runner: &mut Runner,
 ) -> Result<(Input, Tried)> {
     let trial = &stress.trial;
-    let own = Trial { rules: stress.rulebook.rules_for(&case.name), ..*trial };
+    let own = Trial {
+        rules: Rules { hash_seed: trial.rules.hash_seed, ..stress.rulebook.rules_for(&case.name) },
+        ..trial.clone()
+    };
     let input = trial.problem.case_input(case, &own.rules, runner)?;
     let Some(path) = case.expected_file() else {
         return trial.run(&input, trial.start, runner).map(|tried| (input, tried));
     };
     let by_file =
         own.against(&input, trial.problem.expected(case, &own.rules)?, trial.start, runner)?;
-    let (Tried::Failed(find), Some(_)) = (&by_file, trial.reference) else {
+    let (Tried::Failed(find), Answers::Reference(_)) = (&by_file, trial.answers) else {
         return Ok((input, by_file));
     };
     let tried = match trial.run(&input, trial.start, runner)? {
+        Tried::Passed(Pass { answer: None, .. }) => by_file,
         // The file is right, so the solution fails only sometimes.
-        Tried::Agreed(answer)
+        Tried::Passed(Pass { answer: Some(answer), .. })
             if Difference::between(&find.expected, &answer, &own.rules.compare)?.is_none() =>
         {
             by_file
         }
-        Tried::Agreed(answer) => {
+        Tried::Passed(pass) => {
             (stress.listener)(Progress::Warning(format!(
                 "{} disagrees with the reference",
                 text::path(path)
             )));
-            Tried::Agreed(answer)
+            Tried::Passed(pass)
         }
         other => other,
     };

@@ -1,18 +1,38 @@
 //! Runs the reference and the solution on one input.
 
-use crate::engine::{Attempt, Failure, Input, Problem, Start};
+use std::time::Duration;
+
+use super::patience::{Bulk, Patience};
+use crate::engine::{Attempt, Failure, Input, Problem, Start, no_answer};
 use crate::exec::Runner;
 use crate::files::Blob;
-use crate::model::{Error, Result, Rules, Verdict};
+use crate::model::{Error, Limits, Result, Rules, Verdict};
 use crate::program::Program;
 
+/// From this many bytes on, starting a process is a small part of a run, and gives its true time.
+const LARGEST_WARM: u64 = 256 << 10;
+
+/// How runtimes say that a recursion went too deep.
+const TOO_DEEP: [&str; 4] =
+    ["RecursionError", "StackOverflowError", "call stack size", "stack overflow"];
+
+#[derive(Clone)]
 pub(super) struct Trial<'a> {
     pub problem: &'a Problem,
     pub solution: &'a Program,
-    /// A checker or an interactor may judge without one.
-    pub reference: Option<&'a Program>,
+    pub answers: Answers<'a>,
+    pub patience: Patience,
     pub rules: Rules,
     pub start: Start,
+}
+
+/// What says whether an answer is right.
+#[derive(Clone, Copy)]
+pub(super) enum Answers<'a> {
+    Reference(&'a Program),
+    /// A checker or an interactor that needs no expected output.
+    OwnJudge,
+    Nothing,
 }
 
 /// An input on which the solution fails.
@@ -23,14 +43,30 @@ pub(super) struct Find {
     pub failure: Failure,
 }
 
+/// A run in which the solution didn't fail.
+pub(super) struct Pass {
+    /// The right one, unless the solution's went unchecked.
+    pub answer: Option<Blob>,
+    /// The reference was asked, and couldn't finish.
+    pub reference_gave_up: bool,
+    pub reference_time: Duration,
+    pub time: Duration,
+    pub is_warm: bool,
+}
+
 pub(super) enum Tried {
-    /// With the reference's answer.
-    Agreed(Blob),
+    Passed(Pass),
     Failed(Box<Find>),
     Invalid,
     /// The reference or the checker failed.
     Unjudged(Error),
     Cancelled,
+}
+
+enum Reply {
+    Answer(Blob, Duration),
+    TooLarge,
+    Instead(Tried),
 }
 
 impl Find {
@@ -51,20 +87,105 @@ impl Trial<'_> {
         if !self.problem.is_valid(input, &self.rules, runner)? {
             return Ok(Tried::Invalid);
         }
-        let Some(reference) = self.reference else {
-            return self.against(input, Blob::default(), start, runner);
+        let (start, bulk) =
+            (if input.text.len() > LARGEST_WARM { Start::Fresh } else { start }, Bulk::of(input));
+        let reference = match self.answers {
+            Answers::OwnJudge => return self.against(input, Blob::default(), start, runner),
+            Answers::Reference(reference) if self.patience.covers(bulk) => reference,
+            _ => return self.against(input, no_answer(), start, runner),
         };
-        let rules = Rules { limits: self.rules.limits.generous(), ..self.rules.clone() };
-        let answer = self.problem.answer(reference, input, &rules, start, runner)?;
-        match answer.complaint("reference", reference) {
-            Some(_) if answer.verdict() == Verdict::Skip => Ok(Tried::Cancelled),
-            Some(cause) => Ok(Tried::Unjudged(showing(
-                &cause,
+        // On a large input the solution goes first, so that its timeout needn't wait for the reference's.
+        let mut early = None;
+        if bulk.is_large() && self.problem.interactor.is_none() {
+            let attempt = self.problem.grade(
+                self.solution,
                 input,
-                "fix the reference, or narrow the declared input to what it can answer",
-            )?)),
-            None => self.against(input, answer.output, start, runner),
+                &no_answer(),
+                &self.rules,
+                start,
+                runner,
+            )?;
+            if attempt.failure.is_some() {
+                return conclude(attempt, input, no_answer());
+            }
+            early = Some(attempt);
         }
+        let own_time = early.as_ref().map_or(Duration::ZERO, |attempt| attempt.outcome.cpu);
+        let time =
+            self.patience.time.filter(|_| !bulk.is_tiny()).map(|time| time.max(4 * own_time));
+        let (expected, reference_time, reference_gave_up) =
+            match self.ask(reference, input, time, start, runner)? {
+                Reply::Answer(answer, time) => (answer, time, false),
+                Reply::TooLarge => (no_answer(), Duration::ZERO, true),
+                Reply::Instead(tried) => return Ok(tried),
+            };
+        let tried = match early {
+            Some(attempt) => conclude(
+                self.problem.assess(attempt, input, &expected, &self.rules, runner)?,
+                input,
+                expected,
+            )?,
+            None => self.against(input, expected, start, runner)?,
+        };
+        Ok(match tried {
+            Tried::Passed(pass) => {
+                Tried::Passed(Pass { reference_gave_up, reference_time, ..pass })
+            }
+            other => other,
+        })
+    }
+
+    /// The reference's answer, if it gives one in this time.
+    pub(super) fn answer(
+        &self,
+        input: &Input,
+        time: Option<Duration>,
+        runner: &mut Runner,
+    ) -> Result<Option<Blob>> {
+        let Answers::Reference(reference) = self.answers else { return Ok(None) };
+        Ok(match self.ask(reference, input, time, Start::Fresh, runner)? {
+            Reply::Answer(answer, _) => Some(answer),
+            _ => None,
+        })
+    }
+
+    fn ask(
+        &self,
+        reference: &Program,
+        input: &Input,
+        time: Option<Duration>,
+        start: Start,
+        runner: &mut Runner,
+    ) -> Result<Reply> {
+        let full = self.rules.limits.generous();
+        let limits = Limits { time: time.map_or(full.time, |time| time.min(full.time)), ..full };
+        let answer = self.problem.answer(
+            reference,
+            input,
+            &Rules { limits, hash_seed: Some(0), ..self.rules.clone() },
+            start,
+            runner,
+        )?;
+        let Some(cause) = answer.complaint("reference", reference) else {
+            return Ok(Reply::Answer(answer.output, answer.outcome.wall));
+        };
+        let bulk = Bulk::of(input);
+        let is_too_large = match answer.verdict() {
+            Verdict::Skip => return Ok(Reply::Instead(Tried::Cancelled)),
+            Verdict::Tle | Verdict::Mle | Verdict::Ole => !bulk.is_tiny(),
+            // A brute force may have arrays that hold only small inputs.
+            Verdict::Re => {
+                bulk.is_large()
+                    || !bulk.is_tiny() && TOO_DEEP.iter().any(|sign| cause.contains(sign))
+            }
+            _ => false,
+        };
+        let next_step = "fix the reference, or narrow the declared input to what it can answer";
+        Ok(if is_too_large {
+            Reply::TooLarge
+        } else {
+            Reply::Instead(Tried::Unjudged(showing(&cause, input, next_step)?))
+        })
     }
 
     /// Runs the solution alone.
@@ -75,19 +196,31 @@ impl Trial<'_> {
         start: Start,
         runner: &mut Runner,
     ) -> Result<Tried> {
-        let attempt =
-            self.problem.grade(self.solution, input, &expected, &self.rules, start, runner)?;
-        Ok(match attempt.failure.clone() {
-            None => Tried::Agreed(expected),
-            Some(Failure { verdict: Verdict::Skip, .. }) => Tried::Cancelled,
-            Some(Failure { verdict: Verdict::Je, message }) => {
-                Tried::Unjudged(showing(&message, input, "fix that, and search again")?)
-            }
-            Some(failure) => {
-                Tried::Failed(Box::new(Find { input: input.share()?, expected, attempt, failure }))
-            }
-        })
+        conclude(
+            self.problem.grade(self.solution, input, &expected, &self.rules, start, runner)?,
+            input,
+            expected,
+        )
     }
+}
+
+fn conclude(attempt: Attempt, input: &Input, expected: Blob) -> Result<Tried> {
+    Ok(match attempt.failure.clone() {
+        None => Tried::Passed(Pass {
+            answer: Some(expected).filter(|expected| !crate::engine::is_no_answer(expected)),
+            reference_gave_up: false,
+            reference_time: Duration::ZERO,
+            time: if attempt.is_warm { attempt.outcome.wall } else { attempt.outcome.cpu },
+            is_warm: attempt.is_warm,
+        }),
+        Some(Failure { verdict: Verdict::Skip, .. }) => Tried::Cancelled,
+        Some(Failure { verdict: Verdict::Je, message }) => {
+            Tried::Unjudged(showing(&message, input, "fix that, and search again")?)
+        }
+        Some(failure) => {
+            Tried::Failed(Box::new(Find { input: input.share()?, expected, attempt, failure }))
+        }
+    })
 }
 
 /// An error that shows the input at fault.

@@ -13,7 +13,7 @@ fn one_trivial_case() -> Sandbox {
 }
 
 /// A problem with Python functions for its reference and its solution.
-fn problem(inputs: &str, parameters: &str, right: &str, wrong: &str) -> Sandbox {
+pub fn problem(inputs: &str, parameters: &str, right: &str, wrong: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("judge.toml", format!("reference = 'right.py'\nsolution = 'wrong.py'\nfunction.returns = 'long'\ninput = [{inputs}]"));
     for (name, body) in [("right.py", right), ("wrong.py", wrong)] {
@@ -255,7 +255,7 @@ fn an_existing_case_keeps_its_own_rules_and_answer() {
 #[test]
 fn a_failure_only_in_the_warm_runtime_is_not_reported() {
     needs!("python3");
-    let sandbox = problem(LIST, "a", "return 0", "return int('JUDGE_LARGEST_FILE' in os.environ)");
+    let sandbox = problem(LIST, "a", "return 0", "return int('JUDGE_REQUESTS' in os.environ)");
     sandbox.judge("stress --runs 6").exits(0);
 }
 

@@ -1,0 +1,2 @@
+def solution(numbers: list[int]) -> int:
+    return len(set(numbers))

@@ -1,0 +1,244 @@
+//! Changes a draft along one dimension: a column goes from every row, `n` follows, and so do the numbers
+//! that point into the list.
+
+use super::expression::{Expression, Scope};
+use super::random::Role;
+use super::shape::{Allowed, Extent, Scalar, Shape};
+use super::{Draft, Schema, ShapeId, Value};
+
+/// A length that can change: a number that states sizes, or a list with a size of its own.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Axis {
+    shape: ShapeId,
+    /// Each value of that shape under this path is changed.
+    within: Vec<usize>,
+    pub len: usize,
+    /// Some lists inside others follow it too, as in a square.
+    pub is_nested: bool,
+    /// Some numbers count up to it, and so may be positions along it.
+    pub is_pointed_into: bool,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum SliceEdit {
+    Delete {
+        /// For the outermost lists and for those inside them, which differ only where a square loses one
+        /// row and another column.
+        starts: [usize; 2],
+        count: usize,
+        /// Positions after the slice go down with it.
+        renumbers: bool,
+    },
+    Repeat {
+        start: usize,
+        count: usize,
+        times: usize,
+    },
+    Swap(usize, usize),
+    Reverse,
+}
+
+impl SliceEdit {
+    fn apply(self, items: &mut Vec<Value>, is_inner: bool) {
+        let slice = |start: usize, count: usize| {
+            start.min(items.len())..start.saturating_add(count).min(items.len())
+        };
+        match self {
+            Self::Delete { starts, count, .. } => {
+                drop(items.drain(slice(starts[usize::from(is_inner)], count)))
+            }
+            Self::Repeat { start, count, times } => {
+                let range = slice(start, count);
+                let copies: Vec<Value> =
+                    items[range.clone()].iter().cycle().take(count * times).cloned().collect();
+                items.splice(range.start..range.start, copies);
+            }
+            Self::Swap(a, b) if a.max(b) < items.len() => items.swap(a, b),
+            Self::Swap(..) => {}
+            Self::Reverse => items.reverse(),
+        }
+    }
+
+    fn growth(self, len: usize) -> i64 {
+        match self {
+            Self::Delete { starts, count, .. } => {
+                -(count.min(len.saturating_sub(starts[0])) as i64)
+            }
+            Self::Repeat { count, times, .. } => (count * times) as i64,
+            Self::Swap(..) | Self::Reverse => 0,
+        }
+    }
+}
+
+fn follows(shape: &Shape, axis: ShapeId) -> bool {
+    shape
+        .list()
+        .is_some_and(|list| matches!(&list.size, Extent::Exactly(size) if size.follows(axis)))
+}
+
+fn last_position(shape: &Shape) -> Option<&Expression> {
+    match shape {
+        Shape::Scalar(Scalar { allowed: Allowed::Range([_, most]), base, .. })
+            if base.is_integer() =>
+        {
+            Some(most)
+        }
+        _ => None,
+    }
+}
+
+impl Schema {
+    /// In the order of the input. With many rows of their own lengths, only the first `most` are listed.
+    pub(crate) fn axes(&self, draft: &Draft, most: usize) -> Vec<Axis> {
+        let mut axes: Vec<Axis> = Vec::new();
+        let mut listed = vec![0; self.roles.len()];
+        self.shape.walk(
+            &mut draft.0.clone(),
+            &Scope::outside(),
+            &mut Vec::new(),
+            &mut |shape, value, _, path| {
+                let list = shape.list();
+                let len = match (shape, list) {
+                    (Shape::Scalar(own), _) if self.roles[own.id] == Role::Size => {
+                        value.as_int().map(|len| len.max(0) as usize)
+                    }
+                    (_, Some(list)) if !matches!(list.size, Extent::Exactly(_)) => value.len(),
+                    _ => None,
+                };
+                if let Some((id, len)) = shape.id().zip(len).filter(|(id, _)| listed[*id] < most) {
+                    listed[id] += 1;
+                    let axis = |within: &[usize]| Axis {
+                        shape: id,
+                        within: within.to_vec(),
+                        len,
+                        is_nested: self.shape.any(&|outer| {
+                            (follows(outer, id) || outer.id() == Some(id))
+                                && outer
+                                    .list()
+                                    .is_some_and(|own| own.item.any(&|inner| follows(inner, id)))
+                        }),
+                        is_pointed_into: self.shape.any(&|other| {
+                            last_position(other).is_some_and(|last| last.follows(id))
+                        }),
+                    };
+                    let in_a_list = list.is_some()
+                        && self.shape.any(&|outer| {
+                            outer.list().is_some_and(|own| own.item.id() == Some(id))
+                        });
+                    if in_a_list && path.last() == Some(&0) {
+                        axes.push(axis(&path[..path.len() - 1]));
+                    }
+                    if list.is_none_or(|list| list.rectangle.is_none()) {
+                        axes.push(axis(path));
+                    }
+                }
+                list.is_none_or(|list| !matches!(*list.item, Shape::Scalar(_)))
+            },
+        );
+        axes
+    }
+
+    /// The greatest of its lengths.
+    pub(crate) fn longest(&self, draft: &Draft) -> usize {
+        self.axes(draft, 1).iter().map(|axis| axis.len).max().unwrap_or(0)
+    }
+
+    /// `Schema::repaired` must follow.
+    pub(crate) fn edit(&self, draft: &mut Draft, axis: &Axis, edit: SliceEdit) {
+        let owner = &axis.within[..axis.within.len().saturating_sub(1)];
+        let removal = match edit {
+            SliceEdit::Delete { starts, count, renumbers: true } => Some((starts[0], count)),
+            _ => None,
+        };
+        // The paths of the lists that were edited around the current value.
+        let mut edited: Vec<Vec<usize>> = Vec::new();
+        self.shape.walk(
+            &mut draft.0,
+            &Scope::outside(),
+            &mut Vec::new(),
+            &mut |shape, value, scope, path| {
+                if !path.starts_with(owner) {
+                    return owner.starts_with(path);
+                }
+                let is_it = shape.id() == Some(axis.shape) && path.starts_with(&axis.within);
+                match (shape, removal, &mut *value) {
+                    (Shape::Graph(graph), Some((start, count)), Value::List(rows))
+                        if graph.nodes[1].follows(axis.shape) =>
+                    {
+                        graph.remove_nodes(rows, start, count, scope);
+                        return false;
+                    }
+                    (.., Value::Int(len)) if is_it => {
+                        *len = len.saturating_add(edit.growth((*len).max(0) as usize))
+                    }
+                    (_, Some((start, count)), Value::Int(number))
+                        if last_position(shape).is_some_and(|last| last.follows(axis.shape)) =>
+                    {
+                        let start = (start as i64).saturating_add(self.first_position(axis.shape));
+                        *number -= number
+                            .saturating_sub(start)
+                            .clamp(0, count.min(i64::MAX as usize) as i64);
+                    }
+                    _ if is_it || follows(shape, axis.shape) => {
+                        edited.retain(|outer| path.starts_with(outer));
+                        value.edit(|items| edit.apply(items, !edited.is_empty()));
+                        edited.push(path.to_vec());
+                    }
+                    _ => {}
+                }
+                let matters = |inner: &Shape| {
+                    inner.id() == Some(axis.shape)
+                        || follows(inner, axis.shape)
+                        || last_position(inner).is_some_and(|last| last.follows(axis.shape))
+                };
+                shape.list().is_none_or(|list| list.item.any(&matters))
+            },
+        );
+    }
+
+    /// Whether positions along the axis count from 0 or from 1.
+    fn first_position(&self, axis: ShapeId) -> i64 {
+        let starts_at_zero = self.shape.any(&|shape| {
+            let Shape::Scalar(Scalar { allowed: Allowed::Range([least, most]), .. }) = shape else {
+                return false;
+            };
+            most.follows(axis) && least.kind.span[0] <= 0.0
+        });
+        i64::from(!starts_at_zero)
+    }
+
+    /// Cuts every list to at most `len` items, where the rules allow. `Schema::repaired` must follow.
+    pub(crate) fn truncate(&self, draft: &mut Draft, len: usize) {
+        let mut axes = self.axes(draft, 1);
+        axes.dedup_by_key(|axis| axis.shape);
+        for axis in axes {
+            let everywhere = Axis { within: Vec::new(), ..axis };
+            let is_graph = self.shape.any(
+                &|own| matches!(own, Shape::Graph(graph) if graph.nodes[1].follows(axis.shape)),
+            );
+            self.edit(
+                draft,
+                &everywhere,
+                SliceEdit::Delete { starts: [len; 2], count: usize::MAX, renumbers: is_graph },
+            );
+        }
+    }
+
+    /// The lengths that tell how large an input is, each with a name such as `n` or `len(s)`.
+    pub(crate) fn sizes(&self, values: &[Value]) -> Vec<(String, usize)> {
+        let size = |(field, value): (&super::shape::Field, &Value)| match field.shape.list() {
+            Some(list) if !matches!(list.size, Extent::Exactly(_)) => {
+                let nodes = value.items().iter().filter(|item| **item != Value::Null).count();
+                Some((
+                    format!("len({})", field.name),
+                    value.len()?.min(if nodes > 0 { nodes } else { usize::MAX }),
+                ))
+            }
+            None if self.roles[field.shape.id()?] == Role::Size => {
+                Some((field.name.clone(), value.as_int()?.try_into().ok()?))
+            }
+            _ => None,
+        };
+        self.row_of_inputs().fields.iter().zip(values).filter_map(size).collect()
+    }
+}

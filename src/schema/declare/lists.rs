@@ -1,0 +1,191 @@
+//! Declares one input: a list for each of its dimensions, around what they hold.
+
+use super::bounds::{span, variety};
+use super::tables::WrittenExtent;
+use super::{Checked, Declared, Declarer, InputTable};
+use crate::model::text::count;
+use crate::schema::expression::{Form, Frame, Kind};
+use crate::schema::layout::{Gap, Spot};
+use crate::schema::random::Role;
+use crate::schema::shape::{Extent, Graph, GraphKind, Holding, List, Order, Shape, Tree};
+use crate::schema::{Base, Type, UNSTATED_LENGTH};
+
+/// How the rows of an input with columns are held. The lines of a `string[]` are rows, and so are the
+/// innermost lists of any other type.
+pub(super) fn holding(ty: Type) -> Holding {
+    match ty.base {
+        Base::String if ty.depth < 2 => Holding::Line,
+        Base::String => Holding::Strings,
+        _ => Holding::Columns,
+    }
+}
+
+/// How many lists lie around the input's rows, strings or single values.
+pub(super) fn levels(table: &InputTable, ty: Type) -> usize {
+    ty.depth - usize::from(table.has_rows() && holding(ty) != Holding::Line)
+}
+
+impl Declarer {
+    pub(super) fn input(&mut self, table: &InputTable, ty: Type) -> Checked<Declared> {
+        table.check_keys(ty)?;
+        check_size_count(table, ty)?;
+        let (mut shape, kind) = self.level(table, ty, 0)?;
+        let is_tree = matches!(shape, Shape::Tree(_));
+        if let Some(list) = shape.list_mut().filter(|_| table.distinct || table.sorted) {
+            let column = is_tree.then(|| (0, "value from left to right".into()));
+            list.orders.push(Order { column, distinct: table.distinct, sorted: table.sorted });
+            let least = kind.span[0];
+            if let Some(values) =
+                variety(&list.item).filter(|values| table.distinct && least > *values)
+            {
+                return Err(format!("{least} distinct items are needed, but only {values} exist"));
+            }
+        } else if table.distinct || table.sorted {
+            return Err(
+                "`distinct` and `sorted` apply to lists, and this is one row or value".into()
+            );
+        }
+        if let Some((id, is_new)) = shape.id().zip(table.new_line) {
+            self.layout.declare(id, Spot::Before, if is_new { Gap::Line } else { Gap::Blank });
+        }
+        Ok((shape, kind))
+    }
+
+    /// `item` declares what the list holds.
+    pub(super) fn list(
+        &mut self,
+        size: Option<&WrittenExtent>,
+        name: Option<&str>,
+        noun: &'static str,
+        item: impl FnOnce(&mut Self) -> Checked<Declared>,
+    ) -> Checked<(List, Kind)> {
+        if self.names.len() > 40 {
+            return Err("it is nested too deeply".into());
+        }
+        let (id, size) = (self.new_shape(Role::Size), self.extent(size)?);
+        let mut length = Kind { follows: vec![id], ..Kind::new(Form::Whole, span(&size)) };
+        if let Extent::Exactly(size) = &size {
+            length.follows.extend(&size.kind.follows);
+        }
+        self.names.push(Frame::Item { name: name.map(Into::into), length: length.clone() });
+        let item = item(self);
+        self.names.pop();
+        let (item, item_kind) = item?;
+        let (orders, totals) = Default::default();
+        let list = List {
+            id,
+            item: item.into(),
+            size,
+            unstated_length: UNSTATED_LENGTH,
+            rectangle: None,
+            orders,
+            totals,
+            noun,
+        };
+        Ok((list, Kind { form: Form::List(item_kind.into()), ..length }))
+    }
+
+    fn level(&mut self, table: &InputTable, ty: Type, level: usize) -> Checked<Declared> {
+        let size = table.size.as_ref().and_then(|sizes| sizes.get(level));
+        let name = Some(table.name.as_str()).filter(|_| level == 0);
+        let (outermost, levels) = (self.names.len() - level, levels(table, ty));
+        let (mut shape, kind) = match ty.base {
+            _ if level < levels => self.outer_level(table, ty, level)?,
+            _ if table.has_rows() => return self.row(table, ty),
+            Base::Block => return self.block(table),
+            Base::String if table.one_of.is_none() => self.text(table, size, name)?,
+            Base::LinkedList => {
+                let (list, kind) =
+                    self.list(size, name, "node", |own| own.scalar(table, Base::Int))?;
+                (Shape::List(list), kind)
+            }
+            Base::BinaryTree => {
+                let (nodes, kind) = self.list(size, name, "node", |own| own.tree_node(table))?;
+                (Shape::Tree(Tree { nodes }), kind)
+            }
+            base => return self.scalar(table, base),
+        };
+        let is_string = matches!(shape, Shape::Text(_));
+        let list = shape.list_mut().expect("each of those is a list");
+        let is_innermost = list.item.list().is_none() || matches!(*list.item, Shape::Text(_));
+        let is_side = table.rectangular && level > 0;
+        list.rectangle = is_side.then_some(outermost);
+        // The end of its line tells how wide a rectangle is.
+        if !table.counted.unwrap_or(!(is_side && list.item.list().is_none())) {
+            self.layout.uncounted.insert(list.id);
+        }
+        if let Some(gap) = table.separator.filter(|_| is_innermost && !is_string) {
+            self.layout.declare(list.id, Spot::Between, gap);
+        }
+        Ok((shape, kind))
+    }
+
+    fn outer_level(&mut self, table: &InputTable, ty: Type, level: usize) -> Checked<Declared> {
+        let size = table.size.as_ref().and_then(|sizes| sizes.get(level));
+        let name = Some(table.name.as_str()).filter(|_| level == 0);
+        let noun = match ty.base {
+            Base::Block => "block",
+            _ if level + 1 < ty.dimensions() => "row",
+            _ => "item",
+        };
+        let mut nodes = None;
+        let (mut list, kind) = self.list(size, name, noun, |own| {
+            nodes = table
+                .graph
+                .as_ref()
+                .map(|graph| own.pair(&graph.nodes, ty.base, [Role::Size; 2]))
+                .transpose()?;
+            own.level(table, ty, level + 1)
+        })?;
+        if let Shape::Row(row) = &*list.item {
+            let columns = table.columns.iter().flatten().rev().zip((0..row.fields.len()).rev());
+            for (own, column) in columns.filter(|(own, _)| own.distinct || own.sorted) {
+                let name =
+                    if own.name.is_empty() { format!("column {column}") } else { own.name.clone() };
+                list.orders.push(Order {
+                    column: Some((column, name)),
+                    distinct: own.distinct,
+                    sorted: own.sorted,
+                });
+            }
+        }
+        let Some((graph, nodes)) = table.graph.as_ref().zip(nodes) else {
+            return Ok((Shape::List(list), kind));
+        };
+        let (is_dag, is_any) = (graph.kind == GraphKind::Dag, graph.kind == GraphKind::Any);
+        if is_dag && graph.directed == Some(false)
+            || graph.multi == Some(true)
+                && matches!(graph.kind, GraphKind::Tree | GraphKind::Simple)
+        {
+            return Err(
+                "a dag is always directed, and a tree or a simple graph is never `multi`".into()
+            );
+        }
+        let (directed, multi) = (graph.directed.unwrap_or(is_dag), graph.multi.unwrap_or(is_any));
+        Ok((Shape::Graph(Graph { edges: list, nodes, kind: graph.kind, directed, multi }), kind))
+    }
+}
+
+/// The last sizes may be left out where other keys tell them.
+fn check_size_count(table: &InputTable, ty: Type) -> Checked<()> {
+    let Some(given) = table.size.as_ref().map(Vec::len) else { return Ok(()) };
+    let is_told = table.has_rows()
+        || ty.base == Base::String && (table.pattern.is_some() || table.one_of.is_some());
+    let has_no_length = ty.base == Base::String
+        && (table.has_rows() && ty.depth < 2 || !table.has_rows() && table.one_of.is_some());
+    match given {
+        _ if has_no_length && given == ty.dimensions() => {
+            Err("its columns or `one_of` tell how long each string is, so leave that out of `size`"
+                .into())
+        }
+        _ if given == ty.dimensions()
+            || is_told && (levels(table, ty)..ty.dimensions()).contains(&given) =>
+        {
+            Ok(())
+        }
+        _ => Err(format!(
+            "{ty} has {}, but `size` lists {given} (a range of lengths is one entry: [[1, 10]])",
+            count(ty.dimensions(), "dimension")
+        )),
+    }
+}

@@ -1,0 +1,108 @@
+//! Turns `[[input]]` and `[function]` tables into a tree of shapes, and refuses contradictions.
+
+mod bounds;
+mod lists;
+mod rows;
+mod tables;
+mod values;
+
+pub(crate) use tables::{FunctionTable, InputTable};
+pub(super) use tables::{GraphTable, WrittenBound, WrittenExtent};
+
+use super::expression::{Frame, Kind, Names};
+use super::layout::Layout;
+use super::random::Role;
+use super::shape::{Row, Shape};
+use super::{Base, Function, Parameter, Schema, ShapeId};
+
+type Checked<T> = Result<T, String>;
+
+/// A shape, and what expressions know of it.
+type Declared = (Shape, Kind);
+
+/// The part of a declaration that is at fault.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Culprit {
+    Input(usize),
+    Assumption(usize),
+}
+
+struct Declarer {
+    /// Those that can be seen from the shape that is being declared.
+    names: Names,
+    /// By shape.
+    roles: Vec<Role>,
+    layout: Layout,
+}
+
+impl Declarer {
+    fn new_shape(&mut self, role: Role) -> ShapeId {
+        self.roles.push(role);
+        self.roles.len() - 1
+    }
+}
+
+impl Schema {
+    pub(crate) fn declare(
+        tables: Vec<InputTable>,
+        assume: Vec<String>,
+    ) -> Result<Self, (Culprit, String)> {
+        let names = vec![Frame::Fields(Vec::new())];
+        let mut declarer = Declarer { names, roles: Vec::new(), layout: Layout::default() };
+        let mut row = Row::default();
+        for (index, table) in tables.iter().enumerate() {
+            declarer.add_input(&mut row, table).map_err(|cause| (Culprit::Input(index), cause))?;
+        }
+        for (index, rule) in assume.iter().enumerate() {
+            declarer
+                .add_assumption(&mut row, rule)
+                .map_err(|cause| (Culprit::Assumption(index), cause))?;
+        }
+        let inputs = row
+            .fields
+            .iter()
+            .map(|field| Parameter { name: field.name.clone(), ty: field.ty })
+            .collect();
+        let Declarer { roles, layout, .. } = declarer;
+        Ok(Self {
+            inputs,
+            function: None,
+            shape: Shape::Row(row),
+            roles,
+            layout,
+            source: (tables, assume),
+        })
+    }
+
+    pub(crate) fn declare_function(&mut self, table: FunctionTable) -> Checked<()> {
+        let name = table.name.unwrap_or_else(|| "solution".into());
+        check_name(&name)?;
+        if self.inputs.is_empty() {
+            return Err("[function] needs an [[input]] for each of its parameters".into());
+        }
+        if self
+            .inputs
+            .iter()
+            .map(|input| input.ty)
+            .chain([table.returns])
+            .any(|ty| ty.base == Base::Block)
+        {
+            return Err(
+                "a function can't take or return a block, which is for stdin programs".into()
+            );
+        }
+        self.function = Some(Function { name, returns: table.returns });
+        Ok(())
+    }
+}
+
+/// Names go into generated code and into patterns.
+fn check_name(name: &str) -> Checked<()> {
+    let is_identifier = name.chars().all(|c| c.is_alphanumeric() || c == '_')
+        && name.starts_with(|c: char| !c.is_numeric());
+    if is_identifier {
+        Ok(())
+    } else {
+        Err(format!("{name:?} is not a name: use letters, digits and _"))
+    }
+}

@@ -1,0 +1,176 @@
+//! The tables of a declaration, as `judge.toml` has them.
+
+use serde::Deserialize;
+
+use crate::schema::layout::Gap;
+use crate::schema::shape::GraphKind;
+use crate::schema::{Type, Value};
+
+/// An `[[input]]`, an input of a block, or a column.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct InputTable {
+    pub(in crate::schema) name: String,
+    #[serde(rename = "type")]
+    pub(in crate::schema) ty: Option<Type>,
+    pub(in crate::schema) size: Option<Vec<WrittenExtent>>,
+    pub(in crate::schema) range: Option<Vec<WrittenBound>>,
+    pub(in crate::schema) alphabet: Option<String>,
+    pub(in crate::schema) pattern: Option<String>,
+    pub(in crate::schema) one_of: Option<WrittenChoices>,
+    pub(in crate::schema) distinct: bool,
+    pub(in crate::schema) sorted: bool,
+    pub(in crate::schema) rectangular: bool,
+    pub(in crate::schema) columns: Option<Vec<InputTable>>,
+    pub(in crate::schema) commands: Option<Vec<CommandTable>>,
+    pub(in crate::schema) graph: Option<GraphTable>,
+    pub(in crate::schema) input: Option<Vec<InputTable>>,
+    pub(in crate::schema) assume: Vec<String>,
+    pub(in crate::schema) separator: Option<Gap>,
+    pub(in crate::schema) new_line: Option<bool>,
+    pub(in crate::schema) counted: Option<bool>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(in crate::schema) struct CommandTable {
+    pub name: String,
+    #[serde(default)]
+    pub columns: Vec<InputTable>,
+    pub when: Option<String>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(in crate::schema) struct GraphTable {
+    pub nodes: Vec<WrittenBound>,
+    pub kind: GraphKind,
+    pub directed: Option<bool>,
+    pub multi: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct FunctionTable {
+    pub(super) name: Option<String>,
+    pub(super) returns: Type,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "a size is a number, an expression in quotes or a [min, max] pair of those"
+)]
+pub(in crate::schema) enum WrittenExtent {
+    One(WrittenBound),
+    Pair(Vec<WrittenBound>),
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(untagged, expecting = "a bound is a number or an expression in quotes")]
+pub(in crate::schema) enum WrittenBound {
+    Int(i64),
+    Float(f64),
+    Expression(String),
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(untagged, expecting = "`one_of` is a list of values, or an earlier list's name in quotes")]
+pub(in crate::schema) enum WrittenChoices {
+    Expression(String),
+    Values(Vec<WrittenBound>),
+}
+
+impl WrittenBound {
+    /// Where it stands for itself, as in `one_of`.
+    pub(super) fn literal(&self) -> Value {
+        match self {
+            Self::Int(number) => Value::Int(*number),
+            Self::Float(number) => Value::Float(*number),
+            Self::Expression(text) => Value::Text(text.clone()),
+        }
+    }
+}
+
+impl InputTable {
+    pub(super) fn has_rows(&self) -> bool {
+        self.columns.is_some() || self.commands.is_some() || self.graph.is_some()
+    }
+
+    /// Refuses a key that means nothing for this type, or beside another.
+    pub(super) fn check_keys(&self, ty: Type) -> Result<(), String> {
+        use crate::schema::Base::*;
+        let is_string = ty.base == String;
+        let is_line = is_string && self.has_rows();
+        let misplaced = [
+            (
+                self.range.is_some() && !is_line && matches!(ty.base, Bool | String | Char | Block),
+                "`range` applies to numbers",
+            ),
+            (
+                self.alphabet.is_some() && !is_string && ty.base != Char,
+                "`alphabet` applies to strings",
+            ),
+            (self.pattern.is_some() && !is_string, "`pattern` applies to strings"),
+            (
+                self.one_of.is_some() && matches!(ty.base, Bool | Block),
+                "`one_of` applies to numbers and strings",
+            ),
+            (self.size.is_some() && ty.dimensions() == 0, "`size` applies to lists and strings"),
+            (
+                (self.distinct || self.sorted) && ty.dimensions() == 0,
+                "`distinct` and `sorted` apply to lists",
+            ),
+            (
+                self.rectangular && ty.dimensions() < 2,
+                "`rectangular` applies to lists of lists or of strings",
+            ),
+            (
+                self.columns.is_some()
+                    && (ty.dimensions() == 0 || ty.base.has_nodes() || ty.base == Block),
+                "`columns` applies to rows, such as those of int[][], and to lines of words in string[]",
+            ),
+            (
+                self.commands.is_some() && !is_string,
+                "`commands` applies to lines of words in string[]",
+            ),
+            (
+                self.graph.is_some() && (ty.depth != 2 || !ty.base.is_integer()),
+                "`graph` applies to int[][] and long[][]",
+            ),
+            (self.input.is_some() && ty.base != Block, "inputs of its own belong to a block"),
+            (
+                (self.separator.is_some() || self.counted.is_some())
+                    && ty.depth == 0
+                    && !ty.base.has_nodes(),
+                "`separator` and `counted` apply to lists",
+            ),
+        ];
+        if let Some((_, rule)) = misplaced.iter().find(|(is_broken, _)| *is_broken) {
+            return Err(format!("{rule}, but the type is {ty}"));
+        }
+        let has_values = self.range.is_some() || self.alphabet.is_some() || self.pattern.is_some();
+        let clashes = [
+            (
+                self.one_of.is_some() && has_values,
+                "`one_of` takes the place of `range`, `alphabet` and `pattern`",
+            ),
+            (
+                self.commands.is_some() && self.columns.is_some(),
+                "with `commands`, each command has its own `columns`",
+            ),
+            (
+                self.separator.is_some() && (self.has_rows() || ty.base == Block),
+                "`separator` applies to single values; each row has a line",
+            ),
+            (
+                ty.base == Block && self.input.as_ref().is_none_or(Vec::is_empty),
+                "a block needs inputs of its own, as [[input.input]]",
+            ),
+        ];
+        clashes
+            .iter()
+            .find(|(is_broken, _)| *is_broken)
+            .map_or(Ok(()), |(_, rule)| Err(rule.to_string()))
+    }
+}

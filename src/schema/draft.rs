@@ -1,0 +1,234 @@
+//! Makes, reads and changes drafts, for a search. Every draft that leaves here keeps the declaration.
+
+use fastrand::Rng;
+
+use super::expression::Scope;
+use super::random::{Extreme, Maker, Outline, Plan, Role, Unmade};
+use super::rank::simplest;
+use super::shape::{Allowed, Scalar};
+use super::{Base, Schema, ShapeId, Value};
+
+/// A repair never adds more cells than this.
+const MOST_ADDED: usize = 10_000;
+
+/// An input in the form that the shapes work on.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Draft(pub(super) Value);
+
+/// A scalar of a draft.
+#[derive(Debug, Clone)]
+pub(crate) struct Cell {
+    pub shape: ShapeId,
+    pub rank: Value,
+    pub bounds: [Value; 2],
+    /// Which of the inputs it is part of.
+    pub input: usize,
+    /// It isn't a number, so the distance between two ranks means nothing.
+    pub is_symbolic: bool,
+    /// Lists have this many items, so it changes only with them.
+    pub is_size: bool,
+}
+
+/// Whether a repair may add to a draft.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Repair {
+    Freely,
+    OnlyTakingAway,
+}
+
+impl Draft {
+    pub(crate) fn cells(&self) -> usize {
+        self.0.cells()
+    }
+
+    pub(crate) fn inputs(&self) -> &[Value] {
+        self.0.items()
+    }
+
+    /// For a change that `Schema::repaired` must follow.
+    pub(crate) fn inputs_mut(&mut self) -> &mut [Value] {
+        if let Value::List(inputs) = &mut self.0 { inputs } else { &mut [] }
+    }
+}
+
+impl Cell {
+    pub(crate) fn simplest(&self) -> Value {
+        simplest(&self.bounds)
+    }
+}
+
+impl Schema {
+    /// Of values that keep the declaration.
+    pub(crate) fn draft(&self, values: &[Value]) -> Draft {
+        let fields = self.row_of_inputs().fields.iter().zip(values);
+        let unpacked = fields
+            .map(|(field, value)| field.shape.unpack(value).unwrap_or_else(|_| value.clone()));
+        Draft(Value::List(unpacked.collect()))
+    }
+
+    /// What a solution gets: as values, and as plain text.
+    pub(crate) fn finish(&self, mut draft: Draft) -> (Vec<Value>, String) {
+        let plain = super::layout::write(self.row_of_inputs(), draft.inputs(), &self.layout);
+        (self.pack(draft.0.edit(std::mem::take).unwrap_or_default()), plain)
+    }
+
+    pub(crate) fn allows(&self, draft: &Draft) -> bool {
+        self.shape.check(&draft.0, &Scope::outside()).is_ok()
+    }
+
+    pub(crate) fn repaired(
+        &self,
+        mut draft: Draft,
+        repair: Repair,
+        rng: &mut Rng,
+    ) -> Option<Draft> {
+        let mut maker = Maker::new(Plan::ordinary(4, MOST_ADDED, true), &self.roles, rng);
+        maker.is_shrinking = repair == Repair::OnlyTakingAway;
+        self.shape.repair(&mut draft.0, &Scope::outside(), &mut maker)?;
+        self.allows(&draft).then_some(draft)
+    }
+
+    /// One try.
+    pub(crate) fn make(&self, plan: Plan, rng: &mut Rng) -> Result<Draft, Option<Unmade>> {
+        self.make_with(&mut Maker::new(plan, &self.roles, rng))
+    }
+
+    fn make_with(&self, maker: &mut Maker) -> Result<Draft, Option<Unmade>> {
+        let scope = Scope::outside();
+        let value = self.shape.generate(&scope, maker).ok_or_else(|| maker.failure.take())?;
+        match self.shape.check(&value, &scope) {
+            Ok(()) => Ok(Draft(value)),
+            Err(_) => Err(None),
+        }
+    }
+
+    /// An input of the full declared size, or as near to it as the rules and the room allow. Where not
+    /// every length can be at its greatest, the texture decides which are.
+    pub(crate) fn largest(&self, texture: Extreme, rng: &mut Rng) -> Option<Draft> {
+        let plan = Plan::largest(texture);
+        let (even, longest, was_cramped) = self.largest_of(plan, rng)?;
+        let other = match texture {
+            _ if !was_cramped => return Some(even),
+            Extreme::Random => return Some(even),
+            Extreme::Ascending | Extreme::Alternating => {
+                Plan { outline: Outline::FirstLong, ..plan }
+            }
+            Extreme::Highest | Extreme::Lowest => Plan { outline: Outline::FirstShort, ..plan },
+            Extreme::Descending => plan.within(longest.isqrt()),
+        };
+        let other = self.largest_of(other, rng).map(|(other, ..)| other);
+        Some(other.filter(|other| other.cells() * 16 >= even.cells().min(1 << 20)).unwrap_or(even))
+    }
+
+    /// With its greatest length, and whether some length had to stay below its own.
+    fn largest_of(&self, mut plan: Plan, rng: &mut Rng) -> Option<(Draft, i64, bool)> {
+        let (mut was_cramped, mut failures) = (false, 0);
+        while failures < 40 {
+            let mut maker = Maker::new(plan, &self.roles, rng);
+            let share = match self.make_with(&mut maker) {
+                Ok(draft) => return Some((draft, maker.longest, was_cramped || maker.was_cramped)),
+                // An input's size may grow with the cube of its lengths, so this seldom goes too far.
+                Err(Some(Unmade::TooLarge(excess))) => excess.powf(-1.0 / 3.0).min(0.95),
+                Err(_) => {
+                    failures += 1;
+                    // The first may be bad luck.
+                    if failures > 1 { 0.5 } else { 1.0 }
+                }
+            };
+            let reach = plan.reach.min(maker.longest);
+            if reach == 0 && share < 1.0 {
+                return None;
+            }
+            was_cramped |= share < 1.0;
+            plan.reach = if share < 1.0 { (reach as f64 * share) as i64 } else { plan.reach };
+        }
+        None
+    }
+
+    /// All its scalars in order, each of which `change` may give a new rank. `Schema::repaired` must follow.
+    pub(crate) fn each_cell(
+        &self,
+        draft: &mut Draft,
+        mut change: impl FnMut(&Cell) -> Option<Value>,
+    ) {
+        self.shape.each_part(&mut draft.0, &Scope::outside(), &mut |shape, value, scope| {
+            let input = scope.earlier.len();
+            shape.each_scalar(value, scope, &mut |scalar, domain, value| {
+                let (rank, bounds, is_symbolic) =
+                    (domain.rank(value), domain.bounds.clone(), scalar.is_symbolic());
+                let is_size = self.roles[scalar.id] == Role::Size;
+                if let Some(rank) =
+                    change(&Cell { shape: scalar.id, rank, bounds, input, is_symbolic, is_size })
+                {
+                    *value = domain.value(rank);
+                }
+            });
+        });
+    }
+
+    pub(crate) fn cells(&self, draft: &Draft) -> Vec<Cell> {
+        let mut cells = Vec::new();
+        self.each_cell(&mut draft.clone(), |cell| {
+            cells.push(cell.clone());
+            None
+        });
+        cells
+    }
+
+    /// Gives this rank to a block of cells of one shape, `side` long in every dimension, somewhere in an input.
+    pub(crate) fn paint(
+        &self,
+        draft: &mut Draft,
+        like: &Cell,
+        rank: &Value,
+        side: usize,
+        rng: &mut Rng,
+    ) {
+        self.shape.at(
+            &[like.input],
+            &mut draft.0,
+            &Scope::outside(),
+            &mut |shape, value, scope| {
+                shape.paint(value, scope, side, rng.fork(), &mut |scalar, _| {
+                    (scalar.id == like.shape).then(|| rank.clone())
+                });
+            },
+        );
+    }
+
+    /// The sets of scalar shapes whose values may mean the same thing, and so are renamed together:
+    /// all of one type, and among those, all with one upper bound or alphabet.
+    pub(crate) fn families(&self, draft: &Draft) -> Vec<Vec<ShapeId>> {
+        let mut families: Vec<((Base, Option<String>), Vec<ShapeId>)> = Vec::new();
+        let mut is_known = vec![false; self.roles.len()];
+        self.shape.each_scalar(
+            &mut draft.0.clone(),
+            &Scope::outside(),
+            &mut |Scalar { id, base, allowed }, _, _| {
+                if std::mem::replace(&mut is_known[*id], true) || self.roles[*id] == Role::Size {
+                    return;
+                }
+                let (whole_type, limit) = match allowed {
+                    Allowed::Range([_, most]) => (true, most.text.clone()),
+                    Allowed::Alphabet(alphabet) => {
+                        (true, alphabet.letters.iter().take(100).collect())
+                    }
+                    Allowed::OneOf(list) => (false, list.text.clone()),
+                    Allowed::Any => (true, String::new()),
+                };
+                for key in
+                    whole_type.then_some((*base, None)).into_iter().chain([(*base, Some(limit))])
+                {
+                    match families.iter_mut().find(|(known, _)| *known == key) {
+                        Some((_, members)) => members.push(*id),
+                        None => families.push((key, vec![*id])),
+                    }
+                }
+            },
+        );
+        let mut families: Vec<Vec<ShapeId>> =
+            families.into_iter().map(|(_, members)| members).collect();
+        families.dedup();
+        families
+    }
+}

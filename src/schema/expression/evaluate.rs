@@ -1,0 +1,276 @@
+//! Works out an expression. It has no value if it divides by zero, overflows or reads past a list's end.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::rc::Rc;
+
+use super::scope::Remembered;
+use super::{Builtin, Expression, Operation, Operator, Relation, Scope};
+use crate::schema::{Value, sort};
+
+const LONGEST_RANGE: i128 = 10_000_000;
+
+/// A result. Sums and products of `long` values are exact.
+#[derive(Clone)]
+pub(in crate::schema) enum Term<'a> {
+    Whole(i128),
+    Float(f64),
+    Borrowed(&'a Value),
+    Shared(Rc<Value>),
+}
+
+impl<'a> Term<'a> {
+    fn of(value: &'a Value) -> Self {
+        match *value {
+            Value::Int(number) => Self::Whole(number.into()),
+            Value::Bool(truth) => Self::Whole(truth.into()),
+            Value::Float(number) => Self::Float(number),
+            _ => Self::Borrowed(value),
+        }
+    }
+
+    fn owned(value: Value) -> Self {
+        match Term::of(&value) {
+            Term::Whole(number) => Self::Whole(number),
+            Term::Float(number) => Self::Float(number),
+            _ => Self::Shared(value.into()),
+        }
+    }
+
+    /// A number beyond 64 bits becomes the nearest within them.
+    pub(in crate::schema) fn into_value(self) -> Value {
+        match self {
+            Self::Whole(number) => {
+                Value::Int(number.clamp(i64::MIN.into(), i64::MAX.into()) as i64)
+            }
+            Self::Float(number) => Value::Float(number),
+            Self::Borrowed(value) => value.clone(),
+            Self::Shared(value) => Rc::unwrap_or_clone(value),
+        }
+    }
+
+    pub(in crate::schema) fn whole(&self) -> Option<i128> {
+        if let Self::Whole(number) = self { Some(*number) } else { None }
+    }
+
+    fn float(&self) -> Option<f64> {
+        if let Self::Float(number) = self { Some(*number) } else { Some(self.whole()? as f64) }
+    }
+
+    /// Unless it is a number.
+    pub(in crate::schema) fn value(&self) -> Option<&Value> {
+        match self {
+            Self::Borrowed(value) => Some(value),
+            Self::Shared(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    fn compare(&self, other: &Term) -> Option<Ordering> {
+        match (self.value(), other.value(), self.whole().zip(other.whole())) {
+            (Some(a @ Value::Char(_)), Some(b), _) | (Some(a), Some(b @ Value::Char(_)), _) => {
+                a.as_word().partial_cmp(&b.as_word())
+            }
+            (Some(a), Some(b), _) => a.partial_cmp(b),
+            (.., Some((a, b))) => Some(a.cmp(&b)),
+            _ => self.float()?.partial_cmp(&other.float()?),
+        }
+    }
+
+    /// Whether it stands for this part of an input, as `'S'` does for a letter.
+    pub(in crate::schema) fn is(&self, value: &Value) -> bool {
+        match (self.value(), value) {
+            (Some(Value::Text(text)), Value::Char(letter)) => text.chars().eq([*letter]),
+            _ => self.compare(&Term::of(value)) == Some(Ordering::Equal),
+        }
+    }
+}
+
+impl fmt::Display for Term<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Whole(number) => write!(f, "{number}"),
+            other => f.write_str(&other.clone().into_value().brief()),
+        }
+    }
+}
+
+impl Expression {
+    pub(in crate::schema) fn whole(&self, scope: &Scope) -> Option<i64> {
+        self.evaluate(scope)?.into_value().as_int()
+    }
+
+    pub(in crate::schema) fn holds(&self, scope: &Scope) -> bool {
+        self.evaluate(scope).and_then(|term| term.float()).is_some_and(|number| number != 0.0)
+    }
+
+    pub(in crate::schema) fn evaluate<'a>(&'a self, scope: &'a Scope<'a>) -> Option<Term<'a>> {
+        let whole = |number: usize| Term::Whole(number as i128);
+        Some(match &self.operation {
+            Operation::Constant(value) => Term::of(value),
+            Operation::Number(number) => Term::Whole(*number),
+            Operation::Field { frame, index } => Term::of(scope.frame(*frame).earlier.get(*index)?),
+            Operation::Index(frame) => whole(scope.frame(*frame).earlier.len()),
+            Operation::OwnLength(frame) => whole(scope.frame(*frame).len),
+            Operation::CountEarlier(frame, item) => {
+                whole(scope.frame(*frame).count_earlier(&item.evaluate(scope)?.into_value())?)
+            }
+            Operation::At(pair) => {
+                let (list, index) = (pair[0].items(scope)?, pair[1].whole(scope)?);
+                let at = position(index, list.value()?.items().len())?;
+                match list {
+                    Term::Borrowed(list) => Term::of(&list.items()[at]),
+                    list => Term::owned(list.value()?.items()[at].clone()),
+                }
+            }
+            Operation::Binary(Operator::And, pair) => {
+                Term::Whole(pair.iter().all(|side| side.holds(scope)).into())
+            }
+            Operation::Binary(Operator::Or, pair) => {
+                Term::Whole(pair.iter().any(|side| side.holds(scope)).into())
+            }
+            Operation::Binary(operator, pair) => {
+                apply(*operator, &pair[0].evaluate(scope)?, &pair[1].evaluate(scope)?)?
+            }
+            Operation::Call(builtin, arguments) => {
+                self.once(0, scope, || call(*builtin, arguments, scope))?
+            }
+            Operation::Each(frame, pair) => self.once(0, scope, || each(*frame, pair, scope))?,
+        })
+    }
+
+    /// Like `evaluate`, but a string becomes a list of letters.
+    fn items<'a>(&'a self, scope: &'a Scope<'a>) -> Option<Term<'a>> {
+        let term = self.evaluate(scope)?;
+        match term.value()? {
+            Value::Text(text) => self.once(1, scope, || {
+                Some(Term::owned(Value::List(text.chars().map(Value::Char).collect())))
+            }),
+            _ => Some(term),
+        }
+    }
+
+    /// Works it out once for all the places from which it looks the same.
+    fn once<'a>(
+        &self,
+        variant: usize,
+        scope: &Scope,
+        work_out: impl FnOnce() -> Option<Term<'a>>,
+    ) -> Option<Term<'a>> {
+        let key = std::ptr::from_ref(self).addr() + variant;
+        let known = scope.frame(self.innermost_frame()).remember(key, || {
+            Some(match work_out()? {
+                Term::Whole(number) => Remembered::Whole(number),
+                other => Remembered::Value(other.into_value().into()),
+            })
+        })?;
+        Some(match known {
+            Remembered::Whole(number) => Term::Whole(number),
+            Remembered::Value(value) => value.as_float().map_or(Term::Shared(value), Term::Float),
+        })
+    }
+}
+
+/// A negative index counts from the end.
+pub(in crate::schema) fn position(index: i64, len: usize) -> Option<usize> {
+    usize::try_from(if index < 0 { index + len as i64 } else { index }).ok().filter(|at| *at < len)
+}
+
+fn apply<'a>(operator: Operator, left: &Term, right: &Term) -> Option<Term<'a>> {
+    if let Operator::Compare(relation) = operator {
+        let order = left.compare(right)?;
+        let holds = match relation {
+            Relation::Below => order.is_lt(),
+            Relation::AtMost => order.is_le(),
+            Relation::Equal => order.is_eq(),
+            Relation::Unequal => order.is_ne(),
+            Relation::AtLeast => order.is_ge(),
+            Relation::Above => order.is_gt(),
+        };
+        return Some(Term::Whole(holds.into()));
+    }
+    if let Some((a, b)) = left.whole().zip(right.whole()) {
+        return Some(Term::Whole(match operator {
+            Operator::Add => a.checked_add(b)?,
+            Operator::Subtract => a.checked_sub(b)?,
+            Operator::Multiply => a.checked_mul(b)?,
+            Operator::Divide => a.checked_div_euclid(b)?,
+            Operator::Remainder => a.checked_rem_euclid(b)?,
+            _ => a.checked_pow(b.try_into().ok()?)?,
+        }));
+    }
+    let (a, b) = (left.float()?, right.float()?);
+    let result = match operator {
+        Operator::Add => a + b,
+        Operator::Subtract => a - b,
+        Operator::Multiply => a * b,
+        Operator::Divide => a / b,
+        Operator::Remainder => a.rem_euclid(b),
+        _ => a.powf(b),
+    };
+    result.is_finite().then_some(Term::Float(result))
+}
+
+fn each<'a>(frame: usize, [list, item]: &[Expression; 2], scope: &Scope) -> Option<Term<'a>> {
+    let list = list.items(scope)?;
+    let items = list.value()?.items();
+    scope.visit(items.len())?;
+    let result = |one: &Value| {
+        let inner = scope.frame(frame - 1).after(std::slice::from_ref(one));
+        item.evaluate(&inner).map(Term::into_value)
+    };
+    Some(Term::owned(Value::List(items.iter().map(result).collect::<Option<_>>()?)))
+}
+
+fn call<'a>(builtin: Builtin, arguments: &'a [Expression], scope: &'a Scope) -> Option<Term<'a>> {
+    let terms: Vec<Term> =
+        arguments.iter().map(|argument| argument.evaluate(scope)).collect::<Option<_>>()?;
+    let numbers = || -> Box<dyn Iterator<Item = Term>> {
+        match terms[0].value() {
+            Some(list) => Box::new(list.leaves().map(Term::of)),
+            None => Box::new(terms.iter().cloned()),
+        }
+    };
+    let order = |a: &Term, b: &Term| a.compare(b).unwrap_or(Ordering::Equal);
+    let is_true = |term: Term| term.float() != Some(0.0);
+    Some(match builtin {
+        Builtin::Len => Term::Whole(terms[0].value()?.len()? as i128),
+        Builtin::Sum => {
+            numbers().try_fold(Term::Whole(0), |sum, number| apply(Operator::Add, &sum, &number))?
+        }
+        Builtin::Min => Term::owned(numbers().min_by(order)?.into_value()),
+        Builtin::Max => Term::owned(numbers().max_by(order)?.into_value()),
+        Builtin::Abs => match terms[0].whole() {
+            Some(number) => Term::Whole(number.checked_abs()?),
+            None => Term::Float(terms[0].float()?.abs()),
+        },
+        Builtin::All => Term::Whole(numbers().all(is_true).into()),
+        Builtin::Any => Term::Whole(numbers().any(is_true).into()),
+        Builtin::Count => Term::Whole(count(terms[0].value()?, &terms[1]) as i128),
+        Builtin::Range => {
+            let end = terms.last()?.whole()?;
+            let start = if terms.len() == 2 { terms[0].whole()? } else { 0 };
+            scope
+                .visit(Some(end.checked_sub(start)?.max(0)).filter(|len| *len <= LONGEST_RANGE)?
+                    as usize)?;
+            Term::owned(Value::List((start..end).map(|number| Value::Int(number as i64)).collect()))
+        }
+        Builtin::Set => {
+            let mut items = arguments[0].items(scope)?.value()?.items().to_vec();
+            sort(&mut items);
+            items.dedup();
+            Term::owned(Value::List(items))
+        }
+    })
+}
+
+/// At any depth, letters of strings included.
+fn count(within: &Value, wanted: &Term) -> usize {
+    match within {
+        Value::Text(text) if !wanted.is(within) => {
+            text.chars().filter(|letter| wanted.is(&Value::Char(*letter))).count()
+        }
+        _ if wanted.is(within) => 1,
+        _ => within.items().iter().map(|item| count(item, wanted)).sum(),
+    }
+}

@@ -1,0 +1,156 @@
+//! The expressions of sizes, bounds and `assume`. Each is parsed and typed once, against the names
+//! that come before it, and evaluated against a [`Scope`] of values.
+
+mod evaluate;
+mod names;
+mod parse;
+mod scope;
+mod tokens;
+mod typing;
+
+pub(super) use evaluate::{Term, position};
+pub(super) use names::{Form, Frame, Kind, Names};
+pub(super) use parse::parse;
+pub(super) use scope::{Scope, Tally};
+
+use super::{ShapeId, Value};
+
+#[derive(Debug, Clone)]
+pub(super) struct Expression {
+    /// As the user wrote it.
+    pub text: String,
+    pub operation: Operation,
+    pub kind: Kind,
+    /// A bit for each frame whose values it reads.
+    frames: u64,
+}
+
+#[derive(Debug, Clone)]
+pub(super) enum Operation {
+    Constant(Value),
+    /// A whole number, which on the way to a bound may pass 64 bits.
+    Number(i128),
+    Field {
+        frame: usize,
+        index: usize,
+    },
+    /// The position of the current item in the list of this frame, and that list's length.
+    Index(usize),
+    OwnLength(usize),
+    /// How many items before the current one, in the list of this frame, equal this or start with it.
+    CountEarlier(usize, Box<Expression>),
+    At(Box<[Expression; 2]>),
+    Binary(Operator, Box<[Expression; 2]>),
+    Call(Builtin, Vec<Expression>),
+    /// The second expression for each item of the first. The item is the only field of this frame.
+    Each(usize, Box<[Expression; 2]>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+    Compare(Relation),
+    And,
+    Or,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Relation {
+    Below,
+    AtMost,
+    Equal,
+    Unequal,
+    AtLeast,
+    Above,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Builtin {
+    Len,
+    Sum,
+    Min,
+    Max,
+    Abs,
+    Count,
+    All,
+    Any,
+    Range,
+    /// A list's different items, in order.
+    Set,
+}
+
+impl Relation {
+    /// The same, with its sides swapped.
+    pub(super) fn mirrored(self) -> Self {
+        match self {
+            Self::Below => Self::Above,
+            Self::AtMost => Self::AtLeast,
+            Self::AtLeast => Self::AtMost,
+            Self::Above => Self::Below,
+            symmetric => symmetric,
+        }
+    }
+}
+
+impl Expression {
+    pub(super) fn constant(value: Value) -> Self {
+        let (text, kind) = (value.brief(), Kind::of(&value));
+        Self { text, operation: Operation::Constant(value), kind, frames: 0 }
+    }
+
+    pub(super) fn is_constant(&self) -> bool {
+        self.frames == 0
+    }
+
+    pub(super) fn follows(&self, shape: ShapeId) -> bool {
+        self.kind.follows.contains(&shape)
+    }
+
+    fn innermost_frame(&self) -> usize {
+        self.frames.checked_ilog2().unwrap_or(0) as usize
+    }
+
+    pub(super) fn operands(&self) -> &[Self] {
+        match &self.operation {
+            Operation::At(pair) | Operation::Binary(_, pair) | Operation::Each(_, pair) => &**pair,
+            Operation::CountEarlier(_, item) => std::slice::from_ref(item),
+            Operation::Call(_, arguments) => arguments,
+            _ => &[],
+        }
+    }
+
+    /// The last field of this frame that it reads.
+    pub(super) fn last_field(&self, wanted: usize) -> Option<usize> {
+        match self.operation {
+            Operation::Field { frame, index } if frame == wanted => Some(index),
+            _ => self.operands().iter().filter_map(|operand| operand.last_field(wanted)).max(),
+        }
+    }
+
+    /// Whether it may differ from one item to the next in the list of this frame.
+    pub(super) fn varies_after(&self, list: usize) -> bool {
+        match self.operation {
+            Operation::Field { frame, .. }
+            | Operation::Index(frame)
+            | Operation::CountEarlier(frame, _) => frame >= list,
+            _ => {
+                self.frames >> list != 0
+                    && self.operands().iter().any(|operand| operand.varies_after(list))
+            }
+        }
+    }
+
+    /// For a message: `k (3)`, or just `3` for a number.
+    pub(super) fn shown(&self, scope: &Scope) -> String {
+        match self.evaluate(scope).map(|term| term.to_string()) {
+            Some(value) if self.is_constant() => value,
+            Some(value) => format!("{} ({value})", self.text),
+            None => format!("{}, which has no value here", self.text),
+        }
+    }
+}

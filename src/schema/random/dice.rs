@@ -1,0 +1,30 @@
+//! Random choices with their odds spelled out.
+
+use fastrand::Rng;
+
+/// So many times out of so many.
+#[derive(Clone, Copy)]
+pub(crate) struct Odds(pub u8, pub u8);
+
+impl Odds {
+    pub(crate) fn hit(self, rng: &mut Rng) -> bool {
+        rng.u8(..self.1) < self.0
+    }
+}
+
+/// One of the choices, each as likely as its weight says.
+pub(crate) fn weighted<T: Copy>(rng: &mut Rng, choices: &[(u8, T)]) -> T {
+    let mut roll = rng.u8(..choices.iter().map(|(weight, _)| weight).sum::<u8>());
+    for &(weight, choice) in choices {
+        match roll.checked_sub(weight) {
+            Some(rest) => roll = rest,
+            None => return choice,
+        }
+    }
+    unreachable!("the roll is below the sum of the weights")
+}
+
+/// One of the choices, each as likely as the next.
+pub(crate) fn one_of<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
+    choices[rng.usize(..choices.len())]
+}

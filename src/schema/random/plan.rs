@@ -1,0 +1,79 @@
+//! How large and how regular an input is to be.
+
+use crate::schema::LARGEST_TEXT;
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Plan {
+    /// Lengths go at most this far beyond their minimum.
+    pub reach: i64,
+    /// In cells; for an extreme input, in bytes.
+    pub budget: i64,
+    /// It keeps to small numbers.
+    pub is_modest: bool,
+    /// Every length is at its greatest, and the values have this texture.
+    pub extreme: Option<Extreme>,
+    pub(in crate::schema) outline: Outline,
+}
+
+/// The textures of the largest inputs. Each gives graphs and trees a form of its own too.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Extreme {
+    Random,
+    Ascending,
+    /// All values are equal, and their sum overflows if any can.
+    Highest,
+    Descending,
+    Lowest,
+    Alternating,
+}
+
+/// Which lengths an extreme input favours, where they can't all be at their greatest.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(in crate::schema) enum Outline {
+    Even,
+    FirstShort,
+    FirstLong,
+}
+
+/// What later inputs do with a number.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::schema) enum Role {
+    Free,
+    /// Their range starts at it.
+    Floor,
+    /// Their range or size goes up to it.
+    Ceiling,
+    /// They must have that many items or nodes.
+    Size,
+}
+
+/// Why a plan gave no input.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Unmade {
+    /// By this factor.
+    TooLarge(f64),
+    /// This rule couldn't be kept.
+    Broke(String),
+}
+
+impl Plan {
+    pub(crate) fn ordinary(reach: i64, cells: usize, is_modest: bool) -> Self {
+        Self { reach, budget: cells as i64, is_modest, extreme: None, outline: Outline::Even }
+    }
+
+    pub(crate) fn within(self, reach: i64) -> Self {
+        Self { reach, ..self }
+    }
+
+    pub(crate) fn largest(texture: Extreme) -> Self {
+        // The rest is for the lines that hold lengths.
+        let budget = (LARGEST_TEXT - 1024) as i64;
+        Self {
+            reach: i64::MAX,
+            budget,
+            is_modest: false,
+            extreme: Some(texture),
+            outline: Outline::Even,
+        }
+    }
+}

@@ -1,0 +1,226 @@
+//! The tree of shapes. Each kind of shape has a file that says how its values are checked, generated and
+//! repaired. Mutating and shrinking need no more than that: they edit any list or scalar that `walk`
+//! reaches, and then repair the whole.
+//!
+//! Shapes work on drafts. A draft is the input as a solution gets it, but for lines of words, which are
+//! split into typed columns, and binary trees, which are lists of nodes.
+
+mod assumption;
+mod commands;
+mod graph;
+mod graph_forms;
+mod links;
+mod list;
+mod order;
+mod pattern;
+mod regex;
+mod remedy;
+mod row;
+mod scalar;
+mod text;
+mod total;
+mod tree;
+mod walk;
+mod weave;
+
+pub(super) use assumption::Assumption;
+pub(super) use commands::{Command, Commands};
+pub(super) use graph::{Graph, GraphKind};
+pub(super) use list::{Extent, List};
+pub(super) use order::Order;
+pub(super) use pattern::Pattern;
+pub(super) use row::{Field, Holding, Row};
+pub(super) use scalar::{Allowed, Alphabet, Scalar, whole_range};
+pub(super) use text::Text;
+pub(super) use tree::Tree;
+
+use super::expression::Scope;
+use super::random::Maker;
+use super::{ShapeId, Type, Value};
+
+#[derive(Debug, Clone)]
+pub(super) enum Shape {
+    Scalar(Scalar),
+    List(List),
+    Text(Text),
+    Graph(Graph),
+    Tree(Tree),
+    Row(Row),
+    Commands(Commands),
+}
+
+trait Rules {
+    fn check(&self, value: &Value, scope: &Scope) -> Checked;
+
+    /// The value may still need a repair. `None` if the plan leaves no room for one.
+    fn generate(&self, scope: &Scope, maker: &mut Maker) -> Option<Value>;
+
+    /// Bends the value back within the rules, and leaves a valid one as it is. Rules that pull against
+    /// each other can defeat it, so a check has the last word.
+    fn repair(&self, value: &mut Value, scope: &Scope, maker: &mut Maker) -> Option<()>;
+}
+
+pub(super) type Checked<T = ()> = Result<T, Violation>;
+
+/// A broken rule.
+#[derive(Debug)]
+pub(super) struct Violation {
+    /// The indices that lead to the value at fault, and its name, such as `queries[3].r`.
+    pub path: Vec<usize>,
+    pub subject: String,
+    pub complaint: String,
+}
+
+impl Violation {
+    pub(super) fn new(complaint: String) -> Self {
+        Self { path: Vec::new(), subject: String::new(), complaint }
+    }
+
+    fn inside(mut self, index: usize, label: &str) -> Self {
+        self.path.insert(0, index);
+        self.subject.insert_str(0, label);
+        self
+    }
+
+    fn in_item(self, index: usize) -> Self {
+        self.inside(index, &format!("[{index}]"))
+    }
+
+    pub(super) fn cause(&self) -> String {
+        match self.subject.trim_start_matches('.') {
+            "" => format!("the input {}", self.complaint),
+            subject => format!("{subject} {}", self.complaint),
+        }
+    }
+}
+
+impl Shape {
+    fn rules(&self) -> &dyn Rules {
+        match self {
+            Self::Scalar(rules) => rules,
+            Self::List(rules) => rules,
+            Self::Text(rules) => rules,
+            Self::Graph(rules) => rules,
+            Self::Tree(rules) => rules,
+            Self::Row(rules) => rules,
+            Self::Commands(rules) => rules,
+        }
+    }
+
+    pub(super) fn check(&self, value: &Value, scope: &Scope) -> Checked {
+        self.rules().check(value, scope)
+    }
+
+    pub(super) fn generate(&self, scope: &Scope, maker: &mut Maker) -> Option<Value> {
+        self.rules().generate(scope, maker)
+    }
+
+    pub(super) fn repair(&self, value: &mut Value, scope: &Scope, maker: &mut Maker) -> Option<()> {
+        self.rules().repair(value, scope, maker)
+    }
+
+    /// Its items, letters, edges or nodes.
+    pub(super) fn list(&self) -> Option<&List> {
+        match self {
+            Self::List(list)
+            | Self::Text(Text { letters: list, .. })
+            | Self::Graph(Graph { edges: list, .. })
+            | Self::Tree(Tree { nodes: list }) => Some(list),
+            _ => None,
+        }
+    }
+
+    pub(super) fn list_mut(&mut self) -> Option<&mut List> {
+        match self {
+            Self::List(list)
+            | Self::Text(Text { letters: list, .. })
+            | Self::Graph(Graph { edges: list, .. })
+            | Self::Tree(Tree { nodes: list }) => Some(list),
+            _ => None,
+        }
+    }
+
+    /// A row has none.
+    pub(super) fn id(&self) -> Option<ShapeId> {
+        if let Self::Scalar(scalar) = self { Some(scalar.id) } else { Some(self.list()?.id) }
+    }
+
+    /// The fields that this value of the shape has.
+    pub(super) fn row(&self, value: &Value) -> Option<&Row> {
+        match self {
+            Self::Row(row) => Some(row),
+            Self::Commands(commands) => {
+                commands.find(value.items().first()?).map(|found| &found.row)
+            }
+            _ => None,
+        }
+    }
+
+    /// Whether the test holds for it, or for any shape inside it.
+    pub(super) fn any(&self, test: &dyn Fn(&Self) -> bool) -> bool {
+        let in_row = |row: &Row| row.fields.iter().any(|field| field.shape.any(test));
+        test(self)
+            || match self {
+                Self::Row(row) => in_row(row),
+                Self::Commands(commands) => commands.all.iter().any(|command| in_row(&command.row)),
+                other => other.list().is_some_and(|list| list.item.any(test)),
+            }
+    }
+
+    /// Whether it is nothing but lists around one kind of scalar.
+    pub(super) fn is_flat_or_grid(&self) -> bool {
+        match self {
+            Self::List(list) | Self::Text(Text { letters: list, .. }) => {
+                list.item.is_flat_or_grid()
+            }
+            other => matches!(other, Self::Scalar(_)),
+        }
+    }
+
+    /// Whether its drafts differ from the values that a solution gets.
+    pub(super) fn is_packed(&self) -> bool {
+        match self {
+            Self::Tree(_) | Self::Commands(_) => true,
+            Self::Row(row) => row.is_packed(),
+            other => other.list().is_some_and(|list| list.item.is_packed()),
+        }
+    }
+
+    pub(super) fn pack(&self, draft: Value) -> Value {
+        match (self, self.row(&draft), draft) {
+            (.., draft) if !self.is_packed() => draft,
+            (Self::Tree(_), _, draft) => Tree::pack(draft.items()),
+            (_, Some(row), Value::List(fields)) => row.pack(fields),
+            (Self::List(list) | Self::Graph(Graph { edges: list, .. }), _, Value::List(items)) => {
+                Value::List(items.into_iter().map(|item| list.item.pack(item)).collect())
+            }
+            (.., draft) => draft,
+        }
+    }
+
+    /// The draft of a row or a command, from its columns or from a line of words.
+    pub(super) fn split(&self, value: &Value) -> Checked<Value> {
+        match self {
+            Self::Row(row) => row.unpack(value),
+            Self::Commands(commands) => commands.unpack(value),
+            _ => Ok(value.clone()),
+        }
+    }
+
+    pub(super) fn unpack(&self, value: &Value) -> Checked<Value> {
+        match self {
+            Self::Tree(_) => Tree::unpack(value.items()),
+            Self::Row(_) | Self::Commands(_) if self.is_packed() => self.split(value),
+            Self::List(list) | Self::Graph(Graph { edges: list, .. }) if self.is_packed() => {
+                let item =
+                    |(index, item)| list.item.unpack(item).map_err(|broken| broken.in_item(index));
+                value.items().iter().enumerate().map(item).collect::<Checked<_>>().map(Value::List)
+            }
+            _ => Ok(value.clone()),
+        }
+    }
+}
+
+fn mistyped(value: &Value, ty: Type) -> Violation {
+    Violation::new(format!("is {}, which is no {ty}", value.brief()))
+}
