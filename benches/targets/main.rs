@@ -27,6 +27,7 @@ const PARTS: &[Part] = &[
     ("rate", warm::rate),
     ("warm", warm::stdin_programs),
     ("finds", stress::finds),
+    ("examples", stress::examples),
     ("flat", stress::flat_memory),
     ("package", package::verify),
 ];

@@ -3,6 +3,9 @@
 use std::path::Path;
 
 use crate::measure::{Bench, show};
+use crate::release;
+
+const SEEDS: u32 = 10;
 
 const SUM: &str = "function.returns = 'int'\nreference = 'reference.py'
 input = [{ name = 'a', type = 'int', range = [0, 1000000] }, { name = 'b', type = 'int', range = [0, 1000000] }]";
@@ -22,19 +25,66 @@ pub fn finds(bench: &mut Bench) {
         .map(|entry| entry.unwrap().path())
         .collect();
     files.sort();
+    let old = shell_words::quote(release::binary(bench).to_str().unwrap()).into_owned();
+    let mut totals = [[0.0; 2]; 2];
     for file in files {
         let flag = format!("-s {}", shell_words::quote(file.to_str().unwrap()));
-        bench.run(&format!("judge stress --runs 1 {flag}"), 0);
-        let seconds = |seed: u32| {
-            let usage = bench.run(&format!("judge stress {flag} --seed {seed}"), 1);
-            assert!(usage.stdout.contains("minimal input"), "{}", usage.stdout);
-            usage.seconds
-        };
-        let slowest = (1..=10).map(seconds).fold(0.0, f64::max);
+        let mut slowest: f64 = 0.0;
+        // Seed 0 only builds.
+        for (seed, (judge, total)) in (0..=SEEDS)
+            .flat_map(|seed| ["judge", &old].into_iter().zip(0..).map(move |own| (seed, own)))
+        {
+            let usage = bench.run(&format!("{judge} stress {flag} --seed {seed} --format json"), 1);
+            let report: serde_json::Value = serde_json::from_str(&usage.stdout).unwrap();
+            assert_eq!(report["failure"]["standing"], "minimal");
+            let cells =
+                report["failure"]["input"].as_str().unwrap().matches(char::is_uppercase).count();
+            if seed > 0 {
+                totals[total][0] += usage.seconds;
+                totals[total][1] += cells as f64;
+                slowest = slowest.max(if total == 0 { usage.seconds } else { 0.0 });
+            }
+        }
         bench.at_most(
-            &format!("{}: slowest of 10 (s)", file.file_name().unwrap().display()),
+            &format!("{}: slowest of {SEEDS} (s)", file.file_name().unwrap().display()),
             slowest,
             10.0,
+        );
+    }
+    bench.at_most("time of all / the release's", totals[0][0] / totals[1][0], 1.0);
+    bench.at_most("cells of all finds / the release's", totals[0][1] / totals[1][1], 1.0);
+}
+
+/// The example problems that have two right solutions and a wrong one.
+pub fn examples(bench: &mut Bench) {
+    let folders = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples").read_dir().unwrap();
+    let mut folders: Vec<_> = folders.map(|entry| entry.unwrap().path()).collect();
+    folders.sort();
+    for folder in folders.iter().filter(|folder| folder.join("wrong.py").exists()) {
+        let path =
+            |name: &str| shell_words::quote(folder.join(name).to_str().unwrap()).into_owned();
+        let search = |seed: u32| {
+            let line = format!("judge stress --config {} --seed {seed}", path("judge.toml"));
+            let tried = bench.json(&format!("{line} --runs 500"), 0)["tried"].take();
+            assert!(
+                tried["rejected"] == 0
+                    && tried["unchecked"] == 0
+                    && tried["largest"].as_u64() >= Some(4),
+                "{tried}"
+            );
+            let usage = bench.run(&format!("{line} -s {}", path("wrong.py")), 1);
+            assert!(
+                usage.stdout.contains("minimal input") || usage.stdout.contains("about n²"),
+                "{}",
+                usage.stdout
+            );
+            usage.seconds
+        };
+        let slowest = (1..=SEEDS).map(search).fold(0.0, f64::max);
+        bench.at_most(
+            &format!("{}: slowest of {SEEDS} (s)", folder.file_name().unwrap().display()),
+            slowest,
+            5.0,
         );
     }
 }

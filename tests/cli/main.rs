@@ -29,6 +29,8 @@ mod shards;
 mod snapshots;
 mod staleness;
 mod stress;
+mod stress_large;
+mod stress_rules;
 mod verify;
 mod warm;
 mod warm_truth;
