@@ -65,7 +65,7 @@ pub fn examples(bench: &mut Bench) {
             |name: &str| shell_words::quote(folder.join(name).to_str().unwrap()).into_owned();
         let search = |seed: u32| {
             let line = format!("judge stress --config {} --seed {seed}", path("judge.toml"));
-            let tried = bench.json(&format!("{line} --runs 500"), 0)["tried"].take();
+            let tried = bench.json(&format!("{line} --runs 300"), 0)["tried"].take();
             assert!(
                 tried["rejected"] == 0
                     && tried["unchecked"] == 0

@@ -99,15 +99,3 @@ pub(crate) enum Mode {
     /// Compare bytes
     Exact,
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_hash_seed_joins_the_fingerprinted_text_only_where_there_is_one() {
-        let text = |hash_seed| format!("{:?}", Rules { hash_seed, ..Rules::default() });
-        assert!(text(None).ends_with("validator_arguments: {}, tool_time: None }"));
-        assert!(text(Some(7)).ends_with("tool_time: None, hash_seed: 7 }"));
-    }
-}

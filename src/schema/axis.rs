@@ -2,7 +2,7 @@
 //! that point into the list.
 
 use super::expression::{Expression, Scope};
-use super::random::Role;
+use super::random::Purpose;
 use super::shape::{Allowed, Extent, Scalar, Shape};
 use super::{Draft, Schema, ShapeId, Value};
 
@@ -91,7 +91,7 @@ impl Schema {
     /// In the order of the input. With many rows of their own lengths, only the first `most` are listed.
     pub(crate) fn axes(&self, draft: &Draft, most: usize) -> Vec<Axis> {
         let mut axes: Vec<Axis> = Vec::new();
-        let mut listed = vec![0; self.roles.len()];
+        let mut listed = vec![0; self.purposes.len()];
         self.shape.walk(
             &mut draft.0.clone(),
             &Scope::outside(),
@@ -99,7 +99,7 @@ impl Schema {
             &mut |shape, value, _, path| {
                 let list = shape.list();
                 let len = match (shape, list) {
-                    (Shape::Scalar(own), _) if self.roles[own.id] == Role::Size => {
+                    (Shape::Scalar(own), _) if self.purposes[own.id] == Purpose::Size => {
                         value.as_int().map(|len| len.max(0) as usize)
                     }
                     (_, Some(list)) if !matches!(list.size, Extent::Exactly(_)) => value.len(),
@@ -234,7 +234,7 @@ impl Schema {
                     value.len()?.min(if nodes > 0 { nodes } else { usize::MAX }),
                 ))
             }
-            None if self.roles[field.shape.id()?] == Role::Size => {
+            None if self.purposes[field.shape.id()?] == Purpose::Size => {
                 Some((field.name.clone(), value.as_int()?.try_into().ok()?))
             }
             _ => None,

@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::expression::Scope;
-use super::random::{Extreme, Maker, Outline, Plan, Role, Unmade};
+use super::random::{Maker, Plan, Purpose, Unmade};
 use super::rank::simplest;
 use super::shape::{Allowed, Scalar};
 use super::{Base, Schema, ShapeId, Value};
@@ -82,67 +82,32 @@ impl Schema {
         repair: Repair,
         rng: &mut Rng,
     ) -> Option<Draft> {
-        let mut maker = Maker::new(Plan::ordinary(4, MOST_ADDED, true), &self.roles, rng);
+        let mut maker = Maker::new(Plan::ordinary(4, MOST_ADDED, true), &self.purposes, rng);
         maker.is_shrinking = repair == Repair::OnlyTakingAway;
         self.shape.repair(&mut draft.0, &Scope::outside(), &mut maker)?;
         self.allows(&draft).then_some(draft)
     }
 
     /// One try.
-    pub(crate) fn make(&self, plan: Plan, rng: &mut Rng) -> Result<Draft, Option<Unmade>> {
-        self.make_with(&mut Maker::new(plan, &self.roles, rng))
+    pub(crate) fn make(&self, plan: Plan, rng: &mut Rng) -> Result<Draft, Unmade> {
+        self.make_with(&mut Maker::new(plan, &self.purposes, rng))
     }
 
-    fn make_with(&self, maker: &mut Maker) -> Result<Draft, Option<Unmade>> {
+    pub(super) fn make_with(&self, maker: &mut Maker) -> Result<Draft, Unmade> {
         let scope = Scope::outside();
-        let value = self.shape.generate(&scope, maker).ok_or_else(|| maker.failure.take())?;
-        match self.shape.check(&value, &scope) {
-            Ok(()) => Ok(Draft(value)),
-            Err(_) => Err(None),
-        }
-    }
-
-    /// An input of the full declared size, or as near to it as the rules and the room allow. Where not
-    /// every length can be at its greatest, the texture decides which are.
-    pub(crate) fn largest(&self, texture: Extreme, rng: &mut Rng) -> Option<Draft> {
-        let plan = Plan::largest(texture);
-        let (even, longest, was_cramped) = self.largest_of(plan, rng)?;
-        let other = match texture {
-            _ if !was_cramped => return Some(even),
-            Extreme::Random => return Some(even),
-            Extreme::Ascending | Extreme::Alternating => {
-                Plan { outline: Outline::FirstLong, ..plan }
-            }
-            Extreme::Highest | Extreme::Lowest => Plan { outline: Outline::FirstShort, ..plan },
-            Extreme::Descending => plan.within(longest.isqrt()),
+        let (row, mut values) = (self.row_of_inputs(), Vec::new());
+        let stuck = |input: usize| {
+            Unmade::Stuck(self.inputs[input.min(self.inputs.len() - 1)].name.clone())
         };
-        let other = self.largest_of(other, rng).map(|(other, ..)| other);
-        Some(other.filter(|other| other.cells() * 16 >= even.cells().min(1 << 20)).unwrap_or(even))
-    }
-
-    /// With its greatest length, and whether some length had to stay below its own.
-    fn largest_of(&self, mut plan: Plan, rng: &mut Rng) -> Option<(Draft, i64, bool)> {
-        let (mut was_cramped, mut failures) = (false, 0);
-        while failures < 40 {
-            let mut maker = Maker::new(plan, &self.roles, rng);
-            let share = match self.make_with(&mut maker) {
-                Ok(draft) => return Some((draft, maker.longest, was_cramped || maker.was_cramped)),
-                // An input's size may grow with the cube of its lengths, so this seldom goes too far.
-                Err(Some(Unmade::TooLarge(excess))) => excess.powf(-1.0 / 3.0).min(0.95),
-                Err(_) => {
-                    failures += 1;
-                    // The first may be bad luck.
-                    if failures > 1 { 0.5 } else { 1.0 }
-                }
-            };
-            let reach = plan.reach.min(maker.longest);
-            if reach == 0 && share < 1.0 {
-                return None;
-            }
-            was_cramped |= share < 1.0;
-            plan.reach = if share < 1.0 { (reach as f64 * share) as i64 } else { plan.reach };
+        if row.complete(&mut values, &scope, maker).is_none() {
+            return Err(maker.failure.take().unwrap_or_else(|| stuck(maker.input)));
         }
-        None
+        let value = Value::List(values);
+        let checked = self
+            .shape
+            .check(&value, &scope)
+            .map_err(|broken| stuck(broken.path.first().copied().unwrap_or(usize::MAX)));
+        checked.map(|()| Draft(value))
     }
 
     /// All its scalars in order, each of which `change` may give a new rank. `Schema::repaired` must follow.
@@ -156,7 +121,7 @@ impl Schema {
             shape.each_scalar(value, scope, &mut |scalar, domain, value| {
                 let (rank, bounds, is_symbolic) =
                     (domain.rank(value), domain.bounds.clone(), scalar.is_symbolic());
-                let is_size = self.roles[scalar.id] == Role::Size;
+                let is_size = self.purposes[scalar.id] == Purpose::Size;
                 if let Some(rank) =
                     change(&Cell { shape: scalar.id, rank, bounds, input, is_symbolic, is_size })
                 {
@@ -199,13 +164,16 @@ impl Schema {
     /// The sets of scalar shapes whose values may mean the same thing, and so are renamed together:
     /// all of one type, and among those, all with one upper bound or alphabet.
     pub(crate) fn families(&self, draft: &Draft) -> Vec<Vec<ShapeId>> {
-        let mut families: Vec<((Base, Option<String>), Vec<ShapeId>)> = Vec::new();
-        let mut is_known = vec![false; self.roles.len()];
+        type Key = (Base, Option<String>);
+        let mut families: Vec<(Key, Vec<ShapeId>)> = Vec::new();
+        let mut is_known = vec![false; self.purposes.len()];
         self.shape.each_scalar(
             &mut draft.0.clone(),
             &Scope::outside(),
             &mut |Scalar { id, base, allowed }, _, _| {
-                if std::mem::replace(&mut is_known[*id], true) || self.roles[*id] == Role::Size {
+                if std::mem::replace(&mut is_known[*id], true)
+                    || self.purposes[*id] == Purpose::Size
+                {
                     return;
                 }
                 let (whole_type, limit) = match allowed {

@@ -9,6 +9,7 @@ mod declare;
 mod draft;
 mod expression;
 mod guess;
+mod largest;
 mod layout;
 mod literal;
 mod random;
@@ -23,13 +24,14 @@ pub(crate) mod wire;
 pub(crate) use axis::{Axis, SliceEdit};
 pub(crate) use declare::{Culprit, FunctionTable, InputTable};
 pub(crate) use draft::{Cell, Draft, Repair};
+pub(crate) use largest::Largest;
 pub(crate) use layout::Layout;
 pub(crate) use random::{Extreme, Odds, Palette, Plan, Unmade, one_of, weighted};
 pub(crate) use spelling::Parsed;
 pub(crate) use value::{Base, Type, Value, order, sort};
 
 use crate::model::units::MIB;
-use random::Role;
+use random::Purpose;
 use shape::{Row, Shape};
 
 /// A declared input is held in memory as values, which take many times its size.
@@ -48,7 +50,7 @@ pub(crate) struct Schema {
     /// A row, with a field for each input.
     shape: Shape,
     /// By shape.
-    roles: Vec<Role>,
+    purposes: Vec<Purpose>,
     layout: Layout,
     /// The inputs and assumptions that it was declared from.
     source: (Vec<InputTable>, Vec<String>),

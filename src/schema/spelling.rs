@@ -98,9 +98,13 @@ impl Schema {
         let read = |grouping| {
             self.typed(literal::read_row(text, &self.names(), grouping)?, may_have_answer)
         };
-        read(Grouping::Evident).or_else(|fault| {
-            let others =
-                [Grouping::Never, Grouping::Always].into_iter().filter(|_| text.contains(','));
+        // A stored `[1,000]` has always been two items, so only what is pasted starts with groups.
+        let [first, second] = match may_have_answer {
+            true => [Grouping::Evident, Grouping::Never],
+            false => [Grouping::Never, Grouping::Evident],
+        };
+        read(first).or_else(|fault| {
+            let others = [second, Grouping::Always].into_iter().filter(|_| text.contains(','));
             others.map(read).find_map(Result::ok).ok_or(fault)
         })
     }

@@ -292,6 +292,11 @@ impl Hash for Value {
     }
 }
 
+/// A negative index counts from the end.
+pub(super) fn position(index: i64, len: usize) -> Option<usize> {
+    usize::try_from(if index < 0 { index + len as i64 } else { index }).ok().filter(|at| *at < len)
+}
+
 pub(crate) fn order(a: &Value, b: &Value) -> Ordering {
     a.partial_cmp(b).unwrap_or(Ordering::Equal)
 }

@@ -3,6 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use super::generate::FULL_VARIETY;
 use super::mutate::MOST_AXES;
 use crate::schema::rank::offset;
 use crate::schema::{Axis, Cell, Draft, Schema, ShapeId, SliceEdit, Value, order, sort};
@@ -59,7 +60,7 @@ fn delete(axis: &Axis, starts: [usize; 2], count: usize) -> impl Iterator<Item =
 pub(super) fn fresh_starts(schema: &Schema, draft: &Draft) -> Vec<ShrinkStep> {
     let longest = schema.longest(draft);
     let lengths = (1..16).map(|power| 1 << (2 * power)).take_while(|len| *len < longest);
-    (0..144).map(ShrinkStep::Fresh).chain(lengths.map(ShrinkStep::Truncate)).collect()
+    (0..FULL_VARIETY).map(ShrinkStep::Fresh).chain(lengths.map(ShrinkStep::Truncate)).collect()
 }
 
 /// Ever smaller slices from both ends, which is a binary search for the part that matters.

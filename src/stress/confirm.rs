@@ -8,7 +8,7 @@ use crate::model::{Result, Rules, Verdict};
 /// How often a find must fail before it is reported.
 pub(super) const REPEATS: u32 = 3;
 
-pub(super) enum Repeats {
+pub(super) enum Confirmed {
     /// As it failed in a fresh process.
     Always(Find),
     /// Always with this `PYTHONHASHSEED`, but not with every other.
@@ -20,17 +20,17 @@ pub(super) enum Repeats {
 
 impl Trial<'_> {
     /// A timeout is confirmed only once, since that is slow and it was never warm.
-    pub(super) fn confirm(&self, find: Find, repeats: u32) -> Result<Repeats> {
+    pub(super) fn confirm(&self, find: Find, repeats: u32) -> Result<Confirmed> {
         let is_timeout = find.failure.verdict == Verdict::Tle;
         // What is printed after Ctrl-C is confirmed too, except for a timeout.
         let runner = &mut Runner::new(if is_timeout { Cancel::default() } else { Cancel::never() });
         let Some(again) = failure(self.again(&find, Start::Fresh, runner)?)? else {
             if runner.is_cancelled() {
-                return Ok(Repeats::Always(find));
+                return Ok(Confirmed::Always(find));
             }
             let is_only_warm =
                 self.start == Start::Warm && !is_timeout && self.is_only_warm(&find, runner)?;
-            return Ok(if is_only_warm { Repeats::OnlyWarm } else { Repeats::Sometimes(find) });
+            return Ok(if is_only_warm { Confirmed::OnlyWarm } else { Confirmed::Sometimes(find) });
         };
         let others = if is_timeout { 1..1 } else { 1..repeats };
         let mut fails_with = |shifts: Vec<u32>| {
@@ -52,11 +52,11 @@ impl Trial<'_> {
             })
         };
         Ok(match self.rules.hash_seed {
-            _ if fails_with(others.clone().collect())? => Repeats::Always(again),
+            _ if fails_with(others.clone().collect())? => Confirmed::Always(again),
             Some(seed) if fails_with(vec![0; 2 * others.len()])? => {
-                Repeats::WithHashSeed(again, seed)
+                Confirmed::WithHashSeed(again, seed)
             }
-            _ => Repeats::Sometimes(again),
+            _ => Confirmed::Sometimes(again),
         })
     }
 

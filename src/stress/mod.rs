@@ -1,19 +1,22 @@
 //! Searches for an input on which the solution and the reference disagree, and shrinks it.
 //!
 //! Every choice follows from the seed and from the results of earlier batches, and a batch counts up
-//! to its first failure. So the result is the same with any number of threads.
+//! to its first failure. So the result is the same with any number of threads, as long as no time
+//! limit decides: the search's own, the share of it that the largest inputs get, or the reference's.
 
 mod changes;
 mod confirm;
 mod corpus;
 mod generate;
 mod growth;
+mod largest;
 mod mutate;
 mod patience;
 mod rerun;
 mod resample;
 mod save;
 mod search;
+mod seen;
 mod session;
 mod shrink;
 mod shrink_text;
@@ -24,7 +27,7 @@ mod supply;
 mod timings;
 mod trial;
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub(crate) use session::{Goal, Searched, stress};
 use trial::{Answers, Find, Trial};
@@ -35,7 +38,7 @@ use crate::engine::pool::Pool;
 use crate::model::{Growth, Minimality, Result, SlowestInput, Tally, Verdict};
 use crate::program::Program;
 use crate::suite::Case;
-use confirm::Repeats;
+use confirm::Confirmed;
 use rerun::Rerun;
 use search::Search;
 use shrinker::Shrinker;
@@ -68,7 +71,7 @@ struct Counterexample {
     hash_seed: Option<u32>,
 }
 
-enum Outcome {
+enum Ending {
     Found(Box<Counterexample>),
     Nothing(Option<SlowestInput>),
 }
@@ -78,27 +81,35 @@ const MOST_CELLS_OF_A_HANG: usize = 200;
 
 impl Counterexample {
     /// `None` if it fails only in a warm runtime.
-    fn of(repeats: Repeats, standing: Minimality, first_bytes: u64) -> Option<Self> {
+    fn of(repeats: Confirmed, standing: Minimality, first_bytes: u64) -> Option<Self> {
         let (find, standing, hash_seed) = match repeats {
-            Repeats::Always(find) => (find, standing, None),
-            Repeats::WithHashSeed(find, seed) => (find, standing, Some(seed)),
-            Repeats::Sometimes(find) => (find, Minimality::Flaky, None),
-            Repeats::OnlyWarm => return None,
+            Confirmed::Always(find) => (find, standing, None),
+            Confirmed::WithHashSeed(find, seed) => (find, standing, Some(seed)),
+            Confirmed::Sometimes(find) => (find, Minimality::Flaky, None),
+            Confirmed::OnlyWarm => return None,
         };
         Some(Self { find, standing, first_bytes, growth: None, hash_seed })
     }
 }
 
 impl Stress<'_> {
-    fn run(&mut self, pool: &mut Pool) -> Result<(Tally, Outcome)> {
+    fn run(&mut self, pool: &mut Pool) -> Result<(Tally, Ending)> {
         let mut search = Search::new(self);
-        while let Some(first) = search.next_find(self, pool)? {
+        loop {
+            let mut first = search.next_find(self, pool)?;
+            if first.is_none() {
+                first = search.slowest.rerun_afresh(&self.trial, pool.runner())?;
+                // What fails afresh has passed warm, so no warm run can be trusted.
+                self.trial.start = Start::Fresh;
+            }
+            let Some(first) = first else {
+                return Ok((search.tally, Ending::Nothing(search.slowest.fresh)));
+            };
             if let Some(found) = self.pursue(first, &mut search, pool)? {
-                return Ok((search.tally, Outcome::Found(found.into())));
+                return Ok((search.tally, Ending::Found(found.into())));
             }
             self.trial.start = Start::Fresh;
         }
-        Ok((search.tally, Outcome::Nothing(search.slowest.conclude(&self.trial, pool.runner())?)))
     }
 
     /// `None` if it fails only in a warm runtime.
@@ -116,10 +127,10 @@ impl Stress<'_> {
                 false => growth::Measured::default(),
             };
         let repeats = match shorter {
-            // That was its second timeout in a fresh process.
-            Some(shorter) => Repeats::Always(shorter),
+            // It timed out in a fresh process, as the longer input had before it.
+            Some(shorter) => Confirmed::Always(shorter),
             // What it shrinks to is confirmed below.
-            None if !is_timeout && !first.attempt.is_warm => Repeats::Always(first),
+            None if !is_timeout && !first.attempt.is_warm => Confirmed::Always(first),
             None => self.trial.confirm(first, 1)?,
         };
         let Some(found) = Counterexample::of(repeats, Minimality::Unfinished, first_bytes) else {
@@ -131,27 +142,50 @@ impl Stress<'_> {
         if found.standing == Minimality::Flaky || is_too_slow {
             return Ok(Some(Counterexample { growth, ..found }));
         }
+        self.shrink_and_confirm(found, search, pool).map(Some)
+    }
+
+    /// Near a limit such as the depth of recursion, what fails warm may pass afresh. Shrinking then goes on
+    /// in fresh processes, from the smallest find that holds there.
+    fn shrink_and_confirm(
+        &mut self,
+        mut found: Counterexample,
+        search: &mut Search,
+        pool: &mut Pool,
+    ) -> Result<Counterexample> {
+        let deadline = rerun::deadline(self, &found.find);
         loop {
-            let (smaller, standing) = self.reduce(&found.find, search, pool)?;
-            let repeats =
-                self.trial.confirm(smaller.unwrap_or(found.find.share()?), confirm::REPEATS)?;
-            match Counterexample::of(repeats, standing, first_bytes) {
-                None => self.trial.start = Start::Fresh,
-                reduced => return Ok(reduced),
+            let (mut finds, standing) = self.reduce(&found.find, deadline, search, pool)?;
+            let smallest = finds.pop().map_or_else(|| found.find.share(), Ok)?;
+            let ran_warm = smallest.attempt.is_warm;
+            let confirmed = self.trial.confirm(smallest, confirm::REPEATS)?;
+            match Counterexample::of(confirmed, standing, found.first_bytes) {
+                Some(reduced) if reduced.standing != Minimality::Flaky || !ran_warm => {
+                    return Ok(reduced);
+                }
+                _ => self.trial.start = Start::Fresh,
+            }
+            while let Some(larger) = finds.pop() {
+                if let Confirmed::Always(find) = self.trial.confirm(larger, 1)? {
+                    found.find = find;
+                    break;
+                }
             }
         }
     }
 
+    /// Gives smaller finds, the smallest last.
     fn reduce(
         &self,
         first: &Find,
+        deadline: Instant,
         search: &mut Search,
         pool: &mut Pool,
-    ) -> Result<(Option<Find>, Minimality)> {
+    ) -> Result<(Vec<Find>, Minimality)> {
         let Trial { problem, solution, answers, .. } = self.trial;
         if problem.schema.inputs.is_empty() && !problem.has_validator() {
             return Ok((
-                resample::smaller_find(search, self, first, pool)?,
+                Vec::from_iter(resample::smaller_find(search, self, first, pool)?),
                 Minimality::SmallestFound,
             ));
         }
@@ -162,14 +196,14 @@ impl Stress<'_> {
             _ if is_quick => 300,
             _ => 32,
         };
-        let mut rerun = Rerun::new(self, first, pool);
+        let mut rerun = Rerun::new(self, first, deadline, pool);
         let shrinker = &mut Shrinker::new(&mut rerun);
         let is_small = match problem.schema.inputs.is_empty() {
             true => shrink_text::shrink(shrinker).map(|()| true)?,
             false => shrink::shrink(&problem.schema, shrinker, self.seed, escapes)?,
         };
         Ok((
-            rerun.best,
+            rerun.finds,
             if is_small && !rerun.was_cut_short {
                 Minimality::Minimal
             } else {
@@ -179,9 +213,21 @@ impl Stress<'_> {
     }
 }
 
+/// What random numbers are for. Each purpose has its own, so that none shifts another's.
+#[derive(Clone, Copy)]
+enum Stream {
+    Ordinary,
+    Corpus,
+    Escape,
+    Repair,
+    FreshStart,
+    HashSeed,
+    Largest,
+}
+
 /// The random numbers of one run.
-fn rng_for(seed: u64, stream: u64, index: u64) -> fastrand::Rng {
-    let key = blake3::hash(&[seed, stream, index].map(u64::to_le_bytes).concat());
+fn rng_for(seed: u64, stream: Stream, index: u64) -> fastrand::Rng {
+    let key = blake3::hash(&[seed, stream as u64, index].map(u64::to_le_bytes).concat());
     fastrand::Rng::with_seed(digest(&key))
 }
 

@@ -7,26 +7,38 @@ use super::generate::USUAL_CELLS;
 use crate::engine::Input;
 use crate::schema::Value;
 
+const LEAST_TIME: Duration = Duration::from_secs(2);
+
 /// What makes an input slow: many values, or a large one.
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Bulk {
     cells: usize,
     magnitude: u64,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Default)]
 pub(super) struct Patience {
     /// `None` until the reference has shown how quick it is; it then gets its full limit.
     pub time: Option<Duration>,
-    /// An input that reaches this in either way goes unchecked.
-    ceiling: Bulk,
+    /// The most of each kind that it has answered.
+    answered: Bulk,
+    /// An input that reaches one of these in both ways goes unchecked.
+    ceilings: Vec<Bulk>,
 }
 
 impl Bulk {
     const TINY: Self = Self { cells: 8, magnitude: 16 };
 
     pub(super) fn of(input: &Input) -> Self {
-        let numbers = input.values.iter().flat_map(Value::leaves).filter_map(Value::as_int);
+        let start = if input.values.is_empty() {
+            input.text.slice(0, 4096).unwrap_or_default()
+        } else {
+            Default::default()
+        };
+        let words = String::from_utf8_lossy(&start);
+        let written = words.split_whitespace().filter_map(|word| word.parse().ok());
+        let numbers =
+            input.values.iter().flat_map(Value::leaves).filter_map(Value::as_int).chain(written);
         Self { cells: input.cells(), magnitude: numbers.map(i64::unsigned_abs).max().unwrap_or(0) }
     }
 
@@ -41,25 +53,53 @@ impl Bulk {
 }
 
 impl Patience {
-    pub(super) const FULL: Self =
-        Self { time: None, ceiling: Bulk { cells: usize::MAX, magnitude: u64::MAX } };
-
     pub(super) fn covers(&self, bulk: Bulk) -> bool {
-        bulk.is_tiny() || bulk.cells < self.ceiling.cells && bulk.magnitude < self.ceiling.magnitude
+        let reaches =
+            |ceiling: &Bulk| bulk.cells >= ceiling.cells && bulk.magnitude >= ceiling.magnitude;
+        bulk.is_tiny() || !self.ceilings.iter().any(reaches)
     }
 
-    /// Goes well below the input that the reference couldn't finish, since each such lesson takes seconds.
-    pub(super) fn give_up_on(&mut self, Bulk { cells, magnitude }: Bulk) {
-        let Bulk { cells: most_cells, magnitude: most_magnitude } = &mut self.ceiling;
-        match cells {
-            _ if cells > USUAL_CELLS => *most_cells = (*most_cells).min(cells / 8),
-            _ if cells > Bulk::TINY.cells => {
-                *most_cells = (*most_cells).min(cells / 2).max(Bulk::TINY.cells + 1)
-            }
-            _ if magnitude > 100_000_000 => {
-                *most_magnitude = (*most_magnitude).min(magnitude.isqrt())
-            }
-            _ => *most_magnitude = (*most_magnitude).min(magnitude / 2),
-        }
+    /// `share` is how long the search can afford to wait for one answer.
+    pub(super) fn note_answer(&mut self, bulk: Bulk, time: Duration, share: Duration) {
+        self.time.get_or_insert(share.max(LEAST_TIME).max(4 * time));
+        let Bulk { cells, magnitude } = self.answered;
+        self.answered =
+            Bulk { cells: cells.max(bulk.cells), magnitude: magnitude.max(bulk.magnitude) };
+    }
+
+    /// Blames what the reference hasn't coped with before, and goes well below it, since each such
+    /// lesson takes seconds.
+    pub(super) fn give_up_on(&mut self, bulk: Bulk) {
+        let fewer = bulk.cells / if bulk.is_large() { 8 } else { 2 };
+        // Halfway, in digits, to the largest number that it has coped with.
+        let lower = (bulk.magnitude.isqrt() * self.answered.magnitude.max(1).isqrt())
+            .min(bulk.magnitude / 2);
+        let is_long = bulk.cells > self.answered.cells.max(Bulk::TINY.cells);
+        self.ceilings.push(
+            match (is_long, bulk.magnitude > self.answered.magnitude.max(Bulk::TINY.magnitude)) {
+                (true, false) => Bulk { cells: fewer, magnitude: 0 },
+                (false, true) => Bulk { cells: 0, magnitude: lower },
+                (true, true) => {
+                    Bulk { cells: fewer, magnitude: lower.min(self.answered.magnitude + 1) }
+                }
+                (false, false) => Bulk { cells: fewer, magnitude: lower },
+            },
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_is_new_in_a_slow_input_is_blamed() {
+        let bulk = |cells, magnitude| Bulk { cells, magnitude };
+        let mut patience = Patience::default();
+        patience.note_answer(bulk(30, 20), Duration::ZERO, Duration::ZERO);
+        patience.give_up_on(bulk(12, 1_000_000_000));
+        assert!(patience.covers(bulk(500, 99)) && !patience.covers(bulk(2, 1_000_000)));
+        patience.give_up_on(bulk(80, 3));
+        assert!(patience.covers(bulk(39, 99)) && !patience.covers(bulk(40, 1)));
     }
 }

@@ -17,26 +17,49 @@ pub(super) struct Rerun<'a> {
     stress: &'a Stress<'a>,
     pool: &'a mut Pool,
     first: &'a Find,
-    pub best: Option<Find>,
+    /// The best find last. Before it are some that were larger and ran warm, to fall back on.
+    pub finds: Vec<Find>,
     deadline: Instant,
     pub was_cut_short: bool,
     /// Hashes of the candidates that didn't fail. Different changes often give the same one.
     harmless: Mutex<HashSet<blake3::Hash>>,
 }
 
+/// Until when a find may be shrunk, from now.
+pub(super) fn deadline(stress: &Stress, first: &Find) -> Instant {
+    // Every step towards a smaller timeout takes a whole time limit.
+    let for_timeouts = (stress.trial.rules.limits.time * 3).max(Duration::from_secs(5));
+    let budget = if first.failure.verdict == Verdict::Tle { for_timeouts } else { BUDGET };
+    Instant::now() + budget
+}
+
 impl<'a> Rerun<'a> {
-    pub(super) fn new(stress: &'a Stress, first: &'a Find, pool: &'a mut Pool) -> Self {
-        // Every step towards a smaller timeout takes a whole time limit.
-        let for_timeouts = (stress.trial.rules.limits.time * 3).max(Duration::from_secs(5));
-        let budget = if first.failure.verdict == Verdict::Tle { for_timeouts } else { BUDGET };
-        let (deadline, harmless) = (Instant::now() + budget, Mutex::default());
-        Self { stress, pool, first, best: None, deadline, was_cut_short: false, harmless }
+    pub(super) fn new(
+        stress: &'a Stress,
+        first: &'a Find,
+        deadline: Instant,
+        pool: &'a mut Pool,
+    ) -> Self {
+        let (finds, harmless) = Default::default();
+        Self { stress, pool, first, finds, deadline, was_cut_short: false, harmless }
+    }
+
+    fn take(&mut self, find: Find) {
+        let cells =
+            |back: usize| self.finds.iter().rev().nth(back).unwrap_or(self.first).input.cells();
+        let is_worth_keeping = self.finds.last().is_some_and(|last| last.attempt.is_warm)
+            && cells(0) * 10 < cells(1) * 9
+            && find.input.cells() < cells(0);
+        if !is_worth_keeping {
+            self.finds.pop();
+        }
+        self.finds.push(find);
     }
 }
 
 impl Predicate for Rerun<'_> {
     fn input(&self) -> &Input {
-        &self.best.as_ref().unwrap_or(self.first).input
+        &self.finds.last().unwrap_or(self.first).input
     }
 
     fn take_first_failing(
@@ -79,7 +102,7 @@ impl Predicate for Rerun<'_> {
         })?;
         match found {
             Some(Tried::Failed(find)) => {
-                self.best = Some(*find);
+                self.take(*find);
                 Ok(Some(tried - 1))
             }
             ending => {

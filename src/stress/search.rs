@@ -1,54 +1,44 @@
 //! The search: the existing cases, then new inputs in batches.
 
-use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use super::corpus::{Corpus, LARGEST_KEPT};
+use super::largest::{self, Schedule};
 use super::patience::Bulk;
+use super::seen::Seen;
 use super::slowest::Slowest;
 use super::sources::{existing, from_generator};
 use super::supply::{Origin, Supplied, Supply};
 use super::trial::{Answers, Find, Pass, Tried};
-use super::{Progress, Stress, Tally, digest, rng_for};
+use super::{Progress, Stream, Stress, Tally, rng_for};
+use crate::engine::Input;
 use crate::engine::pool::{Pool, Turn};
 use crate::exec::Runner;
-use crate::files::Blob;
 use crate::model::{Error, Result};
 use crate::schema::Extreme;
 use crate::suite::Case;
 
 pub(super) const BATCH: u64 = 48;
-/// With this many invalid inputs and no valid one, the search is hopeless.
+/// With this many invalid inputs and hardly a valid one, the search is hopeless.
 const MOST_REJECTED: u64 = 5000;
 /// With fewer valid ones than this, a search that lost most of its inputs has starved.
 const ENOUGH_VALID: u64 = 100;
-
-/// The largest inputs come after this many runs, and after a few small ones, whose faults are easier to read.
-const RUNS_BEFORE_LARGEST: u64 = 14;
-const FIRST_TEXTURES: [Extreme; 4] =
-    [Extreme::Random, Extreme::Ascending, Extreme::Highest, Extreme::Descending];
-const LATER_TEXTURES: [Extreme; 3] = [Extreme::Lowest, Extreme::Alternating, Extreme::Random];
-
-const LEAST_PATIENCE: Duration = Duration::from_secs(2);
 
 pub(super) struct Search {
     pub tally: Tally,
     pub slowest: Slowest,
     started: Instant,
     cases_done: usize,
+    /// The number of the next ordinary input.
     pub next_index: u64,
-    /// The textures of the largest inputs that are to be tried next, and the run at which more are due.
-    largest_due: VecDeque<Extreme>,
-    next_largest: u64,
-    /// How many of them have been made, and how long they have taken.
-    largest_done: u64,
-    largest_time: Duration,
+    largest: Schedule,
+    /// Spent on ordinary inputs that the reference couldn't finish.
+    time_given_up: Duration,
     corpus: Corpus,
     is_starving: bool,
     /// The `assume` that last rejected an input.
     broken_rule: Option<String>,
-    /// Of the reference's first answer, and whether any generated input was checked.
-    reference_time: Option<Duration>,
+    /// The answer for some generated input was checked.
     has_checked: bool,
     inputs_seen: Seen,
     answers_seen: Seen,
@@ -57,7 +47,7 @@ pub(super) struct Search {
 #[derive(Clone, Copy)]
 enum Task<'a> {
     Case(&'a Case),
-    Largest(Extreme),
+    Largest((u64, Extreme)),
     Ordinary,
 }
 
@@ -66,46 +56,39 @@ struct Step {
     tried: Tried,
 }
 
-/// A set of hashes in fixed memory, which may take a new one for an old one.
-struct Seen(Vec<bool>);
-
-impl Seen {
-    fn slot(&self, blob: &Blob) -> usize {
-        digest(&blake3::hash(&blob.slice(0, 1 << 16).unwrap_or_default())) as usize % self.0.len()
-    }
-
-    fn insert(&mut self, blob: &Blob) -> bool {
-        let slot = self.slot(blob);
-        !std::mem::replace(&mut self.0[slot], true)
+impl Step {
+    fn reference_gave_up(&self) -> bool {
+        matches!(self.tried, Tried::Passed(Pass { reference_gave_up: true, .. }))
     }
 }
 
 impl Search {
     pub(super) fn new(stress: &Stress) -> Self {
-        let [inputs_seen, answers_seen] = [1 << 18, 1 << 14].map(|slots| Seen(vec![false; slots]));
-        let first_largest = RUNS_BEFORE_LARGEST.saturating_sub(stress.cases.len() as u64).max(4);
         Self {
             tally: Tally::default(),
             slowest: Slowest::default(),
             started: Instant::now(),
             cases_done: 0,
             next_index: 0,
-            largest_due: VecDeque::new(),
-            next_largest: if stress.generator.is_some() { u64::MAX } else { first_largest },
-            largest_done: 0,
-            largest_time: Duration::ZERO,
+            largest: stress
+                .generator
+                .map_or(Schedule::after_cases(stress.cases.len()), |_| Schedule::never()),
+            time_given_up: Duration::ZERO,
             corpus: Corpus::default(),
             is_starving: false,
             broken_rule: None,
-            reference_time: None,
             has_checked: false,
-            inputs_seen,
-            answers_seen,
+            inputs_seen: Seen::with_slots(1 << 18),
+            answers_seen: Seen::with_slots(1 << 14),
         }
     }
 
+    /// Half the time is for ordinary inputs, even where waiting for others makes the search up to twice as long.
     pub(super) fn is_out_of_time(&self, stress: &Stress) -> bool {
-        stress.duration.is_some_and(|duration| self.started.elapsed() >= duration)
+        let (elapsed, waited) = (self.started.elapsed(), self.largest.time + self.time_given_up);
+        stress.duration.is_some_and(|duration| {
+            elapsed >= (waited + duration / 2).clamp(duration, 2 * duration)
+        })
     }
 
     pub(super) fn runs_left(&self, stress: &Stress) -> u64 {
@@ -125,19 +108,16 @@ impl Search {
         let mut cases: Vec<&Case> = stress.cases.iter().collect();
         cases
             .sort_by_cached_key(|case| case.file().metadata().map_or(0, |metadata| metadata.len()));
-        while self.runs_left(stress) > 0
-            && !pool.is_cancelled()
-            && !(self.is_out_of_time(stress) && self.next_index > 0)
-            && !self.is_hopeless()
-        {
+        while !pool.is_cancelled() && !self.is_over(stress) {
             let tasks = self.next_tasks(&cases[self.cases_done..], stress);
             stress.trial.rules.hash_seed = self.hash_seed(stress);
-            let count = (tasks.len() as u64).min(self.runs_left(stress)) as usize;
-            let began = Instant::now();
+            let (count, began) = ((tasks.len() as u64).min(self.runs_left(stress)), Instant::now());
             let steps =
-                pool.map(count, |turn| self.step(stress, tasks[turn.index], began, turn))?;
+                pool.map(count as usize, |turn| self.step(stress, tasks[turn.index], turn))?;
             if let Task::Largest(_) = tasks[0] {
-                self.largest_time += began.elapsed();
+                self.largest.time += began.elapsed();
+            } else if steps.iter().flatten().any(Step::reference_gave_up) {
+                self.time_given_up += began.elapsed();
             }
             for step in steps.into_iter().map_while(|step| step) {
                 if let Some(find) = self.record(step, stress)? {
@@ -152,44 +132,30 @@ impl Search {
         Ok(None)
     }
 
-    /// A search that is bounded by its runs alone must end too.
-    fn is_hopeless(&self) -> bool {
-        self.tally.rejected >= MOST_REJECTED * (1 + self.made().min(ENOUGH_VALID) / 10)
-            && self.tally.rejected > 100 * self.made()
+    fn is_over(&self, stress: &Stress) -> bool {
+        // A search that is bounded by its runs alone must end too.
+        let is_hopeless = self.tally.rejected >= MOST_REJECTED.max(500 * self.made());
+        self.runs_left(stress) == 0
+            || self.is_out_of_time(stress) && self.next_index > 0
+            || is_hopeless
     }
 
     fn next_tasks<'a>(&mut self, cases: &[&'a Case], stress: &Stress) -> Vec<Task<'a>> {
         if !cases.is_empty() {
             return cases.iter().take(BATCH as usize).map(|case| Task::Case(case)).collect();
         }
-        if self.next_index >= self.next_largest {
-            // Where the first ones were rejected, a guess may have been found since.
-            let is_first = self.tally.largest == 0;
-            self.largest_due.extend(if is_first { &FIRST_TEXTURES[..] } else { &LATER_TEXTURES });
-            let is_waiting_for_a_guess = self.largest_done > 0 && is_first;
-            self.next_largest =
-                if is_waiting_for_a_guess { 2 } else { 8 } * self.next_index.max(BATCH);
-        }
-        if !self.largest_due.is_empty() && self.has_time_for_largest(Duration::ZERO, stress) {
-            return self.largest_due.iter().map(|texture| Task::Largest(*texture)).collect();
+        let largest = self.largest.due(self.next_index, self.started.elapsed(), stress.duration);
+        if !largest.is_empty() {
+            return largest.into_iter().map(Task::Largest).collect();
         }
         let is_losing_most = self.tally.rejected >= 8 && self.tally.rejected > self.made();
         self.is_starving |= is_losing_most && stress.generator.is_none();
         // A generator's first batch is short too, so that the reference's speed is soon known.
         let count = match self.next_index {
-            0 => self.next_largest.min(RUNS_BEFORE_LARGEST),
+            0 => self.largest.next.min(largest::RUNS_BEFORE),
             index => BATCH - index % BATCH,
         };
         vec![Task::Ordinary; count as usize]
-    }
-
-    /// The largest inputs get a fifth of the search at once, and beyond that only as long as the others
-    /// have had. `running` is the time of those that are under way.
-    fn has_time_for_largest(&self, running: Duration, stress: &Stress) -> bool {
-        let spent = self.largest_time + running;
-        stress.duration.is_none_or(|duration| {
-            spent <= duration / 5 + self.started.elapsed().saturating_sub(spent)
-        })
     }
 
     /// A fault may show only in some orders of a set. Each change restarts Python, so they come ever more rarely.
@@ -198,31 +164,17 @@ impl Search {
             batch @ ..4 => batch,
             batch => (2.0 * (batch as f64).log2()) as u64,
         };
-        stress
-            .trial
-            .solution
-            .may_depend_on_hash_seed()
-            .then(|| rng_for(stress.seed, 5, era).u32(1..1_000_000))
+        let seed = rng_for(stress.seed, Stream::HashSeed, era).u32(1..1_000_000);
+        stress.trial.solution.may_depend_on_hash_seed().then_some(seed)
     }
 
     /// `None` once time is up.
-    fn step(
-        &self,
-        stress: &Stress,
-        task: Task,
-        began: Instant,
-        turn: &mut Turn,
-    ) -> Result<Option<Step>> {
+    fn step(&self, stress: &Stress, task: Task, turn: &mut Turn) -> Result<Option<Step>> {
         let (index, trial) = (self.next_index + turn.index as u64, &stress.trial);
         let step = match task {
             Task::Case(case) => {
                 let (input, tried) = existing(stress, case, turn.runner)?;
                 Some(Step { supplied: Supplied::of(Origin::Existing, Some(input)), tried })
-            }
-            Task::Largest(_)
-                if turn.index > 0 && !self.has_time_for_largest(began.elapsed(), stress) =>
-            {
-                None
             }
             _ if index > 0 && self.is_out_of_time(stress) => None,
             _ => {
@@ -235,13 +187,10 @@ impl Search {
                 Some(Step { supplied, tried })
             }
         };
-        if !matches!(
-            step,
-            Some(Step {
-                tried: Tried::Passed(Pass { reference_gave_up: false, .. }) | Tried::Invalid,
-                ..
-            })
-        ) {
+        let goes_on = |step: &Step| {
+            matches!(step.tried, Tried::Passed(_) | Tried::Invalid) && !step.reference_gave_up()
+        };
+        if !step.as_ref().is_some_and(goes_on) {
             turn.make_last();
         }
         Ok(step.filter(|step| !matches!(step.tried, Tried::Cancelled)))
@@ -257,22 +206,21 @@ impl Search {
         if stress.generator.is_some() {
             return Ok(Supplied::of(Origin::Generated, from_generator(stress, index, runner)?));
         }
-        let (problem, rng) = (stress.trial.problem, &mut rng_for(stress.seed, 0, index));
+        let problem = stress.trial.problem;
         let supply = Supply {
             schema: &problem.schema,
             corpus: &self.corpus,
             is_starving: self.is_starving,
             has_validator: problem.has_validator(),
         };
-        if let Task::Largest(texture) = task {
-            let number = self.largest_done + index - self.next_index;
-            return Ok(supply.largest(texture, &mut rng_for(stress.seed, 6, number)));
+        if let Task::Largest((number, texture)) = task {
+            return Ok(supply.largest(texture, &mut rng_for(stress.seed, Stream::Largest, number)));
         }
         // Small inputs repeat often, and a repeat teaches nothing. One that can't be checked teaches little.
-        let is_useful = |input: &crate::engine::Input| {
-            !self.inputs_seen.0[self.inputs_seen.slot(&input.text)]
-                && stress.trial.patience.covers(Bulk::of(input))
+        let is_useful = |input: &Input| {
+            !self.inputs_seen.contains(&input.text) && stress.trial.patience.covers(Bulk::of(input))
         };
+        let rng = &mut rng_for(stress.seed, Stream::Ordinary, index);
         let mut supplied = supply.ordinary(index, rng)?;
         for _ in 0..3 {
             if supplied.input.as_ref().is_none_or(is_useful) {
@@ -292,8 +240,9 @@ impl Search {
         match origin {
             Origin::Existing => self.cases_done += 1,
             Origin::Largest => {
-                self.largest_due.pop_front();
-                self.largest_done += 1;
+                let bytes = input.as_ref().filter(|_| rejected == 0).map(|input| input.text.len());
+                self.largest.note(bytes, !matches!(tried, Tried::Invalid));
+                self.tally.largest = self.largest.valid;
             }
             _ => self.next_index += 1,
         }
@@ -316,59 +265,57 @@ impl Search {
             Origin::Generated | Origin::Largest => &mut self.tally.generated,
             Origin::Mutated => &mut self.tally.mutated,
         } += 1;
-        self.tally.largest += u64::from(origin == Origin::Largest);
         self.tally.largest_bytes = self.tally.largest_bytes.max(input.text.len());
-        let Some(pass) = pass else { return Ok(find) };
+        if let Some(pass) = pass {
+            guess.into_iter().for_each(|guess| self.corpus.keep_guess(guess, input.cells()));
+            self.learn(pass, input, origin == Origin::Existing, stress);
+        }
+        Ok(find)
+    }
 
+    /// From an input on which the solution passed.
+    fn learn(&mut self, pass: Pass, input: Input, is_a_case: bool, stress: &mut Stress) {
+        let trial = &mut stress.trial;
+        self.tally.unchecked += u64::from(pass.answer.is_none());
+        self.has_checked |= pass.answer.is_some() && !is_a_case;
+        if pass.reference_gave_up {
+            trial.patience.give_up_on(Bulk::of(&input));
+        } else if let Some(time) = pass.reference_time {
+            let share = stress.duration.map_or(trial.rules.limits.time, |duration| duration / 4);
+            trial.patience.note_answer(Bulk::of(&input), time, share);
+        }
         let is_new = pass.answer.as_ref().is_none_or(|answer| self.answers_seen.insert(answer));
         if !input.values.is_empty() && input.cells() <= LARGEST_KEPT {
-            let draft = || stress.trial.problem.schema.draft(&input.values);
-            if is_new || origin == Origin::Existing {
-                self.corpus.keep_novel(draft(), &mut rng_for(stress.seed, 1, self.tally.runs()));
+            let draft = || trial.problem.schema.draft(&input.values);
+            if is_new || is_a_case {
+                self.corpus.keep_novel(
+                    draft(),
+                    &mut rng_for(stress.seed, Stream::Corpus, self.tally.runs()),
+                );
             }
             if self.is_starving {
                 self.corpus.keep_valid(draft());
             }
         }
-        guess.into_iter().for_each(|guess| self.corpus.keep_guess(guess, input.cells()));
-        self.learn_of_the_reference(&pass, Bulk::of(&input), origin, stress);
-        if origin != Origin::Existing {
-            self.slowest.offer(&pass, input);
-        }
-        Ok(None)
-    }
-
-    fn learn_of_the_reference(
-        &mut self,
-        pass: &Pass,
-        bulk: Bulk,
-        origin: Origin,
-        stress: &mut Stress,
-    ) {
-        self.tally.unchecked += u64::from(pass.answer.is_none());
-        self.has_checked |= pass.answer.is_some() && origin != Origin::Existing;
-        let trial = &mut stress.trial;
-        if pass.reference_gave_up {
-            trial.patience.give_up_on(bulk);
-        } else if self.reference_time.is_none() && !pass.reference_time.is_zero() {
-            self.reference_time = Some(pass.reference_time);
-            let share = stress.duration.map_or(trial.rules.limits.time, |duration| duration / 4);
-            trial.patience.time = Some(share.max(LEAST_PATIENCE).max(4 * pass.reference_time));
+        if !is_a_case {
+            self.slowest.offer(pass, input, trial);
         }
     }
 
     /// A search that has tested nothing must not pass for one that found nothing.
     fn conclude(&mut self, stress: &Stress) -> Result<()> {
         let (rejected, made) = (self.tally.rejected, self.made());
-        let who = self
-            .broken_rule
-            .as_ref()
-            .map_or("the validator".into(), |rule| format!("the rule `{rule}`"));
+        let who = match &self.broken_rule {
+            Some(rule) => format!("the rule `{rule}`"),
+            None if stress.trial.problem.has_validator() => "the validator".into(),
+            None => "the declaration".into(),
+        };
         if rejected > 0 && made == 0 {
-            let cause = format!("{who} rejected all {rejected} generated inputs");
+            let next_step =
+                "tighten the declaration, add a valid case to start from, or pass --generator";
             return Err(Error::new(
-                cause,
-                "tighten the declaration, add a valid case to start from, or pass --generator",
+                format!("{who} rejected all {rejected} generated inputs"),
+                next_step,
             ));
         }
         if made > 0 && !self.has_checked && matches!(stress.trial.answers, Answers::Reference(_)) {
@@ -376,10 +323,8 @@ impl Search {
                 "declare smaller inputs too, use a quicker reference, or pass --no-reference";
             return Err(Error::new("the reference couldn't finish any of the inputs", next_step));
         }
-        let lacks_largest = self.tally.largest == 0 && self.largest_done > 0;
-        self.tally.starved = rejected > 0
-            && stress.generator.is_none()
-            && (lacks_largest || rejected > made && made < ENOUGH_VALID);
+        self.tally.starved = self.largest.were_missed(self.tally.largest_bytes)
+            || rejected > made && made < ENOUGH_VALID;
         self.tally.rejected_by = who;
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::patience::Patience;
 use super::save::save;
 use super::trial::{Answers, Trial};
-use super::{Counterexample, Outcome, Progress, Stress};
+use super::{Counterexample, Ending, Progress, Stress};
 use crate::config::Rulebook;
 use crate::engine::pool::Pool;
 use crate::engine::{Evidence, Start, is_no_answer};
@@ -88,7 +88,7 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
             None if goal.checks_answers => Answers::OwnJudge,
             None => Answers::Nothing,
         },
-        patience: Patience::FULL,
+        patience: Patience::default(),
         rules: grader.rulebook.rules(),
         start: Start::Warm,
     };
@@ -103,7 +103,7 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
         listener: &|progress| tell(progress, started, listener),
     };
     let searched = stress.run(pool).and_then(|(tally, mut outcome)| {
-        if let Outcome::Found(found) = &mut outcome
+        if let Ending::Found(found) = &mut outcome
             && is_no_answer(&found.find.expected)
         {
             let time = (!goal.saves).then_some(TIME_FOR_A_GLANCE);
@@ -116,8 +116,8 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
     grader.conclude()?;
     let (tried, outcome) = searched?;
     let (failure, slowest) = match outcome {
-        Outcome::Found(found) => (Some(describe(*found, &solution, &cases, &grader, goal)?), None),
-        Outcome::Nothing(slowest) => (None, slowest),
+        Ending::Found(found) => (Some(describe(*found, &solution, &cases, &grader, goal)?), None),
+        Ending::Nothing(slowest) => (None, slowest),
     };
     let report = StressReport {
         version: FORMAT_VERSION,

@@ -1,11 +1,13 @@
 //! Shrinks a failing declared input, keeping it valid.
 
+use std::collections::HashSet;
+
 use fastrand::Rng;
 
 use super::changes::{self, HUGE, ShrinkStep};
 use super::mutate::{Aim, MOST_AXES, mutate};
 use super::shrinker::Shrinker;
-use super::{generate, rng_for};
+use super::{Stream, generate, rng_for};
 use crate::engine::Input;
 use crate::model::Result;
 use crate::schema::rank::offset;
@@ -17,10 +19,13 @@ const MOST_ESCAPES: u64 = 8;
 /// How many cells all the runs on a huge input may have together. That is some seconds' worth, and
 /// unlike a time it is the same on every machine.
 const HUGE_WORK: usize = 10_000_000;
+/// The same for an input that isn't huge, but has more than so many cells, each with many changes to try.
+const LARGE_WORK: (usize, usize) = (500, 6_000_000);
 
 type Pass = fn(&Schema, &Draft) -> Vec<ShrinkStep>;
 
-/// `escapes` is the most random tries to spend on a dead end. False if the input stays huge.
+/// `escapes` is the most random tries to spend on a dead end. False if the input stays so large that
+/// not every change was tried.
 pub(super) fn shrink(
     schema: &Schema,
     shrinker: &mut Shrinker,
@@ -46,6 +51,7 @@ pub(super) fn shrink(
             while is_huge(shrinker) && pass(shrinker, coarse)? {}
         }
     }
+    shrinker.ration(LARGE_WORK.0, LARGE_WORK.1);
     let (mut escaped, mut simplified) = (0, 0);
     loop {
         if is_huge(shrinker) {
@@ -54,7 +60,7 @@ pub(super) fn shrink(
         while pass(shrinker, changes::deletions)? {}
         // Numbers may creep down for ever, as when only their remainder matters.
         if simplified == MOST_SIMPLIFICATIONS {
-            return Ok(true);
+            return Ok(!shrinker.has_run_short());
         }
         simplified += 1;
         let mut has_changed = false;
@@ -73,7 +79,7 @@ pub(super) fn shrink(
             (0..tries).map(|index| ShrinkStep::Random(escaped << 32 | index)).collect();
         escaped += 1;
         if shrinker.first(&read(shrinker.input()), &steps, apply)?.is_none() {
-            return Ok(true);
+            return Ok(!shrinker.has_run_short());
         }
     }
 }
@@ -102,15 +108,15 @@ fn is_simpler(schema: &Schema, new: &Draft, old: &Draft) -> bool {
 pub(super) fn apply(schema: &Schema, draft: &Draft, step: &ShrinkStep, seed: u64) -> Option<Draft> {
     match step {
         ShrinkStep::Fresh(run) => {
-            generate::draft(schema, *run, &mut rng_for(seed, 4, *run)).ok()?.draft
+            generate::draft(schema, *run, &mut rng_for(seed, Stream::FreshStart, *run)).ok()?.draft
         }
         ShrinkStep::Random(index) => {
-            smaller_at_random(schema, draft, &mut rng_for(seed, 2, *index))
+            smaller_at_random(schema, draft, &mut rng_for(seed, Stream::Escape, *index))
         }
         _ => {
             let mut changed = draft.clone();
             change(schema, &mut changed, step);
-            schema.repaired(changed, Repair::OnlyTakingAway, &mut rng_for(seed, 3, 0))
+            schema.repaired(changed, Repair::OnlyTakingAway, &mut rng_for(seed, Stream::Repair, 0))
         }
     }
 }
@@ -168,16 +174,21 @@ fn change(schema: &Schema, draft: &mut Draft, step: &ShrinkStep) {
     }
 }
 
-/// A neighbour with a slice less, or a new input that is smaller.
+/// A neighbour with a slice less, or a new input that is smaller but otherwise of the same kind.
 fn smaller_at_random(schema: &Schema, draft: &Draft, rng: &mut Rng) -> Option<Draft> {
-    const NEW_INPUT: Odds = Odds(1, 3);
-    let (cells, is_new) = (draft.cells(), NEW_INPUT.hit(rng));
-    let longest =
-        schema.axes(draft, MOST_AXES).iter().map(|axis| axis.len.min(cells) as i64).max()?;
+    // A new input seldom has a fault that needs many cells.
+    let new_input = if draft.cells() <= 24 { Odds(3, 5) } else { Odds(1, 5) };
+    let variety = |draft: &Draft| {
+        let values = schema.cells(draft).into_iter().filter(|cell| !cell.is_size);
+        values.map(|cell| cell.rank).collect::<HashSet<_>>().len()
+    };
+    let (cells, is_new, values) = (draft.cells(), new_input.hit(rng), variety(draft));
+    let longest = schema.longest(draft).clamp(1, cells) as i64;
     let mut make = || {
         if is_new {
-            let plan = Plan::ordinary(rng.i64(1..=longest.max(1)), 2 * cells, rng.bool());
-            return schema.make(plan, rng).ok();
+            let plan = Plan::ordinary(rng.i64(1..=longest), 2 * cells, rng.bool());
+            let new = schema.make(plan, rng).ok().filter(|new| new.cells() < cells);
+            return new.filter(|new| (values.min(2)..=values).contains(&variety(new)));
         }
         let mut changed = mutate(schema, draft, Aim::Variety, rng)?;
         let axis = rng.choice(schema.axes(&changed, MOST_AXES)).filter(|axis| axis.len > 0)?;
@@ -189,5 +200,7 @@ fn smaller_at_random(schema: &Schema, draft: &Draft, rng: &mut Rng) -> Option<Dr
         schema.edit(&mut changed, &axis, edit);
         schema.repaired(changed, Repair::OnlyTakingAway, rng)
     };
-    (0..20).find_map(|_| make().filter(|made| made.cells() < cells))
+    // Of a few, the largest is the likeliest to fail.
+    let smaller = (0..20).filter_map(|_| make().filter(|made| made.cells() < cells));
+    smaller.take(if is_new { 2 } else { 1 }).max_by_key(Draft::cells)
 }

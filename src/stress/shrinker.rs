@@ -35,6 +35,10 @@ impl<'a> Shrinker<'a> {
         self.ration = (above, cells);
     }
 
+    pub(super) fn has_run_short(&self) -> bool {
+        self.input().cells() > self.ration.0.max(self.ration.1)
+    }
+
     /// Goes once through the changes that `list` gives for the best input, in the form that `read`
     /// gives it. After a success it goes on from the same place in the new list. True if any succeeded.
     pub(super) fn pass<S: Sync, C: Sync>(

@@ -2,43 +2,45 @@
 
 use std::time::Duration;
 
-use super::trial::{Pass, Trial, Tried};
+use super::trial::{Find, Pass, Trial, Tried};
 use crate::engine::{Input, Start, no_answer};
 use crate::exec::Runner;
+use crate::files::Blob;
 use crate::model::units::millis;
 use crate::model::{Result, SlowestInput};
 
 /// Warm runs and fresh ones can't be compared, so there is one of each until the end.
 #[derive(Default)]
 pub(super) struct Slowest {
-    warm: Option<(Duration, Input)>,
-    fresh: Option<(Duration, Input)>,
+    /// With the right answer.
+    warm: Option<(Duration, Input, Blob)>,
+    pub fresh: Option<SlowestInput>,
 }
 
 impl Slowest {
-    pub(super) fn offer(&mut self, pass: &Pass, input: Input) {
-        let kept = if pass.is_warm { &mut self.warm } else { &mut self.fresh };
-        if kept.as_ref().is_none_or(|(time, _)| *time < pass.time) {
-            *kept = Some((pass.time, input));
+    pub(super) fn offer(&mut self, pass: Pass, input: Input, trial: &Trial) {
+        let cpu_ms = millis(pass.time);
+        if pass.is_warm && self.warm.as_ref().is_none_or(|(time, ..)| *time < pass.time) {
+            self.warm = Some((pass.time, input, pass.answer.unwrap_or_else(no_answer)));
+        } else if !pass.is_warm && self.fresh.as_ref().is_none_or(|known| known.cpu_ms < cpu_ms) {
+            let sizes = trial.problem.schema.sizes(&input.values).into_iter().collect();
+            let (limit_ms, bytes) = (millis(trial.rules.limits.time), input.text.len());
+            self.fresh = Some(SlowestInput { cpu_ms, limit_ms, bytes, sizes });
         }
     }
 
-    /// With its time in a fresh process.
-    pub(super) fn conclude(
-        mut self,
+    /// Gets the true time of the slowest warm run. It is a find if that fails.
+    pub(super) fn rerun_afresh(
+        &mut self,
         trial: &Trial,
         runner: &mut Runner,
-    ) -> Result<Option<SlowestInput>> {
-        if let Some((_, input)) = self.warm.take()
-            && let Tried::Passed(pass) = trial.against(&input, no_answer(), Start::Fresh, runner)?
-        {
-            self.offer(&pass, input);
+    ) -> Result<Option<Find>> {
+        let Some((_, input, answer)) = self.warm.take() else { return Ok(None) };
+        match trial.against(&input, answer, Start::Fresh, runner)? {
+            Tried::Passed(pass) => self.offer(pass, input, trial),
+            Tried::Failed(find) => return Ok(Some(*find)),
+            _ => {}
         }
-        Ok(self.fresh.map(|(time, input)| SlowestInput {
-            cpu_ms: millis(time),
-            limit_ms: millis(trial.rules.limits.time),
-            bytes: input.text.len(),
-            sizes: trial.problem.schema.sizes(&input.values).into_iter().collect(),
-        }))
+        Ok(None)
     }
 }

@@ -5,17 +5,15 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::corpus::{Corpus, Guess};
-use super::generate::{self, Generated};
+use super::generate::{self, FULL_VARIETY, Generated};
 use super::mutate::{Aim, mutate};
 use crate::engine::Input;
 use crate::model::Result;
-use crate::schema::{Draft, Extreme, Odds, Schema, weighted};
+use crate::schema::{Draft, Extreme, Largest, Odds, Schema, weighted};
 
 const MUTANT: Odds = Odds(1, 4);
 /// Before this run there is too little to mutate.
 const FIRST_MUTANT: u64 = 96;
-/// From this run on, generated inputs have every size.
-const FULL_VARIETY: u64 = 144;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Origin {
@@ -58,8 +56,13 @@ impl Supply<'_> {
 
     pub(super) fn largest(&self, texture: Extreme, rng: &mut Rng) -> Supplied {
         let guess = self.corpus.best_guess(rng).cloned();
-        let draft = guess.as_deref().unwrap_or(self.schema).largest(texture, rng);
-        self.supplied(Origin::Largest, draft, guess)
+        let Largest { draft, is_full, broken_rule } =
+            guess.as_deref().unwrap_or(self.schema).largest(texture, rng);
+        Supplied {
+            rejected: u64::from(!is_full),
+            rule: broken_rule,
+            ..self.supplied(Origin::Largest, draft, guess)
+        }
     }
 
     /// For the run with this number.

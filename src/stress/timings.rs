@@ -7,6 +7,9 @@ const MEASURABLE: f64 = 0.004;
 /// A run this long, or a twentieth of the limit, is enough to tell the rest.
 const LONG_ENOUGH: f64 = 0.1;
 
+/// A least exponent says nothing, unless it is beyond all the usual ones.
+const STEEP: f64 = 3.5;
+
 pub(super) struct Timings {
     limit: f64,
     /// Rising lengths, each with its seconds.
@@ -73,6 +76,7 @@ impl Timings {
         let passed = self.longest();
         if self.exponent().is_none() && !self.clear_points().is_empty() {
             self.points.push((too_long, self.limit));
+            self.exponent().filter(|least| *least >= STEEP)?;
         }
         let from = self.length_for(1.0)?;
         // A time that would stay far below the limit doesn't explain the timeout.

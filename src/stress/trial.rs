@@ -49,7 +49,8 @@ pub(super) struct Pass {
     pub answer: Option<Blob>,
     /// The reference was asked, and couldn't finish.
     pub reference_gave_up: bool,
-    pub reference_time: Duration,
+    /// If it was asked, and did finish.
+    pub reference_time: Option<Duration>,
     pub time: Duration,
     pub is_warm: bool,
 }
@@ -63,10 +64,12 @@ pub(super) enum Tried {
     Cancelled,
 }
 
-enum Reply {
+/// What came of asking the reference.
+enum Asked {
     Answer(Blob, Duration),
     TooLarge,
-    Instead(Tried),
+    /// It failed or was cancelled, so the solution isn't tried.
+    NoTrial(Tried),
 }
 
 impl Find {
@@ -115,9 +118,9 @@ impl Trial<'_> {
             self.patience.time.filter(|_| !bulk.is_tiny()).map(|time| time.max(4 * own_time));
         let (expected, reference_time, reference_gave_up) =
             match self.ask(reference, input, time, start, runner)? {
-                Reply::Answer(answer, time) => (answer, time, false),
-                Reply::TooLarge => (no_answer(), Duration::ZERO, true),
-                Reply::Instead(tried) => return Ok(tried),
+                Asked::Answer(answer, time) => (answer, Some(time), false),
+                Asked::TooLarge => (no_answer(), None, true),
+                Asked::NoTrial(tried) => return Ok(tried),
             };
         let tried = match early {
             Some(attempt) => conclude(
@@ -144,7 +147,7 @@ impl Trial<'_> {
     ) -> Result<Option<Blob>> {
         let Answers::Reference(reference) = self.answers else { return Ok(None) };
         Ok(match self.ask(reference, input, time, Start::Fresh, runner)? {
-            Reply::Answer(answer, _) => Some(answer),
+            Asked::Answer(answer, _) => Some(answer),
             _ => None,
         })
     }
@@ -156,7 +159,7 @@ impl Trial<'_> {
         time: Option<Duration>,
         start: Start,
         runner: &mut Runner,
-    ) -> Result<Reply> {
+    ) -> Result<Asked> {
         let full = self.rules.limits.generous();
         let limits = Limits { time: time.map_or(full.time, |time| time.min(full.time)), ..full };
         let answer = self.problem.answer(
@@ -167,11 +170,11 @@ impl Trial<'_> {
             runner,
         )?;
         let Some(cause) = answer.complaint("reference", reference) else {
-            return Ok(Reply::Answer(answer.output, answer.outcome.wall));
+            return Ok(Asked::Answer(answer.output, answer.outcome.wall));
         };
         let bulk = Bulk::of(input);
         let is_too_large = match answer.verdict() {
-            Verdict::Skip => return Ok(Reply::Instead(Tried::Cancelled)),
+            Verdict::Skip => return Ok(Asked::NoTrial(Tried::Cancelled)),
             Verdict::Tle | Verdict::Mle | Verdict::Ole => !bulk.is_tiny(),
             // A brute force may have arrays that hold only small inputs.
             Verdict::Re => {
@@ -180,11 +183,16 @@ impl Trial<'_> {
             }
             _ => false,
         };
-        let next_step = "fix the reference, or narrow the declared input to what it can answer";
+        let next_step = match input.values.is_empty() || reference.calling.is_function {
+            true => "fix the reference, or narrow the declared input to what it can answer",
+            false => {
+                "fix the reference, narrow the declared input to what it can answer, or state the lines that it reads with `separator` and `new_line`"
+            }
+        };
         Ok(if is_too_large {
-            Reply::TooLarge
+            Asked::TooLarge
         } else {
-            Reply::Instead(Tried::Unjudged(showing(&cause, input, next_step)?))
+            Asked::NoTrial(Tried::Unjudged(showing(&cause, input, next_step)?))
         })
     }
 
@@ -209,8 +217,12 @@ fn conclude(attempt: Attempt, input: &Input, expected: Blob) -> Result<Tried> {
         None => Tried::Passed(Pass {
             answer: Some(expected).filter(|expected| !crate::engine::is_no_answer(expected)),
             reference_gave_up: false,
-            reference_time: Duration::ZERO,
-            time: if attempt.is_warm { attempt.outcome.wall } else { attempt.outcome.cpu },
+            reference_time: None,
+            time: match attempt.outcome.cpu {
+                // Not every server knows it.
+                Duration::ZERO if attempt.is_warm => attempt.outcome.wall,
+                cpu => cpu,
+            },
             is_warm: attempt.is_warm,
         }),
         Some(Failure { verdict: Verdict::Skip, .. }) => Tried::Cancelled,

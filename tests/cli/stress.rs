@@ -352,3 +352,24 @@ fn ctrl_c_prints_the_best_so_far() {
     Said::wait(child).exits(130).says("smallest input so far").says("+ actual    1");
     sandbox.assert_tidy();
 }
+
+#[test]
+fn a_failure_only_in_a_fresh_process_is_reported() {
+    needs!("python3");
+    let number = "{ name = 'n', type = 'int', range = [0, 99] }";
+    let sandbox =
+        problem(number, "n", "return 0", "return int('JUDGE_REQUESTS' not in os.environ)");
+    sandbox.judge("stress --runs 6").exits(1).says("── WA minimal input");
+}
+
+#[test]
+fn shrinking_ends_at_an_input_that_fails_afresh() {
+    needs!("python3");
+    let wrong = "return int(len(a) > (5 if 'JUDGE_REQUESTS' in os.environ else 7))";
+    let sandbox = problem(LIST, "a", "return 0", wrong);
+    let failure = find(sandbox.case("long", format!("{:?}", [0; 60]), "0"), "");
+    assert_eq!(
+        (&failure["input"], &failure["standing"]),
+        (&"8\n0 0 0 0 0 0 0 0\n".into(), &"minimal".into())
+    );
+}

@@ -102,6 +102,7 @@ fn a_rule_that_only_a_validator_knows_still_gets_inputs_of_every_size() {
         assert!(
             report["runs"] == 400
                 && tried["largest"].as_u64() > Some(0)
+                && tried["largest_bytes"].as_u64() > Some(900)
                 && tried["starved"] == false,
             "{valid}: {tried}"
         );

@@ -99,14 +99,16 @@ def serve_in_place(code: CodeType, function: str, requests: int, replies: int) -
         sys.stdin, sys.stdout, sys.stderr = map(reopen, streams, range(3))
         if "random" in sys.modules:
             sys.modules["random"].seed()
+        started = time.process_time()
         status = run(code, function, request)
+        cpu = (time.process_time() - started) * 1e6
         sys.setrecursionlimit(recursion_limit)
         # What the run has dropped may still print as it goes, and must do so in this run.
         sys.modules.pop("submission", None)
         gc.collect()
         flush_streams()
         peak = peak_bytes(resource.getrusage(resource.RUSAGE_SELF))
-        os.write(replies, b"%d %d 0\n" % (status, peak))
+        os.write(replies, b"%d %d %d\n" % (status, peak, cpu))
 
 
 def run_in_child(code: CodeType, function: str, requests: int, folder: str) -> None:

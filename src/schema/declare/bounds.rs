@@ -4,7 +4,7 @@ use super::tables::{WrittenBound, WrittenExtent};
 use super::{Checked, Declarer};
 use crate::model::text::count;
 use crate::schema::expression::{self, Expression, Scope};
-use crate::schema::random::Role;
+use crate::schema::random::Purpose;
 use crate::schema::rank::is_within;
 use crate::schema::shape::{Allowed, Alphabet, Extent, Scalar, Shape, whole_range};
 use crate::schema::{Base, Type, Value};
@@ -14,10 +14,10 @@ impl Declarer {
         let extent = match written {
             None => Extent::Any,
             Some(WrittenExtent::One(bound)) => {
-                Extent::Exactly(self.bound(bound, Base::Long, Role::Size)?)
+                Extent::Exactly(self.bound(bound, Base::Long, Purpose::Size)?)
             }
             Some(WrittenExtent::Pair(bounds)) => {
-                Extent::Between(self.pair(bounds, Base::Long, [Role::Size, Role::Ceiling])?)
+                Extent::Between(self.pair(bounds, Base::Long, [Purpose::Size, Purpose::Ceiling])?)
             }
         };
         let starts_below_zero = matches!(&extent, Extent::Between([least, _]) if least.is_constant() && least.kind.span[0] < 0.0);
@@ -28,17 +28,17 @@ impl Declarer {
         }
     }
 
-    /// `roles` are what each end makes of the numbers that it reads.
+    /// `purposes` are what each end makes of the numbers that it reads.
     pub(super) fn pair(
         &mut self,
         written: &[WrittenBound],
         base: Base,
-        roles: [Role; 2],
+        purposes: [Purpose; 2],
     ) -> Checked<[Expression; 2]> {
         let [least, most] = written else {
             return Err(format!("a range is [min, max], not {}", count(written.len(), "value")));
         };
-        let pair = [self.bound(least, base, roles[0])?, self.bound(most, base, roles[1])?];
+        let pair = [self.bound(least, base, purposes[0])?, self.bound(most, base, purposes[1])?];
         let [least, most] = [0, 1].map(|side| {
             let end = pair[side].kind.span[side];
             constant(&pair[side]).unwrap_or(if base == Base::Float {
@@ -54,7 +54,12 @@ impl Declarer {
         }
     }
 
-    fn bound(&mut self, written: &WrittenBound, base: Base, role: Role) -> Checked<Expression> {
+    fn bound(
+        &mut self,
+        written: &WrittenBound,
+        base: Base,
+        purpose: Purpose,
+    ) -> Checked<Expression> {
         let number = match written {
             // TOML reads 1e18 as a float.
             WrittenBound::Float(number)
@@ -71,11 +76,9 @@ impl Declarer {
                     ));
                 }
                 if !bound.is_constant() {
-                    bound
-                        .kind
-                        .follows
-                        .iter()
-                        .for_each(|&shape| self.roles[shape] = self.roles[shape].max(role));
+                    bound.kind.follows.iter().for_each(|&shape| {
+                        self.purposes[shape] = self.purposes[shape].max(purpose)
+                    });
                     return Ok(bound);
                 }
                 let number = constant(&bound).ok_or_else(|| format!("`{text}` has no value"))?;

@@ -6,7 +6,7 @@ use super::{Checked, Declared, Declarer, InputTable};
 use crate::model::text::count;
 use crate::schema::expression::{Form, Frame, Kind};
 use crate::schema::layout::{Gap, Spot};
-use crate::schema::random::Role;
+use crate::schema::random::Purpose;
 use crate::schema::shape::{Extent, Graph, GraphKind, Holding, List, Order, Shape, Tree};
 use crate::schema::{Base, Type, UNSTATED_LENGTH};
 
@@ -62,7 +62,7 @@ impl Declarer {
         if self.names.len() > 40 {
             return Err("it is nested too deeply".into());
         }
-        let (id, size) = (self.new_shape(Role::Size), self.extent(size)?);
+        let (id, size) = (self.new_shape(Purpose::Size), self.extent(size)?);
         let mut length = Kind { follows: vec![id], ..Kind::new(Form::Whole, span(&size)) };
         if let Extent::Exactly(size) = &size {
             length.follows.extend(&size.kind.follows);
@@ -115,6 +115,12 @@ impl Declarer {
             self.layout.uncounted.insert(list.id);
         }
         if let Some(gap) = table.separator.filter(|_| is_innermost && !is_string) {
+            if gap == Gap::Nothing && !list.has_one_letter_items() {
+                return Err(
+                    "`separator = \"none\"` applies to `char` values and to numbers from 0 to 9"
+                        .into(),
+                );
+            }
             self.layout.declare(list.id, Spot::Between, gap);
         }
         Ok((shape, kind))
@@ -133,7 +139,7 @@ impl Declarer {
             nodes = table
                 .graph
                 .as_ref()
-                .map(|graph| own.pair(&graph.nodes, ty.base, [Role::Size; 2]))
+                .map(|graph| own.pair(&graph.nodes, ty.base, [Purpose::Size; 2]))
                 .transpose()?;
             own.level(table, ty, level + 1)
         })?;

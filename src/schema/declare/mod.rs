@@ -11,7 +11,7 @@ pub(super) use tables::{GraphTable, WrittenBound, WrittenExtent};
 
 use super::expression::{Frame, Kind, Names};
 use super::layout::Layout;
-use super::random::Role;
+use super::random::Purpose;
 use super::shape::{Row, Shape};
 use super::{Base, Function, Parameter, Schema, ShapeId};
 
@@ -31,14 +31,14 @@ struct Declarer {
     /// Those that can be seen from the shape that is being declared.
     names: Names,
     /// By shape.
-    roles: Vec<Role>,
+    purposes: Vec<Purpose>,
     layout: Layout,
 }
 
 impl Declarer {
-    fn new_shape(&mut self, role: Role) -> ShapeId {
-        self.roles.push(role);
-        self.roles.len() - 1
+    fn new_shape(&mut self, purpose: Purpose) -> ShapeId {
+        self.purposes.push(purpose);
+        self.purposes.len() - 1
     }
 }
 
@@ -48,7 +48,7 @@ impl Schema {
         assume: Vec<String>,
     ) -> Result<Self, (Culprit, String)> {
         let names = vec![Frame::Fields(Vec::new())];
-        let mut declarer = Declarer { names, roles: Vec::new(), layout: Layout::default() };
+        let mut declarer = Declarer { names, purposes: Vec::new(), layout: Layout::default() };
         let mut row = Row::default();
         for (index, table) in tables.iter().enumerate() {
             declarer.add_input(&mut row, table).map_err(|cause| (Culprit::Input(index), cause))?;
@@ -63,12 +63,12 @@ impl Schema {
             .iter()
             .map(|field| Parameter { name: field.name.clone(), ty: field.ty })
             .collect();
-        let Declarer { roles, layout, .. } = declarer;
+        let Declarer { purposes, layout, .. } = declarer;
         Ok(Self {
             inputs,
             function: None,
             shape: Shape::Row(row),
-            roles,
+            purposes,
             layout,
             source: (tables, assume),
         })

@@ -6,7 +6,7 @@ use super::tables::{WrittenBound, WrittenChoices};
 use super::{Checked, Declared, Declarer, InputTable, check_name};
 use crate::model::text::count;
 use crate::schema::expression::{self, Form, Frame, Kind};
-use crate::schema::random::Role;
+use crate::schema::random::Purpose;
 use crate::schema::shape::{Assumption, Command, Commands, Field, Holding, Row, Shape};
 use crate::schema::{Base, Type, Value};
 
@@ -50,7 +50,7 @@ impl Declarer {
             return Err(format!("`{rule}` is no condition on the inputs, such as `a < b`"));
         }
         for assumption in Assumption::split(condition, self.names.len() - 1) {
-            let is_size = |shape: &usize| self.roles[*shape] == Role::Size;
+            let is_size = |shape: &usize| self.purposes[*shape] == Purpose::Size;
             let total =
                 assumption.total().filter(|total| total.term.kind.follows.iter().any(is_size));
             if let Shape::List(list) = &mut row.fields[assumption.last_field].shape {
@@ -101,6 +101,9 @@ impl Declarer {
             let width = width.unwrap_or(columns.len() + 2 * usize::from(columns.len() < 2));
             if columns.len() + 2 == width || columns.is_empty() {
                 columns.splice(0..0, vec![InputTable::default(); width - columns.len()]);
+            }
+            if columns.len() < 2 {
+                return Err("each row of a graph starts with the two ends of an edge".into());
             }
             for end in columns.iter_mut().take(2) {
                 end.range.get_or_insert_with(|| graph.nodes.clone());
@@ -199,6 +202,9 @@ impl Declarer {
                     || all.iter().any(|other| other.word == word)
                 {
                     return Err("each command needs one word of its own as its name".into());
+                }
+                if command.columns.iter().any(|column| column.distinct || column.sorted) {
+                    return Err("a command's column can't be `distinct` or `sorted`; that needs a validator".into());
                 }
                 let when = command
                     .when

@@ -4,7 +4,7 @@ use super::bounds::{constant, read_alphabet};
 use super::tables::{WrittenChoices, WrittenExtent};
 use super::{Checked, Declared, Declarer, InputTable};
 use crate::schema::expression::{self, Expression, Form, Kind};
-use crate::schema::random::Role;
+use crate::schema::random::Purpose;
 use crate::schema::shape::{
     Allowed, Alphabet, Field, Holding, Pattern, Row, Scalar, Shape, Text, whole_range,
 };
@@ -18,7 +18,7 @@ impl Declarer {
                 Allowed::Alphabet(read_alphabet(written)?)
             }
             (_, Some(range), _) if base.is_integer() || base == Base::Float => {
-                Allowed::Range(self.pair(range, base, [Role::Floor, Role::Ceiling])?)
+                Allowed::Range(self.pair(range, base, [Purpose::Floor, Purpose::Ceiling])?)
             }
             _ => Allowed::Any,
         };
@@ -26,7 +26,7 @@ impl Declarer {
     }
 
     fn scalar_of(&mut self, base: Base, allowed: Allowed) -> Declared {
-        let id = self.new_shape(Role::Free);
+        let id = self.new_shape(Purpose::Free);
         let whole = whole_range(base).map(|end| end.as_float().unwrap_or(0.0));
         let letter = Kind::new(Form::Letter, [0.0; 2]);
         let form = match base {

@@ -2,10 +2,12 @@
 
 use std::cmp::Ordering;
 use std::fmt;
+use std::mem::discriminant;
 use std::rc::Rc;
 
 use super::scope::Remembered;
 use super::{Builtin, Expression, Operation, Operator, Relation, Scope};
+use crate::schema::value::position;
 use crate::schema::{Value, sort};
 
 const LONGEST_RANGE: i128 = 10_000_000;
@@ -34,6 +36,14 @@ impl<'a> Term<'a> {
             Term::Whole(number) => Self::Whole(number),
             Term::Float(number) => Self::Float(number),
             _ => Self::Shared(value.into()),
+        }
+    }
+
+    fn detached(self) -> Term<'static> {
+        match self {
+            Self::Whole(number) => Term::Whole(number),
+            Self::Shared(value) => Term::Shared(value),
+            other => Term::owned(other.into_value()),
         }
     }
 
@@ -135,7 +145,12 @@ impl Expression {
             Operation::Call(builtin, arguments) => {
                 self.once(0, scope, || call(*builtin, arguments, scope))?
             }
-            Operation::Each(frame, pair) => self.once(0, scope, || each(*frame, pair, scope))?,
+            Operation::Each(frame, pair) => self.once(0, scope, || {
+                let fits =
+                    |term: &Term| term.whole().is_none_or(|number| i64::try_from(number).is_ok());
+                let items = each(*frame, pair, scope).filter(|terms| terms.iter().all(fits))?;
+                Some(Term::owned(Value::List(items.into_iter().map(Term::into_value).collect())))
+            })?,
         })
     }
 
@@ -171,9 +186,9 @@ impl Expression {
     }
 }
 
-/// A negative index counts from the end.
-pub(in crate::schema) fn position(index: i64, len: usize) -> Option<usize> {
-    usize::try_from(if index < 0 { index + len as i64 } else { index }).ok().filter(|at| *at < len)
+/// It has the divisor's sign, as in Python.
+fn floored_remainder(a: i128, b: i128) -> Option<i128> {
+    a.checked_rem(b)?.checked_add(b)?.checked_rem(b)
 }
 
 fn apply<'a>(operator: Operator, left: &Term, right: &Term) -> Option<Term<'a>> {
@@ -194,8 +209,8 @@ fn apply<'a>(operator: Operator, left: &Term, right: &Term) -> Option<Term<'a>> 
             Operator::Add => a.checked_add(b)?,
             Operator::Subtract => a.checked_sub(b)?,
             Operator::Multiply => a.checked_mul(b)?,
-            Operator::Divide => a.checked_div_euclid(b)?,
-            Operator::Remainder => a.checked_rem_euclid(b)?,
+            Operator::Divide => a.checked_sub(floored_remainder(a, b)?)?.checked_div(b)?,
+            Operator::Remainder => floored_remainder(a, b)?,
             _ => a.checked_pow(b.try_into().ok()?)?,
         }));
     }
@@ -211,22 +226,37 @@ fn apply<'a>(operator: Operator, left: &Term, right: &Term) -> Option<Term<'a>> 
     result.is_finite().then_some(Term::Float(result))
 }
 
-fn each<'a>(frame: usize, [list, item]: &[Expression; 2], scope: &Scope) -> Option<Term<'a>> {
+/// The results of a `for`, in which whole numbers are still exact.
+fn each(frame: usize, [list, item]: &[Expression; 2], scope: &Scope) -> Option<Vec<Term<'static>>> {
     let list = list.items(scope)?;
     let items = list.value()?.items();
     scope.visit(items.len())?;
     let result = |one: &Value| {
         let inner = scope.frame(frame - 1).after(std::slice::from_ref(one));
-        item.evaluate(&inner).map(Term::into_value)
+        item.evaluate(&inner).map(Term::detached)
     };
-    Some(Term::owned(Value::List(items.iter().map(result).collect::<Option<_>>()?)))
+    items.iter().map(result).collect()
 }
 
 fn call<'a>(builtin: Builtin, arguments: &'a [Expression], scope: &'a Scope) -> Option<Term<'a>> {
-    let terms: Vec<Term> =
-        arguments.iter().map(|argument| argument.evaluate(scope)).collect::<Option<_>>()?;
+    let first = &arguments[0];
+    let is_aggregate =
+        matches!(builtin, Builtin::Sum | Builtin::Min | Builtin::Max | Builtin::All | Builtin::Any);
+    let terms: Vec<Term> = match &first.operation {
+        Operation::Each(frame, pair) if is_aggregate && pair[1].kind.is_number() => {
+            each(*frame, pair, scope)?
+        }
+        _ => arguments.iter().map(|argument| argument.evaluate(scope)).collect::<Option<_>>()?,
+    };
+    let list = terms.first().and_then(Term::value);
+    if builtin == Builtin::Count && arguments[1].innermost_frame() > first.innermost_frame() {
+        return count_by_table(first, &terms[1], scope);
+    }
+    if builtin != Builtin::Len || matches!(list, Some(Value::Text(_))) {
+        scope.visit(list.map_or(0, Value::cells))?;
+    }
     let numbers = || -> Box<dyn Iterator<Item = Term>> {
-        match terms[0].value() {
+        match list {
             Some(list) => Box::new(list.leaves().map(Term::of)),
             None => Box::new(terms.iter().cloned()),
         }
@@ -234,19 +264,19 @@ fn call<'a>(builtin: Builtin, arguments: &'a [Expression], scope: &'a Scope) -> 
     let order = |a: &Term, b: &Term| a.compare(b).unwrap_or(Ordering::Equal);
     let is_true = |term: Term| term.float() != Some(0.0);
     Some(match builtin {
-        Builtin::Len => Term::Whole(terms[0].value()?.len()? as i128),
+        Builtin::Len => Term::Whole(list?.len()? as i128),
         Builtin::Sum => {
             numbers().try_fold(Term::Whole(0), |sum, number| apply(Operator::Add, &sum, &number))?
         }
-        Builtin::Min => Term::owned(numbers().min_by(order)?.into_value()),
-        Builtin::Max => Term::owned(numbers().max_by(order)?.into_value()),
+        Builtin::Min => numbers().min_by(order)?.detached(),
+        Builtin::Max => numbers().max_by(order)?.detached(),
         Builtin::Abs => match terms[0].whole() {
             Some(number) => Term::Whole(number.checked_abs()?),
             None => Term::Float(terms[0].float()?.abs()),
         },
         Builtin::All => Term::Whole(numbers().all(is_true).into()),
         Builtin::Any => Term::Whole(numbers().any(is_true).into()),
-        Builtin::Count => Term::Whole(count(terms[0].value()?, &terms[1]) as i128),
+        Builtin::Count => Term::Whole(count(list?, &terms[1]) as i128),
         Builtin::Range => {
             let end = terms.last()?.whole()?;
             let start = if terms.len() == 2 { terms[0].whole()? } else { 0 };
@@ -256,7 +286,7 @@ fn call<'a>(builtin: Builtin, arguments: &'a [Expression], scope: &'a Scope) -> 
             Term::owned(Value::List((start..end).map(|number| Value::Int(number as i64)).collect()))
         }
         Builtin::Set => {
-            let mut items = arguments[0].items(scope)?.value()?.items().to_vec();
+            let mut items = first.items(scope)?.value()?.items().to_vec();
             sort(&mut items);
             items.dedup();
             Term::owned(Value::List(items))
@@ -273,4 +303,21 @@ fn count(within: &Value, wanted: &Term) -> usize {
         _ if wanted.is(within) => 1,
         _ => within.items().iter().map(|item| count(item, wanted)).sum(),
     }
+}
+
+/// For a count that is asked again for each item: the list is sorted once, if its items are of the wanted kind.
+fn count_by_table<'a>(list: &'a Expression, wanted: &Term, scope: &'a Scope) -> Option<Term<'a>> {
+    let table = list.once(2, scope, || {
+        let mut items = list.items(scope)?.value()?.items().to_vec();
+        sort(&mut items);
+        Some(Term::owned(Value::List(items)))
+    })?;
+    let (table, key) = (table.value()?, wanted.clone().into_value());
+    if table.items().first().is_some_and(|item| discriminant(item) != discriminant(&key)) {
+        scope.visit(table.cells())?;
+        return Some(Term::Whole(count(table, wanted) as i128));
+    }
+    let [start, end] = [Value::lt, Value::le]
+        .map(|is_before| table.items().partition_point(|item| is_before(item, &key)));
+    Some(Term::Whole((end - start) as i128))
 }

@@ -8,10 +8,10 @@ mod scope;
 mod tokens;
 mod typing;
 
-pub(super) use evaluate::{Term, position};
+pub(super) use evaluate::Term;
 pub(super) use names::{Form, Frame, Kind, Names};
 pub(super) use parse::parse;
-pub(super) use scope::{Scope, Tally};
+pub(super) use scope::{Occurrences, Scope};
 
 use super::{ShapeId, Value};
 

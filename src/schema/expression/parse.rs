@@ -234,6 +234,12 @@ impl Parser<'_> {
         let name = self.name()?;
         self.expect("in")?;
         let list = self.expression(0)?;
+        if self.eat("for") {
+            return Err(
+                "there can be only one `for`; nest them, as in all(all(… for j in b) for i in a)"
+                    .into(),
+            );
+        }
         let (end, frame) = (std::mem::replace(&mut self.next, start), self.names.len());
         typing::check_depth(frame)?;
         self.names.push(Frame::Fields(vec![(name, typing::item_kind(&list)?.clone())]));

@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use crate::schema::Value;
 
-/// How many items all the `for` clauses of one input may visit. Nested ones could run for hours.
-const MOST_VISITS: u64 = 100_000_000;
+/// How many items the expressions of one input may go through. Nested `for` clauses could run for hours.
+const MOST_VISITS: u64 = 50_000_000;
 
 pub(in crate::schema) struct Scope<'a> {
     parent: Option<&'a Scope<'a>>,
@@ -17,7 +17,7 @@ pub(in crate::schema) struct Scope<'a> {
     pub earlier: &'a [Value],
     /// Of the whole list.
     pub(super) len: usize,
-    tally: Option<&'a Tally>,
+    occurrences: Option<&'a Occurrences>,
     /// Results that take long, by the address of their expression. Without them, a bound such as
     /// `max(a)` would be worked out again for each of a million items.
     remembered: RefCell<Vec<(usize, Remembered)>>,
@@ -32,12 +32,12 @@ pub(super) enum Remembered {
 
 /// How often each item, or first column, has occurred in a list so far, and how many items that covers.
 #[derive(Default)]
-pub(in crate::schema) struct Tally(RefCell<(usize, HashMap<Value, usize>)>);
+pub(in crate::schema) struct Occurrences(RefCell<(usize, HashMap<Value, usize>)>);
 
 impl<'a> Scope<'a> {
     pub(in crate::schema) fn outside() -> Self {
         let (remembered, visits) = Default::default();
-        Self { parent: None, depth: 0, earlier: &[], len: 0, tally: None, remembered, visits }
+        Self { parent: None, depth: 0, earlier: &[], len: 0, occurrences: None, remembered, visits }
     }
 
     /// For the field that follows these.
@@ -50,9 +50,9 @@ impl<'a> Scope<'a> {
         &'b self,
         earlier: &'b [Value],
         len: usize,
-        tally: &'b Tally,
+        occurrences: &'b Occurrences,
     ) -> Scope<'b> {
-        Scope { len, tally: Some(tally), ..self.after(earlier) }
+        Scope { len, occurrences: Some(occurrences), ..self.after(earlier) }
     }
 
     pub(in crate::schema) fn depth(&self) -> usize {
@@ -86,8 +86,12 @@ impl<'a> Scope<'a> {
         (visits.get() <= MOST_VISITS).then_some(())
     }
 
+    pub(in crate::schema) fn is_spent(&self) -> bool {
+        self.visit(0).is_none()
+    }
+
     pub(super) fn count_earlier(&self, wanted: &Value) -> Option<usize> {
-        let (covered, counts) = &mut *self.tally?.0.borrow_mut();
+        let (covered, counts) = &mut *self.occurrences?.0.borrow_mut();
         for item in self.earlier.get(*covered..)? {
             let first = item.items().first().unwrap_or(item);
             *counts.entry(first.as_word()).or_default() += 1;

@@ -2,6 +2,8 @@
 
 use super::{Builtin, Expression, Form, Frame, Kind, Names, Operation, Operator};
 
+use crate::schema::value::position;
+
 pub(super) type Checked = Result<Expression, String>;
 
 const ANY: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
@@ -90,7 +92,9 @@ pub(super) fn at(list: Expression, index: Expression) -> Checked {
     }
     let kind = match &list.kind.form {
         Form::Row(columns) => {
-            let column = columns.get(index.kind.span[0] as usize).or(columns.last());
+            let column = position(index.kind.span[0] as i64, columns.len())
+                .map(|at| &columns[at])
+                .or(columns.last());
             column.map_or_else(|| Kind::new(Form::Whole, ANY), |(_, kind)| kind.clone())
         }
         _ => item_kind(&list)?.clone(),

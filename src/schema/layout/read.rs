@@ -3,9 +3,9 @@
 
 use super::lines::Lines;
 use super::{Gap, Layout, Spot, single};
-use crate::model::text::brief;
-use crate::schema::expression::{Scope, Tally};
-use crate::schema::shape::{Allowed, List, Row, Scalar, Shape, Tree, Violation};
+use crate::model::text::{brief, count};
+use crate::schema::expression::{Occurrences, Scope};
+use crate::schema::shape::{List, Row, Shape, Tree, Violation};
 use crate::schema::{Base, Fault, Value};
 
 /// Empty rows take no line, so without a limit a huge count of them would fill the memory.
@@ -182,7 +182,7 @@ impl<'a> Reader<'a> {
         match shape.list() {
             _ if shape.id().is_some_and(|id| self.layout.with_blanks.contains(&id)) => true,
             Some(list) if list.item.list().is_some() => {
-                self.may_be_blank(&list.item, &scope.item(&[], 1, &Tally::default()))
+                self.may_be_blank(&list.item, &scope.item(&[], 1, &Occurrences::default()))
             }
             Some(list) => list.lengths(scope).is_some_and(|(least, _)| least <= 0),
             None => false,
@@ -211,9 +211,9 @@ impl<'a> Reader<'a> {
     fn check_count(&self, items: &[Value], given: Option<usize>) -> Result<(), Fault> {
         match given.filter(|given| *given != items.len()) {
             Some(given) => Err(self.lines.fault(format!(
-                "{} has {} items, but its length is given as {given}",
+                "{} has {}, but its length is given as {given}",
                 self.name,
-                items.len()
+                count(items.len(), "item")
             ))),
             None => Ok(()),
         }
@@ -280,7 +280,8 @@ impl<'a> Reader<'a> {
         }
         let is_joined = words.len() == 1
             && line.chars().nth(1).is_some()
-            && has_one_letter_items(list)
+            && wanted != Some(1)
+            && list.has_one_letter_items()
             && self.lines.open.is_empty();
         if is_joined {
             words = line.split_inclusive(|_| true).collect();
@@ -330,13 +331,13 @@ impl<'a> Reader<'a> {
         // Lines after the last input are counted as its rows.
         let takes_the_rest =
             wanted.is_none() || self.is_last && self.path.len() == 1 && !list.item.is_block();
-        let (mut rows, tally, len, name) =
-            (Vec::new(), Tally::default(), wanted.unwrap_or(0), self.name);
+        let (mut rows, occurrences, len, name) =
+            (Vec::new(), Occurrences::default(), wanted.unwrap_or(0), self.name);
         loop {
-            let scope = scope.item(&rows, len, &tally);
+            let scope = scope.item(&rows, len, &occurrences);
             let is_due = rows.len() < len && self.lines.next < self.lines.count();
-            let has_more = (is_due || takes_the_rest) && self.lines.peek().is_some();
-            if !(has_more || is_due && self.may_be_blank(&list.item, &scope))
+            let has_more = || (is_due || takes_the_rest) && self.lines.peek().is_some();
+            if !(is_due && self.may_be_blank(&list.item, &scope) || has_more())
                 || self.unwritten_rows > MOST_UNWRITTEN_ROWS
             {
                 break;
@@ -357,16 +358,5 @@ impl<'a> Reader<'a> {
             self.seen.declare(list.id, Spot::Between, Gap::Line);
         }
         Ok(rows)
-    }
-}
-
-/// Letters or digits, which a file may write without blanks between them.
-fn has_one_letter_items(list: &List) -> bool {
-    match &*list.item {
-        Shape::Scalar(Scalar { base: Base::Char, .. }) => true,
-        Shape::Scalar(Scalar { allowed: Allowed::Range([least, most]), base, .. }) => {
-            base.is_integer() && least.kind.span[0] >= 0.0 && most.kind.span[1] <= 9.0
-        }
-        _ => false,
     }
 }

@@ -3,8 +3,8 @@
 
 use fastrand::Rng;
 
-use super::{Maker, Odds, Outline, Role, Texture, one_of};
-use crate::schema::expression::{Scope, Tally};
+use super::{Maker, Odds, Outline, Purpose, Texture, one_of};
+use crate::schema::expression::{Occurrences, Scope};
 use crate::schema::rank::offset;
 use crate::schema::shape::{Field, Shape};
 use crate::schema::{ShapeId, Value};
@@ -41,7 +41,7 @@ pub(in crate::schema) fn field(
     }
     let mut value = shape.generate(scope, maker)?;
     if let Shape::Scalar(scalar) = shape {
-        let is_free = scalar.is_number() && maker.role(scalar.id) != Role::Size;
+        let is_free = scalar.is_number() && maker.purpose(scalar.id) != Purpose::Size;
         return Some(related(scope.earlier, maker.rng).filter(|_| is_free).unwrap_or(value));
     }
     let flaws = match grain {
@@ -67,8 +67,8 @@ fn dimensions(shape: &Shape, scope: &Scope, reach: i64) -> Vec<(ShapeId, i64)> {
     let Some(list) = shape.list().filter(|list| list.totals.is_empty()) else { return Vec::new() };
     let (least, most) = list.usual_lengths(scope).unwrap_or_default();
     let len = most.min(least.max(2).saturating_add(reach)).max(0);
-    let tally = Tally::default();
-    let inner = dimensions(&list.item, &scope.item(&[], len as usize, &tally), reach);
+    let occurrences = Occurrences::default();
+    let inner = dimensions(&list.item, &scope.item(&[], len as usize, &occurrences), reach);
     [vec![(list.id, len)], inner].concat()
 }
 
@@ -92,14 +92,14 @@ fn near_copy(fields: &[Field], earlier: &[Value], rng: &mut Rng) -> Option<Value
 /// Sometimes, a number that means something for an earlier input: one of its values, a sum, its length.
 fn related(earlier: &[Value], rng: &mut Rng) -> Option<Value> {
     #[derive(Clone, Copy)]
-    enum Relation {
+    enum Meaning {
         Length,
         Item,
         SumOfTwo,
         SumOfSlice,
         SumOfAll,
     }
-    use Relation::*;
+    use Meaning::*;
     let source = rng.choice(earlier).filter(|_| RELATED_NUMBER.hit(rng))?;
     let numbers: Vec<i64> = source.leaves().filter_map(Value::as_int).collect();
     let sum =

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{Extreme, Odds, Outline, Palette, Plan, Role, Texture, Unmade, weighted};
+use super::{Extreme, Odds, Outline, Palette, Plan, Purpose, Texture, Unmade, weighted};
 use crate::schema::{ShapeId, Value};
 
 const SHARED_PALETTE: Odds = Odds(7, 10);
@@ -23,11 +23,13 @@ pub(in crate::schema) struct Maker<'a> {
     /// The greatest length that was chosen.
     pub longest: i64,
     pub failure: Option<Unmade>,
+    /// Which of the inputs is being made.
+    pub input: usize,
     /// Of the budget.
     pub left: i64,
     /// How many lists of the current input lie around the value that is being made.
     pub depth: usize,
-    roles: &'a [Role],
+    purposes: &'a [Purpose],
     palettes: Vec<Option<Palette>>,
     /// The last palette that was chosen, with its bounds and whether it is for symbols.
     shared: Option<(Palette, [Value; 2], bool)>,
@@ -35,7 +37,7 @@ pub(in crate::schema) struct Maker<'a> {
 }
 
 impl<'a> Maker<'a> {
-    pub(in crate::schema) fn new(plan: Plan, roles: &'a [Role], rng: &'a mut Rng) -> Self {
+    pub(in crate::schema) fn new(plan: Plan, purposes: &'a [Purpose], rng: &'a mut Rng) -> Self {
         Self {
             rng,
             plan,
@@ -44,17 +46,18 @@ impl<'a> Maker<'a> {
             was_cramped: false,
             longest: 0,
             failure: None,
+            input: 0,
             left: plan.budget,
             depth: 0,
-            roles,
-            palettes: vec![None; roles.len()],
+            purposes,
+            palettes: vec![None; purposes.len()],
             shared: None,
-            textures: vec![None; roles.len()],
+            textures: vec![None; purposes.len()],
         }
     }
 
-    pub(in crate::schema) fn role(&self, shape: ShapeId) -> Role {
-        self.roles[shape]
+    pub(in crate::schema) fn purpose(&self, shape: ShapeId) -> Purpose {
+        self.purposes[shape]
     }
 
     pub(in crate::schema) fn fail<T>(&mut self, why: Unmade) -> Option<T> {
@@ -169,9 +172,9 @@ impl<'a> Maker<'a> {
             self.shared = Some((palette.clone(), bounds.clone(), is_symbolic));
             return palette;
         };
-        match (extreme, self.role(shape)) {
-            (_, Role::Ceiling) if self.depth == 0 => Palette::at(1.0),
-            (Extreme::Highest, Role::Floor) | (Extreme::Lowest, _) => Palette::at(0.0),
+        match (extreme, self.purpose(shape)) {
+            (_, Purpose::Ceiling) if self.depth == 0 => Palette::at(1.0),
+            (Extreme::Highest, Purpose::Floor) | (Extreme::Lowest, _) => Palette::at(0.0),
             (Extreme::Highest, _) => Palette::at(1.0),
             (Extreme::Ascending, _) if self.depth == 0 => Palette::at(0.5),
             (Extreme::Alternating, _) => Palette::ends(bounds),
@@ -196,7 +199,7 @@ impl<'a> Maker<'a> {
 
     /// Does the work with evenly spread values and no patterns, which seldom gives the same value twice.
     pub(in crate::schema) fn unstyled<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let count = self.roles.len();
+        let count = self.purposes.len();
         let plan = self.plan;
         let palettes = std::mem::replace(&mut self.palettes, vec![Some(Palette::UNIFORM); count]);
         let textures =

@@ -13,5 +13,5 @@ pub(super) use field::field;
 pub(super) use maker::Maker;
 pub(crate) use palette::Palette;
 pub(crate) use plan::{Extreme, Plan, Unmade};
-pub(super) use plan::{Outline, Role};
+pub(super) use plan::{Outline, Purpose};
 pub(super) use texture::Texture;

@@ -37,7 +37,7 @@ pub(in crate::schema) enum Outline {
 
 /// What later inputs do with a number.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::schema) enum Role {
+pub(in crate::schema) enum Purpose {
     Free,
     /// Their range starts at it.
     Floor,
@@ -54,6 +54,8 @@ pub(crate) enum Unmade {
     TooLarge(f64),
     /// This rule couldn't be kept.
     Broke(String),
+    /// The keys of this input left it no value.
+    Stuck(String),
 }
 
 impl Plan {

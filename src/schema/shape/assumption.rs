@@ -55,6 +55,12 @@ impl Assumption {
     }
 
     pub(super) fn violation(&self, scope: &Scope) -> Violation {
+        if self.condition.evaluate(scope).is_none() && scope.is_spent() {
+            let rule = &self.condition.text;
+            return Violation::new(format!(
+                "is too large to work out `{rule}`, which needs a validator"
+            ));
+        }
         let is_comparison =
             matches!(self.condition.operation, Operation::Binary(Operator::Compare(_), _));
         let sides =
@@ -136,15 +142,22 @@ impl Assumption {
         let (last, earlier) = values.split_last_mut()?;
         let (shape, scope) = (shapes[self.last_field], &scope.after(earlier));
         let is_plain_sum = self.total().is_none_or(|total| total.is_of_one_column());
-        let is_mended = match (&wanted, &summed[..]) {
-            (Some(wanted), _) => recount(shape, last, scope, wanted, change, &all_counted, maker),
-            (_, [scalar, ..]) if is_plain_sum => spread_sum(shape, last, scope, *scalar, change),
-            _ => false,
+        let unmet = match (&wanted, &summed[..]) {
+            (Some(wanted), _)
+                if recount(shape, last, scope, wanted, change, &all_counted, maker) =>
+            {
+                0
+            }
+            (None, [scalar, ..]) if is_plain_sum => spread_sum(shape, last, scope, *scalar, change),
+            _ => change.abs(),
         };
-        if !is_mended {
-            // Fewer items make a smaller sum.
-            let share = Some(most as f64 / total as f64)
+        if unmet > 0 {
+            // Fewer items make a smaller sum. That of distinct numbers falls with the square of their count.
+            let share = Some(most as f64 / (most as f64 + unmet as f64))
                 .filter(|share| change < 0 && (0.0..1.0).contains(share))?;
+            let is_distinct =
+                shape.list().is_some_and(|list| list.orders.iter().any(|order| order.distinct));
+            let share = if is_distinct && is_plain_sum { share.sqrt() } else { share };
             last.edit(|items| items.truncate(((items.len() as f64 * share) as usize).max(1)))?;
             maker.was_cramped = true;
         }

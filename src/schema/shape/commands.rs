@@ -1,7 +1,7 @@
 //! A row whose columns depend on its first word.
 
 use super::row::parts;
-use super::{Checked, Row, Rules, Scalar, Violation};
+use super::{Checked, Row, Scalar, ShapeRules, Violation};
 use crate::schema::Value;
 use crate::schema::expression::{Expression, Scope};
 use crate::schema::random::Maker;
@@ -45,7 +45,7 @@ impl Commands {
     }
 }
 
-impl Rules for Commands {
+impl ShapeRules for Commands {
     fn check(&self, value: &Value, scope: &Scope) -> Checked {
         let command = self.starting(value.items().first())?;
         match &command.when {

@@ -4,12 +4,12 @@ use std::collections::HashSet;
 
 use serde::Deserialize;
 
-use super::graph_forms::Form;
 use super::links::{Components, Edge, Precedence, search};
-use super::{Checked, List, Rules, Violation};
+use super::skeleton::Skeleton;
+use super::{Checked, List, ShapeRules, Violation};
 use crate::model::text::count;
 use crate::schema::Value;
-use crate::schema::expression::{Expression, Scope, Tally};
+use crate::schema::expression::{Expression, Occurrences, Scope};
 use crate::schema::random::{Extreme, Maker, Odds};
 
 const LABELS_IN_ORDER: Odds = Odds(1, 3);
@@ -67,8 +67,8 @@ impl Labels {
 
 impl Graph {
     fn labels(&self, edges: usize, scope: &Scope) -> Option<Labels> {
-        let tally = Tally::default();
-        let scope = scope.item(&[], edges, &tally);
+        let occurrences = Occurrences::default();
+        let scope = scope.item(&[], edges, &occurrences);
         let (first, last) = (self.nodes[0].whole(&scope)?, self.nodes[1].whole(&scope)?);
         Some(Labels { first, count: last.saturating_sub(first).saturating_add(1).max(0) as usize })
     }
@@ -185,7 +185,7 @@ impl Graph {
     }
 }
 
-impl Rules for Graph {
+impl ShapeRules for Graph {
     fn check(&self, value: &Value, scope: &Scope) -> Checked {
         self.edges.check(value, scope)?;
         let rows = value.items();
@@ -269,8 +269,8 @@ impl Rules for Graph {
             return Some(Value::List(rows));
         }
         let linked = labels.count.min(2 * len);
-        let mut edges =
-            Form::pick(maker).tree(if has_skeleton { linked.min(len + 1) } else { 0 }, maker.rng);
+        let mut edges = Skeleton::pick(maker)
+            .tree(if has_skeleton { linked.min(len + 1) } else { 0 }, maker.rng);
         while edges.len() < len {
             let [a, b] = [(); 2].map(|()| maker.rng.usize(..linked.max(1)));
             edges.push(if self.kind == GraphKind::Dag { [a.min(b), a.max(b)] } else { [a, b] });

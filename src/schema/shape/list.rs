@@ -1,11 +1,11 @@
 //! A list of items of one shape.
 
 use super::total::Total;
-use super::{Checked, Order, Rules, Shape, Violation};
+use super::{Allowed, Checked, Order, Scalar, Shape, ShapeRules, Violation};
 use crate::model::text::count;
-use crate::schema::expression::{Expression, Scope, Tally};
+use crate::schema::expression::{Expression, Occurrences, Scope};
 use crate::schema::random::Maker;
-use crate::schema::{ShapeId, Value};
+use crate::schema::{Base, ShapeId, Value};
 
 #[derive(Debug, Clone)]
 pub(in crate::schema) struct List {
@@ -53,6 +53,17 @@ impl List {
         }
     }
 
+    /// Letters or digits, which a file may write without blanks between them.
+    pub(in crate::schema) fn has_one_letter_items(&self) -> bool {
+        match &*self.item {
+            Shape::Scalar(Scalar { base: Base::Char, .. }) => true,
+            Shape::Scalar(Scalar { allowed: Allowed::Range([least, most]), base, .. }) => {
+                base.is_integer() && least.kind.span[0] >= 0.0 && most.kind.span[1] <= 9.0
+            }
+            _ => false,
+        }
+    }
+
     fn length_of_first(&self, scope: &Scope) -> Option<i64> {
         (self.rectangle?..scope.depth()).find_map(|frame| {
             let first = scope.frame(frame).earlier.first()?;
@@ -84,10 +95,10 @@ impl List {
         scope: &Scope,
         mut visit: impl FnMut(&mut Value, &Scope) -> Option<()>,
     ) -> Option<()> {
-        let (len, tally) = (items.len(), Tally::default());
+        let (len, occurrences) = (items.len(), Occurrences::default());
         for index in 0..len {
             let (earlier, rest) = items.split_at_mut(index);
-            visit(&mut rest[0], &scope.item(earlier, len, &tally))?;
+            visit(&mut rest[0], &scope.item(earlier, len, &occurrences))?;
         }
         Some(())
     }
@@ -106,7 +117,7 @@ impl List {
         }
         maker.afford((len - items.len()) as f64)?;
         if items.is_empty() {
-            items.push(self.item.generate(&scope.item(&[], len, &Tally::default()), maker)?);
+            items.push(self.item.generate(&scope.item(&[], len, &Occurrences::default()), maker)?);
         }
         while let Some(last) = items.last().filter(|_| items.len() < len) {
             maker.spend(last)?;
@@ -143,12 +154,12 @@ impl List {
     }
 }
 
-impl Rules for List {
+impl ShapeRules for List {
     fn check(&self, value: &Value, scope: &Scope) -> Checked {
-        let (items, tally) = (value.items(), Tally::default());
+        let (items, occurrences) = (value.items(), Occurrences::default());
         self.check_length(items.len(), scope)?;
         for (index, item) in items.iter().enumerate() {
-            let scope = scope.item(&items[..index], items.len(), &tally);
+            let scope = scope.item(&items[..index], items.len(), &occurrences);
             self.item.check(item, &scope).map_err(|broken| broken.in_item(index))?;
         }
         self.orders.iter().try_for_each(|order| order.check(items))

@@ -8,7 +8,6 @@
 mod assumption;
 mod commands;
 mod graph;
-mod graph_forms;
 mod links;
 mod list;
 mod order;
@@ -17,6 +16,7 @@ mod regex;
 mod remedy;
 mod row;
 mod scalar;
+mod skeleton;
 mod text;
 mod total;
 mod tree;
@@ -39,6 +39,7 @@ use super::random::Maker;
 use super::{ShapeId, Type, Value};
 
 #[derive(Debug, Clone)]
+#[expect(clippy::large_enum_variant, reason = "a declaration has only a few shapes")]
 pub(super) enum Shape {
     Scalar(Scalar),
     List(List),
@@ -49,13 +50,13 @@ pub(super) enum Shape {
     Commands(Commands),
 }
 
-trait Rules {
+trait ShapeRules {
     fn check(&self, value: &Value, scope: &Scope) -> Checked;
 
     /// The value may still need a repair. `None` if the plan leaves no room for one.
     fn generate(&self, scope: &Scope, maker: &mut Maker) -> Option<Value>;
 
-    /// Bends the value back within the rules, and leaves a valid one as it is. Rules that pull against
+    /// Bends the value back within the rules, and leaves a valid one as it is. ShapeRules that pull against
     /// each other can defeat it, so a check has the last word.
     fn repair(&self, value: &mut Value, scope: &Scope, maker: &mut Maker) -> Option<()>;
 }
@@ -95,7 +96,7 @@ impl Violation {
 }
 
 impl Shape {
-    fn rules(&self) -> &dyn Rules {
+    fn rules(&self) -> &dyn ShapeRules {
         match self {
             Self::Scalar(rules) => rules,
             Self::List(rules) => rules,

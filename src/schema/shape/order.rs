@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::{Checked, Shape, Violation};
-use crate::schema::expression::{Scope, Tally};
+use crate::schema::expression::{Occurrences, Scope};
 use crate::schema::random::Maker;
 use crate::schema::{Base, Value, order};
 
@@ -56,10 +56,10 @@ impl Order {
         scope: &Scope,
         maker: &mut Maker,
     ) -> Option<()> {
-        let (tally, Some(first)) = (Tally::default(), items.first().cloned()) else {
+        let (occurrences, Some(first)) = (Occurrences::default(), items.first().cloned()) else {
             return Some(());
         };
-        let item_scope = scope.item(&[], items.len(), &tally);
+        let item_scope = scope.item(&[], items.len(), &occurrences);
         let column = self.column.as_ref().map_or(0, |(column, _)| *column);
         let row_scope = item_scope.after(first.items().get(..column)?);
         let (shape, scope) = match item.row(&first).filter(|_| self.column.is_some()) {
@@ -109,19 +109,22 @@ impl Order {
         maker: &mut Maker,
     ) -> Option<()> {
         if self.distinct {
-            let (len, tally, mut seen) = (items.len(), Tally::default(), HashSet::new());
+            let (len, occurrences, mut seen) =
+                (items.len(), Occurrences::default(), HashSet::new());
             let mut tries = if maker.is_shrinking { 0 } else { 100 };
-            let budget = maker.left;
+            let (budget, reach) = (maker.left, maker.plan.reach);
             maker.unstyled(|maker| {
                 for old in std::mem::take(items) {
-                    let scope = scope.item(items, len, &tally);
-                    let mut fresh = || {
-                        // It takes the place of one that is paid for.
+                    let scope = scope.item(items, len, &occurrences);
+                    let cells = old.cells() as i64;
+                    let fresh = |attempt: usize| {
+                        // It takes the place of one that is paid for, and so is about as large.
                         maker.left = maker.plan.budget;
+                        maker.plan.reach = reach.min(cells - 1 + attempt as i64 / 4);
                         let mut new = item.generate(&scope, maker)?;
                         item.repair(&mut new, &scope, maker).map(|()| new)
                     };
-                    let others = std::iter::repeat_with(&mut fresh).take(tries).flatten();
+                    let others = (0..tries).filter_map(fresh);
                     let kept = [old]
                         .into_iter()
                         .chain(others)

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use fastrand::Rng;
 
-use super::regex::{self, Compiled, Step};
+use super::regex::{self, Compiled, Transition};
 use crate::schema::random::one_of;
 
 #[derive(Debug, Clone)]
@@ -19,7 +19,7 @@ pub(in crate::schema) struct Pattern {
 
 #[derive(Debug, Clone, Default)]
 struct State {
-    steps: Vec<Step>,
+    steps: Vec<Transition>,
     /// The same for generating: a stretch of the pattern's `letters`.
     choices: Vec<(std::ops::Range<usize>, usize)>,
     accepts: bool,

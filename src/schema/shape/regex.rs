@@ -16,11 +16,11 @@ const WIDE_CLASS: u32 = 50_000;
 const ACCEPT: usize = 0;
 
 /// The letters from one code point to another, and the state that they lead to.
-pub(super) type Step = (u32, u32, usize);
+pub(super) type Transition = (u32, u32, usize);
 
 pub(super) struct Compiled {
     /// Each with its sorted steps, and whether a match may end there. The first is the start.
-    pub states: Vec<(Vec<Step>, bool)>,
+    pub states: Vec<(Vec<Transition>, bool)>,
     /// Those worth generating, sorted.
     pub letters: Vec<char>,
 }
@@ -132,7 +132,7 @@ impl Nodes {
     }
 
     /// Each state stands for a set of nodes.
-    fn determinise(&self, start: usize) -> Result<Vec<(Vec<Step>, bool)>, String> {
+    fn determinise(&self, start: usize) -> Result<Vec<(Vec<Transition>, bool)>, String> {
         let mut sets = vec![self.closure(vec![start])];
         let (mut numbers, mut states) = (BTreeMap::from([(sets[0].clone(), 0)]), Vec::new());
         let mut members = 0;
@@ -141,7 +141,7 @@ impl Nodes {
                 let Node { letters, next } = &self.0[*at];
                 letters.iter().flatten().map(|&(first, last)| (first as u32, last as u32, next[0]))
             };
-            let overlapping: Vec<Step> = set.iter().flat_map(steps_of).collect();
+            let overlapping: Vec<Transition> = set.iter().flat_map(steps_of).collect();
             let cuts: BTreeSet<u32> =
                 overlapping.iter().flat_map(|step| [step.0, step.1 + 1]).collect();
             let mut steps = Vec::new();

@@ -1,19 +1,31 @@
 //! The ways to change an input so that a broken `assume` holds.
 
 use super::Shape;
-use crate::schema::expression::{Builtin, Expression, Operation, Scope, position};
-use crate::schema::random::{Maker, Role};
+use crate::schema::expression::{Builtin, Expression, Operation, Scope};
+use crate::schema::random::{Maker, Purpose};
+use crate::schema::value::position;
 use crate::schema::{ShapeId, Value};
 
-/// Changes the sum of all the scalars of one shape, by taking from each in proportion to its room.
-/// False if they haven't enough of it.
+/// Changes the sum of all the scalars of one shape, by taking from each in proportion to its room. Gives
+/// the part of the change for which they had none.
 pub(super) fn spread_sum(
     shape: &Shape,
     value: &mut Value,
     scope: &Scope,
     summed: ShapeId,
     change: i128,
-) -> bool {
+) -> i128 {
+    // Distinct numbers must each leave room for those that lie between them and the bound.
+    let are_distinct = shape.list().is_some_and(|list| {
+        list.item.id() == Some(summed) && list.orders.iter().any(|order| order.distinct)
+    });
+    let mut others: Vec<i64> =
+        value.items().iter().filter(|_| are_distinct).filter_map(Value::as_int).collect();
+    others.sort_unstable();
+    let between = |number: i64| match change < 0 {
+        true => others.partition_point(|other| *other < number),
+        false => others.len() - others.partition_point(|other| *other <= number),
+    };
     let mut each = |visit: &mut dyn FnMut(&mut i64, i128)| {
         shape.each_scalar(value, scope, &mut |scalar, domain, value| {
             let end = domain.bounds[usize::from(change > 0)].as_int();
@@ -22,13 +34,12 @@ pub(super) fn spread_sum(
                 && scalar.is_number()
             {
                 let room = (i128::from(end) - i128::from(*number)) * change.signum();
-                visit(number, room.max(0));
+                visit(number, (room - between(*number) as i128).max(0));
             }
         });
     };
     let (mut room, mut needed) = (0, change.abs());
     each(&mut |_, own| room += own);
-    let is_possible = room >= needed;
     each(&mut |number, own| {
         let fair = (own as f64 * (needed as f64 / room.max(1) as f64)).round() as i128;
         // What the later ones can't take must be taken here.
@@ -36,7 +47,7 @@ pub(super) fn spread_sum(
         *number = (i128::from(*number) + taken * change.signum()) as i64;
         (room, needed) = (room - own, needed - taken);
     });
-    is_possible
+    needed
 }
 
 /// Makes `change` more of the scalars, or fewer, equal `wanted`. It neither makes nor overwrites a value
@@ -86,36 +97,35 @@ fn like(constant: &Value, model: &Value) -> Option<Value> {
 }
 
 /// A scalar, or the length of a list, that a condition reads: its field, and the indices within that.
-struct Place {
+struct Knob {
     field: usize,
     path: Vec<usize>,
     is_length: bool,
 }
 
-fn locate(part: &Expression, row: usize, scope: &Scope) -> Option<Place> {
+fn locate(part: &Expression, row: usize, scope: &Scope) -> Option<Knob> {
     match &part.operation {
         Operation::Field { frame, index } if *frame == row => {
-            Some(Place { field: *index, path: Vec::new(), is_length: false })
+            Some(Knob { field: *index, path: Vec::new(), is_length: false })
         }
         Operation::At(pair) => {
-            let mut place = locate(&pair[0], row, scope)?;
-            place
-                .path
+            let mut knob = locate(&pair[0], row, scope)?;
+            knob.path
                 .push(position(pair[1].whole(scope)?, pair[0].evaluate(scope)?.value()?.len()?)?);
-            Some(place)
+            Some(knob)
         }
         Operation::Call(Builtin::Len, list) => {
-            Some(Place { is_length: true, ..locate(&list[0], row, scope)? })
+            Some(Knob { is_length: true, ..locate(&list[0], row, scope)? })
         }
         _ => None,
     }
 }
 
-fn places(part: &Expression, row: usize, scope: &Scope) -> Vec<Place> {
+fn knobs(part: &Expression, row: usize, scope: &Scope) -> Vec<Knob> {
     match locate(part, row, scope) {
-        Some(place) => vec![place],
+        Some(knob) => vec![knob],
         None if matches!(part.operation, Operation::Each(..)) => Vec::new(),
-        None => part.operands().iter().flat_map(|operand| places(operand, row, scope)).collect(),
+        None => part.operands().iter().flat_map(|operand| knobs(operand, row, scope)).collect(),
     }
 }
 
@@ -130,23 +140,23 @@ pub(super) fn nudge(
     maker: &mut Maker,
 ) -> Option<usize> {
     let whole = scope.after(values);
-    let mut places = places(condition, row, &whole);
-    places.sort_by_key(|place| place.field);
+    let mut knobs = knobs(condition, row, &whole);
+    knobs.sort_by_key(|knob| knob.field);
     let sides: Vec<Value> = condition
         .operands()
         .iter()
         .filter_map(|side| Some(side.evaluate(&whole)?.into_value()))
         .collect();
     drop(whole);
-    places.into_iter().rev().find_map(|place| {
-        let mut probe = Probe { condition, shape: shapes[place.field], place, values, scope };
-        probe.search(&sides, maker).map(|()| probe.place.field)
+    knobs.into_iter().rev().find_map(|knob| {
+        let mut probe = Probe { condition, shape: shapes[knob.field], knob, values, scope };
+        probe.search(&sides, maker).map(|()| probe.knob.field)
     })
 }
 
 struct Probe<'a> {
     condition: &'a Expression,
-    place: Place,
+    knob: Knob,
     shape: &'a Shape,
     values: &'a mut [Value],
     scope: &'a Scope<'a>,
@@ -154,11 +164,11 @@ struct Probe<'a> {
 
 impl Probe<'_> {
     fn visit(&mut self, visit: &mut dyn FnMut(&Shape, &mut Value, &Scope)) {
-        let (earlier, rest) = self.values.split_at_mut(self.place.field);
-        self.shape.at(&self.place.path, &mut rest[0], &self.scope.after(earlier), visit);
+        let (earlier, rest) = self.values.split_at_mut(self.knob.field);
+        self.shape.at(&self.knob.path, &mut rest[0], &self.scope.after(earlier), visit);
     }
 
-    /// Gives the place this rank or length, starting from `original`.
+    /// Gives the knob this rank or length, starting from `original`.
     fn holds_at(&mut self, rank: i64, original: &Value) -> bool {
         self.visit(&mut |shape, value, scope| {
             value.clone_from(original);
@@ -177,9 +187,9 @@ impl Probe<'_> {
         self.condition.holds(&self.scope.after(self.values))
     }
 
-    /// `sides` are the values of the condition's two sides, one of which the place may have to equal.
+    /// `sides` are the values of the condition's two sides, one of which the knob may have to equal.
     fn search(&mut self, sides: &[Value], maker: &mut Maker) -> Option<()> {
-        let (mut found, is_length) = (None, self.place.is_length);
+        let (mut found, is_length) = (None, self.knob.is_length);
         let growth = if maker.is_shrinking { 0 } else { maker.left.clamp(0, 10_000) };
         self.visit(&mut |shape, value, scope| {
             let whole =
@@ -196,7 +206,7 @@ impl Probe<'_> {
                         rank(value)?,
                         bounds,
                         targets,
-                        maker.role(scalar.id) == Role::Size,
+                        maker.purpose(scalar.id) == Purpose::Size,
                     ))
                 }
                 _ => {

@@ -1,12 +1,12 @@
 //! Named fields of different shapes, each of which may refer to those before it: the whole input, a
 //! block, or a row with columns.
 
-use super::{Assumption, Checked, Extent, Rules, Shape, Violation, mistyped};
+use super::{Assumption, Checked, Extent, Shape, ShapeRules, Violation, mistyped};
 use crate::model::text::count;
 use crate::schema::expression::Scope;
 use crate::schema::random::{self, Maker, Unmade};
 use crate::schema::rank::offset;
-use crate::schema::{Type, Value};
+use crate::schema::{Base, Type, Value};
 
 /// Mending one rule may break another, and two may undo each other for ever.
 const MOST_RESTARTS: usize = 12;
@@ -128,17 +128,46 @@ impl Row {
         due.find(|rule| !rule.condition.holds(&scope.after(values)))
     }
 
-    /// Generates the fields that are missing, and repairs all. A repair that changes an earlier field
-    /// starts again from there.
-    pub(super) fn complete(
+    /// Generates the fields that are missing, and repairs all. Where one field has left no room for a
+    /// later one, as `l = n` does for `r > l`, the row is drawn again: one row mustn't lose a whole input.
+    pub(in crate::schema) fn complete(
         &self,
         values: &mut Vec<Value>,
         scope: &Scope,
         maker: &mut Maker,
     ) -> Option<()> {
+        let redraws = match self.holding {
+            _ if maker.is_shrinking => 0,
+            Holding::Inputs => 0,
+            Holding::Block => 6,
+            _ => 30,
+        };
+        // A command keeps its word.
+        let kept = usize::from(
+            self.fields
+                .first()
+                .is_some_and(|first| first.name.is_empty() && first.ty.base == Base::String),
+        );
+        let (budget, mut done) = (maker.left, self.settle(values, scope, maker));
+        for _ in 0..redraws {
+            if done.is_some() || matches!(maker.failure, Some(Unmade::TooLarge(_))) {
+                break;
+            }
+            values.truncate(kept);
+            (maker.left, maker.failure) = (budget, None);
+            done = maker.unstyled(|maker| self.settle(values, scope, maker));
+        }
+        done
+    }
+
+    /// A repair that changes an earlier field starts again from there.
+    fn settle(&self, values: &mut Vec<Value>, scope: &Scope, maker: &mut Maker) -> Option<()> {
         values.truncate(self.fields.len());
         let (mut index, mut restarts) = (0, 0);
         while let Some(Field { shape, .. }) = self.fields.get(index) {
+            if self.holding == Holding::Inputs {
+                maker.input = index;
+            }
             if index == values.len() {
                 let inner = scope.after(values);
                 let value = match self.is_one_line() {
@@ -209,7 +238,7 @@ pub(super) fn parts(value: &Value) -> Vec<Value> {
     }
 }
 
-impl Rules for Row {
+impl ShapeRules for Row {
     fn check(&self, value: &Value, scope: &Scope) -> Checked {
         let values = value.items();
         self.check_width(values.len())?;

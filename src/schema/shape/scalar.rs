@@ -1,8 +1,8 @@
 //! A single value: a number, a bool, a letter, or an item drawn from a list.
 
-use super::{Checked, Rules, Violation};
+use super::{Checked, ShapeRules, Violation};
 use crate::schema::expression::{Expression, Scope, Term};
-use crate::schema::random::{Maker, Role};
+use crate::schema::random::{Maker, Purpose};
 use crate::schema::rank::{clamp, is_within, simplest};
 use crate::schema::{Base, ShapeId, UNSTATED_LENGTH, Value, order};
 
@@ -196,7 +196,7 @@ impl Alphabet {
     }
 }
 
-impl Rules for Scalar {
+impl ShapeRules for Scalar {
     fn check(&self, value: &Value, scope: &Scope) -> Checked {
         if self.allows(value, scope) {
             return Ok(());
@@ -222,8 +222,8 @@ impl Rules for Scalar {
 
     fn generate(&self, scope: &Scope, maker: &mut Maker) -> Option<Value> {
         let domain = self.domain(scope)?;
-        let rank = match (maker.role(self.id), &domain.bounds) {
-            (Role::Size, &[Value::Int(least), Value::Int(most)]) if self.is_number() => {
+        let rank = match (maker.purpose(self.id), &domain.bounds) {
+            (Purpose::Size, &[Value::Int(least), Value::Int(most)]) if self.is_number() => {
                 let is_unstated = matches!(self.allowed, Allowed::Any);
                 Value::Int(maker.length((least, if is_unstated { UNSTATED_LENGTH } else { most }))?)
             }

@@ -1,6 +1,6 @@
 //! A string: a list of letters, which may have to match a pattern.
 
-use super::{Allowed, Checked, List, Pattern, Rules, Scalar, Shape, Violation};
+use super::{Allowed, Checked, List, Pattern, Scalar, Shape, ShapeRules, Violation};
 use crate::schema::Value;
 use crate::schema::expression::Scope;
 use crate::schema::random::Maker;
@@ -11,7 +11,7 @@ pub(in crate::schema) struct Text {
     pub pattern: Option<Pattern>,
 }
 
-impl Rules for Text {
+impl ShapeRules for Text {
     fn check(&self, value: &Value, scope: &Scope) -> Checked {
         let Value::Text(text) = value else { return Err(Violation::new("is no string".into())) };
         self.letters.check_length(text.chars().count(), scope)?;

@@ -81,7 +81,7 @@ impl<'a> Shares<'a> {
                     reach = ((reach as f64 / excess.unwrap_or(4.0).sqrt()) as i64).min(reach - 1)
                 }
             }
-            maker.left = budget;
+            (maker.left, maker.failure) = (budget, None);
         }
     }
 }

@@ -4,8 +4,8 @@
 
 use std::collections::VecDeque;
 
-use super::graph_forms::Form;
-use super::{Checked, List, Rules, Violation};
+use super::skeleton::Skeleton;
+use super::{Checked, List, ShapeRules, Violation};
 use crate::schema::Value;
 use crate::schema::expression::Scope;
 use crate::schema::random::Maker;
@@ -86,7 +86,7 @@ impl Tree {
     }
 }
 
-impl Rules for Tree {
+impl ShapeRules for Tree {
     fn check(&self, value: &Value, scope: &Scope) -> Checked {
         // A place in the draft would mean nothing to the user.
         self.nodes.check(value, scope).map_err(|broken| match broken.path[..] {
@@ -98,7 +98,7 @@ impl Rules for Tree {
     fn generate(&self, scope: &Scope, maker: &mut Maker) -> Option<Value> {
         let mut nodes = self.nodes.weave(scope, maker)?;
         self.nodes.repair_items(&mut nodes, scope, maker)?;
-        let depths = Form::pick(maker).depths(nodes.len(), maker.rng);
+        let depths = Skeleton::pick(maker).depths(nodes.len(), maker.rng);
         set_depths(&mut nodes, depths);
         Some(Value::List(nodes))
     }

@@ -7,7 +7,8 @@ use super::{List, Scalar, Shape};
 use crate::schema::Value;
 use crate::schema::expression::Scope;
 
-type Visitor<'a, T = ()> = &'a mut dyn FnMut(&Shape, &mut Value, &Scope) -> T;
+type Visitor<'a> = &'a mut dyn FnMut(&Shape, &mut Value, &Scope);
+type PathVisitor<'a> = &'a mut dyn FnMut(&Shape, &mut Value, &Scope, &[usize]) -> bool;
 
 impl Shape {
     /// Its items or fields, in order. The scope tells each one's index, by how many come before it.
@@ -33,7 +34,7 @@ impl Shape {
         value: &mut Value,
         scope: &Scope,
         path: &mut Vec<usize>,
-        visit: &mut dyn FnMut(&Shape, &mut Value, &Scope, &[usize]) -> bool,
+        visit: PathVisitor,
     ) {
         if visit(self, value, scope, path) {
             self.each_part(value, scope, &mut |shape, part, scope| {

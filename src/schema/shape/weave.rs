@@ -2,7 +2,7 @@
 
 use super::total::Shares;
 use super::{List, Shape};
-use crate::schema::expression::{Scope, Tally};
+use crate::schema::expression::{Occurrences, Scope};
 use crate::schema::random::{Maker, Palette, Texture, Unmade};
 use crate::schema::rank::offset;
 use crate::schema::{Value, sort};
@@ -26,10 +26,10 @@ impl List {
 
     fn items(&self, len: usize, scope: &Scope, maker: &mut Maker) -> Option<Vec<Value>> {
         let texture = maker.texture(self.id, |rng| Texture::pick(&self.item, rng));
-        let (mut items, tally) = (Vec::with_capacity(len), Tally::default());
+        let (mut items, occurrences) = (Vec::with_capacity(len), Occurrences::default());
         let (mut shares, budget) = (Shares::new(&self.totals, scope)?, maker.left);
         while items.len() < len {
-            let inner = scope.item(&items, len, &tally);
+            let inner = scope.item(&items, len, &occurrences);
             let item = match self
                 .follow(texture, len, &inner, maker)
                 .filter(|_| self.totals.is_empty())

@@ -30,6 +30,9 @@ fn expressions_have_their_usual_values() {
         ("any(a[i] == a[i + 1] for i in range(len(a) - 1))", "true"),
         ("(1 <= n < 7) + (n ≠ 7 or not x > 1) + (n > 1 && x < n)", "2"),
         ("x * 3", "1.5"),
+        ("n / -2 * 10 + n % -2", "-41"),
+        ("sum(count(a, v) for v in a) + sum(count(g, c) for c in g[0]) + rows[0][-1]", "13"),
+        ("max(v * v for v in a) + sum(v * 2 for v in a)", "81 * 10^36 + 36 * 10^18 - 8"),
     ] {
         assert!(holds(&format!("({expression}) == {value}")), "{expression}");
         assert!(!holds(&format!("({expression}) != {value}")), "{expression}");

@@ -99,7 +99,7 @@ fn a_broken_rule_is_named_with_its_line() {
     assert_eq!(fault(GRID, "2, 2, [\"AA\", \"AA]"), "1: a string has no closing quote");
     let list = "{name='k', type='int'}, {name='xs', type='int[]', range=[1,'k'], distinct=true, sorted=true}";
     assert_eq!(fault(list, "3\n2\n1 4\n"), "3: xs[1] is 4, but must be from 1 to k (3)");
-    assert_eq!(fault(list, "3\n2\n1\n"), "3: xs has 1 items, but its length is given as 2");
+    assert_eq!(fault(list, "3\n2\n1\n"), "3: xs has 1 item, but its length is given as 2");
     assert_eq!(fault(list, "3, [2, 1]"), "1: xs must be sorted, but 2 comes before 1");
     assert_eq!(fault(list, "3, [2, 2]"), "1: xs must be distinct, but holds 2 twice");
     assert_eq!(fault(list, "3000000000, []"), "1: k is 3000000000, which doesn't fit the type int");

@@ -140,6 +140,15 @@ fn keys_that_contradict_each_other_are_refused() {
         ("{name='s', type='string', pattern='(a|b)*a(a|b){30}'}", "too complex"),
         ("{name='s', type='string', pattern='((a{999}){999}){999}'}", "too complex"),
         ("{name='a', type='int[]'}, {name='s', type='string', one_of='a'}", "which is no string"),
+        (
+            "{name='e', type='int[][]', size=[3,1], graph={nodes=[1,2], kind='any'}, columns=[{name='w'}]}",
+            "two ends",
+        ),
+        ("{name='a', type='int[]', separator='none'}", "numbers from 0 to 9"),
+        (
+            "{name='c', type='string[]', commands=[{name='add', columns=[{name='k', distinct=true}]}]}",
+            "needs a validator",
+        ),
         ("{name='b', type='block[]'}", "needs inputs of its own"),
     ] {
         let message = declare(tables).unwrap_err();

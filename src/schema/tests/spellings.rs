@@ -80,6 +80,9 @@ fn a_grid_in_the_wrong_lines_is_still_refused() {
     let grid = "{name='g', type='int[][]', size=[2,3]}";
     assert_eq!(fault(grid, "1 2\n3 4\n5 6\n"), "3: g has 3 rows, but its size must be 2");
     assert_eq!(fault(grid, "1 2 3\n4 5\n"), "2: g[1] has 2 items, but its size must be 3");
+    assert!(
+        declare("{name='d', type='int[]', size=[1], range=[0,9]}").unwrap().read(b"07\n").is_ok()
+    );
     let column = "{name='a', type='int[]', range=[1,50]}";
     assert_eq!(fault(column, "3\n1\n51\n3\n"), "3: a[1] is 51, but must be from 1 to 50");
 }
@@ -114,6 +117,7 @@ fn tables_of_examples_are_read() {
         "2: it holds 2 rows; `judge add` makes a case of each"
     );
     assert_eq!(fault(pair, "1\t[2]\n3\t4\n"), "2: a is 4, which is no int[]");
+    assert_eq!(Schema::row(&declare(LIST).unwrap().read(b"[10,050]").unwrap().values), "[10, 50]");
     // In a case file there is no answer, so a tab is part of the string.
     assert_eq!(Schema::row(&declare(text).unwrap().read(b"a\t1\n").unwrap().values), r#""a\t1""#);
 }

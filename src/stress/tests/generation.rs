@@ -4,7 +4,7 @@ use super::{numbers, rows, text};
 use crate::schema::tests::{GRID, declare, example};
 use crate::schema::{Extreme, Plan, Schema, Unmade, Value};
 use crate::stress::mutate::{Aim, mutate};
-use crate::stress::{generate, rng_for};
+use crate::stress::{Stream, generate, rng_for};
 
 const DECLARATIONS: &[&str] = &[
     GRID,
@@ -41,12 +41,25 @@ const TEXTURES: [Extreme; 6] = [
 
 fn values(schema: &Schema, seed: u64, run: u64) -> Vec<Value> {
     schema
-        .finish(generate::draft(schema, run, &mut rng_for(seed, 0, run)).unwrap().draft.unwrap())
+        .finish(
+            generate::draft(schema, run, &mut rng_for(seed, Stream::Ordinary, run))
+                .unwrap()
+                .draft
+                .unwrap(),
+        )
         .0
 }
 
 fn largest(schema: &Schema, texture: Extreme) -> Vec<Value> {
-    schema.finish(schema.largest(texture, &mut rng_for(1, 6, 0)).unwrap()).0
+    schema
+        .finish(
+            Some(schema.largest(texture, &mut rng_for(1, Stream::Largest, 0)))
+                .filter(|made| made.is_full)
+                .unwrap()
+                .draft
+                .unwrap(),
+        )
+        .0
 }
 
 #[test]
@@ -56,8 +69,12 @@ fn generated_and_mutated_inputs_are_valid_and_varied() {
         let (mut rows, mut mutants) = (HashSet::new(), 0);
         for run in 0..200 {
             let values = values(&schema, 1, run);
-            let mutant =
-                mutate(&schema, &schema.draft(&values), Aim::Variety, &mut rng_for(1, 1, run));
+            let mutant = mutate(
+                &schema,
+                &schema.draft(&values),
+                Aim::Variety,
+                &mut rng_for(1, Stream::Corpus, run),
+            );
             mutants += usize::from(mutant.is_some());
             for values in
                 [Some(values), mutant.map(|mutant| schema.finish(mutant).0)].into_iter().flatten()
@@ -168,10 +185,11 @@ fn the_examples_are_valid_by_construction_at_every_size() {
         let ordinary = [2, 7, 40, 120].map(|reach| vec![Plan::ordinary(reach, 20_000, false); 30]);
         let extreme = TEXTURES.map(|texture| Plan::largest(texture).within(50));
         for plans in ordinary.iter().map(Vec::as_slice).chain([&extreme[..]]) {
-            let made =
-                (0..).zip(plans).map(|(run, plan)| schema.make(*plan, &mut rng_for(2, 0, run)));
+            let made = (0..)
+                .zip(plans)
+                .map(|(run, plan)| schema.make(*plan, &mut rng_for(2, Stream::Ordinary, run)));
             let made: Vec<_> =
-                made.filter(|made| !matches!(made, Err(Some(Unmade::TooLarge(_))))).collect();
+                made.filter(|made| !matches!(made, Err(Unmade::TooLarge(_)))).collect();
             let valid: Vec<_> =
                 made.iter().flatten().map(|draft| schema.finish(draft.clone()).0).collect();
             assert!(
@@ -237,12 +255,33 @@ fn the_largest_inputs_have_the_textures_that_break_solutions() {
         declare("{name='w', type='int[]', size=[[1,300]], range=[1,999]}; sum(w) <= 5000").unwrap();
     assert_eq!(numbers(&largest(&weights, Extreme::Random)[0]).iter().sum::<i64>(), 5000);
 
+    let distinct = declare(
+        "{name='w', type='int[]', size=[[1,300]], range=[1,999], distinct=true}; sum(w) <= 5050",
+    )
+    .unwrap();
+    assert!(TEXTURES.iter().all(|texture| largest(&distinct, *texture)[0].items().len() >= 95));
+    let words = "{name='w', type='string[]', size=[[1,300],[1,100000]], distinct=true}; sum(len(x) for x in w) <= 900";
+    assert!(largest(&declare(words).unwrap(), Extreme::Lowest)[0].cells() > 800);
+
     let grid = declare("{name='n', type='int', range=[1,900]}, {name='m', type='int', range=[1,900]}, {name='g', type='bool[][]', size=['n','m']}; n * m <= 900").unwrap();
     let sides = |texture| numbers(&Value::List(largest(&grid, texture)));
     assert_eq!(
         [Extreme::Random, Extreme::Highest, Extreme::Descending].map(sides),
         [[900, 1], [1, 900], [31, 29]]
     );
+}
+
+#[test]
+fn one_row_without_room_does_not_cost_the_full_size() {
+    let queries = "{name='n', type='int', range=[3,50]}, {name='q', type='int[][]', size=[[1,3000],3],
+        columns=[{name='l', range=[1,'n']}, {name='m', range=['l+1','n']}, {name='r', range=['m+1','n']}]}";
+    assert_eq!(
+        TEXTURES.map(|texture| largest(&declare(queries).unwrap(), texture)[1].items().len()),
+        [3000; 6]
+    );
+    let unequal = declare("{name='a', type='int[]', size=[[1,3000]], range=[1,3]}; all(a[i] != a[i+1] for i in range(len(a) - 1))").unwrap();
+    let made = unequal.largest(Extreme::Random, &mut rng_for(1, Stream::Largest, 0));
+    assert!(!made.is_full && made.broken_rule.is_some());
 }
 
 #[test]
@@ -265,7 +304,9 @@ fn a_declaration_too_large_to_generate_is_an_error() {
     for size in ["int[][]', size=[1000000000, 1000000000]", "int[][][]', size=[100000, 100000, 0]"]
     {
         let schema = declare(&format!("{{name='a', type='{size}}}")).unwrap();
-        assert!(generate::draft(&schema, 0, &mut rng_for(3, 0, 0)).is_err());
-        assert!(schema.largest(Extreme::Random, &mut rng_for(3, 0, 0)).is_none());
+        assert!(generate::draft(&schema, 0, &mut rng_for(3, Stream::Ordinary, 0)).is_err());
+        assert!(
+            schema.largest(Extreme::Random, &mut rng_for(3, Stream::Ordinary, 0)).draft.is_none()
+        );
     }
 }

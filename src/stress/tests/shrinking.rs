@@ -6,7 +6,7 @@ use crate::model::Result;
 use crate::schema::tests::{declare, example};
 use crate::schema::{Schema, Value};
 use crate::stress::shrinker::{Candidates, Predicate, Shrinker};
-use crate::stress::{generate, rng_for, shrink};
+use crate::stress::{Stream, generate, rng_for, shrink};
 
 type Fails<'a> = &'a dyn Fn(&[Value]) -> bool;
 
@@ -47,8 +47,9 @@ fn shrunk_from(schema: &Schema, row: &str, fails: Fails) -> String {
 
 #[track_caller]
 fn assert_minimum(schema: &Schema, fails: Fails, minimum: &str) {
-    let made = (0..3000)
-        .filter_map(|seed| generate::draft(schema, 130, &mut rng_for(seed, 0, 0)).unwrap().draft);
+    let made = (0..3000).filter_map(|seed| {
+        generate::draft(schema, 130, &mut rng_for(seed, Stream::Ordinary, 0)).unwrap().draft
+    });
     let starts: Vec<Input> = made
         .map(|draft| Input::of(schema, draft))
         .filter(|input| fails(&input.values))

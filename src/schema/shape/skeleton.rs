@@ -6,7 +6,7 @@ use super::links::Edge;
 use crate::schema::random::{Extreme, Maker, weighted};
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Form {
+pub(super) enum Skeleton {
     Path,
     Star,
     /// A path with a leg on each node. For a binary tree, a zigzag.
@@ -17,9 +17,9 @@ pub(super) enum Form {
     Random,
 }
 
-impl Form {
+impl Skeleton {
     pub(super) fn pick(maker: &mut Maker) -> Self {
-        use Form::*;
+        use Skeleton::*;
         match maker.plan.extreme {
             Some(Extreme::Random) => Random,
             Some(Extreme::Ascending) => Path,

@@ -1,0 +1,84 @@
+//! Makes an input of the full declared size, or as near to it as the rules and the room allow.
+
+use fastrand::Rng;
+
+use super::random::{Extreme, Maker, Outline, Plan, Unmade};
+use super::{Draft, Schema};
+
+const MOST_FAILURES: u32 = 40;
+/// The greatest lengths may be impossible together. After more failures than this, each of which halves
+/// them, it is rather that valid inputs of that size can't be made.
+const FAIR_FAILURES: u32 = 3;
+
+pub(crate) struct Largest {
+    pub draft: Option<Draft>,
+    /// False if only a far smaller input could be made, or none.
+    pub is_full: bool,
+    /// The `assume` that stood in the way.
+    pub broken_rule: Option<String>,
+}
+
+/// With its greatest length, and whether some length had to stay below its own.
+struct Outlined {
+    made: Largest,
+    longest: i64,
+    was_cramped: bool,
+}
+
+impl Schema {
+    /// Where not every length can be at its greatest, the texture decides which are.
+    pub(crate) fn largest(&self, texture: Extreme, rng: &mut Rng) -> Largest {
+        let plan = Plan::largest(texture);
+        let Outlined { made: even, longest, was_cramped } = self.largest_of(plan, rng);
+        let other = match texture {
+            _ if !was_cramped || !even.is_full => return even,
+            Extreme::Random => return even,
+            Extreme::Ascending | Extreme::Alternating => {
+                Plan { outline: Outline::FirstLong, ..plan }
+            }
+            Extreme::Highest | Extreme::Lowest => Plan { outline: Outline::FirstShort, ..plan },
+            Extreme::Descending => plan.within(longest.isqrt()),
+        };
+        let other = self.largest_of(other, rng).made;
+        let cells = |made: &Largest| made.draft.as_ref().map_or(0, Draft::cells);
+        if other.is_full && cells(&other) * 2 >= cells(&even).min(1 << 20) { other } else { even }
+    }
+
+    fn largest_of(&self, mut plan: Plan, rng: &mut Rng) -> Outlined {
+        let (mut was_cramped, mut failures, mut broken_rule) = (false, 0, None);
+        loop {
+            let mut maker = Maker::new(plan, &self.purposes, rng);
+            let made = self.make_with(&mut maker);
+            let reach = plan.reach.min(maker.longest);
+            let share = match &made {
+                Ok(_) => 1.0,
+                // An input's size may grow with the cube of its lengths, so this seldom goes too far.
+                Err(Unmade::TooLarge(excess)) => excess.powf(-1.0 / 3.0).min(0.95),
+                Err(why) => {
+                    if let Unmade::Broke(rule) = why {
+                        broken_rule = Some(rule.clone());
+                    }
+                    failures += 1;
+                    // The first may be bad luck.
+                    if failures > 1 { 0.5 } else { 1.0 }
+                }
+            };
+            if made.is_ok() || failures == MOST_FAILURES || reach == 0 && share < 1.0 {
+                let is_full = made.is_ok() && failures <= FAIR_FAILURES;
+                let made = Largest {
+                    draft: made.ok(),
+                    is_full,
+                    broken_rule: broken_rule.filter(|_| !is_full),
+                };
+                return Outlined {
+                    made,
+                    longest: maker.longest,
+                    was_cramped: was_cramped || maker.was_cramped,
+                };
+            }
+            if share < 1.0 {
+                (was_cramped, plan.reach) = (true, (reach as f64 * share) as i64);
+            }
+        }
+    }
+}
