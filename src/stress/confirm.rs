@@ -33,24 +33,7 @@ impl Trial<'_> {
             return Ok(if is_only_warm { Confirmed::OnlyWarm } else { Confirmed::Sometimes(find) });
         };
         let others = if is_timeout { 1..1 } else { 1..repeats };
-        let mut fails_with = |shifts: Vec<u32>| {
-            shifts.into_iter().try_fold(true, |all, shift| {
-                let rules = Rules {
-                    hash_seed: self.rules.hash_seed.map(|seed| seed + shift),
-                    ..self.rules.clone()
-                };
-                let trial = Trial { rules, ..self.clone() };
-                Result::Ok(
-                    all && failure(trial.against(
-                        &again.input,
-                        again.expected.share()?,
-                        Start::Fresh,
-                        runner,
-                    )?)?
-                    .is_some(),
-                )
-            })
-        };
+        let fails_with = |shifts: Vec<u32>| self.always_fails(&again, &shifts);
         Ok(match self.rules.hash_seed {
             _ if fails_with(others.clone().collect())? => Confirmed::Always(again),
             Some(seed) if fails_with(vec![0; 2 * others.len()])? => {
@@ -58,6 +41,33 @@ impl Trial<'_> {
             }
             _ => Confirmed::Sometimes(again),
         })
+    }
+
+    /// In a fresh process for each of these distances from the search's hash seed.
+    fn always_fails(&self, find: &Find, shifts: &[u32]) -> Result<bool> {
+        let fails = |shift: u32| {
+            let hash_seed = self.rules.hash_seed.map(|seed| seed + shift);
+            let trial = Trial { rules: Rules { hash_seed, ..self.rules.clone() }, ..self.clone() };
+            let runner = &mut Runner::new(Cancel::never());
+            Ok(failure(trial.against(
+                &find.input,
+                find.expected.share()?,
+                Start::Fresh,
+                runner,
+            )?)?
+            .is_some())
+        };
+        // Not in the pool, which starts nothing after Ctrl-C.
+        let mut results: Vec<Result<bool>> = Vec::new();
+        for some in shifts.chunks(self.jobs.max(1)) {
+            std::thread::scope(|scope| {
+                let threads: Vec<_> =
+                    some.iter().map(|&shift| scope.spawn(move || fails(shift))).collect();
+                results
+                    .extend(threads.into_iter().map(|thread| thread.join().unwrap_or(Ok(false))));
+            });
+        }
+        results.into_iter().try_fold(true, |all, failed| Ok(failed? && all))
     }
 
     /// With a new answer from the reference, in case that was what went wrong.

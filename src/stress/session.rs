@@ -91,6 +91,7 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
         patience: Patience::default(),
         rules: grader.rulebook.rules(),
         start: Start::Warm,
+        jobs: request.jobs,
     };
     let mut stress = Stress {
         trial,

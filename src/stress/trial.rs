@@ -24,6 +24,8 @@ pub(super) struct Trial<'a> {
     pub patience: Patience,
     pub rules: Rules,
     pub start: Start,
+    /// How many runs may go on at once.
+    pub jobs: usize,
 }
 
 /// What says whether an answer is right.
