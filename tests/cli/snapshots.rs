@@ -9,6 +9,7 @@ fn assert_snapshot(name: &str, text: &str) {
         (r#""(cpu_ms|wall_ms|memory_kib)":[0-9.]+"#, r#""$1":0"#),
         (r#" time="[0-9.]+""#, r#" time="0""#),
         (r"\([0-9.]+ m?s, seed", "(TIME, seed"),
+        (r"slowest input: [0-9.]+ m?s", "slowest input: TIME"),
         (r"(?s)<style>.*</style>", "<style></style>"),
         (r"(?s)<script>.*</script>", "<script></script>"),
     ];
