@@ -7,6 +7,7 @@ use crate::exec::{Exit, Finished, Job, Log, Runner, Stop};
 use crate::files::Blob;
 use crate::model::{Result, Verdict};
 use crate::program::Program;
+use crate::schema::Value;
 use crate::schema::wire::{self, Answer};
 
 /// The encoding takes up to this many bytes for each byte of plain text.
@@ -47,7 +48,7 @@ impl Problem {
         let answer =
             (outcome.stopped != Some(Stop::Output)).then(|| read_result(&written)).transpose()?;
         let mut attempt = if let Some(Answer::Returned(value)) = &answer {
-            self.returned(value)
+            self.returned(value, input)
         } else {
             Attempt::default()
         };
@@ -83,13 +84,19 @@ impl Problem {
                 };
                 Some(Failure::new(Verdict::Ce, format!("{why}\n{}", program.calling.wanted)))
             }
+            Some(Answer::Unavailable(what)) => {
+                Some(Failure::new(Verdict::Je, program.translate_text(&what)))
+            }
             Some(Answer::Backtrace(frames)) => crash(program.source_line(&frames, runner)),
             Some(Answer::Nothing) | None => crash(None),
         };
         Ok(Attempt { outcome, prints, stderr, ..attempt })
     }
 
-    pub(super) fn returned(&self, value: &crate::schema::Value) -> Attempt {
+    pub(super) fn returned(&self, sent: &Value, input: &Input) -> Attempt {
+        let function = self.schema.function.as_ref();
+        let value =
+            function.map_or_else(|| sent.clone(), |own| own.answer(sent.clone(), &input.values));
         let typed = self.returns().and_then(|ty| Some((ty, value.conform(ty)?)));
         let (text, value) = typed.map_or_else(
             || (format!("{value}\n"), value.clone()),

@@ -6,7 +6,6 @@ use crate::exec::{Exit, Finished, Log, Runner};
 use crate::files::Blob;
 use crate::model::{Detail, Result, Rules};
 use crate::program::Program;
-use crate::schema::{Schema, Value};
 
 /// A failed attempt, with what it was made from.
 pub(crate) struct Evidence<'a> {
@@ -54,7 +53,7 @@ impl Problem {
             );
         }
         if !input.values.is_empty() {
-            detail.note("as a row", pasteable(&input.values, verbose));
+            detail.note("as a row", pasteable(self.schema.example(&input.values), verbose));
         }
         detail.note("prints", attempt.prints.excerpt(lines(8, 8)));
         detail.note("stderr", program.translate(&attempt.stderr).excerpt(lines(3, 12)));
@@ -92,8 +91,7 @@ fn explanation(
 }
 
 /// A row that is cut can't be pasted, so a long one is left out whole.
-fn pasteable(values: &[Value], verbose: bool) -> String {
-    let row = Schema::row(values);
+fn pasteable(row: String, verbose: bool) -> String {
     if row.len() <= if verbose { 100_000 } else { 1500 } {
         crate::model::text::escape(row)
     } else {

@@ -111,7 +111,7 @@ impl Problem {
         let reads_back = self
             .input(text.share()?, Path::new(""))
             .is_ok_and(|again| again.values == input.values);
-        Ok(if reads_back { text } else { (Schema::row(&input.values) + "\n").into() })
+        Ok(if reads_back { text } else { (self.schema.example(&input.values) + "\n").into() })
     }
 }
 

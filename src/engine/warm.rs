@@ -5,7 +5,7 @@
 
 use super::call::read_result;
 use super::signs::OUT_OF_MEMORY;
-use super::{Attempt, Failure, Invocation, Problem, verdict};
+use super::{Attempt, Failure, Input, Invocation, Problem, verdict};
 use crate::exec::{Capture, Exit, Finished, Job, Log, Request, Runner};
 use crate::model::{Result, Verdict};
 use crate::program::Program;
@@ -54,7 +54,7 @@ impl Problem {
         let hash_seed = hash_seed.filter(|_| program.may_depend_on_hash_seed());
         let job = invocation.with_files(job)?.with_hash_seed(hash_seed);
         let attempt = if is_function {
-            self.warm_call(program, &self.with_call(job, input, runner)?, &request, runner)?
+            self.warm_call(program, &self.with_call(job, input, runner)?, input, &request, runner)?
         } else {
             warm_run(&job, &request, runner)?
         };
@@ -65,6 +65,7 @@ impl Problem {
         &self,
         program: &Program,
         job: &Job,
+        input: &Input,
         request: &Request,
         runner: &mut Runner,
     ) -> Result<Option<Attempt>> {
@@ -74,7 +75,9 @@ impl Problem {
             return Ok(None);
         };
         let attempt = match read_result(&written)? {
-            Answer::Returned(value) if outcome.exit == Exit::SUCCESS => self.returned(&value),
+            Answer::Returned(value) if outcome.exit == Exit::SUCCESS => {
+                self.returned(&value, input)
+            }
             // Whether it ran out of memory is for a fresh process to say.
             Answer::Threw(what) if !what.contains("Memory") && !what.contains("alloc") => {
                 Attempt::failed(Failure::new(Verdict::Re, program.translate_text(&what)))

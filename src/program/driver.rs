@@ -1,4 +1,4 @@
-//! The table of function drivers, and how one joins a build.
+//! A language's function driver, as `drivers/LANGUAGE.toml` describes it, and how it joins a build.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -6,12 +6,12 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::detect::{Definition, Patterns};
-use super::embedded::file;
+use super::embedded::{self, file};
 use super::language::{Language, Retry};
 use super::recipe::Recipe;
 use super::source::{Outline, Source};
 use super::template::Values;
-use crate::schema::{Base, Function, Schema, Type};
+use crate::schema::{Base, Call, Function, Schema, Type};
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default)]
@@ -26,6 +26,9 @@ pub(super) struct Driver {
     copy: Option<String>,
     /// That copy's content, around the user's `{code}`.
     wrap: Option<String>,
+    /// What `{imports}` becomes there: what LeetCode gives a file without being asked. Programmers gives
+    /// nothing, and its functions are all called `solution`.
+    imports: String,
     /// The name and content of the file that is built and run in place of the copy.
     entry: Option<(String, String)>,
     /// What `{main}` becomes.
@@ -53,8 +56,8 @@ pub(super) struct Driver {
 
 impl Driver {
     pub(super) fn of(language: &Language) -> Option<Self> {
-        let table: Result<BTreeMap<String, Self>, _> = toml::from_str(&file("drivers.toml"));
-        table.expect("the embedded table is valid").remove(&language.name)
+        let table = embedded::find(&format!("{}.toml", language.name))?;
+        Some(toml::from_str(&table).expect("the embedded tables are valid"))
     }
 
     /// The first type of the function that it can't pass. An untyped language takes a `char` as a string.
@@ -90,8 +93,11 @@ impl Driver {
 
     pub(super) fn sample_recipe(&self, language: &Language) -> Recipe {
         let source = Source::sample(&self.sample, &language.extensions[0]);
-        let function =
-            Function { name: "solution".into(), returns: Type { base: Base::Int, depth: 0 } };
+        let function = Function {
+            name: "solution".into(),
+            returns: Type { base: Base::Int, depth: 0 },
+            call: Call::Returns,
+        };
         let outline = source.outline();
         let definition =
             self.patterns.examine(&outline, &function.name, 0).definition.unwrap_or_default();
@@ -125,6 +131,8 @@ impl Driver {
                 .last()
                 .map_or(String::new(), |class| self.owner.replace("{class}", class)),
         );
+        let has_imports = function.name != "solution";
+        glue.set("imports", if has_imports { &self.imports } else { "" });
         glue.set("code", &source.text);
         let text =
             self.wrap.as_ref().map_or_else(|| source.text.clone(), |wrap| glue.fill_text(wrap));

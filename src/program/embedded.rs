@@ -4,10 +4,10 @@ use include_dir::{Dir, include_dir};
 
 static FILES: Dir = include_dir!("$CARGO_MANIFEST_DIR/src/program/drivers");
 
+pub(super) fn find(name: &str) -> Option<String> {
+    FILES.get_file(name)?.contents_utf8().map(Into::into)
+}
+
 pub(super) fn file(name: &str) -> String {
-    FILES
-        .get_file(name)
-        .and_then(|file| file.contents_utf8())
-        .expect("the table names embedded files")
-        .into()
+    find(name).expect("the table names embedded files")
 }

@@ -68,8 +68,15 @@ impl Schema {
 
     /// What a solution gets: as values, and as plain text.
     pub(crate) fn finish(&self, mut draft: Draft) -> (Vec<Value>, String) {
-        let plain = super::layout::write(self.row_of_inputs(), draft.inputs(), &self.layout);
+        let plain = self.plain_text(draft.inputs());
         (self.pack(draft.0.edit(std::mem::take).unwrap_or_default()), plain)
+    }
+
+    pub(super) fn plain_text(&self, draft: &[Value]) -> String {
+        match self.class() {
+            Some(class) => class.two_lines(&self.pack(draft.to_vec())),
+            None => super::layout::write(self.row_of_inputs(), draft, &self.layout),
+        }
     }
 
     pub(crate) fn allows(&self, draft: &Draft) -> bool {

@@ -5,9 +5,11 @@
 //! inputs through `draft` and `axis`.
 
 mod axis;
+mod calls;
 mod declare;
 mod draft;
 mod expression;
+mod function;
 mod guess;
 mod largest;
 mod layout;
@@ -16,6 +18,7 @@ mod random;
 pub(crate) mod rank;
 mod result;
 mod shape;
+mod signature;
 mod spelling;
 mod table;
 mod value;
@@ -24,9 +27,11 @@ pub(crate) mod wire;
 pub(crate) use axis::{Axis, SliceEdit};
 pub(crate) use declare::{Culprit, FunctionTable, InputTable};
 pub(crate) use draft::{Cell, Draft, Repair};
+pub(crate) use function::{ANY_NAME, Call, Function, Method, is_same_name};
 pub(crate) use largest::Largest;
 pub(crate) use layout::Layout;
 pub(crate) use random::{Extreme, Odds, Palette, Plan, Unmade, one_of, weighted};
+pub(crate) use signature::{Annotation, Formal, Signature};
 pub(crate) use spelling::Parsed;
 pub(crate) use value::{Base, Type, Value, order, sort};
 
@@ -54,12 +59,6 @@ pub(crate) struct Schema {
     layout: Layout,
     /// The inputs and assumptions that it was declared from.
     source: (Vec<InputTable>, Vec<String>),
-}
-
-#[derive(Debug, Clone)]
-pub(crate) struct Function {
-    pub name: String,
-    pub returns: Type,
 }
 
 /// One `[[input]]` of the settings.
@@ -96,11 +95,6 @@ impl Schema {
     /// From now on, plain text is written as this case has it, where the declaration leaves that open.
     pub(crate) fn learn_layout(&mut self, seen: &Layout) {
         self.layout.learn(seen);
-    }
-
-    /// As a problem's table of examples has it, and as a call takes it.
-    pub(crate) fn row(values: &[Value]) -> String {
-        values.iter().map(Value::to_string).collect::<Vec<_>>().join(", ")
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::expression::Scope;
 use super::literal::{self, Grouping};
-use super::{Fault, Layout, Schema, Type, Value, layout, table};
+use super::{Fault, Function, Layout, Schema, Type, Value, layout, table};
 use crate::model::text::count;
 
 #[derive(Debug)]
@@ -45,6 +45,9 @@ impl Schema {
     }
 
     fn read_any(&self, text: &str, may_have_answer: bool) -> Result<Vec<Parsed>, Fault> {
+        if let Some(class) = self.class() {
+            return Ok(vec![self.read_calls(class, text, may_have_answer)?]);
+        }
         let looks_literal =
             ["[", ",", "\"", "“", "'", "‘", "\t", "=", "|"].iter().any(|mark| text.contains(mark));
         let plain = || {
@@ -82,6 +85,26 @@ impl Schema {
             Some(Err((fault, true))) => Err(fault),
             _ => Err(if text.contains(['[', ',']) { literal_fault } else { plain_fault }),
         })
+    }
+
+    fn read_calls(
+        &self,
+        class: &Function,
+        text: &str,
+        may_have_answer: bool,
+    ) -> Result<Parsed, Fault> {
+        let is_label = |line: &&str| ["Input", "Output"].contains(&line.trim());
+        let text: String = text
+            .split_inclusive('\n')
+            .map(|line| if is_label(&line) { "\n" } else { line })
+            .collect();
+        let lists = literal::read_row(&text, &["names", "arguments"], Grouping::Never)?;
+        let line = lists.get(1).map_or(1, |(_, line)| *line);
+        let mut lists: Vec<Value> = lists.into_iter().map(|(list, _)| list).collect();
+        let answer = (may_have_answer && lists.len() == 3).then(|| lists.remove(2));
+        let inputs = class.inputs_from(&lists).map_err(|cause| Fault { line, cause })?;
+        let row = inputs.into_iter().chain(answer.clone()).map(|value| (value, line)).collect();
+        self.checked(self.typed(row, answer.is_some())?)
     }
 
     /// Each column's name and type. Without a function, an answer has no type.
@@ -172,11 +195,6 @@ impl Schema {
             });
             checked.map_err(|broken| Fault { line, cause: broken.cause() })?;
         }
-        Ok(Parsed {
-            plain: layout::write(row, &draft, &self.layout),
-            values,
-            answer,
-            layout: Layout::default(),
-        })
+        Ok(Parsed { plain: self.plain_text(&draft), values, answer, layout: Layout::default() })
     }
 }

@@ -25,9 +25,11 @@ pub(crate) enum Base {
     BinaryTree,
     /// Inputs of its own, as in one test of many on stdin.
     Block,
+    /// A method's name and its arguments. In an answer, whatever that method returned.
+    Call,
 }
 
-const BASES: [(&str, Base); 9] = [
+const BASES: [(&str, Base); 10] = [
     ("int", Base::Int),
     ("long", Base::Long),
     ("float", Base::Float),
@@ -37,6 +39,7 @@ const BASES: [(&str, Base); 9] = [
     ("linked_list", Base::LinkedList),
     ("binary_tree", Base::BinaryTree),
     ("block", Base::Block),
+    ("call", Base::Call),
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
@@ -89,7 +92,7 @@ impl Base {
             Self::Bool if word == "0" || word.eq_ignore_ascii_case("false") => {
                 Some(Value::Bool(false))
             }
-            Self::Bool | Self::Block => None,
+            Self::Bool | Self::Block | Self::Call => None,
             Self::String => Some(Value::Text(word.into())),
         }
     }
@@ -118,7 +121,7 @@ impl FromStr for Type {
             }
             Some(&(_, base)) => Ok(Self { base, depth }),
             None => Err(format!(
-                "unknown type {written:?}: the types are int, long, float, bool, char, string, linked_list, binary_tree and block, each with any number of []"
+                "unknown type {written:?}: the types are int, long, float, bool, char, string, linked_list, binary_tree, block and call, each with any number of []"
             )),
         }
     }
@@ -230,6 +233,14 @@ impl Value {
                 .map(Self::List),
             _ if ty.depth > 0 => None,
             (Self::List(_), Base::Block) => Some(self.clone()),
+            // Its type isn't known here, so values that are equal in some type get one form.
+            (Self::List(items), Base::Call) => {
+                items.iter().map(|item| item.conform(ty)).collect::<Option<_>>().map(Self::List)
+            }
+            (_, Base::Call) => {
+                self.conform(Type { base: Base::Long, depth: 0 }).or_else(|| Some(self.as_word()))
+            }
+            (Self::Null, base) if base.has_nodes() => Some(Self::List(Vec::new())),
             (Self::List(items), base) if base.has_nodes() => {
                 let is_gap = |item: &Self| *item == Self::Null && base == Base::BinaryTree;
                 let end = items.iter().rposition(|item| !is_gap(item)).map_or(0, |last| last + 1);
@@ -240,6 +251,7 @@ impl Value {
                 items[..end].iter().map(node).collect::<Option<_>>().map(Self::List)
             }
             (Self::Text(text), Base::Char) => Base::Char.read(text),
+            (Self::Char(_), Base::String) => Some(self.as_word()),
             (Self::Int(number), Base::Float) => Some(Self::Float(*number as f64)),
             (Self::Float(number), Base::Int | Base::Long)
                 if number.fract() == 0.0 && number.abs() < EXACT =>

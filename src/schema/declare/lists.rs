@@ -16,13 +16,15 @@ pub(super) fn holding(ty: Type) -> Holding {
     match ty.base {
         Base::String if ty.depth < 2 => Holding::Line,
         Base::String => Holding::Strings,
+        Base::Call => Holding::Block,
         _ => Holding::Columns,
     }
 }
 
 /// How many lists lie around the input's rows, strings or single values.
 pub(super) fn levels(table: &InputTable, ty: Type) -> usize {
-    ty.depth - usize::from(table.has_rows() && holding(ty) != Holding::Line)
+    ty.depth
+        - usize::from(table.has_rows() && !matches!(holding(ty), Holding::Line | Holding::Block))
 }
 
 impl Declarer {
@@ -131,6 +133,7 @@ impl Declarer {
         let name = Some(table.name.as_str()).filter(|_| level == 0);
         let noun = match ty.base {
             Base::Block => "block",
+            Base::Call => "call",
             _ if level + 1 < ty.dimensions() => "row",
             _ => "item",
         };

@@ -1,6 +1,7 @@
 //! Turns `[[input]]` and `[function]` tables into a tree of shapes, and refuses contradictions.
 
 mod bounds;
+mod function;
 mod lists;
 mod rows;
 mod tables;
@@ -13,7 +14,7 @@ use super::expression::{Frame, Kind, Names};
 use super::layout::Layout;
 use super::random::Purpose;
 use super::shape::{Row, Shape};
-use super::{Base, Function, Parameter, Schema, ShapeId};
+use super::{Parameter, Schema, ShapeId};
 
 type Checked<T> = Result<T, String>;
 
@@ -72,27 +73,6 @@ impl Schema {
             layout,
             source: (tables, assume),
         })
-    }
-
-    pub(crate) fn declare_function(&mut self, table: FunctionTable) -> Checked<()> {
-        let name = table.name.unwrap_or_else(|| "solution".into());
-        check_name(&name)?;
-        if self.inputs.is_empty() {
-            return Err("[function] needs an [[input]] for each of its parameters".into());
-        }
-        if self
-            .inputs
-            .iter()
-            .map(|input| input.ty)
-            .chain([table.returns])
-            .any(|ty| ty.base == Base::Block)
-        {
-            return Err(
-                "a function can't take or return a block, which is for stdin programs".into()
-            );
-        }
-        self.function = Some(Function { name, returns: table.returns });
-        Ok(())
     }
 }
 

@@ -203,7 +203,9 @@ impl Declarer {
                 {
                     return Err("each command needs one word of its own as its name".into());
                 }
-                if command.columns.iter().any(|column| column.distinct || column.sorted) {
+                if ty.base != Base::Call
+                    && command.columns.iter().any(|column| column.distinct || column.sorted)
+                {
                     return Err("a command's column can't be `distinct` or `sorted`; that needs a validator".into());
                 }
                 let when = command
@@ -213,10 +215,10 @@ impl Declarer {
                     .transpose()?;
                 let (row, _) = self.fields(&InputTable::default(), holding(ty), |own, row| {
                     own.push_field(row, "", Type { base: Base::String, depth: 0 }, first.clone());
-                    command
-                        .columns
-                        .iter()
-                        .try_for_each(|column| own.add_column(row, column, table, ty))
+                    command.columns.iter().try_for_each(|column| match ty.base {
+                        Base::Call => own.add_input(row, column),
+                        _ => own.add_column(row, column, table, ty),
+                    })
                 })?;
                 Checked::Ok((when, row))
             };

@@ -38,6 +38,7 @@ pub(in crate::schema) struct CommandTable {
     #[serde(default)]
     pub columns: Vec<InputTable>,
     pub when: Option<String>,
+    pub returns: Option<Type>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -53,7 +54,8 @@ pub(in crate::schema) struct GraphTable {
 #[serde(deny_unknown_fields)]
 pub(crate) struct FunctionTable {
     pub(super) name: Option<String>,
-    pub(super) returns: Type,
+    pub(super) returns: Option<Type>,
+    pub(super) changes: Option<String>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
@@ -131,8 +133,8 @@ impl InputTable {
                 "`columns` applies to rows, such as those of int[][], and to lines of words in string[]",
             ),
             (
-                self.commands.is_some() && !is_string,
-                "`commands` applies to lines of words in string[]",
+                self.commands.is_some() && !is_string && ty.base != Call,
+                "`commands` applies to lines of words in string[], and to call[]",
             ),
             (
                 self.graph.is_some() && (ty.depth != 2 || !ty.base.is_integer()),
@@ -162,6 +164,15 @@ impl InputTable {
             (
                 self.separator.is_some() && (self.has_rows() || ty.base == Block),
                 "`separator` applies to single values; each row has a line",
+            ),
+            (
+                ty.base == Call && (ty.depth != 1 || self.commands.is_none()),
+                "a class's calls are a call[], whose `commands` are its methods",
+            ),
+            (
+                ty.base != Call
+                    && self.commands.iter().flatten().any(|command| command.returns.is_some()),
+                "only the `commands` of a call[] have `returns`",
             ),
             (
                 ty.base == Block && self.input.as_ref().is_none_or(Vec::is_empty),

@@ -1,0 +1,92 @@
+//! The function that the judge calls, and what counts as its answer.
+
+use super::{Parameter, Schema, Type, Value};
+
+/// As a function's name, it stands for whichever function a file offers.
+pub(crate) const ANY_NAME: &str = "*";
+
+#[derive(Debug, Clone)]
+pub(crate) struct Function {
+    /// Of the class, if `call` has methods.
+    pub name: String,
+    /// The type of the answer, which `call` says how to get.
+    pub returns: Type,
+    pub call: Call,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) enum Call {
+    Returns,
+    /// The answer is this argument after the call. If it `is_counted`, the function returns how many
+    /// of its first items count.
+    Changes {
+        input: usize,
+        is_counted: bool,
+    },
+    /// The last input is a list of calls on one object, and the others are its constructor's
+    /// arguments. The answer is `null` and then the result of each call.
+    Methods(Vec<Method>),
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Method {
+    pub name: String,
+    pub inputs: Vec<Parameter>,
+    pub returns: Option<Type>,
+}
+
+/// Each language has its own habit: `twoSum`, `two_sum` and `TwoSum` are one name.
+pub(crate) fn is_same_name(a: &str, b: &str) -> bool {
+    let letters = |name: &str| name.replace('_', "").to_lowercase();
+    letters(a) == letters(b)
+}
+
+impl Function {
+    /// Empty unless it is a class.
+    pub(crate) fn methods(&self) -> &[Method] {
+        if let Call::Methods(methods) = &self.call { methods } else { &[] }
+    }
+
+    pub(super) fn method_of(&self, call: &Value) -> Option<&Method> {
+        let Value::Text(name) = call.items().first()? else { return None };
+        self.methods().iter().find(|method| method.name == *name)
+    }
+
+    /// The answer in what a driver sent back for these inputs.
+    pub(crate) fn answer(&self, sent: Value, inputs: &[Value]) -> Value {
+        let Value::List(mut parts) = sent else { return sent };
+        match self.call {
+            Call::Changes { is_counted, .. } if parts.len() == 2 => {
+                let (changed, returned) = (parts.swap_remove(1), parts.swap_remove(0));
+                let count = returned.as_int().and_then(|count| usize::try_from(count).ok());
+                match count.and_then(|count| changed.items().get(..count)) {
+                    _ if !is_counted => changed,
+                    Some(first) => Value::List(first.to_vec()),
+                    None => Value::Other(format!("a count of {}", returned.brief())),
+                }
+            }
+            Call::Methods(_) => {
+                let calls = inputs.last().map_or(&[][..], Value::items);
+                for (call, result) in calls.iter().zip(parts.iter_mut().skip(1)) {
+                    match self.method_of(call).and_then(|method| method.returns) {
+                        None => *result = Value::Null,
+                        Some(ty) => *result = result.conform(ty).unwrap_or_else(|| result.clone()),
+                    }
+                }
+                Value::List(parts)
+            }
+            _ => Value::List(parts),
+        }
+    }
+}
+
+impl Schema {
+    /// The function's, or the constructor's.
+    pub(crate) fn parameters(&self) -> &[Parameter] {
+        &self.inputs[..self.inputs.len() - usize::from(self.class().is_some())]
+    }
+
+    pub(super) fn class(&self) -> Option<&Function> {
+        self.function.as_ref().filter(|function| !function.methods().is_empty())
+    }
+}

@@ -1,0 +1,1 @@
+//! How a function is found in a file.

@@ -1,0 +1,1 @@
+//! What the sites run, in C++, Go, Rust and Swift.

@@ -1,0 +1,1 @@
+//! What the sites run, in Python, JavaScript, TypeScript, Java, Kotlin and C#.

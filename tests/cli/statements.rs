@@ -1,0 +1,1 @@
+//! Grading and searching from a statement.
