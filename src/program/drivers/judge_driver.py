@@ -6,6 +6,8 @@ It imports as little as it can, because it starts once for every case.
 import os
 import sys
 
+import judge_nodes
+
 # As `from __future__ import annotations`: sites offer `List` without an import.
 LAZY_ANNOTATIONS = {6: 0, 7: 0x100000}.get(sys.version_info[1], 0x1000000)
 
@@ -14,17 +16,32 @@ STANDARD_PATH = sys.path[:]
 # How many bytes are read, and how many items are written, at a time.
 PIECE, BATCH = 1 << 16, 1 << 12
 
+LIST, LINKED_LIST, TREE = range(3)
+
+LEETCODE_RECURSION_LIMIT = 550000
+
+# Formatting every frame of an endless recursion would use up the time limit.
+MOST_FRAMES_SHOWN = 1000
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterator
-    from types import CodeType
+    from types import CodeType, TracebackType
     from typing import Any, BinaryIO, TextIO
+
+    Write = Callable[[str], object]
+
+
+class Uncallable(Exception):
+    """The file has nothing that takes the judge's call."""
 
 
 def scalar(word: bytes) -> object:
     tag, body = word[:1], word[1:]
     if tag == b"s":
         return bytes.fromhex(body.decode()).decode()
+    if tag == b"n":
+        return None
     return float(body) if tag == b"f" else body == b"1" if tag == b"b" else int(body)
 
 
@@ -48,20 +65,48 @@ def pieces(file: "BinaryIO") -> "Iterator[bytes]":
         yield whole
 
 
-def decode(file: "BinaryIO") -> "list[object]":
+class Call:
+    """What the judge asks for."""
+
+    def __init__(self, file: "BinaryIO") -> None:
+        first = file.read(16).partition(b" ")[0]
+        self.has_methods = first == b"m"
+        self.changed = int(first[1:]) if first.startswith(b"a") else None
+        file.seek(0 if self.changed is None and not self.has_methods else len(first))
+        self.flat_nodes: list[tuple[list[object], int, object]] = []
+        self.arguments = decode(file, self.flat_nodes)
+        # For an error's message: which of a class's methods is running.
+        self.place = ""
+
+    def build_nodes(self, names: "dict[str, object]") -> None:
+        """It waits for the file to load, which may define the classes itself."""
+        for items, index, kind in self.flat_nodes:
+            values: Any = items[index]
+            if kind == TREE:
+                items[index] = judge_nodes.tree(values, names["TreeNode"])
+            else:
+                items[index] = judge_nodes.linked_list(values, names["ListNode"])
+
+
+def decode(file: "BinaryIO", flat_nodes: "list[tuple[list[object], int, object]]") -> "list[Any]":
+    """Nodes stay flat lists, and `flat_nodes` gets the place and the kind of each."""
     arguments: list[object] = []
     # The list that is being filled and how many items it lacks, and the same for the lists around it.
     items, lacking = arguments, sys.maxsize
     outer: list[tuple[list[object], int]] = []
     for piece in pieces(file):
-        # Each part but the first starts with the length of a list.
-        for index, part in enumerate(piece.replace(b"[", b"[i").split(b"[")):
+        for tag, kind in ((b"[", LIST), (b"L", LINKED_LIST), (b"T", TREE)):
+            piece = piece.replace(tag, b"[i%d i" % kind)
+        # Each part but the first starts with the kind and the length of a list.
+        for index, part in enumerate(piece.split(b"[")):
             values, start = scalars(part), 0
             if index:
+                if values[0] != LIST:
+                    flat_nodes.append((items, len(items), values[0]))
                 inner: list[object] = []
                 items.append(inner)
                 outer.append((items, lacking - 1))
-                items, lacking, start = inner, values[0], 1
+                items, lacking, start = inner, values[1], 2
             while start + lacking <= len(values):
                 items += values[start : start + lacking]
                 start += lacking
@@ -75,8 +120,10 @@ def text(tag: str, string: str) -> str:
     return tag + string.encode(errors="surrogatepass").hex()
 
 
-def encode(value: object, write: "Callable[[str], object]", depth: int = 0) -> None:
-    if isinstance(value, bool):
+def encode(value: object, write: "Write", depth: int = 0) -> None:
+    if value is None:
+        write("n ")
+    elif isinstance(value, bool):
         write("b1 " if value else "b0 ")
     elif isinstance(value, int):
         write(f"i{value:d} ")
@@ -95,22 +142,45 @@ def encode(value: object, write: "Callable[[str], object]", depth: int = 0) -> N
                     encode(item, write, depth + 1)
     elif hasattr(value, "tolist"):
         encode(value.tolist(), write, depth)
+    elif (
+        hasattr(value, "val") and depth < 20 and (hasattr(value, "left") or hasattr(value, "next"))
+    ):
+        is_tree = hasattr(value, "left")
+        values = judge_nodes.tree_values(value) if is_tree else judge_nodes.list_values(value)
+        if values is None:
+            write(text("?", f"a {'tree' if is_tree else 'linked list'} with a cycle") + " ")
+        else:
+            encode(values, write, depth)
     else:
         write(text("?", repr(value)[:200]) + " ")
 
 
-def report(error: BaseException, path: str) -> str:
+def is_leetcode(name: str) -> bool:
+    """Programmers gives a file nothing, and its functions are all called `solution`."""
+    return name != "solution"
+
+
+def report(error: BaseException, path: str, name: str, place: str = "") -> str:
     """Prints the user's part of the traceback, and sums it up."""
     # The user's folder may hold a `token.py` or the like.
     import_path, sys.path = sys.path, STANDARD_PATH[:]
     import traceback
 
+    import judge_lacks
+
     sys.path = import_path
+    advice = judge_lacks.advice(error, is_leetcode(name))
+    if advice:
+        return text("u", advice)
     trace = error.__traceback__
-    while trace and trace.tb_frame.f_code.co_filename != path:
+    shown: list[TracebackType] = []
+    while trace:
+        if shown or trace.tb_frame.f_code.co_filename == path:
+            shown.append(trace)
         trace = trace.tb_next
-    traceback.print_exception(type(error), error, trace)
-    lines = [line for frame, line in traceback.walk_tb(trace) if frame.f_code.co_filename == path]
+    del shown[:-MOST_FRAMES_SHOWN]
+    traceback.print_exception(type(error), error, shown[0] if shown else None)
+    lines = [each.tb_lineno for each in shown if each.tb_frame.f_code.co_filename == path]
     what = (
         f"threw {type(error).__name__}: {error}" if str(error) else f"threw {type(error).__name__}"
     )
@@ -118,14 +188,58 @@ def report(error: BaseException, path: str) -> str:
         what = "exited in place of returning"
     elif isinstance(error, ModuleNotFoundError):
         what = f"needs the module {error.name}, which isn't installed for this Python,"
-    return text("e", what[:300] + (f" at {path}:{lines[-1]}" if lines else ""))
+    return text("e", what[:300] + (f" at {path}:{lines[-1]}" if lines else "") + place)
 
 
-def find(names: "dict[str, object]", name: str) -> "Callable[..., object] | None":
+def find(names: "dict[str, object]", name: str) -> "Callable[..., object]":
     found, owner = names.get(name), names.get("Solution")
-    if not callable(found) and isinstance(owner, type):
+    # On LeetCode, a global of the method's name is a helper or an import.
+    prefers_method = is_leetcode(name) and hasattr(owner, name)
+    if isinstance(owner, type) and (prefers_method or not callable(found)):
         found = getattr(owner(), name, None)
-    return found if callable(found) else None
+    if not callable(found):
+        raise Uncallable
+    return found
+
+
+def find_method(instance: object, name: str) -> "Callable[..., object]":
+    def letters(word: str) -> str:
+        return word.replace("_", "").lower()
+
+    # The shortest comes first, so that `_get` is never taken for `get`.
+    for spelling in (name, *sorted(dir(instance), key=len)):
+        method = getattr(instance, spelling, None) if letters(spelling) == letters(name) else None
+        if callable(method):
+            return method  # type: ignore[no-any-return]
+    if name in getattr(instance, "__dict__", ()):
+        raise Uncallable(f"`self.{name}` is set to a value, which hides the method `{name}`")
+    raise Uncallable(f"`{type(instance).__name__}` has no method `{name}`")
+
+
+def enter(function: "Callable[..., object]", arguments: "list[object]") -> object:
+    try:
+        return function(*arguments)
+    except TypeError as error:
+        never_entered = error.__traceback__ and not error.__traceback__.tb_next
+        if never_entered:
+            raise Uncallable(str(error)) from None
+        raise
+
+
+def call_methods(owner: object, call: Call, write: "Write") -> None:
+    if not callable(owner):
+        raise Uncallable
+    for_constructor, calls = call.arguments
+    call.place = ", in the constructor"
+    instance = enter(owner, for_constructor)
+    write(f"[{len(calls) + 1} n ")
+    methods: dict[str, Callable[..., object]] = {}
+    for number, (name, *arguments) in enumerate(calls, 1):
+        call.place = f", in call {number} ({name})"
+        if name not in methods:
+            methods[name] = find_method(instance, name)
+        # At once, because a later call may change a list that this one returned.
+        encode(enter(methods[name], arguments), write, 1)
 
 
 def has_read_stdin() -> bool:
@@ -136,49 +250,72 @@ def has_read_stdin() -> bool:
 
 
 def answer(
-    code: "CodeType", name: str, arguments: "list[object]", save: "Callable[[object], None]"
+    code: "CodeType",
+    name: str,
+    imports: "dict[str, str]",
+    call: Call,
+    open_result: "Callable[[], TextIO]",
 ) -> str:
-    """Saves what the function returns and gives "", or else gives the encoded failure."""
+    """Writes the result and gives "", or else gives the encoded failure."""
     module = type(sys)("submission")
     module.__file__ = code.co_filename
     sys.modules[module.__name__] = module
+    names = vars(module)
+    names.update(judge_nodes.classes())
+    for member, source in imports.items():
+        imported = sys.modules[source]
+        names[member] = imported if member == source else getattr(imported, member)
+    if is_leetcode(name):
+        sys.setrecursionlimit(LEETCODE_RECURSION_LIMIT)
     try:
-        exec(code, vars(module))  # noqa: S102
+        exec(code, names)  # noqa: S102
     except BaseException as error:  # noqa: BLE001
         # The file's own way of reading stdin, or of ending, isn't what is graded.
         is_own_harness = isinstance(error, SystemExit) or has_read_stdin()
-        if not (is_own_harness and name in vars(module)):
-            return report(error, code.co_filename)
+        if not (is_own_harness and name in names):
+            return report(error, code.co_filename, name)
     try:
-        function = find(vars(module), name)
-        if not function:
-            return "!"
-        save(function(*arguments))
+        call.build_nodes(names)
+        if call.has_methods:
+            words: list[str] = []
+            call_methods(names.get(name), call, words.append)
+            with open_result() as result:
+                result.writelines(words)
+            return ""
+        value = enter(find(names, name), call.arguments)
+        if call.changed is not None:
+            value = [value, call.arguments[call.changed]]
+        with open_result() as result:
+            encode(value, result.write)
         return ""
+    except Uncallable as error:
+        return text("!", str(error))
     except BaseException as error:  # noqa: BLE001
-        never_entered = error.__traceback__ and not error.__traceback__.tb_next
-        if isinstance(error, TypeError) and never_entered:
-            return text("!", str(error))
-        return report(error, code.co_filename)
+        return report(error, code.co_filename, name, call.place)
 
 
-def call(code: "CodeType", name: str) -> None:
+def run(code: "CodeType", name: str, imports: "dict[str, str]") -> None:
     with open(os.environ["JUDGE_CALL"], "rb") as file:
-        arguments = decode(file)
+        call = Call(file)
     result_path, caller = os.environ["JUDGE_RESULT"], os.getpid()
 
     def open_result() -> "TextIO":
         # A process that the function has forked may come back here too.
         return open(result_path if os.getpid() == caller else os.devnull, "w", encoding="utf-8")
 
-    def save(value: object) -> None:
-        with open_result() as result:
-            encode(value, result.write)
-
-    failure = answer(code, name, arguments, save)
+    failure = answer(code, name, imports, call, open_result)
     if failure:
         with open_result() as result:
             result.write(failure)
+
+
+def implicit_imports(code: "CodeType", name: str) -> "dict[str, str]":
+    """The module of each name that the site would give the file."""
+    if not is_leetcode(name):
+        return {}
+    import judge_implicit
+
+    return judge_implicit.find(code)
 
 
 def load(path: str, flags: int = LAZY_ANNOTATIONS) -> "CodeType":
@@ -199,5 +336,6 @@ def find_neighbours(code: "CodeType") -> None:
 
 def main(name: str) -> None:
     code = load(os.path.join(os.path.dirname(__file__), "submission.py"))
+    imports = implicit_imports(code, name)
     find_neighbours(code)
-    call(code, name)
+    run(code, name, imports)

@@ -20,6 +20,13 @@ import judge_survey
 SIGKILL = 9
 
 
+class Program:
+    def __init__(self, path: str, function: str) -> None:
+        self.code = judge_driver.load(path, judge_driver.LAZY_ANNOTATIONS if function else 0)
+        self.function = function
+        self.imports = judge_driver.implicit_imports(self.code, function) if function else {}
+
+
 def import_ahead(code: CodeType) -> None:
     """Only installed modules: the user's own must start afresh in each run."""
     for module in judge_survey.installed_imports(code, set()):
@@ -64,11 +71,11 @@ def run_as_main(code: CodeType) -> int:
     return status
 
 
-def run(code: CodeType, function: str, request: bytes) -> int:
-    sys.argv = [code.co_filename, *request.decode().split("\x1f")[:-1]]
-    if function:
-        judge_driver.call(code, function)
-    status = 0 if function else run_as_main(code)
+def run(program: Program, request: bytes) -> int:
+    sys.argv = [program.code.co_filename, *request.decode().split("\x1f")[:-1]]
+    if program.function:
+        judge_driver.run(program.code, program.function, program.imports)
+    status = 0 if program.function else run_as_main(program.code)
     flush_streams()
     return status
 
@@ -92,7 +99,7 @@ def reopen(stream: io.TextIOWrapper, number: int) -> io.TextIOWrapper:
     )
 
 
-def serve_in_place(code: CodeType, function: str, requests: int, replies: int) -> None:
+def serve_in_place(program: Program, requests: int, replies: int) -> None:
     streams = [s for s in (sys.stdin, sys.stdout, sys.stderr) if isinstance(s, io.TextIOWrapper)]
     recursion_limit = sys.getrecursionlimit()
     while request := os.read(requests, 4096):
@@ -100,7 +107,7 @@ def serve_in_place(code: CodeType, function: str, requests: int, replies: int) -
         if "random" in sys.modules:
             sys.modules["random"].seed()
         started = time.process_time()
-        status = run(code, function, request)
+        status = run(program, request)
         cpu = (time.process_time() - started) * 1e6
         sys.setrecursionlimit(recursion_limit)
         # What the run has dropped may still print as it goes, and must do so in this run.
@@ -111,7 +118,7 @@ def serve_in_place(code: CodeType, function: str, requests: int, replies: int) -
         os.write(replies, b"%d %d %d\n" % (status, peak, cpu))
 
 
-def run_in_child(code: CodeType, function: str, requests: int, folder: str) -> None:
+def run_in_child(program: Program, requests: int, folder: str) -> None:
     try:
         os.setpgid(0, 0)
         # `random` does this by itself after a fork. Without it, every run would draw the same numbers.
@@ -122,13 +129,13 @@ def run_in_child(code: CodeType, function: str, requests: int, folder: str) -> N
         # The judge may have made the working folder anew since the last run.
         os.chdir(folder)
         if request:
-            os._exit(run(code, function, request))
+            os._exit(run(program, request))
     finally:
         # A signal leaves the verdict to a fresh process.
         os.kill(os.getpid(), SIGKILL)
 
 
-def serve_by_forking(code: CodeType, function: str, requests: int, replies: int) -> None:
+def serve_by_forking(program: Program, requests: int, replies: int) -> None:
     folder = os.getcwd()
     # The fork comes before its request, so it is made while the judge is busy with the last run.
     while child := os.fork():
@@ -141,26 +148,27 @@ def serve_by_forking(code: CodeType, function: str, requests: int, replies: int)
         cpu = (usage.ru_utime + usage.ru_stime) * 1e6
         os.write(replies, b"%d %d %d\n" % (exit_code, peak_bytes(usage), cpu))
     os.close(replies)
-    run_in_child(code, function, requests, folder)
+    run_in_child(program, requests, folder)
 
 
 def main() -> None:
     path, function = sys.argv[1:]
-    code = judge_driver.load(path, judge_driver.LAZY_ANNOTATIONS if function else 0)
+    program = Program(path, function)
     sys.path[0] = os.path.dirname(path if function else os.path.realpath(path))
     if function:
-        judge_driver.find_neighbours(code)
-    import_ahead(code)
+        judge_driver.find_neighbours(program.code)
+    import_ahead(program.code)
     # A fork would lack the threads that an import has started.
     if "threading" in sys.modules and sys.modules["threading"].active_count() > 1:
         os._exit(1)
-    serve = serve_in_place if judge_survey.keeps_to_itself(code) else serve_by_forking
+    is_contained = judge_survey.keeps_to_itself(program.code, set(program.imports.values()))
+    serve = serve_in_place if is_contained else serve_by_forking
     requests = os.open(os.environ["JUDGE_REQUESTS"], os.O_RDONLY)
     replies = os.open(os.environ["JUDGE_REPLIES"], os.O_WRONLY)
     # A collection then looks only at a run's own objects. In a fork it would copy every page.
     gc.freeze()
     os.write(replies, b"%d\n" % (time.process_time() * 1e6))
-    serve(code, function, requests, replies)
+    serve(program, requests, replies)
 
 
 if __name__ == "__main__":

@@ -83,15 +83,15 @@ def sets_attributes_only_on_self(code: CodeType) -> bool:
     return True
 
 
-def keeps_to_itself(code: CodeType) -> bool:
+def keeps_to_itself(code: CodeType, implicit_modules: "set[str]") -> bool:
     """Whether all that a run changes goes with its module, or is put right by the server."""
-    names = {name for part in parts(code) for name in part.co_names}
+    names = {name for part in parts(code) for name in part.co_names} | implicit_modules
     forbidden = FAR_REACHING_NAMES | (set(dir(sys)) - RESTORED_IN_SYS if "sys" in names else set())
     return (
         names.isdisjoint(forbidden)
         and all(map(sets_attributes_only_on_self, parts(code)))
         and all(
             module.split(".")[0] in HARMLESS_MODULES and users_files(module) is None
-            for module in imports(code)
+            for module in (*imports(code), *implicit_modules)
         )
     )
