@@ -9,7 +9,7 @@ use super::detect::{Definition, Patterns};
 use super::embedded::{self, file};
 use super::language::{Language, Retry};
 use super::recipe::Recipe;
-use super::source::{Outline, Source};
+use super::source::{Outline, Source, regex};
 use super::template::Values;
 use crate::schema::{Base, Call, Function, Schema, Type};
 
@@ -26,6 +26,8 @@ pub(super) struct Driver {
     copy: Option<String>,
     /// That copy's content, around the user's `{code}`.
     wrap: Option<String>,
+    /// Matches a start of the file that imports can't precede. That is then `{head}`, and not in `{code}`.
+    head: Option<String>,
     /// What `{imports}` becomes there: what LeetCode gives a file without being asked. Programmers gives
     /// nothing, and its functions are all called `solution`.
     imports: String,
@@ -133,7 +135,10 @@ impl Driver {
         );
         let has_imports = function.name != "solution";
         glue.set("imports", if has_imports { &self.imports } else { "" });
-        glue.set("code", &source.text);
+        let head = self.head.as_ref().and_then(|head| regex(head).find(&outline.code));
+        let (head, code) = source.text.split_at(head.map_or(0, |head| head.end()));
+        glue.set("head", head);
+        glue.set("code", code);
         let text =
             self.wrap.as_ref().map_or_else(|| source.text.clone(), |wrap| glue.fill_text(wrap));
 
@@ -159,9 +164,15 @@ impl Driver {
 
         recipe.values.set("name", &function.name);
         recipe.values.set("owner", outline.jvm_class_at(definition.offset, &outer_class));
+        let kind = match function.call {
+            Call::Returns => "returns",
+            Call::Changes { .. } => "changes",
+            Call::Methods(_) => "methods",
+        };
+        recipe.values.set("kind", kind);
         recipe.values.set_list(
             "declared",
-            schema.inputs.iter().map(|input| input.ty.to_string().into()).collect(),
+            schema.parameters().iter().map(|input| input.ty.to_string().into()).collect(),
         );
         recipe.values.set_list("main", recipe.values.words(&self.main));
         if let Some(build) = recipe.steps.first_mut() {
