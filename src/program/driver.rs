@@ -62,16 +62,6 @@ impl Driver {
         Some(toml::from_str(&table).expect("the embedded tables are valid"))
     }
 
-    /// The first type of the function that it can't pass. An untyped language takes a `char` as a string.
-    pub(super) fn unsupported(&self, schema: &Schema, function: &Function) -> Option<Type> {
-        let is_passed = |base: Base| match self.types.is_empty() {
-            true => !base.has_nodes(),
-            false => self.types.contains_key(base.name()),
-        };
-        let mut types = schema.inputs.iter().map(|input| input.ty).chain([function.returns]);
-        types.find(|ty| !is_passed(ty.base))
-    }
-
     pub(super) fn signature(&self, schema: &Schema, function: &Function) -> String {
         let mut values = Values::default();
         values.set("name", &function.name);

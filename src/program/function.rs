@@ -68,12 +68,6 @@ pub(super) fn build(
         });
     }
 
-    if let Some(ty) = driver.unsupported(schema, function) {
-        let cause = format!("the judge can't pass a {ty} to or from a function in this language");
-        return Err(Unbuilt::Unsupported(
-            Error::new(cause, "grade a program that reads stdin").at(path),
-        ));
-    }
     let name = &function.name;
     let built = match &facts.definition {
         Some(definition) if facts.fits || style.is_some() => {

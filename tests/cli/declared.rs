@@ -145,25 +145,3 @@ fn every_wrong_example_fails_a_case() {
     sandbox.judge(&format!("cases/official {top_row}")).exits(0);
     sandbox.judge(&format!("cases/gravity/cleared-top.in {top_row}")).says("expected 8, got 10");
 }
-
-#[test]
-fn a_type_that_a_driver_cannot_pass_is_refused() {
-    needs!("python3");
-    let sandbox = Sandbox::new();
-    sandbox
-        .write("f.py", "def solution(a): return a[-1]")
-        .write("f.cpp", "char solution(std::vector<char> a) { return a[1]; }");
-    let declare = |ty: &str| {
-        sandbox.write(
-            "judge.toml",
-            format!("function.returns = 'char'\ninput = [{{ name = 'a', type = '{ty}' }}]"),
-        )
-    };
-    declare("char[]").case("1", "['x', 'y']", "y").judge("-s f.py").exits(0);
-    sandbox.judge("-s f.cpp").exits(2).says("f.cpp: the judge can't pass a char[]");
-    declare("binary_tree")
-        .case("1", "[1]", "y")
-        .judge("-s f.py")
-        .exits(2)
-        .says("can't pass a binary_tree");
-}
