@@ -44,7 +44,7 @@ pub(super) fn assign(
     }
 
     let is_classless = || {
-        recipe.sources.first().map(Source::outline).is_some_and(|outline| {
+        recipe.sources.first().map(|source| source.outline(&language.name)).is_some_and(|outline| {
             match &language.top_level_code {
                 Some(_) => {
                     language.can_start_in(&outline.code)

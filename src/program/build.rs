@@ -247,5 +247,8 @@ fn with_neighbours(recipe: &Recipe) -> Option<Recipe> {
 fn lacks_main(recipe: &Recipe) -> bool {
     let needs_one = !recipe.has_driver && recipe.language.run.iter().any(|word| word == "{main}");
     needs_one
-        && !recipe.sources.iter().any(|source| recipe.language.can_start_in(&source.outline().code))
+        && !recipe
+            .sources
+            .iter()
+            .any(|source| recipe.language.can_start_in(&source.outline(&recipe.language.name).code))
 }

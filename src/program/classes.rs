@@ -3,8 +3,11 @@
 use std::collections::HashSet;
 use std::path::Path;
 
-use super::source::{NAME, Outline, Source, regex};
+use super::outline::Outline;
+use super::source::{NAME, Source, regex};
 use crate::files;
+
+const JAVA: &str = "java";
 
 /// How far the search goes, below the folder in which the source's package starts.
 const DEEPEST: usize = 6;
@@ -19,7 +22,7 @@ struct Neighbour {
 /// All that the `sources` need, directly or not. A class that several files define is taken from the
 /// likeliest one, and from none if that is a tie.
 pub(super) fn used_by(sources: &[Source]) -> Vec<Source> {
-    let (main, outline) = (&sources[0].path, sources[0].outline());
+    let (main, outline) = (&sources[0].path, sources[0].outline(JAVA));
     let (folder, package) = (main.parent().unwrap_or(main), outline.package());
     let inner = package.unwrap_or_default().replace('.', "/");
     let depth = if folder.ends_with(&inner) { Path::new(&inner).iter().count() } else { 0 };
@@ -27,7 +30,7 @@ pub(super) fn used_by(sources: &[Source]) -> Vec<Source> {
     neighbours.retain(|neighbour| sources.iter().all(|own| own.path != neighbour.source.path));
 
     let (mut defined, mut used) = (HashSet::<String>::new(), Vec::new());
-    let mut unread: Vec<Outline> = sources.iter().map(Source::outline).collect();
+    let mut unread: Vec<Outline> = sources.iter().map(|source| source.outline(JAVA)).collect();
     defined.extend(unread.iter().flat_map(Outline::types).map(|(name, _)| name.into()));
     while let Some(user) = unread.pop() {
         for class in regex(NAME).find_iter(&user.code).map(|found| found.as_str()) {
@@ -35,7 +38,8 @@ pub(super) fn used_by(sources: &[Source]) -> Vec<Source> {
                 continue;
             }
             let rank = |other: &Neighbour| {
-                let theirs = other.likely_types.contains(class).then(|| other.source.outline())?;
+                let theirs =
+                    other.likely_types.contains(class).then(|| other.source.outline(JAVA))?;
                 let is_imported = theirs.package().is_some_and(|package| {
                     [class, "*"].iter().any(|last| user.code.contains(&format!("{package}.{last}")))
                 });
@@ -57,7 +61,7 @@ pub(super) fn used_by(sources: &[Source]) -> Vec<Source> {
             let Some((best, at)) = ranked.pop() else { continue };
             if ranked.last().is_none_or(|(second, _)| *second < best) {
                 let source = neighbours.swap_remove(at).source;
-                let outline = source.outline();
+                let outline = source.outline(JAVA);
                 defined.extend(outline.types().into_iter().map(|(name, _)| name.into()));
                 unread.push(outline);
                 used.push(source);

@@ -5,16 +5,17 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::detect::{Definition, Patterns};
+use super::callee::Callee;
 use super::embedded::{self, file};
 use super::language::{Language, Retry};
+use super::outline::Outline;
 use super::recipe::Recipe;
-use super::source::{Outline, Source, regex};
+use super::source::{Source, regex};
 use super::template::Values;
 use crate::schema::{Base, Call, Function, Schema, Type};
 
 #[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default)]
+#[serde(default, deny_unknown_fields)]
 pub(super) struct Driver {
     /// The embedded files that decode arguments and encode the result.
     files: Vec<String>,
@@ -52,8 +53,6 @@ pub(super) struct Driver {
     /// How the declared types are spelled in a signature, and to the driver.
     types: BTreeMap<String, String>,
     wire_types: BTreeMap<String, String>,
-    #[serde(flatten)]
-    pub patterns: Patterns,
 }
 
 impl Driver {
@@ -85,15 +84,15 @@ impl Driver {
 
     pub(super) fn sample_recipe(&self, language: &Language) -> Recipe {
         let source = Source::sample(&self.sample, &language.extensions[0]);
+        let outline = source.outline(&language.name);
+        let definition = outline.functions().first().cloned().unwrap_or_default();
+        let callee = Callee { name: definition.name.clone(), definition, ..Callee::default() };
         let function = Function {
-            name: "solution".into(),
+            name: callee.name.clone(),
             returns: Type { base: Base::Int, depth: 0 },
             call: Call::Returns,
         };
-        let outline = source.outline();
-        let definition =
-            self.patterns.examine(&outline, &function.name, 0).definition.unwrap_or_default();
-        self.recipe(language, source, &outline, &definition, &Schema::default(), &function)
+        self.recipe(language, source, &outline, &callee, &Schema::default(), &function)
     }
 
     /// The language's own build, of a copy of the source with the driver around it.
@@ -102,7 +101,7 @@ impl Driver {
         language: &Language,
         source: Source,
         outline: &Outline,
-        definition: &Definition,
+        callee: &Callee,
         schema: &Schema,
         function: &Function,
     ) -> Recipe {
@@ -110,20 +109,18 @@ impl Driver {
         recipe.has_driver = true;
         let outer_class = recipe.outer_class(&source);
         let mut glue = Values::default();
-        glue.set("name", &function.name);
+        let definition = &callee.definition;
+        let labels = definition.arguments.iter().map(|own| own.label.as_ref());
+        let labels: Vec<String> =
+            labels.map(|label| label.map_or(String::new(), |label| format!("{label}: "))).collect();
+        glue.set("name", &callee.name);
         glue.set("reads", self.per_input(schema, &self.read, &[]).join("\n    "));
-        glue.set(
-            "arguments",
-            self.per_input(schema, &self.argument, &definition.labels()).join(", "),
-        );
+        glue.set("arguments", self.per_input(schema, &self.argument, &labels).join(", "));
         glue.set(
             "owner",
-            outline
-                .owners(definition.offset)
-                .last()
-                .map_or(String::new(), |class| self.owner.replace("{class}", class)),
+            definition.class().map_or(String::new(), |class| self.owner.replace("{class}", class)),
         );
-        let has_imports = function.name != "solution";
+        let has_imports = callee.name != "solution";
         glue.set("imports", if has_imports { &self.imports } else { "" });
         let head = self.head.as_ref().and_then(|head| regex(head).find(&outline.code));
         let (head, code) = source.text.split_at(head.map_or(0, |head| head.end()));
@@ -152,8 +149,8 @@ impl Driver {
             server.run.clone_from(&self.server);
         }
 
-        recipe.values.set("name", &function.name);
-        recipe.values.set("owner", outline.jvm_class_at(definition.offset, &outer_class));
+        recipe.values.set("name", &callee.name);
+        recipe.values.set("owner", outline.jvm_class_of(definition, &outer_class));
         let kind = match function.call {
             Call::Returns => "returns",
             Call::Changes { .. } => "changes",

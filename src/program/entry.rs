@@ -32,7 +32,7 @@ struct File<'a> {
 impl<'a> File<'a> {
     fn new(language: &'a Language, source: Source, folder: &Path) -> Self {
         let (code, relative) = (
-            source.outline().code,
+            source.outline(&language.name).code,
             source.path.strip_prefix(folder).unwrap_or(&source.path).to_path_buf(),
         );
         let (can_start, is_aside) =

@@ -2,13 +2,18 @@
 
 use std::path::Path;
 
+use super::callee::{self, Callee, Mismatch};
 use super::driver::Driver;
 use super::language::Language;
+use super::outline::Outline;
 use super::recipe::Recipe;
-use super::source::Source;
+use super::source::{Source, regex};
 use super::{Built, Program, Rejection, Unbuilt};
 use crate::model::{Error, Style};
-use crate::schema::Schema;
+use crate::schema::{ANY_NAME, Function, Schema};
+
+/// How compilers and linkers say that a source is fine, but is no whole program.
+const LACKS_MAIN: &str = r#"undefined (reference|symbol).*\bmain\b|"_main"|`main` function not found|main is undeclared|expected 'package'|CS5001|no `main` to start"#;
 
 /// What the judge knows of a solution's relation to the declared function.
 #[derive(Debug, Default)]
@@ -54,12 +59,24 @@ pub(super) fn build(
         };
     };
     let source = Source::read(path)?;
-    let outline = source.outline();
-    let facts = driver.patterns.examine(&outline, &function.name, schema.inputs.len());
-    let wanted = format!("the judge calls: {}", driver.signature(schema, function));
+    let outline = source.outline(&language.name);
+    let callee = Callee::find(&outline, schema, function);
+    let name = match (&callee, function.name.as_str()) {
+        (Some(callee), _) => &callee.name,
+        (None, ANY_NAME) => "solution",
+        (None, name) => name,
+    };
+    let spelled = Function { name: name.into(), ..function.clone() };
+    let wanted = format!("the judge calls: {}", driver.signature(schema, &spelled));
+    let reads_stdin = outline.reads_stdin();
+    let could_be_either = reads_stdin && style.is_none();
+    let is_function = match style {
+        Some(style) => style == Style::Function,
+        None => callee::is_function(&outline, callee.as_ref(), schema),
+    };
     let mut hints = Vec::new();
-    if !style.map_or_else(|| facts.is_function(), |style| style == Style::Function) {
-        if !facts.reads_stdin && style.is_none() {
+    if !is_function {
+        if !reads_stdin && style.is_none() {
             hints.push(format!("this file ran as a stdin program, but doesn't seem to read stdin. To grade a function,\n{wanted}"));
         }
         return Ok(Program {
@@ -68,40 +85,30 @@ pub(super) fn build(
         });
     }
 
-    let name = &function.name;
-    let built = match &facts.definition {
-        Some(definition) if facts.fits || style.is_some() => {
-            let mut recipe =
-                driver.recipe(language, source, &outline, definition, schema, function);
+    let built = match callee.as_ref().map(|callee| (callee, &callee.mismatch)) {
+        Some((_, Some(Mismatch::TooNarrow(cause)))) => Err(Unbuilt::rejected(cause.clone())),
+        Some((_, Some(Mismatch::Shape(cause)))) if style.is_none() => {
+            Err(Unbuilt::rejected(cause.clone()))
+        }
+        Some((callee, _)) => {
+            let mut recipe = driver.recipe(language, source, &outline, callee, schema, &spelled);
             recipe
                 .language
                 .env
-                .extend(facts.reads_stdin.then(|| ("JUDGE_READS_STDIN".into(), "1".into())));
+                .extend(reads_stdin.then(|| ("JUDGE_READS_STDIN".into(), "1".into())));
             build(recipe)
         }
-        Some(_) => Err(Unbuilt::rejected(format!(
-            "`{name}` has other parameters than the declared inputs"
-        ))),
-        // A syntax error may be what hides the function.
-        None => match as_stdin().map_err(Unbuilt::from).and_then(&mut build) {
-            Err(Unbuilt::Rejected(rejection)) if !rejection.message.contains("main") => {
-                Err(Unbuilt::Rejected(rejection))
-            }
-            _ => Err(Unbuilt::rejected(format!("the file defines no function `{name}`"))),
-        },
+        None => Err(why_missing(&outline, function, || build(as_stdin()?))),
     };
     let program = match built {
         // Its `solution` was a helper with other types, then.
-        Err(Unbuilt::Rejected(_)) if facts.reads_stdin && style.is_none() && facts.fits => {
-            return build(as_stdin()?);
-        }
+        Err(Unbuilt::Rejected(_)) if could_be_either => return build(as_stdin()?),
         Err(Unbuilt::Rejected(rejection)) => {
             return Err(Unbuilt::Rejected(Rejection { wanted: Some(wanted), ..rejection }));
         }
         other => other?,
     };
-    let could_be_either = facts.reads_stdin && style.is_none();
-    if facts.calls_itself {
+    if outline.calls_on_load(name) {
         hints.push(format!("the file calls {name}(...) itself as it loads, so globals may be dirty by the judge's call.\nRemove that call, or reset the globals inside the function."));
     }
 
@@ -109,6 +116,28 @@ pub(super) fn build(
         calling: Calling { is_function: true, could_be_either, wanted, hints },
         ..program
     })
+}
+
+/// A syntax error may be what hides the function, and the compiler has the best words for that.
+fn why_missing(outline: &Outline, function: &Function, build: impl FnOnce() -> Built) -> Unbuilt {
+    let name = &function.name;
+    // A file for a site may not build without what the site provides, though nothing is wrong with it.
+    let is_surely_missing =
+        !outline.is_broken() && !outline.functions().is_empty() && !outline.mentions(name);
+    match (!is_surely_missing).then(build) {
+        Some(Err(Unbuilt::Rejected(rejection)))
+            if !regex(LACKS_MAIN).is_match(&rejection.message) =>
+        {
+            Unbuilt::Rejected(rejection)
+        }
+        _ => {
+            let kind = if function.methods().is_empty() { "function" } else { "class" };
+            Unbuilt::rejected(match name.as_str() {
+                ANY_NAME => format!("the file defines no {kind} that fits the cases"),
+                _ => format!("the file defines no {kind} `{name}`"),
+            })
+        }
+    }
 }
 
 pub(super) fn no_driver() -> Error {

@@ -4,9 +4,9 @@ mod backtrace;
 mod blame;
 mod build;
 mod cache;
+mod callee;
 mod classes;
 mod dependencies;
-mod detect;
 mod driver;
 mod embedded;
 mod entry;
@@ -15,6 +15,7 @@ mod function;
 mod imports;
 mod language;
 mod named;
+mod outline;
 mod precompiled;
 mod recipe;
 mod runtimes;
@@ -31,16 +32,18 @@ use std::sync::{Arc, OnceLock};
 
 pub(crate) use function::Calling;
 use language::{Languages, Server};
+use outline::Outline;
 use recipe::Recipe;
 use runtimes::Runtimes;
 use server::ServerBuild;
+use source::Source;
 use template::Values;
 use tools::Tools;
 
 use crate::exec::{Folder, Job, Log, Role, Runner};
 use crate::files;
 use crate::model::{Error, LanguageSpecs, Limits, ProgramKind, ProgramSpec, Result, Style};
-use crate::schema::Schema;
+use crate::schema::{Schema, Signature};
 
 #[derive(Debug, Default)]
 pub(crate) struct Program {
@@ -241,6 +244,23 @@ impl Builder {
         };
         let main_file = spec.path().filter(|path| path.is_dir()).and_then(main_file);
         main_file.map_or_else(|| spec.label(), |file| format!("{} ({file})", spec.label()))
+    }
+
+    /// The functions and classes that a source file offers, with the likeliest entry first.
+    pub(crate) fn signatures(&self, spec: &ProgramSpec) -> Vec<Signature> {
+        self.outline(spec).map(|outline| outline.signatures()).unwrap_or_default()
+    }
+
+    /// Whether a source file is clearly a function or a class to call, even with nothing declared.
+    pub(crate) fn is_bare_function(&self, spec: &ProgramSpec) -> bool {
+        self.outline(spec).is_some_and(|outline| outline.is_bare_function())
+    }
+
+    /// A C function takes lists as pointers with lengths, so its signature says too little.
+    fn outline(&self, spec: &ProgramSpec) -> Option<Outline> {
+        let ProgramKind::File(path) = &spec.kind else { return None };
+        let language = self.languages().ok()?.of(path).filter(|language| language.name != "c")?;
+        Some(Source::read(path).ok()?.outline(&language.name))
     }
 
     fn carry_out(&self, recipe: Recipe, folder: &Path, runner: &mut Runner) -> Built {

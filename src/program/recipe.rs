@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::language::Language;
-use super::source::{Outline, Source};
+use super::outline::Outline;
+use super::source::Source;
 use super::template::Values;
 use crate::model::text;
 
@@ -89,7 +90,7 @@ impl Recipe {
     pub(super) fn add(&mut self, source: Source) {
         let needs_outline = self.language.file_name.is_some()
             || self.language.run.iter().any(|word| word.contains("{main}"));
-        let outline = needs_outline.then(|| source.outline());
+        let outline = needs_outline.then(|| source.outline(&self.language.name));
         if let Some(outline) = outline.as_ref().filter(|_| self.sources.is_empty()) {
             self.values.set("main", outline.jvm_main_class(&self.outer_class(&source)));
         }

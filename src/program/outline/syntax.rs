@@ -1,0 +1,170 @@
+//! The rows of `syntax.toml`: what the lexer and the reader need to know of each language.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+/// Where a phrase is wanted, its tokens are written with spaces between them.
+#[derive(Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Syntax {
+    pub form: Form,
+    pub line_comments: Vec<String>,
+    pub nested_comments: bool,
+    /// The first that fits is taken.
+    pub strings: Vec<Quoted>,
+    pub raw_strings: Option<RawStrings>,
+    /// A line that starts with `#` is for a preprocessor.
+    pub directives: bool,
+    /// A `'` may start a name in place of a character.
+    pub lifetimes: bool,
+
+    /// The keyword that starts a function.
+    pub function: Option<String>,
+    /// The name or keyword of a constructor, unless that is named after its class.
+    pub constructor: Option<String>,
+    /// The name of the function in which a program starts.
+    pub main: String,
+    /// The name of a method's first parameter, where the object is passed as one.
+    pub receiver: Option<String>,
+    /// A call names its arguments.
+    pub labels: bool,
+    /// Keywords that define a type, add methods to one, open a namespace, and give a type another name.
+    pub classes: Vec<String>,
+    pub extensions: Vec<String>,
+    pub namespaces: Vec<String>,
+    pub aliases: Vec<String>,
+    /// Those of `classes` whose members are private unless they say otherwise.
+    pub private_by_default: Vec<String>,
+    /// Words that may stand before a function.
+    pub modifiers: Vec<String>,
+
+    /// Its top level runs, so a program needs no `main`.
+    pub is_script: bool,
+    pub reads_stdin: Vec<String>,
+    /// Phrases which show that the top level is a program.
+    pub prints: Vec<String>,
+    /// Phrases that start a top-level statement which doesn't run when a driver loads the file.
+    pub dormant: Vec<String>,
+
+    /// As in [`crate::schema::Signature`].
+    pub is_checked: bool,
+    /// The spellings of each declared type, with commas between them.
+    pub types: BTreeMap<String, String>,
+    /// Generic types that are lists of their argument.
+    pub lists: Vec<String>,
+    /// Words in a type that make no difference to its values.
+    pub ignored: Vec<String>,
+    /// The return types of a function without a result.
+    pub nothing: Vec<String>,
+    /// Types that say nothing of a value.
+    pub unstated: Vec<String>,
+}
+
+/// How functions are defined.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Form {
+    /// `int f(int n) {`
+    TypesFirst,
+    /// `fn f(n: i32) -> i32 {`
+    Keyword,
+    /// `def f(n: int) -> int:`
+    Indented,
+    /// `func (t *T) f(a, b int) int {`
+    Go,
+    /// With a keyword, as a value or as a method. The language also has regex literals.
+    Javascript,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(super) struct Quoted {
+    pub prefix: String,
+    pub quote: String,
+    pub multiline: bool,
+    /// A backslash escapes nothing.
+    pub raw: bool,
+    /// Opens code inside the string. It ends with a bracket.
+    pub hole: Option<String>,
+}
+
+/// Strings that choose their own end.
+#[derive(Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct RawStrings {
+    pub prefixes: Vec<String>,
+    pub fence: Fence,
+}
+
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Fence {
+    /// `r##"text"##`
+    Hashes,
+    /// `R"tag(text)tag"`
+    Parentheses,
+}
+
+impl Default for Syntax {
+    fn default() -> Self {
+        let quoted = |quote: &str| Quoted { quote: quote.into(), ..Quoted::default() };
+        Self {
+            form: Form::Keyword,
+            line_comments: vec!["//".into()],
+            nested_comments: false,
+            strings: vec![quoted("\""), quoted("'")],
+            raw_strings: None,
+            directives: false,
+            lifetimes: false,
+            function: None,
+            constructor: None,
+            main: "main".into(),
+            receiver: None,
+            labels: false,
+            classes: Vec::new(),
+            extensions: Vec::new(),
+            namespaces: Vec::new(),
+            aliases: Vec::new(),
+            private_by_default: Vec::new(),
+            modifiers: Vec::new(),
+            is_script: false,
+            reads_stdin: Vec::new(),
+            prints: Vec::new(),
+            dormant: Vec::new(),
+            is_checked: false,
+            types: BTreeMap::new(),
+            lists: Vec::new(),
+            ignored: Vec::new(),
+            nothing: Vec::new(),
+            unstated: Vec::new(),
+        }
+    }
+}
+
+impl Syntax {
+    /// A language without a row has C's comments and strings, and no functions.
+    pub(super) fn of(language: &str) -> &'static Self {
+        static ROWS: LazyLock<BTreeMap<String, Syntax>> =
+            LazyLock::new(|| rows().expect("the embedded table is valid"));
+        static OTHER: LazyLock<Syntax> = LazyLock::new(Syntax::default);
+        ROWS.get(language).unwrap_or(&OTHER)
+    }
+}
+
+/// A row takes the keys that it lacks from the one that it is `like`.
+fn rows() -> Result<BTreeMap<String, Syntax>, toml::de::Error> {
+    let rows: BTreeMap<String, toml::Table> = toml::from_str(include_str!("syntax.toml"))?;
+    let whole = |(name, own): (&String, &toml::Table)| {
+        let like = own.get("like").and_then(toml::Value::as_str);
+        let mut row = like.map(|other| rows[other].clone()).unwrap_or_default();
+        row.extend(own.clone().into_iter().filter(|(key, _)| key != "like"));
+        Ok((name.clone(), row.try_into()?))
+    };
+    rows.iter().map(whole).collect()
+}
+
+pub(super) fn has(words: &[String], word: &str) -> bool {
+    words.iter().any(|known| known == word)
+}

@@ -1,0 +1,117 @@
+//! What a file does with its functions: the signs that tell a function from a program.
+
+use super::syntax::Form;
+use super::tokens::Kind;
+use super::{Definition, Outline};
+
+impl Outline {
+    pub(in crate::program) fn reads_stdin(&self) -> bool {
+        self.syntax.reads_stdin.iter().any(|phrase| self.mentions(phrase))
+    }
+
+    /// Its top level runs, so a program needs no `main`.
+    pub(in crate::program) fn is_script(&self) -> bool {
+        self.syntax.is_script
+    }
+
+    pub(in crate::program) fn has_main(&self) -> bool {
+        self.functions().iter().any(|own| self.is_main(own))
+    }
+
+    pub(super) fn is_main(&self, function: &Definition) -> bool {
+        function.name == self.syntax.main && !function.is_constructor
+    }
+
+    /// The name stands in the file once at most.
+    pub(in crate::program) fn is_unused(&self, name: &str) -> bool {
+        (0..self.tokens.len()).filter(|at| self.tokens.at(*at) == name).nth(1).is_none()
+    }
+
+    /// Whether it has a `return` with a value, or is one expression.
+    pub(in crate::program) fn returns_a_value(&self, function: &Definition) -> bool {
+        let tokens = &self.tokens;
+        let gives = |at: usize| {
+            tokens.at(at) == "return"
+                && tokens.indent(at + 1).is_none()
+                && ![";", "}", ""].contains(&tokens.at(at + 1))
+        };
+        // Only in a dynamic language does a missing result go unnoticed.
+        !self.is_dynamic()
+            || function.is_expression
+            || function.body.clone().is_none_or(|mut body| body.any(gives))
+    }
+
+    /// Whether a Python file gets this name by an assignment or an import, so that it may be any function.
+    pub(in crate::program) fn binds(&self, name: &str) -> bool {
+        let tokens = &self.tokens;
+        let is_imported = |from: usize| {
+            let line = tokens.ahead(from + 1).take_while(|at| tokens.indent(*at).is_none());
+            let mut names = line.skip_while(|at| tokens.at(*at) != "import");
+            names.any(|at| (at..tokens.after(at)).any(|at| tokens.at(at) == name))
+        };
+        let binds = |at: usize| match tokens.at(at) {
+            "from" => is_imported(at),
+            word => word == name && tokens.at(at + 1) == "=",
+        };
+        self.syntax.form == Form::Indented
+            && tokens.siblings(0).filter(|at| tokens.indent(*at) == Some(0)).any(binds)
+    }
+
+    /// The tokens outside all functions and types.
+    fn top_level(&self) -> impl Iterator<Item = usize> {
+        let functions =
+            self.functions().iter().filter_map(|own| Some(own.at..own.body.as_ref()?.end));
+        let types = self.items.types.iter().map(|ty| ty.tokens.clone());
+        let mut defined: Vec<_> = functions.chain(types).collect();
+        defined.sort_by_key(|range| std::cmp::Reverse(range.start));
+        let mut end = 0;
+        (0..self.tokens.len()).filter(move |at| {
+            while let Some(range) = defined.pop_if(|range| range.start <= *at) {
+                end = end.max(range.end);
+            }
+            *at >= end
+        })
+    }
+
+    /// Whether a script calls this function as a driver loads it.
+    pub(in crate::program) fn calls_on_load(&self, name: &str) -> bool {
+        let (tokens, mut is_live) = (&self.tokens, true);
+        let calls = |at: usize| {
+            let starts_statement = match self.syntax.form {
+                Form::Indented => tokens.indent(at) == Some(0),
+                _ => tokens.indent(at).is_some() || tokens.behind(at, 1) == ";",
+            };
+            if starts_statement && tokens.depth(at) == 0 && tokens.is(at, Kind::Word) {
+                // The line after `if (...)` belongs to it.
+                let follows_if = tokens.back(at).nth(1).is_some_and(|at| tokens.at(at) == "if");
+                if !follows_if {
+                    is_live = !self.syntax.dormant.iter().any(|phrase| tokens.starts(at, phrase));
+                }
+            }
+            is_live && tokens.at(at) == name && tokens.at(at + 1) == "("
+        };
+        self.is_script() && self.top_level().any(calls)
+    }
+
+    /// Whether the file only offers functions: it has no `main`, reads no stdin, and its top level
+    /// neither prints nor calls the function that it offers.
+    pub(in crate::program) fn is_bare_function(&self) -> bool {
+        let tokens = &self.tokens;
+        let Some(entry) = self.signatures().into_iter().next() else { return false };
+        let prints = |at: usize| self.syntax.prints.iter().any(|phrase| tokens.starts(at, phrase));
+        let printing: std::collections::HashSet<&str> = (self.functions().iter())
+            .filter(|own| own.body.clone().is_some_and(|mut body| body.any(prints)))
+            .flat_map(|own| [own.name.as_str(), own.class().unwrap_or(&own.name)])
+            .collect();
+        // A call of a silent helper may well fill a table for the function.
+        let acts = |at: usize| {
+            let word = tokens.at(at);
+            prints(at)
+                || (tokens.at(at + 1) == "(" && (word == entry.name || printing.contains(word)))
+        };
+        let has_top_level_code = !self.syntax.prints.is_empty();
+        !(self.has_main()
+            || self.reads_stdin()
+            || (has_top_level_code && self.top_level().any(acts)))
+    }
+}
