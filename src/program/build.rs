@@ -11,7 +11,7 @@ use super::precompiled::Header;
 use super::recipe::Recipe;
 use super::source::Source;
 use super::tools::Tools;
-use super::{Built, Program, Unbuilt, blame, classes, dependencies, step};
+use super::{Built, Program, Unbuilt, blame, classes, dependencies, lacks, step};
 use crate::exec::{Folder, Job, Role, Runner};
 use crate::files::Stamp;
 use crate::model::units::MIB;
@@ -148,6 +148,12 @@ impl Context<'_> {
         }
         let entry = match self.compile(&whole, cache, runner) {
             Err(Unbuilt::Rejected(rejection)) if assigns_blame => {
+                let ask = |command: &[String]| {
+                    self.tools.ask(command, &recipe.language, self.folder, runner).ok()
+                };
+                if let Some(unbuilt) = lacks::explain(&rejection.message, recipe, ask) {
+                    return Err(unbuilt);
+                }
                 let unbuilt = blame::assign(rejection, recipe, |sample| {
                     self.compile(sample, cache, runner).map(drop)
                 });

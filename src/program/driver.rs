@@ -7,6 +7,7 @@ use serde::Deserialize;
 
 use super::callee::Callee;
 use super::embedded::{self, file};
+use super::lacks::TooOld;
 use super::language::{Language, Retry};
 use super::outline::Outline;
 use super::recipe::Recipe;
@@ -41,6 +42,8 @@ pub(super) struct Driver {
     retries: Vec<Retry>,
     /// Commands that follow it.
     steps: Vec<Vec<String>>,
+    /// Added to the language's.
+    too_old: Vec<TooOld>,
     /// For each input: its part of `{reads}`, of `{arguments}` and of the signature's `{parameters}`.
     read: String,
     argument: String,
@@ -162,6 +165,7 @@ impl Driver {
             schema.parameters().iter().map(|input| input.ty.to_string().into()).collect(),
         );
         recipe.values.set_list("main", recipe.values.words(&self.main));
+        recipe.language.too_old.extend_from_slice(&self.too_old);
         if let Some(build) = recipe.steps.first_mut() {
             build.extend_from_slice(&self.flags);
             recipe.language.retries.splice(0..0, self.retries.clone());

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+use super::lacks::TooOld;
 use super::source::regex;
 use crate::model::units::Time;
 use crate::model::{Error, LanguageSpecs, Result};
@@ -43,6 +44,8 @@ pub(super) struct Language {
     pub file_name: Option<String>,
     pub build: Vec<String>,
     pub retries: Vec<Retry>,
+    /// Failed builds that are the fault of an old compiler or a missing library.
+    pub too_old: Vec<TooOld>,
     build_time: Option<Time>,
     pub run: Vec<String>,
     pub server: Option<Server>,

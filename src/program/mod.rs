@@ -13,6 +13,7 @@ mod entry;
 mod folder;
 mod function;
 mod imports;
+mod lacks;
 mod language;
 mod named;
 mod outline;
