@@ -15,9 +15,9 @@ compiler=$sdk/Roslyn/bincore/csc.dll
 for library in "$runtime"/*.dll; do
   set -- "$@" "-reference:$library"
 done
-# A new project has these without naming them, since .NET 6.
+# A new project has these without naming them, since .NET 6. A function gets what its site gives.
 version=${sdk##*/}
-if [ "${version%%.*}" -ge 6 ]; then
+if [ "${version%%.*}" -ge 6 ] && [ ! -f "$dir/JudgeDriver.cs" ]; then
   printf 'global using global::System%s;\n' '' .Collections.Generic .IO .Linq .Threading .Threading.Tasks >"$dir/usings.cs"
   set -- "$@" "$dir/usings.cs"
 fi
