@@ -36,7 +36,7 @@ pub fn logging() -> Sandbox {
 }
 
 /// The same for the JVM of this toolchain, or for the usual one.
-fn logging_java(version: Option<&str>) -> Option<Sandbox> {
+pub fn logging_java(version: Option<&str>) -> Option<Sandbox> {
     let Some(version) = version else {
         return has("javac java").then(|| logging().wrapping("java", "echo start >>\"$LOG\""));
     };
