@@ -2,7 +2,7 @@
 
 use super::driver::Driver;
 use super::recipe::Recipe;
-use super::source::{Source, regex};
+use super::source::Source;
 use super::{Rejection, Unbuilt};
 use crate::model::Error;
 
@@ -44,18 +44,8 @@ pub(super) fn assign(
     }
 
     let is_classless = || {
-        recipe.sources.first().map(|source| source.outline(&language.name)).is_some_and(|outline| {
-            match &language.top_level_code {
-                Some(_) => {
-                    language.can_start_in(&outline.code)
-                        && language
-                            .entry
-                            .as_ref()
-                            .is_some_and(|entry| !regex(entry).is_match(&outline.code))
-                }
-                None => outline.has_classless_main(),
-            }
-        })
+        let outline = recipe.sources.first().map(|source| source.outline(&language.name));
+        outline.is_some_and(|outline| outline.has_classless_main() || outline.starts_at_top_level())
     };
     let classless = language.classless_sample.as_ref().filter(|_| is_classless());
     let of_text =

@@ -252,9 +252,6 @@ fn with_neighbours(recipe: &Recipe) -> Option<Recipe> {
 /// javac accepts a source without `main`, and the JVM's error would look like a crash.
 fn lacks_main(recipe: &Recipe) -> bool {
     let needs_one = !recipe.has_driver && recipe.language.run.iter().any(|word| word == "{main}");
-    needs_one
-        && !recipe
-            .sources
-            .iter()
-            .any(|source| recipe.language.can_start_in(&source.outline(&recipe.language.name).code))
+    let can_start = |source: &Source| source.outline(&recipe.language.name).can_start();
+    needs_one && !recipe.sources.iter().any(can_start)
 }

@@ -156,7 +156,7 @@ pub(super) fn is_function(outline: &Outline, callee: Option<&Callee>, schema: &S
         true => {
             !outline.functions().iter().any(|own| own.arguments.len() == schema.parameters().len())
         }
-        false => outline.has_main(),
+        false => outline.can_start(),
     };
     let Some(callee) = callee else {
         return !reads_stdin && (!can_run_alone || outline.is_bare_function());
@@ -169,7 +169,7 @@ pub(super) fn is_function(outline: &Outline, callee: Option<&Callee>, schema: &S
         && definition.class().is_none();
     match (is_guessed, callee.fits()) {
         // Nothing but its number of parameters tells it from any helper of a stdin program.
-        (true, true) => !reads_stdin,
+        (true, true) => !reads_stdin || outline.is_idle(),
         (true, false) => outline.is_bare_function(),
         // A helper of that name that prints its answer belongs to a stdin program.
         (false, true) => {

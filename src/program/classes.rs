@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::outline::Outline;
-use super::source::{NAME, Source, regex};
+use super::source::Source;
 use crate::files;
 
 const JAVA: &str = "java";
@@ -33,7 +33,7 @@ pub(super) fn used_by(sources: &[Source]) -> Vec<Source> {
     let mut unread: Vec<Outline> = sources.iter().map(|source| source.outline(JAVA)).collect();
     defined.extend(unread.iter().flat_map(Outline::types).map(|(name, _)| name.into()));
     while let Some(user) = unread.pop() {
-        for class in regex(NAME).find_iter(&user.code).map(|found| found.as_str()) {
+        for class in user.words() {
             if !defined.insert(class.into()) {
                 continue;
             }

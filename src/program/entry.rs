@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 
 use super::imports;
 use super::language::Language;
-use super::source::{NAME, Source, regex};
+use super::outline::Outline;
+use super::source::{Source, regex};
 use crate::model::{Error, Result, text};
 
 /// The paths of tests, and of what else lies around a program without being it.
 const ASIDE: &str = r"(?x)
     (?i: (^|/) (tests?|__tests__|spec|scripts?|tools?|docs?|examples?|bench(es)?|venv|obj|cmake-build-[^/]*|CMakeFiles) / )
     | (^|/) (test_[^/]*|[^/]*(_test|_tests|\.test|\.spec|Tests?)|conftest|setup) \.\w+$";
-const READS_STDIN: &str = r"\b(?:stdin|Stdin|cin|scanf|getchar|gets|[rR]ead[lL]i?ne?|OpenStandardInput|fileinput|fmt\.Scan\w*)\b|\binput\s*[(=]|\b(?:System\.in|Console\.In)\b|\b(?:open|read\w*)\(\s*0";
 /// A source without an entry point is built too, unless it lies in such a folder or uses a test framework.
 const NOT_BUILT: &str = r"(?i)(^|/)(tests?|obj|cmake-build-[^/]*|CMakeFiles)/|_test\.go$";
 const TEST_FRAMEWORK: &str = r"\b(?:junit|testng|gtest|catch2|catch\.hpp|doctest|unity\.h|cmocka|Xunit|NUnit|UnitTesting|XCTest|kotlin\.test)\b";
@@ -21,8 +21,7 @@ const TEST_FRAMEWORK: &str = r"\b(?:junit|testng|gtest|catch2|catch\.hpp|doctest
 struct File<'a> {
     language: &'a Language,
     source: Source,
-    /// Without comments and strings.
-    code: String,
+    outline: Outline,
     relative: PathBuf,
     can_start: bool,
     is_aside: bool,
@@ -31,13 +30,11 @@ struct File<'a> {
 
 impl<'a> File<'a> {
     fn new(language: &'a Language, source: Source, folder: &Path) -> Self {
-        let (code, relative) = (
-            source.outline(&language.name).code,
-            source.path.strip_prefix(folder).unwrap_or(&source.path).to_path_buf(),
-        );
+        let outline = source.outline(&language.name);
+        let relative = source.path.strip_prefix(folder).unwrap_or(&source.path).to_path_buf();
         let (can_start, is_aside) =
-            (language.can_start_in(&code), regex(ASIDE).is_match(&relative.to_string_lossy()));
-        Self { language, source, code, relative, can_start, is_aside, is_imported: false }
+            (outline.can_start(), regex(ASIDE).is_match(&relative.to_string_lossy()));
+        Self { language, source, outline, relative, can_start, is_aside, is_imported: false }
     }
 
     fn stem(&self) -> String {
@@ -61,11 +58,11 @@ impl<'a> File<'a> {
             regex(NOT_BUILT).is_match(&self.relative.to_string_lossy())
                 || regex(TEST_FRAMEWORK).is_match(&self.source.text)
         };
-        match (&self.language.entry, &self.language.imports) {
-            (None, imports) => self.is_imported || imports.is_none(),
+        match (self.outline.is_script(), &self.language.imports) {
+            (true, imports) => self.is_imported || imports.is_none(),
             // A file that is included is compiled there, but a class that is used must be given.
-            (Some(_), imports) if self.is_imported => imports.is_none(),
-            (Some(_), _) => !self.can_start && !is_test(),
+            (false, imports) if self.is_imported => imports.is_none(),
+            (false, _) => !self.can_start && !is_test(),
         }
     }
 }
@@ -115,7 +112,7 @@ fn main_file<'a, 'b>(
     if is_in_one_folder {
         let own_name = folder.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         narrow(&mut candidates, |file| file.stem() == own_name);
-        let reads_stdin = |file: &File| regex(READS_STDIN).is_match(&file.code);
+        let reads_stdin = |file: &File| file.outline.reads_stdin();
         let readers: Vec<&File> = all
             .iter()
             .filter(|file| (file.is_imported || !file.can_start) && reads_stdin(file))
@@ -159,8 +156,7 @@ fn imported_by(file: &File, all: &[File], folder: &Path) -> Vec<PathBuf> {
         found.retain(|path| *path != file.source.path);
         return found;
     }
-    let words: HashSet<&str> =
-        regex(NAME).find_iter(&file.code).map(|word| word.as_str()).collect();
+    let words: HashSet<&str> = file.outline.words().collect();
     let is_used = |other: &&File| {
         let class = other.relative.file_stem().and_then(|stem| stem.to_str()).unwrap_or_default();
         other.relative.file_name() != file.relative.file_name()

@@ -7,7 +7,6 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::lacks::TooOld;
-use super::source::regex;
 use crate::model::units::Time;
 use crate::model::{Error, LanguageSpecs, Result};
 
@@ -30,8 +29,8 @@ pub(super) struct Language {
     pub imports_whole_names: bool,
     /// In a folder, its sources are built with those of this language, if there are any.
     pub joins: Option<String>,
-    /// Matches code outside any class, where that can take the place of an entry point.
-    pub top_level_code: Option<String>,
+    #[serde(rename = "top_level_code")]
+    _top_level_code: Option<String>,
     /// Its compiler finds the classes in neighbouring files by their names.
     pub finds_classes: bool,
     /// Completes "install ...".
@@ -59,8 +58,8 @@ pub(super) struct Language {
     pub depends_on_env: Vec<String>,
     /// Written to the build folder.
     pub files: BTreeMap<String, String>,
-    /// Matches a program's entry point, in a language that needs one.
-    pub entry: Option<String>,
+    #[serde(rename = "entry")]
+    _entry: Option<String>,
     /// The JVM class of the code that stands outside any class.
     pub outer_class: String,
     /// The smallest program. A toolchain that can't build it is at fault for any other failure too.
@@ -148,12 +147,6 @@ impl Language {
         Some(Server { run: [start, &server.run].concat(), ..server.clone() })
     }
 
-    /// Whether a program can start in this code, which has no comments or strings.
-    pub(super) fn can_start_in(&self, code: &str) -> bool {
-        let matches = |pattern: &String| regex(pattern).is_match(code);
-        self.entry.as_ref().is_none_or(matches) || self.top_level_code.as_ref().is_some_and(matches)
-    }
-
     pub(super) fn build_time(&self) -> Duration {
         self.build_time.map_or(Duration::from_secs(60), |time| time.0)
     }
@@ -177,11 +170,10 @@ impl Languages {
                     crate::files::find_executable(row.run[0].as_ref(), Path::new(".")).is_some()
                 };
                 if is_given_whole {
-                    *row = Language { entry: row.entry.take(), ..Language::default() };
+                    *row = Language::default();
                 } else if !is_installed(row) && is_installed(&other) {
-                    let Language { extensions, entry, top_level_code, sample, .. } =
-                        std::mem::take(row);
-                    *row = Language { extensions, entry, top_level_code, sample, ..*other };
+                    let Language { extensions, sample, .. } = std::mem::take(row);
+                    *row = Language { extensions, sample, ..*other };
                 }
             }
             row.name.clone_from(name);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::definition::Argument;
-use super::syntax::{Form, Syntax, has};
+use super::syntax::{Form, Syntax};
 use super::tokens::{Kind, Tokens};
 
 /// Words that end a type, so that a parameter which ends with one has no name.
@@ -39,10 +39,8 @@ pub(super) fn read(tokens: &Tokens, syntax: &Syntax, list: Range<usize>) -> Vec<
             }
         }
     }
-    if arguments.first().is_some_and(|first| first.name == "this" && syntax.receiver.is_none())
-        && has(&syntax.classes, "interface")
-    {
-        // TypeScript and Java may state the type of `this`, which no call passes.
+    if syntax.form == Form::Javascript && arguments.first().is_some_and(|own| own.name == "this") {
+        // TypeScript may state the type of `this`, which no call passes.
         arguments.remove(0);
     }
     arguments

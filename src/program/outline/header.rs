@@ -25,7 +25,6 @@ impl Headers<'_> {
         let Self { tokens, syntax } = self;
         let is_constructor = syntax.form == Form::Keyword
             && syntax.constructor.as_deref() == Some(tokens.at(keyword))
-            && !has(&syntax.extensions, "impl")
             && tokens.behind(keyword, 1) != ".";
         if syntax.function.as_deref() != Some(tokens.at(keyword)) && !is_constructor {
             return None;

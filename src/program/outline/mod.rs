@@ -62,7 +62,11 @@ impl Outline {
 
     /// At the top level. Rust's `impl Name` alone defines none.
     pub(super) fn defines_type(&self, name: &str) -> bool {
+        // In JavaScript, a function may be the whole class.
+        let constructs =
+            |own: &Definition| own.is_constructor && own.name == name && own.owners.len() == 1;
         self.items.types.iter().any(|ty| ty.is_top_level && ty.name == name)
+            || self.functions().iter().any(constructs)
     }
 
     /// Outside comments and strings. A phrase has spaces between its tokens, as in `sort .`.
@@ -73,6 +77,11 @@ impl Outline {
         self.code.contains(phrase.split(' ').next().unwrap_or_default())
             && ((0..self.tokens.len()).any(|at| self.tokens.starts(at, phrase))
                 || self.tokens.directives.iter().any(is_in_directive))
+    }
+
+    /// Its names and keywords, in order.
+    pub(super) fn words(&self) -> impl Iterator<Item = &str> {
+        (0..self.tokens.len()).filter_map(|at| self.tokens.word(at))
     }
 
     /// What its `package` line names.

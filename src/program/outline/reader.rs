@@ -183,16 +183,21 @@ impl Items {
         }
     }
 
-    /// Go's constructor is known by its result, and JavaScript's by the methods of its prototype.
+    /// Go's constructor is known by its result, and JavaScript's by its fields or its prototype.
     fn find_constructors(&mut self, headers: Headers) {
         let classes: HashSet<String> =
             self.functions.iter().filter_map(|own| Some(own.class()?.into())).collect();
+        let sets_fields = |own: &Definition| {
+            let mut body = own.body.clone().unwrap_or_default();
+            own.name.starts_with(char::is_uppercase)
+                && body.any(|at| headers.tokens.starts(at, "this ."))
+        };
         for own in self.functions.iter_mut().filter(|own| own.owners.is_empty()) {
             let class = match headers.syntax.form {
                 Form::Go if has(headers.syntax.constructor.as_slice(), &own.name) => {
                     own.returns.trim_start_matches('*')
                 }
-                Form::Javascript if classes.contains(&own.name) => &own.name,
+                Form::Javascript if classes.contains(&own.name) || sets_fields(own) => &own.name,
                 _ => continue,
             };
             own.owners.push(Owner { name: class.into(), is_class: true });

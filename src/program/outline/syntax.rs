@@ -26,6 +26,8 @@ pub(super) struct Syntax {
     pub constructor: Option<String>,
     /// The name of the function in which a program starts.
     pub main: String,
+    /// A word that must stand before that name.
+    pub before_main: Option<String>,
     /// The name of a method's first parameter, where the object is passed as one.
     pub receiver: Option<String>,
     /// A call names its arguments.
@@ -42,6 +44,8 @@ pub(super) struct Syntax {
 
     /// Its top level runs, so a program needs no `main`.
     pub is_script: bool,
+    /// Phrases that start a statement outside any class, where that can take the place of `main`.
+    pub statements: Vec<String>,
     pub reads_stdin: Vec<String>,
     /// Phrases which show that the top level is a program.
     pub prints: Vec<String>,
@@ -121,6 +125,7 @@ impl Default for Syntax {
             function: None,
             constructor: None,
             main: "main".into(),
+            before_main: None,
             receiver: None,
             labels: false,
             classes: Vec::new(),
@@ -130,6 +135,7 @@ impl Default for Syntax {
             private_by_default: Vec::new(),
             modifiers: Vec::new(),
             is_script: false,
+            statements: Vec::new(),
             reads_stdin: Vec::new(),
             prints: Vec::new(),
             dormant: Vec::new(),
@@ -144,12 +150,10 @@ impl Default for Syntax {
 }
 
 impl Syntax {
-    /// A language without a row has C's comments and strings, and no functions.
     pub(super) fn of(language: &str) -> &'static Self {
         static ROWS: LazyLock<BTreeMap<String, Syntax>> =
             LazyLock::new(|| rows().expect("the embedded table is valid"));
-        static OTHER: LazyLock<Syntax> = LazyLock::new(Syntax::default);
-        ROWS.get(language).unwrap_or(&OTHER)
+        ROWS.get(language).unwrap_or(&ROWS["other"])
     }
 }
 

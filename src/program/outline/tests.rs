@@ -227,6 +227,32 @@ fn facts_about_the_whole_file() {
 }
 
 #[test]
+fn a_node_function_is_a_type_and_no_entry() {
+    let source = "function ListNode(v) { this.val = v; this.next = null; }\nvar f = v => v;";
+    assert!(Outline::new(source, "javascript").defines_type("ListNode"));
+    offers_first("javascript", source, "f(v _) _");
+}
+
+#[test]
+fn a_program_starts_only_in_a_real_main() {
+    for (language, source, can_start) in [
+        ("c", "#include <stdio.h>\nmain() {}", true),
+        ("cpp", "void f() { {\nauto main() -> int {}", true),
+        ("cpp", "int main(); int f() { return main(); }", false),
+        ("java", "class A { public static void main(String... a) throws Error {} }", true),
+        ("java", "class A { int main() { return 0; } }", false),
+        ("csharp", "class A { static async Task Main() => await F(); }", true),
+        ("csharp", "using System;\nConsole.WriteLine();", true),
+        ("csharp", "class A {\nint x;\nvoid Main() {} }", false),
+        ("go", "package main\nfunc f() {}", false),
+        ("rust", "fn main() {}", true),
+        ("ruby", "puts 1", true),
+    ] {
+        assert_eq!(Outline::new(source, language).can_start(), can_start, "{source}");
+    }
+}
+
+#[test]
 fn a_bare_function_is_told_from_a_program() {
     let is_bare = |source: &str| Outline::new(source, "python").is_bare_function();
     let function =

@@ -1,5 +1,8 @@
 //! What a file does with its functions: the signs that tell a function from a program.
 
+use std::collections::HashSet;
+
+use super::header::Headers;
 use super::syntax::Form;
 use super::tokens::Kind;
 use super::{Definition, Outline};
@@ -14,8 +17,35 @@ impl Outline {
         self.syntax.is_script
     }
 
+    /// It is looked for at any depth, so that an unclosed bracket doesn't hide it.
     pub(in crate::program) fn has_main(&self) -> bool {
-        self.functions().iter().any(|own| self.is_main(own))
+        let (tokens, syntax) = (&self.tokens, self.syntax);
+        let headers = Headers { tokens, syntax };
+        let is_main = |at: usize| match syntax.form {
+            Form::TypesFirst => headers.after_type(at, None).is_some_and(|main| {
+                let mut before =
+                    tokens.back(at).take_while(|at| ![";", "{"].contains(&tokens.at(*at)));
+                let needed = syntax.before_main.as_deref();
+                main.owners.is_empty()
+                    && needed.is_none_or(|word| before.any(|at| tokens.at(at) == word))
+            }),
+            _ => syntax.function.as_deref() == Some(tokens.behind(at, 1)),
+        };
+        (0..tokens.len()).filter(|at| tokens.at(*at) == syntax.main).any(is_main)
+            || (self.is_script() && self.functions().iter().any(|own| self.is_main(own)))
+    }
+
+    /// As in C#, where statements outside any class can take the place of `Main`.
+    pub(in crate::program) fn starts_at_top_level(&self) -> bool {
+        let tokens = &self.tokens;
+        let mut line_starts = tokens.siblings(0).filter(|at| tokens.indent(*at).is_some());
+        line_starts.any(|at| self.syntax.statements.iter().any(|start| tokens.starts(at, start)))
+            && !self.has_main()
+    }
+
+    /// Whether a program can start in this file.
+    pub(in crate::program) fn can_start(&self) -> bool {
+        self.is_script() || self.has_main() || self.starts_at_top_level()
     }
 
     pub(super) fn is_main(&self, function: &Definition) -> bool {
@@ -93,25 +123,28 @@ impl Outline {
         self.is_script() && self.top_level().any(calls)
     }
 
-    /// Whether the file only offers functions: it has no `main`, reads no stdin, and its top level
-    /// neither prints nor calls the function that it offers.
+    /// Whether the file only offers functions, and is no program.
     pub(in crate::program) fn is_bare_function(&self) -> bool {
+        !self.reads_stdin() && self.is_idle()
+    }
+
+    /// It offers a function and has no `main`, and its top level neither prints nor calls that function.
+    pub(in crate::program) fn is_idle(&self) -> bool {
         let tokens = &self.tokens;
         let Some(entry) = self.signatures().into_iter().next() else { return false };
+        if !self.is_script() {
+            return !self.can_start();
+        }
         let prints = |at: usize| self.syntax.prints.iter().any(|phrase| tokens.starts(at, phrase));
-        let printing: std::collections::HashSet<&str> = (self.functions().iter())
+        let printing: HashSet<&str> = (self.functions().iter())
             .filter(|own| own.body.clone().is_some_and(|mut body| body.any(prints)))
             .flat_map(|own| [own.name.as_str(), own.class().unwrap_or(&own.name)])
             .collect();
         // A call of a silent helper may well fill a table for the function.
         let acts = |at: usize| {
-            let word = tokens.at(at);
-            prints(at)
-                || (tokens.at(at + 1) == "(" && (word == entry.name || printing.contains(word)))
+            let (word, is_call) = (tokens.at(at), tokens.at(at + 1) == "(");
+            prints(at) || (is_call && (word == entry.name || printing.contains(word)))
         };
-        let has_top_level_code = !self.syntax.prints.is_empty();
-        !(self.has_main()
-            || self.reads_stdin()
-            || (has_top_level_code && self.top_level().any(acts)))
+        !self.has_main() && !self.top_level().any(acts)
     }
 }
