@@ -11,6 +11,9 @@ use crate::schema::{Annotation, Formal, Signature, is_same_name};
 /// The class that the sites put a function in.
 const HOLDER: &str = "Solution";
 
+/// In tokens. Among functions of this size or more, the first in the file is the likeliest.
+const SMALL: usize = 50;
+
 /// The least comes first.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
@@ -105,7 +108,7 @@ impl Outline {
                 is_called: uses.called.contains(name)
                     || (is_held && uses.called_on_object.contains(name)),
                 is_mentioned: uses.mentioned.contains(name),
-                size: Reverse(if is_held { 0 } else { size(own) }),
+                size: Reverse(if is_held { 0 } else { size(own).min(SMALL) }),
             })
         };
         let mut ranked: Vec<_> =
@@ -147,7 +150,7 @@ impl Outline {
                 access: Access::Unstated,
                 is_called: is_used,
                 is_mentioned: is_used,
-                size: Reverse(members.iter().map(|own| size(own)).sum()),
+                size: Reverse(members.iter().map(|own| size(own)).sum::<usize>().min(SMALL)),
             };
             let (returns, is_checked) = (Annotation::Unstated, self.syntax.is_checked);
             Some((rank, Signature { name: name.into(), parameters, returns, methods, is_checked }))

@@ -41,6 +41,7 @@ impl Scope {
         let word = tokens.at(keyword);
         let kind = match word {
             _ if [".", "::"].contains(&tokens.behind(keyword, 1)) => return None,
+            _ if syntax.form == Form::Indented && tokens.indent(keyword).is_none() => return None,
             _ if has(&syntax.classes, word) => ScopeKind::Type,
             _ if has(&syntax.extensions, word) => ScopeKind::Extension,
             _ if has(&syntax.namespaces, word) => ScopeKind::Namespace,

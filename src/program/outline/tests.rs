@@ -306,7 +306,9 @@ fn no_text_panics() {
 
 #[test]
 fn repeated_openings_take_no_quadratic_time() {
-    for piece in ["(", "f(", "class A{", "a<", "def f(a):\n", "int f(){}", "=/[", "`${", "x=a=>"] {
+    for piece in
+        ["(", "f(", "class A{", "class A:", "a<", "def f(a):\n", "int f(){}", "=/[", "`${", "x=a=>"]
+    {
         for language in ["cpp", "python", "typescript"] {
             let start = Instant::now();
             read_whole(&piece.repeat(10_000), language);
