@@ -316,6 +316,10 @@ fn csharp_runs_with_mono_too() {
     needs!("mcs mono");
     let sandbox = Sandbox::new();
     runs_as_on_leetcode(&sandbox, "a.cs");
+    for (ty, said) in [("PriorityQueue", ["JE", "the .NET SDK"]), ("PriorityQeue", ["CE", "CE"])] {
+        let source = format!("class Solution {{ int f(int n) => new {ty}<int, int>().Count; }}");
+        assert_has(&outcome(&sandbox, "b.cs", "f", &source), &said);
+    }
     let settings = "function.returns = 'long[][]'\ninput = [{ name = 'grid', type = 'long[][]' }]";
     let grid = format!("[[1,2],[3,{}]]", i64::MIN);
     for (ty, said) in [("long", "AC"), ("int", "CE a parameter's `System.Int32` can't hold a long")]
@@ -325,6 +329,37 @@ fn csharp_runs_with_mono_too() {
         assert_has(
             &grade(sandbox.write("b.cs", source), settings, "b.cs", &[(&grid, &grid)]),
             &[said],
+        );
+    }
+}
+
+#[test]
+fn a_file_that_needs_newer_tools_is_no_compile_error() {
+    let java = |body: &str| format!("class Solution {{ int f(int n) {{ {body} }} }}");
+    for (tools, file, source, said) in [
+        (
+            "python38",
+            "b.py",
+            "def f(n):\n    match n:\n        case _: return 1".into(),
+            "Python 3.10",
+        ),
+        ("python38", "b.py", "def f(n):\n    match = n:\n".into(), "CE"),
+        ("jdk8", "b.java", java("var one = 1; return one;"), "JDK 17"),
+        ("jdk8", "b.java", java("return new ArrayList<Integer>().getLast();"), "JDK 21"),
+        ("jdk8", "b.java", java("return new ArrayList<Integer>().getLsat();"), "CE"),
+        ("jdk25", "b.java", java("return new ArrayList<Integer>().getLast(1);"), "CE"),
+        (
+            "node",
+            "b.ts",
+            "namespace A { export const a = 1; }\nfunction f(n) {}".into(),
+            "with tsc",
+        ),
+    ] {
+        let Some(folder) = toolchain(tools) else { continue };
+        let verdict = if said == "CE" { said } else { "JE" };
+        assert_has(
+            &outcome(&Sandbox::new().with_tools_from(&folder), file, "f", &source),
+            &[verdict, said],
         );
     }
 }

@@ -10,7 +10,6 @@ const { asCommonJs } = require('./judge_commonjs.cjs');
 
 /** Tells the judge that the toolchain is at fault. */
 const NO_TOOLCHAIN = 127;
-const UNSUPPORTED = 'ERR_UNSUPPORTED_TYPESCRIPT_SYNTAX';
 
 const blank = (text) => text.replace(/[^\n]/g, ' ');
 
@@ -88,7 +87,6 @@ function withoutTypes(source) {
   try {
     return stripTypeScriptTypes(source);
   } catch (error) {
-    // Node 22 gave both kinds of error one code at first, so any error gets the second try.
     const plainer = rewritten(source);
     if (plainer === source) throw error;
     return stripTypeScriptTypes(plainer);
@@ -109,8 +107,7 @@ function build(folder, path) {
     fs.writeFileSync(path, path.endsWith('/main.cjs') ? findingModulesIn(folder, script) : script);
   } catch (error) {
     const [, line = '', excerpt = ''] = /^.*?(:\d+)\n([^]*?)\n+SyntaxError/.exec(error.stack) || [];
-    const advice = error.code === UNSUPPORTED ? '\nNode runs no such TypeScript: compile the file with tsc, and grade the result' : '';
-    console.error(`${path}${line}: error: ${error.message}\n${excerpt}${advice}`);
+    console.error(`${path}${line}: error: ${error.message}\n${excerpt}`);
     process.exit(1);
   }
 }
