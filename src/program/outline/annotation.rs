@@ -22,7 +22,7 @@ pub(super) fn read(
     if has(&syntax.nothing, written) {
         return Annotation::Nothing;
     }
-    let text = (0..ALIAS_ROUNDS).fold(written.to_string(), |text, _| expand(&text, aliases));
+    let text = without_aliases(written, aliases);
     let (mut depth, mut names) = (0, Vec::new());
     let mut before = "";
     for (word, rest) in pieces(&text) {
@@ -65,6 +65,10 @@ fn pieces(mut text: &str) -> impl Iterator<Item = (&str, &str)> {
         (piece, text) = text.split_at(word_end.max(first.len_utf8()));
         Some((piece, text))
     })
+}
+
+pub(super) fn without_aliases(written: &str, aliases: &HashMap<String, String>) -> String {
+    (0..ALIAS_ROUNDS).fold(written.to_string(), |text, _| expand(&text, aliases))
 }
 
 fn expand(text: &str, aliases: &HashMap<String, String>) -> String {

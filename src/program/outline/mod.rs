@@ -110,6 +110,11 @@ impl Outline {
         matches!(self.syntax.form, Form::Indented | Form::Javascript)
     }
 
+    /// A written type, with the meaning of each alias in its place.
+    pub(super) fn without_aliases(&self, written: &str) -> String {
+        annotation::without_aliases(written, &self.items.aliases)
+    }
+
     /// The declared type that a parameter's or a result's written one stands for.
     pub(super) fn annotation(&self, written: &str) -> Annotation {
         annotation::read(written, self.syntax, &self.items.aliases)
