@@ -1,22 +1,24 @@
 //! A language's function driver, as `drivers/LANGUAGE.toml` describes it, and how it joins a build.
+//!
+//! `glue` has the table's keys that write the call, and `site` those for what a site provides.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Deserialize;
 
 use super::callee::Callee;
 use super::embedded::{self, file};
+use super::glue::Glue;
 use super::lacks::TooOld;
 use super::language::{Language, Retry};
 use super::outline::Outline;
 use super::recipe::Recipe;
+use super::site::Site;
 use super::source::{Source, regex};
-use super::template::Values;
 use crate::schema::{Base, Call, Function, Schema, Type};
 
 #[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 pub(super) struct Driver {
     /// The embedded files that decode arguments and encode the result.
     files: Vec<String>,
@@ -29,6 +31,7 @@ pub(super) struct Driver {
     /// That copy's content, around the user's `{code}`.
     wrap: Option<String>,
     /// Matches a start of the file that imports can't precede. That is then `{head}`, and not in `{code}`.
+    /// `{head_lines}` is its line breaks alone.
     head: Option<String>,
     /// What `{imports}` becomes there: what LeetCode gives a file without being asked. Programmers gives
     /// nothing, and its functions are all called `solution`.
@@ -44,18 +47,11 @@ pub(super) struct Driver {
     steps: Vec<Vec<String>>,
     /// Added to the language's.
     too_old: Vec<TooOld>,
-    /// For each input: its part of `{reads}`, of `{arguments}` and of the signature's `{parameters}`.
-    read: String,
-    argument: String,
-    parameter: String,
-    /// What precedes the function's name if it is in a `{class}`.
-    owner: String,
-    signature: String,
     /// The smallest function, `solution`, which takes nothing and returns an `int`.
     sample: String,
-    /// How the declared types are spelled in a signature, and to the driver.
-    types: BTreeMap<String, String>,
-    wire_types: BTreeMap<String, String>,
+    site: Site,
+    #[serde(flatten)]
+    glue: Glue,
 }
 
 impl Driver {
@@ -65,24 +61,7 @@ impl Driver {
     }
 
     pub(super) fn signature(&self, schema: &Schema, function: &Function) -> String {
-        let mut values = Values::default();
-        values.set("name", &function.name);
-        values.set("type", spell(&self.types, function.returns));
-        values.set("parameters", self.per_input(schema, &self.parameter, &[]).join(", "));
-        values.fill_text(&self.signature)
-    }
-
-    fn per_input(&self, schema: &Schema, template: &str, labels: &[String]) -> Vec<String> {
-        let fill = |(index, input): (usize, &crate::schema::Parameter)| {
-            let mut values = Values::default();
-            values.set("index", index.to_string());
-            values.set("input", &input.name);
-            values.set("label", labels.get(index).map_or("", String::as_str));
-            values.set("type", spell(&self.types, input.ty));
-            values.set("wire_type", spell(&self.wire_types, input.ty));
-            values.fill_text(template)
-        };
-        schema.inputs.iter().enumerate().map(fill).collect()
+        self.glue.signature(schema, function)
     }
 
     pub(super) fn sample_recipe(&self, language: &Language) -> Recipe {
@@ -111,23 +90,15 @@ impl Driver {
         let mut recipe = Recipe::empty(language, source.path.parent().unwrap_or(Path::new("/")));
         recipe.has_driver = true;
         let outer_class = recipe.outer_class(&source);
-        let mut glue = Values::default();
-        let definition = &callee.definition;
-        let labels = definition.arguments.iter().map(|own| own.label.as_ref());
-        let labels: Vec<String> =
-            labels.map(|label| label.map_or(String::new(), |label| format!("{label}: "))).collect();
-        glue.set("name", &callee.name);
-        glue.set("reads", self.per_input(schema, &self.read, &[]).join("\n    "));
-        glue.set("arguments", self.per_input(schema, &self.argument, &labels).join(", "));
-        glue.set(
-            "owner",
-            definition.class().map_or(String::new(), |class| self.owner.replace("{class}", class)),
-        );
+        let mut glue = self.glue.values(outline, callee, schema, function);
         let has_imports = callee.name != "solution";
         glue.set("imports", if has_imports { &self.imports } else { "" });
+        self.site.provide(outline, callee, &mut glue);
+        self.site.import(outline, &source.text, has_imports, &mut glue);
         let head = self.head.as_ref().and_then(|head| regex(head).find(&outline.code));
         let (head, code) = source.text.split_at(head.map_or(0, |head| head.end()));
         glue.set("head", head);
+        glue.set("head_lines", "\n".repeat(head.matches('\n').count()));
         glue.set("code", code);
         let text =
             self.wrap.as_ref().map_or_else(|| source.text.clone(), |wrap| glue.fill_text(wrap));
@@ -153,7 +124,7 @@ impl Driver {
         }
 
         recipe.values.set("name", &callee.name);
-        recipe.values.set("owner", outline.jvm_class_of(definition, &outer_class));
+        recipe.values.set("owner", outline.jvm_class_of(&callee.definition, &outer_class));
         let kind = match function.call {
             Call::Returns => "returns",
             Call::Changes { .. } => "changes",
@@ -170,16 +141,10 @@ impl Driver {
             build.extend_from_slice(&self.flags);
             recipe.language.retries.splice(0..0, self.retries.clone());
             recipe.steps.extend_from_slice(&self.steps);
+            if has_imports {
+                self.site.add_prelude(outline, &mut recipe);
+            }
         }
         recipe
     }
-}
-
-fn spell(names: &BTreeMap<String, String>, ty: Type) -> String {
-    if ty.depth == 0 {
-        return names.get(ty.base.name()).cloned().unwrap_or_default();
-    }
-    let flat = names.get("flat_list").filter(|_| ty.depth == 1 && ty.base != Base::String);
-    flat.or(names.get("list"))
-        .map_or(String::new(), |list| list.replace("{item}", &spell(names, ty.element())))
 }

@@ -32,7 +32,8 @@ impl Header {
         else {
             return None;
         };
-        let text = first_lines(&source.text, slow_header, recipe.has_driver)?;
+        let own = || first_lines(&source.text, slow_header, recipe.has_driver);
+        let text = recipe.first_lines.clone().or_else(own)?;
         let is_about_code = |word: &&String| {
             ["-O", "-std=", "-D", "-U", "-f", "-m", "-g", "-pthread"]
                 .iter()

@@ -25,6 +25,8 @@ pub(super) struct Recipe {
     pub steps: Vec<Vec<String>>,
     /// A driver calls the source's function.
     pub has_driver: bool,
+    /// What a driver has the build start with, where that is worth compiling ahead.
+    pub first_lines: Option<String>,
     pub values: Values,
 }
 
@@ -53,6 +55,7 @@ impl Recipe {
             copies: Vec::new(),
             depends_on: Vec::new(),
             has_driver: false,
+            first_lines: None,
             steps: Some(language.build.clone())
                 .filter(|build| !build.is_empty())
                 .into_iter()

@@ -1,31 +1,126 @@
 //! Calls a Rust function with the judge's arguments. See schema/wire.rs for the encoding.
 //!
-//! The function's own signature picks each argument's type, among those that fit the declared one.
+//! The function's own signature picks each argument's type.
 
 use std::fs::File;
 use std::io::Write;
 use std::os::fd::AsRawFd;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-pub type Words = std::str::SplitAsciiWhitespace<'static>;
+pub struct Call {
+    words: std::str::SplitAsciiWhitespace<'static>,
+    /// The argument that is being read is the answer, as the function leaves it.
+    is_at_changed: bool,
+    changed_index: Option<usize>,
+    changed: Option<*const dyn Returned>,
+    out: String,
+}
 
-pub trait Argument<Declared> {
-    fn read(words: &mut Words) -> Self;
+pub trait Argument: Sized {
+    /// `word` is its first one.
+    fn read(word: &'static str, call: &mut Call) -> Self;
 }
 
 pub trait Returned {
     fn write(&self, out: &mut String);
 }
 
-fn body(words: &mut Words) -> &'static str {
-    &words.next().expect("an argument")[1..]
+impl Call {
+    pub fn word(&mut self) -> &'static str {
+        self.words.next().expect("a whole call")
+    }
+
+    pub fn item<T: Argument>(&mut self) -> T {
+        T::read(self.word(), self)
+    }
+
+    pub fn argument<T: Argument>(&mut self, index: usize) -> T {
+        self.is_at_changed = self.changed_index == Some(index);
+        self.item()
+    }
+
+    /// Notes where the argument can be seen after the call.
+    pub fn watch<T: Returned + 'static>(&mut self, place: impl FnOnce() -> *const T) {
+        if self.is_at_changed {
+            self.changed = Some(place());
+        }
+    }
+
+    pub fn write(&mut self, result: impl Returned) {
+        result.write(&mut self.out);
+        // Dropping nodes recurses, as deep as a list is long.
+        std::mem::forget(result);
+    }
+
+    pub fn begin_changes(&mut self) {
+        self.changed_index = self.word()[1..].parse().ok();
+        self.out += "[2 ";
+    }
+
+    pub fn write_changed(&mut self) {
+        let Some(changed) = self.changed else {
+            refuse("the argument that is changed in place must be `&mut`")
+        };
+        // SAFETY: the value is leaked, and the function that borrowed it has returned.
+        unsafe { &*changed }.write(&mut self.out);
+    }
+
+    pub fn begin_constructor(&mut self) {
+        self.words.nth(1);
+    }
+
+    /// Gives the number of calls.
+    pub fn begin_methods(&mut self) -> usize {
+        let count = length(self.word());
+        self.out += &format!("[{} n ", count + 1);
+        count
+    }
+
+    pub fn next_method(&mut self) -> String {
+        self.word();
+        self.item()
+    }
+}
+
+fn refuse(cause: &str) -> ! {
+    let mut text = String::new();
+    write_text('!', cause, &mut text);
+    answer(&text);
+    std::process::exit(0)
+}
+
+fn fitting<T>(value: Option<T>, word: &str) -> T {
+    value.unwrap_or_else(|| {
+        let value = match word.split_at(1) {
+            ("s", hex) => format!("{:?}", unhex(hex).chars().take(40).collect::<String>()),
+            ("b", _) => "a bool".into(),
+            ("[" | "L" | "T", _) => "a list".into(),
+            (_, number) => number.into(),
+        };
+        refuse(&format!("a parameter's type can't hold {value}"))
+    })
+}
+
+pub fn length(word: &str) -> usize {
+    fitting(word.strip_prefix(['[', 'L', 'T']).and_then(|count| count.parse().ok()), word)
+}
+
+fn unhex(hex: &str) -> String {
+    let byte = |at| u8::from_str_radix(&hex[at..at + 2], 16).expect("hex");
+    String::from_utf8((0..hex.len()).step_by(2).map(byte).collect()).expect("UTF-8")
+}
+
+pub fn write_text(tag: char, text: &str, out: &mut String) {
+    out.push(tag);
+    out.extend(text.bytes().map(|byte| format!("{byte:02x}")).chain([" ".into()]));
 }
 
 macro_rules! numbers {
-    ($tag:literal, $declared:ty: $($number:ty)*) => {$(
-        impl Argument<$declared> for $number {
-            fn read(words: &mut Words) -> Self {
-                body(words).parse().expect("an argument that fits its parameter's type")
+    ($tag:literal: $($number:ty)*) => {$(
+        impl Argument for $number {
+            fn read(word: &'static str, _: &mut Call) -> Self {
+                let digits = word.strip_prefix(['i', 'l', 'f']).map(|all| all.trim_end_matches(".0"));
+                fitting(digits.and_then(|digits| digits.parse().ok()), word)
             }
         }
 
@@ -36,49 +131,73 @@ macro_rules! numbers {
         }
     )*};
 }
-numbers!('i', i64: i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
-numbers!('f', f64: f32 f64);
+numbers!('i': i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
+numbers!('f': f32 f64);
 
-impl Argument<bool> for bool {
-    fn read(words: &mut Words) -> Self {
-        body(words) == "1"
+impl Argument for bool {
+    fn read(word: &'static str, _: &mut Call) -> Self {
+        fitting(word.strip_prefix('b'), word) == "1"
     }
 }
 
-impl Argument<String> for String {
-    fn read(words: &mut Words) -> Self {
-        let hex = body(words);
-        let bytes = (0..hex.len())
-            .step_by(2)
-            .map(|at| u8::from_str_radix(&hex[at..at + 2], 16).expect("hex"));
-        String::from_utf8(bytes.collect()).expect("UTF-8")
+impl Argument for String {
+    fn read(word: &'static str, _: &mut Call) -> Self {
+        unhex(fitting(word.strip_prefix('s'), word))
     }
 }
 
-impl<D, T: Argument<D>> Argument<Vec<D>> for Vec<T> {
-    fn read(words: &mut Words) -> Self {
-        (0..body(words).parse().expect("a length")).map(|_: usize| T::read(words)).collect()
+impl Argument for char {
+    fn read(word: &'static str, call: &mut Call) -> Self {
+        fitting(String::read(word, call).parse().ok(), word)
     }
 }
 
-macro_rules! borrowed {
-    ($([$($generics:tt)*] $declared:ty, $owned:ty => $borrowed:ty;)*) => {$(
-        impl<$($generics)*> Argument<$declared> for $borrowed {
-            fn read(words: &mut Words) -> Self {
-                let owned: Box<$owned> = Box::new(Argument::<$declared>::read(words));
-                let leaked: &mut $owned = Box::leak(owned);
-                leaked
-            }
-        }
-    )*};
+impl<T: Argument> Argument for Vec<T> {
+    fn read(word: &'static str, call: &mut Call) -> Self {
+        let is_at_changed = std::mem::take(&mut call.is_at_changed);
+        let items = (0..length(word)).map(|_| call.item()).collect();
+        call.is_at_changed = is_at_changed;
+        items
+    }
 }
-borrowed! {
-    [] String, String => &str;
-    [] String, String => &String;
-    [D, T: Argument<D>] Vec<D>, Vec<T> => &[T];
-    [D, T: Argument<D>] Vec<D>, Vec<T> => &mut [T];
-    [D, T: Argument<D>] Vec<D>, Vec<T> => &Vec<T>;
-    [D, T: Argument<D>] Vec<D>, Vec<T> => &mut Vec<T>;
+
+impl<T: Argument> Argument for &T {
+    fn read(word: &'static str, call: &mut Call) -> Self {
+        Box::leak(Box::new(T::read(word, call)))
+    }
+}
+
+impl<T: Argument + Returned + 'static> Argument for &mut T {
+    fn read(word: &'static str, call: &mut Call) -> Self {
+        let place = Box::into_raw(Box::new(T::read(word, call)));
+        call.watch(|| place);
+        // SAFETY: the value is leaked, and is looked at again only after the function has returned.
+        unsafe { &mut *place }
+    }
+}
+
+impl Argument for &str {
+    fn read(word: &'static str, call: &mut Call) -> Self {
+        String::read(word, call).leak()
+    }
+}
+
+impl<T: Argument> Argument for &[T] {
+    fn read(word: &'static str, call: &mut Call) -> Self {
+        Vec::read(word, call).leak()
+    }
+}
+
+impl<T: Argument + Returned + 'static> Argument for &mut [T] {
+    fn read(word: &'static str, call: &mut Call) -> Self {
+        <&mut Vec<T>>::read(word, call)
+    }
+}
+
+impl Returned for () {
+    fn write(&self, out: &mut String) {
+        *out += "n ";
+    }
 }
 
 impl Returned for bool {
@@ -87,10 +206,15 @@ impl Returned for bool {
     }
 }
 
-impl Returned for &str {
+impl Returned for char {
     fn write(&self, out: &mut String) {
-        out.push('s');
-        out.extend(self.bytes().map(|byte| format!("{byte:02x}")).chain([" ".into()]));
+        self.to_string().write(out);
+    }
+}
+
+impl Returned for str {
+    fn write(&self, out: &mut String) {
+        write_text('s', self, out);
     }
 }
 
@@ -100,10 +224,22 @@ impl Returned for String {
     }
 }
 
-impl<T: Returned> Returned for Vec<T> {
+impl<T: Returned> Returned for [T] {
     fn write(&self, out: &mut String) {
         *out += &format!("[{} ", self.len());
         self.iter().for_each(|item| item.write(out));
+    }
+}
+
+impl<T: Returned> Returned for Vec<T> {
+    fn write(&self, out: &mut String) {
+        self.as_slice().write(out);
+    }
+}
+
+impl<T: Returned + ?Sized> Returned for &T {
+    fn write(&self, out: &mut String) {
+        T::write(self, out);
     }
 }
 
@@ -138,21 +274,29 @@ extern "C" fn trace() {
     }
 }
 
-pub fn call<R: Returned>(function: fn(&mut Words) -> R) -> i32 {
+pub fn run(glue: fn(&mut Call)) -> i32 {
     let encoded = std::fs::read_to_string(std::env::var_os("JUDGE_CALL").expect("a call path"))
         .expect("a call");
-    let mut words = (&*encoded.leak()).split_ascii_whitespace();
+    let words = (&*encoded.leak()).split_ascii_whitespace();
     std::panic::set_hook(Box::new(|panic| {
         eprintln!("{panic}");
         trace();
     }));
     // SAFETY: `trace` may run at any time.
     unsafe { atexit(trace) };
-    let result = std::panic::catch_unwind(move || function(&mut words));
+    let result = std::panic::catch_unwind(move || {
+        let mut call = Call {
+            words,
+            is_at_changed: false,
+            changed_index: None,
+            changed: None,
+            out: String::new(),
+        };
+        glue(&mut call);
+        call.out
+    });
     let _ = std::io::stdout().flush();
-    let Ok(result) = result else { return 101 };
-    let mut text = String::new();
-    result.write(&mut text);
+    let Ok(text) = result else { return 101 };
     answer(&text);
     0
 }
