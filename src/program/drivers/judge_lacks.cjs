@@ -39,12 +39,12 @@ function library(name, load) {
       if (error.code !== 'MODULE_NOT_FOUND') throw error;
     }
   }
-  throw new Lack(`the file needs ${known}, which isn't installed\ninstall it in the file's folder or above: npm install ${known}`);
+  throw new Lack(`the file needs ${known}, which isn't installed; install it in the file's folder or above: npm install ${known}`);
 }
 
 function upgrade(feature, version) {
   const cause = `the file uses ${feature}, which Node ${VERSION} doesn't have`;
-  return VERSION < version ? new Lack(`${cause}\ninstall Node.js ${version} or later (nodejs.org), and put it first on PATH`) : undefined;
+  return VERSION < version ? new Lack(`${cause}; install Node.js ${version} or later (nodejs.org), and put it first on PATH`) : undefined;
 }
 
 /** The lack that explains an error, if there is one. */

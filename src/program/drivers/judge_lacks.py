@@ -32,12 +32,12 @@ ADDITIONS = {
 
 def install(library: str) -> str:
     command = f"{sys.executable} -m pip install {LIBRARIES[library]}"
-    return f"the file needs {library}, which isn't installed for this Python\ninstall it: {command}"
+    return f"the file needs {library}, which isn't installed for this Python; install it: {command}"
 
 
 def upgrade(feature: str, minor: int) -> str:
     cause = f"the file uses {feature}, which Python 3.{sys.version_info[1]} doesn't have"
-    return f"{cause}\ninstall Python 3.{minor} or later, and put it first on PATH"
+    return f"{cause}; install Python 3.{minor} or later, and put it first on PATH"
 
 
 def advice(error: BaseException, has_implicit_imports: bool) -> "str | None":
