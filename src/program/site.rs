@@ -24,6 +24,8 @@ pub(super) struct Site {
     /// For each declared type, an embedded file. It joins `{adapters}` if the call passes that type.
     adapters: BTreeMap<String, String>,
     packages: Packages,
+    /// Each of these imports joins `{packages}`, unless its pattern finds one in the file that clashes.
+    imports: BTreeMap<String, String>,
     prelude: Option<Prelude>,
 }
 
@@ -90,6 +92,8 @@ impl Site {
                 uses += &packages.r#use.replace("{name}", name).replace("{member}", member);
             }
         }
+        let fits = |clash: &str| has_imports && !regex(clash).is_match(&outline.code);
+        imports.extend(self.imports.iter().filter(|own| fits(own.1)).map(|own| own.0.as_str()));
         values.set("packages", imports);
         values.set("package_uses", uses);
     }

@@ -300,6 +300,9 @@ fn kotlin_runs_as_on_leetcode() {
     let sandbox = Sandbox::new();
     passes_trees(sandbox.write("a.kt", source_of("a.kt")), "a.kt");
     calls_a_class(&sandbox, "a.kt");
+    let own_imports = "import java.util.*\nimport java.lang.Math.*
+fun f(n: Int) = min(PriorityQueue(listOf(n)).poll(), ArrayDeque(listOf(1)).poll())";
+    assert_eq!(outcome(&sandbox, "b.kt", "f", own_imports), "AC");
 }
 
 #[test]

@@ -17,5 +17,3 @@ typealias SortedSet<T> = java.util.SortedSet<T>
 typealias Stack<T> = java.util.Stack<T>
 typealias TreeMap<K, V> = java.util.TreeMap<K, V>
 typealias TreeSet<T> = java.util.TreeSet<T>
-typealias BigDecimal = java.math.BigDecimal
-typealias BigInteger = java.math.BigInteger
