@@ -19,6 +19,7 @@ mod program;
 mod report;
 mod run;
 mod schema;
+mod statement;
 mod stress;
 mod suite;
 mod verify;

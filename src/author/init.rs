@@ -4,15 +4,17 @@ use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
-use crate::config::FILE_NAME;
-use crate::files;
-use crate::model::{Error, Result};
+use crate::config::{FILE_NAME, Flags, Settings};
+use crate::model::{Error, ProgramSpec, Result, text};
+use crate::program::Builder;
+use crate::statement::{self, Depth, Example};
+use crate::{files, grader};
 
 static CASES: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
 static RIGHT: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples/right");
 static WRONG: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples/wrong");
 
-type Content = (PathBuf, &'static [u8]);
+type Content<'a> = (PathBuf, &'a [u8]);
 
 /// Writes an empty problem, or the one that `is_bundled` with the judge. Never overwrites.
 pub(crate) fn init(is_bundled: bool) -> Result<()> {
@@ -29,17 +31,54 @@ pub(crate) fn init(is_bundled: bool) -> Result<()> {
             gather(folder, Path::new(name), &mut contents);
         }
     }
+    // An empty cases/ would hide the test/ folder that a downloader has filled.
+    write(&contents, is_bundled || !Path::new("test").is_dir())
+}
+
+fn write(contents: &[Content], has_cases: bool) -> Result<()> {
     if let Some((taken, _)) = contents.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
         return Err(files::exists_already(taken));
     }
-    // An empty cases/ would hide the test/ folder that a downloader has filled.
-    if is_bundled || !Path::new("test").is_dir() {
+    if has_cases {
         std::fs::create_dir_all("cases").map_err(Error::on("create it", Path::new("cases")))?;
     }
-    for (path, bytes) in &contents {
+    for (path, bytes) in contents {
         files::create(path, *bytes)?;
     }
     Ok(())
+}
+
+/// Writes what `judge STATEMENT` would grade by, and gives the number of cases. Never overwrites.
+pub(crate) fn init_from(statement: &Path, flags: Flags) -> Result<usize> {
+    let settings = Settings::beside_statement(None, &files::absolute(Path::new(FILE_NAME)), flags)?;
+    let reading = grader::read_statement(
+        statement,
+        &settings,
+        &Builder::new(&settings.languages)?,
+        Depth::Rules,
+    )?;
+    let named = |key: &str, spec: &Option<ProgramSpec>| {
+        let path = spec.as_ref().and_then(ProgramSpec::path)?;
+        Some(files::open(path, u64::MAX).map(|_| {
+            format!("{key} = {}\n", statement::quoted(&text::relative(path).to_string_lossy()))
+        }))
+    };
+    let programs: String =
+        [named("solution", &settings.solution), named("reference", &settings.reference)]
+            .into_iter()
+            .flatten()
+            .collect::<Result<_>>()?;
+    let settings = [programs, reading.settings]
+        .into_iter()
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join("\n");
+    let mut contents: Vec<Content> = vec![(FILE_NAME.into(), settings.as_bytes())];
+    for (Example { input, expected }, number) in reading.examples.iter().zip(1..) {
+        contents.push((format!("cases/example-{number}.in").into(), input.as_bytes()));
+        contents.push((format!("cases/example-{number}.out").into(), expected.as_bytes()));
+    }
+    write(&contents, true).map(|()| reading.examples.len())
 }
 
 fn gather(folder: &'static Dir<'static>, root: &Path, contents: &mut Vec<Content>) {

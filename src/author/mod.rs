@@ -6,7 +6,7 @@ mod init;
 
 pub(crate) use add::add;
 pub(crate) use bless::bless;
-pub(crate) use init::init;
+pub(crate) use init::{init, init_from};
 
 use crate::engine::{Attempt, Input, Problem, Start};
 use crate::exec::Runner;

@@ -9,7 +9,9 @@ use crate::config::{Adjustment, CompareTable, Flags, LimitsTable};
 use crate::files;
 use crate::grader::Request;
 use crate::model::units::{Size, Time, Tolerance};
-use crate::model::{FileName, Mode, NamedFiles, ProgramKind, ProgramSpec, Protocol, Style};
+use crate::model::{
+    AnyOrder, FileName, Mode, NamedFiles, ProgramKind, ProgramSpec, Protocol, Style,
+};
 use crate::report::{self, Verbosity};
 
 #[derive(clap::Args)]
@@ -116,6 +118,9 @@ pub(super) struct JudgingFlags {
     /// Ignore the case of ASCII letters
     #[arg(long)]
     ignore_case: bool,
+    /// The items of a result, or the lines of an output, may come in any order
+    #[arg(long)]
+    any_order: bool,
     /// The solution reads this file in its working folder, in place of stdin
     #[arg(long, value_name = "NAME")]
     input_file: Option<FileName>,
@@ -154,6 +159,8 @@ impl JudgingFlags {
                 mode: self.compare,
                 tolerance: self.tolerance,
                 ignore_case: self.ignore_case.then_some(true),
+                any_order: self.any_order.then_some(AnyOrder::Outer),
+                several_answers: None,
             },
         };
         let flags = Flags {
@@ -199,6 +206,7 @@ impl JudgingFlags {
         ]
         .concat();
         words.extend(self.ignore_case.then(|| "--ignore-case".into()));
+        words.extend(self.any_order.then(|| "--any-order".into()));
         words
     }
 }

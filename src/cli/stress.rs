@@ -11,7 +11,7 @@ use crate::stress::{Goal, Searched};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The existing cases, which are tried first [default: the cases folder]
+    /// The existing cases, which are tried first, or a statement [default: the cases folder]
     path: Option<PathBuf>,
     /// Repeats a search: the same seed finds the same input [default: random]
     #[arg(long, value_name = "N")]

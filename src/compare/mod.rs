@@ -4,6 +4,7 @@
 //! The modes differ only in what counts of a gap.
 
 mod diff;
+mod order;
 mod scanner;
 mod value;
 mod word;
@@ -11,6 +12,7 @@ mod word;
 use std::io::{self, Read};
 
 pub(crate) use diff::diff;
+pub(crate) use order::{sorted_text, sorted_value};
 use scanner::Scanner;
 pub(crate) use value::compare_values;
 use word::compare_words;

@@ -9,8 +9,8 @@ use super::{Filter, Settings};
 use crate::files;
 use crate::model::units::{MIB, Size, Time, Tolerance};
 use crate::model::{
-    Error, FileName, LanguageSpecs, Mode, NamedFiles, ProgramKind, ProgramSpec, Protocol, Result,
-    Rules,
+    AnyOrder, Drafted, Error, FileName, LanguageSpecs, Mode, NamedFiles, ProgramKind, ProgramSpec,
+    Protocol, Result, Rules,
 };
 
 use crate::schema::{Culprit, FunctionTable, InputTable, Schema};
@@ -47,6 +47,8 @@ struct Document {
     input: Vec<Spanned<InputTable>>,
     #[serde(default)]
     assume: Vec<Spanned<String>>,
+    #[serde(default)]
+    drafted: bool,
 }
 
 #[derive(Deserialize)]
@@ -76,6 +78,8 @@ pub(crate) struct CompareTable {
     pub mode: Option<Mode>,
     pub tolerance: Option<Tolerance>,
     pub ignore_case: Option<bool>,
+    pub any_order: Option<AnyOrder>,
+    pub several_answers: Option<bool>,
 }
 
 /// Patterns of files.
@@ -97,6 +101,7 @@ struct Override {
     mode: Option<Mode>,
     tolerance: Option<Tolerance>,
     ignore_case: Option<bool>,
+    any_order: Option<AnyOrder>,
     #[serde(default)]
     limits: LimitsTable,
     #[serde(default)]
@@ -118,6 +123,8 @@ impl Adjustment {
         limits.output = self.limits.output.map_or(limits.output, |size| size.0);
         compare.mode = self.compare.mode.unwrap_or(compare.mode);
         compare.ignore_case = self.compare.ignore_case.unwrap_or(compare.ignore_case);
+        compare.any_order = self.compare.any_order.unwrap_or(compare.any_order);
+        compare.several_answers = self.compare.several_answers.unwrap_or(compare.several_answers);
         if let Some(Tolerance(bound)) = self.compare.tolerance {
             (compare.absolute_tolerance, compare.relative_tolerance) = (Some(bound), Some(bound));
         }
@@ -126,10 +133,13 @@ impl Adjustment {
 }
 
 pub(super) fn read(path: &Path) -> Result<Settings> {
-    let bytes = files::clean_bytes(files::read(path, LARGEST_FILE)?)?;
+    parse(&files::clean_bytes(files::read(path, LARGEST_FILE)?)?, path)
+}
+
+pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Settings> {
     let line_of =
         |offset: usize| 1 + memchr::memchr_iter(b'\n', &bytes[..offset.min(bytes.len())]).count();
-    let text = str::from_utf8(&bytes).map_err(|error| {
+    let text = str::from_utf8(bytes).map_err(|error| {
         Error::new("the text isn't UTF-8", "save the file as UTF-8")
             .at_line(path, line_of(error.valid_up_to()))
     })?;
@@ -159,13 +169,28 @@ pub(super) fn read(path: &Path) -> Result<Settings> {
         let refuse = refuse(table.span().start);
         schema.declare_function(table.into_inner()).map_err(refuse)?;
     }
+    if document.drafted {
+        schema.mark_as_drafted();
+    }
     let mut overrides = Vec::new();
-    for Override { filter, time, memory, output, mode, tolerance, ignore_case, limits, compare } in
-        document.overrides
+    for Override {
+        filter,
+        time,
+        memory,
+        output,
+        mode,
+        tolerance,
+        ignore_case,
+        any_order,
+        limits,
+        compare,
+    } in document.overrides
     {
         overrides.push((filter.clone(), Adjustment { limits, compare }));
-        let (limits, compare) =
-            (LimitsTable { time, memory, output }, CompareTable { mode, tolerance, ignore_case });
+        let (limits, compare) = (
+            LimitsTable { time, memory, output },
+            CompareTable { mode, tolerance, ignore_case, any_order, several_answers: None },
+        );
         overrides.push((filter, Adjustment { limits, compare }));
     }
     Ok(Settings {
@@ -185,6 +210,7 @@ pub(super) fn read(path: &Path) -> Result<Settings> {
         protocol: document.protocol,
         languages: document.language,
         schema,
+        drafted: document.drafted.then(|| Drafted::from_comments(text)),
         style: None,
         rules: Adjustment { limits: document.limits, compare: document.compare }
             .apply(Rules::default()),

@@ -18,7 +18,9 @@ pub(crate) use flags::Flags;
 pub(crate) use package::packages_under;
 pub(crate) use rulebook::Rulebook;
 
-use crate::model::{Error, LanguageSpecs, NamedFiles, ProgramSpec, Protocol, Result, Rules, Style};
+use crate::model::{
+    Drafted, Error, LanguageSpecs, NamedFiles, ProgramSpec, Protocol, Result, Rules, Style,
+};
 use crate::schema::Schema;
 
 #[derive(Debug, Clone, Default)]
@@ -41,6 +43,8 @@ pub(crate) struct Settings {
     pub named_files: NamedFiles,
     pub languages: LanguageSpecs,
     pub schema: Schema,
+    /// Present if the declaration was drafted from a statement.
+    pub drafted: Option<Drafted>,
     /// How the solution is called, if the user has said so.
     pub style: Option<Style>,
     verify: file::VerifyTable,
@@ -70,6 +74,35 @@ impl Settings {
             _ => return Ok(settings),
         };
         Err(Error::new(cause, next_step))
+    }
+
+    /// A statement has its own settings, so it takes only languages from the nearest file, and
+    /// programs from one that is beside it.
+    pub(crate) fn beside_statement(
+        named: Option<&Path>,
+        statement: &Path,
+        flags: Flags,
+    ) -> Result<Self> {
+        let near = Self::read(named, statement)?;
+        let folder = statement.parent().unwrap_or(statement);
+        let is_its_own = named.is_some() || near.folder == folder;
+        let [solution, reference] =
+            [near.solution, near.reference].map(|spec| spec.filter(|_| is_its_own));
+        let own = Self {
+            languages: near.languages,
+            solution,
+            reference,
+            folder: folder.into(),
+            ..Self::default()
+        };
+        Ok(flags.apply(own))
+    }
+
+    /// With the declaration of settings that the judge has written, and with their limits and
+    /// comparison if they come from a statement.
+    pub(crate) fn with_drafted(self, text: &str, source: &Path, takes_rules: bool) -> Result<Self> {
+        let Self { schema, drafted, rules, .. } = file::parse(text.as_bytes(), source)?;
+        Ok(Self { schema, drafted, rules: if takes_rules { rules } else { self.rules }, ..self })
     }
 
     /// Reads `named`, or else the nearest `judge.toml` at or above `start`, if there is one. A package

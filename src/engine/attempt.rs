@@ -3,7 +3,7 @@
 use crate::compare::{self, Mismatch};
 use crate::exec::{Log, Outcome};
 use crate::files::Blob;
-use crate::model::{Comparison, Result, Verdict};
+use crate::model::{AnyOrder, Comparison, Result, Verdict};
 use crate::schema::Value;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -62,6 +62,12 @@ impl Difference {
         actual: &Blob,
         rules: &Comparison,
     ) -> Result<Option<Self>> {
+        if rules.any_order != AnyOrder::No {
+            let [expected, actual] =
+                [expected, actual].map(|text| compare::sorted_text(text, rules));
+            let in_order = Comparison { any_order: AnyOrder::No, ..*rules };
+            return Ok(Self::between(&expected?, &actual?, &in_order)?.map(Self::after_sorting));
+        }
         let Some(mismatch) = compare::compare(expected, actual, rules)? else { return Ok(None) };
         Ok(Some(Self {
             expected: expected.share()?,
@@ -69,6 +75,11 @@ impl Difference {
             mismatch,
             rules: *rules,
         }))
+    }
+
+    pub(super) fn after_sorting(mut self) -> Self {
+        self.mismatch.message.insert_str(0, "with both sorted, ");
+        self
     }
 
     pub(crate) fn diff(&self) -> Result<Vec<crate::model::DiffLine>> {

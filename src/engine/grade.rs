@@ -6,9 +6,9 @@ use super::{
 use crate::compare;
 use crate::exec::{Capture, Finished, Role, Runner};
 use crate::files::Blob;
-use crate::model::{Comparison, Mode, Result, Rules, Verdict};
+use crate::model::{AnyOrder, Comparison, Mode, Result, Rules, Verdict};
 use crate::program::Program;
-use crate::schema::{self, Type, Value};
+use crate::schema::{self, Base, Type, Value};
 
 impl Problem {
     pub(crate) fn returns(&self) -> Option<Type> {
@@ -128,8 +128,9 @@ impl Problem {
             Some(ty) => ty.readings(&text_of(expected)?.unwrap_or_default()),
             None => Vec::new(),
         };
+        let depth = self.returns().filter(|ty| ty.base != Base::Call).map_or(0, |ty| ty.depth);
         let differ = |rules: &Comparison| match &attempt.value {
-            Some(value) => Ok(value_difference(&readings, value, rules)),
+            Some(value) => Ok(value_difference(&readings, value, depth, rules)),
             None => text_difference(expected, &attempt.output, self.returns(), rules),
         };
         if let Some(ty) = self.returns().filter(|_| attempt.value.is_some() && readings.is_empty())
@@ -151,10 +152,30 @@ impl Problem {
             }
             strict => (strict, None),
         };
+        let is_of_its_type = attempt
+            .value
+            .as_ref()
+            .zip(self.returns())
+            .is_none_or(|(value, ty)| value.conform(ty).is_some());
+        let is_reordered = || {
+            let is_drafted = self.schema.is_drafted() && rules.compare.any_order != AnyOrder::No;
+            Ok::<_, crate::model::Error>(
+                is_drafted
+                    && differ(&Comparison { any_order: AnyOrder::All, ..rules.compare })?.is_none(),
+            )
+        };
+        let may_be_right = difference.is_some()
+            && attempt.output.len() > 0
+            && is_of_its_type
+            && (rules.compare.several_answers || is_reordered()?);
         let source =
             if attempt.has_interactors_output { "in the interactor's output file, " } else { "" };
         attempt.failure = difference.as_ref().map(|difference| {
-            Failure::new(Verdict::Wa, format!("{source}{}", difference.mismatch.message))
+            let message = format!("{source}{}", difference.mismatch.message);
+            match may_be_right {
+                true => Failure::new(Verdict::Je, format!("{message}; but this problem has several right answers, so only a checker can judge it (--checker FILE)")),
+                false => Failure::new(Verdict::Wa, message),
+            }
         });
         Ok(Attempt { difference, warning, ..attempt })
     }
@@ -172,7 +193,19 @@ fn text_of(blob: &Blob) -> Result<Option<String>> {
     Ok(String::from_utf8(crate::files::clean_bytes(blob.to_vec()?)?).ok())
 }
 
-fn value_difference(readings: &[Value], actual: &Value, rules: &Comparison) -> Option<Difference> {
+fn value_difference(
+    readings: &[Value],
+    actual: &Value,
+    depth: usize,
+    rules: &Comparison,
+) -> Option<Difference> {
+    if rules.any_order != AnyOrder::No {
+        let sorted = |value| compare::sorted_value(value, depth, rules);
+        let readings: Vec<Value> = readings.iter().map(sorted).collect();
+        let in_order = Comparison { any_order: AnyOrder::No, ..*rules };
+        return value_difference(&readings, &sorted(actual), depth, &in_order)
+            .map(Difference::after_sorting);
+    }
     let mismatches = readings
         .iter()
         .map(|expected| Some((expected, compare::compare_values(expected, actual, rules)?)));
@@ -193,6 +226,13 @@ fn text_difference(
     returns: Option<Type>,
     rules: &Comparison,
 ) -> Result<Option<Difference>> {
+    // A function's flat list is one line of words.
+    let is_one_line = returns.is_some_and(|ty| ty.dimensions() == 1 && ty.depth == 1)
+        && rules.any_order == AnyOrder::Outer;
+    let rules = &Comparison {
+        any_order: if is_one_line { AnyOrder::All } else { rules.any_order },
+        ..*rules
+    };
     let difference = Difference::between(expected, actual, rules)?;
     let Some(ty) = returns.filter(|ty| difference.is_some() && ty.dimensions() > 0) else {
         return Ok(difference);

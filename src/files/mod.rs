@@ -10,7 +10,7 @@ use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
 pub(crate) use blob::{Blob, Spool};
-pub(crate) use clean::{clean, clean_bytes, decode_utf16};
+pub(crate) use clean::{clean, clean_bytes, decode_text, decode_utf16};
 pub(crate) use stamp::{CaseFiles, Stamp};
 pub(crate) use write::{create, exists_already, overwrite, publish, remove_all, replace};
 

@@ -4,6 +4,7 @@
 //! commands `run`, `author`, `stress` and `verify` all start from here.
 
 mod guard;
+mod inference;
 mod placement;
 mod project;
 mod style;
@@ -17,6 +18,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use guard::Guard;
+pub(crate) use inference::read_statement;
 pub(crate) use project::{Project, Request};
 pub(crate) use tools::Validators;
 

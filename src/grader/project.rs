@@ -2,10 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
+use super::inference;
 use crate::config::{self, FILE_NAME, Filter, Flags, Rulebook, Settings};
 use crate::files;
 use crate::model::{Error, Event, Listener, ProgramSpec, Result, Setup, text};
 use crate::program::Builder;
+use crate::statement::Depth;
 use crate::suite::{self, Case};
 
 const MOST_WARNINGS: usize = 10;
@@ -26,9 +28,12 @@ pub(crate) struct Project {
     /// Absolute, and never empty.
     pub paths: Vec<PathBuf>,
     pub builder: Builder,
+    /// The cases, if the path is a statement.
+    examples: Option<Vec<Case>>,
 }
 
 impl Project {
+    /// For commands that work on case files, and on the settings as they are written.
     pub(crate) fn open(request: &Request) -> Result<Self> {
         let mut paths: Vec<PathBuf> =
             request.paths.iter().map(|path| files::absolute(path)).collect();
@@ -40,7 +45,33 @@ impl Project {
         }
         let builder = Builder::new(&settings.languages)
             .map_err(|error| error.at(settings.file.as_ref().unwrap_or(&here)))?;
-        Ok(Self { settings, paths, builder })
+        Ok(Self { settings, paths, builder, examples: None })
+    }
+
+    /// Also takes a statement, and a function that nothing declares.
+    pub(crate) fn infer(request: &Request, depth: Depth) -> Result<Self> {
+        let Some(statement) = inference::statement_among(&request.paths)? else {
+            let mut own = Self::open(request)?;
+            if depth == Depth::Types
+                && let Some(text) =
+                    inference::from_signature(&own.settings, &own.builder, &own.paths)?
+            {
+                own.settings = own.settings.with_drafted(&text, &own.paths[0], false)?;
+            }
+            return Ok(own);
+        };
+        let path = files::absolute(statement);
+        let settings =
+            Settings::beside_statement(request.config.as_deref(), &path, request.flags.clone())?;
+        let builder = Builder::new(&settings.languages)?;
+        let reading = inference::read_statement(statement, &settings, &builder, depth)?;
+        let settings = settings.with_drafted(&reading.settings, &path, true)?;
+        let examples = Some(inference::as_cases(reading.examples, statement));
+        Ok(Self { settings, paths: vec![path], builder, examples })
+    }
+
+    pub(crate) fn is_statement(&self) -> bool {
+        self.examples.is_some()
     }
 
     /// Where the names of cases start, if the settings say.
@@ -50,6 +81,9 @@ impl Project {
 
     /// At least one for each path.
     pub(crate) fn cases(&self, listener: Listener) -> Result<Vec<Case>> {
+        if let Some(examples) = &self.examples {
+            return Ok(examples.clone());
+        }
         let usual = self.settings.cases_folder();
         if self.paths == [usual.clone()] && usual.symlink_metadata().is_err() {
             let next_step = "name the folder that holds the cases, or start one with `judge init`";
@@ -91,10 +125,10 @@ impl Project {
 
     /// For a search, which can do without. `is_named` if the user gave the path.
     pub(crate) fn cases_if_any(&self, is_named: bool, listener: Listener) -> Result<Vec<Case>> {
-        if !is_named && !self.paths[0].exists() {
+        if !is_named && !self.is_statement() && !self.paths[0].exists() {
             return Ok(Vec::new());
         }
-        if self.settings.package.is_some() {
+        if self.settings.package.is_some() || self.is_statement() {
             self.cases(listener)
         } else {
             Ok(suite::discover(&self.paths, self.home().as_deref(), true)?.cases)

@@ -1,5 +1,6 @@
 //! The types that every other module shares.
 
+mod drafted;
 mod error;
 mod event;
 mod group;
@@ -11,6 +12,7 @@ pub(crate) mod text;
 pub(crate) mod units;
 mod verification;
 
+pub(crate) use drafted::Drafted;
 pub(crate) use error::{Error, Result};
 pub(crate) use event::{Event, Listener};
 pub(crate) use group::{group_of, groups_of};

@@ -80,8 +80,13 @@ pub(crate) struct Setup {
 
 impl Setup {
     pub(crate) fn rerun(&self, case: &CaseResult) -> String {
-        let dot =
-            if case.file.starts_with('-') || !case.file.contains(['/', '.']) { "./" } else { "" };
+        let dot = if case.file != "-"
+            && (case.file.starts_with('-') || !case.file.contains(['/', '.']))
+        {
+            "./"
+        } else {
+            ""
+        };
         let file = super::text::shell_word(format!("{dot}{}", case.file));
         format!("{} {file} {}", self.rerun[0], self.rerun[1]).trim().into()
     }

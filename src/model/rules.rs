@@ -75,6 +75,9 @@ pub(crate) struct Comparison {
     pub absolute_tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,
     pub ignore_case: bool,
+    pub any_order: AnyOrder,
+    /// An answer that differs may be right too, so it gets no verdict.
+    pub several_answers: bool,
     /// No tolerance applies between two integers.
     pub exact_integers: bool,
     /// Has the effect that [`Self::is_verbatim`] describes, in any mode.
@@ -98,4 +101,30 @@ pub(crate) enum Mode {
     Tokens,
     /// Compare bytes
     Exact,
+}
+
+/// What may come in any order.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub(crate) enum AnyOrder {
+    #[default]
+    No,
+    /// The items of a result, or the lines of an output.
+    Outer,
+    /// What each of those holds.
+    Inner,
+    All,
+}
+
+impl TryFrom<toml::Value> for AnyOrder {
+    type Error = &'static str;
+
+    fn try_from(written: toml::Value) -> Result<Self, Self::Error> {
+        match (written.as_bool(), written.as_str()) {
+            (Some(is_any), _) => Ok(if is_any { Self::Outer } else { Self::No }),
+            (_, Some("inner")) => Ok(Self::Inner),
+            (_, Some("all")) => Ok(Self::All),
+            _ => Err("`any_order` is true, false, \"inner\" or \"all\""),
+        }
+    }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Detail, FORMAT_VERSION, Verdict, text};
+use super::{Detail, Drafted, FORMAT_VERSION, Verdict, text};
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub(crate) struct Tally {
@@ -13,6 +13,8 @@ pub(crate) struct Tally {
     pub mutated: u64,
     /// Made, but rejected by the validator or an `assume`, and so not run.
     pub rejected: u64,
+    /// Under a drafted declaration: those on which the reference failed.
+    pub dropped: u64,
     pub largest_bytes: u64,
     /// Of the generated ones, those of the full declared size.
     pub largest: u64,
@@ -56,6 +58,9 @@ pub(crate) struct StressReport {
     /// Of a search without a find.
     pub slowest: Option<SlowestInput>,
     pub failure: Option<StressFailure>,
+    /// Present if the declaration was drafted from a statement.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub drafted: Option<Drafted>,
 }
 
 #[derive(Serialize)]
@@ -154,6 +159,7 @@ impl StressReport {
             answers_checked: false,
             slowest: None,
             failure,
+            drafted: None,
         }
     }
 }

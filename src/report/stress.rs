@@ -45,6 +45,12 @@ pub(crate) fn human(report: &StressReport, solution: &str, command: &str) -> Str
             .as_ref()
             .map_or(String::new(), |growth| failure::labelled("time grows", &growth.summary))
         + &failure::detail(&found.detail);
+    if let Some(drafted) = &report.drafted {
+        text += &listed(
+            "The statement also says this, which wasn't understood. Check that the input keeps it:",
+            &drafted.not_understood,
+        );
+    }
     if let Some(seed) = found.hash_seed {
         let note = format!(
             "This fails with PYTHONHASHSEED={seed}, but not with every value. Look for code that relies on the order of a set.\n"
@@ -82,6 +88,12 @@ pub(crate) fn human(report: &StressReport, solution: &str, command: &str) -> Str
     )
 }
 
+/// Nothing if there are no lines.
+fn listed(heading: &str, lines: &[String]) -> String {
+    let items: String = lines.iter().map(|line| format!("  {}\n", escape(line))).collect();
+    if lines.is_empty() { items } else { format!("{}\n{items}", paint(WARN, heading)) }
+}
+
 /// For a search without a find: whole lines on how far it can be trusted.
 fn what_was_tried(report: &StressReport) -> String {
     let Tally {
@@ -89,6 +101,7 @@ fn what_was_tried(report: &StressReport) -> String {
         generated,
         mutated,
         rejected,
+        dropped,
         largest_bytes,
         largest,
         unchecked,
@@ -105,6 +118,18 @@ fn what_was_tried(report: &StressReport) -> String {
     } else {
         "\n".into()
     };
+    if dropped > 0 {
+        text += &format!(
+            "{} dropped, since the reference failed on them\n",
+            count(dropped, "more input")
+        );
+    }
+    if let Some(drafted) = &report.drafted {
+        text += &listed(
+            "Only inputs that keep these rules were tried, which are guessed from the examples:",
+            &drafted.guessed,
+        );
+    }
     if let Some(slowest) = &report.slowest {
         let sizes = slowest
             .sizes

@@ -21,6 +21,7 @@ use crate::exec::Cancel;
 use crate::grader::{self, Graded, Grader, Project, Request, Validators};
 use crate::model::units::millis;
 use crate::model::{Event, Listener, Result, Run, Setup, Style};
+use crate::statement::Depth;
 
 pub(crate) struct Grading<'a> {
     pub request: Request,
@@ -48,7 +49,7 @@ impl Grading<'_> {
     }
 
     fn try_run(&self, cancel: &Cancel, listener: Listener) -> Result<Run> {
-        let project = Project::open(&self.request)?;
+        let project = Project::infer(&self.request, Depth::Types)?;
         let (settings, all_cases) = (&project.settings, project.cases(listener)?);
         let (cases, shard) = self.selection.select(&all_cases, &project)?;
         let solution = project.solution()?;

@@ -13,6 +13,7 @@ use crate::config::FILE_NAME;
 use crate::exec::{Cancel, caught_signal};
 use crate::grader::{Project, Request};
 use crate::model::{Error, Event, Listener, ProgramKind, Result, Run};
+use crate::statement::Depth;
 use crate::{files, suite};
 
 /// An editor's save is a burst of changes, and is over once nothing has happened for this long.
@@ -154,7 +155,11 @@ impl Watched {
                 .map(|folder| folder.join(FILE_NAME))
                 .chain(request.config.as_deref().map(files::absolute)),
         );
-        let Ok(project) = Project::open(request) else { return };
+        let Ok(project) = Project::infer(request, Depth::Types).or_else(|_| Project::open(request))
+        else {
+            return;
+        };
+        self.files.extend(given.into_iter().filter(|_| project.is_statement()));
         self.files.extend(project.settings.file.clone());
         for spec in project.settings.judging_programs().chain(&project.settings.explain) {
             let code = project.builder.files_of(spec);

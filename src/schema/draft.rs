@@ -79,6 +79,14 @@ impl Schema {
         }
     }
 
+    /// False only for a case that breaks a drafted rule.
+    pub(crate) fn is_kept_by(&self, values: &[Value]) -> bool {
+        let mut fields = self.row_of_inputs().fields.iter().zip(values);
+        !self.is_drafted()
+            || fields.all(|(field, value)| field.shape.unpack(value).is_ok())
+                && self.allows(&self.draft(values))
+    }
+
     pub(crate) fn allows(&self, draft: &Draft) -> bool {
         self.shape.check(&draft.0, &Scope::outside()).is_ok()
     }

@@ -57,6 +57,20 @@ pub(super) fn read_row(
     Ok(row)
 }
 
+impl Value {
+    /// The literal that the text starts with, and the text after it.
+    pub(crate) fn starting(text: &str) -> Option<(Self, &str)> {
+        let mut parser = Parser { rest: text, line: 1, grouping: Grouping::Never };
+        Some((parser.value(0).ok()?, parser.rest))
+    }
+
+    /// The one literal in a table's cell, where commas may group digits.
+    pub(crate) fn of_cell(text: &str) -> Option<Self> {
+        let mut row = read_row(text, &[], Grouping::Always).ok()?;
+        row.pop().filter(|_| row.is_empty()).map(|(value, _)| value)
+    }
+}
+
 struct Parser<'a> {
     rest: &'a str,
     line: usize,

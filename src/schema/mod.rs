@@ -59,6 +59,8 @@ pub(crate) struct Schema {
     layout: Layout,
     /// The inputs and assumptions that it was declared from.
     source: (Vec<InputTable>, Vec<String>),
+    /// For a drafted declaration: its types alone, which read a case that breaks its rules.
+    lenient: Option<Box<Schema>>,
 }
 
 /// One `[[input]]` of the settings.
@@ -90,6 +92,17 @@ impl Schema {
     fn pack(&self, draft: Vec<Value>) -> Vec<Value> {
         let fields = self.row_of_inputs().fields.iter().zip(draft);
         fields.map(|(field, value)| field.shape.pack(value)).collect()
+    }
+
+    /// From now on, its rules only guide a search, and no case is held to them.
+    pub(crate) fn mark_as_drafted(&mut self) {
+        let types = self.source.0.iter().map(InputTable::without_rules).collect();
+        let lenient = Self::declare(types, Vec::new()).unwrap_or_else(|_| self.clone());
+        self.lenient = Some(Self { function: self.function.clone(), ..lenient }.into());
+    }
+
+    pub(crate) fn is_drafted(&self) -> bool {
+        self.lenient.is_some()
     }
 
     /// From now on, plain text is written as this case has it, where the declaration leaves that open.

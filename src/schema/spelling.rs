@@ -45,6 +45,13 @@ impl Schema {
     }
 
     fn read_any(&self, text: &str, may_have_answer: bool) -> Result<Vec<Parsed>, Fault> {
+        self.read_strictly(text, may_have_answer).or_else(|fault| match &self.lenient {
+            Some(types) => types.read_strictly(text, may_have_answer).map_err(|_| fault),
+            None => Err(fault),
+        })
+    }
+
+    fn read_strictly(&self, text: &str, may_have_answer: bool) -> Result<Vec<Parsed>, Fault> {
         if let Some(class) = self.class() {
             return Ok(vec![self.read_calls(class, text, may_have_answer)?]);
         }

@@ -1,6 +1,5 @@
 //! A statement's table of examples, as a browser copies it or as Markdown has it.
 
-use super::literal::{self, Grouping};
 use super::{Base, Type, Value};
 
 /// What statements call the last column.
@@ -51,8 +50,8 @@ pub(super) fn cells(line: &str) -> Option<Vec<&str>> {
 pub(super) fn value(cell: &str, ty: Option<Type>) -> Value {
     let wants_text =
         ty.is_some_and(|ty| ty.depth == 0 && matches!(ty.base, Base::String | Base::Char));
-    match literal::read_row(cell, &[], Grouping::Always).as_deref() {
-        Ok([(value, _)]) if !wants_text || matches!(value, Value::Text(_)) => value.clone(),
+    match Value::of_cell(cell) {
+        Some(value) if !wants_text || matches!(value, Value::Text(_)) => value,
         _ => Value::Text(cell.into()),
     }
 }

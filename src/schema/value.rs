@@ -276,7 +276,7 @@ impl Value {
     }
 
     /// As plain text has it: strings without quotes, and a list on one line.
-    pub(super) fn words(&self) -> String {
+    pub(crate) fn words(&self) -> String {
         match self {
             Self::Text(text) => text.clone(),
             Self::Char(letter) => letter.to_string(),

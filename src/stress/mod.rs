@@ -121,11 +121,13 @@ impl Stress<'_> {
     ) -> Result<Option<Counterexample>> {
         let (first_bytes, is_timeout) =
             (first.input.text.len(), first.failure.verdict == Verdict::Tle);
-        let growth::Measured { shorter, growth } =
-            match is_timeout && !first.input.values.is_empty() {
-                true => growth::measure(self, &first, pool.runner())?,
-                false => growth::Measured::default(),
-            };
+        let growth::Measured { shorter, growth } = match is_timeout
+            && !first.input.values.is_empty()
+            && self.trial.problem.schema.is_kept_by(&first.input.values)
+        {
+            true => growth::measure(self, &first, pool.runner())?,
+            false => growth::Measured::default(),
+        };
         let repeats = match shorter {
             // It timed out in a fresh process, as the longer input had before it.
             Some(shorter) => Confirmed::Always(shorter),
@@ -139,7 +141,8 @@ impl Stress<'_> {
         let is_too_slow = is_timeout
             && !found.find.input.values.is_empty()
             && (growth.is_some() || found.find.input.cells() > MOST_CELLS_OF_A_HANG);
-        if found.standing == Minimality::Flaky || is_too_slow {
+        let can_shrink = self.trial.problem.schema.is_kept_by(&found.find.input.values);
+        if found.standing == Minimality::Flaky || is_too_slow || !can_shrink {
             return Ok(Some(Counterexample { growth, ..found }));
         }
         self.shrink_and_confirm(found, search, pool).map(Some)

@@ -99,6 +99,10 @@ impl Search {
         self.tally.runs() - self.tally.existing
     }
 
+    fn lost(&self) -> u64 {
+        self.tally.rejected + self.tally.dropped
+    }
+
     /// Goes on from where the last call ended.
     pub(super) fn next_find(
         &mut self,
@@ -134,7 +138,7 @@ impl Search {
 
     fn is_over(&self, stress: &Stress) -> bool {
         // A search that is bounded by its runs alone must end too.
-        let is_hopeless = self.tally.rejected >= MOST_REJECTED.max(500 * self.made());
+        let is_hopeless = self.lost() >= MOST_REJECTED.max(500 * self.made());
         self.runs_left(stress) == 0
             || self.is_out_of_time(stress) && self.next_index > 0
             || is_hopeless
@@ -148,7 +152,7 @@ impl Search {
         if !largest.is_empty() {
             return largest.into_iter().map(Task::Largest).collect();
         }
-        let is_losing_most = self.tally.rejected >= 8 && self.tally.rejected > self.made();
+        let is_losing_most = self.lost() >= 8 && self.lost() > self.made();
         self.is_starving |= is_losing_most && stress.generator.is_none();
         // A generator's first batch is short too, so that the reference's speed is soon known.
         let count = match self.next_index {
@@ -188,7 +192,8 @@ impl Search {
             }
         };
         let goes_on = |step: &Step| {
-            matches!(step.tried, Tried::Passed(_) | Tried::Invalid) && !step.reference_gave_up()
+            matches!(step.tried, Tried::Passed(_) | Tried::Invalid | Tried::Dropped)
+                && !step.reference_gave_up()
         };
         if !step.as_ref().is_some_and(goes_on) {
             turn.make_last();
@@ -241,7 +246,7 @@ impl Search {
             Origin::Existing => self.cases_done += 1,
             Origin::Largest => {
                 let bytes = input.as_ref().filter(|_| rejected == 0).map(|input| input.text.len());
-                self.largest.note(bytes, !matches!(tried, Tried::Invalid));
+                self.largest.note(bytes, !matches!(tried, Tried::Invalid | Tried::Dropped));
                 self.tally.largest = self.largest.valid;
             }
             _ => self.next_index += 1,
@@ -255,6 +260,10 @@ impl Search {
             (_, Tried::Unjudged(error)) => return Err(error),
             (Some(input), Tried::Passed(pass)) => (input, Some(pass), None),
             (Some(input), Tried::Failed(find)) => (input, None, Some(*find)),
+            (_, Tried::Dropped) => {
+                self.tally.dropped += 1;
+                return Ok(None);
+            }
             _ => {
                 self.tally.rejected += u64::from(rejected == 0);
                 return Ok(None);
@@ -285,7 +294,10 @@ impl Search {
             trial.patience.note_answer(Bulk::of(&input), time, share);
         }
         let is_new = pass.answer.as_ref().is_none_or(|answer| self.answers_seen.insert(answer));
-        if !input.values.is_empty() && input.cells() <= LARGEST_KEPT {
+        if !input.values.is_empty()
+            && input.cells() <= LARGEST_KEPT
+            && (!is_a_case || trial.problem.schema.is_kept_by(&input.values))
+        {
             let draft = || trial.problem.schema.draft(&input.values);
             if is_new || is_a_case {
                 self.corpus.keep_novel(
@@ -310,6 +322,14 @@ impl Search {
             None if stress.trial.problem.has_validator() => "the validator".into(),
             None => "the declaration".into(),
         };
+        if self.tally.dropped > 0 && made == 0 {
+            let cause =
+                format!("the reference failed on all {} generated inputs", self.tally.dropped);
+            return Err(Error::new(
+                cause,
+                "check that it passes the examples; `judge init --from STATEMENT` writes the drafted rules, to be corrected",
+            ));
+        }
         if rejected > 0 && made == 0 {
             let next_step =
                 "tighten the declaration, add a valid case to start from, or pass --generator";
@@ -324,7 +344,7 @@ impl Search {
             return Err(Error::new("the reference couldn't finish any of the inputs", next_step));
         }
         self.tally.starved = self.largest.were_missed(self.tally.largest_bytes)
-            || rejected > made && made < ENOUGH_VALID;
+            || self.lost() > made && made < ENOUGH_VALID;
         self.tally.rejected_by = who;
         Ok(())
     }

@@ -18,6 +18,7 @@ use crate::model::{
     text,
 };
 use crate::program::{Program, Unbuilt};
+use crate::statement::Depth;
 use crate::suite::Case;
 
 const USUAL_DURATION: Duration = Duration::from_secs(10);
@@ -46,10 +47,15 @@ pub(crate) struct Searched {
 }
 
 pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Result<Searched> {
-    let project = Project::open(request)?;
+    let project = Project::infer(request, Depth::Rules)?;
     let settings = &project.settings;
     if settings.generator.is_none() && settings.schema.inputs.is_empty() {
-        let next_step = "declare them with [[input]] in judge.toml, or pass --generator FILE";
+        let next_step = match project.is_statement() {
+            true => {
+                "pass --generator FILE, or run `judge init --from` on it and declare what it reads with [[input]]"
+            }
+            false => "declare them with [[input]] in judge.toml, or pass --generator FILE",
+        };
         return Err(Error::new("nothing to make inputs from", next_step));
     }
     if goal.saves {
@@ -130,6 +136,7 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
         answers_checked: goal.checks_answers,
         slowest,
         failure,
+        drafted: settings.drafted.clone(),
     };
     Ok(Searched { report, solution: spec.label(), chosen_style: solution.calling.chosen_style() })
 }

@@ -61,6 +61,8 @@ pub(super) enum Tried {
     Passed(Pass),
     Failed(Box<Find>),
     Invalid,
+    /// The reference failed on it, so it is taken to break a rule that a drafted declaration lacks.
+    Dropped,
     /// The reference or the checker failed.
     Unjudged(Error),
     Cancelled,
@@ -185,6 +187,12 @@ impl Trial<'_> {
             }
             _ => false,
         };
+        if self.problem.schema.is_drafted()
+            && !is_too_large
+            && !matches!(answer.verdict(), Verdict::Ce | Verdict::Je)
+        {
+            return Ok(Asked::NoTrial(Tried::Dropped));
+        }
         let next_step = match input.values.is_empty() || reference.calling.is_function {
             true => "fix the reference, or narrow the declared input to what it can answer",
             false => {

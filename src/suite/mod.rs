@@ -37,6 +37,12 @@ pub(crate) enum Files {
         expected: PathBuf,
     },
     InputOnly(PathBuf),
+    /// It has no files of its own.
+    Example {
+        statement: PathBuf,
+        input: String,
+        expected: String,
+    },
     /// An expected file alone, or files that could pair in several ways.
     Broken {
         file: PathBuf,
@@ -60,26 +66,31 @@ impl Case {
         match &self.files {
             Files::Pair { input: file, .. }
             | Files::InputOnly(file)
+            | Files::Example { statement: file, .. }
             | Files::Broken { file, .. } => file,
         }
     }
 
     pub(crate) fn expected_file(&self) -> Option<&Path> {
         match &self.files {
-            Files::Pair { expected, .. } => Some(expected),
+            Files::Pair { expected, .. } | Files::Example { statement: expected, .. } => {
+                Some(expected)
+            }
             _ => None,
         }
     }
 
     /// The input and the expected file. A stray without an input is no part of any case.
     pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
-        let input = (!matches!(self.files, Files::Broken { .. })).then(|| self.file());
-        input.into_iter().chain(self.expected_file())
+        let has_files = !matches!(self.files, Files::Broken { .. } | Files::Example { .. });
+        [self.file()].into_iter().chain(self.expected_file()).filter(move |_| has_files)
     }
 
     pub(crate) fn input(&self, verbatim: bool) -> Result<Blob> {
-        if let Files::Broken { error, .. } = &self.files {
-            return Err((**error).clone());
+        match &self.files {
+            Files::Broken { error, .. } => return Err((**error).clone()),
+            Files::Example { input, .. } => return Ok(input.clone().into()),
+            _ => {}
         }
         // A program could write to the file itself through /dev/stdin.
         let blob = open(self.file(), LARGEST_COPIED_INPUT)?;
@@ -91,6 +102,9 @@ impl Case {
     }
 
     pub(crate) fn expected(&self, verbatim: bool) -> Result<Blob> {
+        if let Files::Example { expected, .. } = &self.files {
+            return Ok(expected.clone().into());
+        }
         let Some(path) = self.expected_file() else {
             let next_step = "add one beside it, such as NAME.ans, or let `judge bless` write it";
             return Err(Error::new("no expected file", next_step).at(self.file()));

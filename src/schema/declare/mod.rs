@@ -72,6 +72,7 @@ impl Schema {
             purposes,
             layout,
             source: (tables, assume),
+            lenient: None,
         })
     }
 }

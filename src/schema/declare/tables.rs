@@ -95,6 +95,18 @@ impl WrittenBound {
 }
 
 impl InputTable {
+    pub(in crate::schema) fn without_rules(&self) -> Self {
+        let method = |own: &CommandTable| CommandTable {
+            columns: own.columns.iter().map(Self::without_rules).collect(),
+            when: None,
+            ..own.clone()
+        };
+        let is_class = self.ty.is_some_and(|ty| ty.base == crate::schema::Base::Call);
+        let commands =
+            self.commands.as_ref().filter(|_| is_class).map(|all| all.iter().map(method).collect());
+        Self { name: self.name.clone(), ty: self.ty, commands, ..Self::default() }
+    }
+
     pub(super) fn has_rows(&self) -> bool {
         self.columns.is_some() || self.commands.is_some() || self.graph.is_some()
     }

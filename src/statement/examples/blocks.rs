@@ -1,0 +1,141 @@
+//! The form of stdin problems: blocks under labels such as `Sample Input 1` and `Sample Output 1`.
+
+use super::Example;
+use crate::model::{Error, Result};
+use crate::statement::markup::Line;
+use crate::statement::wording::Wording;
+
+struct Section<'a> {
+    is_input: bool,
+    /// What stands in the label's own line.
+    inline: &'a str,
+    lines: &'a [Line],
+}
+
+pub(super) fn find(lines: &[Line], wording: &Wording) -> Result<Vec<Example>> {
+    let mut sections = sections(lines, ["sample_input", "sample_output"], wording);
+    if sections.is_empty() {
+        // Above the examples, the same two words head the descriptions of the formats.
+        let start = lines.iter().position(|line| {
+            wording.is("examples", &line.text) || wording.is("example", &line.text)
+        });
+        sections = self::sections(&lines[start.unwrap_or(0)..], ["input", "output"], wording);
+        let starts_in_a_block =
+            |own: &Section| content(own, wording).first().is_some_and(|line| line.block.is_some());
+        sections.retain(|own| start.is_some() || !own.inline.is_empty() || starts_in_a_block(own));
+    }
+    let mut examples = Vec::new();
+    for (index, pair) in sections.chunks(2).enumerate() {
+        let unclear = |cause: &str| {
+            Error::new(
+                format!("sample {} {cause}", index + 1),
+                "give each sample its two labels, each above its own text, or save the page as HTML",
+            )
+        };
+        let [input @ Section { is_input: true, .. }, output @ Section { is_input: false, .. }] =
+            pair
+        else {
+            return Err(unclear("lacks its input or its output"));
+        };
+        let (mut first, mut second) = (content(input, wording), content(output, wording));
+        if input.lines.is_empty() && input.inline.is_empty() {
+            (first, second) =
+                side_by_side(second).ok_or_else(|| unclear("doesn't show where its input ends"))?;
+        }
+        let expected =
+            text_of(output.inline, until_prose(first_block(second), output.inline, wording));
+        examples.push(Example { input: text_of(input.inline, first_block(first)), expected });
+    }
+    Ok(examples)
+}
+
+fn sections<'a>(lines: &'a [Line], labels: [&str; 2], wording: &Wording) -> Vec<Section<'a>> {
+    let mut starts: Vec<(usize, bool, &str)> = Vec::new();
+    for (at, line) in lines.iter().enumerate() {
+        for cell in line.text.split('\t').take(2) {
+            let cell = without_button(cell, wording);
+            let found = [true, false].into_iter().zip(labels).find_map(|(is_input, label)| {
+                Some((at, is_input, wording.after(label, cell)?.trim()))
+            });
+            starts.extend(found);
+        }
+    }
+    let ends = starts.iter().skip(1).map(|(at, ..)| *at).chain([lines.len()]);
+    let section = |(&(at, is_input, inline), end): (&(usize, bool, &'a str), usize)| Section {
+        is_input,
+        inline,
+        lines: &lines[(at + 1).min(end)..end],
+    };
+    starts.iter().zip(ends).map(section).collect()
+}
+
+/// A copy holds the word of the button that stands beside a label.
+fn without_button<'a>(label: &'a str, wording: &Wording) -> &'a str {
+    let label = label.trim_end();
+    let mut starts =
+        label.char_indices().rev().take(4).map(|(at, _)| at).filter(|_| label.len() < 40);
+    starts.find(|&at| wording.is("button", &label[at..])).map_or(label, |at| &label[..at])
+}
+
+fn content<'a>(section: &Section<'a>, wording: &Wording) -> &'a [Line] {
+    let is_padding = |line: &&Line| {
+        line.block.is_none() && (line.text.trim().is_empty() || wording.is("button", &line.text))
+    };
+    &section.lines[section.lines.iter().take_while(is_padding).count()..]
+}
+
+/// All the lines, unless they start with a preformatted block.
+fn first_block(lines: &[Line]) -> &[Line] {
+    let block = lines.first().and_then(|line| line.block);
+    &lines[..lines.iter().take_while(|line| block.is_none() || line.block == block).count()]
+}
+
+/// Kattis has both labels in one row of a table, and both blocks in the next.
+fn side_by_side(lines: &[Line]) -> Option<(&[Line], &[Line])> {
+    let is_blank = |line: &Line| line.text.trim().is_empty();
+    let end = match lines.first()?.block {
+        Some(_) => first_block(lines).len(),
+        None => lines.iter().position(|line| line.text == "\t").or_else(|| {
+            let mut parts = lines.split(is_blank).filter(|part| !part.is_empty());
+            let first = parts.next()?;
+            (parts.count() == 1).then_some(first.len())
+        })?,
+    };
+    let gap = lines[end..].iter().take_while(|line| line.block.is_none() && is_blank(line)).count();
+    Some((&lines[..end], &lines[end + gap..]))
+}
+
+/// In a copy, nothing marks the end of an output but the heading or the explanation after it.
+fn until_prose<'a>(lines: &'a [Line], inline: &str, wording: &Wording) -> &'a [Line] {
+    let is_sentence = |text: &str| {
+        let words =
+            text.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count();
+        words >= 3 && text.trim_end().ends_with(['.', ':']) || words >= 8
+    };
+    let is_label = |text: &str| {
+        ["section", "explanation", "example"]
+            .iter()
+            .any(|label| wording.after(label, text).is_some())
+    };
+    let first =
+        if inline.is_empty() { lines.first().map_or("", |line| &line.text) } else { inline };
+    let ends_it = |(at, line): (usize, &Line)| {
+        let follows_a_gap = at > 0 && lines[at - 1].text.trim().is_empty();
+        let is_prose = is_sentence(&line.text) && (follows_a_gap || !is_sentence(first));
+        line.is_heading
+            || (line.block.is_none() || !inline.is_empty()) && (is_label(&line.text) || is_prose)
+    };
+    &lines[..lines.iter().enumerate().position(ends_it).unwrap_or(lines.len())]
+}
+
+fn text_of(inline: &str, lines: &[Line]) -> String {
+    let all = Some(inline)
+        .filter(|inline| !inline.is_empty())
+        .into_iter()
+        .chain(lines.iter().map(|line| &*line.text));
+    let text = all.collect::<Vec<_>>().join("\n");
+    match text.trim_end() {
+        "" => String::new(),
+        text => format!("{text}\n"),
+    }
+}

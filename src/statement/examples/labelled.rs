@@ -1,0 +1,110 @@
+//! LeetCode's form: `Input: nums = [2,7], target = 9`, and then `Output: [0,1]`.
+
+use super::{Calls, Cell, Example, Row, unreadable};
+use crate::model::{Error, Result};
+use crate::schema::Value;
+use crate::statement::markup::Line;
+use crate::statement::wording::Wording;
+
+/// Each input, with all that follows its output's label up to the next label.
+pub(super) fn pairs(lines: &[Line], wording: &Wording) -> Vec<Example> {
+    let mut pairs: Vec<(String, Option<String>)> = Vec::new();
+    let mut is_open = false;
+    for line in lines.iter().flat_map(|line| split_before_output(&line.text)) {
+        let output = wording.after("output", line);
+        match (wording.after("input", line), pairs.last_mut()) {
+            (Some(rest), _) => {
+                pairs.push((rest.into(), None));
+                is_open = true;
+            }
+            (_, Some((_, expected @ None))) if output.is_some() => {
+                *expected = output.map(Into::into)
+            }
+            (_, Some((input, expected))) if is_open => {
+                is_open = wording.after("explanation", line).is_none();
+                if is_open {
+                    *expected.as_mut().unwrap_or(input) += &format!("\n{line}");
+                }
+            }
+            _ => {}
+        }
+    }
+    let whole =
+        |(input, expected): (String, Option<String>)| Some(Example { input, expected: expected? });
+    pairs.into_iter().filter_map(whole).collect()
+}
+
+/// Some copies lose the line breaks of an example.
+fn split_before_output(line: &str) -> Vec<&str> {
+    match line.find("Output:").filter(|_| line.trim_start().starts_with("Input:")) {
+        Some(at) => vec![&line[..at], &line[at..]],
+        None => vec![line],
+    }
+}
+
+/// The name in `name = value`, and the text from the value on.
+fn named(text: &str) -> Option<(&str, &str)> {
+    let (name, rest) = text.split_at(text.find(|c: char| !c.is_alphanumeric() && c != '_')?);
+    let rest = rest.trim_start().strip_prefix('=')?;
+    name.starts_with(char::is_alphabetic).then(|| (name, rest.trim_start()))
+}
+
+pub(super) fn is_call(input: &str) -> bool {
+    let input = input.trim_start();
+    let is_class =
+        || input.strip_prefix('[').is_some_and(|names| names.trim_start().starts_with(['"', '“']));
+    named(input).is_some_and(|(_, value)| Value::starting(value).is_some()) || is_class()
+}
+
+pub(super) fn calls(pairs: &[Example]) -> Result<Calls> {
+    let mut calls = Calls::default();
+    for (index, Example { input, expected }) in pairs.iter().enumerate() {
+        let (names, inputs) = arguments(input).ok_or_else(|| unreadable(index, "input", input))?;
+        let (answer, counted) = answer(expected).ok_or_else(|| {
+            unreadable(index, "output", expected.trim().lines().next().unwrap_or_default())
+        })?;
+        if calls.rows.first().is_some_and(|first| first.inputs.len() != inputs.len()) {
+            let cause = format!("example {} has other inputs than example 1", index + 1);
+            return Err(Error::new(cause, "give each example the same ones"));
+        }
+        if calls.names.is_empty() && names.len() == inputs.len() {
+            calls.names = names;
+        }
+        calls.counted = calls.counted.or(counted);
+        calls.rows.push(Row { inputs, answer: answer.into() });
+    }
+    Ok(calls)
+}
+
+fn arguments(mut rest: &str) -> Option<(Vec<String>, Vec<Cell>)> {
+    let (mut names, mut values) = (Vec::new(), Vec::new());
+    loop {
+        rest = rest.trim_start_matches(|c: char| c.is_whitespace() || ",;".contains(c));
+        rest = rest.strip_prefix("Input:").unwrap_or(rest).trim_start();
+        if rest.is_empty() || rest.trim() == "." {
+            return (!values.is_empty()).then_some((names, values));
+        }
+        if let Some((name, value)) = named(rest) {
+            names.push(name.to_string());
+            rest = value;
+        }
+        let (value, after) = Value::starting(rest)?;
+        values.push(value.into());
+        rest = after;
+    }
+}
+
+/// The value, and the input that it is the start of. Lines after it explain it.
+fn answer(text: &str) -> Option<(Value, Option<String>)> {
+    let text = text.trim_start();
+    let (value, rest) = Value::starting(text.strip_prefix("Output:").unwrap_or(text).trim_start())?;
+    let rest = rest.lines().next().unwrap_or_default().trim();
+    if ["", "."].contains(&rest) || rest.starts_with("Expl") || rest.starts_with("//") {
+        return Some((value, None));
+    }
+    let (name, list) = named(rest.strip_prefix(',')?.trim_start())?;
+    let (items, _) =
+        Value::starting(&list.replace('_', "null")).map(|(items, rest)| (items, rest.len()))?;
+    let first = items.items().get(..usize::try_from(value.as_int()?).ok()?)?;
+    Some((Value::List(first.to_vec()), Some(name.into())))
+}

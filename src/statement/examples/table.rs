@@ -1,0 +1,130 @@
+//! Programmers' form: a table with a column for each input, and the answer in the last.
+
+use super::{Calls, Cell, Row, unreadable};
+use crate::model::{Error, Result};
+use crate::schema::Value;
+use crate::statement::markup::Line;
+use crate::statement::wording::Wording;
+
+type Table = Vec<Vec<String>>;
+
+/// Other tables explain the problem, so it must follow the examples' heading or name its answer.
+pub(super) fn find(lines: &[Line], wording: &Wording) -> Result<Option<Calls>> {
+    let (mut headed, mut named) = (None, None);
+    let (mut at, mut follows_heading) = (0, false);
+    while let Some(line) = lines.get(at) {
+        if !is_row(line)
+            || wording.is("sample_input", line.text.split('\t').next().unwrap_or_default())
+        {
+            follows_heading = wording.is("examples", &line.text)
+                || follows_heading && !line.is_heading && !wording.is("section", &line.text);
+            at += 1;
+            continue;
+        }
+        let table = upright(read_rows(lines, &mut at), wording);
+        let names_answer = table[0].last().is_some_and(|last| wording.is("answer_column", last));
+        let names_inputs = table[0].iter().all(|name| is_name(name));
+        if table.len() > 1 && follows_heading && (names_answer || names_inputs) {
+            headed = headed.or(Some(table));
+        } else if table.len() > 1 && names_answer {
+            named = Some(table);
+        }
+    }
+    headed.or(named).map(|table| calls(table, wording)).transpose()
+}
+
+fn is_row(line: &Line) -> bool {
+    line.text.trim().contains('\t')
+}
+
+fn is_name(text: &str) -> bool {
+    text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_alphanumeric() || c == '_')
+}
+
+/// A copy breaks a row where one of its cells has a line break.
+fn read_rows(lines: &[Line], at: &mut usize) -> Table {
+    let is_open = |row: &str| {
+        let unquoted: String = row.split('"').step_by(2).collect();
+        unquoted.matches('[').count() > unquoted.matches(']').count()
+    };
+    let mut table = Table::new();
+    while let Some(line) = lines.get(*at).filter(|line| {
+        is_row(line) || !table.is_empty() && line.text.starts_with('[') && is_open(&line.text)
+    }) {
+        let mut row = line.text.clone();
+        *at += 1;
+        for more in lines[*at..].iter().take(100) {
+            if !is_open(&row) {
+                break;
+            }
+            row += &more.text;
+            *at += 1;
+        }
+        table.push(row.trim().split('\t').map(|cell| cell.trim().to_string()).collect());
+    }
+    table
+}
+
+/// With the names in its first row, where they were in its first column.
+fn upright(table: Table, wording: &Wording) -> Table {
+    let is_answer =
+        |cell: Option<&String>| cell.is_some_and(|cell| wording.is("answer_column", cell));
+    let is_even = table.iter().all(|row| row.len() == table[0].len());
+    if !is_even
+        || is_answer(table[0].last())
+        || !is_answer(table.last().and_then(|row| row.first()))
+    {
+        return table;
+    }
+    let named = &table[usize::from(
+        !is_name(&table[0][0])
+            || table[0][1..]
+                .iter()
+                .all(|cell| wording.is("row_label", cell) && cell.parse::<i64>().is_err()),
+    )..];
+    (0..table[0].len())
+        .map(|column| named.iter().map(|row| row[column].clone()).collect())
+        .collect()
+}
+
+fn calls(mut table: Table, wording: &Wording) -> Result<Calls> {
+    let width = table[0].len();
+    if let Some(index) = table.iter().position(|row| row.len() != width) {
+        let cause = format!(
+            "example {index} has {} cells, but its table has {width} columns",
+            table[index].len()
+        );
+        return Err(Error::new(cause, "mend that row"));
+    }
+    let is_numbered = width > 2
+        && wording.is("number_column", &table[0][0])
+        && table[1..].iter().all(|row| wording.is("row_label", &row[0]));
+    let is_explained = width > 2 && wording.is("explanation", &table[0][width - 1]);
+    for row in &mut table {
+        row.truncate(width - usize::from(is_explained));
+        row.drain(..usize::from(is_numbered));
+    }
+    let mut names = table.remove(0);
+    names.pop();
+    let row = |(index, row): (usize, &Vec<String>)| {
+        let cells =
+            row.iter().map(|text| cell(text).ok_or_else(|| unreadable(index, "cell", text)));
+        let mut inputs = cells.collect::<Result<Vec<Cell>>>()?;
+        Ok(Row { answer: inputs.remove(names.len()), inputs })
+    };
+    let rows = table.iter().enumerate().map(row).collect::<Result<_>>()?;
+    names.retain(|name| is_name(name));
+    let names = if table[0].len() == names.len() + 1 { names } else { Vec::new() };
+    Ok(Calls { names, rows, counted: None })
+}
+
+fn cell(text: &str) -> Option<Cell> {
+    let is_marked = text.starts_with(['[', '"', '“', '”', '\'', '‘']);
+    let value = match Value::of_cell(text) {
+        Some(value) => value,
+        // A string's own quotes and backslashes are seldom escaped.
+        None if is_marked => Value::Text(text.strip_prefix('"')?.strip_suffix('"')?.into()),
+        None => Value::Text(text.into()),
+    };
+    Some(Cell { value, bare: (!is_marked).then(|| text.into()) })
+}

@@ -1,0 +1,95 @@
+//! Turns a problem's statement into settings and cases, with no network and no model.
+//!
+//! `markup` gives its lines, `examples` finds the examples in them, and `problem` joins those with the
+//! solution's signature. `draft` declares the inputs. All that depends on a human language is data,
+//! which `wording` reads.
+
+mod cases;
+mod draft;
+mod entities;
+mod examples;
+mod judging;
+mod markdown;
+mod markup;
+mod problem;
+mod types;
+mod wording;
+
+pub(crate) use cases::declare;
+use draft::Declaration;
+pub(crate) use draft::quoted;
+pub(crate) use examples::Example;
+use examples::Examples;
+pub(crate) use problem::Sources;
+use problem::{Problem, Prose};
+use wording::Wording;
+
+use crate::model::units::MIB;
+use crate::model::{Error, Result};
+
+/// A page that a browser has saved whole fits, and so does any statement's text.
+pub(crate) const LARGEST: u64 = 2 * MIB;
+
+/// Longer ones are data, not prose.
+const LONGEST_SENTENCE: usize = 1000;
+
+pub(crate) struct Reading {
+    /// The text of a `judge.toml`.
+    pub settings: String,
+    pub examples: Vec<Example>,
+}
+
+/// How much of the inputs is declared.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Depth {
+    /// Enough to grade.
+    Types,
+    /// Enough to search.
+    Rules,
+}
+
+pub(crate) fn has_examples(text: &str) -> bool {
+    markup::page(text)
+        .is_ok_and(|page| examples::find(&page.lines, &Wording::of(text), false).is_ok())
+}
+
+pub(crate) fn read(text: &str, sources: &Sources, depth: Depth) -> Result<Reading> {
+    let (page, wording) = (markup::page(text)?, Wording::of(text));
+    let sentences: Vec<String> = page
+        .lines
+        .iter()
+        .flat_map(|line| line.text.split_inclusive(". "))
+        .map(str::trim)
+        .filter(|own| (1..LONGEST_SENTENCE).contains(&own.len()))
+        .map(str::to_lowercase)
+        .collect();
+    if wording.has("hidden_api", &sentences) {
+        let next_step =
+            "write a program that provides the API and calls the function, and grade it on stdin";
+        return Err(Error::new("the function calls an API that only the site has", next_step));
+    }
+    if wording.has("interactive", &sentences) {
+        let next_step =
+            "write an interactor, and grade a folder of its inputs with --interactor FILE";
+        return Err(Error::new(
+            "the problem is interactive, so its examples are no cases",
+            next_step,
+        ));
+    }
+    match examples::find(&page.lines, &wording, sources.is_function)? {
+        Examples::Samples(examples) => Ok(Reading {
+            settings: judging::tables(&sentences, None, &wording).trim_start().into(),
+            examples,
+        }),
+        Examples::Calls(calls) => {
+            let prose = Prose { sentences: &sentences, wording: &wording };
+            let problem = Problem::of(&calls, sources, &prose)?;
+            let tables = judging::tables(&sentences, Some(&problem.results()), &wording);
+            let settings = match depth {
+                Depth::Types => Declaration::of_types(&problem).around(&tables),
+                Depth::Rules => draft::settings(&problem, &page, &prose, &tables),
+            };
+            Ok(Reading { settings, examples: problem.examples })
+        }
+    }
+}
