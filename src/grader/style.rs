@@ -28,12 +28,14 @@ impl Grader<'_> {
             self.cases.iter().filter(|case| case.expected_file().is_some()).collect();
         let step = whole.len().div_ceil(PROBES).max(1);
         let probes: Vec<Case> = whole.into_iter().step_by(step).cloned().collect();
-        let passes = |solution: &Program, pool: &mut Pool| -> Result<usize> {
+        let passes = |solution: &Program, pool: &mut Pool| -> Result<(usize, bool)> {
             let results = self.batch(solution, &probes, Plan::default()).run(pool, &|_| {})?;
-            Ok(results.iter().filter(|result| result.verdict == Verdict::Ac).count())
+            let count = |verdict| results.iter().filter(|result| result.verdict == verdict).count();
+            // A function that takes none of the inputs is a helper with other types.
+            Ok((count(Verdict::Ac), count(Verdict::Ce) < results.len()))
         };
         let as_function = passes(&program, pool)?;
-        if as_function < probes.len()
+        if as_function.0 < probes.len()
             && let Ok(mut other) = self.build(spec, role, Some(Style::Stdin), pool.runner())
             && passes(&other, pool)? > as_function
         {

@@ -141,6 +141,16 @@ fn cpp_defines_a_method_outside_its_class() {
 }
 
 #[test]
+fn a_helper_with_other_types_leaves_a_wrong_stdin_program_one() {
+    needs!("g++");
+    let source = r#"#include <cstdio>
+        #include <string>
+        int solution(std::string digits) { return digits.size(); }
+        int main() { char word[9]; scanf("%s", word); printf("%d", solution(word)); }"#;
+    doubling("solution").write("f.cpp", source).judge("-s f.cpp").exits(1).says("── WA");
+}
+
+#[test]
 fn go_gets_its_package_imports_and_nodes() {
     needs!("go");
     let shelf = "type Shelf struct { root *TreeNode; lists []*ListNode }

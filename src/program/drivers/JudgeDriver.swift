@@ -183,8 +183,9 @@ enum JudgeDriver {
     @inline(never)
     static func write<T: JudgeValue>(_ result: T) { answer += result.judgeEncoded }
 
-    @inline(never)
-    static func write(_ nothing: Void) { answer += "n " }
+    /// For a call that needn't have a result.
+    static func writeAny<T: JudgeValue>(_ result: T) { write(result) }
+    static func writeAny(_ nothing: Void) { answer += "n " }
 
     static func beginChanges() {
         word()

@@ -40,6 +40,9 @@ func (function judgeFunction) call(arguments ...judgeReflect.Value) ([]judgeRefl
 }
 
 func judgeReturns(function judgeFunction) {
+	if judgeReflect.TypeOf(function.code).NumOut() != 1 {
+		judgeFail('!', "the function must return one value")
+	}
 	_, result := function.call()
 	judgeWrite(result, function.givesLetters())
 }

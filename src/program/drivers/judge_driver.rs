@@ -25,6 +25,23 @@ pub trait Returned {
     fn write(&self, out: &mut String);
 }
 
+/// The result of a call that needn't have one.
+pub trait MaybeReturned {
+    fn write_to(self, call: &mut Call);
+}
+
+impl MaybeReturned for () {
+    fn write_to(self, call: &mut Call) {
+        call.out += "n ";
+    }
+}
+
+impl<T: Returned> MaybeReturned for T {
+    fn write_to(self, call: &mut Call) {
+        call.write(self);
+    }
+}
+
 impl Call {
     pub fn word(&mut self) -> &'static str {
         self.words.next().expect("a whole call")
@@ -50,6 +67,10 @@ impl Call {
         result.write(&mut self.out);
         // Dropping nodes recurses, as deep as a list is long.
         std::mem::forget(result);
+    }
+
+    pub fn write_any(&mut self, result: impl MaybeReturned) {
+        result.write_to(self);
     }
 
     pub fn begin_changes(&mut self) {
@@ -191,12 +212,6 @@ impl<T: Argument> Argument for &[T] {
 impl<T: Argument + Returned + 'static> Argument for &mut [T] {
     fn read(word: &'static str, call: &mut Call) -> Self {
         <&mut Vec<T>>::read(word, call)
-    }
-}
-
-impl Returned for () {
-    fn write(&self, out: &mut String) {
-        *out += "n ";
     }
 }
 

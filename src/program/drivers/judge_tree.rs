@@ -62,7 +62,7 @@ mod judge_tree {
             for node in &nodes[..count] {
                 match node {
                     Some(node) => node.borrow().val.write(out),
-                    None => ().write(out),
+                    None => *out += "n ",
                 }
             }
         }
