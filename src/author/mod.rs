@@ -2,10 +2,12 @@
 
 mod add;
 mod bless;
+mod companion;
 mod init;
 
 pub(crate) use add::add;
 pub(crate) use bless::bless;
+pub(crate) use companion::listen;
 pub(crate) use init::{init, init_from};
 
 use crate::engine::{Attempt, Input, Problem, Start};

@@ -21,6 +21,9 @@ pub(super) struct Args {
     /// The trusted solution, for add, bless and stress
     #[arg(long, value_name = "FILE", requires = "from")]
     reference: Vec<PathBuf>,
+    /// Take a problem or a contest from the Competitive Companion browser extension, into a folder for each
+    #[arg(long, value_name = "PORT", conflicts_with_all = ["problem", "from", "solution", "reference"])]
+    listen: Option<Option<u16>>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -29,6 +32,14 @@ enum Bundled {
 }
 
 pub(super) fn init(args: &Args, common: &Common, console: &Console) -> Result<Status> {
+    let print = |text: &str| {
+        if common.verbosity() != Verbosity::Quiet {
+            console.print(text);
+        }
+    };
+    if let Some(port) = args.listen {
+        return author::listen(port, print).map(|()| Status::Passed);
+    }
     let said = match (&args.from, args.problem) {
         (Some(statement), _) => from(statement, args)?,
         (None, problem) => {
@@ -42,9 +53,7 @@ pub(super) fn init(args: &Args, common: &Common, console: &Console) -> Result<St
             format!("wrote {FILE_NAME}{more} and cases/\nnext: {next_step}\n")
         }
     };
-    if common.verbosity() != Verbosity::Quiet {
-        console.print(&said);
-    }
+    print(&said);
     Ok(Status::Passed)
 }
 
