@@ -161,7 +161,8 @@ impl Scope {
 pub(super) fn alias(headers: Headers, keyword: usize) -> Option<(String, String)> {
     let Headers { tokens, syntax } = headers;
     let is_typedef = tokens.at(keyword) == "typedef";
-    if !is_typedef && !(has(&syntax.aliases, tokens.at(keyword)) && tokens.at(keyword + 2) == "=") {
+    let is_equation = has(&syntax.aliases, tokens.at(keyword)) && tokens.at(keyword + 2) == "=";
+    if !is_typedef && !is_equation {
         return None;
     }
     let ends =
