@@ -87,3 +87,20 @@ fn any_name_takes_the_entry_and_leaves_programs_alone() {
     sandbox.write("f.py", "def twice(a, b): return 0");
     sandbox.judge("-s f.py").exits(1).says("`twice` has other parameters");
 }
+
+#[test]
+fn a_class_is_found_by_its_name_and_a_missing_method_is_named() {
+    needs!("javac java");
+    let sandbox = Sandbox::new();
+    let calls =
+        "{ name = 'calls', type = 'call[]', commands = [{ name = 'next', returns = 'int' }] }";
+    sandbox.write("judge.toml", format!("function.name = 'Ticker'\ninput = [{calls}]"));
+    sandbox.case("1", r#"["Ticker","next","next"] [[],[],[]]"#, "[null,1,2]");
+    let source = "class Other { int next() { return 0; } }\nclass Ticker { int n; int next() { return ++n; } }";
+    let judge = |source: &str| sandbox.write("f.java", source).judge("-s f.java -t 30");
+    judge(source).exits(0);
+    judge(&source.replace("n; int next", "n; int step"))
+        .exits(1)
+        .says("`Ticker` has no method `next`");
+    judge(&source.replace("Ticker", "Clock")).exits(1).says("defines no class `Ticker`");
+}
