@@ -29,8 +29,6 @@ pub(super) struct Language {
     pub imports_whole_names: bool,
     /// In a folder, its sources are built with those of this language, if there are any.
     pub joins: Option<String>,
-    #[serde(rename = "top_level_code")]
-    _top_level_code: Option<String>,
     /// Its compiler finds the classes in neighbouring files by their names.
     pub finds_classes: bool,
     /// Completes "install ...".
@@ -58,8 +56,6 @@ pub(super) struct Language {
     pub depends_on_env: Vec<String>,
     /// Written to the build folder.
     pub files: BTreeMap<String, String>,
-    #[serde(rename = "entry")]
-    _entry: Option<String>,
     /// The JVM class of the code that stands outside any class.
     pub outer_class: String,
     /// The smallest program. A toolchain that can't build it is at fault for any other failure too.

@@ -26,20 +26,10 @@ pub(super) struct Source {
 }
 
 impl Source {
-    /// Korean Windows saves sources as CP949. Any other legacy text is read as Western, which loses no byte.
     pub(super) fn read(path: &Path) -> Result<Self> {
         let bytes = files::read(path, LARGEST_SOURCE)?;
-        let cleaned = files::clean_bytes(bytes.clone())?;
         let needs_copy = str::from_utf8(&bytes).is_err();
-        let text = String::from_utf8(cleaned).unwrap_or_else(|error| {
-            let korean = encoding_rs::EUC_KR
-                .decode_without_bom_handling_and_without_replacement(error.as_bytes());
-            korean
-                .unwrap_or_else(|| {
-                    encoding_rs::WINDOWS_1252.decode_without_bom_handling(error.as_bytes()).0
-                })
-                .into_owned()
-        });
+        let text = files::decode_text(files::clean_bytes(bytes.clone())?);
         Ok(Self { path: path.into(), bytes, text, needs_copy })
     }
 

@@ -59,6 +59,7 @@ fn by_signature(signature: &Signature, cases: &[Example]) -> Option<String> {
         let ty = stated(&formal.ty, signature)?;
         Some(Slot {
             name: formal.name.clone(),
+            other_names: Vec::new(),
             ty,
             is_fixed: true,
             method: None,

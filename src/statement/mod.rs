@@ -93,3 +93,6 @@ pub(crate) fn read(text: &str, sources: &Sources, depth: Depth) -> Result<Readin
         }
     }
 }
+
+#[cfg(test)]
+mod tests;

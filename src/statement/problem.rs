@@ -33,6 +33,8 @@ pub(super) struct Problem {
 /// A parameter, with the values that the examples give it.
 pub(super) struct Slot {
     pub name: String,
+    /// What the source files call it.
+    pub other_names: Vec<String>,
     pub ty: Type,
     pub is_fixed: bool,
     pub method: Option<usize>,
@@ -89,12 +91,10 @@ impl Problem {
             .and_then(|own| own.first())
             .filter(|misfit| misfit.name != "solution" && name == ANY_NAME)
         {
-            let cause = format!(
-                "the examples have {}, but `{}` takes {}",
-                text::count(count, "input"),
-                misfit.name,
-                misfit.parameters.len()
-            );
+            let cause = match misfit.methods.is_empty() {
+ true => format!("the examples have {}, but `{}` takes {}", text::count(count, "input"), misfit.name, misfit.parameters.len()),
+ false => format!("the examples are of a function, but the file has only the class `{}`", misfit.name),
+ };
             return Err(Error::new(
                 cause,
                 format!(
@@ -291,7 +291,8 @@ fn slots(
             ));
         }
         let values = cells.iter().filter_map(|cell| cell.typed(ty)).collect();
-        slots.push(Slot { name, ty, is_fixed, method, values });
+        let other_names = formals().map(|(formal, _)| formal.name.clone()).collect();
+        slots.push(Slot { name, other_names, ty, is_fixed, method, values });
     }
     Ok(slots)
 }

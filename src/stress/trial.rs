@@ -8,6 +8,7 @@ use crate::exec::Runner;
 use crate::files::Blob;
 use crate::model::{Error, Limits, Result, Rules, Verdict};
 use crate::program::Program;
+use crate::schema::{Base, Value};
 
 /// From this many bytes on, starting a process is a small part of a run, and gives its true time.
 const LARGEST_WARM: u64 = 256 << 10;
@@ -61,7 +62,7 @@ pub(super) enum Tried {
     Passed(Pass),
     Failed(Box<Find>),
     Invalid,
-    /// The reference failed on it, so it is taken to break a rule that a drafted declaration lacks.
+    /// The reference failed on it, or its answer doesn't fit, so it is taken to break a rule that a drafted declaration lacks.
     Dropped,
     /// The reference or the checker failed.
     Unjudged(Error),
@@ -135,11 +136,42 @@ impl Trial<'_> {
             None => self.against(input, expected, start, runner)?,
         };
         Ok(match tried {
+            Tried::Failed(find) if self.overflows_the_result(&find)? => Tried::Dropped,
             Tried::Passed(pass) => {
                 Tried::Passed(Pass { reference_gave_up, reference_time, ..pass })
             }
             other => other,
         })
+    }
+
+    /// Whether the two answers differ only in that one has wrapped around at 32 bits. The site's
+    /// signature promises that the answer fits, so a drafted declaration has missed a rule.
+    fn overflows_the_result(&self, find: &Find) -> Result<bool> {
+        let ty = self
+            .problem
+            .returns()
+            .filter(|ty| ty.base == Base::Int && self.problem.schema.is_drafted());
+        let (Some(ty), Some(actual), Verdict::Wa) = (ty, &find.attempt.value, find.failure.verdict)
+        else {
+            return Ok(false);
+        };
+        let wrapped = |value: &Value| {
+            value
+                .leaves()
+                .map(|leaf| leaf.as_int().map(|number| number as i32))
+                .collect::<Option<Vec<_>>>()
+        };
+        let expected = ty.readings(&String::from_utf8_lossy(&find.expected.to_vec()?));
+        let is_wide = |value: &Value| {
+            value
+                .leaves()
+                .any(|leaf| leaf.as_int().is_some_and(|number| i32::try_from(number).is_err()))
+        };
+        Ok(expected.iter().any(|own| {
+            is_wide(own) != is_wide(actual)
+                && wrapped(own).is_some()
+                && wrapped(own) == wrapped(actual)
+        }))
     }
 
     /// The reference's answer, if it gives one in this time.

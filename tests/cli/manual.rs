@@ -27,7 +27,11 @@ fn setting(page: &str) -> (Sandbox, i32) {
     let is_bundled = ["README.md", "docs/cases.md", "docs/ci.md", "docs/stress.md"].contains(&page);
     let sandbox = if is_bundled { Sandbox::bundled() } else { Sandbox::new() };
     match page {
-        "README.md" => sandbox.write("mine.cpp", example("wrong/top_row_never_cleared.cpp")),
+        "README.md" | "docs/statements.md" => sandbox
+            .write("README.md", example("statement/README.md"))
+            .write("mine.py", example("wrong/letter_as_empty_marker.py"))
+            .write("from-a-blog.java", example("right/Solution.java"))
+            .write("mine.cpp", example("wrong/top_row_never_cleared.cpp")),
         "docs/cases.md" => sandbox.write("board.txt", "2 4\nAAAA\nAAAA\n"),
         "docs/stress.md" => sandbox.write("mine.py", example("wrong/single_round.py")),
         "docs/functions.md" => sandbox.write(
@@ -65,7 +69,7 @@ fn without_measurements(text: &str) -> String {
 
 #[test]
 fn the_commands_in_blocks_work_and_print_what_is_shown() {
-    needs!("bash g++ python3 parallel");
+    needs!("bash g++ javac python3 parallel");
     let mut commands = 0;
     for (name, page) in pages() {
         let (sandbox, status) = setting(&name);

@@ -106,7 +106,7 @@ impl Clause {
         let (head, argument) = text.split_once(':').unwrap_or((text, ""));
         let (verb, subjects) = head.trim().split_once(' ').unwrap_or((head.trim(), ""));
         let subjects = ["and", "or", "와", "과"].iter().fold(
-            subjects.replace('(', " ").replace(')', " "),
+            subjects.replace(['(', ')'], " "),
             |all, word| {
                 if word.is_ascii() {
                     all.replace(&format!(" {word} "), ",")
@@ -214,7 +214,7 @@ impl Clause {
             "unique" | "distinct" if is_grid && (levels == 2 || self.verb == "unique") => {
                 vec![Fact::Assume(
                     place.slot,
-                    format!("len(set({name})) == sum(len(row) for row in {name})"),
+                    format!("all(all(count({name}, cell) == 1 for cell in row) for row in {name})"),
                 )]
             }
             "unique" | "distinct" if is_outermost => vec![Fact::Distinct(place)],

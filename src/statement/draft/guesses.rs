@@ -23,8 +23,18 @@ pub(super) struct Guesser<'a> {
     pub prose: &'a Prose<'a>,
     /// As the constraints give them.
     pub bounds: &'a Bounds,
-    /// For each slot, whether a line about it wasn't understood.
-    pub is_in_doubt: Vec<bool>,
+    pub stated: &'a [Fact],
+    /// For each slot.
+    pub doubts: Vec<Doubt>,
+}
+
+/// Whether a line that wasn't understood may be about a slot.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Doubt {
+    None,
+    /// The line names no input.
+    General,
+    Named,
 }
 
 const AT_MOST: Sign = Sign::Below(0);
@@ -42,6 +52,10 @@ impl Guesser<'_> {
 
     fn slot(&self, slot: usize) -> &Slot {
         &self.names.slots[slot]
+    }
+
+    fn is_in_doubt(&self, slot: usize) -> bool {
+        self.doubts[slot] != Doubt::None
     }
 
     fn hints_at(&self, cue: &str) -> bool {
@@ -67,7 +81,7 @@ impl Guesser<'_> {
             let [least, most] = self.bounds.span(quantity);
             least != most
                 && !self.bounds.exact.contains_key(&quantity)
-                && (self.is_in_doubt[slot] || !self.bounds.is_stated(quantity, 1))
+                && (self.is_in_doubt(slot) || !self.bounds.is_stated(quantity, 1))
         };
         let mut choices = Vec::new();
         let equal_to = |level: usize, steps: &[i128]| -> Choice {
@@ -102,6 +116,7 @@ impl Guesser<'_> {
                 (format!("{name} is a triangle"), vec![triangle]),
             ]);
             if is_open(1)
+                && self.hints_at("grid")
                 && width(slot, self.names.slots).is_none_or(|width| {
                     width > 2 && values.iter().all(|rows| rows.len() == Some(width))
                 })
@@ -145,7 +160,9 @@ impl Guesser<'_> {
         let choice = |(text, place): (String, Place)| {
             let mut counts = self.counts(slot);
             counts.retain(|(_, count)| {
-                *count != place.value() && (ty.depth > 0 || count.aspect != Aspect::Value)
+                *count != place.value()
+                    && (count.place.slot != slot || ty.depth > 1)
+                    && (ty.depth > 0 || count.aspect != Aspect::Value)
             });
             counts.sort_by_key(|(_, count)| {
                 (count.place.slot == slot, count.seen(self.names.slots).map(|[_, most]| most))
@@ -168,7 +185,11 @@ impl Guesser<'_> {
         };
         self.parts(slot)
             .into_iter()
-            .filter(|(_, place)| ty.base.is_integer() && !is_bounded(*place))
+            .filter(|(_, place)| {
+                ty.base.is_integer()
+                    && !is_bounded(*place)
+                    && place.value().seen(self.names.slots).is_some_and(|[least, _]| least >= 0)
+            })
             .map(choice)
             .collect()
     }
@@ -180,7 +201,7 @@ impl Guesser<'_> {
     /// Edges, parents, and pairs whose ends keep an order.
     fn links(&self, slot: usize) -> Vec<Choice> {
         let (Slot { name, ty, values, .. }, whole) = (self.slot(slot), Place::whole(slot));
-        let is_in_doubt = self.is_in_doubt[slot];
+        let is_in_doubt = self.is_in_doubt(slot);
         if ty.depth == 1
             && ty.base.is_integer()
             && self.hints_at("binary_tree")
@@ -243,7 +264,7 @@ impl Guesser<'_> {
 
     fn orders(&self, slot: usize) -> Vec<Choice> {
         let (Slot { name, ty, values, .. }, whole) = (self.slot(slot), Place::whole(slot));
-        let is_in_doubt = self.is_in_doubt[slot];
+        let is_in_doubt = self.is_in_doubt(slot);
         let longest = values.iter().filter_map(Value::len).max().unwrap_or(0);
         let mut choices = Vec::new();
         if longest < 2 {
@@ -251,7 +272,7 @@ impl Guesser<'_> {
         }
         if ty.depth == 1
             && ty.base.is_integer()
-            && (is_in_doubt || self.hints_at("permutation"))
+            && (self.doubts[slot] == Doubt::Named || self.hints_at("permutation"))
             && longest > 2
         {
             let from = |first: i128| {
@@ -265,14 +286,18 @@ impl Guesser<'_> {
             };
             choices.push(vec![from(0), from(1)]);
         }
+        // A hint is spent once the constraints have said which input it is about.
+        let is_hinted = |cue: &str, is_it: fn(&Fact) -> bool| {
+            self.hints_at(cue) && (is_in_doubt || !self.stated.iter().any(is_it))
+        };
         let is_list = ty.depth > 0 || ty.base.has_nodes();
-        if is_in_doubt && (is_list || self.hints_at("distinct"))
-            || is_list && self.hints_at("distinct")
+        let may_be_distinct = is_hinted("distinct", |fact| matches!(fact, Fact::Distinct(_)));
+        if may_be_distinct && (is_list || is_in_doubt)
+            || is_list && self.doubts[slot] == Doubt::Named
         {
             let column = Place { slot, column: Some(0) };
-            let by_column =
-                (self.parts(slot).len() > 1 && self.hints_at("distinct") && is_in_doubt)
-                    .then(|| (format!("{name}[i][0] is distinct"), vec![Fact::Distinct(column)]));
+            let by_column = (self.parts(slot).len() > 1 && may_be_distinct && is_in_doubt)
+                .then(|| (format!("{name}[i][0] is distinct"), vec![Fact::Distinct(column)]));
             choices.push(
                 by_column
                     .into_iter()
@@ -283,7 +308,7 @@ impl Guesser<'_> {
                     .collect(),
             );
         }
-        if is_list && (self.hints_at("sorted") || is_in_doubt && longest > 3) {
+        if is_list && is_hinted("sorted", |fact| matches!(fact, Fact::Sorted(_))) {
             choices.push(vec![(format!("{name} is sorted"), vec![Fact::Sorted(whole)])]);
         }
         choices
@@ -299,7 +324,7 @@ impl Guesser<'_> {
                 .collect();
             let words: BTreeSet<&String> = samples.iter().collect();
             let mut choice = Choice::new();
-            let is_in_doubt = self.is_in_doubt[slot];
+            let is_in_doubt = self.is_in_doubt(slot);
             let sources = self.names.slots[..slot]
                 .iter()
                 .filter(|own| own.ty.base == Base::String && own.ty.depth == 1 && is_in_doubt);
@@ -339,7 +364,7 @@ impl Guesser<'_> {
     /// A single number is often at most an earlier one, or a length.
     fn numbers(&self, slot: usize) -> Vec<Choice> {
         let (Slot { name, ty, .. }, own) = (self.slot(slot), Place::whole(slot).value());
-        if ty.dimensions() > 0 || !ty.base.is_integer() || !self.is_in_doubt[slot] {
+        if ty.dimensions() > 0 || !ty.base.is_integer() || self.doubts[slot] != Doubt::Named {
             return Vec::new();
         }
         let lists = self.names.slots[..slot].iter().filter(|list| {
@@ -374,7 +399,10 @@ fn common_form(samples: &[String]) -> Option<String> {
     };
     let rows: Vec<Vec<String>> = samples.iter().map(split).collect();
     let width = rows.first()?.len();
-    if !(2..=20).contains(&width) || rows.iter().any(|row| row.len() != width) {
+    if !(2..=20).contains(&width)
+        || rows.iter().any(|row| row.len() != width)
+        || rows.iter().all(|row| *row == rows[0])
+    {
         return None;
     }
     let part = |at: usize| {

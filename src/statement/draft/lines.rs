@@ -17,7 +17,7 @@ pub(super) struct Sentence {
     pub text: String,
     /// Each with the part of the text that says it.
     pub clauses: Vec<(Range<usize>, Vec<Clause>)>,
-    /// False for the description, most of which says nothing about the inputs.
+    /// False for most of the description, and for a line that only explains.
     pub is_constraint: bool,
 }
 
@@ -63,7 +63,12 @@ pub(super) fn sentences(page: &Page, wording: &Wording) -> Vec<Sentence> {
                 clauses.extend(found.get(0).map(|whole| (whole.range(), own.collect())));
             }
         }
-        clauses.retain(|_| !wording.has("condition", &[text.to_lowercase()]));
+        let lower = [text.to_lowercase()];
+        clauses.retain(|_| !is_constraint || !wording.has("condition", &lower));
+        let is_constraint = is_constraint
+            && (text.contains('<')
+                || wording.has("bound", &lower)
+                || !wording.has("aside", &lower));
         Sentence { written: start, text, clauses, is_constraint }
     };
     let constraints = constraints

@@ -14,7 +14,7 @@ mod tables;
 mod values;
 
 use facts::{Claim, Fact};
-use guesses::Guesser;
+use guesses::{Doubt, Guesser};
 use keys::Drafter;
 use lines::Sentence;
 use names::Names;
@@ -103,25 +103,34 @@ impl Draft<'_> {
 
     /// Gives the guesses that it has kept.
     fn guess(&mut self, unread: &[&Sentence], prose: &Prose) -> Vec<String> {
-        let mut is_in_doubt = vec![false; self.problem.slots.len()];
-        for Sentence { text, .. } in unread {
+        let mut doubts = vec![Doubt::None; self.problem.slots.len()];
+        for Sentence { text, .. } in unread
+            .iter()
+            .filter(|own| !prose.wording.has("about_the_answer", &[own.text.to_lowercase()]))
+        {
             let words = text
                 .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
                 .filter(|word| *word != "a");
             let named: Vec<usize> = words.flat_map(|word| self.names.slots_named(word)).collect();
-            let is_about_all =
-                named.is_empty() && !prose.wording.has("about_the_answer", &[text.to_lowercase()]);
-            is_in_doubt
-                .iter_mut()
-                .enumerate()
-                .for_each(|(slot, own)| *own |= is_about_all || named.contains(&slot));
+            for (slot, doubt) in doubts.iter_mut().enumerate() {
+                let own = if named.is_empty() {
+                    Doubt::General
+                } else if named.contains(&slot) {
+                    Doubt::Named
+                } else {
+                    Doubt::None
+                };
+                *doubt = own.max(*doubt);
+            }
         }
         let stated = self.facts.clone();
         let Some(Drafter { bounds, .. }) = &Drafter::new(self.names, &stated, false) else {
             return Vec::new();
         };
         let mut guessed = Vec::new();
-        for choice in (Guesser { names: self.names, prose, bounds, is_in_doubt }).choices() {
+        for choice in
+            (Guesser { names: self.names, prose, bounds, stated: &stated, doubts }).choices()
+        {
             let before = self.text();
             let kept = choice.into_iter().find(|(_, facts)| self.admit(facts, makes_inputs));
             guessed.extend(kept.filter(|_| self.text() != before).map(|(text, _)| text));

@@ -14,11 +14,12 @@ pub(super) struct Names<'a> {
     pub symbols: Vec<(String, Formula)>,
 }
 
-/// A name may belong to several methods, and `nodes` to several trees. A rule holds for each.
+/// A name may belong to several methods, or to several slots, as `nodes` does to each tree. A rule is
+/// read once for each.
 #[derive(Clone, Copy)]
 pub(super) struct Scope {
     method: Option<usize>,
-    nodes: Option<usize>,
+    focus: Option<usize>,
 }
 
 enum Subscript {
@@ -37,14 +38,19 @@ impl Names<'_> {
     pub(super) fn scopes(&self) -> Vec<Scope> {
         let mut methods: Vec<Option<usize>> = self.slots.iter().map(|slot| slot.method).collect();
         methods.dedup();
-        let mut nodes: Vec<Option<usize>> = (0..self.slots.len())
-            .filter(|&at| self.slots[at].ty.base.has_nodes())
-            .map(Some)
-            .collect();
-        nodes.extend(nodes.is_empty().then_some(None));
+        let is_shared = |at: usize| {
+            let mut own = self.columns.iter().filter(|(_, place)| place.slot == at);
+            own.any(|(name, _)| {
+                self.columns.iter().any(|(other, place)| other == name && place.slot != at)
+            })
+        };
+        let alike =
+            (0..self.slots.len()).filter(|&at| self.slots[at].ty.base.has_nodes() || is_shared(at));
+        let mut foci: Vec<Option<usize>> = alike.map(Some).collect();
+        foci.extend(foci.is_empty().then_some(None));
         methods
             .into_iter()
-            .flat_map(|method| nodes.iter().map(move |&nodes| Scope { method, nodes }))
+            .flat_map(|method| foci.iter().map(move |&focus| Scope { method, focus }))
             .collect()
     }
 
@@ -93,9 +99,9 @@ impl Names<'_> {
             visible().find(|&at| is_it(&self.slots[at].name)).map(Place::whole)
         };
         let column = |is_it: &dyn Fn(&str) -> bool| {
-            let mut own =
-                self.columns.iter().filter(|(_, place)| visible().any(|at| at == place.slot));
-            own.find(|(known, _)| is_it(known)).map(|(_, place)| *place)
+            let own = self.columns.iter().filter(|(_, place)| visible().any(|at| at == place.slot));
+            let places = own.filter(|(known, _)| is_it(known)).map(|(_, place)| *place);
+            places.min_by_key(|place| Some(place.slot) != scope.focus)
         };
         // A copy has `ui` for `u_i`, and a statement may go on with `u_j`.
         let stem = |name: &str| {
@@ -105,13 +111,19 @@ impl Names<'_> {
         };
         let of_nodes = || {
             scope
-                .nodes
+                .focus
+                .filter(|&at| self.slots[at].ty.base.has_nodes())
                 .filter(|_| ["nodes", "Node", "node", "TreeNode"].contains(&name))
                 .map(Place::whole)
         };
         slot(&|known| known == name)
             .or_else(|| column(&|known| is_same_spelling(known, name)))
             .or_else(of_nodes)
+            .or_else(|| {
+                visible()
+                    .find(|&at| self.slots[at].other_names.iter().any(|own| own == name))
+                    .map(Place::whole)
+            })
             .or_else(|| {
                 self.symbol(name).is_none().then(|| slot(&|known| is_same_name(known, name)))?
             })
