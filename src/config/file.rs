@@ -102,6 +102,7 @@ struct Override {
     tolerance: Option<Tolerance>,
     ignore_case: Option<bool>,
     any_order: Option<AnyOrder>,
+    several_answers: Option<bool>,
     #[serde(default)]
     limits: LimitsTable,
     #[serde(default)]
@@ -182,6 +183,7 @@ pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Settings> {
         tolerance,
         ignore_case,
         any_order,
+        several_answers,
         limits,
         compare,
     } in document.overrides
@@ -189,7 +191,7 @@ pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Settings> {
         overrides.push((filter.clone(), Adjustment { limits, compare }));
         let (limits, compare) = (
             LimitsTable { time, memory, output },
-            CompareTable { mode, tolerance, ignore_case, any_order, several_answers: None },
+            CompareTable { mode, tolerance, ignore_case, any_order, several_answers },
         );
         overrides.push((filter, Adjustment { limits, compare }));
     }

@@ -5,6 +5,7 @@ use super::signs::OUT_OF_MEMORY;
 use super::{Failure, Input, Problem, verdict};
 use crate::exec::{Exit, Finished, Job, Log, Runner, Stop};
 use crate::files::Blob;
+use crate::model::units::show_bytes;
 use crate::model::{Result, Verdict};
 use crate::program::Program;
 use crate::schema::Value;
@@ -12,6 +13,9 @@ use crate::schema::wire::{self, Answer};
 
 /// The encoding takes up to this many bytes for each byte of plain text.
 const WIRE_GROWTH: u64 = 3;
+
+/// From this many bytes on, prints may be why a function is slow.
+const MANY_PRINTS: u64 = 1 << 10;
 
 /// The result is the first file that the job writes.
 pub(super) fn read_result(written: &[Option<Blob>]) -> Result<Answer> {
@@ -90,6 +94,12 @@ impl Problem {
             Some(Answer::Backtrace(frames)) => crash(program.source_line(&frames, runner)),
             Some(Answer::Nothing) | None => crash(None),
         };
+        let printed = prints.total() + stderr.total();
+        if let Some(Failure { verdict: Verdict::Tle, message }) = &mut attempt.failure
+            && printed >= MANY_PRINTS
+        {
+            *message += &format!("; it printed {}, which takes time too", show_bytes(printed));
+        }
         Ok(Attempt { outcome, prints, stderr, ..attempt })
     }
 

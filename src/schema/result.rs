@@ -16,8 +16,10 @@ impl Type {
         if let Some(value) = self.read_literal(text) {
             return vec![value];
         }
-        let whole: Vec<&str> = text.lines().collect();
         let trimmed: Vec<&str> = text.trim_end().lines().map(str::trim_end).collect();
+        // Blank lines at the end are no items, or `[]` and `[""]` would both pass.
+        let count = if self.depth == 0 { usize::MAX } else { trimmed.len() };
+        let whole: Vec<&str> = text.lines().take(count).collect();
         let mut readings: Vec<Value> = [trimmed, whole]
             .iter()
             .filter_map(|lines| self.read_lines(lines)?.conform(self))

@@ -72,7 +72,10 @@ fn compare(sentences: &[String], results: Option<&[Type]>, wording: &Wording) ->
         None => 1,
     };
     let is_text = results.is_some_and(|types| types.iter().any(|ty| ty.dimensions() > 0));
-    let order = match has("any_order") {
+    // Who asks for all of something, and names no order, takes any.
+    let is_unordered =
+        has("any_order") || results.is_some() && has("all_of_them") && !has("some_order");
+    let order = match is_unordered {
         true if depth > 1 && has("inner_order") => Some("\"inner\""),
         true if depth > 1 && has("sets") => Some("\"all\""),
         true if depth > 0 => Some("true"),
@@ -81,8 +84,9 @@ fn compare(sentences: &[String], results: Option<&[Type]>, wording: &Wording) ->
     keys.extend(order.map(|order| format!("any_order = {order}")));
     let is_yes_or_no = matches!(results, Some([Type { base: Base::Bool, depth: 0 }]));
     let is_reordered = order.is_none() && is_text && has("any_order");
-    let has_others =
-        has("several_answers") || has("random") || order.is_none() && has("other_answers");
+    let has_others = has("several_answers")
+        || has("random")
+        || order.is_none() && (is_text || results.is_none()) && has("other_answers");
     if !is_yes_or_no && (has_others || is_reordered) {
         keys.push("several_answers = true".into());
     }

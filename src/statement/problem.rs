@@ -92,9 +92,17 @@ impl Problem {
             .filter(|misfit| misfit.name != "solution" && name == ANY_NAME)
         {
             let cause = match misfit.methods.is_empty() {
- true => format!("the examples have {}, but `{}` takes {}", text::count(count, "input"), misfit.name, misfit.parameters.len()),
- false => format!("the examples are of a function, but the file has only the class `{}`", misfit.name),
- };
+                true => format!(
+                    "the examples have {}, but `{}` takes {}",
+                    text::count(count, "input"),
+                    misfit.name,
+                    misfit.parameters.len()
+                ),
+                false => format!(
+                    "the examples are of a function, but the file has only the class `{}`",
+                    misfit.name
+                ),
+            };
             return Err(Error::new(
                 cause,
                 format!(

@@ -32,7 +32,11 @@ fn a_functions_examples_are_read_in_every_form() {
         "| s | n | return |\n|---|---|---|\n| `\"a<b>*\"` | 1000 | true |",
         "<h5>입출력 예</h5>\n<table><tr>\n<th>s</th><th>n</th><th>답</th></tr>\n<tr><td><code>a&lt;b&gt;*</code></td>\n<td>1000</td><td>true</td></tr></table>",
     ] {
-        assert_eq!(examples(statement), [("\"a<b>*\", 1000\n".into(), "true\n".into())], "{statement}");
+        assert_eq!(
+            examples(statement),
+            [("\"a<b>*\", 1000\n".into(), "true\n".into())],
+            "{statement}"
+        );
     }
 }
 
@@ -53,15 +57,38 @@ fn samples_are_read_in_every_form() {
 #[test]
 fn chains_become_bounds_on_the_later_input() {
     assert_drafts(
-        &english("Here spans[i] = [froi, toi].", "a = [5,6,7], spans = [[0,2],[1,2]], k = 2", "n == a.length\n2 <= n <= 105\n-231 <= a[i] <= 231 - 1\n1 <= spans.length <= 2 * 104\n0 <= froi < toi < n\n1 <= k <= n"),
-        &["size = [[2, \"10^5\"]]", "range = [-2147483648, 2147483647]", "size = [[1, 20000], 2]", "[0, \"len(a) - 2\"]", "[\"froi + 1\", \"len(a) - 1\"]", "range = [1, \"len(a)\"]"],
+        &english(
+            "Here spans[i] = [froi, toi].",
+            "a = [5,6,7], spans = [[0,2],[1,2]], k = 2",
+            "n == a.length\n2 <= n <= 105\n-231 <= a[i] <= 231 - 1\n1 <= spans.length <= 2 * 104\n0 <= froi < toi < n\n1 <= k <= n",
+        ),
+        &[
+            "size = [[2, \"10^5\"]]",
+            "range = [-2147483648, 2147483647]",
+            "size = [[1, 20000], 2]",
+            "[0, \"len(a) - 2\"]",
+            "[\"froi + 1\", \"len(a) - 1\"]",
+            "range = [1, \"len(a)\"]",
+        ],
     );
     assert_drafts(
-        &english("You are given an m x n grid.", "grid = [[0,1,1],[1,0,0]]", "1 ≤ m, n ≤ 105\nm * n ≤ 10³\ngrid[i][j] is either 0 or 1.\ngrid[0][0] == 0"),
-        &["size = [[1, 105], [1, 105]]\nrectangular = true\nrange = [0, 1]", "grid[0][0] == 0", "len(grid) * len(grid[0]) <= 1000"],
+        &english(
+            "You are given an m x n grid.",
+            "grid = [[0,1,1],[1,0,0]]",
+            "1 ≤ m, n ≤ 105\nm * n ≤ 10³\ngrid[i][j] is either 0 or 1.\ngrid[0][0] == 0",
+        ),
+        &[
+            "size = [[1, 105], [1, 105]]\nrectangular = true\nrange = [0, 1]",
+            "grid[0][0] == 0",
+            "len(grid) * len(grid[0]) <= 1000",
+        ],
     );
     assert_drafts(
-        &english("A tree.", "edges = [[0,1],[1,2]], n = 3", "2 <= n <= 50\nedges.length == n - 1\nedges[i] = [u, v]\n0 <= u, v < n\nedges represents a valid tree."),
+        &english(
+            "A tree.",
+            "edges = [[0,1],[1,2]], n = 3",
+            "2 <= n <= 50\nedges.length == n - 1\nedges[i] = [u, v]\n0 <= u, v < n\nedges represents a valid tree.",
+        ),
         &["size = [[1, 49], 2]", "graph = { nodes = [0, \"len(edges)\"], kind = \"tree\" }"],
     );
 }
@@ -69,15 +96,29 @@ fn chains_become_bounds_on_the_later_input() {
 #[test]
 fn prose_gives_letters_order_and_nodes() {
     assert_drafts(
-        &english("Words.", "s = \"a?\", words = [\"x\",\"y\"]", "1 <= s.length, words.length, words[i].length <= 9\ns consists of lowercase English letters, digits and '?'.\nwords[i] is either \"x\" or \"y\".\nAll the strings of words are unique."),
+        &english(
+            "Words.",
+            "s = \"a?\", words = [\"x\",\"y\"]",
+            "1 <= s.length, words.length, words[i].length <= 9\ns consists of lowercase English letters, digits and '?'.\nwords[i] is either \"x\" or \"y\".\nAll the strings of words are unique.",
+        ),
         &["alphabet = \"0-9?a-z\"", "one_of = [\"x\", \"y\"]\ndistinct = true"],
     );
     assert_drafts(
-        &english("A binary tree.", "root = [2,null,3]", "The number of nodes in the tree is in the range [0, 104].\n-5 <= Node.val <= 5"),
+        &english(
+            "A binary tree.",
+            "root = [2,null,3]",
+            "The number of nodes in the tree is in the range [0, 104].\n-5 <= Node.val <= 5",
+        ),
         &["type = \"binary_tree\"\nsize = [[0, 10000]]\nrange = [-5, 5]"],
     );
     let korean = "제한사항\n마을의 개수 n은 2 이상 100,000 이하인 자연수입니다.\n1 ≤ names의 길이 ≤ n\nnames의 원소는 알파벳 소문자로만 이루어져 있습니다.\nnames의 원소의 길이는 10 이하입니다.\nnames의 원소는 중복되지 않습니다.\n입출력 예\nn\tnames\tresult\n3\t[\"ab\", \"c\"]\t1\n";
-    assert_drafts(korean, &["range = [2, \"10^5\"]", "size = [[1, \"n\"], [1, 10]]\nalphabet = \"a-z\"\ndistinct = true"]);
+    assert_drafts(
+        korean,
+        &[
+            "range = [2, \"10^5\"]",
+            "size = [[1, \"n\"], [1, 10]]\nalphabet = \"a-z\"\ndistinct = true",
+        ],
+    );
 }
 
 #[test]
@@ -90,12 +131,18 @@ fn a_rule_that_an_example_breaks_is_dropped_and_admitted() {
 
 #[test]
 fn the_examples_narrow_only_what_is_in_doubt() {
-    let bounds = "1 <= a.length <= 9\n1 <= a[i] <= 9";
+    let bounds = "1 <= p.length <= 9\n1 <= p[i] <= 9";
     assert_drafts(
-        &english("Sum.", "a = [2,3,1]", &format!("{bounds}\nEach seat of a is taken once.")),
-        &["# not understood: Each seat", "# guessed from the examples: a is a permutation", "range = [1, \"len(a)\"]\ndistinct = true"],
+        &english("Sum.", "p = [2,3,1]", &format!("{bounds}\nEach seat of p is taken once.")),
+        &[
+            "# not understood: Each seat",
+            "# guessed from the examples: p is a permutation",
+            "range = [1, \"len(p)\"]\ndistinct = true",
+        ],
     );
-    let settings = read(&english("Sum.", "a = [2,3,1]", bounds), &Sources::default(), Depth::Rules).unwrap().settings;
+    let settings = read(&english("Sum.", "p = [2,3,1]", bounds), &Sources::default(), Depth::Rules)
+        .unwrap()
+        .settings;
     assert!(!settings.contains("distinct") && !settings.contains("guessed"), "{settings}");
 }
 
@@ -107,16 +154,41 @@ fn damaged_statements_are_read_or_refused_without_a_panic() {
         english("A class.", "[\"C\",\"f\"]\n[[1],[[2]]]", "At most 10 calls will be made.").replace("Output: 1", "Output: [null,3]"),
         "제한사항\nn은 1 이상 9 이하\n입출력 예\nn\ts\tresult\n1\tab\t[1]\n예제 입력 1\n1\n예제 출력 1\n2".into(),
     ];
-    let pieces = ["<", ">", "[", "]", "\"", "\t", "\n", "|", "^", "-", "0", "99999999999999999999", "가", "`", "</p>", "<pre>", "&", "(", "/", "*"];
+    let pieces = [
+        "<",
+        ">",
+        "[",
+        "]",
+        "\"",
+        "\t",
+        "\n",
+        "|",
+        "^",
+        "-",
+        "0",
+        "99999999999999999999",
+        "가",
+        "`",
+        "</p>",
+        "<pre>",
+        "&",
+        "(",
+        "/",
+        "*",
+    ];
     let (mut rng, mut refused) = (fastrand::Rng::with_seed(12), 0);
     for round in 0..240 {
         let mut letters: Vec<char> = whole[round % whole.len()].chars().collect();
         for _ in 0..rng.usize(1..4) {
             let at = rng.usize(..letters.len());
-            letters.splice(at..(at + rng.usize(0..3)).min(letters.len()), pieces[rng.usize(..pieces.len())].chars());
+            letters.splice(
+                at..(at + rng.usize(0..3)).min(letters.len()),
+                pieces[rng.usize(..pieces.len())].chars(),
+            );
         }
         let depth = if round % 3 == 0 { Depth::Rules } else { Depth::Types };
-        refused += usize::from(read(&String::from_iter(letters), &Sources::default(), depth).is_err());
+        refused +=
+            usize::from(read(&String::from_iter(letters), &Sources::default(), depth).is_err());
     }
     assert!((10..200).contains(&refused), "{refused}");
 }

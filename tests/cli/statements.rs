@@ -23,7 +23,9 @@ const PAIRS: &str = r#"<p>Given an array <code>nums</code> and an integer <code>
 "#;
 
 fn first_items(body: &str) -> String {
-    format!("class Solution:\n    def firstItems(self, nums: List[int], k: int) -> int:\n        return {body}\n")
+    format!(
+        "class Solution:\n    def firstItems(self, nums: List[int], k: int) -> int:\n        return {body}\n"
+    )
 }
 
 fn with_pairs() -> Sandbox {
@@ -33,9 +35,17 @@ fn with_pairs() -> Sandbox {
     sandbox
 }
 
+/// Without the cases' names.
+fn verdicts(sandbox: &Sandbox, arguments: &str) -> String {
+    let named = sandbox.verdicts(arguments);
+    named.split(' ').filter_map(|own| own.rsplit(':').next()).collect::<Vec<_>>().join(" ")
+}
+
 /// A statement as a browser copies it.
 fn copied(prose: &str, examples: &[(&str, &str)]) -> String {
-    let example = |((input, output), number)| format!("Example {number}:\n\nInput: {input}\nOutput: {output}\n\n");
+    let example = |((input, output), number)| {
+        format!("Example {number}:\n\nInput: {input}\nOutput: {output}\n\n")
+    };
     format!("{prose}\n\n{}", examples.iter().copied().zip(1..).map(example).collect::<String>())
 }
 
@@ -45,7 +55,7 @@ fn a_statement_grades_from_a_file_or_stdin_and_writes_nothing() {
     let sandbox = with_pairs();
     sandbox.write("off.py", first_items("sum(nums)"));
     let files = sandbox.list(".");
-    assert_eq!(sandbox.verdicts("README.md -s right.py"), "AC AC");
+    assert_eq!(verdicts(&sandbox, "README.md -s right.py"), "AC AC");
     let said = sandbox.judge("README.md -s off.py").exits(1);
     said.says("expected 5, got 7").says("rerun: judge README.md -s off.py");
     sandbox.feed("judge - -s right.py", PAIRS).exits(0).says("2 passed");
@@ -57,7 +67,11 @@ fn a_search_keeps_to_the_constraints_and_shows_what_it_did_not_understand() {
     needs!("python3");
     let sandbox = with_pairs();
     let search = "stress README.md -s wrong.py --reference right.py --seed 1";
-    sandbox.judge(search).exits(1).says("[-1], 1").says("Check that the input keeps it:\n  No item is a lucky one.");
+    sandbox
+        .judge(search)
+        .exits(1)
+        .says("[-1], 1")
+        .says("Check that the input keeps it:\n  No item is a lucky one.");
     let report = sandbox.json(search);
     assert_eq!(report["drafted"]["not_understood"][0], "No item is a lucky one.");
 }
@@ -70,7 +84,8 @@ fn init_writes_settings_that_behave_the_same_and_never_overwrites() {
     sandbox.judge("init --from README.md -s wrong.py --reference right.py").exits(0);
     assert_eq!(sandbox.list("cases").len(), 4);
     let settings = sandbox.read("judge.toml");
-    for line in ["size = [[1, 1000]]", "range = [1, \"len(nums)\"]", "# not understood: No item is"] {
+    for line in ["size = [[1, 1000]]", "range = [1, \"len(nums)\"]", "# not understood: No item is"]
+    {
         assert!(settings.contains(line), "{settings}");
     }
     let kept = sandbox.json("stress --seed 3");
@@ -80,10 +95,10 @@ fn init_writes_settings_that_behave_the_same_and_never_overwrites() {
 
     // A drafted rule holds no case to itself, and a written one does.
     sandbox.case("large", "[900, -900], 2\n", "0\n");
-    assert_eq!(sandbox.verdicts("-s right.py"), "AC AC AC");
+    assert_eq!(verdicts(&sandbox, "-s right.py"), "AC AC AC");
     sandbox.judge("stress --seed 3").exits(1).says("[900, -900], 2");
     sandbox.write("judge.toml", settings.replace("drafted = true", ""));
-    assert_eq!(sandbox.verdicts("-s right.py"), "AC AC JE");
+    assert_eq!(verdicts(&sandbox, "-s right.py"), "AC AC JE");
 }
 
 #[test]
@@ -93,7 +108,10 @@ fn an_input_that_the_reference_fails_on_is_dropped_only_under_a_draft() {
     sandbox.write("picky.py", first_items("sum(nums[:k]) + 0 // (nums[0] % 3)"));
     let search = "-s right.py --reference picky.py --seed 1 --runs 60";
     let report = sandbox.json(&format!("stress README.md {search}"));
-    assert!(report["failure"].is_null() && report["tried"]["dropped"].as_u64() > Some(0), "{report}");
+    assert!(
+        report["failure"].is_null() && report["tried"]["dropped"].as_u64() > Some(0),
+        "{report}"
+    );
     sandbox.judge("init --from README.md").exits(0);
     sandbox.write("judge.toml", sandbox.read("judge.toml").replace("drafted = true", ""));
     sandbox.judge(&format!("stress {search}")).exits(2).says("ZeroDivisionError");
@@ -107,6 +125,8 @@ fn order_and_tolerance_follow_the_statement() {
         ("Return them.", "[1,2]", "[2, 1]", "WA"),
         ("You may visit them in any order. Return them.", "[1,2]", "[2, 1]", "WA"),
         ("Return the answer in any order.", "[1,2]", "[2, 1]", "AC"),
+        ("Return all the divisors.", "[1,2]", "[2, 1]", "AC"),
+        ("Return all the divisors, in increasing order.", "[1,2]", "[2, 1]", "WA"),
         ("Return the answer in any order.", "[1,2]", "[2, 2]", "WA"),
         ("Return all subsets, in any order.", "[[1,2],[3]]", "[[3], [2, 1]]", "AC"),
         ("Return the paths in any order.", "[[1,2],[2,1]]", "[[1, 2], [1, 3]]", "WA"),
@@ -120,7 +140,7 @@ fn order_and_tolerance_follow_the_statement() {
     ] {
         sandbox.write("p.txt", copied(prose, &[("n = 3", output)]));
         sandbox.write("f.py", format!("def f(n):\n    return {result}\n"));
-        assert_eq!(sandbox.verdicts("p.txt -s f.py"), verdict, "{prose} {result}");
+        assert_eq!(verdicts(&sandbox, "p.txt -s f.py"), verdict, "{prose} {result}");
     }
 }
 
@@ -130,15 +150,32 @@ fn trees_changed_arguments_and_classes_are_told_from_the_examples() {
     let sandbox = Sandbox::new();
     let counter = "[\"Tally\", \"add\", \"total\"]\n[[5], [2], []]";
     for (prose, input, output, source) in [
-        ("Mirror the tree.", "root = [1,2]", "[1,null,2]", "def flip(root):\n    root.left, root.right = root.right, root.left\n    return root"),
+        (
+            "Mirror the tree.",
+            "root = [1,2]",
+            "[1,null,2]",
+            "def flip(root):\n    root.left, root.right = root.right, root.left\n    return root",
+        ),
         ("Do not return anything.", "a = [2,1]", "[1,2]", "def tidy(a):\n    a.sort()"),
-        ("Drop zeros.", "a = [0,3,0]", "1, a = [3,_,_]", "def drop(a):\n    a.sort(key=not_)\n    return 1"),
-        ("Add up.", counter, "[null, null, 7]", "class Tally:\n    def __init__(self, n): self.n = n\n    def add(self, x): self.n += x\n    def total(self): return self.n"),
+        (
+            "Drop zeros.",
+            "a = [0,3,0]",
+            "1, a = [3,_,_]",
+            "def drop(a):\n    a.sort(key=not_)\n    return 1",
+        ),
+        (
+            "Add up.",
+            counter,
+            "[null, null, 7]",
+            "class Tally:\n    def __init__(self, n): self.n = n\n    def add(self, x): self.n += x\n    def total(self): return self.n",
+        ),
     ] {
         sandbox.write("f.py", source);
-        for (output, verdict) in [(output.to_string(), "AC"), (output.replace(['2', '3', '7'], "9"), "WA")] {
+        for (output, verdict) in
+            [(output.to_string(), "AC"), (output.replace(['2', '3', '7'], "9"), "WA")]
+        {
             sandbox.write("p.txt", copied(prose, &[(input, &output)]));
-            assert_eq!(sandbox.verdicts("p.txt -s f.py"), verdict, "{prose}");
+            assert_eq!(verdicts(&sandbox, "p.txt -s f.py"), verdict, "{prose}");
         }
     }
 }
@@ -151,16 +188,29 @@ fn what_cannot_be_judged_is_refused_with_its_cause() {
     sandbox.write("node.py", "def f(n: 'Node') -> int:\n    return 1\n");
     let one = copied("Guess.", &[("n = 3", "1")]);
     for (statement, file, cause) in [
-        (copied("You call a pre-defined API ask(x).", &[("n = 3", "1")]), "f.py", "an API that only the site has"),
+        (
+            copied("You call a pre-defined API ask(x).", &[("n = 3", "1")]),
+            "f.py",
+            "an API that only the site has",
+        ),
         (copied("Guess.", &[("n = 3, secret = 1", "1")]), "f.py", "2 inputs, but `f` takes 1"),
-        (copied("Guess.", &[("n = 3", "No such node")]), "f.py", "the output of example 1 is no value"),
+        (
+            copied("Guess.", &[("n = 3", "No such node")]),
+            "f.py",
+            "the output of example 1 is no value",
+        ),
         (one.clone() + "Example 2:\n\nSee the picture.", "f.py", "2 examples, but only 1"),
         (one, "node.py", "`n` is a `Node`"),
         ("Just some notes.".into(), "f.py", "neither a case file nor a statement"),
         ("<div>".repeat(5000), "f.py", "nested more than 200 deep"),
         ("word ".repeat(500_000), "f.py", "2 MiB"),
     ] {
-        sandbox.write("p.md", statement).judge(&format!("p.md -s {file}")).exits(2).says("p.md").says(cause);
+        sandbox
+            .write("p.md", statement)
+            .judge(&format!("p.md -s {file}"))
+            .exits(2)
+            .says("p.md")
+            .says(cause);
     }
 }
 
@@ -180,11 +230,19 @@ fn cases_without_a_declaration_are_graded_from_the_signature() {
     for (source, input, expected) in [
         ("def solution(a, k):\n    return [x * k for x in a]", "[1, 2], 3\n", "[3, 6]\n"),
         ("def solution(a, k):\n    return [x * k for x in a]", "[1, 2]\n3\n", "3 6\n"),
-        ("def solution(n: int, a: list[int]) -> int:\n    return a[n - 2] * 3", "3\n1 2 3\n", "6\n"),
+        (
+            "def solution(n: int, a: list[int]) -> int:\n    return a[n - 2] * 3",
+            "3\n1 2 3\n",
+            "6\n",
+        ),
     ] {
         let sandbox = Sandbox::new();
-        sandbox.write("f.py", source).case("1", input, expected).case("2", input, expected.replace('6', "7"));
-        assert_eq!(sandbox.verdicts("cases -s f.py"), "AC WA", "{source}");
+        sandbox.write("f.py", source).case("1", input, expected).case(
+            "2",
+            input,
+            expected.replace('6', "7"),
+        );
+        assert_eq!(verdicts(&sandbox, "cases -s f.py"), "AC WA", "{source}");
     }
     let sandbox = Sandbox::new();
     sandbox.write("f.py", "def solution(m, board):\n    return 0").case("1", "2\nAA\nAA\n", "4\n");
@@ -194,9 +252,30 @@ fn cases_without_a_declaration_are_graded_from_the_signature() {
 #[test]
 fn lines_may_come_in_any_order_when_asked() {
     let sandbox = Sandbox::new();
-    sandbox.case("moved", "b 1\na 2\n", "a 2\nb 1\n").case("repeated", "a\na\nb\n", "a\nb\nb\n").case("turned", "2 a\n", "a 2\n");
-    assert_eq!(sandbox.verdicts("cases -c cat"), "WA WA WA");
-    assert_eq!(sandbox.verdicts("cases -c cat --any-order"), "AC WA WA");
+    sandbox
+        .case("moved", "b 1\na 2\n", "a 2\nb 1\n")
+        .case("repeated", "a\na\nb\n", "a\nb\nb\n")
+        .case("turned", "2 a\n", "a 2\n");
+    assert_eq!(verdicts(&sandbox, "cases -c cat"), "WA WA WA");
+    assert_eq!(verdicts(&sandbox, "cases -c cat --any-order"), "AC WA WA");
     sandbox.write("judge.toml", "[compare]\nany_order = \"inner\"");
-    assert_eq!(sandbox.verdicts("cases -c cat"), "WA WA AC");
+    assert_eq!(verdicts(&sandbox, "cases -c cat"), "WA WA AC");
+}
+
+#[test]
+fn a_timeout_says_how_much_was_printed() {
+    needs!("python3");
+    let sandbox = Sandbox::new();
+    sandbox.write("p.txt", copied("Count.", &[("n = 3", "3")]));
+    sandbox.write("f.py", "def f(n):\n    for i in range(10**8): print(i)\n    return n\n");
+    sandbox.judge("p.txt -s f.py -t 0.5").exits(1).says("TLE").says("; it printed ");
+}
+
+#[test]
+fn a_blank_expected_line_is_an_empty_list_of_strings() {
+    needs!("python3");
+    let sandbox = Sandbox::new();
+    sandbox.write("f.py", "def solution(n: int) -> list[str]:\n    return [''] * n\n");
+    sandbox.case("0", "0\n", "\n").case("1", "1\n", "\n");
+    assert_eq!(verdicts(&sandbox, "cases -s f.py"), "AC WA");
 }
