@@ -141,6 +141,6 @@ fn why_missing(outline: &Outline, function: &Function, build: impl FnOnce() -> B
 }
 
 pub(super) fn no_driver() -> Error {
-    let cause = "only a source file in Python, C++, Java, JavaScript, Kotlin, Swift or Rust can be graded as a function";
+    let cause = "only a source file in Python, C++, Java, JavaScript, TypeScript, Kotlin, C#, Go, Swift or Rust can be graded as a function";
     Error::new(cause, "leave out --style function")
 }

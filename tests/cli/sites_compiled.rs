@@ -141,6 +141,16 @@ fn cpp_defines_a_method_outside_its_class() {
 }
 
 #[test]
+fn a_crash_of_the_compiler_is_no_compile_error() {
+    needs!("g++");
+    let crash =
+        "[ $1 = --version ] || { echo 'f.cpp:1:9: internal compiler error: Bus error'; exit 1; }";
+    let sandbox = doubling("twice").wrapping("g++", crash);
+    sandbox.write("f.cpp", "int twice(int n) { return 2 * n; }");
+    sandbox.judge("-s f.cpp").exits(2).says("g++ itself crashed");
+}
+
+#[test]
 fn a_helper_with_other_types_leaves_a_wrong_stdin_program_one() {
     needs!("g++");
     let source = r#"#include <cstdio>
@@ -186,6 +196,8 @@ fn go_is_told_what_it_lacks() {
     needs!("go");
     let forgetful = "func solution(n int) int { return int(math.Abs(6)) }";
     doubling("solution").write("f.go", forgetful).judge("-s f.go").exits(1).says("undefined: math");
+    let unclosed = "func twice(n int) int {\n if n > 0 {\n return 6\n}";
+    doubling("twice").write("f.go", unclosed).judge("-s f.go").exits(1).says("unexpected EOF");
     let library = "func twice(n int) int { return treemap.NewWithIntComparator().Size() }";
     doubling("twice").write("f.go", library).judge("-s f.go").exits(2).says("emirpasic/gods");
 

@@ -80,7 +80,7 @@ func judgePlace() string {
 	frames := judgeRuntime.CallersFrames(callers[:judgeRuntime.Callers(0, callers)])
 	for {
 		frame, hasMore := frames.Next()
-		if judgeStrings.HasSuffix("/"+frame.File, "/main.go") {
+		if judgeStrings.HasSuffix("/"+frame.File, "/attempt.go") {
 			return judgeFmt.Sprintf(" at %s:%d", judgeOS.Getenv("JUDGE_SOURCE"), frame.Line)
 		}
 		if !hasMore {
@@ -108,7 +108,7 @@ func judgeFail(tag byte, cause string) {
 	judgeFinish(2)
 }
 
-func judgeRun(glue func()) {
+func init() {
 	call, err := judgeOS.Open(judgeOS.Getenv("JUDGE_CALL"))
 	if err != nil {
 		panic(err)
@@ -117,6 +117,6 @@ func judgeRun(glue func()) {
 	defer func() {
 		judgeFail('e', judgeFmt.Sprint("panic: ", recover())+judgePlace())
 	}()
-	glue()
+	judgeGlue()
 	judgeFinish(0)
 }
