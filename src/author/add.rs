@@ -63,9 +63,9 @@ pub(crate) fn add(
                 ));
             }
             (Some(text), None) => Blob::from(given(text, returns)?),
-            (None, Some(value)) => {
-                Blob::from(returns.map_or_else(|| value.printed(), |ty| ty.stored(value)))
-            }
+            (None, Some(value)) => Blob::from(
+                returns.map_or_else(|| value.printed(), |ty| problem.stored_answer(ty, value)),
+            ),
             (None, None) => {
                 let built = reference.take().map_or_else(|| grader.reference(pool), Ok)?;
                 answer(problem, reference.insert(built), input, &rules, pool.runner())?.output

@@ -50,6 +50,18 @@ fn write(contents: &[Content], has_cases: bool) -> Result<()> {
 
 /// Writes what `judge STATEMENT` would grade by, and gives the number of cases. Never overwrites.
 pub(crate) fn init_from(statement: &Path, flags: Flags) -> Result<usize> {
+    let is_filled = |folder: &&str| {
+        Path::new(folder).read_dir().is_ok_and(|mut entries| entries.next().is_some())
+    };
+    if let Some(folder) = ["cases", "test"].into_iter().find(is_filled)
+        && !Path::new(FILE_NAME).exists()
+    {
+        return Err(Error::new(
+            "it holds files already, which may be another problem's",
+            "run this in an empty folder",
+        )
+        .at(Path::new(folder)));
+    }
     let settings = Settings::beside_statement(None, &files::absolute(Path::new(FILE_NAME)), flags)?;
     let reading = grader::read_statement(
         statement,

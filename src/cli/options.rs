@@ -160,7 +160,7 @@ impl JudgingFlags {
                 tolerance: self.tolerance,
                 ignore_case: self.ignore_case.then_some(true),
                 any_order: self.any_order.then_some(AnyOrder::Outer),
-                several_answers: None,
+                ..CompareTable::default()
             },
         };
         let flags = Flags {

@@ -80,6 +80,7 @@ pub(crate) struct CompareTable {
     pub ignore_case: Option<bool>,
     pub any_order: Option<AnyOrder>,
     pub several_answers: Option<bool>,
+    pub unknown_order: Option<bool>,
 }
 
 /// Patterns of files.
@@ -103,6 +104,7 @@ struct Override {
     ignore_case: Option<bool>,
     any_order: Option<AnyOrder>,
     several_answers: Option<bool>,
+    unknown_order: Option<bool>,
     #[serde(default)]
     limits: LimitsTable,
     #[serde(default)]
@@ -126,6 +128,7 @@ impl Adjustment {
         compare.ignore_case = self.compare.ignore_case.unwrap_or(compare.ignore_case);
         compare.any_order = self.compare.any_order.unwrap_or(compare.any_order);
         compare.several_answers = self.compare.several_answers.unwrap_or(compare.several_answers);
+        compare.unknown_order = self.compare.unknown_order.unwrap_or(compare.unknown_order);
         if let Some(Tolerance(bound)) = self.compare.tolerance {
             (compare.absolute_tolerance, compare.relative_tolerance) = (Some(bound), Some(bound));
         }
@@ -184,6 +187,7 @@ pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Settings> {
         ignore_case,
         any_order,
         several_answers,
+        unknown_order,
         limits,
         compare,
     } in document.overrides
@@ -191,7 +195,14 @@ pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Settings> {
         overrides.push((filter.clone(), Adjustment { limits, compare }));
         let (limits, compare) = (
             LimitsTable { time, memory, output },
-            CompareTable { mode, tolerance, ignore_case, any_order, several_answers },
+            CompareTable {
+                mode,
+                tolerance,
+                ignore_case,
+                any_order,
+                several_answers,
+                unknown_order,
+            },
         );
         overrides.push((filter, Adjustment { limits, compare }));
     }

@@ -8,8 +8,8 @@ use crate::files::Blob;
 use crate::model::units::show_bytes;
 use crate::model::{Result, Verdict};
 use crate::program::Program;
-use crate::schema::Value;
 use crate::schema::wire::{self, Answer};
+use crate::schema::{Type, Value};
 
 /// The encoding takes up to this many bytes for each byte of plain text.
 const WIRE_GROWTH: u64 = 3;
@@ -103,15 +103,18 @@ impl Problem {
         Ok(Attempt { outcome, prints, stderr, ..attempt })
     }
 
+    /// As an expected file holds it. Under a draft it is a literal, like the statement's own.
+    pub(crate) fn stored_answer(&self, ty: Type, value: &Value) -> String {
+        if self.schema.is_drafted() { format!("{value}\n") } else { ty.stored(value) }
+    }
+
     pub(super) fn returned(&self, sent: &Value, input: &Input) -> Attempt {
         let function = self.schema.function.as_ref();
         let value =
             function.map_or_else(|| sent.clone(), |own| own.answer(sent.clone(), &input.values));
         let typed = self.returns().and_then(|ty| Some((ty, value.conform(ty)?)));
-        let (text, value) = typed.map_or_else(
-            || (format!("{value}\n"), value.clone()),
-            |(ty, value)| (ty.stored(&value), value),
-        );
+        let typed = typed.map(|(ty, value)| (self.stored_answer(ty, &value), value));
+        let (text, value) = typed.unwrap_or_else(|| (format!("{value}\n"), value.clone()));
         Attempt { output: text.into(), value: Some(value), ..Attempt::default() }
     }
 }

@@ -157,24 +157,37 @@ impl Problem {
             .as_ref()
             .zip(self.returns())
             .is_none_or(|(value, ty)| value.conform(ty).is_some());
-        let is_reordered = || {
-            let is_drafted = self.schema.is_drafted() && rules.compare.any_order != AnyOrder::No;
-            Ok::<_, crate::model::Error>(
-                is_drafted
-                    && differ(&Comparison { any_order: AnyOrder::All, ..rules.compare })?.is_none(),
-            )
+        let doubt = match rules.compare {
+            _ if difference.is_none() || attempt.output.len() == 0 || !is_of_its_type => None,
+            Comparison { several_answers: true, .. } => Some(
+                "this problem may have several right answers, so only a checker can judge it (--checker FILE)",
+            ),
+            Comparison { unknown_order: true, .. }
+                if differ(&Comparison { any_order: AnyOrder::All, ..rules.compare })?.is_none() =>
+            {
+                Some(
+                    "only the order differs, and it isn't known whether that matters (`any_order` in judge.toml says so)",
+                )
+            }
+            _ => None,
         };
-        let may_be_right = difference.is_some()
-            && attempt.output.len() > 0
-            && is_of_its_type
-            && (rules.compare.several_answers || is_reordered()?);
+        let in_any_order = Comparison { any_order: AnyOrder::Outer, ..rules.compare };
+        let is_shuffled = difference.is_some()
+            && attempt.value.is_some()
+            && depth > 0
+            && differ(&in_any_order)?.is_none();
+        let remark = if is_shuffled {
+            " (only the order differs; --any-order would accept this)"
+        } else {
+            ""
+        };
         let source =
             if attempt.has_interactors_output { "in the interactor's output file, " } else { "" };
         attempt.failure = difference.as_ref().map(|difference| {
             let message = format!("{source}{}", difference.mismatch.message);
-            match may_be_right {
-                true => Failure::new(Verdict::Je, format!("{message}; but this problem has several right answers, so only a checker can judge it (--checker FILE)")),
-                false => Failure::new(Verdict::Wa, message),
+            match doubt {
+                Some(doubt) => Failure::new(Verdict::Je, format!("{message}; but {doubt}")),
+                None => Failure::new(Verdict::Wa, message + remark),
             }
         });
         Ok(Attempt { difference, warning, ..attempt })

@@ -108,9 +108,11 @@ impl Problem {
         if input.values.is_empty() {
             return Ok(text);
         }
-        let reads_back = self
-            .input(text.share()?, Path::new(""))
-            .is_ok_and(|again| again.values == input.values);
+        // Literals can be read without the declaration, which may never be written down.
+        let reads_back = !self.schema.is_drafted()
+            && self
+                .input(text.share()?, Path::new(""))
+                .is_ok_and(|again| again.values == input.values);
         Ok(if reads_back { text } else { (self.schema.example(&input.values) + "\n").into() })
     }
 }

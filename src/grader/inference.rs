@@ -40,7 +40,7 @@ pub(super) fn statement_among(paths: &[PathBuf]) -> Result<Option<&Path>> {
     match paths.iter().find(is_statement) {
         Some(path) if paths.len() > 1 => Err(Error::new(
             "not a case file, and a statement is graded by itself",
-            "name it alone, or leave it out",
+            "name it alone, with the solution after -s",
         )
         .at(path)),
         found => Ok(found.map(PathBuf::as_path)),

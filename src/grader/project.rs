@@ -7,6 +7,7 @@ use crate::config::{self, FILE_NAME, Filter, Flags, Rulebook, Settings};
 use crate::files;
 use crate::model::{Error, Event, Listener, ProgramSpec, Result, Setup, text};
 use crate::program::Builder;
+use crate::schema::Call;
 use crate::statement::Depth;
 use crate::suite::{self, Case};
 
@@ -30,6 +31,7 @@ pub(crate) struct Project {
     pub builder: Builder,
     /// The cases, if the path is a statement.
     examples: Option<Vec<Case>>,
+    is_from_signature: bool,
 }
 
 impl Project {
@@ -45,7 +47,7 @@ impl Project {
         }
         let builder = Builder::new(&settings.languages)
             .map_err(|error| error.at(settings.file.as_ref().unwrap_or(&here)))?;
-        Ok(Self { settings, paths, builder, examples: None })
+        Ok(Self { settings, paths, builder, examples: None, is_from_signature: false })
     }
 
     /// Also takes a statement, and a function that nothing declares.
@@ -57,6 +59,7 @@ impl Project {
                     inference::from_signature(&own.settings, &own.builder, &own.paths)?
             {
                 own.settings = own.settings.with_drafted(&text, &own.paths[0], false)?;
+                own.is_from_signature = true;
             }
             return Ok(own);
         };
@@ -67,7 +70,28 @@ impl Project {
         let reading = inference::read_statement(statement, &settings, &builder, depth)?;
         let settings = settings.with_drafted(&reading.settings, &path, true)?;
         let examples = Some(inference::as_cases(reading.examples, statement));
-        Ok(Self { settings, paths: vec![path], builder, examples })
+        Ok(Self { settings, paths: vec![path], builder, examples, is_from_signature: false })
+    }
+
+    /// Says what was inferred, where the user might expect something else.
+    pub(crate) fn tell_choices(&self, listener: Listener) {
+        let Settings { schema, drafted, .. } = &self.settings;
+        let Some(function) = schema.function.as_ref().filter(|_| drafted.is_some()) else { return };
+        if self.is_from_signature {
+            let inputs: Vec<String> =
+                schema.inputs.iter().map(|input| format!("{}: {}", input.name, input.ty)).collect();
+            let note = format!(
+                "note: the solution is called as a function of ({}); --style stdin runs it as a program",
+                inputs.join(", ")
+            );
+            listener(Event::Note(&note));
+        }
+        if let Call::Changes { input, .. } = function.call {
+            listener(Event::Note(&format!(
+                "note: the answer is `{}` after the call",
+                schema.inputs[input].name
+            )));
+        }
     }
 
     pub(crate) fn is_statement(&self) -> bool {

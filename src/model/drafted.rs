@@ -16,6 +16,12 @@ pub(crate) struct Drafted {
 }
 
 impl Drafted {
+    pub(crate) fn mentions_32_bits(&self) -> bool {
+        self.not_understood
+            .iter()
+            .any(|line| ["32-bit", "32 bit", "2^31"].iter().any(|sign| line.contains(sign)))
+    }
+
     pub(crate) fn comments(&self) -> String {
         let lines = [(UNREAD, &self.not_understood), (GUESSED, &self.guessed)];
         let lines = lines.into_iter().flat_map(|(label, lines)| {

@@ -78,6 +78,8 @@ pub(crate) struct Comparison {
     pub any_order: AnyOrder,
     /// An answer that differs may be right too, so it gets no verdict.
     pub several_answers: bool,
+    /// The same, for an answer that differs only in order.
+    pub unknown_order: bool,
     /// No tolerance applies between two integers.
     pub exact_integers: bool,
     /// Has the effect that [`Self::is_verbatim`] describes, in any mode.

@@ -33,8 +33,7 @@ impl Callee {
         if !function.methods().is_empty() {
             return Self::class(outline, inputs, function);
         }
-        let names: Vec<&str> = inputs.iter().map(|input| input.name.as_str()).collect();
-        let chosen = (function.name == ANY_NAME).then(|| outline.choose(&names)).flatten();
+        let chosen = (function.name == ANY_NAME).then(|| outline.choose(inputs.len())).flatten();
         let name = chosen.map_or(function.name.as_str(), |chosen| &chosen.name);
         let mut candidates = outline.named(name);
         // Of the same name, only its overloads may take the place of a chosen function.

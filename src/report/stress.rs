@@ -120,7 +120,7 @@ fn what_was_tried(report: &StressReport) -> String {
     };
     if dropped > 0 {
         text += &format!(
-            "{} dropped, since the reference failed on them\n",
+            "{} dropped, since the reference failed or the answer didn't fit its type\n",
             count(dropped, "more input")
         );
     }

@@ -59,6 +59,7 @@ impl Grading<'_> {
         let rulebook = grader.as_ref().map_or(Rulebook::new(settings), |grader| grader.rulebook);
         let setup = project.setup(rulebook)?;
         listener(Event::Started(&setup));
+        project.tell_choices(listener);
         let Graded { run, chosen_style } = match &grader {
             Ok(grader) => grader.grade(&solution, &cases, self.plan, pool),
             Err(error) => {

@@ -1,6 +1,6 @@
 //! What a source file says of a function or a class that it defines.
 
-use super::{Type, is_same_name};
+use super::Type;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Signature {
@@ -13,6 +13,8 @@ pub(crate) struct Signature {
     pub methods: Vec<Signature>,
     /// The compiler holds it to its types. Otherwise an `int` may be any number, and a `string` a `char`.
     pub is_checked: bool,
+    /// Its body returns no value, in a language that doesn't mind.
+    pub lacks_return: bool,
 }
 
 /// A parameter, as a source file has it.
@@ -41,15 +43,8 @@ impl Signature {
         (required..=self.parameters.len()).contains(&count)
     }
 
-    /// The function to call with inputs of these names, among a file's functions with the likeliest first.
-    pub(crate) fn choose<'a>(offered: &'a [Self], inputs: &[&str]) -> Option<&'a Self> {
-        let mut fitting =
-            offered.iter().filter(|own| own.methods.is_empty() && own.accepts(inputs.len()));
-        let has_the_names = |own: &&Self| {
-            own.parameters.iter().zip(inputs).all(|(formal, name)| is_same_name(&formal.name, name))
-        };
-        let likeliest = fitting.clone().next();
-        // Helpers often take the same parameters as the function that they serve, never the reverse.
-        likeliest.filter(|own| own.name == "solution").or(fitting.find(has_the_names)).or(likeliest)
+    /// The function to call with so many inputs, among a file's functions with the likeliest first.
+    pub(crate) fn choose(offered: &[Self], inputs: usize) -> Option<&Self> {
+        offered.iter().find(|own| own.methods.is_empty() && own.accepts(inputs))
     }
 }

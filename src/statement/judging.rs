@@ -2,6 +2,7 @@
 
 use std::fmt::Write;
 
+use super::examples::Example;
 use super::wording::Wording;
 use crate::schema::{Base, Type};
 
@@ -9,14 +10,30 @@ use crate::schema::{Base, Type};
 const FUNCTION_SECONDS: f64 = 10.0;
 const FUNCTION_TOLERANCE: &str = "1e-5";
 
-/// The tables `[limits]` and `[compare]`. `results` are the types of a function's answers, and
-/// `sentences` are in lower case.
-pub(super) fn tables(sentences: &[String], results: Option<&[Type]>, wording: &Wording) -> String {
+/// What is compared.
+#[derive(Clone, Copy)]
+pub(super) enum Answers<'a> {
+    Results(&'a [Type]),
+    Outputs(&'a [Example]),
+}
+
+/// The tables `[limits]` and `[compare]`. `sentences` are in lower case.
+pub(super) fn tables(sentences: &[String], answers: Answers, wording: &Wording) -> String {
+    let is_inexact =
+        matches!(answers, Answers::Outputs(_)) && tolerance(sentences, None, wording).is_some();
+    let has = |cue: &str| wording.has(cue, sentences) && !(is_inexact && cue == "other_answers");
+    let (results, order) = match answers {
+        Answers::Results(types) => (Some(types), order_of_results(types, has)),
+        Answers::Outputs(samples) => (None, order_of_outputs(samples, has)),
+    };
+    let compare = tolerance(sentences, results, wording)
+        .into_iter()
+        .chain(order.into_iter().map(Into::into))
+        .collect();
     let mut text = String::new();
-    for (name, keys) in [
-        ("limits", limits(sentences, results.is_some(), wording)),
-        ("compare", compare(sentences, results, wording)),
-    ] {
+    for (name, keys) in
+        [("limits", limits(sentences, results.is_some(), wording)), ("compare", compare)]
+    {
         if !keys.is_empty() {
             let _ = writeln!(text, "\n[{name}]\n{}", keys.join("\n"));
         }
@@ -51,44 +68,68 @@ fn limits(sentences: &[String], is_function: bool, wording: &Wording) -> Vec<Str
     time.into_iter().chain(mebibytes.map(|size| format!("memory = \"{size}MiB\""))).collect()
 }
 
-fn compare(sentences: &[String], results: Option<&[Type]>, wording: &Wording) -> Vec<String> {
-    let has = |cue: &str| wording.has(cue, sentences);
-    let mut keys = Vec::new();
-    let stated = wording.find("tolerance", sentences).map(|(_, found)| format!("1e-{}", &found[1]));
-    let has_floats = results.map(|types| types.iter().any(|ty| ty.base == Base::Float));
-    let tolerance = match has_floats {
+fn tolerance(sentences: &[String], results: Option<&[Type]>, wording: &Wording) -> Option<String> {
+    // A copy of a typeset 10⁻⁶ has its exponent on the next line.
+    let joined: Vec<String> = sentences
+        .windows(2)
+        .filter(|pair| pair[0].ends_with("10"))
+        .map(<[String]>::concat)
+        .collect();
+    let stated = wording
+        .find("tolerance", sentences)
+        .or_else(|| wording.find("tolerance", &joined))
+        .map(|(_, found)| match found.get(1) {
+            Some(exponent) => format!("1e-{}", exponent.as_str()),
+            None => found[2].to_string(),
+        });
+    let tolerance = match results.map(|types| types.iter().any(|ty| ty.base == Base::Float)) {
         Some(true) => stated.or(Some(FUNCTION_TOLERANCE.into())),
         Some(false) => None,
         None => stated,
     };
-    keys.extend(tolerance.map(|tolerance| format!("tolerance = {tolerance}")));
-    if results.is_none() && has("any_case") {
-        keys.push("ignore_case = true".into());
-    }
-    let depth = match results {
-        Some([only]) => only.depth,
-        // The results of a class's calls have their order.
-        Some(_) => 0,
-        None => 1,
+    tolerance.map(|tolerance| format!("tolerance = {tolerance}"))
+}
+
+const ANY_ORDER: &str = "any_order = true";
+const UNKNOWN_ORDER: &str = "unknown_order = true";
+const SEVERAL_ANSWERS: &str = "several_answers = true";
+
+/// For a function. A class has several `results`, and its calls keep their order.
+fn order_of_results(results: &[Type], has: impl Fn(&str) -> bool) -> Vec<&'static str> {
+    let (depth, base) =
+        if let [only] = results { (only.depth, only.base) } else { (0, Base::Call) };
+    let has_parts = results.iter().any(|ty| ty.dimensions() > 0);
+    let mut keys = match depth {
+        2.. if has("any_order") && has("inner_order") => vec!["any_order = \"inner\""],
+        2.. if has("any_order") && has("sets") => vec!["any_order = \"all\""],
+        2.. if has("any_order") && !has("sequences") => vec![ANY_ORDER, UNKNOWN_ORDER],
+        1.. if has("any_order") => vec![ANY_ORDER],
+        2.. if has("all_of_them") && has("sequences") && !has("some_order") => vec![ANY_ORDER],
+        // Words that are all asked for have no order of their own. Numbers may answer queries in turn.
+        1.. if has("all_of_them") && !has("some_order") => {
+            vec![if (depth, base) == (1, Base::String) { ANY_ORDER } else { UNKNOWN_ORDER }]
+        }
+        _ => Vec::new(),
     };
-    let is_text = results.is_some_and(|types| types.iter().any(|ty| ty.dimensions() > 0));
-    // Who asks for all of something, and names no order, takes any.
-    let is_unordered =
-        has("any_order") || results.is_some() && has("all_of_them") && !has("some_order");
-    let order = match is_unordered {
-        true if depth > 1 && has("inner_order") => Some("\"inner\""),
-        true if depth > 1 && has("sets") => Some("\"all\""),
-        true if depth > 0 => Some("true"),
-        _ => None,
-    };
-    keys.extend(order.map(|order| format!("any_order = {order}")));
-    let is_yes_or_no = matches!(results, Some([Type { base: Base::Bool, depth: 0 }]));
-    let is_reordered = order.is_none() && is_text && has("any_order");
+    let is_yes_or_no = (depth, base) == (0, Base::Bool);
     let has_others = has("several_answers")
         || has("random")
-        || order.is_none() && (is_text || results.is_none()) && has("other_answers");
-    if !is_yes_or_no && (has_others || is_reordered) {
-        keys.push("several_answers = true".into());
-    }
+        || keys.is_empty() && has_parts && (has("other_answers") || has("any_order"));
+    keys.extend((has_others && !is_yes_or_no).then_some(SEVERAL_ANSWERS));
     keys
+}
+
+fn order_of_outputs(samples: &[Example], has: impl Fn(&str) -> bool) -> Vec<&'static str> {
+    // A count in the first line must stay there.
+    let is_counted = |Example { expected, .. }: &Example| {
+        expected.lines().next().and_then(|first| first.trim().parse().ok())
+            == expected.lines().count().checked_sub(1)
+    };
+    let keys = [
+        ("ignore_case = true", has("any_case")),
+        (ANY_ORDER, has("any_order") && !samples.iter().any(is_counted)),
+        (UNKNOWN_ORDER, has("any_order")),
+        (SEVERAL_ANSWERS, has("several_answers") || !has("any_order") && has("other_answers")),
+    ];
+    keys.into_iter().filter(|(_, applies)| *applies).map(|(key, _)| key).collect()
 }

@@ -1,12 +1,13 @@
 //! The little of Markdown that statements use, a line at a time.
 
-/// Whether only Markdown would have such a line.
+/// Whether only Markdown would have such a line. A sample may well have one that starts with `# `.
 pub(super) fn is_telltale(line: &str) -> bool {
     let line = line.trim();
     let words = |text: &str| text.contains(char::is_alphabetic);
     let is_bold = |text: &str| text.starts_with(char::is_alphabetic) && text.contains("**");
     fence(line).is_some()
-        || heading(line).is_some_and(|title| words(title) && !title.contains('#'))
+        || line.starts_with("##")
+            && heading(line).is_some_and(|title| words(title) && !title.contains('#'))
         || is_table_rule(line)
         || line.strip_prefix("**").is_some_and(is_bold)
         || ["- `", "* `"].iter().any(|item| line.starts_with(item))
@@ -25,7 +26,9 @@ fn heading(line: &str) -> Option<&str> {
 }
 
 fn is_table_rule(line: &str) -> bool {
-    line.contains('|') && line.contains("--") && line.chars().all(|c| "|-: ".contains(c))
+    line.contains('|')
+        && (line.contains("--") || line.contains("|-|") || line.contains(":-"))
+        && line.chars().all(|c| "|-: ".contains(c))
 }
 
 /// The line as inline HTML with tabs between a table's cells, and whether it is a heading. `None` if

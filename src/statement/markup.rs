@@ -7,6 +7,7 @@ use super::{entities, markdown};
 use crate::model::{Error, Result};
 
 const DEEPEST: usize = 200;
+const MOST_LINES: usize = 50_000;
 
 const BLOCKS: &str = "p div pre ul ol li dl dt dd table thead tbody tfoot tr td th caption blockquote section \
     article main header footer nav aside figure figcaption details summary center form hr html head body title \
@@ -36,7 +37,14 @@ pub(super) fn page(text: &str) -> Result<Page> {
     let is_seen = |c: &char| !matches!(c, '\u{200b}'..='\u{200f}' | '\u{feff}' | '\u{2060}' | '\r');
     let text: String = text.chars().filter(is_seen).collect();
     let opens_html = |line: &str| starts_block(line) || line.trim_end().ends_with("</p>");
-    let is_plain = !text.lines().any(|line| opens_html(line) || markdown::is_telltale(line));
+    if text.lines().nth(MOST_LINES).is_some() {
+        return Err(Error::new(
+            format!("it has more than {MOST_LINES} lines"),
+            "copy only the statement",
+        ));
+    }
+    let is_plain = !text.trim_start().starts_with("# ")
+        && !text.lines().any(|line| opens_html(line) || markdown::is_telltale(line));
     let mut lines = match is_plain {
         true => text.lines().map(|text| Line { text: text.into(), ..Line::default() }).collect(),
         false => Writer::default().read(&text)?,

@@ -20,6 +20,7 @@ use draft::Declaration;
 pub(crate) use draft::quoted;
 pub(crate) use examples::Example;
 use examples::Examples;
+use judging::Answers;
 pub(crate) use problem::Sources;
 use problem::{Problem, Prose};
 use wording::Wording;
@@ -54,7 +55,11 @@ pub(crate) fn has_examples(text: &str) -> bool {
 }
 
 pub(crate) fn read(text: &str, sources: &Sources, depth: Depth) -> Result<Reading> {
-    let (page, wording) = (markup::page(text)?, Wording::of(text));
+    if text.trim().is_empty() {
+        return Err(Error::new("it is empty", "paste the problem's statement, with its examples"));
+    }
+    let (mut page, wording) = (markup::page(text)?, Wording::of(text));
+    page.lines.truncate(examples::end_of_statement(&page.lines, &wording));
     let sentences: Vec<String> = page
         .lines
         .iter()
@@ -77,14 +82,21 @@ pub(crate) fn read(text: &str, sources: &Sources, depth: Depth) -> Result<Readin
         ));
     }
     match examples::find(&page.lines, &wording, sources.is_function)? {
+        Examples::Samples(_) if sources.is_function => Err(Error::new(
+            "its samples are for a program that reads stdin, but the solution is only a function",
+            "check that this is the file for this statement, or pass --style stdin",
+        )),
         Examples::Samples(examples) => Ok(Reading {
-            settings: judging::tables(&sentences, None, &wording).trim_start().into(),
+            settings: judging::tables(&sentences, Answers::Outputs(&examples), &wording)
+                .trim_start()
+                .into(),
             examples,
         }),
         Examples::Calls(calls) => {
             let prose = Prose { sentences: &sentences, wording: &wording };
             let problem = Problem::of(&calls, sources, &prose)?;
-            let tables = judging::tables(&sentences, Some(&problem.results()), &wording);
+            let tables =
+                judging::tables(&sentences, Answers::Results(&problem.results()), &wording);
             let settings = match depth {
                 Depth::Types => Declaration::of_types(&problem).around(&tables),
                 Depth::Rules => draft::settings(&problem, &page, &prose, &tables),

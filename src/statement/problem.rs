@@ -6,6 +6,8 @@ use super::wording::Wording;
 use crate::model::{Error, Result, text};
 use crate::schema::{ANY_NAME, Annotation, Base, Schema, Signature, Type, Value, is_same_name};
 
+const MOST_INPUTS: usize = 64;
+
 const SITE_ONLY: &str =
     "only the site can build that, so write a program that does, and grade it on stdin";
 
@@ -49,6 +51,12 @@ pub(super) struct Prose<'a> {
 
 impl Problem {
     pub(super) fn of(calls: &Calls, sources: &Sources, prose: &Prose) -> Result<Self> {
+        if calls.rows[0].inputs.len() > MOST_INPUTS {
+            return Err(Error::new(
+                format!("its examples have more than {MOST_INPUTS} inputs"),
+                "put them in a list",
+            ));
+        }
         let is_class = calls.rows.iter().all(|row| class_calls(row).is_some());
         if is_class {
             Self::class(&calls.rows, sources, prose)
@@ -77,7 +85,7 @@ impl Problem {
         let mut names: Vec<&str> = calls.names.iter().map(String::as_str).collect();
         names.resize(count, "");
         let signatures: Vec<&Signature> =
-            sources.offered.iter().filter_map(|own| Signature::choose(own, &names)).collect();
+            sources.offered.iter().filter_map(|own| Signature::choose(own, count)).collect();
         let name = if prose.wording.has("solution_function", prose.sentences) {
             "solution"
         } else {
@@ -86,7 +94,7 @@ impl Problem {
         let own = sources
             .offered
             .first()
-            .filter(|own| sources.is_function && Signature::choose(own, &names).is_none());
+            .filter(|own| sources.is_function && Signature::choose(own, count).is_none());
         if let Some(misfit) = own
             .and_then(|own| own.first())
             .filter(|misfit| misfit.name != "solution" && name == ANY_NAME)
@@ -128,8 +136,15 @@ impl Problem {
             .map(|own| &own.returns)
             .find(|returns| **returns != Annotation::Unstated)
         {
-            // A function that lacks its `return` by mistake must not be taken for one that changes its input.
             Some(returns) => *returns == Annotation::Nothing && name == ANY_NAME,
+            // A function that lacks its `return` by mistake must not be taken for one that changes its input.
+            None if name == ANY_NAME
+                && !prose.sentences.is_empty()
+                && signatures.first().is_some_and(|own| own.lacks_return)
+                && !prose.wording.has("returns", prose.sentences) =>
+            {
+                true
+            }
             None => prose.wording.has("returns_nothing", prose.sentences),
         };
         let changes = match &calls.counted {
@@ -176,9 +191,11 @@ impl Problem {
         for (index, method) in called.into_iter().enumerate() {
             let own: Vec<_> = calls.iter().filter(|call| call.0 == method).collect();
             let count = own[0].1.len();
-            if own.iter().any(|call| call.1.len() != count) {
+            if count > MOST_INPUTS || own.iter().any(|call| call.1.len() != count) {
                 return Err(Error::new(
-                    format!("the examples call `{method}` with different numbers of arguments"),
+                    format!(
+                        "the examples call `{method}` with too many arguments, or with different numbers of them"
+                    ),
                     "mend them",
                 ));
             }
@@ -290,9 +307,7 @@ fn slots(
             nodes.into_iter().find(|(label, cue, _)| is_named(label, cue)).map(|(.., base)| base);
         let Inferred { ty, is_fixed } =
             types::infer(&hints, cells, nodes).ok_or_else(|| mixed(&format!("`{name}`"), cells))?;
-        let wants_nodes =
-            |hint: &Hint| matches!(hint.annotation, Annotation::Known(own) if own.base.has_nodes());
-        if !ty.base.has_nodes() && hints.first().is_some_and(wants_nodes) && ty.depth == 0 {
+        if !ty.base.has_nodes() && hints.first().is_some_and(Hint::wants_nodes) && ty.depth == 0 {
             return Err(Error::new(
                 format!("`{name}` is a node, which the examples give only by its value"),
                 SITE_ONLY,
@@ -313,9 +328,7 @@ fn result_type(signatures: &[&Signature], answers: &[&Cell], slots: &[Slot]) -> 
     refuse_foreign(&hints, "the result is")?;
     let nodes = slots.iter().map(|slot| slot.ty.base).find(|base| base.has_nodes());
     let ty = types::infer(&hints, answers, nodes).ok_or_else(|| mixed("the answer", answers))?.ty;
-    let wants_nodes =
-        |hint: &Hint| matches!(hint.annotation, Annotation::Known(own) if own.base.has_nodes());
-    if ty.dimensions() == 0 && hints.first().is_some_and(wants_nodes) {
+    if ty.dimensions() == 0 && hints.first().is_some_and(Hint::wants_nodes) {
         return Err(Error::new(
             "the result is a node, which the examples give only by its value",
             SITE_ONLY,
@@ -326,7 +339,8 @@ fn result_type(signatures: &[&Signature], answers: &[&Cell], slots: &[Slot]) -> 
 
 fn refuse_foreign(hints: &[Hint], what: &str) -> Result<()> {
     match hints.first().map(|hint| hint.annotation) {
-        Some(Annotation::Foreign(name)) => Err(Error::new(
+        // With a blank in it, it is a syntax error, which the build reports better.
+        Some(Annotation::Foreign(name)) if !name.contains(char::is_whitespace) => Err(Error::new(
             format!("{what} a `{name}`, a type that the judge has no values of"),
             SITE_ONLY,
         )),

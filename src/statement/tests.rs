@@ -28,6 +28,7 @@ fn a_functions_examples_are_read_in_every_form() {
         "<pre><b>Input:</b> s = &quot;a&lt;b&gt;*&quot;,&nbsp;n = 1000\u{200b}\r\n<b>Output:</b> true</pre>",
         "값\t뜻\n1\t참\n입출력 예\ns\tn\tresult\na<b>*\t1,000\ttrue\n입출력 예 설명",
         "[입출력 예]\nno\ts\tn\tresult\n예1\t\"a<b>*\"\t1000\ttrue",
+        "입출력 예제\n글(s)\t수(n)\t맞는지 여부\na<b>*\t1000\ttrue",
         "s\t\"a<b>*\"\nn\t1000\nresult\ttrue",
         "| s | n | return |\n|---|---|---|\n| `\"a<b>*\"` | 1000 | true |",
         "<h5>입출력 예</h5>\n<table><tr>\n<th>s</th><th>n</th><th>답</th></tr>\n<tr><td><code>a&lt;b&gt;*</code></td>\n<td>1000</td><td>true</td></tr></table>",
@@ -191,4 +192,39 @@ fn damaged_statements_are_read_or_refused_without_a_panic() {
             usize::from(read(&String::from_iter(letters), &Sources::default(), depth).is_err());
     }
     assert!((10..200).contains(&refused), "{refused}");
+}
+
+#[test]
+fn no_example_is_lost_or_altered() {
+    assert_eq!(examples("입출력 예\nn\tresult\n1\t1\n\n2\t9\n3\t9").len(), 3);
+    let page = english("Sum.", "n = 1", "1 <= n\nDiscussion (12)\nInput: n = 2\nOutput: 0");
+    assert_eq!(examples(&page).len(), 1);
+    assert_eq!(examples("Examples\nInput\n1\nOutput\n2\nCodeforces (c) Copyright")[0].1, "2\n");
+    assert_eq!(examples("| n | result |\n|-|-|\n| 1 | 2 |").len(), 1);
+    assert_eq!(
+        examples("Input: a = 5, b = 2\nOutput: 3\nInput: b = 2, a = 7\nOutput: 5")[1].0,
+        "7, 2\n"
+    );
+    for output in ["Case 1:\nThe answer is 5.\n", "Solution\nAccepted\n", "1\nNo way to go.\n"] {
+        let statement = format!(
+            "Print \"No way to go.\" then.\nSample Input 1\n# a b\n- x\nSample Output 1\n{output}"
+        );
+        assert_eq!(examples(&statement), [("# a b\n- x\n".into(), output.into())]);
+    }
+}
+
+#[test]
+fn a_stdin_problems_comparison_follows_its_prose() {
+    for (prose, output, keys) in [
+        ("The absolute error must be at most 0.000001.", "1", "tolerance = 0.000001"),
+        ("Its relative error is within 10^{-9}.", "1", "tolerance = 1e-9"),
+        ("Its relative error is at most 10 \n−2\n . It is also accepted.", "1", "tolerance = 1e-2"),
+        ("Print an error code from 1 to 10 - 1.", "1", ""),
+        ("Print them in any order.", "5\n7", "any_order = true\nunknown_order = true"),
+        ("Print them in any order.", "2\n1\n3", "unknown_order = true"),
+    ] {
+        let statement = format!("{prose}\nSample Input 1\n1\nSample Output 1\n{output}");
+        let settings = read(&statement, &Sources::default(), Depth::Types).unwrap().settings;
+        assert_eq!(settings.trim_start_matches("[compare]").trim(), keys, "{prose}");
+    }
 }

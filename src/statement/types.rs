@@ -10,6 +10,12 @@ pub(super) struct Hint<'a> {
     pub is_checked: bool,
 }
 
+impl Hint<'_> {
+    pub(super) fn wants_nodes(&self) -> bool {
+        matches!(self.annotation, Annotation::Known(ty) if ty.base.has_nodes())
+    }
+}
+
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Inferred {
     pub ty: Type,

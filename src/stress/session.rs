@@ -8,14 +8,14 @@ use super::trial::{Answers, Trial};
 use super::{Counterexample, Ending, Progress, Stress};
 use crate::config::Rulebook;
 use crate::engine::pool::Pool;
-use crate::engine::{Evidence, Start, is_no_answer};
+use crate::engine::{Evidence, Plan, Start, is_no_answer};
 use crate::exec::{Cancel, Runner};
 use crate::files::Blob;
 use crate::grader::{Grader, Project, Request, Validators};
 use crate::model::units::{millis, show_bytes};
 use crate::model::{
-    Error, Event, FORMAT_VERSION, Listener, Result, StressFailure, StressReport, Style, Verdict,
-    text,
+    CaseResult, Drafted, Error, Event, FORMAT_VERSION, Listener, Result, StressFailure,
+    StressReport, Style, Verdict, text,
 };
 use crate::program::{Program, Unbuilt};
 use crate::statement::Depth;
@@ -64,6 +64,7 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
     let cases = project.cases_if_any(!request.paths.is_empty(), listener)?;
     let spec = project.solution()?;
     listener(Event::Started(&project.setup(Rulebook::new(settings))?));
+    project.tell_choices(listener);
     let pool = &mut Pool::new(request.jobs, &Cancel::default());
     let grader = Grader::new(&project, &cases, Validators::All, pool, listener)?
         .with_inferred_limit(pool)?
@@ -76,6 +77,9 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
         return Err(Error::new("no reference solution", next_step));
     }
     let reference = needs_reference.then(|| grader.reference(pool)).transpose()?;
+    if let Some(reference) = reference.as_ref().filter(|_| project.is_statement()) {
+        try_on_examples(reference, &cases, &grader, pool)?;
+    }
     let solution = match grader.solution(&spec, pool) {
         Ok(solution) => solution,
         Err(Unbuilt::Rejected(rejection)) => {
@@ -98,6 +102,7 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
         rules: grader.rulebook.rules(),
         start: Start::Warm,
         jobs: request.jobs,
+        is_result_promised_to_fit: settings.drafted.as_ref().is_some_and(Drafted::mentions_32_bits),
     };
     let mut stress = Stress {
         trial,
@@ -139,6 +144,26 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
         drafted: settings.drafted.clone(),
     };
     Ok(Searched { report, solution: spec.label(), chosen_style: solution.calling.chosen_style() })
+}
+
+/// A reference for a statement comes from elsewhere, and may be wrong or answer another problem.
+fn try_on_examples(
+    reference: &Program,
+    cases: &[Case],
+    grader: &Grader,
+    pool: &mut Pool,
+) -> Result<()> {
+    let results = grader.batch(reference, cases, Plan::default()).run(pool, &|_| {})?;
+    match results
+        .into_iter()
+        .find(|result| matches!(result.verdict, Verdict::Wa | Verdict::Re | Verdict::Ce))
+    {
+        Some(CaseResult { name, message, .. }) => Err(Error::new(
+            format!("the reference fails {name}: {}", message.unwrap_or_default()),
+            "use one that passes the statement's examples",
+        )),
+        None => Ok(()),
+    }
 }
 
 fn tell(progress: Progress, started: Instant, listener: Listener) {

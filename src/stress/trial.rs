@@ -27,6 +27,8 @@ pub(super) struct Trial<'a> {
     pub start: Start,
     /// How many runs may go on at once.
     pub jobs: usize,
+    /// By the statement. Otherwise a result beyond 32 bits may be the solution's own mistake.
+    pub is_result_promised_to_fit: bool,
 }
 
 /// What says whether an answer is right.
@@ -169,6 +171,7 @@ impl Trial<'_> {
         };
         Ok(expected.iter().any(|own| {
             is_wide(own) != is_wide(actual)
+                && (is_wide(own) || self.is_result_promised_to_fit)
                 && wrapped(own).is_some()
                 && wrapped(own) == wrapped(actual)
         }))
@@ -269,7 +272,13 @@ fn conclude(attempt: Attempt, input: &Input, expected: Blob) -> Result<Tried> {
         }),
         Some(Failure { verdict: Verdict::Skip, .. }) => Tried::Cancelled,
         Some(Failure { verdict: Verdict::Je, message }) => {
-            Tried::Unjudged(showing(&message, input, "fix that, and search again")?)
+            let next_step = match attempt.difference {
+                Some(_) => {
+                    "compare the two answers yourself, or look for crashes alone with --no-reference"
+                }
+                None => "fix that, and search again",
+            };
+            Tried::Unjudged(showing(&message, input, next_step)?)
         }
         Some(failure) => {
             Tried::Failed(Box::new(Find { input: input.share()?, expected, attempt, failure }))

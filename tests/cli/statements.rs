@@ -125,7 +125,9 @@ fn order_and_tolerance_follow_the_statement() {
         ("Return them.", "[1,2]", "[2, 1]", "WA"),
         ("You may visit them in any order. Return them.", "[1,2]", "[2, 1]", "WA"),
         ("Return the answer in any order.", "[1,2]", "[2, 1]", "AC"),
-        ("Return all the divisors.", "[1,2]", "[2, 1]", "AC"),
+        ("Return all the divisors.", "[1,2]", "[2, 1]", "JE"),
+        ("Return all such words.", "[\"a\",\"b\"]", "['b', 'a']", "AC"),
+        ("Return all the answers to the queries.", "[1,2]", "[2, 1]", "WA"),
         ("Return all the divisors, in increasing order.", "[1,2]", "[2, 1]", "WA"),
         ("Return the answer in any order.", "[1,2]", "[2, 2]", "WA"),
         ("Return all subsets, in any order.", "[[1,2],[3]]", "[[3], [2, 1]]", "AC"),
@@ -155,6 +157,12 @@ fn trees_changed_arguments_and_classes_are_told_from_the_examples() {
             "root = [1,2]",
             "[1,null,2]",
             "def flip(root):\n    root.left, root.right = root.right, root.left\n    return root",
+        ),
+        (
+            "Turn it.",
+            "a = [1,2]",
+            "[2,1]",
+            "def turn(a):\n    def last(): return a.pop()\n    a.insert(0, last())",
         ),
         ("Do not return anything.", "a = [2,1]", "[1,2]", "def tidy(a):\n    a.sort()"),
         (
@@ -201,6 +209,8 @@ fn what_cannot_be_judged_is_refused_with_its_cause() {
         ),
         (one.clone() + "Example 2:\n\nSee the picture.", "f.py", "2 examples, but only 1"),
         (one, "node.py", "`n` is a `Node`"),
+        ("Input: n = 1\nOutput: 1\nInput: n = 2\nOuput: 9".into(), "f.py", "example 2"),
+        ("입출력 예\nn\tresult\n1\t1\n2\t\n3\t9".into(), "f.py", "example 2 has 1 cells"),
         ("Just some notes.".into(), "f.py", "neither a case file nor a statement"),
         ("<div>".repeat(5000), "f.py", "nested more than 200 deep"),
         ("word ".repeat(500_000), "f.py", "2 MiB"),
@@ -278,4 +288,38 @@ fn a_blank_expected_line_is_an_empty_list_of_strings() {
     sandbox.write("f.py", "def solution(n: int) -> list[str]:\n    return [''] * n\n");
     sandbox.case("0", "0\n", "\n").case("1", "1\n", "\n");
     assert_eq!(verdicts(&sandbox, "cases -s f.py"), "AC WA");
+}
+
+#[test]
+fn a_helper_is_never_graded_in_place_of_the_solution() {
+    needs!("python3");
+    let sandbox = Sandbox::new();
+    sandbox.write("quick.py", "out = print").case("1", "1 2\n", "3\n");
+    sandbox.write("main.py", "from quick import *\ndef add(a, b):\n    return a + b\nout(0)\n");
+    assert_eq!(verdicts(&sandbox, "cases -s main.py"), "WA");
+    sandbox.write("p.txt", copied("Echo.", &[("n = 5", "5")]));
+    sandbox.write("f.py", "class Solution:\n    def f(self, x): return self.same(x) + 1\n    def same(self, n): return n\n");
+    assert_eq!(verdicts(&sandbox, "p.txt -s f.py"), "WA");
+}
+
+#[test]
+fn a_saved_find_is_graded_without_the_statement() {
+    needs!("python3");
+    let sandbox = with_pairs();
+    sandbox.judge("stress README.md -s wrong.py --reference right.py --seed 1 --save").exits(1);
+    assert_eq!(
+        verdicts(&sandbox, "cases -s right.py") + &verdicts(&sandbox, "cases -s wrong.py"),
+        "ACWA"
+    );
+}
+
+#[test]
+fn a_reference_must_pass_the_examples() {
+    needs!("python3");
+    let sandbox = with_pairs();
+    sandbox.write("off.py", first_items("sum(nums)"));
+    sandbox
+        .judge("stress README.md -s right.py --reference off.py")
+        .exits(2)
+        .says("the reference fails example-1");
 }

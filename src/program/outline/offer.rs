@@ -47,9 +47,9 @@ impl Outline {
         all.into_iter().map(|(_, signature)| signature).collect()
     }
 
-    /// The function for inputs of these names, where the declaration names none. If none takes that
+    /// The function for so many inputs, where the declaration names none. If none takes that
     /// many, it is the likeliest.
-    pub(in crate::program) fn choose(&self, inputs: &[&str]) -> Option<&Definition> {
+    pub(in crate::program) fn choose(&self, inputs: usize) -> Option<&Definition> {
         let functions = self.offered_functions(&self.uses());
         let offered: Vec<Signature> =
             functions.iter().map(|(_, own)| self.signature(own)).collect();
@@ -88,6 +88,7 @@ impl Outline {
             },
             methods: Vec::new(),
             is_checked: self.syntax.is_checked,
+            lacks_return: !self.returns_a_value(function),
         }
     }
 
@@ -153,7 +154,17 @@ impl Outline {
                 size: Reverse(members.iter().map(|own| size(own)).sum::<usize>().min(SMALL)),
             };
             let (returns, is_checked) = (Annotation::Unstated, self.syntax.is_checked);
-            Some((rank, Signature { name: name.into(), parameters, returns, methods, is_checked }))
+            Some((
+                rank,
+                Signature {
+                    name: name.into(),
+                    parameters,
+                    returns,
+                    methods,
+                    is_checked,
+                    lacks_return: false,
+                },
+            ))
         };
         classes.into_iter().filter_map(offer).collect()
     }

@@ -284,7 +284,7 @@ fn read_whole(text: &str, language: &str) {
     outline.is_bare_function();
     outline.calls_on_load("f");
     outline.binds("f");
-    outline.choose(&["a"]).map(|own| outline.returns_a_value(own));
+    outline.choose(1).map(|own| outline.returns_a_value(own));
 }
 
 #[test]

@@ -68,7 +68,28 @@ impl Outline {
         // Only in a dynamic language does a missing result go unnoticed.
         !self.is_dynamic()
             || function.is_expression
-            || function.body.clone().is_none_or(|mut body| body.any(gives))
+            || function.body.clone().is_none_or(|body| self.own_tokens(body).any(gives))
+    }
+
+    /// Those of a body, without the functions that are nested in it.
+    fn own_tokens(&self, body: std::ops::Range<usize>) -> impl Iterator<Item = usize> {
+        let (tokens, end) = (&self.tokens, body.end);
+        let next = move |&at: &usize| {
+            let after = match (tokens.at(at), tokens.indent(at)) {
+                ("def", Some(indent)) => (at + 1..end).find(|&later| {
+                    tokens.depth(later) == 0
+                        && tokens.indent(later).is_some_and(|own| own <= indent)
+                }),
+                ("function", _) => tokens
+                    .ahead(at)
+                    .find(|&later| tokens.at(later) == "{")
+                    .map(|open| tokens.after(open)),
+                ("=>", _) if tokens.at(at + 1) == "{" => Some(tokens.after(at + 1)),
+                _ => Some(at + 1),
+            };
+            after.filter(|after| *after < end)
+        };
+        std::iter::successors(Some(body.start).filter(|start| *start < end), next)
     }
 
     /// Whether a Python file gets this name by an assignment or an import, so that it may be any function.
@@ -125,7 +146,29 @@ impl Outline {
 
     /// Whether the file only offers functions, and is no program.
     pub(in crate::program) fn is_bare_function(&self) -> bool {
-        !self.reads_stdin() && self.is_idle()
+        let is_from_a_site = || {
+            self.functions()
+                .iter()
+                .any(|own| own.name == "solution" || own.class() == Some("Solution"))
+        };
+        !self.reads_stdin() && self.is_idle() && (is_from_a_site() || !self.has_call_statement())
+    }
+
+    /// Such a call may read and print through a module of the user's own.
+    fn has_call_statement(&self) -> bool {
+        let tokens = &self.tokens;
+        let is_call = |at: usize| {
+            let last_word =
+                (at..).step_by(2).find(|&word| tokens.at(word + 1) != ".").unwrap_or(at);
+            let is_harmless = ["if", "for", "while", "function", "setrecursionlimit"]
+                .contains(&tokens.at(last_word));
+            tokens.indent(at).is_some()
+                && tokens.depth(at) == 0
+                && tokens.is(at, Kind::Word)
+                && tokens.at(last_word + 1) == "("
+                && !is_harmless
+        };
+        self.is_script() && self.top_level().any(is_call)
     }
 
     /// It offers a function and has no `main`, and its top level neither prints nor calls that function.

@@ -149,13 +149,6 @@ impl Clause {
     }
 
     pub(super) fn claims(&self, names: &Names, wording: &Wording) -> Vec<Claim> {
-        let in_any_scope = |facts: &dyn Fn(Scope) -> Claim| {
-            let mut all: Vec<Claim> = Vec::new();
-            for claim in names.scopes().into_iter().map(facts).filter(Option::is_some) {
-                all.extend((!all.contains(&claim)).then_some(claim));
-            }
-            if all.is_empty() { vec![None] } else { all }
-        };
         match self.verb.as_str() {
             "nothing" => Vec::new(),
             "calls" => {
@@ -165,11 +158,7 @@ impl Clause {
                     .and_then(|scope| names.formula(&self.argument, *scope)?.constant());
                 vec![most.map(|most| vec![Fact::MostCalls(most)])]
             }
-            "rule" => self
-                .chains()
-                .iter()
-                .flat_map(|text| relations(text, names, &in_any_scope))
-                .collect(),
+            "rule" => self.chains().iter().flat_map(|text| relations(text, names)).collect(),
             _ if self.subjects == ["*"] => {
                 let each = (0..names.slots.len())
                     .map(|slot| Subject { place: Place::whole(slot), levels: 0 });
@@ -187,7 +176,9 @@ impl Clause {
             }
             _ => {
                 let about = |text: &String| {
-                    in_any_scope(&|scope| self.about(names.subject(text, scope)?, names, wording))
+                    in_any_scope(names, |scope| {
+                        self.about(names.subject(text, scope)?, names, wording)
+                    })
                 };
                 self.subjects.iter().flat_map(about).collect()
             }
@@ -257,6 +248,15 @@ impl Clause {
     }
 }
 
+/// What the facts are in each scope where their names mean something.
+fn in_any_scope(names: &Names, facts: impl Fn(Scope) -> Claim) -> Vec<Claim> {
+    let mut all: Vec<Claim> = Vec::new();
+    for claim in names.scopes().into_iter().map(facts).filter(Option::is_some) {
+        all.extend((!all.contains(&claim)).then_some(claim));
+    }
+    if all.is_empty() { vec![None] } else { all }
+}
+
 fn numbers(place: Place, numbers: Vec<i128>) -> Vec<Fact> {
     let (least, most) = (numbers[0], numbers[numbers.len() - 1]);
     let mut facts = vec![
@@ -271,11 +271,7 @@ fn numbers(place: Place, numbers: Vec<i128>) -> Vec<Fact> {
 }
 
 /// A claim for each two formulas of a chain, so that one mistake doesn't lose the others.
-fn relations(
-    text: &str,
-    names: &Names,
-    in_any_scope: &dyn Fn(&dyn Fn(Scope) -> Claim) -> Vec<Claim>,
-) -> Vec<Claim> {
+fn relations(text: &str, names: &Names) -> Vec<Claim> {
     let (groups, signs) = chain(text);
     let mut claims = if groups.is_empty() { vec![None] } else { Vec::new() };
     for (first, last) in (0..groups.len())
@@ -292,7 +288,7 @@ fn relations(
             .flat_map(|left| groups[last].iter().map(move |right| (left, right)))
             .take(40)
         {
-            let own = in_any_scope(&|scope| {
+            let own = in_any_scope(names, |scope| {
                 let (left, right) = (names.formula(left, scope)?, names.formula(right, scope)?);
                 match left == right || left.last_slot().or(right.last_slot()).is_none() {
                     // It has given a symbol its meaning, or compares two numbers.
@@ -319,7 +315,7 @@ fn relations(
                 .filter(|own| *own == Place::whole(own.place.slot).length(1))
         };
         claims.extend(
-            in_any_scope(&|scope| Some(vec![Fact::Rectangular(rows(scope)?.place.slot)]))
+            in_any_scope(names, |scope| Some(vec![Fact::Rectangular(rows(scope)?.place.slot)]))
                 .into_iter()
                 .filter(Option::is_some),
         );

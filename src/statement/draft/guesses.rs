@@ -214,6 +214,18 @@ impl Guesser<'_> {
             ];
             return vec![vec![(format!("{name}[i] is a parent that comes before i"), facts)]];
         }
+        let is_square = |own: &Value| own.items().iter().all(|row| row.len() == own.len());
+        if is_in_doubt
+            && ty.depth == 2
+            && values.iter().all(is_square)
+            && values.iter().any(|own| own.len() > Some(2))
+            && self.hints_at("graph")
+        {
+            let rule = format!(
+                "all(all({name}[i][j] == {name}[j][i] for j in range(i)) for i in range(len({name})))"
+            );
+            return vec![vec![(format!("{name} is symmetric"), vec![Fact::Assume(slot, rule)])]];
+        }
         let parts = self.parts(slot);
         let [(first_text, first), (second_text, second), ..] = &parts[..] else {
             return Vec::new();
@@ -242,7 +254,11 @@ impl Guesser<'_> {
                 self.hints_at("graph") && is_in_doubt,
             ),
         ];
-        let graphs = kinds.into_iter().filter(|(.., is_likely)| *is_likely && ty.base.is_integer());
+        let graphs = kinds.into_iter().filter(|(.., is_likely)| {
+            *is_likely
+                && ty.base.is_integer()
+                && first.seen(self.names.slots).is_some_and(|[least, _]| least >= 0)
+        });
         let mut choice: Choice = graphs
             .map(|(text, keys, _)| {
                 (format!("{name} is {text}"), vec![Fact::Graph(slot, keys.into())])
@@ -397,19 +413,25 @@ fn common_form(samples: &[String]) -> Option<String> {
             .map(String::from_iter)
             .collect()
     };
-    let rows: Vec<Vec<String>> = samples.iter().map(split).collect();
-    let width = rows.first()?.len();
-    if !(2..=20).contains(&width)
-        || rows.iter().any(|row| row.len() != width)
+    let mut rows: Vec<Vec<String>> = samples.iter().take(60).map(split).collect();
+    rows.sort_by_key(Vec::len);
+    let forms: Vec<&[Vec<String>]> = rows.chunk_by(|a, b| a.len() == b.len()).collect();
+    // Several forms, such as those of commands, count only if each is seen again and again.
+    let is_regular = forms.len() == 1 || forms.len() <= 3 && rows.len() >= 2 * forms.len();
+    if !is_regular
+        || rows.iter().any(|row| !(2..=20).contains(&row.len()))
         || rows.iter().all(|row| *row == rows[0])
     {
         return None;
     }
-    let part = |at: usize| {
-        let seen: BTreeSet<String> =
-            rows.iter().take(40).map(|row| regex_lite::escape(&row[at])).collect();
-        let all = seen.iter().cloned().collect::<Vec<_>>().join("|");
-        if seen.len() == 1 { all } else { format!("({all})") }
+    let pattern = |rows: &[Vec<String>]| {
+        let part = |at: usize| {
+            let seen: BTreeSet<String> =
+                rows.iter().map(|row| regex_lite::escape(&row[at])).collect();
+            let all = seen.iter().cloned().collect::<Vec<_>>().join("|");
+            if seen.len() == 1 { all } else { format!("({all})") }
+        };
+        (0..rows[0].len()).map(part).collect::<String>()
     };
-    Some((0..width).map(part).collect())
+    Some(forms.into_iter().map(pattern).collect::<Vec<_>>().join("|"))
 }

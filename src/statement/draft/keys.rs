@@ -112,6 +112,29 @@ impl<'a> Drafter<'a> {
         (0..self.widths[slot]).map(move |column| Place { slot, column: Some(column) })
     }
 
+    /// Whether a length or a number of the slot has no upper bound.
+    pub(super) fn lacks_a_bound(&self, slot: usize) -> bool {
+        let (whole, ty) = (Place::whole(slot), self.names.slots[slot].ty);
+        let is_listed = self.facts.iter().any(|fact| matches!(fact, Fact::OneOf(place, _) | Fact::Pattern(place, _) if place.slot == slot));
+        let mut needed: Vec<Quantity> = (0..if self.widths[slot] > 0 {
+            ty.depth - 1
+        } else if is_listed {
+            ty.depth
+        } else {
+            ty.dimensions()
+        })
+            .map(|level| whole.length(level))
+            .collect();
+        if (ty.base.is_integer() || ty.base.has_nodes()) && !is_listed {
+            needed.extend(
+                self.columns(slot)
+                    .chain((self.widths[slot] == 0).then_some(whole))
+                    .map(Place::value),
+            );
+        }
+        needed.into_iter().any(|quantity| !self.bounds.is_stated(quantity, 1))
+    }
+
     /// `None` if some fact can't be stated.
     pub(super) fn declaration(&self, problem: &'a Problem) -> Option<Declaration<'a>> {
         let mut slots: Vec<Keys> =

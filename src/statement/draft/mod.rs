@@ -52,8 +52,12 @@ pub(super) fn settings(problem: &Problem, page: &Page, prose: &Prose, tables: &s
     let unread: Vec<&Sentence> =
         sentences.iter().filter(|own| !draft.read(own, prose) && own.is_constraint).collect();
     let guessed = draft.guess(&unread, prose);
-    let notes =
-        Drafted { not_understood: unread.iter().map(|own| own.written.clone()).collect(), guessed };
+    let not_understood = unread
+        .iter()
+        .map(|own| own.written.clone())
+        .chain(draft.unkept_hints(&sentences, prose))
+        .collect();
+    let notes = Drafted { not_understood, guessed };
     let drafter = Drafter::new(&names, &draft.facts, true);
     let drafted = drafter
         .as_ref()
@@ -135,7 +139,27 @@ impl Draft<'_> {
             let kept = choice.into_iter().find(|(_, facts)| self.admit(facts, makes_inputs));
             guessed.extend(kept.filter(|_| self.text() != before).map(|(text, _)| text));
         }
+        guessed.extend(self.bounded_by_examples());
         guessed
+    }
+
+    /// Sentences of the description that speak of an order which no rule keeps.
+    fn unkept_hints(&self, sentences: &[Sentence], prose: &Prose) -> Vec<String> {
+        let is_kept = self.facts.iter().any(|fact| matches!(fact, Fact::Sorted(_)));
+        let is_hint = |own: &&Sentence| {
+            !is_kept
+                && !own.is_constraint
+                && prose.wording.has("given_sorted", &[own.text.to_lowercase()])
+        };
+        sentences.iter().filter(is_hint).map(|own| own.written.clone()).collect()
+    }
+
+    /// What has no greatest value or length but the greatest in the examples.
+    fn bounded_by_examples(&self) -> Vec<String> {
+        let Some(drafter) = Drafter::new(self.names, &self.facts, false) else { return Vec::new() };
+        let slots =
+            self.problem.slots.iter().enumerate().filter(|(slot, _)| drafter.lacks_a_bound(*slot));
+        slots.map(|(_, slot)| format!("{} is no larger than in the examples", slot.name)).collect()
     }
 
     fn text(&self) -> Option<String> {

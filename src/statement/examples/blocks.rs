@@ -6,6 +6,8 @@ use crate::statement::markup::Line;
 use crate::statement::wording::Wording;
 
 struct Section<'a> {
+    /// The label's line.
+    start: usize,
     is_input: bool,
     /// What stands in the label's own line.
     inline: &'a str,
@@ -19,11 +21,16 @@ pub(super) fn find(lines: &[Line], wording: &Wording) -> Result<Vec<Example>> {
         let start = lines.iter().position(|line| {
             wording.is("examples", &line.text) || wording.is("example", &line.text)
         });
-        sections = self::sections(&lines[start.unwrap_or(0)..], ["input", "output"], wording);
+        sections = self::sections(lines, ["input", "output"], wording);
+        sections.retain(|own| Some(own.start) > start);
         let starts_in_a_block =
             |own: &Section| content(own, wording).first().is_some_and(|line| line.block.is_some());
         sections.retain(|own| start.is_some() || !own.inline.is_empty() || starts_in_a_block(own));
     }
+    let above: String = lines[..sections.first().map_or(0, |own| own.start)]
+        .iter()
+        .map(|line| &*line.text)
+        .collect();
     let mut examples = Vec::new();
     for (index, pair) in sections.chunks(2).enumerate() {
         let unclear = |cause: &str| {
@@ -42,8 +49,10 @@ pub(super) fn find(lines: &[Line], wording: &Wording) -> Result<Vec<Example>> {
             (first, second) =
                 side_by_side(second).ok_or_else(|| unclear("doesn't show where its input ends"))?;
         }
-        let expected =
-            text_of(output.inline, until_prose(first_block(second), output.inline, wording));
+        let expected = text_of(
+            output.inline,
+            until_prose(first_block(second), output.inline, &above, wording),
+        );
         examples.push(Example { input: text_of(input.inline, first_block(first)), expected });
     }
     Ok(examples)
@@ -62,6 +71,7 @@ fn sections<'a>(lines: &'a [Line], labels: [&str; 2], wording: &Wording) -> Vec<
     }
     let ends = starts.iter().skip(1).map(|(at, ..)| *at).chain([lines.len()]);
     let section = |(&(at, is_input, inline), end): (&(usize, bool, &'a str), usize)| Section {
+        start: at,
         is_input,
         inline,
         lines: &lines[(at + 1).min(end)..end],
@@ -106,14 +116,19 @@ fn side_by_side(lines: &[Line]) -> Option<(&[Line], &[Line])> {
 }
 
 /// In a copy, nothing marks the end of an output but the heading or the explanation after it.
-fn until_prose<'a>(lines: &'a [Line], inline: &str, wording: &Wording) -> &'a [Line] {
+fn until_prose<'a>(lines: &'a [Line], inline: &str, above: &str, wording: &Wording) -> &'a [Line] {
     let is_sentence = |text: &str| {
         let words =
             text.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count();
-        words >= 3 && text.trim_end().ends_with(['.', ':']) || words >= 8
+        // An output may be a sentence too, if the statement spells it out.
+        let start = text.split_whitespace().take(3).collect::<Vec<_>>().join(" ");
+        (words >= 3 && text.trim_end().ends_with(['.', ':'])
+            || words >= 8
+            || text.contains('=') && text.trim_end().ends_with('.'))
+            && !above.contains(&start)
     };
     let is_label = |text: &str| {
-        ["section", "explanation", "example"]
+        ["after_samples", "explanation", "example"]
             .iter()
             .any(|label| wording.after(label, text).is_some())
     };
@@ -121,9 +136,12 @@ fn until_prose<'a>(lines: &'a [Line], inline: &str, wording: &Wording) -> &'a [L
         if inline.is_empty() { lines.first().map_or("", |line| &line.text) } else { inline };
     let ends_it = |(at, line): (usize, &Line)| {
         let follows_a_gap = at > 0 && lines[at - 1].text.trim().is_empty();
-        let is_prose = is_sentence(&line.text) && (follows_a_gap || !is_sentence(first));
+        let is_prose = is_sentence(&line.text)
+            && (follows_a_gap || !is_sentence(first) && !first.ends_with(':'));
         line.is_heading
-            || (line.block.is_none() || !inline.is_empty()) && (is_label(&line.text) || is_prose)
+            || (line.block.is_none() || !inline.is_empty())
+                && (at > 0 || !inline.is_empty())
+                && (is_label(&line.text) || is_prose)
     };
     &lines[..lines.iter().enumerate().position(ends_it).unwrap_or(lines.len())]
 }

@@ -11,6 +11,9 @@ pub(super) fn pairs(lines: &[Line], wording: &Wording) -> Vec<Example> {
     let mut pairs: Vec<(String, Option<String>)> = Vec::new();
     let mut is_open = false;
     for line in lines.iter().flat_map(|line| split_before_output(&line.text)) {
+        if wording.is("constraints", line) && pairs.iter().any(|(input, _)| is_call(input)) {
+            break;
+        }
         let output = wording.after("output", line);
         match (wording.after("input", line), pairs.last_mut()) {
             (Some(rest), _) => {
@@ -29,8 +32,10 @@ pub(super) fn pairs(lines: &[Line], wording: &Wording) -> Vec<Example> {
             _ => {}
         }
     }
-    let whole =
-        |(input, expected): (String, Option<String>)| Some(Example { input, expected: expected? });
+    // A call without an output is kept, so that it is refused and not left out.
+    let whole = |(input, expected): (String, Option<String>)| {
+        Some(Example { expected: expected.or_else(|| is_call(&input).then(String::new))?, input })
+    };
     pairs.into_iter().filter_map(whole).collect()
 }
 
@@ -53,19 +58,29 @@ pub(super) fn is_call(input: &str) -> bool {
     let input = input.trim_start();
     let is_class =
         || input.strip_prefix('[').is_some_and(|names| names.trim_start().starts_with(['"', '“']));
-    named(input).is_some_and(|(_, value)| Value::starting(value).is_some()) || is_class()
+    named(input)
+        .is_some_and(|(_, value)| value.starts_with(['[', '"']) || Value::starting(value).is_some())
+        || is_class()
 }
 
 pub(super) fn calls(pairs: &[Example]) -> Result<Calls> {
     let mut calls = Calls::default();
     for (index, Example { input, expected }) in pairs.iter().enumerate() {
-        let (names, inputs) = arguments(input).ok_or_else(|| unreadable(index, "input", input))?;
+        let (names, mut inputs) =
+            arguments(input).ok_or_else(|| unreadable(index, "input", input))?;
         let (answer, counted) = answer(expected).ok_or_else(|| {
             unreadable(index, "output", expected.trim().lines().next().unwrap_or_default())
         })?;
         if calls.rows.first().is_some_and(|first| first.inputs.len() != inputs.len()) {
             let cause = format!("example {} has other inputs than example 1", index + 1);
             return Err(Error::new(cause, "give each example the same ones"));
+        }
+        let positions = calls.names.iter().map(|name| names.iter().position(|own| own == name));
+        if let Some(order) = positions
+            .collect::<Option<Vec<usize>>>()
+            .filter(|order| order.len() == inputs.len() && names != calls.names)
+        {
+            inputs = order.into_iter().map(|at| inputs[at].clone()).collect();
         }
         if calls.names.is_empty() && names.len() == inputs.len() {
             calls.names = names;
@@ -103,8 +118,8 @@ fn answer(text: &str) -> Option<(Value, Option<String>)> {
         return Some((value, None));
     }
     let (name, list) = named(rest.strip_prefix(',')?.trim_start())?;
-    let (items, _) =
-        Value::starting(&list.replace('_', "null")).map(|(items, rest)| (items, rest.len()))?;
+    let list = list.replace('_', "null");
+    let (items, _) = Value::starting(&list)?;
     let first = items.items().get(..usize::try_from(value.as_int()?).ok()?)?;
     Some((Value::List(first.to_vec()), Some(name.into())))
 }

@@ -69,6 +69,16 @@ impl Calls {
     }
 }
 
+/// A copy of a whole page goes on with comments and old test results, which look like examples.
+pub(super) fn end_of_statement(lines: &[Line], wording: &Wording) -> usize {
+    let is_output = |line: &Line| {
+        ["output", "sample_output"].iter().any(|label| wording.after(label, &line.text).is_some())
+    };
+    let start = lines.iter().position(is_output).unwrap_or(lines.len());
+    let is_footer = |line: &Line| line.block.is_none() && wording.is("footer", &line.text);
+    lines[start..].iter().position(is_footer).map_or(lines.len(), |at| start + at)
+}
+
 /// `is_function` if the solution is known to be one, which settles what unnamed values are.
 pub(super) fn find(lines: &[Line], wording: &Wording, is_function: bool) -> Result<Examples> {
     let pairs = labelled::pairs(lines, wording);

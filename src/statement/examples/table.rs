@@ -23,7 +23,9 @@ pub(super) fn find(lines: &[Line], wording: &Wording) -> Result<Option<Calls>> {
         }
         let table = upright(read_rows(lines, &mut at), wording);
         let names_answer = table[0].last().is_some_and(|last| wording.is("answer_column", last));
-        let names_inputs = table[0].iter().all(|name| is_name(name));
+        let names_inputs = table[0]
+            .iter()
+            .all(|name| name.starts_with(char::is_alphabetic) && Value::of_cell(name).is_none());
         if table.len() > 1 && follows_heading && (names_answer || names_inputs) {
             headed = headed.or(Some(table));
         } else if table.len() > 1 && names_answer {
@@ -34,7 +36,7 @@ pub(super) fn find(lines: &[Line], wording: &Wording) -> Result<Option<Calls>> {
 }
 
 fn is_row(line: &Line) -> bool {
-    line.text.trim().contains('\t')
+    line.text.trim_start().contains('\t')
 }
 
 fn is_name(text: &str) -> bool {
@@ -48,9 +50,23 @@ fn read_rows(lines: &[Line], at: &mut usize) -> Table {
         unquoted.matches('[').count() > unquoted.matches(']').count()
     };
     let mut table = Table::new();
-    while let Some(line) = lines.get(*at).filter(|line| {
-        is_row(line) || !table.is_empty() && line.text.starts_with('[') && is_open(&line.text)
-    }) {
+    let goes_on = |line: &Line, table: &Table| match table.first() {
+        None => true,
+        Some(_) => is_row(line) || line.text.starts_with('[') && is_open(&line.text),
+    };
+    // After a blank line, only a row of values belongs to the same table.
+    let has_a_value = |line: &Line| {
+        is_row(line) && line.text.split('\t').any(|cell| Value::of_cell(cell).is_some())
+    };
+    loop {
+        let gap = lines[*at..].iter().take_while(|line| line.text.trim().is_empty()).count();
+        let Some(line) = lines
+            .get(*at + gap)
+            .filter(|line| if gap > 0 { has_a_value(line) } else { goes_on(line, &table) })
+        else {
+            break;
+        };
+        *at += gap;
         let mut row = line.text.clone();
         *at += 1;
         for more in lines[*at..].iter().take(100) {
@@ -89,6 +105,12 @@ fn upright(table: Table, wording: &Wording) -> Table {
 
 fn calls(mut table: Table, wording: &Wording) -> Result<Calls> {
     let width = table[0].len();
+    if width < 2 {
+        return Err(Error::new(
+            "the table of examples has only one column",
+            "give it one for each input, and one for the answer",
+        ));
+    }
     if let Some(index) = table.iter().position(|row| row.len() != width) {
         let cause = format!(
             "example {index} has {} cells, but its table has {width} columns",
@@ -99,7 +121,8 @@ fn calls(mut table: Table, wording: &Wording) -> Result<Calls> {
     let is_numbered = width > 2
         && wording.is("number_column", &table[0][0])
         && table[1..].iter().all(|row| wording.is("row_label", &row[0]));
-    let is_explained = width > 2 && wording.is("explanation", &table[0][width - 1]);
+    let is_explained =
+        width > 2 + usize::from(is_numbered) && wording.is("explanation", &table[0][width - 1]);
     for row in &mut table {
         row.truncate(width - usize::from(is_explained));
         row.drain(..usize::from(is_numbered));
@@ -113,7 +136,13 @@ fn calls(mut table: Table, wording: &Wording) -> Result<Calls> {
         Ok(Row { answer: inputs.remove(names.len()), inputs })
     };
     let rows = table.iter().enumerate().map(row).collect::<Result<_>>()?;
-    names.retain(|name| is_name(name));
+    // As in "캐시크기(cacheSize)".
+    let bracketed = |name: &String| Some(name.split_once('(')?.1.strip_suffix(')')?.to_string());
+    names = names
+        .iter()
+        .map(|name| bracketed(name).unwrap_or_else(|| name.clone()))
+        .filter(|name| is_name(name))
+        .collect();
     let names = if table[0].len() == names.len() + 1 { names } else { Vec::new() };
     Ok(Calls { names, rows, counted: None })
 }
