@@ -7,6 +7,7 @@ mod grading;
 mod measure;
 mod package;
 mod release;
+mod statement;
 mod stress;
 mod waiting;
 mod warm;
@@ -24,6 +25,7 @@ const PARTS: &[Part] = &[
     ("edit", waiting::edit),
     ("clone", waiting::clone),
     ("drivers", drivers::start_up),
+    ("statement", statement::reading),
     ("rate", warm::rate),
     ("warm", warm::stdin_programs),
     ("finds", stress::finds),

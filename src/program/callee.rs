@@ -2,7 +2,8 @@
 
 use super::outline::{Definition, Outline, Owner};
 use crate::schema::{
-    ANY_NAME, Annotation, Base, Function, Method, Parameter, Schema, Signature, is_same_name,
+    ANY_NAME, Annotation, Base, Function, Method, Parameter, Schema, Signature, USUAL_NAME,
+    is_same_name,
 };
 
 /// What a driver calls.
@@ -40,7 +41,7 @@ impl Callee {
         candidates.retain(|own| chosen.is_none_or(|chosen| own.owners == chosen.owners));
         let found = best(outline, candidates, name, inputs);
         let mismatch = found.and_then(|found| mismatch(outline, found, name, inputs));
-        let bound = if name == ANY_NAME { "solution" } else { name };
+        let bound = if name == ANY_NAME { USUAL_NAME } else { name };
         if (found.is_none() || mismatch.is_some()) && outline.binds(bound) {
             let definition = Definition::named(bound);
             return Some(Self { name: bound.into(), definition, ..Self::default() });
@@ -164,7 +165,7 @@ pub(super) fn is_function(outline: &Outline, callee: Option<&Callee>, schema: &S
     let is_unused = outline.is_unused(&callee.name);
     let is_guessed = schema.function.as_ref().is_some_and(|function| function.name == ANY_NAME)
         && callee.methods.is_empty()
-        && !is_same_name(&callee.name, "solution")
+        && !is_same_name(&callee.name, USUAL_NAME)
         && definition.class().is_none();
     match (is_guessed, callee.fits()) {
         // Nothing but its number of parameters tells it from any helper of a stdin program.

@@ -15,7 +15,7 @@ use super::outline::Outline;
 use super::recipe::Recipe;
 use super::site::Site;
 use super::source::{Source, regex};
-use crate::schema::{Base, Call, Function, Schema, Type};
+use crate::schema::{Base, Call, Function, Schema, Type, USUAL_NAME};
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default)]
@@ -91,7 +91,7 @@ impl Driver {
         recipe.has_driver = true;
         let outer_class = recipe.outer_class(&source);
         let mut glue = self.glue.values(outline, callee, schema, function);
-        let has_imports = callee.name != "solution";
+        let has_imports = callee.name != USUAL_NAME;
         glue.set("imports", if has_imports { &self.imports } else { "" });
         self.site.provide(outline, callee, &mut glue);
         self.site.import(outline, &source.text, has_imports, &mut glue);

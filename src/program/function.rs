@@ -10,7 +10,7 @@ use super::recipe::Recipe;
 use super::source::{Source, regex};
 use super::{Built, Program, Rejection, Unbuilt};
 use crate::model::{Error, Style};
-use crate::schema::{ANY_NAME, Function, Schema};
+use crate::schema::{ANY_NAME, Function, Schema, USUAL_NAME};
 
 /// How compilers and linkers say that a source is fine, but is no whole program.
 const LACKS_MAIN: &str = r#"undefined (reference|symbol).*\bmain\b|"_main"|`main` function not found|main is undeclared|expected 'package'|CS5001|no `main` to start"#;
@@ -63,7 +63,7 @@ pub(super) fn build(
     let callee = Callee::find(&outline, schema, function);
     let name = match (&callee, function.name.as_str()) {
         (Some(callee), _) => &callee.name,
-        (None, ANY_NAME) => "solution",
+        (None, ANY_NAME) => USUAL_NAME,
         (None, name) => name,
     };
     let spelled = Function { name: name.into(), ..function.clone() };

@@ -5,6 +5,9 @@ use super::{Parameter, Schema, Type, Value};
 /// As a function's name, it stands for whichever function a file offers.
 pub(crate) const ANY_NAME: &str = "*";
 
+/// The name of every function on Programmers, and of none on LeetCode.
+pub(crate) const USUAL_NAME: &str = "solution";
+
 #[derive(Debug, Clone)]
 pub(crate) struct Function {
     /// Of the class, if `call` has methods.

@@ -27,7 +27,7 @@ pub(crate) mod wire;
 pub(crate) use axis::{Axis, SliceEdit};
 pub(crate) use declare::{Culprit, FunctionTable, InputTable};
 pub(crate) use draft::{Cell, Draft, Repair};
-pub(crate) use function::{ANY_NAME, Call, Function, Method, is_same_name};
+pub(crate) use function::{ANY_NAME, Call, Function, Method, USUAL_NAME, is_same_name};
 pub(crate) use largest::Largest;
 pub(crate) use layout::Layout;
 pub(crate) use random::{Extreme, Odds, Palette, Plan, Unmade, one_of, weighted};

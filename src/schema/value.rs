@@ -241,6 +241,9 @@ impl Value {
                 self.conform(Type { base: Base::Long, depth: 0 }).or_else(|| Some(self.as_word()))
             }
             (Self::Null, base) if base.has_nodes() => Some(Self::List(Vec::new())),
+            (Self::Other(word), base) if base.has_nodes() && word == "None" => {
+                Some(Self::List(Vec::new()))
+            }
             (Self::List(items), base) if base.has_nodes() => {
                 let is_gap = |item: &Self| *item == Self::Null && base == Base::BinaryTree;
                 let end = items.iter().rposition(|item| !is_gap(item)).map_or(0, |last| last + 1);

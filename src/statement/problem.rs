@@ -4,7 +4,9 @@ use super::examples::{Calls, Cell, Example, Row};
 use super::types::{self, Hint, Inferred};
 use super::wording::Wording;
 use crate::model::{Error, Result, text};
-use crate::schema::{ANY_NAME, Annotation, Base, Schema, Signature, Type, Value, is_same_name};
+use crate::schema::{
+    ANY_NAME, Annotation, Base, Schema, Signature, Type, USUAL_NAME, Value, is_same_name,
+};
 
 const MOST_INPUTS: usize = 64;
 
@@ -87,7 +89,7 @@ impl Problem {
         let signatures: Vec<&Signature> =
             sources.offered.iter().filter_map(|own| Signature::choose(own, count)).collect();
         let name = if prose.wording.has("solution_function", prose.sentences) {
-            "solution"
+            USUAL_NAME
         } else {
             ANY_NAME
         };
@@ -97,7 +99,7 @@ impl Problem {
             .filter(|own| sources.is_function && Signature::choose(own, count).is_none());
         if let Some(misfit) = own
             .and_then(|own| own.first())
-            .filter(|misfit| misfit.name != "solution" && name == ANY_NAME)
+            .filter(|misfit| misfit.name != USUAL_NAME && name == ANY_NAME)
         {
             let cause = match misfit.methods.is_empty() {
                 true => format!(
@@ -261,7 +263,7 @@ fn class_calls(row: &Row) -> Option<Vec<(&str, Vec<Cell>, Cell)>> {
 
 /// For each parameter, its column. A table may have them in another order, under the same names.
 fn column_order(names: &[&str], signature: Option<&Signature>) -> Vec<usize> {
-    let by_name = signature.filter(|own| own.name == "solution").and_then(|own| {
+    let by_name = signature.filter(|own| own.name == USUAL_NAME).and_then(|own| {
         let columns = own
             .parameters
             .iter()

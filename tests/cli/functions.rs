@@ -88,7 +88,7 @@ fn python_failures_are_explained() {
         .says("exited in place of returning");
     judge("solution = lambda n: 3").says("── CE").says("def solution(n, words)");
     judge("import sys\ninput = sys.stdin.readline\ndef solution(n, words):\n    len(words)")
-        .says("got null");
+        .says("got None");
     // Right as a function on one case, and as a program on the other.
     judge("def solution(n, words): return 3\ninput()\nprint(4)")
         .says("1 passed")

@@ -212,7 +212,7 @@ fn what_cannot_be_judged_is_refused_with_its_cause() {
         (one, "node.py", "`n` is a `Node`"),
         ("Input: n = 1\nOutput: 1\nInput: n = 2\nOuput: 9".into(), "f.py", "example 2"),
         ("입출력 예\nn\tresult\n1\t1\n2\t\n3\t9".into(), "f.py", "example 2 has 1 cells"),
-        ("Just some notes.".into(), "f.py", "neither a case file nor a statement"),
+        ("Just some notes.".into(), "f.py", "nor a statement with examples"),
         ("<div>".repeat(5000), "f.py", "nested more than 200 deep"),
         ("word ".repeat(500_000), "f.py", "2 MiB"),
     ] {

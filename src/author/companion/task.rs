@@ -114,8 +114,7 @@ impl Task {
                 continue;
             }
             if name.parse::<FileName>().is_ok() && text::escape(name) == *name {
-                keys +=
-                    &format!("{key} = \"{}\"\n", name.replace('\\', r"\\").replace('"', "\\\""));
+                keys += &format!("{key} = {}\n", crate::statement::quoted(name));
             } else {
                 let name = text::brief(name, 100);
                 notes.push(format!("`{name}` is no plain file name: set {key} in its {FILE_NAME}"));

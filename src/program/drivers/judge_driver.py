@@ -285,6 +285,9 @@ def answer(
         value = enter(find(names, name), call.arguments)
         if call.changed is not None:
             value = [value, call.arguments[call.changed]]
+        if value is None:
+            # A forgotten `return` is shown in Python's own word.
+            return text("?", "None") + " "
         with open_result() as result:
             encode(value, result.write)
         return ""

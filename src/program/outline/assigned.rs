@@ -4,6 +4,7 @@ use super::arguments;
 use super::definition::{Definition, Owner};
 use super::header::Headers;
 use super::tokens::Kind;
+use crate::schema::USUAL_NAME;
 
 pub(super) fn javascript(headers: Headers, at: usize) -> Option<Definition> {
     let tokens = headers.tokens;
@@ -46,7 +47,7 @@ pub(super) fn javascript(headers: Headers, at: usize) -> Option<Definition> {
         (tokens.behind(definition.body.as_ref()?.start, arrow) == "=>").then_some(definition)?
     };
     if is_default_export && definition.at == at {
-        definition.name = "solution".into();
+        definition.name = USUAL_NAME.into();
     }
     if tokens.behind(at, 1) == "." && tokens.behind(at, 2) == "prototype" {
         definition.owners.push(Owner { name: tokens.behind(at, 4).into(), is_class: true });

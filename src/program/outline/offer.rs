@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, HashSet};
 use super::definition::Access;
 use super::syntax::Form;
 use super::{Definition, Outline};
-use crate::schema::{Annotation, Formal, Signature, is_same_name};
+use crate::schema::{Annotation, Formal, Signature, USUAL_NAME, is_same_name};
 
 /// The class that the sites put a function in.
 const HOLDER: &str = "Solution";
@@ -94,7 +94,7 @@ impl Outline {
 
     fn offered_functions(&self, uses: &Uses) -> Vec<(Rank, &Definition)> {
         let rank = |own: &Definition| {
-            let (name, is_solution) = (own.name.as_str(), is_same_name(&own.name, "solution"));
+            let (name, is_solution) = (own.name.as_str(), is_same_name(&own.name, USUAL_NAME));
             let is_held = own.owners.iter().any(|owner| owner.name == HOLDER)
                 && [Some(HOLDER), Some("Companion")].contains(&own.class());
             let runs_by_itself =

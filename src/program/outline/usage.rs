@@ -6,6 +6,7 @@ use super::header::Headers;
 use super::syntax::Form;
 use super::tokens::Kind;
 use super::{Definition, Outline};
+use crate::schema::USUAL_NAME;
 
 impl Outline {
     pub(in crate::program) fn reads_stdin(&self) -> bool {
@@ -149,7 +150,7 @@ impl Outline {
         let is_from_a_site = || {
             self.functions()
                 .iter()
-                .any(|own| own.name == "solution" || own.class() == Some("Solution"))
+                .any(|own| own.name == USUAL_NAME || own.class() == Some("Solution"))
         };
         !self.reads_stdin() && self.is_idle() && (is_from_a_site() || !self.has_call_statement())
     }

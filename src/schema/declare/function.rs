@@ -2,11 +2,11 @@
 
 use super::tables::CommandTable;
 use super::{Checked, FunctionTable, check_name};
-use crate::schema::{ANY_NAME, Base, Call, Function, Method, Parameter, Schema, Type};
+use crate::schema::{ANY_NAME, Base, Call, Function, Method, Parameter, Schema, Type, USUAL_NAME};
 
 impl Schema {
     pub(crate) fn declare_function(&mut self, table: FunctionTable) -> Checked<()> {
-        let name = table.name.clone().unwrap_or_else(|| "solution".into());
+        let name = table.name.clone().unwrap_or_else(|| USUAL_NAME.into());
         let Some(last) = self.inputs.last() else {
             return Err("[function] needs an [[input]] for each of its parameters".into());
         };

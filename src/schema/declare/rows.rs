@@ -222,8 +222,11 @@ impl Declarer {
                 })?;
                 Checked::Ok((when, row))
             };
-            let (when, row) =
+            let (when, mut row) =
                 declare().map_err(|cause| format!("command `{}`: {cause}", command.name))?;
+            if ty.base == Base::Call {
+                share_namesakes(&mut row, &all);
+            }
             all.push(Command { word, when, row });
         }
         let (Shape::Scalar(word), kind) = first else { unreachable!("it was declared as one") };
@@ -231,6 +234,20 @@ impl Declarer {
             Shape::Commands(Commands { word, all }),
             Kind::new(Form::Row(vec![(String::new(), kind)]), [1.0, WIDEST_ROW]),
         ))
+    }
+}
+
+/// A `key` that one method puts is the `key` that another gets. As one shape, the two draw from one
+/// palette and are renamed together.
+fn share_namesakes(row: &mut Row, earlier: &[Command]) {
+    for field in &mut row.fields {
+        let mut others = earlier.iter().flat_map(|command| &command.row.fields);
+        let namesake = others.find(|other| other.name == field.name && other.ty == field.ty);
+        if let (Shape::Scalar(own), Some(Shape::Scalar(other))) =
+            (&mut field.shape, namesake.map(|other| &other.shape))
+        {
+            own.id = other.id;
+        }
     }
 }
 

@@ -108,7 +108,7 @@ pub(super) fn find(lines: &[Line], wording: &Wording, is_function: bool) -> Resu
     headings.dedup();
     if found == 0 {
         let next_step = "a statement has a table of examples, lines that start with `Input:` and `Output:`, or sample blocks; a case is a pair of files such as 1.in and 1.out";
-        return Err(Error::new("neither a case file nor a statement with examples", next_step));
+        return Err(Error::new("not a case file, nor a statement with examples", next_step));
     }
     if found < headings.len() {
         let cause = format!(
