@@ -112,6 +112,9 @@ fn prose_gives_letters_order_and_nodes() {
         ),
         &["type = \"binary_tree\"\nsize = [[0, 10000]]\nrange = [-5, 5]"],
     );
+    let unstated =
+        english("Letters.", "s = \"SXE\", t = \"keyboard\"", "1 <= s.length, t.length <= 9");
+    assert_drafts(&unstated, &["alphabet = \"ESX\"", "alphabet = \"a-z\""]);
     let korean = "제한사항\n마을의 개수 n은 2 이상 100,000 이하인 자연수입니다.\n1 ≤ names의 길이 ≤ n\nnames의 원소는 알파벳 소문자로만 이루어져 있습니다.\nnames의 원소의 길이는 10 이하입니다.\nnames의 원소는 중복되지 않습니다.\n입출력 예\nn\tnames\tresult\n3\t[\"ab\", \"c\"]\t1\n";
     assert_drafts(
         korean,

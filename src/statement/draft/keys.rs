@@ -7,7 +7,7 @@ use super::facts::{Fact, Relation, Sign};
 use super::formula::{Aspect, Formula, Place, Quantity, Span, below};
 use super::names::Names;
 use super::tables::{Declaration, Keys, inline, list, quoted, tall_list};
-use super::values::alphabet;
+use super::values::{alphabet, completed};
 use crate::schema::{Base, Type, Value};
 use crate::statement::problem::{Problem, Slot};
 
@@ -286,7 +286,11 @@ impl<'a> Drafter<'a> {
             Base::Bool => Vec::new(),
             Base::String | Base::Char => {
                 let seen = || {
-                    samples().flat_map(|text| text.words().chars().collect::<Vec<_>>()).collect()
+                    completed(
+                        samples()
+                            .flat_map(|text| text.words().chars().collect::<Vec<_>>())
+                            .collect(),
+                    )
                 };
                 let letters = letters
                     .or_else(|| pattern.is_none().then(seen))

@@ -79,3 +79,14 @@ pub(super) fn alphabet(letters: &BTreeSet<char>) -> String {
     });
     runs.chain(letters.contains(&'-').then(|| "-".into())).collect()
 }
+
+/// With all digits, or all letters of one case, where it has too many of them to be a set of symbols.
+pub(super) fn completed(mut letters: BTreeSet<char>) -> BTreeSet<char> {
+    const MOST_SYMBOLS: usize = 5;
+    for class in ['0'..='9', 'a'..='z', 'A'..='Z'] {
+        if letters.range(class.clone()).count() > MOST_SYMBOLS {
+            letters.extend(class);
+        }
+    }
+    letters
+}
