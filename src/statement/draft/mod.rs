@@ -4,6 +4,7 @@
 //! examples, and dropped if one breaks it. Then `guesses` proposes more. `keys` and `tables` write them.
 
 mod bounds;
+mod expressions;
 mod facts;
 mod formula;
 mod guesses;

@@ -108,3 +108,9 @@ impl<'a> Declaration<'a> {
         inputs.all(|input| schema.read(input).is_ok()).then_some(schema)
     }
 }
+
+/// A number as a size or a bound.
+pub(super) fn bound_of(number: i128) -> String {
+    let text = super::formula::spell_number(number);
+    if text.contains('^') { quoted(&text) } else { text }
+}
