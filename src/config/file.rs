@@ -10,7 +10,7 @@ use crate::files;
 use crate::model::units::{MIB, Size, Time, Tolerance};
 use crate::model::{
     AnyOrder, Drafted, Error, FileName, LanguageSpecs, Mode, NamedFiles, ProgramKind, ProgramSpec,
-    Protocol, Result, Rules,
+    Protocol, Result, Rules, SeveralAnswers,
 };
 
 use crate::schema::{Culprit, FunctionTable, InputTable, Schema};
@@ -79,8 +79,7 @@ pub(crate) struct CompareTable {
     pub tolerance: Option<Tolerance>,
     pub ignore_case: Option<bool>,
     pub any_order: Option<AnyOrder>,
-    pub several_answers: Option<bool>,
-    pub unknown_order: Option<bool>,
+    pub several_answers: Option<SeveralAnswers>,
 }
 
 /// Patterns of files.
@@ -103,12 +102,25 @@ struct Override {
     tolerance: Option<Tolerance>,
     ignore_case: Option<bool>,
     any_order: Option<AnyOrder>,
-    several_answers: Option<bool>,
-    unknown_order: Option<bool>,
+    several_answers: Option<SeveralAnswers>,
     #[serde(default)]
     limits: LimitsTable,
     #[serde(default)]
     compare: CompareTable,
+}
+
+impl Override {
+    /// Those in its tables, and then those that stand directly in it.
+    fn adjustments(self) -> [(Filter, Adjustment); 2] {
+        let Self { time, memory, output, mode, tolerance, ignore_case, any_order, .. } = self;
+        let several_answers = self.several_answers;
+        let direct = Adjustment {
+            limits: LimitsTable { time, memory, output },
+            compare: CompareTable { mode, tolerance, ignore_case, any_order, several_answers },
+        };
+        let in_tables = Adjustment { limits: self.limits, compare: self.compare };
+        [(self.filter.clone(), in_tables), (self.filter, direct)]
+    }
 }
 
 /// A change to some of the rules.
@@ -128,7 +140,6 @@ impl Adjustment {
         compare.ignore_case = self.compare.ignore_case.unwrap_or(compare.ignore_case);
         compare.any_order = self.compare.any_order.unwrap_or(compare.any_order);
         compare.several_answers = self.compare.several_answers.unwrap_or(compare.several_answers);
-        compare.unknown_order = self.compare.unknown_order.unwrap_or(compare.unknown_order);
         if let Some(Tolerance(bound)) = self.compare.tolerance {
             (compare.absolute_tolerance, compare.relative_tolerance) = (Some(bound), Some(bound));
         }
@@ -176,36 +187,6 @@ pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Settings> {
     if document.drafted {
         schema.mark_as_drafted();
     }
-    let mut overrides = Vec::new();
-    for Override {
-        filter,
-        time,
-        memory,
-        output,
-        mode,
-        tolerance,
-        ignore_case,
-        any_order,
-        several_answers,
-        unknown_order,
-        limits,
-        compare,
-    } in document.overrides
-    {
-        overrides.push((filter.clone(), Adjustment { limits, compare }));
-        let (limits, compare) = (
-            LimitsTable { time, memory, output },
-            CompareTable {
-                mode,
-                tolerance,
-                ignore_case,
-                any_order,
-                several_answers,
-                unknown_order,
-            },
-        );
-        overrides.push((filter, Adjustment { limits, compare }));
-    }
     Ok(Settings {
         file: Some(path.into()),
         cases: document.cases.as_deref().map(locate),
@@ -227,7 +208,7 @@ pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Settings> {
         style: None,
         rules: Adjustment { limits: document.limits, compare: document.compare }
             .apply(Rules::default()),
-        overrides,
+        overrides: document.overrides.into_iter().flat_map(Override::adjustments).collect(),
         flags: Adjustment::default(),
         folder,
     })

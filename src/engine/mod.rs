@@ -5,6 +5,7 @@ mod attempt;
 mod batch;
 mod call;
 mod checker;
+mod comparison;
 mod detail;
 mod grade;
 mod input;

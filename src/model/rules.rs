@@ -76,10 +76,7 @@ pub(crate) struct Comparison {
     pub relative_tolerance: Option<f64>,
     pub ignore_case: bool,
     pub any_order: AnyOrder,
-    /// An answer that differs may be right too, so it gets no verdict.
-    pub several_answers: bool,
-    /// The same, for an answer that differs only in order.
-    pub unknown_order: bool,
+    pub several_answers: SeveralAnswers,
     /// No tolerance applies between two integers.
     pub exact_integers: bool,
     /// Has the effect that [`Self::is_verbatim`] describes, in any mode.
@@ -127,6 +124,29 @@ impl TryFrom<toml::Value> for AnyOrder {
             (_, Some("inner")) => Ok(Self::Inner),
             (_, Some("all")) => Ok(Self::All),
             _ => Err("`any_order` is true, false, \"inner\" or \"all\""),
+        }
+    }
+}
+
+/// Which answers other than the expected one may be right too, and so get no verdict.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
+#[serde(try_from = "toml::Value")]
+pub(crate) enum SeveralAnswers {
+    #[default]
+    No,
+    /// Those that differ from it only in order.
+    Orders,
+    Any,
+}
+
+impl TryFrom<toml::Value> for SeveralAnswers {
+    type Error = &'static str;
+
+    fn try_from(written: toml::Value) -> Result<Self, Self::Error> {
+        match (written.as_bool(), written.as_str()) {
+            (Some(has_others), _) => Ok(if has_others { Self::Any } else { Self::No }),
+            (_, Some("orders")) => Ok(Self::Orders),
+            _ => Err("`several_answers` is true, false or \"orders\""),
         }
     }
 }

@@ -91,7 +91,7 @@ fn tolerance(sentences: &[String], results: Option<&[Type]>, wording: &Wording) 
 }
 
 const ANY_ORDER: &str = "any_order = true";
-const UNKNOWN_ORDER: &str = "unknown_order = true";
+const UNKNOWN_ORDER: &str = "several_answers = \"orders\"";
 const SEVERAL_ANSWERS: &str = "several_answers = true";
 
 /// For a function. A class has several `results`, and its calls keep their order.
@@ -115,7 +115,10 @@ fn order_of_results(results: &[Type], has: impl Fn(&str) -> bool) -> Vec<&'stati
     let has_others = has("several_answers")
         || has("random")
         || keys.is_empty() && has_parts && (has("other_answers") || has("any_order"));
-    keys.extend((has_others && !is_yes_or_no).then_some(SEVERAL_ANSWERS));
+    if has_others && !is_yes_or_no {
+        keys.retain(|key| *key != UNKNOWN_ORDER);
+        keys.push(SEVERAL_ANSWERS);
+    }
     keys
 }
 
@@ -128,7 +131,7 @@ fn order_of_outputs(samples: &[Example], has: impl Fn(&str) -> bool) -> Vec<&'st
     let keys = [
         ("ignore_case = true", has("any_case")),
         (ANY_ORDER, has("any_order") && !samples.iter().any(is_counted)),
-        (UNKNOWN_ORDER, has("any_order")),
+        (UNKNOWN_ORDER, has("any_order") && !has("several_answers")),
         (SEVERAL_ANSWERS, has("several_answers") || !has("any_order") && has("other_answers")),
     ];
     keys.into_iter().filter(|(_, applies)| *applies).map(|(key, _)| key).collect()

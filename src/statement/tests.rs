@@ -151,6 +151,27 @@ fn the_examples_narrow_only_what_is_in_doubt() {
 }
 
 #[test]
+fn links_in_doubt_keep_the_form_that_the_examples_have() {
+    assert_drafts(
+        &english(
+            "Towns are connected by roads.",
+            "roads = [[1,1,0],[1,1,0],[0,0,1]]",
+            "1 <= roads.length <= 9\nroads tells which towns are neighbours.",
+        ),
+        &["# not understood: roads", "roads is symmetric", "roads[i][i] is 1", "range = [0, 1]"],
+    );
+    assert_drafts(
+        &english(
+            "A matrix of games.",
+            "n = 4, wins = [[3,1],[1,2],[4,2]]",
+            "2 <= n <= 9\n1 <= wins.length <= 9\nThe games don't contradict each other.",
+        ),
+        &["# not understood: The games", "kind = \"dag\""],
+    );
+    assert_drafts(&english("Sum.", "words = [\"ab\"]", "1 <= word[i].length <= 7"), &["[1, 7]"]);
+}
+
+#[test]
 fn damaged_statements_are_read_or_refused_without_a_panic() {
     let whole = [
         include_str!("../../examples/statement/README.md").to_string(),
@@ -223,8 +244,8 @@ fn a_stdin_problems_comparison_follows_its_prose() {
         ("Its relative error is within 10^{-9}.", "1", "tolerance = 1e-9"),
         ("Its relative error is at most 10 \n−2\n . It is also accepted.", "1", "tolerance = 1e-2"),
         ("Print an error code from 1 to 10 - 1.", "1", ""),
-        ("Print them in any order.", "5\n7", "any_order = true\nunknown_order = true"),
-        ("Print them in any order.", "2\n1\n3", "unknown_order = true"),
+        ("Print them in any order.", "5\n7", "any_order = true\nseveral_answers = \"orders\""),
+        ("Print them in any order.", "2\n1\n3", "several_answers = \"orders\""),
     ] {
         let statement = format!("{prose}\nSample Input 1\n1\nSample Output 1\n{output}");
         let settings = read(&statement, &Sources::default(), Depth::Types).unwrap().settings;

@@ -157,21 +157,17 @@ impl Trial<'_> {
         else {
             return Ok(false);
         };
-        let wrapped = |value: &Value| {
-            value
-                .leaves()
-                .map(|leaf| leaf.as_int().map(|number| number as i32))
-                .collect::<Option<Vec<_>>>()
-        };
+        let wrapped = |value: &Value| value.leaves().map(low_bits).collect::<Option<Vec<_>>>();
         let expected = ty.readings(&String::from_utf8_lossy(&find.expected.to_vec()?));
         let is_wide = |value: &Value| {
-            value
-                .leaves()
-                .any(|leaf| leaf.as_int().is_some_and(|number| i32::try_from(number).is_err()))
+            value.leaves().any(|leaf| low_bits(leaf).map(i64::from) != leaf.as_int())
         };
+        // With negative inputs, the wrapping may be the very point, as in adding by bits.
+        let mut inputs = find.input.values.iter().flat_map(Value::leaves);
+        let has_no_sign = inputs.all(|leaf| leaf.as_int().is_none_or(|number| number >= 0));
         Ok(expected.iter().any(|own| {
             is_wide(own) != is_wide(actual)
-                && (is_wide(own) || self.is_result_promised_to_fit)
+                && (is_wide(own) || has_no_sign || self.is_result_promised_to_fit)
                 && wrapped(own).is_some()
                 && wrapped(own) == wrapped(actual)
         }))
@@ -255,6 +251,14 @@ impl Trial<'_> {
             expected,
         )
     }
+}
+
+/// What is left of a whole number in 32 bits. One beyond 64 bits arrives as its digits.
+fn low_bits(number: &Value) -> Option<i32> {
+    let Value::Other(digits) = number else { return number.as_int().map(|whole| whole as i32) };
+    digits.chars().try_fold(0i32, |low, digit| {
+        Some(low.wrapping_mul(10).wrapping_add(digit.to_digit(10)? as i32))
+    })
 }
 
 fn conclude(attempt: Attempt, input: &Input, expected: Blob) -> Result<Tried> {

@@ -324,3 +324,19 @@ fn a_reference_must_pass_the_examples() {
         .exits(2)
         .says("the reference fails example-1");
 }
+
+#[test]
+fn an_answer_that_overflows_the_references_int_is_no_find() {
+    needs!("python3 g++");
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("README.md", "Input: n = 2\nOutput: 9\nConstraints:\n1 <= n <= 60\n")
+        .write("exact.py", "def power(n):\n    return 3 ** n\n")
+        .write("wraps.cpp", "int power(int n) { unsigned p = 1; while (n--) p *= 3; return p; }\n");
+    let report =
+        sandbox.json("stress README.md -s exact.py --reference wraps.cpp --seed 1 --runs 60");
+    assert!(
+        report["failure"].is_null() && report["tried"]["dropped"].as_u64() > Some(0),
+        "{report}"
+    );
+}

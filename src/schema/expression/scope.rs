@@ -80,7 +80,7 @@ impl<'a> Scope<'a> {
     }
 
     /// `None` once there have been too many.
-    pub(super) fn visit(&self, items: usize) -> Option<()> {
+    pub(in crate::schema) fn visit(&self, items: usize) -> Option<()> {
         let visits = &self.frame(0).visits;
         visits.set(visits.get().saturating_add(items as u64));
         (visits.get() <= MOST_VISITS).then_some(())

@@ -1,6 +1,6 @@
 //! A rule of `assume`. Those that have a usual form are mended in place, so that few inputs are lost to them.
 
-use super::remedy::{nudge, recount, spread_sum};
+use super::remedy::{equate, nudge, recount, spread_sum};
 use super::total::Total;
 use super::{Shape, Violation};
 use crate::schema::Value;
@@ -125,6 +125,9 @@ impl Assumption {
         scope: &Scope,
         maker: &mut Maker,
     ) -> Option<usize> {
+        if let Operation::Call(Builtin::All, _) = self.condition.operation {
+            return equate(&self.condition, self.frame, values, scope);
+        }
         let Some(quota) = self.quota() else {
             return nudge(&self.condition, self.frame, shapes, values, scope, maker);
         };

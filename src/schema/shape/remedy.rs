@@ -1,7 +1,9 @@
 //! The ways to change an input so that a broken `assume` holds.
 
+use std::mem::discriminant;
+
 use super::Shape;
-use crate::schema::expression::{Builtin, Expression, Operation, Scope};
+use crate::schema::expression::{Builtin, Expression, Operation, Operator, Relation, Scope};
 use crate::schema::random::{Maker, Purpose};
 use crate::schema::value::position;
 use crate::schema::{ShapeId, Value};
@@ -127,6 +129,52 @@ fn knobs(part: &Expression, row: usize, scope: &Scope) -> Vec<Knob> {
         None if matches!(part.operation, Operation::Each(..)) => Vec::new(),
         None => part.operands().iter().flat_map(|operand| knobs(operand, row, scope)).collect(),
     }
+}
+
+/// For a rule such as `all(a[i][i] == 0 for i in range(n))`: each scalar on the left of `==` that breaks
+/// it, with the value on the right.
+fn unequal(
+    rule: &Expression,
+    row: usize,
+    scope: &Scope,
+    found: &mut Vec<(Knob, Value)>,
+) -> Option<()> {
+    match &rule.operation {
+        Operation::Call(Builtin::All, arguments) => {
+            let Operation::Each(_, pair) = &arguments[0].operation else { return None };
+            let list = pair[0].evaluate(scope)?;
+            scope.visit(list.value()?.items().len())?;
+            list.value()?.items().iter().try_for_each(|item| {
+                unequal(&pair[1], row, &scope.after(std::slice::from_ref(item)), found)
+            })
+        }
+        _ if rule.holds(scope) => Some(()),
+        Operation::Binary(Operator::Compare(Relation::Equal), sides) => {
+            let knob = locate(&sides[0], row, scope).filter(|knob| !knob.is_length)?;
+            found.push((knob, sides[1].evaluate(scope)?.into_value()));
+            Some(())
+        }
+        _ => None,
+    }
+}
+
+/// Mends a rule that says what all of some scalars equal. Gives the first field that it changed.
+pub(super) fn equate(
+    rule: &Expression,
+    row: usize,
+    values: &mut [Value],
+    scope: &Scope,
+) -> Option<usize> {
+    let mut found = Vec::new();
+    unequal(rule, row, &scope.after(values), &mut found)?;
+    for (Knob { field, path, .. }, wanted) in &found {
+        let cell = path.iter().try_fold(&mut values[*field], |value, index| match value {
+            Value::List(items) => items.get_mut(*index),
+            _ => None,
+        })?;
+        *cell = like(wanted, cell).filter(|own| discriminant(own) == discriminant(cell))?;
+    }
+    found.iter().map(|(knob, _)| knob.field).min()
 }
 
 /// Moves one scalar or length that the condition reads, in the latest field possible, to the nearest

@@ -155,3 +155,15 @@ fn keys_that_contradict_each_other_are_refused() {
         assert!(message.contains(cause), "{tables}: {message}");
     }
 }
+
+#[test]
+fn a_large_matrix_is_made_symmetric_with_its_diagonal() {
+    let schema = declare(
+        "{name='g', type='int[][]', size=[30,30], range=[0,9]};all(all(g[i][j] == g[j][i] for j in range(i)) for i in range(30));all(g[i][i] == 0 for i in range(30))",
+    )
+    .unwrap();
+    let rng = &mut fastrand::Rng::with_seed(1);
+    let draft = schema.largest(crate::schema::Extreme::Random, rng).draft.unwrap();
+    assert!(schema.allows(&draft));
+    assert!(draft.inputs()[0].leaves().filter(|cell| cell.as_int() == Some(9)).count() > 30);
+}

@@ -62,6 +62,14 @@ impl Guesser<'_> {
         self.prose.wording.has(cue, self.prose.sentences)
     }
 
+    /// By the description, or as the matrix of a graph.
+    fn is_grid(&self, slot: usize) -> bool {
+        self.hints_at("grid")
+            || self.hints_at("graph")
+                && self.holds_flags(Place::whole(slot))
+                && self.slot(slot).values.iter().all(is_square)
+    }
+
     /// The whole numbers and the lengths that the slot may depend on, each with its spelling.
     fn counts(&self, slot: usize) -> Vec<(String, Quantity)> {
         let visible = (0..self.names.slots.len())
@@ -109,14 +117,14 @@ impl Guesser<'_> {
             && values.iter().any(|rows| rows.len() > Some(1));
         let is_fixed = matches!(self.bounds.span(whole.length(1)), [least, most] if least == most)
             || self.bounds.exact.contains_key(&whole.length(1));
-        if has_rows && !is_fixed && (ty.depth > 1 || is_open(1) || self.hints_at("grid")) {
+        if has_rows && !is_fixed && (ty.depth > 1 || is_open(1) || self.is_grid(slot)) {
             let triangle = relation(whole.length(1), Sign::Equal, Formula::Index.plus(1));
             choices.push(vec![
                 (format!("the rows of {name} are equally long"), vec![Fact::Rectangular(slot)]),
                 (format!("{name} is a triangle"), vec![triangle]),
             ]);
             if is_open(1)
-                && self.hints_at("grid")
+                && self.is_grid(slot)
                 && width(slot, self.names.slots).is_none_or(|width| {
                     width > 2 && values.iter().all(|rows| rows.len() == Some(width))
                 })
@@ -130,7 +138,9 @@ impl Guesser<'_> {
     /// The slot's columns if its rows are short and even, or else all of it.
     fn parts(&self, slot: usize) -> Vec<(String, Place)> {
         let Slot { name, ty, .. } = self.slot(slot);
-        let is_even = !self.hints_at("grid")
+        let is_even = !self.is_grid(slot)
+            || width(slot, self.names.slots) == Some(2)
+                && !self.slot(slot).values.iter().any(is_square)
             || self.names.columns.iter().any(|(_, place)| place.slot == slot)
             || matches!(self.bounds.span(Place::whole(slot).length(1)), [least, most] if least == most);
         match width(slot, self.names.slots).filter(|width| {
@@ -189,9 +199,17 @@ impl Guesser<'_> {
                 ty.base.is_integer()
                     && !is_bounded(*place)
                     && place.value().seen(self.names.slots).is_some_and(|[least, _]| least >= 0)
+                    && !self.holds_flags(*place)
             })
             .map(choice)
             .collect()
+    }
+
+    /// Whether it is a grid of nothing but zeros and ones.
+    fn holds_flags(&self, place: Place) -> bool {
+        place.column.is_none()
+            && self.slot(place.slot).ty.depth == 2
+            && place.value().seen(self.names.slots) == Some([0, 1])
     }
 
     fn starts_at_one(&self, slot: usize) -> bool {
@@ -214,7 +232,6 @@ impl Guesser<'_> {
             ];
             return vec![vec![(format!("{name}[i] is a parent that comes before i"), facts)]];
         }
-        let is_square = |own: &Value| own.items().iter().all(|row| row.len() == own.len());
         if is_in_doubt
             && ty.depth == 2
             && values.iter().all(is_square)
@@ -224,7 +241,14 @@ impl Guesser<'_> {
             let rule = format!(
                 "all(all({name}[i][j] == {name}[j][i] for j in range(i)) for i in range(len({name})))"
             );
-            return vec![vec![(format!("{name} is symmetric"), vec![Fact::Assume(slot, rule)])]];
+            let diagonal = |value: u8| {
+                let rule = format!("all({name}[i][i] == {value} for i in range(len({name})))");
+                (format!("{name}[i][i] is {value}"), vec![Fact::Assume(slot, rule)])
+            };
+            return vec![
+                vec![(format!("{name} is symmetric"), vec![Fact::Assume(slot, rule)])],
+                vec![diagonal(0), diagonal(1)],
+            ];
         }
         let parts = self.parts(slot);
         let [(first_text, first), (second_text, second), ..] = &parts[..] else {
@@ -402,6 +426,10 @@ impl Guesser<'_> {
             .chain(counts.map(at_most))
             .collect()
     }
+}
+
+fn is_square(rows: &Value) -> bool {
+    rows.items().iter().all(|row| row.len() == rows.len())
 }
 
 /// If all the strings have the same marks between their words, a pattern that mixes their words.

@@ -128,6 +128,11 @@ impl Names<'_> {
                 self.symbol(name).is_none().then(|| slot(&|known| is_same_name(known, name)))?
             })
             .or_else(|| column(&|known| name.len() > 1 && stem(known) == stem(name)))
+            // Statements slip between `word[i]` and `words[i]`.
+            .or_else(|| {
+                let is_free = name.len() > 3 && self.symbol(name).is_none();
+                slot(&|known| is_free && known.strip_suffix('s') == Some(name))
+            })
     }
 
     fn descend(&self, place: Place, subscripts: &[Subscript]) -> Option<Subject> {
