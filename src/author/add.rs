@@ -2,7 +2,6 @@
 
 use std::path::Path;
 
-use super::{answer, interrupted};
 use crate::config::Rulebook;
 use crate::engine::pool::Pool;
 use crate::exec::{self, Cancel};
@@ -21,7 +20,7 @@ pub(crate) fn add(
     expected: Option<&str>,
     listener: Listener,
 ) -> Result<Vec<(NewCase, Blob)>> {
-    let project = Project::open(request)?;
+    let project = Project::open(request, listener)?;
     project.refuse_packages()?;
     let case = NewCase::named(&project.settings.cases_folder(), name)?;
     let rules = Rulebook::new(&project.settings).rules_for(&case.name);
@@ -68,12 +67,12 @@ pub(crate) fn add(
             ),
             (None, None) => {
                 let built = reference.take().map_or_else(|| grader.reference(pool), Ok)?;
-                answer(problem, reference.insert(built), input, &rules, pool.runner())?.output
+                problem.expected_of(reference.insert(built), input, &rules, pool.runner())?.output
             }
         });
     }
     if pool.is_cancelled() {
-        return Err(interrupted());
+        return Err(Error::interrupted());
     }
     grader.conclude()?;
     for ((case, (input, _)), expected) in new_cases.iter().zip(&rows).zip(&answers) {

@@ -2,13 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{answer, interrupted};
 use crate::engine::pool::Pool;
 use crate::engine::{Difference, Problem, is_no_answer};
 use crate::exec::{Cancel, Runner};
 use crate::files;
 use crate::grader::{Grader, Project, Request, Validators};
-use crate::model::{DiffLine, Event, Listener, Result, Rules, Verdict};
+use crate::model::{DiffLine, Error, Event, Listener, Result, Rules, Verdict};
 use crate::program::Program;
 use crate::suite::{self, Case};
 
@@ -36,7 +35,7 @@ pub(crate) fn bless(
     wrote: impl Fn(&Path, Option<&[DiffLine]>),
     listener: Listener,
 ) -> Result<Blessed> {
-    let project = Project::open(request)?;
+    let project = Project::open(request, listener)?;
     project.refuse_packages()?;
     let all_cases = project.cases(listener)?;
     let lacks_an_answer = |case: &Case| {
@@ -65,7 +64,7 @@ pub(crate) fn bless(
     grader.conclude()?;
     let answers = answers?;
     if pool.is_cancelled() {
-        return Err(interrupted());
+        return Err(Error::interrupted());
     }
 
     let mut blessed = Blessed::default();
@@ -93,8 +92,9 @@ fn new_answer(
 ) -> Result<Option<Answer>> {
     let verbatim = rules.compare.is_verbatim();
     let input = problem.case_input(case, rules, runner)?;
-    let mut new =
-        answer(problem, reference, &input, rules, runner).map_err(|error| error.at(case.file()))?;
+    let mut new = problem
+        .expected_of(reference, &input, rules, runner)
+        .map_err(|error| error.at(case.file()))?;
     let (path, diff) = match case.expected_file() {
         None => (suite::partner_name(case.file()), None),
         Some(path) if is_no_answer(&case.expected(verbatim)?) => (path.into(), Some(Vec::new())),

@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::options::Common;
-use super::{add, bless, friends4block, init, merge, output, run, stress, verify};
+use super::{add, bless, friends4block, generate, init, merge, output, run, stress, verify};
 
 /// Grades a solution on input/expected pairs, under time and memory limits.
 #[derive(Parser)]
@@ -46,6 +46,8 @@ pub(super) enum Command {
     Add(add::Args),
     /// Write missing expected files from the reference
     Bless(bless::Args),
+    /// Write the cases that the settings ask for, from generators or the declared inputs
+    Generate(generate::Args),
     /// Write a starting judge.toml and cases/ here, or the bundled problem
     Init(init::Args),
     /// Solve or explain a Friends 4 Block board read from stdin

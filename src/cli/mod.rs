@@ -4,6 +4,7 @@ mod add;
 mod args;
 mod bless;
 mod friends4block;
+mod generate;
 mod init;
 mod merge;
 mod options;
@@ -61,6 +62,7 @@ fn dispatch(cli: Cli, console: &Console) -> Result<Status> {
         }
         Command::Add(args) => add::add(&args, common, console),
         Command::Bless(args) => bless::bless(&args, common, console),
+        Command::Generate(args) => generate::generate(&args, common, console),
         Command::Init(args) => init::init(&args, common, console),
         Command::Friends4block(action) => friends4block::play(action, console),
     }

@@ -13,7 +13,7 @@ use crate::run::{Choices, Grading, WatchStep};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Folders of cases, either file of a pair, an ICPC package, or a statement (- for stdin) [default: the settings' cases, cases/ or test/]
+    /// Folders of cases, either file of a pair, a package, or a statement (- for stdin) [default: the settings' cases, cases/ or test/]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
     /// Stop at the first failure

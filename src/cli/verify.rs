@@ -11,7 +11,7 @@ use crate::report::{Console, Format, Subject};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A folder of cases, an ICPC package, or a folder of packages [default: the cases folder]
+    /// A folder of cases, an ICPC or Polygon package, its zip file, or a folder of packages [default: the cases folder]
     path: Option<PathBuf>,
     #[command(flatten)]
     judging: JudgingFlags,

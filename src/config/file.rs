@@ -5,12 +5,16 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use toml::Spanned;
 
+use super::generation::GenerateTable;
+use super::groups::GroupTable;
+use super::known::VerifyTable;
+use super::written::{Amount, Program};
 use super::{Filter, Settings};
 use crate::files;
 use crate::model::units::{MIB, Size, Time, Tolerance};
 use crate::model::{
-    AnyOrder, Drafted, Error, FileName, LanguageSpecs, Mode, NamedFiles, ProgramKind, ProgramSpec,
-    Protocol, Result, Rules, SeveralAnswers,
+    AnyOrder, Drafted, Error, FileName, LanguageSpecs, Mode, NamedFiles, Protocol, Result, Rules,
+    SeveralAnswers,
 };
 
 use crate::schema::{Culprit, FunctionTable, InputTable, Schema};
@@ -49,16 +53,12 @@ struct Document {
     assume: Vec<Spanned<String>>,
     #[serde(default)]
     drafted: bool,
-}
-
-#[derive(Deserialize)]
-#[serde(
-    untagged,
-    expecting = "a program is a file's path in quotes, or a list of a command's words"
-)]
-enum Program {
-    File(PathBuf),
-    Command(Vec<String>),
+    #[serde(default)]
+    group: Vec<Spanned<GroupTable>>,
+    points: Option<Amount>,
+    checker_points: Option<Spanned<Amount>>,
+    #[serde(default)]
+    generate: Vec<GenerateTable>,
 }
 
 #[derive(Debug, Clone, Copy, Default, Deserialize)]
@@ -80,14 +80,6 @@ pub(crate) struct CompareTable {
     pub ignore_case: Option<bool>,
     pub any_order: Option<AnyOrder>,
     pub several_answers: Option<SeveralAnswers>,
-}
-
-/// Patterns of files.
-#[derive(Debug, Clone, Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-pub(super) struct VerifyTable {
-    pub accepted: Vec<String>,
-    pub rejected: Vec<String>,
 }
 
 /// Its keys may stand directly in it, or in tables named as at the top level.
@@ -164,13 +156,7 @@ pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Settings> {
 
     let folder = path.parent().unwrap_or(path).to_path_buf();
     let locate = |relative: &Path| files::absolute(&folder.join(relative));
-    let spec = |program: Option<Program>| {
-        let kind = match program? {
-            Program::File(path) => ProgramKind::File(locate(&path)),
-            Program::Command(words) => ProgramKind::Command(words),
-        };
-        Some(ProgramSpec::new(kind, &folder))
-    };
+    let spec = |program: Option<Program>| Some(program?.spec(&folder));
     let refuse = |start: usize| {
         move |cause| Error::new(cause, "correct the declaration").at_line(path, line_of(start))
     };
@@ -187,7 +173,24 @@ pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Settings> {
     if document.drafted {
         schema.mark_as_drafted();
     }
+    let mut groups = Vec::new();
+    for table in document.group {
+        let line = line_of(table.span().start);
+        let group = table.into_inner().settings(&groups, &schema);
+        groups.push(
+            group.map_err(|cause| Error::new(cause, "correct the group").at_line(path, line))?,
+        );
+    }
+    if let Some(zero) = document.checker_points.as_ref().filter(|own| own.get_ref().0 == 0.0) {
+        let error =
+            Error::new("`checker_points` is 0", "give what the checker gives for a full answer");
+        return Err(error.at_line(path, line_of(zero.span().start)));
+    }
     Ok(Settings {
+        groups,
+        total_points: document.points.map(|points| points.0),
+        checker_points: document.checker_points.map(|points| points.get_ref().0),
+        generate: document.generate,
         file: Some(path.into()),
         cases: document.cases.as_deref().map(locate),
         solution: spec(document.solution),

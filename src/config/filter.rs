@@ -1,33 +1,45 @@
 //! Selects cases by name.
 
+use std::collections::BTreeSet;
 use std::fmt;
 use std::str::FromStr;
 
-use globset::{Glob, GlobMatcher};
+use globset::{Glob, GlobBuilder, GlobMatcher};
 use serde::Deserialize;
 
+use super::written::OneOrMany;
 use crate::model::groups_of;
 
-/// A glob in which `*` also crosses `/`. One that matches a group matches every case in it.
+/// Globs in which `*` also crosses `/`. One that matches a group matches every case in it.
 #[derive(Debug, Clone, Deserialize)]
-#[serde(try_from = "String")]
-pub(crate) struct Filter(GlobMatcher);
+#[serde(try_from = "OneOrMany<String>")]
+pub(crate) struct Filter {
+    globs: Vec<GlobMatcher>,
+    /// A name matches itself, even if it looks like a glob.
+    names: BTreeSet<String>,
+}
 
 impl Filter {
-    /// One in which `*` stays inside a folder, as in ICPC packages.
+    /// One in which `*` stays inside a folder, as in ICPC packages. No name there has a blank, so
+    /// those in a pattern are only for looks.
     pub(super) fn within_folders(pattern: &str) -> Result<Self, globset::Error> {
-        Ok(Self(
-            globset::GlobBuilder::new(pattern.trim_end_matches('/'))
-                .literal_separator(true)
-                .build()?
-                .compile_matcher(),
-        ))
+        let tight = pattern.trim_end_matches('/').replace(' ', "");
+        let glob =
+            GlobBuilder::new(&tight).literal_separator(true).empty_alternates(true).build()?;
+        Ok(Self { globs: vec![glob.compile_matcher()], names: [pattern.into()].into() })
+    }
+
+    pub(super) fn of_names(names: impl IntoIterator<Item = String>) -> Self {
+        Self { globs: Vec::new(), names: names.into_iter().collect() }
     }
 
     pub(crate) fn matches(&self, name: &str) -> bool {
-        name == self.0.glob().glob()
-            || self.0.is_match(name)
-            || groups_of(name).any(|group| self.0.is_match(group))
+        self.matches_itself(name) || groups_of(name).any(|group| self.matches_itself(group))
+    }
+
+    /// Not merely through a group above it.
+    pub(crate) fn matches_itself(&self, name: &str) -> bool {
+        self.names.contains(name) || self.globs.iter().any(|glob| glob.is_match(name))
     }
 }
 
@@ -35,20 +47,23 @@ impl FromStr for Filter {
     type Err = globset::Error;
 
     fn from_str(pattern: &str) -> Result<Self, Self::Err> {
-        Ok(Self(Glob::new(pattern.trim_end_matches('/'))?.compile_matcher()))
+        OneOrMany::One(pattern.into()).try_into()
     }
 }
 
-impl TryFrom<String> for Filter {
+impl TryFrom<OneOrMany<String>> for Filter {
     type Error = globset::Error;
 
-    fn try_from(pattern: String) -> Result<Self, Self::Error> {
-        pattern.parse()
+    fn try_from(patterns: OneOrMany<String>) -> Result<Self, Self::Error> {
+        let names: BTreeSet<String> =
+            patterns.into_vec().iter().map(|own| own.trim_end_matches('/').into()).collect();
+        let globs = names.iter().map(|name| Ok(Glob::new(name)?.compile_matcher()));
+        Ok(Self { globs: globs.collect::<Result<_, _>>()?, names })
     }
 }
 
 impl fmt::Display for Filter {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.glob().fmt(f)
+        f.write_str(&Vec::from_iter(self.names.iter().cloned()).join(", "))
     }
 }

@@ -15,6 +15,9 @@ pub(crate) struct Flags {
     pub protocol: Option<Protocol>,
     pub named_files: NamedFiles,
     pub rules: Adjustment,
+    /// A folder with `data/` and `solutions/` is a package even without `problem.yaml`. To grade one
+    /// solution, it stays a plain folder of cases.
+    pub takes_bare_archives: bool,
 }
 
 impl Flags {

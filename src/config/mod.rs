@@ -1,25 +1,34 @@
-//! The settings of a run: `judge.toml` or an ICPC package, with the flags on top.
+//! The settings of a run: `judge.toml` or a package, with the flags on top.
 
 mod expectation;
 mod file;
 mod filter;
 mod find;
 mod flags;
+mod generation;
+mod groups;
+mod known;
 mod package;
 mod rulebook;
+mod written;
 
 use std::path::{Path, PathBuf};
 
-pub(crate) use expectation::Expectation;
+pub(crate) use expectation::{Expectation, Requirement};
 pub(crate) use file::{Adjustment, CompareTable, LimitsTable};
 pub(crate) use filter::Filter;
 pub(crate) use find::FILE_NAME;
 pub(crate) use flags::Flags;
-pub(crate) use package::packages_under;
+pub(crate) use generation::{Order, SEED, USUAL_FOLDER};
+pub(crate) use groups::{GroupSettings, ungrouped};
+pub(crate) use package::{
+    Additions, Margins, Package, PolygonTest, Tests, is_archive, packages_under,
+};
 pub(crate) use rulebook::Rulebook;
 
 use crate::model::{
-    Drafted, Error, LanguageSpecs, NamedFiles, ProgramSpec, Protocol, Result, Rules, Style,
+    Crediting, Drafted, Error, LanguageSpecs, NamedFiles, ProgramSpec, Protocol, Result, Rules,
+    Scheme, Style,
 };
 use crate::schema::Schema;
 
@@ -47,8 +56,13 @@ pub(crate) struct Settings {
     pub drafted: Option<Drafted>,
     /// How the solution is called, if the user has said so.
     pub style: Option<Style>,
-    verify: file::VerifyTable,
-    pub package: Option<package::Package>,
+    pub groups: Vec<GroupSettings>,
+    /// What the groups' points should come to.
+    pub total_points: Option<f64>,
+    checker_points: Option<f64>,
+    generate: Vec<generation::GenerateTable>,
+    verify: known::VerifyTable,
+    pub package: Option<Package>,
     rules: Rules,
     overrides: Vec<(Filter, Adjustment)>,
     flags: Adjustment,
@@ -57,7 +71,8 @@ pub(crate) struct Settings {
 impl Settings {
     /// The settings of a whole command. Nothing changes them afterwards.
     pub(crate) fn load(named: Option<&Path>, start: &Path, flags: Flags) -> Result<Self> {
-        let settings = flags.apply(Self::read(named, start)?);
+        let settings = Self::read(named, start, flags.takes_bare_archives)?;
+        let settings = flags.apply(settings);
         let NamedFiles { input, output } = &settings.named_files;
         let (cause, next_step) = match settings.interactor {
             Some(_) if settings.named_files.are_used() => (
@@ -83,7 +98,7 @@ impl Settings {
         statement: &Path,
         flags: Flags,
     ) -> Result<Self> {
-        let near = Self::read(named, statement)?;
+        let near = Self::read(named, statement, false)?;
         let folder = statement.parent().unwrap_or(statement);
         let is_its_own = named.is_some() || near.folder == folder;
         let [solution, reference] =
@@ -107,7 +122,7 @@ impl Settings {
 
     /// Reads `named`, or else the nearest `judge.toml` at or above `start`, if there is one. A package
     /// that is as near has its own settings, and takes only languages and a solution from that file.
-    fn read(named: Option<&Path>, start: &Path) -> Result<Self> {
+    fn read(named: Option<&Path>, start: &Path, takes_bare_archives: bool) -> Result<Self> {
         let path = named
             .map(crate::files::absolute)
             .or_else(|| find::upwards(start).find_map(find::settings_in));
@@ -117,8 +132,11 @@ impl Settings {
         };
         let nearest = find::upwards(start)
             .find(|folder| package::is_package(folder) || find::settings_in(folder).is_some());
-        let Some(root) = nearest.filter(|folder| package::is_package(folder)) else {
-            return Ok(own);
+        let root = match nearest.filter(|folder| package::is_package(folder)) {
+            _ if package::is_archive(start) => &package::unpacked(start)?,
+            Some(root) => root,
+            None if takes_bare_archives && named.is_none() && package::is_bare(start) => start,
+            None => return Ok(own),
         };
         let solution = own.solution.filter(|_| own.folder == root || named.is_some());
         Ok(Self { languages: own.languages, solution, ..package::read(root)? })
@@ -132,18 +150,56 @@ impl Settings {
     /// The solutions whose results are known.
     pub(crate) fn expectations(&self) -> Result<Vec<Expectation>> {
         let Some(package) = &self.package else {
-            let listed =
-                expectation::listed(&self.folder, &self.verify.accepted, &self.verify.rejected);
-            return listed.map_err(|error| {
+            return self.listed_solutions().map_err(|error| {
                 error.at_unless_placed(self.file.as_deref().unwrap_or(&self.folder))
             });
         };
         Ok(package.submissions.clone())
     }
 
-    /// How to get the time limit from the submissions' times, if neither the package nor a flag gives it.
-    pub(crate) fn time_inference(&self) -> Option<package::Inference> {
-        self.package.as_ref()?.inference.filter(|_| self.flags.limits.time.is_none())
+    /// How the cases with these names, which are all of the suite, are grouped and scored.
+    pub(crate) fn scheme(&self, case_names: &[&str]) -> Result<Option<Scheme>> {
+        let scheme = match &self.package {
+            Some(package) => package.scheme(case_names),
+            None => groups::scheme(&self.groups, self.total_points, case_names),
+        };
+        let place = self.file.as_deref().unwrap_or(&self.folder);
+        self.has_scheme()
+            .then_some(scheme)
+            .transpose()
+            .map_err(|error| error.at_unless_placed(place))
+    }
+
+    pub(crate) fn has_scheme(&self) -> bool {
+        self.package.is_some() || !self.groups.is_empty()
+    }
+
+    pub(crate) fn crediting(&self) -> Crediting {
+        let is_scored =
+            self.package.as_ref().map_or(groups::have_points(&self.groups), |own| own.is_scored);
+        Crediting { is_scored, full_points: self.checker_points }
+    }
+
+    /// What a package wants its checker to say, for some submission or other.
+    pub(crate) fn awaited_messages(&self) -> Vec<String> {
+        let known = self.package.iter().flat_map(|package| &package.submissions);
+        known.flat_map(|own| &own.requirements).filter_map(|rule| rule.message.clone()).collect()
+    }
+
+    pub(crate) fn groups_with(&self, case_name: &str) -> impl Iterator<Item = &GroupSettings> {
+        self.groups.iter().filter(move |group| group.filter.matches(case_name))
+    }
+
+    /// The room that the time limit should leave. Those of a package don't bind a limit that a flag gives.
+    pub(crate) fn margins(&self) -> Margins {
+        let own = self.package.as_ref().map_or_else(Margins::default, |package| package.margins);
+        Margins { are_binding: own.are_binding && self.flags.limits.time.is_none(), ..own }
+    }
+
+    /// Whether the time limit comes from the submissions' times, as neither the package nor a flag gives it.
+    pub(crate) fn infers_time_limit(&self) -> bool {
+        self.package.as_ref().is_some_and(|own| !own.states_time_limit)
+            && self.flags.limits.time.is_none()
     }
 
     /// The folder that is graded when no path is given.

@@ -23,8 +23,8 @@ impl<'a> Rulebook<'a> {
 
     /// With the extra time that a legacy package allows a submission that would otherwise be too slow.
     pub(crate) fn with_safety_margin(self) -> Option<Self> {
-        let margin = self.settings.package.as_ref()?.safety_margin?;
-        Some(self.with_time_limit(self.rules().limits.time.mul_f64(margin)))
+        let package = self.settings.package.as_ref().filter(|own| own.gives_extra_time)?;
+        Some(self.with_time_limit(self.rules().limits.time.mul_f64(package.margins.above)))
     }
 
     /// The rules of cases that no override names.
@@ -38,7 +38,12 @@ impl<'a> Rulebook<'a> {
         let own =
             package.as_ref().and_then(|package| package.rules_for(case_name)).unwrap_or(rules);
         let matching = overrides.iter().filter(|(filter, _)| filter.matches(case_name));
-        self.with_flags(matching.fold(own.clone(), |rules, (_, change)| change.apply(rules)))
+        let mut rules = matching.fold(own.clone(), |rules, (_, change)| change.apply(rules));
+        let mut groups = self.settings.groups_with(case_name);
+        if let Some(arguments) = groups.find_map(|group| group.validator_arguments.clone()) {
+            rules.validator_arguments.insert(String::new(), arguments);
+        }
+        self.with_flags(rules)
     }
 
     fn with_flags(&self, rules: Rules) -> Rules {

@@ -1,14 +1,64 @@
-//! Gets an expected output from the reference.
+//! Gets an input from a generator, and an expected output from the reference.
+
+use std::time::Duration;
 
 use super::Attempt;
 use super::named_files::looks_like_an_answer;
-use super::{Failure, Input, Problem, Start};
+use super::{Failure, Input, Invocation, Problem, Start};
 use crate::exec::Runner;
 use crate::files::Blob;
-use crate::model::{Result, Rules, Verdict, text};
+use crate::model::{Error, Limits, Result, Rules, Verdict, text};
 use crate::program::Program;
+use crate::suite::LARGEST_CASE_FILE;
+
+const GENERATOR_TIME: Duration = Duration::from_secs(60);
 
 impl Problem {
+    /// What a generator prints. Any failure of it is an error.
+    pub(crate) fn generate(
+        &self,
+        generator: &Program,
+        arguments: &[String],
+        rules: &Rules,
+        runner: &mut Runner,
+    ) -> Result<Blob> {
+        let (generous, nothing) = (rules.limits.generous(), Input::default());
+        let limits = Limits {
+            time: generous.time.max(GENERATOR_TIME),
+            output: LARGEST_CASE_FILE,
+            ..generous
+        };
+        let invocation =
+            Invocation { hash_seed: Some(0), ..Invocation::new(&nothing, arguments, limits) };
+        let attempt = self.fresh_attempt(generator, &invocation, None, runner)?;
+        match attempt.complaint("generator", generator) {
+            None => Ok(attempt.output),
+            Some(_) if runner.is_cancelled() => Err(Error::interrupted()),
+            Some(cause) => Err(Error::new(
+                cause,
+                format!("fix it; its arguments were: {}", shell_words::join(arguments)),
+            )),
+        }
+    }
+
+    /// What the reference answers. Any failure of it is an error.
+    pub(crate) fn expected_of(
+        &self,
+        reference: &Program,
+        input: &Input,
+        rules: &Rules,
+        runner: &mut Runner,
+    ) -> Result<Attempt> {
+        let attempt = self.answer(reference, input, rules, Start::Fresh, runner)?;
+        match attempt.complaint("reference", reference) {
+            None => Ok(attempt),
+            Some(_) if runner.is_cancelled() => Err(Error::interrupted()),
+            Some(cause) => {
+                Err(Error::new(cause, "nothing was written: fix the input or the reference"))
+            }
+        }
+    }
+
     /// The attempt fails if its output is unfit to be expected. `fresh` starts also put that output
     /// before the checker, as its own answer.
     pub(crate) fn answer(
@@ -48,6 +98,10 @@ impl Problem {
         if attempt.failure.is_none() && start == Start::Fresh {
             let own = attempt.output.share()?;
             attempt = self.check(attempt, input, &own, rules, runner)?;
+        }
+        // A reference may well get points in place of an acceptance.
+        if attempt.credit.is_some() && attempt.verdict() == Verdict::Je {
+            attempt.failure = None;
         }
         Ok(attempt)
     }

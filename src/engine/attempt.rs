@@ -3,7 +3,7 @@
 use crate::compare::{self, Mismatch};
 use crate::exec::{Log, Outcome};
 use crate::files::Blob;
-use crate::model::{AnyOrder, Comparison, Result, Verdict};
+use crate::model::{AnyOrder, Comparison, Credit, Result, Verdict};
 use crate::schema::Value;
 
 #[derive(Debug, Clone, PartialEq)]
@@ -34,6 +34,9 @@ pub(crate) struct Attempt {
     /// What a checker or an interactor said, and the dialogue with the latter.
     pub feedback: String,
     pub transcript: Option<Log>,
+    pub credit: Option<Credit>,
+    /// As in `CaseResult`.
+    pub(super) heard: Vec<String>,
     /// A file that it wrote, where it gave no output.
     pub(super) stray_output: Option<String>,
     pub failure: Option<Failure>,

@@ -1,15 +1,20 @@
 //! Grades one solution on many cases, and reports progress as events.
 
+use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
 use super::detail::Evidence;
 use super::pool::{Pool, Turn};
+use super::twins::Twins;
 use super::{Failure, Problem, Start, is_no_answer, verdict};
 use crate::config::Rulebook;
 use crate::exec::Runner;
 use crate::model::units::millis;
-use crate::model::{CaseResult, DetailBudget, Event, Listener, Result, Verdict, text};
+use crate::model::{
+    CaseResult, DetailBudget, Event, Listener, Result, Scheme, Verdict, Worth, text,
+};
 use crate::program::Program;
+use crate::score::{self, Stops};
 use crate::suite::Case;
 
 pub(crate) struct Batch<'a> {
@@ -17,6 +22,7 @@ pub(crate) struct Batch<'a> {
     pub solution: &'a Program,
     pub rulebook: Rulebook<'a>,
     pub cases: &'a [Case],
+    pub scheme: Option<&'a Scheme>,
     pub plan: Plan,
 }
 
@@ -36,12 +42,14 @@ pub(crate) enum Until {
     End,
     Failure,
     Timeout,
+    /// The end of what the score depends on.
+    Scored,
 }
 
 impl Until {
     fn ends_at(self, verdict: Verdict) -> bool {
         match self {
-            Self::End => false,
+            Self::End | Self::Scored => false,
             Self::Failure => verdict.is_failure(),
             Self::Timeout => verdict == Verdict::Tle,
         }
@@ -76,13 +84,25 @@ impl Batch<'_> {
         let quota =
             Mutex::new(DetailQuota { most: self.plan.most_details, ..DetailQuota::default() });
         let quota = || quota.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_eager = matches!(self.plan.until, Until::Scored);
+        let stops =
+            Mutex::new(self.scheme.map(|own| Stops::new(own, is_eager)).unwrap_or_default());
+        let stops = || stops.lock().unwrap_or_else(PoisonError::into_inner);
+        let twins =
+            self.scheme.map(|_| Twins::among(self.cases, self.rulebook)).unwrap_or_default();
+        let worths = self.worths();
         let work = |turn: &mut Turn| {
-            let index = turn.index;
-            let result = self.grade(
-                &self.cases[index],
-                |verdict| quota().claim(index, verdict),
-                turn.runner,
-            )?;
+            let (index, case) = (turn.index, &self.cases[turn.index]);
+            let grade = || self.grade(case, |verdict| quota().claim(index, verdict), turn.runner);
+            let is_needed = stops().is_needed(&case.name);
+            let mut result = match is_needed {
+                true => twins.result(index, case, grade)?,
+                false => unrun(case, self.rulebook, &Failure::new(Verdict::Skip, Stops::REASON)),
+            };
+            if let Some(worth) = worths.get(case.name.as_str()) {
+                score::settle(&mut result, *worth);
+            }
+            stops().note(&result);
             if self.plan.until.ends_at(result.verdict) {
                 turn.make_last();
             }
@@ -90,7 +110,8 @@ impl Batch<'_> {
             Ok(result)
         };
         let mut results = Vec::with_capacity(self.cases.len());
-        pool.each(self.cases.len(), work, |mut result| {
+        pool.each(self.cases.len(), work, |result| {
+            let mut result = stops().apply(result);
             quota().budget.charge(&mut result);
             emit(Event::Case(&result));
             results.push(result);
@@ -101,6 +122,20 @@ impl Batch<'_> {
             self.cases[results.len()..].iter().map(|case| unrun(case, self.rulebook, &skipped)),
         );
         Ok(results)
+    }
+
+    /// A case in several groups has the greatest worth that they give it.
+    fn worths(&self) -> HashMap<&str, Worth> {
+        let mut worths = HashMap::new();
+        for (name, worth) in self.scheme.iter().flat_map(|scheme| scheme.root.cases()) {
+            let known = worths.entry(name).or_insert(worth);
+            match (*known, worth) {
+                (Worth::UpTo(old), Worth::UpTo(new)) if old >= new => {}
+                (_, Worth::Nothing) => {}
+                _ => *known = worth,
+            }
+        }
+        worths
     }
 
     fn grade(
@@ -144,7 +179,8 @@ impl Batch<'_> {
             inexact: attempt.warning.is_some() && !is_no_answer(&expected),
             unchecked: is_no_answer(&expected),
             warning: attempt.warning.or(close_call).filter(|_| verdict == Verdict::Ac),
-            feedback: Some(attempt.feedback).filter(|said| !said.is_empty()),
+            credit: attempt.credit,
+            heard: attempt.heard,
             file: text::path(case.file()),
             limits: rules.limits.into(),
             detail: detail.transpose()?.map(Box::new),
@@ -157,16 +193,9 @@ pub(crate) fn unrun(case: &Case, rulebook: Rulebook, failure: &Failure) -> CaseR
     CaseResult {
         name: case.name.clone(),
         verdict: failure.verdict,
-        cpu_ms: 0.0,
-        wall_ms: 0.0,
-        memory_kib: 0,
         message: Some(failure.message.clone()),
         file: text::path(case.file()),
         limits: rulebook.rules_for(&case.name).limits.into(),
-        warning: None,
-        inexact: false,
-        unchecked: false,
-        feedback: None,
-        detail: None,
+        ..CaseResult::default()
     }
 }

@@ -15,7 +15,7 @@ pub(super) struct ToolFiles {
     input: PathBuf,
     pub output: PathBuf,
     answer: PathBuf,
-    feedback: PathBuf,
+    pub feedback: PathBuf,
 }
 
 impl ToolFiles {
@@ -49,14 +49,6 @@ impl ToolFiles {
         let files =
             [&self.input, &self.output, &self.answer].into_iter().cloned().zip(texts).collect();
         Invocation { files, ..Invocation::new(stdin, arguments, rules.tool_limits()) }
-    }
-
-    /// What a Kattis program has left in its feedback folder.
-    pub(super) fn messages(&self) -> Result<Vec<String>> {
-        let names = ["judgemessage.txt", "judgeerror.txt", "teammessage.txt"];
-        let found =
-            names.iter().filter_map(|name| files::open(&self.feedback.join(name), u64::MAX).ok());
-        found.map(|file| Ok(file.excerpt((20, 10))?)).collect()
     }
 }
 
@@ -95,16 +87,19 @@ impl Problem {
                     limits: invocation.limits,
                     stdout: ran.output.excerpt((6, 2))?,
                     stderr: checker.translate(&ran.stderr),
-                    messages: files.messages()?,
+                    feedback: self.feedback_in(&files.feedback)?,
                 };
-                Ok((tool_output.read(self.protocol), ran.is_warm))
+                Ok((tool_output.read(self.protocol, self.crediting), ran.is_warm))
             };
             // A warm run may fail by its runtime's fault, so only its yes is taken.
             let reply = match run(Start::Warm)? {
                 (Reply { failure: Some(_), .. }, true) => run(Start::Fresh)?.0,
                 (reply, _) => reply,
             };
+            let kept = attempt.credit.filter(|_| reply.failure.is_none());
             (attempt.failure, attempt.feedback) = (reply.failure, reply.said);
+            attempt.credit = reply.credit.or(kept);
+            attempt.heard.extend(reply.heard);
             if attempt.failure.is_some() {
                 break;
             }

@@ -60,6 +60,12 @@ impl Problem {
             }
             None => self.fresh_attempt(program, &invocation, Some(expected), runner)?,
         };
+        if rules.counts_stderr && attempt.failure.is_none() {
+            attempt.failure = verdict::of_all_output(
+                attempt.output.len() + attempt.stderr.total(),
+                &rules.limits,
+            );
+        }
         let is_silent = attempt.output.len() == 0 && !program.calling.is_function;
         if is_silent && (!attempt.is_identical || program.role == Role::Reference) {
             attempt.stray_output = Self::stray_output(runner);
@@ -93,6 +99,18 @@ impl Problem {
             is_identical,
             ..Attempt::default()
         })
+    }
+
+    /// Judges a text as if a solution had printed it.
+    pub(crate) fn assess_text(
+        &self,
+        output: Blob,
+        input: &Input,
+        expected: &Blob,
+        rules: &Rules,
+        runner: &mut Runner,
+    ) -> Result<Attempt> {
+        self.assess(Attempt { output, ..Attempt::default() }, input, expected, rules, runner)
     }
 
     /// Judges the answer of an attempt that ended well.

@@ -4,12 +4,12 @@ use std::time::Duration;
 
 use super::Attempt;
 use super::checker::{ToolFiles, for_checker};
-use super::reply::{ToolOutput, accepting};
+use super::reply::{GIVES_POINTS, ToolOutput, accepting};
 use super::signs::DEAD_THREAD;
 use super::{Failure, Input, Problem, verdict};
 use crate::exec::{Dialogue, Finished, Log, Role, Runner};
 use crate::files::{self, Blob};
-use crate::model::{Error, Limits, Protocol, Result, Rules};
+use crate::model::{Error, Limits, Protocol, Result, Rules, Verdict};
 use crate::program::Program;
 use crate::suite::LARGEST_CASE_FILE;
 
@@ -46,6 +46,9 @@ impl Problem {
                 .with(&invocation.arguments)
                 .writing(&files.output, LARGEST_CASE_FILE),
         ];
+        // testlib's points may be the full ones, and then the solution must end well too.
+        let gives_points = (self.protocol == Protocol::Testlib).then_some(GIVES_POINTS);
+        let may_accept = Vec::from_iter(gives_points.into_iter().chain([accepting(self.protocol)]));
         let has_crashed = |stderr: &Log| DEAD_THREAD.find(stderr).is_some();
         let Dialogue {
             solution: Finished { outcome, stderr, .. },
@@ -53,7 +56,7 @@ impl Problem {
             interactor_ended_first,
             transcript,
             solution_was_silent,
-        } = runner.converse(&jobs[0], &jobs[1], accepting(self.protocol), &has_crashed)?;
+        } = runner.converse(&jobs[0], &jobs[1], &may_accept, &has_crashed)?;
 
         let tool_output = ToolOutput {
             who: "interactor",
@@ -61,12 +64,17 @@ impl Problem {
             limits,
             stdout: String::new(),
             stderr: interactor.translate(&theirs.stderr),
-            messages: files.messages()?,
+            feedback: self.feedback_in(&files.feedback)?,
         };
-        let reply = tool_output.read(self.protocol);
+        let reply = tool_output.read(self.protocol, self.crediting);
         let ending = verdict::of_run(&outcome, &rules.limits, &stderr);
+        let ended_badly = ending.as_ref().is_some_and(|own| own.verdict != Verdict::Skip);
+        let credit = reply.credit.filter(|_| !ended_badly);
         let failure = if runner.is_cancelled() {
             Some(Failure::skipped())
+        } else if reply.credit.is_some() && ended_badly {
+            // Credit is no rejection, so a crash or a passed limit isn't the interactor's doing.
+            ending
         } else {
             let rejection = reply.failure.map(|failure| match interactor_ended_first {
                 true => failure,
@@ -91,6 +99,8 @@ impl Problem {
             stderr,
             failure,
             feedback: reply.said,
+            credit,
+            heard: reply.heard,
             transcript: Some(transcript),
             ..Attempt::default()
         })

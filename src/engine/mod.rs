@@ -7,6 +7,7 @@ mod call;
 mod checker;
 mod comparison;
 mod detail;
+mod feedback;
 mod grade;
 mod input;
 mod interact;
@@ -15,6 +16,7 @@ mod named_files;
 pub(crate) mod pool;
 mod reply;
 mod signs;
+mod twins;
 mod unchecked;
 mod validate;
 mod verdict;
@@ -28,7 +30,7 @@ pub(crate) use invocation::Invocation;
 pub(crate) use unchecked::{is_no_answer, no_answer};
 pub(crate) use warm::Start;
 
-use crate::model::{NamedFiles, Protocol};
+use crate::model::{Crediting, NamedFiles, Protocol};
 use crate::program::Program;
 use crate::schema::Schema;
 
@@ -42,5 +44,8 @@ pub(crate) struct Problem {
     pub checkers: Vec<Program>,
     pub interactor: Option<Program>,
     pub protocol: Protocol,
+    pub crediting: Crediting,
+    /// Texts that a package wants its checker to write for some submission.
+    pub awaited_messages: Vec<String>,
     pub named_files: NamedFiles,
 }

@@ -1,13 +1,16 @@
 //! Reads the verdict of a checker or an interactor, in each protocol.
 
+use super::feedback::Feedback;
 use super::signs::{CRASH, DEAD_THREAD};
 use super::{Failure, verdict};
 use crate::exec::{Exit, Log, Outcome};
-use crate::model::{Limits, Protocol, Verdict, text};
+use crate::model::{Credit, Crediting, Limits, Protocol, Verdict, text};
 
 /// How a message starts that doesn't accept, in lower case. The first four are testlib's own.
 const REJECTIONS: [&str; 7] =
     ["wrong answer", "wrong output format", "unexpected eof", "fail", "wa", "wrong", "incorrect"];
+
+pub(super) const GIVES_POINTS: Exit = Exit::Code(7);
 
 /// These reject only as the whole first line.
 const BARE_REJECTIONS: [&str; 2] = ["no", "false"];
@@ -20,8 +23,7 @@ pub(super) struct ToolOutput {
     pub limits: Limits,
     pub stdout: String,
     pub stderr: Log,
-    /// From its feedback folder.
-    pub messages: Vec<String>,
+    pub feedback: Feedback,
 }
 
 /// What a checker or an interactor made of a solution.
@@ -29,11 +31,16 @@ pub(super) struct Reply {
     /// `None` accepts.
     pub failure: Option<Failure>,
     pub said: String,
+    pub credit: Option<Credit>,
+    /// As in `CaseResult`.
+    pub heard: Vec<String>,
 }
 
 enum Ruling {
     Accepts,
     Rejects,
+    /// Only the full points accept.
+    GivesPoints,
     /// Completes "the checker ...".
     Broken(String),
 }
@@ -43,20 +50,20 @@ pub(super) fn accepting(protocol: Protocol) -> Exit {
 }
 
 impl ToolOutput {
-    pub(super) fn read(&self, protocol: Protocol) -> Reply {
+    pub(super) fn read(self, protocol: Protocol, crediting: Crediting) -> Reply {
         let stderr = self.stderr.excerpt((6, 10));
         let parts = match (protocol, self.score()) {
             (Protocol::Cms, Some(score)) => {
                 vec![format!("score {score}: {}", cms_message(&stderr))]
             }
-            _ => [&self.messages[..], &[stderr, self.stdout.clone()]].concat(),
+            _ => [&self.feedback.messages[..], &[stderr, self.stdout.clone()]].concat(),
         };
         let parts: Vec<&str> =
             parts.iter().map(String::as_str).filter(|part| !part.trim().is_empty()).collect();
         let said = parts.join("\n").trim_end_matches(": ").to_string();
         let ruling = match (verdict::of_process(&self.outcome, &self.limits, false), protocol) {
             (Some(skip @ Failure { verdict: Verdict::Skip, .. }), _) => {
-                return Reply { failure: Some(skip), said };
+                return Reply { failure: Some(skip), said, credit: None, heard: Vec::new() };
             }
             (Some(failure), _) if failure.verdict != Verdict::Re => {
                 Ruling::Broken(format!("didn't finish: its {}", failure.message))
@@ -65,12 +72,21 @@ impl ToolOutput {
             (_, Protocol::Kattis) => self.as_kattis(&said),
             (_, Protocol::Cms) => self.as_cms(&said),
         };
-        let failure = match ruling {
-            Ruling::Accepts => None,
-            Ruling::Broken(how) => {
-                Some(Failure::new(Verdict::Je, format!("the {} {how}", self.who)))
-            }
-            Ruling::Rejects => {
+        let credit =
+            self.credit(protocol, &ruling).map(|credit| match (credit, crediting.full_points) {
+                (Credit::Points(points), Some(full)) => Credit::Share(points / full),
+                _ => credit,
+            });
+        let broken = |how: &str| Some(Failure::new(Verdict::Je, format!("the {} {how}", self.who)));
+        let failure = match (ruling, credit) {
+            (Ruling::Accepts, _) | (Ruling::GivesPoints, Some(Credit::Share(1.0))) => None,
+            (Ruling::Broken(how), _) => broken(&how),
+            (Ruling::GivesPoints, None) => broken("gives points, but no number of them"),
+            // `score::settle` has the last word on this one.
+            (Ruling::GivesPoints, Some(Credit::Points(_))) => broken(
+                "gives points, but the full ones aren't known; set `checker_points`, or give the case a [[group]]",
+            ),
+            (Ruling::Rejects | Ruling::GivesPoints, _) => {
                 let first = said.lines().find(|line| !line.trim().is_empty());
                 Some(Failure::new(
                     Verdict::Wa,
@@ -78,7 +94,31 @@ impl ToolOutput {
                 ))
             }
         };
-        Reply { failure, said }
+        Reply { failure, said, credit, heard: self.feedback.heard }
+    }
+
+    fn credit(&self, protocol: Protocol, ruling: &Ruling) -> Option<Credit> {
+        match (protocol, ruling) {
+            (Protocol::Testlib, Ruling::GivesPoints) => {
+                self.number_after("points ").map(Credit::Points)
+            }
+            (Protocol::Testlib, Ruling::Rejects) => self
+                .number_after("partially correct (")
+                .map(|percent| Credit::Share(percent / 100.0)),
+            (Protocol::Kattis, Ruling::Accepts) => self.feedback.credit.clone().ok()?,
+            (Protocol::Cms, Ruling::Rejects) => {
+                self.score().filter(|share| *share > 0.0).map(Credit::Share)
+            }
+            _ => None,
+        }
+    }
+
+    /// On the last line of its stderr that starts so, since testlib's own word comes last.
+    fn number_after(&self, start: &str) -> Option<f64> {
+        let stderr = self.stderr.text();
+        let rest = stderr.lines().rev().find_map(|line| line.strip_prefix(start))?;
+        let number: f64 = rest.split([' ', ')']).next()?.parse().ok()?;
+        (number.is_finite() && number >= 0.0).then_some(number)
     }
 
     /// The first line of its stdout, if that is a number from 0 to 1.
@@ -99,7 +139,6 @@ impl ToolOutput {
                 .strip_prefix(word)
                 .is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
         };
-        let gives_points = || Ruling::Broken("gives points, and scores aren't supported".into());
         match self.outcome.exit {
             // testlib's `_pc(N)` exits with N, whatever that means otherwise.
             Exit::Code(_) if says("partially correct") => Ruling::Rejects,
@@ -107,7 +146,7 @@ impl ToolOutput {
                 "printed the score {}; pass --protocol cms if it follows that protocol, or else print to stderr",
                 text::first_line(self.stdout.trim())
             )),
-            Exit::Code(0) if says("points ") => gives_points(),
+            Exit::Code(0) if says("points ") => Ruling::GivesPoints,
             Exit::Code(0)
                 if REJECTIONS.iter().any(starts_with_word)
                     || BARE_REJECTIONS.contains(&first_line.as_str()) =>
@@ -125,7 +164,7 @@ impl ToolOutput {
                 Ruling::Broken(format!("crashed{}", last_words(said)))
             }
             Exit::Code(1 | 2 | 4 | 8) => Ruling::Rejects,
-            Exit::Code(7) => gives_points(),
+            GIVES_POINTS => Ruling::GivesPoints,
             exit @ Exit::Code(42 | 43) => Ruling::Broken(format!(
                 "ended with {exit}; pass --protocol kattis if it follows that protocol"
             )),
@@ -135,7 +174,9 @@ impl ToolOutput {
 
     fn as_kattis(&self, said: &str) -> Ruling {
         match self.outcome.exit {
-            Exit::Code(42) => Ruling::Accepts,
+            Exit::Code(42) => {
+                self.feedback.credit.clone().map_or_else(Ruling::Broken, |_| Ruling::Accepts)
+            }
             Exit::Code(43) => Ruling::Rejects,
             exit @ Exit::Code(_) => {
                 Ruling::Broken(format!("ended with {exit}, not 42 or 43{}", last_words(said)))

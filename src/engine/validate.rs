@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::reply::accepting;
 use super::{Input, Invocation, Problem, Start};
-use crate::exec::Runner;
+use crate::exec::{Exit, Runner};
 use crate::model::{Error, Result, Rules, Verdict};
 
 impl Problem {
@@ -57,8 +57,8 @@ impl Problem {
                 Path::new(name).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default();
             let arguments =
                 [name, stem, ""].into_iter().find_map(|key| rules.validator_arguments.get(key));
-            let invocation =
-                Invocation::new(input, arguments.into_iter().flatten(), rules.tool_limits());
+            let arguments = arguments.into_iter().flatten().chain(&rules.arguments);
+            let invocation = Invocation::new(input, arguments, rules.tool_limits());
             let mut run = |start: Start| self.quick_attempt(validator, &invocation, start, runner);
             let mut attempt = run(Start::Warm)?;
             if attempt.outcome.exit != accepting(self.protocol) && attempt.is_warm && wants_reason {
@@ -78,6 +78,12 @@ impl Problem {
                     ));
                 }
                 _ if attempt.outcome.exit == accepting(self.protocol) => {}
+                _ if attempt.outcome.exit == Exit::SUCCESS => {
+                    return Ok(Some(Error::new(
+                        format!("{who} exits with 0, but only 42 accepts in the Kattis protocol"),
+                        "make it exit with 42 for a valid input",
+                    )));
+                }
                 _ => {
                     let said = [
                         validator.translate(&attempt.stderr).excerpt((0, 4)),

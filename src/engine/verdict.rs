@@ -41,6 +41,12 @@ pub(super) fn of_wrong_answer(failure: Failure, limits: &Limits, stderr: &Log) -
     }
 }
 
+/// For stdout and stderr together.
+pub(super) fn of_all_output(bytes: u64, limits: &Limits) -> Option<Failure> {
+    let message = || format!("stdout and stderr passed the limit of {}", show_bytes(limits.output));
+    (bytes > limits.output).then(|| Failure::new(Verdict::Ole, message()))
+}
+
 pub(super) fn out_of_memory(limits: &Limits) -> Failure {
     let limit = show_bytes(limits.memory);
     Failure::new(

@@ -197,13 +197,13 @@ impl Transcript {
 }
 
 impl Runner {
-    /// If the interactor ends first with another exit than `accepting`, the solution is ended too.
+    /// If the interactor ends first with an exit that is not among the `accepting`, the solution is ended too.
     /// `has_crashed` tells from its stderr that a solution with exit code 0 hasn't ended well.
     pub(crate) fn converse(
         &mut self,
         solution: &Job,
         interactor: &Job,
-        accepting: Exit,
+        accepting: &[Exit],
         has_crashed: &dyn Fn(&Log) -> bool,
     ) -> Result<Dialogue> {
         let [first, second] = [self.take_helper()?, self.take_helper()?];
@@ -227,7 +227,7 @@ impl Runner {
             if interactor_ended {
                 interactor_ended_first = interactor.stdin.is_some();
                 let outcome = interactor.outcome.insert(interactor.helper.outcome(interactor.job)?);
-                if outcome.exit != accepting && interactor_ended_first {
+                if !accepting.contains(&outcome.exit) && interactor_ended_first {
                     solution.stop(Stop::Cancelled);
                 }
             }

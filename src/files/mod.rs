@@ -1,7 +1,9 @@
 //! Bytes on disk: reading within bounds, repairing text, writing atomically.
 
+mod archive;
 mod blob;
 mod clean;
+mod copies;
 mod stamp;
 mod write;
 
@@ -9,9 +11,11 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
+pub(crate) use archive::{names_in, unpack};
 pub(crate) use blob::{Blob, Spool};
 pub(crate) use clean::{clean, clean_bytes, decode_text, decode_utf16};
-pub(crate) use stamp::{CaseFiles, Stamp};
+pub(crate) use copies::{cached_copy, files_under, hash};
+pub(crate) use stamp::{CaseFiles, FileId, Stamp};
 pub(crate) use write::{create, exists_already, overwrite, publish, remove_all, replace};
 
 use crate::model::units::show_bytes;

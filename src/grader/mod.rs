@@ -1,12 +1,15 @@
 //! A problem that is ready to grade submissions.
 //!
 //! It joins what `config`, `suite` and `program` provide, and hands the cases to `engine`. The
-//! commands `run`, `author`, `stress` and `verify` all start from here.
+//! commands `run`, `author`, `stress`, `verify` and `generate` all start from here.
 
+mod bounds;
 mod guard;
 mod inference;
 mod placement;
+mod polygon;
 mod project;
+mod staging;
 mod style;
 mod submission;
 mod timing;
@@ -19,14 +22,17 @@ use std::time::Duration;
 
 use guard::Guard;
 pub(crate) use inference::read_statement;
-pub(crate) use project::{Project, Request};
+pub(crate) use project::{Grouping, Project, Request};
+pub(crate) use submission::Generators;
 pub(crate) use tools::Validators;
 
 use crate::config::{Rulebook, Settings};
 use crate::engine::pool::Pool;
 use crate::engine::{self, Batch, Failure, Plan, Problem};
 use crate::exec::StandIn;
-use crate::model::{Error, Event, Listener, ProgramSpec, Result, Run, Style, Verdict, text};
+use crate::model::{
+    Error, Event, Listener, ProgramSpec, Result, Run, Scheme, Style, Verdict, text,
+};
 use crate::program::{Program, Rejection, Unbuilt};
 use crate::suite::Case;
 
@@ -34,6 +40,8 @@ pub(crate) struct Grader<'a> {
     pub project: &'a Project,
     pub problem: Problem,
     pub rulebook: Rulebook<'a>,
+    /// Of the whole suite, for work that heeds its groups.
+    pub scheme: Option<&'a Scheme>,
     /// A package's validators in languages that aren't installed, each with the reason.
     pub missing_validators: Vec<(String, Error)>,
     /// All of them, before any filter or shard.
@@ -62,9 +70,19 @@ impl<'a> Grader<'a> {
     ) -> Result<Self> {
         let Settings { schema, protocol, named_files, .. } = &project.settings;
         let (schema, named_files) = (schema.clone(), named_files.clone());
+        let (crediting, awaited_messages) =
+            (project.settings.crediting(), project.settings.awaited_messages());
         let mut grader = Self {
             project,
-            problem: Problem { schema, protocol: *protocol, named_files, ..Problem::default() },
+            problem: Problem {
+                schema,
+                protocol: *protocol,
+                named_files,
+                crediting,
+                awaited_messages,
+                ..Problem::default()
+            },
+            scheme: None,
             rulebook: Rulebook::new(&project.settings),
             missing_validators: Vec::new(),
             cases,
@@ -78,6 +96,11 @@ impl<'a> Grader<'a> {
 
     pub(crate) fn with_time_limit(mut self, limit: Duration) -> Self {
         self.rulebook = self.rulebook.with_time_limit(limit);
+        self
+    }
+
+    pub(crate) fn with_scheme(mut self, scheme: Option<&'a Scheme>) -> Self {
+        self.scheme = scheme;
         self
     }
 
@@ -140,7 +163,14 @@ impl<'a> Grader<'a> {
         cases: &'b [Case],
         plan: Plan,
     ) -> Batch<'b> {
-        Batch { problem: &self.problem, solution, rulebook: self.rulebook, cases, plan }
+        Batch {
+            problem: &self.problem,
+            solution,
+            rulebook: self.rulebook,
+            cases,
+            scheme: self.scheme,
+            plan,
+        }
     }
 
     fn run(&self, solution: &Program, cases: &[Case], plan: Plan, pool: &mut Pool) -> Result<Run> {

@@ -18,6 +18,7 @@ impl Grader<'_> {
         style: Option<Style>,
         runner: &mut Runner,
     ) -> Built {
+        let spec = &self.project.staged(spec, role.solves())?;
         let program = self.project.builder.build(spec, &self.problem.schema, style, runner)?;
         let folder = self.folder_for(spec, program.built_files.as_deref(), role)?;
         Ok(program.placed(role, folder))

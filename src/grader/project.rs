@@ -3,13 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use super::inference;
-use crate::config::{self, FILE_NAME, Filter, Flags, Rulebook, Settings};
+use crate::config::{self, FILE_NAME, Filter, Flags, Rulebook, Settings, Tests};
 use crate::files;
-use crate::model::{Error, Event, Listener, ProgramSpec, Result, Setup, text};
+use crate::model::{Error, Event, Listener, ProgramSpec, Result, Scheme, Setup, text};
 use crate::program::Builder;
 use crate::schema::Call;
 use crate::statement::Depth;
-use crate::suite::{self, Case};
+use crate::suite::{self, Case, Files, Suite};
 
 const MOST_WARNINGS: usize = 10;
 
@@ -24,6 +24,14 @@ pub(crate) struct Request {
     pub jobs: usize,
 }
 
+pub(crate) struct Grouping {
+    pub scheme: Scheme,
+    /// The paths lead to every case of the suite, and to no other.
+    pub covers_all: bool,
+    /// Names the cases that are in no group.
+    pub ungrouped: Option<String>,
+}
+
 pub(crate) struct Project {
     pub settings: Settings,
     /// Absolute, and never empty.
@@ -36,14 +44,32 @@ pub(crate) struct Project {
 
 impl Project {
     /// For commands that work on case files, and on the settings as they are written.
-    pub(crate) fn open(request: &Request) -> Result<Self> {
+    pub(crate) fn open(request: &Request, listener: Listener) -> Result<Self> {
+        let own = Self::as_it_is(request)?;
+        let Some(copy) = own.completed_copy(request.jobs, listener)? else {
+            return Ok(own);
+        };
+        let moved = |path: &PathBuf| {
+            path.strip_prefix(&own.settings.folder)
+                .map_or(path.clone(), |rest| files::absolute(&copy.join(rest)))
+        };
+        let whole = Self::as_it_is(&Request {
+            paths: own.paths.iter().map(moved).collect(),
+            ..request.clone()
+        })?;
+        Ok(Self { builder: own.builder, ..whole })
+    }
+
+    fn as_it_is(request: &Request) -> Result<Self> {
         let mut paths: Vec<PathBuf> =
             request.paths.iter().map(|path| files::absolute(path)).collect();
         let here = files::absolute(Path::new("."));
         let start = paths.first().unwrap_or(&here);
         let settings = Settings::load(request.config.as_deref(), start, request.flags.clone())?;
-        if paths.is_empty() {
-            paths.push(settings.cases_folder());
+        match paths.first_mut() {
+            None => paths.push(settings.cases_folder()),
+            Some(first) if config::is_archive(first) => first.clone_from(&settings.folder),
+            Some(_) => {}
         }
         let builder = Builder::new(&settings.languages)
             .map_err(|error| error.at(settings.file.as_ref().unwrap_or(&here)))?;
@@ -51,9 +77,9 @@ impl Project {
     }
 
     /// Also takes a statement, and a function that nothing declares.
-    pub(crate) fn infer(request: &Request, depth: Depth) -> Result<Self> {
+    pub(crate) fn infer(request: &Request, depth: Depth, listener: Listener) -> Result<Self> {
         let Some(statement) = inference::statement_among(&request.paths)? else {
-            let mut own = Self::open(request)?;
+            let mut own = Self::open(request, listener)?;
             if depth == Depth::Types
                 && let Some(text) =
                     inference::from_signature(&own.settings, &own.builder, &own.paths)?
@@ -117,13 +143,17 @@ impl Project {
             .paths
             .iter()
             .filter(|_| self.settings.package.is_none())
-            .flat_map(|path| config::packages_under(path));
+            .flat_map(|path| config::packages_under(path, false));
         if let Some(package) = packages.into_iter().next() {
-            return Err(Error::new("this ICPC package has rules of its own", "grade it by itself")
-                .at(&package));
+            let format = if package.join("problem.xml").exists() { "Polygon" } else { "ICPC" };
+            return Err(Error::new(
+                format!("this {format} package has rules of its own"),
+                "grade it by itself",
+            )
+            .at(&package));
         }
         let suite = if self.settings.package.is_some() {
-            suite::discover_package(&usual, &self.paths)
+            self.whole_suite()?.narrowed_to(&self.paths, &self.settings.folder)
         } else {
             suite::discover(&self.paths, self.home().as_deref(), false)
         }?;
@@ -145,6 +175,48 @@ impl Project {
             });
         }
         Ok(suite.cases)
+    }
+
+    /// All of the problem's cases, whichever paths were named.
+    pub(super) fn whole_suite(&self) -> Result<Suite> {
+        let usual = self.settings.cases_folder();
+        match self.settings.package.as_ref().map(|package| &package.tests) {
+            Some(&Tests::Icpc { are_generated }) => suite::discover_package(&usual, are_generated),
+            Some(Tests::Polygon(tests)) => {
+                let case = |test: &config::PolygonTest| Case {
+                    name: test.name.clone(),
+                    files: Files::Pair { input: test.input.clone(), expected: test.answer.clone() },
+                };
+                Ok(Suite { cases: tests.iter().map(case).collect(), warnings: Vec::new() })
+            }
+            _ => suite::discover(std::slice::from_ref(&usual), Some(&usual), false),
+        }
+    }
+
+    /// The groups of the whole suite, if it has any. `cases` are those under the paths.
+    pub(crate) fn grouping(&self, cases: &[Case]) -> Result<Option<Grouping>> {
+        let Self { settings, paths, .. } = self;
+        if !settings.has_scheme() {
+            return Ok(None);
+        }
+        let usual = settings.cases_folder();
+        let is_all =
+            matches!(&paths[..], [only] if *only == usual || only.is_dir() && !usual.exists());
+        let whole = if is_all { None } else { Some(self.whole_suite().unwrap_or_default().cases) };
+        let names: Vec<&str> =
+            whole.as_deref().unwrap_or(cases).iter().map(|case| case.name.as_str()).collect();
+        let covers_all = whole
+            .as_ref()
+            .is_none_or(|whole| whole.iter().map(Case::file).eq(cases.iter().map(Case::file)));
+        // A fault in the groups doesn't stand in the way of grading a single case.
+        let scheme = settings
+            .scheme(&names)
+            .or_else(|error| if covers_all { Err(error) } else { Ok(None) })?;
+        Ok(scheme.map(|scheme| Grouping {
+            ungrouped: config::ungrouped(&scheme, &names),
+            scheme,
+            covers_all,
+        }))
     }
 
     /// For a search, which can do without. `is_named` if the user gave the path.
@@ -184,8 +256,8 @@ impl Project {
     /// A file written outside a package's layout would never be run.
     pub(crate) fn refuse_packages(&self) -> Result<()> {
         let error = Error::new(
-            "the judge doesn't write cases into an ICPC package",
-            "put X.in and X.ans under data/secret yourself",
+            "the judge doesn't write cases into a package",
+            "add them with the package's own tools; in an ICPC package, put X.in and X.ans under data/secret",
         );
         self.settings.package.as_ref().map_or(Ok(()), |_| Err(error.at(&self.settings.folder)))
     }

@@ -7,6 +7,19 @@ use crate::exec::Role;
 use crate::model::{Error, Event, ProgramSpec, Result, Style};
 use crate::program::{Built, Program};
 
+pub(crate) struct Generators(Vec<(ProgramSpec, Program)>);
+
+impl Generators {
+    pub(crate) fn of(&self, spec: &ProgramSpec) -> &Program {
+        &self
+            .0
+            .iter()
+            .find(|(own, _)| own == spec)
+            .expect("only those that were built are asked for")
+            .1
+    }
+}
+
 impl Grader<'_> {
     /// The user's solution, called in the style that the settings give.
     pub(crate) fn solution(&self, spec: &ProgramSpec, pool: &mut Pool) -> Built {
@@ -46,6 +59,11 @@ impl Grader<'_> {
         let next_step = format!("pass --reference FILE, or set `reference` in {FILE_NAME}");
         let spec = self.project.settings.reference.as_ref();
         let spec = spec.ok_or_else(|| Error::new("no reference solution", next_step))?;
+        self.trusted(spec, pool)
+    }
+
+    /// A solution that gives expected outputs.
+    pub(super) fn trusted(&self, spec: &ProgramSpec, pool: &mut Pool) -> Result<Program> {
         let built = self.announce_and_build(spec, Role::Reference, None, pool);
         self.settle_style(
             built.map_err(|unbuilt| unbuilt.into_error("reference", spec))?,
@@ -59,6 +77,23 @@ impl Grader<'_> {
         let Some(spec) = &self.project.settings.generator else { return Ok(None) };
         let built = self.announce_and_build(spec, Role::Generator, Some(Style::Stdin), pool);
         built.map(Some).map_err(|unbuilt| unbuilt.into_error("generator", spec))
+    }
+
+    /// Each once, however often it is named.
+    pub(crate) fn generators<'b>(
+        &self,
+        specs: impl Iterator<Item = &'b ProgramSpec>,
+        pool: &mut Pool,
+    ) -> Result<Generators> {
+        let mut distinct: Vec<&ProgramSpec> = Vec::new();
+        specs.for_each(|spec| distinct.extend((!distinct.contains(&spec)).then_some(spec)));
+        (self.listener)(Event::Activity("building the generators"));
+        let built = pool.map(distinct.len(), |turn| {
+            let spec = distinct[turn.index];
+            let built = self.build(spec, Role::Generator, Some(Style::Stdin), turn.runner);
+            Ok((spec.clone(), built.map_err(|unbuilt| unbuilt.into_error("generator", spec))?))
+        })?;
+        if built.len() < distinct.len() { Err(Error::interrupted()) } else { Ok(Generators(built)) }
     }
 
     fn announce_and_build(

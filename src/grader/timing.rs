@@ -9,8 +9,8 @@ use crate::engine::pool::Pool;
 use crate::engine::{Batch, Plan, Until};
 use crate::model::units::{show_millis, show_time};
 use crate::model::{CaseResult, Event, Limits, Result, Verdict};
-use crate::program::Built;
-use crate::suite::{self, Case};
+use crate::program::{Built, Program};
+use crate::suite::Case;
 
 /// The limit while there is none yet.
 const MEASURING_LIMIT: Duration = Duration::from_secs(60);
@@ -23,35 +23,39 @@ pub(crate) struct Timing {
     pub results: HashMap<usize, Vec<CaseResult>>,
 }
 
-fn is_timed(expectation: &Expectation) -> bool {
-    expectation.sets_time_limit
-        && expectation
-            .requirements
-            .iter()
-            .any(|requirement| !requirement.permitted.contains(&Verdict::Tle))
-}
-
 impl Grader<'_> {
     /// Times a package's submissions, unless a time limit is given.
     pub(crate) fn with_inferred_limit(self, pool: &mut Pool) -> Result<Self> {
         let settings = &self.project.settings;
-        if settings.time_inference().is_none() {
+        if !settings.infers_time_limit() {
             return Ok(self);
         }
         (self.listener)(Event::Activity("inferring the time limit (-t skips this)"));
-        let whole = suite::discover_package(
-            &settings.cases_folder(),
-            std::slice::from_ref(&settings.folder),
-        )?;
+        let whole = self.project.whole_suite()?.cases;
         let mut expectations = settings.expectations()?;
-        expectations.retain(is_timed);
+        expectations.retain(|own| whole.iter().any(|case| own.must_be_quick_on(&case.name)));
         let specs: Vec<_> = expectations.iter().map(|expectation| &expectation.program).collect();
         let programs = self.solutions(&specs, pool)?;
-        let timing = self.time(&expectations, &programs, &whole.cases, Plan::default(), pool)?;
+        let timing = self.time(&expectations, &programs, &whole, Plan::default(), pool)?;
         (self.listener)(Event::Idle);
         let Some(Timing { limit, note, .. }) = timing else { return Ok(self) };
         (self.listener)(Event::Note(&note));
         Ok(self.with_time_limit(limit))
+    }
+
+    /// For a solution whose result is known. Where a legacy package states more about one than its
+    /// verdict, every case bears on that, so no group stops.
+    pub(crate) fn batch_for<'b>(
+        &'b self,
+        known: &Expectation,
+        program: &'b Program,
+        cases: &'b [Case],
+        plan: Plan,
+    ) -> Batch<'b> {
+        let scheme = self
+            .scheme
+            .filter(|own| own.is_scored || known.has_one_verdict || !own.needs_acceptance);
+        Batch { scheme, ..self.batch(program, cases, plan) }
     }
 
     /// `None` where a time limit is given.
@@ -63,32 +67,35 @@ impl Grader<'_> {
         plan: Plan,
         pool: &mut Pool,
     ) -> Result<Option<Timing>> {
-        let Some(inference) = self.project.settings.time_inference() else { return Ok(None) };
+        if !self.project.settings.infers_time_limit() {
+            return Ok(None);
+        }
         let (rulebook, mut known) =
             (self.rulebook.with_time_limit(MEASURING_LIMIT), HashMap::new());
         let mut slowest: Option<(f64, &str)> = None;
         for (index, (expectation, program)) in expectations.iter().zip(programs).enumerate() {
-            let Some(program) = program.as_ref().ok().filter(|_| is_timed(expectation)) else {
+            let timed: Vec<Case> = cases
+                .iter()
+                .filter(|case| expectation.must_be_quick_on(&case.name))
+                .cloned()
+                .collect();
+            let Some(program) = program.as_ref().ok().filter(|_| !timed.is_empty()) else {
                 continue;
             };
-            (self.listener)(Event::Activity(&format!(
-                "inferring the time limit (-t skips this): {}",
+            (self.listener)(Event::Step(&format!(
+                "timing {} for the time limit (-t skips this)",
                 expectation.name
             )));
-            let until =
-                if expectation.ends_at_first_failure { Until::Failure } else { Until::Timeout };
-            let batch = Batch { rulebook, ..self.batch(program, cases, Plan { until, ..plan }) };
-            let results = batch.run(pool, &|_| {})?;
-            let must_be_quick = |result: &&CaseResult| {
-                expectation.requirements.iter().any(|requirement| {
-                    requirement.covers(&result.name)
-                        && !requirement.permitted.contains(&Verdict::Tle)
-                })
-            };
-            for result in results
-                .iter()
-                .filter(must_be_quick)
-                .filter(|result| !matches!(result.verdict, Verdict::Tle | Verdict::Skip))
+            let batch = self.batch_for(
+                expectation,
+                program,
+                &timed,
+                Plan { until: Until::Timeout, ..plan },
+            );
+            // One that can't run says so when it is checked.
+            let Ok(results) = Batch { rulebook, ..batch }.run(pool, &|_| {}) else { continue };
+            for result in
+                results.iter().filter(|own| !matches!(own.verdict, Verdict::Tle | Verdict::Skip))
             {
                 if slowest.is_none_or(|(ms, _)| result.cpu_ms > ms) {
                     slowest = Some((result.cpu_ms, &expectation.name));
@@ -98,7 +105,7 @@ impl Grader<'_> {
         }
         let (limit, basis) = match slowest {
             Some((ms, name)) => (
-                inference.limit(ms / 1000.0),
+                self.project.settings.margins().limit_for(ms),
                 format!("inferred from {} in {name}", show_millis(ms)),
             ),
             None => {
@@ -106,14 +113,10 @@ impl Grader<'_> {
             }
         };
         let holds = |result: &CaseResult| {
-            result.verdict == Verdict::Tle
-                || result.cpu_ms.max(result.wall_ms / 2.0) <= limit.as_secs_f64() * 1000.0
+            result.verdict != Verdict::Tle
+                && result.cpu_ms.max(result.wall_ms / 2.0) <= limit.as_secs_f64() * 1000.0
         };
-        let is_whole = |index: usize, results: &[CaseResult]| {
-            expectations[index].ends_at_first_failure
-                || results.iter().all(|result| result.verdict != Verdict::Skip)
-        };
-        known.retain(|index, results| results.iter().all(holds) && is_whole(*index, results));
+        known.retain(|_, results| results.len() == cases.len() && results.iter().all(holds));
         Ok(Some(Timing {
             limit,
             note: format!("time limit {}, {basis}", show_time(limit)),

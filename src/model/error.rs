@@ -21,6 +21,11 @@ impl Error {
         Self { place: None, cause: cause.into(), next_step: next_step.into() }
     }
 
+    /// For a command that writes files only at its end.
+    pub(crate) fn interrupted() -> Self {
+        Self::new("interrupted", "nothing was written")
+    }
+
     /// `action` completes "can't ...".
     pub(crate) fn io(action: &str, error: &io::Error) -> Self {
         let next_step = match error.kind() {
@@ -40,6 +45,20 @@ impl Error {
 
     pub(crate) fn at(self, path: &Path) -> Self {
         Self { place: Some(text::path(path)), ..self }
+    }
+
+    pub(crate) fn cause(&self) -> &str {
+        &self.cause
+    }
+
+    /// Also names the case that was being made, in front of any other place.
+    pub(crate) fn making(self, case_name: &str) -> Self {
+        let inner = self.place.map_or(String::new(), |place| format!(", in {place}"));
+        Self { place: Some(format!("the case {case_name}{inner}")), ..self }
+    }
+
+    pub(crate) fn prefixed(self, start: &str) -> Self {
+        Self { cause: format!("{start}{}", self.cause), ..self }
     }
 
     pub(crate) fn at_unless_placed(self, path: &Path) -> Self {

@@ -10,6 +10,8 @@ pub(crate) enum Event<'a> {
     Started(&'a Setup),
     /// Work of unknown length, such as a build. It lasts until the next work, or `Idle`.
     Activity(&'a str),
+    /// An `Activity` that is also worth a line in a log.
+    Step(&'a str),
     /// Work on this many cases, each of which ends with `Progress`.
     Counting(usize),
     /// These cases are graded next, and each is then given as a `Case`.

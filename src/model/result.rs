@@ -5,11 +5,11 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::units::millis;
-use super::{Error, Limits, Status};
+use super::{Credit, Error, Limits, Scheme, Score, Status};
 
 pub(crate) const FORMAT_VERSION: u32 = 1;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub(crate) enum Verdict {
     Ac,
@@ -20,10 +20,21 @@ pub(crate) enum Verdict {
     Re,
     Ce,
     Je,
+    #[default]
     Skip,
 }
 
 impl Verdict {
+    /// Packages call all of these a run-time error.
+    pub(crate) const CRASHES: [Self; 3] = [Self::Re, Self::Mle, Self::Ole];
+
+    /// With all of the `CRASHES` as one RE.
+    pub(crate) fn list(all: &[Self], joint: &str) -> String {
+        let has_all_crashes = Self::CRASHES.iter().all(|crash| all.contains(crash));
+        let named = all.iter().filter(|own| !has_all_crashes || !Self::CRASHES[1..].contains(own));
+        named.map(Self::to_string).collect::<Vec<_>>().join(joint)
+    }
+
     pub(crate) fn is_failure(self) -> bool {
         !matches!(self, Self::Ac | Self::Skip)
     }
@@ -39,6 +50,11 @@ impl fmt::Display for Verdict {
 pub(crate) struct Run {
     pub version: u32,
     pub summary: Summary,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<Score>,
+    /// About the score, or why there is none.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
     #[serde(default)]
     pub setup: Setup,
     #[serde(default)]
@@ -65,6 +81,8 @@ pub(crate) struct Shard {
     pub cases: usize,
     /// A fingerprint of the cases, their rules and the solution.
     pub suite: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scheme: Option<Scheme>,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
@@ -138,7 +156,7 @@ impl fmt::Display for Summary {
     }
 }
 
-#[derive(Debug, Clone, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct CaseResult {
     pub name: String,
     pub verdict: Verdict,
@@ -155,9 +173,11 @@ pub(crate) struct CaseResult {
     /// The case has no known answer, so only a crash or a limit could have failed it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unchecked: bool,
-    /// All that the checker said.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub credit: Option<Credit>,
+    /// Which of the messages that a package waits for are in the checker's `judgemessage.txt`.
     #[serde(skip)]
-    pub feedback: Option<String>,
+    pub heard: Vec<String>,
     /// The input file, or the expected file where there is no input.
     #[serde(default)]
     pub file: String,
@@ -165,6 +185,14 @@ pub(crate) struct CaseResult {
     pub limits: ReportedLimits,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
+}
+
+impl CaseResult {
+    /// The same case, as if the solution had never run on it.
+    pub(crate) fn skipped(self, reason: &str) -> Self {
+        let Self { name, file, limits, .. } = self;
+        Self { name, file, limits, message: Some(reason.into()), ..Self::default() }
+    }
 }
 
 /// What is shown with a failure. All of it is cut to size and escaped already.

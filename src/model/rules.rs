@@ -19,16 +19,26 @@ pub(crate) struct Rules {
     pub validator_arguments: BTreeMap<String, Vec<String>>,
     /// The CPU time of those programs, where a problem states it.
     pub tool_time: Option<Duration>,
+    pub tool_memory: Option<u64>,
+    /// What the solution writes to stderr counts against its output limit.
+    pub counts_stderr: bool,
     /// `PYTHONHASHSEED` for a solution or a reference, which fixes the order of its sets of strings.
     pub hash_seed: Option<u32>,
 }
 
 impl Rules {
+    /// For a reference that gives expected outputs.
+    pub(crate) fn with_generous_limits(&self) -> Self {
+        Self { limits: self.limits.generous(), hash_seed: Some(0), ..self.clone() }
+    }
+
     /// For checkers, interactors and validators.
     pub(crate) fn tool_limits(&self) -> Limits {
+        let generous = self.limits.generous();
         Limits {
             time: self.tool_time.unwrap_or(self.limits.time.max(Duration::from_secs(5))),
-            ..self.limits.generous()
+            memory: self.tool_memory.unwrap_or(generous.memory),
+            ..generous
         }
     }
 }

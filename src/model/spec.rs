@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::time::Duration;
 
 use serde::Deserialize;
 
@@ -17,6 +18,27 @@ pub(crate) struct ProgramSpec {
     pub folder: PathBuf,
     /// For a package's program, the file or folder that it consists of. It sees nothing else.
     pub own_files: Option<PathBuf>,
+    pub hints: BuildHints,
+}
+
+/// What a package says about how a program is built.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct BuildHints {
+    /// A name in the table of languages, which wins over the files' endings.
+    pub language: Option<String>,
+    /// The class in which a JVM starts.
+    pub main_class: Option<String>,
+    pub build_time: Option<Duration>,
+    pub prefers_pypy: bool,
+}
+
+/// What a checker's points mean.
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub(crate) struct Crediting {
+    /// The problem has points, so the score files of the Kattis protocol are read.
+    pub is_scored: bool,
+    /// What the checker gives for a full answer. Without it, its points are those of the case.
+    pub full_points: Option<f64>,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -28,7 +50,7 @@ pub(crate) enum ProgramKind {
 
 impl ProgramSpec {
     pub(crate) fn new(kind: ProgramKind, folder: &Path) -> Self {
-        Self { kind, folder: folder.into(), own_files: None }
+        Self { kind, folder: folder.into(), own_files: None, hints: BuildHints::default() }
     }
 
     pub(crate) fn in_package(path: PathBuf, package: &Path) -> Self {

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Detail, FORMAT_VERSION, Summary, Verdict};
+use super::{Detail, FORMAT_VERSION, Score, Summary, Verdict};
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
@@ -48,8 +48,20 @@ pub(crate) struct Check {
     pub wanted: Option<Wanted>,
     pub verdict: Option<Verdict>,
     pub groups: Vec<GroupVerdict>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub score: Option<Score>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub slowest: Option<Slowest>,
     #[serde(skip)]
     pub cause: Option<Cause>,
+}
+
+/// The case on which a solution took longest.
+#[derive(Debug, Clone, Serialize)]
+pub(crate) struct Slowest {
+    pub case: String,
+    pub cpu_ms: f64,
+    pub timed_out: bool,
 }
 
 /// What is shown under the message of a check that didn't hold.
@@ -68,6 +80,8 @@ pub(crate) enum Wanted {
     OneOf(Vec<Verdict>),
     /// It differs from group to group.
     Mixed,
+    /// Some of the points, but not all.
+    Partial,
 }
 
 impl fmt::Display for Wanted {
@@ -76,9 +90,8 @@ impl fmt::Display for Wanted {
             Self::Accepted => f.write_str("AC"),
             Self::AnyFailure => f.write_str("fail"),
             Self::Mixed => f.write_str("mixed"),
-            Self::OneOf(all) => {
-                f.write_str(&all.iter().map(Verdict::to_string).collect::<Vec<_>>().join("/"))
-            }
+            Self::Partial => f.write_str("partial"),
+            Self::OneOf(all) => f.write_str(&Verdict::list(all, "/")),
         }
     }
 }
@@ -97,7 +110,7 @@ pub(crate) struct GroupVerdict {
 
 impl Check {
     pub(crate) fn new(name: impl Into<String>, status: Status, message: impl ToString) -> Self {
-        let (file, wall_ms, wanted, verdict, groups, cause) = Default::default();
+        let (file, wall_ms, wanted, verdict, groups, score, slowest, cause) = Default::default();
         Self {
             name: name.into(),
             status,
@@ -107,6 +120,8 @@ impl Check {
             wanted,
             verdict,
             groups,
+            score,
+            slowest,
             cause,
         }
     }

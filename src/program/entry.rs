@@ -71,6 +71,7 @@ impl<'a> File<'a> {
 pub(super) fn program<'a>(
     folder: &Path,
     sources: Vec<(&'a Language, Source)>,
+    main_class: Option<&str>,
 ) -> Result<(&'a Language, Vec<Source>)> {
     let mut all: Vec<File> =
         sources.into_iter().map(|(language, source)| File::new(language, source, folder)).collect();
@@ -81,7 +82,10 @@ pub(super) fn program<'a>(
         .collect();
     all.iter_mut().for_each(|file| file.is_imported = imported.contains(&file.source.path));
 
-    let main = main_file(&all, folder).map_err(|candidates| several(&candidates).at(folder))?;
+    let stem = main_class.and_then(|class| class.rsplit('.').next()).map(str::to_lowercase);
+    let named = all.iter().find(|file| Some(file.stem()) == stem);
+    let main = named.map_or_else(|| main_file(&all, folder), Ok);
+    let main = main.map_err(|candidates| several(&candidates).at(folder))?;
     let parts: Vec<&File> = [main]
         .into_iter()
         .chain(all.iter().filter(|file| file.is_built_with(main) && file.is_part()))

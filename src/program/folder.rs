@@ -7,11 +7,16 @@ use super::recipe::Recipe;
 use super::source::Source;
 use super::{Unbuilt, entry};
 use crate::files;
-use crate::model::{Error, Result};
+use crate::model::{BuildHints, Error, Result};
 
 const MOST_FILES: usize = 2000;
 
-pub(super) fn recipe(folder: &Path, languages: &Languages) -> std::result::Result<Recipe, Unbuilt> {
+/// Of the hints, `language` leaves out the sources in others, and `main_class` says which to start in.
+pub(super) fn recipe(
+    folder: &Path,
+    hints: &BuildHints,
+    languages: &Languages,
+) -> std::result::Result<Recipe, Unbuilt> {
     let walk = walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
     let entries = walk
         .filter_entry(|entry| entry.depth() == 0 || !files::is_generated(entry.path()))
@@ -36,7 +41,13 @@ pub(super) fn recipe(folder: &Path, languages: &Languages) -> std::result::Resul
         return Ok(recipe);
     }
 
-    let known = paths.iter().filter_map(|path| Some((languages.of(path)?, path)));
+    let is_wanted = |language: &&Language| {
+        hints
+            .language
+            .as_ref()
+            .is_none_or(|name| *name == language.name || Some(name) == language.joins.as_ref())
+    };
+    let known = paths.iter().filter_map(|path| Some((languages.of(path).filter(is_wanted)?, path)));
     let sources = known
         .map(|(language, path)| Ok((language, Source::read(path)?)))
         .collect::<Result<Vec<_>>>()?;
@@ -47,6 +58,6 @@ pub(super) fn recipe(folder: &Path, languages: &Languages) -> std::result::Resul
         );
         return Err(Unbuilt::Unsupported(error.at(folder)));
     }
-    let (language, sources) = entry::program(folder, sources)?;
+    let (language, sources) = entry::program(folder, sources, hints.main_class.as_deref())?;
     Ok(Recipe::new(language, sources))
 }

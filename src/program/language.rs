@@ -10,6 +10,9 @@ use super::lacks::TooOld;
 use crate::model::units::Time;
 use crate::model::{Error, LanguageSpecs, Result};
 
+pub(super) const CPYTHON: &str = "python3";
+pub(super) const PYPY: &str = "pypy3";
+
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Language {
@@ -43,7 +46,7 @@ pub(super) struct Language {
     pub retries: Vec<Retry>,
     /// Failed builds that are the fault of an old compiler or a missing library.
     pub too_old: Vec<TooOld>,
-    build_time: Option<Time>,
+    pub build_time: Option<Time>,
     pub run: Vec<String>,
     pub server: Option<Server>,
     /// Its programs may run in Python, where the order of a set follows `PYTHONHASHSEED`.
@@ -143,9 +146,24 @@ impl Language {
         Some(Server { run: [start, &server.run].concat(), ..server.clone() })
     }
 
+    /// For the built-in Python, where PyPy is installed.
+    pub(super) fn with_pypy(&self) -> Option<Self> {
+        let mut own = (self.run[0] == CPYTHON && !self.has_custom_run && !self.has_custom_build)
+            .then(|| self.clone())?;
+        crate::files::find_executable(PYPY.as_ref(), Path::new("."))?;
+        for command in [&mut own.locate, &mut own.build, &mut own.run] {
+            command[0] = PYPY.into();
+        }
+        Some(Self { server: None, too_old: Vec::new(), ..own })
+    }
+
     pub(super) fn build_time(&self) -> Duration {
         self.build_time.map_or(Duration::from_secs(60), |time| time.0)
     }
+}
+
+pub(super) fn python_2() -> Error {
+    Error::new("Python 2 isn't supported", "port it to Python 3")
 }
 
 /// Rows from the settings come first, so that they can take over an extension.
@@ -231,6 +249,16 @@ impl Languages {
             self.0.iter().find(|row| row.extensions.iter().any(|known| known == extension))
         };
         with(extension).or_else(|| with(&extension.to_lowercase()))
+    }
+
+    pub(super) fn named(&self, name: &str) -> Result<&Language> {
+        self.0.iter().find(|row| row.name == name).ok_or_else(|| match name {
+            "python2" => python_2(),
+            _ => Error::new(
+                format!("its language, {name}, isn't known"),
+                format!("add [language.{name}] to judge.toml"),
+            ),
+        })
     }
 
     pub(super) fn all_extensions(&self) -> impl Iterator<Item = &String> {

@@ -34,7 +34,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use function::Calling;
-use language::{Languages, Server};
+use language::{CPYTHON, Languages, PYPY, Server};
 use outline::Outline;
 use recipe::Recipe;
 use runtimes::Runtimes;
@@ -93,6 +93,11 @@ impl Program {
     /// True for Python, and for a command or a script, which may start Python.
     pub(crate) fn may_depend_on_hash_seed(&self) -> bool {
         !self.ignores_hash_seed && !self.is_native()
+    }
+
+    /// The interpreter, if it is one of the two Pythons.
+    pub(crate) fn python(&self) -> Option<&str> {
+        Some(self.run[0].as_str()).filter(|name| [CPYTHON, PYPY].contains(name))
     }
 
     fn is_native(&self) -> bool {
@@ -171,7 +176,7 @@ impl Unbuilt {
             Self::Rejected(Rejection { message, .. })
                 if message.contains("Missing parentheses in call to") =>
             {
-                Self::Unsupported(Error::new("Python 2 isn't supported", "port it to Python 3"))
+                Self::Unsupported(language::python_2())
             }
             other => other,
         }
@@ -229,7 +234,7 @@ impl Builder {
     ) -> Built {
         let program = match &spec.kind {
             ProgramKind::Command(words) => command(words, &spec.folder)?,
-            ProgramKind::File(path) => self.file(path, &spec.folder, schema, style, runner)?,
+            ProgramKind::File(path) => self.file(path, spec, schema, style, runner)?,
         };
         if style == Some(Style::Function) && !program.calling.is_function {
             return Err(function::no_driver().into());
@@ -242,7 +247,7 @@ impl Builder {
     /// A program's label; for a folder, with the file that it starts in.
     pub(crate) fn label(&self, spec: &ProgramSpec) -> String {
         let main_file = |path: &Path| {
-            let recipe = folder::recipe(path, self.languages().ok()?).ok()?;
+            let recipe = folder::recipe(path, &spec.hints, self.languages().ok()?).ok()?;
             Some(recipe.sources.first()?.path.strip_prefix(path).ok()?.display().to_string())
         };
         let main_file = spec.path().filter(|path| path.is_dir()).and_then(main_file);
@@ -266,9 +271,28 @@ impl Builder {
         Some(Source::read(path).ok()?.outline(&language.name))
     }
 
-    fn carry_out(&self, recipe: Recipe, folder: &Path, runner: &mut Runner) -> Built {
-        build::Context { folder, tools: &self.tools, languages: self.languages()? }
-            .build(recipe, runner)
+    fn carry_out(&self, recipe: Recipe, spec: &ProgramSpec, runner: &mut Runner) -> Built {
+        let context = build::Context {
+            folder: &spec.folder,
+            tools: &self.tools,
+            languages: self.languages()?,
+        };
+        let recipe = recipe.with_hints(&spec.hints);
+        // PyPy lags behind CPython, whose newest syntax it may refuse.
+        let by_pypy = recipe.for_pypy().filter(|_| spec.hints.prefers_pypy);
+        match by_pypy.map(|own| context.build(own, runner)) {
+            None | Some(Err(Unbuilt::Rejected(_))) => context.build(recipe, runner),
+            Some(built) => built,
+        }
+    }
+
+    /// Its name in the table of languages.
+    pub(crate) fn language_of(&self, spec: &ProgramSpec) -> Option<String> {
+        let (path, languages) = (spec.path()?, self.languages().ok()?);
+        spec.hints.language.clone().or_else(|| match path.is_dir() {
+            true => Some(folder::recipe(path, &spec.hints, languages).ok()?.language.name),
+            false => Some(languages.of(path)?.name.clone()),
+        })
     }
 
     /// The user's files that a program is made of, as far as its text shows. Nothing is built.
@@ -289,13 +313,21 @@ impl Builder {
     fn file(
         &self,
         path: &Path,
-        folder: &Path,
+        spec: &ProgramSpec,
         schema: &Schema,
         style: Option<Style>,
         runner: &mut Runner,
     ) -> Built {
+        let stated = |name| {
+            self.languages()?.named(name).map_err(|error| Unbuilt::Unsupported(error.at(path)))
+        };
+        let stated = spec.hints.language.as_deref().map(stated).transpose()?;
         if path.is_dir() {
-            return self.carry_out(folder::recipe(path, self.languages()?)?, folder, runner);
+            return self.carry_out(
+                folder::recipe(path, &spec.hints, self.languages()?)?,
+                spec,
+                runner,
+            );
         }
         if let Err(error) = files::open(path, u64::MAX) {
             let looks_like_a_command = !path.exists()
@@ -309,15 +341,20 @@ impl Builder {
             .into());
         }
         let languages = self.languages()?;
-        match languages.of(path) {
+        match stated.or_else(|| languages.of(path)) {
             Some(language) => function::build(path, language, schema, style, |recipe| {
-                self.carry_out(recipe, folder, runner)
+                self.carry_out(recipe, spec, runner)
             }),
-            None if files::is_executable(path) => Ok(Program {
-                run: vec![String::new()],
-                executable: path.into(),
-                ..Program::default()
-            }),
+            // Archives often give every file the executable bit.
+            None if files::is_executable(path)
+                && (spec.own_files.is_none() || can_be_started(path)) =>
+            {
+                Ok(Program {
+                    run: vec![String::new()],
+                    executable: path.into(),
+                    ..Program::default()
+                })
+            }
             None => {
                 let cause = format!(
                     "neither an executable nor a source file in a known language ({})",
@@ -328,6 +365,11 @@ impl Builder {
             }
         }
     }
+}
+
+fn can_be_started(path: &Path) -> bool {
+    let start = files::open(path, u64::MAX).ok().and_then(|blob| blob.slice(0, 2).ok());
+    files::is_compiled(path) || start.is_some_and(|start| start == b"#!")
 }
 
 fn command(words: &[String], folder: &Path) -> Result<Program> {

@@ -7,7 +7,8 @@ use super::language::Language;
 use super::outline::Outline;
 use super::source::Source;
 use super::template::Values;
-use crate::model::text;
+use crate::model::units::Time;
+use crate::model::{BuildHints, text};
 
 #[derive(Clone)]
 pub(super) struct Recipe {
@@ -71,6 +72,19 @@ impl Recipe {
         let mut recipe = Self::empty(language, sources[0].path.parent().unwrap_or(Path::new("/")));
         sources.into_iter().for_each(|source| recipe.add(source));
         recipe
+    }
+
+    pub(super) fn with_hints(mut self, hints: &BuildHints) -> Self {
+        self.language.build_time = self.language.build_time.or(hints.build_time.map(Time));
+        if let Some(class) = &hints.main_class {
+            self.values.set("main", class);
+        }
+        self
+    }
+
+    pub(super) fn for_pypy(&self) -> Option<Self> {
+        let language = self.language.with_pypy()?;
+        Some(Self { steps: vec![language.build.clone()], language, ..self.clone() })
     }
 
     /// The name that the compiler needs this file to have, if it cares.

@@ -70,5 +70,5 @@ pub(crate) fn warn(message: &str) {
 }
 
 pub(crate) fn prompt(message: &str) {
-    let _ = writeln!(anstream::stderr(), "{message}");
+    let _ = writeln!(anstream::stderr(), "{}", defuse(message));
 }

@@ -34,6 +34,11 @@ pub(crate) fn annotations(subject: Subject) -> String {
     text.extend(
         warnings.map(|test| command("warning", test.file.as_deref(), &test.name, &test.message)),
     );
+    if let [(_, total), groups @ ..] = &sheet.points()[..] {
+        let lines: String =
+            groups.iter().map(|(name, points)| format!("\n{name}: {points}")).collect();
+        text += &command("notice", None, "score", &format!("{total}{lines}"));
+    }
     text
 }
 

@@ -6,7 +6,7 @@ use super::style::{self, BAD, DIM, GOOD, WARN, paint};
 use super::{Verbosity, failure};
 use crate::model::text::{brief, count, escape, escape_lines};
 use crate::model::units::{show_bytes, show_millis};
-use crate::model::{CaseResult, Run, Setup, Verdict, group_of};
+use crate::model::{CaseResult, GroupScore, Run, Score, Setup, Verdict, group_of};
 
 /// The most rows in the list of cases; beyond that it lists groups, or nothing.
 const MOST_ROWS: usize = 30;
@@ -179,6 +179,10 @@ pub(crate) fn ending(run: &Run, verbosity: Verbosity) -> String {
     if close.len() > MOST_DETAILS && verbosity != Verbosity::Verbose {
         text += &format!("       … and {} more\n", close.len() - MOST_DETAILS);
     }
+    text.extend(
+        run.notes.iter().map(|note| format!("{} {}\n", paint(WARN, "note:"), escape(note))),
+    );
+    text.extend(run.score.iter().map(|score| scores(score, verbosity)));
     if run.interrupted {
         text += "interrupted\n";
     }
@@ -187,6 +191,19 @@ pub(crate) fn ending(run: &Run, verbosity: Verbosity) -> String {
     }
     let is_green = run.summary.passed == run.summary.total;
     text + &paint(if is_green { GOOD } else { BAD }.bold(), run.summary) + "\n"
+}
+
+fn scores(Score { total, groups }: &Score, verbosity: Verbosity) -> String {
+    let groups = if verbosity == Verbosity::Quiet { &[][..] } else { groups };
+    let width = groups.iter().map(|group| style::width(&escape(&group.name))).max().unwrap_or(0);
+    let rows = groups.iter().map(|GroupScore { name, earned }| {
+        format!(
+            "  {}  {}\n",
+            style::pad(&escape(name), width),
+            paint(style::of_points(earned), earned)
+        )
+    });
+    format!("score {}\n{}", paint(style::of_points(total).bold(), total), rows.collect::<String>())
 }
 
 pub(crate) fn figures(run: &Run) -> Option<String> {

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::io::{self, Write};
 use std::time::Duration;
 
-use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
+use quick_junit::{NonSuccessKind, Property, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::sheet::{Sheet, Test};
 use crate::model::{Status, group_of};
@@ -46,10 +46,11 @@ pub(super) fn write(sheet: &Sheet, out: &mut dyn Write) -> io::Result<()> {
             wall_ms: 0.0,
             message,
             body: trouble.clone(),
+            points: Vec::new(),
         };
         suite.add_test_case(test_case(test));
     }
-    suite.set_time(duration(total_ms));
+    suite.set_time(duration(total_ms)).add_properties(properties(sheet.points()));
     let mut report = Report::new("judge");
     report.set_time(duration(total_ms)).add_test_suite(suite);
     let mut xml = Vec::new();
@@ -60,6 +61,14 @@ pub(super) fn write(sheet: &Sheet, out: &mut dyn Write) -> io::Result<()> {
 /// At most, once escaped.
 fn size(text: &str) -> usize {
     text.len() + 5 * text.matches(['<', '>', '&', '"', '\'']).count()
+}
+
+/// `score`, and then `score.NAME` for each group.
+fn properties(points: Vec<(String, String)>) -> impl Iterator<Item = Property> {
+    let property = |(at, (name, points)): (usize, (String, String))| {
+        Property::new(if at == 0 { name } else { format!("score.{name}") }, points)
+    };
+    points.into_iter().enumerate().map(property)
 }
 
 fn duration(ms: f64) -> Duration {
@@ -82,6 +91,7 @@ fn test_case(test: Test) -> TestCase {
         .map_or("cases".into(), |group| group.replace('.', "_").replace('/', "."));
     let mut case = TestCase::new(&test.name, status);
     case.set_classname(format!("judge.{group}")).set_time(duration(test.wall_ms));
+    case.add_properties(properties(test.points));
     case.extra.extend(test.file.map(|file| ("file".into(), file.into())));
     if test.status == Status::Passed && !test.message.is_empty() {
         case.set_system_out(test.message);

@@ -15,6 +15,8 @@ pub(crate) struct Live<'a> {
     verbosity: Verbosity,
     /// False where stdout is quiet, or holds a format for programs.
     prints_rows: bool,
+    /// Where there is no terminal for a progress bar.
+    logs_steps: bool,
     shown: Mutex<Shown>,
 }
 
@@ -29,7 +31,8 @@ struct Shown {
 impl<'a> Live<'a> {
     pub(crate) fn new(console: &'a Console, verbosity: Verbosity, is_for_people: bool) -> Self {
         let prints_rows = is_for_people && verbosity != Verbosity::Quiet;
-        Self { console, verbosity, prints_rows, shown: Mutex::default() }
+        let logs_steps = verbosity != Verbosity::Quiet && ProgressDrawTarget::stderr().is_hidden();
+        Self { console, verbosity, prints_rows, logs_steps, shown: Mutex::default() }
     }
 
     pub(crate) fn hear(&self, event: Event) {
@@ -43,7 +46,8 @@ impl<'a> Live<'a> {
             Event::Listing(names) => {
                 shown.listing = Some(Listing::new(names.iter().copied(), self.verbosity))
             }
-            Event::Activity(what) => {
+            Event::Step(what) if self.logs_steps => prompt(&escape(what)),
+            Event::Activity(what) | Event::Step(what) => {
                 shown.bar = shown
                     .bar
                     .take()

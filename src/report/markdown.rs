@@ -30,6 +30,19 @@ pub(super) fn render(sheet: &Sheet, most_bytes: usize) -> String {
         add(&format!("{}\n\n", inline(note)), 4);
     }
 
+    if let [(_, total), groups @ ..] = &sheet.points()[..] {
+        let rows = groups
+            .iter()
+            .take(MOST_ROWS)
+            .map(|(name, points)| row(&[name.clone(), points.clone()]));
+        let table = if groups.is_empty() {
+            String::new()
+        } else {
+            format!("| Group | Points |\n|---|---|\n{}\n", rows.collect::<String>())
+        };
+        add(&format!("**Score: {total}**\n\n{table}"), 4);
+    }
+
     let table = sheet.table(MOST_ROWS);
     let mut rows = 0;
     if let [heading, body @ ..] = &table[..]

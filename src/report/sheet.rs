@@ -4,7 +4,7 @@ use super::actions::defuse;
 use super::{Subject, failure, human, verification};
 use crate::model::text::{escape, escape_lines};
 use crate::model::units::{show_bytes, show_millis};
-use crate::model::{CaseResult, Check, Run, Status, Summary, Verification};
+use crate::model::{CaseResult, Check, Run, Score, Status, Summary, Verification};
 
 /// Its text is escaped, and holds no colour and no workflow command.
 pub(super) struct Sheet<'a> {
@@ -26,6 +26,15 @@ pub(super) struct Test {
     /// One line. For a test that passed, a warning or nothing.
     pub message: String,
     pub body: String,
+    pub points: Vec<(String, String)>,
+}
+
+/// The whole score under the name "score", and then each group's.
+fn points(score: Option<&Score>) -> Vec<(String, String)> {
+    let groups =
+        score.iter().flat_map(|score| &score.groups).map(|own| (line(&own.name), own.earned));
+    let all = score.map(|score| ("score".into(), score.total)).into_iter().chain(groups);
+    all.map(|(name, earned)| (name, earned.to_string())).collect()
 }
 
 fn plain(text: &str) -> String {
@@ -47,7 +56,7 @@ impl<'a> Sheet<'a> {
                     human::title(&run.setup),
                     run.summary,
                     trouble,
-                    human::figures(run).into_iter().collect(),
+                    human::figures(run).into_iter().chain(run.notes.clone()).collect(),
                 )
             }
             Subject::Verification(Verification { summary, interrupted, notes, .. }) => {
@@ -63,6 +72,11 @@ impl<'a> Sheet<'a> {
             notes,
             subject,
         }
+    }
+
+    /// A verification's are with each of its tests.
+    pub(super) fn points(&self) -> Vec<(String, String)> {
+        if let Subject::Run(run) = self.subject { points(run.score.as_ref()) } else { Vec::new() }
     }
 
     /// Made one at a time, since 100,000 bodies are large.
@@ -119,6 +133,7 @@ fn of_case(case: &CaseResult, run: &Run) -> Test {
         status: case.verdict.into(),
         label: case.verdict.to_string(),
         wall_ms: case.wall_ms,
+        points: Vec::new(),
         message: line(case.message.as_deref().or(case.warning.as_deref()).unwrap_or_default()),
         body: match &run.build_error {
             _ if !case.verdict.is_failure() => String::new(),
@@ -135,6 +150,7 @@ fn of_check(check: &Check) -> Test {
         status: check.status,
         label: format!("{:?}", check.status).to_lowercase(),
         wall_ms: check.wall_ms,
+        points: points(check.score.as_ref()),
         message: if check.status == Status::Passed { String::new() } else { line(&check.message) },
         body: defuse(&escape_lines(&format!("{}\n{}", check.message, verification::cause(check)))),
     }

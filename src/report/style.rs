@@ -4,7 +4,7 @@ use std::fmt::Display;
 
 use anstyle::{AnsiColor, Style};
 
-use crate::model::Verdict;
+use crate::model::{Earned, Verdict};
 
 pub(crate) const GOOD: Style = AnsiColor::Green.on_default();
 pub(crate) const BAD: Style = AnsiColor::Red.on_default();
@@ -22,6 +22,14 @@ pub(crate) fn of(verdict: Verdict) -> Style {
         Verdict::Tle | Verdict::Mle | Verdict::Ole => WARN.bold(),
         Verdict::Je => AnsiColor::Magenta.on_default().bold(),
         Verdict::Skip => DIM,
+    }
+}
+
+pub(crate) fn of_points(Earned { points, max }: &Earned) -> Style {
+    match max {
+        Some(max) if points < max && f64::from(*points) == 0.0 => BAD,
+        Some(max) if points < max => WARN,
+        _ => GOOD,
     }
 }
 

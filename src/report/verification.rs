@@ -7,7 +7,8 @@ use serde::Serialize;
 use super::style::{self, BAD, DIM, GOOD, WARN, paint};
 use super::{Verbosity, failure};
 use crate::model::text::{escape, escape_lines};
-use crate::model::{Cause, Check, Status, Summary, Verdict, Verification};
+use crate::model::units::show_millis;
+use crate::model::{Cause, Check, Slowest, Status, Summary, Verdict, Verification};
 
 /// Beyond this, the groups' columns get numbers in place of names.
 const WIDEST_HEADINGS: usize = 50;
@@ -64,36 +65,54 @@ fn groups(verification: &Verification) -> Vec<&str> {
         .flat_map(|check| &check.groups)
         .map(|group| group.name.as_str())
         .collect();
-    names.sort_by(|a, b| crate::model::text::natural_order(a, b));
+    // Groups with points come last, in the order that their problem gives them.
+    let scores = verification.checks.iter().filter_map(|check| check.score.as_ref());
+    let scored: Vec<&str> =
+        scores.take(1).flat_map(|own| &own.groups).map(|own| own.name.as_str()).collect();
+    let position = |name: &str| scored.iter().position(|own| *own == name);
+    names.sort_by(|a, b| {
+        position(a).cmp(&position(b)).then(crate::model::text::natural_order(a, b))
+    });
     names.dedup();
     names
 }
 
-fn cell(check: &Check, group: &str) -> Option<Verdict> {
-    check
-        .groups
-        .iter()
-        .find(|own| own.name == group)
-        .map(|own| own.verdict)
-        .filter(|verdict| *verdict != Verdict::Skip)
+/// The verdict, with the group's points if it has any.
+fn cell(check: &Check, group: &str) -> Option<(String, Verdict)> {
+    let verdict = check.groups.iter().find(|own| own.name == group)?.verdict;
+    let scored = check.score.iter().flat_map(|score| &score.groups).find(|own| own.name == group);
+    let points = scored.map(|own| own.earned.points).filter(|own| f64::from(*own) != 0.0);
+    let points = points
+        .map_or(String::new(), |own| format!(":{}", (f64::from(own) * 100.0).round() / 100.0));
+    (verdict != Verdict::Skip).then(|| (format!("{verdict}{points}"), verdict))
+}
+
+fn score(check: &Check) -> Option<String> {
+    Some(check.score.as_ref()?.total.to_string())
+}
+
+fn time(Slowest { cpu_ms, timed_out, .. }: &Slowest) -> String {
+    if *timed_out { Verdict::Tle.to_string() } else { show_millis(*cpu_ms) }
 }
 
 pub(super) fn table(verification: &Verification) -> Vec<Vec<String>> {
     let groups = groups(verification);
+    let has_scores = verification.checks.iter().any(|check| check.score.is_some());
     let heading = ["Result", "Check", "Wanted"]
         .iter()
         .chain(&groups)
-        .chain(&["Message"])
+        .chain(&["Score", "Slowest", "Message"][usize::from(!has_scores)..])
         .map(ToString::to_string)
         .collect();
     let row = |check: &Check| {
         let start = [word(check.status).0.into(), check.name.clone(), wanted(check)];
-        let cells = groups
-            .iter()
-            .map(|group| cell(check, group).map_or(String::new(), |verdict| verdict.to_string()));
+        let cells =
+            groups.iter().map(|group| cell(check, group).map_or(String::new(), |(shown, _)| shown));
         start
             .into_iter()
             .chain(cells)
+            .chain(has_scores.then(|| score(check).unwrap_or_default()))
+            .chain([check.slowest.as_ref().map_or(String::new(), time)])
             .chain([check.message.lines().next().unwrap_or_default().into()])
             .collect()
     };
@@ -101,7 +120,11 @@ pub(super) fn table(verification: &Verification) -> Vec<Vec<String>> {
 }
 
 pub(super) fn human(verification: &Verification, verbosity: Verbosity) -> String {
-    let mut text = if verbosity == Verbosity::Quiet { String::new() } else { grid(verification) };
+    let mut text = if verbosity == Verbosity::Quiet {
+        String::new()
+    } else {
+        grid(verification) + &times(verification)
+    };
     let troubles = verification
         .checks
         .iter()
@@ -156,14 +179,23 @@ fn grid(verification: &Verification) -> String {
         .iter()
         .map(|check| wanted(check).len())
         .fold("wanted".len(), usize::max);
-    let column = |heading: &str| style::width(heading).max(3);
+    let widths: Vec<usize> = groups
+        .iter()
+        .zip(&headings)
+        .map(|(group, heading)| {
+            let cells = verification.checks.iter().filter_map(|check| cell(check, group));
+            cells.map(|(shown, _)| shown.len()).fold(style::width(heading).max(3), usize::max)
+        })
+        .collect();
 
     let mut text = String::new();
     if !groups.is_empty() {
-        let headings: String = headings
+        let padded = headings
             .iter()
-            .map(|heading| format!(" {}", style::pad(heading, column(heading))))
-            .collect();
+            .zip(&widths)
+            .map(|(heading, width)| format!(" {}", style::pad(heading, *width)));
+        let has_scores = verification.checks.iter().any(|check| check.score.is_some());
+        let headings: String = padded.chain(has_scores.then(|| "  score".into())).collect();
         text += &(paint(
             DIM,
             format!(
@@ -186,12 +218,12 @@ fn grid(verification: &Verification) -> String {
             None if check.status == Status::Passed => line += &paint(DIM, escape(&check.message)),
             _ => line += &format!("{:wanted_width$} ", wanted(check)),
         }
-        for (group, heading) in groups.iter().zip(&headings).filter(|_| !check.groups.is_empty()) {
+        for (group, width) in groups.iter().zip(&widths).filter(|_| !check.groups.is_empty()) {
             let (shown, colour) = cell(check, group)
-                .map_or(("-".into(), DIM), |verdict| (verdict.to_string(), style::of(verdict)));
-            line +=
-                &format!(" {}{}", paint(colour, &shown), " ".repeat(column(heading) - shown.len()));
+                .map_or(("-".into(), DIM), |(shown, verdict)| (shown, style::of(verdict)));
+            line += &format!(" {}{}", paint(colour, &shown), " ".repeat(width - shown.len()));
         }
+        line.extend(score(check).map(|score| format!("  {score}")));
         text += &format!("{}\n", line.trim_end());
     }
     if is_numbered {
@@ -202,4 +234,26 @@ fn grid(verification: &Verification) -> String {
         );
     }
     text + "\n"
+}
+
+/// Each solution's slowest case.
+fn times(verification: &Verification) -> String {
+    let timed = || {
+        verification
+            .checks
+            .iter()
+            .filter_map(|check| Some((escape(&check.name), check.slowest.as_ref()?)))
+    };
+    let width = timed().map(|(name, _)| style::width(&name)).max().unwrap_or(0);
+    let rows: String = timed()
+        .map(|(name, slowest)| {
+            format!(
+                "{:>7}  {}  {}\n",
+                time(slowest),
+                style::pad(&name, width),
+                paint(DIM, escape(&slowest.case))
+            )
+        })
+        .collect();
+    if rows.is_empty() { rows } else { format!("{}\n{rows}\n", paint(DIM, "slowest")) }
 }

@@ -34,7 +34,10 @@ pub(super) fn fingerprint(cases: &[Case], project: &Project) -> String {
         hasher.update(format!("{}{files:?}", spec.name()).as_bytes());
     }
     let Settings { schema, style, protocol, named_files, languages, .. } = &project.settings;
-    hasher
-        .update(format!("{schema:?}{style:?}{protocol:?}{named_files:?}{languages:?}").as_bytes());
+    let crediting = project.settings.crediting();
+    hasher.update(
+        format!("{schema:?}{style:?}{protocol:?}{named_files:?}{languages:?}{crediting:?}")
+            .as_bytes(),
+    );
     hasher.finalize().to_hex()[..32].into()
 }

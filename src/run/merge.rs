@@ -6,6 +6,7 @@ use crate::files;
 use crate::model::{
     DetailBudget, Error, Event, FORMAT_VERSION, Listener, Result, Run, Shard, text,
 };
+use crate::score::{self, Stops};
 
 const LARGEST_REPORT: u64 = 1 << 30;
 
@@ -65,8 +66,13 @@ fn read(path: &Path) -> Result<Run> {
 }
 
 fn join(mut reports: Vec<(&Path, Run)>) -> Result<Run> {
-    let whole =
-        |run: &Run| Shard { index: 1, count: 1, cases: run.cases.len(), suite: String::new() };
+    let whole = |run: &Run| Shard {
+        index: 1,
+        count: 1,
+        cases: run.cases.len(),
+        suite: String::new(),
+        scheme: None,
+    };
     let shard_of = |run: &Run| run.shard.clone().unwrap_or_else(|| whole(run));
     let first = shard_of(&reports[0].1);
     if let Some((path, _)) = reports.iter().find(|(_, run)| {
@@ -102,14 +108,19 @@ fn join(mut reports: Vec<(&Path, Run)>) -> Result<Run> {
     let mut runs: Vec<Run> = reports.into_iter().map(|(_, run)| run).collect();
     let mut shares: Vec<_> =
         runs.iter_mut().map(|run| std::mem::take(&mut run.cases).into_iter()).collect();
-    let mut cases: Vec<_> =
-        (0..first.cases).filter_map(|position| shares[position % first.count].next()).collect();
+    let mut stops =
+        first.scheme.as_ref().map(|scheme| Stops::new(scheme, false)).unwrap_or_default();
+    let in_order = (0..first.cases).filter_map(|position| shares[position % first.count].next());
+    let mut cases: Vec<_> = in_order.map(|case| stops.apply(case)).collect();
     let mut budget = DetailBudget::default();
     cases.iter_mut().for_each(|case| budget.charge(case));
-    Ok(Run {
+    let run = Run {
+        score: runs[0].score.clone(),
+        notes: runs[0].notes.clone(),
         wall_ms: runs.iter().map(|run| run.wall_ms).fold(0.0, f64::max),
         build_error: runs.iter().find_map(|run| run.build_error.clone()),
         setup: runs.swap_remove(0).setup,
         ..Run::new(cases)
-    })
+    };
+    Ok(first.scheme.iter().fold(run, |run, scheme| score::scored(scheme, run)))
 }

@@ -18,9 +18,10 @@ use crate::config::Rulebook;
 use crate::engine::Plan;
 use crate::engine::pool::Pool;
 use crate::exec::Cancel;
-use crate::grader::{self, Graded, Grader, Project, Request, Validators};
+use crate::grader::{self, Graded, Grader, Grouping, Project, Request, Validators};
 use crate::model::units::millis;
 use crate::model::{Event, Listener, Result, Run, Setup, Style};
+use crate::score;
 use crate::statement::Depth;
 
 pub(crate) struct Grading<'a> {
@@ -49,13 +50,17 @@ impl Grading<'_> {
     }
 
     fn try_run(&self, cancel: &Cancel, listener: Listener) -> Result<Run> {
-        let project = Project::infer(&self.request, Depth::Types)?;
+        let project = Project::infer(&self.request, Depth::Types, listener)?;
         let (settings, all_cases) = (&project.settings, project.cases(listener)?);
         let (cases, shard) = self.selection.select(&all_cases, &project)?;
         let solution = project.solution()?;
+        // Without scores, a package's groups would only hide failures.
+        let shows_groups = settings.package.is_none() || settings.crediting().is_scored;
+        let grouping = if shows_groups { project.grouping(&all_cases)? } else { None };
+        let scheme = grouping.as_ref().map(|own| &own.scheme);
         let pool = &mut Pool::new(self.request.jobs, cancel);
         let grader = Grader::new(&project, &all_cases, Validators::Usual, pool, listener)
-            .and_then(|grader| grader.with_inferred_limit(pool));
+            .and_then(|grader| grader.with_scheme(scheme).with_inferred_limit(pool));
         let rulebook = grader.as_ref().map_or(Rulebook::new(settings), |grader| grader.rulebook);
         let setup = project.setup(rulebook)?;
         listener(Event::Started(&setup));
@@ -76,6 +81,29 @@ impl Grading<'_> {
             time_limit: rulebook.time_limit,
             settings_file: settings.file.clone().filter(|_| is_elsewhere),
         };
-        Ok(Run { setup: Setup { rerun: (self.rerun)(&choices), ..setup }, shard, ..run })
+        let run = Run { setup: Setup { rerun: (self.rerun)(&choices), ..setup }, shard, ..run };
+        Ok(match &grouping {
+            Some(grouping) => with_score(run, grouping, all_cases.len()),
+            None => run,
+        })
+    }
+}
+
+/// Only the whole suite has a score. A shard takes the scheme along, for `merge`.
+fn with_score(
+    mut run: Run,
+    Grouping { scheme, covers_all, ungrouped }: &Grouping,
+    cases: usize,
+) -> Run {
+    if !covers_all || run.shard.as_ref().map_or(run.cases.len(), |shard| shard.cases) < cases {
+        return run;
+    }
+    run.notes.extend(ungrouped.clone().into_iter().chain(score::misfits(scheme)));
+    match &mut run.shard {
+        Some(shard) if shard.count > 1 => {
+            shard.scheme = Some(scheme.clone());
+            run
+        }
+        _ => score::scored(scheme, run),
     }
 }

@@ -48,7 +48,13 @@ impl Selection {
             }
         }
         let Some((index, count)) = self.shard else { return Ok((cases, None)) };
-        let shard = Shard { index, count, cases: cases.len(), suite: fingerprint(&cases, project) };
+        let shard = Shard {
+            index,
+            count,
+            cases: cases.len(),
+            suite: fingerprint(&cases, project),
+            scheme: None,
+        };
         Ok((cases.into_iter().skip(index - 1).step_by(count).collect(), Some(shard)))
     }
 }

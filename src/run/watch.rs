@@ -137,7 +137,7 @@ impl Watch {
 
 /// The files of the cases that have both.
 fn pairs(request: &Request) -> Paths {
-    let cases = Project::open(request)
+    let cases = Project::open(request, &|_| {})
         .and_then(|project| project.cases_if_any(false, &|_| {}))
         .unwrap_or_default();
     let whole = cases.iter().filter(|case| case.expected_file().is_some());
@@ -155,7 +155,8 @@ impl Watched {
                 .map(|folder| folder.join(FILE_NAME))
                 .chain(request.config.as_deref().map(files::absolute)),
         );
-        let Ok(project) = Project::infer(request, Depth::Types).or_else(|_| Project::open(request))
+        let Ok(project) = Project::infer(request, Depth::Types, &|_| {})
+            .or_else(|_| Project::open(request, &|_| {}))
         else {
             return;
         };

@@ -5,6 +5,7 @@
 //! inputs through `draft` and `axis`.
 
 mod axis;
+mod bounds;
 mod calls;
 mod declare;
 mod draft;
@@ -14,6 +15,7 @@ mod guess;
 mod largest;
 mod layout;
 mod literal;
+mod narrowing;
 mod random;
 pub(crate) mod rank;
 mod result;
@@ -25,6 +27,7 @@ mod value;
 pub(crate) mod wire;
 
 pub(crate) use axis::{Axis, SliceEdit};
+pub(crate) use bounds::Bound;
 pub(crate) use declare::{Culprit, FunctionTable, InputTable};
 pub(crate) use draft::{Cell, Draft, Repair};
 pub(crate) use function::{ANY_NAME, Call, Function, Method, USUAL_NAME, is_same_name};

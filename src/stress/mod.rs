@@ -9,6 +9,7 @@ mod confirm;
 mod corpus;
 mod generate;
 mod growth;
+mod hunt;
 mod largest;
 mod mutate;
 mod patience;
@@ -29,6 +30,7 @@ mod trial;
 
 use std::time::{Duration, Instant};
 
+pub(crate) use hunt::Hunt;
 pub(crate) use session::{Goal, Searched, stress};
 use trial::{Answers, Find, Trial};
 
@@ -45,7 +47,8 @@ use shrinker::Shrinker;
 
 struct Stress<'a> {
     trial: Trial<'a>,
-    generator: Option<&'a Program>,
+    /// With its arguments, in which `{seed}` stands for a run's own.
+    generator: Option<(&'a Program, &'a [String])>,
     rulebook: Rulebook<'a>,
     cases: &'a [Case],
     seed: u64,

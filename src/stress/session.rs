@@ -6,7 +6,7 @@ use super::patience::Patience;
 use super::save::save;
 use super::trial::{Answers, Trial};
 use super::{Counterexample, Ending, Progress, Stress};
-use crate::config::Rulebook;
+use crate::config::{Rulebook, SEED};
 use crate::engine::pool::Pool;
 use crate::engine::{Evidence, Plan, Start, is_no_answer};
 use crate::exec::{Cancel, Runner};
@@ -21,7 +21,7 @@ use crate::program::{Program, Unbuilt};
 use crate::statement::Depth;
 use crate::suite::Case;
 
-const USUAL_DURATION: Duration = Duration::from_secs(10);
+pub(super) const USUAL_DURATION: Duration = Duration::from_secs(10);
 /// Of each text in the report.
 const LONGEST_TEXT: u64 = crate::schema::LARGEST_TEXT;
 /// How long the reference gets for a find whose answer is only to be shown.
@@ -47,7 +47,7 @@ pub(crate) struct Searched {
 }
 
 pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Result<Searched> {
-    let project = Project::infer(request, Depth::Rules)?;
+    let project = Project::infer(request, Depth::Rules, listener)?;
     let settings = &project.settings;
     if settings.generator.is_none() && settings.schema.inputs.is_empty() {
         let next_step = match project.is_statement() {
@@ -104,9 +104,10 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
         jobs: request.jobs,
         is_result_promised_to_fit: settings.drafted.as_ref().is_some_and(Drafted::mentions_32_bits),
     };
+    let only_seed = [SEED.to_string()];
     let mut stress = Stress {
         trial,
-        generator: generator.as_ref(),
+        generator: generator.as_ref().map(|program| (program, &only_seed[..])),
         rulebook: grader.rulebook,
         cases: &cases,
         seed: goal.seed,

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::trial::{Answers, Pass, Trial, Tried, showing};
 use super::{Progress, Stress};
+use crate::config::SEED;
 use crate::engine::{Difference, Input, Invocation, Start};
 use crate::exec::Runner;
 use crate::model::{Result, Rules, Verdict, text};
@@ -56,10 +57,13 @@ pub(super) fn from_generator(
     index: u64,
     runner: &mut Runner,
 ) -> Result<Option<Input>> {
-    let (Some(generator), trial) = (stress.generator, &stress.trial) else { return Ok(None) };
+    let (Some((generator, arguments)), trial) = (stress.generator, &stress.trial) else {
+        return Ok(None);
+    };
     let seed = stress.seed.wrapping_add(index).to_string();
+    let arguments = arguments.iter().map(|word| word.replace(SEED, &seed));
     let nothing = Input::default();
-    let invocation = Invocation::new(&nothing, [&seed], trial.rules.limits.generous());
+    let invocation = Invocation::new(&nothing, arguments, trial.rules.limits.generous());
     let mut run = |start| trial.problem.quick_attempt(generator, &invocation, start, runner);
     let mut made = run(trial.start)?;
     if made.failure.is_some() && made.is_warm {

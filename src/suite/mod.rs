@@ -13,10 +13,10 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 pub(crate) use new::NewCase;
-pub(crate) use package::discover_package;
+pub(crate) use package::{discover_package, has_secret_cases, only_samples};
 pub(crate) use partner::partner_name;
 
-use crate::files::{self, Blob};
+use crate::files::{self, Blob, FileId, Stamp};
 use crate::model::{Error, Result, text};
 
 pub(crate) const LARGEST_CASE_FILE: u64 = 4 << 30;
@@ -84,6 +84,12 @@ impl Case {
     pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
         let has_files = !matches!(self.files, Files::Broken { .. } | Files::Example { .. });
         [self.file()].into_iter().chain(self.expected_file()).filter(move |_| has_files)
+    }
+
+    /// The same for cases that are links to the same files.
+    pub(crate) fn identity(&self) -> Option<Vec<FileId>> {
+        let ids: Option<Vec<_>> = self.paths().map(|path| Some(Stamp::at(path)?.id)).collect();
+        ids.filter(|ids| !ids.is_empty())
     }
 
     pub(crate) fn input(&self, verbatim: bool) -> Result<Blob> {

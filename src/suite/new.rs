@@ -13,6 +13,21 @@ pub(crate) struct NewCase {
 
 impl NewCase {
     pub(crate) fn named(folder: &Path, name: &Path) -> Result<Self> {
+        let case = Self::placed(folder, name)?;
+        match case.files_in_the_way().next() {
+            Some(taken) => Err(files::exists_already(&taken)),
+            None => Ok(case),
+        }
+    }
+
+    /// Those that make a case of its name already.
+    pub(crate) fn files_in_the_way(&self) -> impl Iterator<Item = PathBuf> + use<> {
+        let all = [self.input.clone(), self.expected.clone(), self.input.with_extension("ans")];
+        all.into_iter().filter(|path| path.symlink_metadata().is_ok())
+    }
+
+    /// Its files may exist.
+    pub(crate) fn placed(folder: &Path, name: &Path) -> Result<Self> {
         let refuse = |cause: &str| {
             Err(Error::new(
                 format!("the name {name:?} {cause}"),
@@ -32,8 +47,7 @@ impl NewCase {
             return refuse("is hidden or looks like a backup, so the case would never run");
         }
         let name = given.strip_suffix(".in").unwrap_or(given).to_string();
-        let [input, expected, answer] =
-            ["in", "out", "ans"].map(|ending| folder.join(format!("{name}.{ending}")));
+        let [input, expected] = ["in", "out"].map(|ending| folder.join(format!("{name}.{ending}")));
         let real = input
             .ancestors()
             .skip(1)
@@ -44,11 +58,6 @@ impl NewCase {
             .is_some_and(|(real, folder)| !real.starts_with(folder))
         {
             return refuse("leads outside the cases folder, through a link");
-        }
-        if let Some(taken) =
-            [&input, &expected, &answer].into_iter().find(|path| path.symlink_metadata().is_ok())
-        {
-            return Err(files::exists_already(taken));
         }
         Ok(Self { name, input, expected })
     }

@@ -1,9 +1,10 @@
 //! Checks that every case is whole and its input valid, and names repeated inputs.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::time::Instant;
 
 use super::Checklist;
+use super::reach::Reach;
 use crate::engine::pool::Pool;
 use crate::grader::Grader;
 use crate::model::text::{self, count};
@@ -21,6 +22,7 @@ pub(super) fn check(
     pool: &mut Pool,
 ) -> Result<Vec<Case>> {
     let (problem, started) = (&grader.problem, Instant::now());
+    let reach = Reach::of(&grader.project.settings);
     let results = pool.map(cases.len(), |turn| {
         let (case, rules) =
             (&cases[turn.index], grader.rulebook.rules_for(&cases[turn.index].name));
@@ -32,12 +34,13 @@ pub(super) fn check(
                 .map_err(unreadable)?;
             let input =
                 problem.input(content, case.file()).map_err(|error| (Status::Failed, error))?;
-            if let Some(objection) = problem
-                .objection(&input, &rules, turn.runner)
+            if let Some(objection) = grader
+                .objection(&case.name, &input, turn.runner)
                 .map_err(|error| unreadable(error.at(case.file())))?
             {
                 return Err((Status::Failed, objection.at(case.file())));
             }
+            reach.note(&case.name, &input.values);
             Ok(blake3::Hasher::new()
                 .update_reader(input.text.reader(0))
                 .map_err(|error| unreadable(error.into()))?
@@ -61,15 +64,10 @@ pub(super) fn check(
             } else {
                 Status::Failed
             };
-            let mut lines: Vec<String> =
-                faults.iter().take(MOST_NAMED).map(|(_, (_, error))| error.to_string()).collect();
-            lines.extend(
-                (faults.len() > MOST_NAMED)
-                    .then(|| format!("… and {} more", faults.len() - MOST_NAMED)),
-            );
+            let lines = faults.iter().map(|(_, (_, error))| error.to_string());
             Check {
                 file: Some(text::path(case.file())),
-                ..Check::new("inputs", status, lines.join("\n"))
+                ..Check::new("inputs", status, abridged(lines.collect()))
             }
         }
         None if problem.has_validator() || !problem.schema.inputs.is_empty() => Check::new(
@@ -83,6 +81,7 @@ pub(super) fn check(
     };
     check.wall_ms = millis(started.elapsed());
     list.checks.push(check);
+    list.notes.extend(reach.notes());
 
     // A repair shows in the length, or else, for lone CRs, in the first lines.
     let was_repaired = |case: &&Case| {
@@ -101,13 +100,17 @@ pub(super) fn check(
         ));
     }
 
-    let mut firsts = HashMap::new();
+    // A link to another case repeats it on purpose, and so does a case in other groups.
+    let groups =
+        |name| Vec::from_iter(grader.project.settings.groups_with(name).map(|own| &own.name));
+    let (mut firsts, mut files_seen) = (HashMap::new(), HashSet::new());
     let hashed = cases
         .iter()
         .zip(&results)
+        .filter(|(case, _)| files_seen.insert(case.identity()))
         .filter_map(|(case, result)| Some((&case.name, *result.as_ref().ok()?)));
     let repeats: Vec<_> = hashed
-        .map(|(name, hash)| (name, *firsts.entry(hash).or_insert(name)))
+        .map(|(name, hash)| (name, *firsts.entry((hash, groups(name))).or_insert(name)))
         .filter(|(name, first)| name != first)
         .collect();
     list.notes.extend(
@@ -123,4 +126,11 @@ pub(super) fn check(
 
     let sound = cases.iter().zip(&results).filter(|(_, result)| result.is_ok());
     Ok(sound.map(|(case, _)| case.clone()).collect())
+}
+
+/// The first of these lines, and a count of the others.
+pub(super) fn abridged(mut lines: Vec<String>) -> String {
+    let others = lines.drain(MOST_NAMED.min(lines.len())..).len();
+    lines.extend((others > 0).then(|| format!("… and {others} more")));
+    lines.join("\n")
 }

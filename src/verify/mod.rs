@@ -1,20 +1,31 @@
 //! Checks a suite itself: its inputs are valid, right solutions pass, and wrong ones are caught.
 
+mod answers;
+mod breach;
+mod columns;
 mod inputs;
+mod margins;
+mod reach;
 mod solutions;
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::Path;
 use std::time::Instant;
 
-use crate::config::{self, Expectation};
+use columns::Columns;
+use margins::Times;
+
+use crate::config::{self, Expectation, Settings};
 use crate::engine::pool::Pool;
 use crate::engine::{Plan, Until};
 use crate::exec::Cancel;
 use crate::files;
-use crate::grader::{Grader, Project, Request, Validators};
+use crate::grader::{Grader, Grouping, Project, Request, Validators};
+use crate::model::text::count;
 use crate::model::units::millis;
-use crate::model::{Check, Event, Listener, Result, Status, Verification, Wanted};
+use crate::model::{Check, Event, Listener, Points, Result, Status, Verification, Wanted};
+use crate::program::Built;
+use crate::score;
 use crate::suite::Case;
 
 /// A failed check shows one case, which is among the first that fail.
@@ -33,9 +44,10 @@ struct Verifier<'a> {
     grader: &'a Grader<'a>,
     /// Those that a solution can be judged on.
     cases: &'a [Case],
-    /// How many folders of a case's name make its column in the table.
-    group_depth: usize,
+    columns: Columns<'a>,
     close_hole: CloseHole<'a>,
+    has_only_samples: bool,
+    times: Times,
 }
 
 /// Checks a suite, a package, or every package in a folder.
@@ -44,10 +56,13 @@ pub(crate) fn verify(request: &Request, close_hole: CloseHole, listener: Listene
         files::absolute(request.paths.first().map_or(Path::new("."), |path| path)),
         Cancel::default(),
     );
-    let packages = if request.config.is_some() { Vec::new() } else { config::packages_under(&top) };
+    let packages =
+        if request.config.is_some() { Vec::new() } else { config::packages_under(&top, true) };
+    let mut request = request.clone();
+    request.flags.takes_bare_archives = true;
     let mut all = Checklist::default();
     if packages.is_empty() {
-        all = verify_one(request, None, close_hole, listener);
+        all = verify_one(&request, None, close_hole, listener);
     }
     for package in packages.iter().take_while(|_| !cancel.is_set()) {
         let name = package.strip_prefix(&top).unwrap_or(package).to_string_lossy();
@@ -75,6 +90,8 @@ fn verify_one(
         (Event::Activity(what), Some(name)) => {
             listener(Event::Activity(&format!("{name}: {what}")))
         }
+        (Event::Step(what), Some(name)) => listener(Event::Step(&format!("{name}: {what}"))),
+        (Event::Warning(what), Some(name)) => listener(Event::Warning(&format!("{name}: {what}"))),
         (event, _) => listener(event),
     };
     let (mut list, mut pool) = (Checklist::default(), Pool::new(request.jobs, &Cancel::default()));
@@ -95,14 +112,21 @@ fn check_all(
     pool: &mut Pool,
     listener: Listener,
 ) -> Result<()> {
-    let project = Project::open(request)?;
+    let project = Project::open(request, listener)?;
     let (settings, all_cases) = (&project.settings, project.cases(listener)?);
-    let mut grader = Grader::new(&project, &all_cases, Validators::All, pool, listener)?;
+    let grouping = project.grouping(&all_cases)?;
+    let scheme = grouping.as_ref().map(|own| &own.scheme);
+    let mut expectations = settings.expectations()?;
+    let mut grader =
+        Grader::new(&project, &all_cases, Validators::All, pool, listener)?.with_scheme(scheme);
     let missing = grader.missing_validators.iter();
     list.checks.extend(missing.map(|(name, error)| Check::new(name, Status::Skipped, error)));
-    let mut expectations = settings.expectations()?;
-    listener(Event::Activity("checking the inputs"));
+    listener(Event::Step(&format!("checking {}", count(all_cases.len(), "input"))));
     let cases = inputs::check(&grader, &all_cases, list, pool)?;
+    answers::check(&grader, &cases, list, pool.runner())?;
+    if let Some(grouping) = grouping.as_ref().filter(|own| own.covers_all) {
+        check_groups(grouping, settings, list);
+    }
     match settings.reference.clone() {
         Some(reference) => expectations.insert(0, Expectation::of_reference(reference)),
         None if settings.package.is_some() => {}
@@ -111,27 +135,42 @@ fn check_all(
         }
     }
 
-    listener(Event::Activity("building the solutions"));
+    listener(Event::Step(&format!("building {}", count(expectations.len(), "solution"))));
     let specs: Vec<_> = expectations.iter().map(|expectation| &expectation.program).collect();
     let programs = grader.solutions(&specs, pool)?;
+    list.notes.extend(note_on_python(&expectations, &programs));
     let mut timed = HashMap::new();
     if let Some(timing) = grader.time(&expectations, &programs, &cases, PLAN, pool)? {
         grader = grader.with_time_limit(timing.limit);
         list.notes.push(timing.note);
         timed = timing.results;
     }
-    // In a table of several packages, the columns are only those that all have.
-    let group_depth = if settings.package.is_some() && !is_one_of_many { 2 } else { 1 };
-    let verifier = Verifier { grader: &grader, cases: &cases, group_depth, close_hole };
+    let columns = Columns::of(settings, scheme, is_one_of_many);
+    let has_only_samples = answers::has_only_samples(settings, &all_cases);
+    let mut verifier = Verifier {
+        grader: &grader,
+        cases: &cases,
+        columns,
+        close_hole,
+        has_only_samples,
+        times: Times::default(),
+    };
     for (index, (expectation, built)) in expectations.iter().zip(programs).enumerate() {
         if pool.is_cancelled() || cases.is_empty() {
             break;
         }
-        listener(Event::Activity(&format!("checking {}", expectation.name)));
+        listener(Event::Step(&format!(
+            "checking {} ({} of {})",
+            expectation.name,
+            index + 1,
+            expectations.len()
+        )));
         let started = Instant::now();
-        let check =
-            verifier.check(expectation, built, timed.remove(&index), &mut list.notes, pool)?;
+        let check = verifier.check(expectation, built, timed.remove(&index), &mut list.notes, pool);
         list.checks.push(Check { wall_ms: millis(started.elapsed()), ..check });
+    }
+    if !pool.is_cancelled() {
+        verifier.times.conclude(&grader, list);
     }
 
     grader.conclude()?;
@@ -145,4 +184,38 @@ fn check_all(
         list.checks.push(Check::new("submissions", Status::Error, cause));
     }
     Ok(())
+}
+
+fn check_groups(
+    Grouping { scheme, ungrouped, .. }: &Grouping,
+    settings: &Settings,
+    list: &mut Checklist,
+) {
+    list.notes.extend(ungrouped.clone());
+    let misfits = score::misfits(scheme);
+    match settings.package {
+        // Real packages state loose ranges, which problemtools allows.
+        Some(_) if scheme.needs_acceptance => list.notes.extend(misfits),
+        _ if !misfits.is_empty() => {
+            list.checks.push(Check::new("points", Status::Failed, misfits.join("\n")))
+        }
+        Some(_) => {}
+        None => {
+            let sum = Points::from(scheme.listed_groups().filter_map(|own| own.most).sum::<f64>());
+            let is_odd = scheme.is_scored && settings.total_points.is_none() && sum != 100.0.into();
+            list.notes.extend(is_odd.then(|| {
+                format!("the groups' points add up to {sum}, not 100; if that is meant, set `points = {sum}` at the top")
+            }));
+        }
+    }
+}
+
+/// Their authors time Python submissions with PyPy, so it matters which ran them.
+fn note_on_python(expectations: &[Expectation], programs: &[Built]) -> Option<String> {
+    let all = expectations.iter().zip(programs).filter(|(own, _)| own.program.hints.prefers_pypy);
+    let used: BTreeSet<&str> = all.filter_map(|(_, built)| built.as_ref().ok()?.python()).collect();
+    let advice =
+        if used.contains("pypy3") { "" } else { "; with pypy3 installed, they may be faster" };
+    let used = Vec::from_iter(used).join(" or ");
+    (!used.is_empty()).then(|| format!("the Python submissions run with {used}{advice}"))
 }

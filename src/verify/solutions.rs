@@ -1,192 +1,206 @@
-//! Holds one known solution to what it must get.
+//! Runs one known solution, and says whether it got what it must.
 
+use super::breach::{Breach, Outcome};
 use super::{PLAN, Verifier};
-use crate::config::{Expectation, Rulebook};
+use crate::config::{Expectation, Requirement, Rulebook};
 use crate::engine::pool::Pool;
 use crate::engine::{Batch, Plan, Until};
 use crate::model::text::{self, count};
 use crate::model::units::show_time;
-use crate::model::{CaseResult, Cause, Check, GroupVerdict, Result, Status, Verdict, group_of};
-use crate::program::{Built, Unbuilt};
-
-/// What a solution got that it mustn't.
-enum Breach<'a> {
-    Forbidden(&'a CaseResult),
-    /// Which verdicts it lacks.
-    Missing(&'a [Verdict]),
-    Unsaid(&'a str),
-}
-
-fn class(verdict: Verdict) -> Verdict {
-    if matches!(verdict, Verdict::Mle | Verdict::Ole) { Verdict::Re } else { verdict }
-}
-
-fn breach<'a>(expectation: &'a Expectation, results: &'a [CaseResult]) -> Option<Breach<'a>> {
-    expectation.requirements.iter().find_map(|requirement| {
-        let covered = || {
-            results.iter().filter(|result| {
-                result.verdict != Verdict::Skip && requirement.covers(&result.name)
-            })
-        };
-        let forbidden =
-            covered().find(|result| !requirement.permitted.contains(&class(result.verdict)));
-        let is_met = covered().any(|result| requirement.required.contains(&class(result.verdict)));
-        let is_said = |message: &&str| {
-            covered()
-                .any(|result| result.feedback.as_deref().is_some_and(|said| said.contains(message)))
-        };
-        let missing = (!is_met).then_some(Breach::Missing(&requirement.required));
-        forbidden.map(Breach::Forbidden).or(missing).or(requirement
-            .message
-            .as_deref()
-            .filter(|message| !is_said(message))
-            .map(Breach::Unsaid))
-    })
-}
+use crate::model::{CaseResult, Cause, Check, Result, Slowest, Status, Verdict, Wanted};
+use crate::program::{Built, Program, Unbuilt};
 
 impl Verifier<'_> {
-    /// `known` are its results, if it has run already.
+    /// `timed` are its results, if it has run already. Whatever goes wrong ends only this check.
     pub(super) fn check(
-        &self,
-        expectation: &Expectation,
+        &mut self,
+        known: &Expectation,
         built: Built,
-        known: Option<Vec<CaseResult>>,
+        timed: Option<Vec<CaseResult>>,
         notes: &mut Vec<String>,
         pool: &mut Pool,
-    ) -> Result<Check> {
-        let path = expectation.program.path();
-        let check = |status, message: String| Check {
-            file: path.map(text::path),
-            wanted: Some(expectation.wanted()),
-            ..Check::new(&expectation.name, status, message)
-        };
+    ) -> Check {
         let is_package = self.grader.project.settings.package.is_some();
-        let program = match built
-            .map_err(|unbuilt| if is_package { unbuilt.in_package() } else { unbuilt })
-        {
-            Ok(program) => program,
-            Err(Unbuilt::Rejected(rejection)) => {
-                return Ok(Check {
-                    verdict: Some(Verdict::Ce),
-                    cause: Some(Cause::Build(rejection.to_string())),
-                    ..check(Status::Failed, "it doesn't build".into())
-                });
+        let built =
+            built.map_err(|unbuilt| if is_package { unbuilt.in_package() } else { unbuilt });
+        let checked = built.and_then(|program| {
+            let results = self.results(known, &program, timed, notes, pool)?;
+            let check = self.conclude(known, &results);
+            if check.status == Status::Passed {
+                self.times.note(known, &program, &results, self.grader, self.cases, pool)?;
             }
-            Err(Unbuilt::Unsupported(error)) if is_package => {
-                return Ok(check(Status::Skipped, error.to_string()));
-            }
-            Err(Unbuilt::Unsupported(error) | Unbuilt::Error(error)) => {
-                return Ok(check(Status::Error, error.to_string()));
-            }
-            Err(Unbuilt::Cancelled) => return Ok(check(Status::Skipped, "interrupted".into())),
+            Ok(check)
+        });
+        let new =
+            |status, message: &dyn ToString| Check::new(&known.name, status, message.to_string());
+        let check = match checked {
+            _ if pool.is_cancelled() => new(Status::Skipped, &"interrupted"),
+            Ok(check) => check,
+            Err(Unbuilt::Rejected(rejection)) => Check {
+                verdict: Some(Verdict::Ce),
+                cause: Some(Cause::Build(rejection.to_string())),
+                ..new(Status::Failed, &"it doesn't build")
+            },
+            Err(Unbuilt::Unsupported(error)) if is_package => new(Status::Skipped, &error),
+            Err(Unbuilt::Unsupported(error) | Unbuilt::Error(error)) => new(Status::Error, &error),
+            Err(Unbuilt::Cancelled) => new(Status::Skipped, &"interrupted"),
         };
-        let until = match () {
-            () if expectation.ends_at_first_failure => Until::Failure,
-            // Each further timeout would cost a whole time limit, and change nothing.
-            () if expectation.is_met_by_any_failure() => Until::Timeout,
-            () => Until::End,
+        Check { file: known.program.path().map(text::path), wanted: Some(known.wanted()), ..check }
+    }
+
+    fn results(
+        &self,
+        known: &Expectation,
+        program: &Program,
+        timed: Option<Vec<CaseResult>>,
+        notes: &mut Vec<String>,
+        pool: &mut Pool,
+    ) -> Result<Vec<CaseResult>> {
+        let scheme = self.grader.scheme;
+        // Its failures are what is wanted, so none will be shown. Each further timeout would cost a whole
+        // time limit, and change nothing.
+        let plan = match known.is_met_by_any_failure() || known.requirements.is_empty() {
+            true if scheme.is_some_and(|own| own.is_scored) => {
+                Plan { until: Until::Scored, ..Plan::default() }
+            }
+            true => Plan { until: Until::Timeout, ..Plan::default() },
+            false => PLAN,
         };
-        // Its failures are what is wanted, so none will be shown.
-        let most_details = if expectation.is_met_by_any_failure() { 0 } else { PLAN.most_details };
         let mut grade = |rulebook: Rulebook| {
-            let batch =
-                self.grader.batch(&program, self.cases, Plan { until, most_details, ..PLAN });
-            Batch { rulebook, ..batch }.run(pool, &|_| {})
+            Batch { rulebook, ..self.grader.batch_for(known, program, self.cases, plan) }
+                .run(pool, &|_| {})
         };
-        let mut results = known.map_or_else(|| grade(self.grader.rulebook), Ok)?;
-        if let Some(Breach::Forbidden(CaseResult { verdict: Verdict::Tle, .. })) =
-            breach(expectation, &results)
-            && let Some(lenient) = self.grader.rulebook.with_safety_margin()
-        {
+        let results = timed.map_or_else(|| grade(self.grader.rulebook), Ok)?;
+        let is_too_slow = matches!(
+            Outcome::new(&results, scheme).breach(known),
+            Some(Breach::Forbidden(_, CaseResult { verdict: Verdict::Tle, .. }))
+        );
+        if let Some(lenient) = self.grader.rulebook.with_safety_margin().filter(|_| is_too_slow) {
             let again = grade(lenient)?;
-            if breach(expectation, &again).is_none() {
-                notes.push(format!(
-                    "{} holds only with a time limit of {}",
-                    expectation.name,
-                    show_time(lenient.rules().limits.time)
-                ));
-                results = again;
+            if Outcome::new(&again, scheme).breach(known).is_none() {
+                let limit = show_time(lenient.rules().limits.time);
+                notes.push(format!("{} holds only with a time limit of {limit}", known.name));
+                return Ok(again);
             }
         }
+        Ok(results)
+    }
 
-        let first = results.iter().find(|result| result.verdict.is_failure());
-        let at = |result: &CaseResult| {
-            format!(
-                "{} on {}: {}",
-                result.verdict,
-                result.name,
-                text::first_line(result.message.as_deref().unwrap_or_default())
-            )
-        };
+    fn conclude(&self, known: &Expectation, results: &[CaseResult]) -> Check {
+        let outcome = Outcome::new(results, self.grader.scheme);
+        let first = outcome.failure(known);
+        let new = |status, message: String| Check::new(&known.name, status, message);
         let shown = |result: &CaseResult| result.detail.clone().map(Cause::Case);
         let unjudged = results.iter().find(|result| result.verdict == Verdict::Je);
-        let outcome = match (unjudged, breach(expectation, &results)) {
-            _ if pool.is_cancelled() => check(Status::Skipped, "interrupted".into()),
-            (Some(result), _) => Check { cause: shown(result), ..check(Status::Error, at(result)) },
-            (_, None) => check(
-                Status::Passed,
-                first.map_or_else(|| format!("AC on {}", count(results.len(), "case")), at),
-            ),
-            (_, Some(Breach::Forbidden(result))) => {
-                let others = results
-                    .iter()
-                    .filter(|other| other.verdict == result.verdict && other.name != result.name)
-                    .map(|other| other.name.as_str());
-                let others = text::brief(others.collect::<Vec<_>>().join(", "), 1000);
-                let also =
-                    if others.is_empty() { String::new() } else { format!("\nalso on {others}") };
-                Check {
-                    cause: shown(result),
-                    ..check(
-                        Status::Failed,
-                        format!(
-                            "wanted {}, but it gets {}{also}",
-                            expectation.wanted(),
-                            at(result)
-                        ),
-                    )
-                }
-            }
-            (_, Some(Breach::Missing(_))) if first.is_none() && !is_package => check(
-                Status::Failed,
-                format!(
-                    "it passes every case. To find one that catches it, run\n{}",
-                    path.map(self.close_hole).unwrap_or_default()
-                ),
-            ),
-            (_, Some(Breach::Missing(wanted))) => {
-                let wanted: Vec<String> = wanted.iter().map(Verdict::to_string).collect();
-                check(
-                    Status::Failed,
-                    format!(
-                        "wanted {} on some case, but it gets {}",
-                        wanted.join(" or "),
-                        first.map_or("AC on all".into(), at)
-                    ),
+        let check = match (unjudged, outcome.breach(known)) {
+            (Some(result), _) => Check { cause: shown(result), ..new(Status::Error, at(result)) },
+            (_, None) => {
+                let passed = results.iter().filter(|result| result.verdict == Verdict::Ac).count();
+                new(
+                    Status::Passed,
+                    first.map_or_else(|| format!("AC on {}", count(passed, "case")), at),
                 )
             }
-            (_, Some(Breach::Unsaid(message))) => {
-                check(Status::Failed, format!("the checker never says {message:?}"))
+            (_, Some(Breach::Forbidden(rule, result))) => Check {
+                cause: shown(result),
+                ..new(Status::Failed, forbidden(known, rule, result, results))
+            },
+            (_, Some(Breach::Missing(_))) if self.has_only_samples => {
+                new(Status::Skipped, "the samples alone don't show its fault".into())
             }
+            (_, Some(Breach::Missing(rule))) => {
+                new(Status::Failed, self.missing(known, rule, &outcome))
+            }
+            (_, Some(Breach::Other(message))) => new(Status::Failed, message),
         };
-        Ok(Check {
+        let ran = results.iter().filter(|result| result.verdict != Verdict::Skip);
+        let slowest = ran.max_by(|a, b| {
+            let [a, b] = [a, b].map(|own| (own.verdict == Verdict::Tle, own.cpu_ms));
+            a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))
+        });
+        Check {
             verdict: Some(first.map_or(Verdict::Ac, |first| first.verdict)),
-            groups: by_group(&results, self.group_depth),
-            ..outcome
-        })
+            groups: self.columns.verdicts(results),
+            score: outcome
+                .assessed
+                .filter(|(scheme, _)| scheme.is_scored)
+                .map(|(_, own)| own.score),
+            slowest: slowest.map(|own| Slowest {
+                case: own.name.clone(),
+                cpu_ms: own.cpu_ms,
+                timed_out: own.verdict == Verdict::Tle,
+            }),
+            ..check
+        }
+    }
+
+    fn missing(&self, known: &Expectation, rule: &Requirement, outcome: &Outcome) -> String {
+        let mut covered =
+            outcome.results.iter().filter(|result| rule.covers(&result.name)).peekable();
+        let place = rule.group.as_ref().map_or(String::new(), |group| format!(" of {group}"));
+        if covered.peek().is_none() {
+            return format!("wanted a verdict on the cases{place}, but there are none");
+        }
+        let first = if known.has_one_verdict {
+            outcome.failure(known)
+        } else {
+            covered.find(|own| own.verdict.is_failure())
+        };
+        if first.is_none()
+            && known.has_one_verdict
+            && outcome.results.iter().any(|own| own.verdict.is_failure())
+        {
+            return format!(
+                "wanted {}, but the package accepts it in spite of its failures",
+                known.wanted()
+            );
+        }
+        match known.program.path().filter(|_| self.grader.project.settings.package.is_none()) {
+            Some(path) if first.is_none() => {
+                format!(
+                    "it passes every case{place}. To find one that catches it, run\n{}",
+                    (self.close_hole)(path)
+                )
+            }
+            _ => format!(
+                "wanted {} on some case{place}, but it gets {}",
+                Verdict::list(&rule.required, " or "),
+                first.map_or("AC on all".into(), at)
+            ),
+        }
     }
 }
 
-/// The first failure in each group; AC only if all of it ran.
-fn by_group(results: &[CaseResult], depth: usize) -> Vec<GroupVerdict> {
-    let mut groups: Vec<GroupVerdict> = Vec::new();
-    for result in results {
-        let name = group_of(&result.name, depth).unwrap_or("cases").to_string();
-        match groups.iter_mut().rfind(|group| group.name == name) {
-            Some(group) if group.verdict == Verdict::Ac => group.verdict = result.verdict,
-            Some(_) => {}
-            None => groups.push(GroupVerdict { name, verdict: result.verdict }),
-        }
-    }
-    groups
+fn at(result: &CaseResult) -> String {
+    let message = text::first_line(result.message.as_deref().unwrap_or_default());
+    format!("{} on {}: {message}", result.verdict, result.name)
+}
+
+fn forbidden(
+    known: &Expectation,
+    rule: &Requirement,
+    result: &CaseResult,
+    results: &[CaseResult],
+) -> String {
+    let is_alike = |other: &&CaseResult| {
+        other.verdict == result.verdict && other.name != result.name && rule.covers(&other.name)
+    };
+    let others: Vec<&str> =
+        results.iter().filter(is_alike).map(|other| other.name.as_str()).collect();
+    let also = if others.is_empty() {
+        String::new()
+    } else {
+        format!("\nalso on {}", text::brief(others.join(", "), 1000))
+    };
+    let permitted = Verdict::list(
+        &Vec::from_iter(std::collections::BTreeSet::from_iter(rule.permitted.clone())),
+        " or ",
+    );
+    let wanted = match (&rule.group, known.wanted()) {
+        (Some(group), _) => format!("{permitted} in {group}"),
+        (None, Wanted::Mixed) => permitted,
+        (None, _) if rule.scope.is_some() => permitted,
+        (None, wanted) => wanted.to_string(),
+    };
+    format!("wanted {wanted}, but it gets {}{also}", at(result))
 }

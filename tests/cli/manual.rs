@@ -46,6 +46,14 @@ fn setting(page: &str) -> (Sandbox, i32) {
         "docs/working-folder.md" => sandbox
             .case("1", "7\n", "7\n")
             .write("sum.c", "#include <stdio.h>\nint main() { return rename(\"sum.in\", \"sum.out\"); }"),
+        "docs/generate.md" => {
+            for name in sandbox.list(repository("examples/subtasks").to_str().unwrap()) {
+                if !name.starts_with("cases/") {
+                    sandbox.write(&name, example(&format!("subtasks/{name}")));
+                }
+            }
+            &sandbox
+        }
         "docs/packages.md" => {
             for package in ["hello", "contest/a"] {
                 sandbox.write(&format!("{package}/problem.yaml"), "");

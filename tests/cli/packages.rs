@@ -6,7 +6,13 @@ const VALIDATOR: &str =
     "import re, sys\nsys.exit(42 if re.fullmatch(r'[1-9][0-9]?\\n', sys.stdin.read()) else 43)\n";
 
 /// A legacy package in `name`, whose inputs are one number, with one accepted submission.
-fn package(sandbox: &Sandbox, name: &str, yaml: &str, accepted: &str, answer: fn(u32) -> String) {
+pub fn package(
+    sandbox: &Sandbox,
+    name: &str,
+    yaml: &str,
+    accepted: &str,
+    answer: fn(u32) -> String,
+) {
     let write = |path: &str, content: &str| sandbox.write(&format!("{name}/{path}"), content);
     write("problem.yaml", &format!("name: Test\n{yaml}"));
     write("problem_statement/problem.en.tex", "\\problemname{Test}\n");
@@ -18,19 +24,19 @@ fn package(sandbox: &Sandbox, name: &str, yaml: &str, accepted: &str, answer: fn
     }
 }
 
-fn c_program(body: &str) -> String {
+pub fn c_program(body: &str) -> String {
     format!(
         "#include <stdio.h>\n#include <stdlib.h>\n#include <time.h>\n#define SPIN while (clock() < 15 * CLOCKS_PER_SEC) {{}}\nint main() {{ int n; scanf(\"%d\", &n); {body}; return 0; }}\n"
     )
 }
 
-fn doubling(yaml: &str) -> Sandbox {
+pub fn doubling(yaml: &str) -> Sandbox {
     let sandbox = Sandbox::new();
     package(&sandbox, "p", yaml, "printf(\"Is %d\\n\", 2 * n)", |n| format!("IS  {}", 2 * n));
     sandbox
 }
 
-fn submit(sandbox: &Sandbox, path: &str, body: &str) {
+pub fn submit(sandbox: &Sandbox, path: &str, body: &str) {
     sandbox.write(&format!("p/submissions/{path}"), c_program(body));
 }
 
@@ -302,7 +308,7 @@ fn what_is_not_supported_is_named_and_never_passes() {
     sandbox.run("rm p/submissions/accepted/right.c");
     sandbox.judge("verify p").exits(2).says("no accepted submission was run");
     for (yaml, what) in [
-        ("type: scoring", "scoring problems"),
+        ("problem_format_version: 2025-09\ntype: submit-answer", "submit-answer problems"),
         ("problem_format_version: 2025-09\ntype: [pass-fail, multi-pass]", "multi-pass problems"),
     ] {
         for command in ["verify p", "p -c cat"] {

@@ -4,7 +4,7 @@ use crate::reports::mixed;
 use crate::sandbox::{Sandbox, needs};
 
 /// Runs `script` in the page, and gives what it returns.
-fn in_browser(sandbox: &Sandbox, script: &str) -> String {
+pub fn in_browser(sandbox: &Sandbox, script: &str) -> String {
     let probe = format!(
         "<script>const said = (() => {{ {script} }})(); document.documentElement.replaceChildren('@@' + said + '@@')</script>"
     );

@@ -10,6 +10,10 @@ fn assert_snapshot(name: &str, text: &str) {
         (r#" time="[0-9.]+""#, r#" time="0""#),
         (r"\([0-9.]+ m?s, seed", "(TIME, seed"),
         (r"slowest input: [0-9.]+ m?s", "slowest input: TIME"),
+        (r#""slowest":\{"case":"[^"]*""#, r#""slowest":{"case":"CASE""#),
+        (r"(?m)^ *[0-9.]+ m?s  (\S+) +\S+$", "   TIME  $1  CASE"),
+        (r"\| [0-9.]+ m?s \| (AC on|WA on|RE on|wanted|it passes)", "| TIME | $1"),
+        (r"[0-9.]+ times the [0-9.]+ m?s of \w+", "N times the TIME of SOLUTION"),
         (r"(?s)<style>.*</style>", "<style></style>"),
         (r"(?s)<script>.*</script>", "<script></script>"),
     ];
@@ -22,9 +26,18 @@ fn assert_snapshot(name: &str, text: &str) {
 fn help() {
     let sandbox = Sandbox::new().env("COLUMNS", "100");
     assert_snapshot("help", &sandbox.judge("--help").exits(0).stdout);
-    for command in
-        ["run", "stress", "verify", "merge", "add", "bless", "init", "friends4block", "completions"]
-    {
+    for command in [
+        "run",
+        "stress",
+        "verify",
+        "merge",
+        "add",
+        "bless",
+        "generate",
+        "init",
+        "friends4block",
+        "completions",
+    ] {
         let said = sandbox.judge(&format!("{command} --help")).exits(0);
         assert_snapshot(&format!("help-{command}"), &said.stdout);
     }

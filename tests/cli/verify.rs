@@ -99,3 +99,58 @@ fn the_bundled_suite_fails_without_its_catching_case_until_stress_closes_the_hol
     sandbox.run(&format!("{command} --seed 1 --runs 5000")).exits(1);
     sandbox.judge("verify").exits(0);
 }
+
+#[test]
+fn a_solution_can_be_held_to_its_verdict_and_score_in_each_group() {
+    let sandbox = doubling();
+    let settings = sandbox.read("judge.toml").replace("verify = {", "# {")
+        + "\nlimits.time = '0.2s'\ngroup = [{ name = 'small', points = 40 }, { name = 'large', points = 60 }]\n[[verify.solution]]\n";
+    sandbox
+        .script("slow", "#!/bin/sh\nread n; [ $n = 7 ] && sleep 9; echo 4")
+        .script("crashes", "#!/bin/sh\nread n; [ $n = 7 ] && exit 1; echo 4");
+    let verify =
+        |table: &str| sandbox.write("judge.toml", format!("{settings}{table}")).judge("verify");
+    verify("file = 'slow'\nverdict = 'TLE'\nscore = 40\ngroups = { small = 'AC', large = 0 }")
+        .exits(0)
+        .says("slow       TLE     AC:40 TLE    40 of 100\n")
+        .says("    TLE  slow       large/1\n")
+        .says("checking slow (2 of 2)\n");
+    for (table, cause) in [
+        ("verdict = 'TLE'", "wanted TLE, but it gets RE on large/1"),
+        ("groups.large = ['WA', 'TLE']", "wanted AC or WA or TLE in large, but it gets RE"),
+        ("groups.small = 'WA'", "it passes every case of small"),
+        ("score = [50, 100]", "wanted a score of 50 to 100, but it scores 40 of 100"),
+        ("groups.large = 60", "wanted a score of 60 in large, but it scores 0"),
+    ] {
+        verify(&format!("file = 'crashes'\n{table}")).exits(1).says(cause);
+    }
+    verify("file = 'slow'\ngroups.huge = 'AC'").exits(2).says("`huge`, which is no [[group]]");
+    verify("file = 'slow'\nverdict = 'slow'").exits(2).says("expected a verdict");
+    verify("file = 'slow'").exits(2).says("has no `verdict`");
+}
+
+#[test]
+fn a_case_must_keep_its_groups_bounds_and_unreached_bounds_are_named() {
+    let sandbox = doubling();
+    let settings = sandbox.read("judge.toml");
+    let verify = |small: &str| {
+        let groups = format!(
+            "\nvalidator = 'most'\n[[group]]\nname = 'small'\n{small}\n[[group]]\nname = 'large'\nfilter = '*'\nvalidator_args = [8]"
+        );
+        sandbox.write("judge.toml", format!("{settings}{groups}")).judge("verify")
+    };
+    sandbox.script("most", "#!/bin/sh\nread n; [ $n -le ${1:-9} ]");
+    verify("input = [{ name = 'n', range = [2, 3] }]")
+        .exits(0)
+        .says("no case reaches these bounds: n = 0, n = 9\n")
+        .says("no case of small reaches these bounds: n = 3\n")
+        .says("proposed time limit: 1 s");
+    verify("input = [{ name = 'n', range = [0, 1] }]")
+        .exits(1)
+        .says("small/1.in: in the group `small`, n is 2");
+    verify("assume = ['n % 2 == 1']").exits(1).says("breaks `n % 2 == 1`");
+    verify("validator_args = [1]").exits(1).says("in the group `small`, the validator rejects");
+    verify("input = [{ name = 'm', range = [0, 1] }]").exits(2).says("`m` is no declared input");
+    sandbox.case("small/2", "9\n", "18\n");
+    verify("validator_args = [9]").exits(1).says("small/2.in: in the group `large`");
+}

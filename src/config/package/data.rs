@@ -1,29 +1,18 @@
-//! The arguments that a package gives to the programs of each group and case.
+//! The YAML files under `data/`, and the arguments that they give to the programs of each group and case.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use super::Additions;
 use super::yaml::Yaml;
 use crate::model::units::Tolerance;
 use crate::model::{Comparison, Error, Mode, Result, Rules};
 
-/// By the name of a case or a group. `flags` come before each one's own flags for the output validator.
-pub(super) fn read(
-    data: &Path,
-    mut base: Rules,
-    flags: &[String],
-    has_default_checker: bool,
-) -> Result<BTreeMap<String, Rules>> {
-    let set_flags = |rules: &mut Rules, own: &[String], file: &Path| {
-        rules.checker_arguments = [flags, own].concat();
-        let given = if has_default_checker { &rules.checker_arguments[..] } else { &[] };
-        rules.compare = default_checker(given)
-            .map_err(|cause| Error::new(cause, "correct the output validator's flags").at(file))?;
-        Ok::<_, Error>(())
-    };
-    set_flags(&mut base, &[], &data.with_file_name(super::FILE_NAME))?;
-    let mut all = BTreeMap::from([(String::new(), base)]);
+pub(super) const LEGACY_FILE: &str = "testdata.yaml";
+pub(super) const GROUP_FILE: &str = "test_group.yaml";
 
+/// Each with the name of its case or group. A group comes before what is in it.
+pub(super) fn files(data: &Path, additions: &Additions) -> Result<Vec<(String, Yaml)>> {
     let mut files = Vec::new();
     let roots = [
         (data.to_path_buf(), 1),
@@ -36,46 +25,63 @@ pub(super) fn read(
         .flatten()
     {
         let path = entry.path();
-        let is_for_a_case = path.with_extension("in").is_file();
+        let is_for_a_case = || path.with_extension("in").is_file();
         match path.extension().and_then(|ending| ending.to_str()) {
-            Some("files") if is_for_a_case => {
+            Some("files") if is_for_a_case() => {
                 return Err(super::unsupported("cases with a .files folder", path));
             }
-            Some("yaml")
-                if path.ends_with("testdata.yaml") || path.ends_with("test_group.yaml") =>
-            {
+            Some("yaml") if path.ends_with(LEGACY_FILE) || path.ends_with(GROUP_FILE) => {
                 files.push((path.with_file_name(""), entry.into_path()))
             }
-            Some("yaml") if is_for_a_case => {
+            Some("yaml") if is_for_a_case() => {
                 files.push((path.with_extension(""), entry.into_path()))
             }
             _ => {}
         }
     }
-    // A group comes before what is in it.
     files.sort();
-    for (owner, file) in files {
-        let name = owner
-            .strip_prefix(data)
-            .unwrap_or(&owner)
-            .to_string_lossy()
-            .trim_end_matches('/')
-            .to_string();
-        let inherited = Path::new(&name).ancestors().find_map(|above| all.get(above.to_str()?));
-        let (yaml, mut rules) = (Yaml::read(&file)?, inherited.cloned().unwrap_or_default());
+    let read = |(owner, file): &(std::path::PathBuf, std::path::PathBuf)| {
+        let name = owner.strip_prefix(data).unwrap_or(owner).to_string_lossy();
+        let yaml = Yaml::read_with(file, |bytes| additions.with_constants(bytes))?;
+        Ok((name.trim_end_matches('/').to_string(), yaml))
+    };
+    files.iter().map(read).collect()
+}
+
+/// By the name of a case or a group. The flags in `problem` come before each one's own flags for the
+/// output validator.
+pub(super) fn rules(
+    files: &[(String, Yaml)],
+    mut base: Rules,
+    problem: &Yaml,
+    has_default_checker: bool,
+) -> Result<BTreeMap<String, Rules>> {
+    let flags = problem.words("validator_flags").or(problem.words("validator")).unwrap_or_default();
+    let set_flags = |rules: &mut Rules, own: &[String], file: &Path| {
+        rules.checker_arguments = [&flags, own].concat();
+        let given = if has_default_checker { &rules.checker_arguments[..] } else { &[] };
+        rules.compare = default_checker(given)
+            .map_err(|cause| Error::new(cause, "correct the output validator's flags").at(file))?;
+        Ok::<_, Error>(())
+    };
+    set_flags(&mut base, &[], problem.path())?;
+    let mut all = BTreeMap::from([(String::new(), base)]);
+    for (name, yaml) in files {
+        let inherited = Path::new(name).ancestors().find_map(|above| all.get(above.to_str()?));
+        let mut rules = inherited.cloned().unwrap_or_default();
+        let for_checker = |key: &&str| yaml.words(key).or_else(|| yaml.child(key).words("flags"));
         if let Some(own) =
-            yaml.words("output_validator_args").or(yaml.words("output_validator_flags"))
+            ["output_validator_args", "output_validator_flags"].iter().find_map(for_checker)
         {
-            set_flags(&mut rules, &own, &file)?;
+            set_flags(&mut rules, &own, yaml.path())?;
         }
         rules.arguments = yaml.words("args").unwrap_or(rules.arguments);
-        for key in ["input_validator_flags", "input_validator_args"]
-            .into_iter()
-            .filter(|key| yaml.get(key).is_some())
-        {
-            rules.validator_arguments = validator_arguments(&yaml, key);
+        for key in ["input_validator_flags", "input_validator_args"] {
+            if yaml.has(key) {
+                rules.validator_arguments = validator_arguments(yaml, key);
+            }
         }
-        all.insert(name, rules);
+        all.insert(name.clone(), rules);
     }
     Ok(all)
 }

@@ -1,69 +1,74 @@
-//! What each of a package's submissions must get.
+//! What each of an ICPC package's submissions must get.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
+use super::programs::{entries, is_binary, is_python_2, language_of_code, may_be_program};
 use super::yaml::Yaml;
-use super::{entries, may_be_program};
 use crate::config::Filter;
-use crate::config::expectation::{ANY, Expectation, FAILURES, Requirement};
-use crate::files;
-use crate::model::Verdict::{self, Ac, Re, Tle, Wa};
-use crate::model::units::MIB;
+use crate::config::expectation::{ANY, Expectation, FAILURES, Requirement, WantedScore};
+use crate::model::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
 use crate::model::{ProgramKind, ProgramSpec, Result};
+
+const PARTIAL: &str = "partially_accepted";
 
 /// Each folder, with the verdicts of which some case must get one.
 const FOLDERS: [(&str, &[Verdict]); 6] = [
     ("accepted", &[Ac]),
     ("wrong_answer", &[Wa]),
     ("time_limit_exceeded", &[Tle]),
-    ("run_time_error", &[Re]),
+    ("run_time_error", &Verdict::CRASHES),
     ("rejected", &FAILURES),
-    ("brute_force", &[Tle, Re]),
+    ("brute_force", &[Tle, Re, Mle, Ole]),
 ];
 
 /// Those that can be held to something; and the names of the others, each with the reason.
 type Sorted = (Vec<Expectation>, Vec<(String, String)>);
 
-pub(super) fn read(package: &Path, is_legacy: bool) -> Result<Sorted> {
-    let root = &package.join("submissions");
-    let path = root.join("submissions.yaml");
-    let yaml = path.is_file().then(|| Yaml::read(&path)).transpose()?;
+/// With `has_one_verdict`, the package's groups give each submission a verdict as a whole.
+pub(super) fn read(
+    package: &Path,
+    is_legacy: bool,
+    is_scored: bool,
+    has_one_verdict: bool,
+) -> Result<Sorted> {
+    let is_usual = package.join("submissions").is_dir();
+    let root = &package.join(if is_usual { "submissions" } else { "solutions" });
+    let yaml = Yaml::read(&root.join("submissions.yaml"))?;
     let (mut expectations, mut others) = (Vec::new(), Vec::new());
-    for folder in entries(root).into_iter().filter(|folder| folder.is_dir()) {
-        let folder_name = folder.file_name().unwrap_or_default().to_string_lossy();
-        let default = FOLDERS
-            .iter()
-            .find(|(name, _)| *name == folder_name)
-            .map(|(_, required)| Requirement::new(&[&[Ac], *required].concat(), required));
-        for path in entries(&folder).into_iter().filter(|path| may_be_program(path)) {
-            let name =
-                format!("{folder_name}/{}", path.file_name().unwrap_or_default().to_string_lossy());
-            let requirements = default.iter().cloned().collect();
-            let mut expectation = Expectation {
-                name,
-                program: ProgramSpec::in_package(path.clone(), package),
-                requirements,
-                ends_at_first_failure: is_legacy,
-                sets_time_limit: !is_legacy || folder_name == "accepted",
-            };
-            if let Some(yaml) = &yaml {
-                adjust(&mut expectation, &path, &folder_name, yaml)?;
+    for (folder, path) in candidates(root, is_usual) {
+        let name = path.strip_prefix(root).unwrap_or(&path).to_string_lossy().into_owned();
+        let is_partial = is_scored && folder == PARTIAL;
+        let usual = match FOLDERS.iter().find(|(name, _)| *name == folder) {
+            _ if is_partial && has_one_verdict => Some(Requirement::of(&[Ac])),
+            _ if is_partial => Some(Requirement::new(&ANY, &ANY)),
+            known => known.map(|(_, verdicts)| Requirement::of(verdicts)),
+        };
+        let mut program = ProgramSpec::in_package(path.clone(), package);
+        program.hints.prefers_pypy = true;
+        let mut expectation = Expectation {
+            is_partial,
+            has_one_verdict,
+            timing: vec![(None, folder == "accepted" || !is_legacy && !has_one_verdict)],
+            ..Expectation::new(name, program, Vec::from_iter(usual))
+        };
+        adjust(&mut expectation, &path, &folder, &yaml)?;
+        let is_old = match expectation.program.hints.language.as_deref() {
+            Some(language) => language == "python2",
+            None => expectation.program.path().is_some_and(is_python_2),
+        };
+        let is_known = !expectation.requirements.is_empty() || !expectation.scores.is_empty();
+        let reason = match () {
+            () if is_binary(&path) => "it is a compiled file, not a source",
+            () if is_old => "Python 2 isn't supported",
+            () if !is_known => "no verdict is known for its folder",
+            () => {
+                expectations.push(expectation);
+                continue;
             }
-            let reason = match () {
-                () if files::is_compiled(&path) => "it is a compiled file, not a source",
-                () if expectation.program.path().is_some_and(is_python_2) => {
-                    "Python 2 isn't supported"
-                }
-                () if expectation.requirements.is_empty() => "no verdict is known for its folder",
-                () => {
-                    expectations.push(expectation);
-                    continue;
-                }
-            };
-            others.push((expectation.name, reason.into()));
-        }
+        };
+        others.push((expectation.name, reason.into()));
     }
-    for (pattern, _) in yaml.iter().flat_map(Yaml::entries) {
+    for (pattern, _) in yaml.entries() {
         let mut names =
             expectations.iter().map(|known| &known.name).chain(others.iter().map(|(name, _)| name));
         if !Filter::within_folders(pattern)
@@ -76,87 +81,101 @@ pub(super) fn read(package: &Path, is_legacy: bool) -> Result<Sorted> {
     Ok((expectations, others))
 }
 
-/// A key that is the folder's own name changes the folder's rule. Any other that matches adds to it.
+/// Each with its folder's name. What lies directly in `solutions/` is the jury's, and so is accepted.
+fn candidates(root: &Path, is_usual: bool) -> Vec<(String, PathBuf)> {
+    let mut found = Vec::new();
+    for entry in entries(root) {
+        let name = entry.file_name().unwrap_or_default().to_string_lossy().into_owned();
+        match entry.is_dir() {
+            true => found.extend(entries(&entry).into_iter().map(|path| (name.clone(), path))),
+            false => found.push((if is_usual { "" } else { "accepted" }.into(), entry)),
+        }
+    }
+    found.retain(|(_, path)| may_be_program(path));
+    found
+}
+
+/// Applies the entries of `submissions.yaml` that match.
 fn adjust(expectation: &mut Expectation, path: &Path, folder: &str, yaml: &Yaml) -> Result<()> {
-    let has_default = !expectation.requirements.is_empty();
+    let has_usual = !expectation.requirements.is_empty();
+    let filter = |pattern: &str| {
+        Filter::within_folders(pattern).map_err(|error| yaml.refuse(error.to_string()))
+    };
     for (pattern, entry) in yaml.entries() {
-        let filter = |pattern: &str| {
-            Filter::within_folders(pattern).map_err(|error| yaml.refuse(error.to_string()))
-        };
         if !filter(pattern)?.matches(&expectation.name) {
             continue;
         }
-        expectation.sets_time_limit &= entry
-            .words("use_for_time_limit")
-            .is_none_or(|words| words != ["false"] && words != ["upper"]);
-        let entry_point = entry.words("entrypoint").map(|words| path.join(words.concat()));
-        if let Some(script) = entry_point
-            .filter(|path| path.is_file() && path.extension().is_some_and(|ending| ending == "py"))
-        {
-            expectation.program.kind = ProgramKind::File(script);
+        let program = &mut expectation.program;
+        if let Some(code) = entry.text("language") {
+            program.hints.language = Some(language_of_code(code).into());
         }
-        let groups = entry
-            .entries()
-            .filter(|(key, inner)| *key != "authors" && inner.entries().next().is_some());
-        let scoped = groups
-            .map(|(group, inner)| Ok((Some(filter(group)?), inner)))
-            .collect::<Result<Vec<_>>>()?;
-        for (scope, table) in [(None, entry.clone())].into_iter().chain(scoped) {
-            let (permitted, required) =
-                (verdicts(&table, "permitted")?, verdicts(&table, "required")?);
-            let message =
-                table.get("message").and_then(|message| message.as_str()).map(String::from);
-            if permitted.is_none() && required.is_none() && message.is_none() {
-                continue;
+        match entry.text("entrypoint") {
+            Some(file) if file.ends_with(".py") && path.join(file).is_file() => {
+                program.kind = ProgramKind::File(path.join(file))
             }
-            expectation.ends_at_first_failure = false;
-            let at = if scope.is_none() && has_default && pattern == folder {
-                0
-            } else {
-                expectation.requirements.len()
-            };
-            if at == expectation.requirements.len() {
-                expectation
-                    .requirements
-                    .push(Requirement { scope, ..Requirement::new(&ANY, &ANY) });
+            Some(class) => program.hints.main_class = Some(class.trim_end_matches(".java").into()),
+            None => {}
+        }
+        // A key that is the folder's own name changes the folder's rule. Any other adds to it.
+        add_wishes(expectation, &entry, None, has_usual && pattern == folder)?;
+        for (group, inner) in entry.entries() {
+            if group != "authors" && inner.entries().next().is_some() {
+                add_wishes(expectation, &inner, Some(filter(group)?), false)?;
             }
-            let old = expectation.requirements[at].clone();
-            let (permitted, required) =
-                (permitted.unwrap_or(old.permitted), required.unwrap_or(old.required));
-            expectation.requirements[at] =
-                Requirement { permitted, required, message, scope: old.scope };
         }
     }
     Ok(())
 }
 
-fn verdicts(table: &Yaml, key: &str) -> Result<Option<Vec<Verdict>>> {
-    let verdict = |word: &String| match word.as_str() {
-        "AC" => Ok(Ac),
-        "WA" => Ok(Wa),
-        "TLE" => Ok(Tle),
-        "RTE" => Ok(Re),
-        _ => Err(table.refuse(format!("`{word}` in `{key}` is none of AC, WA, TLE and RTE"))),
+fn add_wishes(
+    expectation: &mut Expectation,
+    table: &Yaml,
+    scope: Option<Filter>,
+    replaces: bool,
+) -> Result<()> {
+    let scoped = |requirement| Requirement {
+        scope: scope.clone(),
+        group: scope.as_ref().map(Filter::to_string),
+        ..requirement
     };
-    table.words(key).map(|words| words.iter().map(verdict).collect()).transpose()
+    let (permitted, required) = (verdicts(table, "permitted")?, verdicts(table, "required")?);
+    let message = table.text("message").map(String::from);
+    if permitted.is_some() || required.is_some() || message.is_some() {
+        expectation.has_one_verdict = false;
+        let all = &mut expectation.requirements;
+        let at = if replaces { 0 } else { all.len() };
+        all.extend((!replaces).then(|| scoped(Requirement::new(&ANY, &ANY))));
+        permitted.into_iter().for_each(|own| all[at].permitted = own);
+        required.into_iter().for_each(|own| all[at].required = own);
+        all[at].message = message;
+    }
+    if let Some(word) = table.text("use_for_time_limit").map(str::to_lowercase) {
+        expectation.timing.push((scope.clone(), !["false", "no", "off"].contains(&word.as_str())));
+        expectation.requirements.extend(match word.as_str() {
+            "lower" => Some(scoped(Requirement::new(&[Ac, Wa, Re, Mle, Ole], &ANY))),
+            "upper" => Some(scoped(Requirement::new(&ANY, &[Tle]))),
+            _ => None,
+        });
+    }
+    let range = match table.numbers("score")?.as_deref() {
+        None => return Ok(()),
+        Some(&[points]) => [points; 2],
+        Some(&[least, most]) => [least, most],
+        Some(_) => return Err(table.refuse("`score` is not a number or a list of two".into())),
+    };
+    expectation.scores.push(WantedScore { groups: scope, range });
+    Ok(())
 }
 
-/// Old archives call both versions `.py`. Run by Python 3, such a file would get a verdict that isn't its own.
-/// Old syntax shows when it is built; this finds what would fail only as it runs.
-pub(super) fn is_python_2(path: &Path) -> bool {
-    if path.is_dir() {
-        return entries(path).iter().any(|inner| inner.is_file() && is_python_2(inner));
-    }
-    let ending = path.extension().unwrap_or_default();
-    if ending != "py" {
-        return ending == "py2";
-    }
-    let text =
-        String::from_utf8_lossy(&files::read(path, 16 * MIB).unwrap_or_default()).into_owned();
-    let has = |pattern: &str| {
-        regex_lite::Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(&text))
+fn verdicts(table: &Yaml, key: &str) -> Result<Option<Vec<Verdict>>> {
+    let verdicts = |word: &String| match word.as_str() {
+        "AC" => Ok(&[Ac][..]),
+        "WA" => Ok(&[Wa][..]),
+        "TLE" => Ok(&[Tle][..]),
+        "RTE" => Ok(&Verdict::CRASHES[..]),
+        _ => Err(table.refuse(format!("`{word}` in `{key}` is none of AC, WA, TLE and RTE"))),
     };
-    let has_signs = has(r"(?m)^[ \t]*print[ \t]*>>|^[^#\n]*\b(raw_input|xrange)\(")
-        && !has(r"\b(raw_input|xrange)\s*=|def (raw_input|xrange)|version_info|NameError");
-    has(r"\A#!.*(python|pypy)2") || (has_signs && !has(r"\A#!.*(python|pypy)3"))
+    let all =
+        |words: Vec<String>| Ok(words.iter().map(verdicts).collect::<Result<Vec<_>>>()?.concat());
+    table.words(key).map(all).transpose()
 }

@@ -152,6 +152,15 @@ const facts = [run.setup.settings, `solution ${run.setup.solution}`, limits, `to
 byId('setup').textContent = run.setup.solution && visible(facts.filter(Boolean).join(' · '));
 byId('trouble').textContent = visible(trouble);
 byId('trouble').hidden = !trouble;
+if (run.score) {
+  const scoreRow = (cell, name, { points, max }) => {
+    const colour = max === null || points >= max ? 'AC' : points ? 'close' : 'WA';
+    return make('tr', '', make(cell, '', visible(name)), make(cell, colour, max === null ? `${points}` : `${points} of ${max}`));
+  };
+  byId('score').append(scoreRow('th', 'Score', run.score), ...run.score.groups.map((group) => scoreRow('td', group.name, group)));
+  byId('score').hidden = false;
+}
+byId('notes').append(...(run.notes ?? []).map((note) => make('p', '', visible(note))));
 for (const verdict of ['all', ...new Set(failuresFirst.map((c) => c.verdict))]) {
   const button = make('button', verdict, `${verdict} ${run.cases.filter((c) => ['all', c.verdict].includes(verdict)).length}`);
   button.value = verdict;

@@ -68,7 +68,7 @@ pub(in crate::schema) enum WrittenExtent {
     Pair(Vec<WrittenBound>),
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Deserialize)]
 #[serde(untagged, expecting = "a bound is a number or an expression in quotes")]
 pub(in crate::schema) enum WrittenBound {
     Int(i64),

@@ -1,0 +1,73 @@
+//! Folders that the judge makes from a user's files and keeps in its cache, such as an unpacked zip file.
+//!
+//! Each is named by all that it is made from, appears complete, and never changes. So the builds of the
+//! programs in it are found again too.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use crate::model::{Error, Result};
+
+const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 3600);
+
+/// `fill` gets an empty folder, unless there is a copy under this key already.
+pub(crate) fn cached_copy(
+    key: blake3::Hash,
+    fill: impl FnOnce(&Path) -> Result<()>,
+) -> Result<PathBuf> {
+    let next_step = "set XDG_CACHE_HOME to a folder that you can write";
+    let root = super::cache_folder().map(|cache| cache.join("copies"));
+    let root = root.filter(|root| fs::create_dir_all(root).is_ok());
+    let root = root.ok_or_else(|| {
+        Error::new("this package needs a copy in the cache, and there is none", next_step)
+    })?;
+    let folder = root.join(&key.to_hex()[..16]);
+    if let Ok(kept) = File::open(&folder) {
+        let _ = kept.set_modified(SystemTime::now());
+        return Ok(folder);
+    }
+    remove_unused(&root);
+    let unfinished = tempfile::tempdir_in(&root).map_err(Error::on("write to it", &root))?;
+    fill(unfinished.path())?;
+    match fs::rename(unfinished.path(), &folder) {
+        // Another judge may have got there first.
+        Err(error) if !folder.is_dir() => Err(Error::on("write it", &folder)(error)),
+        _ => Ok(folder),
+    }
+}
+
+fn remove_unused(root: &Path) {
+    for entry in root.read_dir().into_iter().flatten().flatten() {
+        let age = entry
+            .metadata()
+            .and_then(|own| own.modified())
+            .ok()
+            .and_then(|used| used.elapsed().ok());
+        // Renamed first, so that a half-removed copy is never found.
+        let doomed = root.join(format!(".{:x}", fastrand::u64(..)));
+        if age > Some(KEPT_FOR) && fs::rename(entry.path(), &doomed).is_ok() {
+            let _ = super::remove_all(&doomed);
+        }
+    }
+}
+
+/// Those in a folder, without clutter, each with its path from there; or a file itself, with its name.
+pub(crate) fn files_under(top: &Path) -> Vec<(PathBuf, PathBuf)> {
+    let walk = walkdir::WalkDir::new(top).follow_links(true).sort_by_file_name().into_iter();
+    let entries = walk.filter_entry(|entry| entry.depth() == 0 || !super::is_clutter(entry.path()));
+    let named = |entry: walkdir::DirEntry| match entry.depth() {
+        0 => (entry.file_name().into(), entry.into_path()),
+        _ => (entry.relative_path().into(), entry.into_path()),
+    };
+    entries.flatten().filter(|entry| entry.file_type().is_file()).map(named).collect()
+}
+
+/// Of a file's content.
+pub(crate) fn hash(path: &Path) -> Result<blake3::Hash> {
+    let mut hasher = blake3::Hasher::new();
+    hasher
+        .update_reader(super::open(path, u64::MAX)?.reader(0))
+        .map_err(Error::on("read it", path))?;
+    Ok(hasher.finalize())
+}

@@ -1,0 +1,64 @@
+//! The inputs that a declaration alone gives: the smallest, the extremes, the largest and random ones.
+
+use fastrand::Rng;
+
+use crate::schema::{Draft, Extreme, Plan, Repair, Schema};
+
+/// How far the lengths of the random inputs go, in turn.
+const REACHES: [i64; 5] = [5, 20, 100, 1000, 20_000];
+const MOST_RANDOM_CELLS: usize = 200_000;
+const MOST_TRIES: usize = 60;
+
+#[derive(Debug, Clone, Copy)]
+pub(super) enum Kind {
+    /// The least lengths, with every value at its least (0) or its most (1).
+    Smallest(usize),
+    Largest(Extreme),
+    /// With its number, from 0.
+    Random(usize),
+}
+
+/// Each with its name. Of two that come out the same, the first is kept.
+pub(super) fn kinds(random: usize) -> Vec<(String, Kind)> {
+    let fixed = [
+        ("smallest", Kind::Smallest(0)),
+        ("smallest-highest", Kind::Smallest(1)),
+        ("largest", Kind::Largest(Extreme::Random)),
+        ("largest-lowest", Kind::Largest(Extreme::Lowest)),
+        ("largest-highest", Kind::Largest(Extreme::Highest)),
+        ("largest-ascending", Kind::Largest(Extreme::Ascending)),
+        ("largest-descending", Kind::Largest(Extreme::Descending)),
+        ("largest-alternating", Kind::Largest(Extreme::Alternating)),
+    ];
+    let random = (0..random).map(|number| (format!("random-{}", number + 1), Kind::Random(number)));
+    fixed.into_iter().map(|(name, kind)| (name.into(), kind)).chain(random).collect()
+}
+
+pub(super) fn draft(schema: &Schema, kind: Kind, rng: &mut Rng) -> Option<Draft> {
+    match kind {
+        Kind::Largest(texture) => {
+            let largest = schema.largest(texture, rng);
+            largest.draft.filter(|_| largest.is_full)
+        }
+        Kind::Random(number) => {
+            let reaches = std::iter::successors(Some(REACHES[number % REACHES.len()]), |reach| {
+                Some(reach * 3 / 4 + 1)
+            });
+            first_made(schema, reaches, rng)
+        }
+        Kind::Smallest(side) => {
+            // Rules such as a connected graph may leave no input of the least lengths.
+            let small = first_made(schema, (0..).map(|tries| tries / 6), rng)?;
+            let mut extreme = small.clone();
+            schema
+                .each_cell(&mut extreme, |cell| (!cell.is_size).then(|| cell.bounds[side].clone()));
+            schema.repaired(extreme, Repair::OnlyTakingAway, rng).or(Some(small))
+        }
+    }
+}
+
+fn first_made(schema: &Schema, reaches: impl Iterator<Item = i64>, rng: &mut Rng) -> Option<Draft> {
+    reaches
+        .take(MOST_TRIES)
+        .find_map(|reach| schema.make(Plan::ordinary(reach, MOST_RANDOM_CELLS, false), rng).ok())
+}

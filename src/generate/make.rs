@@ -1,0 +1,142 @@
+//! Makes one case's input and expected output, in temporary files.
+
+use std::io;
+use std::path::Path;
+
+use tempfile::{NamedTempFile, TempPath};
+
+use super::declared::{self, Kind};
+use super::ledger::digest;
+use super::plan::{Planned, Planner, Source};
+use crate::engine::Input;
+use crate::exec::Runner;
+use crate::files::{self, Blob};
+use crate::grader::{Generators, Grader};
+use crate::model::{Error, Result};
+use crate::program::Program;
+use crate::suite::LARGEST_CASE_FILE;
+
+/// For an input that a validator or another group rejects.
+const MOST_TRIES: u64 = 8;
+
+pub(super) struct Maker<'a> {
+    pub grader: &'a Grader<'a>,
+    pub reference: &'a Program,
+    pub generators: &'a Generators,
+}
+
+pub(super) enum Made {
+    /// The input and the expected output, each with its digest. Hundreds of large ones would fill the memory.
+    Files([(TempPath, String); 2]),
+    /// With the reason.
+    Nothing(String),
+}
+
+impl Maker<'_> {
+    /// With `keeps_input`, the input is the one on disk.
+    pub(super) fn make(
+        &self,
+        planned: &Planned,
+        keeps_input: bool,
+        runner: &mut Runner,
+    ) -> Result<Made> {
+        let (problem, name) = (&self.grader.problem, &planned.case.name);
+        let rules = self.grader.rulebook.rules_for(name);
+        let content = match &planned.source {
+            _ if keeps_input => files::open(&planned.case.input, LARGEST_CASE_FILE)?,
+            Source::Generator(spec, words) => {
+                let mut run = || problem.generate(self.generators.of(spec), words, &rules, runner);
+                let (content, again) = (run()?, run()?);
+                if hash(&content)? != hash(&again)? {
+                    let cause = format!(
+                        "the generator {} gave two different inputs for the same arguments",
+                        spec.label()
+                    );
+                    return Err(Error::new(
+                        cause,
+                        "seed its random numbers from an argument, and pass it \"{seed}\"",
+                    ));
+                }
+                content
+            }
+            Source::Declared(folder, kind, seed) => {
+                match self.declared(name, folder, *kind, *seed, runner)? {
+                    Ok(input) => problem.stored(&input)?,
+                    Err(reason) => return Ok(Made::Nothing(reason)),
+                }
+            }
+            Source::Catch => unreachable!("only a search makes its input"),
+        };
+        let text = if rules.compare.is_verbatim() {
+            content.share()?
+        } else {
+            files::clean(content.share()?)?
+        };
+        let input = problem.input(text, Path::new("the generator's output"))?;
+        if matches!(planned.source, Source::Generator(..)) {
+            self.grader.objection(name, &input, runner)?.map_or(Ok(()), Err)?;
+        }
+        self.answered(name, &content, &input, runner)
+    }
+
+    pub(super) fn answered(
+        &self,
+        name: &str,
+        content: &Blob,
+        input: &Input,
+        runner: &mut Runner,
+    ) -> Result<Made> {
+        let rules = self.grader.rulebook.rules_for(name).with_generous_limits();
+        let answer = self.grader.problem.expected_of(self.reference, input, &rules, runner)?;
+        Ok(Made::Files([staged(content)?, staged(&answer.output)?]))
+    }
+
+    /// To an input that was made within one group's bounds.
+    pub(super) fn objection(
+        &self,
+        name: &str,
+        input: &Input,
+        runner: &mut Runner,
+    ) -> Result<Option<String>> {
+        if let Some(cause) = self.grader.problem.schema.objection(&input.values) {
+            return Ok(Some(format!("its group is wider than the problem: {cause}")));
+        }
+        Ok(self.grader.objection(name, input, runner)?.map(|own| own.cause().into()))
+    }
+
+    /// The inner error says why there is none.
+    fn declared(
+        &self,
+        name: &str,
+        folder: &str,
+        kind: Kind,
+        seed: u64,
+        runner: &mut Runner,
+    ) -> Result<std::result::Result<Input, String>> {
+        let (whole, own) =
+            (&self.grader.problem.schema, Planner { grader: self.grader }.declaration_for(folder));
+        let (rng, mut reason) = (
+            &mut fastrand::Rng::with_seed(seed),
+            "no such input keeps the declared rules".to_string(),
+        );
+        for _ in 0..MOST_TRIES {
+            let Some(draft) = declared::draft(&own, kind, rng) else { break };
+            let input = Input::of(whole, draft);
+            match self.objection(name, &input, runner)? {
+                None => return Ok(Ok(input)),
+                Some(objection) => reason = objection,
+            }
+        }
+        Ok(Err(reason))
+    }
+}
+
+fn hash(content: &Blob) -> Result<blake3::Hash> {
+    Ok(blake3::Hasher::new().update_reader(content.reader(0))?.finalize())
+}
+
+fn staged(content: &Blob) -> Result<(TempPath, String)> {
+    let mut file = NamedTempFile::with_prefix("judge-")?;
+    io::copy(&mut content.reader(0), &mut file)?;
+    Ok((file.into_temp_path(), digest(hash(content)?)))
+}

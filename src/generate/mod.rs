@@ -1,0 +1,150 @@
+//! Writes the suite that the settings ask for, and keeps it up to date.
+//!
+//! `plan` lists the cases, `ledger` says which are out of date and whose they are, and `make` makes
+//! them. Then `survivors` searches for a case against each wrong solution that passes all the same.
+
+mod declared;
+mod ledger;
+mod make;
+mod plan;
+mod shelf;
+mod survivors;
+
+use std::collections::HashSet;
+
+use ledger::{Ledger, Owner};
+use make::{Made, Maker};
+use plan::{Planned, Planner, Source};
+use shelf::Shelf;
+pub(crate) use shelf::{Change, Generated};
+
+use crate::config::{Expectation, Order};
+use crate::engine::pool::Pool;
+use crate::exec::Cancel;
+use crate::grader::{Grader, Project, Request, Validators};
+use crate::model::text::count;
+use crate::model::{Error, Event, Listener, Result, Verdict};
+
+/// `changed` hears of each case that is written or removed, by its name.
+pub(crate) fn generate(
+    request: &Request,
+    changed: &dyn Fn(Change, &str),
+    listener: Listener,
+) -> Result<Generated> {
+    let project = Project::open(request, listener)?;
+    project.refuse_packages()?;
+    let (orders, known) = (project.settings.orders()?, project.settings.expectations()?);
+    if let Some(missing) =
+        project.paths.first().filter(|path| !request.paths.is_empty() && !path.exists())
+    {
+        return Err(
+            Error::new("there is no such folder", "name the one that has judge.toml").at(missing)
+        );
+    }
+    let folder = project.settings.cases_folder();
+    let mut shelf =
+        Shelf { ledger: Ledger::read(&folder)?, folder, changed, done: Generated::default() };
+    let pool = &mut Pool::new(request.jobs, &Cancel::default());
+    let result = update(&project, &orders, &known, &mut shelf, pool, listener).and_then(|()| {
+        let search =
+            survivors::Search { project: &project, orders: &orders, jobs: request.jobs, listener };
+        search.catch_all(&known, &mut shelf, pool)
+    });
+    listener(Event::Idle);
+    // Whatever was written before an error must still be known as the judge's own.
+    shelf.ledger.write()?;
+    result.map(|()| shelf.done)
+}
+
+/// Writes nothing unless every case could be made.
+fn update(
+    project: &Project,
+    orders: &[Order],
+    known: &[Expectation],
+    shelf: &mut Shelf,
+    pool: &mut Pool,
+    listener: Listener,
+) -> Result<()> {
+    let existing = shelf.cases()?;
+    let mut grader = Grader::new(project, &existing, Validators::All, pool, listener)?;
+    let users_own: Vec<_> = existing
+        .iter()
+        .filter(|case| !shelf.ledger.cases.contains_key(&case.name))
+        .cloned()
+        .collect();
+    grader.problem.learn_layout(&users_own);
+    let planner = Planner { grader: &grader };
+    let (plan, answers) = (planner.plan(orders, known)?, planner.reference());
+    let (mut due, mut wanted) = (Vec::new(), HashSet::new());
+    for planned in &plan {
+        match state(planned, &answers, &shelf.ledger) {
+            State::Unwanted => continue,
+            State::Current => shelf.keep(&planned.case.name),
+            State::Theirs(owner) => shelf.leave(&planned.case.name, owner),
+            State::Due { keeps_input } => due.push((planned, keeps_input)),
+        }
+        wanted.insert(planned.case.name.as_str());
+    }
+    let made = if due.is_empty() { Vec::new() } else { make_all(&due, &grader, pool, listener)? };
+    grader.conclude()?;
+    for ((planned, _), made) in due.iter().zip(made) {
+        let earlier = plan.iter().take_while(|own| own.case.name != planned.case.name);
+        let alike = earlier.filter(|own| match (&own.source, &planned.source) {
+            (Source::Declared(theirs, ..), Source::Declared(ours, ..)) => theirs == ours,
+            _ => false,
+        });
+        let alike: Vec<&str> = alike.map(|own| own.case.name.as_str()).collect();
+        shelf.put(planned, &answers, made, &alike)?;
+    }
+    shelf.remove_all_but(&wanted)
+}
+
+enum State {
+    Current,
+    Due {
+        keeps_input: bool,
+    },
+    Theirs(Owner),
+    /// A catch that isn't there, or whose solution has changed.
+    Unwanted,
+}
+
+fn state(Planned { case, source, recipe }: &Planned, answers: &str, ledger: &Ledger) -> State {
+    let entry = ledger.cases.get(&case.name).filter(|entry| entry.recipe == *recipe);
+    let has_input = entry.is_some_and(|own| own.files.is_some()) && case.input.exists();
+    match (ledger.owner(case), entry) {
+        (Owner::Judge, _) if matches!(source, Source::Catch) && !has_input => State::Unwanted,
+        (Owner::Judge, Some(entry)) if entry.files.is_none() => State::Current,
+        (Owner::Judge, Some(entry))
+            if has_input && entry.reference == answers && case.expected.exists() =>
+        {
+            State::Current
+        }
+        (Owner::Judge, _) => State::Due { keeps_input: has_input },
+        (owner, _) => State::Theirs(owner),
+    }
+}
+
+fn make_all(
+    due: &[(&Planned, bool)],
+    grader: &Grader,
+    pool: &mut Pool,
+    listener: Listener,
+) -> Result<Vec<Made>> {
+    let specs = due.iter().filter_map(|(planned, keeps_input)| match &planned.source {
+        Source::Generator(spec, _) if !keeps_input => Some(spec),
+        _ => None,
+    });
+    let (reference, generators) = (&grader.reference(pool)?, &grader.generators(specs, pool)?);
+    let maker = Maker { grader, reference, generators };
+    listener(Event::Step(&format!("making {}", count(due.len(), "case"))));
+    listener(Event::Counting(due.len()));
+    let made = pool.map(due.len(), |turn| {
+        let (planned, keeps_input) = due[turn.index];
+        let made = maker.make(planned, keeps_input, turn.runner);
+        listener(Event::Progress(Verdict::Ac));
+        made.map_err(|error| error.making(&planned.case.name))
+    });
+    listener(Event::Idle);
+    if pool.is_cancelled() { Err(Error::interrupted()) } else { made }
+}

@@ -1,0 +1,77 @@
+//! The points that a submission got.
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Score {
+    #[serde(flatten)]
+    pub total: Earned,
+    pub groups: Vec<GroupScore>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct GroupScore {
+    pub name: String,
+    #[serde(flatten)]
+    pub earned: Earned,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Earned {
+    pub points: Points,
+    /// `None` where there is no bound.
+    pub max: Option<Points>,
+}
+
+/// To six decimal places, so that three thirds of 100 are 100.
+#[derive(Debug, Clone, Copy, PartialEq, PartialOrd, Deserialize)]
+#[serde(from = "f64")]
+pub(crate) struct Points(f64);
+
+/// What a checker or an interactor gave for one case.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Credit {
+    /// Of the case's worth, from 0 to 1.
+    Share(f64),
+    Points(f64),
+}
+
+impl From<f64> for Points {
+    fn from(exact: f64) -> Self {
+        // Adding 0 turns -0 into 0.
+        Self(if exact.abs() < 1e9 { (exact * 1e6).round() / 1e6 + 0.0 } else { exact })
+    }
+}
+
+impl From<Points> for f64 {
+    fn from(points: Points) -> Self {
+        points.0
+    }
+}
+
+/// A whole number is written as one.
+impl Serialize for Points {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match self.0 as i64 {
+            whole if whole as f64 == self.0 => serializer.serialize_i64(whole),
+            _ => serializer.serialize_f64(self.0),
+        }
+    }
+}
+
+impl fmt::Display for Points {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// "30 of 100".
+impl fmt::Display for Earned {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.points.fmt(f)?;
+        self.max.iter().try_for_each(|max| write!(f, " of {max}"))
+    }
+}

@@ -1,0 +1,82 @@
+//! The ends of the declared sizes and ranges, and which of them an input reaches.
+
+use super::expression::{Expression, Scope};
+use super::shape::{Allowed, Extent, Row, Scalar, Shape};
+use super::{Schema, ShapeId, Value};
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Bound {
+    shape: ShapeId,
+    /// 0 for the least, and 1 for the most.
+    side: usize,
+    /// Such as `len(a) = 100`.
+    pub text: String,
+}
+
+/// A float seldom meets its bound exactly, so it has none here.
+fn ends(shape: &Shape) -> Option<&[Expression; 2]> {
+    match (shape, shape.list().map(|list| &list.size)) {
+        (Shape::Scalar(Scalar { allowed: Allowed::Range(ends), base, .. }), _)
+            if base.is_integer() =>
+        {
+            Some(ends)
+        }
+        (_, Some(Extent::Between(ends))) => Some(ends),
+        _ => None,
+    }
+}
+
+fn collect(shape: &Shape, name: &str, depth: usize, found: &mut Vec<Bound>) {
+    if let (Some(ends), Some(id)) = (ends(shape), shape.id()) {
+        let subject = if shape.list().is_some() { format!("len({name})") } else { name.into() };
+        let bound = |side: usize| Bound {
+            shape: id,
+            side,
+            text: format!("{subject} = {}", ends[side].text),
+        };
+        found.extend([0, 1].map(bound));
+    }
+    let mut in_row = |row: &Row| {
+        for field in &row.fields {
+            let inner = format!("{name}.{}", field.name);
+            collect(&field.shape, inner.trim_start_matches('.'), depth, found);
+        }
+    };
+    match (shape, shape.list()) {
+        (Shape::Row(row), _) => in_row(row),
+        (Shape::Commands(commands), _) => commands.all.iter().for_each(|own| in_row(&own.row)),
+        (_, Some(list)) => {
+            let index = ["i", "j", "k"][depth.min(2)];
+            collect(&list.item, &format!("{name}[{index}]"), depth + 1, found);
+        }
+        _ => {}
+    }
+}
+
+impl Schema {
+    pub(crate) fn bounds(&self) -> Vec<Bound> {
+        let mut found = Vec::new();
+        collect(&self.shape, "", 0, &mut found);
+        found
+    }
+
+    /// Removes the bounds that these values reach.
+    pub(crate) fn strike_reached(&self, values: &[Value], bounds: &mut Vec<Bound>) {
+        if bounds.is_empty() {
+            return;
+        }
+        let visit = &mut |shape: &Shape, value: &mut Value, scope: &Scope, _: &[usize]| {
+            let Some(ends) = ends(shape) else { return true };
+            let own = if shape.list().is_some() {
+                value.len().map(|len| len as i64)
+            } else {
+                value.as_int()
+            };
+            bounds.retain(|bound| {
+                Some(bound.shape) != shape.id() || ends[bound.side].whole(scope) != own
+            });
+            !bounds.is_empty()
+        };
+        self.shape.walk(&mut self.draft(values).0, &Scope::outside(), &mut Vec::new(), visit);
+    }
+}
