@@ -41,10 +41,16 @@ impl Search<'_> {
             return Ok(());
         }
         let cases = shelf.cases()?;
-        let grader = Grader::new(self.project, &cases, Validators::All, pool, self.listener)?
-            .with_layout_of_cases();
-        let programs =
-            grader.solutions(&wrong.iter().map(|own| &own.program).collect::<Vec<_>>(), pool)?;
+        let specs: Vec<_> = wrong.iter().map(|own| &own.program).collect();
+        let (grader, programs) = Grader::with_solutions(
+            self.project,
+            &cases,
+            Validators::All,
+            &specs,
+            pool,
+            self.listener,
+        )?;
+        let grader = grader.with_layout_of_cases();
         let generators = self.orders.iter().filter_map(|order| Some(&order.generator.as_ref()?.0));
         let (reference, generators) =
             (grader.reference(pool)?, grader.generators(generators, pool)?);

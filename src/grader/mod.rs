@@ -33,7 +33,7 @@ use crate::exec::StandIn;
 use crate::model::{
     Error, Event, Listener, ProgramSpec, Result, Run, Scheme, Style, Verdict, text,
 };
-use crate::program::{Program, Rejection, Unbuilt};
+use crate::program::{Built, Program, Rejection, Unbuilt};
 use crate::suite::Case;
 
 pub(crate) struct Grader<'a> {
@@ -68,6 +68,18 @@ impl<'a> Grader<'a> {
         pool: &mut Pool,
         listener: Listener<'a>,
     ) -> Result<Self> {
+        Ok(Self::with_solutions(project, cases, validators, &[], pool, listener)?.0)
+    }
+
+    /// The same, and builds these solutions meanwhile, so that no core waits for one slow build.
+    pub(crate) fn with_solutions(
+        project: &'a Project,
+        cases: &'a [Case],
+        validators: Validators,
+        solutions: &[&ProgramSpec],
+        pool: &mut Pool,
+        listener: Listener<'a>,
+    ) -> Result<(Self, Vec<Built>)> {
         let Settings { schema, protocol, named_files, .. } = &project.settings;
         let (schema, named_files) = (schema.clone(), named_files.clone());
         let (crediting, awaited_messages) =
@@ -90,8 +102,8 @@ impl<'a> Grader<'a> {
             stand_ins: Mutex::default(),
             listener,
         };
-        grader.build_tools(validators, pool)?;
-        Ok(grader)
+        let built = grader.build_tools(validators, solutions, pool)?;
+        Ok((grader, built))
     }
 
     pub(crate) fn with_time_limit(mut self, limit: Duration) -> Self {

@@ -3,7 +3,7 @@
 use super::Grader;
 use crate::config::FILE_NAME;
 use crate::engine::pool::Pool;
-use crate::exec::Role;
+use crate::exec::{Role, Runner};
 use crate::model::{Error, Event, ProgramSpec, Result, Style};
 use crate::program::{Built, Program};
 
@@ -38,21 +38,34 @@ impl Grader<'_> {
 
     /// Several solutions, built side by side. After an interrupt the last ones are missing.
     pub(crate) fn solutions(&self, specs: &[&ProgramSpec], pool: &mut Pool) -> Result<Vec<Built>> {
-        let role = |spec: &ProgramSpec| {
-            if self.project.settings.reference.as_ref() == Some(spec) {
-                Role::Reference
-            } else {
-                Role::Solution
-            }
-        };
-        let all = pool.map(specs.len(), |turn| {
-            Ok(self.build(specs[turn.index], role(specs[turn.index]), None, turn.runner))
-        })?;
+        let all =
+            pool.map(specs.len(), |turn| Ok(self.build_known(specs[turn.index], turn.runner)))?;
+        self.with_settled_styles(all, specs, pool)
+    }
+
+    pub(super) fn build_known(&self, spec: &ProgramSpec, runner: &mut Runner) -> Built {
+        self.build(spec, self.role_of(spec), None, runner)
+    }
+
+    pub(super) fn with_settled_styles(
+        &self,
+        all: Vec<Built>,
+        specs: &[&ProgramSpec],
+        pool: &mut Pool,
+    ) -> Result<Vec<Built>> {
         let settle = |(built, spec): (Built, &&ProgramSpec)| match built {
-            Ok(program) => self.settle_style(program, spec, role(spec), pool).map(Ok),
+            Ok(program) => self.settle_style(program, spec, self.role_of(spec), pool).map(Ok),
             unbuilt => Ok(unbuilt),
         };
         all.into_iter().zip(specs).map(settle).collect()
+    }
+
+    fn role_of(&self, spec: &ProgramSpec) -> Role {
+        if self.project.settings.reference.as_ref() == Some(spec) {
+            Role::Reference
+        } else {
+            Role::Solution
+        }
     }
 
     pub(crate) fn reference(&self, pool: &mut Pool) -> Result<Program> {

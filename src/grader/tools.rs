@@ -5,7 +5,7 @@ use crate::config::Settings;
 use crate::engine::pool::Pool;
 use crate::exec::Role;
 use crate::model::{Event, ProgramSpec, Result, Style};
-use crate::program::Unbuilt;
+use crate::program::{Built, Unbuilt};
 
 /// Which of the problem's validators take part.
 #[derive(Clone, Copy, PartialEq)]
@@ -16,7 +16,13 @@ pub(crate) enum Validators {
 }
 
 impl Grader<'_> {
-    pub(super) fn build_tools(&mut self, wanted: Validators, pool: &mut Pool) -> Result<()> {
+    /// It builds these solutions side by side with them, and gives those. After an interrupt the last are missing.
+    pub(super) fn build_tools(
+        &mut self,
+        wanted: Validators,
+        solutions: &[&ProgramSpec],
+        pool: &mut Pool,
+    ) -> Result<Vec<Built>> {
         let (project, listener) = (self.project, self.listener);
         let Settings { explain, checkers, interactor, validators, package, .. } = &project.settings;
         let validates = wanted == Validators::All || project.settings.validates_on_use;
@@ -28,17 +34,21 @@ impl Grader<'_> {
         ];
         let specs: Vec<(Role, &ProgramSpec)> =
             tools.iter().flat_map(|(role, specs)| specs.iter().map(|spec| (*role, spec))).collect();
-        if specs.iter().any(|(_, spec)| spec.path().is_some()) {
+        if solutions.is_empty() && specs.iter().any(|(_, spec)| spec.path().is_some()) {
             listener(Event::Activity("building the problem's own programs"));
         }
-        let built = pool.map(specs.len(), |turn| {
-            let (role, spec) = specs[turn.index];
-            Ok(self.build(spec, role, Some(Style::Stdin), turn.runner))
+        let built = pool.map(specs.len() + solutions.len(), |turn| {
+            Ok(match specs.get(turn.index) {
+                Some(&(role, spec)) => self.build(spec, role, Some(Style::Stdin), turn.runner),
+                None => self.build_known(solutions[turn.index - specs.len()], turn.runner),
+            })
         });
         listener(Event::Idle);
+        let mut built = built?;
+        let built_solutions = built.split_off(specs.len().min(built.len()));
 
         let (problem, missing) = (&mut self.problem, &mut self.missing_validators);
-        let built = built?.into_iter().chain(std::iter::repeat_with(|| Err(Unbuilt::Cancelled)));
+        let built = built.into_iter().chain(std::iter::repeat_with(|| Err(Unbuilt::Cancelled)));
         for (&(role, spec), built) in specs.iter().zip(built) {
             match (
                 role,
@@ -58,6 +68,6 @@ impl Grader<'_> {
                 (_, Ok(program)) => problem.explain = Some(program),
             }
         }
-        Ok(())
+        self.with_settled_styles(built_solutions, solutions, pool)
     }
 }

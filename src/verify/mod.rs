@@ -117,8 +117,12 @@ fn check_all(
     let grouping = project.grouping(&all_cases)?;
     let scheme = grouping.as_ref().map(|own| &own.scheme);
     let mut expectations = settings.expectations()?;
-    let mut grader =
-        Grader::new(&project, &all_cases, Validators::All, pool, listener)?.with_scheme(scheme);
+    expectations.splice(..0, settings.reference.clone().map(Expectation::of_reference));
+    listener(Event::Step(&format!("building {}", count(expectations.len(), "solution"))));
+    let specs: Vec<_> = expectations.iter().map(|expectation| &expectation.program).collect();
+    let (grader, programs) =
+        Grader::with_solutions(&project, &all_cases, Validators::All, &specs, pool, listener)?;
+    let mut grader = grader.with_scheme(scheme);
     let missing = grader.missing_validators.iter();
     list.checks.extend(missing.map(|(name, error)| Check::new(name, Status::Skipped, error)));
     listener(Event::Step(&format!("checking {}", count(all_cases.len(), "input"))));
@@ -127,17 +131,10 @@ fn check_all(
     if let Some(grouping) = grouping.as_ref().filter(|own| own.covers_all) {
         check_groups(grouping, settings, list);
     }
-    match settings.reference.clone() {
-        Some(reference) => expectations.insert(0, Expectation::of_reference(reference)),
-        None if settings.package.is_some() => {}
-        None => {
-            list.checks.push(Check::new("reference", Status::Skipped, "the settings name none"))
-        }
+    if settings.reference.is_none() && settings.package.is_none() {
+        list.checks.push(Check::new("reference", Status::Skipped, "the settings name none"));
     }
 
-    listener(Event::Step(&format!("building {}", count(expectations.len(), "solution"))));
-    let specs: Vec<_> = expectations.iter().map(|expectation| &expectation.program).collect();
-    let programs = grader.solutions(&specs, pool)?;
     list.notes.extend(note_on_python(&expectations, &programs));
     let mut timed = HashMap::new();
     if let Some(timing) = grader.time(&expectations, &programs, &cases, PLAN, pool)? {

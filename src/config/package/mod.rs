@@ -28,6 +28,9 @@ use crate::model::{Error, Result, Rules, Scheme, groups_of};
 const ICPC_FILE: &str = "problem.yaml";
 const POLYGON_FILE: &str = "problem.xml";
 
+/// The solutions that can be held to something; and the names of the others, each with the reason.
+type Sorted = (Vec<Expectation>, Vec<(String, String)>);
+
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Package {
     /// What `judge verify` can't run, and why.

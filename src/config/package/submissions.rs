@@ -2,6 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
+use super::Sorted;
 use super::programs::{entries, is_binary, is_python_2, language_of_code, may_be_program};
 use super::yaml::Yaml;
 use crate::config::Filter;
@@ -20,9 +21,6 @@ const FOLDERS: [(&str, &[Verdict]); 6] = [
     ("rejected", &FAILURES),
     ("brute_force", &[Tle, Re, Mle, Ole]),
 ];
-
-/// Those that can be held to something; and the names of the others, each with the reason.
-type Sorted = (Vec<Expectation>, Vec<(String, String)>);
 
 /// With `has_one_verdict`, the package's groups give each submission a verdict as a whole.
 pub(super) fn read(

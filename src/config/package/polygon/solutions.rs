@@ -4,6 +4,7 @@ use super::PolygonTest;
 use super::xml::Element;
 use crate::config::Filter;
 use crate::config::expectation::{ANY, Expectation, FAILURES, Requirement};
+use crate::config::package::Sorted;
 use crate::model::Result;
 use crate::model::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
 
@@ -27,11 +28,8 @@ fn by_tag(element: Element) -> Option<Requirement> {
     TAGS.iter().find(|(known, _)| *known == tag).map(|(_, verdicts)| Requirement::of(verdicts))
 }
 
-/// The main one comes first. The names of those that aren't run each have the reason.
-pub(super) fn read(
-    problem: Element,
-    tests: &[PolygonTest],
-) -> Result<(Vec<Expectation>, Vec<(String, String)>)> {
+/// The main one comes first.
+pub(super) fn read(problem: Element, tests: &[PolygonTest]) -> Result<Sorted> {
     let mut solutions: Vec<Element> = problem.all("assets/solutions/solution").collect();
     solutions.sort_by_key(|own| own.attribute("tag") != Some("main"));
     let (mut expectations, mut others) = (Vec::new(), Vec::new());
