@@ -32,6 +32,7 @@ const PARTS: &[Part] = &[
     ("examples", stress::examples),
     ("flat", stress::flat_memory),
     ("package", package::verify),
+    ("archive", package::archive),
 ];
 
 fn main() -> std::process::ExitCode {

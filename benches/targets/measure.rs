@@ -11,6 +11,8 @@ pub struct Bench {
 
 pub struct Usage {
     pub seconds: f64,
+    /// With that of its children.
+    pub cpu_seconds: f64,
     pub peak_mib: f64,
     pub stdout: String,
 }
@@ -64,7 +66,9 @@ impl Bench {
         });
         assert_eq!(ended, status << 8, "{line}\n{stdout}{stderr}");
         let kib = if cfg!(target_os = "macos") { usage.ru_maxrss / 1024 } else { usage.ru_maxrss };
-        Usage { seconds, peak_mib: kib as f64 / 1024.0, stdout }
+        let cpu = [usage.ru_utime, usage.ru_stime]
+            .map(|own| own.tv_sec as f64 + own.tv_usec as f64 / 1e6);
+        Usage { seconds, cpu_seconds: cpu[0] + cpu[1], peak_mib: kib as f64 / 1024.0, stdout }
     }
 
     pub fn json(&self, line: &str, status: i32) -> serde_json::Value {

@@ -47,3 +47,42 @@ pub fn verify(bench: &mut Bench) {
     bench.at_most("judge verify, cold / verifyproblem", cold / theirs, 0.5);
     bench.at_most("judge verify, builds cached / verifyproblem", cached / theirs, 0.2);
 }
+
+/// The packages in the folder that `JUDGE_BENCH_PACKAGES` names, since no real ones are in this repository.
+pub fn archive(bench: &mut Bench) {
+    let Some(folder) = std::env::var_os("JUDGE_BENCH_PACKAGES") else {
+        return println!("  not measured: JUDGE_BENCH_PACKAGES names no folder of packages");
+    };
+    if !has("verifyproblem") {
+        return;
+    }
+    let mut packages: Vec<_> =
+        std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()).collect();
+    packages.sort();
+    let mut totals = [0.0; 3];
+    for package in packages {
+        let (name, path) =
+            (package.file_name().unwrap().display(), package.canonicalize().unwrap());
+        // Real packages have faults that bear on no verdict, for which verifyproblem exits with 1.
+        let started = std::time::Instant::now();
+        bench
+            .command("verifyproblem")
+            .arg(&path)
+            .args(["-p", "data", "submissions"])
+            .output()
+            .unwrap();
+        let theirs = started.elapsed().as_secs_f64();
+        let _ = std::fs::remove_dir_all(bench.path("cache"));
+        let line = format!("judge verify {}", shell_words::quote(path.to_str().unwrap()));
+        let [cold, cached] = [(); 2].map(|()| bench.run(&line, 0));
+        show(&format!("{name}: verifyproblem (s)"), theirs);
+        show("  judge verify, cold / verifyproblem", cold.seconds / theirs);
+        show("  with builds cached / verifyproblem", cached.seconds / theirs);
+        show("  with builds cached: cores kept busy", cached.cpu_seconds / cached.seconds);
+        for (total, seconds) in totals.iter_mut().zip([theirs, cold.seconds, cached.seconds]) {
+            *total += seconds;
+        }
+    }
+    bench.at_most("all: judge verify, cold / verifyproblem", totals[1] / totals[0], 1.0 / 3.0);
+    bench.at_most("all: with builds cached / verifyproblem", totals[2] / totals[0], 0.1);
+}
