@@ -42,6 +42,7 @@ pub(super) fn run(args: &Args, common: &Common, console: &Console) -> Result<Sta
         until: if args.fail_fast { Until::Failure } else { Until::End },
         most_details: output.most_details(),
         verbose: common.verbosity() == Verbosity::Verbose,
+        ..Plan::default()
     };
     let rerun = |choices: &Choices| rerun(args, common, choices);
     let grading = Grading { request, selection: args.selection.selection(), plan, rerun: &rerun };

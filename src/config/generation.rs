@@ -77,14 +77,15 @@ impl Settings {
         let folder = group.unwrap_or(USUAL_FOLDER.into());
         let is_in_a_group =
             self.groups.iter().any(|own| own.filter.matches(&format!("{folder}/1")));
-        if !self.groups.is_empty() && !is_in_a_group && !self.generate.is_empty() {
-            let known: Vec<&str> = self.groups.iter().map(|own| own.name.as_str()).collect();
-            let cause =
-                format!("a [[generate]] table would write to `{folder}`, which is no group");
-            return Err(Error::new(
-                cause,
-                format!("set its `group` to one of {}", known.join(", ")),
-            ));
+        if !self.groups.is_empty() && !is_in_a_group {
+            let filters: Vec<String> =
+                self.groups.iter().map(|own| own.filter.to_string()).collect();
+            let cause = format!("cases would be written to `{folder}`, which is no group");
+            let next_step = format!(
+                "set `group` in a [[generate]] table to a folder that a group has: {}",
+                filters.join(", ")
+            );
+            return Err(Error::new(cause, next_step));
         }
         let generator = generator.map(|program| with_arguments(program, args));
         let is_seeded = generator

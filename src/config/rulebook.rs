@@ -29,7 +29,14 @@ impl<'a> Rulebook<'a> {
 
     /// The rules of cases that no override names.
     pub(crate) fn rules(&self) -> Rules {
-        self.with_flags(self.settings.rules.clone())
+        let mut rules = self.settings.rules.clone();
+        // Such a validator may not work without arguments. The last group usually has the widest bounds.
+        let of_groups: Option<Vec<_>> =
+            self.settings.groups.iter().map(|own| own.validator_arguments.as_ref()).collect();
+        if let Some(&arguments) = of_groups.as_ref().and_then(|all| all.last()) {
+            rules.validator_arguments.insert(String::new(), arguments.clone());
+        }
+        self.with_flags(rules)
     }
 
     /// Later overrides win over earlier ones, and flags over all.

@@ -7,7 +7,7 @@ use super::named_files::looks_like_an_answer;
 use super::{Failure, Input, Invocation, Problem, Start};
 use crate::exec::Runner;
 use crate::files::Blob;
-use crate::model::{Error, Limits, Result, Rules, Verdict, text};
+use crate::model::{Credit, Error, Limits, Result, Rules, Verdict, text};
 use crate::program::Program;
 use crate::suite::LARGEST_CASE_FILE;
 
@@ -100,7 +100,7 @@ impl Problem {
             attempt = self.check(attempt, input, &own, rules, runner)?;
         }
         // A reference may well get points in place of an acceptance.
-        if attempt.credit.is_some() && attempt.verdict() == Verdict::Je {
+        if matches!(attempt.credit, Some(Credit::Points(_))) && attempt.verdict() == Verdict::Je {
             attempt.failure = None;
         }
         Ok(attempt)

@@ -1,6 +1,5 @@
 //! Grades one solution on many cases, and reports progress as events.
 
-use std::collections::HashMap;
 use std::sync::{Mutex, PoisonError};
 
 use super::detail::Evidence;
@@ -10,11 +9,9 @@ use super::{Failure, Problem, Start, is_no_answer, verdict};
 use crate::config::Rulebook;
 use crate::exec::Runner;
 use crate::model::units::millis;
-use crate::model::{
-    CaseResult, DetailBudget, Event, Listener, Result, Scheme, Verdict, Worth, text,
-};
+use crate::model::{CaseResult, DetailBudget, Event, Listener, Result, Scheme, Verdict, text};
 use crate::program::Program;
-use crate::score::{self, Stops};
+use crate::score::{Stopping, Stops, Worths};
 use crate::suite::Case;
 
 pub(crate) struct Batch<'a> {
@@ -30,6 +27,7 @@ pub(crate) struct Batch<'a> {
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Plan {
     pub until: Until,
+    pub stopping: Stopping,
     /// How many of the first failures get details, as far as the memory budget allows. Unless it is 0,
     /// so does the first with each verdict.
     pub most_details: usize,
@@ -42,14 +40,12 @@ pub(crate) enum Until {
     End,
     Failure,
     Timeout,
-    /// The end of what the score depends on.
-    Scored,
 }
 
 impl Until {
     fn ends_at(self, verdict: Verdict) -> bool {
         match self {
-            Self::End | Self::Scored => false,
+            Self::End => false,
             Self::Failure => verdict.is_failure(),
             Self::Timeout => verdict == Verdict::Tle,
         }
@@ -84,13 +80,13 @@ impl Batch<'_> {
         let quota =
             Mutex::new(DetailQuota { most: self.plan.most_details, ..DetailQuota::default() });
         let quota = || quota.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_eager = matches!(self.plan.until, Until::Scored);
-        let stops =
-            Mutex::new(self.scheme.map(|own| Stops::new(own, is_eager)).unwrap_or_default());
+        let stops = Mutex::new(
+            self.scheme.map(|own| Stops::new(own, self.plan.stopping)).unwrap_or_default(),
+        );
         let stops = || stops.lock().unwrap_or_else(PoisonError::into_inner);
         let twins =
             self.scheme.map(|_| Twins::among(self.cases, self.rulebook)).unwrap_or_default();
-        let worths = self.worths();
+        let worths = self.scheme.map(Worths::of).unwrap_or_default();
         let work = |turn: &mut Turn| {
             let (index, case) = (turn.index, &self.cases[turn.index]);
             let grade = || self.grade(case, |verdict| quota().claim(index, verdict), turn.runner);
@@ -99,9 +95,7 @@ impl Batch<'_> {
                 true => twins.result(index, case, grade)?,
                 false => unrun(case, self.rulebook, &Failure::new(Verdict::Skip, Stops::REASON)),
             };
-            if let Some(worth) = worths.get(case.name.as_str()) {
-                score::settle(&mut result, *worth);
-            }
+            worths.settle(&mut result);
             stops().note(&result);
             if self.plan.until.ends_at(result.verdict) {
                 turn.make_last();
@@ -122,20 +116,6 @@ impl Batch<'_> {
             self.cases[results.len()..].iter().map(|case| unrun(case, self.rulebook, &skipped)),
         );
         Ok(results)
-    }
-
-    /// A case in several groups has the greatest worth that they give it.
-    fn worths(&self) -> HashMap<&str, Worth> {
-        let mut worths = HashMap::new();
-        for (name, worth) in self.scheme.iter().flat_map(|scheme| scheme.root.cases()) {
-            let known = worths.entry(name).or_insert(worth);
-            match (*known, worth) {
-                (Worth::UpTo(old), Worth::UpTo(new)) if old >= new => {}
-                (_, Worth::Nothing) => {}
-                _ => *known = worth,
-            }
-        }
-        worths
     }
 
     fn grade(

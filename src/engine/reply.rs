@@ -82,7 +82,10 @@ impl ToolOutput {
             (Ruling::Accepts, _) | (Ruling::GivesPoints, Some(Credit::Share(1.0))) => None,
             (Ruling::Broken(how), _) => broken(&how),
             (Ruling::GivesPoints, None) => broken("gives points, but no number of them"),
-            // `score::settle` has the last word on this one.
+            (Ruling::GivesPoints, Some(Credit::Share(1.0..))) => {
+                broken("gives more than `checker_points`")
+            }
+            // `Worths::settle` has the last word on this one.
             (Ruling::GivesPoints, Some(Credit::Points(_))) => broken(
                 "gives points, but the full ones aren't known; set `checker_points`, or give the case a [[group]]",
             ),
@@ -176,6 +179,9 @@ impl ToolOutput {
         match self.outcome.exit {
             Exit::Code(42) => {
                 self.feedback.credit.clone().map_or_else(Ruling::Broken, |_| Ruling::Accepts)
+            }
+            Exit::Code(43) if self.feedback.credit != Ok(None) => {
+                Ruling::Broken("rejects with 43, but gives a score; partial credit needs 42".into())
             }
             Exit::Code(43) => Ruling::Rejects,
             exit @ Exit::Code(_) => {

@@ -72,10 +72,17 @@ impl Maker<'_> {
         } else {
             files::clean(content.share()?)?
         };
-        let input = problem.input(text, Path::new("the generator's output"))?;
-        if matches!(planned.source, Source::Generator(..)) {
-            self.grader.objection(name, &input, runner)?.map_or(Ok(()), Err)?;
-        }
+        let input = problem.input(text, Path::new("the generator's output"));
+        let objection = match (&input, &planned.source) {
+            (Err(error), _) => Some(error.clone()),
+            (_, Source::Declared(..)) => None,
+            (Ok(input), _) => self.grader.objection(name, input, runner)?,
+        };
+        let input = match (objection, &planned.source) {
+            (Some(objection), Source::Catch) => return Ok(Made::Nothing(objection.cause().into())),
+            (Some(objection), _) => return Err(objection),
+            (None, _) => input?,
+        };
         self.answered(name, &content, &input, runner)
     }
 

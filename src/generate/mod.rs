@@ -10,7 +10,7 @@ mod plan;
 mod shelf;
 mod survivors;
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 
 use ledger::{Ledger, Owner};
 use make::{Made, Maker};
@@ -87,16 +87,33 @@ fn update(
     }
     let made = if due.is_empty() { Vec::new() } else { make_all(&due, &grader, pool, listener)? };
     grader.conclude()?;
+    refuse_empty_folders(&plan, &due, &made)?;
     for ((planned, _), made) in due.iter().zip(made) {
         let earlier = plan.iter().take_while(|own| own.case.name != planned.case.name);
-        let alike = earlier.filter(|own| match (&own.source, &planned.source) {
-            (Source::Declared(theirs, ..), Source::Declared(ours, ..)) => theirs == ours,
-            _ => false,
-        });
+        let folder = planned.declared_folder();
+        let alike = earlier.filter(|own| folder.is_some() && own.declared_folder() == folder);
         let alike: Vec<&str> = alike.map(|own| own.case.name.as_str()).collect();
         shelf.put(planned, &answers, made, &alike)?;
     }
     shelf.remove_all_but(&wanted)
+}
+
+/// A broken validator rejects every input, which must not pass for a suite without cases.
+fn refuse_empty_folders(plan: &[Planned], due: &[(&Planned, bool)], made: &[Made]) -> Result<()> {
+    let mut unmade: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for ((planned, _), made) in due.iter().zip(made) {
+        if let (Some(folder), Made::Nothing(reason)) = (planned.declared_folder(), made) {
+            unmade.entry(folder).or_default().push(reason);
+        }
+    }
+    let asked = |folder| plan.iter().filter(|own| own.declared_folder() == Some(folder)).count();
+    let Some((folder, reasons)) = unmade.iter().find(|(folder, own)| own.len() == asked(folder))
+    else {
+        return Ok(());
+    };
+    let next_step =
+        "nothing was written: correct the declaration or the validator, or use a generator";
+    Err(Error::new(format!("no case of `{folder}` could be made: {}", reasons[0]), next_step))
 }
 
 enum State {
@@ -105,15 +122,18 @@ enum State {
         keeps_input: bool,
     },
     Theirs(Owner),
-    /// A catch that isn't there, or whose solution has changed.
+    /// A catch that isn't there.
     Unwanted,
 }
 
 fn state(Planned { case, source, recipe }: &Planned, answers: &str, ledger: &Ledger) -> State {
-    let entry = ledger.cases.get(&case.name).filter(|entry| entry.recipe == *recipe);
-    let has_input = entry.is_some_and(|own| own.files.is_some()) && case.input.exists();
+    let (old, is_catch) = (ledger.cases.get(&case.name), matches!(source, Source::Catch));
+    let entry = old.filter(|entry| entry.recipe == *recipe);
+    // A search may not find a catch again, so it is kept for as long as it is valid.
+    let has_input = if is_catch { old } else { entry }.is_some_and(|own| own.files.is_some())
+        && case.input.exists();
     match (ledger.owner(case), entry) {
-        (Owner::Judge, _) if matches!(source, Source::Catch) && !has_input => State::Unwanted,
+        (Owner::Judge, _) if is_catch && !has_input => State::Unwanted,
         (Owner::Judge, Some(entry)) if entry.files.is_none() => State::Current,
         (Owner::Judge, Some(entry))
             if has_input && entry.reference == answers && case.expected.exists() =>

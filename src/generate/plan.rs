@@ -27,6 +27,13 @@ pub(super) enum Source {
     Catch,
 }
 
+impl Planned {
+    /// For a case that comes from the declaration.
+    pub(super) fn declared_folder(&self) -> Option<&str> {
+        if let Source::Declared(folder, ..) = &self.source { Some(folder) } else { None }
+    }
+}
+
 pub(super) struct Planner<'a> {
     pub grader: &'a Grader<'a>,
 }
@@ -128,7 +135,7 @@ impl Planner<'_> {
             .filter(|own| !own.is_empty())
             .collect();
         let name = format!("{folder}/catches-{}", words.join("-"));
-        self.planned(&name, &self.fingerprint(&known.program), Source::Catch)
+        self.planned(&name, &(), Source::Catch)
     }
 
     /// A case is made and checked again when the bounds that it must keep have changed.

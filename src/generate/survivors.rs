@@ -41,6 +41,8 @@ impl Search<'_> {
             return Ok(());
         }
         let cases = shelf.cases()?;
+        // A group may still wait for its first case.
+        let grouping = self.project.grouping(&cases).unwrap_or_default();
         let specs: Vec<_> = wrong.iter().map(|own| &own.program).collect();
         let (grader, programs) = Grader::with_solutions(
             self.project,
@@ -50,7 +52,8 @@ impl Search<'_> {
             pool,
             self.listener,
         )?;
-        let grader = grader.with_layout_of_cases();
+        let grader =
+            grader.with_scheme(grouping.as_ref().map(|own| &own.scheme)).with_layout_of_cases();
         let generators = self.orders.iter().filter_map(|order| Some(&order.generator.as_ref()?.0));
         let (reference, generators) =
             (grader.reference(pool)?, grader.generators(generators, pool)?);
@@ -88,7 +91,7 @@ impl Hunter<'_> {
             .grader
             .batch(program, &cases, Plan { until: Until::Failure, ..Plan::default() })
             .run(pool, &|_| {})?;
-        match results.iter().find(|own| own.verdict == Verdict::Je && own.credit.is_none()) {
+        match results.iter().find(|own| own.verdict == Verdict::Je) {
             Some(unjudged) => {
                 Err(Error::new(unjudged.message.clone().unwrap_or_default(), "then run this again"))
             }

@@ -9,7 +9,8 @@ use crate::engine::pool::Pool;
 use crate::engine::{Batch, Plan, Until};
 use crate::model::units::{show_millis, show_time};
 use crate::model::{CaseResult, Event, Limits, Result, Verdict};
-use crate::program::{Built, Program};
+use crate::program::Built;
+use crate::score::Stopping;
 use crate::suite::Case;
 
 /// The limit while there is none yet.
@@ -43,21 +44,6 @@ impl Grader<'_> {
         Ok(self.with_time_limit(limit))
     }
 
-    /// For a solution whose result is known. Where a legacy package states more about one than its
-    /// verdict, every case bears on that, so no group stops.
-    pub(crate) fn batch_for<'b>(
-        &'b self,
-        known: &Expectation,
-        program: &'b Program,
-        cases: &'b [Case],
-        plan: Plan,
-    ) -> Batch<'b> {
-        let scheme = self
-            .scheme
-            .filter(|own| own.is_scored || known.has_one_verdict || !own.needs_acceptance);
-        Batch { scheme, ..self.batch(program, cases, plan) }
-    }
-
     /// `None` where a time limit is given.
     pub(crate) fn time(
         &self,
@@ -86,12 +72,10 @@ impl Grader<'_> {
                 "timing {} for the time limit (-t skips this)",
                 expectation.name
             )));
-            let batch = self.batch_for(
-                expectation,
-                program,
-                &timed,
-                Plan { until: Until::Timeout, ..plan },
-            );
+            let stopping =
+                if expectation.has_one_verdict { Stopping::AsStated } else { Stopping::Never };
+            let batch =
+                self.batch(program, &timed, Plan { until: Until::Timeout, stopping, ..plan });
             // One that can't run says so when it is checked.
             let Ok(results) = Batch { rulebook, ..batch }.run(pool, &|_| {}) else { continue };
             for result in

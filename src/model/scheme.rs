@@ -11,6 +11,8 @@ pub(crate) struct Scheme {
     pub is_scored: bool,
     /// A submission that the root doesn't accept scores 0, whatever its groups got.
     pub needs_acceptance: bool,
+    /// A group's stated `most` need not be what its members come to.
+    pub has_loose_bounds: bool,
     pub is_least_best: bool,
 }
 

@@ -6,7 +6,7 @@ use crate::files;
 use crate::model::{
     DetailBudget, Error, Event, FORMAT_VERSION, Listener, Result, Run, Shard, text,
 };
-use crate::score::{self, Stops};
+use crate::score::{self, Stopping, Stops};
 
 const LARGEST_REPORT: u64 = 1 << 30;
 
@@ -108,8 +108,11 @@ fn join(mut reports: Vec<(&Path, Run)>) -> Result<Run> {
     let mut runs: Vec<Run> = reports.into_iter().map(|(_, run)| run).collect();
     let mut shares: Vec<_> =
         runs.iter_mut().map(|run| std::mem::take(&mut run.cases).into_iter()).collect();
-    let mut stops =
-        first.scheme.as_ref().map(|scheme| Stops::new(scheme, false)).unwrap_or_default();
+    let mut stops = first
+        .scheme
+        .as_ref()
+        .map(|scheme| Stops::new(scheme, Stopping::AsStated))
+        .unwrap_or_default();
     let in_order = (0..first.cases).filter_map(|position| shares[position % first.count].next());
     let mut cases: Vec<_> = in_order.map(|case| stops.apply(case)).collect();
     let mut budget = DetailBudget::default();

@@ -7,8 +7,8 @@ mod stops;
 
 use std::collections::{HashMap, HashSet};
 
-pub(crate) use credit::settle;
-pub(crate) use stops::Stops;
+pub(crate) use credit::Worths;
+pub(crate) use stops::{Stopping, Stops};
 
 use crate::model::{
     Accepts, CaseResult, Combine, Earned, Group, GroupScore, Member, Points, Run, Scheme, Score,

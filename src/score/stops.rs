@@ -7,6 +7,17 @@ use crate::model::{Accepts, CaseResult, Combine, Group, Member, Scheme};
 /// A group, and the position of a member in it.
 type Place = (usize, usize);
 
+/// Which groups stop at their first failure. None of these changes a score.
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Stopping {
+    #[default]
+    AsStated,
+    /// For a solution whose every verdict matters.
+    Never,
+    /// Every all-or-nothing group too.
+    Eagerly,
+}
+
 #[derive(Default)]
 pub(crate) struct Stops<'a> {
     groups: Vec<Node>,
@@ -24,18 +35,21 @@ struct Node {
 impl<'a> Stops<'a> {
     pub(crate) const REASON: &'static str = "an earlier case of its group failed";
 
-    /// If `is_eager`, every all-or-nothing group stops too, which changes no score.
-    pub(crate) fn new(scheme: &'a Scheme, is_eager: bool) -> Self {
+    pub(crate) fn new(scheme: &'a Scheme, stopping: Stopping) -> Self {
         let mut stops = Self::default();
-        stops.add(&scheme.root, None, is_eager);
+        stops.add(&scheme.root, None, stopping);
         stops
     }
 
-    fn add(&mut self, group: &'a Group, parent: Option<Place>, is_eager: bool) {
+    fn add(&mut self, group: &'a Group, parent: Option<Place>, stopping: Stopping) {
         let index = self.groups.len();
         self.groups.push(Node {
             parent,
-            stops: group.stops || is_eager && group.combine == Combine::All,
+            stops: match stopping {
+                Stopping::AsStated => group.stops,
+                Stopping::Never => false,
+                Stopping::Eagerly => group.stops || group.combine == Combine::All,
+            },
             passes_failure_on: group.accepts == Accepts::All && !group.is_ignored,
             last_needed: usize::MAX,
         });
@@ -44,7 +58,7 @@ impl<'a> Stops<'a> {
                 Member::Case(name, _) => {
                     self.places.entry(name).or_default().push((index, position))
                 }
-                Member::Group(inner) => self.add(inner, Some((index, position)), is_eager),
+                Member::Group(inner) => self.add(inner, Some((index, position)), stopping),
             }
         }
     }

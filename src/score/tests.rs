@@ -42,7 +42,7 @@ fn skipping_the_cases_after_a_stop_changes_no_score_and_no_verdict() {
         let all: Vec<_> =
             names.iter().map(|own| result(own, rng.choice(verdicts).unwrap())).collect();
 
-        let mut in_order = Stops::new(&scheme, false);
+        let mut in_order = Stops::new(&scheme, Stopping::AsStated);
         let some: Vec<_> = all.iter().map(|own| in_order.apply(own.clone())).collect();
         let outcome = |results| {
             let own = assess(&scheme, results).unwrap();
@@ -50,7 +50,7 @@ fn skipping_the_cases_after_a_stop_changes_no_score_and_no_verdict() {
         };
         assert_eq!(outcome(&some), outcome(&all), "{scheme:?}");
 
-        let mut told_ahead = Stops::new(&scheme, false);
+        let mut told_ahead = Stops::new(&scheme, Stopping::AsStated);
         all.iter().rev().for_each(|own| told_ahead.note(own));
         assert!(
             some.iter()
@@ -89,6 +89,9 @@ fn credit_is_held_to_the_cases_worth() {
         (Je, Some(Credit::Points(4.0)), Worth::UpTo(5.0), Wa),
         (Je, Some(Credit::Points(6.0)), Worth::UpTo(5.0), Je),
         (Je, Some(Credit::Points(0.0)), Worth::Nothing, Je),
+        (Je, Some(Credit::Points(0.0)), Worth::UpTo(0.0), Je),
+        (Ac, Some(Credit::Points(0.0)), Worth::UpTo(0.0), Ac),
+        (Ac, Some(Credit::Points(-7.0)), Worth::UpTo(5.0), Je),
         (Ac, Some(Credit::Points(4.0)), Worth::UpTo(5.0), Ac),
         (Wa, Some(Credit::Share(1.5)), Worth::UpTo(5.0), Je),
         (Ac, Some(Credit::Share(0.5)), Worth::PassOrFail, Je),
@@ -96,7 +99,9 @@ fn credit_is_held_to_the_cases_worth() {
         (Wa, None, Worth::Open(None), Wa),
     ] {
         let mut case = CaseResult { credit, ..result("1", before) };
-        settle(&mut case, worth);
+        let members = vec![Member::Case("1".into(), worth)];
+        let scheme = Scheme { root: Group { members, ..Group::default() }, ..Scheme::default() };
+        Worths::of(&scheme).settle(&mut case);
         assert_eq!(case.verdict, after, "{before} {credit:?} {worth:?}");
     }
 }

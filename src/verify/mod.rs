@@ -15,7 +15,7 @@ use std::time::Instant;
 use columns::Columns;
 use margins::Times;
 
-use crate::config::{self, Expectation, Settings};
+use crate::config::{self, Expectation, Flags, Settings};
 use crate::engine::pool::Pool;
 use crate::engine::{Plan, Until};
 use crate::exec::Cancel;
@@ -25,11 +25,12 @@ use crate::model::text::count;
 use crate::model::units::millis;
 use crate::model::{Check, Event, Listener, Points, Result, Status, Verification, Wanted};
 use crate::program::Built;
-use crate::score;
+use crate::score::{self, Stopping};
 use crate::suite::Case;
 
 /// A failed check shows one case, which is among the first that fail.
-const PLAN: Plan = Plan { until: Until::End, most_details: 3, verbose: false };
+const PLAN: Plan =
+    Plan { until: Until::End, stopping: Stopping::AsStated, most_details: 3, verbose: false };
 
 /// Gives the command that finds a case against a wrong solution.
 type CloseHole<'a> = &'a dyn Fn(&Path) -> String;
@@ -56,10 +57,17 @@ pub(crate) fn verify(request: &Request, close_hole: CloseHole, listener: Listene
         files::absolute(request.paths.first().map_or(Path::new("."), |path| path)),
         Cancel::default(),
     );
-    let packages =
-        if request.config.is_some() { Vec::new() } else { config::packages_under(&top, true) };
+    // With a program of the user's to check by, a folder that describes no package is one of cases.
+    let Flags { reference, checker, interactor, validator, .. } = &request.flags;
+    let takes_bare_archives =
+        [reference, checker, interactor, validator].iter().all(|own| own.is_none());
+    let packages = if request.config.is_some() {
+        Vec::new()
+    } else {
+        config::packages_under(&top, takes_bare_archives)
+    };
     let mut request = request.clone();
-    request.flags.takes_bare_archives = true;
+    request.flags.takes_bare_archives = takes_bare_archives;
     let mut all = Checklist::default();
     if packages.is_empty() {
         all = verify_one(&request, None, close_hole, listener);
@@ -192,7 +200,7 @@ fn check_groups(
     let misfits = score::misfits(scheme);
     match settings.package {
         // Real packages state loose ranges, which problemtools allows.
-        Some(_) if scheme.needs_acceptance => list.notes.extend(misfits),
+        Some(_) if scheme.has_loose_bounds => list.notes.extend(misfits),
         _ if !misfits.is_empty() => {
             list.checks.push(Check::new("points", Status::Failed, misfits.join("\n")))
         }

@@ -9,6 +9,7 @@ use crate::model::text::{self, count};
 use crate::model::units::show_time;
 use crate::model::{CaseResult, Cause, Check, Result, Slowest, Status, Verdict, Wanted};
 use crate::program::{Built, Program, Unbuilt};
+use crate::score::Stopping;
 
 impl Verifier<'_> {
     /// `timed` are its results, if it has run already. Whatever goes wrong ends only this check.
@@ -27,6 +28,16 @@ impl Verifier<'_> {
             let results = self.results(known, &program, timed, notes, pool)?;
             let check = self.conclude(known, &results);
             if check.status == Status::Passed {
+                let total = check
+                    .score
+                    .as_ref()
+                    .map(|score| score.total)
+                    .filter(|_| known.wanted() == Wanted::Accepted);
+                let is_least_best = self.grader.scheme.is_some_and(|own| own.is_least_best);
+                let short = total.filter(|own| Some(own.points) < own.max && !is_least_best);
+                notes.extend(
+                    short.map(|own| format!("{} is accepted, but scores only {own}", known.name)),
+                );
                 self.times.note(known, &program, &results, self.grader, self.cases, pool)?;
             }
             Ok(check)
@@ -59,16 +70,15 @@ impl Verifier<'_> {
         let scheme = self.grader.scheme;
         // Its failures are what is wanted, so none will be shown. Each further timeout would cost a whole
         // time limit, and change nothing.
+        let is_scored = scheme.is_some_and(|own| own.is_scored);
         let plan = match known.is_met_by_any_failure() || known.requirements.is_empty() {
-            true if scheme.is_some_and(|own| own.is_scored) => {
-                Plan { until: Until::Scored, ..Plan::default() }
-            }
+            true if is_scored => Plan { stopping: Stopping::Eagerly, ..Plan::default() },
             true => Plan { until: Until::Timeout, ..Plan::default() },
-            false => PLAN,
+            false if known.has_one_verdict => PLAN,
+            false => Plan { stopping: Stopping::Never, ..PLAN },
         };
         let mut grade = |rulebook: Rulebook| {
-            Batch { rulebook, ..self.grader.batch_for(known, program, self.cases, plan) }
-                .run(pool, &|_| {})
+            Batch { rulebook, ..self.grader.batch(program, self.cases, plan) }.run(pool, &|_| {})
         };
         let results = timed.map_or_else(|| grade(self.grader.rulebook), Ok)?;
         let is_too_slow = matches!(

@@ -147,6 +147,35 @@ fn a_wrong_solution_that_survives_gets_a_case_in_the_first_group_that_fits() {
     assert_eq!(sandbox.read("cases/few/catches-wrong-py.in"), "3\n0 0 0\n");
     sandbox.judge("verify").exits(0);
     sandbox.judge("generate").exits(0).says("0 written, 0 rewritten, 0 removed");
+    sandbox.write("judge.toml", sandbox.read("judge.toml").replace("n <= 3", "n <= 2"));
+    sandbox
+        .judge("generate")
+        .exits(0)
+        .says("removed few/catches-wrong-py\n")
+        .says("wrote any/catches-wrong-py\n");
+}
+
+#[test]
+fn a_broken_validator_removes_nothing_and_full_points_catch_nobody() {
+    let settings = "validator = 'valid'\nchecker = 'points'\ngroup = [{ name = 'g', points = 9, validator_args = [0] }]\ngenerate = [{ group = 'g', count = 0 }]";
+    let sandbox = summing(&format!("{DECLARED}{settings}"));
+    sandbox
+        .script("valid", "#!/bin/sh\nexit ${1:-1}")
+        .script("points", "#!/bin/sh\necho points 9 >&2; exit 7");
+    sandbox.judge("generate").exits(0);
+    let before = contents(&sandbox);
+    sandbox
+        .script("valid", "#!/bin/sh\nexit 1")
+        .judge("generate")
+        .exits(2)
+        .says("no case of `g` could be made");
+    assert_eq!(contents(&sandbox), before);
+    sandbox.script("valid", "#!/bin/sh\nexit ${1:-1}");
+    sandbox
+        .judge("stress -s sum --no-reference --runs 5 cases/g/smallest.in --checker /bin/true")
+        .exits(0);
+    sandbox.write("judge.toml", sandbox.read("judge.toml") + "\nverify.rejected = ['sum']");
+    sandbox.judge("generate").exits(1).says("not caught: sum");
 }
 
 #[test]
@@ -160,7 +189,12 @@ fn a_generator_alone_is_searched_too_and_a_survivor_fails_the_command() {
         .exits(0)
         .says("wrote generated/catches-wrong\n");
     sandbox.write("judge.toml", sandbox.read("judge.toml").replace("'{seed}'", "0"));
-    sandbox.script("wrong", "#!/bin/sh\necho 1 ");
+    sandbox
+        .script("wrong", "#!/bin/sh\necho 1 ")
+        .judge("generate")
+        .exits(0)
+        .never_says("removed generated");
+    sandbox.run("rm cases/generated/catches-wrong.in");
     sandbox
         .judge("generate")
         .exits(1)

@@ -212,5 +212,6 @@ fn a_bare_archive_is_verified_and_stays_a_folder_of_cases() {
     for path in ["set/a", "set"] {
         sandbox.judge(&format!("verify {path}")).exits(0).says("2 passed");
     }
+    sandbox.judge("verify set/a --reference set/a/solutions/jury.c").exits(1);
     assert_eq!(sandbox.verdicts("set/a/data -s set/a/solutions/jury.c"), "1:WA");
 }

@@ -159,6 +159,9 @@ fn checkers_and_interactors_give_partial_credit_in_each_protocol() {
         (testlib, "each", says("points points_info=a", 7), "JE null"),
         (testlib, "each", says("partially correct (25) so so", 25), "WA 5"),
         (percent, "each", says("points 50", 7), "WA 10"),
+        (percent, "each", says("points 150", 7), "JE null"),
+        (kattis, "each", "echo 3 > $3/score.txt; exit 43".into(), "JE null"),
+        ("interactor = 'tool'", "each", says("partially correct (50)", 50), "WA 10"),
         (percent, "all", says("points 100", 7), "AC 20"),
         (cms, "min", "echo 0.25".into(), "WA 5"),
         (cms, "all", "echo 0.25".into(), "WA 0"),
@@ -190,4 +193,16 @@ fn an_interactors_points_dont_outweigh_a_crash() {
         (&report["cases"][0]["verdict"], &report["score"]["points"]),
         (&json!("RE"), &json!(0))
     );
+}
+
+#[test]
+fn points_get_no_verdict_where_a_case_has_no_single_worth() {
+    let sandbox = Sandbox::new();
+    sandbox.case("g/1", "", "").script("tool", "#!/bin/sh\necho points 0 >&2; exit 7");
+    for groups in
+        ["{ name = 'g' }", "{ name = 'g', points = 3 }, { name = 'h', filter = 'g', points = 7 }"]
+    {
+        sandbox.write("judge.toml", format!("checker = 'tool'\ngroup = [{groups}]"));
+        sandbox.judge("-c true").exits(2).says("set `checker_points`");
+    }
 }

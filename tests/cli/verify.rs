@@ -124,6 +124,14 @@ fn a_solution_can_be_held_to_its_verdict_and_score_in_each_group() {
     ] {
         verify(&format!("file = 'crashes'\n{table}")).exits(1).says(cause);
     }
+    sandbox
+        .case("large/2", "8\n", "16\n")
+        .script("both", "#!/bin/sh\nread n; [ $n != 8 ] && echo 4");
+    sandbox.write(
+        "judge.toml",
+        settings.replace("60 }", "60, fail_fast = true }") + "file = 'both'\nverdict = 'WA'",
+    );
+    sandbox.judge("verify").exits(1).says("it gets RE on large/2");
     verify("file = 'slow'\ngroups.huge = 'AC'").exits(2).says("`huge`, which is no [[group]]");
     verify("file = 'slow'\nverdict = 'slow'").exits(2).says("expected a verdict");
     verify("file = 'slow'").exits(2).says("has no `verdict`");

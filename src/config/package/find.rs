@@ -28,7 +28,9 @@ pub(super) fn is_polygon(folder: &Path) -> bool {
 /// An archive that has cases and solutions, but no file that describes them.
 pub(in crate::config) fn is_bare(folder: &Path) -> bool {
     let has = |name: &str| folder.join(name).is_dir();
-    has("data") && (has("solutions") || has("submissions")) && !folder.join(FILE_NAME).exists()
+    has("data")
+        && (has("solutions") || has("submissions"))
+        && [FILE_NAME, "cases", "test"].iter().all(|own| !folder.join(own).exists())
 }
 
 pub(crate) fn is_archive(path: &Path) -> bool {

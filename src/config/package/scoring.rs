@@ -26,8 +26,14 @@ impl Folders {
         if is_scored {
             list_the_subtasks(&mut root);
         }
-        let (needs_acceptance, is_least_best) = (self.is_legacy, self.is_least_best);
-        Ok(Scheme { root, is_scored, needs_acceptance, is_least_best })
+        let Self { is_legacy, is_least_best, .. } = *self;
+        Ok(Scheme {
+            root,
+            is_scored,
+            needs_acceptance: is_legacy,
+            has_loose_bounds: is_legacy,
+            is_least_best,
+        })
     }
 
     fn own_file(&self, group: &str) -> Option<&Yaml> {
@@ -151,7 +157,14 @@ impl Folders {
             (_, most, _) => most.map_or(Worth::Open(None), Worth::UpTo),
         };
         let requires = file.and_then(|yaml| yaml.words("require_pass")).unwrap_or_default();
-        let mut group = Group { name: name.into(), combine, most, requires, ..Group::default() };
+        let mut group = Group {
+            name: name.into(),
+            combine,
+            least: Some(0.0),
+            most,
+            requires,
+            ..Group::default()
+        };
         let is_group = |inner: &str| {
             is_secret && self.own_file(inner).is_some_and(|own| own.path().ends_with(GROUP_FILE))
         };
