@@ -45,7 +45,7 @@ pub(crate) struct GroupSettings {
     /// The declaration as the group narrows it, if it does.
     pub schema: Option<Schema>,
     pub validator_arguments: Option<Vec<String>>,
-    points: Option<f64>,
+    pub(super) points: Option<f64>,
     scoring: Scoring,
     requires: Vec<String>,
     fail_fast: bool,
@@ -95,7 +95,7 @@ impl GroupSettings {
         let own: Vec<&&str> = case_names.iter().filter(|name| self.filter.matches(name)).collect();
         if own.is_empty() {
             let next_step = format!(
-                "give it cases that `{}` matches, such as with `judge generate`, or correct its `filter`",
+                "add cases that `{}` matches, or correct its `filter`; a [[generate]] table can make them",
                 self.filter
             );
             return Err(Error::new(format!("the group `{}` has no cases", self.name), next_step));

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use toml::Value;
 
 use super::expectation::{ANY, Expectation, FAILURES, Requirement, WantedScore};
-use super::{Filter, Settings, groups};
-use crate::model::{Error, ProgramKind, ProgramSpec, Result, Verdict, Wanted};
+use super::{Filter, GroupSettings, Settings, groups};
+use crate::model::{Error, ProgramKind, ProgramSpec, Protocol, Result, Verdict, Wanted};
 
 /// Its strings are patterns of files.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -93,6 +93,31 @@ impl Settings {
             }
         }
         Ok(found)
+    }
+
+    /// The sets of cases of which it must fail one, for its verdicts or to score less than the full points.
+    pub(crate) fn failures_wanted(&self, known: &Expectation) -> Vec<Requirement> {
+        let mut all: Vec<Requirement> = known.requirements.clone();
+        all.retain(|rule| !rule.required.contains(&Verdict::Ac));
+        // In the Kattis protocol, an answer may lose points and pass all the same.
+        let may_pass = self.protocol == Protocol::Kattis;
+        for WantedScore { groups: named, range } in known.scores.iter().filter(|_| !may_pass) {
+            let is_meant = |own: &&GroupSettings| {
+                named.as_ref().is_none_or(|own_name| own_name.matches_itself(&own.name))
+            };
+            let meant: Vec<&GroupSettings> = self.groups.iter().filter(is_meant).collect();
+            if range[1] < meant.iter().filter_map(|own| own.points).sum() {
+                let only = meant.first().filter(|_| named.is_some());
+                let (group, scope) = only.map(|own| (own.name.clone(), own.filter.clone())).unzip();
+                let is_new = all.iter().all(|rule| group.is_some() && rule.group != group);
+                all.extend(is_new.then(|| Requirement {
+                    scope,
+                    group,
+                    ..Requirement::new(&ANY, &FAILURES)
+                }));
+            }
+        }
+        all
     }
 
     fn entry<'a>(&self, found: &'a mut Vec<Expectation>, path: &Path) -> &'a mut Expectation {

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::schema::{Draft, Extreme, Plan, Repair, Schema};
+use crate::schema::{Draft, Extreme, Largest, Plan, Repair, Schema};
 
 /// How far the lengths of the random inputs go, in turn.
 const REACHES: [i64; 5] = [5, 20, 100, 1000, 20_000];
@@ -34,27 +34,32 @@ pub(super) fn kinds(random: usize) -> Vec<(String, Kind)> {
     fixed.into_iter().map(|(name, kind)| (name.into(), kind)).chain(random).collect()
 }
 
-pub(super) fn draft(schema: &Schema, kind: Kind, rng: &mut Rng) -> Option<Draft> {
-    match kind {
+/// The error says why there is none.
+pub(super) fn draft(schema: &Schema, kind: Kind, rng: &mut Rng) -> Result<Draft, String> {
+    let (draft, obstacle) = match kind {
         Kind::Largest(texture) => {
-            let largest = schema.largest(texture, rng);
-            largest.draft.filter(|_| largest.is_full)
+            let Largest { draft, is_full, broken_rule } = schema.largest(texture, rng);
+            (draft.filter(|_| is_full), broken_rule)
         }
         Kind::Random(number) => {
-            let reaches = std::iter::successors(Some(REACHES[number % REACHES.len()]), |reach| {
-                Some(reach * 3 / 4 + 1)
-            });
-            first_made(schema, reaches, rng)
+            let first = REACHES[number % REACHES.len()];
+            let reaches = std::iter::successors(Some(first), |reach| Some(reach * 3 / 4 + 1));
+            (first_made(schema, reaches, rng), None)
         }
-        Kind::Smallest(side) => {
-            // Rules such as a connected graph may leave no input of the least lengths.
-            let small = first_made(schema, (0..).map(|tries| tries / 6), rng)?;
-            let mut extreme = small.clone();
-            schema
-                .each_cell(&mut extreme, |cell| (!cell.is_size).then(|| cell.bounds[side].clone()));
-            schema.repaired(extreme, Repair::OnlyTakingAway, rng).or(Some(small))
-        }
-    }
+        Kind::Smallest(side) => (smallest(schema, side, rng), None),
+    };
+    let rule = obstacle.map_or("the declared rules".into(), |rule| format!("`{rule}`"));
+    draft.ok_or_else(|| {
+        format!("none was found that keeps {rule}; state the bounds as sizes and ranges, or use a generator")
+    })
+}
+
+fn smallest(schema: &Schema, side: usize, rng: &mut Rng) -> Option<Draft> {
+    // Rules such as a connected graph may leave no input of the least lengths.
+    let small = first_made(schema, (0..).map(|tries| tries / 6), rng)?;
+    let mut extreme = small.clone();
+    schema.each_cell(&mut extreme, |cell| (!cell.is_size).then(|| cell.bounds[side].clone()));
+    schema.repaired(extreme, Repair::OnlyTakingAway, rng).or(Some(small))
 }
 
 fn first_made(schema: &Schema, reaches: impl Iterator<Item = i64>, rng: &mut Rng) -> Option<Draft> {

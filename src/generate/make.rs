@@ -98,19 +98,6 @@ impl Maker<'_> {
         Ok(Made::Files([staged(content)?, staged(&answer.output)?]))
     }
 
-    /// To an input that was made within one group's bounds.
-    pub(super) fn objection(
-        &self,
-        name: &str,
-        input: &Input,
-        runner: &mut Runner,
-    ) -> Result<Option<String>> {
-        if let Some(cause) = self.grader.problem.schema.objection(&input.values) {
-            return Ok(Some(format!("its group is wider than the problem: {cause}")));
-        }
-        Ok(self.grader.objection(name, input, runner)?.map(|own| own.cause().into()))
-    }
-
     /// The inner error says why there is none.
     fn declared(
         &self,
@@ -122,16 +109,19 @@ impl Maker<'_> {
     ) -> Result<std::result::Result<Input, String>> {
         let (whole, own) =
             (&self.grader.problem.schema, Planner { grader: self.grader }.declaration_for(folder));
-        let (rng, mut reason) = (
-            &mut fastrand::Rng::with_seed(seed),
-            "no such input keeps the declared rules".to_string(),
-        );
+        let (rng, mut reason) = (&mut fastrand::Rng::with_seed(seed), String::new());
         for _ in 0..MOST_TRIES {
-            let Some(draft) = declared::draft(&own, kind, rng) else { break };
-            let input = Input::of(whole, draft);
-            match self.objection(name, &input, runner)? {
+            let input = match declared::draft(&own, kind, rng) {
+                Ok(draft) => Input::of(whole, draft),
+                Err(reason) => return Ok(Err(reason)),
+            };
+            if let Some(cause) = whole.objection(&input.values) {
+                let cause = format!("its group is wider than the problem: {cause}");
+                return Err(Error::new(cause, "nothing was written: correct the group's `input`"));
+            }
+            match self.grader.objection(name, &input, runner)? {
                 None => return Ok(Ok(input)),
-                Some(objection) => reason = objection,
+                Some(objection) => reason = objection.cause().into(),
             }
         }
         Ok(Err(reason))

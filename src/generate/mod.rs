@@ -53,7 +53,11 @@ pub(crate) fn generate(
     listener(Event::Idle);
     // Whatever was written before an error must still be known as the judge's own.
     shelf.ledger.write()?;
-    result.map(|()| shelf.done)
+    result?;
+    // A group that has got no case is an error here too.
+    let cases = shelf.cases()?;
+    project.settings.scheme(&Vec::from_iter(cases.iter().map(|case| case.name.as_str())))?;
+    Ok(shelf.done)
 }
 
 /// Writes nothing unless every case could be made.

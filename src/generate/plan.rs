@@ -9,7 +9,7 @@ use super::ledger::digest;
 use crate::config::{Expectation, Order, Requirement, SEED, USUAL_FOLDER};
 use crate::files;
 use crate::grader::Grader;
-use crate::model::{Error, ProgramKind, ProgramSpec, Result, Verdict};
+use crate::model::{Error, ProgramKind, ProgramSpec, Result};
 use crate::schema::Schema;
 use crate::suite::NewCase;
 
@@ -44,11 +44,6 @@ pub(super) fn seed_of(name: &str) -> u32 {
     u32::from_le_bytes([a, b, c, d]) >> 1
 }
 
-/// Those that some case must fail.
-pub(super) fn failures_wanted(known: &Expectation) -> impl Iterator<Item = &Requirement> {
-    known.requirements.iter().filter(|rule| !rule.required.contains(&Verdict::Ac))
-}
-
 impl Planner<'_> {
     pub(super) fn plan(&self, orders: &[Order], known: &[Expectation]) -> Result<Vec<Planned>> {
         let (mut all, mut numbers) = (Vec::new(), HashMap::new());
@@ -66,7 +61,14 @@ impl Planner<'_> {
             return Err(Error::new(cause, "give one of them a `name`"));
         }
         for known in known {
-            for folder in failures_wanted(known).flat_map(|rule| self.folders_for(rule)) {
+            for folder in self
+                .grader
+                .project
+                .settings
+                .failures_wanted(known)
+                .iter()
+                .flat_map(|rule| self.folders_for(rule))
+            {
                 let catch = self.catch(known, &folder)?;
                 all.extend(names.insert(catch.case.name.clone()).then_some(catch));
             }
@@ -129,12 +131,10 @@ impl Planner<'_> {
     }
 
     pub(super) fn catch(&self, known: &Expectation, folder: &str) -> Result<Planned> {
-        let words: Vec<&str> = known
-            .name
-            .split(|c: char| !c.is_alphanumeric())
-            .filter(|own| !own.is_empty())
-            .collect();
-        let name = format!("{folder}/catches-{}", words.join("-"));
+        let stem = Path::new(&known.name).file_stem().unwrap_or_default().to_string_lossy();
+        let stem = stem.replace(|c: char| !c.is_alphanumeric(), "-");
+        // Solutions in different folders or languages may have one stem.
+        let name = format!("{folder}/catches-{stem}-{:04x}", seed_of(&known.name) & 0xffff);
         self.planned(&name, &(), Source::Catch)
     }
 

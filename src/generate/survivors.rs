@@ -2,7 +2,7 @@
 
 use super::ledger::Owner;
 use super::make::Maker;
-use super::plan::{Planned, Planner, failures_wanted, seed_of};
+use super::plan::{Planned, Planner, seed_of};
 use super::shelf::Shelf;
 use crate::config::{Expectation, Order, Requirement, SEED};
 use crate::engine::pool::Pool;
@@ -35,8 +35,10 @@ impl Search<'_> {
         shelf: &mut Shelf,
         pool: &mut Pool,
     ) -> Result<()> {
-        let wrong: Vec<&Expectation> =
-            known.iter().filter(|own| failures_wanted(own).next().is_some()).collect();
+        let wrong: Vec<&Expectation> = known
+            .iter()
+            .filter(|own| !self.project.settings.failures_wanted(own).is_empty())
+            .collect();
         if wrong.is_empty() {
             return Ok(());
         }
@@ -61,7 +63,7 @@ impl Search<'_> {
         for (known, built) in wrong.into_iter().zip(programs) {
             let program =
                 built.map_err(|unbuilt| unbuilt.into_error("solution", &known.program))?;
-            for rule in failures_wanted(known) {
+            for rule in &self.project.settings.failures_wanted(known) {
                 (self.listener)(Event::Step(&format!("trying {}", known.name)));
                 if hunter.survives(&program, rule, shelf, pool)? {
                     hunter.catch(known, &program, rule, shelf, pool)?;
@@ -150,7 +152,9 @@ impl Hunter<'_> {
         let maker = Maker { grader, reference, generators };
         for (_, planned) in places {
             let name = &planned.case.name;
-            if maker.objection(name, input, runner)?.is_none() {
+            let keeps_declaration =
+                input.values.is_empty() || grader.problem.schema.objection(&input.values).is_none();
+            if keeps_declaration && grader.objection(name, input, runner)?.is_none() {
                 let made = maker.answered(name, &grader.problem.stored(input)?, input, runner);
                 shelf.put(
                     planned,

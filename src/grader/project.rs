@@ -157,9 +157,11 @@ impl Project {
         } else {
             suite::discover(&self.paths, self.home().as_deref(), false)
         }?;
-        suite
-            .warnings
+        self.settings
+            .package
             .iter()
+            .flat_map(|own| &own.warnings)
+            .chain(&suite.warnings)
             .take(MOST_WARNINGS)
             .for_each(|warning| listener(Event::Warning(warning)));
         if self.paths == [usual] {

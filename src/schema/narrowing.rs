@@ -36,7 +36,7 @@ fn narrow_each(tables: &mut [InputTable], changes: &[InputTable]) -> Result<(), 
     for change in changes {
         let table = tables.iter_mut().find(|own| own.name == change.name);
         narrow(
-            table.ok_or_else(|| format!("`{}` is no declared input or column", change.name))?,
+            table.ok_or_else(|| format!("`{}` is no declared input; a column or a block's input goes under `columns` or `input` of its own", change.name))?,
             change.clone(),
         )?;
     }

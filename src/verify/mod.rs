@@ -48,6 +48,7 @@ struct Verifier<'a> {
     columns: Columns<'a>,
     close_hole: CloseHole<'a>,
     has_only_samples: bool,
+    has_lost_cases: bool,
     times: Times,
 }
 
@@ -158,6 +159,7 @@ fn check_all(
         columns,
         close_hole,
         has_only_samples,
+        has_lost_cases: cases.len() < all_cases.len(),
         times: Times::default(),
     };
     for (index, (expectation, built)) in expectations.iter().zip(programs).enumerate() {

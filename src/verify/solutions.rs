@@ -111,6 +111,13 @@ impl Verifier<'_> {
                     first.map_or_else(|| format!("AC on {}", count(passed, "case")), at),
                 )
             }
+            (_, Some(_))
+                if outcome.assessed.is_none()
+                    && self.has_lost_cases
+                    && (known.is_partial || !known.scores.is_empty()) =>
+            {
+                new(Status::Skipped, "its score can't be known while some cases are invalid".into())
+            }
             (_, Some(Breach::Forbidden(rule, result))) => Check {
                 cause: shown(result),
                 ..new(Status::Failed, forbidden(known, rule, result, results))

@@ -119,6 +119,10 @@ fn a_fault_names_its_case_and_nothing_is_written() {
             "the same case 2 times",
         ),
         ("generate = [{ group = '../out' }]".into(), "leads outside the cases folder"),
+        (
+            "group = [{ name = 'g', input = [{ name = 'n', range = [1, 99] }] }]".into(),
+            "wider than the problem",
+        ),
         ("generate = [{}, {}]".into(), "give one of them a `name`"),
     ] {
         let sandbox = summing(&format!("{DECLARED}{more}"));
@@ -143,16 +147,16 @@ fn a_wrong_solution_that_survives_gets_a_case_in_the_first_group_that_fits() {
         "{DECLARED}verify.rejected = ['wrong.py']\n{groups}\ngenerate = [{{ group = 'one', count = 0 }}, {{ group = 'few', generator = 'gen', args = [1, 1] }}, {{ group = 'any', generator = 'gen', args = [2, 2] }}]"
     ));
     sandbox.write("wrong.py", "n, *a = map(int, open(0).read().split())\nprint(sum(a) + (n > 2))");
-    sandbox.judge("generate").exits(0).says("wrote few/catches-wrong-py\n");
-    assert_eq!(sandbox.read("cases/few/catches-wrong-py.in"), "3\n0 0 0\n");
+    sandbox.judge("generate").exits(0).says("wrote few/catches-wrong-");
+    assert_eq!(sandbox.run("sh -c 'cat cases/few/catches-wrong-*.in'").stdout, "3\n0 0 0\n");
     sandbox.judge("verify").exits(0);
     sandbox.judge("generate").exits(0).says("0 written, 0 rewritten, 0 removed");
     sandbox.write("judge.toml", sandbox.read("judge.toml").replace("n <= 3", "n <= 2"));
     sandbox
         .judge("generate")
         .exits(0)
-        .says("removed few/catches-wrong-py\n")
-        .says("wrote any/catches-wrong-py\n");
+        .says("removed few/catches-wrong-")
+        .says("wrote any/catches-wrong-");
 }
 
 #[test]
@@ -187,17 +191,33 @@ fn a_generator_alone_is_searched_too_and_a_survivor_fails_the_command() {
         .script("wrong", "#!/bin/sh\necho 1")
         .judge("generate")
         .exits(0)
-        .says("wrote generated/catches-wrong\n");
+        .says("wrote generated/catches-wrong-");
     sandbox.write("judge.toml", sandbox.read("judge.toml").replace("'{seed}'", "0"));
     sandbox
         .script("wrong", "#!/bin/sh\necho 1 ")
         .judge("generate")
         .exits(0)
         .never_says("removed generated");
-    sandbox.run("rm cases/generated/catches-wrong.in");
+    sandbox.run("sh -c 'rm cases/generated/catches-wrong-*.in'");
     sandbox
         .judge("generate")
         .exits(1)
-        .says("removed generated/catches-wrong\n")
+        .says("removed generated/catches-wrong-")
         .says("not caught: wrong passes every case");
+}
+
+#[test]
+fn a_wanted_score_is_searched_for_and_a_group_left_empty_is_an_error() {
+    let settings = "group = [{ name = 'g', points = 9 }]\ngenerate = [{ group = 'g', generator = 'gen', args = [1, 1] }]\nverify.solution = [{ file = '*/two', score = 0 }]";
+    let sandbox = summing(&format!("{DECLARED}{settings}"));
+    sandbox
+        .script("a/two", "#!/bin/sh\necho 2")
+        .script("b/two", "#!/bin/sh\nread n; [ $n = 1 ] && exec cat; echo 2");
+    sandbox.judge("generate").exits(0).says("3 written");
+    sandbox.judge("verify").exits(0);
+    sandbox.write(
+        "judge.toml",
+        sandbox.read("judge.toml").replace("points = 9 }", "points = 9 }, { name = 'h' }"),
+    );
+    sandbox.judge("generate").exits(2).says("the group `h` has no cases");
 }

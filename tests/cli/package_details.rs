@@ -215,3 +215,23 @@ fn a_bare_archive_is_verified_and_stays_a_folder_of_cases() {
     sandbox.judge("verify set/a --reference set/a/solutions/jury.c").exits(1);
     assert_eq!(sandbox.verdicts("set/a/data -s set/a/solutions/jury.c"), "1:WA");
 }
+
+#[test]
+fn a_misspelt_word_that_would_change_a_result_gets_a_warning() {
+    needs!("gcc python3");
+    let sandbox = doubling(&format!("{NEW}type: scorring"));
+    sandbox.write("p/data/secret/test_group.yaml", "max_score: 9\nscore_agregation: sum");
+    sandbox.write("p/submissions/accepted/a.txt", c_program(RIGHT));
+    sandbox.write(
+        "p/submissions/submissions.yaml",
+        "accepted/a.txt: {language: c, scores: 9, secret: {permited: [AC]}}",
+    );
+    let said = sandbox.judge("verify p").exits(0).says("ok  accepted/a.txt");
+    for word in ["scorring", "max_score", "score_agregation", "scores", "permited"] {
+        assert!(
+            said.stderr.contains(&format!("`{word}` is passed over")),
+            "{word}: {}",
+            said.stderr
+        );
+    }
+}

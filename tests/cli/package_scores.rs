@@ -72,6 +72,12 @@ fn a_legacy_package_gets_problemtools_scores() {
         .exits(1)
         .says("score 40 of 100\n  secret/a  0 of 40\n  secret/b  40 of 60\n");
 
+    sandbox
+        .write("p/data/secret/a/12.in", "invalid")
+        .judge("verify p")
+        .exits(1)
+        .says("not run: partially_accepted/2.c");
+    sandbox.write("p/data/secret/a/12.in", "12\n");
     submit(&sandbox, "partially_accepted/3.c", &wrong_on("0"));
     sandbox.judge("verify p").exits(1).says("wanted some of the points, but it scores 100 of 100");
     sandbox

@@ -7,7 +7,8 @@ use super::programs::{entries, is_python_2, programs};
 use super::scoring::Folders;
 use super::yaml::Yaml;
 use super::{
-    Additions, ICPC_FILE, Margins, Package, Scoring, Tests, data, find, submissions, unsupported,
+    Additions, ICPC_FILE, Margins, Package, Scoring, Tests, data, find, slips, submissions,
+    unsupported,
 };
 use crate::config::Settings;
 use crate::files;
@@ -43,9 +44,14 @@ pub(super) fn read(root: &Path) -> Result<Settings> {
     let rules =
         data::rules(&data_files, problem.rules(stated)?, &problem.yaml, checkers.is_empty())?;
     let is_scored = problem.is("scoring") || problem.is("score");
+    let is_usual = root.join("submissions").is_dir();
+    let listed = Yaml::read(
+        &root.join(if is_usual { "submissions" } else { "solutions" }).join("submissions.yaml"),
+    )?;
+    let warnings = slips::all(&problem.yaml, &problem.kind, &data_files, &listed);
     let folders = problem.folders(data_files);
     let (submissions, mut unsupported) =
-        submissions::read(root, problem.is_legacy, is_scored, folders.is_legacy)?;
+        submissions::read(root, &listed, problem.is_legacy, is_scored, folders.is_legacy)?;
     let tests = problem.tests();
     unsupported.extend(problem.unchecked(&scripts, &tests));
 
@@ -62,6 +68,7 @@ pub(super) fn read(root: &Path) -> Result<Settings> {
         rules: rules[""].clone(),
         package: Some(Package {
             unsupported,
+            warnings,
             tests,
             additions,
             submissions,

@@ -10,6 +10,7 @@ mod icpc;
 mod polygon;
 mod programs;
 mod scoring;
+mod slips;
 mod submissions;
 mod yaml;
 
@@ -35,6 +36,7 @@ type Sorted = (Vec<Expectation>, Vec<(String, String)>);
 pub(crate) struct Package {
     /// What `judge verify` can't run, and why.
     pub unsupported: Vec<(String, String)>,
+    pub warnings: Vec<String>,
     pub tests: Tests,
     pub additions: Additions,
     pub(super) submissions: Vec<Expectation>,

@@ -57,7 +57,12 @@ impl Folders {
             failure_points: number("reject_score")?.unwrap_or(0.0),
             ..Group::default()
         };
-        if let Some(yaml) = file("range") {
+        // A range from above says little about a group whose own points are known.
+        let is_telling = |yaml: &&Yaml| {
+            self.has_custom_score
+                || self.own_file(name).is_some_and(|own| own.path() == yaml.path())
+        };
+        if let Some(yaml) = file("range").filter(is_telling) {
             let Some(&[least, most]) = yaml.numbers("range")?.as_deref() else {
                 return Err(yaml.refuse("`range` is not two numbers".into()));
             };
@@ -218,6 +223,8 @@ fn list_the_subtasks(root: &mut Group) {
     }
     for top in inner(root) {
         let subtasks = inner(top).map(|subtask| subtask.is_listed = true).count();
-        top.is_listed = subtasks == 0 && top.most != Some(0.0);
+        top.is_listed = subtasks == 0
+            && top.most != Some(0.0)
+            && top.cases().any(|(_, worth)| worth != Worth::Open(Some(0.0)));
     }
 }

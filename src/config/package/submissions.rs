@@ -22,19 +22,22 @@ const FOLDERS: [(&str, &[Verdict]); 6] = [
     ("brute_force", &[Tle, Re, Mle, Ole]),
 ];
 
-/// With `has_one_verdict`, the package's groups give each submission a verdict as a whole.
+/// `yaml` is `submissions.yaml`, in their folder. With `has_one_verdict`,
+/// the package's groups give each submission a verdict as a whole.
 pub(super) fn read(
     package: &Path,
+    yaml: &Yaml,
     is_legacy: bool,
     is_scored: bool,
     has_one_verdict: bool,
 ) -> Result<Sorted> {
-    let is_usual = package.join("submissions").is_dir();
-    let root = &package.join(if is_usual { "submissions" } else { "solutions" });
-    let yaml = Yaml::read(&root.join("submissions.yaml"))?;
+    let root = yaml.path().parent().unwrap_or(package);
     let (mut expectations, mut others) = (Vec::new(), Vec::new());
-    for (folder, path) in candidates(root, is_usual) {
+    for (folder, path) in candidates(root) {
         let name = path.strip_prefix(root).unwrap_or(&path).to_string_lossy().into_owned();
+        if !may_be_program(&path) && !yaml.has(&name) {
+            continue;
+        }
         let is_partial = is_scored && folder == PARTIAL;
         let usual = match FOLDERS.iter().find(|(name, _)| *name == folder) {
             _ if is_partial && has_one_verdict => Some(Requirement::of(&[Ac])),
@@ -49,7 +52,7 @@ pub(super) fn read(
             timing: vec![(None, folder == "accepted" || !is_legacy && !has_one_verdict)],
             ..Expectation::new(name, program, Vec::from_iter(usual))
         };
-        adjust(&mut expectation, &path, &folder, &yaml)?;
+        adjust(&mut expectation, &path, &folder, yaml)?;
         let is_old = match expectation.program.hints.language.as_deref() {
             Some(language) => language == "python2",
             None => expectation.program.path().is_some_and(is_python_2),
@@ -80,16 +83,16 @@ pub(super) fn read(
 }
 
 /// Each with its folder's name. What lies directly in `solutions/` is the jury's, and so is accepted.
-fn candidates(root: &Path, is_usual: bool) -> Vec<(String, PathBuf)> {
+fn candidates(root: &Path) -> Vec<(String, PathBuf)> {
     let mut found = Vec::new();
     for entry in entries(root) {
         let name = entry.file_name().unwrap_or_default().to_string_lossy().into_owned();
         match entry.is_dir() {
             true => found.extend(entries(&entry).into_iter().map(|path| (name.clone(), path))),
-            false => found.push((if is_usual { "" } else { "accepted" }.into(), entry)),
+            false => found
+                .push((if root.ends_with("solutions") { "accepted" } else { "" }.into(), entry)),
         }
     }
-    found.retain(|(_, path)| may_be_program(path));
     found
 }
 
