@@ -43,6 +43,11 @@ fn yaml_is_read_as_written_and_arguments_reach_the_validators() {
     sandbox.judge("verify p").exits(0);
     sandbox.judge("p -c echo").exits(0).says("2 s");
     sandbox
+        .write("p/data/secret/1.yaml", "`")
+        .judge("p -c echo")
+        .exits(2)
+        .says("not YAML: unexpected character");
+    sandbox
         .write("p/data/secret/1.yaml", "")
         .judge("verify p")
         .exits(1)
@@ -220,14 +225,17 @@ fn a_bare_archive_is_verified_and_stays_a_folder_of_cases() {
 fn a_misspelt_word_that_would_change_a_result_gets_a_warning() {
     needs!("gcc python3");
     let sandbox = doubling(&format!("{NEW}type: scorring"));
-    sandbox.write("p/data/secret/test_group.yaml", "max_score: 9\nscore_agregation: sum");
+    sandbox.write(
+        "p/data/secret/test_group.yaml",
+        "max_score: 9\nscore_agregation: sum\ngrader_flags: mni",
+    );
     sandbox.write("p/submissions/accepted/a.txt", c_program(RIGHT));
     sandbox.write(
         "p/submissions/submissions.yaml",
         "accepted/a.txt: {language: c, scores: 9, secret: {permited: [AC]}}",
     );
     let said = sandbox.judge("verify p").exits(0).says("ok  accepted/a.txt");
-    for word in ["scorring", "max_score", "score_agregation", "scores", "permited"] {
+    for word in ["scorring", "max_score", "score_agregation", "mni", "scores", "permited"] {
         assert!(
             said.stderr.contains(&format!("`{word}` is passed over")),
             "{word}: {}",

@@ -142,6 +142,7 @@ fn what_cant_be_judged_is_refused_by_name() {
         change(&sandbox, old, new);
         sandbox.judge("p -c cat").exits(2).says(cause);
     }
+    doubling().write("p/problem.xml", "").judge("p -c cat").exits(2).says("problem.xml: not XML");
 }
 
 #[test]

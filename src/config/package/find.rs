@@ -21,7 +21,9 @@ pub(super) fn is_icpc(folder: &Path) -> bool {
 /// Other systems have a file of that name too, and a `judge.toml` beside it is the user's own choice.
 pub(super) fn is_polygon(folder: &Path) -> bool {
     let text = files::read(&folder.join(POLYGON_FILE), super::polygon::LARGEST_FILE);
-    text.is_ok_and(|text| memchr::memmem::find(&text, b"<judging").is_some())
+    let has = |text: &[u8], mark: &str| memchr::memmem::find(text, mark.as_bytes()).is_some();
+    // One that is cut short must be refused, not graded as a plain folder.
+    text.is_ok_and(|text| has(&text, "<judging") || has(&text, " short-name=") || text.is_empty())
         && !folder.join(FILE_NAME).exists()
 }
 

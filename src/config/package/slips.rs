@@ -4,6 +4,7 @@ use super::yaml::Yaml;
 use crate::model::text;
 
 const KINDS: &str = "pass-fail scoring multi-pass interactive submit-answer default custom score";
+const GRADER_FLAGS: &str = "sum avg min max worst_error no_errors first_error always_accept ignore_sample accept_if_any_accepted";
 const SCORING_KEYS: &str = "max_score score_aggregation require_pass";
 const OTHER_DATA_KEYS: &str = "accept_score reject_score range on_reject grading grader_flags args hint description \
     full_feedback input_validator_args input_validator_flags output_validator_args output_validator_flags \
@@ -30,6 +31,9 @@ pub(super) fn all(
     let mut slips: Vec<String> =
         odd_kinds.map(|word| passed_over(problem, word, UNKNOWN)).collect();
     for (_, yaml) in data {
+        let flags = yaml.words("grader_flags").unwrap_or_default();
+        let odd_flags = flags.iter().filter(|flag| !is_among(flag, GRADER_FLAGS));
+        slips.extend(odd_flags.map(|flag| passed_over(yaml, flag, UNKNOWN)));
         for (key, _) in yaml.entries().filter(|(key, _)| !is_among(key, OTHER_DATA_KEYS)) {
             if !is_among(key, SCORING_KEYS) {
                 slips.push(passed_over(yaml, key, UNKNOWN));
