@@ -28,16 +28,7 @@ impl Verifier<'_> {
             let results = self.results(known, &program, timed, notes, pool)?;
             let check = self.conclude(known, &results);
             if check.status == Status::Passed {
-                let total = check
-                    .score
-                    .as_ref()
-                    .map(|score| score.total)
-                    .filter(|_| known.wanted() == Wanted::Accepted);
-                let is_least_best = self.grader.scheme.is_some_and(|own| own.is_least_best);
-                let short = total.filter(|own| Some(own.points) < own.max && !is_least_best);
-                notes.extend(
-                    short.map(|own| format!("{} is accepted, but scores only {own}", known.name)),
-                );
+                notes.extend(self.shortfall(known, &check));
                 self.times.note(known, &program, &results, self.grader, self.cases, pool)?;
             }
             Ok(check)
@@ -59,6 +50,14 @@ impl Verifier<'_> {
         Check { file: known.program.path().map(text::path), wanted: Some(known.wanted()), ..check }
     }
 
+    fn shortfall(&self, known: &Expectation, check: &Check) -> Option<String> {
+        let total = check.score.as_ref()?.total;
+        let is_least_best = self.grader.scheme.is_some_and(|own| own.is_least_best);
+        let is_short = Some(total.points) < total.max && !is_least_best;
+        (is_short && known.wanted() == Wanted::Accepted)
+            .then(|| format!("{} is accepted, but scores only {total}", known.name))
+    }
+
     fn results(
         &self,
         known: &Expectation,
@@ -68,9 +67,9 @@ impl Verifier<'_> {
         pool: &mut Pool,
     ) -> Result<Vec<CaseResult>> {
         let scheme = self.grader.scheme;
-        // Its failures are what is wanted, so none will be shown. Each further timeout would cost a whole
-        // time limit, and change nothing.
         let is_scored = scheme.is_some_and(|own| own.is_scored);
+        // Where failures are wanted, none will be shown. Each further timeout would cost a whole time
+        // limit, and change nothing.
         let plan = match known.is_met_by_any_failure() || known.requirements.is_empty() {
             true if is_scored => Plan { stopping: Stopping::Eagerly, ..Plan::default() },
             true => Plan { until: Until::Timeout, ..Plan::default() },
