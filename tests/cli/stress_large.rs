@@ -8,7 +8,7 @@ const LIST: &str = "{ name = 'a', type = 'int[]', size = [[1, 100000]], range = 
 #[test]
 fn the_full_size_is_tried_in_several_textures_within_twenty_runs() {
     needs!("python3");
-    let log = "open(os.environ['WORK'] + '../log', 'a').write(f'{len(a)} {a == sorted(a)} {a == sorted(a)[::-1]}\\n'); return 0";
+    let log = "open(os.environ['WORK'] + '../log', 'a').write(f'{len(a)} {a == sorted(a)} {a == sorted(a)[::-1]}\\n'); return min(map(abs, range(20 * len(a))))";
     let sandbox = problem(LIST, "a", "return 0", log);
     let report = sandbox.json("stress --runs 20 --seed 1");
     for texture in ["False False", "True False", "False True", "True True"] {
