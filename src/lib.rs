@@ -6,6 +6,7 @@
 #![deny(unsafe_code)]
 
 mod author;
+mod class;
 mod cli;
 mod compare;
 mod config;

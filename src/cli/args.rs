@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::options::Common;
-use super::{add, bless, friends4block, generate, init, merge, output, run, stress, verify};
+use super::{add, bless, class, friends4block, generate, init, merge, output, run, stress, verify};
 
 /// Grades a solution on input/expected pairs, under time and memory limits.
 #[derive(Parser)]
@@ -40,6 +40,8 @@ pub(super) enum Command {
     Stress(stress::Args),
     /// Check the suite itself: inputs are valid, right solutions pass, wrong ones are caught
     Verify(verify::Args),
+    /// Grade each student's submission, in a sandbox, and write a gradebook and feedback
+    Class(class::Args),
     /// Join the JSON reports of shards into one result
     Merge(merge::Args),
     /// Add a case; its expected output comes from the reference

@@ -2,25 +2,62 @@
 
 use std::path::PathBuf;
 
+use super::class::{self, ClassOutputFlags};
 use super::options::Common;
-use super::output::OutputFlags;
-use crate::model::{Result, Status};
-use crate::report::Console;
+use super::output;
+use crate::grader::shards;
+use crate::model::{Error, Result, Run, Status};
+use crate::report::{self, Console, Format, Output};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// The JSON report of every shard; or of one whole run, to render it again
+    /// The JSON report of every shard; or of one whole run or class, to render it again
     #[arg(required = true, value_name = "REPORT.json")]
     reports: Vec<PathBuf>,
+    /// What goes to stdout [default: human; github in GitHub Actions]
+    #[arg(long, help_heading = "Reports")]
+    format: Option<Format>,
+    /// Also write a report: .json, .xml (JUnit), .md or .html, or for a class .csv; may repeat
+    #[arg(long, value_name = "FILE", value_parser = report_file, help_heading = "Reports")]
+    report: Vec<String>,
     #[command(flatten)]
-    output: OutputFlags,
+    of_class: ClassOutputFlags,
 }
 
+fn report_file(path: &str) -> std::result::Result<String, String> {
+    class::report_file(path)
+        .map(drop)
+        .or_else(|_| output::report_file(path).map(drop))
+        .map(|()| path.into())
+}
+
+/// A report that is read may also be written, so none is touched before all are read.
 pub(super) fn merge(args: &Args, common: &Common, console: &Console) -> Result<Status> {
-    let output = args.output.output(common);
-    // A report that is read may also be written, so none is touched before all are read.
-    let run = crate::run::merge(&args.reports);
+    if shards::are_of_class(&args.reports) {
+        return merge_class(args, common, console);
+    }
+    let files: Vec<_> = args.report.iter().flat_map(|path| output::report_file(path)).collect();
+    let mut run = crate::run::merge(&args.reports);
+    if run.error.is_none() && (files.len() < args.report.len() || args.of_class.are_used()) {
+        let cause =
+            "a gradebook and feedback are for a class, and these reports are of one solution";
+        run = Run::failed(&Error::new(cause, "leave those flags out"));
+    }
+    let output = Output::new(args.format, files, common.verbosity());
     let live = output.begin(console);
     crate::run::replay(&run, &|event| live.hear(event));
     super::run::finish(&run, &output, console)
+}
+
+fn merge_class(args: &Args, common: &Common, console: &Console) -> Result<Status> {
+    let refuse = |_| Error::new("a class has no JUnit or Markdown report", "use json, csv or html");
+    let files = args.report.iter().map(|path| class::report_file(path).map_err(refuse));
+    let format = match args.format {
+        None | Some(Format::Human | Format::Github) => report::class::Format::Human,
+        Some(Format::Json) => report::class::Format::Json,
+        Some(Format::Html) => report::class::Format::Html,
+        Some(Format::Junit | Format::Markdown) => return Err(refuse(String::new())),
+    };
+    let output = args.of_class.output(format, files.collect::<Result<_>>()?, common);
+    class::finish(&crate::class::merge(&args.reports), &output, console)
 }

@@ -3,6 +3,7 @@
 mod add;
 mod args;
 mod bless;
+mod class;
 mod friends4block;
 mod generate;
 mod init;
@@ -55,6 +56,7 @@ fn dispatch(cli: Cli, console: &Console) -> Result<Status> {
         Command::Run(args) => run::run(&args, common, console),
         Command::Stress(args) => stress::stress(&args, common, console),
         Command::Verify(args) => verify::verify(&args, common, console),
+        Command::Class(args) => class::class(&args, common, console),
         Command::Merge(args) => merge::merge(&args, common, console),
         Command::Completions { shell } => {
             console.write(|out| out.write_all(&Cli::completions(shell)));

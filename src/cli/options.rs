@@ -121,12 +121,24 @@ pub(super) struct JudgingFlags {
     /// The items of a result, or the lines of an output, may come in any order
     #[arg(long)]
     any_order: bool,
+    /// Prompts and labels may stand around the answer
+    #[arg(long)]
+    allow_prompts: bool,
     /// The solution reads this file in its working folder, in place of stdin
     #[arg(long, value_name = "NAME")]
     input_file: Option<FileName>,
     /// The solution writes this file in its working folder, in place of stdout
     #[arg(long, value_name = "NAME")]
     output_file: Option<FileName>,
+    /// With those files named, stdin and stdout are right too
+    #[arg(long)]
+    allow_stdio: bool,
+    /// Confine solutions and their builds to their own files [default: only for class]
+    #[arg(long, overrides_with = "no_sandbox")]
+    sandbox: bool,
+    /// Run them with all your rights
+    #[arg(long)]
+    no_sandbox: bool,
     /// The trusted solution, which gives the expected outputs for add, bless and stress
     #[arg(long, value_name = "FILE")]
     reference: Vec<PathBuf>,
@@ -160,6 +172,7 @@ impl JudgingFlags {
                 tolerance: self.tolerance,
                 ignore_case: self.ignore_case.then_some(true),
                 any_order: self.any_order.then_some(AnyOrder::Outer),
+                allow_prompts: self.allow_prompts.then_some(true),
                 ..CompareTable::default()
             },
         };
@@ -172,7 +185,9 @@ impl JudgingFlags {
             named_files: NamedFiles {
                 input: self.input_file.clone(),
                 output: self.output_file.clone(),
+                allow_stdio: self.allow_stdio,
             },
+            sandbox: (self.sandbox || self.no_sandbox).then_some(self.sandbox),
             rules,
             ..Flags::default()
         };
@@ -205,8 +220,15 @@ impl JudgingFlags {
             flag("--protocol", self.protocol.and_then(choice)),
         ]
         .concat();
-        words.extend(self.ignore_case.then(|| "--ignore-case".into()));
-        words.extend(self.any_order.then(|| "--any-order".into()));
+        let switches = [
+            ("--ignore-case", self.ignore_case),
+            ("--any-order", self.any_order),
+            ("--allow-prompts", self.allow_prompts),
+            ("--allow-stdio", self.allow_stdio),
+            ("--sandbox", self.sandbox),
+            ("--no-sandbox", self.no_sandbox),
+        ];
+        words.extend(switches.into_iter().filter(|(_, is_on)| *is_on).map(|(name, _)| name.into()));
         words
     }
 }

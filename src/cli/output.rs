@@ -19,7 +19,7 @@ pub(super) struct OutputFlags {
     report: Vec<(PathBuf, Format)>,
 }
 
-fn report_file(path: &str) -> Result<(PathBuf, Format), String> {
+pub(super) fn report_file(path: &str) -> Result<(PathBuf, Format), String> {
     let format = Format::of_file(Path::new(path))
         .ok_or("a report's name must end in .json, .xml, .md or .html")?;
     Ok((files::absolute(Path::new(path)), format))

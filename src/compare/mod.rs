@@ -5,6 +5,7 @@
 
 mod diff;
 mod order;
+mod prompts;
 mod scanner;
 mod value;
 mod word;
@@ -13,6 +14,7 @@ use std::io::{self, Read};
 
 pub(crate) use diff::diff;
 pub(crate) use order::{sorted_text, sorted_value};
+pub(crate) use prompts::{ends_in_pause, is_numeric, without_prompts};
 use scanner::Scanner;
 pub(crate) use value::compare_values;
 use word::compare_words;

@@ -35,6 +35,13 @@ struct Document {
     input_file: Option<FileName>,
     output_file: Option<FileName>,
     #[serde(default)]
+    allow_stdio: bool,
+    sandbox: Option<bool>,
+    #[serde(default)]
+    readable: Vec<PathBuf>,
+    #[serde(default)]
+    provided: Vec<PathBuf>,
+    #[serde(default)]
     verify: VerifyTable,
     #[serde(default)]
     protocol: Protocol,
@@ -80,6 +87,7 @@ pub(crate) struct CompareTable {
     pub ignore_case: Option<bool>,
     pub any_order: Option<AnyOrder>,
     pub several_answers: Option<SeveralAnswers>,
+    pub allow_prompts: Option<bool>,
 }
 
 /// Its keys may stand directly in it, or in tables named as at the top level.
@@ -95,6 +103,7 @@ struct Override {
     ignore_case: Option<bool>,
     any_order: Option<AnyOrder>,
     several_answers: Option<SeveralAnswers>,
+    allow_prompts: Option<bool>,
     #[serde(default)]
     limits: LimitsTable,
     #[serde(default)]
@@ -105,10 +114,17 @@ impl Override {
     /// Those in its tables, and then those that stand directly in it.
     fn adjustments(self) -> [(Filter, Adjustment); 2] {
         let Self { time, memory, output, mode, tolerance, ignore_case, any_order, .. } = self;
-        let several_answers = self.several_answers;
+        let Self { several_answers, allow_prompts, .. } = self;
         let direct = Adjustment {
             limits: LimitsTable { time, memory, output },
-            compare: CompareTable { mode, tolerance, ignore_case, any_order, several_answers },
+            compare: CompareTable {
+                mode,
+                tolerance,
+                ignore_case,
+                any_order,
+                several_answers,
+                allow_prompts,
+            },
         };
         let in_tables = Adjustment { limits: self.limits, compare: self.compare };
         [(self.filter.clone(), in_tables), (self.filter, direct)]
@@ -132,6 +148,7 @@ impl Adjustment {
         compare.ignore_case = self.compare.ignore_case.unwrap_or(compare.ignore_case);
         compare.any_order = self.compare.any_order.unwrap_or(compare.any_order);
         compare.several_answers = self.compare.several_answers.unwrap_or(compare.several_answers);
+        compare.allow_prompts = self.compare.allow_prompts.unwrap_or(compare.allow_prompts);
         if let Some(Tolerance(bound)) = self.compare.tolerance {
             (compare.absolute_tolerance, compare.relative_tolerance) = (Some(bound), Some(bound));
         }
@@ -201,7 +218,14 @@ pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Settings> {
         validates_on_use: true,
         checkers: spec(document.checker).into_iter().collect(),
         interactor: spec(document.interactor),
-        named_files: NamedFiles { input: document.input_file, output: document.output_file },
+        named_files: NamedFiles {
+            input: document.input_file,
+            output: document.output_file,
+            allow_stdio: document.allow_stdio,
+        },
+        sandbox: document.sandbox,
+        readable: document.readable.iter().map(|path| locate(path)).collect(),
+        provided: document.provided.iter().map(|path| locate(path)).collect(),
         verify: document.verify,
         package: None,
         protocol: document.protocol,

@@ -15,6 +15,9 @@ pub(crate) struct Flags {
     pub protocol: Option<Protocol>,
     pub named_files: NamedFiles,
     pub rules: Adjustment,
+    pub sandbox: Option<bool>,
+    /// For where neither a flag nor the settings say.
+    pub prefers_sandbox: bool,
     /// A folder with `data/` and `solutions/` is a package even without `problem.yaml`. To grade one
     /// solution, it stays a plain folder of cases.
     pub takes_bare_archives: bool,
@@ -35,7 +38,9 @@ impl Flags {
             named_files: NamedFiles {
                 input: self.named_files.input.or(settings.named_files.input),
                 output: self.named_files.output.or(settings.named_files.output),
+                allow_stdio: self.named_files.allow_stdio || settings.named_files.allow_stdio,
             },
+            sandbox: self.sandbox.or(settings.sandbox).or(Some(self.prefers_sandbox)),
             flags: self.rules,
             ..settings
         }

@@ -49,7 +49,7 @@ pub(crate) struct GroupSettings {
     scoring: Scoring,
     requires: Vec<String>,
     fail_fast: bool,
-    hidden: bool,
+    pub(super) hidden: bool,
 }
 
 impl GroupTable {
@@ -117,7 +117,6 @@ impl GroupSettings {
             requires: self.requires.clone(),
             most: Some(points),
             is_listed: true,
-            is_hidden: self.hidden,
             ..Group::default()
         })
     }

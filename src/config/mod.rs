@@ -51,6 +51,12 @@ pub(crate) struct Settings {
     pub protocol: Protocol,
     pub named_files: NamedFiles,
     pub languages: LanguageSpecs,
+    /// `None` leaves it to the command.
+    pub sandbox: Option<bool>,
+    /// Folders of toolchains that the sandbox doesn't find by itself.
+    pub readable: Vec<PathBuf>,
+    /// Files and folders that join a solution's own, where it gets a copy of those alone.
+    pub provided: Vec<PathBuf>,
     pub schema: Schema,
     /// Present if the declaration was drafted from a statement.
     pub drafted: Option<Drafted>,
@@ -73,7 +79,7 @@ impl Settings {
     pub(crate) fn load(named: Option<&Path>, start: &Path, flags: Flags) -> Result<Self> {
         let settings = Self::read(named, start, flags.takes_bare_archives)?;
         let settings = flags.apply(settings);
-        let NamedFiles { input, output } = &settings.named_files;
+        let NamedFiles { input, output, .. } = &settings.named_files;
         let (cause, next_step) = match settings.interactor {
             Some(_) if settings.named_files.are_used() => (
                 "a solution talks to an interactor on stdin and stdout",
@@ -105,6 +111,8 @@ impl Settings {
             [near.solution, near.reference].map(|spec| spec.filter(|_| is_its_own));
         let own = Self {
             languages: near.languages,
+            sandbox: near.sandbox,
+            readable: near.readable,
             solution,
             reference,
             folder: folder.into(),
@@ -139,12 +147,19 @@ impl Settings {
             None => return Ok(own),
         };
         let solution = own.solution.filter(|_| own.folder == root || named.is_some());
-        Ok(Self { languages: own.languages, solution, ..package::read(root)? })
+        let Self { languages, sandbox, readable, .. } = own;
+        Ok(Self { languages, sandbox, readable, solution, ..package::read(root)? })
     }
 
     /// The programs on which a verdict depends.
     pub(crate) fn judging_programs(&self) -> impl Iterator<Item = &ProgramSpec> {
         self.solution.iter().chain(&self.checkers).chain(&self.interactor).chain(&self.validators)
+    }
+
+    /// The programs that would give the answers away.
+    pub(crate) fn private_programs(&self) -> impl Iterator<Item = &ProgramSpec> {
+        let others = [&self.reference, &self.interactor, &self.generator, &self.explain];
+        others.into_iter().flatten().chain(&self.checkers).chain(&self.validators)
     }
 
     /// The solutions whose results are known.

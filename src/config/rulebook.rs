@@ -53,6 +53,14 @@ impl<'a> Rulebook<'a> {
         self.with_flags(rules)
     }
 
+    /// Whether a student may learn only its score. Of a package, that is all but the samples.
+    pub(crate) fn is_hidden(&self, case_name: &str) -> bool {
+        match self.settings.package {
+            Some(_) => !case_name.starts_with("sample/"),
+            None => self.settings.groups_with(case_name).any(|group| group.hidden),
+        }
+    }
+
     fn with_flags(&self, rules: Rules) -> Rules {
         let mut rules = self.settings.flags.apply(rules);
         rules.limits.time = self.time_limit.unwrap_or(rules.limits.time);

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use super::detail::Evidence;
 use super::pool::{Pool, Turn};
 use super::twins::Twins;
-use super::{Failure, Problem, Start, is_no_answer, verdict};
+use super::{Failure, Problem, Start, is_no_answer, marking, verdict};
 use crate::config::Rulebook;
 use crate::exec::Runner;
 use crate::model::units::millis;
@@ -32,6 +32,8 @@ pub(crate) struct Plan {
     /// so does the first with each verdict.
     pub most_details: usize,
     pub verbose: bool,
+    /// The results count towards a student's mark. The smallest failures get details too.
+    pub is_marking: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -57,19 +59,30 @@ impl Until {
 struct DetailQuota {
     most: usize,
     budget: DetailBudget,
-    /// The cases that have them, by index. Cases end out of order, so a few too many may.
-    given: Vec<(usize, Verdict)>,
+    /// The cases that have them. Cases end out of order, so a few too many may.
+    given: Vec<Claim>,
+}
+
+#[derive(Clone, Copy)]
+struct Claim {
+    index: usize,
+    verdict: Verdict,
+    /// When marking, hidden cases have a quota of their own, and this is the input's size.
+    is_hidden: bool,
+    bytes: Option<u64>,
 }
 
 impl DetailQuota {
-    fn claim(&mut self, index: usize, verdict: Verdict) -> bool {
-        let earlier = || self.given.iter().filter(|(other, _)| *other < index);
+    fn grants(&mut self, claim: Claim) -> bool {
+        let rivals = || self.given.iter().filter(|other| other.is_hidden == claim.is_hidden);
+        let earlier = || rivals().filter(|other| other.index < claim.index);
         let is_wanted = self.most > 0
             && !self.budget.is_spent()
             && (self.given.len() < self.most
                 || earlier().count() < self.most
-                || earlier().all(|(_, other)| *other != verdict));
-        self.given.extend(is_wanted.then_some((index, verdict)));
+                || earlier().all(|other| other.verdict != claim.verdict)
+                || rivals().all(|other| (claim.bytes, claim.index) < (other.bytes, other.index)));
+        self.given.extend(is_wanted.then_some(claim));
         is_wanted
     }
 }
@@ -89,7 +102,9 @@ impl Batch<'_> {
         let worths = self.scheme.map(Worths::of).unwrap_or_default();
         let work = |turn: &mut Turn| {
             let (index, case) = (turn.index, &self.cases[turn.index]);
-            let grade = || self.grade(case, |verdict| quota().claim(index, verdict), turn.runner);
+            let is_hidden = self.plan.is_marking && self.rulebook.is_hidden(&case.name);
+            let claim = |verdict, bytes| quota().grants(Claim { index, verdict, is_hidden, bytes });
+            let grade = || self.grade(case, claim, turn.runner);
             let is_needed = stops().is_needed(&case.name);
             let mut result = match is_needed {
                 true => twins.result(index, case, grade)?,
@@ -121,7 +136,7 @@ impl Batch<'_> {
     fn grade(
         &self,
         case: &Case,
-        wants_detail: impl Fn(Verdict) -> bool,
+        wants_detail: impl Fn(Verdict, Option<u64>) -> bool,
         runner: &mut Runner,
     ) -> Result<CaseResult> {
         let rules = self.rulebook.rules_for(&case.name);
@@ -133,8 +148,14 @@ impl Batch<'_> {
             Ok(both) => both,
             Err(error) => return Ok(unrun(case, self.rulebook, &Failure::new(Verdict::Je, error))),
         };
-        let attempt =
+        let mut attempt =
             self.problem.grade(self.solution, &input, &expected, &rules, Start::Fresh, runner)?;
+        let mut marking = None;
+        if self.plan.is_marking && attempt.verdict().is_failure() {
+            marking::spare_the_student(&mut attempt);
+            marking =
+                Some(Box::new(marking::describe(&attempt, &input, &expected, &rules.compare)?));
+        }
         let verdict = attempt.verdict();
         let evidence = Evidence {
             program: self.solution,
@@ -143,8 +164,9 @@ impl Batch<'_> {
             attempt: &attempt,
             rules: &rules,
         };
-        let detail = (verdict.is_failure() && wants_detail(verdict))
-            .then(|| self.problem.describe(&evidence, self.plan.verbose, runner));
+        let detail = (verdict.is_failure()
+            && wants_detail(verdict, marking.as_ref().map(|own| own.input_bytes)))
+        .then(|| self.problem.describe(&evidence, self.plan.verbose, runner));
         let close_call = verdict::close_call(&attempt.outcome, attempt.output.len(), &rules.limits);
         Ok(CaseResult {
             name: case.name.clone(),
@@ -161,6 +183,7 @@ impl Batch<'_> {
             warning: attempt.warning.or(close_call).filter(|_| verdict == Verdict::Ac),
             credit: attempt.credit,
             heard: attempt.heard,
+            marking,
             file: text::path(case.file()),
             limits: rules.limits.into(),
             detail: detail.transpose()?.map(Box::new),

@@ -74,7 +74,7 @@ impl Problem {
             (for_checker(&attempt.output, rules)?, for_checker(expected, rules)?);
         let text =
             if self.protocol == Protocol::Kattis { output.share()? } else { Blob::default() };
-        let stdin = Input { text, values: Vec::new() };
+        let stdin = Input { text, ..Input::default() };
         for checker in &self.checkers {
             let mut run = |start: Start| -> Result<(Reply, bool)> {
                 let files = ToolFiles::new(Role::Checker, runner)?;

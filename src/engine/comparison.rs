@@ -1,6 +1,6 @@
 //! Judges an answer by comparing it with the expected one: a function's as a value, any other as text.
 
-use super::{Attempt, Difference, Failure, Problem};
+use super::{Attempt, Difference, Failure, Problem, prompts};
 use crate::compare;
 use crate::files::Blob;
 use crate::model::{AnyOrder, Comparison, Mode, Result, Rules, SeveralAnswers, Verdict};
@@ -49,7 +49,14 @@ impl Answers<'_> {
     fn difference(&self, rules: &Comparison) -> Result<Option<Difference>> {
         match &self.attempt.value {
             Some(value) => Ok(value_difference(&self.readings, value, self.depth(), rules)),
-            None => text_difference(self.expected, &self.attempt.output, self.returns, rules),
+            None => {
+                match text_difference(self.expected, &self.attempt.output, self.returns, rules)? {
+                    Some(plain) if rules.allow_prompts => {
+                        prompts::difference(plain, self.expected, &self.attempt.output, rules)
+                    }
+                    plain => Ok(plain),
+                }
+            }
         }
     }
 

@@ -4,7 +4,7 @@ use super::Input;
 use super::{Attempt, Problem};
 use crate::exec::{Exit, Finished, Log, Runner};
 use crate::files::Blob;
-use crate::model::{Detail, Result, Rules};
+use crate::model::{Detail, Result, Rules, text};
 use crate::program::Program;
 
 /// A failed attempt, with what it was made from.
@@ -27,6 +27,7 @@ impl Problem {
         let lines =
             |head: usize, tail: usize| if verbose { (head * 20, tail * 20) } else { (head, tail) };
         let mut detail = Detail { input: input.text.excerpt(lines(28, 4))?, ..Detail::default() };
+        detail.note("arguments", text::brief(shell_words::join(&input.arguments), 1000));
         match &attempt.difference {
             Some(difference) => detail.diff = difference.diff()?,
             None if attempt.transcript.is_some() => {
@@ -62,7 +63,7 @@ impl Problem {
         }
         detail.note(
             "hint",
-            [self.file_hints(attempt), program.calling.hints.clone()].concat().join("\n"),
+            [self.file_hints(program, attempt), program.calling.hints.clone()].concat().join("\n"),
         );
         Ok(detail)
     }
@@ -86,14 +87,14 @@ fn explanation(
         Ok(Finished { outcome, stderr, .. }) => {
             format!("(failed: {})\n{}", outcome.exit, stderr.excerpt((0, 3))).trim_end().into()
         }
-        Err(error) => crate::model::text::escape(format!("(failed: {error})")),
+        Err(error) => text::escape(format!("(failed: {error})")),
     })
 }
 
 /// A row that is cut can't be pasted, so a long one is left out whole.
 fn pasteable(row: String, verbose: bool) -> String {
     if row.len() <= if verbose { 100_000 } else { 1500 } {
-        crate::model::text::escape(row)
+        text::escape(row)
     } else {
         format!("({} cut)", crate::model::units::show_bytes(row.len() as u64))
     }

@@ -1,6 +1,8 @@
 //! Runs one program on one input, and judges its answer.
 
-use super::{Attempt, Difference, Input, Invocation, Problem, Start, is_no_answer, verdict};
+use super::{
+    Attempt, Difference, Input, Invocation, Problem, Start, is_no_answer, prompts, verdict,
+};
 use crate::exec::{Capture, Finished, Role, Runner};
 use crate::files::Blob;
 use crate::model::{Comparison, Mode, Result, Rules, Verdict};
@@ -26,7 +28,12 @@ impl Problem {
         start: Start,
         runner: &mut Runner,
     ) -> Result<Attempt> {
-        let attempt = self.attempt(program, input, expected, rules, start, runner)?;
+        let mut attempt = self.attempt(program, input, expected, rules, start, runner)?;
+        if rules.compare.allow_prompts
+            && let Some(longer) = prompts::with_key_pressed(&attempt, input)?
+        {
+            attempt = self.attempt(program, &longer, expected, rules, start, runner)?;
+        }
         let attempt = self.assess(attempt, input, expected, rules, runner)?;
         if matches!(attempt.verdict(), Verdict::Wa | Verdict::Re) && runner.is_out_of_space() {
             return Err(std::io::Error::from(std::io::ErrorKind::StorageFull).into());
@@ -46,7 +53,7 @@ impl Problem {
     ) -> Result<Attempt> {
         let invocation = Invocation {
             hash_seed: rules.hash_seed,
-            ..Invocation::new(input, &rules.arguments, rules.limits)
+            ..Invocation::new(input, rules.arguments.iter().chain(&input.arguments), rules.limits)
         };
         let mut attempt = match &self.interactor {
             Some(interactor) => {

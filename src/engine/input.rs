@@ -16,12 +16,14 @@ pub(crate) struct Input {
     pub text: Blob,
     /// Empty unless inputs are declared.
     pub values: Vec<Value>,
+    /// For the solution's command line.
+    pub arguments: Vec<String>,
 }
 
 impl Input {
     pub(crate) fn of(schema: &Schema, draft: Draft) -> Self {
         let (values, plain) = schema.finish(draft);
-        Self { text: plain.into(), values }
+        Self { text: plain.into(), values, ..Self::default() }
     }
 
     /// How many numbers and letters it holds, or without a declaration, roughly how many words.
@@ -33,7 +35,11 @@ impl Input {
     }
 
     pub(crate) fn share(&self) -> Result<Self> {
-        Ok(Self { text: self.text.share()?, values: self.values.clone() })
+        Ok(Self {
+            text: self.text.share()?,
+            values: self.values.clone(),
+            arguments: self.arguments.clone(),
+        })
     }
 }
 
@@ -47,7 +53,7 @@ impl Problem {
     ) -> Result<Input> {
         let input = self.input(case.input(rules.compare.is_verbatim())?, case.file())?;
         self.validate(&input, case.file(), rules, runner)?;
-        Ok(input)
+        Ok(Input { arguments: case.arguments()?, ..input })
     }
 
     /// Empty if the case has none and needs none.
@@ -62,7 +68,7 @@ impl Problem {
     /// `file` is for messages.
     pub(crate) fn input(&self, content: Blob, file: &Path) -> Result<Input> {
         if self.schema.inputs.is_empty() {
-            return Ok(Input { text: content, values: Vec::new() });
+            return Ok(Input { text: content, ..Input::default() });
         }
         read_declared(&content, file, |bytes| self.schema.read(bytes)).map(Input::from)
     }
@@ -119,7 +125,7 @@ impl Problem {
 
 impl From<Parsed> for Input {
     fn from(parsed: Parsed) -> Self {
-        Self { text: parsed.plain.into(), values: parsed.values }
+        Self { text: parsed.plain.into(), values: parsed.values, ..Self::default() }
     }
 }
 

@@ -40,7 +40,10 @@ impl Problem {
         let limits =
             Limits { time: limits.time.max(rules.limits.time + Duration::from_secs(1)), ..limits };
         let jobs = [
-            solution.job(rules.limits).with(&rules.arguments).with_hash_seed(rules.hash_seed),
+            solution
+                .job(rules.limits)
+                .with(rules.arguments.iter().chain(&input.arguments))
+                .with_hash_seed(rules.hash_seed),
             invocation
                 .with_files(interactor.job(limits))?
                 .with(&invocation.arguments)

@@ -17,6 +17,11 @@ static NO_SUCH_FILE: LazyLock<Regex> = LazyLock::new(|| {
         .expect("the pattern is valid")
 });
 
+static UNREACHABLE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)no such file|permission denied|not permitted|FileNotFound|AccessDenied")
+        .expect("the pattern is valid")
+});
+
 impl Problem {
     /// The reference may use either the files or the streams, since it is often written in haste.
     pub(super) fn attempt_with_files(
@@ -25,8 +30,10 @@ impl Problem {
         invocation: &Invocation,
         runner: &mut Runner,
     ) -> Result<Attempt> {
-        let (NamedFiles { input, output }, limits) = (&self.named_files, invocation.limits);
-        let (is_reference, nothing) = (program.role == Role::Reference, Blob::default());
+        let (NamedFiles { input, output, allow_stdio }, limits) =
+            (&self.named_files, invocation.limits);
+        let (takes_either, nothing) =
+            (*allow_stdio || program.role == Role::Reference, Blob::default());
         let mut job =
             program.job(limits).with(&invocation.arguments).with_hash_seed(invocation.hash_seed);
         if let Some(FileName(name)) = input {
@@ -35,15 +42,15 @@ impl Problem {
         if let Some(FileName(name)) = output {
             job = job.writing(name, limits.output);
         }
-        let stdin = if input.is_none() || is_reference { &invocation.input.text } else { &nothing };
+        let stdin = if input.is_none() || takes_either { &invocation.input.text } else { &nothing };
         let (mut stdout, mut prints) = (Capture::new(limits.output, None), Log::default());
         let sink: &mut dyn Sink =
-            if output.is_none() || is_reference { &mut stdout } else { &mut prints };
+            if output.is_none() || takes_either { &mut stdout } else { &mut prints };
         let Finished { outcome, stderr, mut written } = runner.run(&job, stdin, sink)?;
 
         let mut failure = verdict::of_run(&outcome, &limits, &stderr);
         let file = written.pop().flatten();
-        if let (None, Some(FileName(name)), false) = (&file, output, is_reference) {
+        if let (None, Some(FileName(name)), false) = (&file, output, takes_either) {
             let silence =
                 Failure::new(Verdict::Wa, format!("it wrote no file named {}", escape(name)));
             failure = failure.or_else(|| Some(verdict::of_wrong_answer(silence, &limits, &stderr)));
@@ -61,7 +68,7 @@ impl Problem {
             .min_by_key(|name| !looks_like_an_answer(name))
     }
 
-    pub(super) fn file_hints(&self, attempt: &Attempt) -> Vec<String> {
+    pub(super) fn file_hints(&self, program: &Program, attempt: &Attempt) -> Vec<String> {
         let mut hints = Vec::new();
         if let Some(name) = attempt.stray_output.as_ref().map(shell_word) {
             let also = if self.named_files.input.is_none() {
@@ -76,6 +83,9 @@ impl Problem {
             hints.push(format!(
                 "it looked for {name}. If that is its input, pass --input-file {name}."
             ));
+        }
+        if program.is_confined() && UNREACHABLE.is_match(&attempt.stderr.text()) {
+            hints.push("in the sandbox it has only the files of its own folder, or a source and the code that it imports.".into());
         }
         hints
     }

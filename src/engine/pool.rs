@@ -1,7 +1,7 @@
 //! Spreads numbered work over threads, and hands the results back in order.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::exec::{Cancel, Runner};
@@ -15,6 +15,23 @@ pub(crate) struct Pool {
     /// Work with a higher number is not started, and is cancelled if it runs.
     cutoff: Arc<AtomicUsize>,
     cancel: Cancel,
+    /// How many more threads may work. A pool shares this with those nested in it, and it can dip below
+    /// 0 as a thread that has waited for others goes on.
+    idle: Arc<AtomicIsize>,
+}
+
+/// Makes pools for work inside a pool's work. They spread over the threads that the outer one leaves idle.
+pub(crate) struct Nest {
+    jobs: usize,
+    cancel: Cancel,
+    idle: Arc<AtomicIsize>,
+}
+
+impl Nest {
+    /// Its runners are new, so nothing of earlier work is left in them.
+    pub(crate) fn pool(&self) -> Pool {
+        Pool { idle: Arc::clone(&self.idle), ..Pool::new(self.jobs, &self.cancel) }
+    }
 }
 
 struct Worker {
@@ -46,7 +63,13 @@ impl Pool {
             let is_cut = move || own.load(Ordering::Relaxed) > cutoff.load(Ordering::Relaxed);
             Worker { runner: Runner::new(cancel.or(is_cut)), current }
         };
-        Self { workers: (0..jobs.max(1)).map(worker).collect(), cutoff, cancel: cancel.clone() }
+        let workers: Vec<Worker> = (0..jobs.max(1)).map(worker).collect();
+        let idle = Arc::new(AtomicIsize::new(workers.len() as isize - 1));
+        Self { workers, cutoff, cancel: cancel.clone(), idle }
+    }
+
+    pub(crate) fn nest(&self) -> Nest {
+        Nest { jobs: self.workers.len(), cancel: self.cancel.clone(), idle: Arc::clone(&self.idle) }
     }
 
     /// For work on the calling thread.
@@ -68,12 +91,14 @@ impl Pool {
     ) -> Result<()> {
         let next = AtomicUsize::new(0);
         let queue = Mutex::new(Queue { waiting: BTreeMap::new(), due: 0, take, error: None });
-        let (cutoff, cancel) = (&*self.cutoff, &self.cancel);
-        let serve = |worker: &mut Worker| loop {
+        let (cutoff, cancel, idle) = (&*self.cutoff, &self.cancel, &*self.idle);
+        let serve = |worker: &mut Worker, before_each: &mut dyn FnMut()| loop {
             let index = next.fetch_add(1, Ordering::Relaxed);
             if index >= count || index > cutoff.load(Ordering::Relaxed) || cancel.is_set() {
+                idle.fetch_add(1, Ordering::Relaxed);
                 return;
             }
+            before_each();
             worker.current.store(index, Ordering::Relaxed);
             let mut turn = Turn { index, runner: &mut worker.runner, cutoff };
             let result = work(&mut turn);
@@ -87,13 +112,20 @@ impl Pool {
             );
         };
         if let Some((first, others)) = self.workers.split_first_mut() {
+            let mut others = others.iter_mut().take(count.saturating_sub(1)).peekable();
+            let take_one = |count: isize| (count > 0).then_some(count - 1);
+            let finds_idle =
+                |_: &_| idle.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take_one).is_ok();
             std::thread::scope(|scope| {
-                for worker in others.iter_mut().take(count.saturating_sub(1)) {
-                    // A thread that the system refuses only makes the work slower.
-                    let _ = std::thread::Builder::new().spawn_scoped(scope, || serve(worker));
-                }
-                serve(first);
+                serve(first, &mut || {
+                    while let Some(worker) = others.next_if(finds_idle) {
+                        // A thread that the system refuses only makes the work slower.
+                        let _ = std::thread::Builder::new()
+                            .spawn_scoped(scope, || serve(worker, &mut || {}));
+                    }
+                });
             });
+            idle.fetch_sub(1, Ordering::Relaxed);
         }
         self.cutoff.store(NO_CUTOFF, Ordering::Relaxed);
         queue.into_inner().unwrap_or_else(PoisonError::into_inner).error.map_or(Ok(()), Err)

@@ -80,3 +80,13 @@ pub(super) static UNFIT_MAIN: Sign = Sign(LazyLock::new(|| {
         r"^Error: (?:Main method (?:not found|is not static|must return)|no non-private zero argument constructor)",
     ])
 }));
+
+/// The machine lacks what the program may fairly have counted on.
+pub(super) static LACK_OF_MACHINE: Sign = Sign(LazyLock::new(|| {
+    any_of(&[
+        r"^ModuleNotFoundError: No module named",
+        r"^Error(?: \[ERR_MODULE_NOT_FOUND\])?: Cannot find (?:module|package) '[^./]",
+        r"unable to create (?:new )?native thread|can't start new thread|failed to create new OS thread",
+        r"No space left on device|Disk quota exceeded",
+    ])
+}));

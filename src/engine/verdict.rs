@@ -2,9 +2,12 @@
 
 use super::Failure;
 use super::signs::{BROKEN_RUNTIME, DEAD_THREAD, OUT_OF_MEMORY, UNFIT_MAIN};
-use crate::exec::{Exit, Log, Outcome, Stop, machine_limit_met};
+use crate::exec::{
+    Exit, Log, MOST_FILES, MOST_PROCESSES, MOST_THREADS, Outcome, Stop, machine_limit_met,
+};
 use crate::model::units::{show_bytes, show_time};
 use crate::model::{Limits, Verdict};
+use crate::program::SPARE_DISK;
 
 /// `None` if the process ended well.
 pub(super) fn of_run(outcome: &Outcome, limits: &Limits, stderr: &Log) -> Option<Failure> {
@@ -66,6 +69,17 @@ pub(super) fn of_process(
         Some(Stop::Cancelled) => return Some(Failure::skipped()),
         Some(Stop::Output) => {
             (Verdict::Ole, format!("output passed the limit of {}", show_bytes(limits.output)))
+        }
+        Some(Stop::Disk) => {
+            let most = show_bytes(limits.output.saturating_add(SPARE_DISK));
+            (
+                Verdict::Ole,
+                format!("its files passed the sandbox's limit of {most}, or of {MOST_FILES} files"),
+            )
+        }
+        Some(Stop::Processes) => {
+            let most = format!("{MOST_PROCESSES} processes or {MOST_THREADS} threads");
+            (Verdict::Re, format!("it passed the sandbox's limit of {most}"))
         }
         stopped if stopped == Some(Stop::Memory) || outcome.memory > limits.memory => {
             (Verdict::Mle, format!("memory passed the limit of {}", show_bytes(limits.memory)))

@@ -206,7 +206,7 @@ impl Runner {
         accepting: &[Exit],
         has_crashed: &dyn Fn(&Log) -> bool,
     ) -> Result<Dialogue> {
-        let [first, second] = [self.take_helper()?, self.take_helper()?];
+        let [first, second] = [self.take_helper(solution)?, self.take_helper(interactor)?];
         let (ids, places) =
             ([first.id(), second.id()], (self.enter(solution)?, self.enter(interactor)?));
         let mut interactor = Side::start(self.launch(&places.1), places.1, second, ids[0], b"< ")?;

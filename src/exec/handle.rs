@@ -8,8 +8,8 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use super::folder::COPYING;
-use super::link::{Instruction, Launch, LaunchResult, Link};
-use super::{Job, Outcome, Stop, helper, sys};
+use super::link::{Instruction, Launch, LaunchResult, Link, Unstarted};
+use super::{Job, Outcome, Stop, access, helper, sys};
 use crate::model::{Error, Result};
 
 /// A helper process. Dropping it ends its job, and waits until that is done.
@@ -41,6 +41,11 @@ impl HelperHandle {
         self.process.id() as i32
     }
 
+    /// A helper that has run a job stays on that job's side of the sandbox.
+    pub(super) fn can_run(&self, job: &Job) -> bool {
+        self.last.as_ref().is_none_or(|last| last.access.is_some() == job.access.is_some())
+    }
+
     pub(super) fn start(&mut self, launch: Launch, stdio: [BorrowedFd<'_>; 3]) -> Result<()> {
         let request = if self.last.as_ref() == Some(&launch) {
             Instruction::Again
@@ -60,10 +65,15 @@ impl HelperHandle {
     /// Waits for the end of the job.
     pub(super) fn outcome(&self, job: &Job) -> Result<Outcome> {
         let (reply, _) = self.link.receive::<LaunchResult>().map_err(lost)?;
-        reply.map_err(|cause| {
-            let next_step =
-                "check that it is a program for this system, or a script whose #! line names one and ends in LF, not CRLF";
-            Error::new(format!("can't start it: {cause}"), next_step).at(Path::new(&job.words[0]))
+        let next_step = "check that it is a program for this system, or a script whose #! line names one and ends in LF, not CRLF";
+        let hint =
+            if job.access.is_some() { ", and that the sandbox lets it read that" } else { "" };
+        reply.map_err(|unstarted| match unstarted {
+            Unstarted::NoSandbox(cause) => access::unavailable(&cause),
+            Unstarted::Other(cause) => {
+                Error::new(format!("can't start it: {cause}"), format!("{next_step}{hint}"))
+                    .at(Path::new(&job.words[0]))
+            }
         })
     }
 }

@@ -14,7 +14,8 @@ use rustix::process::Resource;
 
 use super::cancel::ENDING_SIGNALS;
 use super::census::{Census, Sample};
-use super::link::{Instruction, Launch, LaunchResult, Link};
+use super::link::{Instruction, Launch, LaunchResult, Link, Unstarted};
+use super::meter::Meter;
 use super::sys::{self, Reaped};
 use super::watchdog::Watchdog;
 use super::{Outcome, Stop};
@@ -88,7 +89,10 @@ impl Helper {
                 Instruction::Again => last.as_mut().ok_or(io::ErrorKind::InvalidData)?,
                 Instruction::Stop(_) | Instruction::Quit => continue,
             };
-            let reply: LaunchResult = self.run(job, files).map_err(|error| error.to_string());
+            let reply: LaunchResult = match job.access.as_ref().map(|_| self.enter_sandbox()) {
+                Some(Err(error)) => Err(Unstarted::NoSandbox(error.to_string())),
+                _ => self.run(job, files).map_err(|error| Unstarted::Other(error.to_string())),
+            };
             self.link.send(&reply, &[])?;
         }
     }
@@ -99,15 +103,24 @@ impl Helper {
         Ok((request, files))
     }
 
+    fn enter_sandbox(&mut self) -> io::Result<()> {
+        #[cfg(target_os = "linux")]
+        if self.census.adopts_orphans() {
+            return self.spawner.enter_sandbox();
+        }
+        Err(io::Error::other("it isn't Linux, or /proc doesn't list the children of a process"))
+    }
+
     fn run(&mut self, job: &Launch, files: Vec<OwnedFd>) -> io::Result<Outcome> {
         let stdio =
             <[OwnedFd; 3]>::try_from(files).map_err(|_| io::Error::other("too many open files"))?;
+        let mut meter = job.access.as_ref().map(|access| Meter::start(access, &stdio[0]));
         let started = Instant::now();
         let leader = self.spawn(job, &stdio)?;
         // In a dialogue, the other side must see the end of a stream that the job has closed.
         let outputs: Vec<OwnedFd> =
             stdio.into_iter().skip(1).filter(|_| job.partner.is_none()).collect();
-        Ok(self.supervise(leader, job, &outputs, started))
+        Ok(self.supervise(leader, job, &outputs, started, meter.as_mut()))
     }
 
     fn spawn(&mut self, job: &Launch, stdio: &[OwnedFd; 3]) -> io::Result<i32> {
@@ -133,6 +146,7 @@ impl Helper {
         job: &Launch,
         outputs: &[OwnedFd],
         started: Instant,
+        mut meter: Option<&mut Meter>,
     ) -> Outcome {
         self.census.forget_last_job();
         let mut outcome = Outcome::default();
@@ -159,6 +173,10 @@ impl Helper {
                     _ => Some(Stop::Cancelled),
                 };
             } else if ended.is_none() && watchdog.until_due().is_zero() {
+                outcome.stopped = meter.as_mut().and_then(|meter| meter.check());
+                if outcome.stopped.is_some() {
+                    break;
+                }
                 let sample = self.census.take(leader, job.partner);
                 // With a full pipe the job waits for the judge, which may have been stopped by Ctrl-Z.
                 let is_runnable = sample.is_runnable || outputs.iter().any(sys::is_full);

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::Folder;
+use super::{Access, Folder};
 use crate::files::Blob;
 use crate::model::Limits;
 
@@ -13,7 +13,9 @@ pub(crate) struct Job {
     /// The first word is a path.
     pub words: Vec<OsString>,
     pub folder: Folder,
-    /// Added to the judge's own environment.
+    /// `None` outside the sandbox.
+    pub access: Option<Access>,
+    /// Added to the judge's own environment. In the sandbox it is all that there is.
     pub env: Vec<(String, OsString)>,
     pub limits: Limits,
     /// Files that are put in place before it starts. A relative path is in its working folder.
@@ -61,7 +63,7 @@ impl Role {
 impl Job {
     pub(crate) fn new(role: Role, words: Vec<OsString>, folder: Folder, limits: Limits) -> Self {
         let (env, reads, writes) = Default::default();
-        Self { role, words, folder, env, limits, reads, writes }
+        Self { role, words, folder, access: None, env, limits, reads, writes }
     }
 
     pub(crate) fn with(mut self, arguments: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
@@ -75,6 +77,11 @@ impl Job {
     ) -> Self {
         self.env.extend(env.into_iter().map(|(name, value)| (name.into(), value.into())));
         self
+    }
+
+    /// Of the files that it reads and writes.
+    pub(super) fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.reads.iter().map(|(path, _)| path).chain(self.writes.iter().map(|(path, _)| path))
     }
 
     pub(crate) fn with_hash_seed(self, seed: Option<u32>) -> Self {

@@ -12,7 +12,7 @@ use rustix::net::{SendAncillaryBuffer, SendAncillaryMessage, SendFlags};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Outcome, Stop};
+use super::{Access, Outcome, Stop};
 use crate::model::Limits;
 
 /// What a helper needs to know of a job.
@@ -20,6 +20,7 @@ use crate::model::Limits;
 pub(super) struct Launch {
     pub words: Vec<OsString>,
     pub folder: PathBuf,
+    pub access: Option<Access>,
     pub env: Vec<(String, OsString)>,
     pub limits: Limits,
     pub partner: Option<Partner>,
@@ -49,8 +50,14 @@ pub(super) enum Instruction<L = Launch> {
     Quit,
 }
 
-/// The error says why the program couldn't start.
-pub(super) type LaunchResult = Result<Outcome, String>;
+/// Why a program didn't start.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Unstarted {
+    NoSandbox(String),
+    Other(String),
+}
+
+pub(super) type LaunchResult = Result<Outcome, Unstarted>;
 
 const SPACE: usize = rustix::cmsg_space!(ScmRights(3));
 

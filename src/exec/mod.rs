@@ -3,6 +3,7 @@
 //! Each [`Runner`] spawns through a small helper process of its own, because a child inherits its
 //! parent's peak memory in the kernel's accounting, and the judge may be large.
 
+mod access;
 mod cancel;
 mod census;
 mod dialogue;
@@ -13,6 +14,7 @@ pub(crate) mod helper;
 mod job;
 mod link;
 mod machine;
+mod meter;
 mod resident;
 mod residents;
 mod runner;
@@ -25,6 +27,7 @@ mod watchdog;
 use std::fmt;
 use std::time::Duration;
 
+pub(crate) use access::{Access, MOST_FILES, MOST_PROCESSES, MOST_THREADS};
 pub(crate) use cancel::{Cancel, catch_signals, caught_signal};
 pub(crate) use dialogue::Dialogue;
 pub(crate) use folder::{Folder, Layout, Mentions, Origin, Purpose, StandIn, plan};
@@ -60,6 +63,9 @@ pub(crate) enum Stop {
     Wall,
     Memory,
     Output,
+    /// These two are bounds of the sandbox.
+    Disk,
+    Processes,
     Cancelled,
 }
 
@@ -84,6 +90,7 @@ impl fmt::Display for Exit {
             libc::SIGABRT => " (aborted)",
             libc::SIGFPE => " (arithmetic error, such as division by zero)",
             libc::SIGILL | libc::SIGTRAP => " (a failed runtime check, or a missing return)",
+            libc::SIGXFSZ => " (a file grew too large)",
             libc::SIGKILL => " (from outside the judge; the machine may be out of memory)",
             _ => "",
         };

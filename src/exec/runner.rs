@@ -14,7 +14,7 @@ use super::link::Launch;
 use super::resident::{Request, Resident};
 use super::residents::Residents;
 use super::scratch::{Place, Scratch};
-use super::{Cancel, Exit, Job, Log, Outcome, Role, Sink, Stop, sys};
+use super::{Access, Cancel, Exit, Job, Log, Outcome, Role, Sink, Stop, sys};
 use crate::files::{self, Blob};
 use crate::model::Result;
 
@@ -53,8 +53,9 @@ impl Runner {
         }
     }
 
-    pub(super) fn take_helper(&mut self) -> Result<HelperHandle> {
-        self.helpers.pop().map_or_else(HelperHandle::spawn, Ok)
+    pub(super) fn take_helper(&mut self, job: &Job) -> Result<HelperHandle> {
+        let fitting = self.helpers.iter().rposition(|helper| helper.can_run(job));
+        fitting.map_or_else(HelperHandle::spawn, |index| Ok(self.helpers.remove(index)))
     }
 
     pub(super) fn keep_helper(&mut self, helper: HelperHandle) {
@@ -110,9 +111,13 @@ impl Runner {
         stdout: &mut dyn Sink,
     ) -> Result<Finished> {
         // After an error the helper is dropped, which ends whatever it runs.
-        let mut helper = self.take_helper()?;
+        let mut helper = self.take_helper(job)?;
         let place = self.enter(job)?;
-        let stdin = stdin.to_file(&mut self.spare_input)?;
+        // In the sandbox, stdin must be no case file, and nothing that an earlier job has had.
+        let stdin = match job.access {
+            Some(_) => stdin.to_memory_file()?,
+            None => stdin.to_file(&mut self.spare_input)?,
+        };
         // The writing ends stay open here, so that the end of the job alone ends the loop.
         let ((out, out_writer), (err, err_writer)) = (io::pipe()?, io::pipe()?);
         helper
@@ -160,7 +165,8 @@ impl Runner {
         request: &Request,
         stdout: &mut dyn Sink,
     ) -> Result<Option<Finished>> {
-        let (pipes, place) = (self.files_for(job.role)?, self.enter(job)?);
+        let (pipes, mut place) = (self.files_for(job.role)?, self.enter(job)?);
+        place.own_folders.push(pipes.clone());
         let mut stderr = Log::default();
         let outcome = self.residents.slot(&place).serve(
             || Resident::start(launch(&place, &self.scratch), &pipes),
@@ -172,11 +178,20 @@ impl Runner {
 }
 
 fn launch(place: &Place, scratch: &Scratch) -> Launch {
-    let Job { words, env, limits, .. } = place.job;
+    let Job { words, env, limits, access, .. } = place.job;
+    let (mut access, mut env) = (access.clone(), env.clone());
+    if let Some(Access { writable, .. }) = &mut access {
+        writable.extend(place.own_folders.iter().cloned());
+        let own = writable.first().map(|folder| folder.as_os_str());
+        env.extend(
+            ["HOME", "TMPDIR"].iter().filter_map(|name| Some((name.to_string(), own?.into()))),
+        );
+    }
     Launch {
         words: words.clone(),
         folder: place.folder.clone(),
-        env: env.clone(),
+        access,
+        env,
         limits: *limits,
         partner: None,
         is_resident: false,

@@ -38,18 +38,24 @@ impl Scratch {
 
     /// Gets a job's working folder and files ready.
     pub(super) fn enter<'a>(&mut self, job: &'a Job) -> io::Result<Place<'a>> {
-        let paths = || {
-            job.reads.iter().map(|(path, _)| path).chain(job.writes.iter().map(|(path, _)| path))
-        };
         let (folder, _turn) = match &job.folder {
             Folder::Real(folder) => (folder.clone(), None),
             Folder::Private(layout) => (self.private_folder(layout)?, None),
             Folder::StandIn(shared) => (
                 shared.start(),
-                paths().any(|path| path.is_relative()).then(|| shared.wait_for_turn()),
+                job.paths().any(|path| path.is_relative()).then(|| shared.wait_for_turn()),
             ),
         };
-        let place = Place { job, folder, _turn };
+        let mut own_folders = Vec::new();
+        if job.access.is_some() {
+            own_folders.extend(matches!(job.folder, Folder::Private(_)).then(|| folder.clone()));
+            if job.paths().any(|path| path.is_absolute()) {
+                // The last job may have left anything there.
+                own_folders.push(self.files_for(job.role)?);
+                own_folders.last().map_or(Ok(()), |handed| files::empty(handed))?;
+            }
+        }
+        let place = Place { job, folder, own_folders, _turn };
         place.remove_named_files();
         for (path, _) in job.writes.iter().filter(|(path, _)| path.is_absolute()) {
             let _ = fs::remove_file(path);
@@ -89,6 +95,8 @@ impl Drop for Scratch {
 pub(super) struct Place<'a> {
     pub job: &'a Job,
     pub folder: PathBuf,
+    /// The runner's folders in which a job in the sandbox may write.
+    pub own_folders: Vec<PathBuf>,
     _turn: Option<MutexGuard<'a, ()>>,
 }
 
@@ -108,8 +116,7 @@ impl Place<'_> {
     /// Before a run, such a name may be a link to a file of the user's. After it, the file mustn't be
     /// taken for one that a command means to leave.
     fn remove_named_files(&self) {
-        let (reads, writes) = (self.job.reads.iter(), self.job.writes.iter());
-        for path in reads.map(|(path, _)| path).chain(writes.map(|(path, _)| path)) {
+        for path in self.job.paths() {
             if path.is_relative() && !matches!(self.job.folder, Folder::Real(_)) {
                 let _ = files::remove_all(&self.folder.join(path));
             }

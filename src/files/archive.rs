@@ -14,11 +14,32 @@ use crate::model::{Error, Result, text};
 const MOST_BYTES: u64 = 8 << 30;
 const MOST_ENTRIES: usize = 100_000;
 
-type Archive = ZipArchive<BufReader<File>>;
+pub(crate) struct Zip {
+    archive: ZipArchive<BufReader<File>>,
+    /// Of each entry, with `/` between its folders, and at the end of a folder's own.
+    pub names: Vec<String>,
+}
 
-fn open(path: &Path) -> Result<Archive> {
-    let file = File::open(path).map_err(Error::on("read it", path))?;
-    ZipArchive::new(BufReader::new(file)).map_err(|error| damaged(path, error))
+impl Zip {
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        let file = File::open(path).map_err(Error::on("read it", path))?;
+        Self::of(file).map_err(|error| damaged(path, error))
+    }
+
+    pub(crate) fn of(file: File) -> io::Result<Self> {
+        let archive = ZipArchive::new(BufReader::new(file))?;
+        if archive.len() > MOST_ENTRIES {
+            return Err(io::Error::other(format!("it has more than {MOST_ENTRIES} entries")));
+        }
+        // Tools on Windows write names in the system's encoding without saying so, and some write backslashes.
+        let decode = |name: &[u8]| super::decode_text(name.into()).replace('\\', "/");
+        Ok(Self { names: archive.file_names_raw().map(decode).collect(), archive })
+    }
+
+    /// The content of an entry. `None` for a link.
+    pub(crate) fn file(&mut self, index: usize) -> io::Result<Option<impl Read + '_>> {
+        Ok(Some(self.archive.by_index(index)?).filter(|entry| !entry.is_symlink()))
+    }
 }
 
 fn damaged(path: &Path, error: impl std::fmt::Display) -> Error {
@@ -28,10 +49,7 @@ fn damaged(path: &Path, error: impl std::fmt::Display) -> Error {
 
 /// None for a file that is no zip file.
 pub(crate) fn names_in(path: &Path) -> Vec<String> {
-    let names = |archive: Archive| {
-        archive.file_names().flatten().map(|name| name.replace('\\', "/")).collect()
-    };
-    open(path).map_or(Vec::new(), names)
+    Zip::open(path).map_or(Vec::new(), |zip| zip.names)
 }
 
 /// Gives the folder, in the cache.
@@ -40,21 +58,16 @@ pub(crate) fn unpack(path: &Path) -> Result<PathBuf> {
     let name = name.unwrap_or("package".as_ref());
     let key = blake3::hash(&[hash(path)?.as_bytes(), name.as_encoded_bytes()].concat());
     let fill = |folder: &Path| {
-        extract(&mut open(path)?, &folder.join(name)).map_err(|error| damaged(path, error))
+        extract(Zip::open(path)?, &folder.join(name)).map_err(|error| damaged(path, error))
     };
     Ok(cached_copy(key, fill)?.join(name))
 }
 
-fn extract(archive: &mut Archive, top: &Path) -> io::Result<()> {
-    if archive.len() > MOST_ENTRIES {
-        return Err(io::Error::other(format!("it has more than {MOST_ENTRIES} entries")));
-    }
+fn extract(Zip { mut archive, names }: Zip, top: &Path) -> io::Result<()> {
     fs::create_dir(top)?;
     let (mut room, mut links) = (MOST_BYTES, Vec::new());
-    for index in 0..archive.len() {
+    for (index, name) in names.into_iter().enumerate() {
         let mut entry = archive.by_index(index)?;
-        // Some tools on Windows write backslashes.
-        let name = entry.name()?.replace('\\', "/");
         let path = top.join(inside(Path::new(&name)).ok_or_else(|| leads_outside(&name))?);
         fs::create_dir_all(if name.ends_with('/') { &path } else { path.parent().unwrap_or(top) })?;
         if entry.is_symlink() {

@@ -118,6 +118,16 @@ impl Blob {
         Ok(file)
     }
 
+    /// The same, but always a new copy that has no path.
+    pub(crate) fn to_memory_file(&self) -> io::Result<File> {
+        let mut file = memory_file()?;
+        match self {
+            Self::Memory(bytes) => file.write_all_at(bytes, 0)?,
+            _ => io::copy(&mut self.reader(0), &mut file).and_then(|_| file.rewind())?,
+        }
+        Ok(file)
+    }
+
     /// The first and last lines, for display.
     pub(crate) fn excerpt(&self, lines: (usize, usize)) -> io::Result<String> {
         const KEPT: u64 = 32 << 10;

@@ -3,7 +3,9 @@
 //! Each is named by all that it is made from, appears complete, and never changes. So the builds of the
 //! programs in it are found again too.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -20,7 +22,7 @@ pub(crate) fn cached_copy(
     let root = super::cache_folder().map(|cache| cache.join("copies"));
     let root = root.filter(|root| fs::create_dir_all(root).is_ok());
     let root = root.ok_or_else(|| {
-        Error::new("this package needs a copy in the cache, and there is none", next_step)
+        Error::new("the judge needs to copy files to its cache, and there is none", next_step)
     })?;
     let folder = root.join(&key.to_hex()[..16]);
     if let Ok(kept) = File::open(&folder) {
@@ -35,6 +37,26 @@ pub(crate) fn cached_copy(
         Err(error) if !folder.is_dir() => Err(Error::on("write it", &folder)(error)),
         _ => Ok(folder),
     }
+}
+
+/// Of these files, each under its relative name, and with `folder` in it even if that is empty.
+pub(crate) fn cached_copy_of(files: &BTreeMap<PathBuf, PathBuf>, folder: &Path) -> Result<PathBuf> {
+    let mut key = blake3::Hasher::new();
+    key.update(format!("{folder:?}").as_bytes());
+    for (name, path) in files {
+        key.update(format!("{name:?}{}{}", super::is_executable(path), hash(path)?).as_bytes());
+    }
+    cached_copy(key.finalize(), |root| {
+        fs::create_dir_all(root.join(folder))?;
+        files.iter().try_for_each(|(name, path)| {
+            let copy = root.join(name);
+            let mode = if super::is_executable(path) { 0o555 } else { 0o444 };
+            let copied = fs::create_dir_all(copy.parent().unwrap_or(root))
+                .and_then(|()| fs::copy(path, &copy))
+                .and_then(|_| fs::set_permissions(&copy, fs::Permissions::from_mode(mode)));
+            copied.map_err(Error::on("copy it to the cache", path))
+        })
+    })
 }
 
 fn remove_unused(root: &Path) {

@@ -11,12 +11,12 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
 
-pub(crate) use archive::{names_in, unpack};
+pub(crate) use archive::{Zip, names_in, unpack};
 pub(crate) use blob::{Blob, Spool};
 pub(crate) use clean::{clean, clean_bytes, decode_text, decode_utf16};
-pub(crate) use copies::{cached_copy, files_under, hash};
+pub(crate) use copies::{cached_copy, cached_copy_of, files_under, hash};
 pub(crate) use stamp::{CaseFiles, FileId, Stamp};
-pub(crate) use write::{create, exists_already, overwrite, publish, remove_all, replace};
+pub(crate) use write::{create, empty, exists_already, overwrite, publish, remove_all, replace};
 
 use crate::model::units::show_bytes;
 use crate::model::{Error, Result};
@@ -79,6 +79,12 @@ pub(crate) fn is_compiled(path: &Path) -> bool {
     const MAGIC: [&[u8]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
     let start = open(path, u64::MAX).ok().and_then(|blob| blob.slice(0, 4).ok());
     start.is_some_and(|start| MAGIC.contains(&&start[..]))
+}
+
+/// By its name: an object file, or a library of any language.
+pub(crate) fn is_library(path: &Path) -> bool {
+    const ENDINGS: [&str; 8] = ["a", "class", "dll", "dylib", "jar", "o", "rlib", "so"];
+    path.extension().is_some_and(|own| ENDINGS.iter().any(|ending| own == *ending))
 }
 
 pub(crate) fn is_executable(path: &Path) -> bool {

@@ -107,11 +107,15 @@ pub(crate) fn overwrite(path: &Path, mut content: impl Read) -> io::Result<()> {
 pub(crate) fn remove_all(path: &Path) -> io::Result<()> {
     match path.symlink_metadata() {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
-        Ok(metadata) if metadata.is_dir() => fs::remove_dir_all(path).or_else(|_| {
-            fs::set_permissions(path, Permissions::from_mode(0o700))?;
-            path.read_dir()?.try_for_each(|entry| remove_all(&entry?.path()))?;
-            fs::remove_dir(path)
-        }),
+        Ok(metadata) if metadata.is_dir() => {
+            fs::remove_dir_all(path).or_else(|_| empty(path).and_then(|()| fs::remove_dir(path)))
+        }
         _ => fs::remove_file(path),
     }
+}
+
+/// Removes all that is in a folder.
+pub(crate) fn empty(folder: &Path) -> io::Result<()> {
+    fs::set_permissions(folder, Permissions::from_mode(0o700))?;
+    folder.read_dir()?.try_for_each(|entry| remove_all(&entry?.path()))
 }

@@ -81,9 +81,11 @@ pub(crate) fn read_statement(
 pub(super) fn as_cases(examples: Vec<Example>, statement: &Path) -> Vec<Case> {
     let file =
         if statement == Path::new(STDIN) { statement.into() } else { files::absolute(statement) };
-    let case = |(Example { input, expected }, number)| Case {
-        name: format!("example-{number}"),
-        files: Files::Example { statement: file.clone(), input, expected },
+    let case = |(Example { input, expected }, number)| {
+        Case::new(
+            format!("example-{number}"),
+            Files::Example { statement: file.clone(), input, expected },
+        )
     };
     examples.into_iter().zip(1..).map(case).collect()
 }

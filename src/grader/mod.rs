@@ -1,14 +1,16 @@
 //! A problem that is ready to grade submissions.
 //!
 //! It joins what `config`, `suite` and `program` provide, and hands the cases to `engine`. The
-//! commands `run`, `author`, `stress`, `verify` and `generate` all start from here.
+//! commands `run`, `author`, `stress`, `verify`, `generate` and `class` all start from here.
 
 mod bounds;
 mod guard;
 mod inference;
+mod own_copy;
 mod placement;
 mod polygon;
 mod project;
+pub(crate) mod shards;
 mod staging;
 mod style;
 mod submission;
@@ -31,7 +33,7 @@ use crate::engine::pool::Pool;
 use crate::engine::{self, Batch, Failure, Plan, Problem};
 use crate::exec::StandIn;
 use crate::model::{
-    Error, Event, Listener, ProgramSpec, Result, Run, Scheme, Style, Verdict, text,
+    Confinement, Error, Event, Listener, ProgramSpec, Result, Run, Scheme, Style, Verdict, text,
 };
 use crate::program::{Built, Program, Rejection, Unbuilt};
 use crate::suite::Case;
@@ -47,6 +49,8 @@ pub(crate) struct Grader<'a> {
     /// All of them, before any filter or shard.
     cases: &'a [Case],
     guard: Guard<'a>,
+    /// What the sandbox must hide. `None` where solutions run without it.
+    secrets: Option<Arc<[PathBuf]>>,
     /// Keyed by the real folder.
     stand_ins: Mutex<HashMap<PathBuf, Arc<StandIn>>>,
     listener: Listener<'a>,
@@ -99,9 +103,17 @@ impl<'a> Grader<'a> {
             missing_validators: Vec::new(),
             cases,
             guard: Guard::new(project, cases),
+            secrets: None,
             stand_ins: Mutex::default(),
             listener,
         };
+        if project.settings.sandbox == Some(true) {
+            let secrets = grader.list_secrets(&project.private_paths);
+            let readable = project.settings.readable.clone();
+            let confinement = Confinement { readable, secrets: secrets.clone() };
+            project.builder.try_sandbox(&confinement, pool.runner())?;
+            grader.secrets = Some(secrets);
+        }
         let built = grader.build_tools(validators, solutions, pool)?;
         Ok((grader, built))
     }
@@ -114,6 +126,21 @@ impl<'a> Grader<'a> {
     pub(crate) fn with_scheme(mut self, scheme: Option<&'a Scheme>) -> Self {
         self.scheme = scheme;
         self
+    }
+
+    /// For many submissions, side by side. The cases are checked once, here, and nothing is told of any one run.
+    pub(crate) fn for_many(mut self, pool: &mut Pool) -> Result<Self> {
+        (self.listener)(Event::Activity("checking the cases"));
+        pool.map(self.cases.len(), |turn| {
+            let case = &self.cases[turn.index];
+            let rules = self.rulebook.rules_for(&case.name);
+            self.problem.case_input(case, &rules, turn.runner)?;
+            self.problem.expected(case, &rules).map(drop)
+        })?;
+        self.provided()?;
+        self.problem.validators.clear();
+        self.listener = &|_| {};
+        Ok(self)
     }
 
     /// For work that writes inputs of its own.
@@ -146,14 +173,9 @@ impl<'a> Grader<'a> {
         let chosen_style = built.as_ref().ok().and_then(|program| program.calling.chosen_style());
         let run = built.and_then(|program| Ok(self.run(&program, cases, plan, pool)?));
         let run = run.unwrap_or_else(|unbuilt| match unbuilt {
-            Unbuilt::Rejected(rejection) if !pool.is_cancelled() => Run {
-                build_error: Some(rejection.to_string()),
-                ..without_running(
-                    cases,
-                    self.rulebook,
-                    &Failure::new(Verdict::Ce, gist(&rejection)),
-                )
-            },
+            Unbuilt::Rejected(rejection) if !pool.is_cancelled() => {
+                unbuildable(cases, self.rulebook, &gist(&rejection), rejection.to_string())
+            }
             other => {
                 unjudged(cases, self.rulebook, &other.into_error("solution", submission), pool)
             }
@@ -211,12 +233,24 @@ impl Drop for Grader<'_> {
 /// A run that an error or an interrupt has kept from taking place.
 pub(crate) fn unjudged(cases: &[Case], rulebook: Rulebook, error: &Error, pool: &Pool) -> Run {
     if pool.is_cancelled() {
-        return without_running(cases, rulebook, &Failure::skipped());
+        return skipped(cases, rulebook);
     }
     let error = error.to_string();
     let run =
         without_running(cases, rulebook, &Failure::new(Verdict::Je, text::first_line(&error)));
     Run { error: Some(error), ..run }
+}
+
+pub(crate) fn skipped(cases: &[Case], rulebook: Rulebook) -> Run {
+    without_running(cases, rulebook, &Failure::skipped())
+}
+
+/// Every case carries the `gist`.
+pub(crate) fn unbuildable(cases: &[Case], rulebook: Rulebook, gist: &str, whole: String) -> Run {
+    Run {
+        build_error: Some(whole),
+        ..without_running(cases, rulebook, &Failure::new(Verdict::Ce, gist))
+    }
 }
 
 fn without_running(cases: &[Case], rulebook: Rulebook, failure: &Failure) -> Run {

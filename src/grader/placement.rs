@@ -7,7 +7,7 @@ use std::sync::{Arc, PoisonError};
 
 use super::Grader;
 use crate::exec::{self, Folder, Mentions, Origin, Purpose, Role, Runner, StandIn};
-use crate::model::{ProgramKind, ProgramSpec, Result, Style};
+use crate::model::{ProgramKind, ProgramSpec, Result, Style, text};
 use crate::program::Built;
 
 impl Grader<'_> {
@@ -19,9 +19,15 @@ impl Grader<'_> {
         runner: &mut Runner,
     ) -> Built {
         let spec = &self.project.staged(spec, role.solves())?;
-        let program = self.project.builder.build(spec, &self.problem.schema, style, runner)?;
+        let needs_copy = role.solves() && (self.secrets.is_some() || spec.hints.is_handed_in);
+        let copy = needs_copy.then(|| self.own_copy(spec)).transpose()?;
+        let (spec, aliases) =
+            copy.as_ref().map_or((spec, &[][..]), |own| (&own.spec, &own.aliases));
+        let reword = |said: &str| text::replacing(said, aliases);
+        let built = self.project.builder.build(spec, &self.problem.schema, style, runner);
+        let program = built.map_err(|unbuilt| unbuilt.reworded(reword))?;
         let folder = self.folder_for(spec, program.built_files.as_deref(), role)?;
-        Ok(program.placed(role, folder))
+        Ok(program.with_aliases(aliases).placed(role, folder))
     }
 
     fn folder_for(

@@ -37,12 +37,19 @@ pub(crate) struct Project {
     /// Absolute, and never empty.
     pub paths: Vec<PathBuf>,
     pub builder: Builder,
+    /// What the sandbox must hide besides the problem's own files.
+    pub private_paths: Vec<PathBuf>,
     /// The cases, if the path is a statement.
     examples: Option<Vec<Case>>,
     is_from_signature: bool,
 }
 
 impl Project {
+    fn new(settings: Settings, paths: Vec<PathBuf>, builder: Builder) -> Self {
+        let (private_paths, examples, is_from_signature) = Default::default();
+        Self { settings, paths, builder, private_paths, examples, is_from_signature }
+    }
+
     /// For commands that work on case files, and on the settings as they are written.
     pub(crate) fn open(request: &Request, listener: Listener) -> Result<Self> {
         let own = Self::as_it_is(request)?;
@@ -73,7 +80,7 @@ impl Project {
         }
         let builder = Builder::new(&settings.languages)
             .map_err(|error| error.at(settings.file.as_ref().unwrap_or(&here)))?;
-        Ok(Self { settings, paths, builder, examples: None, is_from_signature: false })
+        Ok(Self::new(settings, paths, builder))
     }
 
     /// Also takes a statement, and a function that nothing declares.
@@ -96,7 +103,7 @@ impl Project {
         let reading = inference::read_statement(statement, &settings, &builder, depth)?;
         let settings = settings.with_drafted(&reading.settings, &path, true)?;
         let examples = Some(inference::as_cases(reading.examples, statement));
-        Ok(Self { settings, paths: vec![path], builder, examples, is_from_signature: false })
+        Ok(Self { examples, ..Self::new(settings, vec![path], builder) })
     }
 
     /// Says what was inferred, where the user might expect something else.
@@ -185,9 +192,9 @@ impl Project {
         match self.settings.package.as_ref().map(|package| &package.tests) {
             Some(&Tests::Icpc { are_generated }) => suite::discover_package(&usual, are_generated),
             Some(Tests::Polygon(tests)) => {
-                let case = |test: &config::PolygonTest| Case {
-                    name: test.name.clone(),
-                    files: Files::Pair { input: test.input.clone(), expected: test.answer.clone() },
+                let case = |test: &config::PolygonTest| {
+                    let (input, expected) = (test.input.clone(), test.answer.clone());
+                    Case::new(test.name.clone(), Files::Pair { input, expected })
                 };
                 Ok(Suite { cases: tests.iter().map(case).collect(), warnings: Vec::new() })
             }
@@ -219,6 +226,12 @@ impl Project {
             scheme,
             covers_all,
         }))
+    }
+
+    /// The same, for grading. Without scores, a package's groups would only hide failures.
+    pub(crate) fn shown_grouping(&self, cases: &[Case]) -> Result<Option<Grouping>> {
+        let shows_groups = self.settings.package.is_none() || self.settings.crediting().is_scored;
+        if shows_groups { self.grouping(cases) } else { Ok(None) }
     }
 
     /// For a search, which can do without. `is_named` if the user gave the path.

@@ -61,6 +61,12 @@ impl Error {
         Self { cause: format!("{start}{}", self.cause), ..self }
     }
 
+    /// With its place and its cause reworded. A place of which nothing is left is dropped.
+    pub(crate) fn reworded(self, reword: impl Fn(&str) -> String) -> Self {
+        let place = self.place.map(|place| reword(&place)).filter(|place| !place.is_empty());
+        Self { place, cause: reword(&self.cause), ..self }
+    }
+
     pub(crate) fn at_unless_placed(self, path: &Path) -> Self {
         if self.place.is_some() { self } else { self.at(path) }
     }

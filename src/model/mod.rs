@@ -1,5 +1,6 @@
 //! The types that every other module shares.
 
+mod class;
 mod drafted;
 mod error;
 mod event;
@@ -14,6 +15,7 @@ pub(crate) mod text;
 pub(crate) mod units;
 mod verification;
 
+pub(crate) use class::*;
 pub(crate) use drafted::Drafted;
 pub(crate) use error::{Error, Result};
 pub(crate) use event::{Event, Listener};

@@ -178,6 +178,9 @@ pub(crate) struct CaseResult {
     /// Which of the messages that a package waits for are in the checker's `judgemessage.txt`.
     #[serde(skip)]
     pub heard: Vec<String>,
+    /// Only in a class.
+    #[serde(flatten)]
+    pub marking: Option<Box<Marking>>,
     /// The input file, or the expected file where there is no input.
     #[serde(default)]
     pub file: String,
@@ -187,7 +190,34 @@ pub(crate) struct CaseResult {
     pub detail: Option<Box<Detail>>,
 }
 
+/// What the reports on a class need to know of one student's case.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Marking {
+    pub hidden: bool,
+    /// With its arguments; 0 unless the case failed.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub input_bytes: u64,
+    /// The start of a wrong answer, which tells it from others: a long one ends in a hash of the whole.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub answer: Option<String>,
+    #[serde(skip)]
+    pub is_right_but_for_prompts: bool,
+}
+
+fn is_zero(number: &u64) -> bool {
+    *number == 0
+}
+
 impl CaseResult {
+    /// Unless it is known not to be.
+    pub(crate) fn is_hidden(&self) -> bool {
+        self.marking.as_ref().is_none_or(|own| own.hidden)
+    }
+
+    pub(crate) fn answer(&self) -> Option<&str> {
+        self.marking.as_ref()?.answer.as_deref()
+    }
+
     /// The same case, as if the solution had never run on it.
     pub(crate) fn skipped(self, reason: &str) -> Self {
         let Self { name, file, limits, .. } = self;

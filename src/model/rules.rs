@@ -87,6 +87,8 @@ pub(crate) struct Comparison {
     pub ignore_case: bool,
     pub any_order: AnyOrder,
     pub several_answers: SeveralAnswers,
+    /// A program may print prompts and labels around its answer, and wait for a key at its end.
+    pub allow_prompts: bool,
     /// No tolerance applies between two integers.
     pub exact_integers: bool,
     /// Has the effect that [`Self::is_verbatim`] describes, in any mode.

@@ -39,8 +39,6 @@ pub(crate) struct Group {
     pub most: Option<f64>,
     /// It has a row in reports.
     pub is_listed: bool,
-    /// A student is shown its score, and nothing of its cases.
-    pub is_hidden: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

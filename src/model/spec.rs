@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -19,9 +20,19 @@ pub(crate) struct ProgramSpec {
     /// For a package's program, the file or folder that it consists of. It sees nothing else.
     pub own_files: Option<PathBuf>,
     pub hints: BuildHints,
+    /// Present if it is built and run in the sandbox.
+    pub confinement: Option<Confinement>,
 }
 
-/// What a package says about how a program is built.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(crate) struct Confinement {
+    /// What it may read besides the system and its toolchain.
+    pub readable: Vec<PathBuf>,
+    /// Real paths that must lie outside all that it may read.
+    pub secrets: Arc<[PathBuf]>,
+}
+
+/// What a package or a class says about how a program is built.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct BuildHints {
     /// A name in the table of languages, which wins over the files' endings.
@@ -30,6 +41,8 @@ pub(crate) struct BuildHints {
     pub main_class: Option<String>,
     pub build_time: Option<Duration>,
     pub prefers_pypy: bool,
+    /// It is one student's of many. Its Makefile comes first, and it runs among its own files alone.
+    pub is_handed_in: bool,
 }
 
 /// What a checker's points mean.
@@ -50,7 +63,8 @@ pub(crate) enum ProgramKind {
 
 impl ProgramSpec {
     pub(crate) fn new(kind: ProgramKind, folder: &Path) -> Self {
-        Self { kind, folder: folder.into(), own_files: None, hints: BuildHints::default() }
+        let (own_files, hints, confinement) = Default::default();
+        Self { kind, folder: folder.into(), own_files, hints, confinement }
     }
 
     pub(crate) fn in_package(path: PathBuf, package: &Path) -> Self {
@@ -95,6 +109,8 @@ pub(crate) enum Style {
 pub(crate) struct NamedFiles {
     pub input: Option<FileName>,
     pub output: Option<FileName>,
+    /// It may use stdin and stdout all the same.
+    pub allow_stdio: bool,
 }
 
 impl NamedFiles {

@@ -147,6 +147,11 @@ pub(crate) fn natural_order(a: &str, b: &str) -> std::cmp::Ordering {
     }
 }
 
+/// With each pair's second text in place of its first, pair by pair.
+pub(crate) fn replacing(text: &str, pairs: &[(String, String)]) -> String {
+    pairs.iter().fold(text.into(), |text, (old, new)| text.replace(old, new))
+}
+
 pub(crate) fn first_line(text: &str) -> &str {
     text.lines().next().unwrap_or_default()
 }

@@ -29,6 +29,7 @@ impl Program {
             .chain(addresses)
             .collect();
         let job = Job::new(Role::Build, words, Folder::Real(self.home.clone()), Limits::default());
+        let job = self.confine(job);
         let mut places = Log::default();
         runner.run(&job, &Blob::default(), &mut places).ok()?;
         places.text().lines().find_map(|place| {

@@ -26,6 +26,7 @@ const MACHINE_FAULTS: [&str; 12] = [
 pub(super) fn assign(
     rejection: Rejection,
     recipe: &Recipe,
+    is_confined: bool,
     compile: impl FnOnce(&Recipe) -> Result<(), Unbuilt>,
 ) -> Unbuilt {
     let language = &recipe.language;
@@ -74,7 +75,14 @@ pub(super) fn assign(
                 recipe.steps[0][0], own.message
             );
             let tool = language.install.as_deref().unwrap_or("the toolchain");
-            Error::new(cause, format!("mend that, or install a current version of {tool}")).into()
+            let next_step = match is_confined {
+                true => {
+                    "if it works with --no-sandbox, list its folders as `readable` in judge.toml"
+                        .into()
+                }
+                false => format!("mend that, or install a current version of {tool}"),
+            };
+            Error::new(cause, next_step).into()
         }
         (Some(Err(other)), _) => other,
     }

@@ -3,21 +3,25 @@
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::PoisonError;
 use std::time::SystemTime;
 
 use super::cache::{Cache, Entry};
-use super::language::Languages;
-use super::precompiled::Header;
+use super::language::{Language, Languages};
+use super::precompiled::{Header, Occasion};
+use super::reach::Reach;
 use super::recipe::Recipe;
+use super::seed::CompilerCache;
 use super::source::Source;
 use super::tools::Tools;
-use super::{Built, Program, Unbuilt, blame, classes, dependencies, lacks, step};
+use super::{Built, Program, Unbuilt, blame, classes, dependencies, lacks, seed, step};
 use crate::exec::{Folder, Job, Role, Runner};
 use crate::files::Stamp;
 use crate::model::units::MIB;
 use crate::model::{Error, Limits, text};
 
 const BUILD_MEMORY: u64 = 4096 * MIB;
+const BUILD_DISK: u64 = 512 * MIB;
 
 /// Where builds take place.
 pub(super) struct Context<'a> {
@@ -25,9 +29,18 @@ pub(super) struct Context<'a> {
     pub folder: &'a Path,
     pub tools: &'a Tools,
     pub languages: &'a Languages,
+    /// Present in the sandbox.
+    pub reach: Option<Reach>,
+    /// Many others are being built too.
+    pub is_one_of_many: bool,
 }
 
-impl Context<'_> {
+impl<'a> Context<'a> {
+    /// For the judge's own code.
+    pub(super) fn plain(folder: &'a Path, tools: &'a Tools, languages: &'a Languages) -> Self {
+        Self { folder, tools, languages, reach: None, is_one_of_many: false }
+    }
+
     pub(super) fn build(&self, mut recipe: Recipe, runner: &mut Runner) -> Built {
         let (toolchain, cache) = (self.toolchain(&recipe, runner)?, Cache::open());
         let runtime = self.locate(&recipe.language.run, &recipe, runner)?;
@@ -52,8 +65,13 @@ impl Context<'_> {
             }
         };
         let language = &recipe.language;
-        let values = recipe.values_in(&entry.folder);
+        let mut values = recipe.values_in(&entry.folder);
+        if self.reach.is_some() {
+            // The JVM doesn't heed TMPDIR.
+            values.set("more_jvm_options", "-Djava.io.tmpdir=.");
+        }
         Ok(Program {
+            reach: self.reach.clone().map(|reach| reach.with([entry.folder.clone()])),
             executable: runtime.unwrap_or_else(|| values.fill(&language.run[0]).into()),
             aliases: recipe.aliases(&entry.folder),
             server: language.whole_server(),
@@ -76,7 +94,9 @@ impl Context<'_> {
         runner: &mut Runner,
     ) -> Result<Option<PathBuf>, Unbuilt> {
         let name = Some(&command[0]).filter(|name| !name.contains('{'));
-        name.map(|name| self.tools.locate(name, &recipe.language, self.folder, runner)).transpose()
+        let real = self.reach.as_ref().zip(name).and_then(|(reach, name)| reach.real_tool(name));
+        let locate = |name: &String| self.tools.locate(name, &recipe.language, self.folder, runner);
+        real.map(Ok).or_else(|| name.map(locate)).transpose()
     }
 
     fn compilers(
@@ -126,7 +146,8 @@ impl Context<'_> {
         let Recipe { steps, inputs, files, depends_on, values, .. } = recipe;
         let parts =
             (steps, inputs, files, depends_on, values, sources, within_reach, variables, toolchain);
-        Some(blake3::hash(format!("{parts:?}").as_bytes()))
+        // A build outside the sandbox may have read what one inside may not.
+        Some(blake3::hash(format!("{parts:?}{}", self.reach.is_some()).as_bytes()))
     }
 
     fn compile_and_keep(
@@ -139,14 +160,15 @@ impl Context<'_> {
     ) -> Result<Entry, Unbuilt> {
         let (started, key) = (SystemTime::now(), self.key(recipe, toolchain));
         let compiler = self.compilers(recipe, runner)?.into_iter().flatten().next();
-        let header = compiler
-            .filter(|_| cache.is_usable())
-            .and_then(|compiler| Header::of(recipe, &compiler, toolchain));
+        let header = compiler.filter(|_| cache.is_usable()).and_then(|compiler| {
+            let (is_confined, is_urgent) = (self.reach.is_some(), self.is_one_of_many);
+            Header::of(recipe, &compiler, toolchain, Occasion { is_confined, is_urgent })
+        });
         let mut whole = recipe.clone();
         if let Some(header) = &header {
             whole.steps[0].extend(header.flags());
         }
-        let entry = match self.compile(&whole, cache, runner) {
+        let entry = match self.compile(&whole, header.as_ref(), cache, runner) {
             Err(Unbuilt::Rejected(rejection)) if assigns_blame => {
                 let ask = |command: &[String]| {
                     self.tools.ask(command, &recipe.language, self.folder, runner).ok()
@@ -154,8 +176,8 @@ impl Context<'_> {
                 if let Some(unbuilt) = lacks::explain(&rejection.message, recipe, ask) {
                     return Err(unbuilt);
                 }
-                let unbuilt = blame::assign(rejection, recipe, |sample| {
-                    self.compile(sample, cache, runner).map(drop)
+                let unbuilt = blame::assign(rejection, recipe, self.reach.is_some(), |sample| {
+                    self.compile(sample, None, cache, runner).map(drop)
                 });
                 header
                     .iter()
@@ -177,8 +199,9 @@ impl Context<'_> {
             !path.starts_with(&entry.folder)
                 && header.as_ref().is_none_or(|header| !header.owns(path))
         });
-        let is_unchanged =
-            |source: &Source| fs::read(&source.path).is_ok_and(|bytes| bytes == source.bytes);
+        let is_unchanged = |source: &Source| {
+            source.is_sample() || fs::read(&source.path).is_ok_and(|bytes| bytes == source.bytes)
+        };
         Ok(match key {
             Some(key)
                 if whole.sources.iter().all(is_unchanged)
@@ -193,6 +216,7 @@ impl Context<'_> {
     fn compile(
         &self,
         recipe: &Recipe,
+        header: Option<&Header>,
         cache: &Cache,
         runner: &mut Runner,
     ) -> Result<Entry, Unbuilt> {
@@ -209,13 +233,18 @@ impl Context<'_> {
         let values = recipe.values_in(dir).with_limits(&limits);
         let mut env: Vec<(&str, OsString)> =
             language.env.iter().map(|(name, value)| (name.as_str(), values.fill(value))).collect();
-        // A compiler that is killed leaves its temporary files where they go with the build.
-        env.push(("TMPDIR", dir.into()));
-        if std::env::var_os("HOME").is_none_or(|home| home.is_empty()) {
-            env.push((
-                "HOME",
-                std::env::home_dir().filter(|home| home.is_dir()).unwrap_or(dir.clone()).into(),
-            ));
+        let mut reach = self.reach.clone().map(|own| own.with(header.map(Header::folder)));
+        let (mut writable, mut _own_cache) = (vec![dir.clone()], None);
+        match (&mut reach, &language.compiler_cache) {
+            (None, _) => env.extend(usual_folders(dir)),
+            (Some(reach), Some(cache)) => {
+                let seed = self.seed(language, cache, runner)?;
+                let own = _own_cache.insert(seed::sow(&seed)?).path();
+                env.push((&cache.variable, own.into()));
+                writable.push(own.into());
+                *reach = reach.clone().with([seed]);
+            }
+            (Some(_), None) => {}
         }
         // A command from the settings may name files beside them. Compilers that need a copy need
         // nothing else, and may be wrappers that see little more than their working folder.
@@ -231,8 +260,11 @@ impl Context<'_> {
             if let Some(compiler) = compiler {
                 words[0] = compiler.into();
             }
-            let job = Job::new(Role::Build, words, Folder::Real(folder.into()), limits)
+            let mut job = Job::new(Role::Build, words, Folder::Real(folder.into()), limits)
                 .with_env(env.clone());
+            if let Some(reach) = &reach {
+                job = reach.confine(job, writable.clone(), BUILD_DISK);
+            }
             match number {
                 0 => step::run_with_retries(job, recipe, &values, dir, runner)?,
                 _ => step::run_step(&job, recipe, dir, runner)?,
@@ -240,6 +272,36 @@ impl Context<'_> {
         }
         Ok(entry)
     }
+
+    /// The folder from which each build's cache starts. It is built once, from the judge's own sample.
+    fn seed(
+        &self,
+        language: &Language,
+        cache: &CompilerCache,
+        runner: &mut Runner,
+    ) -> Result<PathBuf, Unbuilt> {
+        let mut seeds = self.tools.seeds.lock().unwrap_or_else(PoisonError::into_inner);
+        if !seeds.contains_key(&language.name) {
+            let source = Source::sample(&cache.sample, &language.extensions[0]);
+            let mut recipe = Recipe::new(language, vec![source]);
+            recipe.language.env.insert(cache.variable.clone(), format!("{{dir}}/{}", seed::FOLDER));
+            let built =
+                Self::plain(self.folder, self.tools, self.languages).build(recipe, runner)?;
+            seeds.insert(language.name.clone(), built);
+        }
+        Ok(Path::new(&seeds[&language.name].values.fill("{dir}")).join(seed::FOLDER))
+    }
+}
+
+/// For a build outside the sandbox.
+fn usual_folders(dir: &Path) -> Vec<(&'static str, OsString)> {
+    // A compiler that is killed leaves its temporary files where they go with the build.
+    let mut env = vec![("TMPDIR", dir.into())];
+    if std::env::var_os("HOME").is_none_or(|home| home.is_empty()) {
+        let home = std::env::home_dir().filter(|home| home.is_dir());
+        env.push(("HOME", home.unwrap_or(dir.into()).into()));
+    }
+    env
 }
 
 fn with_neighbours(recipe: &Recipe) -> Option<Recipe> {

@@ -202,7 +202,7 @@ fn remove_unless_in_use(folder: &Path) {
     // Renamed first, so that a half-removed build is never found.
     let doomed = folder.with_file_name(format!("{UNFINISHED}{:x}", fastrand::u64(..)));
     if fs::rename(folder, &doomed).is_ok() {
-        let _ = fs::remove_dir_all(doomed);
+        let _ = files::remove_all(&doomed);
     }
 }
 

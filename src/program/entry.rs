@@ -15,7 +15,8 @@ const ASIDE: &str = r"(?x)
     (?i: (^|/) (tests?|__tests__|spec|scripts?|tools?|docs?|examples?|bench(es)?|venv|obj|cmake-build-[^/]*|CMakeFiles) / )
     | (^|/) (test_[^/]*|[^/]*(_test|_tests|\.test|\.spec|Tests?)|conftest|setup) \.\w+$";
 /// A source without an entry point is built too, unless it lies in such a folder or uses a test framework.
-const NOT_BUILT: &str = r"(?i)(^|/)(tests?|obj|cmake-build-[^/]*|CMakeFiles)/|_test\.go$";
+const NOT_BUILT: &str =
+    r"(?i)(^|/)(tests?|obj|cmake-build-[^/]*|CMakeFiles)/|_test\.go$|(module|package)-info\.java$";
 const TEST_FRAMEWORK: &str = r"\b(?:junit|testng|gtest|catch2|catch\.hpp|doctest|unity\.h|cmocka|Xunit|NUnit|UnitTesting|XCTest|kotlin\.test)\b";
 
 struct File<'a> {
@@ -32,8 +33,7 @@ impl<'a> File<'a> {
     fn new(language: &'a Language, source: Source, folder: &Path) -> Self {
         let outline = source.outline(&language.name);
         let relative = source.path.strip_prefix(folder).unwrap_or(&source.path).to_path_buf();
-        let (can_start, is_aside) =
-            (outline.can_start(), regex(ASIDE).is_match(&relative.to_string_lossy()));
+        let (can_start, is_aside) = (outline.can_start(), is_aside(&relative));
         Self { language, source, outline, relative, can_start, is_aside, is_imported: false }
     }
 
@@ -65,6 +65,10 @@ impl<'a> File<'a> {
             (false, _) => !self.can_start && !is_test(),
         }
     }
+}
+
+pub(super) fn is_aside(relative: &Path) -> bool {
+    regex(ASIDE).is_match(&relative.to_string_lossy())
 }
 
 /// The language, and the sources to build, with the entry point's first.
@@ -148,9 +152,9 @@ fn main_file<'a, 'b>(
 }
 
 /// Keeps those that have the quality, unless none has.
-fn narrow(candidates: &mut Vec<&File>, quality: impl Fn(&File) -> bool) {
-    if candidates.iter().any(|file| quality(file)) {
-        candidates.retain(|file| quality(file));
+pub(super) fn narrow<T>(candidates: &mut Vec<T>, quality: impl Fn(&T) -> bool) {
+    if candidates.iter().any(&quality) {
+        candidates.retain(quality);
     }
 }
 

@@ -7,6 +7,7 @@ use std::time::Duration;
 use serde::Deserialize;
 
 use super::lacks::TooOld;
+use super::seed::CompilerCache;
 use crate::model::units::Time;
 use crate::model::{Error, LanguageSpecs, Result};
 
@@ -38,6 +39,9 @@ pub(super) struct Language {
     pub install: Option<String>,
     /// Prints the real path of its own first word, which may be a version manager's slow shim.
     pub locate: Vec<String>,
+    /// For the sandbox. Prints the tool's real path, or folders that it must read, or NAME=VALUE, one on each line.
+    pub toolchain: Vec<String>,
+    pub compiler_cache: Option<CompilerCache>,
     /// Its output joins the cache key, for a compiler that hides behind a wrapper.
     pub version: Vec<String>,
     /// The name that the compiler needs the source to have.
@@ -128,15 +132,34 @@ pub(super) struct Retry {
 impl Language {
     /// For a folder with `build` and `run` scripts. Archives often lose the executable bits.
     pub(super) fn scripts() -> Self {
-        let build = r#"cp -RL "$1"/. "$2" && cd "$2" && chmod -R u+rwx . && { [ ! -f build ] || ./build; } && chmod u+x run"#;
+        Self {
+            heeds_hash_seed: true,
+            ..Self::in_copy(
+                " && { [ ! -f build ] || ./build; } && chmod u+x run",
+                &["sh", "-c", r#"exec ./run "$@""#, "sh"],
+            )
+        }
+    }
+
+    /// For a folder with a Makefile. What it runs is known only after the build.
+    pub(super) fn make() -> Self {
+        Self { install: Some("make".into()), ..Self::in_copy("", &["{exe}"]) }
+    }
+
+    /// Its build copies a folder, and goes on there with `then`.
+    fn in_copy(then: &str, run: &[&str]) -> Self {
+        let build = format!(r#"cp -RL "$1"/. "$2" && cd "$2" && chmod -R u+rwx .{then}"#);
         let words = |words: &[&str]| words.iter().map(ToString::to_string).collect();
         Self {
-            build: words(&["sh", "-c", build, "sh", "{source}", "{dir}"]),
-            run: words(&["sh", "-c", r#"exec ./run "$@""#, "sh"]),
+            build: words(&["sh", "-c", &build, "sh", "{source}", "{dir}"]),
+            run: words(run),
             runs_among_built_files: true,
-            heeds_hash_seed: true,
             ..Self::default()
         }
+    }
+
+    pub(super) fn is_built_in(&self) -> bool {
+        !(self.has_custom_build || self.has_custom_run || self.runs_among_built_files)
     }
 
     /// With its whole command. Nothing is known of a `run` from the settings.
@@ -151,7 +174,7 @@ impl Language {
         let mut own = (self.run[0] == CPYTHON && !self.has_custom_run && !self.has_custom_build)
             .then(|| self.clone())?;
         crate::files::find_executable(PYPY.as_ref(), Path::new("."))?;
-        for command in [&mut own.locate, &mut own.build, &mut own.run] {
+        for command in [&mut own.locate, &mut own.toolchain, &mut own.build, &mut own.run] {
             command[0] = PYPY.into();
         }
         Some(Self { server: None, too_old: Vec::new(), ..own })
@@ -259,6 +282,10 @@ impl Languages {
                 format!("add [language.{name}] to judge.toml"),
             ),
         })
+    }
+
+    pub(super) fn rows(&self) -> &[Language] {
+        &self.0
     }
 
     pub(super) fn all_extensions(&self) -> impl Iterator<Item = &String> {

@@ -16,11 +16,14 @@ mod glue;
 mod imports;
 mod lacks;
 mod language;
+mod makefile;
 mod named;
 mod outline;
 mod precompiled;
+mod reach;
 mod recipe;
 mod runtimes;
+mod seed;
 mod server;
 mod site;
 mod source;
@@ -33,9 +36,12 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
+use folder::ProgramFolder;
 pub(crate) use function::Calling;
 use language::{CPYTHON, Languages, PYPY, Server};
 use outline::Outline;
+pub(crate) use reach::exposed;
+use reach::{Reach, Survey};
 use recipe::Recipe;
 use runtimes::Runtimes;
 use server::ServerBuild;
@@ -44,9 +50,15 @@ use template::Values;
 use tools::Tools;
 
 use crate::exec::{Folder, Job, Log, Role, Runner};
-use crate::files;
-use crate::model::{Error, LanguageSpecs, Limits, ProgramKind, ProgramSpec, Result, Style};
+use crate::files::{self, Blob};
+use crate::model::units::MIB;
+use crate::model::{
+    Confinement, Error, LanguageSpecs, Limits, ProgramKind, ProgramSpec, Result, Style, text,
+};
 use crate::schema::{Schema, Signature};
+
+/// What a run in the sandbox may write, on top of its output limit.
+pub(crate) const SPARE_DISK: u64 = 64 * MIB;
 
 #[derive(Debug, Default)]
 pub(crate) struct Program {
@@ -63,6 +75,8 @@ pub(crate) struct Program {
     pub role: Role,
     /// Where it runs. It has no job until it is [`placed`](Self::placed).
     folder: Option<Folder>,
+    /// Present if it runs in the sandbox.
+    reach: Option<Reach>,
     /// Where its tools are looked up.
     home: PathBuf,
     /// The folder that holds its files, where a `build` script may have changed them.
@@ -109,14 +123,32 @@ impl Program {
         let values = with_limits.as_ref().unwrap_or(values);
         let mut words = values.words(command);
         words[0] = self.executable.clone().into();
-        Job::new(
+        let job = Job::new(
             self.role,
             words,
             self.folder.clone().expect("the grader places every program"),
             limits,
         )
         .with_env(self.runtimes.iter().flat_map(|runtimes| runtimes.env.clone()))
-        .with_env(self.env.iter().map(|(name, value)| (name, values.fill(value))))
+        .with_env(self.env.iter().map(|(name, value)| (name, values.fill(value))));
+        self.confine(job)
+    }
+
+    fn confine(&self, job: Job) -> Job {
+        let Some(reach) = &self.reach else { return job };
+        let most_bytes = job.limits.output.saturating_add(SPARE_DISK);
+        reach.confine(job, Vec::new(), most_bytes)
+    }
+
+    pub(crate) fn is_confined(&self) -> bool {
+        self.reach.is_some()
+    }
+
+    /// Has its messages say each second text in place of the first.
+    pub(crate) fn with_aliases(mut self, aliases: &[(String, String)]) -> Self {
+        self.aliases.iter_mut().for_each(|(_, shown)| *shown = text::replacing(shown, aliases));
+        self.aliases.extend_from_slice(aliases);
+        self
     }
 
     /// The program's messages, naming the user's file where they name its copy.
@@ -127,7 +159,7 @@ impl Program {
     pub(crate) fn translate_text(&self, message: &str) -> String {
         let mut log = Log::default();
         log.push(message.as_bytes());
-        crate::model::text::brief(self.translate(&log).text(), 1000)
+        text::brief(self.translate(&log).text(), 1000)
     }
 }
 
@@ -168,6 +200,17 @@ impl<E: Into<Error>> From<E> for Unbuilt {
 impl Unbuilt {
     fn rejected(message: String) -> Self {
         Self::Rejected(Rejection { message, errors: 1, wanted: None })
+    }
+
+    pub(crate) fn reworded(self, reword: impl Fn(&str) -> String) -> Self {
+        match self {
+            Self::Rejected(own) => {
+                Self::Rejected(Rejection { message: reword(&own.message), ..own })
+            }
+            Self::Unsupported(error) => Self::Unsupported(error.reworded(reword)),
+            Self::Error(error) => Self::Error(error.reworded(reword)),
+            Self::Cancelled => Self::Cancelled,
+        }
     }
 
     /// In an old archive, a `.py` file with Python 2's syntax is no faulty Python 3.
@@ -232,22 +275,45 @@ impl Builder {
         style: Option<Style>,
         runner: &mut Runner,
     ) -> Built {
-        let program = match &spec.kind {
+        let mut program = match &spec.kind {
             ProgramKind::Command(words) => command(words, &spec.folder)?,
             ProgramKind::File(path) => self.file(path, spec, schema, style, runner)?,
         };
         if style == Some(Style::Function) && !program.calling.is_function {
             return Err(function::no_driver().into());
         }
+        if let (Some(confinement), None) = (&spec.confinement, &program.reach) {
+            // A command or an executable, which may call on any toolchain.
+            let mut survey = Survey::new(confinement, &spec.folder, &self.tools);
+            survey.add_all_toolchains(self.languages()?, runner);
+            if !program.run[0].is_empty() && !program.run[0].contains(['/', '{']) {
+                survey.add_tool(&program.executable);
+            }
+            let reach = survey.finish()?;
+            program.executable = reach.real_tool(&program.run[0]).unwrap_or(program.executable);
+            program.reach = Some(reach.with([program.executable.clone()]));
+        }
         let runtimes = || self.runtimes.get_or_init(|| Runtimes::new().map(Arc::new)).clone();
         let runtimes = (!program.is_native()).then(runtimes).transpose()?;
-        Ok(Program { runtimes, home: spec.folder.clone(), ..program })
+        let script = runtimes.as_ref().map(|own| own.script.clone());
+        let reach = program.reach.take().map(|reach| reach.with(script));
+        Ok(Program { runtimes, reach, home: spec.folder.clone(), ..program })
+    }
+
+    /// Fails where no program could be confined, before any solution gets the blame.
+    pub(crate) fn try_sandbox(&self, confinement: &Confinement, runner: &mut Runner) -> Result<()> {
+        let reach = Survey::new(confinement, Path::new("/"), &self.tools).finish()?;
+        let words = ["/bin/sh", "-c", ""].map(Into::into).into();
+        let job = Job::new(Role::Build, words, Folder::Real("/".into()), Limits::default());
+        runner
+            .run(&reach.confine(job, Vec::new(), 0), &Blob::default(), &mut Log::default())
+            .map(drop)
     }
 
     /// A program's label; for a folder, with the file that it starts in.
     pub(crate) fn label(&self, spec: &ProgramSpec) -> String {
         let main_file = |path: &Path| {
-            let recipe = folder::recipe(path, &spec.hints, self.languages().ok()?).ok()?;
+            let recipe = self.recipe_of_folder(path, spec)?;
             Some(recipe.sources.first()?.path.strip_prefix(path).ok()?.display().to_string())
         };
         let main_file = spec.path().filter(|path| path.is_dir()).and_then(main_file);
@@ -271,26 +337,77 @@ impl Builder {
         Some(Source::read(path).ok()?.outline(&language.name))
     }
 
+    fn recipe_of_folder(&self, path: &Path, spec: &ProgramSpec) -> Option<Recipe> {
+        ProgramFolder::open(path, &spec.hints, self.languages().ok()?).ok()?.recipe().ok()
+    }
+
     fn carry_out(&self, recipe: Recipe, spec: &ProgramSpec, runner: &mut Runner) -> Built {
-        let context = build::Context {
-            folder: &spec.folder,
-            tools: &self.tools,
-            languages: self.languages()?,
+        let languages = self.languages()?;
+        let mut build = |recipe: Recipe| {
+            let mut context = build::Context::plain(&spec.folder, &self.tools, languages);
+            context.is_one_of_many = spec.hints.is_handed_in;
+            if let Some(confinement) = &spec.confinement {
+                let mut survey = Survey::new(confinement, &spec.folder, &self.tools);
+                survey.add_language(&recipe.language, languages, runner)?;
+                context.reach = Some(survey.finish()?);
+            }
+            context.build(recipe, runner)
         };
         let recipe = recipe.with_hints(&spec.hints);
         // PyPy lags behind CPython, whose newest syntax it may refuse.
         let by_pypy = recipe.for_pypy().filter(|_| spec.hints.prefers_pypy);
-        match by_pypy.map(|own| context.build(own, runner)) {
-            None | Some(Err(Unbuilt::Rejected(_))) => context.build(recipe, runner),
+        match by_pypy.map(&mut build) {
+            None | Some(Err(Unbuilt::Rejected(_))) => build(recipe),
             Some(built) => built,
         }
+    }
+
+    /// A Makefile is a student's own word on the build, and comes first. For any other folder the judge's
+    /// flags do, as they are those of the contest sites. Whichever fails gives way to the other.
+    fn folder(
+        &self,
+        folder: &ProgramFolder,
+        path: &Path,
+        spec: &ProgramSpec,
+        runner: &mut Runner,
+    ) -> Built {
+        let directly = |runner: &mut Runner| self.carry_out(folder.recipe()?, spec, runner);
+        let Some(recipe) = makefile::recipe(path, &folder.files).filter(|_| !folder.has_scripts())
+        else {
+            return directly(runner);
+        };
+        let by_make = |runner: &mut Runner| {
+            makefile::conclude(self.carry_out(recipe.clone(), spec, runner), path)
+        };
+        let mut ways: [&dyn Fn(&mut Runner) -> Built; 2] = [&directly, &by_make];
+        if spec.hints.is_handed_in {
+            ways.reverse();
+        }
+        ways[0](runner).or_else(|first| match (first, ways[1](runner)) {
+            (_, Ok(program)) => Ok(program),
+            (
+                Unbuilt::Rejected(_),
+                Err(second @ (Unbuilt::Unsupported(_) | Unbuilt::Cancelled)),
+            ) => Err(second),
+            (first, _) => Err(first),
+        })
+    }
+
+    /// Whether its ending is that of a known language.
+    pub(crate) fn is_source(&self, path: &Path) -> bool {
+        self.languages().is_ok_and(|languages| languages.of(path).is_some())
+    }
+
+    /// A source, a header, a script or a build file.
+    pub(crate) fn is_code(&self, path: &Path) -> bool {
+        self.languages().is_ok_and(|languages| named::is_code(path, languages))
     }
 
     /// Its name in the table of languages.
     pub(crate) fn language_of(&self, spec: &ProgramSpec) -> Option<String> {
         let (path, languages) = (spec.path()?, self.languages().ok()?);
         spec.hints.language.clone().or_else(|| match path.is_dir() {
-            true => Some(folder::recipe(path, &spec.hints, languages).ok()?.language.name),
+            true => Some(self.recipe_of_folder(path, spec)?.language.name),
             false => Some(languages.of(path)?.name.clone()),
         })
     }
@@ -323,11 +440,12 @@ impl Builder {
         };
         let stated = spec.hints.language.as_deref().map(stated).transpose()?;
         if path.is_dir() {
-            return self.carry_out(
-                folder::recipe(path, &spec.hints, self.languages()?)?,
-                spec,
-                runner,
-            );
+            let folder = ProgramFolder::open(path, &spec.hints, self.languages()?)?;
+            let function = folder.function_file(schema);
+            return match function.filter(|_| style != Some(Style::Stdin)) {
+                Some(file) => self.file(&file, spec, schema, style, runner),
+                None => self.folder(&folder, path, spec, runner),
+            };
         }
         if let Err(error) = files::open(path, u64::MAX) {
             let looks_like_a_command = !path.exists()

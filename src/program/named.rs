@@ -25,7 +25,6 @@ const PROJECT_FILES: [&str; 10] = [
     "run",
 ];
 const OTHER_CODE_ENDINGS: [&str; 9] = ["csproj", "h", "hh", "hpp", "inc", "mk", "sh", "ts", "zig"];
-const LIBRARY_ENDINGS: [&str; 8] = ["a", "class", "dll", "dylib", "jar", "o", "rlib", "so"];
 /// A command may well write such a file, so it is no part of the program.
 const DATA_ENDINGS: [&str; 8] = ["ans", "csv", "in", "json", "log", "out", "tmp", "txt"];
 
@@ -138,7 +137,7 @@ fn has_ending(path: &Path, endings: &[&str]) -> bool {
     path.extension().is_some_and(|own| endings.iter().any(|ending| own == *ending))
 }
 
-fn is_code(path: &Path, languages: &Languages) -> bool {
+pub(super) fn is_code(path: &Path, languages: &Languages) -> bool {
     languages.of(path).is_some()
         || has_ending(path, &OTHER_CODE_ENDINGS)
         || PROJECT_FILES.iter().any(|name| path.ends_with(name))
@@ -174,7 +173,7 @@ pub(super) fn code_and_libraries_under(
     languages: &Languages,
 ) -> Option<Vec<PathBuf>> {
     let mut found = files_under(folder)?;
-    found.retain(|path| is_code(path, languages) || has_ending(path, &LIBRARY_ENDINGS));
+    found.retain(|path| is_code(path, languages) || files::is_library(path));
     Some(found)
 }
 

@@ -24,15 +24,29 @@ pub(super) struct Header {
     folder: PathBuf,
 }
 
+#[derive(Clone, Copy)]
+pub(super) struct Occasion {
+    /// The header is compiled outside the sandbox, so it may then hold only standard includes.
+    pub is_confined: bool,
+    /// Many more sources are waiting, so the second already starts it, at full priority.
+    pub is_urgent: bool,
+}
+
 impl Header {
     /// `None` unless the recipe can use one, and it is ready. To call before each build, which it counts.
-    pub(super) fn of(recipe: &Recipe, compiler: &Path, toolchain: &str) -> Option<Self> {
+    pub(super) fn of(
+        recipe: &Recipe,
+        compiler: &Path,
+        toolchain: &str,
+        occasion: Occasion,
+    ) -> Option<Self> {
         let name = compiler.file_name()?.to_str()?;
         let ([source], slow_header) = (&recipe.sources[..], recipe.language.slow_header.as_ref()?)
         else {
             return None;
         };
-        let own = || first_lines(&source.text, slow_header, recipe.has_driver);
+        let own =
+            || first_lines(&source.text, slow_header, recipe.has_driver || occasion.is_confined);
         let text = recipe.first_lines.clone().or_else(own)?;
         let is_about_code = |word: &&String| {
             ["-O", "-std=", "-D", "-U", "-f", "-m", "-g", "-pthread"]
@@ -58,12 +72,16 @@ impl Header {
                 .and_then(|folder| folder.set_modified(SystemTime::now()));
             return Some(header);
         }
-        let _ = header.count_build(&source.path, &text, compiler, &flags);
+        let _ = header.count_build(&source.path, &text, compiler, &flags, occasion.is_urgent);
         None
     }
 
     pub(super) fn flags(&self) -> [String; 2] {
         ["-include".into(), self.folder.join(TEXT).to_string_lossy().into()]
+    }
+
+    pub(super) fn folder(&self) -> PathBuf {
+        self.folder.clone()
     }
 
     pub(super) fn owns(&self, path: &Path) -> bool {
@@ -89,6 +107,7 @@ impl Header {
         text: &str,
         compiler: &Path,
         flags: &[&String],
+        is_urgent: bool,
     ) -> std::io::Result<()> {
         let visits = self.folder.join("visits");
         fs::create_dir_all(&self.folder)?;
@@ -96,7 +115,7 @@ impl Header {
         let Ok(first) = fs::read_to_string(&visits) else { return fs::write(&visits, own) };
         // Many sources in one run are no edits. The same source again is one, under --watch.
         let is_same_run = first != own && first.split(' ').next() == own.split(' ').next();
-        if is_same_run || self.folder.join(FAILED).exists() {
+        if (is_same_run && !is_urgent) || self.folder.join(FAILED).exists() {
             return Ok(());
         }
         // The process keeps the lock as its stdin, so that no second one starts meanwhile.
@@ -104,8 +123,9 @@ impl Header {
         lock.try_lock()?;
         fs::write(self.folder.join(TEXT), text)?;
         self.remove_least_used();
+        let niceness = if is_urgent { 0 } else { 19 };
         let script = format!(
-            r#"nice -n 19 "$@" -x c++-header {TEXT} -o unfinished && wc -c <unfinished >size && mv unfinished {COMPILED} || {{ rm -f unfinished; : >{FAILED}; }}"#
+            r#"nice -n {niceness} "$@" -x c++-header {TEXT} -o unfinished && wc -c <unfinished >size && mv unfinished {COMPILED} || {{ rm -f unfinished; : >{FAILED}; }}"#
         );
         let mut command = Command::new("/bin/sh");
         command
@@ -142,7 +162,7 @@ impl Header {
 
 /// The directives up to the one that includes the slow header, if nothing else comes first and reading
 /// them twice changes nothing. A driver's code precedes the source's, so there only includes will do.
-fn first_lines(source: &str, slow_header: &str, has_driver: bool) -> Option<String> {
+fn first_lines(source: &str, slow_header: &str, only_includes: bool) -> Option<String> {
     let code = regex(r"(?s)//[^\n]*|/\*.*?\*/").replace_all(source, " ");
     let standard =
         regex(r"\A#\s*include\s*<(?:\w+|(?:std\w+|math|string|ctype|limits|time)\.h)>\z");
@@ -156,7 +176,7 @@ fn first_lines(source: &str, slow_header: &str, has_driver: bool) -> Option<Stri
         if slow.is_match(line) {
             return Some(text);
         }
-        if !standard.is_match(line) && (has_driver || !setting.is_match(line)) {
+        if !standard.is_match(line) && (only_includes || !setting.is_match(line)) {
             return None;
         }
     }

@@ -74,6 +74,25 @@ impl Recipe {
         recipe
     }
 
+    /// For a language whose build starts by copying a whole folder.
+    pub(super) fn of_files(language: &Language, folder: &Path, files: &[PathBuf]) -> Self {
+        Self {
+            inputs: vec![folder.into()],
+            depends_on: files.into(),
+            ..Self::empty(language, folder)
+        }
+    }
+
+    pub(super) fn add_to_class_path(&mut self, folder: &Path) {
+        let run = &mut self.language.run;
+        if let Some(at) = run.windows(2).position(|pair| pair[0] == "-cp") {
+            run[at + 1] += ":{resources}";
+            self.values.set("resources", folder);
+            // It has a class path of its own.
+            self.language.server = None;
+        }
+    }
+
     pub(super) fn with_hints(mut self, hints: &BuildHints) -> Self {
         self.language.build_time = self.language.build_time.or(hints.build_time.map(Time));
         if let Some(class) = &hints.main_class {

@@ -12,6 +12,8 @@ use crate::model::Result;
 #[derive(Debug)]
 pub(super) struct Runtimes {
     pub env: Vec<(String, OsString)>,
+    /// Node loads it first.
+    pub script: PathBuf,
     /// Holds Node's script where there is no cache.
     _temporary: Option<TempDir>,
 }
@@ -42,6 +44,6 @@ impl Runtimes {
         // Python refuses to print an integer of more than 4,300 digits.
         let env =
             vec![("NODE_OPTIONS".into(), options), ("PYTHONINTMAXSTRDIGITS".into(), "0".into())];
-        Ok(Self { env, _temporary })
+        Ok(Self { env, script: path, _temporary })
     }
 }

@@ -41,7 +41,8 @@ impl Program {
         };
         let (mut values, folder) = (self.values.clone(), self.server_folder(kind, runner)?);
         values.set("server", &folder);
-        let job = self.job_of(&server.run, &values, limits);
+        let mut job = self.job_of(&server.run, &values, limits);
+        job.access.iter_mut().for_each(|access| access.readable.push(folder.clone()));
         Some(match kind {
             CompiledServer::Jvm => job,
             // The loader splits its list at these two, and knows no quoting.
@@ -73,7 +74,7 @@ fn build(kind: CompiledServer, folder: &Path, runner: &mut Runner) -> Built {
     let mut recipe = Recipe::empty(&language, Path::new("/"));
     recipe.inputs.extend(language.embedded_files.iter().map(Into::into));
     let languages = &Languages::new(&LanguageSpecs::default())?;
-    Context { folder, tools: &Tools::default(), languages }.build(recipe, runner)
+    Context::plain(folder, &Tools::default(), languages).build(recipe, runner)
 }
 
 /// Whether glibc's loader starts the executable, and the user preloads nothing else. The loader's path

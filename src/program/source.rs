@@ -13,6 +13,8 @@ use crate::model::units::MIB;
 
 const LARGEST_SOURCE: u64 = 16 * MIB;
 
+const SAMPLE: &str = "/sample";
+
 /// A name in any script, which `\w` isn't.
 pub(super) const NAME: &str = r"[^\s!-#%-/:-@\[-^`{-~]+";
 
@@ -35,8 +37,12 @@ impl Source {
 
     /// A text of the judge's own.
     pub(super) fn sample(text: &str, extension: &str) -> Self {
-        let path = Path::new("/sample").with_extension(extension);
+        let path = Path::new(SAMPLE).with_extension(extension);
         Self { path, bytes: text.into(), text: text.into(), needs_copy: true }
+    }
+
+    pub(super) fn is_sample(&self) -> bool {
+        self.path.with_extension("") == Path::new(SAMPLE) && !self.path.exists()
     }
 
     /// `language` is a name in the table of languages.

@@ -61,6 +61,10 @@ pub(super) fn run_step(
         (Some(Stop::Memory), _) => {
             format!("the build passed its memory limit of {}", show_bytes(job.limits.memory))
         }
+        (Some(Stop::Disk), _) => "the build wrote more than the sandbox allows".into(),
+        (Some(Stop::Processes), _) => {
+            "the build started more processes than the sandbox allows".into()
+        }
         (Some(_), _) => {
             format!("the build passed its time limit of {}", show_time(job.limits.time))
         }

@@ -49,7 +49,10 @@ impl Values {
         let mut words = Vec::new();
         for template in templates {
             match template.strip_prefix('{').and_then(|rest| rest.strip_suffix('}')) {
-                Some("jvm_options") => words.extend(JVM_OPTIONS.map(|option| self.fill(option))),
+                Some("jvm_options") => {
+                    words.extend(JVM_OPTIONS.map(|option| self.fill(option)));
+                    words.extend_from_slice(self.get("more_jvm_options").unwrap_or_default());
+                }
                 name => match name.and_then(|name| self.get(name)) {
                     Some(values) => words.extend_from_slice(values),
                     None => words.push(self.fill(template)),

@@ -5,8 +5,8 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use super::Unbuilt;
 use super::language::Language;
+use super::{Program, Unbuilt};
 use crate::exec::{Exit, Finished, Folder, Job, Log, Role, Runner, Stop};
 use crate::files::{self, Blob};
 use crate::model::{Error, Limits};
@@ -14,6 +14,8 @@ use crate::model::{Error, Limits};
 #[derive(Default)]
 pub(super) struct Tools {
     answers: Mutex<HashMap<(Vec<String>, PathBuf), String>>,
+    /// The builds that hold the seeds of compilers' caches, by language.
+    pub seeds: Mutex<HashMap<String, Program>>,
 }
 
 impl Tools {

@@ -1,6 +1,7 @@
 //! Shows results, to people and to programs. Every format is rendered from the saved result alone.
 
 mod actions;
+pub(crate) mod class;
 mod console;
 pub(crate) mod failure;
 mod github;

@@ -108,8 +108,14 @@ impl Output {
 
 /// Whether the file starts as one of the judge's own does. Any other is left alone until a run has ended.
 fn is_report(path: &Path) -> bool {
-    const MARKS: [&str; 5] =
-        ["{\"version\":", "<testsuites name=\"judge\"", "## ✅ ", "## ❌ ", "<title>judge</title>"];
+    const MARKS: [&str; 6] = [
+        "content=\"judge class\"",
+        "{\"version\":",
+        "<testsuites name=\"judge\"",
+        "## ✅ ",
+        "## ❌ ",
+        "<title>judge</title>",
+    ];
     let start =
         path.is_file().then(|| files::open(path, u64::MAX).ok()?.slice(0, 512).ok()).flatten();
     start.is_some_and(|start| {

@@ -1,6 +1,5 @@
 //! Grades one solution: once, in shards that are merged later, or after every edit.
 
-mod fingerprint;
 mod last_failures;
 mod merge;
 mod selection;
@@ -54,9 +53,7 @@ impl Grading<'_> {
         let (settings, all_cases) = (&project.settings, project.cases(listener)?);
         let (cases, shard) = self.selection.select(&all_cases, &project)?;
         let solution = project.solution()?;
-        // Without scores, a package's groups would only hide failures.
-        let shows_groups = settings.package.is_none() || settings.crediting().is_scored;
-        let grouping = if shows_groups { project.grouping(&all_cases)? } else { None };
+        let grouping = project.shown_grouping(&all_cases)?;
         let scheme = grouping.as_ref().map(|own| &own.scheme);
         let pool = &mut Pool::new(self.request.jobs, cancel);
         let grader = Grader::new(&project, &all_cases, Validators::Usual, pool, listener)

@@ -1,9 +1,8 @@
 //! Which of the cases a run takes: by name, by their last result, or by shard.
 
-use super::fingerprint::fingerprint;
 use super::last_failures::LastFailures;
 use crate::config::Filter;
-use crate::grader::Project;
+use crate::grader::{Project, shards};
 use crate::model::{Error, Result, Shard, text};
 use crate::suite::Case;
 
@@ -52,7 +51,7 @@ impl Selection {
             index,
             count,
             cases: cases.len(),
-            suite: fingerprint(&cases, project),
+            suite: shards::fingerprint(&cases, project, ""),
             scheme: None,
         };
         Ok((cases.into_iter().skip(index - 1).step_by(count).collect(), Some(shard)))

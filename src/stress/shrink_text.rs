@@ -155,5 +155,5 @@ fn apply(lines: &Lines, change: &TextStep) -> Option<Input> {
         }
     }
     let text: String = changed.iter().map(|line| line.join(" ") + "\n").collect();
-    (changed != *lines).then(|| Input { text: text.into(), values: Vec::new() })
+    (changed != *lines).then(|| Input { text: text.into(), ..Input::default() })
 }

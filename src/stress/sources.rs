@@ -69,7 +69,7 @@ pub(super) fn from_generator(
     if made.failure.is_some() && made.is_warm {
         made = run(Start::Fresh)?;
     }
-    let raw = Input { text: made.output, values: Vec::new() };
+    let raw = Input { text: made.output, ..Input::default() };
     let cause = match made.failure {
         Some(failure) if failure.verdict == Verdict::Skip => return Ok(None),
         Some(failure) => format!(

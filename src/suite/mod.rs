@@ -1,5 +1,6 @@
 //! Finds the cases under some paths, and reads them.
 
+mod arguments;
 mod candidate;
 mod markers;
 mod new;
@@ -20,6 +21,7 @@ use crate::files::{self, Blob, FileId, Stamp};
 use crate::model::{Error, Result, text};
 
 pub(crate) const LARGEST_CASE_FILE: u64 = 4 << 30;
+const LARGEST_ARGUMENTS: u64 = 100 << 10;
 const LARGEST_COPIED_INPUT: u64 = 2 << 20;
 const LARGEST_COPIED_EXPECTED: u64 = 16 << 10;
 
@@ -27,6 +29,8 @@ const LARGEST_COPIED_EXPECTED: u64 = 16 << 10;
 pub(crate) struct Case {
     pub name: String,
     pub files: Files,
+    /// Holds the solution's command-line arguments. In a case with nothing on stdin, it stands for the input too.
+    pub arguments_file: Option<PathBuf>,
 }
 
 /// Paths are absolute.
@@ -43,7 +47,9 @@ pub(crate) enum Files {
         input: String,
         expected: String,
     },
-    /// An expected file alone, or files that could pair in several ways.
+    /// An expected file alone.
+    WithoutInput(PathBuf),
+    /// Files that could pair in several ways.
     Broken {
         file: PathBuf,
         error: Box<Error>,
@@ -54,18 +60,19 @@ impl Files {
     fn broken(file: PathBuf, cause: &str, next_step: &str) -> Self {
         Self::Broken { error: Box::new(Error::new(cause, next_step).at(&file)), file }
     }
-
-    fn without_input(expected: PathBuf) -> Self {
-        Self::broken(expected, "an expected file with no input", "add its input, or remove it")
-    }
 }
 
 impl Case {
+    pub(crate) fn new(name: String, files: Files) -> Self {
+        Self { name, files, arguments_file: None }
+    }
+
     /// The file that stands for the case in messages and commands.
     pub(crate) fn file(&self) -> &Path {
         match &self.files {
             Files::Pair { input: file, .. }
             | Files::InputOnly(file)
+            | Files::WithoutInput(file)
             | Files::Example { statement: file, .. }
             | Files::Broken { file, .. } => file,
         }
@@ -80,10 +87,11 @@ impl Case {
         }
     }
 
-    /// The input and the expected file. A stray without an input is no part of any case.
+    /// The input, the expected file and the arguments. A stray without an input is no part of any case.
     pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
-        let has_files = !matches!(self.files, Files::Broken { .. } | Files::Example { .. });
-        [self.file()].into_iter().chain(self.expected_file()).filter(move |_| has_files)
+        let has_files = matches!(self.files, Files::Pair { .. } | Files::InputOnly(_));
+        let others = self.expected_file().into_iter().chain(self.arguments_file.as_deref());
+        [self.file()].into_iter().chain(others).filter(move |_| has_files)
     }
 
     /// The same for cases that are links to the same files.
@@ -95,7 +103,12 @@ impl Case {
     pub(crate) fn input(&self, verbatim: bool) -> Result<Blob> {
         match &self.files {
             Files::Broken { error, .. } => return Err((**error).clone()),
+            Files::WithoutInput(file) => {
+                let next_step = "add its input, or remove it";
+                return Err(Error::new("an expected file with no input", next_step).at(file));
+            }
             Files::Example { input, .. } => return Ok(input.clone().into()),
+            _ if self.arguments_file.as_deref() == Some(self.file()) => return Ok(Blob::default()),
             _ => {}
         }
         // A program could write to the file itself through /dev/stdin.
@@ -105,6 +118,18 @@ impl Case {
         } else {
             files::clean(blob).map_err(Error::on("read it", self.file()))
         }
+    }
+
+    /// Split as a shell would, though nothing is expanded.
+    pub(crate) fn arguments(&self) -> Result<Vec<String>> {
+        let Some(path) = &self.arguments_file else { return Ok(Vec::new()) };
+        let text = files::decode_text(files::clean_bytes(files::read(path, LARGEST_ARGUMENTS)?)?);
+        let words = shell_words::split(&text).map_err(|error| error.to_string());
+        let words = if text.contains('\0') { Err("it isn't text".into()) } else { words };
+        words.map_err(|cause| {
+            Error::new(format!("can't read the arguments: {cause}"), "write them as in a shell")
+                .at(path)
+        })
     }
 
     pub(crate) fn expected(&self, verbatim: bool) -> Result<Blob> {
@@ -176,7 +201,7 @@ pub(crate) fn cases_beside(paths: &[PathBuf], mut others: Vec<PathBuf>) -> Vec<C
     for folder in folders {
         let mut files = Vec::new();
         let _ = walk::collect(folder, false, &mut files, &mut Vec::new());
-        cases.extend(pairing::pair(folder, files, folder));
+        cases.extend(arguments::pair(folder, files, folder));
     }
     cases.retain(|case| {
         case.expected_file().is_some()
@@ -191,7 +216,7 @@ pub(crate) fn may_be_case(path: &Path) -> bool {
     let text = markers::without_neutral_endings(&text);
     let is_marked = !markers::find(text).is_empty()
         || markers::initial(text).is_some()
-        || path.extension().is_none()
+        || path.extension().is_none_or(|ending| ending == arguments::ENDING)
         || !markers::file_name(text).contains(char::is_alphabetic);
     is_marked
         && !strays::is_leftover(text)
@@ -209,9 +234,9 @@ fn discover_one(path: &Path, home: Option<&Path>, warnings: &mut Vec<String>) ->
     for root in mirrors.iter().filter(|root| *root == folder || root.is_dir()) {
         walk::collect(root, is_folder, &mut files, warnings)?;
     }
-    let mut cases = pairing::pair(top, files, path);
+    let mut cases = arguments::pair(top, files, path);
     cases.retain(|case| {
-        [Some(case.file()), case.expected_file()]
+        [Some(case.file()), case.expected_file(), case.arguments_file.as_deref()]
             .iter()
             .flatten()
             .any(|file| file.starts_with(path))

@@ -31,11 +31,11 @@ pub(crate) fn discover_package(data: &Path, are_generated: bool) -> Result<Suite
         let pair = match (*file == input, *file == expected) {
             (true, _) if files.contains(&expected) => Files::Pair { input, expected },
             (true, _) => Files::InputOnly(input),
-            (_, true) if !files.contains(&input) => Files::without_input(expected),
+            (_, true) if !files.contains(&input) => Files::WithoutInput(expected),
             _ => continue,
         };
         let name = file.strip_prefix(data).unwrap_or(file).with_extension("");
-        suite.cases.push(Case { name: name.to_string_lossy().into_owned(), files: pair });
+        suite.cases.push(Case::new(name.to_string_lossy().into_owned(), pair));
     }
     if has_secret_cases(&suite.cases) {
         return Ok(suite);

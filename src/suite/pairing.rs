@@ -49,9 +49,9 @@ pub(super) fn pair(top: &Path, files: Vec<PathBuf>, named: &Path) -> Vec<Case> {
         };
         let files = match role {
             Role::Input => Files::InputOnly(single.path),
-            Role::Expected(_) => Files::without_input(single.path),
+            Role::Expected(_) => Files::WithoutInput(single.path),
         };
-        cases.push(Case { name: case_name(&rest, top), files });
+        cases.push(Case::new(case_name(&rest, top), files));
     }
     cases.extend(groups.into_iter().map(|group| group.into_case(top)));
     cases
@@ -116,13 +116,11 @@ impl Group {
         {
             let [first, second] = [i, i + 1].map(|i| text::path(&members[i].1.path));
             let cause = format!("ambiguous: both {first} and {second} could be this case's {what}");
-            return Case {
-                name,
-                files: Files::broken(members.swap_remove(0).1.path, &cause, "remove or rename one"),
-            };
+            let file = members.swap_remove(0).1.path;
+            return Case::new(name, Files::broken(file, &cause, "remove or rename one"));
         }
         let expected = members.swap_remove(1).1.path;
-        Case { name, files: Files::Pair { input: members.swap_remove(0).1.path, expected } }
+        Case::new(name, Files::Pair { input: members.swap_remove(0).1.path, expected })
     }
 }
 

@@ -29,8 +29,13 @@ use crate::score::{self, Stopping};
 use crate::suite::Case;
 
 /// A failed check shows one case, which is among the first that fail.
-const PLAN: Plan =
-    Plan { until: Until::End, stopping: Stopping::AsStated, most_details: 3, verbose: false };
+const PLAN: Plan = Plan {
+    until: Until::End,
+    stopping: Stopping::AsStated,
+    most_details: 3,
+    verbose: false,
+    is_marking: false,
+};
 
 /// Gives the command that finds a case against a wrong solution.
 type CloseHole<'a> = &'a dyn Fn(&Path) -> String;

@@ -132,7 +132,7 @@ fn the_commands_in_the_readmes_table_work() {
 #[test]
 fn the_settings_shown_are_read_and_the_flags_named_exist() {
     let sandbox = Sandbox::new();
-    let help: String = ["run", "stress", "add", "bless", "init"]
+    let help: String = ["run", "stress", "add", "bless", "init", "class"]
         .map(|command| sandbox.judge(&format!("{command} --help")).stdout)
         .concat();
     let flag = Regex::new(r"`(?:judge [^`]*?)?(--[a-z-]+)").unwrap();

@@ -5,7 +5,7 @@ mod ps;
 
 use std::time::Duration;
 
-pub(super) use procfs::is_busy;
+pub(super) use procfs::{is_busy, own_processes};
 
 use super::{Partner, sys};
 

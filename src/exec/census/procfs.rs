@@ -22,16 +22,30 @@ fn threads(pid: i32) -> Vec<PathBuf> {
 
 /// Parents come before their children.
 pub(super) fn descendants(root: i32) -> Vec<i32> {
+    descendants_within(root, usize::MAX, usize::MAX).unwrap_or_default()
+}
+
+/// The caller's descendants, unless there are too many. It stops counting then, as they may be multiplying.
+pub(in crate::exec) fn own_processes(most: usize, most_threads: usize) -> Option<Vec<i32>> {
+    descendants_within(std::process::id() as i32, most, most_threads)
+}
+
+fn descendants_within(root: i32, most: usize, mut most_threads: usize) -> Option<Vec<i32>> {
     let mut found = vec![root];
     let mut next = 0;
     while let Some(&pid) = found.get(next) {
-        for thread in threads(pid) {
+        let threads = threads(pid);
+        most_threads = most_threads.checked_sub(threads.len())?;
+        for thread in threads {
             let children = fs::read_to_string(thread.join("children")).unwrap_or_default();
             found.extend(children.split_whitespace().filter_map(|child| child.parse::<i32>().ok()));
         }
+        if found.len() - 1 > most {
+            return None;
+        }
         next += 1;
     }
-    found.split_off(1)
+    Some(found.split_off(1))
 }
 
 /// The CPU time of each process, when it was last seen.

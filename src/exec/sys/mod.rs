@@ -1,6 +1,8 @@
 //! The system calls that need `unsafe`, or that differ between systems.
 
 #[cfg(target_os = "linux")]
+mod sandbox;
+#[cfg(target_os = "linux")]
 pub(super) mod spawn;
 
 use std::ffi::CString;

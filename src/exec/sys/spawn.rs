@@ -11,6 +11,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::ptr;
 use std::sync::atomic::{AtomicI32, Ordering};
 
+use super::sandbox::{Bounds, Sandbox};
 use crate::exec::link::Launch;
 
 const STACK: usize = 64 << 10;
@@ -26,6 +27,7 @@ pub(in crate::exec) struct Spawner {
     lends_memory: bool,
     spawned: u64,
     last: Option<Command>,
+    sandbox: Option<Sandbox>,
 }
 
 /// A job as `execve` takes it.
@@ -33,6 +35,7 @@ struct Command {
     words: Vec<*const c_char>,
     environment: Vec<*const c_char>,
     folder: CString,
+    bounds: Option<Bounds>,
     /// What the pointers lead to, beside the spawner's own environment.
     _strings: [Vec<CString>; 2],
 }
@@ -64,7 +67,16 @@ impl Spawner {
             lends_memory: true,
             spawned: 0,
             last: None,
+            sandbox: None,
         })
+    }
+
+    /// From the first call on, it can start only jobs in the sandbox.
+    pub(in crate::exec) fn enter_sandbox(&mut self) -> io::Result<()> {
+        if self.sandbox.is_none() {
+            self.sandbox = Some(Sandbox::enter()?);
+        }
+        Ok(())
     }
 
     /// Until this is called, the next job is taken to be the same as the last.
@@ -83,11 +95,16 @@ impl Spawner {
             .iter()
             .map(|(name, value)| assignment(name.as_ref(), value))
             .collect::<io::Result<Vec<_>>>()?;
-        let inherited = self
-            .environment
-            .iter()
-            .filter(|(name, _)| job.env.iter().all(|(added, _)| **name != **added));
+        let bounds = match (&self.sandbox, &job.access) {
+            (Some(sandbox), Some(access)) => Some(sandbox.bounds(access)?),
+            (None, None) => None,
+            _ => return Err(io::Error::other("its helper is on the wrong side of the sandbox")),
+        };
+        let inherited = self.environment.iter().filter(|(name, _)| {
+            job.access.is_none() && job.env.iter().all(|(added, _)| **name != **added)
+        });
         Ok(Command {
+            bounds,
             words: pointers(words.iter()),
             environment: pointers(inherited.map(|(_, entry)| entry).chain(&added)),
             folder: CString::new(job.folder.as_os_str().as_bytes())?,
@@ -110,7 +127,7 @@ impl Spawner {
         };
         let flags =
             libc::SIGCHLD | libc::CLONE_VFORK | if self.lends_memory { libc::CLONE_VM } else { 0 };
-        // SAFETY: with CLONE_VFORK this thread, the only one, sleeps until the child has executed or
+        // SAFETY: with CLONE_VFORK this thread sleeps until the child has executed or
         // ended, so the setup and the stack outlive their use.
         let pid = unsafe {
             libc::clone(
@@ -136,12 +153,13 @@ extern "C" fn execute(setup: *mut c_void) -> c_int {
     // nothing. The files are all above 2, since the helper's own stdio is open.
     unsafe {
         let setup = &*setup.cast::<ChildSetup>();
-        let Command { words, environment, folder, .. } = setup.command;
+        let Command { words, environment, folder, bounds, .. } = setup.command;
         // Rust ignores SIGPIPE, and an ignored signal would stay so.
         libc::signal(libc::SIGPIPE, libc::SIG_DFL);
         libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL as libc::c_ulong);
         let is_wired = (0..).zip(setup.stdio).all(|(target, file)| libc::dup2(file, target) >= 0);
-        if is_wired && libc::setpgid(0, 0) == 0 && libc::chdir(folder.as_ptr()) == 0 {
+        let is_bound = bounds.as_ref().map_or_else(|| libc::setpgid(0, 0) == 0, Bounds::apply);
+        if is_wired && is_bound && libc::chdir(folder.as_ptr()) == 0 {
             libc::execve(words[0], words.as_ptr(), environment.as_ptr());
         }
         setup.errno.store(*libc::__errno_location(), Ordering::SeqCst);

@@ -76,6 +76,7 @@ pub(super) fn read(root: &Path) -> Result<Settings> {
         named_files: NamedFiles {
             input: named_file("input-file")?,
             output: named_file("output-file")?,
+            allow_stdio: false,
         },
         interactor,
         checker_points: gives_percent.then_some(100.0),

@@ -1,0 +1,160 @@
+//! Grades a whole class.
+//!
+//! `download` lists a folder or a zip file, `roster` says whose each file is, `unpack` lays out one student's,
+//! and `mark` grades them. Each thread takes a whole submission, so that builds run side by side too.
+
+mod download;
+mod mark;
+mod merge;
+mod roster;
+mod unpack;
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use download::Download;
+use mark::Marker;
+pub(crate) use merge::merge;
+use roster::Upload;
+
+use crate::config::Rulebook;
+use crate::engine::pool::Pool;
+use crate::exec::Cancel;
+use crate::files;
+use crate::grader::{Grader, Project, Request, Validators, shards};
+use crate::model::units::millis;
+use crate::model::{
+    Class, Error, Event, Listener, ProgramSpec, Result, Shard, Student, Verdict, text,
+};
+use crate::score;
+use crate::statement::Depth;
+use crate::suite::Case;
+
+pub(crate) struct Marking {
+    pub request: Request,
+    /// Absolute.
+    pub submissions: PathBuf,
+    /// All that is there is one student's.
+    pub is_single: bool,
+    /// K and N.
+    pub shard: Option<(usize, usize)>,
+    /// What the command writes, which may lie among the submissions.
+    pub outputs: Vec<PathBuf>,
+}
+
+impl Marking {
+    /// Whatever goes wrong is part of the result.
+    pub(crate) fn run(&self, listener: Listener) -> Class {
+        let (started, cancel) = (Instant::now(), Cancel::default());
+        let class = self.try_run(&cancel, listener).unwrap_or_else(|error| Class::failed(&error));
+        listener(Event::Idle);
+        Class { wall_ms: millis(started.elapsed()), interrupted: cancel.is_set(), ..class }
+    }
+
+    fn try_run(&self, cancel: &Cancel, listener: Listener) -> Result<Class> {
+        let mut project = Project::infer(&self.request, Depth::Types, listener)?;
+        project.private_paths =
+            [&self.outputs[..], std::slice::from_ref(&self.submissions)].concat();
+        let cases = project.cases(listener)?;
+        let download = Download::open(&self.submissions, &self.not_handed_in(&project, &cases))?;
+        let (mut uploads, mut notes) = self.uploads(&download, &project)?;
+
+        let grouping =
+            project.shown_grouping(&cases)?.filter(|own| own.covers_all || own.scheme.is_scored);
+        if grouping.as_ref().is_some_and(|own| !own.covers_all) {
+            let error = Error::new(
+                "only the whole suite has a score",
+                "leave out the path, or name the folder of all cases",
+            );
+            return Err(error.at(&project.paths[0]));
+        }
+        let scheme = grouping.as_ref().map(|own| &own.scheme);
+        if let Some(scored) = grouping.as_ref().filter(|own| own.scheme.is_scored) {
+            notes
+                .extend(scored.ungrouped.clone().into_iter().chain(score::misfits(&scored.scheme)));
+        }
+        let pool = &mut Pool::new(self.request.jobs, cancel);
+        let grader = Grader::new(&project, &cases, Validators::Usual, pool, listener)?;
+        let grader = grader.with_scheme(scheme).with_inferred_limit(pool)?.for_many(pool)?;
+
+        let shard = self.shard.map(|(index, count)| {
+            let whole = shard(index, count, &uploads, &cases, &project, grader.rulebook);
+            uploads =
+                std::mem::take(&mut uploads).into_iter().skip(index - 1).step_by(count).collect();
+            whole
+        });
+        listener(Event::Counting(uploads.len()));
+        let (marker, nest) =
+            (Marker { grader: &grader, cases: &cases, download: &download }, pool.nest());
+        let mut rows = pool.map(uploads.len(), |turn| {
+            let row = marker.mark(&uploads[turn.index], &mut nest.pool());
+            listener(Event::Progress(if row.score.is_some() { Verdict::Ac } else { Verdict::Je }));
+            Ok(row)
+        })?;
+        rows.extend(uploads[rows.len()..].iter().map(|upload| marker.interrupted(upload)));
+        Ok(Class { notes, shard, ..Class::new(rows) })
+    }
+
+    /// The teacher's own files, in case they lie among the submissions.
+    fn not_handed_in(&self, project: &Project, cases: &[Case]) -> Vec<PathBuf> {
+        let settings = &project.settings;
+        let programs =
+            settings.private_programs().chain(&settings.solution).filter_map(ProgramSpec::path);
+        let files = programs.chain(cases.iter().flat_map(Case::paths)).map(Path::to_path_buf);
+        files
+            .chain(self.outputs.iter().chain(&settings.provided).chain(&project.paths).cloned())
+            .collect()
+    }
+
+    /// With notes on what was left out.
+    fn uploads(
+        &self,
+        download: &Download,
+        project: &Project,
+    ) -> Result<(Vec<Upload>, Vec<String>)> {
+        let path = &self.submissions;
+        let title = if path.is_dir() { path.file_name() } else { path.file_stem() };
+        let title = download::composed(&files::decode_text(
+            title.unwrap_or_default().as_encoded_bytes().into(),
+        ));
+        let entries = download.entries.clone();
+        if self.is_single {
+            let student = Student { name: title, id: None };
+            return Ok((vec![Upload { student, entries, ..Upload::default() }], Vec::new()));
+        }
+        let roster = roster::sort_out(entries, &title, &|path| project.builder.is_source(path));
+        if roster.uploads.is_empty() {
+            let next_step =
+                "name the download, or a folder with a file or a folder for each student";
+            return Err(Error::new("no submissions found", next_step).at(path));
+        }
+        let strays = Vec::from_iter(roster.strays).join(", ");
+        let note = (!strays.is_empty())
+            .then(|| format!("left out as no student's: {}", text::brief(strays, 500)));
+        Ok((roster.uploads, Vec::from_iter(note)))
+    }
+}
+
+fn shard(
+    index: usize,
+    count: usize,
+    uploads: &[Upload],
+    cases: &[Case],
+    project: &Project,
+    rulebook: Rulebook,
+) -> Shard {
+    let students: Vec<&Student> = uploads.iter().map(|upload| &upload.student).collect();
+    let hidden: Vec<bool> = cases.iter().map(|case| rulebook.is_hidden(&case.name)).collect();
+    let scheme = project.grouping(cases).ok().flatten().map(|own| own.scheme);
+    let more = format!(
+        "{students:?}{hidden:?}{scheme:?}{:?}",
+        (rulebook.time_limit, project.settings.sandbox)
+    );
+    Shard {
+        index,
+        count,
+        cases: uploads.len(),
+        suite: shards::fingerprint(cases, project, &more),
+        scheme: None,
+    }
+}

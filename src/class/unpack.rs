@@ -1,0 +1,183 @@
+//! Writes one student's files to a temporary folder, within limits, and finds where their program starts.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::download::{Download, Entry, Origin};
+use crate::files::{self, Zip};
+use crate::model::units::{MIB, show_bytes};
+use crate::model::{Error, Result, text};
+
+const MOST_BYTES: u64 = 128 * MIB;
+const MOST_FILES: usize = 2000;
+const DEEPEST_ZIP: usize = 3;
+
+fn regex(pattern: &str) -> Regex {
+    Regex::new(pattern).expect("the pattern is valid")
+}
+
+/// The folders of build tools and of installed libraries.
+static GENERATED: LazyLock<Regex> = LazyLock::new(|| {
+    regex(
+        r"\A(?:target|obj|Debug|Release|x64|CMakeFiles|cmake-build-.*|venv|site-packages|.*\.dSYM)\z",
+    )
+});
+
+/// Files that no build needs and no program reads, and that may be large.
+static USELESS: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?i)\.(?:pdf|docx?|hwpx?|pptx?|odt|mp4|mov|exe|pdb|pyc|gch)\z"));
+
+/// Files that hold no program, in any language.
+static DOCUMENT: LazyLock<Regex> = LazyLock::new(|| {
+    regex(
+        r"(?i)\.(?:pdf|docx?|hwpx?|pptx?|odt|mp4|mov|md|png|jpe?g|gif|iml)\z|(?:\A|/)(?:readme|license)[^/]*\z",
+    )
+});
+
+/// A program may name its data by a path that starts with one of these.
+const INNER_FOLDERS: [&str; 4] = ["src", "source", "sources", "lib"];
+
+pub(super) struct Unpacked {
+    temporary: tempfile::TempDir,
+    /// Of every file that has any content, written or not.
+    names: Vec<String>,
+    pub notes: Vec<String>,
+    bytes: u64,
+    files: usize,
+}
+
+impl Unpacked {
+    pub(super) fn new(download: &Download, entries: &[Entry]) -> Result<Self> {
+        let temporary = tempfile::TempDir::with_prefix("judge-")?;
+        let mut own = Self { temporary, names: Vec::new(), notes: Vec::new(), bytes: 0, files: 0 };
+        fs::create_dir(own.root())?;
+        own.add_all(download, entries, Path::new(""), 0)?;
+        Ok(own)
+    }
+
+    /// Always of the same name, so that the same files find their build again.
+    fn root(&self) -> PathBuf {
+        files::absolute(self.temporary.path()).join("submission")
+    }
+
+    fn add_all(
+        &mut self,
+        download: &Download,
+        entries: &[Entry],
+        folder: &Path,
+        depth: usize,
+    ) -> Result<()> {
+        for entry in entries.iter().filter(|entry| entry.origin != Origin::Folder) {
+            let name = folder.join(entry.parts.join("/"));
+            let refuse = |cause: &dyn ToString| {
+                Error::new(format!("can't unpack it: {}", cause.to_string()), "look at it yourself")
+                    .at(&name)
+            };
+            if entry.parts.iter().any(|part| part == "..") {
+                return Err(refuse(&"its name leads outside the submission"));
+            }
+            let folders = entry.parts.split_last().map_or(&[][..], |(_, folders)| folders);
+            if folders.iter().any(|part| GENERATED.is_match(part)) {
+                continue;
+            }
+            if let Some(zip) = self.add(download, entry, &name).map_err(|error| refuse(&error))? {
+                if depth == DEEPEST_ZIP {
+                    return Err(refuse(&format!("zip files lie more than {DEEPEST_ZIP} deep")));
+                }
+                let inner = Download::of_zip(zip);
+                self.add_all(&inner, &inner.entries, &name, depth + 1)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives a zip file back, for a folder to take its name.
+    fn add(&mut self, download: &Download, entry: &Entry, name: &Path) -> io::Result<Option<Zip>> {
+        let (shown, path) = (name.to_string_lossy().into_owned(), self.root().join(name));
+        if USELESS.is_match(&shown) || files::is_library(name) {
+            self.names.push(shown);
+            return Ok(None);
+        }
+        self.files += 1;
+        if self.files > MOST_FILES {
+            return Err(io::Error::other(format!(
+                "the submission has more than {MOST_FILES} files"
+            )));
+        }
+        fs::create_dir_all(path.parent().unwrap_or(&path))?;
+        let mut file =
+            File::options().read(true).write(true).create(true).truncate(true).open(&path)?;
+        let room = MOST_BYTES - self.bytes;
+        let written =
+            download.read(entry, |content| io::copy(&mut content.take(room + 1), &mut file))?;
+        if written > Some(room) {
+            return Err(io::Error::other(format!(
+                "the submission holds more than {}",
+                show_bytes(MOST_BYTES)
+            )));
+        }
+        self.bytes += written.unwrap_or(0);
+        let is_zip = shown.to_lowercase().ends_with(".zip") && written > Some(0);
+        if is_zip || written.is_none() || files::is_compiled(&path) {
+            fs::remove_file(&path)?;
+        }
+        match written {
+            _ if is_zip => return file.rewind().and_then(|()| Zip::of(file)).map(Some),
+            None => self.notes.push(format!("{shown} is a link, and is left out")),
+            Some(0) => {}
+            Some(_) => self.names.push(shown),
+        }
+        Ok(None)
+    }
+
+    pub(super) fn contents(&self, is_source: &dyn Fn(&Path) -> bool) -> Contents {
+        let listed = text::brief(self.names.join(", "), 200);
+        match &self.names[..] {
+            names if names.iter().any(|name| is_source(Path::new(name))) => {
+                Contents::Program(self.start())
+            }
+            [] => Contents::Nothing("the submission is empty".into()),
+            names if names.iter().all(|name| DOCUMENT.is_match(name)) => {
+                Contents::Nothing(format!("the submission has no program, only {listed}"))
+            }
+            _ => Contents::Unknown(Error::new(
+                format!("no source in a known language among {listed}"),
+                "look at it yourself, or add a [language.NAME] table to judge.toml",
+            )),
+        }
+    }
+
+    /// Below the folders that only wrap the program.
+    fn start(&self) -> PathBuf {
+        let mut folder = self.root();
+        loop {
+            let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+            let has_more_than_documents = |path: &PathBuf| {
+                files::files_under(path)
+                    .iter()
+                    .any(|(name, _)| !DOCUMENT.is_match(&name.to_string_lossy()))
+            };
+            match &paths.filter(has_more_than_documents).collect::<Vec<_>>()[..] {
+                [only]
+                    if only.is_dir() && !INNER_FOLDERS.iter().any(|name| only.ends_with(name)) =>
+                {
+                    folder.clone_from(only)
+                }
+                _ => return folder,
+            }
+        }
+    }
+}
+
+pub(super) enum Contents {
+    /// In this folder.
+    Program(PathBuf),
+    /// It scores 0, for this cause.
+    Nothing(String),
+    /// It may be a program all the same.
+    Unknown(Error),
+}

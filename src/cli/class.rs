@@ -1,0 +1,120 @@
+//! `judge class`: grades each submission in a folder or a zip file.
+
+use std::path::{Path, PathBuf};
+
+use super::options::{Common, JudgingFlags};
+use super::selection;
+use crate::class::Marking;
+use crate::model::{Class, Error, Result, Status, text};
+use crate::report::class::{Format, Output};
+use crate::report::{self, Console, Live};
+use crate::{exec, files};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:
+  judge class download.zip cases/ --report marks.csv --report class.html --feedback feedback/
+
+Exit status: 0 if every submission was graded, whatever its score, and else 2.")]
+pub(super) struct Args {
+    /// A folder or zip file from Moodle, Canvas or GitHub Classroom, or with a file or folder for each student
+    submissions: PathBuf,
+    /// The folder of cases, a package or a statement [default: the cases folder]
+    path: Option<PathBuf>,
+    /// Only every Nth submission, from the Kth on; `judge merge` joins the reports
+    #[arg(long, value_name = "K/N", value_parser = selection::shard)]
+    shard: Option<(usize, usize)>,
+    #[command(flatten)]
+    judging: JudgingFlags,
+    /// What goes to stdout
+    #[arg(long, default_value = "human", help_heading = "Reports")]
+    format: Format,
+    /// Also write .csv, .html or .json; may repeat. A course system's own .csv export is filled in
+    #[arg(long, value_name = "FILE", value_parser = report_file, help_heading = "Reports")]
+    report: Vec<(PathBuf, Format)>,
+    #[command(flatten)]
+    more: ClassOutputFlags,
+}
+
+/// What `merge` takes too.
+#[derive(clap::Args)]
+#[command(next_help_heading = "Reports")]
+pub(super) struct ClassOutputFlags {
+    /// Write a page for each student into this folder
+    #[arg(long, value_name = "DIR")]
+    feedback: Option<PathBuf>,
+    /// The column to fill in a course system's export, where it has several assignments
+    #[arg(long, value_name = "NAME")]
+    column: Option<String>,
+}
+
+pub(super) fn report_file(path: &str) -> std::result::Result<(PathBuf, Format), String> {
+    let format = Format::of_file(Path::new(path))
+        .ok_or("a class's report must end in .csv, .html or .json")?;
+    Ok((files::absolute(Path::new(path)), format))
+}
+
+impl ClassOutputFlags {
+    pub(super) fn are_used(&self) -> bool {
+        self.feedback.is_some() || self.column.is_some()
+    }
+
+    pub(super) fn output(
+        &self,
+        format: Format,
+        files: Vec<(PathBuf, Format)>,
+        common: &Common,
+    ) -> Output {
+        let feedback = self.feedback.as_deref().map(files::absolute);
+        Output {
+            format,
+            files,
+            feedback,
+            column: self.column.clone(),
+            verbosity: common.verbosity(),
+        }
+    }
+}
+
+pub(super) fn class(args: &Args, common: &Common, console: &Console) -> Result<Status> {
+    exec::catch_signals();
+    let output = args.more.output(args.format, args.report.clone(), common);
+    output.void_until_delivered();
+    if output.has_export()? && args.shard.is_some_and(|(_, count)| count > 1) {
+        return Err(Error::new(
+            "a shard can't fill in an export, as it has only some of the marks",
+            "give the export to `judge merge`",
+        ));
+    }
+    let mut request = args.judging.request(args.path.as_slice(), common);
+    request.flags.prefers_sandbox = true;
+    let marking = Marking {
+        request,
+        submissions: files::absolute(&args.submissions),
+        is_single: args.format == Format::Gradescope,
+        shard: args.shard,
+        outputs: output.paths(),
+    };
+    let live = Live::new(console, common.verbosity(), false);
+    finish(&marking.run(&|event| live.hear(event)), &output, console)
+}
+
+pub(super) fn finish(class: &Class, output: &Output, console: &Console) -> Result<Status> {
+    let delivered = output.deliver(class, console, || exec::caught_signal().is_some());
+    let ungraded = class.ungraded().collect::<Vec<_>>();
+    match (&class.error, ungraded.first()) {
+        (Some(error), _) => report::complain(error),
+        _ if class.submissions.is_empty() => {
+            report::complain("this shard has no submissions; use fewer shards")
+        }
+        (_, Some(first)) if output.format != Format::Human && !class.interrupted => {
+            report::complain(format!(
+                "{} couldn't be graded, such as that of {}: {}",
+                text::count(ungraded.len(), "submission"),
+                first.student.name,
+                first.cause.as_deref().unwrap_or_default()
+            ))
+        }
+        _ => {}
+    }
+    delivered.map(|()| class.status())
+}

@@ -1,0 +1,60 @@
+//! Programs that talk to a person: they print prompts and labels, and may wait for a key at the end.
+
+use super::{Attempt, Difference, Input};
+use crate::compare;
+use crate::files::Blob;
+use crate::model::{Comparison, Mode, Result, Verdict};
+
+/// Nobody reads an output of this size, so it is compared as it is.
+const LARGEST_TEXT: u64 = 1 << 20;
+
+fn text_of(blob: &Blob) -> Result<Option<String>> {
+    let bytes = (blob.len() <= LARGEST_TEXT).then(|| blob.to_vec()).transpose()?;
+    Ok(bytes.map(crate::files::clean_bytes).transpose()?.map(crate::files::decode_text))
+}
+
+/// The output without its prompts and labels, unless it is too large.
+pub(super) fn bare_answer(output: &Blob, expected: &Blob) -> Result<Option<String>> {
+    let both = text_of(output)?.zip(text_of(expected)?);
+    Ok(both.map(|(output, expected)| compare::without_prompts(&output, &expected)))
+}
+
+/// For an output that differs as it stands, as `plain` says.
+pub(super) fn difference(
+    plain: Difference,
+    expected: &Blob,
+    output: &Blob,
+    rules: &Comparison,
+) -> Result<Option<Difference>> {
+    let Some((output, wanted)) = text_of(output)?.zip(text_of(expected)?) else {
+        return Ok(Some(plain));
+    };
+    let answer = compare::without_prompts(&output, &wanted);
+    let mode = if compare::is_numeric(&wanted) { Mode::Tokens } else { rules.mode };
+    let is_bare = answer.split_whitespace().eq(output.split_whitespace());
+    let Some(mut difference) =
+        Difference::between(expected, &answer.into(), &Comparison { mode, ..*rules })?
+    else {
+        return Ok(None);
+    };
+    // The message is about the answer, and the diff shows what the program printed.
+    let mut shown = plain;
+    if !is_bare {
+        let what = difference.mismatch.message.split_once(": ").map(|(_, what)| what.to_string());
+        let what = what.unwrap_or(std::mem::take(&mut difference.mismatch.message));
+        shown.mismatch.message = format!("apart from prompts and labels, {what}");
+    }
+    Ok(Some(shown))
+}
+
+/// The input with Enter pressed after it, if the attempt failed as it waited for that. No other program
+/// gets it, since one that reads to the end would stumble on an empty line.
+pub(super) fn with_key_pressed(attempt: &Attempt, input: &Input) -> Result<Option<Input>> {
+    let end = attempt.output.slice(attempt.output.len().saturating_sub(500), 500)?;
+    let is_stuck = matches!(attempt.verdict(), Verdict::Re | Verdict::Tle);
+    if !is_stuck || !compare::ends_in_pause(&String::from_utf8_lossy(&end)) {
+        return Ok(None);
+    }
+    let (start, rest) = (Box::new(input.text.share()?), Box::new("\n\n".to_string().into()));
+    Ok(Some(Input { text: Blob::Joined { start, len: input.text.len(), rest }, ..input.share()? }))
+}

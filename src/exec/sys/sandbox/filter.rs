@@ -1,0 +1,185 @@
+//! The seccomp filter, which refuses what Landlock doesn't cover.
+//!
+//! It is assembled here because the seccompiler crate can neither pass a call on to a listener nor refuse
+//! all calls that are newer than itself.
+
+use std::io;
+use std::mem::offset_of;
+use std::os::fd::{FromRawFd, OwnedFd};
+
+use libc::{c_long, seccomp_data, sock_filter};
+
+use super::metadata;
+
+/// Passed to `setpgid` in two unused arguments, by the one caller that may make a process group.
+pub(super) type Password = [u32; 2];
+
+/// As linux/audit.h numbers it.
+const ARCHITECTURE: Option<u32> = match () {
+    () if cfg!(target_arch = "x86_64") => Some(0xc000_003e),
+    () if cfg!(target_arch = "aarch64") => Some(0xc000_00b7),
+    () => None,
+};
+
+/// Later calls may open ways around these rules. Programs do without them, as on an older kernel.
+const NEWEST_CALL: c_long = libc::SYS_set_mempolicy_home_node;
+
+/// Programs fall back to older calls, whose arguments the filter can see.
+const UNKNOWN: [c_long; 2] = [libc::SYS_clone3, libc::SYS_io_uring_setup];
+
+const UNSUPPORTED: [c_long; 7] = [
+    // It could fill the disk between two measurements.
+    libc::SYS_fallocate,
+    libc::SYS_setxattr,
+    libc::SYS_lsetxattr,
+    libc::SYS_fsetxattr,
+    libc::SYS_removexattr,
+    libc::SYS_lremovexattr,
+    libc::SYS_fremovexattr,
+];
+
+const FORBIDDEN: [c_long; 26] = [
+    // The network, and the sockets of local services.
+    libc::SYS_socket,
+    // What processes share by a key or a name, and what outlives them.
+    libc::SYS_shmget,
+    libc::SYS_shmat,
+    libc::SYS_shmctl,
+    libc::SYS_semget,
+    libc::SYS_semop,
+    libc::SYS_semtimedop,
+    libc::SYS_semctl,
+    libc::SYS_msgget,
+    libc::SYS_msgsnd,
+    libc::SYS_msgrcv,
+    libc::SYS_msgctl,
+    libc::SYS_mq_open,
+    libc::SYS_mq_unlink,
+    libc::SYS_add_key,
+    libc::SYS_request_key,
+    libc::SYS_keyctl,
+    // Namespaces, and ways to watch or slow down the rest of the machine.
+    libc::SYS_unshare,
+    libc::SYS_setns,
+    libc::SYS_bpf,
+    libc::SYS_perf_event_open,
+    libc::SYS_userfaultfd,
+    libc::SYS_syslog,
+    libc::SYS_inotify_add_watch,
+    libc::SYS_fanotify_init,
+    libc::SYS_ioprio_set,
+];
+
+/// Their first argument is a process, where 0 is the caller.
+const ONLY_ON_ITSELF: [c_long; 5] = [
+    libc::SYS_prlimit64,
+    libc::SYS_sched_setaffinity,
+    libc::SYS_sched_setattr,
+    libc::SYS_sched_setparam,
+    libc::SYS_sched_setscheduler,
+];
+
+/// The bits of an argument's lower half under a mask must have a value.
+struct Condition {
+    argument: usize,
+    mask: u32,
+    value: u32,
+}
+
+fn is(argument: usize, value: u32) -> Condition {
+    Condition { argument, mask: u32::MAX, value }
+}
+
+const ALLOW: u32 = libc::SECCOMP_RET_ALLOW;
+
+fn fail(errno: i32) -> u32 {
+    libc::SECCOMP_RET_ERRNO | errno as u32
+}
+
+/// The first rule that fits decides.
+fn rules([first, second]: Password) -> Vec<(c_long, Vec<Condition>, u32)> {
+    let (refuse, pretend) = (fail(libc::EPERM), fail(0));
+    let masked = |argument, mask: i32, value: i32| {
+        vec![Condition { argument, mask: mask as u32, value: value as u32 }]
+    };
+    let ioctl_of_kind =
+        |kind: u8| (libc::SYS_ioctl, masked(1, 0xff00, i32::from(kind) << 8), ALLOW);
+    let mut rules = vec![
+        // A job stays in one process group, so that one signal ends it however fast it forks.
+        (libc::SYS_setpgid, vec![is(2, first), is(3, second)], ALLOW),
+        (libc::SYS_setpgid, vec![], pretend),
+        (libc::SYS_setsid, vec![], pretend),
+        (libc::SYS_clone, masked(0, libc::CLONE_NEWUSER, libc::CLONE_NEWUSER), refuse),
+        // A pair of datagram sockets could send to any socket that has a path.
+        (libc::SYS_socketpair, masked(1, 0xf, libc::SOCK_STREAM), ALLOW),
+        (libc::SYS_socketpair, masked(1, 0xf, libc::SOCK_SEQPACKET), ALLOW),
+        (libc::SYS_socketpair, vec![], refuse),
+        (libc::SYS_setpriority, vec![is(0, 0), is(1, 0)], ALLOW),
+        (libc::SYS_setpriority, vec![], refuse),
+        // Those for pipes and terminals. Others change a file's attributes, even if it is open for reading.
+        ioctl_of_kind(b'T'),
+        (libc::SYS_ioctl, vec![], fail(libc::ENOTTY)),
+    ];
+    rules.extend(ONLY_ON_ITSELF.map(|call| (call, vec![is(0, 0)], ALLOW)));
+    rules.extend(ONLY_ON_ITSELF.iter().chain(&FORBIDDEN).map(|&call| (call, vec![], refuse)));
+    rules.extend(UNKNOWN.map(|call| (call, vec![], fail(libc::ENOSYS))));
+    rules.extend(UNSUPPORTED.map(|call| (call, vec![], fail(libc::EOPNOTSUPP))));
+    let passed_on = metadata::CALLS.iter().map(|call| call.number);
+    rules.extend(passed_on.map(|call| (call, vec![], libc::SECCOMP_RET_USER_NOTIF)));
+    rules
+}
+
+fn step(code: u32, k: u32, skips_if_true: usize, skips_if_false: usize) -> sock_filter {
+    sock_filter { code: code as u16, jt: skips_if_true as u8, jf: skips_if_false as u8, k }
+}
+
+fn program(architecture: u32, password: Password) -> Vec<sock_filter> {
+    let load =
+        |offset: usize| step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, offset as u32, 0, 0);
+    let skip_unless = |value: u32, steps| step(libc::BPF_JMP | libc::BPF_JEQ, value, 0, steps);
+    let answer = |action: u32| step(libc::BPF_RET, action, 0, 0);
+    let load_number = load(offset_of!(seccomp_data, nr));
+    let mut program = vec![
+        load(offset_of!(seccomp_data, arch)),
+        skip_unless(architecture, 2),
+        load_number,
+        step(libc::BPF_JMP | libc::BPF_JGT, NEWEST_CALL as u32, 0, 1),
+        answer(fail(libc::ENOSYS)),
+    ];
+    for (call, conditions, action) in rules(password) {
+        program.push(skip_unless(call as u32, conditions.len() * 3 + 2));
+        for (Condition { argument, mask, value }, later) in
+            conditions.iter().zip((0..conditions.len()).rev())
+        {
+            // Both architectures put the lower half first.
+            program.push(load(offset_of!(seccomp_data, args) + 8 * argument));
+            program.push(step(libc::BPF_ALU | libc::BPF_AND, *mask, 0, 0));
+            program.push(skip_unless(*value, later * 3 + 1));
+        }
+        program.extend([answer(action), load_number]);
+    }
+    program.push(answer(ALLOW));
+    program
+}
+
+/// On the calling thread and its later children. Gives the listener for the calls of `metadata`.
+pub(super) fn install(password: Password) -> io::Result<OwnedFd> {
+    let architecture = ARCHITECTURE
+        .ok_or_else(|| io::Error::other("its processor is neither x86-64 nor ARM64"))?;
+    let mut steps = program(architecture, password);
+    let program = libc::sock_fprog { len: steps.len() as u16, filter: steps.as_mut_ptr() };
+    // Without the last flag, some kernels slow filtered programs down to guard them against Spectre.
+    let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER
+        | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV
+        | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+    // SAFETY: the program is live during the call, and a result that isn't negative is a new descriptor.
+    unsafe {
+        match libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program) {
+            ..0 => Err(io::Error::other(format!(
+                "its kernel refuses the seccomp filter: {}",
+                io::Error::last_os_error()
+            ))),
+            listener => Ok(OwnedFd::from_raw_fd(listener as i32)),
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Confines the jobs of one helper, without privileges.
+//!
+//! `paths` has Landlock limit files and signals, for each job anew. `filter` has seccomp refuse the system
+//! calls that Landlock doesn't cover, and `metadata` answers those that are harmless only inside the job's
+//! own folders. Installing a filter takes a tenth as long as a small program runs, so the helper takes it
+//! on once, and its children inherit it. Such a helper can start no job outside the sandbox any more.
+
+mod filter;
+mod metadata;
+mod paths;
+
+use std::io;
+use std::os::fd::{AsRawFd, OwnedFd};
+
+use rustix::thread::{CapabilitySet, CapabilitySets};
+
+use crate::exec::Access;
+
+pub(in crate::exec) struct Sandbox {
+    password: filter::Password,
+    writable: metadata::Writable,
+}
+
+/// What a child takes on before it executes a job.
+pub(in crate::exec) struct Bounds {
+    password: filter::Password,
+    ruleset: OwnedFd,
+    largest_file: u64,
+}
+
+impl Sandbox {
+    /// Binds the calling thread for good.
+    pub(in crate::exec) fn enter() -> io::Result<Self> {
+        paths::ruleset(&Access::default())?;
+        let password = [fastrand::u32(..), fastrand::u32(..)];
+        // Its thread must start first, so as not to be filtered itself.
+        let (writable, listeners) = metadata::start()?;
+        // With these, root could read the memory and the environment of any process.
+        let none = CapabilitySet::empty();
+        let sets = CapabilitySets { effective: none, permitted: none, inheritable: none };
+        rustix::thread::set_capabilities(None, sets)?;
+        rustix::thread::set_no_new_privs(true)?;
+        listeners.send(filter::install(password)?).map_err(io::Error::other)?;
+        Ok(Self { password, writable })
+    }
+
+    /// For the jobs from now on.
+    pub(in crate::exec) fn bounds(&self, access: &Access) -> io::Result<Bounds> {
+        self.writable.set(&access.writable);
+        let hard = rustix::process::getrlimit(rustix::process::Resource::Fsize).maximum;
+        let largest_file = access.most_bytes.min(hard.unwrap_or(u64::MAX));
+        Ok(Bounds { password: self.password, ruleset: paths::ruleset(access)?, largest_file })
+    }
+}
+
+impl Bounds {
+    /// Also makes the caller lead a process group. It takes no lock and allocates nothing.
+    pub(super) fn apply(&self) -> bool {
+        let size = self.largest_file as libc::rlim_t;
+        let [first, second] = self.password.map(libc::c_ulong::from);
+        let own: libc::c_ulong = 0;
+        // SAFETY: the one pointer is to a live value.
+        unsafe {
+            libc::syscall(libc::SYS_setpgid, own, own, first, second) == 0
+                && libc::setrlimit(
+                    libc::RLIMIT_FSIZE,
+                    &libc::rlimit { rlim_cur: size, rlim_max: size },
+                ) == 0
+                && libc::syscall(libc::SYS_landlock_restrict_self, self.ruleset.as_raw_fd(), 0) == 0
+        }
+    }
+}

@@ -1,0 +1,97 @@
+//! The result of a class. It is also the JSON report, from which every other format is rendered.
+
+use serde::{Deserialize, Serialize};
+
+use super::{CaseResult, Error, FORMAT_VERSION, Score, Shard, Status, Summary};
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Class {
+    pub version: u32,
+    /// By name.
+    pub submissions: Vec<Submission>,
+    /// About the download or the problem, not about one student.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    #[serde(default)]
+    pub wall_ms: f64,
+    #[serde(default)]
+    pub interrupted: bool,
+    /// Why nobody could be graded.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
+    /// Its `cases` are the submissions of all shards.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct Student {
+    pub name: String,
+    /// The number by which a course system knows them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub id: Option<String>,
+}
+
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub(crate) struct Submission {
+    #[serde(flatten)]
+    pub student: Student,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub late: bool,
+    pub summary: Summary,
+    /// `None` if it couldn't be graded, which is not the same as 0.
+    pub score: Option<Score>,
+    /// Why it has no score, or why no case ran.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    /// The compiler's whole message.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub build_error: Option<String>,
+    pub cases: Vec<CaseResult>,
+}
+
+impl Student {
+    /// With the number, which tells namesakes apart.
+    pub(crate) fn label(&self) -> String {
+        self.id.as_ref().map_or(self.name.clone(), |id| format!("{} ({id})", self.name))
+    }
+}
+
+impl Submission {
+    pub(crate) fn failures(&self) -> impl Iterator<Item = &CaseResult> {
+        self.cases.iter().filter(|case| case.verdict.is_failure())
+    }
+}
+
+/// The first of those with the least input.
+pub(crate) fn smallest<'a>(
+    failures: impl Iterator<Item = &'a CaseResult>,
+) -> Option<&'a CaseResult> {
+    failures.min_by_key(|case| case.marking.as_ref().map(|own| own.input_bytes))
+}
+
+impl Class {
+    pub(crate) fn new(submissions: Vec<Submission>) -> Self {
+        Self { version: FORMAT_VERSION, submissions, ..Self::default() }
+    }
+
+    pub(crate) fn failed(error: &Error) -> Self {
+        Self { error: Some(error.to_string()), ..Self::new(Vec::new()) }
+    }
+
+    pub(crate) fn ungraded(&self) -> impl Iterator<Item = &Submission> {
+        self.submissions.iter().filter(|own| own.score.is_none())
+    }
+
+    /// Passed if everyone was graded, whatever their scores.
+    pub(crate) fn status(&self) -> Status {
+        let is_whole = !self.submissions.is_empty() && self.ungraded().next().is_none();
+        if is_whole && !self.interrupted && self.error.is_none() {
+            Status::Passed
+        } else {
+            Status::Error
+        }
+    }
+}

@@ -1,0 +1,38 @@
+//! Gives a build in the sandbox a compiler's cache of its own, which starts with the standard library in it.
+//!
+//! One that all builds share would let each change the others. An empty one would cost Go many seconds a build.
+
+use std::fs;
+use std::io;
+use std::path::Path;
+
+use serde::Deserialize;
+use tempfile::TempDir;
+
+/// In the folder of the build that fills the seed.
+pub(super) const FOLDER: &str = "compiler-cache";
+
+/// The `compiler_cache` of a language.
+#[derive(Debug, Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct CompilerCache {
+    /// Tells the compiler where it is.
+    pub variable: String,
+    /// A program whose build fills the seed.
+    pub sample: String,
+}
+
+/// A new cache, with a link to each file of the seed.
+pub(super) fn sow(seed: &Path) -> io::Result<TempDir> {
+    let own = TempDir::with_prefix("judge-")?;
+    for entry in walkdir::WalkDir::new(seed).min_depth(1).into_iter().flatten() {
+        let place = own.path().join(entry.relative_path());
+        match entry.depth() {
+            _ if entry.file_type().is_dir() => fs::create_dir(place)?,
+            // The compiler's notes on its cache, which it must be able to write.
+            1 => {}
+            _ => std::os::unix::fs::symlink(entry.path(), place)?,
+        }
+    }
+    Ok(own)
+}

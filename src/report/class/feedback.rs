@@ -1,0 +1,71 @@
+//! A page for each student.
+
+use std::path::Path;
+
+use super::markup::{self, text};
+use super::visible::{self, Visible};
+use crate::files;
+use crate::model::text::{boundary, first_line};
+use crate::model::{Class, Result, Student, Submission};
+
+const LONGEST_NAME: usize = 180;
+
+pub(super) fn write_all(class: &Class, folder: &Path) -> Result<()> {
+    let write = |own: &Submission| {
+        files::replace(&folder.join(file_name(&own.student)), |out| {
+            out.write_all(page(own).as_bytes())
+        })
+    };
+    class.submissions.iter().map(write).fold(Ok(()), Result::and)
+}
+
+/// No two students get the same, whichever shard writes it.
+fn file_name(student: &Student) -> String {
+    let whole =
+        student.id.as_ref().map_or(student.name.clone(), |id| format!("{}_{id}", student.name));
+    let is_unfit = |c: char| c.is_control() || r#"/\:*?"<>|"#.contains(c);
+    let fit = whole.replace(is_unfit, "_");
+    let fit = &fit[..boundary(fit.as_bytes(), LONGEST_NAME)];
+    match fit == whole {
+        true => format!("{fit}.html"),
+        false => format!("{fit}-{}.html", &blake3::hash(whole.as_bytes()).to_hex()[..8]),
+    }
+}
+
+fn page(own: &Submission) -> String {
+    let name = &own.student.name;
+    let Some(result) = Visible::of(own) else {
+        return markup::page(name, &format!("<h1>{}</h1><p>{}</p>", text(name), visible::UNGRADED));
+    };
+    let mut html = format!("<h1>{}: {}</h1>\n", text(name), result.score.total);
+    let parts = result
+        .parts
+        .iter()
+        .map(|(name, earned)| format!("<tr><td>{}</td><td>{earned}</td></tr>\n", text(name)));
+    html += &format!("<table id=\"score\">{}</table>\n", parts.collect::<String>());
+    if let Some(error) = result.build_error {
+        return markup::page(
+            name,
+            &format!("{html}<h3>There was nothing to run</h3><pre>{}</pre>", text(error)),
+        );
+    }
+    for case in result.detailed() {
+        html += &format!(
+            "<div class=\"failure\">{}</div>\n",
+            markup::failure(case, visible::detail(case).as_ref())
+        );
+    }
+    if !result.cases.is_empty() {
+        html += "<h3>Cases</h3><div class=\"wide\"><table class=\"list\">\n";
+        for case in &result.cases {
+            let (verdict, message) =
+                (case.verdict, text(first_line(case.message.as_deref().unwrap_or_default())));
+            html += &format!(
+                "<tr><td class=\"{verdict}\">{verdict}</td><td>{}</td><td>{message}</td></tr>\n",
+                text(&case.name)
+            );
+        }
+        html += "</table></div>";
+    }
+    markup::page(name, &html)
+}

@@ -1,0 +1,63 @@
+//! The judge's own gradebook: a CSV file that a spreadsheet opens as it is meant.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use regex_lite::Regex;
+
+use super::table;
+use crate::files;
+use crate::model::{Class, Submission, text};
+
+/// Without it, Excel reads UTF-8 as the system's legacy encoding.
+pub(super) const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+const FIRST_HEADS: [&str; 4] = ["name", "id", "points", "max"];
+const LAST_HEADS: [&str; 3] = ["passed", "cases", "remarks"];
+
+/// Whether a file is there that isn't such a gradebook. One to which the teacher has added columns is theirs.
+pub(super) fn is_other_file(path: &Path) -> bool {
+    let start =
+        path.is_file().then(|| files::open(path, u64::MAX).ok()?.slice(0, 1 << 16).ok()).flatten();
+    let start = String::from_utf8_lossy(start.as_deref().unwrap_or_default()).into_owned();
+    let heads = text::first_line(start.trim_start_matches(BYTE_ORDER_MARK));
+    let is_own =
+        heads.starts_with(&FIRST_HEADS.join(",")) && heads.ends_with(&LAST_HEADS.join(","));
+    !(is_own || start.trim().is_empty())
+}
+
+pub(super) fn write(class: &Class, out: &mut dyn Write) -> io::Result<()> {
+    // A spreadsheet runs a formula, and rewrites 007, 1e5, 3-4, MAR1, TRUE and a long number.
+    let pattern = r"(?i)\A(?:\s*[=+@-]|(?:0\d+|\d{12,}|true|false)\z|[\d(.$][\d\s]*[-/:.,e%)][-+/:.,e%)\d\s]*\z|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]?[- ]?\d+\z)";
+    let is_misread = Regex::new(pattern).expect("the pattern is valid");
+    let as_text = |cell: &str| {
+        let cell = text::escape(cell);
+        if is_misread.is_match(&cell) { format!("'{cell}") } else { cell }
+    };
+    let first_score = class.submissions.iter().find_map(|own| own.score.as_ref());
+    let groups: Vec<String> =
+        first_score.iter().flat_map(|own| &own.groups).map(|own| as_text(&own.name)).collect();
+    let row = |own: &Submission| {
+        let mut numbers = Vec::new();
+        if let Some(score) = &own.score {
+            numbers.push(score.total.points.to_string());
+            numbers.push(score.total.max.map_or(String::new(), |max| max.to_string()));
+            numbers.extend(score.groups.iter().map(|group| group.earned.points.to_string()));
+            numbers.extend([own.summary.passed, own.summary.total].map(|cases| cases.to_string()));
+        }
+        numbers.resize(groups.len() + 4, String::new());
+        let ungraded = own.score.is_none().then(|| table::UNGRADED.to_string());
+        let remarks = Vec::from_iter(ungraded.into_iter().chain(table::remarks(own))).join("; ");
+        let who =
+            [as_text(&own.student.name), as_text(own.student.id.as_deref().unwrap_or_default())];
+        [&who[..], &numbers, &[as_text(&text::brief(remarks, 1000))]].concat()
+    };
+
+    out.write_all(BYTE_ORDER_MARK.as_bytes())?;
+    let mut table = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
+    table.write_record(
+        FIRST_HEADS.into_iter().chain(groups.iter().map(String::as_str)).chain(LAST_HEADS),
+    )?;
+    class.submissions.iter().try_for_each(|own| table.write_record(row(own)))?;
+    table.flush()
+}

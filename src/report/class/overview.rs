@@ -1,0 +1,118 @@
+//! The teacher's page: students by cases, with those who fail in the same way together.
+
+use super::markup::{self, text};
+use super::patterns::{self, Suspect};
+use super::table;
+use crate::model::text::count;
+use crate::model::{CaseResult, Class, Submission, Verdict};
+
+pub(super) fn page(class: &Class) -> String {
+    if let Some(error) = &class.error {
+        return markup::page(
+            "judge class",
+            &format!("<h1>Nobody was graded</h1><pre>{}</pre>", text(error)),
+        );
+    }
+    let (suspects, groups) = (patterns::suspects(class), patterns::alike(class));
+    let mut html = format!("<h1>{}</h1>\n", text(&table::summary(class)));
+    let warnings = suspects.iter().map(Suspect::to_string).chain(class.notes.clone());
+    html.extend(warnings.map(|warning| format!("<p class=\"warning\">{}</p>\n", text(&warning))));
+
+    let those = |is_one: &dyn Fn(&Submission) -> bool| {
+        Vec::from_iter(class.submissions.iter().filter(|own| is_one(own)))
+    };
+    let ungraded = those(&|own| own.score.is_none());
+    let unbuilt = those(&|own| own.score.is_some() && own.cause.is_some());
+    let right = those(&|own| own.cause.is_none() && own.summary.failed == 0);
+    html += &causes("Not graded: these need a look", &ungraded, class);
+
+    html += "<h3>Students by cases</h3>\n<div class=\"wide\"><table id=\"grid\">\n";
+    html += &heads(class, &suspects);
+    for (group, number) in groups.iter().zip(1..) {
+        html += &rows(
+            &format!("<a href=\"#group-{number}\">Group {number}</a>"),
+            &group.members,
+            class,
+        );
+    }
+    for (title, members) in
+        [("Nothing to run", &unbuilt), ("Not graded", &ungraded), ("All right", &right)]
+    {
+        html += &rows(title, members, class);
+    }
+    html += "</table></div>\n";
+
+    for (group, number) in groups.iter().zip(1..) {
+        let names =
+            Vec::from_iter(group.members.iter().map(|own| table::name(own, class))).join(", ");
+        let (students, failed) =
+            (count(group.members.len(), "student"), count(group.members[0].summary.failed, "case"));
+        html += &format!(
+            "<section id=\"group-{number}\"><h3>Group {number}: {students} with {failed} failed</h3>\n"
+        );
+        html +=
+            &format!("<p>{}</p><p class=\"dim\">The smallest of those cases:</p>\n", text(&names));
+        let failure = markup::failure(group.smallest, group.smallest.detail.as_deref());
+        html += &format!("<div class=\"failure\">{failure}</div></section>\n");
+    }
+    html += &causes("Nothing to run", &unbuilt, class);
+    html += &causes(
+        "Other remarks",
+        &those(&|own| own.cause.is_none() && (own.late || !own.notes.is_empty())),
+        class,
+    );
+    markup::page("judge class", &html)
+}
+
+fn causes(title: &str, members: &[&Submission], class: &Class) -> String {
+    let entry = |own: &&Submission| {
+        let (name, remarks) =
+            (text(&table::name(own, class)), text(&table::remarks(own).join("; ")));
+        let whole = own.build_error.as_ref().filter(|whole| whole.contains('\n'));
+        let whole = whole.map(|whole| {
+            format!("<details><summary>All of it</summary><pre>{}</pre></details>", text(whole))
+        });
+        format!("<p><b>{name}</b>: {remarks}</p>{}\n", whole.unwrap_or_default())
+    };
+    let entries: String = members.iter().map(entry).collect();
+    if members.is_empty() {
+        entries
+    } else {
+        format!("<section><h3>{title}</h3>\n{entries}</section>\n")
+    }
+}
+
+fn heads(class: &Class, suspects: &[Suspect]) -> String {
+    let head = |case: &CaseResult| {
+        let is_suspect = suspects.iter().any(|own| own.case.name == case.name);
+        let (name, style) = (text(&case.name), if is_suspect { " class=\"close\"" } else { "" });
+        format!("<th{style} title=\"{name}\"><span>{name}</span></th>")
+    };
+    let cases: String =
+        class.submissions.iter().take(1).flat_map(|own| &own.cases).map(head).collect();
+    format!("<thead><tr><th>student</th><th>score</th>{cases}</tr></thead>\n")
+}
+
+/// `title` is markup.
+fn rows(title: &str, members: &[&Submission], class: &Class) -> String {
+    let Some(first) = members.first() else { return String::new() };
+    let cell = |case: &CaseResult| match case.verdict {
+        Verdict::Ac => "<td class=\"AC\">✓</td>".into(),
+        Verdict::Skip => "<td class=\"SKIP\">–</td>".into(),
+        verdict => {
+            let tip =
+                text(&format!("{}: {}", case.name, case.message.as_deref().unwrap_or_default()));
+            format!("<td class=\"{verdict}\" title=\"{tip}\">{verdict}</td>")
+        }
+    };
+    let row = |own: &&Submission| {
+        let (name, cells) =
+            (text(&table::name(own, class)), own.cases.iter().map(cell).collect::<String>());
+        format!("<tr><th title=\"{name}\">{name}</th><td>{}</td>{cells}</tr>\n", table::score(own))
+    };
+    let (span, rows) = (first.cases.len() + 2, members.iter().map(row).collect::<String>());
+    format!(
+        "<tbody><tr><th colspan=\"{span}\">{title} ({})</th></tr>\n{rows}</tbody>\n",
+        members.len()
+    )
+}

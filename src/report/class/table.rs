@@ -1,0 +1,100 @@
+//! The class in the terminal: a row for each student.
+
+use super::patterns;
+use crate::model::text::{self, count, escape};
+use crate::model::{Class, Submission, Verdict, smallest};
+use crate::report::Verbosity;
+use crate::report::style::{self, DIM, WARN, paint};
+
+const WIDEST_NAME: usize = 40;
+const LONGEST_REMARK: usize = 300;
+
+pub(super) const UNGRADED: &str = "not graded";
+
+pub(super) fn render(class: &Class, verbosity: Verbosity) -> String {
+    if class.error.is_some() {
+        return String::new();
+    }
+    let is_shown = |own: &&Submission| verbosity != Verbosity::Quiet || own.score.is_none();
+    let cells = |own: &Submission| {
+        let has_run = own.cause.is_none();
+        let passed = has_run.then(|| format!("{}/{}", own.summary.passed, own.summary.total));
+        [escape(name(own, class)), score(own), passed.unwrap_or_default()]
+    };
+    let rows: Vec<_> =
+        class.submissions.iter().filter(is_shown).map(|own| (cells(own), own)).collect();
+    let heads = ["student", "score", "passed"];
+    let [names, scores, passes] = [0, 1, 2].map(|column| {
+        let widths = rows.iter().map(|(cells, _)| style::width(&cells[column]));
+        widths.fold(heads[column].len(), usize::max).min(WIDEST_NAME)
+    });
+
+    let mut text = String::new();
+    if !rows.is_empty() {
+        let [name, score, passed] = heads;
+        text += &(paint(DIM, format!("{name:names$}  {score:>scores$}  {passed:>passes$}")) + "\n");
+    }
+    for ([name, score, passed], own) in &rows {
+        let colour =
+            own.score.as_ref().map_or(style::of(Verdict::Je), |own| style::of_points(&own.total));
+        let (name, score) = (style::pad(name, names), paint(colour, format!("{score:>scores$}")));
+        let remarks = text::brief(remarks(own).join("; "), LONGEST_REMARK);
+        text += format!("{name}  {score}  {passed:>passes$}  {remarks}").trim_end();
+        text.push('\n');
+        if verbosity == Verbosity::Verbose {
+            text += &at_length(own);
+        }
+    }
+    text.push('\n');
+    text.extend(
+        patterns::suspects(class).iter().map(|own| paint(WARN, escape(own.to_string())) + "\n"),
+    );
+    text + &summary(class) + "\n"
+}
+
+/// With the number only where a namesake needs it.
+pub(super) fn name(own: &Submission, class: &Class) -> String {
+    let namesakes = class.submissions.iter().filter(|other| other.student.name == own.student.name);
+    if namesakes.count() > 1 { own.student.label() } else { own.student.name.clone() }
+}
+
+pub(super) fn score(own: &Submission) -> String {
+    own.score.as_ref().map_or(UNGRADED.into(), |score| score.total.to_string())
+}
+
+/// For the teacher, each on one line.
+pub(super) fn remarks(own: &Submission) -> Vec<String> {
+    let failure =
+        || smallest(own.failures()).map(|case| format!("{} on {}", case.verdict, case.name));
+    let first = own.cause.as_deref().map(|cause| cause.replace('\n', " ")).or_else(failure);
+    first.into_iter().chain(own.late.then(|| "late".into())).chain(own.notes.clone()).collect()
+}
+
+fn at_length(own: &Submission) -> String {
+    let failure = smallest(own.failures()).and_then(|case| {
+        Some(
+            text::escape_lines(case.message.as_ref()?)
+                + "\n"
+                + &crate::report::failure::detail(case.detail.as_ref()?),
+        )
+    });
+    let shown = own.build_error.as_deref().map(text::escape_lines).or(failure).unwrap_or_default();
+    shown.lines().map(|line| format!("    {line}\n")).collect()
+}
+
+pub(super) fn summary(class: &Class) -> String {
+    let totals: Vec<_> =
+        class.submissions.iter().filter_map(|own| Some(own.score.as_ref()?.total)).collect();
+    let mut text =
+        format!("{} of {} graded", totals.len(), count(class.submissions.len(), "submission"));
+    if let Some(first) = totals.first() {
+        let mean =
+            totals.iter().map(|own| f64::from(own.points)).sum::<f64>() / totals.len() as f64;
+        text += &format!(", with a mean of {mean:.1}");
+        text.extend(first.max.map(|max| format!(" of {max}")));
+    }
+    text.extend(
+        class.shard.as_ref().map(|shard| format!(", in shard {}/{}", shard.index, shard.count)),
+    );
+    text + if class.interrupted { "; interrupted" } else { "" }
+}

@@ -1,0 +1,26 @@
+//! Gives cases their files of command-line arguments.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::{Case, Files, pairing};
+
+pub(super) const ENDING: &str = "args";
+
+/// As [`pairing::pair`]. A file of arguments is named like its case's input, but for the last ending.
+pub(super) fn pair(top: &Path, files: Vec<PathBuf>, named: &Path) -> Vec<Case> {
+    let (listed, others): (Vec<_>, Vec<_>) =
+        files.into_iter().partition(|path| path.extension().is_some_and(|own| own == ENDING));
+    let mut cases = pairing::pair(top, others, named);
+    let mut unclaimed = BTreeSet::from_iter(listed);
+    if unclaimed.is_empty() {
+        return cases;
+    }
+    for case in &mut cases {
+        case.arguments_file = unclaimed.take(&case.file().with_extension(ENDING));
+        if let (Files::WithoutInput(expected), Some(input)) = (&case.files, &case.arguments_file) {
+            case.files = Files::Pair { input: input.clone(), expected: expected.clone() };
+        }
+    }
+    cases
+}
