@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use crate::measure::{Bench, has, medians, show};
 
-fn sums(bench: &Bench, folder: &str, count: usize) {
+pub fn sums(bench: &Bench, folder: &str, count: usize) {
     for i in 0..count {
         bench.write(&format!("{folder}/{i}.in"), format!("{i} 1\n"));
         bench.write(&format!("{folder}/{i}.out"), format!("{}\n", i + 1));

@@ -2,6 +2,7 @@
 //!
 //! `cargo bench` runs every part, and `cargo bench -- NAME...` some. docs/performance.md has the figures.
 
+mod class;
 mod drivers;
 mod grading;
 mod measure;
@@ -33,6 +34,8 @@ const PARTS: &[Part] = &[
     ("flat", stress::flat_memory),
     ("package", package::verify),
     ("archive", package::archive),
+    ("sandbox", class::sandbox),
+    ("class", class::marking),
 ];
 
 fn main() -> std::process::ExitCode {

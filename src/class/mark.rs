@@ -97,7 +97,7 @@ fn prompts_note(cases: &[CaseResult]) -> Option<String> {
     let is_right =
         |case: &&CaseResult| case.marking.as_ref().is_some_and(|own| own.is_right_but_for_prompts);
     let right = Some(cases.iter().filter(is_right).count()).filter(|&right| right > 0)?;
-    Some(format!("--allow-prompts would pass {} more", count(right, "case")))
+    Some(format!("--allow-prompts would pass {}", count(right, "more case")))
 }
 
 /// Keeps those that a page shows, whatever the order in which the cases ended.

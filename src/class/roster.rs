@@ -131,14 +131,14 @@ fn wrapping_folder(entries: &[Entry], title: &str) -> Option<String> {
     let is_known = |name: &&str| {
         MOODLE.is_match(name) || CANVAS.is_match(name) || name.ends_with(GITHUB_ENDING)
     };
-    let is_named_so = top == title || top.to_lowercase().ends_with("submissions");
     let is_part_of_program = |name: &&str| {
         let stem = name.split('.').next().unwrap_or(name).to_lowercase();
         ["src", "include", "lib", "main", "makefile", "test", "tests", "pom", "solution"]
             .contains(&&*stem)
     };
-    let has_many = inner.len() > 4 && !inner.iter().any(is_part_of_program);
-    let holds_class = is_named_so || inner.iter().any(is_known) || has_many;
+    let is_likely = (top == title || inner.len() > 4) && !inner.iter().any(is_part_of_program);
+    let is_named_so = top.to_lowercase().ends_with("submissions");
+    let holds_class = is_named_so || inner.iter().any(is_known) || is_likely;
     (holds_class && !inner.is_empty() && !MOODLE.is_match(top)).then(|| top.into())
 }
 

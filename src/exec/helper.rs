@@ -18,7 +18,7 @@ use super::link::{Instruction, Launch, LaunchResult, Link, Unstarted};
 use super::meter::Meter;
 use super::sys::{self, Reaped};
 use super::watchdog::Watchdog;
-use super::{Outcome, Stop};
+use super::{Exit, Outcome, Stop};
 use crate::files;
 
 /// The first argument that turns the binary into a helper.
@@ -120,7 +120,12 @@ impl Helper {
         // In a dialogue, the other side must see the end of a stream that the job has closed.
         let outputs: Vec<OwnedFd> =
             stdio.into_iter().skip(1).filter(|_| job.partner.is_none()).collect();
-        Ok(self.supervise(leader, job, &outputs, started, meter.as_mut()))
+        let mut outcome = self.supervise(leader, job, &outputs, started, meter.as_mut());
+        // The kernel itself ends a job with one file that is too large.
+        if meter.is_some() && outcome.exit == Exit::Signal(libc::SIGXFSZ) {
+            outcome.stopped.get_or_insert(Stop::Disk);
+        }
+        Ok(outcome)
     }
 
     fn spawn(&mut self, job: &Launch, stdio: &[OwnedFd; 3]) -> io::Result<i32> {

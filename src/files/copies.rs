@@ -20,7 +20,9 @@ pub(crate) fn cached_copy(
 ) -> Result<PathBuf> {
     let next_step = "set XDG_CACHE_HOME to a folder that you can write";
     let root = super::cache_folder().map(|cache| cache.join("copies"));
-    let root = root.filter(|root| fs::create_dir_all(root).is_ok());
+    // Tools name files by their real paths, and their messages must be known again.
+    let root =
+        root.and_then(|root| fs::create_dir_all(&root).and_then(|()| root.canonicalize()).ok());
     let root = root.ok_or_else(|| {
         Error::new("the judge needs to copy files to its cache, and there is none", next_step)
     })?;

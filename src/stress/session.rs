@@ -62,6 +62,10 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
         project.refuse_packages()?;
     }
     let cases = project.cases_if_any(!request.paths.is_empty(), listener)?;
+    if let Some(path) = cases.iter().find_map(|case| case.arguments_file.as_deref()) {
+        let cause = "a search makes no command-line arguments, and this case has some";
+        return Err(Error::new(cause, "search with cases that use only stdin").at(path));
+    }
     let spec = project.solution()?;
     listener(Event::Started(&project.setup(Rulebook::new(settings))?));
     project.tell_choices(listener);

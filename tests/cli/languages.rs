@@ -1,6 +1,6 @@
 //! Source files, built with their real toolchains.
 
-use crate::sandbox::{Said, Sandbox, needs};
+use crate::sandbox::{Said, Sandbox, can_confine, needs};
 
 const FOLDER: &str = "it's a \"폴더\" $x";
 
@@ -16,6 +16,16 @@ fn doubles(tools: &str, extension: &str, source: &str) {
     let said = sandbox.judge(&format!("--format json -s {}", shell_words::quote(&bad))).exits(1);
     assert!(said.json()["cases"].as_array().unwrap().iter().all(|case| case["verdict"] == "CE"));
     said.says(&format!("bad one.{extension}"));
+    // Debian 12 has Swift only behind a wrapper that makes mounts, which the sandbox forbids.
+    if extension != "swift" && can_confine() {
+        let confined = |file| sandbox.judge(&format!("--sandbox -s {}", shell_words::quote(file)));
+        confined(&good).exits(1).says("AC  1").says("expected 3, got 2");
+        confined(&bad)
+            .exits(1)
+            .says("CE")
+            .says(&format!("bad one.{extension}"))
+            .never_says("cache");
+    }
     assert_eq!(sandbox.list(FOLDER).len(), 2);
     sandbox.assert_tidy();
 }

@@ -34,6 +34,18 @@ pub fn toolchain(name: &str) -> Option<PathBuf> {
     folder
 }
 
+/// Whether the kernel has what `--sandbox` needs. It is asked directly, so that a judge that wrongly
+/// refuses fails its tests.
+pub fn can_confine() -> bool {
+    #[cfg(target_os = "linux")]
+    // SAFETY: with these arguments, the call only gives Landlock's version.
+    if unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, 1usize) } >= 6 {
+        return true;
+    }
+    skip("Linux 6.12 with Landlock");
+    false
+}
+
 fn skip(missing: &str) {
     assert!(std::env::var_os("JUDGE_TEST_NO_SKIP").is_none(), "{missing} isn't installed");
     // Written directly, since the test harness hides `eprintln!`.
@@ -46,6 +58,11 @@ fn skip(missing: &str) {
 
 /// Ends the test early unless all these tools are installed.
 macro_rules! needs {
+    (confinement, $tools:expr) => {
+        if !crate::sandbox::can_confine() || !crate::sandbox::has($tools) {
+            return;
+        }
+    };
     ($tools:expr) => {
         if !crate::sandbox::has($tools) {
             return;
@@ -206,6 +223,17 @@ impl Sandbox {
         assert_eq!(self.processes(), [""; 0]);
         assert_eq!(self.path("../tmp").read_dir().unwrap().count(), 0, "{:?}", self.list("../tmp"));
     }
+}
+
+/// A zip file of these names and contents.
+pub fn zipped(entries: impl IntoIterator<Item = (impl ToString, impl AsRef<[u8]>)>) -> Vec<u8> {
+    let mut archive = zip::ZipWriter::new(std::io::Cursor::new(Vec::new()));
+    let quickly = zip::write::SimpleFileOptions::default().compression_level(Some(1));
+    for (name, content) in entries {
+        archive.start_file(name.to_string(), quickly).unwrap();
+        archive.write_all(content.as_ref()).unwrap();
+    }
+    archive.finish().unwrap().into_inner()
 }
 
 #[track_caller]

@@ -214,16 +214,13 @@ impl Columns {
             let assignments: Vec<usize> = (0..heads.len()).filter(is_assignment).collect();
             let others =
                 (0..heads.len()).filter(|&column| heads[column].starts_with("SIS ")).collect();
-            return (possible.is_some() || !assignments.is_empty()).then(|| {
-                let grade = choose(assignments)?;
-                Ok(Self {
-                    name: 0,
-                    id,
-                    others,
-                    grade,
-                    most: possible.map_or("", |row| cell(row, grade)).into(),
-                })
-            });
+            // In German, Moodle has this heading too.
+            if possible.is_some() || !assignments.is_empty() {
+                return Some(choose(assignments).map(|grade| {
+                    let most = possible.map_or("", |row| cell(row, grade)).into();
+                    Self { name: 0, id, others, grade, most }
+                }));
+            }
         }
         all_match(0, r"\A\D+\d+\z").then_some(())?;
         // The most points stand right after the grade, and are the same for everyone.

@@ -70,9 +70,9 @@ const FORBIDDEN: [c_long; 26] = [
     libc::SYS_ioprio_set,
 ];
 
-/// Their first argument is a process, where 0 is the caller.
-const ONLY_ON_ITSELF: [c_long; 5] = [
-    libc::SYS_prlimit64,
+/// Their first argument is a thread, where 0 is the caller. Runtimes name their own threads by number,
+/// which the filter can't tell from those of others, and Mono complains on stdout if it is refused.
+const SCHEDULING: [c_long; 4] = [
     libc::SYS_sched_setaffinity,
     libc::SYS_sched_setattr,
     libc::SYS_sched_setparam,
@@ -116,12 +116,15 @@ fn rules([first, second]: Password) -> Vec<(c_long, Vec<Condition>, u32)> {
         (libc::SYS_socketpair, vec![], refuse),
         (libc::SYS_setpriority, vec![is(0, 0), is(1, 0)], ALLOW),
         (libc::SYS_setpriority, vec![], refuse),
+        (libc::SYS_prlimit64, vec![is(0, 0)], ALLOW),
+        (libc::SYS_prlimit64, vec![], refuse),
         // Those for pipes and terminals. Others change a file's attributes, even if it is open for reading.
         ioctl_of_kind(b'T'),
         (libc::SYS_ioctl, vec![], fail(libc::ENOTTY)),
     ];
-    rules.extend(ONLY_ON_ITSELF.map(|call| (call, vec![is(0, 0)], ALLOW)));
-    rules.extend(ONLY_ON_ITSELF.iter().chain(&FORBIDDEN).map(|&call| (call, vec![], refuse)));
+    rules.extend(SCHEDULING.map(|call| (call, vec![is(0, 0)], ALLOW)));
+    rules.extend(SCHEDULING.map(|call| (call, vec![], pretend)));
+    rules.extend(FORBIDDEN.map(|call| (call, vec![], refuse)));
     rules.extend(UNKNOWN.map(|call| (call, vec![], fail(libc::ENOSYS))));
     rules.extend(UNSUPPORTED.map(|call| (call, vec![], fail(libc::EOPNOTSUPP))));
     let passed_on = metadata::CALLS.iter().map(|call| call.number);

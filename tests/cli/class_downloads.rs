@@ -1,0 +1,112 @@
+//! The downloads of course systems: whose each file is, and unpacking within limits.
+
+use crate::class::{RIGHT, UNSIGNED, brief, sums};
+use crate::sandbox::{needs, zipped};
+
+#[test]
+fn names_in_hangul_come_out_right() {
+    needs!(confinement, "python3");
+    let sandbox = sums();
+    let decomposed = "\u{110b}\u{1175}\u{1109}\u{1165}";
+    let names = [
+        "@@@@@@_1_assignsubmission_file/a.py".into(),
+        format!("{decomposed}_2_assignsubmission_file_a.py"),
+    ];
+    let mut zip = zipped(names.map(|name| (name, RIGHT)));
+    while let Some(at) = zip.windows(6).position(|bytes| bytes == b"@@@@@@") {
+        zip[at..at + 6].copy_from_slice(b"\xb1\xe8\xb9\xce\xc1\xf6");
+    }
+    sandbox.write("class.zip", zip).write(&format!("class/{decomposed}/a.py"), RIGHT);
+    assert_eq!(brief(&sandbox.json("class class.zip")), "김민지:4 이서:4");
+    assert_eq!(brief(&sandbox.json("class class")), "이서:4");
+}
+
+#[test]
+fn canvas_files_get_their_own_names_back_and_the_latest_counts() {
+    needs!(confinement, "python3 javac");
+    let sandbox = sums();
+    let java = "public class Sum { public static void main(String[] v) { System.out.println(Integer.parseInt(v[0]) + Integer.parseInt(v[1])); } }";
+    let files = [
+        ("kimal_11_901_sum.py", UNSIGNED),
+        ("kimal_11_905_sum-1.py", RIGHT),
+        ("leebo_LATE_12_902_main.py", "import my_sum"),
+        ("leebo_LATE_12_903_my_sum-2.py", RIGHT),
+        ("parkcy_13_904_Sum-1.java", java),
+    ];
+    let report = sandbox.write("submissions.zip", zipped(files)).json("class submissions.zip");
+    assert_eq!(brief(&report), "kimal:4 leebo:4 parkcy:4");
+    let [al, bo] = [0, 1].map(|index| &report["submissions"][index]);
+    assert_eq!((&al["id"], &bo["late"]), (&"11".into(), &true.into()));
+    assert_eq!(al["notes"][0], "sum.py is left out for the later sum-1.py");
+}
+
+#[test]
+fn namesakes_stay_apart_and_the_teachers_files_are_nobodys() {
+    needs!(confinement, "python3");
+    let sandbox = sums();
+    sandbox.write("hw/Kim Al_1_assignsubmission_file_/a.py", RIGHT);
+    sandbox.write("hw/Kim Al_2_assignsubmission_file_/a.py", UNSIGNED);
+    sandbox.write("hw/Kim Al_2_assignsubmission_onlinetext_/onlinetext.html", "Sorry!");
+    sandbox.write("hw/grades.csv", "").write("hw/.DS_Store", "");
+    for _ in 0..2 {
+        let said = sandbox.judge("class hw --report hw/all.html --feedback hw/pages").exits(0);
+        said.says("Kim Al (1)  4 of 4")
+            .says("Kim Al (2)  2 of 4")
+            .says("2 of 2")
+            .says("grades.csv");
+    }
+    assert_eq!(sandbox.list("hw/pages"), ["Kim Al_1.html", "Kim Al_2.html"]);
+}
+
+#[test]
+fn zip_files_are_unpacked_within_limits_and_inside_their_folder() {
+    needs!(confinement, "python3");
+    let sandbox = sums();
+    let right = || zipped([("a.py", RIGHT)]);
+    let nested = |depth| (1..depth).fold(right(), |inner, _| zipped([("more.zip", inner)]));
+    let outside = sandbox.path("escaped.py").display().to_string();
+    let students = [
+        ("climbs.zip", zipped([("../../../../work/escaped.py", RIGHT)])),
+        ("cut.zip", right()[..40].into()),
+        ("deep.zip", nested(3)),
+        ("deeper.zip", nested(4)),
+        ("huge.zip", zipped([("a.py", RIGHT.into()), ("zeros.txt", vec![b'0'; 129 << 20])])),
+        ("many.zip", zipped((0..2001).map(|number| (format!("{number}.txt"), "")))),
+        // It counts as empty, since the test's folder is a hidden one.
+        ("rooted.zip", zipped([(&outside, RIGHT)])),
+    ];
+    let said = sandbox
+        .write("class.zip", zipped(students))
+        .judge("class class.zip --format json")
+        .exits(2);
+    assert_eq!(
+        brief(&said.json()),
+        "climbs:null cut:null deep:4 deeper:null huge:null many:null rooted:0"
+    );
+    said.says("leads outside").says("more than 3 deep").says("128 MiB").says("2000 files");
+    assert!(!sandbox.path("escaped.py").exists());
+    sandbox.assert_tidy();
+}
+
+#[test]
+fn a_students_link_leads_to_no_case_and_to_nobodys_work() {
+    needs!(confinement, "python3");
+    let sandbox = sums();
+    sandbox.write("class/al/a.py", RIGHT).link("class/bo/a.py", "../al/a.py");
+    sandbox
+        .write("class/cy/a.py", "print(open('answer').read())")
+        .link("class/cy/answer", "../../cases/1.out");
+    let said = sandbox.judge("class class --format json").exits(0);
+    assert_eq!(brief(&said.json()), "al:4 bo:0 cy:0");
+    said.says("answer is a link, and is left out");
+}
+
+#[test]
+fn a_download_without_submissions_is_refused() {
+    let sandbox = sums();
+    sandbox.write("none/.keep", "").write("notes.txt", "text").write("cut.zip", "PK");
+    sandbox.judge("class none").exits(2).says("none: no submissions found");
+    sandbox.judge("class notes.txt").exits(2).says("neither a folder nor a zip file");
+    sandbox.judge("class cut.zip").exits(2).says("cut.zip");
+    sandbox.judge("class absent").exits(2).says("absent: can't open it");
+}

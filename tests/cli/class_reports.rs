@@ -1,0 +1,197 @@
+//! What the teacher, the students and the course system get of a class's result.
+
+use serde_json::json;
+
+use crate::class::{RIGHT, UNSIGNED, sums};
+use crate::page::in_browser;
+use crate::sandbox::{Sandbox, needs};
+
+/// Al has 4 points of 4, Bo has 2, and Cy isn't graded.
+fn three(folder_of: impl Fn(&str, u32) -> String) -> Sandbox {
+    let sandbox = sums();
+    for (name, id, file, source) in
+        [("al", 11, "a.py", RIGHT), ("bo", 12, "a.py", UNSIGNED), ("cy", 13, "a.hs", "1")]
+    {
+        sandbox.write(&format!("hw-submissions/{}{file}", folder_of(name, id)), source);
+    }
+    sandbox
+}
+
+fn filled(sandbox: &Sandbox, export: &str, flags: &str) -> (String, String) {
+    let said = sandbox
+        .write("export.csv", export)
+        .judge(&format!("class hw-submissions --report export.csv {flags}"));
+    (said.exits(2).stderr, sandbox.read("export.csv"))
+}
+
+#[test]
+fn in_the_gradebook_a_name_stays_text() {
+    needs!(confinement, "python3");
+    let sandbox = sums();
+    for name in ["007", "=1+1", "@al", "Kim, \"Bo\"", "김민지"] {
+        sandbox.write(&format!("class/{name}.py"), if name == "007" { UNSIGNED } else { RIGHT });
+    }
+    sandbox.judge("class class --report marks.csv").exits(0);
+    let rows = [
+        "\u{feff}name,id,points,max,passed,cases,remarks",
+        "'007,,2,4,2,4,WA on 4",
+        "'=1+1,,4,4,4,4,",
+        "'@al,,4,4,4,4,",
+        "\"Kim, \"\"Bo\"\"\",,4,4,4,4,",
+        "김민지,,4,4,4,4,\r\n",
+    ];
+    assert_eq!(sandbox.read("marks.csv"), rows.join("\r\n"));
+    sandbox
+        .write("mine.csv", "my,own\n1,2\n")
+        .judge("class class --report mine.csv")
+        .exits(2)
+        .says("mine.csv");
+    assert_eq!(sandbox.read("mine.csv"), "my,own\n1,2\n");
+}
+
+#[test]
+fn moodles_worksheet_is_filled_in_whatever_its_language() {
+    needs!(confinement, "python3");
+    let sandbox = three(|name, id| format!("{name}_{id}_assignsubmission_file_/"));
+    let english = |grades: [&str; 2]| {
+        format!(
+            "\u{feff}Identifier,Full name,Status,Grade,Maximum Grade,Last modified (grade),Feedback comments\n\
+             Participant 11,Al,Submitted,{},100.00,-,\"Good, Al\"\n\
+             Participant 12,Bo,Submitted,{},100.00,-,\n\
+             Participant 13,Cy,Submitted,7.00,100.00,-,\n\
+             Participant 14,Di,No submission,,100.00,-,\n",
+            grades[0], grades[1]
+        )
+    };
+    let (said, export) = filled(&sandbox, &english(["", "1.00"]), "");
+    assert_eq!(export, english(["100", "50"]));
+    for note in ["handed nothing in: Di (Participant 14)", "weren't graded: cy (13)", "are scaled"]
+    {
+        assert!(said.contains(note), "{said}");
+    }
+
+    let german = |grade: &str| {
+        format!(
+            "ID;Vollständiger Name;Status;Bewertung;Bestwertung\r\nTeilnehmer/in12;Bo;Abgegeben;{grade};5,00\r\n"
+        )
+    };
+    let (said, export) = filled(&sandbox, &german(""), "");
+    assert_eq!(export, german("2,5"));
+    assert!(said.contains("for these submissions: al (11); cy (13)"), "{said}");
+}
+
+#[test]
+fn canvass_gradebook_is_filled_in_the_column_that_is_named() {
+    needs!(confinement, "python3");
+    let sandbox = three(|name, id| format!("{name}_{id}_9{id}_"));
+    let canvas = |al: &str, bo: &str| {
+        format!(
+            "Student,ID,SIS User ID,SIS Login ID,Section,HW 1 (501),HW 2 (502),Current Score\n    \
+             Points Possible,,,,,10.00,20.00,(read only)\n\
+             \"Kim, Al\",11,007,al,A,9.00,{al},90\n\
+             \"Lee, Bo\",12,008,bo,A,8.00,{bo},80\n"
+        )
+    };
+    let (said, export) = filled(&sandbox, &canvas("", ""), "");
+    assert!(said.contains("`HW 1 (501)`, `HW 2 (502)`") && said.contains("--column"), "{said}");
+    assert_eq!(export, canvas("", ""));
+    assert_eq!(filled(&sandbox, &canvas("", ""), "--column 'HW 2'").1, canvas("20", "10"));
+}
+
+#[test]
+fn github_classrooms_grades_are_filled_in() {
+    needs!(confinement, "python3");
+    let sandbox = three(|name, _| format!("hw-{name}/"));
+    let grades = |al, bo| {
+        format!(
+            "github_username,roster_identifier,points_awarded,points_available\nal,Kim,{al},4\nbo,Lee,{bo},4\n"
+        )
+    };
+    assert_eq!(filled(&sandbox, &grades(0, 0), "").1, grades(4, 2));
+}
+
+#[test]
+fn the_teachers_page_groups_failures_and_doubts_an_expected_file() {
+    needs!(confinement, "python3 chromium");
+    let sandbox = sums();
+    sandbox.case("typo", "1000000000 10\n", "21\n");
+    for name in ["al", "bo", "cy"] {
+        sandbox.write(&format!("class/{name}.py"), RIGHT);
+    }
+    sandbox.write("class/di.py", UNSIGNED).write("class/ed.py", UNSIGNED);
+    sandbox.write("class/<img src=x>.py", "print('</pre><img src=y>')");
+    let doubt =
+        "the expected file of typo may be wrong: 5 students answer `1000000010`, and 0 pass";
+    sandbox.judge("class class --report r.html").exits(0).says(doubt).never_says("file of 4");
+    let script = "const all = (s) => [...document.querySelectorAll(s)], texts = (s) => all(s).map((own) => own.textContent);
+        return [all('img').length, all('#grid td').length, texts('.warning'), texts('section > p:first-of-type'), texts('.failure > p > b:last-of-type')].join('|');";
+    // The page allows no script, not even the test's.
+    sandbox.write("r.html", sandbox.read("r.html").replace("Content-Security-Policy", ""));
+    assert_eq!(
+        in_browser(&sandbox, script),
+        format!("0|36|{doubt}|al, bo, cy,di, ed,&lt;img src=x&gt;|typo,4,1")
+    );
+}
+
+/// Every secret of the hidden group has 777 in it, and the program prints them all.
+fn with_hidden_group(points: [&str; 2]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    let [open, secret] = points;
+    sandbox.write(
+        "judge.toml",
+        format!(
+            "[[group]]\nname = 'open'\n{open}\n[[group]]\nname = 'final'\nhidden = true\n{secret}"
+        ),
+    );
+    sandbox.case("open/plain", "1 2\n", "3\n").case("open/negative", "-4 5\n", "1\n");
+    sandbox.case("final/case-777", "-777 0\n", "-777\n").case(
+        "final/other-777",
+        "7770 7\n",
+        "7777\n",
+    );
+    let telling = format!("{UNSIGNED}import sys\nprint('seen', a, file=sys.stderr)");
+    sandbox.write("class/al/a.py", telling).write("class/bo/a.py", "raise SyntaxError(input())");
+    sandbox.write("class/cy/a.py", "__import__('m' + input().split()[0])");
+    sandbox
+}
+
+#[test]
+fn of_a_hidden_group_a_student_sees_only_the_score() {
+    needs!(confinement, "python3");
+    let scored = ["points = 40\nscoring = 'each'", "points = 60\nscoring = 'each'"];
+    for (points, row) in
+        [(scored, "<td>final</td><td>30 of 60"), (["", ""], "<td>hidden cases</td><td>1 of 2")]
+    {
+        let sandbox = with_hidden_group(points);
+        sandbox.judge("class class --feedback pages --report all.html").exits(2).says("777");
+        assert!(sandbox.read("all.html").contains("case-777"));
+        let page = sandbox.read("pages/al.html");
+        assert!(
+            [row, "open/negative", "-4 5", "seen -4"].iter().all(|text| page.contains(text)),
+            "{page}"
+        );
+        for name in ["al", "bo", "cy"] {
+            let page = sandbox.read(&format!("pages/{name}.html"));
+            assert!(!page.contains("777") && !page.contains("final/"), "{page}");
+            let results = sandbox.judge(&format!("class class/{name} --format gradescope")).stdout;
+            assert!(!results.contains("777") && !results.contains("final/"), "{results}");
+        }
+    }
+}
+
+#[test]
+fn gradescope_gets_one_submissions_results() {
+    needs!(confinement, "python3");
+    let sandbox = with_hidden_group(["points = 40", "points = 60\nscoring = 'each'"]);
+    let results = sandbox.judge("class class/al --format gradescope").exits(0).json();
+    assert_eq!(results["score"], 30);
+    let tests = results["tests"].as_array().unwrap();
+    let hidden = json!({"name": "final", "score": 30, "max_score": 60, "status": "failed", "visibility": "visible"});
+    assert!(tests.contains(&hidden), "{tests:?}");
+    let failed = tests.iter().find(|test| test["name"] == "open/negative").unwrap();
+    assert!(failed["output"].as_str().unwrap().contains("expected 1, got 9"), "{failed}");
+    assert_eq!(
+        sandbox.judge("class class/cy --format gradescope").exits(2).json().get("score"),
+        None
+    );
+}
