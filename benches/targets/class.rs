@@ -55,6 +55,7 @@ pub fn marking(bench: &mut Bench) {
         assert!(whole.stdout.contains("300 of 300 submissions graded"), "{}", whole.stdout);
         show(&format!("{class}: a shell loop, 300 by 50 cases (s)"), shell.seconds);
         bench.at_most("  judge class / the loop", whole.seconds / shell.seconds, 0.6);
+        show("  cores that the loop keeps busy", shell.cpu_seconds / shell.seconds);
         show("  cores kept busy", whole.cpu_seconds / whole.seconds);
         bench.at_most("  peak memory of any one process (MiB)", whole.peak_mib, 300.0);
     }

@@ -161,6 +161,7 @@ mod tests {
         assert!(passes("Enter n:\nSorted: [1, 2, 3]\n", "1\n2\n3\n"));
         assert!(passes("Enter a number\nNumber: 9 is not prime.\n", "not prime\n"));
         assert!(passes("Time? Result: Case 1: 12:30\nPress Enter", "Case 1: 12:30\n"));
+        assert!(passes("7 is prime.", "prime\n"));
         assert!(passes("Enter n: ", ""));
     }
 

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use regex_lite::Regex;
 
-use crate::sandbox::{Sandbox, needs, repository};
+use crate::class::{RIGHT, UNSIGNED, sums};
+use crate::sandbox::{Sandbox, needs, repository, zipped};
 
-/// Cargo's commands are run by `.ci/run`, and Slurm isn't here.
+/// Cargo's commands are run by `.ci/run`, and Slurm's by `.ci/check-slurm`.
 const NOT_RUN: [&str; 2] = ["cargo ", "sbatch "];
 
 fn pages() -> Vec<(String, String)> {
@@ -25,13 +26,22 @@ fn setting(page: &str) -> (Sandbox, i32) {
     let example = |name: &str| std::fs::read(repository(&format!("examples/{name}"))).unwrap();
     let echo = "#include <cstdio>\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n); }";
     let is_bundled = ["README.md", "docs/cases.md", "docs/ci.md", "docs/stress.md"].contains(&page);
-    let sandbox = if is_bundled { Sandbox::bundled() } else { Sandbox::new() };
+    let sandbox = match page {
+        _ if is_bundled => Sandbox::bundled(),
+        "docs/class.md" | "docs/sandbox.md" => sums(),
+        _ => Sandbox::new(),
+    };
     match page {
         "README.md" | "docs/statements.md" => sandbox
             .write("README.md", example("statement/README.md"))
             .write("mine.py", example("wrong/letter_as_empty_marker.py"))
             .write("from-a-blog.java", example("right/Solution.java"))
             .write("mine.cpp", example("wrong/top_row_never_cleared.cpp")),
+        "docs/class.md" => sandbox
+            .write("download/jiho.py", UNSIGNED)
+            .write("download/minji.py", RIGHT)
+            .write("download/noah.py", ""),
+        "docs/sandbox.md" => sandbox.write("theirs.py", RIGHT),
         "docs/cases.md" => sandbox.write("board.txt", "2 4\nAAAA\nAAAA\n"),
         "docs/stress.md" => sandbox.write("mine.py", example("wrong/single_round.py")),
         "docs/functions.md" => sandbox.write(
@@ -77,7 +87,7 @@ fn without_measurements(text: &str) -> String {
 
 #[test]
 fn the_commands_in_blocks_work_and_print_what_is_shown() {
-    needs!("bash g++ javac python3 parallel");
+    needs!(confinement, "bash g++ javac python3 parallel");
     let mut commands = 0;
     for (name, page) in pages() {
         let (sandbox, status) = setting(&name);
@@ -110,7 +120,7 @@ fn the_commands_in_blocks_work_and_print_what_is_shown() {
 
 #[test]
 fn the_commands_in_the_readmes_table_work() {
-    needs!("bash g++ python3");
+    needs!(confinement, "bash g++ python3");
     let readme = std::fs::read_to_string(repository("README.md")).unwrap();
     let rows = readme.lines().filter(|line| line.starts_with('|')).collect::<Vec<_>>().join("\n");
     let command = Regex::new("`(judge [^`]*)`").unwrap();
@@ -119,6 +129,7 @@ fn the_commands_in_the_readmes_table_work() {
     for line in lines {
         let sandbox = if line.contains(" init") { Sandbox::new() } else { Sandbox::bundled() };
         let python = std::fs::read(repository("examples/right/solution.py")).unwrap();
+        sandbox.write("download.zip", zipped([("minji.py", &python)]));
         sandbox.write("mine.py", python).write("input.txt", "2 2\nAA\nAA\n");
         sandbox.write("main.cpp", "int main() {}").write("tests/1.in", "2 2\nAA\nAA\n");
         sandbox.write("tests/1.out", "").write("PACKAGE/problem.yaml", "");

@@ -30,6 +30,7 @@ fn help() {
         "run",
         "stress",
         "verify",
+        "class",
         "merge",
         "add",
         "bless",

@@ -117,6 +117,10 @@ impl Spawner {
         self.spawned += 1;
         if self.spawned.is_power_of_two() {
             self.lends_memory = own_peak_kib().is_some_and(|kib| kib <= LARGEST_LENDER_KIB);
+            if !self.lends_memory {
+                // It may have grown only by code that it needs once, as to enter the sandbox.
+                super::shed_memory();
+            }
         }
         let command = self.last.take().map_or_else(|| self.prepare(job), Ok)?;
         let command = self.last.insert(command);
