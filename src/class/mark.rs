@@ -34,6 +34,7 @@ impl Marker<'_> {
         let run = self.grader.scheme.iter().fold(run, |run, scheme| score::scored(scheme, run));
         let unjudged = run.cases.iter().find(|case| case.verdict == Verdict::Je);
         let fault = run.error.clone().or(unjudged.and_then(|case| case.message.clone()));
+        let fault = fault.or_else(|| missing_library(run.build_error.as_ref()?));
         let unbuilt =
             run.build_error.as_ref().and(run.cases.first()).and_then(|case| case.message.clone());
         let is_scored = self.grader.scheme.is_some_and(|scheme| scheme.is_scored);
@@ -86,6 +87,15 @@ impl Marker<'_> {
         let (student, late) = (upload.student.clone(), upload.late);
         Submission { student, late, summary, build_error, cases, ..Submission::default() }
     }
+}
+
+/// The compiler's words don't tell a library that this machine lacks from a misspelt one.
+fn missing_library(build_error: &str) -> Option<String> {
+    let sign = text::regex(
+        r"fatal error: \S+(?: No such file| file not found)|cannot find -l|package \w+\.\S+ does not exist|can't find crate|unlinked crate|no required module provides|no such module",
+    );
+    let line = build_error.lines().find(|line| sign.is_match(line))?;
+    Some(format!("{}; install that if it is a library, or else mark it yourself", line.trim()))
 }
 
 fn point_for_each_case(run: &Run) -> Score {

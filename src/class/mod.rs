@@ -56,8 +56,9 @@ impl Marking {
         project.private_paths =
             [&self.outputs[..], std::slice::from_ref(&self.submissions)].concat();
         let cases = project.cases(listener)?;
-        let download = Download::open(&self.submissions, &self.not_handed_in(&project, &cases))?;
-        let (mut uploads, mut notes) = self.uploads(&download, &project)?;
+        let teachers = teachers_files(&project, &cases);
+        let download = Download::open(&self.submissions, &[&teachers[..], &self.outputs].concat())?;
+        let (mut uploads, mut notes) = self.uploads(&download, &teachers, &project)?;
 
         let grouping =
             project.shown_grouping(&cases)?.filter(|own| own.covers_all || own.scheme.is_scored);
@@ -95,21 +96,11 @@ impl Marking {
         Ok(Class { notes, shard, ..Class::new(rows) })
     }
 
-    /// The teacher's own files, in case they lie among the submissions.
-    fn not_handed_in(&self, project: &Project, cases: &[Case]) -> Vec<PathBuf> {
-        let settings = &project.settings;
-        let programs =
-            settings.private_programs().chain(&settings.solution).filter_map(ProgramSpec::path);
-        let files = programs.chain(cases.iter().flat_map(Case::paths)).map(Path::to_path_buf);
-        files
-            .chain(self.outputs.iter().chain(&settings.provided).chain(&project.paths).cloned())
-            .collect()
-    }
-
     /// With notes on what was left out.
     fn uploads(
         &self,
         download: &Download,
+        teachers: &[PathBuf],
         project: &Project,
     ) -> Result<(Vec<Upload>, Vec<String>)> {
         let path = &self.submissions;
@@ -122,17 +113,28 @@ impl Marking {
             let student = Student { name: title, id: None };
             return Ok((vec![Upload { student, entries, ..Upload::default() }], Vec::new()));
         }
-        let roster = roster::sort_out(entries, &title, &|path| project.builder.is_source(path));
+        let mut roster = roster::sort_out(entries, &title, &|path| project.builder.is_source(path));
         if roster.uploads.is_empty() {
             let next_step =
                 "name the download, or a folder with a file or a folder for each student";
             return Err(Error::new("no submissions found", next_step).at(path));
         }
+        let tops = teachers.iter().filter_map(|own| own.strip_prefix(path).ok()?.iter().next());
+        roster.strays.extend(tops.map(|top| top.to_string_lossy().into()));
         let strays = Vec::from_iter(roster.strays).join(", ");
         let note = (!strays.is_empty())
             .then(|| format!("left out as no student's: {}", text::brief(strays, 500)));
         Ok((roster.uploads, Vec::from_iter(note)))
     }
+}
+
+/// They may lie among the submissions.
+fn teachers_files(project: &Project, cases: &[Case]) -> Vec<PathBuf> {
+    let settings = &project.settings;
+    let programs =
+        settings.private_programs().chain(&settings.solution).filter_map(ProgramSpec::path);
+    let files = programs.chain(cases.iter().flat_map(Case::paths)).map(Path::to_path_buf);
+    files.chain(settings.provided.iter().chain(&project.paths).cloned()).collect()
 }
 
 fn shard(

@@ -7,11 +7,8 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 
 use super::download::{Entry, Origin};
+use crate::model::text::regex;
 use crate::model::{Student, text};
-
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
-}
 
 /// The name, the number, and then the file's own name, which a folder lacks.
 static MOODLE: LazyLock<Regex> =
@@ -93,8 +90,7 @@ pub(super) fn sort_out(
         }
         let name = Some(name.trim()).filter(|name| !name.is_empty()).or(id).unwrap_or(&top);
         let student = Student { name: name.into(), id: id.map(Into::into) };
-        let key = (student.id.clone(), student.id.is_none().then(|| student.name.clone()));
-        let (upload, numbered) = uploads.entry(key).or_default();
+        let (upload, numbered) = uploads.entry(student.clone()).or_default();
         upload.student = student;
         match &in_canvas {
             Some(found) => {

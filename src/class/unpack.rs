@@ -9,16 +9,13 @@ use regex_lite::Regex;
 
 use super::download::{Download, Entry, Origin};
 use crate::files::{self, Zip};
+use crate::model::text::regex;
 use crate::model::units::{MIB, show_bytes};
 use crate::model::{Error, Result, text};
 
 const MOST_BYTES: u64 = 128 * MIB;
 const MOST_FILES: usize = 2000;
 const DEEPEST_ZIP: usize = 3;
-
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
-}
 
 /// The folders of build tools and of installed libraries.
 static GENERATED: LazyLock<Regex> = LazyLock::new(|| {
@@ -45,6 +42,8 @@ pub(super) struct Unpacked {
     temporary: tempfile::TempDir,
     /// Of every file that has any content, written or not.
     names: Vec<String>,
+    /// Those in the folders of build tools.
+    skipped: Vec<PathBuf>,
     pub notes: Vec<String>,
     bytes: u64,
     files: usize,
@@ -53,7 +52,14 @@ pub(super) struct Unpacked {
 impl Unpacked {
     pub(super) fn new(download: &Download, entries: &[Entry]) -> Result<Self> {
         let temporary = tempfile::TempDir::with_prefix("judge-")?;
-        let mut own = Self { temporary, names: Vec::new(), notes: Vec::new(), bytes: 0, files: 0 };
+        let mut own = Self {
+            temporary,
+            names: Vec::new(),
+            skipped: Vec::new(),
+            notes: Vec::new(),
+            bytes: 0,
+            files: 0,
+        };
         fs::create_dir(own.root())?;
         own.add_all(download, entries, Path::new(""), 0)?;
         Ok(own)
@@ -82,6 +88,7 @@ impl Unpacked {
             }
             let folders = entry.parts.split_last().map_or(&[][..], |(_, folders)| folders);
             if folders.iter().any(|part| GENERATED.is_match(part)) {
+                self.skipped.push(name);
                 continue;
             }
             if let Some(zip) = self.add(download, entry, &name).map_err(|error| refuse(&error))? {
@@ -136,10 +143,15 @@ impl Unpacked {
 
     pub(super) fn contents(&self, is_source: &dyn Fn(&Path) -> bool) -> Contents {
         let listed = text::brief(self.names.join(", "), 200);
+        if self.names.iter().any(|name| is_source(Path::new(name))) {
+            return Contents::Program(self.start());
+        }
+        if let Some(source) = self.skipped.iter().find(|name| is_source(name)) {
+            let error =
+                Error::new("the only sources lie in a build tool's folder", "look at it yourself");
+            return Contents::Unknown(error.at(source));
+        }
         match &self.names[..] {
-            names if names.iter().any(|name| is_source(Path::new(name))) => {
-                Contents::Program(self.start())
-            }
             [] => Contents::Nothing("the submission is empty".into()),
             names if names.iter().all(|name| DOCUMENT.is_match(name)) => {
                 Contents::Nothing(format!("the submission has no program, only {listed}"))

@@ -7,9 +7,7 @@ use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
-}
+use crate::model::text::regex;
 
 /// What a program says when it waits for a key before it ends.
 const PAUSE: &str = r"(?:press|hit) (?:the |<|\[|')?(?:enter|return|any|a key)|(?:계속하|종료하|끝내|아무 키|엔터|enter).*(?:누르|눌러)";
@@ -35,7 +33,7 @@ static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
 /// Words that are answers, or that turn one into another.
 static WEIGHTY: LazyLock<Regex> = LazyLock::new(|| {
     regex(
-        r"(?i)\A\W*(?:not|no|\w+n't|minus|negative|nan|inf|infinity|none|null|undefined|impossible|error|true|false|yes)\W*\z|\A[-−–]+\z|않|아니|아닙|없",
+        r"(?i)\A\W*(?:not|no|\w+n't|minus|negative|nan|inf|infinity|none|null|undefined|impossible|error|true|false|yes)\W*\z|\A[-−–]+\z|!=|않|아니|아닙|없",
     )
 });
 
@@ -50,28 +48,34 @@ pub(crate) fn is_numeric(expected: &str) -> bool {
     !expected.trim().is_empty() && expected.split_whitespace().all(is_number)
 }
 
-pub(crate) fn without_prompts(output: &str, expected: &str) -> String {
+pub(crate) fn without_prompts(input: &str, output: &str, expected: &str) -> String {
     let lines = output.lines().map(|line| PAUSES.replace(line, ""));
     let lines: Vec<_> =
         lines.filter(|line| !line.trim().is_empty() || expected.trim().contains("\n\n")).collect();
     let lines = lines.iter().map(|line| line.trim_end());
-    if is_numeric(expected) { numbers(lines) } else { texts(lines, expected) }
+    if is_numeric(expected) { numbers(lines, input) } else { texts(lines, input, expected) }
 }
 
-/// The parts of a line that end in a label's mark, and then the rest.
-fn split_labels(line: &str) -> (Vec<&str>, &str) {
+/// The parts of a line that end in a label's mark, and then the rest. What only repeats the input, such as
+/// `name=bob`, has no label.
+fn split_labels<'a>(line: &'a str, input: &str) -> (Vec<&'a str>, &'a str) {
     let (mut labelled, mut start) = (Vec::new(), 0);
     for found in LABEL_END.find_iter(line) {
+        if line[..found.start()].ends_with('!') && found.as_str() == "="
+            || input.contains(line[start..].trim())
+        {
+            break;
+        }
         labelled.push(&line[start..found.end()]);
         start = found.end();
     }
     (labelled, &line[start..])
 }
 
-fn numbers<'a>(lines: impl Iterator<Item = &'a str>) -> String {
+fn numbers<'a>(lines: impl Iterator<Item = &'a str>, input: &str) -> String {
     let (mut kept, mut after_request): (Vec<&str>, _) = (Vec::new(), None);
     for line in lines {
-        let (labelled, rest) = split_labels(line);
+        let (labelled, rest) = split_labels(line, input);
         for part in &labelled {
             kept.extend(before_label(part));
         }
@@ -110,12 +114,12 @@ fn before_label(part: &str) -> Vec<&str> {
 }
 
 /// Each line loses as many labels as it has more than the expected line in its place.
-fn texts<'a>(lines: impl Iterator<Item = &'a str>, expected: &str) -> String {
+fn texts<'a>(lines: impl Iterator<Item = &'a str>, input: &str, expected: &str) -> String {
     let (mut kept, mut wanted) = (String::new(), expected.lines().peekable());
     for line in lines {
         let next = wanted.peek().copied().unwrap_or_default();
-        let (labelled, rest) = split_labels(line);
-        let extra = labelled.len().saturating_sub(split_labels(next).0.len());
+        let (labelled, rest) = split_labels(line, input);
+        let extra = labelled.len().saturating_sub(split_labels(next, "").0.len());
         let label = &line[..labelled[..extra].iter().map(|part| part.len()).sum()];
         let answer = if extra > 0 { line[label.len()..].trim_start() } else { line };
         let is_request = (COURTESY.is_match(rest) && !COURTESY.is_match(next))
@@ -139,7 +143,9 @@ mod tests {
     use super::*;
 
     fn passes(output: &str, expected: &str) -> bool {
-        without_prompts(output, expected).split_whitespace().eq(expected.split_whitespace())
+        without_prompts("name=bob", output, expected)
+            .split_whitespace()
+            .eq(expected.split_whitespace())
     }
 
     #[test]
@@ -155,7 +161,11 @@ mod tests {
             "7 is the sum\n",
             "Total: $7\n",
         ] {
-            assert!(passes(output, "7\n"), "{output:?} left {:?}", without_prompts(output, "7"));
+            assert!(
+                passes(output, "7\n"),
+                "{output:?} left {:?}",
+                without_prompts("", output, "7")
+            );
         }
         assert!(passes("Min: -1, Max: 2.5\n", "-1 2.5\n"));
         assert!(passes("Enter n:\nSorted: [1, 2, 3]\n", "1\n2\n3\n"));
@@ -187,6 +197,7 @@ mod tests {
             "",
             "Sum: 7,000",
             "x7",
+            "Sum != 7",
         ] {
             assert!(!passes(output, "7\n"), "{output:?}");
         }
@@ -196,6 +207,7 @@ mod tests {
             assert!(!passes(output, "prime\n"), "{output:?}");
         }
         assert!(!passes("Answer: YES NO", "NO\n"));
+        assert!(!passes("Value: name=bob", "bob\n") && passes("Value: bob", "bob\n"));
         assert!(!passes("12:30", "30\n"));
         assert!(!passes("Result: none", ""));
     }

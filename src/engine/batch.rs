@@ -1,6 +1,6 @@
 //! Grades one solution on many cases, and reports progress as events.
 
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, PoisonError, RwLock};
 
 use super::detail::Evidence;
 use super::pool::{Pool, Turn};
@@ -100,9 +100,15 @@ impl Batch<'_> {
         let twins =
             self.scheme.map(|_| Twins::among(self.cases, self.rulebook)).unwrap_or_default();
         let worths = self.scheme.map(Worths::of).unwrap_or_default();
+        let is_hidden = |case: &Case| self.plan.is_marking && self.rulebook.is_hidden(&case.name);
+        // A run can read another's command line, so one that its student will see overlaps no hidden one.
+        let turns = self.cases.iter().any(is_hidden).then(RwLock::<()>::default);
         let work = |turn: &mut Turn| {
             let (index, case) = (turn.index, &self.cases[turn.index]);
-            let is_hidden = self.plan.is_marking && self.rulebook.is_hidden(&case.name);
+            let is_hidden = is_hidden(case);
+            let _turn = turns
+                .as_ref()
+                .map(|own| (is_hidden.then(|| own.read()), (!is_hidden).then(|| own.write())));
             let claim = |verdict, bytes| quota().grants(Claim { index, verdict, is_hidden, bytes });
             let grade = || self.grade(case, claim, turn.runner);
             let is_needed = stops().is_needed(&case.name);

@@ -1,6 +1,6 @@
 //! Judges an answer by comparing it with the expected one: a function's as a value, any other as text.
 
-use super::{Attempt, Difference, Failure, Problem, prompts};
+use super::{Attempt, Difference, Failure, Input, Problem, prompts};
 use crate::compare;
 use crate::files::Blob;
 use crate::model::{AnyOrder, Comparison, Mode, Result, Rules, SeveralAnswers, Verdict};
@@ -9,6 +9,7 @@ use crate::schema::{self, Base, Type, Value};
 /// An answer and the expected one.
 struct Answers<'a> {
     attempt: &'a Attempt,
+    input: &'a Input,
     expected: &'a Blob,
     /// What the expected text can mean, for a function.
     readings: Vec<Value>,
@@ -19,6 +20,7 @@ impl Problem {
     pub(super) fn compare(
         &self,
         attempt: Attempt,
+        input: &Input,
         expected: &Blob,
         rules: &Rules,
     ) -> Result<Attempt> {
@@ -32,7 +34,7 @@ impl Problem {
                 return Ok(Attempt { failure: Some(Failure::new(Verdict::Je, cause)), ..attempt });
             }
         }
-        let answers = Answers { attempt: &attempt, expected, readings, returns };
+        let answers = Answers { attempt: &attempt, input, expected, readings, returns };
         let (difference, warning) = answers.difference_or_warning(&rules.compare)?;
         let failure =
             difference.as_ref().map(|own| answers.failure(own, &rules.compare)).transpose()?;
@@ -51,9 +53,13 @@ impl Answers<'_> {
             Some(value) => Ok(value_difference(&self.readings, value, self.depth(), rules)),
             None => {
                 match text_difference(self.expected, &self.attempt.output, self.returns, rules)? {
-                    Some(plain) if rules.allow_prompts => {
-                        prompts::difference(plain, self.expected, &self.attempt.output, rules)
-                    }
+                    Some(plain) if rules.allow_prompts => prompts::difference(
+                        plain,
+                        self.input,
+                        self.expected,
+                        &self.attempt.output,
+                        rules,
+                    ),
                     plain => Ok(plain),
                 }
             }

@@ -137,7 +137,7 @@ impl Problem {
             }
             Some(_) if !attempt.has_interactors_output || is_blank(expected)? => attempt,
             _ if attempt.is_identical => attempt,
-            _ => self.compare(attempt, expected, rules)?,
+            _ => self.compare(attempt, input, expected, rules)?,
         };
         attempt.failure = attempt
             .failure

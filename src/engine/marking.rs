@@ -36,14 +36,16 @@ pub(super) fn describe(
     if attempt.verdict() != Verdict::Wa {
         return Ok(marking);
     }
-    let bare = prompts::bare_answer(&attempt.output, expected)?.filter(|_| attempt.value.is_none());
+    let bare =
+        prompts::bare_answer(input, &attempt.output, expected)?.filter(|_| attempt.value.is_none());
     marking.answer = Some(match bare.as_ref().filter(|_| rules.allow_prompts) {
         Some(bare) => gist(&bare.clone().into())?,
         None => gist(&attempt.output)?,
     });
     if bare.is_some() && attempt.difference.is_some() && !rules.allow_prompts {
         let plain = Difference::between(expected, &attempt.output, rules)?;
-        let left = plain.map(|plain| prompts::difference(plain, expected, &attempt.output, rules));
+        let left =
+            plain.map(|plain| prompts::difference(plain, input, expected, &attempt.output, rules));
         marking.is_right_but_for_prompts = matches!(left.transpose()?, Some(None));
     }
     Ok(marking)

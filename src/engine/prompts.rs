@@ -14,37 +14,35 @@ fn text_of(blob: &Blob) -> Result<Option<String>> {
 }
 
 /// The output without its prompts and labels, unless it is too large.
-pub(super) fn bare_answer(output: &Blob, expected: &Blob) -> Result<Option<String>> {
-    let both = text_of(output)?.zip(text_of(expected)?);
-    Ok(both.map(|(output, expected)| compare::without_prompts(&output, &expected)))
+pub(super) fn bare_answer(input: &Input, output: &Blob, expected: &Blob) -> Result<Option<String>> {
+    let (input, both) =
+        (text_of(&input.text)?.unwrap_or_default(), text_of(output)?.zip(text_of(expected)?));
+    Ok(both.map(|(output, expected)| compare::without_prompts(&input, &output, &expected)))
 }
 
 /// For an output that differs as it stands, as `plain` says.
 pub(super) fn difference(
-    plain: Difference,
+    mut plain: Difference,
+    input: &Input,
     expected: &Blob,
     output: &Blob,
     rules: &Comparison,
 ) -> Result<Option<Difference>> {
-    let Some((output, wanted)) = text_of(output)?.zip(text_of(expected)?) else {
+    let printed = text_of(output)?.unwrap_or_default();
+    let has_lost_words = |answer: &String| answer.split_whitespace().ne(printed.split_whitespace());
+    let Some(answer) = bare_answer(input, output, expected)?.filter(has_lost_words) else {
         return Ok(Some(plain));
     };
-    let answer = compare::without_prompts(&output, &wanted);
-    let mode = if compare::is_numeric(&wanted) { Mode::Tokens } else { rules.mode };
-    let is_bare = answer.split_whitespace().eq(output.split_whitespace());
-    let Some(mut difference) =
-        Difference::between(expected, &answer.into(), &Comparison { mode, ..*rules })?
-    else {
+    let is_numeric = text_of(expected)?.is_some_and(|text| compare::is_numeric(&text));
+    let rules = Comparison { mode: if is_numeric { Mode::Tokens } else { rules.mode }, ..*rules };
+    let Some(left) = Difference::between(expected, &answer.into(), &rules)? else {
         return Ok(None);
     };
     // The message is about the answer, and the diff shows what the program printed.
-    let mut shown = plain;
-    if !is_bare {
-        let what = difference.mismatch.message.split_once(": ").map(|(_, what)| what.to_string());
-        let what = what.unwrap_or(std::mem::take(&mut difference.mismatch.message));
-        shown.mismatch.message = format!("apart from prompts and labels, {what}");
-    }
-    Ok(Some(shown))
+    let message = &left.mismatch.message;
+    let what = message.split_once(": ").map_or(&**message, |(_, what)| what);
+    plain.mismatch.message = format!("apart from prompts and labels, {what}");
+    Ok(Some(plain))
 }
 
 /// The input with Enter pressed after it, if the attempt failed as it waited for that. No other program

@@ -88,5 +88,7 @@ pub(super) static LACK_OF_MACHINE: Sign = Sign(LazyLock::new(|| {
         r"^Error(?: \[ERR_MODULE_NOT_FOUND\])?: Cannot find (?:module|package) '[^./]",
         r"unable to create (?:new )?native thread|can't start new thread|failed to create new OS thread",
         r"No space left on device|Disk quota exceeded",
+        // The sandbox has neither /dev/shm nor /tmp.
+        r"_multiprocessing\.SemLock\(|(?i:permission denied|AccessDenied).*[ ']/tmp/[^/]*$|/tmp/[^/]* \(Permission denied",
     ])
 }));

@@ -48,9 +48,14 @@ impl Grader<'_> {
         let base = base.unwrap_or(home);
         let inner = |path: &Path| path.strip_prefix(base).unwrap_or(path).to_path_buf();
         let mut listing: Listing = own.iter().map(|path| (inner(path), path.clone())).collect();
-        listing.extend(
-            self.provided()?.into_iter().map(|(name, path)| (inner(home).join(name), path)),
-        );
+        for (name, provided) in self.provided()? {
+            let namesakes = listing.iter_mut().filter(|(own, _)| own.ends_with(&name));
+            let replaced = namesakes.map(|(_, path)| path.clone_from(&provided)).count();
+            // A source that stood twice would be linked twice.
+            if replaced == 0 || !self.project.builder.is_source(&name) {
+                listing.insert(inner(home).join(name), provided);
+            }
+        }
         let root = files::cached_copy_of(&listing, &inner(home))?;
 
         let (moved, own_home) = (|path: &Path| root.join(inner(path)), root.join(inner(home)));

@@ -70,6 +70,9 @@ pub(crate) fn fingerprint(cases: &[Case], project: &Project, more: &str) -> Stri
         files.sort();
         hasher.update(format!("{}{files:?}", spec.name()).as_bytes());
     }
+    for (name, path) in project.settings.provided.iter().flat_map(|path| files::files_under(path)) {
+        hasher.update(format!("{:?}", (name, content(&path))).as_bytes());
+    }
     let Settings { schema, style, protocol, named_files, languages, .. } = &project.settings;
     let crediting = project.settings.crediting();
     hasher.update(

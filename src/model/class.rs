@@ -24,7 +24,7 @@ pub(crate) struct Class {
     pub shard: Option<Shard>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) struct Student {
     pub name: String,
     /// The number by which a course system knows them.

@@ -1,8 +1,12 @@
 //! Makes anyone's bytes safe and short enough to show.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
+
+use regex_lite::Regex;
 
 use super::units::show_bytes;
 
@@ -150,6 +154,18 @@ pub(crate) fn natural_order(a: &str, b: &str) -> std::cmp::Ordering {
 /// With each pair's second text in place of its first, pair by pair.
 pub(crate) fn replacing(text: &str, pairs: &[(String, String)]) -> String {
     pairs.iter().fold(text.into(), |text, (old, new)| text.replace(old, new))
+}
+
+/// For the judge's own patterns. Each is compiled once, since some are matched against thousands of files.
+pub(crate) fn regex(pattern: &str) -> Regex {
+    thread_local!(static COMPILED: RefCell<HashMap<String, Regex>> = RefCell::default());
+    COMPILED.with_borrow_mut(|compiled| match compiled.get(pattern) {
+        Some(known) => known.clone(),
+        None => {
+            let new = Regex::new(pattern).expect("the built-in patterns are valid");
+            compiled.entry(pattern.into()).or_insert(new).clone()
+        }
+    })
 }
 
 pub(crate) fn first_line(text: &str) -> &str {

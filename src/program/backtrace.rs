@@ -3,10 +3,10 @@
 use std::ffi::OsStr;
 
 use super::Program;
-use super::source::regex;
 use crate::exec::{Folder, Job, Log, Role, Runner};
 use crate::files::Blob;
 use crate::model::Limits;
+use crate::model::text::regex;
 
 /// After the signal handler's frame and the kernel's, this one is the faulting instruction itself.
 /// The others are return addresses, which lie just past their calls.

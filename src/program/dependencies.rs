@@ -71,7 +71,7 @@ pub(super) fn of(
         header_folders.into_iter().chain(folders_in_env(recipe, folder)).collect();
 
     let include =
-        super::source::regex(r#"(?m)(?:^\s*#\s*include|__has_include\s*\()\s*["<]([^">\n]+)"#);
+        crate::model::text::regex(r#"(?m)(?:^\s*#\s*include|__has_include\s*\()\s*["<]([^">\n]+)"#);
     let mut unread: Vec<PathBuf> =
         files.into_iter().filter(|path| !files::is_compiled(path)).collect();
     unread.extend(recipe.sources.iter().map(|source| source.path.clone()));
@@ -99,7 +99,7 @@ fn make_prerequisites(makefile: &str) -> Vec<PathBuf> {
         .lines()
         .filter(|line| !line.starts_with('#'))
         .filter_map(|line| Some(line.split_once(": ")?.1));
-    let word = super::source::regex(r"(?:\\ |[^ ])+");
+    let word = crate::model::text::regex(r"(?:\\ |[^ ])+");
     let unescape = |found: regex_lite::Match| {
         found.as_str().replace("\\ ", " ").replace("\\#", "#").replace("$$", "$").into()
     };

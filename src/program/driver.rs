@@ -14,7 +14,8 @@ use super::language::{Language, Retry};
 use super::outline::Outline;
 use super::recipe::Recipe;
 use super::site::Site;
-use super::source::{Source, regex};
+use super::source::Source;
+use crate::model::text::regex;
 use crate::schema::{Base, Call, Function, Schema, Type, USUAL_NAME};
 
 #[derive(Debug, Clone, Default, Deserialize)]

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use super::imports;
 use super::language::Language;
 use super::outline::Outline;
-use super::source::{Source, regex};
+use super::source::Source;
+use crate::model::text::regex;
 use crate::model::{Error, Result, text};
 
 /// The paths of tests, and of what else lies around a program without being it.

@@ -7,8 +7,9 @@ use super::driver::Driver;
 use super::language::Language;
 use super::outline::Outline;
 use super::recipe::Recipe;
-use super::source::{Source, regex};
+use super::source::Source;
 use super::{Built, Program, Rejection, Unbuilt};
+use crate::model::text::regex;
 use crate::model::{Error, Style};
 use crate::schema::{ANY_NAME, Function, Schema, USUAL_NAME};
 

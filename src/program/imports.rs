@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::classes;
 use super::language::{Language, Languages};
-use super::source::{NAME, Source, regex};
+use super::source::{NAME, Source};
 use crate::files;
+use crate::model::text::regex;
 
 const MOST_FILES: usize = 2000;
 const MOST_BASES: usize = 50;

@@ -4,8 +4,8 @@ use serde::Deserialize;
 
 use super::Unbuilt;
 use super::recipe::Recipe;
-use super::source::regex;
 use crate::model::Error;
+use crate::model::text::regex;
 
 /// An entry of `too_old`, in a language's row or its driver's table.
 #[derive(Debug, Clone, Deserialize)]

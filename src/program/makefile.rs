@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::language::Language;
 use super::recipe::Recipe;
-use super::source::regex;
 use super::{Built, Program, Unbuilt, entry};
 use crate::files;
+use crate::model::text::regex;
 use crate::model::{Error, text};
 
 const NAMES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
@@ -35,7 +35,7 @@ pub(super) fn conclude(built: Built, folder: &Path) -> Built {
     });
     entry::narrow(&mut programs, |(name, _)| !folder.join(name).exists());
     entry::narrow(&mut programs, |(name, _)| {
-        !name.to_string_lossy().to_lowercase().contains("test")
+        !regex(r"(?:^|[^a-zA-Z])(?:run|unit)?test|Test").is_match(&name.to_string_lossy())
     });
     entry::narrow(&mut programs, |(name, _)| name.ends_with("main"));
     match &programs[..] {

@@ -389,6 +389,10 @@ impl Builder {
                 Unbuilt::Rejected(_),
                 Err(second @ (Unbuilt::Unsupported(_) | Unbuilt::Cancelled)),
             ) => Err(second),
+            // A student's zero needs both ways to reject the code.
+            (Unbuilt::Rejected(_), Err(second @ Unbuilt::Error(_))) if spec.hints.is_handed_in => {
+                Err(second)
+            }
             (first, _) => Err(first),
         })
     }

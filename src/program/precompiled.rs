@@ -10,8 +10,8 @@ use std::process::{Command, Stdio};
 use std::time::SystemTime;
 
 use super::recipe::Recipe;
-use super::source::regex;
 use crate::files;
+use crate::model::text::regex;
 
 const MOST_KEPT: usize = 4;
 const TEXT: &str = "first-lines.h";

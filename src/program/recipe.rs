@@ -116,8 +116,8 @@ impl Recipe {
 
     /// The JVM class of the source's top-level code.
     pub(super) fn outer_class(&self, source: &Source) -> String {
-        let renamed =
-            super::source::regex(r#"(?m)^\s*@file:\s*JvmName\("([^"]+)"#).captures(&source.text);
+        let renamed = crate::model::text::regex(r#"(?m)^\s*@file:\s*JvmName\("([^"]+)"#)
+            .captures(&source.text);
         renamed.map_or_else(|| self.language.outer_class.clone(), |found| found[1].into())
     }
 
@@ -159,7 +159,8 @@ impl Recipe {
     /// Has the build work on `text` under this name, in place of the source.
     pub(super) fn copy(&mut self, name: String, text: &str, source: Source) {
         // A Python file may declare the encoding that its copy no longer has.
-        let declaration = super::source::regex(r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+");
+        let declaration =
+            crate::model::text::regex(r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+");
         self.files.insert(name.clone(), declaration.replace(text, "${1}utf-8").into_owned());
         self.copies.push((name, source.path.clone()));
         self.sources.push(source);

@@ -9,8 +9,8 @@ use super::embedded;
 use super::language::Retry;
 use super::outline::Outline;
 use super::recipe::Recipe;
-use super::source::regex;
 use super::template::Values;
+use crate::model::text::regex;
 use crate::schema::Annotation;
 
 /// The `site` table of a driver.

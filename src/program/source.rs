@@ -1,10 +1,6 @@
 //! Reads a source file, in whatever encoding it has.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-
-use regex_lite::Regex;
 
 use super::outline::Outline;
 use crate::files;
@@ -49,12 +45,4 @@ impl Source {
     pub(super) fn outline(&self, language: &str) -> Outline {
         Outline::new(&self.text, language)
     }
-}
-
-/// Each pattern is compiled once, since a folder may have thousands of sources.
-pub(super) fn regex(pattern: &str) -> Regex {
-    thread_local!(static COMPILED: RefCell<HashMap<String, Regex>> = RefCell::default());
-    let compile = || Regex::new(pattern).expect("the built-in patterns are valid");
-    COMPILED
-        .with_borrow_mut(|compiled| compiled.entry(pattern.into()).or_insert_with(compile).clone())
 }

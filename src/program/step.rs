@@ -3,11 +3,12 @@
 use std::path::Path;
 
 use super::recipe::Recipe;
-use super::source::regex;
 use super::template::Values;
 use super::{Rejection, Unbuilt};
 use crate::exec::{Exit, Finished, Job, Log, Runner, Stop};
 use crate::files::Blob;
+use crate::model::Error;
+use crate::model::text::regex;
 use crate::model::units::{show_bytes, show_time};
 
 /// Runs the first command, again with the flags of each retry that fits its message. If every try fails,
@@ -56,6 +57,10 @@ pub(super) fn run_step(
                 &fault,
                 &recipe.language,
             ));
+        }
+        (None, exit @ Exit::Signal(libc::SIGKILL)) => {
+            let cause = format!("the compiler ended with {exit}, which the judge didn't send");
+            return Err(Error::new(cause, "free some memory, or lower --jobs").into());
         }
         (Some(Stop::Cancelled), _) => return Err(Unbuilt::Cancelled),
         (Some(Stop::Memory), _) => {

@@ -360,3 +360,84 @@ fn shards_merge_into_the_same_gradebook() {
     shard(2);
     sandbox.judge("merge 1.json 2.json 3.json").exits(2).says("2.json");
 }
+
+#[test]
+fn only_what_is_surely_the_students_doing_is_a_zero() {
+    needs!(confinement, "python3 gcc make");
+    let sandbox = sums();
+    let right = "#include <stdio.h>\nint main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\", a + b); }";
+    sandbox.write("class/header.c", format!("#include <no_such_library.h>\n{right}"));
+    sandbox
+        .write("class/pool.py", format!("import multiprocessing\nmultiprocessing.Lock()\n{RIGHT}"));
+    sandbox
+        .write("class/release/Release/main.c", right)
+        .write("class/typo.c", "int main() { retrun 0; }");
+    for (student, makefile) in [("made", "all: fastest gen"), ("unmade", "all:\n\tfalse")] {
+        sandbox.write(&format!("class/{student}/Makefile"), makefile);
+        sandbox.write(&format!("class/{student}/fastest.c"), right);
+        sandbox.write(&format!("class/{student}/gen.c"), right.replace('+', "-"));
+    }
+    let report = sandbox.judge("class class --format json --report marks.csv").exits(2).json();
+    assert_eq!(brief(&report), "header:null made:null pool:null release:null typo:0 unmade:null");
+
+    sandbox.write("marks.csv", sandbox.read("marks.csv").replace("\npool,,,,", "\npool,,3.5,4,"));
+    sandbox.judge("class class --report marks.csv").exits(2);
+    assert!(
+        sandbox
+            .read("marks.csv")
+            .contains("\npool,,3.5,4,,,\"not graded, so the earlier points stand")
+    );
+
+    sandbox.write("judge.toml", "[language.c]\nbuild = ['sh', '-c', 'kill -9 $$']");
+    sandbox.judge("-s class/typo.c").exits(2).says("which the judge didn't send");
+}
+
+#[test]
+fn nobody_is_merged_with_another_or_left_out_in_silence() {
+    needs!(confinement, "python3");
+    let sandbox = sums();
+    sandbox.write("class/kim_2026_01_hw.py", RIGHT).write("class/lee_2026_01_hw.py", UNSIGNED);
+    assert_eq!(brief(&sandbox.json("class class")), "kim:4 lee:2");
+    let said = sandbox.judge("class class --reference class/kim_2026_01_hw.py");
+    said.says("left out as no student's: kim_2026_01_hw.py");
+}
+
+#[test]
+fn a_provided_file_replaces_its_namesake_in_any_folder() {
+    needs!(confinement, "gcc");
+    let sandbox = sums();
+    sandbox
+        .write("judge.toml", "provided = ['add.c']")
+        .write("add.c", "int add(int a, int b) { return a + b; }");
+    let main = "#include <stdio.h>\nint add(int, int);\nint main() { int a, b; scanf(\"%d %d\", &a, &b); printf(\"%d\", add(a, b)); }";
+    sandbox
+        .write("class/al/src/main.c", main)
+        .write("class/al/src/add.c", "int add(int a, int b) { return 0; }");
+    sandbox.write("class/bo/main.c", main);
+    assert_eq!(brief(&sandbox.json("class class")), "al:4 bo:4");
+
+    sandbox.judge("class class --shard 1/2 --report 1.json").exits(0);
+    sandbox.write("add.c", "int add(int a, int b) { return b + a; }");
+    sandbox.judge("class class --shard 2/2 --report 2.json").exits(0);
+    sandbox.judge("merge 1.json 2.json").exits(2).says("not a shard of the same run");
+}
+
+#[test]
+fn allowing_prompts_passes_no_wrong_layout_of_a_bare_answer() {
+    let sandbox = Sandbox::new();
+    sandbox.case("1", "", "1 2\n3 4\n");
+    sandbox.judge("-c 'echo 1 2 3 4' --allow-prompts").exits(1);
+    sandbox.judge("-c 'printf \"Rows: 1 2\\n3 4\"' --allow-prompts").exits(0);
+}
+
+#[test]
+fn a_run_that_the_student_sees_overlaps_no_hidden_one() {
+    needs!("python3");
+    let sandbox = Sandbox::new();
+    sandbox.write("judge.toml", "[[group]]\nname = 'a'\nhidden = true\n[[group]]\nname = 'b'");
+    sandbox.case("a/1", "a\n", "alone\n").case("b/1", "b\n", "alone\n");
+    let source = "import os, time\nfolder = os.environ['WORK'] + '/running/'\nown = folder + input()\nopen(own, 'w')\n\
+        time.sleep(0.3)\nprint('alone' if len(os.listdir(folder)) == 2 else 'together')\ntime.sleep(0.1)\nos.remove(own)";
+    sandbox.write("running/.keep", "").write("class/al.py", source);
+    assert_eq!(brief(&sandbox.json("class class --no-sandbox -j 2")), "al:2");
+}

@@ -5,11 +5,11 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use regex_lite::Regex;
 use unicode_normalization::UnicodeNormalization;
 
 use super::gradebook::BYTE_ORDER_MARK;
 use crate::files;
+use crate::model::text::regex;
 use crate::model::units::MIB;
 use crate::model::{Class, Earned, Error, Points, Result, Student, text};
 
@@ -37,10 +37,6 @@ struct Columns {
     grade: usize,
     /// What the course system gives for full marks, as it writes that.
     most: String,
-}
-
-fn regex(pattern: &str) -> Regex {
-    Regex::new(pattern).expect("the pattern is valid")
 }
 
 fn cell(row: &Row, column: usize) -> &str {

@@ -12,9 +12,11 @@ const LONGEST_NAME: usize = 180;
 
 pub(super) fn write_all(class: &Class, folder: &Path) -> Result<()> {
     let write = |own: &Submission| {
-        files::replace(&folder.join(file_name(&own.student)), |out| {
-            out.write_all(page(own).as_bytes())
-        })
+        let path = folder.join(file_name(&own.student));
+        if class.interrupted && own.score.is_none() && path.exists() {
+            return Ok(());
+        }
+        files::replace(&path, |out| out.write_all(page(own).as_bytes()))
     };
     class.submissions.iter().map(write).fold(Ok(()), Result::and)
 }

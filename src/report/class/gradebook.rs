@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use regex_lite::Regex;
+use csv::StringRecord;
 
 use super::table;
 use crate::files;
@@ -26,10 +26,25 @@ pub(super) fn is_other_file(path: &Path) -> bool {
     !(is_own || start.trim().is_empty())
 }
 
-pub(super) fn write(class: &Class, out: &mut dyn Write) -> io::Result<()> {
+/// The rows of such a gradebook that have points, which the teacher may have typed.
+pub(super) fn earlier_rows(path: &Path) -> Vec<StringRecord> {
+    let reader = path
+        .is_file()
+        .then(|| csv::ReaderBuilder::new().flexible(true).from_path(path).ok())
+        .flatten();
+    let rows = reader.into_iter().flat_map(csv::Reader::into_records).flatten();
+    rows.filter(|row| row.len() > FIRST_HEADS.len() && !row[2].is_empty()).collect()
+}
+
+/// A submission without a score keeps its points from the `earlier` rows.
+pub(super) fn write(
+    class: &Class,
+    earlier: &[StringRecord],
+    out: &mut dyn Write,
+) -> io::Result<()> {
     // A spreadsheet runs a formula, and rewrites 007, 1e5, 3-4, MAR1, TRUE and a long number.
     let pattern = r"(?i)\A(?:\s*[=+@-]|(?:0\d+|\d{12,}|true|false)\z|[\d(.$][\d\s]*[-/:.,e%)][-+/:.,e%)\d\s]*\z|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]?[- ]?\d+\z)";
-    let is_misread = Regex::new(pattern).expect("the pattern is valid");
+    let is_misread = text::regex(pattern);
     let as_text = |cell: &str| {
         let cell = text::escape(cell);
         if is_misread.is_match(&cell) { format!("'{cell}") } else { cell }
@@ -38,7 +53,10 @@ pub(super) fn write(class: &Class, out: &mut dyn Write) -> io::Result<()> {
     let groups: Vec<String> =
         first_score.iter().flat_map(|own| &own.groups).map(|own| as_text(&own.name)).collect();
     let row = |own: &Submission| {
-        let mut numbers = Vec::new();
+        let who =
+            [as_text(&own.student.name), as_text(own.student.id.as_deref().unwrap_or_default())];
+        let kept = earlier.iter().find(|row| own.score.is_none() && [&row[0], &row[1]] == who);
+        let mut numbers = kept.map_or(Vec::new(), |row| vec![row[2].into(), row[3].into()]);
         if let Some(score) = &own.score {
             numbers.push(score.total.points.to_string());
             numbers.push(score.total.max.map_or(String::new(), |max| max.to_string()));
@@ -46,10 +64,9 @@ pub(super) fn write(class: &Class, out: &mut dyn Write) -> io::Result<()> {
             numbers.extend([own.summary.passed, own.summary.total].map(|cases| cases.to_string()));
         }
         numbers.resize(groups.len() + 4, String::new());
-        let ungraded = own.score.is_none().then(|| table::UNGRADED.to_string());
+        let but = if kept.is_some() { ", so the earlier points stand" } else { "" };
+        let ungraded = own.score.is_none().then(|| format!("{}{but}", table::UNGRADED));
         let remarks = Vec::from_iter(ungraded.into_iter().chain(table::remarks(own))).join("; ");
-        let who =
-            [as_text(&own.student.name), as_text(own.student.id.as_deref().unwrap_or_default())];
         [&who[..], &numbers, &[as_text(&text::brief(remarks, 1000))]].concat()
     };
 

@@ -45,7 +45,7 @@ impl Format {
     fn render(self, class: &Class, out: &mut dyn Write) -> io::Result<()> {
         match self {
             Self::Human | Self::Json => super::json(class, out),
-            Self::Csv => gradebook::write(class, out),
+            Self::Csv => gradebook::write(class, &[], out),
             Self::Html => out.write_all(overview::page(class).as_bytes()),
             Self::Gradescope => gradescope::write(class, out),
         }
@@ -104,6 +104,10 @@ impl Output {
             Some(mut export) => {
                 warnings.extend(export.fill(class));
                 files::replace(path, |out| export.write(out))
+            }
+            None if *format == Format::Csv => {
+                let earlier = gradebook::earlier_rows(path);
+                files::publish(path, |out| gradebook::write(class, &earlier, out), &gives_up)
             }
             None => files::publish(path, |out| format.render(class, out), &gives_up),
         };
