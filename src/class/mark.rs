@@ -69,7 +69,11 @@ impl Marker<'_> {
                     ProgramSpec::new(ProgramKind::File(folder), &grader.project.settings.folder);
                 spec.hints.is_handed_in = true;
                 let plan = Plan { most_details: MOST_DETAILS, is_marking: true, ..Plan::default() };
-                grader.grade(&spec, cases, plan, pool).run
+                let run = grader.grade(&spec, cases, plan, pool).run;
+                if run.summary.failed > 0 {
+                    notes.extend(grader.project.builder.choice_in(&spec));
+                }
+                run
             }
             Contents::Nothing(cause) => {
                 grader::unbuildable(cases, grader.rulebook, &cause, cause.clone())

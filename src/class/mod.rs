@@ -21,7 +21,7 @@ use crate::config::Rulebook;
 use crate::engine::pool::Pool;
 use crate::exec::Cancel;
 use crate::files;
-use crate::grader::{Grader, Project, Request, Validators, shards};
+use crate::grader::{Grader, Grouping, Project, Request, Validators, shards};
 use crate::model::units::millis;
 use crate::model::{
     Class, Error, Event, Listener, ProgramSpec, Result, Shard, Student, Verdict, text,
@@ -56,6 +56,11 @@ impl Marking {
         project.private_paths =
             [&self.outputs[..], std::slice::from_ref(&self.submissions)].concat();
         let cases = project.cases(listener)?;
+        let settings = project.settings.file.as_deref().map_or("no settings".into(), text::path);
+        listener(Event::Note(&format!(
+            "grading on {}, with {settings}",
+            text::count(cases.len(), "case")
+        )));
         let teachers = teachers_files(&project, &cases);
         let download = Download::open(&self.submissions, &[&teachers[..], &self.outputs].concat())?;
         let (mut uploads, mut notes) = self.uploads(&download, &teachers, &project)?;
@@ -70,9 +75,13 @@ impl Marking {
             return Err(error.at(&project.paths[0]));
         }
         let scheme = grouping.as_ref().map(|own| &own.scheme);
-        if let Some(scored) = grouping.as_ref().filter(|own| own.scheme.is_scored) {
-            notes
-                .extend(scored.ungrouped.clone().into_iter().chain(score::misfits(&scored.scheme)));
+        if let Some(Grouping { scheme, ungrouped, .. }) = &grouping {
+            notes.extend(
+                ungrouped
+                    .iter()
+                    .map(|own| format!("{own}; students' feedback shows those in full")),
+            );
+            notes.extend(score::misfits(scheme));
         }
         let pool = &mut Pool::new(self.request.jobs, cancel);
         let grader = Grader::new(&project, &cases, Validators::Usual, pool, listener)?;

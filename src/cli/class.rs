@@ -85,11 +85,22 @@ pub(super) fn class(args: &Args, common: &Common, console: &Console) -> Result<S
             "give the export to `judge merge`",
         ));
     }
+    let submissions = files::absolute(&args.submissions);
+    let mut private = output.files.iter().map(|(path, _)| path).chain([&submissions]);
+    if let Some(path) =
+        private.find(|path| output.feedback.as_ref().is_some_and(|own| path.starts_with(own)))
+    {
+        let error = Error::new(
+            "this would lie among the students' pages",
+            "give --feedback a folder of its own",
+        );
+        return Err(error.at(path));
+    }
     let mut request = args.judging.request(args.path.as_slice(), common);
     request.flags.prefers_sandbox = true;
     let marking = Marking {
         request,
-        submissions: files::absolute(&args.submissions),
+        submissions: submissions.clone(),
         is_single: args.format == Format::Gradescope,
         shard: args.shard,
         outputs: output.paths(),

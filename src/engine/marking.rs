@@ -33,7 +33,8 @@ pub(super) fn describe(
     let arguments: usize = input.arguments.iter().map(|word| word.len() + 1).sum();
     let mut marking =
         Marking { input_bytes: input.text.len() + arguments as u64, ..Marking::default() };
-    if attempt.verdict() != Verdict::Wa {
+    let waits_for_key = prompts::with_key_pressed(attempt, input)?.is_some();
+    if attempt.verdict() != Verdict::Wa && !waits_for_key {
         return Ok(marking);
     }
     let bare =
@@ -42,7 +43,7 @@ pub(super) fn describe(
         Some(bare) => gist(&bare.clone().into())?,
         None => gist(&attempt.output)?,
     });
-    if bare.is_some() && attempt.difference.is_some() && !rules.allow_prompts {
+    if bare.is_some() && (attempt.difference.is_some() || waits_for_key) && !rules.allow_prompts {
         let plain = Difference::between(expected, &attempt.output, rules)?;
         let left =
             plain.map(|plain| prompts::difference(plain, input, expected, &attempt.output, rules));

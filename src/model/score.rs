@@ -68,10 +68,11 @@ impl fmt::Display for Points {
     }
 }
 
-/// "30 of 100".
+/// "33.33 of 100". It has more digits only where two would read as none of the points, or all.
 impl fmt::Display for Earned {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.points.fmt(f)?;
+        let short = Points::from((self.points.0 * 100.0).round() / 100.0);
+        if short.0 == 0.0 || Some(short) >= self.max { self.points } else { short }.fmt(f)?;
         self.max.iter().try_for_each(|max| write!(f, " of {max}"))
     }
 }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use super::imports;
 use super::language::Language;
 use super::outline::Outline;
+use super::recipe::Recipe;
 use super::source::Source;
 use crate::model::text::regex;
 use crate::model::{Error, Result, text};
@@ -72,12 +73,11 @@ pub(super) fn is_aside(relative: &Path) -> bool {
     regex(ASIDE).is_match(&relative.to_string_lossy())
 }
 
-/// The language, and the sources to build, with the entry point's first.
-pub(super) fn program<'a>(
+pub(super) fn recipe(
     folder: &Path,
-    sources: Vec<(&'a Language, Source)>,
+    sources: Vec<(&Language, Source)>,
     main_class: Option<&str>,
-) -> Result<(&'a Language, Vec<Source>)> {
+) -> Result<Recipe> {
     let mut all: Vec<File> =
         sources.into_iter().map(|(language, source)| File::new(language, source, folder)).collect();
     let imported: HashSet<PathBuf> = all
@@ -97,7 +97,13 @@ pub(super) fn program<'a>(
         .collect();
     let language =
         parts.iter().find(|file| file.language.joins.is_none()).unwrap_or(&main).language;
-    Ok((language, parts.into_iter().map(|file| file.source.clone()).collect()))
+    let is_rival = |file: &&File| {
+        file.can_start && !file.is_aside && !file.is_imported && file.relative != main.relative
+    };
+    Ok(Recipe {
+        rivals: all.iter().filter(is_rival).map(|file| file.source.path.clone()).collect(),
+        ..Recipe::new(language, parts.into_iter().map(|file| file.source.clone()).collect())
+    })
 }
 
 /// The error is the candidates.
@@ -182,5 +188,5 @@ fn several(candidates: &[&File]) -> Error {
         names.len(),
         text::brief(names.join(", "), 1000)
     );
-    Error::new(cause, "name the one to grade")
+    Error::new(cause, "leave only one of them there, or name one with -s")
 }

@@ -62,10 +62,8 @@ impl<'a> ProgramFolder<'a> {
             );
             return Err(Unbuilt::Unsupported(error.at(self.path)));
         }
-        let (language, sources) =
-            entry::program(self.path, sources, self.hints.main_class.as_deref())?;
-        let mut recipe = Recipe::new(language, sources);
-        if language.imports_whole_names && !language.has_custom_build {
+        let mut recipe = entry::recipe(self.path, sources, self.hints.main_class.as_deref())?;
+        if recipe.language.imports_whole_names && !recipe.language.has_custom_build {
             let flags =
                 self.header_folders().into_iter().flat_map(|folder| ["-idirafter".into(), folder]);
             recipe.steps[0].extend(flags);

@@ -320,6 +320,15 @@ impl Builder {
         main_file.map_or_else(|| spec.label(), |file| format!("{} ({file})", spec.label()))
     }
 
+    /// For a folder that holds several programs: says which one is taken.
+    pub(crate) fn choice_in(&self, spec: &ProgramSpec) -> Option<String> {
+        let folder = spec.path()?;
+        let recipe = self.recipe_of_folder(folder, spec).filter(|own| !own.rivals.is_empty())?;
+        let name = |path: &PathBuf| path.strip_prefix(folder).unwrap_or(path).display().to_string();
+        let rivals = text::brief(Vec::from_iter(recipe.rivals.iter().map(name)).join(", "), 200);
+        Some(format!("{} is taken for the program, not {rivals}", name(&recipe.sources[0].path)))
+    }
+
     /// The functions and classes that a source file offers, with the likeliest entry first.
     pub(crate) fn signatures(&self, spec: &ProgramSpec) -> Vec<Signature> {
         self.outline(spec).map(|outline| outline.signatures()).unwrap_or_default()

@@ -23,6 +23,8 @@ pub(super) struct Recipe {
     pub copies: Vec<(String, PathBuf)>,
     /// Other files that the build is known to read.
     pub depends_on: Vec<PathBuf>,
+    /// Other programs in the same folder, which were passed over for this one.
+    pub rivals: Vec<PathBuf>,
     pub steps: Vec<Vec<String>>,
     /// A driver calls the source's function.
     pub has_driver: bool,
@@ -55,6 +57,7 @@ impl Recipe {
                 .collect(),
             copies: Vec::new(),
             depends_on: Vec::new(),
+            rivals: Vec::new(),
             has_driver: false,
             first_lines: None,
             steps: Some(language.build.clone())

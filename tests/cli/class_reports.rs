@@ -195,3 +195,40 @@ fn gradescope_gets_one_submissions_results() {
         None
     );
 }
+
+#[test]
+fn an_export_keeps_what_the_teacher_has_settled() {
+    needs!(confinement, "python3");
+    let sandbox = three(|name, id| format!("{name}_{id}_9{id}_"));
+    let canvas = |al: &str| {
+        format!(
+            "Student,ID,HW (501),Total\nPoints Possible,,4,(read only)\nZoe Other,11,{al},\n\"Lee, Bo\",12,EX,\n"
+        )
+    };
+    let (said, export) = filled(&sandbox, &canvas("3.5"), "");
+    assert_eq!(export, canvas("4"));
+    for note in ["locked: bo (12)", "al (11) had 3.5", "al (11) as Zoe Other"] {
+        assert!(said.contains(note), "{said}");
+    }
+    let (said, export) = filled(&sandbox, &canvas(""), "--column Total");
+    assert!(said.contains("`Total` takes no points") && export == canvas(""), "{said}");
+    let (said, _) = filled(&sandbox, &canvas("").replace(",1", ",7"), "");
+    assert!(said.contains("is it this assignment's export?"), "{said}");
+}
+
+#[test]
+fn the_teacher_is_told_what_students_will_see_and_what_was_chosen() {
+    needs!(confinement, "python3");
+    let sandbox = sums();
+    sandbox.write("class/al/main.py", UNSIGNED).write("class/al/fixed.py", RIGHT);
+    sandbox.write("class/bo.py", format!("{RIGHT}input('Press Enter')"));
+    let said = sandbox.judge("class class --feedback pages").exits(0).says("with no settings");
+    said.says("students will see every case")
+        .says("main.py is taken for the program, not fixed.py")
+        .says("--allow-prompts would pass 4 more cases");
+    sandbox
+        .judge("class class --feedback pages --report pages/all.html")
+        .exits(2)
+        .says("among the students' pages");
+    sandbox.judge("class class --feedback class").exits(2).says("a folder of its own");
+}

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use regex_lite::{Captures, Regex};
+use regex_lite::Captures;
 
 use super::programs::{entries, language_of_code};
 use super::yaml::Yaml;
@@ -51,7 +51,7 @@ impl Additions {
         if self.constants.is_empty() {
             return bytes;
         }
-        let mention = Regex::new(r"\{\{([\w.]+)\}\}").expect("the pattern is valid");
+        let mention = crate::model::text::regex(r"\{\{([\w.]+)\}\}");
         let value = |found: &Captures| {
             self.constants.get(&found[1]).map_or(found[0].to_string(), Clone::clone)
         };

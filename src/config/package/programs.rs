@@ -69,9 +69,7 @@ pub(super) fn is_python_2(path: &Path) -> bool {
     }
     let text =
         String::from_utf8_lossy(&files::read(path, 16 * MIB).unwrap_or_default()).into_owned();
-    let has = |pattern: &str| {
-        regex_lite::Regex::new(pattern).is_ok_and(|pattern| pattern.is_match(&text))
-    };
+    let has = |pattern: &str| crate::model::text::regex(pattern).is_match(&text);
     let has_signs = has(r"(?m)^[ \t]*print[ \t]*>>|^[^#\n]*\b(raw_input|xrange)(\(|[ \t]*\r?$)")
         && !has(r"\b(raw_input|xrange)\s*=|def (raw_input|xrange)|version_info|NameError");
     has(r"\A#!.*(python|pypy)2") || (has_signs && !has(r"\A#!.*(python|pypy)3"))

@@ -43,6 +43,22 @@ fn cell(row: &Row, column: usize) -> &str {
     row.get(column).map_or("", |cell| cell.trim())
 }
 
+fn number(cell: &str) -> Option<f64> {
+    cell.replace(',', ".").parse().ok()
+}
+
+fn letters(text: &str) -> String {
+    text.nfc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+/// A download may run a name's words together, in another order.
+fn shares_a_word(in_export: &str, in_download: &str) -> bool {
+    in_export
+        .split([' ', ',', '-'])
+        .map(letters)
+        .any(|word| !word.is_empty() && letters(in_download).contains(&word))
+}
+
 impl Export {
     /// `column` is the heading of the one to fill, or its start.
     pub(super) fn read(path: &Path, column: Option<&str>) -> Result<Self> {
@@ -75,6 +91,10 @@ impl Export {
         let columns = Columns::of(&rows, column)
             .unwrap_or_else(|| Err(unknown()))
             .map_err(|error| error.at(path))?;
+        if columns.most == "(read only)" || cell(&rows[0], columns.grade + 1) == "Scale" {
+            let cause = format!("its column `{}` takes no points", cell(&rows[0], columns.grade));
+            return Err(Error::new(cause, "use an assignment that is graded in points").at(path));
+        }
         if let Some(short) =
             rows.iter().position(|row| row.len() != rows[0].len() && row.concat().trim() != "")
         {
@@ -103,14 +123,33 @@ impl Export {
             .collect();
         let claims: Vec<Option<usize>> =
             class.submissions.iter().map(|own| self.row_of(&own.student, &students)).collect();
-        let (mut unlisted, mut ungraded, mut notes) = (Vec::new(), Vec::new(), Vec::new());
+        if claims.iter().all(Option::is_none) {
+            return vec![format!(
+                "{} has a row for none of the submissions; is it this assignment's export?",
+                self.name
+            )];
+        }
+        let [mut unlisted, mut ungraded, mut closed, mut replaced, mut renamed, mut notes]: [Vec<
+            String,
+        >;
+            6] = Default::default();
         for (own, claim) in class.submissions.iter().zip(&claims) {
             let is_unique = claims.iter().filter(|other| *other == claim).count() == 1;
+            let label = own.student.label();
             match (claim.filter(|_| is_unique), &own.score) {
-                (None, _) => unlisted.push(own.student.label()),
-                (_, None) => ungraded.push(own.student.label()),
+                (None, _) => unlisted.push(label),
+                (_, None) => ungraded.push(label),
+                (Some(row), _) if self.is_closed(row) => closed.push(label),
                 (Some(row), Some(score)) => {
                     let (grade, scaling) = self.grade(score.total);
+                    let [name, old] = [self.columns.name, self.columns.grade]
+                        .map(|column| cell(&self.rows[row], column));
+                    if own.student.id.is_some() && !shares_a_word(name, &own.student.name) {
+                        renamed.push(format!("{label} as {name}"));
+                    }
+                    if number(old).is_some_and(|old| old != 0.0 && Some(old) != number(&grade)) {
+                        replaced.push(format!("{label} had {old}"));
+                    }
                     self.rows[row][self.columns.grade] = grade;
                     notes.extend(scaling.filter(|_| notes.is_empty()));
                 }
@@ -126,6 +165,9 @@ impl Export {
             ("has these students, who handed nothing in", absent.collect()),
             ("has no row of their own for these submissions", unlisted),
             ("is unchanged for these, who weren't graded", ungraded),
+            ("is unchanged for these, who are excused or whose grade is locked", closed),
+            ("had other marks for these, which are replaced", replaced),
+            ("knows these by other names", renamed),
         ];
         let filled = lists.into_iter().filter(|(_, names)| !names.is_empty());
         notes.extend(
@@ -134,12 +176,16 @@ impl Export {
         notes
     }
 
+    /// Canvas writes `EX` for an excused student, and Moodle has a column for locks.
+    fn is_closed(&self, row: usize) -> bool {
+        let lock = self.rows[0].iter().position(|head| head == "Grade can be changed");
+        cell(&self.rows[row], self.columns.grade).eq_ignore_ascii_case("EX")
+            || lock.is_some_and(|column| cell(&self.rows[row], column) == "No")
+    }
+
     /// By the number if the download gives one, and else by the name. `None` unless exactly one fits.
     fn row_of(&self, student: &Student, students: &[usize]) -> Option<usize> {
         let Columns { name, id, others, .. } = &self.columns;
-        let letters = |text: &str| -> String {
-            text.nfc().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
-        };
         let wanted = letters(&student.name);
         let fits = |row: &Row| match &student.id {
             Some(own) => cell(row, *id).trim_start_matches(|c: char| !c.is_ascii_digit()) == own,
@@ -155,7 +201,7 @@ impl Export {
 
     /// On the course system's scale, with a note if that is another one.
     fn grade(&self, Earned { points, max }: Earned) -> (String, Option<String>) {
-        let theirs = self.columns.most.replace(',', ".").parse::<f64>().ok();
+        let theirs = number(&self.columns.most);
         let scales = theirs
             .zip(max.map(f64::from))
             .filter(|(theirs, ours)| theirs != ours && theirs.min(*ours) > 0.0);

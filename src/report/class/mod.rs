@@ -19,7 +19,7 @@ use export::Export;
 
 use super::{Console, Verbosity, warn};
 use crate::files;
-use crate::model::{Class, Result};
+use crate::model::{CaseResult, Class, Result};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -99,6 +99,17 @@ impl Output {
         gives_up: impl Fn() -> bool,
     ) -> Result<()> {
         let mut warnings = class.notes.clone();
+        let reaches_students = self.feedback.is_some() || self.format == Format::Gradescope;
+        if reaches_students
+            && class
+                .submissions
+                .first()
+                .is_some_and(|own| !own.cases.iter().any(CaseResult::is_hidden))
+        {
+            warnings.push(
+                "students will see every case, since no [[group]] has `hidden = true`".into(),
+            );
+        }
         let mut write = |(path, format): &(PathBuf, Format)| match self.export(path, *format)? {
             _ if *format == Format::Csv && class.error.is_some() => Ok(()),
             Some(mut export) => {
