@@ -44,7 +44,7 @@ fn cell(row: &Row, column: usize) -> &str {
 }
 
 fn number(cell: &str) -> Option<f64> {
-    cell.replace(',', ".").parse().ok()
+    cell.replace(',', ".").parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 fn letters(text: &str) -> String {
@@ -213,6 +213,8 @@ impl Export {
                 self.name
             )
         });
+        let unscaled = || format!("{} gives no maximum, so the scores aren't scaled", self.name);
+        let note = note.or(theirs.is_none().then(unscaled));
         (if self.columns.most.contains(',') { grade.replace('.', ",") } else { grade }, note)
     }
 
