@@ -1,11 +1,15 @@
 //! The commands, and how the arguments choose one.
 
 use std::ffi::OsString;
+use std::path::Path;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
 use super::options::Common;
-use super::{add, bless, class, friends4block, generate, init, merge, output, run, stress, verify};
+use super::{
+    add, bless, class, examples, friends4block, generate, init, merge, output, run, stress, verify,
+};
+use crate::model::text;
 
 /// Grades a solution on input/expected pairs, under time and memory limits.
 #[derive(Parser)]
@@ -16,13 +20,7 @@ use super::{add, bless, class, friends4block, generate, init, merge, output, run
     args_override_self = true,
     max_term_width = 100
 )]
-#[command(after_help = "Examples:
-  judge cases/                  grade the solution named in judge.toml
-  judge tests/ -s mine.cpp      build and grade a source file; no settings needed
-  judge tests/ -c './a.out -x'  grade a command
-  judge stress -s mine.py       find the smallest input on which it fails
-
-Exit status: 0 all passed, 1 the solution failed, 2 the run can't be trusted.")]
+#[command(after_help = examples::TOP)]
 pub(super) struct Cli {
     #[command(subcommand)]
     pub command: Option<Command>,
@@ -35,27 +33,37 @@ pub(super) struct Cli {
 #[derive(Subcommand)]
 pub(super) enum Command {
     /// Grade a solution (the default command)
+    #[command(after_help = examples::RUN)]
     Run(run::Args),
     /// Find the smallest input on which a solution disagrees with the reference
+    #[command(after_help = examples::STRESS)]
     Stress(stress::Args),
-    /// Check the suite itself: inputs are valid, right solutions pass, wrong ones are caught
+    /// Check the suite: inputs are valid, right solutions pass, wrong ones fail
+    #[command(after_help = examples::VERIFY)]
     Verify(verify::Args),
     /// Grade each student's submission, in a sandbox, and write a gradebook and feedback
+    #[command(after_help = examples::CLASS)]
     Class(class::Args),
     /// Join the JSON reports of shards into one result
+    #[command(after_help = examples::MERGE)]
     Merge(merge::Args),
     /// Add a case; its expected output comes from the reference
+    #[command(after_help = examples::ADD)]
     Add(add::Args),
     /// Write missing expected files from the reference
+    #[command(after_help = examples::BLESS)]
     Bless(bless::Args),
     /// Write the cases that the settings ask for, from generators or the declared inputs
+    #[command(after_help = examples::GENERATE)]
     Generate(generate::Args),
     /// Write a starting judge.toml and cases/ here, or the bundled problem
+    #[command(after_help = examples::INIT)]
     Init(init::Args),
     /// Solve or explain a Friends 4 Block board read from stdin
-    #[command(subcommand)]
+    #[command(subcommand, after_help = examples::FRIENDS4BLOCK)]
     Friends4block(friends4block::Action),
     /// Print the completion script for a shell
+    #[command(after_help = examples::COMPLETIONS)]
     Completions { shell: clap_complete::Shell },
 }
 
@@ -71,13 +79,27 @@ impl Cli {
         if let Some(at) = late_command(&words) {
             words[1..=at].rotate_right(1);
         }
-        Self::try_parse_from(&words).unwrap_or_else(|error| {
+        let parsed = mistyped_command(&words).map_or_else(|| Self::try_parse_from(&words), Err);
+        parsed.unwrap_or_else(|error| {
             if error.use_stderr() {
                 output::void_reports_named_in(&words, &error);
             }
             error.exit()
         })
     }
+}
+
+/// clap would take `judge strees` for a path.
+fn mistyped_command(words: &[OsString]) -> Option<clap::Error> {
+    let is_plain =
+        |word: &&str| word.chars().all(char::is_alphanumeric) && !Path::new(word).exists();
+    let word = words.get(1)?.to_str().filter(is_plain)?;
+    let cli = Cli::command();
+    let meant = text::closest(word, cli.get_subcommands().map(clap::Command::get_name))
+        .filter(|meant| *meant != word)?;
+    let message =
+        format!("`{word}` is neither a command nor a path; did you mean `judge {meant}`?\n");
+    Some(clap::Error::raw(clap::error::ErrorKind::InvalidSubcommand, message))
 }
 
 /// Where the command's name is in `judge -s mine.py stress`, in which clap would take it for a path.

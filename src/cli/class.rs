@@ -11,10 +11,6 @@ use crate::report::{self, Console, Live};
 use crate::{exec, files};
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:
-  judge class download.zip cases/ --report marks.csv --report class.html --feedback feedback/
-
-Exit status: 0 if every submission was graded, whatever its score, and else 2.")]
 pub(super) struct Args {
     /// A folder or zip file from Moodle, Canvas or GitHub Classroom, or with a file or folder for each student
     submissions: PathBuf,
@@ -25,8 +21,8 @@ pub(super) struct Args {
     shard: Option<(usize, usize)>,
     #[command(flatten)]
     judging: JudgingFlags,
-    /// What goes to stdout
-    #[arg(long, default_value = "human", help_heading = "Reports")]
+    /// What goes to stdout: human, json, csv, html, or gradescope for one student's files
+    #[arg(long, default_value = "human", hide_possible_values = true, help_heading = "Reports")]
     format: Format,
     /// Also write .csv, .html or .json; may repeat. A course system's own .csv export is filled in
     #[arg(long, value_name = "FILE", value_parser = report_file, help_heading = "Reports")]

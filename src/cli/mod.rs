@@ -4,6 +4,7 @@ mod add;
 mod args;
 mod bless;
 mod class;
+mod examples;
 mod friends4block;
 mod generate;
 mod init;

@@ -20,8 +20,14 @@ pub(super) struct Common {
     /// Settings to use in place of the nearest judge.toml
     #[arg(long, global = true, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// When to use colour
-    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    /// When to use colour: auto, always or never
+    #[arg(
+        long,
+        global = true,
+        value_name = "WHEN",
+        default_value = "auto",
+        hide_possible_values = true
+    )]
     color: clap::ColorChoice,
     /// Show only the names of failures and the summary
     #[arg(short, long, global = true, overrides_with = "verbose")]
@@ -52,14 +58,14 @@ impl Common {
 #[derive(clap::Args)]
 #[command(next_help_heading = "Solution")]
 pub(super) struct SolutionFlags {
-    /// A source file, which is built for you, or an executable
+    /// A source file or folder, which is built for you, or an executable
     #[arg(short, long, value_name = "FILE")]
     solution: Vec<PathBuf>,
     /// A command line, split as a shell would but run without one
     #[arg(short, long, value_name = "CMD", conflicts_with = "solution", value_parser = split_command)]
     command: Vec<Words>,
-    /// How a source file is called [default: told from the file]
-    #[arg(long)]
+    /// How a source is called: stdin or function [default: detected]
+    #[arg(long, value_name = "STYLE", hide_possible_values = true)]
     style: Option<Style>,
 }
 
@@ -109,8 +115,8 @@ pub(super) struct JudgingFlags {
     /// Size of the output [default: 64MiB]
     #[arg(long, value_name = "SIZE")]
     output_limit: Option<Size>,
-    /// How outputs are compared [default: lines]
-    #[arg(long, value_name = "MODE")]
+    /// Compare outputs by lines, by tokens, or exact [default: lines]
+    #[arg(long, value_name = "MODE", hide_possible_values = true)]
     compare: Option<Mode>,
     /// Absolute or relative error allowed in numbers
     #[arg(long, value_name = "EPS")]
@@ -118,28 +124,28 @@ pub(super) struct JudgingFlags {
     /// Ignore the case of ASCII letters
     #[arg(long)]
     ignore_case: bool,
-    /// The items of a result, or the lines of an output, may come in any order
+    /// A result's items, or an output's lines, may come in any order
     #[arg(long)]
     any_order: bool,
     /// Prompts and labels may stand around the answer
     #[arg(long)]
     allow_prompts: bool,
-    /// The solution reads this file in its working folder, in place of stdin
+    /// The solution reads this file in place of stdin
     #[arg(long, value_name = "NAME")]
     input_file: Option<FileName>,
-    /// The solution writes this file in its working folder, in place of stdout
+    /// The solution writes this file in place of stdout
     #[arg(long, value_name = "NAME")]
     output_file: Option<FileName>,
     /// With those files named, stdin and stdout are right too
     #[arg(long)]
     allow_stdio: bool,
-    /// Confine solutions and their builds to their own files [default: only for class]
+    /// Confine solutions to their own files [default: only for class]
     #[arg(long, overrides_with = "no_sandbox")]
     sandbox: bool,
-    /// Run them with all your rights
+    /// Run solutions with all your rights
     #[arg(long)]
     no_sandbox: bool,
-    /// The trusted solution, which gives the expected outputs for add, bless and stress
+    /// The trusted solution, which gives the expected outputs
     #[arg(long, value_name = "FILE")]
     reference: Vec<PathBuf>,
     /// Decides whether an output is right, in place of the comparison
@@ -148,11 +154,11 @@ pub(super) struct JudgingFlags {
     /// Talks to the solution, in an interactive problem
     #[arg(long, value_name = "FILE")]
     interactor: Vec<PathBuf>,
-    /// Reads an input, and says by its exit code whether that is valid
+    /// Says by its exit code whether an input is valid
     #[arg(long, value_name = "FILE")]
     validator: Vec<PathBuf>,
-    /// How checkers, interactors and validators answer [default: testlib; kattis in an ICPC package]
-    #[arg(long)]
+    /// How those three answer: testlib, kattis or cms [default: testlib]
+    #[arg(long, value_name = "NAME", hide_possible_values = true)]
     protocol: Option<Protocol>,
     /// Cases to run at once [default: the cores available]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]

@@ -14,14 +14,14 @@ pub(super) struct OutputFlags {
     /// What goes to stdout [default: human; github in GitHub Actions]
     #[arg(long)]
     format: Option<Format>,
-    /// Also write a report: .json, .xml (JUnit), .md or .html; may repeat
     #[arg(long, value_name = "FILE", value_parser = report_file)]
+    #[arg(help = format!("Also write a report ({}); may repeat", Format::extensions()))]
     report: Vec<(PathBuf, Format)>,
 }
 
 pub(super) fn report_file(path: &str) -> Result<(PathBuf, Format), String> {
     let format = Format::of_file(Path::new(path))
-        .ok_or("a report's name must end in .json, .xml, .md or .html")?;
+        .ok_or_else(|| format!("a report's name must end in one of {}", Format::extensions()))?;
     Ok((files::absolute(Path::new(path)), format))
 }
 

@@ -19,7 +19,7 @@ pub(super) struct Args {
     /// Stop at the first failure
     #[arg(long)]
     fail_fast: bool,
-    /// Grade again whenever the solution, the cases or the settings change
+    /// Grade again when the solution, the cases or the settings change
     #[arg(long)]
     watch: bool,
     #[command(flatten)]

@@ -12,7 +12,7 @@ pub(super) struct SelectionFlags {
     /// Only the cases that failed when they last ran
     #[arg(long, conflicts_with = "shard")]
     failed: bool,
-    /// Only every Nth case, from the Kth on; `judge merge` joins the reports
+    /// Only every Nth case, from the Kth on; `judge merge` joins them
     #[arg(long, value_name = "K/N", value_parser = shard)]
     shard: Option<(usize, usize)>,
 }

@@ -3,10 +3,11 @@
 use std::path::PathBuf;
 
 use super::options::{self, Common, JudgingFlags, SolutionFlags};
+use super::output::OutputFlags;
 use crate::exec;
 use crate::model::units::Time;
 use crate::model::{Result, Status, Style};
-use crate::report::{self, Console, Live, Verbosity};
+use crate::report::{Console, Subject, Verbosity};
 use crate::stress::{Goal, Searched};
 
 #[derive(clap::Args)]
@@ -31,19 +32,12 @@ pub(super) struct Args {
     /// Prints an input, given a seed as its first argument [default: made from the declared inputs]
     #[arg(long, value_name = "FILE")]
     generator: Vec<PathBuf>,
-    /// What goes to stdout
-    #[arg(long, default_value = "human")]
-    format: Format,
     #[command(flatten)]
     solution: SolutionFlags,
     #[command(flatten)]
     judging: JudgingFlags,
-}
-
-#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-enum Format {
-    Human,
-    Json,
+    #[command(flatten)]
+    output: OutputFlags,
 }
 
 pub(super) fn stress(args: &Args, common: &Common, console: &Console) -> Result<Status> {
@@ -59,16 +53,17 @@ pub(super) fn stress(args: &Args, common: &Common, console: &Console) -> Result<
         saves: args.save,
         verbose: common.verbosity() == Verbosity::Verbose,
     };
-    let Searched { report, solution, chosen_style } = {
-        let live = Live::new(console, common.verbosity(), args.format == Format::Human);
-        crate::stress::stress(&request, goal, &|event| live.hear(event))?
+    let output = args.output.output(common);
+    let searched = {
+        let live = output.begin(console);
+        crate::stress::stress(&request, goal, &|event| live.hear(event))
     };
-    let command = command(args, common, chosen_style, goal.seed);
-    match args.format {
-        Format::Human => console.print(&report::stress::human(&report, &solution, &command)),
-        Format::Json => console.write(|out| report::json(&report, out)),
-    }
-    Ok(if report.failure.is_some() { Status::Failed } else { Status::Passed })
+    let Searched { mut report, chosen_style } =
+        searched.inspect_err(|error| output.write_failed_reports(error))?;
+    report.command = command(args, common, chosen_style, goal.seed);
+    output
+        .deliver(Subject::Search(&report), console, || exec::caught_signal().is_some())
+        .map(|()| report.status())
 }
 
 /// The command that finds the same input again.

@@ -6,8 +6,8 @@ use super::options::{self, Common, JudgingFlags};
 use super::output::OutputFlags;
 use crate::exec;
 use crate::model::text::{self, shell_word};
-use crate::model::{Error, Result, Status};
-use crate::report::{Console, Format, Subject};
+use crate::model::{Result, Status};
+use crate::report::{Console, Subject};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -21,11 +21,6 @@ pub(super) struct Args {
 
 pub(super) fn verify(args: &Args, common: &Common, console: &Console) -> Result<Status> {
     let output = args.output.output(common);
-    if output.uses(Format::Html) {
-        let error = Error::new("verify has no HTML report", "use json, junit or markdown");
-        output.void_old_reports(&error);
-        return Err(error);
-    }
     exec::catch_signals();
     let live = output.begin(console);
     let words = [

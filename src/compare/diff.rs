@@ -10,7 +10,7 @@ use super::scanner::is_space;
 use super::{Mismatch, compare, line_at};
 use crate::files::Blob;
 use crate::model::text::{boundary, brief, count, escape};
-use crate::model::{Comparison, DiffLine, Mode, Side};
+use crate::model::{Comparison, DiffLine, Mode, PrintedLine, Side};
 
 const CONTEXT: usize = 2;
 const WINDOW_LINES: usize = 60;
@@ -34,7 +34,7 @@ struct Window {
 
 impl Window {
     fn read(blob: &Blob, offset: Option<u64>, mode: Mode) -> io::Result<Self> {
-        let Some(offset) = offset else { return Ok(Self::default()) };
+        let Some(offset) = offset else { return Self::after_the_end(blob, mode) };
         let start = offset.saturating_sub(4096);
         let bytes = blob.slice(start, offset - start + WINDOW_BYTES)?;
         let at = (offset - start) as usize;
@@ -67,8 +67,31 @@ impl Window {
         Ok(Self { first_number, column: at - line_start, lines, before, total_lines })
     }
 
+    /// For a side that has ended before the mismatch. It has only the lines before.
+    fn after_the_end(blob: &Blob, mode: Mode) -> io::Result<Self> {
+        let start = blob.len().saturating_sub(WINDOW_BYTES);
+        let len = blob.slice(start, WINDOW_BYTES)?.trim_ascii_end().len() as u64;
+        if len == 0 {
+            return Ok(Self { first_number: 1, ..Self::default() });
+        }
+        let Self { first_number: last, mut before, lines, .. } =
+            Self::read(blob, Some(start + len - 1), mode)?;
+        before.extend(lines.into_iter().take(1));
+        before.drain(..before.len().saturating_sub(CONTEXT));
+        Ok(Self { first_number: last + 1, before, total_lines: last, ..Self::default() })
+    }
+
+    /// With its number.
+    fn line(&self, index: usize) -> (u64, &[u8]) {
+        (self.first_number + index as u64, &self.lines[index])
+    }
+
+    fn line_before(&self, distance: usize) -> (u64, &[u8]) {
+        (self.first_number - distance as u64, &self.before[self.before.len() - distance])
+    }
+
     fn lines_after(&self, shown: usize) -> u64 {
-        (self.total_lines + 1).saturating_sub(self.first_number.max(1) + shown as u64)
+        (self.total_lines + 1).saturating_sub(self.first_number + shown as u64)
     }
 }
 
@@ -81,12 +104,17 @@ pub(crate) fn diff(
     let left = Window::read(expected, mismatch.expected, rules.mode)?;
     let right = Window::read(actual, mismatch.actual, rules.mode)?;
     let lead = if mismatch.expected.is_some() { &left } else { &right };
-    let first_shown = lead.first_number - lead.before.len() as u64;
+    let before = left.before.len().min(right.before.len());
+    let first_shown = lead.first_number - before as u64;
     let mut rows = Vec::new();
     if first_shown > 1 {
         rows.push(cut(format!("… {} before", count(first_shown - 1, "equal line"))));
     }
-    rows.extend((first_shown..).zip(&lead.before).map(|(number, line)| context(number, line)));
+    rows.extend(
+        (1..=before)
+            .rev()
+            .map(|distance| context(left.line_before(distance), right.line_before(distance))),
+    );
 
     let (mut old_end, mut new_end) = (0, 0);
     let (old_keys, mut new_keys) = keys(&left.lines, &right.lines, rules)?;
@@ -105,7 +133,9 @@ pub(crate) fn diff(
         (old_end, new_end) = (old.end.min(old.start + most), new.end.min(new.start + most));
         if tag == DiffTag::Equal {
             rows.extend(
-                (old.start..old_end).map(|i| context(left.first_number + i as u64, &left.lines[i])),
+                (old.start..old_end)
+                    .zip(new.clone())
+                    .map(|(i, k)| context(left.line(i), right.line(k))),
             );
         } else {
             let sides = [
@@ -119,7 +149,12 @@ pub(crate) fn diff(
                         (i == 0 && facing.start == 0).then_some((this.column, other.column));
                     let parts =
                         mark(&this.lines[i], partner.map(|line| &line[..]), known, rules.mode);
-                    rows.push(DiffLine { side, line: this.first_number + i as u64, parts });
+                    rows.push(DiffLine {
+                        side,
+                        line: this.first_number + i as u64,
+                        parts,
+                        actual: None,
+                    });
                 }
             }
         }
@@ -160,15 +195,21 @@ fn keys(
 }
 
 fn cut(text: String) -> DiffLine {
-    DiffLine { side: Side::Cut, line: 0, parts: [text, String::new(), String::new()] }
+    DiffLine { side: Side::Cut, line: 0, parts: [text, String::new(), String::new()], actual: None }
 }
 
-fn context(line: u64, text: &[u8]) -> DiffLine {
-    let text = text.strip_suffix(b"\n").unwrap_or(text);
+/// Two numbered lines that the rules call equal.
+fn context(expected: (u64, &[u8]), actual: (u64, &[u8])) -> DiffLine {
+    let [expected, actual] = [expected, actual].map(|(line, text)| PrintedLine {
+        line,
+        text: brief(text.strip_suffix(b"\n").unwrap_or(text), WIDTHS.iter().sum()),
+    });
+    let actual = Some(actual).filter(|actual| *actual != expected);
     DiffLine {
         side: Side::Both,
-        line,
-        parts: [brief(text, WIDTHS.iter().sum()), String::new(), String::new()],
+        line: expected.line,
+        parts: [expected.text, String::new(), String::new()],
+        actual,
     }
 }
 

@@ -14,12 +14,15 @@ use crate::files;
 use crate::model::units::{MIB, Size, Time, Tolerance};
 use crate::model::{
     AnyOrder, Drafted, Error, FileName, LanguageSpecs, Mode, NamedFiles, Protocol, Result, Rules,
-    SeveralAnswers,
+    SeveralAnswers, text,
 };
-
 use crate::schema::{Culprit, FunctionTable, InputTable, Schema};
 
 const LARGEST_FILE: u64 = MIB;
+
+/// People often write these at the top of the file.
+const LIMITS_KEYS: &str = "time memory output";
+const COMPARE_KEYS: &str = "mode tolerance ignore_case any_order several_answers allow_prompts";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -250,11 +253,13 @@ fn explain(message: &str) -> Error {
     let (Some((_, what)), [unknown, known @ ..]) = (what, &names[..]) else {
         return Error::new(message, "correct that line");
     };
-    let likeness = |name: &str| strsim::jaro_winkler(&unknown.to_lowercase(), name);
-    let nearest =
-        known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or(unknown);
-    Error::new(
-        format!("unknown {what} `{unknown}`"),
-        format!("did you mean `{nearest}`? Known here: {}", known.join(", ")),
-    )
+    let tables = [("limits", LIMITS_KEYS), ("compare", COMPARE_KEYS)];
+    let home =
+        tables.iter().find(|(_, keys)| what == "key" && keys.split(' ').any(|key| key == *unknown));
+    let next_step = match (home, text::closest(unknown, known.iter().copied())) {
+        (Some((table, _)), _) => format!("put it under [{table}]"),
+        (_, Some(close)) => format!("did you mean `{close}`? Known here: {}", known.join(", ")),
+        _ => format!("use one of these here: {}", known.join(", ")),
+    };
+    Error::new(format!("unknown {what} `{unknown}`"), next_step)
 }

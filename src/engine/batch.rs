@@ -4,12 +4,13 @@ use std::sync::{Mutex, PoisonError, RwLock};
 
 use super::detail::Evidence;
 use super::pool::{Pool, Turn};
+use super::quota::{Claim, DetailQuota};
 use super::twins::Twins;
 use super::{Failure, Problem, Start, is_no_answer, marking, verdict};
 use crate::config::Rulebook;
 use crate::exec::Runner;
 use crate::model::units::millis;
-use crate::model::{CaseResult, DetailBudget, Event, Listener, Result, Scheme, Verdict, text};
+use crate::model::{CaseResult, Event, Listener, Result, Scheme, Verdict, text};
 use crate::program::Program;
 use crate::score::{Stopping, Stops, Worths};
 use crate::suite::Case;
@@ -28,11 +29,11 @@ pub(crate) struct Batch<'a> {
 pub(crate) struct Plan {
     pub until: Until,
     pub stopping: Stopping,
-    /// How many of the first failures get details, as far as the memory budget allows. Unless it is 0,
-    /// so does the first with each verdict.
+    /// So many of the first failures get details, and as many of the smallest. Unless it is 0, so do the
+    /// first and the smallest with each verdict.
     pub most_details: usize,
     pub verbose: bool,
-    /// The results count towards a student's mark. The smallest failures get details too.
+    /// The results count towards a student's mark.
     pub is_marking: bool,
 }
 
@@ -54,44 +55,10 @@ impl Until {
     }
 }
 
-/// Details cost a diff and a run of `explain`, so only failures that may be shown get them.
-#[derive(Default)]
-struct DetailQuota {
-    most: usize,
-    budget: DetailBudget,
-    /// The cases that have them. Cases end out of order, so a few too many may.
-    given: Vec<Claim>,
-}
-
-#[derive(Clone, Copy)]
-struct Claim {
-    index: usize,
-    verdict: Verdict,
-    /// When marking, hidden cases have a quota of their own, and this is the input's size.
-    is_hidden: bool,
-    bytes: Option<u64>,
-}
-
-impl DetailQuota {
-    fn grants(&mut self, claim: Claim) -> bool {
-        let rivals = || self.given.iter().filter(|other| other.is_hidden == claim.is_hidden);
-        let earlier = || rivals().filter(|other| other.index < claim.index);
-        let is_wanted = self.most > 0
-            && !self.budget.is_spent()
-            && (self.given.len() < self.most
-                || earlier().count() < self.most
-                || earlier().all(|other| other.verdict != claim.verdict)
-                || rivals().all(|other| (claim.bytes, claim.index) < (other.bytes, other.index)));
-        self.given.extend(is_wanted.then_some(claim));
-        is_wanted
-    }
-}
-
 impl Batch<'_> {
     /// One result for every case, in their order.
     pub(crate) fn run(&self, pool: &mut Pool, emit: Listener) -> Result<Vec<CaseResult>> {
-        let quota =
-            Mutex::new(DetailQuota { most: self.plan.most_details, ..DetailQuota::default() });
+        let quota = Mutex::new(DetailQuota::new(self.plan.most_details));
         let quota = || quota.lock().unwrap_or_else(PoisonError::into_inner);
         let stops = Mutex::new(
             self.scheme.map(|own| Stops::new(own, self.plan.stopping)).unwrap_or_default(),
@@ -142,7 +109,7 @@ impl Batch<'_> {
     fn grade(
         &self,
         case: &Case,
-        wants_detail: impl Fn(Verdict, Option<u64>) -> bool,
+        wants_detail: impl Fn(Verdict, u64) -> bool,
         runner: &mut Runner,
     ) -> Result<CaseResult> {
         let rules = self.rulebook.rules_for(&case.name);
@@ -170,9 +137,8 @@ impl Batch<'_> {
             attempt: &attempt,
             rules: &rules,
         };
-        let detail = (verdict.is_failure()
-            && wants_detail(verdict, marking.as_ref().map(|own| own.input_bytes)))
-        .then(|| self.problem.describe(&evidence, self.plan.verbose, runner));
+        let detail = (verdict.is_failure() && wants_detail(verdict, input.bytes()))
+            .then(|| self.problem.describe(&evidence, self.plan.verbose, runner));
         let close_call = verdict::close_call(&attempt.outcome, attempt.output.len(), &rules.limits);
         Ok(CaseResult {
             name: case.name.clone(),
@@ -190,6 +156,7 @@ impl Batch<'_> {
             credit: attempt.credit,
             heard: attempt.heard,
             marking,
+            input_bytes: Some(input.bytes()),
             file: text::path(case.file()),
             limits: rules.limits.into(),
             detail: detail.transpose()?.map(Box::new),

@@ -34,6 +34,11 @@ impl Input {
         }
     }
 
+    /// With its arguments.
+    pub(crate) fn bytes(&self) -> u64 {
+        self.text.len() + self.arguments.iter().map(|word| word.len() as u64 + 1).sum::<u64>()
+    }
+
     pub(crate) fn share(&self) -> Result<Self> {
         Ok(Self {
             text: self.text.share()?,

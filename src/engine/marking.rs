@@ -30,9 +30,7 @@ pub(super) fn describe(
     expected: &Blob,
     rules: &Comparison,
 ) -> Result<Marking> {
-    let arguments: usize = input.arguments.iter().map(|word| word.len() + 1).sum();
-    let mut marking =
-        Marking { input_bytes: input.text.len() + arguments as u64, ..Marking::default() };
+    let mut marking = Marking::default();
     let waits_for_key = prompts::with_key_pressed(attempt, input)?.is_some();
     if attempt.verdict() != Verdict::Wa && !waits_for_key {
         return Ok(marking);

@@ -16,6 +16,7 @@ mod marking;
 mod named_files;
 pub(crate) mod pool;
 mod prompts;
+mod quota;
 mod reply;
 mod signs;
 mod twins;

@@ -69,7 +69,7 @@ impl Submission {
 pub(crate) fn smallest<'a>(
     failures: impl Iterator<Item = &'a CaseResult>,
 ) -> Option<&'a CaseResult> {
-    failures.min_by_key(|case| case.marking.as_ref().map(|own| own.input_bytes))
+    failures.min_by_key(|case| case.size())
 }
 
 impl Class {

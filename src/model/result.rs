@@ -98,14 +98,7 @@ pub(crate) struct Setup {
 
 impl Setup {
     pub(crate) fn rerun(&self, case: &CaseResult) -> String {
-        let dot = if case.file != "-"
-            && (case.file.starts_with('-') || !case.file.contains(['/', '.']))
-        {
-            "./"
-        } else {
-            ""
-        };
-        let file = super::text::shell_word(format!("{dot}{}", case.file));
+        let file = case.file_as_argument();
         format!("{} {file} {}", self.rerun[0], self.rerun[1]).trim().into()
     }
 }
@@ -184,6 +177,9 @@ pub(crate) struct CaseResult {
     /// The input file, or the expected file where there is no input.
     #[serde(default)]
     pub file: String,
+    /// The size of the input and its arguments, if the case ran.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input_bytes: Option<u64>,
     #[serde(flatten)]
     pub limits: ReportedLimits,
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -194,9 +190,6 @@ pub(crate) struct CaseResult {
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Marking {
     pub hidden: bool,
-    /// With its arguments; 0 unless the case failed.
-    #[serde(default, skip_serializing_if = "is_zero")]
-    pub input_bytes: u64,
     /// The start of a wrong answer, which tells it from others: a long one ends in a hash of the whole.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub answer: Option<String>,
@@ -204,12 +197,22 @@ pub(crate) struct Marking {
     pub is_right_but_for_prompts: bool,
 }
 
-fn is_zero(number: &u64) -> bool {
-    *number == 0
-}
-
 impl CaseResult {
-    /// Unless it is known not to be.
+    /// Quoted for a shell, and in a form that the judge can't take for a flag or a command.
+    pub(crate) fn file_as_argument(&self) -> String {
+        let file = &self.file;
+        let needs_dot = file != "-" && (file.starts_with('-') || !file.contains(['/', '.']));
+        super::text::shell_word(format!("{}{file}", if needs_dot { "./" } else { "" }))
+    }
+
+    /// Orders failures. A report of the first release has only the input's excerpt to go by.
+    pub(crate) fn size(&self) -> u64 {
+        self.input_bytes
+            .or(self.detail.as_ref().map(|own| own.input.len() as u64))
+            .unwrap_or(u64::MAX)
+    }
+
+    /// True unless it is known not to be.
     pub(crate) fn is_hidden(&self) -> bool {
         self.marking.as_ref().is_none_or(|own| own.hidden)
     }
@@ -246,6 +249,15 @@ pub(crate) struct DiffLine {
     pub line: u64,
     /// Before, in and after the differing part.
     pub parts: [String; 3],
+    /// For a line of both outputs that the solution spelt otherwise, or printed at another place.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub actual: Option<PrintedLine>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct PrintedLine {
+    pub line: u64,
+    pub text: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -274,22 +286,25 @@ impl Detail {
     }
 }
 
-/// Keeps the details of the first failures only, so that 100,000 failures fit in memory.
+/// Keeps the details of the first failures and of the smallest, so that 100,000 failures fit in memory.
 #[derive(Default)]
 pub(crate) struct DetailBudget {
     used: usize,
+    smallest: Option<u64>,
 }
 
 impl DetailBudget {
-    pub(crate) fn is_spent(&self) -> bool {
-        self.used > 24 << 20
+    pub(crate) fn has_room_for(&self, input_bytes: u64) -> bool {
+        self.used <= 24 << 20 || self.smallest.is_none_or(|least| input_bytes < least)
     }
 
     pub(crate) fn charge(&mut self, case: &mut CaseResult) {
-        if self.is_spent() {
-            case.detail = None;
+        let size = case.size();
+        case.detail.take_if(|_| !self.has_room_for(size));
+        if let Some(detail) = &case.detail {
+            self.used += detail.size();
+            self.smallest = Some(self.smallest.map_or(size, |least| least.min(size)));
         }
-        self.used += case.detail.as_ref().map_or(0, |detail| detail.size());
     }
 }
 
@@ -317,5 +332,12 @@ impl Run {
 
     pub(crate) fn failures(&self) -> impl Iterator<Item = &CaseResult> {
         self.cases.iter().filter(|case| case.verdict.is_failure())
+    }
+
+    /// All failures, the one with the smallest input first.
+    pub(crate) fn smallest_failures(&self) -> Vec<&CaseResult> {
+        let mut failures: Vec<_> = self.failures().collect();
+        failures.sort_by_key(|case| case.size());
+        failures
     }
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Detail, Drafted, FORMAT_VERSION, Verdict, text};
+use super::{Detail, Drafted, Status, Verdict, text};
 
 #[derive(Debug, Clone, Default, Serialize)]
 pub(crate) struct Tally {
@@ -45,7 +45,8 @@ pub(crate) enum Minimality {
     Flaky,
 }
 
-#[derive(Serialize)]
+/// The JSON report of `judge stress`.
+#[derive(Default, Serialize)]
 pub(crate) struct StressReport {
     pub version: u32,
     pub seed: u64,
@@ -61,6 +62,23 @@ pub(crate) struct StressReport {
     /// Present if the declaration was drafted from a statement.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub drafted: Option<Drafted>,
+    #[serde(skip)]
+    pub solution: String,
+    /// The command that finds the same input again.
+    #[serde(skip)]
+    pub command: String,
+    /// A sample of the runs, for the chart.
+    #[serde(skip)]
+    pub times: Vec<RunTime>,
+    #[serde(skip)]
+    pub limit_ms: f64,
+}
+
+#[derive(Clone, Copy)]
+pub(crate) struct RunTime {
+    pub bytes: u64,
+    pub cpu_ms: f64,
+    pub verdict: Verdict,
 }
 
 #[derive(Serialize)]
@@ -103,7 +121,7 @@ impl Growth {
     }
 }
 
-#[derive(Serialize)]
+#[derive(Default, Serialize)]
 pub(crate) struct StressFailure {
     pub verdict: Verdict,
     pub input: String,
@@ -129,37 +147,7 @@ pub(crate) struct StressFailure {
 }
 
 impl StressReport {
-    /// For a solution that doesn't build.
-    pub(crate) fn unbuilt(seed: u64, message: String) -> Self {
-        let (input, expected, actual, saved, was_saved_before, first_bytes, detail) =
-            Default::default();
-        let (standing, growth, hash_seed, has_expected) = Default::default();
-        let failure = Some(StressFailure {
-            verdict: Verdict::Ce,
-            growth,
-            hash_seed,
-            has_expected,
-            input,
-            expected,
-            actual,
-            message,
-            standing,
-            saved,
-            was_saved_before,
-            first_bytes,
-            detail,
-        });
-        Self {
-            version: FORMAT_VERSION,
-            seed,
-            runs: 0,
-            tried: Tally::default(),
-            wall_ms: 0.0,
-            interrupted: false,
-            answers_checked: false,
-            slowest: None,
-            failure,
-            drafted: None,
-        }
+    pub(crate) fn status(&self) -> Status {
+        if self.failure.is_some() { Status::Failed } else { Status::Passed }
     }
 }

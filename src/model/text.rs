@@ -156,6 +156,19 @@ pub(crate) fn replacing(text: &str, pairs: &[(String, String)]) -> String {
     pairs.iter().fold(text.into(), |text, (old, new)| text.replace(old, new))
 }
 
+/// The known word that was probably meant: one that is a slip or two away, or that is a part of the word
+/// or starts with it.
+pub(crate) fn closest<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase().replace('-', "_");
+    let slips = |other: &&str| strsim::osa_distance(&word, other);
+    let is_close = |other: &&str| {
+        slips(other) <= word.len().div_ceil(4).min(2)
+            || word.split('_').any(|part| part == *other)
+            || word.len() >= 3 && other.starts_with(&word)
+    };
+    known.filter(is_close).min_by_key(slips)
+}
+
 /// For the judge's own patterns. Each is compiled once, since some are matched against thousands of files.
 pub(crate) fn regex(pattern: &str) -> Regex {
     thread_local!(static COMPILED: RefCell<HashMap<String, Regex>> = RefCell::default());
@@ -202,6 +215,23 @@ mod tests {
         assert_eq!(excerpt(b"1\n2\n3\n4\n5\n", 0, b"", (1, 1)), "1\n… 3 lines cut\n5");
         assert_eq!(excerpt(b"1\n2", 0, b"\n3\n", (1, 1)), "1\n2\n3");
         assert_eq!(excerpt(b"1\n2\n", 100, b"8\n9\n", (1, 1)), "1\n… 104 B cut\n9");
+    }
+
+    #[test]
+    fn only_a_close_word_is_suggested() {
+        let meant = |word| {
+            closest(word, ["limits", "time", "tolerance", "ignore_case", "cases"].into_iter())
+        };
+        for (word, known) in [
+            ("limit", "limits"),
+            ("TIEM", "time"),
+            ("time_limit", "time"),
+            ("tol", "tolerance"),
+            ("ignore-case", "ignore_case"),
+        ] {
+            assert_eq!(meant(word), Some(known), "{word}");
+        }
+        assert_eq!(["points", "name", "title", "x"].map(meant), [None; 4]);
     }
 
     #[test]

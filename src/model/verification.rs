@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::{Detail, FORMAT_VERSION, Score, Summary, Verdict};
 
-#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Status {
     Passed,
@@ -14,6 +14,7 @@ pub(crate) enum Status {
     /// It couldn't be checked, so the whole can't be trusted.
     Error,
     /// It wasn't checked, and says why.
+    #[default]
     Skipped,
 }
 
@@ -37,7 +38,7 @@ pub(crate) struct Verification {
     pub notes: Vec<String>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Clone, Default, Serialize)]
 pub(crate) struct Check {
     pub name: String,
     pub status: Status,
@@ -54,6 +55,16 @@ pub(crate) struct Check {
     pub slowest: Option<Slowest>,
     #[serde(skip)]
     pub cause: Option<Cause>,
+    #[serde(skip)]
+    pub cases: Vec<CaseTime>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct CaseTime {
+    pub name: String,
+    pub verdict: Verdict,
+    pub cpu_ms: f64,
+    pub limit_ms: f64,
 }
 
 /// The case on which a solution took longest.
@@ -110,20 +121,7 @@ pub(crate) struct GroupVerdict {
 
 impl Check {
     pub(crate) fn new(name: impl Into<String>, status: Status, message: impl ToString) -> Self {
-        let (file, wall_ms, wanted, verdict, groups, score, slowest, cause) = Default::default();
-        Self {
-            name: name.into(),
-            status,
-            message: message.to_string(),
-            file,
-            wall_ms,
-            wanted,
-            verdict,
-            groups,
-            score,
-            slowest,
-            cause,
-        }
+        Self { name: name.into(), status, message: message.to_string(), ..Self::default() }
     }
 }
 

@@ -1,5 +1,6 @@
 //! GitHub Actions: annotations on the files of failing cases.
 
+use std::io::{self, Write};
 use std::path::Path;
 
 use super::Subject;
@@ -11,7 +12,7 @@ use crate::model::text::boundary;
 const MOST_SHOWN: usize = 10;
 const LONGEST: usize = 4000;
 
-pub(crate) fn annotations(subject: Subject) -> String {
+pub(super) fn write(subject: Subject, out: &mut dyn Write) -> io::Result<()> {
     let sheet = Sheet::of(subject);
     let is_explained = |test: &Test| {
         sheet.trouble.as_ref().is_some_and(|trouble| test.body.trim_end() == trouble.trim_end())
@@ -21,8 +22,8 @@ pub(crate) fn annotations(subject: Subject) -> String {
         .as_ref()
         .map_or(String::new(), |trouble| command("error", None, "judge", trouble));
     let failures = sheet
-        .tests()
-        .filter(|test| test.is_red() && !is_explained(test))
+        .failures()
+        .filter(|test| !is_explained(test))
         .take(MOST_SHOWN - usize::from(!text.is_empty()));
     text.extend(failures.map(|test| {
         command("error", test.file.as_deref(), &format!("{} {}", test.label, test.name), &test.body)
@@ -39,7 +40,7 @@ pub(crate) fn annotations(subject: Subject) -> String {
             groups.iter().map(|(name, points)| format!("\n{name}: {points}")).collect();
         text += &command("notice", None, "score", &format!("{total}{lines}"));
     }
-    text
+    out.write_all(text.as_bytes())
 }
 
 fn command(kind: &str, file: Option<&str>, title: &str, message: &str) -> String {

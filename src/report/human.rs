@@ -159,7 +159,7 @@ pub(crate) fn ending(run: &Run, verbosity: Verbosity) -> String {
         let shown = if verbosity == Verbosity::Quiet {
             Vec::new()
         } else {
-            details(&failures, &run.setup, verbosity)
+            details(&run.smallest_failures(), &run.setup, verbosity)
         };
         text.extend(shown.iter().map(String::as_str));
         if failures.len() > 1 || failures.len() > shown.len() {

@@ -1,6 +1,9 @@
 //! Markdown, as GitHub renders it.
 
-use super::sheet::Sheet;
+use std::io::{self, Write};
+
+use super::Subject;
+use super::sheet::{Sheet, Test};
 use crate::model::text::brief;
 
 /// GitHub's limit for a step summary.
@@ -10,7 +13,12 @@ pub(super) const MOST_DETAILS: usize = 30;
 /// For the lines that say what was cut.
 const RESERVE: usize = 200;
 
-pub(super) fn render(sheet: &Sheet, most_bytes: usize) -> String {
+pub(super) fn write(subject: Subject, out: &mut dyn Write) -> io::Result<()> {
+    out.write_all(render(subject, LARGEST).as_bytes())
+}
+
+pub(super) fn render(subject: Subject, most_bytes: usize) -> String {
+    let sheet = Sheet::of(subject);
     let is_green = sheet.trouble.is_none() && sheet.summary.failed == 0 && sheet.summary.passed > 0;
     let mut page = format!(
         "## {} {}\n\n{}\n\n",
@@ -53,12 +61,10 @@ pub(super) fn render(sheet: &Sheet, most_bytes: usize) -> String {
         add("\n", 1);
     }
 
-    let is_worth_showing =
-        |test: &super::sheet::Test| test.is_red() && sheet.trouble.as_ref() != Some(&test.body);
-    let failures = || sheet.tests().filter(is_worth_showing);
-    let section = |test: super::sheet::Test| {
-        format!("### {} {}\n\n{}", test.label, inline(&test.name), block(&test.body))
-    };
+    let is_worth_showing = |test: &Test| sheet.trouble.as_ref() != Some(&test.body);
+    let failures = || sheet.failures().filter(is_worth_showing);
+    let section =
+        |test: Test| format!("### {} {}\n\n{}", test.label, inline(&test.name), block(&test.body));
     let shown =
         failures().take(MOST_DETAILS).map(section).take_while(|section| add(section, 1)).count();
     if rows + 1 < table.len() || (rows == MOST_ROWS && sheet.summary.total > rows) {

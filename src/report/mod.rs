@@ -1,19 +1,20 @@
-//! Shows results, to people and to programs. Every format is rendered from the saved result alone.
+//! Shows results, to people and to programs. A format is a row of [`Format::traits`].
 
 mod actions;
 pub(crate) mod class;
 mod console;
 pub(crate) mod failure;
 mod github;
-mod html;
 pub(crate) mod human;
 mod junit;
 mod live;
 mod markdown;
 mod output;
+mod page;
 mod sheet;
-pub(crate) mod stress;
+mod stress;
 pub(crate) mod style;
+mod subject;
 mod verification;
 
 use std::io::{self, Write};
@@ -23,15 +24,13 @@ pub(crate) use console::{Console, complain, prompt, warn};
 pub(crate) use live::Live;
 pub(crate) use output::Output;
 use sheet::Sheet;
-
-use crate::model::{Run, Verification};
+pub(crate) use subject::Subject;
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
 pub(crate) enum Format {
     Human,
     Json,
     Junit,
-    /// The human log, with annotations and a step summary for GitHub Actions
     Github,
     Markdown,
     Html,
@@ -45,52 +44,78 @@ pub(crate) enum Verbosity {
     Verbose,
 }
 
-#[derive(Clone, Copy)]
-pub(crate) enum Subject<'a> {
-    Run(&'a Run),
-    Verification(&'a Verification),
+/// All that the rest of the judge knows of a format.
+struct Traits {
+    /// Of its files. A format without one goes only to stdout.
+    extension: Option<&'static str>,
+    /// One of these stands near the start of each such file.
+    marks: &'static [&'static str],
+    /// How many failures it shows at length.
+    most_details: usize,
+    write: fn(Subject, &mut dyn Write) -> io::Result<()>,
 }
 
 impl Format {
-    pub(crate) fn of_file(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()?.to_lowercase().as_str() {
-            "json" => Some(Self::Json),
-            "xml" => Some(Self::Junit),
-            "md" => Some(Self::Markdown),
-            "html" => Some(Self::Html),
-            _ => None,
+    fn traits(self) -> Traits {
+        let file = |extension, marks, write| Traits {
+            extension: Some(extension),
+            marks,
+            most_details: usize::MAX,
+            write,
+        };
+        match self {
+            // The human log is printed by `Output`, as it starts while the cases run.
+            Self::Human => Traits {
+                extension: None,
+                marks: &[],
+                most_details: human::MOST_DETAILS,
+                write: |_, _| Ok(()),
+            },
+            Self::Github => Traits {
+                extension: None,
+                marks: &[],
+                most_details: markdown::MOST_DETAILS,
+                write: github::write,
+            },
+            Self::Json => file("json", &["{\"version\":"], |subject, out| subject.json(out)),
+            Self::Junit => file("xml", &["<testsuites name=\"judge\""], |subject, out| {
+                junit::write(&Sheet::of(subject), out)
+            }),
+            Self::Markdown => Traits {
+                most_details: markdown::MOST_DETAILS,
+                ..file("md", &["## ✅ ", "## ❌ "], markdown::write)
+            },
+            Self::Html => {
+                file("html", &["<title>judge</title>", "content=\"judge\""], |subject, out| {
+                    subject.html(out)
+                })
+            }
         }
+    }
+
+    fn all() -> impl Iterator<Item = Self> {
+        <Self as clap::ValueEnum>::value_variants().iter().copied()
+    }
+
+    pub(crate) fn of_file(path: &Path) -> Option<Self> {
+        let extension = path.extension()?.to_str()?.to_lowercase();
+        Self::all().find(|format| format.traits().extension == Some(&extension))
+    }
+
+    /// Such as ".json, .xml".
+    pub(crate) fn extensions() -> String {
+        Vec::from_iter(
+            Self::all().filter_map(|format| Some(format!(".{}", format.traits().extension?))),
+        )
+        .join(", ")
+    }
+
+    fn render(self, subject: Subject, out: &mut dyn Write) -> io::Result<()> {
+        (self.traits().write)(subject, out)
     }
 
     fn is_for_people(self) -> bool {
         matches!(self, Self::Human | Self::Github)
-    }
-}
-
-impl Subject<'_> {
-    /// What follows the rows that a run prints as it goes.
-    fn human(self, verbosity: Verbosity) -> String {
-        match self {
-            Self::Run(run) => human::ending(run, verbosity),
-            Self::Verification(verification) => verification::human(verification, verbosity),
-        }
-    }
-
-    /// For the formats that aren't [`Format::is_for_people`].
-    fn render(self, format: Format, out: &mut dyn Write) -> io::Result<()> {
-        match (format, self) {
-            (Format::Json, Self::Run(run)) => json(run, out),
-            (Format::Json, Self::Verification(verification)) => {
-                verification::json(verification, out)
-            }
-            (Format::Junit, _) => junit::write(&Sheet::of(self), out),
-            (Format::Html, Self::Run(run)) => html::write(run, out),
-            _ => out.write_all(self.markdown(markdown::LARGEST).as_bytes()),
-        }
-    }
-
-    fn markdown(self, most_bytes: usize) -> String {
-        markdown::render(&Sheet::of(self), most_bytes)
     }
 }
 

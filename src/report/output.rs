@@ -4,12 +4,9 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::actions::in_actions;
-use super::github::annotations;
-use super::{Console, Format, Live, Subject, Verbosity, human, markdown};
+use super::{Console, Format, Live, Subject, Verbosity, markdown};
 use crate::files;
 use crate::model::{Error, Result, Run};
-
-const LARGEST_STEP_SUMMARY: u64 = 1 << 20;
 
 pub(crate) struct Output {
     /// Of stdout.
@@ -28,23 +25,16 @@ impl Output {
         Self { format: format.unwrap_or(usual), files, verbosity }
     }
 
-    pub(crate) fn uses(&self, format: Format) -> bool {
-        self.format == format || self.files.iter().any(|(_, other)| *other == format)
-    }
-
     pub(crate) fn files(&self) -> Vec<PathBuf> {
         self.files.iter().map(|(path, _)| path.clone()).collect()
     }
 
-    /// How many of the first failures are shown or saved at length.
+    /// How many failures are shown or saved at length.
     pub(crate) fn most_details(&self) -> usize {
-        let most = |format: Format| match (format, self.verbosity) {
-            (Format::Human, Verbosity::Quiet) => 0,
-            (Format::Human, Verbosity::Normal) => human::MOST_DETAILS,
-            (Format::Markdown, _) | (Format::Github, Verbosity::Quiet | Verbosity::Normal) => {
-                markdown::MOST_DETAILS
-            }
-            _ => usize::MAX,
+        let most = |format: Format| match self.verbosity {
+            Verbosity::Quiet if format == Format::Human => 0,
+            Verbosity::Verbose if format.is_for_people() => usize::MAX,
+            _ => format.traits().most_details,
         };
         self.files.iter().map(|(_, format)| most(*format)).fold(most(self.format), usize::max)
     }
@@ -53,9 +43,21 @@ impl Output {
     pub(crate) fn void_old_reports(&self, cause: &Error) {
         let run = Run::failed(cause);
         for (path, format) in self.files.iter().filter(|(path, _)| is_report(path)) {
-            if files::replace(path, |out| Subject::Run(&run).render(*format, out)).is_err() {
+            if files::replace(path, |out| format.render(Subject::Run(&run), out)).is_err() {
                 let _ = std::fs::remove_file(path);
             }
+        }
+    }
+
+    /// For work that has ended in an error, and has no result to deliver.
+    pub(crate) fn write_failed_reports(&self, cause: &Error) {
+        for (path, format) in &self.files {
+            // The cause matters more to the user than a failure to write it down.
+            let _ = files::publish(
+                path,
+                |out| format.render(Subject::Run(&Run::failed(cause)), out),
+                || true,
+            );
         }
     }
 
@@ -87,20 +89,19 @@ impl Output {
             .files
             .iter()
             .map(|(path, format)| {
-                files::publish(path, |out| subject.render(*format, out), &gives_up)
+                files::publish(path, |out| format.render(subject, out), &gives_up)
             })
             .collect();
+        console.write(|out| self.format.render(subject, out));
         if self.format == Format::Github {
-            console.write(|out| out.write_all(annotations(subject).as_bytes()));
             results.extend(
                 std::env::var_os("GITHUB_STEP_SUMMARY")
                     .filter(|path| !path.is_empty())
                     .map(|path| append_summary(Path::new(&path), subject)),
             );
         }
-        match self.format {
-            Format::Human | Format::Github => console.print(&subject.human(self.verbosity)),
-            format => console.write(|out| subject.render(format, out)),
+        if self.format.is_for_people() {
+            console.print(&subject.human(self.verbosity));
         }
         results.into_iter().collect()
     }
@@ -108,27 +109,17 @@ impl Output {
 
 /// Whether the file starts as one of the judge's own does. Any other is left alone until a run has ended.
 fn is_report(path: &Path) -> bool {
-    const MARKS: [&str; 6] = [
-        "content=\"judge class\"",
-        "{\"version\":",
-        "<testsuites name=\"judge\"",
-        "## ✅ ",
-        "## ❌ ",
-        "<title>judge</title>",
-    ];
+    let mut marks = Format::all().flat_map(|format| format.traits().marks);
     let start =
         path.is_file().then(|| files::open(path, u64::MAX).ok()?.slice(0, 512).ok()).flatten();
-    start.is_some_and(|start| {
-        MARKS.iter().any(|mark| String::from_utf8_lossy(&start).contains(mark))
-    })
+    start.is_some_and(|start| marks.any(|mark| String::from_utf8_lossy(&start).contains(mark)))
 }
 
 /// GitHub drops a step's whole summary once it is too large, with what other commands wrote.
 fn append_summary(path: &Path, subject: Subject) -> Result<()> {
-    let room = LARGEST_STEP_SUMMARY
-        .saturating_sub(path.metadata().map_or(0, |metadata| metadata.len()))
-        as usize;
-    let text = format!("\n{}", subject.markdown(room));
+    let room = markdown::LARGEST
+        .saturating_sub(path.metadata().map_or(0, |metadata| metadata.len() as usize));
+    let text = format!("\n{}", markdown::render(subject, room));
     let file = std::fs::File::options().append(true).create(true).open(path);
     let text = if text.len() <= room { text.as_bytes() } else { b"" };
     file.and_then(|mut file| file.write_all(text)).map_err(Error::on("write it", path))

@@ -1,10 +1,10 @@
-//! A run or a verification as a list of tests, which is all that the CI formats need.
+//! Any result as a list of tests, which is all that the CI formats need.
 
 use super::actions::defuse;
-use super::{Subject, failure, human, verification};
+use super::{Subject, failure, human, stress, verification};
 use crate::model::text::{escape, escape_lines};
 use crate::model::units::{show_bytes, show_millis};
-use crate::model::{CaseResult, Check, Run, Score, Status, Summary, Verification};
+use crate::model::{CaseResult, Check, Run, Score, Status, StressReport, Summary, Verification};
 
 /// Its text is escaped, and holds no colour and no workflow command.
 pub(super) struct Sheet<'a> {
@@ -62,6 +62,15 @@ impl<'a> Sheet<'a> {
             Subject::Verification(Verification { summary, interrupted, notes, .. }) => {
                 ("judge verify".into(), *summary, interruption(*interrupted), notes.clone())
             }
+            Subject::Search(report) => {
+                let title = format!("judge stress · solution {}", report.solution);
+                (
+                    title,
+                    Summary::of([report.status()]),
+                    interruption(report.interrupted),
+                    Vec::new(),
+                )
+            }
         };
         let (title, notes) =
             (defuse(&escape(title)), notes.iter().map(|note| defuse(&escape(note))).collect());
@@ -86,6 +95,17 @@ impl<'a> Sheet<'a> {
             Subject::Verification(verification) => {
                 Box::new(verification.checks.iter().map(of_check))
             }
+            Subject::Search(report) => Box::new(std::iter::once(of_search(report))),
+        }
+    }
+
+    /// Of a run, those with the smallest inputs come first.
+    pub(super) fn failures(&self) -> Box<dyn Iterator<Item = Test> + 'a> {
+        match self.subject {
+            Subject::Run(run) => {
+                Box::new(run.smallest_failures().into_iter().map(|case| of_case(case, run)))
+            }
+            _ => Box::new(self.tests().filter(Test::is_red)),
         }
     }
 
@@ -93,6 +113,7 @@ impl<'a> Sheet<'a> {
     pub(super) fn table(&self, most_rows: usize) -> Vec<Vec<String>> {
         let rows = match self.subject {
             Subject::Verification(verification) => verification::table(verification),
+            Subject::Search(_) => Vec::new(),
             Subject::Run(run) => {
                 let mut cases: Vec<&CaseResult> = run.cases.iter().collect();
                 cases.sort_by_key(|case| (!case.verdict.is_failure(), case.warning.is_none()));
@@ -153,6 +174,20 @@ fn of_check(check: &Check) -> Test {
         points: points(check.score.as_ref()),
         message: if check.status == Status::Passed { String::new() } else { line(&check.message) },
         body: defuse(&escape_lines(&format!("{}\n{}", check.message, verification::cause(check)))),
+    }
+}
+
+fn of_search(report: &StressReport) -> Test {
+    let found = report.failure.as_ref();
+    Test {
+        name: "stress".into(),
+        file: found.and_then(|found| found.saved.as_deref()).map(line),
+        status: report.status(),
+        label: found.map_or("passed".into(), |found| found.verdict.to_string()),
+        wall_ms: report.wall_ms,
+        points: Vec::new(),
+        message: found.map_or(String::new(), |found| line(&found.message)),
+        body: plain(&stress::human(report)),
     }
 }
 

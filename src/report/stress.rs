@@ -1,34 +1,71 @@
-//! The result of `judge stress`.
+//! The result of `judge stress` in words, for the terminal and for its page.
 
 use super::failure;
 use super::style::{BAD, DIM, GOOD, WARN, paint};
 use crate::model::text::{count, escape, escape_lines, grouped};
 use crate::model::units::{show_bytes, show_millis};
-use crate::model::{Minimality, StressReport, Tally};
+use crate::model::{Minimality, StressFailure, StressReport, Tally};
 
-const NO_ANSWER_CHECKED: &str =
-    "No answer was checked: without a reference, only crashes and passed limits are found.\n";
+/// A line on how far the result can be trusted.
+pub(super) struct Remark {
+    pub is_warning: bool,
+    pub line: String,
+    /// A list that follows the line.
+    pub items: Vec<String>,
+}
 
-/// `command` repeats the search. A failure before any run is a failed build.
-pub(crate) fn human(report: &StressReport, solution: &str, command: &str) -> String {
-    if let Some(unbuilt) = report.failure.as_ref().filter(|_| report.runs == 0) {
-        return format!(
-            "{}{}\n",
-            failure::heading(unbuilt.verdict, solution),
-            escape_lines(&unbuilt.message)
-        );
-    }
-    let (runs, time) = (count(report.runs, "run"), show_millis(report.wall_ms));
+fn fact(line: String) -> Remark {
+    Remark { is_warning: false, line, items: Vec::new() }
+}
+
+fn warning(line: impl Into<String>) -> Remark {
+    Remark { is_warning: true, ..fact(line.into()) }
+}
+
+/// `None` if there are no items.
+fn listed(line: &str, items: &[String]) -> Option<Remark> {
+    (!items.is_empty()).then(|| Remark { items: items.into(), ..warning(line) })
+}
+
+pub(super) fn human(report: &StressReport) -> String {
+    let (runs, time, seed) = (count(report.runs, "run"), show_millis(report.wall_ms), report.seed);
     let interrupted = if report.interrupted { "interrupted\n" } else { "" };
+    let shown = |Remark { is_warning, line, items }: &Remark| {
+        let items: String = items.iter().map(|item| format!("  {}\n", escape(item))).collect();
+        format!("{}\n{items}", if *is_warning { paint(WARN, escape(line)) } else { escape(line) })
+    };
+    let remarks: String = remarks(report).iter().map(shown).collect();
     let Some(found) = &report.failure else {
-        let tried = what_was_tried(report);
         let verdict = paint(GOOD.bold(), format!("no failure in {runs}"));
         return format!(
-            "{interrupted}{tried}{verdict} ({time}, seed {}), which doesn't prove the solution right\n",
-            report.seed
+            "{interrupted}{remarks}{verdict} ({time}, seed {seed}), which doesn't prove the solution right\n"
         );
     };
-    let title = match found.standing {
+    let message = escape_lines(&found.message) + "\n";
+    // A failure before any run is a failed build.
+    if report.runs == 0 {
+        return failure::heading(found.verdict, &report.solution) + &message;
+    }
+    let mut text = failure::heading(found.verdict, title(found)) + &message;
+    text.extend(found.growth.iter().map(|growth| failure::labelled("time grows", &growth.summary)));
+    text += &(failure::detail(&found.detail) + &remarks);
+    let (label, keeping) = keeping(found, report);
+    let shrunk = match found.input.len() as u64 {
+        bytes if bytes < found.first_bytes => {
+            format!(", shrunk from {} to {}", show_bytes(found.first_bytes), show_bytes(bytes))
+        }
+        _ => String::new(),
+    };
+    let failed = paint(BAD.bold(), format!("failed after {runs}"));
+    format!(
+        "{text}{} {}\n\n{interrupted}{failed}{shrunk} ({time}, seed {seed})\n",
+        paint(DIM, label),
+        escape(keeping)
+    )
+}
+
+pub(super) fn title(found: &StressFailure) -> &'static str {
+    match found.standing {
         Some(Minimality::Minimal) | None => "minimal input",
         Some(Minimality::Unfinished) if found.growth.is_some() => "too slow on a large input",
         Some(Minimality::Unfinished) => "smallest input so far; shrinking was cut short",
@@ -36,133 +73,100 @@ pub(crate) fn human(report: &StressReport, solution: &str, command: &str) -> Str
             "smallest input found; shrinking needs declared inputs or a validator"
         }
         Some(Minimality::Flaky) => "flaky",
-    };
-    let mut text = failure::heading(found.verdict, title)
-        + &escape_lines(&found.message)
-        + "\n"
-        + &found
-            .growth
-            .as_ref()
-            .map_or(String::new(), |growth| failure::labelled("time grows", &growth.summary))
-        + &failure::detail(&found.detail);
-    if let Some(drafted) = &report.drafted {
-        text += &listed(
+    }
+}
+
+/// Where the find is saved, or how to save it, with a label for that.
+pub(super) fn keeping(found: &StressFailure, report: &StressReport) -> (&'static str, String) {
+    match &found.saved {
+        Some(path) if found.was_saved_before => ("already a case:", path.clone()),
+        Some(path) if found.has_expected => ("saved as", path.clone()),
+        Some(path) => (
+            "saved as",
+            format!(
+                "{path}, without an answer: it tests only for crashes and limits until `judge bless` gives it one"
+            ),
+        ),
+        None => ("keep it:", format!("{} --save", report.command)),
+    }
+}
+
+pub(super) fn remarks(report: &StressReport) -> Vec<Remark> {
+    let mut remarks = report
+        .failure
+        .as_ref()
+        .map_or_else(|| on_what_was_tried(report), |found| on_find(found, report));
+    if !report.answers_checked {
+        remarks.push(warning(
+            "No answer was checked: without a reference, only crashes and passed limits are found.",
+        ));
+    }
+    remarks
+}
+
+fn on_find(found: &StressFailure, report: &StressReport) -> Vec<Remark> {
+    let unread = report.drafted.as_ref().and_then(|drafted| {
+        listed(
             "The statement also says this, which wasn't understood. Check that the input keeps it:",
             &drafted.not_understood,
-        );
-    }
-    if let Some(seed) = found.hash_seed {
-        let note = format!(
-            "This fails with PYTHONHASHSEED={seed}, but not with every value. Look for code that relies on the order of a set.\n"
-        );
-        text += &paint(WARN, note);
-    }
-    if !report.answers_checked {
-        text += &paint(WARN, NO_ANSWER_CHECKED);
-    }
-    if found.standing == Some(Minimality::Flaky) {
-        text += &paint(
-            WARN,
-            "This didn't fail every time in a fresh process. Look for randomness, uninitialised memory or a close limit.\n",
-        );
-    }
-    text += &match &found.saved {
-        Some(path) if found.was_saved_before => format!("already a case: {}\n", escape(path)),
-        Some(path) if found.has_expected => format!("saved as {}\n", escape(path)),
-        Some(path) => format!(
-            "saved as {}, without an answer: it tests only for crashes and limits until `judge bless` gives it one\n",
-            escape(path)
-        ),
-        None => format!("{} {} --save\n", paint(DIM, "keep it:"), escape(command)),
-    };
-    let shrunk = match found.input.len() as u64 {
-        bytes if bytes < found.first_bytes => {
-            format!(", shrunk from {} to {}", show_bytes(found.first_bytes), show_bytes(bytes))
-        }
-        _ => String::new(),
-    };
-    format!(
-        "{text}\n{interrupted}{}{shrunk} ({time}, seed {})\n",
-        paint(BAD.bold(), format!("failed after {runs}")),
-        report.seed
-    )
+        )
+    });
+    let hash_seed = found.hash_seed.map(|seed| {
+        warning(format!("This fails with PYTHONHASHSEED={seed}, but not with every value. Look for code that relies on the order of a set."))
+    });
+    let flaky = (found.standing == Some(Minimality::Flaky)).then(|| {
+        warning("This didn't fail every time in a fresh process. Look for randomness, uninitialised memory or a close limit.")
+    });
+    [unread, hash_seed, flaky].into_iter().flatten().collect()
 }
 
-/// Nothing if there are no lines.
-fn listed(heading: &str, lines: &[String]) -> String {
-    let items: String = lines.iter().map(|line| format!("  {}\n", escape(line))).collect();
-    if lines.is_empty() { items } else { format!("{}\n{items}", paint(WARN, heading)) }
-}
-
-/// For a search without a find: whole lines on how far it can be trusted.
-fn what_was_tried(report: &StressReport) -> String {
-    let Tally {
-        existing,
-        generated,
-        mutated,
-        rejected,
-        dropped,
-        largest_bytes,
-        largest,
-        unchecked,
-        starved,
-        ref rejected_by,
-    } = report.tried;
-    let mut text = format!(
+fn on_what_was_tried(report: &StressReport) -> Vec<Remark> {
+    let Tally { existing, generated, mutated, rejected, dropped, unchecked, .. } = report.tried;
+    let mut tried = format!(
         "tried {}, {generated} generated and {mutated} mutated inputs, of up to {}",
         count(existing, "existing case"),
-        show_bytes(largest_bytes)
+        show_bytes(report.tried.largest_bytes)
     );
-    text += &if rejected > 0 {
-        format!("; {} rejected {rejected} more\n", escape(rejected_by))
-    } else {
-        "\n".into()
-    };
-    if dropped > 0 {
-        text += &format!(
-            "{} dropped, since the reference failed or the answer didn't fit its type\n",
-            count(dropped, "more input")
-        );
+    if rejected > 0 {
+        tried += &format!("; {} rejected {rejected} more", report.tried.rejected_by);
     }
-    if let Some(drafted) = &report.drafted {
-        text += &listed(
+    let dropped = (dropped > 0).then(|| {
+        fact(format!(
+            "{} dropped, since the reference failed or the answer didn't fit its type",
+            count(dropped, "more input")
+        ))
+    });
+    let guessed = report.drafted.as_ref().and_then(|drafted| {
+        listed(
             "Only inputs that keep these rules were tried, which are guessed from the examples:",
             &drafted.guessed,
-        );
-    }
-    if let Some(slowest) = &report.slowest {
-        let sizes = slowest
+        )
+    });
+    let slowest = report.slowest.as_ref().map(|slowest| {
+        let sizes: String = slowest
             .sizes
             .iter()
             .take(4)
-            .map(|(name, len)| format!("{} = {}, ", escape(name), grouped(*len)));
-        text += &format!(
-            "slowest input: {} of the {} limit ({}{})\n",
-            show_millis(slowest.cpu_ms),
-            show_millis(slowest.limit_ms),
-            sizes.collect::<String>(),
+            .map(|(name, len)| format!("{name} = {}, ", grouped(*len)))
+            .collect();
+        let [time, limit] = [slowest.cpu_ms, slowest.limit_ms].map(show_millis);
+        fact(format!(
+            "slowest input: {time} of the {limit} limit ({sizes}{})",
             show_bytes(slowest.bytes)
-        );
-    }
-    if !report.answers_checked {
-        text += &paint(WARN, NO_ANSWER_CHECKED);
-    } else if unchecked > 0 {
-        let answers = count(unchecked, "answer");
-        text += &paint(
-            WARN,
-            format!(
-                "{answers} went unchecked, since the reference can't finish inputs so large.\n"
-            ),
-        );
-    }
-    if starved {
-        let lack = if largest == 0 { "none of the largest inputs was" } else { "few inputs were" };
-        text += &paint(
-            WARN,
-            format!(
-                "The search starved: {lack} valid. State the rule with the keys of [[input]], or pass --generator.\n"
-            ),
-        );
-    }
-    text
+        ))
+    });
+    let unchecked = (report.answers_checked && unchecked > 0).then(|| {
+        warning(format!(
+            "{} went unchecked, since the reference can't finish inputs so large.",
+            count(unchecked, "answer")
+        ))
+    });
+    let starved = report.tried.starved.then(|| {
+        let lack = if report.tried.largest == 0 { "none of the largest inputs was" } else { "few inputs were" };
+        warning(format!("The search starved: {lack} valid. State the rule with the keys of [[input]], or pass --generator."))
+    });
+    [Some(fact(tried)), dropped, guessed, slowest, unchecked, starved]
+        .into_iter()
+        .flatten()
+        .collect()
 }

@@ -1,7 +1,5 @@
 //! The result of `judge verify` for a person: a table of solutions by group, and what didn't hold.
 
-use std::io::{self, Write};
-
 use serde::Serialize;
 
 use super::style::{self, BAD, DIM, GOOD, WARN, paint};
@@ -14,16 +12,25 @@ use crate::model::{Cause, Check, Slowest, Status, Summary, Verdict, Verification
 const WIDEST_HEADINGS: usize = 50;
 const MOST_DETAILS: usize = 5;
 
-fn word(status: Status) -> (&'static str, anstyle::Style) {
+pub(super) fn word(status: Status) -> &'static str {
     match status {
-        Status::Passed => ("ok", GOOD),
-        Status::Failed => ("FAILED", BAD.bold()),
-        Status::Error => ("ERROR", style::of(Verdict::Je)),
-        Status::Skipped => ("not run", WARN),
+        Status::Passed => "ok",
+        Status::Failed => "FAILED",
+        Status::Error => "ERROR",
+        Status::Skipped => "not run",
     }
 }
 
-fn wanted(check: &Check) -> String {
+fn colour(status: Status) -> anstyle::Style {
+    match status {
+        Status::Passed => GOOD,
+        Status::Failed => BAD.bold(),
+        Status::Error => style::of(Verdict::Je),
+        Status::Skipped => WARN,
+    }
+}
+
+pub(super) fn wanted(check: &Check) -> String {
     check.wanted.as_ref().map_or(String::new(), ToString::to_string)
 }
 
@@ -38,24 +45,30 @@ pub(super) fn cause(check: &Check) -> String {
     }
 }
 
-pub(super) fn json(verification: &Verification, out: &mut dyn Write) -> io::Result<()> {
-    #[derive(Serialize)]
-    struct Document<'a> {
-        version: u32,
-        summary: Summary,
-        interrupted: bool,
-        checks: Vec<Row<'a>>,
-        notes: &'a [String],
+/// The JSON report of `judge verify`.
+#[derive(Serialize)]
+pub(crate) struct Document<'a> {
+    version: u32,
+    summary: Summary,
+    interrupted: bool,
+    checks: Vec<Row<'a>>,
+    notes: &'a [String],
+}
+
+#[derive(Serialize)]
+struct Row<'a> {
+    #[serde(flatten)]
+    check: &'a Check,
+    /// The failing case or the compiler's message, as the terminal shows it.
+    detail: String,
+}
+
+impl<'a> Document<'a> {
+    pub(super) fn of(verification: &'a Verification) -> Self {
+        let Verification { version, summary, interrupted, ref checks, ref notes } = *verification;
+        let checks = checks.iter().map(|check| Row { check, detail: cause(check) }).collect();
+        Self { version, summary, interrupted, checks, notes }
     }
-    #[derive(Serialize)]
-    struct Row<'a> {
-        #[serde(flatten)]
-        check: &'a Check,
-        detail: String,
-    }
-    let Verification { version, summary, interrupted, ref checks, ref notes } = *verification;
-    let checks = checks.iter().map(|check| Row { check, detail: cause(check) }).collect();
-    super::json(&Document { version, summary, interrupted, checks, notes }, out)
 }
 
 fn groups(verification: &Verification) -> Vec<&str> {
@@ -105,7 +118,7 @@ pub(super) fn table(verification: &Verification) -> Vec<Vec<String>> {
         .map(ToString::to_string)
         .collect();
     let row = |check: &Check| {
-        let start = [word(check.status).0.into(), check.name.clone(), wanted(check)];
+        let start = [word(check.status).into(), check.name.clone(), wanted(check)];
         let cells =
             groups.iter().map(|group| cell(check, group).map_or(String::new(), |(shown, _)| shown));
         start
@@ -130,7 +143,7 @@ pub(super) fn human(verification: &Verification, verbosity: Verbosity) -> String
         .iter()
         .filter(|check| matches!(check.status, Status::Failed | Status::Error));
     for (i, check) in troubles.enumerate() {
-        let (word, colour) = word(check.status);
+        let (word, colour) = (word(check.status), colour(check.status));
         text += &format!(
             "{}\n{}\n",
             paint(colour, format!("── {word} {} ──", escape(&check.name))),
@@ -208,7 +221,7 @@ fn grid(verification: &Verification) -> String {
         ) + "\n");
     }
     for check in &verification.checks {
-        let (word, colour) = word(check.status);
+        let (word, colour) = (word(check.status), colour(check.status));
         let mut line = format!(
             "{}  {}  ",
             paint(colour, format!("{word:>7}")),

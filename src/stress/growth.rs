@@ -57,7 +57,10 @@ pub(super) fn measure(stress: &Stress, first: &Find, runner: &mut Runner) -> Res
             Tried::Failed(find) if find.failure.verdict == Verdict::Tle => {
                 return Ok(Some((*len, *find)));
             }
-            Tried::Passed(pass) => timings.add(*len, pass.time),
+            Tried::Passed(pass) => {
+                (stress.listener)(Progress::Passed { bytes: input.text.len(), time: pass.time });
+                timings.add(*len, pass.time)
+            }
             _ => {}
         }
         Ok(None)

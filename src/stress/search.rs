@@ -284,6 +284,7 @@ impl Search {
 
     /// From an input on which the solution passed.
     fn learn(&mut self, pass: Pass, input: Input, is_a_case: bool, stress: &mut Stress) {
+        (stress.listener)(Progress::Passed { bytes: input.text.len(), time: pass.time });
         let trial = &mut stress.trial;
         self.tally.unchecked += u64::from(pass.answer.is_none());
         self.has_checked |= pass.answer.is_some() && !is_a_case;

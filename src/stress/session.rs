@@ -1,10 +1,12 @@
 //! One whole search: from the user's request to its report.
 
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::patience::Patience;
 use super::save::save;
-use super::trial::{Answers, Trial};
+use super::trial::{Answers, Find, Trial};
 use super::{Counterexample, Ending, Progress, Stress};
 use crate::config::{Rulebook, SEED};
 use crate::engine::pool::Pool;
@@ -14,7 +16,7 @@ use crate::files::Blob;
 use crate::grader::{Grader, Project, Request, Validators};
 use crate::model::units::{millis, show_bytes};
 use crate::model::{
-    CaseResult, Drafted, Error, Event, FORMAT_VERSION, Listener, Result, StressFailure,
+    CaseResult, Drafted, Error, Event, FORMAT_VERSION, Listener, Result, RunTime, StressFailure,
     StressReport, Style, Verdict, text,
 };
 use crate::program::{Program, Unbuilt};
@@ -40,11 +42,12 @@ pub(crate) struct Goal {
 
 pub(crate) struct Searched {
     pub report: StressReport,
-    /// Its label.
-    pub solution: String,
-    /// How it was called, if the judge had to choose.
+    /// How the solution was called, if the judge had to choose.
     pub chosen_style: Option<Style>,
 }
+
+/// The slowest passing run for each small range of sizes.
+type Times = Mutex<BTreeMap<u32, RunTime>>;
 
 pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Result<Searched> {
     let project = Project::infer(request, Depth::Rules, listener)?;
@@ -84,16 +87,26 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
     if let Some(reference) = reference.as_ref().filter(|_| project.is_statement()) {
         try_on_examples(reference, &cases, &grader, pool)?;
     }
+    let blank = StressReport {
+        version: FORMAT_VERSION,
+        seed: goal.seed,
+        solution: spec.label(),
+        ..StressReport::default()
+    };
     let solution = match grader.solution(&spec, pool) {
         Ok(solution) => solution,
         Err(Unbuilt::Rejected(rejection)) => {
-            let report = StressReport::unbuilt(goal.seed, rejection.to_string());
-            return Ok(Searched { report, solution: spec.label(), chosen_style: None });
+            let failure = Some(StressFailure {
+                verdict: Verdict::Ce,
+                message: rejection.to_string(),
+                ..StressFailure::default()
+            });
+            return Ok(Searched { report: StressReport { failure, ..blank }, chosen_style: None });
         }
         Err(other) => return Err(other.into_error("solution", &spec)),
     };
 
-    let started = Instant::now();
+    let (started, times) = (Instant::now(), Times::default());
     let trial = Trial {
         problem: &grader.problem,
         solution: &solution,
@@ -117,7 +130,7 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
         seed: goal.seed,
         most_runs: goal.most_runs,
         duration: goal.duration.or(goal.most_runs.is_none().then_some(USUAL_DURATION)),
-        listener: &|progress| tell(progress, started, listener),
+        listener: &|progress| tell(progress, started, &times, listener),
     };
     let searched = stress.run(pool).and_then(|(tally, mut outcome)| {
         if let Ending::Found(found) = &mut outcome
@@ -132,13 +145,21 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
     listener(Event::Idle);
     grader.conclude()?;
     let (tried, outcome) = searched?;
+    let mut times =
+        Vec::from_iter(times.lock().unwrap_or_else(PoisonError::into_inner).values().copied());
     let (failure, slowest) = match outcome {
-        Ending::Found(found) => (Some(describe(*found, &solution, &cases, &grader, goal)?), None),
+        Ending::Found(found) => {
+            let Find { input, attempt, failure, .. } = &found.find;
+            times.push(RunTime {
+                bytes: input.text.len(),
+                cpu_ms: millis(attempt.outcome.cpu),
+                verdict: failure.verdict,
+            });
+            (Some(describe(*found, &solution, &cases, &grader, goal)?), None)
+        }
         Ending::Nothing(slowest) => (None, slowest),
     };
     let report = StressReport {
-        version: FORMAT_VERSION,
-        seed: goal.seed,
         runs: tried.runs(),
         tried,
         wall_ms: millis(started.elapsed()),
@@ -147,8 +168,11 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
         slowest,
         failure,
         drafted: settings.drafted.clone(),
+        times,
+        limit_ms: millis(grader.rulebook.rules().limits.time),
+        ..blank
     };
-    Ok(Searched { report, solution: spec.label(), chosen_style: solution.calling.chosen_style() })
+    Ok(Searched { report, chosen_style: solution.calling.chosen_style() })
 }
 
 /// A reference for a statement comes from elsewhere, and may be wrong or answer another problem.
@@ -171,7 +195,7 @@ fn try_on_examples(
     }
 }
 
-fn tell(progress: Progress, started: Instant, listener: Listener) {
+fn tell(progress: Progress, started: Instant, times: &Times, listener: Listener) {
     let activity = match progress {
         Progress::Searching { runs } => {
             format!("{runs} runs, {:.0} a second", runs as f64 / started.elapsed().as_secs_f64())
@@ -181,6 +205,15 @@ fn tell(progress: Progress, started: Instant, listener: Listener) {
         }
         Progress::Timing { bytes } => {
             format!("found a timeout; measuring how the time grows, now at {}", show_bytes(bytes))
+        }
+        Progress::Passed { bytes, time } => {
+            let run = RunTime { bytes, cpu_ms: millis(time), verdict: Verdict::Ac };
+            let mut times = times.lock().unwrap_or_else(PoisonError::into_inner);
+            let known = times.entry(((bytes.max(1) as f64).log2() * 6.0) as u32).or_insert(run);
+            if known.cpu_ms < run.cpu_ms {
+                *known = run;
+            }
+            return;
         }
         Progress::Warning(warning) => return listener(Event::Warning(&warning)),
     };

@@ -155,6 +155,9 @@ fn check_all(
         grader = grader.with_time_limit(timing.limit);
         list.notes.push(timing.note);
         timed = timing.results;
+        for result in timed.values_mut().flatten() {
+            result.limits.time_limit_ms = millis(timing.limit);
+        }
     }
     let columns = Columns::of(settings, scheme, is_one_of_many);
     let has_only_samples = answers::has_only_samples(settings, &all_cases);

@@ -7,7 +7,7 @@ use crate::engine::pool::Pool;
 use crate::engine::{Batch, Plan, Until};
 use crate::model::text::{self, count};
 use crate::model::units::show_time;
-use crate::model::{CaseResult, Cause, Check, Result, Slowest, Status, Verdict, Wanted};
+use crate::model::{CaseResult, CaseTime, Cause, Check, Result, Slowest, Status, Verdict, Wanted};
 use crate::program::{Built, Program, Unbuilt};
 use crate::score::Stopping;
 
@@ -134,7 +134,14 @@ impl Verifier<'_> {
             let [a, b] = [a, b].map(|own| (own.verdict == Verdict::Tle, own.cpu_ms));
             a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))
         });
+        let time = |own: &CaseResult| CaseTime {
+            name: own.name.clone(),
+            verdict: own.verdict,
+            cpu_ms: own.cpu_ms,
+            limit_ms: own.limits.time_limit_ms,
+        };
         Check {
+            cases: results.iter().map(time).collect(),
             verdict: Some(first.map_or(Verdict::Ac, |first| first.verdict)),
             groups: self.columns.verdicts(results),
             score: outcome

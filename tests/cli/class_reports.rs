@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
+use crate::browser::Browser;
 use crate::class::{RIGHT, UNSIGNED, sums};
-use crate::page::in_browser;
 use crate::sandbox::{Sandbox, needs};
 
 /// Al has 4 points of 4, Bo has 2, and Cy isn't graded.
@@ -123,14 +123,13 @@ fn the_teachers_page_groups_failures_and_doubts_an_expected_file() {
     let doubt =
         "the expected file of typo may be wrong: 5 students answer `1000000010`, and 0 pass";
     sandbox.judge("class class --report r.html").exits(0).says(doubt).never_says("file of 4");
-    let script = "const all = (s) => [...document.querySelectorAll(s)], texts = (s) => all(s).map((own) => own.textContent);
-        return [all('img').length, all('#grid td').length, texts('.warning'), texts('section > p:first-of-type'), texts('.failure > p > b:last-of-type')].join('|');";
-    // The page allows no script, not even the test's.
-    sandbox.write("r.html", sandbox.read("r.html").replace("Content-Security-Policy", ""));
-    assert_eq!(
-        in_browser(&sandbox, script),
-        format!("0|36|{doubt}|al, bo, cy,di, ed,&lt;img src=x&gt;|typo,4,1")
-    );
+    Browser::on(&sandbox, "r.html")
+        .sees(
+            "[all('img').length, all('#grid td').length, ...texts('.warning')]",
+            json!([0, 36, doubt]),
+        )
+        .sees("texts('section > p:first-of-type')", json!(["al, bo, cy", "di, ed", "<img src=x>"]))
+        .sees("texts('.failure > p > b:last-of-type')", json!(["typo", "4", "1"]));
 }
 
 /// Every secret of the hidden group has 777 in it, and the program prints them all.

@@ -2,6 +2,7 @@
 
 mod architecture;
 mod authoring;
+mod browser;
 mod builds;
 mod bundled;
 mod checkers;
@@ -46,6 +47,7 @@ mod stress;
 mod stress_large;
 mod stress_rules;
 mod verify;
+mod walkthroughs;
 mod warm;
 mod warm_truth;
 mod working_folder;

@@ -32,11 +32,9 @@ fn setting(page: &str) -> (Sandbox, i32) {
         _ => Sandbox::new(),
     };
     match page {
-        "README.md" | "docs/statements.md" => sandbox
+        "docs/statements.md" => sandbox
             .write("README.md", example("statement/README.md"))
-            .write("mine.py", example("wrong/letter_as_empty_marker.py"))
-            .write("from-a-blog.java", example("right/Solution.java"))
-            .write("mine.cpp", example("wrong/top_row_never_cleared.cpp")),
+            .write("mine.py", example("wrong/letter_as_empty_marker.py")),
         "docs/class.md" => sandbox
             .write("download/jiho.py", UNSIGNED)
             .write("download/minji.py", RIGHT)
@@ -85,34 +83,40 @@ fn without_measurements(text: &str) -> String {
     slowest.replace(&figure.replace_all(text.trim(), " _"), "slowest _").into()
 }
 
+/// A line of an `sh` block must end with `status`, and one of a `console` block must print what is shown.
+/// Gives the number of commands.
+pub fn run_block(sandbox: &Sandbox, language: &str, block: &str, status: i32) -> usize {
+    let exchanges = format!("\n{block}");
+    let check = |exchange: &str| {
+        let (line, shown) = exchange.split_once('\n').unwrap_or((exchange, ""));
+        let printed = without_measurements(&sandbox.feed("bash", line).stdout);
+        assert_eq!(printed, without_measurements(shown), "{line}");
+    };
+    let is_run =
+        |line: &&str| !line.is_empty() && !NOT_RUN.iter().any(|start| line.contains(start));
+    match language {
+        "sh" => block
+            .lines()
+            .filter(is_run)
+            .map(|line| sandbox.feed("bash", line).exits(status))
+            .collect::<Vec<_>>()
+            .len(),
+        "console" => exchanges.split("\n$ ").skip(1).map(check).collect::<Vec<_>>().len(),
+        _ => 0,
+    }
+}
+
 #[test]
 fn the_commands_in_blocks_work_and_print_what_is_shown() {
     needs!(confinement, "bash g++ javac python3 parallel");
     let mut commands = 0;
-    for (name, page) in pages() {
+    for (name, page) in pages().into_iter().filter(|(name, _)| !name.starts_with("docs/for-")) {
         let (sandbox, status) = setting(&name);
-        let mut shell = |line: &str| {
-            commands += 1;
-            sandbox.feed("bash", line)
-        };
         for (language, block) in blocks(&page) {
-            match language {
-                "toml" if name == "docs/functions.md" => drop(sandbox.write("judge.toml", block)),
-                "sh" => {
-                    let is_run = |line: &&str| !NOT_RUN.iter().any(|start| line.contains(start));
-                    for line in block.lines().filter(|line| !line.is_empty()).filter(is_run) {
-                        shell(line).exits(status);
-                    }
-                }
-                "console" => {
-                    for exchange in format!("\n{block}").split("\n$ ").skip(1) {
-                        let (line, shown) = exchange.split_once('\n').unwrap();
-                        let printed = without_measurements(&shell(line).stdout);
-                        assert_eq!(printed, without_measurements(shown), "{name}: {line}");
-                    }
-                }
-                _ => {}
+            if language == "toml" && name == "docs/functions.md" {
+                sandbox.write("judge.toml", block);
             }
+            commands += run_block(&sandbox, language, block, status);
         }
     }
     assert!(commands >= 18, "only {commands} commands were found");
@@ -130,6 +134,10 @@ fn the_commands_in_the_readmes_table_work() {
         let sandbox = if line.contains(" init") { Sandbox::new() } else { Sandbox::bundled() };
         let python = std::fs::read(repository("examples/right/solution.py")).unwrap();
         sandbox.write("download.zip", zipped([("minji.py", &python)]));
+        sandbox.write(
+            "problem.md",
+            std::fs::read(repository("examples/statement/README.md")).unwrap(),
+        );
         sandbox.write("mine.py", python).write("input.txt", "2 2\nAA\nAA\n");
         sandbox.write("main.cpp", "int main() {}").write("tests/1.in", "2 2\nAA\nAA\n");
         sandbox.write("tests/1.out", "").write("PACKAGE/problem.yaml", "");
@@ -159,4 +167,32 @@ fn the_settings_shown_are_read_and_the_flags_named_exist() {
     flags
         .retain(|flag| !help.contains(&format!("{flag} ")) && !help.contains(&format!("{flag}\n")));
     assert_eq!(flags, BTreeSet::new());
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let link = Regex::new(r"\]\(([^):#]*)(?:#([^)]*))?\)").unwrap();
+    let anchor = |heading: &str| {
+        let words = heading.trim_start_matches('#').trim().to_lowercase().replace(' ', "-");
+        words.replace(|c: char| !c.is_alphanumeric() && c != '-', "")
+    };
+    for (name, page) in pages() {
+        for found in link.captures_iter(&page.split("```").step_by(2).collect::<String>()) {
+            let file = if found[1].is_empty() {
+                repository(&name)
+            } else {
+                repository(&name).with_file_name(&found[1])
+            };
+            assert!(file.exists(), "{name}: {}", &found[0]);
+            if let Some(wanted) = found.get(2) {
+                let text = std::fs::read_to_string(file).unwrap();
+                let mut headings = text.lines().filter(|line| line.starts_with('#'));
+                assert!(
+                    headings.any(|own| anchor(own) == wanted.as_str()),
+                    "{name}: {}",
+                    &found[0]
+                );
+            }
+        }
+    }
 }

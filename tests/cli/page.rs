@@ -1,57 +1,250 @@
-//! The HTML report, in a real browser.
+//! The HTML pages, in a real browser.
 
-use crate::reports::mixed;
+use serde_json::{Value, json};
+
+use crate::browser::Browser;
+use crate::reports::{HOSTILE, mixed};
 use crate::sandbox::{Sandbox, needs};
 
-/// Runs `script` in the page, and gives what it returns.
-pub fn in_browser(sandbox: &Sandbox, script: &str) -> String {
-    let probe = format!(
-        "<script>const said = (() => {{ {script} }})(); document.documentElement.replaceChildren('@@' + said + '@@')</script>"
-    );
-    sandbox.write("probed.html", sandbox.read("r.html") + &probe);
-    let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking --disable-component-update --disable-sync";
-    let as_root = if rustix::process::geteuid().is_root() { "--no-sandbox" } else { "" };
-    let said = sandbox.run(&format!(
-        "chromium {flags} {as_root} --user-data-dir=profile --dump-dom 'file://{}'",
-        sandbox.path("probed.html").display()
-    ));
-    said.stdout.split("@@").nth(1).unwrap_or_else(|| panic!("{}", said.stderr)).into()
+const NAMES: &str = "texts('.case .name')";
+const FITS_THE_WIDTH: &str = "document.documentElement.scrollWidth <= innerWidth";
+
+/// Writes r.html for cases named 1, 2 and so on, of which every second is WA, after `edit` has changed each.
+fn numbered(count: usize, edit: impl Fn(usize, &mut Value)) -> Sandbox {
+    let sandbox = mixed();
+    let mut report = sandbox.json("cases/v1.2");
+    let case = |number: usize| {
+        let mut case = report["cases"][(number + 1) % 2].clone();
+        (case["name"], case["cpu_ms"], case["memory_kib"]) =
+            (number.to_string().into(), 1.into(), 1024.into());
+        edit(number, &mut case);
+        case
+    };
+    report["cases"] = (1..=count).map(case).collect();
+    report["summary"] =
+        json!({"total": count, "passed": count.div_ceil(2), "failed": count / 2, "skipped": 0});
+    sandbox.write("r.json", report.to_string()).judge("merge r.json --report r.html").exits(1);
+    sandbox
 }
 
-const HELPERS: &str = "const all = (s) => [...document.querySelectorAll(s)];
-    const type = (text) => { all('#name')[0].value = text; all('#name')[0].dispatchEvent(new Event('input')); return all('.case').length; };
-    const press = (verdict) => { all(`button[value=${verdict}]`)[0].click(); return all('.case').length; };";
-
 #[test]
-fn the_page_shows_failures_as_text_and_filters_them() {
+fn what_users_wrote_stays_text_and_nothing_is_loaded() {
     needs!("chromium");
     let sandbox = mixed();
     sandbox.judge("--report r.html").exits(2);
     assert!(!sandbox.read("r.html").contains("://"));
-    let script = "const text = document.querySelector('main').textContent;
-        const ink = (canvas) => canvas.getContext('2d').getImageData(0, 0, canvas.width, canvas.height).data.some((byte) => byte);
-        return [document.title, all('img').length, text.includes('<img src=x'), text.includes('ONE TWO'), all('mark').slice(-2).map((m) => m.textContent),
-                all('canvas').every(ink), performance.getEntriesByType('resource').length, press('WA'), type('V1'), press('all')].join(' ');";
-    assert_eq!(
-        in_browser(&sandbox, &format!("{HELPERS}{script}")),
-        "1 passed, 3 failed 0 true true 2,two true 0 2 1 2"
-    );
+    Browser::on(&sandbox, "r.html")
+        .sees("[all('img').length, performance.getEntriesByType('resource').length]", json!([0, 0]))
+        .sees(
+            "['<img src=x', 'ONE TWO'].every((text) => one('main').textContent.includes(text))",
+            true,
+        )
+        .sees("texts('mark').slice(0, 2)", json!(["2", "two"]));
 }
 
 #[test]
-fn ten_thousand_cases_come_a_page_at_a_time() {
+fn the_slowest_and_the_largest_case_are_drawn_named_and_reachable() {
     needs!("chromium");
-    let sandbox = mixed();
-    let mut report = sandbox.json("cases/v1.2");
-    let case = |i: usize| {
-        let mut case = report["cases"][i % 2].clone();
-        case["name"] = format!("case-{i}").into();
-        case
+    let sandbox = numbered(600, |number, case| match number {
+        301 => case["cpu_ms"] = 4500.into(),
+        77 => case["memory_kib"] = (512 << 10).into(),
+        _ => {}
+    });
+    let tallest = "all('#time .bar').filter((bar) => bar.offsetHeight > 80).map((bar) => bar.parentNode.title)";
+    Browser::on(&sandbox, "r.html")
+        .sees(tallest, json!(["AC 301: 4.5 s of 5 s"]))
+        .sees("all('#time .slot').length < 600 && all('#time .tick').length === all('#time .slot').length", true)
+        .sees("texts('.extreme')", json!(["Slowest: 301, 4.5 s of 5 s", "Most memory: 77, 512 MiB of 1 GiB"]))
+        .types("\t\r")
+        .sees(NAMES, json!(["301"]))
+        .click("#largest a")
+        .sees(NAMES, json!(["77"]))
+        .click("#name")
+        .types("\tSl")
+        .sees(&format!("{NAMES}.slice(0, 2)"), json!(["301", "1"]));
+}
+
+#[test]
+fn charts_counts_and_list_follow_the_filters_and_the_history() {
+    needs!("chromium");
+    let sandbox = numbered(25, |_, _| {});
+    let state = "[one('#name').value, ...texts('#verdicts button'), one('#count').textContent, all('#time .slot').length, all('.case').length].join('|')";
+    Browser::on(&sandbox, "r.html")
+        .click("#time .slot")
+        .sees(NAMES, json!(["1"]))
+        .click("#clear")
+        .click("#name")
+        .types("2")
+        .sees(state, "2|all 8|WA 5|AC 3|8 of 25 cases|8|8")
+        .click("button[value=AC]")
+        .sees(state, "2|all 8|WA 5|AC 3|3 of 25 cases|3|3")
+        .click("#name")
+        .types("x")
+        .sees(state, "2x|all 0|WA 0|AC 0|No case matches.|0|0")
+        .sees("history.back()", Value::Null)
+        .wait_for("one('#name').value === '2'")
+        .sees(state, "2|all 8|WA 5|AC 3|8 of 25 cases|8|8");
+}
+
+#[test]
+fn a_long_list_comes_a_page_at_a_time_and_keeps_the_readers_place() {
+    needs!("chromium");
+    let sandbox = numbered(10_000, |_, _| {});
+    let closed = "details:not([open]) > summary";
+    Browser::on(&sandbox, "r.html")
+        .sees(&format!("getComputedStyle(one('{closed} > b'), '::before').content"), "\"▸\"")
+        .click(closed)
+        .wait_for("all('.body').length === 4")
+        .sees("one('#more').focus(); all('.case').length", 200)
+        .types("\r")
+        .sees(
+            "[all('.case').length, document.activeElement.querySelector('.name').textContent]",
+            json!([400, "402"]),
+        )
+        .click("button[value=AC]")
+        .sees("box('.case').top >= box('nav').bottom - 1 && box('.case').top < 200", true);
+}
+
+#[test]
+fn the_actual_column_has_what_the_solution_printed() {
+    needs!("chromium");
+    let sandbox = Sandbox::new();
+    sandbox.case("1", "YES\n0.50001\nextra\nmore\nend\nlast\n", "yes\n0.5\nend\nlast\n");
+    sandbox.case("2", "YES\n0.50001\n", "yes\n0.5\nend\n");
+    sandbox.judge("-c cat --ignore-case --tolerance 1e-3 --report r.html").exits(1);
+    let column = |diff: usize, at: usize| {
+        format!(
+            "[...all('.diff')[{diff}].children].slice(4).map((c, i, a) => i % 4 === {at} && c.textContent && `${{c.textContent}} ${{a[i + 1].textContent}}`).filter(Boolean).join('|')"
+        )
     };
-    report["cases"] = (0..10_000).map(case).collect();
-    report["summary"] =
-        serde_json::json!({"total": 10_000, "passed": 5000, "failed": 5000, "skipped": 0});
-    sandbox.write("r.json", report.to_string()).judge("merge r.json --report r.html").exits(1);
-    let script = "const first = all('.case').length; all('#more')[0].click(); return [first, all('.case').length, type('case-9999')].join(' ');";
-    assert_eq!(in_browser(&sandbox, &format!("{HELPERS}{script}")), "200 400 1");
+    Browser::on(&sandbox, "r.html")
+        .sees(&column(0, 0), "1 yes|2 0.5|3 end")
+        .sees(&column(0, 2), "1 YES|2 0.50001")
+        .sees(&column(1, 0), "1 yes|2 0.5|3 end|4 last")
+        .sees(&column(1, 2), "1 YES|2 0.50001|3 extra|4 more|5 end|6 last");
+}
+
+#[test]
+fn the_headline_says_what_happened() {
+    needs!("chromium gcc");
+    let sandbox = Sandbox::new();
+    sandbox.case("1", "a", "a").case("2", "a", "b").case("3", "a", "a").case("4", "a", "a");
+    sandbox.write("bad.c", "int main( {").write("bad.toml", "colour = 1").write("half/1.in", "");
+    let runs = [
+        ("-c cat --fail-fast", "1 of 4 cases failed, so 2 didn't run"),
+        ("-c cat", "1 of 4 cases failed"),
+        ("-c cat --shard 1/3", "All 2 cases passed in shard 1 of 3; the suite has 4"),
+        ("-s bad.c", "The solution doesn't build"),
+        ("-c cat --config bad.toml", "The run couldn't be judged"),
+        ("-c cat cases half", "1 of 5 cases couldn't be judged"),
+    ];
+    for (number, (flags, _)) in runs.iter().enumerate() {
+        sandbox.judge(&format!("{flags} --report {number}.html"));
+    }
+    let mut browser = Browser::on(&sandbox, "0.html");
+    browser.sees(
+        "all('#time .bar').map((bar) => bar.classList[1])",
+        json!(["AC", "WA", "SKIP", "SKIP"]),
+    );
+    for (number, (_, headline)) in runs.iter().enumerate() {
+        browser
+            .open(&format!("{number}.html"))
+            .sees("[document.title, ...texts('h1')]", json!([headline, headline]));
+    }
+}
+
+#[test]
+fn a_phone_shows_whole_names_and_warnings() {
+    needs!("chromium");
+    let sandbox = numbered(4, |number, case| {
+        case["name"] =
+            format!("a-group-with-a-long-name/and-a-case-with-a-longer-one-{number}").into();
+        if number == 1 {
+            case["warning"] = "90% of the time limit".into();
+        }
+    });
+    Browser::on(&sandbox, "r.html")
+        .resize(390)
+        .sees(FITS_THE_WIDTH, true)
+        .sees("all('.row > *').every((cell) => cell.scrollWidth <= cell.clientWidth)", true)
+        .sees(
+            "[one('.row .close').textContent, box('.row .close').height > 0]",
+            json!(["90% of the time limit", true]),
+        );
+}
+
+#[test]
+fn the_smallest_failure_leads_and_its_rerun_line_works() {
+    needs!("chromium bash");
+    let sandbox = Sandbox::new();
+    for number in 1..=8 {
+        sandbox.case(&number.to_string(), "x".repeat(20 - number), "other");
+    }
+    sandbox.case("z\tit's", "x", "other");
+    let said = sandbox.judge("-c cat").exits(1).stdout;
+    let headings: Vec<&str> = said.lines().filter(|line| line.starts_with("──")).take(2).collect();
+    assert_eq!(headings, ["── WA z\\tit's ──", "── WA 8 ──"]);
+    assert!(said.contains("input       x\n"), "{said}");
+
+    sandbox.judge("-c cat --report r.html").exits(1);
+    let mut browser = Browser::on(&sandbox, "r.html");
+    let rerun = browser
+        .sees(&format!("{NAMES}.slice(0, 2)"), json!(["z\\tit's", "8"]))
+        .get("one('.body > .wide:last-child pre').textContent");
+    sandbox.feed("bash", rerun.as_str().unwrap()).exits(1).says("0 passed, 1 failed");
+}
+
+fn lengths() -> Sandbox {
+    let sandbox = Sandbox::new();
+    let settings = "reference = 'right'\ninput = [{ name = 's', type = 'string', size = [[1, 2000]] }]\n\
+        verify = { accepted = ['right', 'short'], rejected = ['<img src=x>'] }\nlimits.time = 2";
+    sandbox.write("judge.toml", settings).case("one", "a\n", "1\n").case("two", "ab\n", "2\n");
+    sandbox.case("<img src=y>", "abc\n", "3\n").write("hostile", HOSTILE);
+    for (name, body) in [
+        ("right", "echo ${#s}"),
+        ("short", "echo $((${#s} % 3)); cat hostile >&2"),
+        ("<img src=x>", "exit 3"),
+    ] {
+        sandbox.script(name, &format!("#!/bin/sh\nread s; {body}"));
+    }
+    sandbox
+}
+
+#[test]
+fn a_verification_shows_solutions_by_cases_with_their_times() {
+    needs!("chromium");
+    let sandbox = lengths();
+    sandbox.judge("verify --report r.html").exits(1);
+    Browser::on(&sandbox, "r.html")
+        .sees("[...texts('h1'), all('img').length]", json!(["1 of 5 checks failed", 0]))
+        .sees("texts('.times thead span')", json!(["reference", "right", "short", "<img src=x>"]))
+        .sees("all('.times tbody tr').map((row) => [...row.cells].map((cell) => cell.classList[1] ?? cell.textContent).join(' '))", json!(["<img src=y> AC AC WA RE", "one AC AC AC RE", "two AC AC AC RE"]))
+        .sees("all('.meter').every((cell) => cell.title.endsWith(' of 2 s'))", true)
+        .sees("texts('.failure pre')[0]", "abc")
+        .resize(390)
+        .sees(FITS_THE_WIDTH, true);
+}
+
+#[test]
+fn a_search_shows_its_find_and_time_against_size() {
+    needs!("chromium");
+    let sandbox = lengths();
+    sandbox.judge("stress -s right --seed 1 --runs 40 --report r.html --report r.xml").exits(0);
+    sandbox
+        .judge("stress -s short --seed 1 --runs 40 --report found.html --report found.xml")
+        .exits(1);
+    assert!(
+        sandbox.read("found.xml").contains("<failure")
+            && !sandbox.read("r.xml").contains("<failure")
+    );
+    let is_inside = "all('circle').every((dot) => dot.getBoundingClientRect().left > 0 && dot.getBoundingClientRect().right < innerWidth)";
+    Browser::on(&sandbox, "r.html")
+        .sees("texts('h1')", json!(["No failure in 40 runs, which doesn't prove the solution right"]))
+        .sees("texts('circle title').some((tip) => tip.endsWith('on 2 KiB')) && texts('svg text').includes('limit 2 s')", true)
+        .resize(390)
+        .sees(&format!("{FITS_THE_WIDTH} && {is_inside}"), true)
+        .open("found.html")
+        .sees("[texts('.failure pre')[0], all('circle.WA').length, all('img').length]", json!(["aaa", 1, 0]));
+    sandbox.judge("stress -s absent --report r.html").exits(2);
+    assert!(sandbox.read("r.html").contains("absent: can't read it"));
 }

@@ -44,10 +44,9 @@ fn every_format_shows_the_points_and_the_exit_status_ignores_them() {
     suite(SUBTASKS, &[""]).judge("").exits(0).says("score 100 of 100");
     needs!("chromium");
     sandbox.judge("--report r.html").exits(1);
-    let cells = "return [...document.querySelectorAll('#score:not([hidden]) :is(th, td)')].map((cell) => cell.textContent).join('|')";
-    assert_eq!(
-        crate::page::in_browser(&sandbox, cells),
-        "Score|30 of 100|small|30 of 30|large|0 of 70"
+    crate::browser::Browser::on(&sandbox, "r.html").sees(
+        "texts('#score:not([hidden]) :is(th, td)').join('|')",
+        "Score|30 of 100|small|30 of 30|large|0 of 70",
     );
 }
 

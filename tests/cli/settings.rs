@@ -73,3 +73,16 @@ fn without_settings_the_test_folder_is_used() {
     sandbox.write("test/sample-1.in", "a").write("test/sample-1.out", "a");
     assert_eq!(sandbox.verdicts("-c cat"), "sample-1:AC");
 }
+
+#[test]
+fn a_suggestion_is_offered_only_when_it_is_close() {
+    let sandbox = Sandbox::new();
+    let said = |settings: &str| sandbox.write("judge.toml", settings).judge("-c cat").exits(2);
+    said("[limits]\npoints = 1")
+        .says("use one of these here: time, memory")
+        .never_says("did you mean");
+    said("[limits]\ntime_limit = 1").says("did you mean `time`?");
+    said("tolerance = 1e-6").says("put it under [compare]");
+    sandbox.judge("strees -s a.py").exits(2).says("did you mean `judge stress`?");
+    sandbox.write("judge.toml", "").judge("nowhere -c cat").exits(2).never_says("did you mean");
+}

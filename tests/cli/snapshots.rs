@@ -40,6 +40,10 @@ fn help() {
         "completions",
     ] {
         let said = sandbox.judge(&format!("{command} --help")).exits(0);
+        assert!(
+            said.stdout.lines().count() <= 70 && said.stdout.contains("\nExample"),
+            "{command}"
+        );
         assert_snapshot(&format!("help-{command}"), &said.stdout);
     }
 }

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::markup::{self, text};
 use super::visible::{self, Visible};
 use crate::files;
 use crate::model::text::{boundary, first_line};
 use crate::model::{Class, Result, Student, Submission};
+use crate::report::page::markup::{self, text};
 
 const LONGEST_NAME: usize = 180;
 
@@ -48,17 +48,22 @@ fn page(own: &Submission) -> String {
     if let Some(error) = result.build_error {
         return markup::page(
             name,
-            &format!("{html}<h3>There was nothing to run</h3><pre>{}</pre>", text(error)),
+            &format!("{html}<h2>There was nothing to run</h2><pre>{}</pre>", text(error)),
         );
     }
     for case in result.detailed() {
         html += &format!(
             "<div class=\"failure\">{}</div>\n",
-            markup::failure(case, visible::detail(case).as_ref())
+            markup::failure(
+                case.verdict,
+                &case.name,
+                case.message.as_deref().unwrap_or_default(),
+                visible::detail(case).as_ref()
+            )
         );
     }
     if !result.cases.is_empty() {
-        html += "<h3>Cases</h3><div class=\"wide\"><table class=\"list\">\n";
+        html += "<h2>Cases</h2><div class=\"wide\"><table class=\"list\">\n";
         for case in &result.cases {
             let (verdict, message) =
                 (case.verdict, text(first_line(case.message.as_deref().unwrap_or_default())));

@@ -6,7 +6,6 @@ mod export;
 mod feedback;
 mod gradebook;
 mod gradescope;
-mod markup;
 mod overview;
 mod patterns;
 mod table;

@@ -1,10 +1,10 @@
 //! The teacher's page: students by cases, with those who fail in the same way together.
 
-use super::markup::{self, text};
 use super::patterns::{self, Suspect};
 use super::table;
 use crate::model::text::count;
 use crate::model::{CaseResult, Class, Submission, Verdict};
+use crate::report::page::markup::{self, text};
 
 pub(super) fn page(class: &Class) -> String {
     if let Some(error) = &class.error {
@@ -26,7 +26,7 @@ pub(super) fn page(class: &Class) -> String {
     let right = those(&|own| own.cause.is_none() && own.summary.failed == 0);
     html += &causes("Not graded: these need a look", &ungraded, class);
 
-    html += "<h3>Students by cases</h3>\n<div class=\"wide\"><table id=\"grid\">\n";
+    html += "<h2>Students by cases</h2>\n<div class=\"wide\"><table id=\"grid\" class=\"grid\">\n";
     html += &heads(class, &suspects);
     for (group, number) in groups.iter().zip(1..) {
         html += &rows(
@@ -48,11 +48,17 @@ pub(super) fn page(class: &Class) -> String {
         let (students, failed) =
             (count(group.members.len(), "student"), count(group.members[0].summary.failed, "case"));
         html += &format!(
-            "<section id=\"group-{number}\"><h3>Group {number}: {students} with {failed} failed</h3>\n"
+            "<section id=\"group-{number}\"><h2>Group {number}: {students} with {failed} failed</h2>\n"
         );
         html +=
             &format!("<p>{}</p><p class=\"dim\">The smallest of those cases:</p>\n", text(&names));
-        let failure = markup::failure(group.smallest, group.smallest.detail.as_deref());
+        let CaseResult { verdict, name, message, detail, .. } = group.smallest;
+        let failure = markup::failure(
+            *verdict,
+            name,
+            message.as_deref().unwrap_or_default(),
+            detail.as_deref(),
+        );
         html += &format!("<div class=\"failure\">{failure}</div></section>\n");
     }
     html += &causes("Nothing to run", &unbuilt, class);
@@ -78,7 +84,7 @@ fn causes(title: &str, members: &[&Submission], class: &Class) -> String {
     if members.is_empty() {
         entries
     } else {
-        format!("<section><h3>{title}</h3>\n{entries}</section>\n")
+        format!("<section><h2>{title}</h2>\n{entries}</section>\n")
     }
 }
 

@@ -1,22 +1,21 @@
-//! The pieces of the pages on a class. They have no script, and anyone's text goes through [`text`].
+//! The pieces of the pages that have no script. Anyone's text goes through [`text`].
 
 use crate::model::text::escape_lines;
-use crate::model::{CaseResult, Detail, DiffLine, Side};
+use crate::model::{Detail, DiffLine, Side, Status, Verdict};
 
 /// Safe between tags, and in a quoted attribute.
-pub(super) fn text(raw: &str) -> String {
+pub(in crate::report) fn text(raw: &str) -> String {
     let entities = [("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("\"", "&quot;"), ("'", "&#39;")];
     entities.iter().fold(escape_lines(raw), |text, (sign, entity)| text.replace(sign, entity))
 }
 
-pub(super) fn page(title: &str, body: &str) -> String {
-    let (title, shared, own) =
-        (text(title), include_str!("../page/page.css"), include_str!("class.css"));
+pub(in crate::report) fn page(title: &str, body: &str) -> String {
+    let (title, shared, own) = (text(title), include_str!("base.css"), include_str!("tables.css"));
     format!(
         r#"<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
-<meta name="generator" content="judge class">
+<meta name="generator" content="judge">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>{title}</title>
@@ -29,14 +28,30 @@ pub(super) fn page(title: &str, body: &str) -> String {
     )
 }
 
-/// With its input, its diff and its notes, if there is a `detail`.
-pub(super) fn failure(case: &CaseResult, detail: Option<&Detail>) -> String {
-    let (verdict, name) = (case.verdict, text(&case.name));
-    let message = text(case.message.as_deref().unwrap_or_default());
+/// The class that gives it its colour.
+pub(in crate::report) fn colour(status: Status) -> &'static str {
+    match status {
+        Status::Passed => "AC",
+        Status::Failed => "WA",
+        Status::Error => "JE",
+        Status::Skipped => "SKIP",
+    }
+}
+
+pub(in crate::report) fn failure(
+    verdict: Verdict,
+    name: &str,
+    message: &str,
+    shown: Option<&Detail>,
+) -> String {
+    let (name, message, shown) = (text(name), text(message), shown.map(detail).unwrap_or_default());
+    format!(r#"<p><b class="{verdict}">{verdict}</b> <b>{name}</b>: {message}</p>{shown}"#)
+}
+
+/// The input, the diff and the notes.
+pub(in crate::report) fn detail(detail: &Detail) -> String {
     let mut html =
-        format!(r#"<p><b class="{verdict}">{verdict}</b> on <b>{name}</b>: {message}</p>"#);
-    let Some(detail) = detail else { return html };
-    html += &block("input", &text(if detail.input.is_empty() { "(empty)" } else { &detail.input }));
+        block("input", &text(if detail.input.is_empty() { "(empty)" } else { &detail.input }));
     if !detail.diff.is_empty() {
         html += &block(
             "expected (-) and printed (+)",
@@ -47,8 +62,8 @@ pub(super) fn failure(case: &CaseResult, detail: Option<&Detail>) -> String {
     html
 }
 
-fn block(label: &str, html: &str) -> String {
-    format!("<h2>{}</h2><pre>\n{html}</pre>\n", text(label))
+pub(in crate::report) fn block(label: &str, html: &str) -> String {
+    format!("<h3>{}</h3><pre>\n{html}</pre>\n", text(label))
 }
 
 fn diff_line(line: &DiffLine) -> String {

@@ -1,0 +1,44 @@
+//! What a report is about, and the formats that differ for each kind of it.
+
+use std::io::{self, Write};
+
+use super::{Verbosity, human, json, page, stress, verification};
+use crate::model::{Run, StressReport, Verification};
+
+#[derive(Clone, Copy)]
+pub(crate) enum Subject<'a> {
+    Run(&'a Run),
+    Verification(&'a Verification),
+    Search(&'a StressReport),
+}
+
+impl Subject<'_> {
+    /// What follows the rows that a run prints as it goes.
+    pub(super) fn human(self, verbosity: Verbosity) -> String {
+        match self {
+            Self::Run(run) => human::ending(run, verbosity),
+            Self::Verification(verification) => verification::human(verification, verbosity),
+            Self::Search(report) => stress::human(report),
+        }
+    }
+
+    pub(super) fn json(self, out: &mut dyn Write) -> io::Result<()> {
+        match self {
+            Self::Run(run) => json(run, out),
+            Self::Verification(verification) => {
+                json(&verification::Document::of(verification), out)
+            }
+            Self::Search(report) => json(report, out),
+        }
+    }
+
+    pub(super) fn html(self, out: &mut dyn Write) -> io::Result<()> {
+        match self {
+            Self::Run(run) => page::run::write(run, out),
+            Self::Verification(verification) => {
+                out.write_all(page::verification::page(verification).as_bytes())
+            }
+            Self::Search(report) => out.write_all(page::search::page(report).as_bytes()),
+        }
+    }
+}
