@@ -11,7 +11,7 @@ use crate::files::{self, Zip};
 use crate::model::{Error, Result};
 
 pub(super) struct Download {
-    /// In order, without what lies in hidden folders and the like.
+    /// Sorted by path, and without the contents of hidden folders and similar clutter.
     pub entries: Vec<Entry>,
     zip: Option<Mutex<Zip>>,
 }

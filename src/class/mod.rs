@@ -30,19 +30,19 @@ use crate::score;
 use crate::statement::Depth;
 use crate::suite::Case;
 
-pub(crate) struct Marking {
+pub(crate) struct ClassGrading {
     pub request: Request,
-    /// Absolute.
+    /// The absolute path of the download.
     pub submissions: PathBuf,
     /// All that is there is one student's.
     pub is_single: bool,
-    /// K and N.
+    /// The K and N of `--shard K/N`.
     pub shard: Option<(usize, usize)>,
     /// What the command writes, which may lie among the submissions.
     pub outputs: Vec<PathBuf>,
 }
 
-impl Marking {
+impl ClassGrading {
     /// Whatever goes wrong is part of the result.
     pub(crate) fn run(&self, listener: Listener) -> Class {
         let (started, cancel) = (Instant::now(), Cancel::default());
@@ -105,7 +105,7 @@ impl Marking {
         Ok(Class { notes, shard, ..Class::new(rows) })
     }
 
-    /// With notes on what was left out.
+    /// Each student's upload, and notes on the files that were left out.
     fn uploads(
         &self,
         download: &Download,
@@ -137,7 +137,7 @@ impl Marking {
     }
 }
 
-/// They may lie among the submissions.
+/// The problem's own files, which may lie among the submissions.
 fn teachers_files(project: &Project, cases: &[Case]) -> Vec<PathBuf> {
     let settings = &project.settings;
     let programs =

@@ -33,13 +33,13 @@ const GITHUB_ENDING: &str = "-submissions";
 pub(super) struct Upload {
     pub student: Student,
     pub late: bool,
-    /// Their parts start in the student's own folder.
+    /// The paths of these entries start in the student's own folder.
     pub entries: Vec<Entry>,
     pub notes: Vec<String>,
 }
 
 pub(super) struct Roster {
-    /// By name.
+    /// In the order of the students' names.
     pub uploads: Vec<Upload>,
     /// The names of the files that are nobody's.
     pub strays: BTreeSet<String>,

@@ -40,9 +40,9 @@ const INNER_FOLDERS: [&str; 4] = ["src", "source", "sources", "lib"];
 
 pub(super) struct Unpacked {
     temporary: tempfile::TempDir,
-    /// Of every file that has any content, written or not.
+    /// The name of every file that isn't empty, whether it was written to disk or not.
     names: Vec<String>,
-    /// Those in the folders of build tools.
+    /// The files that were left out because they lie in a build tool's folder.
     skipped: Vec<PathBuf>,
     pub notes: Vec<String>,
     bytes: u64,
@@ -186,10 +186,10 @@ impl Unpacked {
 }
 
 pub(super) enum Contents {
-    /// In this folder.
+    /// The program is in this folder.
     Program(PathBuf),
-    /// It scores 0, for this cause.
+    /// The submission scores 0, for this cause.
     Nothing(String),
-    /// It may be a program all the same.
+    /// The judge finds no program, but a person might.
     Unknown(Error),
 }

@@ -102,7 +102,7 @@ fn mistyped_command(words: &[OsString]) -> Option<clap::Error> {
     Some(clap::Error::raw(clap::error::ErrorKind::InvalidSubcommand, message))
 }
 
-/// Where the command's name is in `judge -s mine.py stress`, in which clap would take it for a path.
+/// Finds the command's name in a line such as `judge -s mine.py stress`, where clap would take it for a path.
 fn late_command(words: &[OsString]) -> Option<usize> {
     if !words.get(1)?.as_encoded_bytes().starts_with(b"-") {
         return None;

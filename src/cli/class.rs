@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::options::{Common, JudgingFlags};
 use super::selection;
-use crate::class::Marking;
+use crate::class::ClassGrading;
 use crate::model::{Class, Error, Result, Status, text};
 use crate::report::class::{Format, Output};
 use crate::report::{self, Console, Live};
@@ -94,7 +94,7 @@ pub(super) fn class(args: &Args, common: &Common, console: &Console) -> Result<S
     }
     let mut request = args.judging.request(args.path.as_slice(), common);
     request.flags.prefers_sandbox = true;
-    let marking = Marking {
+    let grading = ClassGrading {
         request,
         submissions: submissions.clone(),
         is_single: args.format == Format::Gradescope,
@@ -102,7 +102,7 @@ pub(super) fn class(args: &Args, common: &Common, console: &Console) -> Result<S
         outputs: output.paths(),
     };
     let live = Live::new(console, common.verbosity(), false);
-    finish(&marking.run(&|event| live.hear(event)), &output, console)
+    finish(&grading.run(&|event| live.hear(event)), &output, console)
 }
 
 pub(super) fn finish(class: &Class, output: &Output, console: &Console) -> Result<Status> {

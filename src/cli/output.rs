@@ -25,7 +25,8 @@ pub(super) fn report_file(path: &str) -> Result<(PathBuf, Format), String> {
     Ok((files::absolute(Path::new(path)), format))
 }
 
-/// For a command line that can't be read. A file that it also names elsewhere may be an input, and is spared.
+/// Turns old reports red after a command line that can't be read. A file that the line also names elsewhere
+/// may be an input, and is spared.
 pub(super) fn void_reports_named_in(words: &[OsString], error: &clap::Error) {
     let words: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
     let (mut reports, mut others) = (Vec::new(), Vec::new());

@@ -15,7 +15,7 @@ use crate::model::{Comparison, DiffLine, Mode, PrintedLine, Side};
 const CONTEXT: usize = 2;
 const WINDOW_LINES: usize = 60;
 const WINDOW_BYTES: u64 = 32 << 10;
-/// Of each side, in one run of differing lines and in all.
+/// The most lines shown of each side in one run of differing lines. `SHOWN` is the most in the whole diff.
 const SHOWN_PER_CHANGE: usize = 5;
 const SHOWN: usize = 14;
 /// Bytes shown before, in and after the differing part of a line.
@@ -67,7 +67,7 @@ impl Window {
         Ok(Self { first_number, column: at - line_start, lines, before, total_lines })
     }
 
-    /// For a side that has ended before the mismatch. It has only the lines before.
+    /// The window of a side that has ended before the mismatch, which has only lines before it.
     fn after_the_end(blob: &Blob, mode: Mode) -> io::Result<Self> {
         let start = blob.len().saturating_sub(WINDOW_BYTES);
         let len = blob.slice(start, WINDOW_BYTES)?.trim_ascii_end().len() as u64;
@@ -81,7 +81,7 @@ impl Window {
         Ok(Self { first_number: last + 1, before, total_lines: last, ..Self::default() })
     }
 
-    /// With its number.
+    /// A line of the window, with its number in the whole text.
     fn line(&self, index: usize) -> (u64, &[u8]) {
         (self.first_number + index as u64, &self.lines[index])
     }
@@ -118,7 +118,7 @@ pub(crate) fn diff(
 
     let (mut old_end, mut new_end) = (0, 0);
     let (old_keys, mut new_keys) = keys(&left.lines, &right.lines, rules)?;
-    // By tokens, lines that look the same may be out of step.
+    // When tokens are compared, two first lines that look the same may still be out of step.
     if let (Mode::Tokens, Some(first)) = (rules.mode, new_keys.first_mut()) {
         *first = WINDOW_LINES;
     }

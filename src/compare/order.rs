@@ -6,7 +6,7 @@ use crate::files::Blob;
 use crate::model::{AnyOrder, Comparison, Mode};
 use crate::schema::Value;
 
-/// Near numbers must end up side by side, whatever their spelling.
+/// A sort key under which near numbers end up side by side, whatever their spelling.
 fn rank(word: &[u8], rules: &Comparison) -> (Option<i64>, Vec<u8>) {
     let has_tolerance = rules.absolute_tolerance.or(rules.relative_tolerance).is_some();
     let number = str::from_utf8(word)

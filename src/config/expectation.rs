@@ -14,7 +14,7 @@ pub(crate) struct Expectation {
     pub program: ProgramSpec,
     pub requirements: Vec<Requirement>,
     pub scores: Vec<WantedScore>,
-    /// It must get some points, but not the best score.
+    /// The solution must get some points, but not the best score.
     pub is_partial: bool,
     /// The requirements are about the one verdict that the package's groups give it, not about each case.
     pub has_one_verdict: bool,

@@ -8,7 +8,7 @@ use toml::Spanned;
 use super::generation::GenerateTable;
 use super::groups::GroupTable;
 use super::known::VerifyTable;
-use super::written::{Amount, Program};
+use super::written::{Amount, WrittenProgram};
 use super::{Filter, Settings};
 use crate::files;
 use crate::model::units::{MIB, Size, Time, Tolerance};
@@ -28,13 +28,13 @@ const COMPARE_KEYS: &str = "mode tolerance ignore_case any_order several_answers
 #[serde(deny_unknown_fields)]
 struct Document {
     cases: Option<PathBuf>,
-    solution: Option<Program>,
-    reference: Option<Program>,
-    explain: Option<Program>,
-    generator: Option<Program>,
-    validator: Option<Program>,
-    checker: Option<Program>,
-    interactor: Option<Program>,
+    solution: Option<WrittenProgram>,
+    reference: Option<WrittenProgram>,
+    explain: Option<WrittenProgram>,
+    generator: Option<WrittenProgram>,
+    validator: Option<WrittenProgram>,
+    checker: Option<WrittenProgram>,
+    interactor: Option<WrittenProgram>,
     input_file: Option<FileName>,
     output_file: Option<FileName>,
     #[serde(default)]
@@ -93,7 +93,8 @@ pub(crate) struct CompareTable {
     pub allow_prompts: Option<bool>,
 }
 
-/// Its keys may stand directly in it, or in tables named as at the top level.
+/// Other limits or another comparison for some cases. The keys may stand directly in this table, or in
+/// `limits` and `compare`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Override {
@@ -114,7 +115,7 @@ struct Override {
 }
 
 impl Override {
-    /// Those in its tables, and then those that stand directly in it.
+    /// The changes from the inner tables, and then those from the direct keys, which win.
     fn adjustments(self) -> [(Filter, Adjustment); 2] {
         let Self { time, memory, output, mode, tolerance, ignore_case, any_order, .. } = self;
         let Self { several_answers, allow_prompts, .. } = self;
@@ -176,7 +177,7 @@ pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Settings> {
 
     let folder = path.parent().unwrap_or(path).to_path_buf();
     let locate = |relative: &Path| files::absolute(&folder.join(relative));
-    let spec = |program: Option<Program>| Some(program?.spec(&folder));
+    let spec = |program: Option<WrittenProgram>| Some(program?.spec(&folder));
     let refuse = |start: usize| {
         move |cause| Error::new(cause, "correct the declaration").at_line(path, line_of(start))
     };

@@ -37,7 +37,7 @@ impl Filter {
         self.matches_itself(name) || groups_of(name).any(|group| self.matches_itself(group))
     }
 
-    /// Not merely through a group above it.
+    /// Whether the name itself matches, and not merely a group above it.
     pub(crate) fn matches_itself(&self, name: &str) -> bool {
         self.names.contains(name) || self.globs.iter().any(|glob| glob.is_match(name))
     }

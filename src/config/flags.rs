@@ -16,7 +16,7 @@ pub(crate) struct Flags {
     pub named_files: NamedFiles,
     pub rules: Adjustment,
     pub sandbox: Option<bool>,
-    /// For where neither a flag nor the settings say.
+    /// Whether to use the sandbox where neither a flag nor the settings say.
     pub prefers_sandbox: bool,
     /// A folder with `data/` and `solutions/` is a package even without `problem.yaml`. To grade one
     /// solution, it stays a plain folder of cases.

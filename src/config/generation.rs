@@ -5,11 +5,11 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::Settings;
-use super::written::{Argument, Program};
+use super::written::{Argument, WrittenProgram};
 use crate::model::{Error, ProgramKind, ProgramSpec, Result};
 
 pub(crate) const SEED: &str = "{seed}";
-/// For cases that belong to no group.
+/// The folder for cases that belong to no group.
 pub(crate) const USUAL_FOLDER: &str = "generated";
 const MOST_CASES: usize = 10_000;
 
@@ -18,7 +18,7 @@ const MOST_CASES: usize = 10_000;
 pub(super) struct GenerateTable {
     group: Option<String>,
     name: Option<String>,
-    generator: Option<Program>,
+    generator: Option<WrittenProgram>,
     args: Option<Vec<Argument>>,
     count: Option<usize>,
     seed: Option<u32>,
@@ -26,15 +26,15 @@ pub(super) struct GenerateTable {
 
 /// Some cases that are to be made in one way.
 pub(crate) struct Order {
-    /// Under the cases folder. A group of that name gives its bounds.
+    /// The folder under the cases folder. A group of that name gives the cases their bounds.
     pub folder: String,
     /// What the cases' names start with.
     pub name: Option<String>,
-    /// With its arguments. Without one, the cases come from the declaration.
+    /// The generator with its arguments. Without one, the cases come from the declaration.
     pub generator: Option<(ProgramSpec, Vec<String>)>,
-    /// Of the declaration's cases, this counts the random ones.
+    /// How many cases to make. Of cases from the declaration, it counts only the random ones.
     pub count: usize,
-    /// That of the first case.
+    /// The seed of the first case.
     pub seed: Option<u32>,
 }
 

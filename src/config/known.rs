@@ -11,7 +11,7 @@ use super::expectation::{ANY, Expectation, FAILURES, Requirement, WantedScore};
 use super::{Filter, GroupSettings, Settings, groups};
 use crate::model::{Error, ProgramKind, ProgramSpec, Protocol, Result, Verdict, Wanted};
 
-/// Its strings are patterns of files.
+/// The solutions whose results are known. Files are given as patterns, as in a shell.
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct VerifyTable {
@@ -34,7 +34,7 @@ struct SolutionTable {
 #[serde(try_from = "Value")]
 enum Wish {
     Verdicts(Vec<Verdict>),
-    /// From the least to the most.
+    /// The least and the most points.
     Points([f64; 2]),
 }
 
@@ -148,7 +148,7 @@ impl Settings {
                 None if !self.groups.is_empty() => {
                     Err(format!("names `{name}`, which is no [[group]]"))
                 }
-                // Without groups in the settings, a folder of cases is one.
+                // Without groups in the settings, each folder of cases counts as a group.
                 None => Ok((Some((name, Filter::of_names([name.clone()]))), wish)),
                 Some(group) => Ok((Some((name, group.filter.clone())), wish)),
             }
@@ -160,7 +160,7 @@ impl Settings {
         for (group, wish) in wishes {
             let (group, scope) = group.map(|(name, filter)| (name.clone(), filter)).unzip();
             match wish {
-                // It comes first, so that it is the one that the report calls wanted.
+                // The first requirement is the one that the report shows as wanted.
                 Wish::Verdicts(verdicts) if scope.is_none() => {
                     known.requirements.insert(0, Requirement::of(verdicts))
                 }

@@ -34,7 +34,7 @@ use crate::schema::Schema;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Settings {
-    /// Where these came from.
+    /// The file that these settings came from.
     pub file: Option<PathBuf>,
     /// What relative paths start from.
     pub folder: PathBuf,

@@ -21,7 +21,8 @@ impl<'a> Rulebook<'a> {
         Self { time_limit: Some(limit), ..self }
     }
 
-    /// With the extra time that a legacy package allows a submission that would otherwise be too slow.
+    /// These rules with the extra time that a legacy package allows a submission that would otherwise be too
+    /// slow.
     pub(crate) fn with_safety_margin(self) -> Option<Self> {
         let package = self.settings.package.as_ref().filter(|own| own.gives_extra_time)?;
         Some(self.with_time_limit(self.rules().limits.time.mul_f64(package.margins.above)))
@@ -30,7 +31,8 @@ impl<'a> Rulebook<'a> {
     /// The rules of cases that no override names.
     pub(crate) fn rules(&self) -> Rules {
         let mut rules = self.settings.rules.clone();
-        // Such a validator may not work without arguments. The last group usually has the widest bounds.
+        // If every group gives the validator arguments, it may not work without any. The last group usually
+        // has the widest bounds.
         let of_groups: Option<Vec<_>> =
             self.settings.groups.iter().map(|own| own.validator_arguments.as_ref()).collect();
         if let Some(&arguments) = of_groups.as_ref().and_then(|all| all.last()) {

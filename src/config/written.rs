@@ -12,12 +12,12 @@ use crate::model::{ProgramKind, ProgramSpec};
     untagged,
     expecting = "a program is a file's path in quotes, or a list of a command's words"
 )]
-pub(super) enum Program {
+pub(super) enum WrittenProgram {
     File(PathBuf),
     Command(Vec<String>),
 }
 
-impl Program {
+impl WrittenProgram {
     /// `folder` is that of the settings.
     pub(super) fn spec(self, folder: &Path) -> ProgramSpec {
         let kind = match self {

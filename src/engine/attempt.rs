@@ -35,7 +35,7 @@ pub(crate) struct Attempt {
     pub feedback: String,
     pub transcript: Option<Log>,
     pub credit: Option<Credit>,
-    /// As in `CaseResult`.
+    /// The messages that a package waits for, and that the checker has written.
     pub(super) heard: Vec<String>,
     /// A file that it wrote, where it gave no output.
     pub(super) stray_output: Option<String>,

@@ -19,7 +19,7 @@ pub(super) struct ToolFiles {
 }
 
 impl ToolFiles {
-    /// With an empty feedback folder.
+    /// Names the files for one run, and empties the feedback folder.
     pub(super) fn new(role: Role, runner: &mut Runner) -> Result<Self> {
         let folder = runner.files_for(role)?;
         let [input, output, answer, feedback] =

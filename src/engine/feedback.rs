@@ -12,9 +12,9 @@ const MESSAGE_FILES: [&str; 3] = ["judgemessage.txt", "judgeerror.txt", "teammes
 const LONGEST_MESSAGE: u64 = 16 * MIB;
 
 pub(super) struct Feedback {
-    /// Cut to size.
+    /// The contents of the message files, cut to size.
     pub messages: Vec<String>,
-    /// As in `CaseResult`.
+    /// The messages that a package waits for, and that the checker has written.
     pub heard: Vec<String>,
     /// The error completes "the checker ...".
     pub credit: std::result::Result<Option<Credit>, String>,

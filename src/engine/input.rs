@@ -34,7 +34,7 @@ impl Input {
         }
     }
 
-    /// With its arguments.
+    /// The size of the text and the arguments together.
     pub(crate) fn bytes(&self) -> u64 {
         self.text.len() + self.arguments.iter().map(|word| word.len() as u64 + 1).sum::<u64>()
     }
@@ -78,7 +78,7 @@ impl Problem {
         read_declared(&content, file, |bytes| self.schema.read(bytes)).map(Input::from)
     }
 
-    /// Also takes several pasted rows, and rows whose last column is the answer.
+    /// Like [`Self::input`], but it also takes several pasted rows, and rows whose last column is the answer.
     pub(crate) fn pasted_inputs(
         &self,
         content: Blob,

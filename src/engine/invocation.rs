@@ -14,7 +14,7 @@ pub(crate) struct Invocation<'a> {
     pub limits: Limits,
     /// Files that its arguments name, each with its content.
     pub files: Vec<(PathBuf, &'a Blob)>,
-    /// As in `Rules`.
+    /// The value of `PYTHONHASHSEED`, if it is fixed.
     pub hash_seed: Option<u32>,
 }
 

@@ -23,7 +23,7 @@ pub(super) fn spare_the_student(attempt: &mut Attempt) {
     }
 }
 
-/// For a failed case.
+/// Sums up a failed case's answer, so that students who fail alike can be grouped.
 pub(super) fn describe(
     attempt: &Attempt,
     input: &Input,
@@ -50,7 +50,7 @@ pub(super) fn describe(
     Ok(marking)
 }
 
-/// The same for answers that differ only in white space, unless they are long.
+/// A short form of an answer. Answers that differ only in white space get the same, unless they are long.
 fn gist(answer: &Blob) -> Result<String> {
     let start = answer.slice(0, 1 << 16)?;
     let words: Vec<&[u8]> =

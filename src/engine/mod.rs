@@ -42,7 +42,7 @@ use crate::schema::Schema;
 pub(crate) struct Problem {
     pub schema: Schema,
     pub explain: Option<Program>,
-    /// Each with its name.
+    /// Each validator with its file's name.
     pub validators: Vec<(String, Program)>,
     pub checkers: Vec<Program>,
     pub interactor: Option<Program>,

@@ -59,7 +59,7 @@ impl Problem {
         Ok(Attempt { outcome, output, prints, stderr, failure, ..Attempt::default() })
     }
 
-    /// For the program that has just run and given no output: the file in which its answer may be.
+    /// Names the file that may hold the answer of a program which has just run and printed nothing.
     pub(super) fn stray_output(runner: &Runner) -> Option<String> {
         let names =
             runner.files_just_written().into_iter().filter_map(|name| name.into_string().ok());
@@ -91,7 +91,7 @@ impl Problem {
     }
 }
 
-/// In a folder that is shared, these may have been saved by others just before the run.
+/// In a shared folder, such files may have been saved by the user just before the run.
 fn is_source_or_report(name: &str) -> bool {
     ["c", "cpp", "html", "java", "js", "json", "md", "py", "sh", "toml", "xml"]
         .iter()

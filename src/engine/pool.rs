@@ -28,7 +28,7 @@ pub(crate) struct Nest {
 }
 
 impl Nest {
-    /// Its runners are new, so nothing of earlier work is left in them.
+    /// The new pool has new runners, so nothing of earlier work is left in them.
     pub(crate) fn pool(&self) -> Pool {
         Pool { idle: Arc::clone(&self.idle), ..Pool::new(self.jobs, &self.cancel) }
     }
@@ -72,7 +72,7 @@ impl Pool {
         Nest { jobs: self.workers.len(), cancel: self.cancel.clone(), idle: Arc::clone(&self.idle) }
     }
 
-    /// For work on the calling thread.
+    /// A runner for work on the calling thread.
     pub(crate) fn runner(&mut self) -> &mut Runner {
         &mut self.workers[0].runner
     }

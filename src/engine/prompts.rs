@@ -20,7 +20,7 @@ pub(super) fn bare_answer(input: &Input, output: &Blob, expected: &Blob) -> Resu
     Ok(both.map(|(output, expected)| compare::without_prompts(&input, &output, &expected)))
 }
 
-/// For an output that differs as it stands, as `plain` says.
+/// Compares again without prompts and labels. `plain` is how the output differs as it stands.
 pub(super) fn difference(
     mut plain: Difference,
     input: &Input,

@@ -12,7 +12,7 @@ const REJECTIONS: [&str; 7] =
 
 pub(super) const GIVES_POINTS: Exit = Exit::Code(7);
 
-/// These reject only as the whole first line.
+/// These words reject only if they are the whole first line.
 const BARE_REJECTIONS: [&str; 2] = ["no", "false"];
 
 /// All that a checker or an interactor has left to go by.
@@ -32,14 +32,14 @@ pub(super) struct Reply {
     pub failure: Option<Failure>,
     pub said: String,
     pub credit: Option<Credit>,
-    /// As in `CaseResult`.
+    /// The messages that a package waits for, and that the checker has written.
     pub heard: Vec<String>,
 }
 
 enum Ruling {
     Accepts,
     Rejects,
-    /// Only the full points accept.
+    /// The answer is accepted only if the points are the full ones.
     GivesPoints,
     /// Completes "the checker ...".
     Broken(String),
@@ -116,7 +116,7 @@ impl ToolOutput {
         }
     }
 
-    /// On the last line of its stderr that starts so, since testlib's own word comes last.
+    /// The number after `start` on the last line of stderr that has one, since testlib's own line comes last.
     fn number_after(&self, start: &str) -> Option<f64> {
         let stderr = self.stderr.text();
         let rest = stderr.lines().rev().find_map(|line| line.strip_prefix(start))?;

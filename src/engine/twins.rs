@@ -38,7 +38,8 @@ impl Twins {
         let Some(shared) = self.0.get(&index) else { return grade() };
         let mut shared = shared.lock().unwrap_or_else(PoisonError::into_inner);
         let result = shared.take().map_or_else(grade, Ok)?;
-        // Those two may be due to the twin's place in the suite, or to its validators.
+        // A skip or a JE may be due to this twin's place in the suite or to its validators, so neither is
+        // shared.
         *shared = Some(result.clone()).filter(|own| {
             !matches!(own.verdict, Verdict::Skip | Verdict::Je) || own.credit.is_some()
         });

@@ -74,7 +74,7 @@ impl Problem {
                 Some(failure) if failure.verdict != Verdict::Re => {
                     return Err(Error::new(
                         format!("{who} didn't finish: its {}", failure.message),
-                        "fix it",
+                        "make it quicker, or give the case a longer time limit",
                     ));
                 }
                 _ if attempt.outcome.exit == accepting(self.protocol) => {}

@@ -35,7 +35,7 @@ pub(super) fn of_run(outcome: &Outcome, limits: &Limits, stderr: &Log) -> Option
     of_process(outcome, limits, lacked_memory)
 }
 
-/// For a run that ended well but gave a wrong answer. A thread that died is then the likelier cause.
+/// Turns a wrong answer into a crash if a thread has died, since that is the likelier cause.
 pub(super) fn of_wrong_answer(failure: Failure, limits: &Limits, stderr: &Log) -> Failure {
     match DEAD_THREAD.find(stderr).filter(|_| failure.verdict == Verdict::Wa) {
         None => failure,
@@ -44,7 +44,7 @@ pub(super) fn of_wrong_answer(failure: Failure, limits: &Limits, stderr: &Log) -
     }
 }
 
-/// For stdout and stderr together.
+/// Holds stdout and stderr together to the output limit.
 pub(super) fn of_all_output(bytes: u64, limits: &Limits) -> Option<Failure> {
     let message = || format!("stdout and stderr passed the limit of {}", show_bytes(limits.output));
     (bytes > limits.output).then(|| Failure::new(Verdict::Ole, message()))

@@ -15,7 +15,7 @@ use crate::schema::wire::Answer;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Start {
     Fresh,
-    /// Where its language allows.
+    /// In a runtime that has started already, if the program's language allows that.
     Warm,
 }
 

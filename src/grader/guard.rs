@@ -10,9 +10,9 @@ use crate::suite::{self, Case};
 
 pub(super) struct Guard<'a> {
     cases: &'a [Case],
-    /// Those that weren't asked for, but lie beside a named one or in a program's folder.
+    /// Cases that weren't asked for, but that lie beside a named one or in a program's folder.
     neighbours: Vec<Case>,
-    /// Of each case's files, in order.
+    /// The state of each case's files before the run, in the cases' order.
     stamps: Vec<Option<Stamp>>,
     folders: Vec<(PathBuf, Option<Stamp>)>,
     pub files: CaseFiles,

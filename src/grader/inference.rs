@@ -14,7 +14,7 @@ use crate::suite::{self, Case, Files};
 const EXTENSIONS: [&str; 5] = ["md", "markdown", "html", "htm", "txt"];
 const STDIN: &str = "-";
 
-/// So many cases of up to this size show the types of all.
+/// The types of a function's inputs are inferred from so many cases, each of at most the size below.
 const MOST_SAMPLES: usize = 50;
 const LARGEST_SAMPLE: u64 = 1 << 20;
 

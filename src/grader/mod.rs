@@ -42,7 +42,7 @@ pub(crate) struct Grader<'a> {
     pub project: &'a Project,
     pub problem: Problem,
     pub rulebook: Rulebook<'a>,
-    /// Of the whole suite, for work that heeds its groups.
+    /// The groups of the whole suite, for work that heeds them.
     pub scheme: Option<&'a Scheme>,
     /// A package's validators in languages that aren't installed, each with the reason.
     pub missing_validators: Vec<(String, Error)>,
@@ -75,7 +75,7 @@ impl<'a> Grader<'a> {
         Ok(Self::with_solutions(project, cases, validators, &[], pool, listener)?.0)
     }
 
-    /// The same, and builds these solutions meanwhile, so that no core waits for one slow build.
+    /// Like [`Self::new`], but it builds these solutions meanwhile, so that no core waits for one slow build.
     pub(crate) fn with_solutions(
         project: &'a Project,
         cases: &'a [Case],
@@ -128,7 +128,8 @@ impl<'a> Grader<'a> {
         self
     }
 
-    /// For many submissions, side by side. The cases are checked once, here, and nothing is told of any one run.
+    /// Prepares for grading many submissions side by side. The cases are validated once, here, and single
+    /// runs send no events.
     pub(crate) fn for_many(mut self, pool: &mut Pool) -> Result<Self> {
         (self.listener)(Event::Activity("checking the cases"));
         pool.map(self.cases.len(), |turn| {
@@ -143,7 +144,7 @@ impl<'a> Grader<'a> {
         Ok(self)
     }
 
-    /// For work that writes inputs of its own.
+    /// Learns how the cases lay out their text, for work that writes inputs of its own.
     pub(crate) fn with_layout_of_cases(mut self) -> Self {
         self.problem.learn_layout(self.cases);
         self

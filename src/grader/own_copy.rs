@@ -103,7 +103,8 @@ impl Grader<'_> {
         Ok(paths.filter(|path| path.is_file() && !self.guard.files.contains(path)).collect())
     }
 
-    /// It may import code from beside and below itself. A source names whatever it likes, so no more than that.
+    /// A source and the code that it imports from beside and below itself. An import may name any path, so
+    /// nothing else is allowed.
     fn files_of_source(&self, file: &Path, spec: &ProgramSpec) -> Result<Vec<PathBuf>> {
         files::open(file, u64::MAX)?;
         let (builder, folder) = (&self.project.builder, file.parent().unwrap_or(file));
@@ -130,7 +131,7 @@ impl Grader<'_> {
         own
     }
 
-    /// Those that the settings give to every solution, each with its path in the solution's folder.
+    /// The files that the settings give to every solution, each with its path in the solution's folder.
     pub(super) fn provided(&self) -> Result<Listing> {
         let (settings, mut listing) = (&self.project.settings, Listing::new());
         for path in &settings.provided {

@@ -16,7 +16,7 @@ const MOST_WARNINGS: usize = 10;
 /// What the user asked for.
 #[derive(Clone)]
 pub(crate) struct Request {
-    /// Of cases; by default the settings' folder.
+    /// The paths of cases. If there are none, the settings' cases folder is taken.
     pub paths: Vec<PathBuf>,
     /// Settings to use in place of the nearest.
     pub config: Option<PathBuf>,
@@ -34,7 +34,7 @@ pub(crate) struct Grouping {
 
 pub(crate) struct Project {
     pub settings: Settings,
-    /// Absolute, and never empty.
+    /// The absolute paths of the cases. There is at least one.
     pub paths: Vec<PathBuf>,
     pub builder: Builder,
     /// What the sandbox must hide besides the problem's own files.
@@ -50,7 +50,7 @@ impl Project {
         Self { settings, paths, builder, private_paths, examples, is_from_signature }
     }
 
-    /// For commands that work on case files, and on the settings as they are written.
+    /// Opens the project for a command that works on case files, and on the settings as they are written.
     pub(crate) fn open(request: &Request, listener: Listener) -> Result<Self> {
         let own = Self::as_it_is(request)?;
         let Some(copy) = own.completed_copy(request.jobs, listener)? else {
@@ -83,7 +83,7 @@ impl Project {
         Ok(Self::new(settings, paths, builder))
     }
 
-    /// Also takes a statement, and a function that nothing declares.
+    /// Like [`Self::open`], but it also takes a statement, and a function that no settings declare.
     pub(crate) fn infer(request: &Request, depth: Depth, listener: Listener) -> Result<Self> {
         let Some(statement) = inference::statement_among(&request.paths)? else {
             let mut own = Self::open(request, listener)?;
@@ -136,7 +136,7 @@ impl Project {
         self.settings.file.as_ref().map(|_| self.settings.cases_folder())
     }
 
-    /// At least one for each path.
+    /// The cases under the paths. A path without any case is an error.
     pub(crate) fn cases(&self, listener: Listener) -> Result<Vec<Case>> {
         if let Some(examples) = &self.examples {
             return Ok(examples.clone());
@@ -228,13 +228,15 @@ impl Project {
         }))
     }
 
-    /// The same, for grading. Without scores, a package's groups would only hide failures.
+    /// Like [`Self::grouping`], but `None` for a package without scores, whose groups would only hide
+    /// failures.
     pub(crate) fn shown_grouping(&self, cases: &[Case]) -> Result<Option<Grouping>> {
         let shows_groups = self.settings.package.is_none() || self.settings.crediting().is_scored;
         if shows_groups { self.grouping(cases) } else { Ok(None) }
     }
 
-    /// For a search, which can do without. `is_named` if the user gave the path.
+    /// Like [`Self::cases`], but finding none is no error, since a search can do without. `is_named` says
+    /// that the user gave the path.
     pub(crate) fn cases_if_any(&self, is_named: bool, listener: Listener) -> Result<Vec<Case>> {
         if !is_named && !self.is_statement() && !self.paths[0].exists() {
             return Ok(Vec::new());

@@ -43,7 +43,7 @@ struct Head {
     submissions: Option<IgnoredAny>,
 }
 
-/// The same on any machine that has the same cases, rules and programs, and the same `more`.
+/// A hash that is the same on any machine with the same cases, rules and programs, and the same `more`.
 pub(crate) fn fingerprint(cases: &[Case], project: &Project, more: &str) -> String {
     let mut hasher = blake3::Hasher::new();
     let content = |path: &Path| {

@@ -13,11 +13,11 @@ use crate::model::{Error, ProgramKind, ProgramSpec, Result};
 
 const LARGEST_FILE: u64 = 256 * MIB;
 
-/// By each file's path in the program: its content, and whether it is executable.
+/// The content of each file, and whether it is executable, by its path in the program.
 type Contents = BTreeMap<PathBuf, (Vec<u8>, bool)>;
 
 impl Project {
-    /// The same program, if the package changes nothing in it.
+    /// Gives the spec of the copy, or the same spec if the package changes nothing in the program.
     pub(super) fn staged(&self, spec: &ProgramSpec, is_submission: bool) -> Result<ProgramSpec> {
         let mut spec = spec.clone();
         let (Some(package), Some(path)) =

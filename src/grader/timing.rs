@@ -76,7 +76,7 @@ impl Grader<'_> {
                 if expectation.has_one_verdict { Stopping::AsStated } else { Stopping::Never };
             let batch =
                 self.batch(program, &timed, Plan { until: Until::Timeout, stopping, ..plan });
-            // One that can't run says so when it is checked.
+            // A solution that can't run gets its error later, when it is checked.
             let Ok(results) = Batch { rulebook, ..batch }.run(pool, &|_| {}) else { continue };
             for result in
                 results.iter().filter(|own| !matches!(own.verdict, Verdict::Tle | Verdict::Skip))

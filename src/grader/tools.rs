@@ -10,13 +10,14 @@ use crate::program::{Built, Unbuilt};
 /// Which of the problem's validators take part.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Validators {
-    /// Not a package's own, whose cases were validated when it was made.
+    /// All but a package's own validators, since its cases were validated when it was made.
     Usual,
     All,
 }
 
 impl Grader<'_> {
-    /// It builds these solutions side by side with them, and gives those. After an interrupt the last are missing.
+    /// Builds the `solutions` side by side with the tools, and gives their builds. After an interrupt the
+    /// last ones are missing.
     pub(super) fn build_tools(
         &mut self,
         wanted: Validators,

@@ -7,9 +7,9 @@ use super::{CaseResult, Error, FORMAT_VERSION, Score, Shard, Status, Summary};
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(crate) struct Class {
     pub version: u32,
-    /// By name.
+    /// In the order of the students' names.
     pub submissions: Vec<Submission>,
-    /// About the download or the problem, not about one student.
+    /// Remarks on the download or the problem as a whole.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
     #[serde(default)]
@@ -19,7 +19,7 @@ pub(crate) struct Class {
     /// Why nobody could be graded.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
-    /// Its `cases` are the submissions of all shards.
+    /// Present for a shard. Its `cases` then counts the submissions of all shards.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
 }
@@ -53,7 +53,7 @@ pub(crate) struct Submission {
 }
 
 impl Student {
-    /// With the number, which tells namesakes apart.
+    /// The name with the student's number, which tells namesakes apart.
     pub(crate) fn label(&self) -> String {
         self.id.as_ref().map_or(self.name.clone(), |id| format!("{} ({id})", self.name))
     }

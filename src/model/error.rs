@@ -21,9 +21,9 @@ impl Error {
         Self { place: None, cause: cause.into(), next_step: next_step.into() }
     }
 
-    /// For a command that writes files only at its end.
+    /// An interrupt of a command that writes files only at its end.
     pub(crate) fn interrupted() -> Self {
-        Self::new("interrupted", "nothing was written")
+        Self::new("interrupted, so nothing was written", "run it again")
     }
 
     /// `action` completes "can't ...".
@@ -38,7 +38,7 @@ impl Error {
         Self::new(format!("can't {action}: {error}"), next_step)
     }
 
-    /// For `map_err` on an operation on a file.
+    /// Gives `map_err` a function that words a failed operation on this file.
     pub(crate) fn on<'a>(action: &'a str, path: &'a Path) -> impl Fn(io::Error) -> Self + 'a {
         move |error| Self::io(action, &error).at(path)
     }
@@ -61,7 +61,7 @@ impl Error {
         Self { cause: format!("{start}{}", self.cause), ..self }
     }
 
-    /// With its place and its cause reworded. A place of which nothing is left is dropped.
+    /// Applies `reword` to the place and the cause. A place that becomes empty is dropped.
     pub(crate) fn reworded(self, reword: impl Fn(&str) -> String) -> Self {
         let place = self.place.map(|place| reword(&place)).filter(|place| !place.is_empty());
         Self { place, cause: reword(&self.cause), ..self }

@@ -28,7 +28,7 @@ impl Verdict {
     /// Packages call all of these a run-time error.
     pub(crate) const CRASHES: [Self; 3] = [Self::Re, Self::Mle, Self::Ole];
 
-    /// With all of the `CRASHES` as one RE.
+    /// Joins the verdicts' names. If all the `CRASHES` are among them, they are written as one RE.
     pub(crate) fn list(all: &[Self], joint: &str) -> String {
         let has_all_crashes = Self::CRASHES.iter().all(|crash| all.contains(crash));
         let named = all.iter().filter(|own| !has_all_crashes || !Self::CRASHES[1..].contains(own));
@@ -52,7 +52,7 @@ pub(crate) struct Run {
     pub summary: Summary,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub score: Option<Score>,
-    /// About the score, or why there is none.
+    /// Remarks on the score, or on why there is none.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
     #[serde(default)]
@@ -77,7 +77,7 @@ pub(crate) struct Run {
 pub(crate) struct Shard {
     pub index: usize,
     pub count: usize,
-    /// In all shards together.
+    /// How many cases all shards have together.
     pub cases: usize,
     /// A fingerprint of the cases, their rules and the solution.
     pub suite: String,
@@ -171,7 +171,7 @@ pub(crate) struct CaseResult {
     /// Which of the messages that a package waits for are in the checker's `judgemessage.txt`.
     #[serde(skip)]
     pub heard: Vec<String>,
-    /// Only in a class.
+    /// Present only in the report on a class.
     #[serde(flatten)]
     pub marking: Option<Box<Marking>>,
     /// The input file, or the expected file where there is no input.
@@ -247,9 +247,9 @@ pub(crate) struct Note {
 pub(crate) struct DiffLine {
     pub side: Side,
     pub line: u64,
-    /// Before, in and after the differing part.
+    /// The line's text before, in and after the part that differs.
     pub parts: [String; 3],
-    /// For a line of both outputs that the solution spelt otherwise, or printed at another place.
+    /// What the solution printed, where the rules call the lines equal but their text or number differs.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub actual: Option<PrintedLine>,
 }

@@ -11,11 +11,11 @@ use super::units::MIB;
 pub(crate) struct Rules {
     pub limits: Limits,
     pub compare: Comparison,
-    /// For the solution.
+    /// Command-line arguments for the solution.
     pub arguments: Vec<String>,
-    /// For a checker or an interactor, after those of its protocol.
+    /// Arguments for a checker or an interactor, which follow those of its protocol.
     pub checker_arguments: Vec<String>,
-    /// For validators, by name; the empty name stands for all others.
+    /// Arguments for each validator by its name. The empty name stands for all other validators.
     pub validator_arguments: BTreeMap<String, Vec<String>>,
     /// The CPU time of those programs, where a problem states it.
     pub tool_time: Option<Duration>,
@@ -27,12 +27,12 @@ pub(crate) struct Rules {
 }
 
 impl Rules {
-    /// For a reference that gives expected outputs.
+    /// The rules under which a reference gives expected outputs.
     pub(crate) fn with_generous_limits(&self) -> Self {
         Self { limits: self.limits.generous(), hash_seed: Some(0), ..self.clone() }
     }
 
-    /// For checkers, interactors and validators.
+    /// The limits of checkers, interactors and validators.
     pub(crate) fn tool_limits(&self) -> Limits {
         let generous = self.limits.generous();
         Limits {
@@ -69,7 +69,7 @@ impl Limits {
         self.memory.clamp(8 * MIB, 2048 * MIB)
     }
 
-    /// For the trusted programs around a solution, which its tight limits aren't meant for.
+    /// Looser limits for trusted programs, such as a reference or a generator.
     pub(crate) fn generous(&self) -> Self {
         Self {
             time: (self.time * 2).max(Duration::from_secs(10)),
@@ -146,7 +146,7 @@ impl TryFrom<toml::Value> for AnyOrder {
 pub(crate) enum SeveralAnswers {
     #[default]
     No,
-    /// Those that differ from it only in order.
+    /// Answers that differ from the expected one only in order.
     Orders,
     Any,
 }

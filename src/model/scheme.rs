@@ -24,20 +24,20 @@ pub(crate) struct Group {
     pub members: Vec<Member>,
     pub combine: Combine,
     pub accepts: Accepts,
-    /// Its verdict is that of its worst failure, not its first.
+    /// The group's verdict is that of its worst failure, not of its first.
     pub takes_worst_failure: bool,
     /// The members after its first failure don't count, and aren't run.
     pub stops: bool,
-    /// It has no part in its parent's result.
+    /// The group has no part in its parent's result.
     pub is_ignored: bool,
-    /// It scores 0 unless every case of these groups passes.
+    /// The group scores 0 unless every case of these groups passes.
     pub requires: Vec<String>,
     /// What a failed case scores.
     pub failure_points: f64,
-    /// Its score's bounds, where they are stated.
+    /// The bounds of the group's score, where the problem states them.
     pub least: Option<f64>,
     pub most: Option<f64>,
-    /// It has a row in reports.
+    /// The group has a row in reports.
     pub is_listed: bool,
 }
 
@@ -54,11 +54,11 @@ pub(crate) enum Member {
 pub(crate) enum Worth {
     /// Nothing, whatever the checker gives.
     Nothing,
-    /// This much, of which the checker may give a part.
+    /// This many points, of which the checker may give a part.
     UpTo(f64),
     /// Whatever the checker gives, and else this much. Without it, the checker must give points.
     Open(Option<f64>),
-    /// It only passes or fails, and the checker must give no points.
+    /// The case only passes or fails, and the checker must give no points.
     PassOrFail,
 }
 
@@ -86,7 +86,7 @@ pub(crate) enum Accepts {
 }
 
 impl Group {
-    /// Itself and all the groups below it, each before its members.
+    /// This group and all the groups below it, each before its members.
     pub(crate) fn with_descendants(&self) -> Vec<&Self> {
         let below = self.members.iter().flat_map(|member| match member {
             Member::Group(group) => group.with_descendants(),
@@ -95,7 +95,7 @@ impl Group {
         [self].into_iter().chain(below).collect()
     }
 
-    /// At any depth.
+    /// The cases of this group and of all the groups below it.
     pub(crate) fn cases(&self) -> impl Iterator<Item = (&str, Worth)> {
         let members = self.with_descendants().into_iter().flat_map(|group| &group.members);
         members.filter_map(|member| match member {

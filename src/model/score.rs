@@ -25,7 +25,7 @@ pub(crate) struct Earned {
     pub max: Option<Points>,
 }
 
-/// To six decimal places, so that three thirds of 100 are 100.
+/// A number of points, rounded to six decimal places so that three thirds of 100 are 100.
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd, Deserialize)]
 #[serde(from = "f64")]
 pub(crate) struct Points(f64);
@@ -34,7 +34,7 @@ pub(crate) struct Points(f64);
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Credit {
-    /// Of the case's worth, from 0 to 1.
+    /// A share of the case's worth, from 0 to 1.
     Share(f64),
     Points(f64),
 }

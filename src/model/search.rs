@@ -11,12 +11,12 @@ pub(crate) struct Tally {
     pub existing: u64,
     pub generated: u64,
     pub mutated: u64,
-    /// Made, but rejected by the validator or an `assume`, and so not run.
+    /// Inputs that the validator or an `assume` rejected, and that therefore didn't run.
     pub rejected: u64,
-    /// Under a drafted declaration: those on which the reference failed.
+    /// Inputs from a drafted declaration on which the reference failed.
     pub dropped: u64,
     pub largest_bytes: u64,
-    /// Of the generated ones, those of the full declared size.
+    /// How many of the generated inputs had the full declared size.
     pub largest: u64,
     /// Runs whose answer wasn't checked.
     pub unchecked: u64,
@@ -39,9 +39,9 @@ pub(crate) enum Minimality {
     Minimal,
     /// Shrinking ran out of time, or was interrupted.
     Unfinished,
-    /// Nothing says which smaller inputs are valid.
+    /// No declaration or validator says which smaller inputs are valid.
     SmallestFound,
-    /// It didn't fail every time in a fresh process.
+    /// The input didn't fail every time in a fresh process.
     Flaky,
 }
 
@@ -56,7 +56,7 @@ pub(crate) struct StressReport {
     pub interrupted: bool,
     /// False with `--no-reference`.
     pub answers_checked: bool,
-    /// Of a search without a find.
+    /// The slowest input, if the search found no failure.
     pub slowest: Option<SlowestInput>,
     pub failure: Option<StressFailure>,
     /// Present if the declaration was drafted from a statement.
@@ -86,7 +86,7 @@ pub(crate) struct SlowestInput {
     pub cpu_ms: f64,
     pub limit_ms: f64,
     pub bytes: u64,
-    /// Its lengths, by names such as `n` or `len(s)`.
+    /// The input's lengths, by names such as `n` or `len(s)`.
     pub sizes: BTreeMap<String, usize>,
 }
 
@@ -94,7 +94,7 @@ pub(crate) struct SlowestInput {
 #[derive(Debug, Serialize)]
 pub(crate) struct Growth {
     pub exponent: f64,
-    /// About the length from which it passes the limit.
+    /// Roughly the length from which the solution exceeds the time limit.
     pub limit_from: usize,
     /// Which length that is, such as `len(a)`.
     pub size: String,
@@ -134,7 +134,7 @@ pub(crate) struct StressFailure {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub standing: Option<Minimality>,
     pub growth: Option<Growth>,
-    /// It fails only with some values of `PYTHONHASHSEED`, such as this.
+    /// Present if the input fails only with some values of `PYTHONHASHSEED`, such as this one.
     pub hash_seed: Option<u32>,
     /// The case file that holds this input, after `--save`.
     pub saved: Option<String>,

@@ -15,12 +15,12 @@ use super::units::Time;
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct ProgramSpec {
     pub kind: ProgramKind,
-    /// Where it was named: the current folder, or that of the settings. Absolute.
+    /// The absolute folder in which the program was named: the current one, or that of the settings.
     pub folder: PathBuf,
-    /// For a package's program, the file or folder that it consists of. It sees nothing else.
+    /// The file or folder that a package's program consists of. The program sees no other files.
     pub own_files: Option<PathBuf>,
     pub hints: BuildHints,
-    /// Present if it is built and run in the sandbox.
+    /// Present if the program is built and run in the sandbox.
     pub confinement: Option<Confinement>,
 }
 
@@ -41,7 +41,7 @@ pub(crate) struct BuildHints {
     pub main_class: Option<String>,
     pub build_time: Option<Duration>,
     pub prefers_pypy: bool,
-    /// It is one student's of many. Its Makefile comes first, and it runs among its own files alone.
+    /// The program is a student's. Its Makefile is tried first, and it sees only its own files.
     pub is_handed_in: bool,
 }
 
@@ -76,7 +76,7 @@ impl ProgramSpec {
         if let ProgramKind::File(path) = &self.kind { Some(path) } else { None }
     }
 
-    /// Without its folders.
+    /// The file's name without its folders, or the whole command.
     pub(crate) fn name(&self) -> String {
         match &self.kind {
             ProgramKind::File(path) => {
@@ -109,7 +109,7 @@ pub(crate) enum Style {
 pub(crate) struct NamedFiles {
     pub input: Option<FileName>,
     pub output: Option<FileName>,
-    /// It may use stdin and stdout all the same.
+    /// The solution may use stdin and stdout all the same.
     pub allow_stdio: bool,
 }
 

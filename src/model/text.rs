@@ -151,7 +151,7 @@ pub(crate) fn natural_order(a: &str, b: &str) -> std::cmp::Ordering {
     }
 }
 
-/// With each pair's second text in place of its first, pair by pair.
+/// Replaces each pair's first text by its second, one pair after another.
 pub(crate) fn replacing(text: &str, pairs: &[(String, String)]) -> String {
     pairs.iter().fold(text.into(), |text, (old, new)| text.replace(old, new))
 }
@@ -162,14 +162,14 @@ pub(crate) fn closest<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> O
     let word = word.to_lowercase().replace('-', "_");
     let slips = |other: &&str| strsim::osa_distance(&word, other);
     let is_close = |other: &&str| {
-        slips(other) <= word.len().div_ceil(4).min(2)
+        slips(other) <= word.len().div_ceil(5).min(2)
             || word.split('_').any(|part| part == *other)
             || word.len() >= 3 && other.starts_with(&word)
     };
     known.filter(is_close).min_by_key(slips)
 }
 
-/// For the judge's own patterns. Each is compiled once, since some are matched against thousands of files.
+/// Compiles one of the judge's own patterns, only once, since some are matched against thousands of files.
 pub(crate) fn regex(pattern: &str) -> Regex {
     thread_local!(static COMPILED: RefCell<HashMap<String, Regex>> = RefCell::default());
     COMPILED.with_borrow_mut(|compiled| match compiled.get(pattern) {

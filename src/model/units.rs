@@ -10,7 +10,7 @@ pub(crate) const MIB: u64 = 1 << 20;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Time(pub Duration);
 
-/// In bytes.
+/// A number of bytes.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Size(pub u64);
 

@@ -11,9 +11,9 @@ use super::{Detail, FORMAT_VERSION, Score, Summary, Verdict};
 pub(crate) enum Status {
     Passed,
     Failed,
-    /// It couldn't be checked, so the whole can't be trusted.
+    /// The check couldn't be made, so the whole result can't be trusted.
     Error,
-    /// It wasn't checked, and says why.
+    /// The check was left out, and its message says why.
     #[default]
     Skipped,
 }
@@ -45,7 +45,8 @@ pub(crate) struct Check {
     pub message: String,
     pub file: Option<String>,
     pub wall_ms: f64,
-    /// For a solution: what it should get, its first failure or AC, and the same for each group.
+    /// What a solution should get. `verdict` is its first failure or AC, and `groups` has the same for each
+    /// group.
     pub wanted: Option<Wanted>,
     pub verdict: Option<Verdict>,
     pub groups: Vec<GroupVerdict>,
@@ -89,7 +90,7 @@ pub(crate) enum Wanted {
     Accepted,
     AnyFailure,
     OneOf(Vec<Verdict>),
-    /// It differs from group to group.
+    /// The wanted verdict differs from group to group.
     Mixed,
     /// Some of the points, but not all.
     Partial,
@@ -131,7 +132,7 @@ impl Verification {
         Self { version: FORMAT_VERSION, summary, interrupted, checks, notes }
     }
 
-    /// That of its worst check; skipped if nothing was checked.
+    /// The status of the worst check, or skipped if nothing was checked.
     pub(crate) fn status(&self) -> Status {
         let has = |status: &Status| self.checks.iter().any(|check| check.status == *status);
         [Status::Error, Status::Failed, Status::Passed]

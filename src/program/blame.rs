@@ -6,7 +6,7 @@ use super::source::Source;
 use super::{Rejection, Unbuilt};
 use crate::model::Error;
 
-/// These can hit a large build and spare a small one.
+/// These faults can hit a large build and spare a small one, so building the sample wouldn't show them.
 const MACHINE_FAULTS: [&str; 12] = [
     "No space left on device",
     "no space left on device",

@@ -25,18 +25,18 @@ const BUILD_DISK: u64 = 512 * MIB;
 
 /// Where builds take place.
 pub(super) struct Context<'a> {
-    /// Where the program was named. Its tools are looked up from there, and run there.
+    /// The folder in which the program was named. Build tools are looked up from there, and run there.
     pub folder: &'a Path,
     pub tools: &'a Tools,
     pub languages: &'a Languages,
-    /// Present in the sandbox.
+    /// Present for a build in the sandbox.
     pub reach: Option<Reach>,
     /// Many others are being built too.
     pub is_one_of_many: bool,
 }
 
 impl<'a> Context<'a> {
-    /// For the judge's own code.
+    /// A context without the sandbox, for the judge's own code.
     pub(super) fn plain(folder: &'a Path, tools: &'a Tools, languages: &'a Languages) -> Self {
         Self { folder, tools, languages, reach: None, is_one_of_many: false }
     }
@@ -293,7 +293,7 @@ impl<'a> Context<'a> {
     }
 }
 
-/// For a build outside the sandbox.
+/// The variables that give a build outside the sandbox its temporary folder and its home.
 fn usual_folders(dir: &Path) -> Vec<(&'static str, OsString)> {
     // A compiler that is killed leaves its temporary files where they go with the build.
     let mut env = vec![("TMPDIR", dir.into())];

@@ -159,7 +159,7 @@ fn lock(folder: PathBuf) -> Option<Entry> {
     let lock = File::open(&folder).ok()?;
     let _ = lock.lock_shared();
     let _ = lock.set_modified(SystemTime::now());
-    // It may have been removed while this waited for the lock.
+    // The folder may have been removed while this waited for the lock.
     folder.exists().then_some(Entry { folder, _lock: lock, temporary: None })
 }
 

@@ -9,7 +9,7 @@ use crate::schema::{
 /// What a driver calls.
 #[derive(Debug, Clone, Default)]
 pub(super) struct Callee {
-    /// Of the function or the class, as the file spells it.
+    /// The name of the function or the class, as the file spells it.
     pub name: String,
     /// The function, or the class's constructor, whose last owner is the class. A class that has
     /// none gets one without parameters.
@@ -22,7 +22,7 @@ pub(super) struct Callee {
 
 #[derive(Debug, Clone)]
 pub(super) enum Mismatch {
-    /// It has other parameters or methods.
+    /// The file has other parameters or methods than the declared ones.
     Shape(String),
     /// A value wouldn't fit its parameter.
     TooNarrow(String),
@@ -37,7 +37,7 @@ impl Callee {
         let chosen = (function.name == ANY_NAME).then(|| outline.choose(inputs.len())).flatten();
         let name = chosen.map_or(function.name.as_str(), |chosen| &chosen.name);
         let mut candidates = outline.named(name);
-        // Of the same name, only its overloads may take the place of a chosen function.
+        // Among the functions of that name, only overloads of the chosen one may take its place.
         candidates.retain(|own| chosen.is_none_or(|chosen| own.owners == chosen.owners));
         let found = best(outline, candidates, name, inputs);
         let mismatch = found.and_then(|found| mismatch(outline, found, name, inputs));
@@ -168,7 +168,7 @@ pub(super) fn is_function(outline: &Outline, callee: Option<&Callee>, schema: &S
         && !is_same_name(&callee.name, USUAL_NAME)
         && definition.class().is_none();
     match (is_guessed, callee.fits()) {
-        // Nothing but its number of parameters tells it from any helper of a stdin program.
+        // Only its number of parameters tells this function from any helper of a stdin program.
         (true, true) => !reads_stdin || outline.is_idle(),
         (true, false) => outline.is_bare_function(),
         // A helper of that name that prints its answer belongs to a stdin program.

@@ -15,7 +15,7 @@ fn named_by(recipe: &Recipe, folder: &Path, languages: &Languages) -> CommandPat
     CommandPaths::of(&words.collect::<Vec<_>>(), folder, languages)
 }
 
-/// Those that the toolchain's variables name, which may be relative.
+/// The existing folders that the toolchain's variables name. Those may be relative to `folder`.
 pub(super) fn folders_in_env(recipe: &Recipe, folder: &Path) -> Vec<PathBuf> {
     let lists = recipe.language.depends_on_env.iter().filter_map(std::env::var_os);
     let paths = lists.flat_map(|paths| std::env::split_paths(&paths).collect::<Vec<_>>());

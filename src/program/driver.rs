@@ -23,7 +23,7 @@ use crate::schema::{Base, Call, Function, Schema, Type, USUAL_NAME};
 pub(super) struct Driver {
     /// The embedded files that decode arguments and encode the result.
     files: Vec<String>,
-    /// For a function, in place of the `run` of the language's server.
+    /// The command of the language's server when it runs a function.
     server: Vec<String>,
     /// Whether the compiler must be given those files, or finds them by itself.
     compiles_driver: bool,

@@ -11,3 +11,8 @@ pub(super) fn find(name: &str) -> Option<String> {
 pub(super) fn file(name: &str) -> String {
     find(name).expect("the table names embedded files")
 }
+
+/// The languages that have a driver's table.
+pub(super) fn driver_languages() -> Vec<&'static str> {
+    FILES.files().filter_map(|file| file.path().to_str()?.strip_suffix(".toml")).collect()
+}

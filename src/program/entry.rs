@@ -136,7 +136,7 @@ fn main_file<'a, 'b>(
             reads_stdin(file) || readers.iter().any(|part| part.is_built_with(file))
         });
     }
-    // Where none has an entry point, the compiler has the best words for that.
+    // If no file has an entry point, the first is built, since the compiler has the best words for that.
     let main = candidates[0];
     if candidates.len() > 1 && main.can_start {
         return Err(candidates);

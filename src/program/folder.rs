@@ -15,10 +15,11 @@ const MOST_FILES: usize = 2000;
 
 pub(super) struct ProgramFolder<'a> {
     path: &'a Path,
-    /// Without clutter.
+    /// All files of the folder, except clutter.
     pub files: Vec<PathBuf>,
     languages: &'a Languages,
-    /// Of these, `language` leaves out the sources in others, and `main_class` says which to start in.
+    /// Their `language` leaves out sources in other languages, and their `main_class` says which file to
+    /// start in.
     hints: &'a BuildHints,
 }
 

@@ -8,7 +8,7 @@ use super::language::Language;
 use super::outline::Outline;
 use super::recipe::Recipe;
 use super::source::Source;
-use super::{Built, Program, Rejection, Unbuilt};
+use super::{Built, Program, Rejection, Unbuilt, embedded};
 use crate::model::text::regex;
 use crate::model::{Error, Style};
 use crate::schema::{ANY_NAME, Function, Schema, USUAL_NAME};
@@ -102,7 +102,7 @@ pub(super) fn build(
         None => Err(why_missing(&outline, function, || build(as_stdin()?))),
     };
     let program = match built {
-        // Its `solution` was a helper with other types, then.
+        // The file's `solution` was a helper with other types, then.
         Err(Unbuilt::Rejected(_)) if could_be_either => return build(as_stdin()?),
         Err(Unbuilt::Rejected(rejection)) => {
             return Err(Unbuilt::Rejected(Rejection { wanted: Some(wanted), ..rejection }));
@@ -142,6 +142,9 @@ fn why_missing(outline: &Outline, function: &Function, build: impl FnOnce() -> B
 }
 
 pub(super) fn no_driver() -> Error {
-    let cause = "only a source file in Python, C++, Java, JavaScript, TypeScript, Kotlin, C#, Go, Swift or Rust can be graded as a function";
+    let cause = format!(
+        "only a source file in one of these languages can be graded as a function: {}",
+        embedded::driver_languages().join(", ")
+    );
     Error::new(cause, "leave out --style function")
 }

@@ -37,7 +37,7 @@ struct Calls {
     returns: String,
     /// `{changed}` is the argument's index.
     changes: String,
-    /// Its `{reads}` and `{arguments}` are the constructor's.
+    /// The call of a class, in which `{reads}` and `{arguments}` are the constructor's.
     methods: String,
     /// Each method's part of `{methods}`. A call has its `{declared_name}`.
     method: String,

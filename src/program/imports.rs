@@ -22,16 +22,12 @@ pub(super) fn reachable(
     languages: &Languages,
 ) -> Vec<PathBuf> {
     let (mut found, mut seen) = (Vec::new(), HashSet::new());
-    // One search finds the classes of classes too. Several starts are a whole folder's files already.
+    // The search for Java classes follows classes of classes by itself. With several starts, the whole folder
+    // is there already.
     let finds_classes =
         |path: &&PathBuf| languages.of(path).is_some_and(|language| language.finds_classes);
-    let used = match starts
-        .iter()
-        .filter(finds_classes)
-        .collect::<HashSet<_>>()
-        .into_iter()
-        .collect::<Vec<_>>()[..]
-    {
+    let with_classes: HashSet<&PathBuf> = starts.iter().filter(finds_classes).collect();
+    let used = match Vec::from_iter(with_classes)[..] {
         [main] => Source::read(main).map(|source| classes::used_by(&[source])).unwrap_or_default(),
         _ => Vec::new(),
     };

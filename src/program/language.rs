@@ -31,18 +31,21 @@ pub(super) struct Language {
     pub imports: Option<String>,
     /// An import names a file with its ending.
     pub imports_whole_names: bool,
-    /// In a folder, its sources are built with those of this language, if there are any.
+    /// In a folder that also has sources in the language named here, both kinds are built together, as C is
+    /// with C++.
     pub joins: Option<String>,
-    /// Its compiler finds the classes in neighbouring files by their names.
+    /// The compiler finds the classes in neighbouring files by their names.
     pub finds_classes: bool,
     /// Completes "install ...".
     pub install: Option<String>,
     /// Prints the real path of its own first word, which may be a version manager's slow shim.
     pub locate: Vec<String>,
-    /// For the sandbox. Prints the tool's real path, or folders that it must read, or NAME=VALUE, one on each line.
+    /// A command that tells the sandbox what to allow. Each line that it prints is the tool's real path, a
+    /// folder to read, or NAME=VALUE.
     pub toolchain: Vec<String>,
     pub compiler_cache: Option<CompilerCache>,
-    /// Its output joins the cache key, for a compiler that hides behind a wrapper.
+    /// A command whose output joins the cache key, since the compiler may hide behind a wrapper that never
+    /// changes.
     pub version: Vec<String>,
     /// The name that the compiler needs the source to have.
     pub file_name: Option<String>,
@@ -53,7 +56,7 @@ pub(super) struct Language {
     pub build_time: Option<Time>,
     pub run: Vec<String>,
     pub server: Option<Server>,
-    /// Its programs may run in Python, where the order of a set follows `PYTHONHASHSEED`.
+    /// Programs in this language may run in Python, where the order of a set follows `PYTHONHASHSEED`.
     pub heeds_hash_seed: bool,
     /// Embedded files that go into the build folder.
     pub embedded_files: Vec<String>,
@@ -67,7 +70,7 @@ pub(super) struct Language {
     pub outer_class: String,
     /// The smallest program. A toolchain that can't build it is at fault for any other failure too.
     pub sample: Option<String>,
-    /// The same, for a source whose `main` stands outside any class.
+    /// Takes the place of `sample` for a source whose `main` stands outside any class.
     pub classless_sample: Option<ClasslessSample>,
     /// A header that takes long to compile, and that sources often start with.
     pub slow_header: Option<String>,
@@ -96,7 +99,7 @@ pub(super) enum CompiledServer {
 }
 
 impl CompiledServer {
-    /// Its sources are the embedded files.
+    /// The row that builds this server from its embedded files.
     pub(super) fn language(self) -> Language {
         let (sources, build) = match self {
             Self::Jvm => (
@@ -130,7 +133,8 @@ pub(super) struct Retry {
 }
 
 impl Language {
-    /// For a folder with `build` and `run` scripts. Archives often lose the executable bits.
+    /// The row for a folder with `build` and `run` scripts. It restores the executable bits, which archives
+    /// often lose.
     pub(super) fn scripts() -> Self {
         Self {
             heeds_hash_seed: true,
@@ -141,12 +145,12 @@ impl Language {
         }
     }
 
-    /// For a folder with a Makefile. What it runs is known only after the build.
+    /// The row for a folder with a Makefile. Which file it runs is known only after the build.
     pub(super) fn make() -> Self {
         Self { install: Some("make".into()), ..Self::in_copy("", &["{exe}"]) }
     }
 
-    /// Its build copies a folder, and goes on there with `then`.
+    /// A row whose build copies the folder, and then runs the shell text `then` in the copy.
     fn in_copy(then: &str, run: &[&str]) -> Self {
         let build = format!(r#"cp -RL "$1"/. "$2" && cd "$2" && chmod -R u+rwx .{then}"#);
         let words = |words: &[&str]| words.iter().map(ToString::to_string).collect();
@@ -162,14 +166,15 @@ impl Language {
         !(self.has_custom_build || self.has_custom_run || self.runs_among_built_files)
     }
 
-    /// With its whole command. Nothing is known of a `run` from the settings.
+    /// The server with its whole command. `None` if the settings replace `run`, since nothing is known of
+    /// that command.
     pub(super) fn whole_server(&self) -> Option<Server> {
         let server = self.server.as_ref().filter(|_| !self.has_custom_run)?;
         let (_, start) = self.run.split_last()?;
         Some(Server { run: [start, &server.run].concat(), ..server.clone() })
     }
 
-    /// For the built-in Python, where PyPy is installed.
+    /// This row with PyPy in place of CPython, if it is the built-in Python and PyPy is installed.
     pub(super) fn with_pypy(&self) -> Option<Self> {
         let mut own = (self.run[0] == CPYTHON && !self.has_custom_run && !self.has_custom_build)
             .then(|| self.clone())?;

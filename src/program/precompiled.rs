@@ -92,7 +92,7 @@ impl Header {
         let _ = fs::remove_dir_all(&self.folder);
     }
 
-    /// Its size was noted when it was made, since GCC may crash on one that is cut short.
+    /// The header's size was noted when it was made, since GCC may crash on one that is cut short.
     fn is_ready(&self) -> bool {
         let noted = fs::read_to_string(self.folder.join("size"))
             .ok()

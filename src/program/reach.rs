@@ -11,7 +11,7 @@ use crate::exec::{Access, Job, Runner};
 use crate::files;
 use crate::model::{Confinement, Error, Result, text};
 
-/// Of /proc, Landlock closes the memory, files and environment of other processes.
+/// Although /proc is listed, Landlock closes the memory, files and environment of other processes in it.
 const SYSTEM: &str = "/usr /bin /sbin /lib /lib32 /lib64 /nix/store /gnu/store /proc \
     /sys/devices/system /sys/fs/cgroup /sys/kernel/mm /etc/ssl/openssl.cnf /etc/pki/tls/openssl.cnf";
 
@@ -80,7 +80,7 @@ impl<'a> Survey<'a> {
 
     pub(super) fn add_all_toolchains(&mut self, all: &Languages, runner: &mut Runner) {
         for language in all.rows() {
-            // One that isn't installed, or is broken, is likely of no use to the program.
+            // A toolchain that isn't installed, or is broken, is likely of no use to the program.
             let _ = self.add_toolchain(language, runner);
         }
     }
@@ -115,7 +115,7 @@ impl<'a> Survey<'a> {
         Ok(())
     }
 
-    /// With what was installed along with it, both where it is and where its link leads.
+    /// Allows a tool and what was installed with it, both where it is and where its link leads.
     pub(super) fn add_tool(&mut self, tool: &Path) {
         let Ok(real) = tool.canonicalize() else { return };
         self.reach.tool_folders.extend(tool.parent().map(Path::to_path_buf));
@@ -128,7 +128,7 @@ impl<'a> Survey<'a> {
         self.reach.readable.push(real);
     }
 
-    /// With the files and folders that it lists.
+    /// Passes a variable on, and allows the files and folders that it lists.
     fn add_variable(&mut self, name: &str) {
         let Some(value) = std::env::var_os(name) else { return };
         let listed = std::env::split_paths(&value).filter(|path| path.is_absolute());
@@ -136,7 +136,7 @@ impl<'a> Survey<'a> {
         self.reach.env.push((name.into(), value));
     }
 
-    /// For a path that the program may well do without. It is left out if it holds anything private.
+    /// Allows a path that the program may well do without, unless it holds anything private.
     fn offer(&mut self, path: PathBuf) {
         let Ok(real) = path.canonicalize() else { return };
         let is_home = std::env::home_dir().is_some_and(|home| home.starts_with(&real));
@@ -158,7 +158,7 @@ impl<'a> Survey<'a> {
             return Err(exposed(secret, holder));
         }
 
-        // Those of the system would hide the user's other tools, and are on any PATH.
+        // Put first, the system's folders would hide the user's other tools, and they are on any PATH anyway.
         tool_folders
             .retain(|folder| !["/usr/bin", "/bin"].map(Path::new).contains(&folder.as_path()));
         let inherited = std::env::var_os("PATH").unwrap_or_else(|| "/usr/bin:/bin".into());

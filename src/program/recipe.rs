@@ -70,14 +70,14 @@ impl Recipe {
         }
     }
 
-    /// For a stdin program, whose main file is the first.
+    /// The recipe of a stdin program, whose main file is the first source.
     pub(super) fn new(language: &Language, sources: Vec<Source>) -> Self {
         let mut recipe = Self::empty(language, sources[0].path.parent().unwrap_or(Path::new("/")));
         sources.into_iter().for_each(|source| recipe.add(source));
         recipe
     }
 
-    /// For a language whose build starts by copying a whole folder.
+    /// The recipe for a language whose build starts by copying a whole folder.
     pub(super) fn of_files(language: &Language, folder: &Path, files: &[PathBuf]) -> Self {
         Self {
             inputs: vec![folder.into()],
@@ -91,7 +91,7 @@ impl Recipe {
         if let Some(at) = run.windows(2).position(|pair| pair[0] == "-cp") {
             run[at + 1] += ":{resources}";
             self.values.set("resources", folder);
-            // It has a class path of its own.
+            // The server has a class path of its own, which would lack the resources.
             self.language.server = None;
         }
     }

@@ -9,7 +9,7 @@ use std::path::Path;
 use serde::Deserialize;
 use tempfile::TempDir;
 
-/// In the folder of the build that fills the seed.
+/// The seed's folder, inside the folder of the build that fills it.
 pub(super) const FOLDER: &str = "compiler-cache";
 
 /// The `compiler_cache` of a language.

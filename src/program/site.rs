@@ -51,7 +51,7 @@ struct Prelude {
     /// A file with this word goes without.
     unless: String,
     flags: Vec<String>,
-    /// For a file whose own names clash with the imported ones.
+    /// The retry for a file whose own names clash with the imported ones.
     retry: Retry,
     /// What the build then starts with, and may be compiled ahead.
     first_lines: String,

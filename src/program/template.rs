@@ -62,7 +62,7 @@ impl Values {
         words
     }
 
-    /// One pass, so that braces in a value stay text. Unknown names stay as they are.
+    /// Fills a template in one pass, so that braces in a value stay text. Unknown names stay as they are.
     pub(super) fn fill(&self, template: &str) -> OsString {
         let mut pieces = template.split('{');
         let mut filled = OsString::from(pieces.next().unwrap_or_default());

@@ -58,7 +58,7 @@ pub(super) fn write(sheet: &Sheet, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(&xml)
 }
 
-/// At most, once escaped.
+/// The most bytes that the text can take once it is escaped.
 fn size(text: &str) -> usize {
     text.len() + 5 * text.matches(['<', '>', '&', '"', '\'']).count()
 }

@@ -15,14 +15,14 @@ pub(crate) struct Live<'a> {
     verbosity: Verbosity,
     /// False where stdout is quiet, or holds a format for programs.
     prints_rows: bool,
-    /// Where there is no terminal for a progress bar.
+    /// True where there is no terminal for a progress bar.
     logs_steps: bool,
     shown: Mutex<Shown>,
 }
 
 #[derive(Default)]
 struct Shown {
-    /// It is cleared when it is dropped.
+    /// Dropping the bar clears it from the terminal.
     bar: Option<ProgressBar>,
     listing: Option<Listing>,
     failed: usize,
@@ -82,7 +82,7 @@ impl<'a> Live<'a> {
         }
     }
 
-    /// Only where stderr is a terminal. Without a length it is a spinner.
+    /// `None` unless stderr is a terminal. A bar without a length is a spinner.
     fn bar(&self, length: Option<usize>) -> Option<ProgressBar> {
         let target = ProgressDrawTarget::stderr();
         if self.verbosity == Verbosity::Quiet || target.is_hidden() {

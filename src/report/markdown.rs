@@ -10,7 +10,7 @@ use crate::model::text::brief;
 pub(super) const LARGEST: usize = 1 << 20;
 const MOST_ROWS: usize = 500;
 pub(super) const MOST_DETAILS: usize = 30;
-/// For the lines that say what was cut.
+/// Bytes that are kept free for the lines that say what was cut.
 const RESERVE: usize = 200;
 
 pub(super) fn write(subject: Subject, out: &mut dyn Write) -> io::Result<()> {
@@ -108,7 +108,7 @@ fn inline(text: &str) -> String {
     escaped
 }
 
-/// In a fence that is longer than any in the text.
+/// Puts the text in a code fence that is longer than any run of backticks in it.
 fn block(text: &str) -> String {
     let longest = text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
     let fence = "`".repeat(longest.max(2) + 1);

@@ -46,9 +46,9 @@ pub(crate) enum Verbosity {
 
 /// All that the rest of the judge knows of a format.
 struct Traits {
-    /// Of its files. A format without one goes only to stdout.
+    /// The extension of its files. A format without one goes only to stdout.
     extension: Option<&'static str>,
-    /// One of these stands near the start of each such file.
+    /// One of these texts stands near the start of each file that the judge writes in this format.
     marks: &'static [&'static str],
     /// How many failures it shows at length.
     most_details: usize,
@@ -102,7 +102,7 @@ impl Format {
         Self::all().find(|format| format.traits().extension == Some(&extension))
     }
 
-    /// Such as ".json, .xml".
+    /// The extensions of all formats, such as ".json, .xml".
     pub(crate) fn extensions() -> String {
         Vec::from_iter(
             Self::all().filter_map(|format| Some(format!(".{}", format.traits().extension?))),
@@ -119,7 +119,7 @@ impl Format {
     }
 }
 
-/// One line, which is also safe in a script element, on a terminal and in a CI log.
+/// Writes JSON on one line that is also safe in a script element, on a terminal and in a CI log.
 pub(crate) fn json(value: &impl serde::Serialize, out: &mut dyn Write) -> io::Result<()> {
     struct Inert;
     impl serde_json::ser::Formatter for Inert {

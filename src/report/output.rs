@@ -9,7 +9,7 @@ use crate::files;
 use crate::model::{Error, Result, Run};
 
 pub(crate) struct Output {
-    /// Of stdout.
+    /// The format of stdout.
     format: Format,
     files: Vec<(PathBuf, Format)>,
     verbosity: Verbosity,
@@ -49,7 +49,7 @@ impl Output {
         }
     }
 
-    /// For work that has ended in an error, and has no result to deliver.
+    /// Writes every report file as a failed run, for work that has ended in an error and has no result.
     pub(crate) fn write_failed_reports(&self, cause: &Error) {
         for (path, format) in &self.files {
             // The cause matters more to the user than a failure to write it down.
@@ -61,7 +61,7 @@ impl Output {
         }
     }
 
-    /// To call before each run.
+    /// Call this before each run.
     pub(crate) fn void_until_delivered(&self) {
         self.void_old_reports(&Error::new(
             "the run hasn't finished, or was killed",

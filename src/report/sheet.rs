@@ -6,7 +6,7 @@ use crate::model::text::{escape, escape_lines};
 use crate::model::units::{show_bytes, show_millis};
 use crate::model::{CaseResult, Check, Run, Score, Status, StressReport, Summary, Verification};
 
-/// Its text is escaped, and holds no colour and no workflow command.
+/// All text in a sheet is escaped, and holds no colour and no workflow command.
 pub(super) struct Sheet<'a> {
     pub title: String,
     pub summary: Summary,
@@ -23,7 +23,7 @@ pub(super) struct Test {
     /// The verdict, or the status.
     pub label: String,
     pub wall_ms: f64,
-    /// One line. For a test that passed, a warning or nothing.
+    /// One line. A test that passed has only a warning here, or nothing.
     pub message: String,
     pub body: String,
     pub points: Vec<(String, String)>,
@@ -88,7 +88,7 @@ impl<'a> Sheet<'a> {
         if let Subject::Run(run) = self.subject { points(run.score.as_ref()) } else { Vec::new() }
     }
 
-    /// Made one at a time, since 100,000 bodies are large.
+    /// The tests are made one at a time, since 100,000 bodies would take much memory.
     pub(super) fn tests(&self) -> Box<dyn Iterator<Item = Test> + 'a> {
         match self.subject {
             Subject::Run(run) => Box::new(run.cases.iter().map(|case| of_case(case, run))),
@@ -99,7 +99,7 @@ impl<'a> Sheet<'a> {
         }
     }
 
-    /// Of a run, those with the smallest inputs come first.
+    /// A run's failures come with the smallest input first.
     pub(super) fn failures(&self) -> Box<dyn Iterator<Item = Test> + 'a> {
         match self.subject {
             Subject::Run(run) => {

@@ -34,7 +34,7 @@ pub(super) fn wanted(check: &Check) -> String {
     check.wanted.as_ref().map_or(String::new(), ToString::to_string)
 }
 
-/// Without colour.
+/// The compiler's message or the failing case, without colour.
 pub(super) fn cause(check: &Check) -> String {
     match &check.cause {
         None => String::new(),

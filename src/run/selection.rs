@@ -9,12 +9,12 @@ use crate::suite::Case;
 pub(crate) struct Selection {
     pub filters: Vec<Filter>,
     pub only_failed: bool,
-    /// K and N.
+    /// The K and N of `--shard K/N`.
     pub shard: Option<(usize, usize)>,
 }
 
 impl Selection {
-    /// Only a shard may come out empty.
+    /// Choosing no case is an error, except in a shard.
     pub(super) fn select(
         &self,
         all: &[Case],

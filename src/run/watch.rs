@@ -97,7 +97,7 @@ struct Watch {
 }
 
 impl Watch {
-    /// To call before each run. The result is set once that run is out of date.
+    /// Call this before each run. The `Cancel` that it gives is set once that run is out of date.
     fn begin(&mut self, request: &Request, listener: Listener) -> Result<Cancel> {
         self.changes.get().paths.clear();
         self.watched.learn(request);
@@ -108,7 +108,7 @@ impl Watch {
         Ok(Cancel::default().or(move || !changes.get().paths.is_disjoint(&urgent)))
     }
 
-    /// To call after each run.
+    /// Call this after each run.
     fn end(&mut self, request: &Request) {
         std::thread::sleep(SETTLING);
         let changed = std::mem::take(&mut self.changes.get().paths);

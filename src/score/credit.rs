@@ -53,7 +53,7 @@ impl<'a> Worths<'a> {
     }
 }
 
-/// Completes "the checker ...".
+/// Says why the checker's credit can't be used, in words that complete "the checker ...".
 fn fault(result: &CaseResult, worths: &[Worth]) -> Option<String> {
     let is_accepted = result.verdict == Verdict::Ac;
     let out_of_scale = |worth: String| {

@@ -25,13 +25,13 @@ pub(crate) struct Assessment<'a> {
     pub failure: Option<&'a CaseResult>,
     /// The points of each group that judging came to.
     groups: HashMap<&'a str, Points>,
-    /// They say which groups lost their points to another's failure.
+    /// Notes on the groups that lost their points because another group failed.
     pub notes: Vec<String>,
 }
 
 /// What a case or a group got.
 #[derive(Clone, Copy)]
-struct Tally<'a> {
+struct Subtotal<'a> {
     points: f64,
     failure: Option<&'a CaseResult>,
     is_full: bool,
@@ -50,7 +50,7 @@ pub(crate) fn assess<'a>(scheme: &'a Scheme, results: &'a [CaseResult]) -> Optio
     let results: HashMap<_, _> = results.iter().map(|own| (own.name.as_str(), own)).collect();
     let passed = passed_groups(&scheme.root, &results);
     let mut assessor = Assessor { results, passed, groups: HashMap::new(), notes: Vec::new() };
-    let Tally { points, failure, .. } = assessor.tally(&scheme.root)?;
+    let Subtotal { points, failure, .. } = assessor.subtotal(&scheme.root)?;
     let Assessor { groups, mut notes, .. } = assessor;
     let is_forfeited = scheme.needs_acceptance && failure.is_some() && points != 0.0;
     if is_forfeited {
@@ -67,7 +67,7 @@ pub(crate) fn assess<'a>(scheme: &'a Scheme, results: &'a [CaseResult]) -> Optio
     Some(Assessment { score: Score { total, groups: listed.collect() }, failure, groups, notes })
 }
 
-/// For a run of the whole suite.
+/// Adds the score to a run of the whole suite.
 pub(crate) fn scored(scheme: &Scheme, mut run: Run) -> Run {
     if !scheme.is_scored || run.error.is_some() {
         return run;
@@ -82,7 +82,7 @@ pub(crate) fn scored(scheme: &Scheme, mut run: Run) -> Run {
     run
 }
 
-/// Those whose cases all pass, and whose required groups pass too.
+/// The groups whose cases all pass, and whose required groups pass too.
 fn passed_groups<'a>(root: &'a Group, results: &HashMap<&str, &CaseResult>) -> HashSet<&'a str> {
     let is_accepted = |name| results.get(name).is_some_and(|own| own.verdict == Verdict::Ac);
     let mut groups = root.with_descendants();
@@ -98,13 +98,13 @@ fn passed_groups<'a>(root: &'a Group, results: &HashMap<&str, &CaseResult>) -> H
 }
 
 impl<'a> Assessor<'a> {
-    fn tally(&mut self, group: &'a Group) -> Option<Tally<'a>> {
-        let mut parts: Vec<Tally> = Vec::new();
+    fn subtotal(&mut self, group: &'a Group) -> Option<Subtotal<'a>> {
+        let mut parts: Vec<Subtotal> = Vec::new();
         for member in &group.members {
             let part = match member {
                 Member::Group(inner) if inner.is_ignored => continue,
-                Member::Group(inner) => self.tally(inner)?,
-                Member::Case(name, worth) => self.tally_case(name, *worth, group)?,
+                Member::Group(inner) => self.subtotal(inner)?,
+                Member::Case(name, worth) => self.subtotal_case(name, *worth, group)?,
             };
             parts.push(part);
             if part.failure.is_some() && (group.stops || group.combine == Combine::All) {
@@ -123,10 +123,10 @@ impl<'a> Assessor<'a> {
             (points, is_full) = (0.0, false);
         }
         self.groups.insert(&group.name, points.into());
-        Some(Tally { points, failure: deciding_failure(group, &parts), is_full })
+        Some(Subtotal { points, failure: deciding_failure(group, &parts), is_full })
     }
 
-    fn tally_case(&self, name: &str, worth: Worth, group: &Group) -> Option<Tally<'a>> {
+    fn subtotal_case(&self, name: &str, worth: Worth, group: &Group) -> Option<Subtotal<'a>> {
         let result = *self.results.get(name)?;
         let failure = match result.verdict {
             Verdict::Je | Verdict::Skip => return None,
@@ -134,11 +134,11 @@ impl<'a> Assessor<'a> {
         };
         let points = credit::points(result, worth).unwrap_or(group.failure_points);
         let is_short = matches!(worth, Worth::UpTo(most) if Points::from(points) < most.into());
-        Some(Tally { points, failure, is_full: failure.is_none() && !is_short })
+        Some(Subtotal { points, failure, is_full: failure.is_none() && !is_short })
     }
 }
 
-fn deciding_failure<'a>(group: &Group, parts: &[Tally<'a>]) -> Option<&'a CaseResult> {
+fn deciding_failure<'a>(group: &Group, parts: &[Subtotal<'a>]) -> Option<&'a CaseResult> {
     let mut failures = parts.iter().filter_map(|part| part.failure);
     match group.accepts {
         Accepts::Always => None,

@@ -12,7 +12,7 @@ type Place = (usize, usize);
 pub(crate) enum Stopping {
     #[default]
     AsStated,
-    /// For a solution whose every verdict matters.
+    /// No group stops, since every verdict of the solution matters.
     Never,
     /// Every all-or-nothing group too.
     Eagerly,

@@ -43,7 +43,7 @@ impl Trial<'_> {
         })
     }
 
-    /// In a fresh process for each of these distances from the search's hash seed.
+    /// Whether the find fails in a fresh process with each hash seed that lies `shifts` above the search's.
     fn always_fails(&self, find: &Find, shifts: &[u32]) -> Result<bool> {
         let fails = |shift: u32| {
             let hash_seed = self.rules.hash_seed.map(|seed| seed + shift);
@@ -57,7 +57,7 @@ impl Trial<'_> {
             )?)?
             .is_some())
         };
-        // Not in the pool, which starts nothing after Ctrl-C.
+        // These are plain threads, since the pool starts nothing after Ctrl-C.
         let mut results: Vec<Result<bool>> = Vec::new();
         for some in shifts.chunks(self.jobs.max(1)) {
             std::thread::scope(|scope| {
@@ -70,7 +70,7 @@ impl Trial<'_> {
         results.into_iter().try_fold(true, |all, failed| Ok(failed? && all))
     }
 
-    /// With a new answer from the reference, in case that was what went wrong.
+    /// Runs the find again with a new answer from the reference, in case the old answer was what went wrong.
     fn again(&self, find: &Find, start: Start, runner: &mut Runner) -> Result<Tried> {
         if let Answers::Reference(_) = self.answers {
             match self.run(&find.input, start, runner)? {
@@ -82,7 +82,7 @@ impl Trial<'_> {
         self.against(&find.input, find.expected.share()?, start, runner)
     }
 
-    /// For a find that has just passed in a fresh process.
+    /// Whether a find that has just passed in a fresh process fails every time when warm, and never afresh.
     fn is_only_warm(&self, find: &Find, runner: &mut Runner) -> Result<bool> {
         let starts = [(Start::Fresh, REPEATS - 1), (Start::Warm, 4 * REPEATS)];
         for start in starts.into_iter().flat_map(|(start, count)| (0..count).map(move |_| start)) {

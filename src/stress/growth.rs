@@ -32,7 +32,7 @@ impl<'a> Ladder<'a> {
         ladder
     }
 
-    /// Made from the nearest rung, which is much quicker than from the whole.
+    /// Cuts the nearest longer rung down to `len`, which is much quicker than cutting the whole input.
     fn cut(&self, len: usize) -> Option<(usize, Draft)> {
         let (_, longer) = self.rungs.iter().rfind(|(own, _)| *own > len)?;
         let draft = shrink::apply(self.schema, longer, &ShrinkStep::Truncate(len), 0)?;

@@ -17,7 +17,7 @@ pub(crate) struct Hunt<'a> {
     pub grader: &'a Grader<'a>,
     pub solution: &'a Program,
     pub reference: &'a Program,
-    /// With its arguments. Without one, inputs come from the grader's declaration.
+    /// The generator with its arguments. Without one, inputs come from the grader's declaration.
     pub generator: Option<(&'a Program, &'a [String])>,
     pub rules: Rules,
     pub seed: u64,

@@ -47,7 +47,7 @@ use shrinker::Shrinker;
 
 struct Stress<'a> {
     trial: Trial<'a>,
-    /// With its arguments, in which `{seed}` stands for a run's own.
+    /// The generator with its arguments, in which `{seed}` stands for each run's seed.
     generator: Option<(&'a Program, &'a [String])>,
     rulebook: Rulebook<'a>,
     cases: &'a [Case],
@@ -71,7 +71,7 @@ struct Counterexample {
     standing: Minimality,
     first_bytes: u64,
     growth: Option<Growth>,
-    /// It fails only with some values of `PYTHONHASHSEED`, such as this.
+    /// Present if the input fails only with some values of `PYTHONHASHSEED`, such as this one.
     hash_seed: Option<u32>,
 }
 
@@ -133,7 +133,7 @@ impl Stress<'_> {
             false => growth::Measured::default(),
         };
         let repeats = match shorter {
-            // It timed out in a fresh process, as the longer input had before it.
+            // The shorter input timed out in a fresh process, as the longer one had before it.
             Some(shorter) => Confirmed::Always(shorter),
             // What it shrinks to is confirmed below.
             None if !is_timeout && !first.attempt.is_warm => Confirmed::Always(first),

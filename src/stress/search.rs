@@ -32,7 +32,7 @@ pub(super) struct Search {
     /// The number of the next ordinary input.
     pub next_index: u64,
     largest: Schedule,
-    /// Spent on ordinary inputs that the reference couldn't finish.
+    /// The time spent on ordinary inputs that the reference couldn't finish.
     time_given_up: Duration,
     corpus: Corpus,
     is_starving: bool,
@@ -282,7 +282,7 @@ impl Search {
         Ok(find)
     }
 
-    /// From an input on which the solution passed.
+    /// Takes note of an input on which the solution passed.
     fn learn(&mut self, pass: Pass, input: Input, is_a_case: bool, stress: &mut Stress) {
         (stress.listener)(Progress::Passed { bytes: input.text.len(), time: pass.time });
         let trial = &mut stress.trial;

@@ -24,7 +24,7 @@ use crate::statement::Depth;
 use crate::suite::Case;
 
 pub(super) const USUAL_DURATION: Duration = Duration::from_secs(10);
-/// Of each text in the report.
+/// The most bytes of each text in the report.
 const LONGEST_TEXT: u64 = crate::schema::LARGEST_TEXT;
 /// How long the reference gets for a find whose answer is only to be shown.
 const TIME_FOR_A_GLANCE: Duration = Duration::from_secs(1);

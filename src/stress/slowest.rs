@@ -12,7 +12,7 @@ use crate::model::{Result, SlowestInput};
 /// Warm runs and fresh ones can't be compared, so there is one of each until the end.
 #[derive(Default)]
 pub(super) struct Slowest {
-    /// With the right answer.
+    /// The slowest warm run: its time, its input and the right answer.
     warm: Option<(Duration, Input, Blob)>,
     pub fresh: Option<SlowestInput>,
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-/// In seconds. Less than this above the start-up is mostly noise.
+/// A time that is less than so many seconds above the start-up is mostly noise.
 const MEASURABLE: f64 = 0.004;
 /// A run this long, or a twentieth of the limit, is enough to tell the rest.
 const LONG_ENOUGH: f64 = 0.1;

@@ -27,7 +27,8 @@ pub(super) struct Trial<'a> {
     pub start: Start,
     /// How many runs may go on at once.
     pub jobs: usize,
-    /// By the statement. Otherwise a result beyond 32 bits may be the solution's own mistake.
+    /// The statement says that the result fits 32 bits. Otherwise a wider result may be the solution's own
+    /// mistake.
     pub is_result_promised_to_fit: bool,
 }
 
@@ -75,7 +76,7 @@ pub(super) enum Tried {
 enum Asked {
     Answer(Blob, Duration),
     TooLarge,
-    /// It failed or was cancelled, so the solution isn't tried.
+    /// The reference failed or was cancelled, so the solution isn't tried.
     NoTrial(Tried),
 }
 
@@ -162,7 +163,7 @@ impl Trial<'_> {
         let is_wide = |value: &Value| {
             value.leaves().any(|leaf| low_bits(leaf).map(i64::from) != leaf.as_int())
         };
-        // With negative inputs, the wrapping may be the very point, as in adding by bits.
+        // With negative inputs, wrapping around may be the very point, as in adding two numbers bit by bit.
         let mut inputs = find.input.values.iter().flat_map(Value::leaves);
         let has_no_sign = inputs.all(|leaf| leaf.as_int().is_none_or(|number| number >= 0));
         Ok(expected.iter().any(|own| {
@@ -268,7 +269,7 @@ fn conclude(attempt: Attempt, input: &Input, expected: Blob) -> Result<Tried> {
             reference_gave_up: false,
             reference_time: None,
             time: match attempt.outcome.cpu {
-                // Not every server knows it.
+                // Not every server measures CPU time.
                 Duration::ZERO if attempt.is_warm => attempt.outcome.wall,
                 cpu => cpu,
             },

@@ -9,17 +9,17 @@ pub(super) enum Breach<'a> {
     Forbidden(&'a Requirement, &'a CaseResult),
     /// No case has one of the required verdicts.
     Missing(&'a Requirement),
-    /// In words.
+    /// Any other breach, in words.
     Other(String),
 }
 
 /// A solution's results, and what the groups make of them, if every case that counts has a verdict.
-pub(super) struct Outcome<'a> {
+pub(super) struct Results<'a> {
     pub results: &'a [CaseResult],
     pub assessed: Option<(&'a Scheme, Assessment<'a>)>,
 }
 
-impl<'a> Outcome<'a> {
+impl<'a> Results<'a> {
     pub(super) fn new(results: &'a [CaseResult], scheme: Option<&'a Scheme>) -> Self {
         let assessed =
             scheme.and_then(|scheme| Some((scheme, crate::score::assess(scheme, results)?)));

@@ -8,12 +8,13 @@ use crate::model::{CaseResult, GroupVerdict, Scheme, Verdict, group_of};
 pub(super) struct Columns<'a> {
     /// The groups that aren't simply folders, each with its cases.
     stated: Vec<(&'a str, HashSet<&'a str>)>,
-    /// For any other case, how many folders of its name make its column.
+    /// A case in none of those groups gets its column from so many folders of its name.
     depth: usize,
 }
 
 impl<'a> Columns<'a> {
-    /// In a table of several packages, the columns are only those that many have.
+    /// A table of several packages gets only the outermost folders as columns, since most packages share
+    /// those.
     pub(super) fn of(
         settings: &Settings,
         scheme: Option<&'a Scheme>,

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::time::Instant;
 
 use super::Checklist;
-use super::reach::Reach;
+use super::bounds::UnreachedBounds;
 use crate::engine::pool::Pool;
 use crate::grader::Grader;
 use crate::model::text::{self, count};
@@ -22,7 +22,7 @@ pub(super) fn check(
     pool: &mut Pool,
 ) -> Result<Vec<Case>> {
     let (problem, started) = (&grader.problem, Instant::now());
-    let reach = Reach::of(&grader.project.settings);
+    let unreached = UnreachedBounds::of(&grader.project.settings);
     let results = pool.map(cases.len(), |turn| {
         let (case, rules) =
             (&cases[turn.index], grader.rulebook.rules_for(&cases[turn.index].name));
@@ -40,7 +40,7 @@ pub(super) fn check(
             {
                 return Err((Status::Failed, objection.at(case.file())));
             }
-            reach.note(&case.name, &input.values);
+            unreached.note(&case.name, &input.values);
             Ok(blake3::Hasher::new()
                 .update_reader(input.text.reader(0))
                 .map_err(|error| unreadable(error.into()))?
@@ -81,7 +81,7 @@ pub(super) fn check(
     };
     check.wall_ms = millis(started.elapsed());
     list.checks.push(check);
-    list.notes.extend(reach.notes());
+    list.notes.extend(unreached.notes());
 
     // A repair shows in the length, or else, for lone CRs, in the first lines.
     let was_repaired = |case: &&Case| {

@@ -12,7 +12,7 @@ use crate::model::{CaseResult, Check, Result, Status, Verdict};
 use crate::program::Program;
 use crate::suite::Case;
 
-/// Of the cases under the usual limit, and of the solutions that got what they must.
+/// The telling times among the cases under the usual limit, of the solutions that got what they must.
 #[derive(Default)]
 pub(super) struct Times {
     /// The greatest that must keep the limit.
@@ -24,7 +24,7 @@ pub(super) struct Times {
 struct Time {
     ms: f64,
     solution: String,
-    /// It was stopped then.
+    /// The solution was stopped at that time, so its true time is longer.
     is_cut_short: bool,
 }
 

@@ -1,11 +1,11 @@
 //! Checks a suite itself: its inputs are valid, right solutions pass, and wrong ones are caught.
 
 mod answers;
+mod bounds;
 mod breach;
 mod columns;
 mod inputs;
 mod margins;
-mod reach;
 mod solutions;
 
 use std::collections::{BTreeSet, HashMap};
@@ -48,7 +48,7 @@ struct Checklist {
 
 struct Verifier<'a> {
     grader: &'a Grader<'a>,
-    /// Those that a solution can be judged on.
+    /// The cases that a solution can be judged on.
     cases: &'a [Case],
     columns: Columns<'a>,
     close_hole: CloseHole<'a>,
@@ -63,7 +63,8 @@ pub(crate) fn verify(request: &Request, close_hole: CloseHole, listener: Listene
         files::absolute(request.paths.first().map_or(Path::new("."), |path| path)),
         Cancel::default(),
     );
-    // With a program of the user's to check by, a folder that describes no package is one of cases.
+    // If the user names a checker or the like, a folder without a package's description is a plain folder of
+    // cases.
     let Flags { reference, checker, interactor, validator, .. } = &request.flags;
     let takes_bare_archives =
         [reference, checker, interactor, validator].iter().all(|own| own.is_none());
@@ -225,7 +226,7 @@ fn check_groups(
     }
 }
 
-/// Their authors time Python submissions with PyPy, so it matters which ran them.
+/// Package authors time Python submissions with PyPy, so it matters which interpreter ran them here.
 fn note_on_python(expectations: &[Expectation], programs: &[Built]) -> Option<String> {
     let all = expectations.iter().zip(programs).filter(|(own, _)| own.program.hints.prefers_pypy);
     let used: BTreeSet<&str> = all.filter_map(|(_, built)| built.as_ref().ok()?.python()).collect();

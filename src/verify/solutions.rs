@@ -1,6 +1,6 @@
 //! Runs one known solution, and says whether it got what it must.
 
-use super::breach::{Breach, Outcome};
+use super::breach::{Breach, Results};
 use super::{PLAN, Verifier};
 use crate::config::{Expectation, Requirement, Rulebook};
 use crate::engine::pool::Pool;
@@ -81,12 +81,12 @@ impl Verifier<'_> {
         };
         let results = timed.map_or_else(|| grade(self.grader.rulebook), Ok)?;
         let is_too_slow = matches!(
-            Outcome::new(&results, scheme).breach(known),
+            Results::new(&results, scheme).breach(known),
             Some(Breach::Forbidden(_, CaseResult { verdict: Verdict::Tle, .. }))
         );
         if let Some(lenient) = self.grader.rulebook.with_safety_margin().filter(|_| is_too_slow) {
             let again = grade(lenient)?;
-            if Outcome::new(&again, scheme).breach(known).is_none() {
+            if Results::new(&again, scheme).breach(known).is_none() {
                 let limit = show_time(lenient.rules().limits.time);
                 notes.push(format!("{} holds only with a time limit of {limit}", known.name));
                 return Ok(again);
@@ -96,12 +96,12 @@ impl Verifier<'_> {
     }
 
     fn conclude(&self, known: &Expectation, results: &[CaseResult]) -> Check {
-        let outcome = Outcome::new(results, self.grader.scheme);
-        let first = outcome.failure(known);
+        let got = Results::new(results, self.grader.scheme);
+        let first = got.failure(known);
         let new = |status, message: String| Check::new(&known.name, status, message);
         let shown = |result: &CaseResult| result.detail.clone().map(Cause::Case);
         let unjudged = results.iter().find(|result| result.verdict == Verdict::Je);
-        let check = match (unjudged, outcome.breach(known)) {
+        let check = match (unjudged, got.breach(known)) {
             (Some(result), _) => Check { cause: shown(result), ..new(Status::Error, at(result)) },
             (_, None) => {
                 let passed = results.iter().filter(|result| result.verdict == Verdict::Ac).count();
@@ -111,7 +111,7 @@ impl Verifier<'_> {
                 )
             }
             (_, Some(_))
-                if outcome.assessed.is_none()
+                if got.assessed.is_none()
                     && self.has_lost_cases
                     && (known.is_partial || !known.scores.is_empty()) =>
             {
@@ -125,7 +125,7 @@ impl Verifier<'_> {
                 new(Status::Skipped, "the samples alone don't show its fault".into())
             }
             (_, Some(Breach::Missing(rule))) => {
-                new(Status::Failed, self.missing(known, rule, &outcome))
+                new(Status::Failed, self.missing(known, rule, &got))
             }
             (_, Some(Breach::Other(message))) => new(Status::Failed, message),
         };
@@ -144,10 +144,7 @@ impl Verifier<'_> {
             cases: results.iter().map(time).collect(),
             verdict: Some(first.map_or(Verdict::Ac, |first| first.verdict)),
             groups: self.columns.verdicts(results),
-            score: outcome
-                .assessed
-                .filter(|(scheme, _)| scheme.is_scored)
-                .map(|(_, own)| own.score),
+            score: got.assessed.filter(|(scheme, _)| scheme.is_scored).map(|(_, own)| own.score),
             slowest: slowest.map(|own| Slowest {
                 case: own.name.clone(),
                 cpu_ms: own.cpu_ms,
@@ -157,21 +154,20 @@ impl Verifier<'_> {
         }
     }
 
-    fn missing(&self, known: &Expectation, rule: &Requirement, outcome: &Outcome) -> String {
-        let mut covered =
-            outcome.results.iter().filter(|result| rule.covers(&result.name)).peekable();
+    fn missing(&self, known: &Expectation, rule: &Requirement, got: &Results) -> String {
+        let mut covered = got.results.iter().filter(|result| rule.covers(&result.name)).peekable();
         let place = rule.group.as_ref().map_or(String::new(), |group| format!(" of {group}"));
         if covered.peek().is_none() {
             return format!("wanted a verdict on the cases{place}, but there are none");
         }
         let first = if known.has_one_verdict {
-            outcome.failure(known)
+            got.failure(known)
         } else {
             covered.find(|own| own.verdict.is_failure())
         };
         if first.is_none()
             && known.has_one_verdict
-            && outcome.results.iter().any(|own| own.verdict.is_failure())
+            && got.results.iter().any(|own| own.verdict.is_failure())
         {
             return format!(
                 "wanted {}, but the package accepts it in spite of its failures",

@@ -18,7 +18,7 @@ const LARGEST: u64 = 64 * MIB;
 type Row = Vec<String>;
 
 pub(super) struct Export {
-    /// For messages.
+    /// The file's name, for messages.
     name: String,
     /// The headings first.
     rows: Vec<Row>,
@@ -32,7 +32,7 @@ pub(super) struct Export {
 struct Columns {
     name: usize,
     id: usize,
-    /// Those by which a plain file's name may know the student.
+    /// Further columns, such as a login, that may match the name of a submitted file.
     others: Vec<usize>,
     grade: usize,
     /// What the course system gives for full marks, as it writes that.
@@ -183,7 +183,8 @@ impl Export {
             || lock.is_some_and(|column| cell(&self.rows[row], column) == "No")
     }
 
-    /// By the number if the download gives one, and else by the name. `None` unless exactly one fits.
+    /// Finds the student's row by their number if the download gives one, and else by their name. `None`
+    /// unless exactly one row fits.
     fn row_of(&self, student: &Student, students: &[usize]) -> Option<usize> {
         let Columns { name, id, others, .. } = &self.columns;
         let wanted = letters(&student.name);
@@ -199,7 +200,7 @@ impl Export {
         <[usize; 1]>::try_from(fitting).ok().map(|[only]| only)
     }
 
-    /// On the course system's scale, with a note if that is another one.
+    /// The score on the course system's scale, with a note if that isn't the judge's scale.
     fn grade(&self, Earned { points, max }: Earned) -> (String, Option<String>) {
         let theirs = number(&self.columns.most);
         let scales = theirs

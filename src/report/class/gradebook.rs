@@ -9,7 +9,7 @@ use super::table;
 use crate::files;
 use crate::model::{Class, Submission, text};
 
-/// Without it, Excel reads UTF-8 as the system's legacy encoding.
+/// Without this mark, Excel reads UTF-8 as the system's legacy encoding.
 pub(super) const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 const FIRST_HEADS: [&str; 4] = ["name", "id", "points", "max"];

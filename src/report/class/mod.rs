@@ -53,7 +53,7 @@ impl Format {
 
 /// Where the result goes.
 pub(crate) struct Output {
-    /// Of stdout.
+    /// The format of stdout.
     pub format: Format,
     pub files: Vec<(PathBuf, Format)>,
     /// The folder for the students' pages.
@@ -77,7 +77,8 @@ impl Output {
         super::Output::new(None, own.collect(), self.verbosity).void_until_delivered();
     }
 
-    /// To call before the work, which an export that can't be filled would waste. True if there is one.
+    /// Whether one of the files is a course system's export. Call this before grading, so that an export that
+    /// can't be filled wastes no work.
     pub(crate) fn has_export(&self) -> Result<bool> {
         let exports = self.files.iter().map(|(path, format)| self.export(path, *format));
         Ok(exports.collect::<Result<Vec<_>>>()?.iter().any(Option::is_some))

@@ -15,7 +15,7 @@ pub(super) struct Alike<'a> {
     pub smallest: &'a CaseResult,
 }
 
-/// Of those whose programs ran and failed. The largest group comes first.
+/// Groups the students whose programs ran and failed. The largest group comes first.
 pub(super) fn alike(class: &Class) -> Vec<Alike<'_>> {
     let mut groups: BTreeMap<(Vec<Verdict>, Option<&str>), Alike> = BTreeMap::new();
     for own in class.submissions.iter().filter(|own| own.cause.is_none()) {

@@ -52,7 +52,7 @@ pub(super) fn render(class: &Class, verbosity: Verbosity) -> String {
     text + &summary(class) + "\n"
 }
 
-/// With the number only where a namesake needs it.
+/// The student's name, with their number only if they have a namesake.
 pub(super) fn name(own: &Submission, class: &Class) -> String {
     let namesakes = class.submissions.iter().filter(|other| other.student.name == own.student.name);
     if namesakes.count() > 1 { own.student.label() } else { own.student.name.clone() }
@@ -62,7 +62,7 @@ pub(super) fn score(own: &Submission) -> String {
     own.score.as_ref().map_or(UNGRADED.into(), |score| score.total.to_string())
 }
 
-/// For the teacher, each on one line.
+/// Remarks for the teacher, each on one line.
 pub(super) fn remarks(own: &Submission) -> Vec<String> {
     let failure =
         || smallest(own.failures()).map(|case| format!("{} on {}", case.verdict, case.name));

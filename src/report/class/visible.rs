@@ -35,7 +35,7 @@ impl<'a> Visible<'a> {
         Some(Self { score, parts, build_error, cases })
     }
 
-    /// Those that are shown at length, the smallest first.
+    /// The failures that are shown at length, the smallest first.
     pub(super) fn detailed(&self) -> Vec<&'a CaseResult> {
         let all = || self.cases.iter().copied().filter(|case| case.detail.is_some());
         let first = smallest(all());
@@ -46,7 +46,7 @@ impl<'a> Visible<'a> {
     }
 }
 
-/// Without the hints, which are about the judge's flags.
+/// The case's detail without its hints, which are about flags that only the teacher can pass.
 pub(super) fn detail(case: &CaseResult) -> Option<Detail> {
     let mut detail = (**case.detail.as_ref()?).clone();
     detail.notes.retain(|note| note.label != "hint");

@@ -86,7 +86,7 @@ impl Axis {
     }
 }
 
-/// Its coordinates are percentages, so that it fits any width and its text keeps its size.
+/// The chart's coordinates are percentages, so that it fits any width and its text keeps its size.
 fn chart(StressReport { times, limit_ms, .. }: &StressReport) -> String {
     if times.is_empty() {
         return String::new();
@@ -136,7 +136,7 @@ fn chart(StressReport { times, limit_ms, .. }: &StressReport) -> String {
     }
     format!(
         "<h2>CPU time, by the input's size in bytes</h2>\n<figure><svg role=\"img\" aria-label=\"Time against input size\">\n{svg}</svg></figure>\n\
-         <p class=\"dim\">A small dot is the slowest passing run among inputs of about that size, and a large one is the find. \
+         <p class=\"dim\">A small dot is the slowest passing run among inputs of about that size, and a large one is a failure. \
          Small inputs mostly run in a runtime that has started already, so their times leave its start out.</p>\n"
     )
 }

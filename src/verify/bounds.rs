@@ -6,7 +6,7 @@ use crate::config::{Filter, Settings};
 use crate::model::text::brief;
 use crate::schema::{Bound, Schema, Value};
 
-pub(super) struct Reach<'a>(Vec<Part<'a>>);
+pub(super) struct UnreachedBounds<'a>(Vec<Part<'a>>);
 
 struct Part<'a> {
     /// A group's name and cases; by default the whole suite.
@@ -15,7 +15,7 @@ struct Part<'a> {
     unreached: Mutex<Vec<Bound>>,
 }
 
-impl<'a> Reach<'a> {
+impl<'a> UnreachedBounds<'a> {
     pub(super) fn of(settings: &'a Settings) -> Self {
         let (schema, common) = (&settings.schema, settings.schema.bounds());
         let narrowed = settings.groups.iter().filter_map(|group| {
