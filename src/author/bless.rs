@@ -119,7 +119,5 @@ fn new_answer(
             )
         }
     };
-    let mut staged = tempfile::NamedTempFile::with_prefix("judge-")?;
-    std::io::copy(&mut new.output.reader(0), &mut staged)?;
-    Ok(Some(Answer { path, staged: staged.into_temp_path(), diff }))
+    Ok(Some(Answer { path, staged: new.output.to_temp_path()?, diff }))
 }

@@ -19,12 +19,12 @@ pub(crate) struct Log {
 }
 
 impl Log {
+    const KEPT: usize = 16 << 10;
+
     /// How many bytes it was given, kept or not.
     pub(crate) fn total(&self) -> u64 {
         (self.start.len() + self.end.len()) as u64 + self.dropped
     }
-
-    const KEPT: usize = 16 << 10;
 
     pub(crate) fn push(&mut self, bytes: &[u8]) {
         let (first, rest) =

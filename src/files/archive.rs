@@ -7,7 +7,8 @@ use std::path::{Component, Path, PathBuf};
 
 use zip::ZipArchive;
 
-use super::copies::{cached_copy, hash};
+use super::copies::cached_copy;
+use super::hash;
 use crate::model::units::show_bytes;
 use crate::model::{Error, Result, text};
 

@@ -128,6 +128,17 @@ impl Blob {
         Ok(file)
     }
 
+    /// Copies the bytes to a temporary file, which is removed when the returned path is dropped.
+    pub(crate) fn to_temp_path(&self) -> io::Result<tempfile::TempPath> {
+        let mut file = tempfile::NamedTempFile::with_prefix("judge-")?;
+        io::copy(&mut self.reader(0), &mut file)?;
+        Ok(file.into_temp_path())
+    }
+
+    pub(crate) fn hash(&self) -> io::Result<blake3::Hash> {
+        Ok(blake3::Hasher::new().update_reader(self.reader(0))?.finalize())
+    }
+
     /// The first and last lines, for display.
     pub(crate) fn excerpt(&self, lines: (usize, usize)) -> io::Result<String> {
         const KEPT: u64 = 32 << 10;

@@ -46,7 +46,9 @@ pub(crate) fn cached_copy_of(files: &BTreeMap<PathBuf, PathBuf>, folder: &Path) 
     let mut key = blake3::Hasher::new();
     key.update(format!("{folder:?}").as_bytes());
     for (name, path) in files {
-        key.update(format!("{name:?}{}{}", super::is_executable(path), hash(path)?).as_bytes());
+        key.update(
+            format!("{name:?}{}{}", super::is_executable(path), super::hash(path)?).as_bytes(),
+        );
     }
     cached_copy(key.finalize(), |root| {
         fs::create_dir_all(root.join(folder))?;
@@ -85,13 +87,4 @@ pub(crate) fn files_under(top: &Path) -> Vec<(PathBuf, PathBuf)> {
         _ => (entry.relative_path().into(), entry.into_path()),
     };
     entries.flatten().filter(|entry| entry.file_type().is_file()).map(named).collect()
-}
-
-/// Of a file's content.
-pub(crate) fn hash(path: &Path) -> Result<blake3::Hash> {
-    let mut hasher = blake3::Hasher::new();
-    hasher
-        .update_reader(super::open(path, u64::MAX)?.reader(0))
-        .map_err(Error::on("read it", path))?;
-    Ok(hasher.finalize())
 }

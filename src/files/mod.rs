@@ -14,7 +14,7 @@ use std::path::{Component, Path, PathBuf};
 pub(crate) use archive::{Zip, names_in, unpack};
 pub(crate) use blob::{Blob, Spool};
 pub(crate) use clean::{clean, clean_bytes, decode_text, decode_utf16};
-pub(crate) use copies::{cached_copy, cached_copy_of, files_under, hash};
+pub(crate) use copies::{cached_copy, cached_copy_of, files_under};
 pub(crate) use stamp::{CaseFiles, FileId, Stamp};
 pub(crate) use write::{create, empty, exists_already, overwrite, publish, remove_all, replace};
 
@@ -40,6 +40,20 @@ pub(crate) fn open(path: &Path, limit: u64) -> Result<Blob> {
 
 pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     open(path, limit)?.to_vec().map_err(Error::on("read it", path))
+}
+
+/// Reads text in whichever encoding it was saved, with LF line ends.
+pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
+    Ok(decode_text(clean_bytes(read(path, limit)?)?))
+}
+
+/// Up to `len` bytes from the start of a file, or no bytes if the file can't be read.
+pub(crate) fn first_bytes(path: &Path, len: u64) -> Vec<u8> {
+    open(path, u64::MAX).ok().and_then(|blob| blob.slice(0, len).ok()).unwrap_or_default()
+}
+
+pub(crate) fn hash(path: &Path) -> Result<blake3::Hash> {
+    open(path, u64::MAX)?.hash().map_err(Error::on("read it", path))
 }
 
 /// Reads a stream such as stdin to its end; `name` is for messages.
@@ -77,8 +91,7 @@ pub(crate) fn absolute(path: &Path) -> PathBuf {
 /// Whether the file starts as compiled programs do on Linux or macOS.
 pub(crate) fn is_compiled(path: &Path) -> bool {
     const MAGIC: [&[u8]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
-    let start = open(path, u64::MAX).ok().and_then(|blob| blob.slice(0, 4).ok());
-    start.is_some_and(|start| MAGIC.contains(&&start[..]))
+    MAGIC.contains(&&first_bytes(path, 4)[..])
 }
 
 /// By its name: an object file, or a library of any language.

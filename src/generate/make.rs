@@ -1,9 +1,8 @@
 //! Makes one case's input and expected output, in temporary files.
 
-use std::io;
 use std::path::Path;
 
-use tempfile::{NamedTempFile, TempPath};
+use tempfile::TempPath;
 
 use super::declared::{self, Kind};
 use super::ledger::digest;
@@ -47,7 +46,7 @@ impl Maker<'_> {
             Source::Generator(spec, words) => {
                 let mut run = || problem.generate(self.generators.of(spec), words, &rules, runner);
                 let (content, again) = (run()?, run()?);
-                if hash(&content)? != hash(&again)? {
+                if content.hash()? != again.hash()? {
                     let cause = format!(
                         "the generator {} gave two different inputs for the same arguments",
                         spec.label()
@@ -128,12 +127,6 @@ impl Maker<'_> {
     }
 }
 
-fn hash(content: &Blob) -> Result<blake3::Hash> {
-    Ok(blake3::Hasher::new().update_reader(content.reader(0))?.finalize())
-}
-
 fn staged(content: &Blob) -> Result<(TempPath, String)> {
-    let mut file = NamedTempFile::with_prefix("judge-")?;
-    io::copy(&mut content.reader(0), &mut file)?;
-    Ok((file.into_temp_path(), digest(hash(content)?)))
+    Ok((content.to_temp_path()?, digest(content.hash()?)))
 }

@@ -18,13 +18,15 @@ pub(super) trait Predicate {
 
 pub(super) struct Shrinker<'a> {
     predicate: &'a mut dyn Predicate,
-    /// Inputs of more cells than the first number may be tried until they add up to the second.
-    ration: (usize, usize),
+    /// Large inputs are slow to try. While the input has more cells than this, each try is paid for
+    /// from `cells_left`.
+    rationed_above: usize,
+    cells_left: usize,
 }
 
 impl<'a> Shrinker<'a> {
     pub(super) fn new(predicate: &'a mut dyn Predicate) -> Self {
-        Self { predicate, ration: (usize::MAX, 0) }
+        Self { predicate, rationed_above: usize::MAX, cells_left: 0 }
     }
 
     pub(super) fn input(&self) -> &Input {
@@ -32,11 +34,11 @@ impl<'a> Shrinker<'a> {
     }
 
     pub(super) fn ration(&mut self, above: usize, cells: usize) {
-        self.ration = (above, cells);
+        (self.rationed_above, self.cells_left) = (above, cells);
     }
 
     pub(super) fn has_run_short(&self) -> bool {
-        self.input().cells() > self.ration.0.max(self.ration.1)
+        self.input().cells() > self.rationed_above.max(self.cells_left)
     }
 
     /// Goes once through the changes that `list` gives for the best input, in the form that `read`
@@ -68,12 +70,12 @@ impl<'a> Shrinker<'a> {
         changes: &[C],
         apply: impl Fn(&S, &C) -> Option<Input> + Sync,
     ) -> Result<Option<usize>> {
-        let (above, left) = self.ration;
-        let cost = Some(self.input().cells()).filter(|cells| *cells > above).unwrap_or(0);
-        let count = changes.len().min(left.checked_div(cost).unwrap_or(usize::MAX));
+        let cells = self.input().cells();
+        let cost = if cells > self.rationed_above { cells } else { 0 };
+        let count = changes.len().min(self.cells_left.checked_div(cost).unwrap_or(usize::MAX));
         let found =
             self.predicate.take_first_failing(count, &|index| apply(state, &changes[index]))?;
-        self.ration.1 -= cost * found.map_or(count, |at| at + 1);
+        self.cells_left -= cost * found.map_or(count, |at| at + 1);
         Ok(found)
     }
 }

@@ -56,12 +56,6 @@ pub(crate) enum Files {
     },
 }
 
-impl Files {
-    fn broken(file: PathBuf, cause: &str, next_step: &str) -> Self {
-        Self::Broken { error: Box::new(Error::new(cause, next_step).at(&file)), file }
-    }
-}
-
 impl Case {
     pub(crate) fn new(name: String, files: Files) -> Self {
         Self { name, files, arguments_file: None }
@@ -123,7 +117,7 @@ impl Case {
     /// Split as a shell would, though nothing is expanded.
     pub(crate) fn arguments(&self) -> Result<Vec<String>> {
         let Some(path) = &self.arguments_file else { return Ok(Vec::new()) };
-        let text = files::decode_text(files::clean_bytes(files::read(path, LARGEST_ARGUMENTS)?)?);
+        let text = files::read_text(path, LARGEST_ARGUMENTS)?;
         let words = shell_words::split(&text).map_err(|error| error.to_string());
         let words = if text.contains('\0') { Err("it isn't text".into()) } else { words };
         words.map_err(|cause| {

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use super::candidate::{CONVENTIONS, Candidate, Convention};
 use super::markers::Role;
 use super::{Case, Files, strays};
-use crate::model::text;
+use crate::model::{Error, text};
 
 /// Files that read the same.
 struct Group {
@@ -117,7 +117,8 @@ impl Group {
             let [first, second] = [i, i + 1].map(|i| text::path(&members[i].1.path));
             let cause = format!("ambiguous: both {first} and {second} could be this case's {what}");
             let file = members.swap_remove(0).1.path;
-            return Case::new(name, Files::broken(file, &cause, "remove or rename one"));
+            let error = Box::new(Error::new(cause, "remove or rename one").at(&file));
+            return Case::new(name, Files::Broken { file, error });
         }
         let expected = members.swap_remove(1).1.path;
         Case::new(name, Files::Pair { input: members.swap_remove(0).1.path, expected })

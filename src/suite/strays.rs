@@ -49,6 +49,5 @@ pub(super) fn is_program(path: &Path) -> bool {
 }
 
 pub(super) fn is_not_text(path: &Path) -> bool {
-    let start = files::open(path, u64::MAX).ok().and_then(|blob| blob.slice(0, 512).ok());
-    files::is_executable(path) || start.is_some_and(|start| start.contains(&0))
+    files::is_executable(path) || files::first_bytes(path, 512).contains(&0)
 }

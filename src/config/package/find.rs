@@ -2,12 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{ICPC_FILE, POLYGON_FILE};
+use super::{DOMJUDGE_FILE, ICPC_FILE, POLYGON_FILE};
 use crate::config::FILE_NAME;
 use crate::files;
 use crate::model::{Error, Result};
-
-const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
 
 pub(in crate::config) fn is_package(folder: &Path) -> bool {
     is_icpc(folder) || is_polygon(folder)
@@ -43,10 +41,8 @@ pub(crate) fn is_archive(path: &Path) -> bool {
 /// The folder of the package in a zip file.
 pub(in crate::config) fn unpacked(archive: &Path) -> Result<PathBuf> {
     let top = files::unpack(archive)?;
-    let found = match is_package(&top) || is_bare(&top) {
-        true => vec![top],
-        false => search(&top, |path| is_package(path) || is_bare(path)),
-    };
+    let is_problem = |path: &Path| is_package(path) || is_bare(path);
+    let found = if is_problem(&top) { vec![top] } else { search(&top, is_problem) };
     match &found[..] {
         [only] => Ok(only.clone()),
         [] => Err(Error::new(

@@ -7,8 +7,8 @@ use super::programs::{entries, is_python_2, programs};
 use super::scoring::Folders;
 use super::yaml::Yaml;
 use super::{
-    Additions, ICPC_FILE, Margins, Package, Scoring, Tests, data, find, slips, submissions,
-    unsupported,
+    Additions, DOMJUDGE_FILE, ICPC_FILE, Margins, Package, Scoring, Tests, data, find, slips,
+    submissions, unsupported,
 };
 use crate::config::Settings;
 use crate::files;
@@ -245,7 +245,7 @@ fn stated_time_limit(root: &Path, limits: &Yaml) -> Result<Option<Duration>> {
     if let Some(seconds) = limits.positive("time_limit")? {
         return Ok(Some(Duration::from_secs_f64(seconds)));
     }
-    for (name, key) in [(".timelimit", ""), ("domjudge-problem.ini", "timelimit")] {
+    for (name, key) in [(".timelimit", ""), (DOMJUDGE_FILE, "timelimit")] {
         let path = root.join(name);
         let text = if path.exists() {
             String::from_utf8_lossy(&files::clean_bytes(files::read(&path, MIB)?)?).into_owned()

@@ -26,6 +26,7 @@ pub(crate) use polygon::PolygonTest;
 use super::{Expectation, Settings};
 use crate::model::{Error, Result, Rules, Scheme, groups_of};
 
+const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
 const ICPC_FILE: &str = "problem.yaml";
 const POLYGON_FILE: &str = "problem.xml";
 

@@ -39,9 +39,9 @@ pub(super) fn programs(folder: &Path, is_one: bool) -> Vec<PathBuf> {
 
 /// A compiled program for any system, Windows included.
 pub(super) fn is_binary(path: &Path) -> bool {
-    let start = files::open(path, u64::MAX).ok().and_then(|blob| blob.slice(0, 512).ok());
-    let is_not_text = start.is_some_and(|start| start.starts_with(b"MZ") && start.contains(&0));
-    is_not_text
+    let start = files::first_bytes(path, 512);
+    let is_for_windows = start.starts_with(b"MZ") && start.contains(&0);
+    is_for_windows
         || files::is_compiled(path)
         || path.extension().is_some_and(|own| own.eq_ignore_ascii_case("exe"))
 }

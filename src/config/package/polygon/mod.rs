@@ -33,7 +33,7 @@ pub(crate) struct PolygonTest {
 
 pub(super) fn read(root: &Path) -> Result<Settings> {
     let path = root.join(POLYGON_FILE);
-    let text = files::decode_text(files::clean_bytes(files::read(&path, LARGEST_FILE)?)?);
+    let text = files::read_text(&path, LARGEST_FILE)?;
     let document = roxmltree::Document::parse(&text).map_err(|error| {
         Error::new(format!("not XML: {error}"), "download the package again").at(&path)
     })?;
