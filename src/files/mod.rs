@@ -4,17 +4,21 @@ mod archive;
 mod blob;
 mod clean;
 mod copies;
+mod kinds;
+mod places;
 mod stamp;
 mod write;
 
 use std::fs::File;
 use std::io::Read;
-use std::path::{Component, Path, PathBuf};
+use std::path::Path;
 
 pub(crate) use archive::{Zip, names_in, unpack};
 pub(crate) use blob::{Blob, Spool};
 pub(crate) use clean::{clean, clean_bytes, decode_text, decode_utf16};
 pub(crate) use copies::{cached_copy, cached_copy_of, files_under};
+pub(crate) use kinds::{is_clutter, is_compiled, is_executable, is_generated, is_library};
+pub(crate) use places::{absolute, cache_folder, find_executable};
 pub(crate) use stamp::{CaseFiles, FileId, Stamp};
 pub(crate) use write::{create, empty, exists_already, overwrite, publish, remove_all, replace};
 
@@ -70,71 +74,4 @@ pub(crate) fn read_stream(stream: impl Read, name: &Path, limit: u64) -> Result<
 fn too_large(limit: u64) -> Error {
     let cause = format!("too large: the limit for such a file is {}", show_bytes(limit));
     Error::new(cause, "check that it is the right file, or make it smaller")
-}
-
-/// An absolute path without `.` or `..`. Links stay, except where a `..` leads out of one.
-pub(crate) fn absolute(path: &Path) -> PathBuf {
-    let mut result = PathBuf::new();
-    for part in std::path::absolute(path).unwrap_or_else(|_| path.into()).components() {
-        if part != Component::ParentDir {
-            result.push(part);
-            continue;
-        }
-        if result.is_symlink() {
-            result = result.canonicalize().unwrap_or(result);
-        }
-        result.pop();
-    }
-    result
-}
-
-/// Whether the file starts as compiled programs do on Linux or macOS.
-pub(crate) fn is_compiled(path: &Path) -> bool {
-    const MAGIC: [&[u8]; 3] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
-    MAGIC.contains(&&first_bytes(path, 4)[..])
-}
-
-/// By its name: an object file, or a library of any language.
-pub(crate) fn is_library(path: &Path) -> bool {
-    const ENDINGS: [&str; 8] = ["a", "class", "dll", "dylib", "jar", "o", "rlib", "so"];
-    path.extension().is_some_and(|own| ENDINGS.iter().any(|ending| own == *ending))
-}
-
-pub(crate) fn is_executable(path: &Path) -> bool {
-    use std::os::unix::fs::PermissionsExt;
-    path.metadata()
-        .is_ok_and(|metadata| metadata.is_file() && metadata.permissions().mode() & 0o111 != 0)
-}
-
-/// The judge's own folder in the user's cache.
-pub(crate) fn cache_folder() -> Option<PathBuf> {
-    let in_home = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
-    let named =
-        std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-    Some(named.or_else(|| Some(std::env::home_dir()?.join(in_home)))?.join("judge"))
-}
-
-/// Hidden files, editors' backups and tools' own folders.
-pub(crate) fn is_clutter(path: &Path) -> bool {
-    let name = path.file_name().unwrap_or_default().as_encoded_bytes();
-    matches!(
-        name,
-        [b'.', ..] | [.., b'~'] | [b'#', .., b'#'] | b"__MACOSX" | b"__pycache__" | b"node_modules"
-    )
-}
-
-/// Clutter, or a folder that a tool has marked as its cache, such as Cargo's `target`.
-pub(crate) fn is_generated(folder: &Path) -> bool {
-    is_clutter(folder) || folder.join("CACHEDIR.TAG").exists()
-}
-
-/// An executable as a shell would find it, for a process that runs in `folder`.
-pub(crate) fn find_executable(name: &std::ffi::OsStr, folder: &Path) -> Option<PathBuf> {
-    if name.as_encoded_bytes().contains(&b'/') {
-        return Some(absolute(&folder.join(name))).filter(|path| is_executable(path));
-    }
-    let search = std::env::var_os("PATH").unwrap_or_else(|| "/usr/local/bin:/usr/bin:/bin".into());
-    std::env::split_paths(&search)
-        .map(|place| folder.join(place).join(name))
-        .find(|path| is_executable(path))
 }
