@@ -37,7 +37,7 @@ pub(crate) fn add(
     if rows.len() > 1 && expected.is_some() {
         return Err(Error::new(
             "there are several rows, and --expected gives one answer",
-            "leave it out",
+            "leave out --expected, or add one row at a time",
         ));
     }
     let numbered = |number: usize| {
@@ -58,7 +58,7 @@ pub(crate) fn add(
             (Some(_), Some(_)) => {
                 return Err(Error::new(
                     "the row ends in an answer, and --expected gives one too",
-                    "leave one out",
+                    "leave out --expected, or remove the answer from the row",
                 ));
             }
             (Some(text), None) => Blob::from(given(text, returns)?),

@@ -94,9 +94,10 @@ impl Hunter<'_> {
             .batch(program, &cases, Plan { until: Until::Failure, ..Plan::default() })
             .run(pool, &|_| {})?;
         match results.iter().find(|own| own.verdict == Verdict::Je) {
-            Some(unjudged) => {
-                Err(Error::new(unjudged.message.clone().unwrap_or_default(), "then run this again"))
-            }
+            Some(unjudged) => Err(Error::new(
+                unjudged.message.clone().unwrap_or_default(),
+                "once that is mended, run `judge generate` again",
+            )),
             None => Ok(results.iter().all(|own| own.verdict == Verdict::Ac)),
         }
     }

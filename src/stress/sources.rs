@@ -86,5 +86,9 @@ pub(super) fn from_generator(
             Err(error) => format!("broke the declaration: {error}"),
         },
     };
-    Err(showing(&format!("the generator, with seed {seed}, {cause}"), &raw, "fix the generator")?)
+    Err(showing(
+        &format!("the generator, with seed {seed}, {cause}"),
+        &raw,
+        "run the generator yourself with that seed, and make it print a valid input",
+    )?)
 }

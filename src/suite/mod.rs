@@ -41,7 +41,7 @@ pub(crate) fn discover(
         let found = discover_one(path, home, &mut suite.warnings)?;
         if found.is_empty() && !may_be_empty {
             let cause = if path.is_dir() { "no cases found" } else { "not a case file" };
-            let next_step = "a case is an input and an expected file, such as 1.in and 1.out";
+            let next_step = "name a folder with inputs and expected files, such as 1.in and 1.out";
             return Err(Error::new(cause, next_step).at(path));
         }
         suite.cases.extend(found);

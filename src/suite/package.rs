@@ -44,7 +44,7 @@ pub(crate) fn discover_package(data: &Path, are_generated: bool) -> Result<Suite
         let next_step = if are_generated {
             UNMADE
         } else {
-            "a package must have secret cases, as X.in and X.ans"
+            "a package must have secret cases, so add them there as X.in and X.ans"
         };
         return Err(Error::new("no cases found", next_step).at(&data.join("secret")));
     }

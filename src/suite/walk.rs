@@ -74,7 +74,11 @@ pub(super) fn collect(
                 files.push(path.into());
             }
             Some(cause) => return Err(Error::io("list it", cause).at(path)),
-            None => return Err(Error::new(error.to_string(), "check the folder").at(path)),
+            None => {
+                return Err(
+                    Error::new(error.to_string(), "check where the folder's links lead").at(path)
+                );
+            }
         }
     }
     Ok(())

@@ -92,7 +92,7 @@ impl<'a> Problem<'a> {
             other => {
                 let cause = format!("the format version `{other}` isn't supported");
                 return Err(
-                    Error::new(cause, "the known ones are legacy and 2025-09").at(yaml.path())
+                    Error::new(cause, "set `problem_format_version` to legacy or 2025-09, if the package follows one of them").at(yaml.path())
                 );
             }
         };
@@ -257,10 +257,9 @@ fn stated_time_limit(root: &Path, limits: &Yaml) -> Result<Option<Duration>> {
             .filter(|line| !line.trim().is_empty())
             .find_map(|line| line.trim().strip_prefix(key));
         if let Some(value) = value.map(|value| value.trim_matches([' ', '\t', '=', '\'', '"'])) {
-            return value
-                .parse()
-                .map(|Time(time)| Some(time))
-                .map_err(|cause: String| Error::new(cause, "correct the time limit").at(&path));
+            return value.parse().map(|Time(time)| Some(time)).map_err(|cause: String| {
+                Error::new(cause, "write the time limit in seconds, such as 2.5").at(&path)
+            });
         }
     }
     Ok(None)

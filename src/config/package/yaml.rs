@@ -47,10 +47,15 @@ impl Yaml {
         // Old files have authors' names in Latin-1.
         match parse(&String::from_utf8_lossy(&bytes)) {
             Ok(node @ (Node::Null | Node::Map(_))) => Ok(Self { path: path.into(), node }),
-            Ok(_) => Err(Error::new("expected `key: value` lines", "correct the file").at(path)),
-            Err(error) => {
-                Err(Error::new(format!("not YAML: {error}"), "correct the file").at(path))
+            Ok(_) => {
+                Err(Error::new("expected `key: value` lines", "write one setting on each line")
+                    .at(path))
             }
+            Err(error) => Err(Error::new(
+                format!("not YAML: {error}"),
+                "check the file's indentation, quotes and brackets",
+            )
+            .at(path)),
         }
     }
 
@@ -134,7 +139,7 @@ impl Yaml {
     }
 
     pub(super) fn refuse(&self, cause: String) -> Error {
-        Error::new(cause, "correct it").at(&self.path)
+        Error::new(cause, "change that value in the file, or remove its key").at(&self.path)
     }
 }
 

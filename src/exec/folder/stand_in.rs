@@ -59,7 +59,7 @@ impl StandIn {
             if let Err(error) = self.move_onto(&place, &real, cases) {
                 self.temporary.lock().unwrap_or_else(PoisonError::into_inner).disable_cleanup(true);
                 let next_step =
-                    format!("the command's files are still in {}", self.start().display());
+                    format!("copy the command's files yourself, from {}", self.start().display());
                 return Err(Error::new(format!("can't write it: {error}"), next_step).at(&real));
             }
         }
