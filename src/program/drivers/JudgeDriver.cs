@@ -86,7 +86,8 @@ namespace JudgeDriver
                 during = ", in call " + number + " (" + called + ")";
                 if (!methods.ContainsKey(called)) methods[called] = MethodsNamed(instance.GetType(), called);
                 MethodBase method = FirstThatFits(methods[called], words, count, "method `" + called + "`", out values);
-                // At once, because a later call may change a list that this one returned.
+                // The result is encoded at once, because a later call may change a list that this
+                // call returned.
                 Values.Encode(method.Invoke(instance, values), output, 1);
             }
         }
@@ -140,7 +141,7 @@ namespace JudgeDriver
             throw misfit ?? new Uncallable("no " + what + " takes these parameters");
         }
 
-        /// Null if there are more or fewer arguments than it takes.
+        /// Returns null if the call has too many or too few arguments for these parameters.
         static object[] ReadArguments(ParameterInfo[] parameters, Words words, long? count)
         {
             var values = new object[parameters.Length];

@@ -100,7 +100,8 @@ public final class JudgeDriver extends Thread {
             String name = (String) JudgeValues.decode(words, String.class);
             during = ", in call " + number + " (" + name + ")";
             if (!methods.containsKey(name)) methods.put(name, methodsNamed(instance.getClass(), name));
-            // At once, because a later call may change a list that this one returned.
+            // The result is encoded at once, because a later call may change a list that this call
+            // returned.
             JudgeValues.encode(callFirstThatFits(instance, methods.get(name), count, words), out, 1);
         }
     }
@@ -119,7 +120,7 @@ public final class JudgeDriver extends Thread {
         throw misfit != null ? misfit : new Uncallable("the class has no method of this name and this many parameters");
     }
 
-    /** The public ones first, and of those the class's own. `twoSum`, `two_sum` and `TwoSum` are one name. */
+    /** The methods of this name, with the user's public ones first. `twoSum`, `two_sum` and `TwoSum` are one name. */
     private static List<Method> methodsNamed(Class<?> type, String name) {
         List<Method> open = new ArrayList<>(), hidden = new ArrayList<>();
         for (; type != null; type = type.getSuperclass()) {
@@ -146,7 +147,7 @@ public final class JudgeDriver extends Thread {
         return values;
     }
 
-    /** Without the outer instance that an inner class's constructor takes first, which is only sometimes listed. */
+    /** The parameter types, without the outer instance that an inner class's constructor only sometimes lists. */
     private static Type[] parameters(Executable callee) {
         Type[] types = callee.getGenericParameterTypes();
         int count = callee.getParameterCount() - (callee instanceof Constructor && isInner(callee.getDeclaringClass()) ? 1 : 0);
@@ -163,7 +164,7 @@ public final class JudgeDriver extends Thread {
         return found;
     }
 
-    /** A helper of the same name is seldom public, and often takes wider numbers. */
+    /** Ranks overloads. A helper of the same name is seldom public, and often takes wider numbers. */
     private static int rank(Executable callee) {
         int rank = Modifier.isPublic(callee.getModifiers()) ? 1000 : 0;
         for (Class<?> type : callee.getParameterTypes()) rank += type == int.class || type == int[].class ? 1 : 0;

@@ -101,7 +101,8 @@ extension Optional: JudgeValue where Wrapped: JudgeNode {
         self = nodes.first.flatMap { $0 as? Wrapped }
     }
 
-    /// A path that runs into a cycle comes to a node that it also has at half that depth. Subtrees may be shared.
+    /// Finds a cycle without marking nodes, since right answers may share subtrees. A path that
+    /// runs into a cycle reaches a node that it also has at half that depth.
     private var judgeHasCycle: Bool {
         var path: [Wrapped] = []
         var waiting = [(self, 0)]
@@ -142,7 +143,7 @@ enum JudgeDriver {
     static let frames = UnsafeMutablePointer<Int>.allocate(capacity: 64)
     static var hasAnswered = false
     static var answer = ""
-    /// Freeing nodes recurses, as deep as a list is long.
+    /// Nodes are kept alive here, because freeing them recurses as deep as a list is long.
     static var kept: [AnyObject?] = []
 
     static func begin() {

@@ -29,7 +29,8 @@ namespace JudgeDriver
 
         public static bool IsList(Type type) => Field(type, "val") != null && Field(type, "next") != null && !IsTree(type);
 
-        /// Or the field that the compiler makes for a property of this name.
+        /// Finds the field of this name, or the field that the compiler makes for a property of
+        /// this name.
         static FieldInfo Field(Type type, string name) => type.GetField(name, AnyMember) ?? type.GetField("<" + name + ">k__BackingField", AnyMember);
 
         public object Decode(Words words)

@@ -27,7 +27,7 @@ public final class JudgeServer implements Runnable {
     /** How long a run's threads get to end after the run has. */
     private static final long GRACE_MILLISECONDS = 50;
 
-    /** The present run's, in place of FileDescriptor's. A program may close them, and often does. */
+    /** The present run's streams, which replace FileDescriptor's. A program may close them, and often does. */
     public static volatile FileDescriptor in, out, err;
 
     private static volatile JudgeServer present;
@@ -70,7 +70,7 @@ public final class JudgeServer implements Runnable {
         }
     }
 
-    /** In place of System.exit. The streams close first, so that no `finally` block adds to the output. */
+    /** Replaces System.exit. The streams close first, so that no `finally` block adds to the output. */
     public static void exit(int status) {
         present.end(status);
         throw new Exit();
@@ -188,7 +188,7 @@ public final class JudgeServer implements Runnable {
         return new HashSet<>(Arrays.asList(threads).subList(0, all.enumerate(threads)));
     }
 
-    /** 0 on a system that doesn't tell. */
+    /** Returns 0 on a system that doesn't report a process's peak memory. */
     private static long peakBytes() {
         try (FileInputStream file = new FileInputStream("/proc/self/status")) {
             byte[] bytes = new byte[4096];

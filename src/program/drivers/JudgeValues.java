@@ -52,7 +52,7 @@ final class JudgeValues {
         return type instanceof Class ? (Class<?>) type : Object.class;
     }
 
-    /** Of an array or a List, or else null. */
+    /** The element type of an array or a List, or else null. */
     private static Type element(Type type) {
         if (type instanceof Class) return ((Class<?>) type).getComponentType();
         if (type instanceof GenericArrayType) return ((GenericArrayType) type).getGenericComponentType();

@@ -15,7 +15,7 @@ final class JudgeWire {
         private final FileInputStream in;
         private byte[] piece = new byte[PIECE];
         private int length;
-        /** After `readAll`, it may be set back to an earlier place. */
+        /** The read position. After `readAll`, it may be set back to an earlier place. */
         int at;
 
         Words(FileInputStream in) {
@@ -68,7 +68,7 @@ final class JudgeWire {
         }
     }
 
-    /** The same for writing. */
+    /** Writes words a piece at a time, and leaves as little garbage as `Words` does. */
     static final class Output {
         final StringBuilder text = new StringBuilder();
         private final FileOutputStream file;

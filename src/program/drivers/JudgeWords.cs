@@ -5,7 +5,8 @@ namespace JudgeDriver
     using System.IO;
     using System.Text;
 
-    /// Integers leave no garbage, which would outweigh a large array.
+    /// Reads a file's words. Integers never become strings, whose garbage would outweigh a large
+    /// array.
     sealed class Words : IDisposable
     {
         readonly FileStream file;

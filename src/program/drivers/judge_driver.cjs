@@ -17,10 +17,10 @@ class Exit extends Error {}
 /** The file has nothing that takes the judge's call. */
 class Uncallable extends Error {}
 
-/** Programmers gives a file nothing, and its functions are all called `solution`. */
+/** The site Programmers offers no implicit names, and always calls the function `solution`. */
 const isLeetCode = (name) => name !== 'solution';
 
-/** The file, inside a function that takes the site's classes, so that its own of the same names win. */
+/** Wraps the file in a function that takes the site's classes, so that the file's own classes win. */
 function wrap(source, name) {
   const method = `(owner => owner.${name} && owner.${name}.bind(owner))(Solution.${name} ? Solution : new Solution())`;
   const exported = `module.exports && module.exports.${name} || module.exports`;
@@ -65,7 +65,8 @@ function callMethods(Class, [forConstructor, calls], resultPath, progress) {
     add(null);
     calls.forEach(([name, ...values], index) => {
       progress.during = `, in call ${index + 1} (${name})`;
-      // At once, because a later call may change a list that this one returned.
+      // The result is encoded at once, because a later call may change a list that this call
+      // returned.
       add(findMethod(instance, name).apply(instance, values));
     });
   });

@@ -23,7 +23,8 @@ func (function judgeFunction) givesLetters() bool {
 	return function.result == "char" || function.result == "string"
 }
 
-// Reads the arguments that come after those given. Gives them all, and the result if there is one.
+// Calls the function with the given arguments, and reads the rest from the judge. Returns all the
+// arguments, and the result if there is one.
 func (function judgeFunction) call(arguments ...judgeReflect.Value) ([]judgeReflect.Value, judgeReflect.Value) {
 	code := judgeReflect.ValueOf(function.code)
 	for len(arguments) < code.Type().NumIn() {

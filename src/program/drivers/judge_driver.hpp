@@ -33,7 +33,7 @@ static void trace(int signal) {
     }
     if (!has_answered) {
         void *frames[64];
-        // The results of earlier methods may be there.
+        // The trace overwrites the results of earlier methods, which may be in the file already.
         std::rewind(out);
         std::fputs("#\n", out);
         std::fflush(out);
@@ -169,7 +169,8 @@ template <class T> void read(T &value, const Word &word) {
     }
 }
 
-// A path that runs into a cycle comes to a node that it also has at half that depth. Subtrees may be shared.
+// Finds a cycle without marking nodes, since right answers may share subtrees. A path that runs
+// into a cycle reaches a node that it also has at half that depth.
 template <class Node> bool has_cycle(Node *first) {
     std::vector<Node *> path;
     std::vector<std::pair<Node *, std::size_t>> waiting{{first, 0}};
@@ -255,7 +256,7 @@ static std::string next_method() { return next_word(), next_word().text(); }
 
 }  // namespace judge_driver
 
-// Not for every file: with these, a global `count` or `map` is ambiguous.
+// Only some files get all the headers, because with them a global `count` or `map` is ambiguous.
 #ifdef JUDGE_ALL_HEADERS
 #if __has_include(<bits/stdc++.h>)
 #include <bits/stdc++.h>

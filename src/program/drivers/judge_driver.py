@@ -79,7 +79,7 @@ class Call:
         self.place = ""
 
     def build_nodes(self, names: "dict[str, object]") -> None:
-        """It waits for the file to load, which may define the classes itself."""
+        """Runs only after the file has loaded, because the file may define the node classes."""
         for items, index, kind in self.flat_nodes:
             values: Any = items[index]
             if kind == TREE:
@@ -156,7 +156,7 @@ def encode(value: object, write: "Write", depth: int = 0) -> None:
 
 
 def is_leetcode(name: str) -> bool:
-    """Programmers gives a file nothing, and its functions are all called `solution`."""
+    """The site Programmers offers no implicit names, and always calls the function `solution`."""
     return name != "solution"
 
 
@@ -238,7 +238,7 @@ def call_methods(owner: object, call: Call, write: "Write") -> None:
         call.place = f", in call {number} ({name})"
         if name not in methods:
             methods[name] = find_method(instance, name)
-        # At once, because a later call may change a list that this one returned.
+        # The result is encoded at once, because a later call may change a list that it holds.
         encode(enter(methods[name], arguments), write, 1)
 
 

@@ -9,7 +9,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 pub struct Call {
     words: std::str::SplitAsciiWhitespace<'static>,
-    /// The argument that is being read is the answer, as the function leaves it.
+    /// Whether the argument being read is the one that the function changes in place as its answer.
     is_at_changed: bool,
     changed_index: Option<usize>,
     changed: Option<*const dyn Returned>,
@@ -17,7 +17,7 @@ pub struct Call {
 }
 
 pub trait Argument: Sized {
-    /// `word` is its first one.
+    /// Reads a value whose first word is `word`.
     fn read(word: &'static str, call: &mut Call) -> Self;
 }
 

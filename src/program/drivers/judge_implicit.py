@@ -13,13 +13,15 @@ if TYPE_CHECKING:
     from collections.abc import Iterator
     from types import CodeType
 
-# As by `from ... import *`. The first that has a name gives it, and the quick ones come first.
+# These modules are offered as by `from ... import *`. The first module that has a name gives it,
+# and the modules that load quickly come first.
 STARRED = (
     *("math", "itertools", "bisect", "heapq", "operator", "collections", "functools", "string"),
     *("random", "re", "copy", "typing", "datetime", "statistics", "io", "sys", "json"),
     "sortedcontainers",
 )
-# As by `import ...`. These win, so `bisect` and `random` are the modules.
+# These modules are offered as by `import ...`. They win over the starred names, so `bisect` and
+# `random` are the modules.
 MODULES = {*STARRED, "time", "threading"}
 
 

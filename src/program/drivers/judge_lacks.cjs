@@ -16,7 +16,7 @@ const IMPLICIT = {
   DoublyLinkedList: '@datastructures-js/linked-list',
 };
 
-/** By the version that has them. A name such as `union` isn't here, because people's own classes have it. */
+/** Features, by the Node version that has them. Names such as `union` are left out: users' classes have them. */
 const ADDITIONS = {
   16: 'replaceAll',
   18: 'at findLast findLastIndex hasOwn structuredClone',

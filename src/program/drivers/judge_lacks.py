@@ -12,7 +12,7 @@ LIBRARIES = {
 }
 SORTED_CONTAINERS = ("SortedDict", "SortedKeyList", "SortedList", "SortedSet", "sortedcontainers")
 
-# By the minor version that brought them.
+# Features of the standard library, by the minor version of Python that brought them.
 ADDITIONS = {
     8: (
         "functools.cached_property",

@@ -7,7 +7,8 @@ import (
 	judgeReflect "reflect"
 )
 
-// The indexes of a node's fields. The file may define the nodes itself, so they are known by those.
+// The indexes of a node's fields. The solution may define the node types itself, so a node is
+// recognised by its fields.
 type judgeShape struct {
 	value int
 	// One for a list, and two for a tree.
@@ -50,8 +51,8 @@ func (shape judgeShape) read(first judgeReflect.Value, count int) {
 	}
 }
 
-// A path that runs into a cycle comes to a node that it also has at half that depth. Subtrees may be
-// shared.
+// Finds a cycle without marking nodes, since right answers may share subtrees. A path that runs
+// into a cycle reaches a node that it also has at half that depth.
 func (shape judgeShape) hasCycle(first judgeReflect.Value) bool {
 	type step struct {
 		node  judgeReflect.Value

@@ -12,7 +12,7 @@ MOST_REVISITS = 100000
 
 
 def classes() -> "dict[str, object]":
-    """New ones for each run, because files add methods such as `__lt__` to them."""
+    """Makes new node classes for each run, because files add methods such as `__lt__` to them."""
 
     class ListNode:
         def __init__(self, val: object = 0, next: object = None) -> None:

@@ -19,7 +19,8 @@ enum { LONGEST_LINE = 512 };
 
 typedef int Start(void *main, int argc, char **argv, void *init, void *fini, void *loader_fini, void *stack_end);
 
-// Of `std::ios_base::Init`, and null in a program without libstdc++.
+// The constructor and destructor of `std::ios_base::Init`. Both are null in a program without
+// libstdc++.
 extern void construct_init(char *) __asm__("_ZNSt8ios_base4InitC1Ev") __attribute__((weak));
 extern void destruct_init(char *) __asm__("_ZNSt8ios_base4InitD1Ev") __attribute__((weak));
 
@@ -42,7 +43,8 @@ static int open_pipe(const char *variable, int access) {
     return pipe;
 }
 
-// A fork would lack the threads that a library has started. The folder has a link for each, and two more.
+// A fork would lack the threads that a library has started. /proc/self/task has a link for each
+// thread, and two more.
 static int has_other_threads(void) {
     struct stat threads;
     return stat("/proc/self/task", &threads) == 0 && threads.st_nlink > 3;

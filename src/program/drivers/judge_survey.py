@@ -46,7 +46,7 @@ def users_files(module: str) -> "list[str] | None":
 
 
 def imports(code: CodeType) -> "list[str]":
-    """In their order. `from a import b` gives `a` and `a.b`, which may be no module."""
+    """Lists the imports in order. `from a import b` gives `a` and `a.b`, which may be no module."""
     found, module = [], ""
     for instruction in (each for part in parts(code) for each in dis.get_instructions(part)):
         if instruction.opname == "IMPORT_NAME":

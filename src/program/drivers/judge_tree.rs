@@ -18,8 +18,8 @@ mod judge_tree {
         [node.borrow().left.clone(), node.borrow().right.clone()]
     }
 
-    /// A path that runs into a cycle comes to a node that it also has at half that depth. Subtrees may
-    /// be shared.
+    /// Finds a cycle without marking nodes, since right answers may share subtrees. A path that
+    /// runs into a cycle reaches a node that it also has at half that depth.
     fn has_cycle(root: &Tree) -> bool {
         let (mut path, mut waiting) = (Vec::new(), vec![(root.clone(), 0)]);
         while let Some((next, depth)) = waiting.pop() {

@@ -1,3 +1,4 @@
+// Lets the driver read and write the `TreeNode` of the file that this text is added to.
 extension TreeNode: JudgeNode {
     static func judgeMake(_ word: JudgeWord) -> AnyObject { TreeNode(.init(judgeWord: word)) }
     var judgeValue: String { val.judgeEncoded }

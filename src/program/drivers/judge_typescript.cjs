@@ -69,7 +69,7 @@ function* parameterProperties(code) {
   }
 }
 
-/** Such as `<number>x`. */
+/** Blanks out casts such as `<number>x`. */
 function* casts(code) {
   for (const { 0: cast, index } of code.matchAll(/(?<=(?:[=(,[:?*]|[^+]\+|[^-]-|=>|\breturn)\s*)<[\w$\s.,|[\]]+(?:<[\w$\s.,|[\]]+>)?>/g)) {
     yield [index, cast.length, blank(cast)];
@@ -93,7 +93,7 @@ function withoutTypes(source) {
   }
 }
 
-/** A copy would look for modules beside itself. Only a file that needs it gets this, as it can't run warm. */
+/** Makes `require` search the user's folder. Only a file that needs this gets it, since it rules out warm runs. */
 function findingModulesIn(folder, script) {
   const names = Array.from(script.matchAll(/\brequire\(\s*['"]([^'"]+)/g), (match) => match[1]);
   if (names.every(isBuiltin)) return script;

@@ -49,7 +49,7 @@ class Words {
     return this.bytes.toString('latin1', this.start, this.end);
   }
 
-  /** Exact for a safe integer, and beyond the safe ones for any other. */
+  /** The word as a number. It is exact for a safe integer, and any other integer comes out unsafe too. */
   integer() {
     const isNegative = this.bytes[this.start] === MINUS;
     let value = 0;
@@ -143,7 +143,7 @@ class Writer {
     this.bytes[this.length++] = SPACE;
   }
 
-  /** For a safe integer, which has at most 16 digits. */
+  /** Writes a safe integer, which has at most 16 digits. */
   integer(tag, value) {
     if (this.length + 20 > PIECE) this.flush();
     this.bytes[this.length++] = tag.charCodeAt(0);

@@ -108,7 +108,7 @@ class World {
     globals.global = vm.runInContext('globalThis', this.context);
   }
 
-  /** The function, for as long as the run lasts. */
+  /** Wraps a function so that it throws once the run has ended. */
   guard(action) {
     return (...args) => {
       if (this.status !== undefined) throw ENDED;

@@ -1,3 +1,4 @@
+// The linked list's node that LeetCode gives a Java file.
 package judgedriver.nodes;
 
 public class ListNode {

@@ -1,3 +1,4 @@
+// The node classes that LeetCode gives a C# file.
 namespace JudgeDriver.Nodes
 {
     public class ListNode

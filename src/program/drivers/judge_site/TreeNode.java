@@ -1,3 +1,4 @@
+// The binary tree's node that LeetCode gives a Java file.
 package judgedriver.nodes;
 
 public class TreeNode {

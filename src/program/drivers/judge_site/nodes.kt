@@ -1,3 +1,4 @@
+// The node classes that LeetCode gives a Kotlin file.
 package judgedriver.nodes
 
 class ListNode(var `val`: Int = 0, var next: ListNode? = null)
