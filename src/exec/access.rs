@@ -1,4 +1,4 @@
-//! What a job in the sandbox may reach. `sys/sandbox` has the kernel hold it to that.
+//! What a job in the sandbox may reach. `sys/sandbox` has the kernel enforce it.
 
 use std::path::PathBuf;
 
@@ -10,13 +10,14 @@ pub(crate) const MOST_PROCESSES: usize = 256;
 pub(crate) const MOST_THREADS: usize = 4096;
 pub(crate) const MOST_FILES: usize = 20_000;
 
-/// Each path stands for a file, or for a folder with all that is in it. One that doesn't exist is ignored.
+/// Each path stands for a file, or for a folder with all that is in it. A path that doesn't exist
+/// is ignored.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Access {
     pub readable: Vec<PathBuf>,
     /// The runner adds a job's private folder, and the folder of the files that it hands to the job.
     pub writable: Vec<PathBuf>,
-    /// Of all the files that it writes.
+    /// The limit on the total size of the files that the job writes.
     pub most_bytes: u64,
 }
 

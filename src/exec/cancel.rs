@@ -18,7 +18,7 @@ static CAUGHT: LazyLock<Arc<AtomicUsize>> = LazyLock::new(Arc::default);
 pub(crate) fn catch_signals() {
     static ONCE: Once = Once::new();
     ONCE.call_once(|| {
-        // `nohup` ignores SIGHUP, and means it.
+        // Under `nohup`, SIGHUP is ignored on purpose and must stay ignored.
         let wanted = |signal: &i32| *signal != SIGHUP || !super::sys::is_ignored(*signal);
         for signal in ENDING_SIGNALS.into_iter().filter(wanted) {
             // Without a handler the signal kills the judge, and the helpers still clean up.
@@ -36,7 +36,7 @@ pub(crate) fn caught_signal() -> Option<u8> {
 pub(crate) struct Cancel(Arc<dyn Fn() -> bool + Send + Sync>);
 
 impl Default for Cancel {
-    /// Met once a signal is caught.
+    /// The default condition is met once a signal is caught.
     fn default() -> Self {
         Self::never().or(|| caught_signal().is_some())
     }

@@ -1,9 +1,9 @@
 //! Runs a solution and an interactor against each other, with the judge passing on what each writes.
 //!
-//! Neither is killed by writing to the other, and each sees the end of its input when the other has
-//! closed its stdout. But unless the solution has ended well, the interactor sees that only once it has
-//! read everything and waits for more. So the judge can tell a rejected answer from a rejection
-//! that the end of the input has caused.
+//! Neither program is killed by writing to the other, and each sees the end of its input when the
+//! other has closed its stdout. There is one exception: unless the solution has ended well, the
+//! interactor sees the end only once it has read everything and waits for more. That lets the judge
+//! tell a rejected answer from a rejection that was caused by the end of the input.
 
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::os::fd::AsFd;
@@ -35,20 +35,21 @@ pub(crate) struct Dialogue {
     pub transcript: Log,
 }
 
+/// One of the two programs, with the judge's ends of its pipes.
 struct Side<'a> {
     job: &'a Job,
     place: Place<'a>,
     helper: HelperHandle,
     mark: &'static [u8],
     stdin: Option<PipeWriter>,
-    /// `None` once the program has closed it, or has ended.
+    /// `None` once the program has closed its stdout, or has ended.
     stdout: Option<PipeReader>,
     stderr: PipeReader,
     /// The program's ends of these pipes.
     its_stdin: PipeReader,
     _its_stderr: PipeWriter,
     idle_since: Option<Instant>,
-    /// Written by the other side, and not yet taken by this one.
+    /// The bytes that the other side has written and that this side's stdin hasn't taken yet.
     pending: Vec<u8>,
     written: u64,
     log: Log,
@@ -99,7 +100,8 @@ impl<'a> Side<'a> {
         }
     }
 
-    /// Takes in what it has written, for `other`. A full queue there makes it wait, as a pipe would.
+    /// Reads what this side has written, and passes it on to `other`. While the queue of `other` is
+    /// full, this side has to wait, as it would with a direct pipe.
     fn listen(&mut self, other: &mut Side, transcript: &mut Transcript) -> io::Result<()> {
         self.log.push(&available(&self.stderr)?.unwrap_or_default());
         if let Some(stdout) =
@@ -127,7 +129,8 @@ impl<'a> Side<'a> {
         Ok(())
     }
 
-    /// Whether all that `other` will ever write has been passed on, and the end of it hasn't.
+    /// Whether this side's stdin is still open, although it has been given all that `other` will
+    /// ever write.
     fn should_close_stdin(&self, other: &Side) -> bool {
         self.stdin.is_some() && other.stdout.is_none() && self.pending.is_empty()
     }
@@ -144,7 +147,8 @@ impl<'a> Side<'a> {
         self.idle_since.is_some_and(|since| since.elapsed() >= IDLE)
     }
 
-    /// The first is ready when the program has ended.
+    /// The descriptors to poll for this side. The first one becomes ready when the program has
+    /// ended.
     fn awaited(&self, other: &Side) -> Vec<PollFd<'_>> {
         if self.outcome.is_some() {
             return Vec::new();
@@ -165,7 +169,7 @@ impl<'a> Side<'a> {
     }
 }
 
-/// All that the pipe holds now; `None` at its end.
+/// Reads all that the pipe holds now. Returns `None` once the writer has closed the pipe.
 fn available(mut pipe: &PipeReader) -> io::Result<Option<Vec<u8>>> {
     let mut bytes = vec![0; (rustix::io::ioctl_fionread(pipe)? as usize).max(1)];
     match pipe.read(&mut bytes) {
@@ -179,7 +183,7 @@ fn available(mut pipe: &PipeReader) -> io::Result<Option<Vec<u8>>> {
 #[derive(Default)]
 struct Transcript {
     log: Log,
-    /// The mark of whoever is in the middle of a line.
+    /// The mark of the side that is in the middle of a line.
     speaker: Option<&'static [u8]>,
 }
 
@@ -197,8 +201,9 @@ impl Transcript {
 }
 
 impl Runner {
-    /// If the interactor ends first with an exit that is not among the `accepting`, the solution is ended too.
-    /// `has_crashed` tells from its stderr that a solution with exit code 0 hasn't ended well.
+    /// Runs both jobs to their ends. If the interactor ends first, with an exit that isn't in
+    /// `accepting`, the solution is stopped. `has_crashed` reads the solution's stderr, to
+    /// recognise a crash that still gave exit code 0.
     pub(crate) fn converse(
         &mut self,
         solution: &Job,

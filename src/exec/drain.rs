@@ -12,7 +12,7 @@ pub(super) const HEAD_START: Duration = Duration::from_millis(2);
 /// What a pipe holds by default.
 const PIPE_SIZE: usize = 64 << 10;
 
-/// Its methods give false once the sink is full.
+/// Reads pipes through one reusable buffer. Each method returns false once the sink is full.
 pub(super) struct Drain {
     buffer: Vec<u8>,
 }

@@ -57,7 +57,7 @@ impl HelperHandle {
         sent.map_err(lost)
     }
 
-    /// A helper that is gone shows up in [`Self::outcome`].
+    /// A failure to send is ignored here, because [`Self::outcome`] reports a helper that is gone.
     pub(super) fn stop(&self, reason: Stop) {
         let _ = self.link.send(&Instruction::<Launch>::Stop(reason), &[]);
     }

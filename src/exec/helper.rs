@@ -155,7 +155,8 @@ impl Helper {
     ) -> Outcome {
         self.census.forget_last_job();
         let mut outcome = Outcome::default();
-        // A server's samples only catch runaway memory, and a search has several servers to a core.
+        // A server is sampled less often: its samples only have to catch runaway memory, and a
+        // search runs several servers on each core.
         let interval = if job.is_resident { RESIDENT_INTERVAL } else { self.census.interval() };
         let mut watchdog = Watchdog::new(job.limits, started, interval);
         let mut ended = None;

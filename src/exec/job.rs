@@ -10,18 +10,19 @@ use crate::model::Limits;
 #[derive(Debug)]
 pub(crate) struct Job {
     pub role: Role,
-    /// The first word is a path.
+    /// The command. Its first word is a path, which is not looked up on `PATH`.
     pub words: Vec<OsString>,
     pub folder: Folder,
     /// `None` outside the sandbox.
     pub access: Option<Access>,
-    /// Added to the judge's own environment. In the sandbox it is all that there is.
+    /// Variables that are added to the judge's own environment. A job in the sandbox gets only
+    /// these.
     pub env: Vec<(String, OsString)>,
     pub limits: Limits,
-    /// Files that are put in place before it starts. A relative path is in its working folder.
+    /// Files that are put in place before the job starts. A relative path is in its working folder.
     pub reads: Vec<(PathBuf, Blob)>,
-    /// Files that it may write for the judge, each with the most bytes allowed. None is there when it
-    /// starts, so that an earlier run's can't pass for its own.
+    /// Files that the job may write for the judge, each with the most bytes allowed. They are
+    /// removed before the job starts, so that a file from an earlier run can't pass for this run's.
     pub writes: Vec<(PathBuf, u64)>,
 }
 
@@ -54,7 +55,7 @@ impl Role {
         }
     }
 
-    /// Whether it answers a case's input, unlike the problem's own tools.
+    /// Whether the program answers a case's input, unlike the problem's own tools.
     pub(crate) fn solves(self) -> bool {
         matches!(self, Self::Solution | Self::Reference)
     }
@@ -79,7 +80,7 @@ impl Job {
         self
     }
 
-    /// Of the files that it reads and writes.
+    /// The paths of the files that the job reads and writes.
     pub(super) fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         self.reads.iter().map(|(path, _)| path).chain(self.writes.iter().map(|(path, _)| path))
     }

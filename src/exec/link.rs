@@ -24,13 +24,15 @@ pub(super) struct Launch {
     pub env: Vec<(String, OsString)>,
     pub limits: Limits,
     pub partner: Option<Partner>,
-    /// It stays up for many runs, each of which the judge holds to the limits by itself.
+    /// The job is a server that stays up for many runs. The judge itself checks each run against
+    /// the limits.
     pub is_resident: bool,
     /// Temporary files, which the helper removes if the judge is killed.
     pub scratch: Option<PathBuf>,
 }
 
-/// What a job in a dialogue waits for. Time in which that is at work isn't the job's wall time.
+/// The processes that a job in a dialogue waits for. While they are at work, the job's wall time
+/// doesn't count.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(super) struct Partner {
     /// The other side's helper process, and the judge's thread between the two.
@@ -42,7 +44,8 @@ pub(super) struct Partner {
 pub(super) enum Instruction<L = Launch> {
     /// Comes with stdin, stdout and stderr, and gets one reply.
     Start(L),
-    /// As `Start`, with the last launch. Most runs are so, and this spares both sides its encoding.
+    /// Like `Start`, but repeats the last launch. Most runs do, and this spares both sides the
+    /// encoding.
     Again,
     /// Gets no reply of its own, and is ignored if the job has ended already.
     Stop(Stop),

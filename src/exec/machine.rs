@@ -1,11 +1,12 @@
-//! The limits that the judge was started under. It can't lift a hard one, and a job inherits it.
+//! Tells when a job has met a `ulimit` of the machine's. The judge can't lift a hard limit that it
+//! was started under, and every job inherits it.
 
 use rustix::process::{Resource, getrlimit};
 
 use super::{Exit, Outcome};
 use crate::model::Limits;
 
-/// The `ulimit` option behind a job's end, if that is tighter than the job's own limits.
+/// The `ulimit` option that ended a job, if that limit is tighter than the job's own.
 pub(crate) fn machine_limit_met(
     outcome: &Outcome,
     limits: &Limits,

@@ -1,4 +1,4 @@
-//! Holds a running job in the sandbox to its bounds on processes and on disk space.
+//! Checks that a job in the sandbox keeps within its bounds on processes and on disk space.
 
 use std::collections::HashSet;
 use std::fs::Metadata;
@@ -14,9 +14,9 @@ const DISK_INTERVAL: Duration = Duration::from_millis(50);
 
 pub(super) struct Meter<'a> {
     access: &'a Access,
-    /// Older files are the judge's copies.
+    /// When the job started. Older files are copies that the judge made, and don't count.
     started: SystemTime,
-    /// The inode of the job's stdin, which is the judge's too.
+    /// The inode of the job's stdin. The judge wrote that file, so it doesn't count.
     stdin: Option<u64>,
     measured: Instant,
 }
@@ -62,7 +62,7 @@ impl<'a> Meter<'a> {
     }
 }
 
-/// Those that a process has removed but holds open, and those that only ever were in memory.
+/// The files that a process has removed but holds open, and those that were only ever in memory.
 fn nameless_files(pid: i32) -> impl Iterator<Item = Metadata> {
     let open = std::fs::read_dir(format!("/proc/{pid}/fd")).into_iter().flatten().flatten();
     open.filter_map(|link| link.path().metadata().ok())

@@ -63,7 +63,7 @@ pub(crate) enum Stop {
     Wall,
     Memory,
     Output,
-    /// These two are bounds of the sandbox.
+    /// Only a job in the sandbox is stopped for `Disk` or `Processes`.
     Disk,
     Processes,
     Cancelled,

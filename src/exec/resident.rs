@@ -49,12 +49,13 @@ impl<'a> Request<'a> {
     }
 }
 
-/// The job's memory limit applies for as long as the process lives. Dropping this ends the process.
+/// A running server. The job's memory limit applies for as long as the process lives, and dropping
+/// this ends the process.
 pub(super) struct Resident {
     helper: HelperHandle,
     requests: File,
     replies: File,
-    /// Shares its position with the server's.
+    /// This file shares its position with the server's stdin, so rewinding it rewinds both.
     stdin: File,
     stdout: PipeReader,
     stderr: PipeReader,
@@ -64,7 +65,7 @@ pub(super) struct Resident {
 }
 
 impl Resident {
-    /// `None` if it doesn't get ready. The named pipes are made in `folder`.
+    /// Returns `None` if the server doesn't get ready. The named pipes are made in `folder`.
     pub(super) fn start(mut launch: Launch, folder: &Path) -> Result<Option<Self>> {
         const FOR_EVER: Duration = Duration::from_secs(365 * 86_400);
         let patience = launch.limits.wall();
@@ -95,8 +96,8 @@ impl Resident {
         Ok(Some(Self { start_up: Duration::from_micros(start_up.unsigned_abs()), ..resident }))
     }
 
-    /// `None` unless the run ends well inside its limits, and then the server is of no more use.
-    /// The exit code is negative after a signal.
+    /// Makes one run. Returns `None` unless the run ends well inside its limits, and after `None`
+    /// the server must not be used again. The exit code is negative after a signal.
     pub(super) fn run(
         &mut self,
         place: &Place,
@@ -111,7 +112,8 @@ impl Resident {
         }
         self.set_input(request.stdin)?;
         let Limits { time, memory, .. } = place.job.limits;
-        // Code that is warm runs faster than it would in a process of its own.
+        // Warm code runs faster than it would in a fresh process, so a warm run is trusted only if
+        // it takes less than a quarter of the time.
         let patience = time.saturating_sub(self.start_up) / 4;
         let started = Instant::now();
         self.requests.write_all(request.line.as_bytes())?;
@@ -164,7 +166,8 @@ impl Resident {
             if has_err {
                 self.drain.once(&self.stderr, stderr)?;
             }
-            // Only a signal cancels the run, and not the end of the work at hand, since a new start is dear.
+            // Only a signal cancels the run. If the result is merely no longer needed, the run goes
+            // on, because starting a new server would cost more.
             let is_over = has_died || Instant::now() > deadline || caught_signal().is_some();
             if !fits || (!has_replied && (is_over || has_written_too_much())) {
                 return Ok(None);
@@ -181,7 +184,8 @@ impl Resident {
     }
 }
 
-/// Open at both ends, so that neither side waits for the other to open it.
+/// Makes a named pipe and opens it at both ends, so that neither side waits for the other to open
+/// it.
 fn named_pipe(path: &Path) -> io::Result<File> {
     // An earlier server keeps its own pipe, which needs no name any more.
     let _ = fs::remove_file(path);

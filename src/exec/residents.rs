@@ -12,20 +12,20 @@ use crate::model::Result;
 /// A server that has made this many runs has paid for its start.
 const WORTHWHILE_RUNS: u64 = 4;
 
-/// By their roles, commands and folders.
+/// A runner's servers, keyed by the role, the command and the folder of their jobs.
 #[derive(Default)]
 pub(super) struct Residents(HashMap<(Role, Vec<OsString>, PathBuf), Slot>);
 
-/// The place of one program's server.
+/// One program's server, if it is running, and how well its servers have paid off so far.
 #[derive(Default)]
 pub(super) struct Slot {
     resident: Option<Resident>,
-    /// What the present server was started with, and how many runs it has made.
+    /// The environment that the present server was started with. `runs` counts that server's runs.
     env: Vec<(String, OsString)>,
     runs: u64,
-    /// The servers in a row that didn't pay for their start.
+    /// How many servers in a row didn't pay for their start.
     wasted: u32,
-    /// The runs that are left to fresh processes before the next start.
+    /// How many runs are left to fresh processes before another server is started.
     pause: u64,
 }
 

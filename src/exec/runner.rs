@@ -24,10 +24,10 @@ pub(crate) struct Runner {
     helpers: Vec<HelperHandle>,
     drain: Drain,
     spare_input: Option<std::fs::File>,
-    /// They end before their scratch folder goes.
+    /// This field comes before `scratch`, so that the servers end before their folder is removed.
     residents: Residents,
     scratch: Scratch,
-    /// The working folder of the last job, and when that began.
+    /// The working folder of the last job, and when that job began.
     last_start: (PathBuf, SystemTime),
 }
 
@@ -36,7 +36,8 @@ pub(crate) struct Runner {
 pub(crate) struct Finished {
     pub outcome: Outcome,
     pub stderr: Log,
-    /// In the order of the job's `writes`; `None` for a file that it didn't write.
+    /// The files in the order of the job's `writes`, with `None` for a file that the job didn't
+    /// write.
     pub written: Vec<Option<Blob>>,
 }
 
@@ -113,7 +114,8 @@ impl Runner {
         // After an error the helper is dropped, which ends whatever it runs.
         let mut helper = self.take_helper(job)?;
         let place = self.enter(job)?;
-        // In the sandbox, stdin must be no case file, and nothing that an earlier job has had.
+        // In the sandbox, stdin is a new copy, so that a job can reach neither the case file nor a
+        // file that an earlier job has had.
         let stdin = match job.access {
             Some(_) => stdin.to_memory_file()?,
             None => stdin.to_file(&mut self.spare_input)?,

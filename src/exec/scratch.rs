@@ -107,14 +107,15 @@ impl Place<'_> {
         self.job.writes.iter().any(|(path, most)| len(path) > *most)
     }
 
-    /// What the job wrote for the judge, in the order of its `writes`.
+    /// Opens the files that the job wrote for the judge, in the order of its `writes`.
     pub(super) fn leave(self) -> Vec<Option<Blob>> {
         let open = |(path, _): &(PathBuf, u64)| files::open(&self.folder.join(path), u64::MAX).ok();
         self.job.writes.iter().map(open).collect()
     }
 
-    /// Before a run, such a name may be a link to a file of the user's. After it, the file mustn't be
-    /// taken for one that a command means to leave.
+    /// Removes the job's named files from a temporary working folder. Before a run, such a name may
+    /// be a link to one of the user's files. After a run, a stand-in must not hand the file over as
+    /// something that the command meant to leave.
     fn remove_named_files(&self) {
         for path in self.job.paths() {
             if path.is_relative() && !matches!(self.job.folder, Folder::Real(_)) {

@@ -6,7 +6,7 @@ use crate::files::{Blob, Spool};
 use crate::model::text;
 
 pub(crate) trait Sink {
-    /// False once the output limit is passed.
+    /// Returns false once the output limit is passed.
     fn take(&mut self, bytes: &[u8]) -> io::Result<bool>;
 }
 
@@ -21,7 +21,7 @@ pub(crate) struct Log {
 impl Log {
     const KEPT: usize = 16 << 10;
 
-    /// How many bytes it was given, kept or not.
+    /// The length of the whole stream, including the bytes that were dropped.
     pub(crate) fn total(&self) -> u64 {
         (self.start.len() + self.end.len()) as u64 + self.dropped
     }
@@ -41,7 +41,8 @@ impl Log {
         text::excerpt(&self.start, self.dropped, &self.end, lines)
     }
 
-    /// With each first text of a pair replaced by the second, in one pass; earlier pairs win.
+    /// A copy in which the first text of each pair is replaced by the second. It takes one pass,
+    /// and earlier pairs win.
     pub(crate) fn replacing(&self, pairs: &[(String, String)]) -> Self {
         let replace = |mut rest: &[u8]| {
             let mut replaced = Vec::new();

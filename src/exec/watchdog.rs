@@ -10,7 +10,8 @@ pub(super) struct Watchdog {
     limits: Limits,
     interval: Duration,
     sampled: Instant,
-    /// Time during which some thread was on a core or waiting for one, and the rest.
+    /// The time during which some thread was on a core or waiting for one. `blocked` is all other
+    /// time.
     runnable: Duration,
     blocked: Duration,
     previous: Sample,

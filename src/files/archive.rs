@@ -17,7 +17,7 @@ const MOST_ENTRIES: usize = 100_000;
 
 pub(crate) struct Zip {
     archive: ZipArchive<BufReader<File>>,
-    /// Of each entry, with `/` between its folders, and at the end of a folder's own.
+    /// The name of each entry, with `/` between its folders. A folder's own name ends in `/`.
     pub names: Vec<String>,
 }
 
@@ -48,12 +48,12 @@ fn damaged(path: &Path, error: impl std::fmt::Display) -> Error {
         .at(path)
 }
 
-/// None for a file that is no zip file.
+/// The names of a zip file's entries. The list is empty for any other file.
 pub(crate) fn names_in(path: &Path) -> Vec<String> {
     Zip::open(path).map_or(Vec::new(), |zip| zip.names)
 }
 
-/// Gives the folder, in the cache.
+/// Unpacks a zip file into the cache, and returns the folder there.
 pub(crate) fn unpack(path: &Path) -> Result<PathBuf> {
     let name = path.file_stem().filter(|stem| !stem.as_encoded_bytes().starts_with(b"."));
     let name = name.unwrap_or("package".as_ref());
@@ -95,7 +95,7 @@ fn extract(Zip { mut archive, names }: Zip, top: &Path) -> io::Result<()> {
     links.iter().find(is_astray).map_or(Ok(()), |(name, ..)| Err(leads_outside(name)))
 }
 
-/// Without `.` and `..`, unless it leads above its start.
+/// Resolves `.` and `..` in a relative path. Returns `None` if the path leads above its start.
 fn inside(relative: &Path) -> Option<PathBuf> {
     relative.components().try_fold(PathBuf::new(), |mut path, part| match part {
         Component::Normal(name) => Some(path.join(name)),

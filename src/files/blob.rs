@@ -80,7 +80,7 @@ impl Blob {
         self.slice(0, self.len())
     }
 
-    /// Visits the bytes from `offset` on, a chunk at a time, for as long as `visit` says true.
+    /// Visits the bytes from `offset` on, a chunk at a time, for as long as `visit` returns true.
     pub(crate) fn scan(
         &self,
         offset: u64,
@@ -118,7 +118,7 @@ impl Blob {
         Ok(file)
     }
 
-    /// The same, but always a new copy that has no path.
+    /// Like `to_file`, but always makes a new copy that has no path.
     pub(crate) fn to_memory_file(&self) -> io::Result<File> {
         let mut file = memory_file()?;
         match self {

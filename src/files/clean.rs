@@ -8,7 +8,8 @@ use super::{Blob, Spool};
 
 const BOM: &[u8] = "\u{feff}".as_bytes();
 
-/// Marked UTF-16 as UTF-8; anything else, broken UTF-16 included, unchanged.
+/// Converts UTF-16 that has a byte-order mark to UTF-8. Anything else stays as it is, and so does
+/// broken UTF-16.
 pub(crate) fn decode_utf16(blob: Blob) -> io::Result<Blob> {
     let encoding = match Encoding::for_bom(&blob.slice(0, 3)?) {
         Some((encoding, _)) if encoding != UTF_8 => encoding,

@@ -1,7 +1,7 @@
 //! Folders that the judge makes from a user's files and keeps in its cache, such as an unpacked zip file.
 //!
-//! Each is named by all that it is made from, appears complete, and never changes. So the builds of the
-//! programs in it are found again too.
+//! Each copy is named by a hash of all that it is made from, appears complete, and never changes.
+//! Because its path is stable, the build cache finds the programs in it again too.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -13,14 +13,15 @@ use crate::model::{Error, Result};
 
 const KEPT_FOR: Duration = Duration::from_secs(7 * 24 * 3600);
 
-/// `fill` gets an empty folder, unless there is a copy under this key already.
+/// Returns the copy with this key. If there is none yet, `fill` makes it in an empty folder.
 pub(crate) fn cached_copy(
     key: blake3::Hash,
     fill: impl FnOnce(&Path) -> Result<()>,
 ) -> Result<PathBuf> {
     let next_step = "set XDG_CACHE_HOME to a folder that you can write";
     let root = super::cache_folder().map(|cache| cache.join("copies"));
-    // Tools name files by their real paths, and their messages must be known again.
+    // The path is made canonical because tools print real paths, and the judge must recognise those
+    // in their messages.
     let root =
         root.and_then(|root| fs::create_dir_all(&root).and_then(|()| root.canonicalize()).ok());
     let root = root.ok_or_else(|| {
@@ -41,7 +42,8 @@ pub(crate) fn cached_copy(
     }
 }
 
-/// Of these files, each under its relative name, and with `folder` in it even if that is empty.
+/// A cached copy of `files`, which maps each relative name to its source. The copy contains
+/// `folder` even if that is empty.
 pub(crate) fn cached_copy_of(files: &BTreeMap<PathBuf, PathBuf>, folder: &Path) -> Result<PathBuf> {
     let mut key = blake3::Hasher::new();
     key.update(format!("{folder:?}").as_bytes());
@@ -78,7 +80,8 @@ fn remove_unused(root: &Path) {
     }
 }
 
-/// Those in a folder, without clutter, each with its path from there; or a file itself, with its name.
+/// The files under a folder, without clutter, as pairs of a relative and a full path. If `top` is a
+/// file, it is listed alone under its name.
 pub(crate) fn files_under(top: &Path) -> Vec<(PathBuf, PathBuf)> {
     let walk = walkdir::WalkDir::new(top).follow_links(true).sort_by_file_name().into_iter();
     let entries = walk.filter_entry(|entry| entry.depth() == 0 || !super::is_clutter(entry.path()));

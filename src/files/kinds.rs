@@ -11,7 +11,7 @@ pub(crate) fn is_compiled(path: &Path) -> bool {
     MAGIC.contains(&&first_bytes(path, 4)[..])
 }
 
-/// By its name: an object file, or a library of any language.
+/// Whether the file's name is that of an object file, or of a library in any language.
 pub(crate) fn is_library(path: &Path) -> bool {
     const ENDINGS: [&str; 8] = ["a", "class", "dll", "dylib", "jar", "o", "rlib", "so"];
     path.extension().is_some_and(|own| ENDINGS.iter().any(|ending| own == *ending))

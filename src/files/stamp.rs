@@ -8,7 +8,8 @@ use std::path::{Path, PathBuf};
 /// The device and the inode, which are the same by whichever link a file is reached.
 pub(crate) type FileId = (u64, u64);
 
-/// Any write changes it, even one that puts the old content and time back.
+/// A file's identity, size and times. Any write changes the stamp, even one that puts the old
+/// content and time back.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Stamp {
     pub id: FileId,
@@ -37,7 +38,7 @@ impl Stamp {
 #[derive(Debug, Default)]
 pub(crate) struct CaseFiles {
     pub files: HashSet<FileId>,
-    /// Every folder that has one of them somewhere below it.
+    /// Every folder that has a case file somewhere below it.
     pub folders: HashSet<PathBuf>,
 }
 

@@ -1,4 +1,4 @@
-//! Writes files so that a reader sees all of one or none of it.
+//! Writes and removes files. `create` and `replace` are atomic, so a reader never sees half a file.
 
 use std::fs::{self, Permissions};
 use std::io::{self, BufWriter, Read, Write};
@@ -95,8 +95,8 @@ fn stage(
     Ok(out.into_inner()?)
 }
 
-/// For a scratch file that is written again and again. ext4 would flush it to disk each time if it
-/// were truncated to nothing first.
+/// Rewrites a scratch file in place. If the file were truncated to nothing first, ext4 would flush
+/// it to disk each time.
 pub(crate) fn overwrite(path: &Path, mut content: impl Read) -> io::Result<()> {
     let mut file = fs::File::options().write(true).create(true).truncate(false).open(path)?;
     let len = io::copy(&mut content, &mut file)?;

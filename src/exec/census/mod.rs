@@ -11,12 +11,12 @@ use super::{Partner, sys};
 
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct Sample {
-    /// Of the live processes, and of the children that they have waited for.
+    /// The CPU time of the live processes, and of the children that they have waited for.
     pub cpu: Duration,
-    /// Of all processes ever sampled, as each was last seen. A child that nobody waits for takes its
-    /// time with it, so this may be more.
+    /// The CPU time of all processes ever sampled, as each was last seen. It may exceed `cpu`,
+    /// which loses the time of a child that nobody waits for.
     pub cpu_seen: Duration,
-    /// Resident bytes of all processes, and of the largest.
+    /// The resident bytes of all processes together. `largest` has those of the largest process.
     pub memory: u64,
     pub largest: u64,
     /// Whether any thread is on a core or waiting for one.

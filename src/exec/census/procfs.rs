@@ -8,7 +8,8 @@ use std::time::Duration;
 use super::{Partner, Sample, sys};
 use crate::model::units::MIB;
 
-/// Below this much in other processes, the largest alone stands for the job.
+/// If a job's other processes hold less memory than this, only its largest process counts. That
+/// spares the slow measurement of shared pages.
 const NEGLIGIBLE: u64 = 4 * MIB;
 
 pub(super) fn is_available() -> bool {
@@ -25,7 +26,8 @@ pub(super) fn descendants(root: i32) -> Vec<i32> {
     descendants_within(root, usize::MAX, usize::MAX).unwrap_or_default()
 }
 
-/// The caller's descendants, unless there are too many. It stops counting then, as they may be multiplying.
+/// The caller's descendants, or `None` if there are too many processes or threads. Counting stops
+/// at the limit, because a fork bomb could outrun it.
 pub(in crate::exec) fn own_processes(most: usize, most_threads: usize) -> Option<Vec<i32>> {
     descendants_within(std::process::id() as i32, most, most_threads)
 }
@@ -84,6 +86,8 @@ fn sample(pids: Vec<i32>) -> Sample {
     sample
 }
 
+/// Whether the other side of a dialogue, or the judge's thread between the two sides, is what keeps
+/// a job waiting.
 pub(super) fn is_at_work(partner: Partner) -> bool {
     Stat::of(partner.relay).is_some_and(|relay| relay.is_runnable || relay.is_stopped)
         || descendants(partner.helper)
@@ -114,7 +118,7 @@ struct Stat {
     is_stopped: bool,
     waits_for_disk: bool,
     parent: i32,
-    /// With that of the children it has waited for.
+    /// Includes the CPU time of the children that the process has waited for.
     cpu: Duration,
     threads: u64,
     /// Virtual bytes and resident pages.

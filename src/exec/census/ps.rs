@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use super::Sample;
 
-/// Remembers the processes seen, since one whose parent has ended can't be traced back.
+/// Remembers the processes that it has seen, because a process whose parent has ended can't be
+/// traced back to the job.
 #[derive(Default)]
 pub(in crate::exec) struct Tracker {
     seen: Vec<i32>,
@@ -22,7 +23,8 @@ struct Row {
 }
 
 impl Tracker {
-    /// A job in a dialogue can't go on while the judge is stopped.
+    /// A job in a dialogue can't go on while the judge is stopped. It then counts as runnable, so
+    /// that the wait isn't charged as wall time.
     pub(super) fn sample(&mut self, leader: i32, is_in_dialogue: bool) -> Sample {
         let (table, judge) = (table(), std::os::unix::process::parent_id() as i32);
         let is_held_up =

@@ -6,17 +6,19 @@ use std::path::{Path, PathBuf};
 
 #[derive(Debug, Default)]
 pub(crate) struct Layout {
-    /// Each after the folder that it is in.
+    /// Every folder comes after its parent.
     pub(super) folders: Vec<Listing>,
     /// Where the program starts.
     pub(super) start: PathBuf,
-    /// Where the real folder has case files, whether the layout has them or not. Only for a stand-in.
+    /// The paths at which the real folder has case files, whether or not they are in the layout.
+    /// Only a stand-in has any.
     pub(super) cases: HashSet<PathBuf>,
 }
 
 #[derive(Debug)]
 pub(super) struct Listing {
-    /// Relative. The folders above the start are there too, so it is the real path without its first slash.
+    /// The folder's real path without its first slash. The layout repeats the folders above the
+    /// start too, so that `..` works.
     pub path: PathBuf,
     pub items: HashMap<OsString, Item>,
 }
@@ -29,7 +31,7 @@ pub(super) enum Item {
 }
 
 impl Layout {
-    /// Gives its index.
+    /// Returns the new folder's index in `folders`.
     pub(super) fn add_folder(&mut self, path: &Path) -> usize {
         self.folders.push(Listing { path: path.into(), items: HashMap::new() });
         self.folders.len() - 1

@@ -12,7 +12,7 @@ pub(super) const DATA_ENDINGS: [&str; 8] = ["ans", "csv", "dat", "in", "log", "o
 pub(crate) struct Mentions(HashSet<Vec<u8>>);
 
 impl Mentions {
-    /// In the words of a command, and in these sources or executables.
+    /// Collects the names in the words of a command, and in these sources or executables.
     pub(crate) fn of(command: &[String], code: &[PathBuf]) -> Self {
         let texts = code.iter().filter_map(|path| files::read(path, 16 * MIB).ok());
         let mut words = HashSet::new();
@@ -28,8 +28,8 @@ impl Mentions {
         Self(words)
     }
 
-    /// A name is often put together, as in `task + ".out"`. So its stem or its ending
-    /// alone counts too.
+    /// Whether the code mentions this file. A name is often put together, as in `task + ".out"`, so
+    /// its stem or its ending alone counts too.
     pub(crate) fn has(&self, name: &OsStr) -> bool {
         let has_all =
             |text: &OsStr| split(text.as_encoded_bytes()).all(|word| self.0.contains(word));

@@ -16,13 +16,15 @@ use crate::files::{self, Stamp};
 /// the file open for a moment, and the kernel refuses to execute such a file.
 pub(in crate::exec) static COPYING: RwLock<()> = RwLock::new(());
 
-/// File times move in steps. From an older time, a write shows even within the same step.
+/// How far copies are dated back. File times move in steps, so without this a write within the same
+/// step would go unnoticed.
 const AGE: Duration = Duration::from_secs(5);
 
 #[derive(Debug)]
 pub(in crate::exec) struct Mirror {
     root: PathBuf,
-    /// In the order of the layout's folders. Links have no stamp, since changing one changes its folder's.
+    /// The folders are in the layout's order. Links have no stamp, because changing a link changes
+    /// its folder's stamp.
     folders: Vec<(Stamped, Vec<CopiedFile>)>,
 }
 
@@ -46,7 +48,7 @@ impl Stamped {
 }
 
 impl Mirror {
-    /// Nothing is on disk until it is first restored.
+    /// Nothing is on disk until the first call of `restore`.
     pub(in crate::exec) fn new(root: PathBuf, layout: &Layout) -> Self {
         let folder = |listing: &Listing| {
             let place = join(&root, &listing.path);
@@ -104,7 +106,8 @@ impl Mirror {
     }
 }
 
-/// Without the slash that joining an empty path would leave, which makes the kernel follow a link.
+/// Like `Path::join`, but an empty `path` leaves no trailing slash, which would make the kernel
+/// follow a link.
 fn join(root: &Path, path: &Path) -> PathBuf {
     root.components().chain(path.components()).collect()
 }

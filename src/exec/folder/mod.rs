@@ -20,10 +20,11 @@ pub(crate) use stand_in::StandIn;
 
 #[derive(Debug, Clone)]
 pub(crate) enum Folder {
-    /// One of the user's, which all runs share.
+    /// One of the user's folders, which all runs share.
     Real(PathBuf),
-    /// Shared like a real one, but what is written to a case file there goes nowhere.
+    /// All runs share it like a real folder, but a write to a case file there never reaches the
+    /// real file.
     StandIn(Arc<StandIn>),
-    /// Each runner has its own, and puts it back as it was before every run.
+    /// Each runner has its own copy of this layout, and restores the copy before every run.
     Private(Arc<Layout>),
 }

@@ -18,25 +18,28 @@ use crate::model::units::MIB;
 
 const FOR_MENTIONED: Budget = Budget { entries: 5000, bytes: 1024 * MIB };
 const FOR_OTHERS: Budget = Budget { entries: 48, bytes: 4 * MIB };
-/// A stand-in is made once and never checked, and tools such as `find` treat links differently.
+/// A stand-in gets more copies, because it is made once and never checked, and because tools such
+/// as `find` treat links differently from files.
 const FOR_OTHERS_IN_STAND_IN: Budget = Budget { entries: 2000, bytes: 64 * MIB };
 const MOST_LINKS_ABOVE: usize = 40;
-/// In a suite with more cases or folders than this, what goes with each case is left out like the case.
+/// In a suite with more cases or folders than this, the files that accompany each case are left out
+/// along with the case.
 const LARGE_SUITE: usize = 200;
 /// What a working folder is made from.
 pub(crate) struct Origin<'a> {
-    /// The user's folder that it takes the place of.
+    /// The user's folder that the working folder replaces.
     pub home: Option<&'a Path>,
     /// A program's own file or folder of files, which join those of `home`.
     pub own: Option<&'a Path>,
     pub cases: &'a CaseFiles,
-    /// Worked out on first use, since a small folder can do without it.
+    /// The mentions are worked out on first use, because a small folder is copied whole without
+    /// them.
     pub mentions: &'a dyn Deref<Target = Mentions>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Purpose {
-    /// Without the case files.
+    /// A solution's folder leaves out the case files.
     Solution,
     Tool,
     StandIn,
@@ -126,7 +129,8 @@ impl Planner<'_> {
         self.origin.mentions.has(&entry.file_name())
     }
 
-    /// Those that aren't in the layout yet, and aren't hidden.
+    /// The entries of a real folder that aren't in the layout yet, and aren't hidden from the
+    /// program.
     fn entries_for(&self, real: &Path, folder: usize) -> Vec<DirEntry> {
         let device = real.metadata().map_or(0, |metadata| metadata.dev());
         // Most of a large suite is ruled out here, without a system call for each file.
@@ -179,7 +183,7 @@ impl Planner<'_> {
         }
     }
 
-    /// A case file is never a link, through which a write would reach it.
+    /// A case file is never linked, because a write through the link would reach the real file.
     fn place_file(&mut self, entry: &DirEntry, metadata: &Metadata, folder: usize) {
         let (is_case, len) =
             (self.origin.cases.files.contains(&(metadata.dev(), metadata.ino())), metadata.len());
@@ -221,13 +225,15 @@ impl Planner<'_> {
         }
     }
 
-    /// A link to a folder of cases would show them all.
+    /// Whether a folder must be laid out entry by entry, because a link to it would show a solution
+    /// the cases inside.
     fn must_open(&self, real: &Path) -> bool {
         self.purpose == Purpose::Solution && self.origin.cases.folders.contains(real)
     }
 
     fn is_worth_opening(&mut self, entry: &DirEntry, real: &Path) -> bool {
-        // What a command writes there must reach the real folder, and its cases must all be found.
+        // A stand-in links these folders, because what a command writes there must reach the real
+        // folder, and the command must find all the cases in it.
         if self.purpose == Purpose::StandIn
             && (entry.path().is_symlink()
                 || self.origin.cases.folders.contains(real)
@@ -240,7 +246,8 @@ impl Planner<'_> {
             || (self.is_mentioned(entry) && fits(self.for_mentioned) && self.for_mentioned.spend(0))
     }
 
-    /// Nothing here is looked into unless it holds cases: it may be a mount that is slow to answer.
+    /// Fills a folder above the start with links. An entry is opened only if it holds cases,
+    /// because it may be a mount that is slow to answer.
     fn fill_above(&mut self, real: &Path, folder: usize) {
         let entries = self.entries_for(real, folder);
         let is_parent = self.layout.start.parent() == Some(&self.layout.folders[folder].path);
@@ -258,7 +265,7 @@ impl Planner<'_> {
     }
 }
 
-/// Without the temporary folders of judges, which hold other runs' files.
+/// Lists a folder, without the temporary folders of judges, which hold other runs' files.
 fn list(folder: &Path) -> impl Iterator<Item = DirEntry> + use<> {
     let is_temporary =
         std::env::temp_dir().canonicalize().is_ok_and(|temporary| temporary == folder);

@@ -1,6 +1,8 @@
-//! Takes the place of a command's real folder, where that holds case files that it might overwrite.
+//! A temporary folder that replaces a command's real one, when that holds case files which the
+//! command might overwrite.
 //!
-//! What the command writes there is moved to the real folder afterwards. What it removes stays.
+//! What the command writes there is moved to the real folder afterwards. A file that the command
+//! removes stays in the real folder.
 
 use std::fs;
 use std::io;
@@ -47,7 +49,8 @@ impl StandIn {
         self.turn.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Moves what the commands have written to the real folder, except onto a case file. It does so once.
+    /// Moves what the commands have written to the real folder, except onto a case file. Only the
+    /// first call does anything.
     pub(crate) fn hand_over(&self, cases: &CaseFiles) -> Result<()> {
         if self.is_handed_over.swap(true, Ordering::Relaxed) {
             return Ok(());
@@ -79,7 +82,8 @@ impl StandIn {
                     Some(Item::CopyOf(_)) => untouched.contains(place.as_path()),
                     None => false,
                 };
-                // By path too: a case that the user has saved meanwhile is a new file.
+                // Cases are recognised by path here, because a case that the user has saved
+                // meanwhile has a new inode.
                 if !is_as_planned && !self.layout.cases.contains(&path) {
                     written.push((place, Path::new("/").join(path)));
                 }
@@ -88,7 +92,8 @@ impl StandIn {
         written
     }
 
-    /// A folder is merged with one that is there, and a file is written into one, which keeps its links.
+    /// A folder is merged into an existing folder. A file's content is written into an existing
+    /// file, so that links to that file keep working.
     fn move_onto(&self, from: &Path, to: &Path, cases: &CaseFiles) -> io::Result<()> {
         if cases.contains(to) {
             return Ok(());

@@ -78,7 +78,7 @@ pub(super) fn stop_ignoring_signals() {
     }
 }
 
-/// Of a live process alone, without its children's.
+/// The CPU time of a live process, without that of its children.
 pub(super) fn own_cpu_time(_pid: i32) -> Option<Duration> {
     #[cfg(target_os = "linux")]
     {
@@ -139,7 +139,8 @@ pub(crate) fn own_binary() -> io::Result<PathBuf> {
     }
 }
 
-/// Now, by the clock that stamps files. That one runs up to a few milliseconds behind.
+/// The present time by the clock that stamps files, which runs up to a few milliseconds behind the
+/// usual one.
 pub(super) fn file_time() -> SystemTime {
     #[cfg(target_os = "linux")]
     {
@@ -150,7 +151,7 @@ pub(super) fn file_time() -> SystemTime {
     SystemTime::now()
 }
 
-/// As /proc knows the calling thread.
+/// The number under which /proc lists the calling thread.
 pub(super) fn thread_id() -> i32 {
     #[cfg(target_os = "linux")]
     return rustix::thread::gettid().as_raw_nonzero().get();
@@ -158,7 +159,7 @@ pub(super) fn thread_id() -> i32 {
     0
 }
 
-/// So that `killall -9 judge` leaves the helpers alive to clean up.
+/// Gives the helper another name, so that `killall -9 judge` leaves it alive to clean up.
 pub(super) fn rename_helper() {
     #[cfg(target_os = "linux")]
     let _ = rustix::thread::set_name(c"case-runner");

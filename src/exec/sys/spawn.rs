@@ -16,13 +16,15 @@ use crate::exec::link::Launch;
 
 const STACK: usize = 64 << 10;
 
-/// The smallest programs take 1 MiB, so no figure is off by more than 4 MiB.
+/// A helper whose peak is above this no longer lends its memory. The smallest programs take 1 MiB,
+/// so no memory figure is off by more than 4 MiB.
 const LARGEST_LENDER_KIB: u64 = 5 << 10;
 
 pub(in crate::exec) struct Spawner {
     environment: BTreeMap<OsString, CString>,
     stack: Vec<u128>,
-    /// Why the child couldn't execute. In a shared page, which a child with a copy can write too.
+    /// Why the child couldn't execute. This lies in a shared page, so that a child can write it
+    /// even if it has its own copy of the helper's memory.
     errno: &'static AtomicI32,
     lends_memory: bool,
     spawned: u64,
@@ -36,7 +38,8 @@ struct Command {
     environment: Vec<*const c_char>,
     folder: CString,
     bounds: Option<Bounds>,
-    /// What the pointers lead to, beside the spawner's own environment.
+    /// Keeps alive the strings that the pointers lead to, other than those of the spawner's own
+    /// environment.
     _strings: [Vec<CString>; 2],
 }
 
@@ -71,7 +74,7 @@ impl Spawner {
         })
     }
 
-    /// From the first call on, it can start only jobs in the sandbox.
+    /// After this call, the spawner can start only jobs that run in the sandbox.
     pub(in crate::exec) fn enter_sandbox(&mut self) -> io::Result<()> {
         if self.sandbox.is_none() {
             self.sandbox = Some(Sandbox::enter()?);
@@ -118,7 +121,8 @@ impl Spawner {
         if self.spawned.is_power_of_two() {
             self.lends_memory = own_peak_kib().is_some_and(|kib| kib <= LARGEST_LENDER_KIB);
             if !self.lends_memory {
-                // It may have grown only by code that it needs once, as to enter the sandbox.
+                // The helper may have grown only through code that it needs once, such as the code
+                // that enters the sandbox.
                 super::shed_memory();
             }
         }

@@ -14,21 +14,23 @@ use super::metadata;
 /// Passed to `setpgid` in two unused arguments, by the one caller that may make a process group.
 pub(super) type Password = [u32; 2];
 
-/// As linux/audit.h numbers it.
+/// The processor's architecture, as linux/audit.h numbers it.
 const ARCHITECTURE: Option<u32> = match () {
     () if cfg!(target_arch = "x86_64") => Some(0xc000_003e),
     () if cfg!(target_arch = "aarch64") => Some(0xc000_00b7),
     () => None,
 };
 
-/// Later calls may open ways around these rules. Programs do without them, as on an older kernel.
+/// Newer system calls may open ways around these rules, so they fail as they would on an older
+/// kernel.
 const NEWEST_CALL: c_long = libc::SYS_set_mempolicy_home_node;
 
-/// Programs fall back to older calls, whose arguments the filter can see.
+/// These calls are reported as unknown, so that programs fall back to older calls whose arguments
+/// the filter can see.
 const UNKNOWN: [c_long; 2] = [libc::SYS_clone3, libc::SYS_io_uring_setup];
 
 const UNSUPPORTED: [c_long; 7] = [
-    // It could fill the disk between two measurements.
+    // One `fallocate` could fill the disk between two measurements.
     libc::SYS_fallocate,
     libc::SYS_setxattr,
     libc::SYS_lsetxattr,
@@ -70,8 +72,9 @@ const FORBIDDEN: [c_long; 26] = [
     libc::SYS_ioprio_set,
 ];
 
-/// Their first argument is a thread, where 0 is the caller. Runtimes name their own threads by number,
-/// which the filter can't tell from those of others, and Mono complains on stdout if it is refused.
+/// These calls take a thread as their first argument, where 0 is the caller. With any other number
+/// they only pretend to succeed: runtimes name their own threads by number, the filter can't tell
+/// those from other programs' threads, and Mono complains on stdout if the call is refused.
 const SCHEDULING: [c_long; 4] = [
     libc::SYS_sched_setaffinity,
     libc::SYS_sched_setattr,
@@ -79,7 +82,7 @@ const SCHEDULING: [c_long; 4] = [
     libc::SYS_sched_setscheduler,
 ];
 
-/// The bits of an argument's lower half under a mask must have a value.
+/// Holds when the lower 32 bits of an argument, masked with `mask`, equal `value`.
 struct Condition {
     argument: usize,
     mask: u32,
@@ -96,7 +99,8 @@ fn fail(errno: i32) -> u32 {
     libc::SECCOMP_RET_ERRNO | errno as u32
 }
 
-/// The first rule that fits decides.
+/// Each rule is a system call, its conditions and the action to take. The first rule that fits
+/// decides.
 fn rules([first, second]: Password) -> Vec<(c_long, Vec<Condition>, u32)> {
     let (refuse, pretend) = (fail(libc::EPERM), fail(0));
     let masked = |argument, mask: i32, value: i32| {
@@ -118,7 +122,8 @@ fn rules([first, second]: Password) -> Vec<(c_long, Vec<Condition>, u32)> {
         (libc::SYS_setpriority, vec![], refuse),
         (libc::SYS_prlimit64, vec![is(0, 0)], ALLOW),
         (libc::SYS_prlimit64, vec![], refuse),
-        // Those for pipes and terminals. Others change a file's attributes, even if it is open for reading.
+        // Only the requests for pipes and terminals are allowed. Other requests can change a file's
+        // attributes, even if the file is open only for reading.
         ioctl_of_kind(b'T'),
         (libc::SYS_ioctl, vec![], fail(libc::ENOTTY)),
     ];
@@ -165,7 +170,8 @@ fn program(architecture: u32, password: Password) -> Vec<sock_filter> {
     program
 }
 
-/// On the calling thread and its later children. Gives the listener for the calls of `metadata`.
+/// Installs the filter for the calling thread and its later children. Returns the listener on which
+/// `metadata` receives the calls that it answers.
 pub(super) fn install(password: Password) -> io::Result<OwnedFd> {
     let architecture = ARCHITECTURE
         .ok_or_else(|| io::Error::other("its processor is neither x86-64 nor ARM64"))?;

@@ -21,10 +21,11 @@ use rustix::io::Errno;
 /// A system call, with the positions of its arguments.
 pub(super) struct Call {
     pub number: c_long,
-    /// Of the file, or of the folder in which the path starts.
+    /// The position of the descriptor of the file, or of the folder in which the path starts.
     descriptor: Option<usize>,
     path: Option<usize>,
-    /// A call without one succeeds, but changes nothing: the judge tells a job's files by their times.
+    /// A call without a mode succeeds but changes nothing, because the judge relies on file times
+    /// to tell which files a job wrote.
     mode: Option<usize>,
 }
 
@@ -76,7 +77,7 @@ impl Writable {
     }
 }
 
-/// The thread begins to answer once it is sent the filter's listener.
+/// Starts the answering thread, which waits until it is sent the filter's listener.
 pub(super) fn start() -> io::Result<(Writable, mpsc::Sender<OwnedFd>)> {
     let (writable, (sender, listeners)) = (Writable::default(), mpsc::channel());
     let own = writable.clone();

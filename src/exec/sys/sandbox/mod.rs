@@ -21,7 +21,7 @@ pub(in crate::exec) struct Sandbox {
     writable: metadata::Writable,
 }
 
-/// What a child takes on before it executes a job.
+/// The restrictions that a child applies to itself before it executes a job.
 pub(in crate::exec) struct Bounds {
     password: filter::Password,
     ruleset: OwnedFd,
@@ -29,13 +29,15 @@ pub(in crate::exec) struct Bounds {
 }
 
 impl Sandbox {
-    /// Binds the calling thread for good.
+    /// Confines the calling thread, which can't be undone.
     pub(in crate::exec) fn enter() -> io::Result<Self> {
         paths::ruleset(&Access::default())?;
         let password = [fastrand::u32(..), fastrand::u32(..)];
-        // Its thread must start first, so as not to be filtered itself.
+        // The answering thread must start before the filter is installed, or it would be filtered
+        // too.
         let (writable, listeners) = metadata::start()?;
-        // With these, root could read the memory and the environment of any process.
+        // Capabilities are dropped because with them root could read the memory and the environment
+        // of any process.
         let none = CapabilitySet::empty();
         let sets = CapabilitySets { effective: none, permitted: none, inheritable: none };
         rustix::thread::set_capabilities(None, sets)?;
@@ -44,7 +46,7 @@ impl Sandbox {
         Ok(Self { password, writable })
     }
 
-    /// For the jobs from now on.
+    /// Makes `access` the rule for the jobs that start from now on.
     pub(in crate::exec) fn bounds(&self, access: &Access) -> io::Result<Bounds> {
         self.writable.set(&access.writable);
         let hard = rustix::process::getrlimit(rustix::process::Resource::Fsize).maximum;
@@ -54,7 +56,8 @@ impl Sandbox {
 }
 
 impl Bounds {
-    /// Also makes the caller lead a process group. It takes no lock and allocates nothing.
+    /// Confines the caller and makes it lead a process group. This runs between `clone` and
+    /// `execve`, so it takes no lock and allocates nothing.
     pub(super) fn apply(&self) -> bool {
         let size = self.largest_file as libc::rlim_t;
         let [first, second] = self.password.map(libc::c_ulong::from);

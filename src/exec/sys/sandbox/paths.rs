@@ -11,11 +11,11 @@ use landlock::{
 
 use crate::exec::Access;
 
-/// The first that can keep signals inside. It came with Linux 6.12.
+/// The first version of Landlock that can keep signals inside the sandbox. It came with Linux 6.12.
 const VERSION: ABI = ABI::V6;
 
-/// Not links, named pipes or devices. The judge reads and writes in these folders too, and a link would
-/// have it do so elsewhere on the job's behalf.
+/// A job may not make links, named pipes or devices. The judge reads and writes in these folders
+/// too, and a link would make it do so elsewhere on the job's behalf.
 const WRITING: BitFlags<AccessFs> = make_bitflags!(AccessFs::{
     WriteFile | Truncate | MakeReg | MakeDir | RemoveFile | RemoveDir | Refer
 });
