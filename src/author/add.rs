@@ -100,7 +100,7 @@ fn read_input(source: Option<&Path>, listener: Listener) -> Result<Blob> {
         }
         return files::read_stream(std::io::stdin(), Path::new("stdin"), suite::LARGEST_CASE_FILE);
     };
-    // A stream, so that `--input <(generator)` works.
+    // Anything but a regular file is read as a stream, so that `--input <(generator)` works.
     let file = std::fs::File::open(path).map_err(Error::on("read it", path))?;
     if path.is_file() {
         files::open(path, suite::LARGEST_CASE_FILE)

@@ -23,12 +23,12 @@ struct Answer {
     path: PathBuf,
     /// Where the new content waits. Hundreds of large answers would fill the memory.
     staged: tempfile::TempPath,
-    /// `None` for a new file.
+    /// How the content changes, or `None` for a new file.
     diff: Option<Vec<DiffLine>>,
 }
 
-/// With `force`, it also rewrites the files that differ. `wrote` hears of each file, with the change
-/// to one that was there before.
+/// Writes the missing expected files, and with `force` also rewrites those that differ. `wrote` is
+/// called for each file, with the diff if the file existed.
 pub(crate) fn bless(
     request: &Request,
     force: bool,
@@ -104,7 +104,8 @@ fn new_answer(
             if problem.has_own_judge() {
                 new.difference = Difference::between(&old, &new.output, &rules.compare)?;
             }
-            // An interactor alone has no word on an expected file.
+            // An interactor without a checker never judges the expected file, so any difference
+            // counts.
             let is_unjudged = problem.interactor.is_some() && problem.checkers.is_empty();
             if new.failure.is_none() && !(is_unjudged && new.difference.is_some()) {
                 return Ok(None);

@@ -20,7 +20,8 @@ impl Matches {
 }
 
 impl Board {
-    /// `rows` are checked already: at least one, of equal length, from the top.
+    /// The caller has checked that there is at least one row, and that all have the same length.
+    /// The top row comes first.
     pub(super) fn new(rows: &[&[u8]]) -> Self {
         let column = |x: usize| rows.iter().rev().map(|row| row[x]).collect();
         Self { rows: rows.len(), columns: (0..rows[0].len()).map(column).collect() }

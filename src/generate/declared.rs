@@ -14,11 +14,12 @@ pub(super) enum Kind {
     /// The least lengths, with every value at its least (0) or its most (1).
     Smallest(usize),
     Largest(Extreme),
-    /// With its number, from 0.
+    /// A random input, with its number counted from 0.
     Random(usize),
 }
 
-/// Each with its name. Of two that come out the same, the first is kept.
+/// The kinds of input to make, each with its case's name. If two inputs come out the same, the
+/// earlier one is kept.
 pub(super) fn kinds(random: usize) -> Vec<(String, Kind)> {
     let fixed = [
         ("smallest", Kind::Smallest(0)),
@@ -34,7 +35,7 @@ pub(super) fn kinds(random: usize) -> Vec<(String, Kind)> {
     fixed.into_iter().map(|(name, kind)| (name.into(), kind)).chain(random).collect()
 }
 
-/// The error says why there is none.
+/// Makes an input of this kind. The error says why none could be made.
 pub(super) fn draft(schema: &Schema, kind: Kind, rng: &mut Rng) -> Result<Draft, String> {
     let (draft, obstacle) = match kind {
         Kind::Largest(texture) => {

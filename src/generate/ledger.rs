@@ -10,7 +10,7 @@ use crate::model::units::MIB;
 use crate::model::{Error, Result};
 use crate::suite::NewCase;
 
-/// In the cases folder. Being hidden, it is no case.
+/// The ledger lies in the cases folder. Its name is hidden, so it is never taken for a case.
 const FILE_NAME: &str = ".generated.json";
 const VERSION: u32 = 1;
 
@@ -22,23 +22,25 @@ pub(super) struct Ledger {
     pub cases: BTreeMap<String, Entry>,
 }
 
-/// Every string is a digest.
+/// What the ledger records of one case. Every string is a digest.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(super) struct Entry {
-    /// Of all that the input was made from, and the same for the expected output.
+    /// `recipe` covers all that the input was made from, and `reference` all that the expected
+    /// output was made from.
     pub recipe: String,
     pub reference: String,
-    /// Of the input and the expected file. A case that would only repeat another has none.
+    /// The digests of the input and the expected file. A case that would only repeat another has no
+    /// files.
     pub files: Option<[String; 2]>,
 }
 
-/// Whose files have a case's name.
+/// Who owns the files that have a case's name.
 #[derive(PartialEq)]
 pub(super) enum Owner {
-    /// They are as they were written, or missing.
+    /// The files are as `judge generate` wrote them, or are missing.
     Judge,
     User,
-    /// The user has changed what was written.
+    /// The user has edited files that `judge generate` wrote.
     Editor,
 }
 
@@ -65,7 +67,7 @@ impl Ledger {
         Ok(Self { path, ..own })
     }
 
-    /// It leaves a file that is up to date alone.
+    /// Leaves the file untouched if it is up to date.
     pub(super) fn write(&self) -> Result<()> {
         let text =
             serde_json::to_string_pretty(self).expect("it has only strings and numbers") + "\n";

@@ -15,7 +15,7 @@ use crate::model::{Error, Result};
 use crate::program::Program;
 use crate::suite::LARGEST_CASE_FILE;
 
-/// For an input that a validator or another group rejects.
+/// How often a case is drawn when a validator or another group rejects its input.
 const MOST_TRIES: u64 = 8;
 
 pub(super) struct Maker<'a> {
@@ -25,14 +25,16 @@ pub(super) struct Maker<'a> {
 }
 
 pub(super) enum Made {
-    /// The input and the expected output, each with its digest. Hundreds of large ones would fill the memory.
+    /// The input and the expected output, each with its digest. They wait on disk, because hundreds
+    /// of large cases would fill the memory.
     Files([(TempPath, String); 2]),
-    /// With the reason.
+    /// No case could be made, for this reason.
     Nothing(String),
 }
 
 impl Maker<'_> {
-    /// With `keeps_input`, the input is the one on disk.
+    /// With `keeps_input`, the input on disk is checked and answered again instead of being made
+    /// anew.
     pub(super) fn make(
         &self,
         planned: &Planned,
@@ -97,7 +99,7 @@ impl Maker<'_> {
         Ok(Made::Files([staged(content)?, staged(&answer.output)?]))
     }
 
-    /// The inner error says why there is none.
+    /// Draws a valid input from the declaration. The inner error says why none was found.
     fn declared(
         &self,
         name: &str,

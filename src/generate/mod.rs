@@ -25,7 +25,7 @@ use crate::grader::{Grader, Project, Request, Validators};
 use crate::model::text::count;
 use crate::model::{Error, Event, Listener, Result, Verdict};
 
-/// `changed` hears of each case that is written or removed, by its name.
+/// `changed` is called with the name of each case that is written or removed.
 pub(crate) fn generate(
     request: &Request,
     changed: &dyn Fn(Change, &str),
@@ -126,7 +126,8 @@ enum State {
         keeps_input: bool,
     },
     Theirs(Owner),
-    /// A catch that isn't there.
+    /// The name is reserved for a case that catches a wrong solution, and no search has made that
+    /// case.
     Unwanted,
 }
 

@@ -21,14 +21,15 @@ pub(super) struct Planned {
 
 pub(super) enum Source {
     Generator(ProgramSpec, Vec<String>),
-    /// With its folder and its seed.
+    /// An input from the declaration, with its folder, its kind and its seed.
     Declared(String, Kind, u64),
-    /// A search finds it, and only if no other case catches its solution.
+    /// An input that catches a wrong solution. A search looks for it only if no other case catches
+    /// that solution.
     Catch,
 }
 
 impl Planned {
-    /// For a case that comes from the declaration.
+    /// The case's folder, if the case comes from the declaration.
     pub(super) fn declared_folder(&self) -> Option<&str> {
         if let Source::Declared(folder, ..) = &self.source { Some(folder) } else { None }
     }
@@ -38,7 +39,8 @@ pub(super) struct Planner<'a> {
     pub grader: &'a Grader<'a>,
 }
 
-/// It fits the `int` that a generator may read it into.
+/// A seed that depends only on the name. It has 31 bits, because a generator may read it into an
+/// `int`.
 pub(super) fn seed_of(name: &str) -> u32 {
     let [a, b, c, d, ..] = *blake3::hash(name.as_bytes()).as_bytes();
     u32::from_le_bytes([a, b, c, d]) >> 1
@@ -76,7 +78,8 @@ impl Planner<'_> {
         Ok(all)
     }
 
-    /// Tables that share a name count on from each other, by `numbers`.
+    /// `numbers` holds the last number used for each name, so that `[[generate]]` tables which
+    /// share a name count on from each other.
     fn of_generator(
         &self,
         order: &Order,
@@ -154,7 +157,7 @@ impl Planner<'_> {
         })
     }
 
-    /// Of all that gives the expected outputs.
+    /// A digest of all that the expected outputs depend on.
     pub(super) fn reference(&self) -> String {
         let settings = &self.grader.project.settings;
         let programs = settings.reference.iter().chain(&settings.interactor);
@@ -165,7 +168,8 @@ impl Planner<'_> {
         digest(blake3::hash(format!("{parts:?}").as_bytes()))
     }
 
-    /// The same wherever the problem's folder lies.
+    /// Identifies a program by its command and its files' contents, so that moving the problem's
+    /// folder changes nothing.
     fn fingerprint(&self, spec: &ProgramSpec) -> String {
         let code = self.grader.project.builder.files_of(spec);
         let mut contents: Vec<String> =
@@ -175,7 +179,8 @@ impl Planner<'_> {
         format!("{words:?}{contents:?}")
     }
 
-    /// That of the folder's own group, or else of the last group that has its cases and narrows them.
+    /// The declaration for a folder's cases. It is that of the folder's own group, or else that of
+    /// the last group which includes those cases and narrows their bounds.
     pub(super) fn declaration_for(&self, folder: &str) -> Schema {
         let (whole, name) = (&self.grader.problem.schema, format!("{folder}/1"));
         let groups =

@@ -22,9 +22,9 @@ pub(crate) enum Change {
 pub(crate) struct Generated {
     pub changes: Vec<Change>,
     pub up_to_date: usize,
-    /// About the cases that were left alone, or couldn't be made.
+    /// Messages about the cases that were left alone, or couldn't be made.
     pub notes: Vec<String>,
-    /// About the wrong solutions that no case catches.
+    /// Messages about the wrong solutions that no case catches.
     pub survivors: Vec<String>,
 }
 
@@ -36,7 +36,7 @@ pub(super) struct Shelf<'a> {
 }
 
 impl Shelf<'_> {
-    /// All of them, whoever wrote them.
+    /// All the cases in the folder, whoever wrote them.
     pub(super) fn cases(&self) -> Result<Vec<Case>> {
         let folders = Vec::from_iter(self.folder.exists().then(|| self.folder.clone()));
         Ok(suite::discover(&folders, Some(&self.folder), true)?.cases)
@@ -57,7 +57,8 @@ impl Shelf<'_> {
             .push(format!("{name} {why}, and stays as it is; remove its files to have it made"));
     }
 
-    /// For a case whose files are the judge's. One with the input of a case in `alike` is left out.
+    /// Writes a case, whose files must be the judge's to overwrite. The case is left out if it has
+    /// the same input as one of the cases named in `alike`.
     pub(super) fn put(
         &mut self,
         planned: &Planned,

@@ -141,7 +141,8 @@ impl Hunter<'_> {
         Ok(())
     }
 
-    /// In the first of these places whose bounds it keeps, since the solution is wrong from there on.
+    /// Saves the input in the first of these groups whose bounds it keeps, because the solution is
+    /// wrong from that group on. Returns false if it fits none.
     fn keep(
         &self,
         input: &Input,
@@ -169,7 +170,8 @@ impl Hunter<'_> {
         Ok(false)
     }
 
-    /// Within the folder's declaration, or else with the last of its generators that takes a seed.
+    /// Searches for a failing input within the folder's declaration. Without a declaration, it uses
+    /// the last of the folder's generators that takes a seed.
     fn hunt(
         &mut self,
         solution: &Program,

@@ -18,12 +18,14 @@ pub(super) type Guess = Arc<Schema>;
 pub(super) struct Corpus {
     /// Existing cases, and inputs that got an answer not seen before.
     novel: Vec<Draft>,
-    /// For a search that starves: any valid inputs, and the guesses that gave some.
+    /// These two serve a search whose inputs are mostly rejected: any valid inputs, and the guesses
+    /// that gave some.
     valid: BySize<Draft>,
     guesses: BySize<Guess>,
 }
 
-/// The latest few of each order of magnitude, so that the many tiny ones can't crowd out the rare large ones.
+/// Keeps the latest few items of each order of magnitude, so that the many tiny ones can't crowd
+/// out the rare large ones.
 struct BySize<T>(BTreeMap<u32, Vec<T>>);
 
 impl<T> Default for BySize<T> {
@@ -39,7 +41,7 @@ impl<T> BySize<T> {
         kept.drain(..kept.len().saturating_sub(MOST_OF_A_SIZE));
     }
 
-    /// A large one more likely than a small one.
+    /// Picks an item at random, and favours the large ones.
     fn pick(&self, rng: &mut Rng) -> Option<&T> {
         let sizes = self.0.len().max(1);
         let size = [(); 3].map(|()| rng.usize(..sizes)).into_iter().max()?;
@@ -59,7 +61,7 @@ impl Corpus {
         self.valid.keep(draft.cells(), draft);
     }
 
-    /// It has given a valid input of so many cells.
+    /// Remembers a guess that has given a valid input with this many cells.
     pub(super) fn keep_guess(&mut self, guess: Guess, cells: usize) {
         self.guesses.keep(cells.min(LARGEST_KEPT), guess);
     }
@@ -76,7 +78,8 @@ impl Corpus {
         self.guesses.pick(rng)
     }
 
-    /// One of those that gave the largest inputs, if these were too large to be valid by luck.
+    /// Picks one of the guesses that gave the largest inputs, if those inputs were too large to be
+    /// valid by luck.
     pub(super) fn best_guess(&self, rng: &mut Rng) -> Option<&Guess> {
         let (_, best) = self.guesses.0.last_key_value().filter(|(size, _)| 1 << **size >= 32)?;
         rng.choice(best)

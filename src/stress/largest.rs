@@ -5,24 +5,26 @@ use std::time::Duration;
 
 use crate::schema::Extreme;
 
-/// They come after this many runs, and after a few small inputs, whose faults are easier to read.
+/// The largest inputs come after this many runs, and always after a few small inputs, whose faults
+/// are easier to read.
 pub(super) const RUNS_BEFORE: u64 = 14;
 const FIRST_TEXTURES: [Extreme; 4] =
     [Extreme::Random, Extreme::Ascending, Extreme::Highest, Extreme::Descending];
 const LATER_TEXTURES: [Extreme; 3] = [Extreme::Lowest, Extreme::Alternating, Extreme::Random];
 
-/// Each may take hundreds of megabytes.
+/// Only this many of the largest inputs are tried at once, because each may take hundreds of
+/// megabytes.
 const AT_ONCE: usize = 2;
 
 #[derive(Default)]
 pub(super) struct Schedule {
     due: VecDeque<Extreme>,
-    /// The number of the ordinary input before which more are due.
+    /// The run at which more of the largest inputs become due.
     pub next: u64,
-    /// How many have been made, and how many of those were valid.
+    /// How many of the largest inputs have been made. `valid` counts those that were valid.
     made: u64,
     pub valid: u64,
-    /// Of the shortest that was rejected. One that could not be made counts as endless.
+    /// The size of the shortest rejected input. An input that couldn't be made counts as endless.
     rejected_bytes: Option<u64>,
     pub time: Duration,
 }
@@ -36,8 +38,8 @@ impl Schedule {
         Self { next: u64::MAX, ..Self::default() }
     }
 
-    /// Those to try now, each with its number. They get a fifth of the search's `duration` at once, and
-    /// beyond that only as long as the other inputs have had.
+    /// The largest inputs to try now, each with its number. They may use a fifth of the search's
+    /// `duration`, and beyond that only as much time as the other inputs have had.
     pub(super) fn due(
         &mut self,
         run: u64,
@@ -46,7 +48,8 @@ impl Schedule {
     ) -> Vec<(u64, Extreme)> {
         if run >= self.next && self.due.is_empty() {
             self.due.extend(if self.valid == 0 { &FIRST_TEXTURES[..] } else { &LATER_TEXTURES });
-            // Where all were rejected, a good guess may soon be found.
+            // If all were rejected, the next ones come sooner, because the search may soon guess
+            // the missing rule.
             self.next = if self.made > 0 && self.valid == 0 { 2 } else { 8 } * run.max(48);
         }
         let has_time =
@@ -57,7 +60,8 @@ impl Schedule {
             .collect()
     }
 
-    /// The first of those that were due has been tried. `bytes` is its size, if it could be made in full.
+    /// Records that the first due input has been tried. `bytes` is its size, if it could be made in
+    /// full.
     pub(super) fn note(&mut self, bytes: Option<u64>, is_valid: bool) {
         self.due.pop_front();
         self.made += 1;
@@ -70,7 +74,7 @@ impl Schedule {
         }
     }
 
-    /// Whether none was valid, and no other input came near their size.
+    /// Whether none of the largest inputs was valid, and no other valid input came near their size.
     pub(super) fn were_missed(&self, largest_valid_bytes: u64) -> bool {
         self.valid == 0 && self.rejected_bytes.is_some_and(|bytes| largest_valid_bytes < bytes / 2)
     }

@@ -18,11 +18,13 @@ pub(super) struct Bulk {
 
 #[derive(Clone, Default)]
 pub(super) struct Patience {
-    /// `None` until the reference has shown how quick it is; it then gets its full limit.
+    /// How long to wait for one answer. This is `None` until the reference has first answered, and
+    /// until then the reference gets its full limit.
     pub time: Option<Duration>,
-    /// The most of each kind that it has answered.
+    /// The most cells and the largest number that the reference has coped with.
     answered: Bulk,
-    /// An input that reaches one of these in both ways goes unchecked.
+    /// The reference isn't asked about an input that reaches any of these in both cells and
+    /// magnitude.
     ceilings: Vec<Bulk>,
 }
 
@@ -42,7 +44,7 @@ impl Bulk {
         Self { cells: input.cells(), magnitude: numbers.map(i64::unsigned_abs).max().unwrap_or(0) }
     }
 
-    /// Even a brute force must answer it.
+    /// Whether the input is so small that even a brute force must answer it.
     pub(super) fn is_tiny(self) -> bool {
         self.cells <= Self::TINY.cells && self.magnitude <= Self::TINY.magnitude
     }
@@ -67,11 +69,13 @@ impl Patience {
             Bulk { cells: cells.max(bulk.cells), magnitude: magnitude.max(bulk.magnitude) };
     }
 
-    /// Blames what the reference hasn't coped with before, and goes well below it, since each such
-    /// lesson takes seconds.
+    /// Records that the reference was too slow for an input. Whichever measure exceeds what the
+    /// reference has coped with gets the blame. The new ceiling is well below the input, because
+    /// each timeout costs seconds.
     pub(super) fn give_up_on(&mut self, bulk: Bulk) {
         let fewer = bulk.cells / if bulk.is_large() { 8 } else { 2 };
-        // Halfway, in digits, to the largest number that it has coped with.
+        // The new bound is halfway, in digits, to the largest number that the reference has coped
+        // with.
         let lower = (bulk.magnitude.isqrt() * self.answered.magnitude.max(1).isqrt())
             .min(bulk.magnitude / 2);
         let is_long = bulk.cells > self.answered.cells.max(Bulk::TINY.cells);

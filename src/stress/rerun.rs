@@ -17,7 +17,8 @@ pub(super) struct Rerun<'a> {
     stress: &'a Stress<'a>,
     pool: &'a mut Pool,
     first: &'a Find,
-    /// The best find last. Before it are some that were larger and ran warm, to fall back on.
+    /// The finds so far, with the best one last. Some larger finds from warm runs are kept before
+    /// it, to fall back on if a fresh run doesn't confirm the best.
     pub finds: Vec<Find>,
     deadline: Instant,
     pub was_cut_short: bool,
@@ -25,7 +26,7 @@ pub(super) struct Rerun<'a> {
     harmless: Mutex<HashSet<blake3::Hash>>,
 }
 
-/// Until when a find may be shrunk, from now.
+/// The time at which shrinking must stop, if it starts now.
 pub(super) fn deadline(stress: &Stress, first: &Find) -> Instant {
     // Every step towards a smaller timeout takes a whole time limit.
     let for_timeouts = (stress.trial.rules.limits.time * 3).max(Duration::from_secs(5));

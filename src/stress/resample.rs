@@ -9,7 +9,8 @@ use crate::model::{Result, Verdict};
 
 const EXTRA_RUNS: u64 = 300;
 
-/// The shortest of some more of the generator's inputs that fail in the same way.
+/// Runs the generator some more times, and returns the shortest of its inputs that fail in the same
+/// way.
 pub(super) fn smaller_find(
     search: &mut Search,
     stress: &Stress,

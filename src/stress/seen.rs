@@ -1,4 +1,5 @@
-//! A set of texts in fixed memory, which may take a new one for an old one.
+//! A set of texts in fixed memory. It keeps only hashes, so it may mistake a new text for one that
+//! it has seen.
 
 use super::digest;
 use crate::files::Blob;
@@ -18,7 +19,7 @@ impl Seen {
         self.0[self.slot(text)]
     }
 
-    /// True if it is new.
+    /// Returns true if the text is new.
     pub(super) fn insert(&mut self, text: &Blob) -> bool {
         let slot = self.slot(text);
         !std::mem::replace(&mut self.0[slot], true)

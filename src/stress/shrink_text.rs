@@ -20,11 +20,11 @@ enum Cut {
     Tokens {
         line: usize,
     },
-    /// From every line that has this many tokens.
+    /// Cuts the same tokens from every line that has this many tokens.
     Columns {
         width: usize,
     },
-    /// From every token of this length that is alone on its line.
+    /// Cuts the same characters from every token of this length that is alone on its line.
     Characters {
         width: usize,
     },

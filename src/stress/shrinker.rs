@@ -1,5 +1,5 @@
-//! Goes through lists of changes, and keeps each that still fails. It knows nothing of programs: a
-//! [`Predicate`] says what fails.
+//! Goes through lists of changes, and keeps each change after which the input still fails. The
+//! shrinker knows nothing of programs: a [`Predicate`] says what fails.
 
 use crate::engine::Input;
 use crate::model::Result;
@@ -57,7 +57,8 @@ impl<'a> Shrinker<'a> {
             else {
                 return Ok(has_shrunk);
             };
-            // The same small step may work a billion times in a row.
+            // The same small step may work a billion times in a row, so the pass moves on after
+            // three.
             repeats = if at == 0 { repeats + 1 } else { 0 };
             (from, has_shrunk) = (from + at + usize::from(repeats >= 3), true);
         }

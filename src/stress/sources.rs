@@ -10,8 +10,8 @@ use crate::exec::Runner;
 use crate::model::{Result, Rules, Verdict, text};
 use crate::suite::Case;
 
-/// A case that the solution passes, under its own rules, needs no run of the reference, which may be
-/// too slow for it.
+/// Tries the solution on an existing case. If it passes under the case's own rules, the reference
+/// isn't run, because the reference may be too slow for that case.
 pub(super) fn existing(
     stress: &Stress,
     case: &Case,
@@ -51,7 +51,7 @@ pub(super) fn existing(
     Ok((input, tried))
 }
 
-/// `None` after a cancellation.
+/// Runs the user's generator with the seed for this index. Returns `None` after a cancellation.
 pub(super) fn from_generator(
     stress: &Stress,
     index: u64,

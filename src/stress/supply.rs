@@ -28,7 +28,7 @@ pub(super) struct Supplied {
     /// `None` if none could be made that keeps the rules.
     pub input: Option<Input>,
     pub guess: Option<Guess>,
-    /// How many tries broke an `assume` on the way, and the last such rule.
+    /// How many tries broke an `assume` on the way. `rule` is the last rule that was broken.
     pub rejected: u64,
     pub rule: Option<String>,
 }
@@ -65,7 +65,7 @@ impl Supply<'_> {
         }
     }
 
-    /// For the run with this number.
+    /// Chooses the input for the run with this number, when none of the largest inputs is due.
     pub(super) fn ordinary(&self, run: u64, rng: &mut Rng) -> Result<Supplied> {
         let other = match self.is_starving {
             true => self.likely_valid(rng),
@@ -86,7 +86,8 @@ impl Supply<'_> {
         Ok(Supplied { rejected, rule, ..self.supplied(Origin::Generated, draft, None) })
     }
 
-    /// Builds on what has been valid: a mutant of such an input, or one made under a guessed rule.
+    /// Makes an input that is likely to be valid: a mutant of a valid input, or an input drawn
+    /// under a guessed rule.
     fn likely_valid(&self, rng: &mut Rng) -> Option<Supplied> {
         #[derive(Clone, Copy)]
         enum Way {

@@ -7,7 +7,8 @@ use super::{Case, Files, pairing};
 
 pub(super) const ENDING: &str = "args";
 
-/// As [`pairing::pair`]. A file of arguments is named like its case's input, but for the last ending.
+/// Pairs files as [`pairing::pair`] does, and gives each case its `.args` file. That file is named
+/// like the case's input, except for the last ending.
 pub(super) fn pair(top: &Path, files: Vec<PathBuf>, named: &Path) -> Vec<Case> {
     let (listed, others): (Vec<_>, Vec<_>) =
         files.into_iter().partition(|path| path.extension().is_some_and(|own| own == ENDING));

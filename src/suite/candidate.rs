@@ -35,7 +35,7 @@ pub(super) type Habit<'a> = (Convention, &'a str, &'a str, bool);
 #[derive(Clone)]
 pub(super) struct Candidate {
     pub path: PathBuf,
-    /// Relative to the top folder, without neutral endings.
+    /// The path relative to the top folder, without neutral endings.
     text: Box<str>,
 }
 
@@ -105,8 +105,8 @@ impl Candidate {
         (convention, self.folder(), ending, file_name(&self.text).contains(char::is_alphabetic))
     }
 
-    /// For a file without a partner: its role and name, unless it is a stray. One that is named like
-    /// files that did pair beside it is no stray.
+    /// The role and the case name of a file that has no partner, or `None` if the file is a stray.
+    /// A file is no stray if it is named like its neighbours that did pair.
     pub(super) fn as_half_a_case(
         &self,
         habits: &HashSet<Habit>,

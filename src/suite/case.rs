@@ -14,11 +14,12 @@ const LARGEST_COPIED_EXPECTED: u64 = 16 << 10;
 pub(crate) struct Case {
     pub name: String,
     pub files: Files,
-    /// Holds the solution's command-line arguments. In a case with nothing on stdin, it stands for the input too.
+    /// The file with the solution's command-line arguments. In a case with nothing on stdin, it
+    /// also takes the input file's place.
     pub arguments_file: Option<PathBuf>,
 }
 
-/// Paths are absolute.
+/// The files of a case. All paths are absolute.
 #[derive(Debug, Clone)]
 pub(crate) enum Files {
     Pair {
@@ -26,7 +27,7 @@ pub(crate) enum Files {
         expected: PathBuf,
     },
     InputOnly(PathBuf),
-    /// It has no files of its own.
+    /// An example from a statement, which has no files of its own.
     Example {
         statement: PathBuf,
         input: String,
@@ -66,14 +67,16 @@ impl Case {
         }
     }
 
-    /// The input, the expected file and the arguments. A stray without an input is no part of any case.
+    /// The paths of the input, the expected file and the arguments. A statement's example, a broken
+    /// case and a lone expected file have none.
     pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
         let has_files = matches!(self.files, Files::Pair { .. } | Files::InputOnly(_));
         let others = self.expected_file().into_iter().chain(self.arguments_file.as_deref());
         [self.file()].into_iter().chain(others).filter(move |_| has_files)
     }
 
-    /// The same for cases that are links to the same files.
+    /// Identifies the case by its files, so that cases which are links to the same files compare
+    /// equal.
     pub(crate) fn identity(&self) -> Option<Vec<FileId>> {
         let ids: Option<Vec<_>> = self.paths().map(|path| Some(Stamp::at(path)?.id)).collect();
         ids.filter(|ids| !ids.is_empty())
@@ -90,7 +93,8 @@ impl Case {
             _ if self.arguments_file.as_deref() == Some(self.file()) => return Ok(Blob::default()),
             _ => {}
         }
-        // A program could write to the file itself through /dev/stdin.
+        // A small input is copied, because a program could write to the real file through
+        // /dev/stdin.
         let blob = open(self.file(), LARGEST_COPIED_INPUT)?;
         if verbatim {
             Ok(blob)
@@ -99,7 +103,7 @@ impl Case {
         }
     }
 
-    /// Split as a shell would, though nothing is expanded.
+    /// The arguments, split as a shell would split them. Nothing is expanded.
     pub(crate) fn arguments(&self) -> Result<Vec<String>> {
         let Some(path) = &self.arguments_file else { return Ok(Vec::new()) };
         let text = files::read_text(path, LARGEST_ARGUMENTS)?;

@@ -16,7 +16,7 @@ impl Role {
     }
 }
 
-/// The most certain first.
+/// Where in a path a marker stands. The most certain places come first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Place {
     /// After a dot in the file's name: `1.in`, `task.in.1a`, `name.in1`.
@@ -150,7 +150,7 @@ pub(super) fn initial(path: &str) -> Option<Marker> {
     (number.starts_with(|c: char| c.is_ascii_digit()) && !number.contains('.')).then_some(marker)
 }
 
-/// The path without these markers, each taking one separator along.
+/// The path without these markers. One separator is removed along with each marker.
 pub(super) fn erase(path: &str, markers: &[&Marker]) -> String {
     let mut rest = path.to_string();
     for marker in markers.iter().rev() {

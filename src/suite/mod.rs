@@ -24,7 +24,7 @@ use crate::model::{Error, Result, text};
 
 #[derive(Default)]
 pub(crate) struct Suite {
-    /// In natural order, each with a name of its own.
+    /// The cases in natural order, each with a unique name.
     pub cases: Vec<Case>,
     pub warnings: Vec<String>,
 }

@@ -1,4 +1,4 @@
-//! Writes a new case, inside the cases folder and over nothing.
+//! Writes a new case, never outside the cases folder and never over an existing file.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -20,13 +20,13 @@ impl NewCase {
         }
     }
 
-    /// Those that make a case of its name already.
+    /// The existing files that already make a case of this name.
     pub(crate) fn files_in_the_way(&self) -> impl Iterator<Item = PathBuf> + use<> {
         let all = [self.input.clone(), self.expected.clone(), self.input.with_extension("ans")];
         all.into_iter().filter(|path| path.symlink_metadata().is_ok())
     }
 
-    /// Its files may exist.
+    /// Checks the name and works out the paths. Unlike `named`, this allows the files to exist.
     pub(crate) fn placed(folder: &Path, name: &Path) -> Result<Self> {
         let refuse = |cause: &str| {
             Err(Error::new(
@@ -62,7 +62,7 @@ impl NewCase {
         Ok(Self { name, input, expected })
     }
 
-    /// Both files, or neither.
+    /// Writes both files, or neither.
     pub(crate) fn write(&self, input: &Blob, expected: &Blob) -> Result<()> {
         files::create(&self.expected, expected.reader(0))?;
         files::create(&self.input, input.reader(0))

@@ -1,4 +1,4 @@
-//! The cases of a package, which its format names: in ICPC's, `data/{sample,secret}/**/X.in` with `X.ans`.
+//! Finds the cases of an ICPC package, which are `data/{sample,secret}/**/X.in` with `X.ans`.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -10,7 +10,8 @@ const FOLDERS: [&str; 2] = ["sample", "secret"];
 const UNMADE: &str =
     "generators/generators.yaml lists them, so make them with BAPCtools' `bt generate`";
 
-/// In lexicographic order. `are_generated` if the package's secret cases come from generators.
+/// Finds the cases in lexicographic order. `are_generated` says that the package's secret cases
+/// come from generators.
 pub(crate) fn discover_package(data: &Path, are_generated: bool) -> Result<Suite> {
     let (mut suite, mut files) = (Suite::default(), Vec::new());
     for folder in
@@ -68,7 +69,7 @@ fn has_valid_names(relative: &Path) -> bool {
     })
 }
 
-/// In a folder that the format doesn't have, such as `Secret`.
+/// Whether there are inputs in a folder that the format doesn't have, such as `Secret`.
 fn has_misplaced_cases(data: &Path) -> bool {
     let is_known = |name: &Path| {
         let first = name.iter().next().unwrap_or_default().to_string_lossy();

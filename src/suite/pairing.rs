@@ -12,7 +12,7 @@ use super::markers::Role;
 use super::{Case, Files, strays};
 use crate::model::{Error, text};
 
-/// Files that read the same.
+/// Files whose paths are the same once the markers are taken out.
 struct Group {
     convention: Convention,
     members: Vec<(Role, Candidate)>,
@@ -57,7 +57,8 @@ pub(super) fn pair(top: &Path, files: Vec<PathBuf>, named: &Path) -> Vec<Case> {
     cases
 }
 
-/// The sets of files that read the same, and that have both roles among them.
+/// The sets of files whose paths are the same without their markers, and that include both an input
+/// and an expected file.
 fn matches(
     candidates: &[Option<Candidate>],
     convention: Convention,
@@ -76,7 +77,8 @@ fn matches(
     sets.into_values().filter(|set| has(set, true) && has(set, false)).collect()
 }
 
-/// `expected_output1.txt` belongs to the case of `input1.txt` and `output1.txt`. Gives back the others.
+/// Adds lone expected files to the cases that they fit: `expected_output1.txt` joins `input1.txt`
+/// and `output1.txt`. Returns the files that are still alone.
 fn adopt_alternatives(groups: &mut [Group], mut singles: Vec<Candidate>) -> Vec<Candidate> {
     let loose = |file: &Candidate| {
         file.read(Convention::All).map(|(role, rest)| (role, rest.to_lowercase()))

@@ -9,8 +9,9 @@ use super::markers;
 use crate::files::is_clutter;
 use crate::model::{Error, Result, text};
 
-/// The partners of files in `in/g1` lie in `out/g1`. Gives the folder that holds such mirrors, and
-/// all of them; for an ordinary folder, that folder both times.
+/// Finds the folders that mirror this one, as `out/g1` mirrors `in/g1`. Returns the folder that
+/// holds the mirrors, and the list of them. An ordinary folder is returned as its own holder and
+/// its only mirror.
 pub(super) fn mirrors(folder: &Path) -> (&Path, Vec<PathBuf>) {
     let read = |path: &Path| markers::read_folder(path.file_name()?.to_str()?);
     for marked in folder.ancestors() {
@@ -36,7 +37,8 @@ pub(super) fn mirrors(folder: &Path) -> (&Path, Vec<PathBuf>) {
     (folder, vec![folder.into()])
 }
 
-/// Follows links. A broken one is listed like a file, so that a case that needs it fails loudly.
+/// Lists the files under `root`, following links. A broken link is listed like a file, so that a
+/// case that needs it fails loudly.
 pub(super) fn collect(
     root: &Path,
     recurse: bool,

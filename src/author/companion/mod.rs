@@ -14,10 +14,11 @@ use task::Task;
 use crate::model::{Error, Result, text};
 use crate::report;
 
-/// The extension posts to all of these. Those of the least common tools come first, so that an
-/// editor which starts later still gets its own.
+/// The extension posts to all of these ports. The ports of the least common tools come first, so
+/// that an editor which starts later still finds its own port free.
 const KNOWN_PORTS: [u16; 7] = [10043, 10042, 6174, 4244, 1327, 10045, 27121];
-/// A port that the system finds free for IPv4 may be taken for IPv6.
+/// Port 0 lets the system choose. It is tried several times, because a port that is free for IPv4
+/// may be taken for IPv6.
 const ANY_PORTS: [u16; 8] = [0; 8];
 
 /// Returns once a problem, or every problem of a contest, is written.

@@ -6,7 +6,8 @@ use super::task::Task;
 use crate::model::text;
 use crate::model::units::{MIB, show_bytes};
 
-/// Cookies that other programs have set for `localhost` come along.
+/// The limit is generous because the browser sends along the cookies that other programs have set
+/// for `localhost`.
 const LARGEST_HEAD: u64 = 64 * 1024;
 const MOST_HEADERS: usize = 100;
 const LARGEST_BODY: u64 = 16 * MIB;
@@ -62,9 +63,10 @@ fn read_head(client: impl BufRead) -> Result<Vec<u8>, Refusal> {
     Ok(head)
 }
 
-/// Any page that is open in the browser can send requests here. The browser names that page in
-/// `Origin`, puts its domain in `Host` even if that leads to this machine, and lets it send JSON only
-/// with a consent that the judge never gives.
+/// Checks that a request comes from the extension, and returns the length of its body. Any page
+/// that is open in the browser can send requests here, but three things give it away: the browser
+/// names the page in `Origin`, puts the page's domain in `Host` even if that leads to this machine,
+/// and lets the page send JSON only with a consent that the judge never gives.
 fn body_length(head: &[u8]) -> Result<u64, Refusal> {
     let mut headers = [httparse::EMPTY_HEADER; MOST_HEADERS];
     let mut request = httparse::Request::new(&mut headers);

@@ -12,7 +12,7 @@ use super::request;
 use super::task::Task;
 use crate::model::{Error, Result};
 
-/// For a whole request.
+/// How long a client may take to send its whole request.
 const PATIENCE: Duration = Duration::from_secs(10);
 const MOST_CLIENTS: usize = 32;
 
@@ -30,7 +30,7 @@ pub(super) struct Client {
 }
 
 impl Server {
-    /// On the first of these ports that is free.
+    /// Listens on the first of these ports that is free.
     pub(super) fn start(ports: &[u16]) -> Result<Self> {
         let mut failure = io::ErrorKind::AddrInUse.into();
         let bound = ports.iter().find_map(|port| bind(*port).map_err(|error| failure = error).ok());
@@ -52,7 +52,8 @@ impl Server {
     }
 }
 
-/// A browser may take `localhost` for either address.
+/// Binds both the IPv4 and the IPv6 loopback address, because a browser may take `localhost` for
+/// either.
 fn bind(port: u16) -> io::Result<(u16, Vec<TcpListener>)> {
     let first = TcpListener::bind((Ipv4Addr::LOCALHOST, port))?;
     let port = first.local_addr()?.port();
@@ -85,7 +86,8 @@ fn accept(listener: &TcpListener, posts: &SyncSender<Post>) {
     }
 }
 
-/// Sending fails only once the judge has all that it waited for.
+/// A failure to send to `posts` is ignored, because it happens only once the judge has all the
+/// problems that it waited for.
 fn serve(mut client: Client, posts: &SyncSender<Post>) {
     // Browsers open spare connections, and send nothing on them.
     let _ = client.stream.set_read_timeout(Some(PATIENCE));

@@ -10,7 +10,7 @@ use crate::files;
 use crate::model::units::{Size, Time};
 use crate::model::{Error, FileName, Result, text};
 
-/// In characters, which leaves room under any file system's limit in bytes.
+/// The longest folder name in characters, which leaves room under any file system's limit in bytes.
 const LONGEST_NAME: usize = 50;
 
 #[derive(Deserialize)]
@@ -29,7 +29,7 @@ pub(super) struct Task {
     #[serde(default)]
     output: Stream,
     pub tests: Vec<Sample>,
-    /// Old versions send none.
+    /// Old versions of the extension send no batch.
     #[serde(default)]
     pub batch: Batch,
 }
@@ -55,14 +55,14 @@ pub(super) struct Batch {
 }
 
 pub(super) struct Written {
-    /// Safe to print, and one word to a shell.
+    /// The folder's name, which is safe to print and needs no quotes in a shell.
     pub folder: String,
     /// What the user still has to see to.
     pub notes: Vec<String>,
 }
 
 impl Task {
-    /// Into a new folder in the current one.
+    /// Writes the settings and the samples into a new folder inside the current one.
     pub(super) fn write(&self) -> Result<Written> {
         let mut notes = Vec::new();
         let settings = self.settings(&mut notes);
@@ -139,7 +139,8 @@ impl Task {
     }
 }
 
-/// Letters and digits, with hyphens between the words. No such name leads out of the folder.
+/// Makes a name of letters and digits, with hyphens between the words. No such name can lead out of
+/// the current folder.
 fn folder_name(title: &str) -> String {
     // Some letters are invisible.
     let is_kept = |c: char| c.is_alphanumeric() && text::escape(c.to_string()).starts_with(c);

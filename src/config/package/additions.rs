@@ -12,11 +12,11 @@ use crate::model::Result;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Additions {
-    /// By `name` and by `name.variant`.
+    /// The constants' values, under the keys `name` and `name.variant`.
     constants: BTreeMap<String, String>,
     /// The folders under `include/`, by language.
     included: BTreeMap<String, PathBuf>,
-    /// For a submission.
+    /// The time limit for building a submission.
     pub build_time: Option<Duration>,
 }
 
@@ -46,7 +46,8 @@ impl Additions {
         })
     }
 
-    /// With `{{name}}` replaced. One that names no constant stays, as does a file that isn't text.
+    /// Replaces each `{{name}}` by its constant. A name that is no constant stays as it is, and so
+    /// do bytes that aren't UTF-8.
     pub(crate) fn with_constants(&self, bytes: Vec<u8>) -> Vec<u8> {
         if self.constants.is_empty() {
             return bytes;

@@ -11,7 +11,8 @@ use crate::model::{Comparison, Error, Mode, Result, Rules};
 pub(super) const LEGACY_FILE: &str = "testdata.yaml";
 pub(super) const GROUP_FILE: &str = "test_group.yaml";
 
-/// Each with the name of its case or group. A group comes before what is in it.
+/// Reads the YAML files, each with the name of its case or group. A group comes before what is in
+/// it.
 pub(super) fn files(data: &Path, additions: &Additions) -> Result<Vec<(String, Yaml)>> {
     let mut files = Vec::new();
     let roots = [
@@ -48,8 +49,8 @@ pub(super) fn files(data: &Path, additions: &Additions) -> Result<Vec<(String, Y
     files.iter().map(read).collect()
 }
 
-/// By the name of a case or a group. The flags in `problem` come before each one's own flags for the
-/// output validator.
+/// The rules of each case or group that has a file, by its name. The output validator gets the
+/// flags in `problem` first, and then those of the case or group.
 pub(super) fn rules(
     files: &[(String, Yaml)],
     mut base: Rules,

@@ -16,11 +16,13 @@ pub(super) fn is_icpc(folder: &Path) -> bool {
     (has(ICPC_FILE) && (has_data || !has(FILE_NAME))) || (has_data && has(DOMJUDGE_FILE))
 }
 
-/// Other systems have a file of that name too, and a `judge.toml` beside it is the user's own choice.
+/// Other systems have a `problem.xml` too, so its content is checked. A `judge.toml` beside it is
+/// the user's own choice, and wins.
 pub(super) fn is_polygon(folder: &Path) -> bool {
     let text = files::read(&folder.join(POLYGON_FILE), super::polygon::LARGEST_FILE);
     let has = |text: &[u8], mark: &str| memchr::memmem::find(text, mark.as_bytes()).is_some();
-    // One that is cut short must be refused, not graded as a plain folder.
+    // Even an empty or truncated file counts, so that a damaged package is refused instead of being
+    // graded as a plain folder.
     text.is_ok_and(|text| has(&text, "<judging") || has(&text, " short-name=") || text.is_empty())
         && !folder.join(FILE_NAME).exists()
 }
@@ -74,7 +76,8 @@ pub(crate) fn packages_under(folder: &Path, takes_all: bool) -> Vec<PathBuf> {
     search(folder, |path| is_package(path) || takes_all && (is_bare(path) || is_zipped(path)))
 }
 
-/// It doesn't look inside what it has found.
+/// Finds the wanted folders and archives up to three levels down, without looking inside those that
+/// it finds.
 fn search(folder: &Path, is_wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
     let walk = walkdir::WalkDir::new(folder).follow_links(true).min_depth(1).max_depth(3);
     let mut walk = walk.sort_by_file_name().into_iter();

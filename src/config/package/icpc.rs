@@ -131,7 +131,7 @@ impl<'a> Problem<'a> {
             .map_or(Ok(()), |(_, what)| Err(unsupported(what, self.yaml.path())))
     }
 
-    /// Or the interactor.
+    /// The output validators. In an interactive problem, the first of them is the interactor.
     fn checkers(&self) -> Result<Vec<PathBuf>> {
         let checkers: Vec<PathBuf> = ["output_validator", "output_validators"]
             .iter()
@@ -151,7 +151,7 @@ impl<'a> Problem<'a> {
         }
     }
 
-    /// Those of a case for which no file under `data/` says more.
+    /// The rules of a case for which no file under `data/` says more.
     fn rules(&self, time_limit: Option<Duration>) -> Result<Rules> {
         let limits = self.yaml.child("limits");
         let bytes =
@@ -240,7 +240,7 @@ impl<'a> Problem<'a> {
     }
 }
 
-/// In problem.yaml, or in one of DOMjudge's files.
+/// The time limit that problem.yaml states, or else one of DOMjudge's files.
 fn stated_time_limit(root: &Path, limits: &Yaml) -> Result<Option<Duration>> {
     if let Some(seconds) = limits.positive("time_limit")? {
         return Ok(Some(Duration::from_secs_f64(seconds)));

@@ -30,7 +30,8 @@ const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
 const ICPC_FILE: &str = "problem.yaml";
 const POLYGON_FILE: &str = "problem.xml";
 
-/// The solutions that can be held to something; and the names of the others, each with the reason.
+/// The solutions whose expected results are known, and then the names of the others, each with the
+/// reason why it is passed over.
 type Sorted = (Vec<Expectation>, Vec<(String, String)>);
 
 #[derive(Debug, Clone, Default)]
@@ -41,24 +42,26 @@ pub(crate) struct Package {
     pub tests: Tests,
     pub additions: Additions,
     pub(super) submissions: Vec<Expectation>,
-    /// By the name of a case or a group; the empty name is the whole package's.
+    /// The rules of each case or group, by its name. The empty name stands for the whole package.
     rules: BTreeMap<String, Rules>,
     scoring: Scoring,
     pub(super) is_scored: bool,
     pub(super) states_time_limit: bool,
     pub(super) margins: Margins,
-    /// A submission that holds only with the upper margin as extra time passes.
+    /// A submission still passes if it meets its requirements only when the time limit is stretched
+    /// by the upper margin.
     pub(super) gives_extra_time: bool,
 }
 
 /// Where a package's cases are.
 #[derive(Debug, Clone, Default)]
 pub(crate) enum Tests {
-    /// In `data/sample` and `data/secret`. It says whether `generators.yaml` lists secret ones.
+    /// The cases are in `data/sample` and `data/secret`. `are_generated` says whether
+    /// `generators.yaml` lists secret cases.
     Icpc {
         are_generated: bool,
     },
-    /// Anywhere in `data`, under any of the usual names.
+    /// The cases are anywhere in `data`, under any of the usual names.
     #[default]
     Loose,
     Polygon(Vec<PolygonTest>),
@@ -66,7 +69,7 @@ pub(crate) enum Tests {
 
 #[derive(Debug, Clone)]
 enum Scoring {
-    /// It follows from the folders that the cases turn out to be in.
+    /// The groups follow from the folders that the cases turn out to be in.
     ByFolder(scoring::Folders),
     Stated(Scheme),
 }
@@ -77,20 +80,20 @@ impl Default for Scoring {
     }
 }
 
-/// The room that a time limit leaves.
+/// How far a time limit must stay from the times of the known solutions.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Margins {
-    /// The limit is at least this many times the slowest time that must keep it.
+    /// The limit is at least this many times the slowest time of a solution that must pass.
     pub below: f64,
     /// A solution that must time out takes at least this many times the limit.
     pub above: f64,
     /// The limit is a multiple of so many seconds.
     pub resolution: f64,
-    /// A limit that doesn't keep them is a fault.
+    /// Whether a limit that breaks these margins is a fault.
     pub are_binding: bool,
 }
 
-/// Those of the 2025-09 format.
+/// The default margins are those of the 2025-09 format.
 impl Default for Margins {
     fn default() -> Self {
         Self { below: 2.0, above: 1.5, resolution: 1.0, are_binding: false }
@@ -98,7 +101,7 @@ impl Default for Margins {
 }
 
 impl Margins {
-    /// The least limit that leaves this time its room.
+    /// The least limit that keeps the lower margin above this time.
     pub(crate) fn limit_for(&self, slowest_ms: f64) -> Duration {
         let steps = (slowest_ms / 1000.0 * self.below / self.resolution).ceil().max(1.0);
         Duration::from_secs_f64((steps * self.resolution).clamp(0.001, 86_400.0))
@@ -106,7 +109,7 @@ impl Margins {
 }
 
 impl Package {
-    /// Those of the case itself, or of the nearest group above it that has any.
+    /// The rules of the case itself, or of the nearest group above it that has any.
     pub(super) fn rules_for(&self, case_name: &str) -> Option<&Rules> {
         let mut names = [case_name].into_iter().chain(groups_of(case_name).rev()).chain([""]);
         names.find_map(|name| self.rules.get(name))

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use crate::files;
 use crate::model::units::MIB;
 
-/// Sorted, and without hidden files.
+/// A folder's entries, sorted and without hidden files.
 pub(super) fn entries(folder: &Path) -> Vec<PathBuf> {
     let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     let mut paths: Vec<PathBuf> = paths.filter(|path| !files::is_clutter(path)).collect();
@@ -24,7 +24,8 @@ pub(super) fn may_be_program(path: &Path) -> bool {
     if path.is_dir() { entries(path).iter().any(|inner| may_be_program(inner)) } else { !is_other }
 }
 
-/// The programs in a folder. One that `is_one` program may still hold it a level further down.
+/// The programs in a folder. With `is_one`, the folder is itself one program, unless it has only
+/// subfolders.
 pub(super) fn programs(folder: &Path, is_one: bool) -> Vec<PathBuf> {
     let inside: Vec<PathBuf> =
         entries(folder).into_iter().filter(|path| may_be_program(path)).collect();
@@ -37,7 +38,7 @@ pub(super) fn programs(folder: &Path, is_one: bool) -> Vec<PathBuf> {
     inside.into_iter().filter(|path| !is_binary(path)).collect()
 }
 
-/// A compiled program for any system, Windows included.
+/// Whether the file is a compiled program for any system, Windows included.
 pub(super) fn is_binary(path: &Path) -> bool {
     let start = files::first_bytes(path, 512);
     let is_for_windows = start.starts_with(b"MZ") && start.contains(&0);

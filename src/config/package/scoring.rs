@@ -8,7 +8,7 @@ use crate::model::{Accepts, Combine, Group, Member, Result, Scheme, Worth, group
 
 #[derive(Debug, Clone)]
 pub(super) struct Folders {
-    /// The groups' own, each with its name.
+    /// The YAML files under `data/`, each with the name of its group.
     pub files: Vec<(String, Yaml)>,
     pub is_legacy: bool,
     /// For a legacy package: the output validator scores every case.
@@ -57,7 +57,8 @@ impl Folders {
             failure_points: number("reject_score")?.unwrap_or(0.0),
             ..Group::default()
         };
-        // A range from above says little about a group whose own points are known.
+        // An inherited range is ignored unless the validator gives the scores, because it says
+        // little about a group whose own points are known.
         let is_telling = |yaml: &&Yaml| {
             self.has_custom_score
                 || self.own_file(name).is_some_and(|own| own.path() == yaml.path())
@@ -95,7 +96,7 @@ impl Folders {
         Ok(group)
     }
 
-    /// For a 2025-09 package, whose samples never count.
+    /// The root group of a 2025-09 package, whose samples never count.
     fn whole(&self, case_names: &[&str]) -> Result<Group> {
         let mut root = Group::default();
         for (name, own_cases) in members("", case_names) {
@@ -177,7 +178,8 @@ impl Folders {
         if !parts.iter().any(|(inner, _)| inner.is_some_and(is_group)) {
             return Ok(Group { members: cases(case_names, worth), ..group });
         }
-        // Cases beside the groups belong to none, and are named as such.
+        // Cases that lie beside the groups are left out of the scheme, and reports name them as
+        // belonging to no group.
         for (inner, own_cases) in parts {
             if let Some(inner) = inner.filter(|inner| is_group(inner)) {
                 group.members.push(Member::Group(self.group(inner, own_cases)?));
@@ -187,7 +189,7 @@ impl Folders {
     }
 }
 
-/// problemtools passes over a flag that it doesn't know.
+/// An unknown flag is ignored, as it is by problemtools.
 fn apply_flag(flag: &str, group: &mut Group) {
     match flag {
         "sum" => group.combine = Combine::Sum,
@@ -206,14 +208,16 @@ fn cases(names: &[&str], worth: Worth) -> Vec<Member> {
     names.iter().map(|name| Member::Case(name.to_string(), worth)).collect()
 }
 
-/// Splits a group's cases into its own, one at a time, and those of each folder in it, with its name.
+/// Splits a group's cases into its members. A case directly in the group comes alone and without a
+/// name, and the cases of a subfolder come together under that folder's name.
 fn members<'a>(group: &str, case_names: &'a [&'a str]) -> Vec<(Option<&'a str>, &'a [&'a str])> {
     let folder = |case: &'a str| groups_of(case).find(|inner| inner.len() > group.len());
     let parts = case_names.chunk_by(|a, b| folder(a).is_some() && folder(a) == folder(b));
     parts.map(|part| (folder(part[0]), part)).collect()
 }
 
-/// The rows of a report are the groups in `secret`, or else the top groups, as far as they count.
+/// Marks the groups that get a row in a report. These are the groups inside `secret`, or else the
+/// top groups that are worth points.
 fn list_the_subtasks(root: &mut Group) {
     fn inner(group: &mut Group) -> impl Iterator<Item = &mut Group> {
         group.members.iter_mut().filter_map(|member| match member {

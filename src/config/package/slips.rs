@@ -1,4 +1,5 @@
-//! Words in an ICPC package that are passed over, although their author may count on them.
+//! Warns of the keys and flags in an ICPC package that the judge ignores, since their author may
+//! count on them.
 
 use super::yaml::Yaml;
 use crate::model::text;

@@ -22,8 +22,8 @@ const FOLDERS: [(&str, &[Verdict]); 6] = [
     ("brute_force", &[Tle, Re, Mle, Ole]),
 ];
 
-/// `yaml` is `submissions.yaml`, in their folder. With `has_one_verdict`,
-/// the package's groups give each submission a verdict as a whole.
+/// `yaml` is the `submissions.yaml` in the submissions' folder. With `has_one_verdict`, the
+/// package's groups give each submission one verdict as a whole.
 pub(super) fn read(
     package: &Path,
     yaml: &Yaml,
@@ -82,7 +82,8 @@ pub(super) fn read(
     Ok((expectations, others))
 }
 
-/// Each with its folder's name. What lies directly in `solutions/` is the jury's, and so is accepted.
+/// The paths that may be submissions, each with its folder's name. A file directly in `solutions/`
+/// is the jury's, and so counts as accepted.
 fn candidates(root: &Path) -> Vec<(String, PathBuf)> {
     let mut found = Vec::new();
     for entry in entries(root) {

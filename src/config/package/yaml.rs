@@ -12,7 +12,8 @@ use crate::model::units::MIB;
 use crate::model::{Error, Result};
 
 const DEEPEST: usize = 100;
-/// Of the keys that `<<` copies in one file, which aliases could otherwise multiply without end.
+/// The most keys that `<<` may copy in one file. Without a limit, aliases could multiply them
+/// without end.
 const MOST_MERGED: usize = 1_000_000;
 
 #[derive(Debug, Clone)]
@@ -32,12 +33,12 @@ enum Node {
 }
 
 impl Yaml {
-    /// A missing file is an empty one.
+    /// A missing file reads as an empty one.
     pub(super) fn read(path: &Path) -> Result<Self> {
         Self::read_with(path, |bytes| bytes)
     }
 
-    /// `change` gets the file before it is parsed.
+    /// `change` may rewrite the file's bytes before they are parsed.
     pub(super) fn read_with(path: &Path, change: impl Fn(Vec<u8>) -> Vec<u8>) -> Result<Self> {
         let bytes = if path.symlink_metadata().is_ok() {
             change(files::clean_bytes(files::read(path, MIB)?)?)
@@ -80,7 +81,7 @@ impl Yaml {
         Self { path: self.path.clone(), node: self.get(key).cloned().unwrap_or_default() }
     }
 
-    /// In the file's order.
+    /// The keys and values of a map, in the file's order.
     pub(super) fn entries(&self) -> impl Iterator<Item = (&str, Self)> {
         self.node
             .pairs()
@@ -96,7 +97,7 @@ impl Yaml {
         self.get(key)?.text()
     }
 
-    /// A list, or one string of words.
+    /// The words under a key, which may be written as a list or as one string.
     pub(super) fn words(&self, key: &str) -> Option<Vec<String>> {
         match self.get(key)? {
             Node::List(items) => {
@@ -106,7 +107,8 @@ impl Yaml {
         }
     }
 
-    /// A list of them, or one string. `inf` is one too.
+    /// The numbers under a key, which may be written as a list or as one string. `inf` counts as a
+    /// number.
     pub(super) fn numbers(&self, key: &str) -> Result<Option<Vec<f64>>> {
         let number = |word: &String| {
             let number = word.replace(".inf", "inf").replace('_', "").parse::<f64>().ok();
@@ -152,7 +154,8 @@ impl Node {
         if let Self::Text(text) = self { Some(text) } else { None }
     }
 
-    /// From keys and values in turn. A later key wins, and any key wins over those that `<<` brings.
+    /// Builds a map from alternating keys and values. A later key wins, and any key wins over those
+    /// that `<<` brings.
     fn map(parts: &[Self], merged: &mut usize) -> Self {
         let own = parts
             .chunks_exact(2)
@@ -179,7 +182,7 @@ impl Node {
     }
 }
 
-/// The first document.
+/// Parses the first YAML document in the text.
 fn parse(text: &str) -> std::result::Result<Node, String> {
     // The lists and maps that have begun: each one's anchor, and its parts so far.
     let mut open: Vec<(usize, Vec<Node>)> = Vec::new();

@@ -16,7 +16,8 @@ pub(super) fn scheme(testset: Element, tests: &[PolygonTest]) -> Result<Scheme> 
         let element = described.iter().find(|own| own.attribute("name") == Some(name));
         root.members.push(Member::Group(group(name, element.copied(), &own, &names)?));
     }
-    // A test in no group has its own points, or else is named as one that counts for nothing.
+    // A test in no group has its own points. One without points is left out if there are groups,
+    // and reports then name it as counting for nothing.
     let loose = tests
         .iter()
         .filter(|test| test.group.is_none() && (test.points.is_some() || names.is_empty()));

@@ -17,7 +17,7 @@ use crate::model::units::MIB;
 use crate::model::{Error, Limits, NamedFiles, ProgramSpec, Result, Rules};
 
 pub(super) const LARGEST_FILE: u64 = 16 * MIB;
-/// Polygon states none.
+/// A Polygon package states no output limit, so this one applies.
 const OUTPUT_LIMIT: u64 = 256 * MIB;
 
 #[derive(Debug, Clone)]
@@ -150,7 +150,7 @@ fn tests(problem: Element, testset: Element) -> Result<Vec<PolygonTest>> {
     }
 }
 
-/// With the number in place of `%d` or `%02d`.
+/// The pattern with the number in place of `%d` or `%02d`.
 fn numbered(pattern: &str, number: usize) -> Option<String> {
     let (start, rest) = pattern.split_once('%')?;
     let (width, end) = rest.split_once('d')?;
@@ -182,7 +182,8 @@ fn generator(problem: Element, test: Element, name: &str) -> Result<(ProgramSpec
     ))
 }
 
-/// By the name of a test. A testlib validator learns the testset and the group in this way.
+/// The rules of each test, by its name. They add the arguments that tell a testlib validator the
+/// testset and the group.
 fn validator_arguments(
     testset: Element,
     tests: &[PolygonTest],

@@ -28,7 +28,7 @@ fn by_tag(element: Element) -> Option<Requirement> {
     TAGS.iter().find(|(known, _)| *known == tag).map(|(_, verdicts)| Requirement::of(verdicts))
 }
 
-/// The main one comes first.
+/// Reads the solutions, and puts the main one first.
 pub(super) fn read(problem: Element, tests: &[PolygonTest]) -> Result<Sorted> {
     let mut solutions: Vec<Element> = problem.all("assets/solutions/solution").collect();
     solutions.sort_by_key(|own| own.attribute("tag") != Some("main"));

@@ -21,7 +21,7 @@ impl<'a> Element<'a> {
         self.path
     }
 
-    /// Those that a path of names, such as `tests/test`, leads to.
+    /// The elements that a path of names, such as `tests/test`, leads to.
     pub(super) fn all(self, names: &str) -> impl Iterator<Item = Self> + use<'a> {
         let nodes = names.split('/').fold(vec![self.node], |parents, name| {
             parents.iter().flat_map(Node::children).filter(|own| own.has_tag_name(name)).collect()
@@ -58,7 +58,7 @@ impl<'a> Element<'a> {
         Ok(self.path.with_file_name(relative))
     }
 
-    /// From its `<source>`.
+    /// The program that this element's `<source>` names.
     pub(super) fn program(self) -> Result<ProgramSpec> {
         let source = self.needed("source")?;
         let path =
