@@ -10,23 +10,23 @@ use super::{Draft, Schema, ShapeId, Value};
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Axis {
     shape: ShapeId,
-    /// Each value of that shape under this path is changed.
+    /// An edit applies to every value of `shape` that lies under this path.
     within: Vec<usize>,
     pub len: usize,
-    /// Some lists inside others follow it too, as in a square.
+    /// Whether lists at two levels have this length, as the rows and columns of a square do.
     pub is_nested: bool,
-    /// Some numbers count up to it, and so may be positions along it.
+    /// Whether this length bounds some numbers, which may therefore be positions along the axis.
     pub is_pointed_into: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum SliceEdit {
     Delete {
-        /// For the outermost lists and for those inside them, which differ only where a square loses one
-        /// row and another column.
+        /// Where the slice starts in the outermost lists, and in the lists inside them. The two
+        /// differ only when a square loses one row and a different column.
         starts: [usize; 2],
         count: usize,
-        /// Positions after the slice go down with it.
+        /// Whether numbers that point past the slice are lowered, so that they point at the same items.
         renumbers: bool,
     },
     Repeat {
@@ -88,7 +88,8 @@ fn last_position(shape: &Shape) -> Option<&Expression> {
 }
 
 impl Schema {
-    /// In the order of the input. With many rows of their own lengths, only the first `most` are listed.
+    /// Lists the draft's axes in the order of the input. Rows may each have their own length, so at
+    /// most `most` axes are listed for one shape.
     pub(crate) fn axes(&self, draft: &Draft, most: usize) -> Vec<Axis> {
         let mut axes: Vec<Axis> = Vec::new();
         let mut listed = vec![0; self.purposes.len()];
@@ -138,12 +139,12 @@ impl Schema {
         axes
     }
 
-    /// The greatest of its lengths.
+    /// The greatest length of any axis in the draft.
     pub(crate) fn longest(&self, draft: &Draft) -> usize {
         self.axes(draft, 1).iter().map(|axis| axis.len).max().unwrap_or(0)
     }
 
-    /// `Schema::repaired` must follow.
+    /// Edits every list along the axis. The draft may then break rules, so call `repaired` next.
     pub(crate) fn edit(&self, draft: &mut Draft, axis: &Axis, edit: SliceEdit) {
         let owner = &axis.within[..axis.within.len().saturating_sub(1)];
         let removal = match edit {
@@ -207,7 +208,7 @@ impl Schema {
         i64::from(!starts_at_zero)
     }
 
-    /// Cuts every list to at most `len` items, where the rules allow. `Schema::repaired` must follow.
+    /// Cuts every list to at most `len` items. The draft may then break rules, so call `repaired` next.
     pub(crate) fn truncate(&self, draft: &mut Draft, len: usize) {
         let mut axes = self.axes(draft, 1);
         axes.dedup_by_key(|axis| axis.shape);

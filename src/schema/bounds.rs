@@ -9,11 +9,11 @@ pub(crate) struct Bound {
     shape: ShapeId,
     /// 0 for the least, and 1 for the most.
     side: usize,
-    /// Such as `len(a) = 100`.
+    /// The bound as a report shows it, such as `len(a) = 100`.
     pub text: String,
 }
 
-/// A float seldom meets its bound exactly, so it has none here.
+/// Returns the ends of a shape's range or size. Floats are left out, since they seldom hit an end exactly.
 fn ends(shape: &Shape) -> Option<&[Expression; 2]> {
     match (shape, shape.list().map(|list| &list.size)) {
         (Shape::Scalar(Scalar { allowed: Allowed::Range(ends), base, .. }), _)

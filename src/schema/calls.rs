@@ -3,7 +3,7 @@
 use super::{Function, Schema, Value};
 
 impl Schema {
-    /// As a problem's table of examples has it, and as a call takes it.
+    /// Writes the values as literals between commas, as in a statement's table of examples.
     pub(crate) fn row(values: &[Value]) -> String {
         values.iter().map(Value::to_string).collect::<Vec<_>>().join(", ")
     }
@@ -34,7 +34,7 @@ impl Function {
         self.two_lists(values).map(|list| format!("{list}\n")).concat()
     }
 
-    /// The constructor's arguments, and then the list of calls.
+    /// Turns LeetCode's two lists into the inputs: the constructor's arguments, and then the list of calls.
     pub(super) fn inputs_from(&self, lists: &[Value]) -> Result<Vec<Value>, String> {
         let [Value::List(names), Value::List(arguments)] = lists else {
             return Err(

@@ -23,9 +23,9 @@ pub(crate) struct Cell {
     pub bounds: [Value; 2],
     /// Which of the inputs it is part of.
     pub input: usize,
-    /// It isn't a number, so the distance between two ranks means nothing.
+    /// Whether it is something other than a number, so that the distance between two ranks means nothing.
     pub is_symbolic: bool,
-    /// Lists have this many items, so it changes only with them.
+    /// Whether it is the length of some lists, and so can only change together with them.
     pub is_size: bool,
 }
 
@@ -45,7 +45,7 @@ impl Draft {
         self.0.items()
     }
 
-    /// For a change that `Schema::repaired` must follow.
+    /// A change may break rules, so call `Schema::repaired` afterwards.
     pub(crate) fn inputs_mut(&mut self) -> &mut [Value] {
         if let Value::List(inputs) = &mut self.0 { inputs } else { &mut [] }
     }
@@ -58,7 +58,7 @@ impl Cell {
 }
 
 impl Schema {
-    /// Of values that keep the declaration.
+    /// Turns values that keep the declaration into a draft.
     pub(crate) fn draft(&self, values: &[Value]) -> Draft {
         let fields = self.row_of_inputs().fields.iter().zip(values);
         let unpacked = fields
@@ -66,7 +66,7 @@ impl Schema {
         Draft(Value::List(unpacked.collect()))
     }
 
-    /// What a solution gets: as values, and as plain text.
+    /// Turns a draft into what a solution gets, both as values and as plain text.
     pub(crate) fn finish(&self, mut draft: Draft) -> (Vec<Value>, String) {
         let plain = self.plain_text(draft.inputs());
         (self.pack(draft.0.edit(std::mem::take).unwrap_or_default()), plain)
@@ -79,7 +79,8 @@ impl Schema {
         }
     }
 
-    /// False only for a case that breaks a drafted rule.
+    /// Whether the values of a case that was read keep every rule. Only a drafted declaration reads
+    /// cases that don't.
     pub(crate) fn is_kept_by(&self, values: &[Value]) -> bool {
         let mut fields = self.row_of_inputs().fields.iter().zip(values);
         !self.is_drafted()
@@ -103,7 +104,7 @@ impl Schema {
         self.allows(&draft).then_some(draft)
     }
 
-    /// One try.
+    /// Makes one attempt at a random input.
     pub(crate) fn make(&self, plan: Plan, rng: &mut Rng) -> Result<Draft, Unmade> {
         self.make_with(&mut Maker::new(plan, &self.purposes, rng))
     }
@@ -125,7 +126,8 @@ impl Schema {
         checked.map(|()| Draft(value))
     }
 
-    /// All its scalars in order, each of which `change` may give a new rank. `Schema::repaired` must follow.
+    /// Visits the draft's scalars in order. `change` may return a new rank for each, after which
+    /// the draft needs `repaired`.
     pub(crate) fn each_cell(
         &self,
         draft: &mut Draft,

@@ -10,7 +10,7 @@ pub(crate) const USUAL_NAME: &str = "solution";
 
 #[derive(Debug, Clone)]
 pub(crate) struct Function {
-    /// Of the class, if `call` has methods.
+    /// The function's name, or the class's if `call` has methods.
     pub name: String,
     /// The type of the answer, which `call` says how to get.
     pub returns: Type,
@@ -45,7 +45,7 @@ pub(crate) fn is_same_name(a: &str, b: &str) -> bool {
 }
 
 impl Function {
-    /// Empty unless it is a class.
+    /// The methods of a class. A function has none.
     pub(crate) fn methods(&self) -> &[Method] {
         if let Call::Methods(methods) = &self.call { methods } else { &[] }
     }
@@ -55,7 +55,7 @@ impl Function {
         self.methods().iter().find(|method| method.name == *name)
     }
 
-    /// The answer in what a driver sent back for these inputs.
+    /// Extracts the answer from what a driver sent back for these inputs.
     pub(crate) fn answer(&self, sent: Value, inputs: &[Value]) -> Value {
         let Value::List(mut parts) = sent else { return sent };
         match self.call {
@@ -84,7 +84,7 @@ impl Function {
 }
 
 impl Schema {
-    /// The function's, or the constructor's.
+    /// The parameters of the function, or of the class's constructor.
     pub(crate) fn parameters(&self) -> &[Parameter] {
         &self.inputs[..self.inputs.len() - usize::from(self.class().is_some())]
     }

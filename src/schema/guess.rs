@@ -14,8 +14,9 @@ fn written(text: impl Into<String>) -> WrittenBound {
 }
 
 impl Schema {
-    /// The declaration with a few usual rules added at random, unless they contradict it. Its inputs
-    /// may still break this one.
+    /// Returns the declaration with a few usual rules added at random, or `None` if they contradict
+    /// it. A guess may replace a declared range, so inputs made from it must be checked against the
+    /// original.
     pub(crate) fn narrowed(&self, rng: &mut Rng) -> Option<Self> {
         let (mut tables, assume) = self.source.clone();
         for index in 0..tables.len() {
@@ -56,7 +57,7 @@ fn counts(earlier: &[InputTable]) -> Vec<String> {
     earlier.iter().filter_map(count).collect()
 }
 
-/// As long as an earlier input says, a triangle, a square or a rectangle.
+/// Guesses that a list is as long as an earlier input says, or is a triangle, a square or a rectangle.
 fn guess_sizes(table: &mut InputTable, ty: Type, earlier: &[InputTable], rng: &mut Rng) {
     let Some(sizes) = &mut table.size else { return table.rectangular = ty.dimensions() > 1 };
     let is_free = |level: usize| matches!(sizes.get(level), Some(WrittenExtent::Pair(_)));
@@ -73,7 +74,7 @@ fn guess_sizes(table: &mut InputTable, ty: Type, earlier: &[InputTable], rng: &m
     }
 }
 
-/// Positions in an earlier input, or in this one as in a permutation.
+/// Guesses that the numbers are positions in an earlier input, or in this one as in a permutation.
 fn guess_range(table: &mut InputTable, earlier: &[InputTable], rng: &mut Rng) {
     let counts = counts(earlier);
     let smallest = (counts.len() > 1).then(|| format!("min({})", counts.join(", ")));
@@ -87,7 +88,7 @@ fn guess_range(table: &mut InputTable, earlier: &[InputTable], rng: &mut Rng) {
     table.range = Some(vec![WrittenBound::Int(first), written(format!("{count} - {}", 1 - first))]);
 }
 
-/// Distinct or sorted items; rows that ascend, or that are the edges of a graph.
+/// Guesses that the items are distinct or sorted, or that each row ascends or is an edge of a graph.
 fn guess_order(table: &mut InputTable, ty: Type, earlier: &[InputTable], rng: &mut Rng) {
     let width = match table.size.as_deref() {
         Some([_, WrittenExtent::One(WrittenBound::Int(width @ 2..=8))]) if ty.base.is_integer() => {

@@ -6,8 +6,8 @@ use super::random::{Extreme, Maker, Outline, Plan, Unmade};
 use super::{Draft, Schema};
 
 const MOST_FAILURES: u32 = 40;
-/// The greatest lengths may be impossible together. After more failures than this, each of which halves
-/// them, it is rather that valid inputs of that size can't be made.
+/// Lengths may be unable to reach their maximums together, so each failure halves them. After more
+/// failures than this, the input no longer counts as being of full size.
 const FAIR_FAILURES: u32 = 3;
 
 pub(crate) struct Largest {
@@ -18,7 +18,7 @@ pub(crate) struct Largest {
     pub broken_rule: Option<String>,
 }
 
-/// With its greatest length, and whether some length had to stay below its own.
+/// A large input with its greatest length, and whether some length had to stay below its maximum.
 struct Outlined {
     made: Largest,
     longest: i64,
@@ -59,7 +59,7 @@ impl Schema {
                         broken_rule = Some(rule.clone());
                     }
                     failures += 1;
-                    // The first may be bad luck.
+                    // The first failure may be bad luck, so it is retried at the same size.
                     if failures > 1 { 0.5 } else { 1.0 }
                 }
             };

@@ -7,14 +7,14 @@ use crate::model::text::brief;
 /// Whether a comma inside a number, as in `1,000`, groups its digits.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Grouping {
-    /// Where a group starts with 0, or other commas and tabs show that this one separates no values.
+    /// Only with evidence: a group starts with 0, or the values are separated by tabs, bars or `, `.
     Evident,
     Never,
-    /// Also without such a sign, but not in a list.
+    /// Even without evidence, except inside a list.
     Always,
 }
 
-/// Each value with the line that it starts on. A value may follow its name, as in `n = 2`.
+/// Reads a row of values, each with the line that it starts on. A value may follow its name, as in `n = 2`.
 pub(super) fn read_row(
     text: &str,
     names: &[&str],

@@ -55,14 +55,15 @@ pub(crate) type ShapeId = usize;
 pub(crate) struct Schema {
     pub inputs: Vec<Parameter>,
     pub function: Option<Function>,
-    /// A row, with a field for each input.
+    /// The root of the tree of shapes: a row with a field for each input.
     shape: Shape,
-    /// By shape.
+    /// What later inputs use each shape's value for, indexed by `ShapeId`.
     purposes: Vec<Purpose>,
     layout: Layout,
     /// The inputs and assumptions that it was declared from.
     source: (Vec<InputTable>, Vec<String>),
-    /// For a drafted declaration: its types alone, which read a case that breaks its rules.
+    /// A drafted declaration's rules may be wrong, so a case that breaks them is read by this copy,
+    /// which has only the types.
     lenient: Option<Box<Schema>>,
 }
 

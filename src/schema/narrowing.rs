@@ -5,7 +5,8 @@ use super::expression::Scope;
 use super::{Schema, Value};
 
 impl Schema {
-    /// It has the same inputs, written in the same way. The error is the cause alone.
+    /// Returns the declaration with these changes and rules. It has the same inputs, written in the
+    /// same way.
     pub(crate) fn within(&self, changes: &[InputTable], assume: &[String]) -> Result<Self, String> {
         let (mut tables, rules) = self.source.clone();
         if tables.is_empty() {
@@ -18,7 +19,7 @@ impl Schema {
         Ok(Self { function: self.function.clone(), ..own })
     }
 
-    /// For a declaration that narrows the other.
+    /// Gives a narrowed declaration the layout that the original has learnt from cases.
     pub(crate) fn with_layout_of(self, other: &Self) -> Self {
         Self { layout: other.layout.clone(), ..self }
     }
@@ -55,7 +56,8 @@ fn narrow(table: &mut InputTable, change: InputTable) -> Result<(), String> {
         return Err(format!("`{name}` can only be narrowed, and keeps its type and its form"));
     }
     for (level, extent) in change.size.into_iter().flatten().enumerate() {
-        // A length that is stated exactly isn't written in a case, and any other is.
+        // A case writes a list's length unless the size is exact. So an exact size must stay exact,
+        // and a range must stay a range.
         match (table.size.as_mut().and_then(|own| own.get_mut(level)), extent) {
             (Some(WrittenExtent::One(own)), WrittenExtent::One(same)) if *own == same => {}
             (Some(WrittenExtent::One(_)), _) => {

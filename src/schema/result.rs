@@ -11,7 +11,8 @@ impl Type {
         value.conform(self)
     }
 
-    /// What the text may mean. Plain text can't say whether the blanks at a string's end belong to it.
+    /// Returns the values that the text may mean. There can be two, since plain text doesn't say
+    /// whether the blanks at a string's end belong to it.
     pub(crate) fn readings(self, text: &str) -> Vec<Value> {
         if let Some(value) = self.read_literal(text) {
             return vec![value];
@@ -47,7 +48,8 @@ impl Type {
         }
     }
 
-    /// For an expected file: plain text, which a stdin program can match, unless that would be ambiguous.
+    /// Writes a value for an expected file. That is plain text, which a stdin program can match,
+    /// unless only a literal is unambiguous.
     pub(crate) fn stored(self, value: &Value) -> String {
         let plain = value.printed();
         let is_clear = !plain.contains(['\r', '\u{feff}'])
@@ -58,7 +60,8 @@ impl Type {
 }
 
 impl Value {
-    /// As a stdin program would print it: numbers on one line, and a line for each row or string.
+    /// Writes the value as a stdin program would print it: numbers on one line, and a line for each
+    /// row or string.
     pub(crate) fn printed(&self) -> String {
         match self {
             Self::List(rows) if rows.iter().all(|row| row.len().is_some()) => {

@@ -4,16 +4,16 @@ use super::Type;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) struct Signature {
-    /// As the file spells it.
+    /// The name as the file spells it.
     pub name: String,
-    /// Without `self`. For a class, those of its constructor.
+    /// The parameters without `self`. For a class, they are its constructor's.
     pub parameters: Vec<Formal>,
     pub returns: Annotation,
     /// The public methods of a class. A function has none.
     pub methods: Vec<Signature>,
-    /// The compiler holds it to its types. Otherwise an `int` may be any number, and a `string` a `char`.
+    /// Whether a compiler enforces the types. If not, an `int` may be any number, and a `string` a `char`.
     pub is_checked: bool,
-    /// Its body returns no value, in a language that doesn't mind.
+    /// Whether the body never returns a value, in a language where that isn't an error.
     pub lacks_return: bool,
 }
 
@@ -22,7 +22,7 @@ pub(crate) struct Signature {
 pub(crate) struct Formal {
     pub name: String,
     pub ty: Annotation,
-    /// It has a default value, or takes any number of arguments.
+    /// Whether it has a default value, or takes any number of arguments.
     pub is_optional: bool,
 }
 
@@ -30,7 +30,7 @@ pub(crate) struct Formal {
 pub(crate) enum Annotation {
     #[default]
     Unstated,
-    /// As in `void` and `-> None`.
+    /// The function returns nothing, as `void` and `-> None` say.
     Nothing,
     Known(Type),
     /// A type that the judge has no values of, by its name.

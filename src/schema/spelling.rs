@@ -10,7 +10,7 @@ pub(crate) struct Parsed {
     pub values: Vec<Value>,
     /// What a stdin program gets.
     pub plain: String,
-    /// The extra column of a pasted row.
+    /// The expected answer, if a pasted row has an extra column for it.
     pub answer: Option<Value>,
     /// How it was laid out, if it was plain text.
     pub layout: Layout,
@@ -88,7 +88,7 @@ impl Schema {
         }
         plain().map(|parsed| vec![parsed]).or_else(|plain_fault| match rows() {
             Some(Ok(rows)) => checked(rows),
-            // Its first row was read, so it is a table.
+            // The first row was read, so the text is a table and this row's fault is the one to report.
             Some(Err((fault, true))) => Err(fault),
             _ => Err(if text.contains(['[', ',']) { literal_fault } else { plain_fault }),
         })
@@ -128,7 +128,8 @@ impl Schema {
         let read = |grouping| {
             self.typed(literal::read_row(text, &self.names(), grouping)?, may_have_answer)
         };
-        // A stored `[1,000]` has always been two items, so only what is pasted starts with groups.
+        // A case file's `[1,000]` must keep meaning two items, so only pasted text tries digit
+        // groups first.
         let [first, second] = match may_have_answer {
             true => [Grouping::Evident, Grouping::Never],
             false => [Grouping::Never, Grouping::Evident],
@@ -164,7 +165,7 @@ impl Schema {
         typed.collect()
     }
 
-    /// A fault comes with whether an earlier row was read.
+    /// Reads each row of a table. A fault comes with a flag that says whether an earlier row was read.
     fn table_rows(
         &self,
         text: &str,

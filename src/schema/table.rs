@@ -6,7 +6,8 @@ use super::{Base, Type, Value};
 const ANSWER_HEADINGS: [&str; 7] =
     ["result", "return", "answer", "output", "expected", "결과", "출력"];
 
-/// Each with its line number, without the heading. `is_row` says whether a line can be read as values.
+/// Returns the table's rows with their line numbers, without the heading. `is_row` says whether a
+/// line can be read as values.
 pub(super) fn rows<'a>(
     text: &'a str,
     names: &[&str],
@@ -30,7 +31,7 @@ pub(super) fn rows<'a>(
     rows
 }
 
-/// Between tabs, or between bars outside quotes. `None` if the line has neither.
+/// Splits a line at tabs, or at bars outside quotes. Returns `None` if the line has neither.
 pub(super) fn cells(line: &str) -> Option<Vec<&str>> {
     let mut is_quoted = false;
     let is_bar = |c: char| {

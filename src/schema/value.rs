@@ -19,11 +19,11 @@ pub(crate) enum Base {
     Bool,
     String,
     Char,
-    /// Of `int` values, written as a list.
+    /// A linked list of `int` values, written as a list.
     LinkedList,
-    /// Of `int` values, written level by level, with `null` for a missing child.
+    /// A binary tree of `int` values, written level by level, with `null` for a missing child.
     BinaryTree,
-    /// Inputs of its own, as in one test of many on stdin.
+    /// A group of inputs, such as one test of many on stdin.
     Block,
     /// A method's name and its arguments. In an answer, whatever that method returned.
     Call,
@@ -99,7 +99,7 @@ impl Base {
 }
 
 impl Type {
-    /// A string's length is a dimension too, and so is a number of nodes.
+    /// The number of lengths in the type. A string's length counts as one, and so does a number of nodes.
     pub(crate) fn dimensions(self) -> usize {
         self.depth + usize::from(self.base == Base::String || self.base.has_nodes())
     }
@@ -154,7 +154,7 @@ impl Value {
         }
     }
 
-    /// Of a list or a string.
+    /// The length of a list or a string.
     pub(crate) fn len(&self) -> Option<usize> {
         match self {
             Self::List(items) => Some(items.len()),
@@ -163,7 +163,7 @@ impl Value {
         }
     }
 
-    /// Of a list; any other value has none.
+    /// The items of a list. Any other value has none.
     pub(crate) fn items(&self) -> &[Self] {
         if let Self::List(items) = self { items } else { &[] }
     }
@@ -192,7 +192,7 @@ impl Value {
         if let Self::Char(letter) = self { Self::Text(letter.to_string()) } else { self.clone() }
     }
 
-    /// All that isn't a list, at any depth and in order.
+    /// Every value inside that isn't a list, at any depth and in order.
     pub(crate) fn leaves(&self) -> impl Iterator<Item = &Self> {
         let mut open = vec![std::slice::from_ref(self).iter()];
         std::iter::from_fn(move || {
@@ -233,7 +233,8 @@ impl Value {
                 .map(Self::List),
             _ if ty.depth > 0 => None,
             (Self::List(_), Base::Block) => Some(self.clone()),
-            // Its type isn't known here, so values that are equal in some type get one form.
+            // The method's result type isn't known here, so 2.0 and 2, or a letter and its string,
+            // are made equal.
             (Self::List(items), Base::Call) => {
                 items.iter().map(|item| item.conform(ty)).collect::<Option<_>>().map(Self::List)
             }
@@ -278,7 +279,7 @@ impl Value {
         }
     }
 
-    /// As plain text has it: strings without quotes, and a list on one line.
+    /// Writes the value as plain text: strings without quotes, and a list on one line.
     pub(crate) fn words(&self) -> String {
         match self {
             Self::Text(text) => text.clone(),

@@ -7,7 +7,7 @@ use super::wording::Wording;
 use crate::model::{Error, Result};
 use crate::schema::{ANY_NAME, Annotation, Base, Signature, Type};
 
-/// What an answer is taken for, in this order, if the signature doesn't say.
+/// The types that are tried for the answer, in this order, if the signature doesn't state one.
 const LIKELY_RESULTS: [&str; 7] =
     ["long", "float", "bool", "long[][]", "long[]", "float[]", "string"];
 

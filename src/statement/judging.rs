@@ -6,7 +6,8 @@ use super::examples::Example;
 use super::wording::Wording;
 use crate::schema::{Base, Type};
 
-/// Programmers stops a test then, and LeetCode gives its slower languages about as long.
+/// The time limit for a function. Programmers uses it, and LeetCode gives its slower languages
+/// about as long.
 const FUNCTION_SECONDS: f64 = 10.0;
 const FUNCTION_TOLERANCE: &str = "1e-5";
 
@@ -69,7 +70,7 @@ fn limits(sentences: &[String], is_function: bool, wording: &Wording) -> Vec<Str
 }
 
 fn tolerance(sentences: &[String], results: Option<&[Type]>, wording: &Wording) -> Option<String> {
-    // A copy of a typeset 10⁻⁶ has its exponent on the next line.
+    // When a typeset 10⁻⁶ is copied, its exponent lands on the next line.
     let joined: Vec<String> = sentences
         .windows(2)
         .filter(|pair| pair[0].ends_with("10"))
@@ -94,7 +95,8 @@ const ANY_ORDER: &str = "any_order = true";
 const UNKNOWN_ORDER: &str = "several_answers = \"orders\"";
 const SEVERAL_ANSWERS: &str = "several_answers = true";
 
-/// For a function. A class has several `results`, and its calls keep their order.
+/// Returns the keys of `[compare]` for a function's result. A class has several `results`, whose
+/// order always matters.
 fn order_of_results(results: &[Type], has: impl Fn(&str) -> bool) -> Vec<&'static str> {
     let (depth, base) =
         if let [only] = results { (only.depth, only.base) } else { (0, Base::Call) };

@@ -1,6 +1,6 @@
 //! The little of Markdown that statements use, a line at a time.
 
-/// Whether only Markdown would have such a line. A sample may well have one that starts with `# `.
+/// Whether the line shows that the text is Markdown. A `# ` doesn't, since a sample may start with one.
 pub(super) fn is_telltale(line: &str) -> bool {
     let line = line.trim();
     let words = |text: &str| text.contains(char::is_alphabetic);
@@ -13,7 +13,7 @@ pub(super) fn is_telltale(line: &str) -> bool {
         || ["- `", "* `"].iter().any(|item| line.starts_with(item))
 }
 
-/// What will close the block of code that this line opens.
+/// If the line opens a block of code, returns the backticks that will close it.
 pub(super) fn fence(line: &str) -> Option<&str> {
     let line = line.trim();
     let language = line.trim_start_matches('`');

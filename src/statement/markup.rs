@@ -14,7 +14,7 @@ const BLOCKS: &str = "p div pre ul ol li dl dt dd table thead tbody tfoot tr td 
     h1 h2 h3 h4 h5 h6 script style button textarea";
 const INLINE: &str = "a b i u s em strong code span sub sup br img font var tt kbd samp small big mark del ins \
     strike label meta link input svg path video source colgroup col nobr wbr abbr";
-/// Their end tags may be left out, so they don't count as depth.
+/// These elements may lack an end tag, so opening one again closes the earlier one.
 const LEFT_OPEN: &str = "p li dt dd tr td th thead tbody tfoot hr";
 const UNSEEN: &str = "script style button head svg";
 
@@ -29,7 +29,7 @@ pub(super) struct Line {
 
 pub(super) struct Page {
     pub lines: Vec<Line>,
-    /// It has no markup at all, so its exponents may have been flattened.
+    /// Whether the text has no markup at all. Its exponents may then have been flattened, 10⁵ to 105.
     pub is_plain: bool,
 }
 

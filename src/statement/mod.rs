@@ -31,7 +31,7 @@ use crate::model::{Error, Result};
 /// A page that a browser has saved whole fits, and so does any statement's text.
 pub(crate) const LARGEST: u64 = 2 * MIB;
 
-/// Longer ones are data, not prose.
+/// A longer sentence is taken for data, not prose.
 const LONGEST_SENTENCE: usize = 1000;
 
 pub(crate) struct Reading {
@@ -43,9 +43,9 @@ pub(crate) struct Reading {
 /// How much of the inputs is declared.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Depth {
-    /// Enough to grade.
+    /// Only the inputs' types, which is enough to grade.
     Types,
-    /// Enough to search.
+    /// The constraints too, which a search for failing inputs needs.
     Rules,
 }
 

@@ -16,14 +16,15 @@ const SITE_ONLY: &str =
 /// What the source files say of themselves.
 #[derive(Default)]
 pub(crate) struct Sources {
-    /// For the solution and then the reference: what each offers, the likeliest first.
+    /// The signatures that the solution offers, and then those of the reference, each with the
+    /// likeliest first.
     pub offered: Vec<Vec<Signature>>,
-    /// The solution is no stdin program.
+    /// Whether the solution is a function and not a stdin program.
     pub is_function: bool,
 }
 
 pub(super) struct Problem {
-    /// Of the function or the class.
+    /// The name of the function or the class.
     pub name: String,
     /// The function's or the constructor's parameters, and then those of each method.
     pub slots: Vec<Slot>,
@@ -67,7 +68,7 @@ impl Problem {
         }
     }
 
-    /// For the input that holds a class's calls.
+    /// The name for the input that holds a class's calls. It must differ from the parameters' names.
     pub(super) fn name_of_calls(&self) -> &'static str {
         if self.slots.iter().any(|slot| slot.name == "calls") { "method_calls" } else { "calls" }
     }
@@ -261,7 +262,7 @@ fn class_calls(row: &Row) -> Option<Vec<(&str, Vec<Cell>, Cell)>> {
     (0..names.len()).map(call).collect()
 }
 
-/// For each parameter, its column. A table may have them in another order, under the same names.
+/// Returns the column for each parameter. A table may list them in another order, under the same names.
 fn column_order(names: &[&str], signature: Option<&Signature>) -> Vec<usize> {
     let by_name = signature.filter(|own| own.name == USUAL_NAME).and_then(|own| {
         let columns = own
@@ -341,7 +342,7 @@ fn result_type(signatures: &[&Signature], answers: &[&Cell], slots: &[Slot]) -> 
 
 fn refuse_foreign(hints: &[Hint], what: &str) -> Result<()> {
     match hints.first().map(|hint| hint.annotation) {
-        // With a blank in it, it is a syntax error, which the build reports better.
+        // A type with a blank in it is probably a syntax error, which the build reports better.
         Some(Annotation::Foreign(name)) if !name.contains(char::is_whitespace) => Err(Error::new(
             format!("{what} a `{name}`, a type that the judge has no values of"),
             SITE_ONLY,

@@ -19,11 +19,12 @@ impl Hint<'_> {
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Inferred {
     pub ty: Type,
-    /// A compiler holds some file to it, so an `int` can't become a `long`.
+    /// Whether a compiler holds some file to this type, so that an `int` can't be widened to a `long`.
     pub is_fixed: bool,
 }
 
-/// `nodes` is what a plain list of numbers is, if no file says. `None` if the values have no one type.
+/// Returns `None` if the values have no one type. `nodes` is the tree or linked list that a plain
+/// list of numbers stands for, if no file states a type.
 pub(super) fn infer(hints: &[Hint], cells: &[&Cell], nodes: Option<Base>) -> Option<Inferred> {
     let fits = |ty: &Type| cells.iter().all(|cell| cell.typed(*ty).is_some());
     let known = |is_checked: bool| {

@@ -1,4 +1,4 @@
-//! From a type as a language writes it to a declared type.
+//! Turns a type as a language writes it, such as `vector<int>`, into a declared type, such as `int[]`.
 
 use std::collections::HashMap;
 
@@ -8,12 +8,13 @@ use crate::schema::{Annotation, Base, Type};
 
 /// The classes that LeetCode gives every language.
 const NODES: [(&str, Base); 2] = [("ListNode", Base::LinkedList), ("TreeNode", Base::BinaryTree)];
-/// An alias may name others, or itself.
+/// An alias may name other aliases or even itself, so expansion stops after this many rounds.
 const ALIAS_ROUNDS: usize = 4;
 const LONGEST_TYPE: usize = 1000;
 const DEEPEST_LIST: usize = 16;
 
-/// Lists nest in one way only, so it is enough to count them and to look up the words that remain.
+/// A declared type is some lists around one base type. So it is enough to count the words that mean
+/// a list, and to look up the words that remain.
 pub(super) fn read(
     written: &str,
     syntax: &Syntax,
@@ -56,7 +57,7 @@ pub(super) fn read(
     }
 }
 
-/// Each word and each other character, with the text after it.
+/// Splits the text into words and single other characters, and gives each with the text after it.
 fn pieces(mut text: &str) -> impl Iterator<Item = (&str, &str)> {
     std::iter::from_fn(move || {
         let first = text.chars().next()?;

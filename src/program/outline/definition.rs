@@ -8,42 +8,43 @@ pub(in crate::program) struct Definition {
     /// The namespaces and types around it, outermost first.
     pub owners: Vec<Owner>,
     pub arguments: Vec<Argument>,
-    /// As written, or empty. Of Go's `(answer int)`, it is the type alone.
+    /// The result's type as written, or empty. For Go's named result `(answer int)`, it is just `int`.
     pub returns: String,
-    /// As written, where it is a parameter: `&mut self`, `self`, or the type in Go's `(t *T)`.
+    /// The parameter that takes the object, as written: `&mut self`, `self`, or the type in Go's `(t *T)`.
     pub receiver: Option<String>,
-    /// It is in a class, and is called without an object.
+    /// Whether it belongs to a class but is called without an object.
     pub is_static: bool,
     pub is_constructor: bool,
     pub(super) access: Access,
-    /// The file exports it as a whole, so it answers to any name.
+    /// Whether the function is the file's whole export. Such a function can be called by any name.
     pub(super) is_default_export: bool,
     /// The index of the token that names it.
     pub(super) at: usize,
-    /// Tokens, without the braces. `None` for a declaration.
+    /// The body's tokens without the braces, or `None` if the function is only declared.
     pub(super) body: Option<Range<usize>>,
-    /// Its body is one expression, which is its result.
+    /// Whether the body is one expression, whose value is the result.
     pub(super) is_expression: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
 pub(in crate::program) struct Owner {
     pub name: String,
-    /// Otherwise it is a namespace or a module.
+    /// False for a namespace or a module.
     pub is_class: bool,
 }
 
 /// A parameter, other than the receiver.
 #[derive(Debug, Clone, Default)]
 pub(in crate::program) struct Argument {
-    /// Empty if it has none, or is a pattern.
+    /// The name is empty if the parameter has none, or if it is a destructuring pattern.
     pub name: String,
-    /// Its type, such as `&mut Vec<i32>` or `inout [Int]`, perhaps from a doc comment. Empty without one.
+    /// The type as written, such as `&mut Vec<i32>`, perhaps in a doc comment. It is empty if none
+    /// is given.
     pub written: String,
-    /// What a Swift call puts before it.
+    /// The label that a Swift call puts before the argument.
     pub label: Option<String>,
     pub has_default: bool,
-    /// It takes any number of values.
+    /// Whether the parameter takes any number of values, as `*args` does.
     pub is_rest: bool,
 }
 
@@ -66,12 +67,12 @@ impl Access {
 }
 
 impl Definition {
-    /// One of which nothing else is known.
+    /// A function of which only the name is known.
     pub(in crate::program) fn named(name: &str) -> Self {
         Self { name: name.into(), ..Self::default() }
     }
 
-    /// The type that it is a member of.
+    /// The name of the class that the function belongs to.
     pub(in crate::program) fn class(&self) -> Option<&str> {
         self.owners.last().filter(|owner| owner.is_class).map(|owner| owner.name.as_str())
     }

@@ -4,7 +4,7 @@ use super::definition::Definition;
 use super::syntax::Form;
 use super::tokens::{Kind, Tokens};
 
-/// Nothing that documents a signature is longer.
+/// A longer comment is ignored, since it would be read again for each function on its line.
 const LONGEST: usize = 10_000;
 
 /// A parameter's name and its type. The result has no name.
@@ -29,7 +29,7 @@ pub(super) fn apply(tokens: &Tokens, form: Form, definition: &mut Definition) {
     let named: Vec<&Entry> = entries.iter().filter(|(name, _)| name.is_some()).collect();
     let is_one_for_each = named.len() == definition.arguments.len();
     for (index, argument) in definition.arguments.iter_mut().enumerate() {
-        // People rename a parameter and leave its comment.
+        // People rename a parameter and forget its comment, so the position counts if the name fails.
         let by_name = named.iter().find(|(name, _)| *name == Some(&argument.name));
         let entry = by_name.or(named.get(index).filter(|_| is_one_for_each));
         if let Some((_, ty)) = entry.filter(|_| argument.written.is_empty()) {
@@ -42,7 +42,7 @@ pub(super) fn apply(tokens: &Tokens, form: Form, definition: &mut Definition) {
     }
 }
 
-/// As in `param {number[]} nums` and `return {void}`.
+/// Reads a JSDoc tag such as `param {number[]} nums` or `return {void}`.
 fn jsdoc_entry(tagged: &str) -> Option<Entry<'_>> {
     let (tag, rest) = tagged.split_once('{')?;
     let (ty, rest) = rest.split_once('}')?;
@@ -53,7 +53,7 @@ fn jsdoc_entry(tagged: &str) -> Option<Entry<'_>> {
     }
 }
 
-/// As in `:type nums: List[int]` and `:rtype: None Do not return anything`.
+/// Reads a docstring's line such as `:type nums: List[int]` or `:rtype: None Do not return anything`.
 fn docstring_entry(line: &str) -> Option<Entry<'_>> {
     let (tag, rest) = line.trim().strip_prefix(':')?.split_once(':')?;
     match tag.strip_prefix("type ") {

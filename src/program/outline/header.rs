@@ -115,7 +115,7 @@ impl Headers<'_> {
         own().find(is_arrow).map_or(String::new(), |arrow| tokens.written(arrow + 1..end))
     }
 
-    /// From `start`, all that is indented further than the line which holds the token `header`.
+    /// Returns the tokens from `start` on that are indented further than the line of the token `header`.
     pub(super) fn indented_block(self, start: usize, header: usize) -> Range<usize> {
         let tokens = self.tokens;
         let own = tokens.back(header + 1).find_map(|at| tokens.indent(at)).unwrap_or(0);
@@ -123,7 +123,8 @@ impl Headers<'_> {
         start..tokens.siblings(start).find(is_outside).unwrap_or(tokens.len().max(start))
     }
 
-    /// Up to a `;`, a `,`, or a line that starts with a word where the line before could end.
+    /// Returns the tokens of the expression at `start`. It ends at a `;`, at a `,` in JavaScript,
+    /// or where a new line seems to start a statement.
     pub(super) fn expression(self, start: usize) -> Range<usize> {
         let tokens = self.tokens;
         let starts_statement = |at: usize| {
@@ -142,7 +143,7 @@ impl Headers<'_> {
         start..last.map_or(start, |last| tokens.after(last))
     }
 
-    /// Takes note of the words that stand before this token.
+    /// Notes what the modifiers before the token `start` say, such as `private` and `static`.
     pub(super) fn apply_modifiers(self, definition: &mut Definition, start: usize) {
         let Self { tokens, syntax } = self;
         let is_modifier =
@@ -153,7 +154,7 @@ impl Headers<'_> {
         }
     }
 
-    /// A function whose name follows its result's type. In a `class`, it may be only declared.
+    /// Reads a function whose name follows its result's type. Inside a class, it needs no body.
     pub(super) fn after_type(self, at: usize, class: Option<&str>) -> Option<Definition> {
         let tokens = self.tokens;
         let open = tokens.after_generics(at + 1);
@@ -195,7 +196,8 @@ impl Headers<'_> {
         Some(Definition { owners, is_constructor, ..definition })
     }
 
-    /// The modifiers and the type in what stands before a name. `None` if it is no such thing.
+    /// Splits what stands before a function's name into modifiers and a type. Returns `None` if
+    /// those tokens can't be the start of a definition.
     fn leading_type(&self, header: Range<usize>) -> Option<(Vec<&str>, Range<usize>)> {
         let Self { tokens, syntax } = *self;
         let (mut at, mut modifiers) = (header.start, Vec::new());

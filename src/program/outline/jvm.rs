@@ -24,8 +24,8 @@ impl Outline {
         self.functions().iter().filter(is_main)
     }
 
-    /// Of several entry points, it takes one in the classic form, in the public class, and as far out as
-    /// possible. Without a `main` of its own, a class may still inherit one.
+    /// Returns the class to run. Of several `main` methods, it prefers the classic form, then the
+    /// outermost, then the public class's. Without any, the public class may still inherit one.
     pub(in crate::program) fn jvm_main_class(&self, outside: &str) -> String {
         let public = self.public_class();
         let rank = |main: &&Definition| {
@@ -42,7 +42,7 @@ impl Outline {
         class.trim_end_matches("$Companion").into()
     }
 
-    /// As in the compact source files of JDK 25.
+    /// Whether `main` stands outside any class, as the compact source files of JDK 25 allow.
     pub(in crate::program) fn has_classless_main(&self) -> bool {
         self.mains().any(|main| {
             let is_classic = main.is_static && !main.arguments.is_empty();

@@ -17,9 +17,10 @@ struct Lexer<'a> {
     tokens: Tokens,
     /// The text with its comments and the contents of its strings turned to blanks.
     code: Vec<u8>,
-    /// The brackets that are open, each with the string that goes on after it.
+    /// The brackets that are still open. A bracket that opens code inside a string, as `${` does,
+    /// comes with the kind of string that resumes after it.
     open: Vec<(usize, Option<&'a Quoted>)>,
-    /// Where the line starts, until it has a token.
+    /// Where the current line starts, or `None` once it has a token.
     line_start: Option<usize>,
     directive_start: Option<usize>,
 }
@@ -167,7 +168,7 @@ impl<'a> Lexer<'a> {
         self.push(Kind::Literal, length);
     }
 
-    /// The length of the raw string that starts here with a prefix of this length.
+    /// If a raw string starts here, with a prefix such as `r` of `prefix` bytes, returns its length.
     fn raw_string(&self, prefix: usize) -> Option<usize> {
         let (raw, (prefix, rest)) =
             (self.syntax.raw_strings.as_ref()?, self.rest().split_at(prefix));
@@ -218,7 +219,7 @@ impl<'a> Lexer<'a> {
         None
     }
 
-    /// Reads on from the byte `at` of a string, up to its end or its next hole.
+    /// Reads a string from its byte `at` up to its end, or up to the next code inside it.
     fn string(&mut self, quoted: &'a Quoted, mut at: usize) {
         let (rest, quote) = (self.rest().as_bytes(), quoted.quote.as_bytes());
         let hole = quoted.hole.as_deref().filter(|_| self.directive_start.is_none());
@@ -267,7 +268,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    /// Ends the brackets from this level inwards, which have no closing one.
+    /// Gives up on the open brackets from this level inwards, which were never closed.
     fn abandon_brackets(&mut self, level: usize) {
         for (open, _) in self.open.drain(level..) {
             self.tokens.list[open].partner = self.tokens.len() - 1;

@@ -50,7 +50,7 @@ impl Outline {
         Self { code, syntax, tokens, items }
     }
 
-    /// All but those inside other functions, in the order of the text.
+    /// The functions in the order of the text, without those that are nested in other functions.
     pub(super) fn functions(&self) -> &[Definition] {
         &self.items.functions
     }
@@ -60,7 +60,7 @@ impl Outline {
         self.items.types.iter().map(|ty| (ty.name.as_str(), ty.is_top_level)).collect()
     }
 
-    /// At the top level. Rust's `impl Name` alone defines none.
+    /// Whether the file defines this type at its top level. Rust's `impl Name` alone doesn't count.
     pub(super) fn defines_type(&self, name: &str) -> bool {
         // In JavaScript, a function may be the whole class.
         let constructs =
@@ -69,7 +69,8 @@ impl Outline {
             || self.functions().iter().any(constructs)
     }
 
-    /// Outside comments and strings. A phrase has spaces between its tokens, as in `sort .`.
+    /// Whether the phrase occurs outside comments and strings. Its tokens have spaces between them,
+    /// as in `sort .`.
     pub(super) fn mentions(&self, phrase: &str) -> bool {
         let is_in_directive = |line: &std::ops::Range<usize>| {
             self.code[line.clone()].split(|c| !lexer::is_in_word(c)).any(|word| word == phrase)
@@ -79,12 +80,12 @@ impl Outline {
                 || self.tokens.directives.iter().any(is_in_directive))
     }
 
-    /// Its names and keywords, in order.
+    /// The file's names and keywords, in order.
     pub(super) fn words(&self) -> impl Iterator<Item = &str> {
         (0..self.tokens.len()).filter_map(|at| self.tokens.word(at))
     }
 
-    /// What its `package` line names.
+    /// The name in the file's `package` line.
     pub(super) fn package(&self) -> Option<&str> {
         let tokens = &self.tokens;
         let keyword = tokens.ahead(0).find(|at| tokens.at(*at) == "package")?;
@@ -95,7 +96,7 @@ impl Outline {
         Some(&tokens.text[tokens.list[keyword + 1].bytes.start..tokens.list[last].bytes.end])
     }
 
-    /// A bracket, a string or a comment isn't closed, so definitions may be hidden.
+    /// Whether a bracket, a string or a comment is left open, which may hide definitions.
     pub(super) fn is_broken(&self) -> bool {
         self.tokens.is_broken
     }

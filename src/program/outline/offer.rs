@@ -11,21 +11,23 @@ use crate::schema::{Annotation, Formal, Signature, USUAL_NAME, is_same_name};
 /// The class that the sites put a function in.
 const HOLDER: &str = "Solution";
 
-/// In tokens. Among functions of this size or more, the first in the file is the likeliest.
+/// Functions are ranked by size only up to this many tokens. Of larger ones, the first in the file wins.
 const SMALL: usize = 50;
 
-/// The least comes first.
+/// How unlikely a function or a class is to be the solution. The fields are compared in order, and
+/// the lowest rank wins.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Rank {
     has_other_name: bool,
     is_private: bool,
     is_outside_holder: bool,
-    /// Functions come first, unless the holder is a class to construct.
+    /// If `Solution` is a class with a constructor, the class as a whole ranks before its methods.
     is_held_function: bool,
     access: Access,
     is_called: bool,
     is_mentioned: bool,
-    /// An unused helper is usually small. In the holder, the site's own method stands first.
+    /// Larger is likelier, since an unused helper is usually small. Inside `Solution` the size is
+    /// ignored, because the site's own method stands first.
     size: Reverse<usize>,
 }
 
@@ -47,8 +49,8 @@ impl Outline {
         all.into_iter().map(|(_, signature)| signature).collect()
     }
 
-    /// The function for so many inputs, where the declaration names none. If none takes that
-    /// many, it is the likeliest.
+    /// Picks the function to call with this many inputs, where the declaration names none. If no
+    /// function takes that many, it picks the likeliest.
     pub(in crate::program) fn choose(&self, inputs: usize) -> Option<&Definition> {
         let functions = self.offered_functions(&self.uses());
         let offered: Vec<Signature> =

@@ -26,7 +26,7 @@ pub(super) struct TypeDefinition {
     pub name: String,
     pub is_top_level: bool,
     pub is_public: bool,
-    /// Its tokens, from the keyword on.
+    /// The definition's tokens, from the keyword on.
     pub tokens: Range<usize>,
 }
 
@@ -54,7 +54,7 @@ pub(super) fn read(headers: Headers) -> Items {
 }
 
 impl Reader<'_> {
-    /// Gives the token to go on from, if something is defined here.
+    /// Reads the definition that starts at this word, if any, and returns the token to go on from.
     fn word(&mut self, at: usize) -> Option<usize> {
         let tokens = self.headers.tokens;
         let is_in_function = at < self.function_end;
@@ -120,7 +120,7 @@ impl Reader<'_> {
         }
     }
 
-    /// Completes a definition by what surrounds it.
+    /// Records a function, with what follows from the scopes around it: its owners, access and receiver.
     fn add(&mut self, mut own: Definition) {
         let Headers { tokens, syntax } = self.headers;
         let around = self.scopes.iter().flat_map(|scope| {

@@ -16,7 +16,7 @@ const LONGEST_PATH: usize = 16;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum ScopeKind {
     Type,
-    /// It adds methods to a type.
+    /// A block that adds methods to a type, such as Rust's `impl`.
     Extension,
     Namespace,
 }
@@ -24,12 +24,12 @@ pub(super) enum ScopeKind {
 #[derive(Debug)]
 pub(super) struct Scope {
     pub kind: ScopeKind,
-    /// A namespace may have several, or none.
+    /// A class has one name. A namespace may have several, as in `A.B`, or none.
     pub names: Vec<String>,
     pub body: Range<usize>,
-    /// That of its members' tokens.
+    /// The number of brackets around the scope's members.
     pub depth: u32,
-    /// That of the members which don't state theirs.
+    /// The access of members that don't state their own.
     pub access: Access,
     /// The index of the token that names it.
     at: usize,
@@ -157,7 +157,7 @@ impl Scope {
     }
 }
 
-/// As in `using Name = type;` and `typedef type Name;`.
+/// Reads `using Name = type;` or `typedef type Name;`, and returns the name and the type.
 pub(super) fn alias(headers: Headers, keyword: usize) -> Option<(String, String)> {
     let Headers { tokens, syntax } = headers;
     let is_typedef = tokens.at(keyword) == "typedef";

@@ -5,19 +5,19 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-/// Where a phrase is wanted, its tokens are written with spaces between them.
+/// One language's row of the table. A phrase is written with spaces between its tokens.
 #[derive(Debug, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct Syntax {
     pub form: Form,
     pub line_comments: Vec<String>,
     pub nested_comments: bool,
-    /// The first that fits is taken.
+    /// The kinds of string literal. The first whose opening fits is taken.
     pub strings: Vec<Quoted>,
     pub raw_strings: Option<RawStrings>,
-    /// A line that starts with `#` is for a preprocessor.
+    /// Whether a line that starts with `#` is for a preprocessor.
     pub directives: bool,
-    /// A `'` may start a name in place of a character.
+    /// Whether a `'` may start a name instead of a character, as in Rust's `'a`.
     pub lifetimes: bool,
 
     /// The keyword that starts a function.
@@ -26,23 +26,23 @@ pub(super) struct Syntax {
     pub constructor: Option<String>,
     /// The name of the function in which a program starts.
     pub main: String,
-    /// A word that must stand before that name.
+    /// A word that must stand before `main`, such as `static`.
     pub before_main: Option<String>,
     /// The name of a method's first parameter, where the object is passed as one.
     pub receiver: Option<String>,
-    /// A call names its arguments.
+    /// Whether a call names its arguments, as in Swift.
     pub labels: bool,
     /// Keywords that define a type, add methods to one, open a namespace, and give a type another name.
     pub classes: Vec<String>,
     pub extensions: Vec<String>,
     pub namespaces: Vec<String>,
     pub aliases: Vec<String>,
-    /// Those of `classes` whose members are private unless they say otherwise.
+    /// The keywords in `classes` whose members are private unless they say otherwise.
     pub private_by_default: Vec<String>,
     /// Words that may stand before a function.
     pub modifiers: Vec<String>,
 
-    /// Its top level runs, so a program needs no `main`.
+    /// Whether a file's top level runs, so that a program needs no `main`.
     pub is_script: bool,
     /// Phrases that start a statement outside any class, where that can take the place of `main`.
     pub statements: Vec<String>,
@@ -52,7 +52,7 @@ pub(super) struct Syntax {
     /// Phrases that start a top-level statement which doesn't run when a driver loads the file.
     pub dormant: Vec<String>,
 
-    /// As in [`crate::schema::Signature`].
+    /// Whether the compiler holds a function to its types.
     pub is_checked: bool,
     /// The spellings of each declared type, with commas between them.
     pub types: BTreeMap<String, String>,
@@ -78,7 +78,7 @@ pub(super) enum Form {
     Indented,
     /// `func (t *T) f(a, b int) int {`
     Go,
-    /// With a keyword, as a value or as a method. The language also has regex literals.
+    /// A function has a keyword, is assigned as a value, or is a method. There are regex literals too.
     Javascript,
 }
 
@@ -88,13 +88,13 @@ pub(super) struct Quoted {
     pub prefix: String,
     pub quote: String,
     pub multiline: bool,
-    /// A backslash escapes nothing.
+    /// Whether a backslash is an ordinary character.
     pub raw: bool,
-    /// Opens code inside the string. It ends with a bracket.
+    /// The text that opens code inside the string, such as `${`. Its last character is a bracket.
     pub hole: Option<String>,
 }
 
-/// Strings that choose their own end.
+/// Strings whose opening says how they end.
 #[derive(Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct RawStrings {
@@ -157,7 +157,7 @@ impl Syntax {
     }
 }
 
-/// A row takes the keys that it lacks from the one that it is `like`.
+/// Reads the table. A row with `like = "other"` takes the keys that it lacks from that other row.
 fn rows() -> Result<BTreeMap<String, Syntax>, toml::de::Error> {
     let rows: BTreeMap<String, toml::Table> = toml::from_str(include_str!("syntax.toml"))?;
     let whole = |(name, own): (&String, &toml::Table)| {

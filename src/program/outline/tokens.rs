@@ -19,11 +19,12 @@ pub(super) enum Kind {
 pub(super) struct Token {
     pub kind: Kind,
     pub bytes: Range<usize>,
-    /// For a bracket, the other one; if it is never closed, the last token inside. Otherwise itself.
+    /// For a bracket, the index of the matching one, or of the last token inside if it is never
+    /// closed. Any other token is its own partner.
     pub partner: usize,
     /// The number of brackets around it.
     pub depth: u32,
-    /// Its column, if it is the first of its line.
+    /// The token's column, if it is the first of its line.
     pub indent: Option<u16>,
 }
 
@@ -35,7 +36,7 @@ pub(super) struct Tokens {
     pub comments: Vec<Range<usize>>,
     /// The bytes of each preprocessor line, which has no tokens.
     pub directives: Vec<Range<usize>>,
-    /// A bracket, a string or a comment isn't closed.
+    /// Whether a bracket, a string or a comment is left open.
     pub is_broken: bool,
 }
 
@@ -81,7 +82,7 @@ impl Tokens {
         open + 1..last + usize::from(!is_closed)
     }
 
-    /// From here to the end of the surrounding brackets. Inner brackets count as their opening one.
+    /// Steps from `start` to the end of the surrounding brackets. A pair of inner brackets is one step.
     pub(super) fn siblings(&self, start: usize) -> impl Iterator<Item = usize> {
         let depth = self.depth(start);
         std::iter::successors(Some(start), |&index| Some(self.after(index))).take_while(
@@ -89,12 +90,12 @@ impl Tokens {
         )
     }
 
-    /// The siblings that may belong to one header.
+    /// Like `siblings`, but only as far as a function's header can reach.
     pub(super) fn ahead(&self, start: usize) -> impl Iterator<Item = usize> {
         self.siblings(start).take(LONGEST_HEADER)
     }
 
-    /// The same backwards, without the start.
+    /// Like `ahead`, but backwards and without `start` itself.
     pub(super) fn back(&self, start: usize) -> impl Iterator<Item = usize> {
         let before = |&index: &usize| {
             let (index, token) = (index.checked_sub(1)?, self.list.get(index - 1)?);

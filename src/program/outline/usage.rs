@@ -13,12 +13,12 @@ impl Outline {
         self.syntax.reads_stdin.iter().any(|phrase| self.mentions(phrase))
     }
 
-    /// Its top level runs, so a program needs no `main`.
+    /// Whether the file's top level runs, so that a program needs no `main`.
     pub(in crate::program) fn is_script(&self) -> bool {
         self.syntax.is_script
     }
 
-    /// It is looked for at any depth, so that an unclosed bracket doesn't hide it.
+    /// `main` is looked for at any depth, so that an unclosed bracket doesn't hide it.
     pub(in crate::program) fn has_main(&self) -> bool {
         let (tokens, syntax) = (&self.tokens, self.syntax);
         let headers = Headers { tokens, syntax };
@@ -36,7 +36,7 @@ impl Outline {
             || (self.is_script() && self.functions().iter().any(|own| self.is_main(own)))
     }
 
-    /// As in C#, where statements outside any class can take the place of `Main`.
+    /// Whether statements outside any class take the place of `Main`, as C# allows.
     pub(in crate::program) fn starts_at_top_level(&self) -> bool {
         let tokens = &self.tokens;
         let mut line_starts = tokens.siblings(0).filter(|at| tokens.indent(*at).is_some());
@@ -53,12 +53,12 @@ impl Outline {
         function.name == self.syntax.main && !function.is_constructor
     }
 
-    /// The name stands in the file once at most.
+    /// Whether the name occurs at most once in the file.
     pub(in crate::program) fn is_unused(&self, name: &str) -> bool {
         (0..self.tokens.len()).filter(|at| self.tokens.at(*at) == name).nth(1).is_none()
     }
 
-    /// Whether it has a `return` with a value, or is one expression.
+    /// Whether the function has a `return` with a value, or is one expression.
     pub(in crate::program) fn returns_a_value(&self, function: &Definition) -> bool {
         let tokens = &self.tokens;
         let gives = |at: usize| {
@@ -72,7 +72,7 @@ impl Outline {
             || function.body.clone().is_none_or(|body| self.own_tokens(body).any(gives))
     }
 
-    /// Those of a body, without the functions that are nested in it.
+    /// The tokens of a body, without those of the functions that are nested in it.
     fn own_tokens(&self, body: std::ops::Range<usize>) -> impl Iterator<Item = usize> {
         let (tokens, end) = (&self.tokens, body.end);
         let next = move |&at: &usize| {
@@ -145,7 +145,7 @@ impl Outline {
         self.is_script() && self.top_level().any(calls)
     }
 
-    /// Whether the file only offers functions, and is no program.
+    /// Whether the file only offers functions, and isn't a program.
     pub(in crate::program) fn is_bare_function(&self) -> bool {
         let is_from_a_site = || {
             self.functions()
@@ -155,7 +155,7 @@ impl Outline {
         !self.reads_stdin() && self.is_idle() && (is_from_a_site() || !self.has_call_statement())
     }
 
-    /// Such a call may read and print through a module of the user's own.
+    /// Whether a top-level line is a call. It might read and print through a module of the user's own.
     fn has_call_statement(&self) -> bool {
         let tokens = &self.tokens;
         let is_call = |at: usize| {
@@ -172,7 +172,8 @@ impl Outline {
         self.is_script() && self.top_level().any(is_call)
     }
 
-    /// It offers a function and has no `main`, and its top level neither prints nor calls that function.
+    /// Whether the file offers a function and does nothing when run: it has no `main`, and its top
+    /// level neither prints nor calls that function.
     pub(in crate::program) fn is_idle(&self) -> bool {
         let tokens = &self.tokens;
         let Some(entry) = self.signatures().into_iter().next() else { return false };

@@ -28,7 +28,7 @@ impl Declarer {
         }
     }
 
-    /// `purposes` are what each end makes of the numbers that it reads.
+    /// Reads `[min, max]`. An earlier number that an end depends on gets that end's entry in `purposes`.
     pub(super) fn pair(
         &mut self,
         written: &[WrittenBound],
@@ -112,7 +112,7 @@ pub(super) fn span(extent: &Extent) -> [f64; 2] {
     }
 }
 
-/// At most how many different values a shape has, if that is known.
+/// Returns how many different values a shape can have at most, if that is known.
 pub(super) fn variety(shape: &Shape) -> Option<f64> {
     match shape {
         Shape::Scalar(Scalar { base: Base::Bool, .. }) => Some(2.0),
@@ -139,7 +139,7 @@ pub(super) fn variety(shape: &Shape) -> Option<f64> {
     }
 }
 
-/// Letters and ranges, as in `A-Za-z_`. A `-` at either end is itself.
+/// Reads letters and ranges, as in `A-Za-z_`. A `-` at either end stands for itself.
 pub(super) fn read_alphabet(written: &str) -> Checked<Alphabet> {
     let chars: Vec<char> = written.chars().collect();
     let mut letters = std::collections::BTreeSet::new();

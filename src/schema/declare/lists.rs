@@ -53,7 +53,8 @@ impl Declarer {
         Ok((shape, kind))
     }
 
-    /// `item` declares what the list holds.
+    /// Declares a list. The closure `item` declares what it holds, and can refer to the list's
+    /// length and index.
     pub(super) fn list(
         &mut self,
         size: Option<&WrittenExtent>,
@@ -112,7 +113,7 @@ impl Declarer {
         let is_innermost = list.item.list().is_none() || matches!(*list.item, Shape::Text(_));
         let is_side = table.rectangular && level > 0;
         list.rectangle = is_side.then_some(outermost);
-        // The end of its line tells how wide a rectangle is.
+        // A rectangle's width isn't written by default, since the end of the line shows it.
         if !table.counted.unwrap_or(!(is_side && list.item.list().is_none())) {
             self.layout.uncounted.insert(list.id);
         }
@@ -175,7 +176,8 @@ impl Declarer {
     }
 }
 
-/// The last sizes may be left out where other keys tell them.
+/// Checks that `size` has an entry for each dimension. The last may be left out where other keys
+/// imply them.
 fn check_size_count(table: &InputTable, ty: Type) -> Checked<()> {
     let Some(given) = table.size.as_ref().map(Vec::len) else { return Ok(()) };
     let is_told = table.has_rows()

@@ -29,9 +29,9 @@ pub(crate) enum Culprit {
 }
 
 struct Declarer {
-    /// Those that can be seen from the shape that is being declared.
+    /// The names that an expression can use in the shape that is being declared.
     names: Names,
-    /// By shape.
+    /// What later inputs use each shape's value for, indexed by `ShapeId`.
     purposes: Vec<Purpose>,
     layout: Layout,
 }

@@ -10,7 +10,6 @@ use crate::schema::random::Purpose;
 use crate::schema::shape::{Assumption, Command, Commands, Field, Holding, Row, Shape};
 use crate::schema::{Base, Type, Value};
 
-/// Of a graph's rows, where no `columns` name them.
 const WIDEST_ROW: f64 = 100.0;
 
 impl Declarer {
@@ -61,7 +60,7 @@ impl Declarer {
         Ok(())
     }
 
-    /// `fill` adds the fields. Then come the table's rules that name one of them.
+    /// Declares a row. `fill` adds its fields, and then the table's rules that name a field are added.
     fn fields(
         &mut self,
         table: &InputTable,
@@ -121,7 +120,7 @@ impl Declarer {
         Ok((Shape::Row(row), kind))
     }
 
-    /// What a column doesn't say, it takes from the input that it belongs to.
+    /// Declares a column. If it doesn't say which values it allows, it takes that from its input.
     fn add_column(
         &mut self,
         row: &mut Row,

@@ -84,7 +84,7 @@ pub(in crate::schema) enum WrittenChoices {
 }
 
 impl WrittenBound {
-    /// Where it stands for itself, as in `one_of`.
+    /// The bound as a plain value, for `one_of`, where a string is a string and not an expression.
     pub(super) fn literal(&self) -> Value {
         match self {
             Self::Int(number) => Value::Int(*number),

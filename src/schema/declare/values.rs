@@ -87,7 +87,7 @@ impl Declarer {
         Ok(list)
     }
 
-    /// `name` is the input's, if the string is the whole of it.
+    /// Declares a string. `name` is the input's name if the string is the whole input, and not an item.
     pub(super) fn text(
         &mut self,
         table: &InputTable,
@@ -120,7 +120,7 @@ impl Declarer {
         Ok((Shape::Text(Text { letters, pattern }), kind))
     }
 
-    /// A value, and how deep it lies.
+    /// Declares a tree's node as a row of two columns: its value, and its depth in the tree.
     pub(super) fn tree_node(&mut self, table: &InputTable) -> Checked<Declared> {
         let (value, kind) = self.scalar(table, Base::Int)?;
         let (depth, _) = self.scalar_of(Base::Long, Allowed::Any);

@@ -12,7 +12,7 @@ use crate::schema::{Value, sort};
 
 const LONGEST_RANGE: i128 = 10_000_000;
 
-/// A result. Sums and products of `long` values are exact.
+/// The result of an expression. Whole numbers have 128 bits, so that sums and products of `long` are exact.
 #[derive(Clone)]
 pub(in crate::schema) enum Term<'a> {
     Whole(i128),
@@ -67,7 +67,7 @@ impl<'a> Term<'a> {
         if let Self::Float(number) = self { Some(*number) } else { Some(self.whole()? as f64) }
     }
 
-    /// Unless it is a number.
+    /// Returns the list, string or letter, or `None` for a number.
     pub(in crate::schema) fn value(&self) -> Option<&Value> {
         match self {
             Self::Borrowed(value) => Some(value),
@@ -87,7 +87,7 @@ impl<'a> Term<'a> {
         }
     }
 
-    /// Whether it stands for this part of an input, as `'S'` does for a letter.
+    /// Whether the term equals this part of an input. The string `'S'` equals the letter S.
     pub(in crate::schema) fn is(&self, value: &Value) -> bool {
         match (self.value(), value) {
             (Some(Value::Text(text)), Value::Char(letter)) => text.chars().eq([*letter]),
@@ -165,7 +165,9 @@ impl Expression {
         }
     }
 
-    /// Works it out once for all the places from which it looks the same.
+    /// Caches a result in the innermost frame that the expression reads, so that it is worked out
+    /// only once while that frame's values stay the same. `variant` tells apart several results of
+    /// one expression.
     fn once<'a>(
         &self,
         variant: usize,
@@ -186,7 +188,7 @@ impl Expression {
     }
 }
 
-/// It has the divisor's sign, as in Python.
+/// The remainder has the divisor's sign, as in Python.
 fn floored_remainder(a: i128, b: i128) -> Option<i128> {
     a.checked_rem(b)?.checked_add(b)?.checked_rem(b)
 }
@@ -294,7 +296,7 @@ fn call<'a>(builtin: Builtin, arguments: &'a [Expression], scope: &'a Scope) -> 
     })
 }
 
-/// At any depth, letters of strings included.
+/// Counts how often `wanted` occurs at any depth, also as a letter of a string.
 fn count(within: &Value, wanted: &Term) -> usize {
     match within {
         Value::Text(text) if !wanted.is(within) => {
@@ -305,7 +307,8 @@ fn count(within: &Value, wanted: &Term) -> usize {
     }
 }
 
-/// For a count that is asked again for each item: the list is sorted once, if its items are of the wanted kind.
+/// Counts by binary search in a sorted copy of the list, which is made once. This keeps
+/// `count(a, x) for x in a` from taking quadratic time.
 fn count_by_table<'a>(list: &'a Expression, wanted: &Term, scope: &'a Scope) -> Option<Term<'a>> {
     let table = list.once(2, scope, || {
         let mut items = list.items(scope)?.value()?.items().to_vec();

@@ -1,5 +1,8 @@
 //! The expressions of sizes, bounds and `assume`. Each is parsed and typed once, against the names
 //! that come before it, and evaluated against a [`Scope`] of values.
+//!
+//! A frame is one level of nesting around an expression: the row of all inputs is frame 0, and each
+//! list, row or `for` inside it adds one.
 
 mod evaluate;
 mod names;
@@ -17,7 +20,7 @@ use super::{ShapeId, Value};
 
 #[derive(Debug, Clone)]
 pub(super) struct Expression {
-    /// As the user wrote it.
+    /// The expression as the user wrote it.
     pub text: String,
     pub operation: Operation,
     pub kind: Kind,
@@ -34,10 +37,10 @@ pub(super) enum Operation {
         frame: usize,
         index: usize,
     },
-    /// The position of the current item in the list of this frame, and that list's length.
+    /// The position of the current item in this frame's list. `OwnLength` is that list's length.
     Index(usize),
     OwnLength(usize),
-    /// How many items before the current one, in the list of this frame, equal this or start with it.
+    /// How many earlier items of this frame's list equal the expression, or have it as their first column.
     CountEarlier(usize, Box<Expression>),
     At(Box<[Expression; 2]>),
     Binary(Operator, Box<[Expression; 2]>),
@@ -85,7 +88,7 @@ pub(super) enum Builtin {
 }
 
 impl Relation {
-    /// The same, with its sides swapped.
+    /// The relation that holds when the two sides are swapped.
     pub(super) fn mirrored(self) -> Self {
         match self {
             Self::Below => Self::Above,
@@ -145,7 +148,7 @@ impl Expression {
         }
     }
 
-    /// For a message: `k (3)`, or just `3` for a number.
+    /// Shows the expression with its value for a message, as in `k (3)`. A constant is just `3`.
     pub(super) fn shown(&self, scope: &Scope) -> String {
         match self.evaluate(scope).map(|term| term.to_string()) {
             Some(value) if self.is_constant() => value,

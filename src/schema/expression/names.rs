@@ -7,7 +7,7 @@ pub(in crate::schema) struct Kind {
     pub form: Form,
     /// The least and greatest that a number, or a list's length, can be.
     pub span: [f64; 2],
-    /// The numbers and lists on which that number or length depends, its own shape first.
+    /// The shapes on which that number or length depends. Its own shape comes first.
     pub follows: Vec<ShapeId>,
 }
 
@@ -25,14 +25,14 @@ pub(in crate::schema) enum Form {
 /// One level of nesting. A `Scope` has the same frames, with values in them.
 pub(in crate::schema) enum Frame {
     Fields(Vec<(String, Kind)>),
-    /// Inside a list. Only the outermost list of an input has a name.
+    /// The frame inside a list. Only the outermost list of an input has a name.
     Item {
         name: Option<String>,
         length: Kind,
     },
 }
 
-/// Outermost first.
+/// The frames around an expression, outermost first.
 pub(in crate::schema) type Names = Vec<Frame>;
 
 impl Kind {

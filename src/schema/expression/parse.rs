@@ -14,7 +14,7 @@ const MOST_TOKENS: usize = 200;
 const COMPARISON: u8 = 3;
 const SIGN: u8 = 6;
 
-/// Each with how tightly it binds.
+/// Each operator's symbol, its meaning, and how tightly it binds.
 const OPERATORS: [(&str, Operator, u8); 14] = [
     ("or", Operator::Or, 1),
     ("and", Operator::And, 2),
@@ -104,17 +104,17 @@ impl Parser<'_> {
         Ok(name)
     }
 
-    /// Gives the expression the text from token `start` to here.
+    /// Sets the expression's text to that of the tokens from `start` up to the current one.
     fn since(&self, start: usize, expression: Checked) -> Checked {
         let text = &self.text[self.tokens[start].1.start..self.tokens[self.next - 1].1.end];
         Ok(Expression { text: text.into(), ..expression? })
     }
 
-    /// Takes the operators that bind at least this tightly.
+    /// Parses an expression whose operators bind at least as tightly as `loosest`.
     fn expression(&mut self, loosest: u8) -> Checked {
         let start = self.next;
         let mut left = self.operand()?;
-        // In `a < b < c`, the `b`.
+        // The right side of the last comparison. In `a < b < c`, the next comparison needs `b` again.
         let mut middle: Option<Expression> = None;
         while let Some(&(symbol, operator, binding)) =
             OPERATORS.iter().find(|(symbol, _, binding)| {

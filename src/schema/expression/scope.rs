@@ -11,11 +11,11 @@ const MOST_VISITS: u64 = 50_000_000;
 
 pub(in crate::schema) struct Scope<'a> {
     parent: Option<&'a Scope<'a>>,
-    /// How many frames there are, so 0 outside the input.
+    /// How many frames are open here. It is 0 outside the input.
     depth: usize,
     /// A row's earlier fields, or a list's earlier items.
     pub earlier: &'a [Value],
-    /// Of the whole list.
+    /// In a list's frame, the length of the whole list.
     pub(super) len: usize,
     occurrences: Option<&'a Occurrences>,
     /// Results that take long, by the address of their expression. Without them, a bound such as
@@ -40,12 +40,12 @@ impl<'a> Scope<'a> {
         Self { parent: None, depth: 0, earlier: &[], len: 0, occurrences: None, remembered, visits }
     }
 
-    /// For the field that follows these.
+    /// Opens a row's frame, for the field that follows the `earlier` ones.
     pub(in crate::schema) fn after<'b>(&'b self, earlier: &'b [Value]) -> Scope<'b> {
         Scope { parent: Some(self), depth: self.depth + 1, earlier, ..Scope::outside() }
     }
 
-    /// For the item that follows these, in a list of `len`.
+    /// Opens a list's frame, for the item that follows the `earlier` ones in a list of `len`.
     pub(in crate::schema) fn item<'b>(
         &'b self,
         earlier: &'b [Value],
@@ -79,7 +79,7 @@ impl<'a> Scope<'a> {
         Some(result)
     }
 
-    /// `None` once there have been too many.
+    /// Counts these items against `MOST_VISITS`, and returns `None` once that is exceeded.
     pub(in crate::schema) fn visit(&self, items: usize) -> Option<()> {
         let visits = &self.frame(0).visits;
         visits.set(visits.get().saturating_add(items as u64));

@@ -10,11 +10,11 @@ pub(super) enum Token {
     Float(f64),
     Text(String),
     Name(String),
-    /// In its one usual spelling.
+    /// An operator, a bracket or a keyword, in its usual spelling: `≤` is `<=`.
     Symbol(&'static str),
 }
 
-/// Each spelling with the usual one. A longer one comes before its own start.
+/// Each accepted spelling with the usual one. `<=` must come before `<`, since the first match wins.
 const SYMBOLS: [(&str, &str); 28] = [
     ("<=", "<="),
     (">=", ">="),
@@ -48,7 +48,8 @@ const SYMBOLS: [(&str, &str); 28] = [
 
 const KEYWORDS: [&str; 5] = ["and", "or", "not", "for", "in"];
 
-/// Each with its place in the text. `is_name` says whether an input has taken a keyword as its name.
+/// Returns each token with its place in the text. `is_name` says whether an input has a keyword as
+/// its name.
 pub(super) fn split(
     text: &str,
     is_name: impl Fn(&str) -> bool,
@@ -86,7 +87,7 @@ pub(super) fn split(
     Ok(tokens)
 }
 
-/// Such as `100_000`, `0.5` or `2e5`, which is whole.
+/// Reads a number such as `100_000`, `0.5` or `2e5`, and returns its length too. `2e5` counts as whole.
 fn number(text: &str) -> Result<(Token, usize), String> {
     let ends = |&(at, c): &(usize, char)| {
         !(c.is_ascii_alphanumeric() || "_.".contains(c) || c == '-' && text[..at].ends_with('e'))

@@ -8,12 +8,12 @@ pub(super) type Checked = Result<Expression, String>;
 
 const ANY: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 
-/// A frame is a bit of a `u64`.
+/// An expression notes the frames that it reads as the bits of a `u64`, so there can't be more.
 pub(super) fn check_depth(frame: usize) -> Result<(), String> {
     if frame < 62 { Ok(()) } else { Err("it is nested too deeply".into()) }
 }
 
-/// `own_frames` are those that it reads itself, beside what its operands read.
+/// `own_frames` are the frames that the operation itself reads. Those of its operands are added.
 fn build(operation: Operation, kind: Kind, own_frames: u64) -> Expression {
     let built = Expression { text: String::new(), operation, kind, frames: 0 };
     let frames = built.operands().iter().fold(own_frames, |all, operand| all | operand.frames);
@@ -102,7 +102,8 @@ pub(super) fn at(list: Expression, index: Expression) -> Checked {
     Ok(build(Operation::At([list, index].into()), kind, 0))
 }
 
-/// Of a row; of a list of rows, it is the list of all their values. `frame` is the next free one.
+/// Builds `owner.name`. For a row, that is one column's value. For a list of rows, it is the list
+/// of that column's values, which takes the free `frame` for its loop.
 pub(super) fn column(owner: Expression, name: &str, frame: usize) -> Checked {
     let unknown = || format!("`{}` has no column `{name}`", owner.text);
     match &owner.kind.form {
@@ -126,7 +127,7 @@ pub(super) fn each(frame: usize, list: Expression, item: Expression) -> Expressi
     Expression { frames: built.frames & !(1 << frame), ..built }
 }
 
-/// A number that is made from these.
+/// The kind of a number that is calculated from these operands.
 fn joined(operands: &[&Kind], span: [f64; 2]) -> Kind {
     let form = if operands.iter().all(|kind| kind.is_whole()) { Form::Whole } else { Form::Float };
     let follows = operands.iter().flat_map(|kind| kind.follows.clone()).collect();

@@ -7,7 +7,7 @@ pub(super) struct Lines<'a> {
     lines: Vec<&'a str>,
     /// The index of the next line, and so the number of the last one taken.
     pub next: usize,
-    /// What is left of that one.
+    /// What is still unread of the last line taken.
     pub open: &'a str,
     /// The lines that were taken, without the stray blanks.
     pub tidy: String,

@@ -20,7 +20,7 @@ use super::{Base, ShapeId};
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Layout {
     gaps: BTreeMap<(ShapeId, Spot), Gap>,
-    /// Bools are 0 and 1.
+    /// Whether bools are written as 0 and 1. It is `None` until a case has shown one.
     has_numeric_bools: Option<bool>,
     /// The lists whose length is never written, and which end with their line or with the text.
     pub(super) uncounted: BTreeSet<ShapeId>,
@@ -31,10 +31,10 @@ pub(crate) struct Layout {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Spot {
-    /// An input, with its length if it has one.
+    /// The gap before an input, or before its length if that is written.
     Before,
     AfterLength,
-    /// The items of a list.
+    /// The gaps between the items of a list.
     Between,
 }
 
@@ -49,7 +49,7 @@ pub(super) enum Gap {
 }
 
 impl Layout {
-    /// The first word on a spot stands.
+    /// Sets a gap unless it is known already, so that the declaration wins over what cases show.
     pub(super) fn declare(&mut self, shape: ShapeId, spot: Spot, gap: Gap) {
         self.gaps.entry((shape, spot)).or_insert(gap);
     }

@@ -18,7 +18,8 @@ pub(in crate::schema) struct Read {
     pub seen: Layout,
 }
 
-/// A string that may hold blanks has a line to itself, but a file may let it share one where it holds none.
+/// Reads the text in up to two attempts. A string that may hold blanks usually has a line to
+/// itself. If that fails, strings are taken as single words, which may share a line.
 pub(in crate::schema) fn read(row: &Row, text: &str, layout: &Layout) -> Result<Read, Fault> {
     let attempt = |strings_are_words: bool| {
         let (seen, path, sought, sought_line, name, unwritten_rows) = Default::default();
@@ -50,14 +51,14 @@ struct Reader<'a> {
     lines: Lines<'a>,
     strings_are_words: bool,
     seen: Layout,
-    /// Of the value that is being read, and the name of its input.
+    /// The path of the value that is being read. `name` is the name of its input.
     path: Vec<usize>,
     name: &'a str,
     /// The path of a value at fault, and the line on which it ends. A second reading finds that, so the
     /// first needn't keep the line of each of a million values.
     sought: Option<Vec<usize>>,
     sought_line: Option<usize>,
-    /// The next input is declared to go on in the same line.
+    /// Whether the next input is declared to go on in the same line.
     next_shares: bool,
     is_last: bool,
     unwritten_rows: usize,
@@ -102,7 +103,7 @@ impl<'a> Reader<'a> {
         if self.lines.open.is_empty() { Gap::Line } else { Gap::Blank }
     }
 
-    /// The one after those in the scope.
+    /// Reads the row's next field, which is the one after those in the scope.
     fn field(&mut self, row: &'a Row, scope: &Scope) -> Result<Value, Fault> {
         let index = scope.earlier.len();
         let (field, next) = (&row.fields[index], row.fields.get(index + 1));
@@ -167,7 +168,7 @@ impl<'a> Reader<'a> {
         })
     }
 
-    /// One that has the rest of the line, or a line of its own.
+    /// Reads a string that takes the rest of the line, or a line of its own.
     fn string(&mut self, shape: &Shape, scope: &Scope) -> Result<Value, Fault> {
         let may_hold_blanks = shape.id().is_some_and(|id| self.layout.with_blanks.contains(&id));
         let line = match self.lines.open {
@@ -234,7 +235,7 @@ impl<'a> Reader<'a> {
         self.check_count(&items, given).map(|()| items)
     }
 
-    /// For a list of strings.
+    /// Whether a list of strings is written as words on one line, and not with a line for each.
     fn has_words_on_a_line(&self, list: &List, item: usize, wanted: Option<usize>) -> bool {
         let words = self.lines.peek().map_or(0, |line| line.split_whitespace().count());
         let are_words = !self.layout.with_blanks.contains(&item)
@@ -245,7 +246,8 @@ impl<'a> Reader<'a> {
             || words > 1 && are_words && wanted != Some(0)
     }
 
-    /// Single values: on one line, with or without blanks between them, or each on a line.
+    /// Reads a list of single values. They are on one line, with or without blanks, or each on its
+    /// own line.
     fn words(
         &mut self,
         list: &List,

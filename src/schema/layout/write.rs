@@ -58,7 +58,7 @@ impl Writer<'_> {
         }
     }
 
-    /// All on one line, which is there even if they are none.
+    /// Writes the values on one line. An empty list still gets its line.
     fn words(&mut self, first: Gap, between: Gap, values: &[Value]) {
         if values.is_empty() && (first == Gap::Line || self.line != Line::Open) {
             self.leave(Gap::Line);
@@ -103,7 +103,7 @@ impl Writer<'_> {
         }
     }
 
-    /// Gives the gap before the first item.
+    /// Writes the list's length if it is counted, and returns the gap before the first item.
     fn length(&mut self, gap: Gap, list: &List, is_counted: bool, len: usize) -> Gap {
         if !is_counted {
             return gap;

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-/// So many times out of so many.
+/// A chance: `Odds(3, 5)` hits three times out of five.
 #[derive(Clone, Copy)]
 pub(crate) struct Odds(pub u8, pub u8);
 

@@ -13,7 +13,7 @@ const PATTERN_ALONG_THE_GRAIN: Odds = Odds(3, 5);
 const NEAR_COPY: Odds = Odds(2, 5);
 const RELATED_NUMBER: Odds = Odds(4, 10);
 
-/// The field that follows those in the scope. It may still need a repair.
+/// Makes the next field of a row, which is the one after those in the scope. It may still need a repair.
 pub(in crate::schema) fn field(
     fields: &[Field],
     scope: &Scope,

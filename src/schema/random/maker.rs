@@ -9,23 +9,24 @@ const SHARED_PALETTE: Odds = Odds(7, 10);
 const PALETTE_SHARED_ACROSS_RANGES: Odds = Odds(3, 10);
 const LONG_INNER_LIST: Odds = Odds(1, 4);
 
-/// What a value costs an extreme input at least. It takes four times this in memory.
+/// In an extreme input, each value costs at least this many bytes of the budget. That bounds
+/// memory, where a value takes four times as much.
 const LEAST_BYTES: i64 = 8;
 
 pub(in crate::schema) struct Maker<'a> {
     pub rng: &'a mut Rng,
     pub plan: Plan,
-    /// A repair then only takes away.
+    /// While shrinking, a repair may only take away.
     pub is_shrinking: bool,
     has_chosen_a_length: bool,
-    /// Some length had to stay below its greatest, for the sake of a rule.
+    /// Whether some length had to stay below its maximum to keep a rule.
     pub was_cramped: bool,
     /// The greatest length that was chosen.
     pub longest: i64,
     pub failure: Option<Unmade>,
     /// Which of the inputs is being made.
     pub input: usize,
-    /// Of the budget.
+    /// What is left of the plan's budget.
     pub left: i64,
     /// How many lists of the current input lie around the value that is being made.
     pub depth: usize,
@@ -130,7 +131,7 @@ impl<'a> Maker<'a> {
         Some(length)
     }
 
-    /// A rank from the shape's palette.
+    /// Draws a rank from the shape's palette, which is chosen on first use.
     pub(in crate::schema) fn draw(
         &mut self,
         shape: ShapeId,
@@ -182,7 +183,8 @@ impl<'a> Maker<'a> {
         }
     }
 
-    /// Chosen when it is first asked for, and the same for each list of that shape.
+    /// Returns the texture of a list. It is chosen on first use, and then holds for every list of
+    /// that shape.
     pub(in crate::schema) fn texture(
         &mut self,
         shape: ShapeId,

@@ -1,5 +1,6 @@
-//! What the shapes draw on to make a value. A `Plan` says how large an input is to be, and a `Maker`
-//! carries it out, with a palette for each kind of value and a texture for each kind of list.
+//! What the shapes draw on to make a value. A `Plan` says how large an input is to be, and a
+//! `Maker` carries it out. A `Palette` says which values a scalar favours, and a `Texture` how a
+//! list's items follow from each other.
 
 mod dice;
 mod field;

@@ -17,7 +17,8 @@ pub(crate) struct Palette {
 #[derive(Clone)]
 enum Spread {
     NearZero(i64),
-    /// Around the point that lies this far from the least rank to the greatest.
+    /// Near a point, within a radius. The point is given as a share of the way from the least rank
+    /// to the greatest.
     Near(f64, i64),
     Uniform,
     /// Every number of digits is as likely.
@@ -29,7 +30,7 @@ enum Spread {
 impl Palette {
     pub(crate) const UNIFORM: Self = Self { spread: Spread::Uniform, few: Vec::new() };
 
-    /// One rank only, this far from the least to the greatest.
+    /// A palette of one rank, which lies this share of the way from the least to the greatest.
     pub(crate) fn at(share: f64) -> Self {
         Self { spread: Spread::Near(share, 0), few: Vec::new() }
     }
@@ -38,7 +39,7 @@ impl Palette {
         Self { few: bounds.to_vec(), ..Self::UNIFORM }
     }
 
-    /// A `modest` one keeps to small numbers.
+    /// Chooses a palette at random. A `modest` one keeps to small numbers.
     pub(crate) fn new(bounds: &[Value; 2], is_symbolic: bool, modest: bool, rng: &mut Rng) -> Self {
         let mut palette = Self::UNIFORM;
         let radius = [1, 2, 3, 5, 10, 30, 100][rng.usize(..if modest { 5 } else { 7 })];
@@ -138,7 +139,7 @@ impl Palette {
         clamp(value, bounds)
     }
 
-    /// The value after this one, going round.
+    /// Returns the palette's next value after this one. After the last comes the first.
     pub(crate) fn next(&self, value: &Value, bounds: &[Value; 2]) -> Value {
         match self.few.iter().position(|known| known == value) {
             Some(at) => clamp(self.few[(at + 1) % self.few.len()].clone(), bounds),

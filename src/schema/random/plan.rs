@@ -6,11 +6,11 @@ use crate::schema::LARGEST_TEXT;
 pub(crate) struct Plan {
     /// Lengths go at most this far beyond their minimum.
     pub reach: i64,
-    /// In cells; for an extreme input, in bytes.
+    /// How large the input may be: in cells, or in bytes for an extreme input.
     pub budget: i64,
-    /// It keeps to small numbers.
+    /// Whether the input keeps to small numbers.
     pub is_modest: bool,
-    /// Every length is at its greatest, and the values have this texture.
+    /// If set, every length is at its greatest, and the values have this texture.
     pub extreme: Option<Extreme>,
     pub(in crate::schema) outline: Outline,
 }
@@ -39,18 +39,18 @@ pub(in crate::schema) enum Outline {
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(in crate::schema) enum Purpose {
     Free,
-    /// Their range starts at it.
+    /// It is the minimum of a later range.
     Floor,
-    /// Their range or size goes up to it.
+    /// It is the maximum of a later range or size.
     Ceiling,
-    /// They must have that many items or nodes.
+    /// It is the length or the least length of a later list, or a graph's number of nodes.
     Size,
 }
 
 /// Why a plan gave no input.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Unmade {
-    /// By this factor.
+    /// The input would exceed the budget by this factor.
     TooLarge(f64),
     /// This rule couldn't be kept.
     Broke(String),

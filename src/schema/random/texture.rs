@@ -9,18 +9,18 @@ use crate::schema::shape::Shape;
 #[derive(Clone, Copy, PartialEq)]
 pub(in crate::schema) enum Texture {
     Independent,
-    /// Repeats its neighbour, with this chance.
+    /// Each item repeats the one before it with this chance.
     Runs(f32),
     Periodic(usize),
-    /// Its neighbour with every value advanced.
+    /// Each item is the one before it, with every value moved on to the palette's next.
     Progression,
-    /// Its neighbour, turned by some places.
+    /// Each item is the one before it, rotated by this many places.
     Rotation(usize),
-    /// An earlier item, with another ending.
+    /// Each item starts like an earlier one, and ends differently.
     Relatives,
-    /// A row that starts where its neighbour ends.
+    /// Each row is an interval that starts where the one before it ends.
     Touching,
-    /// A row that lies just inside its neighbour.
+    /// Each row is an interval that lies just inside the one before it.
     Nested,
     Mirrored,
     Sorted {

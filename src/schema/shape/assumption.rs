@@ -10,9 +10,9 @@ use crate::schema::random::Maker;
 #[derive(Debug, Clone)]
 pub(in crate::schema) struct Assumption {
     pub condition: Expression,
-    /// The last field of its row that it reads.
+    /// The last field that the condition reads. The rule is checked as soon as that field has a value.
     pub last_field: usize,
-    /// That row's frame.
+    /// The frame of the row that the rule belongs to.
     frame: usize,
 }
 
@@ -40,7 +40,7 @@ impl Quota<'_> {
 }
 
 impl Assumption {
-    /// One for each part that `and` joins.
+    /// Makes a separate assumption of each part that `and` joins, so that each can be mended alone.
     pub(in crate::schema) fn split(condition: Expression, frame: usize) -> Vec<Self> {
         match condition.operation {
             Operation::Binary(Operator::And, sides) => {
@@ -100,7 +100,7 @@ impl Assumption {
         )
     }
 
-    /// If it bounds a sum over the items of its last field, as `sum(tests.n) <= 10^5` does.
+    /// Returns the rule as a `Total` if it caps a sum over a list's items, as `sum(tests.n) <= 10^5` does.
     pub(in crate::schema) fn total(&self) -> Option<Total> {
         let quota = self.quota().filter(|quota| quota.builtin == Builtin::Sum)?;
         let Operation::Each(_, pair) = &quota.arguments[0].operation else { return None };
@@ -115,8 +115,8 @@ impl Assumption {
         })
     }
 
-    /// Changes the values so that it may hold, and gives the first field that it changed. `others` are
-    /// all the row's rules.
+    /// Changes the values so that the rule may hold, and returns the first field that changed.
+    /// `others` are all the rules of the row.
     pub(super) fn mend(
         &self,
         shapes: &[&Shape],
@@ -155,7 +155,8 @@ impl Assumption {
             _ => change.abs(),
         };
         if unmet > 0 {
-            // Fewer items make a smaller sum. That of distinct numbers falls with the square of their count.
+            // If the values can't go lower, the list is shortened. The least sum of distinct
+            // numbers falls with the square of their count.
             let share = Some(most as f64 / (most as f64 + unmet as f64))
                 .filter(|share| change < 0 && (0.0..1.0).contains(share))?;
             let is_distinct =

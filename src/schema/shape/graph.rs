@@ -21,9 +21,9 @@ pub(in crate::schema) struct Graph {
     /// The first and the last label.
     pub nodes: [Expression; 2],
     pub kind: GraphKind,
-    /// An edge differs from its reverse. In a tree, edges lead away from the first node.
+    /// Whether an edge differs from its reverse. In a directed tree, edges lead away from the first node.
     pub directed: bool,
-    /// Edges may repeat, and be loops unless that makes a forbidden cycle.
+    /// Whether edges may repeat. They may then be loops too, except in a tree or a dag.
     pub multi: bool,
 }
 
@@ -45,7 +45,8 @@ struct Labels {
 }
 
 impl Labels {
-    /// A label beyond the nodes counts as the nearest.
+    /// Reads the rows as edges between nodes numbered from 0. A label out of range counts as the
+    /// nearest node.
     fn edges(self, rows: &[Value]) -> Vec<Edge> {
         let node = |row: &Value, side: usize| {
             let label = row.items().get(side).and_then(Value::as_int).unwrap_or(self.first);
@@ -144,7 +145,8 @@ impl Graph {
         edges.into_iter().map(|edge| Some(edge).filter(&mut is_sound)).collect()
     }
 
-    /// Joins the components, with the free slots and then with edges that lie on cycles.
+    /// Connects the graph by adding edges between its components. They go into the free slots
+    /// first, and then replace edges that lie on cycles.
     fn connect(&self, slots: &mut [Option<Edge>], nodes: usize, maker: &mut Maker) {
         let mut components = Components::new(nodes);
         let mut spare: Vec<usize> = (0..slots.len())

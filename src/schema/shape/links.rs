@@ -3,7 +3,7 @@
 /// An edge's two ends.
 pub(super) type Edge = [usize; 2];
 
-/// Disjoint sets of nodes. Each is named by its lowest.
+/// Disjoint sets of nodes (union-find). Each set is named by its lowest node.
 pub(super) struct Components(Vec<usize>);
 
 impl Components {
@@ -19,7 +19,7 @@ impl Components {
         node
     }
 
-    /// False if the ends were connected already.
+    /// Joins the sets of the edge's ends. Returns false if they were one set already.
     pub(super) fn join(&mut self, [a, b]: Edge) -> bool {
         let (a, b) = (self.find(a), self.find(b));
         self.0[a.max(b)] = a.min(b);
@@ -27,8 +27,9 @@ impl Components {
     }
 }
 
-/// For each node, the one from which a search from these starts first reaches it, along edges in
-/// either direction. A start has itself, and a node out of reach has none. Then the order of the search.
+/// Searches breadth first from `starts`, along edges in either direction. Returns each node's
+/// parent, and the nodes in the order reached. A start is its own parent, and a node out of reach
+/// has none.
 pub(super) fn search(
     nodes: usize,
     edges: &[Edge],

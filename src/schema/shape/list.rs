@@ -14,7 +14,8 @@ pub(in crate::schema) struct List {
     pub size: Extent,
     /// The greatest length that is generated, if the size is `Any`.
     pub unstated_length: i64,
-    /// In a rectangular input, the frame of its outermost list. This list is as long as its first sibling.
+    /// If set, this list is a row of a rectangle, and must be as long as the first row. The number
+    /// is the frame of the rectangle's outermost list.
     pub rectangle: Option<usize>,
     pub orders: Vec<Order>,
     /// Bounds on sums of its items' sizes, which generation must share out among them.
@@ -43,7 +44,7 @@ impl List {
         }
     }
 
-    /// Those that are generated. An empty list is fair only where the declaration says so.
+    /// The least and greatest length to generate. An empty list is made only if a declared size allows it.
     pub(in crate::schema) fn usual_lengths(&self, scope: &Scope) -> Option<(i64, i64)> {
         match self.lengths(scope)? {
             (0, i64::MAX) if matches!(self.size, Extent::Any) => {
@@ -53,7 +54,7 @@ impl List {
         }
     }
 
-    /// Letters or digits, which a file may write without blanks between them.
+    /// Whether the items are letters or digits, which a file may write without blanks between them.
     pub(in crate::schema) fn has_one_letter_items(&self) -> bool {
         match &*self.item {
             Shape::Scalar(Scalar { base: Base::Char, .. }) => true,
@@ -134,7 +135,7 @@ impl List {
     ) -> Option<()> {
         let (least, most) = self.lengths(scope).filter(|(least, most)| *most >= (*least).max(0))?;
         self.resize(items, (items.len() as i64).clamp(least.max(0), most) as usize, scope, maker)?;
-        // Before the items are clamped, which would make equal ones of those that are too large.
+        // This comes before the items are repaired, since clamping would make all that are too large equal.
         self.orders.iter().try_for_each(|order| order.spread(&self.item, items, scope, maker))?;
         let repair_each = |items: &mut [Value], maker: &mut Maker| {
             maker.depth += 1;

@@ -1,9 +1,11 @@
-//! The tree of shapes. Each kind of shape has a file that says how its values are checked, generated and
-//! repaired. Mutating and shrinking need no more than that: they edit any list or scalar that `walk`
-//! reaches, and then repair the whole.
+//! The tree of shapes. Each kind of shape has a file that says how its values are checked,
+//! generated and repaired. Mutating and shrinking need no more than that: they edit any list or
+//! scalar that `walk` reaches, and then repair the whole. Graphs, binary trees and further shapes
+//! of their kind are in `schema/structure`.
 //!
-//! Shapes work on drafts. A draft is the input as a solution gets it, but for lines of words, which are
-//! split into typed columns, and binary trees, which are lists of nodes.
+//! Shapes work on drafts. A draft is the input as a solution gets it, except that lines of words
+//! are split into typed columns, and binary trees are lists of nodes. Packing turns a draft into
+//! the solution's form, and unpacking does the reverse.
 
 mod assumption;
 mod commands;
@@ -53,11 +55,11 @@ pub(super) enum Shape {
 trait ShapeRules {
     fn check(&self, value: &Value, scope: &Scope) -> Checked;
 
-    /// The value may still need a repair. `None` if the plan leaves no room for one.
+    /// Makes a value, which may still need a repair. Returns `None` if the plan leaves no room for one.
     fn generate(&self, scope: &Scope, maker: &mut Maker) -> Option<Value>;
 
-    /// Bends the value back within the rules, and leaves a valid one as it is. ShapeRules that pull against
-    /// each other can defeat it, so a check has the last word.
+    /// Bends the value back within the rules, and leaves a valid one as it is. Rules that pull
+    /// against each other can defeat a repair, so the result must be checked.
     fn repair(&self, value: &mut Value, scope: &Scope, maker: &mut Maker) -> Option<()>;
 }
 
@@ -120,7 +122,7 @@ impl Shape {
         self.rules().repair(value, scope, maker)
     }
 
-    /// Its items, letters, edges or nodes.
+    /// The list of the shape's items, letters, edges or nodes, if it has one.
     pub(super) fn list(&self) -> Option<&List> {
         match self {
             Self::List(list)
@@ -141,12 +143,12 @@ impl Shape {
         }
     }
 
-    /// A row has none.
+    /// Scalars and lists have an id. Rows and commands don't.
     pub(super) fn id(&self) -> Option<ShapeId> {
         if let Self::Scalar(scalar) = self { Some(scalar.id) } else { Some(self.list()?.id) }
     }
 
-    /// The fields that this value of the shape has.
+    /// The row that describes this value's fields. For commands, that depends on the value's first word.
     pub(super) fn row(&self, value: &Value) -> Option<&Row> {
         match self {
             Self::Row(row) => Some(row),

@@ -9,7 +9,7 @@ use crate::schema::{Base, Value, order};
 
 #[derive(Debug, Clone)]
 pub(in crate::schema) struct Order {
-    /// With what a message calls it.
+    /// The column's index and its name in messages, or `None` if whole items are compared.
     pub column: Option<(usize, String)>,
     pub distinct: bool,
     pub sorted: bool,
@@ -118,7 +118,8 @@ impl Order {
                     let scope = scope.item(items, len, &occurrences);
                     let cells = old.cells() as i64;
                     let fresh = |attempt: usize| {
-                        // It takes the place of one that is paid for, and so is about as large.
+                        // The new item replaces one that the budget has paid for, so it is free and
+                        // about as large.
                         maker.left = maker.plan.budget;
                         maker.plan.reach = reach.min(cells - 1 + attempt as i64 / 4);
                         let mut new = item.generate(&scope, maker)?;

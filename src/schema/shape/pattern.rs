@@ -11,25 +11,26 @@ use crate::schema::random::one_of;
 #[derive(Debug, Clone)]
 pub(in crate::schema) struct Pattern {
     pub written: String,
-    /// The first is the start.
+    /// The automaton's states. The first is the start.
     states: Vec<State>,
-    /// Those that it generates, sorted.
+    /// The letters that are used to generate strings, sorted.
     pub letters: Vec<char>,
 }
 
 #[derive(Debug, Clone, Default)]
 struct State {
     steps: Vec<Transition>,
-    /// The same for generating: a stretch of the pattern's `letters`.
+    /// The steps that generation may take: each is a range in the pattern's `letters`, and the next state.
     choices: Vec<(std::ops::Range<usize>, usize)>,
     accepts: bool,
-    /// The fewest and the most letters that a match can still have. `usize::MAX` is none, or no end.
+    /// The fewest and the most letters from here to the end of a match. `fewest` is `usize::MAX` if
+    /// no match can end, and `most` is if there is no limit.
     fewest: usize,
     most: usize,
 }
 
 impl Pattern {
-    /// With an alphabet, it generates only those letters.
+    /// If there is an alphabet, the pattern generates only its letters.
     pub(in crate::schema) fn new(written: &str, alphabet: Option<&[char]>) -> Result<Self, String> {
         let Compiled { states, letters } = regex::compile(written)?;
         let state = |(steps, accepts)| State { steps, accepts, ..State::default() };
@@ -65,8 +66,9 @@ impl Pattern {
             .is_some_and(|end| self.states[end].accepts)
     }
 
-    /// A match of an allowed length that keeps as many of the text's letters as it can. Without dice,
-    /// a letter that can't stay becomes the first that fits.
+    /// Returns a match of an allowed length that keeps as many of the text's letters as it can. A
+    /// letter that can't stay is replaced at random, or by the first that fits if there are no
+    /// `dice`.
     pub(super) fn nearest(
         &self,
         text: &str,

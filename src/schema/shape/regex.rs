@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use regex_syntax::hir::{Class, Hir, HirKind, Look};
 
 const MOST_STATES: usize = 20_000;
-/// Of all the states together. It bounds the time and the memory that a pattern takes.
+/// The most nodes in all states together. This bounds the time and the memory that a pattern takes.
 const MOST_MEMBERS: usize = 2_000_000;
 const TOO_COMPLEX: &str =
     "the pattern is too complex; give long lengths in `size`, and write + in the pattern";
@@ -19,14 +19,14 @@ const ACCEPT: usize = 0;
 pub(super) type Transition = (u32, u32, usize);
 
 pub(super) struct Compiled {
-    /// Each with its sorted steps, and whether a match may end there. The first is the start.
+    /// Each state's sorted steps, and whether a match may end there. The first state is the start.
     pub states: Vec<(Vec<Transition>, bool)>,
-    /// Those worth generating, sorted.
+    /// The letters that are worth generating, sorted.
     pub letters: Vec<char>,
 }
 
-/// A state of the automaton that may be in several at once. It takes one of these letters, or else
-/// none, on the way to the next nodes.
+/// A state of the nondeterministic automaton. It moves to the `next` nodes on one of its `letters`,
+/// or without taking a letter if it has none.
 #[derive(Default)]
 struct Node {
     letters: Option<Vec<(char, char)>>,
@@ -120,7 +120,7 @@ impl Nodes {
         letters.into_iter().collect()
     }
 
-    /// All the nodes that these lead to without a letter, as far as they take one or end a match.
+    /// Follows the steps that take no letter, and returns the nodes reached that take one or end a match.
     fn closure(&self, mut open: Vec<usize>) -> Vec<usize> {
         let mut seen = BTreeSet::new();
         while let Some(at) = open.pop() {
@@ -131,7 +131,7 @@ impl Nodes {
         seen.into_iter().filter(|at| *at == ACCEPT || self.0[*at].letters.is_some()).collect()
     }
 
-    /// Each state stands for a set of nodes.
+    /// Builds the deterministic automaton, in which each state stands for a set of nodes.
     fn determinise(&self, start: usize) -> Result<Vec<(Vec<Transition>, bool)>, String> {
         let mut sets = vec![self.closure(vec![start])];
         let (mut numbers, mut states) = (BTreeMap::from([(sets[0].clone(), 0)]), Vec::new());

@@ -8,8 +8,8 @@ use crate::schema::random::{Maker, Purpose};
 use crate::schema::value::position;
 use crate::schema::{ShapeId, Value};
 
-/// Changes the sum of all the scalars of one shape, by taking from each in proportion to its room. Gives
-/// the part of the change for which they had none.
+/// Changes the sum of the scalars of the shape `summed`, by moving each in proportion to the room
+/// in its range. Returns the part of the change for which there was no room.
 pub(super) fn spread_sum(
     shape: &Shape,
     value: &mut Value,
@@ -44,7 +44,7 @@ pub(super) fn spread_sum(
     each(&mut |_, own| room += own);
     each(&mut |number, own| {
         let fair = (own as f64 * (needed as f64 / room.max(1) as f64)).round() as i128;
-        // What the later ones can't take must be taken here.
+        // This number must take whatever the later numbers have no room for.
         let taken = fair.max(needed - (room - own)).min(own).min(needed);
         *number = (i128::from(*number) + taken * change.signum()) as i64;
         (room, needed) = (room - own, needed - taken);
@@ -89,7 +89,7 @@ pub(super) fn recount(
     needed == 0
 }
 
-/// A constant of an expression in the type of this value, as `'S'` for a letter or 1 for a bool.
+/// Converts an expression's constant to the type of `model`: `'S'` to a letter, or 1 to a bool.
 fn like(constant: &Value, model: &Value) -> Option<Value> {
     match (constant, model) {
         (Value::Text(text), Value::Char(_)) => text.parse().ok().map(Value::Char),
@@ -98,7 +98,7 @@ fn like(constant: &Value, model: &Value) -> Option<Value> {
     }
 }
 
-/// A scalar, or the length of a list, that a condition reads: its field, and the indices within that.
+/// A scalar or a list's length that a condition reads, and that can be changed to make it hold.
 struct Knob {
     field: usize,
     path: Vec<usize>,
@@ -131,8 +131,8 @@ fn knobs(part: &Expression, row: usize, scope: &Scope) -> Vec<Knob> {
     }
 }
 
-/// For a rule such as `all(a[i][i] == 0 for i in range(n))`: each scalar on the left of `==` that breaks
-/// it, with the value on the right.
+/// For a rule such as `all(a[i][i] == 0 for i in range(n))`, collects each scalar on the left of
+/// `==` that breaks the rule, with the value that it should have.
 fn unequal(
     rule: &Expression,
     row: usize,
@@ -216,7 +216,8 @@ impl Probe<'_> {
         self.shape.at(&self.knob.path, &mut rest[0], &self.scope.after(earlier), visit);
     }
 
-    /// Gives the knob this rank or length, starting from `original`.
+    /// Sets the knob to this rank or length, starting from `original`, and returns whether the
+    /// condition holds.
     fn holds_at(&mut self, rank: i64, original: &Value) -> bool {
         self.visit(&mut |shape, value, scope| {
             value.clone_from(original);
@@ -235,7 +236,8 @@ impl Probe<'_> {
         self.condition.holds(&self.scope.after(self.values))
     }
 
-    /// `sides` are the values of the condition's two sides, one of which the knob may have to equal.
+    /// Sets the knob to the nearest value found at which the condition holds. `sides` are the
+    /// values of the condition's two sides, which are good first guesses.
     fn search(&mut self, sides: &[Value], maker: &mut Maker) -> Option<()> {
         let (mut found, is_length) = (None, self.knob.is_length);
         let growth = if maker.is_shrinking { 0 } else { maker.left.clamp(0, 10_000) };

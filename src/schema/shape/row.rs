@@ -122,7 +122,7 @@ impl Row {
             .map_or(Ok(()), |broken| Err(broken.violation(&scope.after(values))))
     }
 
-    /// Of those that wait for the last of these values.
+    /// Finds a broken rule among those that can be checked now that the last of these values is known.
     fn broken_assumption(&self, values: &[Value], scope: &Scope) -> Option<&Assumption> {
         let mut due = self.assumptions.iter().filter(|rule| rule.last_field + 1 == values.len());
         due.find(|rule| !rule.condition.holds(&scope.after(values)))
@@ -160,7 +160,8 @@ impl Row {
         done
     }
 
-    /// A repair that changes an earlier field starts again from there.
+    /// Makes one pass over the fields. If mending a rule changes an earlier field, it starts again
+    /// from there.
     fn settle(&self, values: &mut Vec<Value>, scope: &Scope, maker: &mut Maker) -> Option<()> {
         values.truncate(self.fields.len());
         let (mut index, mut restarts) = (0, 0);
@@ -213,8 +214,9 @@ impl Row {
         Some(())
     }
 
-    /// If the last value is a list that can't have its stated length, as a connected graph can't have
-    /// too few edges, the number that states it follows. Gives that number's field.
+    /// A list may be unable to have its stated length, as when a connected graph needs more edges.
+    /// If the last value is such a list, this changes the number that states the length, and
+    /// returns its field.
     fn adopt_length(&self, values: &mut [Value], scope: &Scope) -> Option<usize> {
         let (last, earlier) = values.split_last_mut()?;
         let Extent::Exactly(size) = &self.fields[earlier.len()].shape.list()?.size else {

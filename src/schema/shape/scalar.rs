@@ -6,7 +6,7 @@ use crate::schema::random::{Maker, Purpose};
 use crate::schema::rank::{clamp, is_within, simplest};
 use crate::schema::{Base, ShapeId, UNSTATED_LENGTH, Value, order};
 
-/// For a string without an alphabet.
+/// The letters that are generated for a string without an alphabet.
 const LETTERS: [char; 26] = {
     let (mut letters, mut at) = (['a'; 26], 0);
     while at < 26 {
@@ -16,7 +16,7 @@ const LETTERS: [char; 26] = {
     letters
 };
 
-/// How far an unbounded float is taken: squares and sums of these stay finite.
+/// A float without a range is generated only up to this size, so that squares and sums stay finite.
 const LARGEST_FLOAT: f64 = 1e9;
 
 #[derive(Debug, Clone)]
@@ -37,13 +37,14 @@ pub(in crate::schema) enum Allowed {
 
 #[derive(Debug, Clone)]
 pub(in crate::schema) struct Alphabet {
-    /// `None` if these are only the letters to generate, and others are allowed too.
+    /// The alphabet as declared. If it is `None`, `letters` are only those to generate, and any
+    /// other is allowed.
     pub written: Option<String>,
-    /// Sorted.
+    /// The letters in ascending order.
     pub letters: Vec<char>,
 }
 
-/// The values that a scalar is given in one place, by rank.
+/// The values that a scalar can take at one place in an input, numbered by rank.
 pub(in crate::schema) struct Domain<'a> {
     pub bounds: [Value; 2],
     table: Table<'a>,
@@ -52,7 +53,7 @@ pub(in crate::schema) struct Domain<'a> {
 enum Table<'a> {
     Numbers,
     Truths,
-    /// Other letters, from existing cases, follow these by code point.
+    /// A letter from an existing case that isn't among these ranks after them, by its code point.
     Letters(&'a [char]),
     Members(Term<'a>),
 }
@@ -67,7 +68,7 @@ pub(in crate::schema) fn whole_range(base: Base) -> [Value; 2] {
 }
 
 impl Domain<'_> {
-    /// A value that is no member gets the rank of one near it.
+    /// Returns the value's rank. A value that isn't in the domain gets the rank of one near it.
     pub(in crate::schema) fn rank(&self, value: &Value) -> Value {
         let position = match (&self.table, value) {
             (Table::Members(list), _) => {
@@ -122,7 +123,7 @@ impl Scalar {
         }
     }
 
-    /// Whether it allows no more values than it generates.
+    /// Whether every allowed value can be generated. That is false for letters without a declared alphabet.
     pub(super) fn is_closed(&self) -> bool {
         self.base != Base::Char
             || matches!(
@@ -131,7 +132,7 @@ impl Scalar {
             )
     }
 
-    /// `None` if earlier values leave it no value.
+    /// Returns the values that the scalar can take here, or `None` if earlier values leave it none.
     pub(in crate::schema) fn domain<'a>(&'a self, scope: &'a Scope<'a>) -> Option<Domain<'a>> {
         let up_to = |count: usize| [Value::Int(0), Value::Int(count as i64 - 1)];
         let letters = |letters: &'a [char]| (up_to(letters.len()), Table::Letters(letters));
@@ -150,7 +151,7 @@ impl Scalar {
         (!bounds[1].is_below(&bounds[0])).then_some(Domain { bounds, table })
     }
 
-    /// Within what the type holds.
+    /// Evaluates the range's ends, and cuts them to what the type can hold.
     fn bounds(&self, [least, most]: &[Expression; 2], scope: &Scope) -> Option<[Value; 2]> {
         if self.base == Base::Float {
             let end =

@@ -33,7 +33,7 @@ impl ShapeRules for Text {
 
     fn generate(&self, scope: &Scope, maker: &mut Maker) -> Option<Value> {
         let mut text = Value::text_of(&self.letters.weave(scope, maker)?);
-        // Now, so that a texture copies what the pattern has made of it.
+        // The repair happens here and not later, so that a texture copies strings that match already.
         if self.pattern.is_some() {
             self.repair(&mut text, scope, maker)?;
         }

@@ -22,9 +22,9 @@ impl Total {
 }
 
 pub(super) struct Shares<'a> {
-    /// Each with what is left of it.
+    /// Each total, with how much of its bound is left.
     totals: Vec<(&'a Total, i64)>,
-    /// At which the last item fitted its share.
+    /// The plan's reach at which the last item fitted its share. The next item starts from there.
     reach: i64,
 }
 
@@ -36,7 +36,8 @@ impl<'a> Shares<'a> {
         Some(Self { totals: totals.iter().map(left).collect::<Option<_>>()?, reach: i64::MAX })
     }
 
-    /// The first of `count` more items, or `None` if not even the smallest fits. `outer` is the list's own scope.
+    /// Makes the next of `count` remaining items, or returns `None` if not even the smallest fits.
+    /// `outer` is the list's own scope.
     pub(super) fn item(
         &mut self,
         shape: &Shape,

@@ -17,7 +17,7 @@ pub(in crate::schema) struct Tree {
 
 type Children = [Option<usize>; 2];
 
-/// The root, and each node's children.
+/// Works out the root and each node's children from the nodes' depths.
 fn structure(nodes: &[Value]) -> (Option<usize>, Vec<Children>) {
     let depth = |node: usize| nodes[node].items().get(1).and_then(Value::as_int);
     let (mut children, mut right_edge) = (vec![[None; 2]; nodes.len()], Vec::<usize>::new());
@@ -54,7 +54,7 @@ fn set_depths(nodes: &mut [Value], depths: impl IntoIterator<Item = usize>) {
 }
 
 impl Tree {
-    /// Level by level, with `null` for each missing child but the last ones.
+    /// Writes the tree level by level, with `null` for each missing child except at the end.
     pub(in crate::schema) fn pack(nodes: &[Value]) -> Value {
         let (root, children) = structure(nodes);
         let (mut queue, mut levels) = (VecDeque::from([root]), Vec::new());

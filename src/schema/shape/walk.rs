@@ -11,7 +11,7 @@ type Visitor<'a> = &'a mut dyn FnMut(&Shape, &mut Value, &Scope);
 type PathVisitor<'a> = &'a mut dyn FnMut(&Shape, &mut Value, &Scope, &[usize]) -> bool;
 
 impl Shape {
-    /// Its items or fields, in order. The scope tells each one's index, by how many come before it.
+    /// Visits the value's items or fields in order. Each one's index is `scope.earlier.len()`.
     pub(in crate::schema) fn each_part(&self, value: &mut Value, scope: &Scope, visit: Visitor) {
         if let Some(list) = self.list() {
             value.edit(|items| {
@@ -61,7 +61,7 @@ impl Shape {
         });
     }
 
-    /// Leaves out a scalar for which the earlier values leave no room.
+    /// Visits every scalar in the value, except those that earlier values leave no allowed value.
     pub(in crate::schema) fn each_scalar(
         &self,
         value: &mut Value,
@@ -78,8 +78,9 @@ impl Shape {
         }
     }
 
-    /// Gives a new rank to a block of cells, `side` long in every list, as far as `colour` has one for
-    /// them. The dice `corner` say where it starts.
+    /// Overwrites a block of cells, `side` long in every dimension, with the ranks that `colour`
+    /// returns. Each row gets a copy of the generator `corner`, so that the block starts at the
+    /// same place in all.
     pub(in crate::schema) fn paint(
         &self,
         value: &mut Value,

@@ -9,21 +9,22 @@ use super::formula::{Aspect, ENDLESS, Formula, Quantity, Span};
 use crate::schema::Base;
 use crate::statement::problem::Slot;
 
-/// A float's bound that is excluded moves inwards by this much.
+/// A float's range can't exclude its end, so `x < 1` becomes `x <= 1 - FLOAT_STEP`.
 const FLOAT_STEP: f64 = 0.001;
 
 #[derive(Default)]
 pub(super) struct Bounds {
     spans: BTreeMap<Quantity, Span>,
-    /// The lower and the upper ones that aren't constants.
+    /// Each quantity's lower and upper bounds that depend on other quantities.
     formulas: BTreeMap<Quantity, [Vec<Formula>; 2]>,
     pub exact: BTreeMap<Quantity, Formula>,
     pub reals: BTreeMap<Quantity, [Option<f64>; 2]>,
-    /// Those that no bound can state.
+    /// The relations that no size or range can express. They become `assume` rules.
     pub others: Vec<Relation>,
 }
 
-/// The formula that a quantity is compared with, and the ends of the quantity that it bounds.
+/// Solves the relation for `target`. Returns the formula on the other side, and which of the
+/// target's ends it bounds: 0 is the lower and 1 the upper.
 fn solve(
     Relation { left, sign, right, .. }: &Relation,
     target: Quantity,
@@ -65,7 +66,7 @@ fn solve(
 }
 
 impl Bounds {
-    /// `wanted` are the quantities that need bounds, which the examples give where nothing else does.
+    /// `wanted` are the quantities that need bounds. Where no relation gives one, the examples do.
     pub(super) fn of(mut relations: Vec<Relation>, slots: &[Slot], wanted: &[Quantity]) -> Self {
         let mut bounds = Self::default();
         relations.sort_by_key(|relation| (relation.is_implied, relation.sign != Sign::Equal));
@@ -73,7 +74,7 @@ impl Bounds {
         for at in 0..relations.len() {
             let relation = relations[at].clone();
             let Some((target, formula)) = bounds.place(&relation, slots) else { continue };
-            // What is said of it from now on is said of the earlier quantities that fix it.
+            // The target now equals a formula over earlier quantities, so later relations use that formula.
             for later in &mut relations[at + 1..] {
                 (later.left, later.right) = (
                     later.left.replacing(target, &formula),
@@ -89,7 +90,8 @@ impl Bounds {
         bounds
     }
 
-    /// Gives a quantity that it has made exact, if it has one value in an input, with that value.
+    /// Records the relation as a bound if it can be one, or else among `others`. If it makes a
+    /// single number or length equal to a formula, returns that quantity and the formula.
     fn place(&mut self, relation: &Relation, slots: &[Slot]) -> Option<(Quantity, Formula)> {
         let Relation { left, right, sign, is_implied } = relation;
         if left == right && *sign != Sign::Unequal {
@@ -181,7 +183,7 @@ impl Bounds {
         }
     }
 
-    /// Whether the relations give this end of it, 0 being the lower.
+    /// Whether the relations bound this end of the quantity: 0 is the lower and 1 the upper.
     pub(super) fn is_stated(&self, quantity: Quantity, end: usize) -> bool {
         is_finite(self.span(quantity)[end]) || !self.formulas(quantity, end).is_empty()
     }
@@ -203,7 +205,7 @@ impl Bounds {
         self.spans.insert(quantity, span);
     }
 
-    /// This end of it, as one formula.
+    /// Combines all bounds on one end of the quantity into one formula, with `min` or `max` if need be.
     pub(super) fn end(&self, quantity: Quantity, end: usize, limit: Span) -> Formula {
         let number = self.span(quantity)[end].clamp(limit[0], limit[1]);
         let mut all = self.formulas(quantity, end).to_vec();
@@ -219,7 +221,7 @@ impl Bounds {
     }
 }
 
-/// Arithmetic on [`ENDLESS`] gives numbers near it.
+/// Whether the number is a real bound. Arithmetic on [`ENDLESS`] gives numbers near it, which aren't.
 pub(super) fn is_finite(number: i128) -> bool {
     number.abs() < ENDLESS / 1_000_000
 }

@@ -42,7 +42,7 @@ impl Drafter<'_> {
         )
     }
 
-    /// Whether it has one value for each item of its slot.
+    /// Whether the quantity has one value for each item of its slot.
     fn is_per_item(&self, Quantity { place, aspect }: Quantity) -> bool {
         let depth = self.names.slots[place.slot].ty.depth;
         match (aspect, place.column) {
@@ -54,7 +54,8 @@ impl Drafter<'_> {
         }
     }
 
-    /// `is_ceiling` if the formula must hold as an upper bound, so that of many items the least counts.
+    /// Writes a formula as an expression. If `is_ceiling`, it must hold as an upper bound, so a
+    /// quantity with many values is written as their minimum.
     fn spell(&self, formula: &Formula, standpoint: Standpoint, is_ceiling: bool) -> Option<String> {
         formula.spell(!is_ceiling, &|leaf, takes_greatest| match leaf {
             Formula::Of(own) => {
@@ -115,7 +116,7 @@ impl Drafter<'_> {
         }
     }
 
-    /// For `assume`, with the slot that it belongs to.
+    /// Writes a relation as an `assume` rule, and returns it with the slot that it belongs to.
     pub(super) fn rule(
         &self,
         Relation { left, sign, right, .. }: &Relation,

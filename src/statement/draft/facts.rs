@@ -13,13 +13,13 @@ use crate::statement::wording::Wording;
 pub(super) enum Fact {
     Relation(Relation),
     Letters(Place, BTreeSet<char>),
-    /// With its value as TOML writes it.
+    /// The string is the value of the key `one_of`, as TOML.
     OneOf(Place, String),
     Pattern(Place, String),
     Distinct(Place),
     Sorted(Place),
     Rectangular(usize),
-    /// With the keys of `graph` other than `nodes`.
+    /// The string holds the keys of `graph` other than `nodes`, as TOML.
     Graph(usize, String),
     Assume(usize, String),
     MostCalls(i128),
@@ -30,7 +30,7 @@ pub(super) struct Relation {
     pub left: Formula,
     pub sign: Sign,
     pub right: Formula,
-    /// It follows from its neighbours in a chain, as `l < n` does in `l < r < n`.
+    /// Whether the relation follows from others in its chain, as `l < n` does in `l < r < n`.
     pub is_implied: bool,
 }
 
@@ -49,14 +49,14 @@ pub(super) fn relation(left: impl Into<Formula>, sign: Sign, right: impl Into<Fo
     Fact::Relation(Relation { left: left.into(), sign, right: right.into(), is_implied: false })
 }
 
-/// `VERB SUBJECTS: ARGUMENT`.
+/// What a rule in a language's table says about a sentence, written as `VERB SUBJECTS: ARGUMENT`.
 pub(super) struct Clause {
     verb: String,
     subjects: Vec<String>,
     argument: String,
 }
 
-/// At commas outside brackets.
+/// Splits the text at the commas outside brackets.
 fn split_list(text: &str) -> Vec<&str> {
     let mut depth = 0;
     let is_comma = |c: char| {
@@ -69,7 +69,7 @@ fn split_list(text: &str) -> Vec<&str> {
 /// The groups of a chain such as `0 <= a, b < n`, and the signs between them, from least to greatest.
 fn chain(text: &str) -> (Vec<Vec<&str>>, Vec<Sign>) {
     let is_sign = |c: char| "<>=!".contains(c);
-    // The chain may have stood in brackets, of which it has kept one.
+    // A chain that stood in brackets may have been matched with only one of them, which is dropped.
     let mut text = text.trim();
     while text.matches(')').count() > text.matches('(').count()
         && let Some(rest) = text.strip_suffix(')')
@@ -122,7 +122,7 @@ impl Clause {
         }
     }
 
-    /// The argument for each subject, which `@` stands for.
+    /// Returns the argument once for each subject, with that subject in place of `@`.
     fn chains(&self) -> Vec<String> {
         match self.subjects.is_empty() {
             true => vec![self.argument.clone()],
@@ -132,7 +132,7 @@ impl Clause {
         }
     }
 
-    /// Learns the names of columns and of lengths that it gives.
+    /// Adds the names that the clause gives to columns and lengths.
     pub(super) fn define(&self, names: &mut Names) {
         for scope in names.scopes() {
             match self.verb.as_str() {
@@ -189,7 +189,7 @@ impl Clause {
         let Subject { place, levels } = subject;
         let slot = &names.slots[place.slot];
         let is_list = slot.ty.dimensions() > 0;
-        // Each row for itself, or all cells together, would need more than the outermost list.
+        // The key `distinct` compares only the outermost list's items, or one column of them.
         let is_outermost = is_list && (levels <= 1 || place.column.is_some());
         let is_grid = slot.ty.depth == 2 && place.column.is_none();
         let name = &slot.name;
@@ -248,7 +248,7 @@ impl Clause {
     }
 }
 
-/// What the facts are in each scope where their names mean something.
+/// Returns the different claims from all scopes in which the names mean something, or else one `None`.
 fn in_any_scope(names: &Names, facts: impl Fn(Scope) -> Claim) -> Vec<Claim> {
     let mut all: Vec<Claim> = Vec::new();
     for claim in names.scopes().into_iter().map(facts).filter(Option::is_some) {
@@ -270,7 +270,7 @@ fn numbers(place: Place, numbers: Vec<i128>) -> Vec<Fact> {
     facts
 }
 
-/// A claim for each two formulas of a chain, so that one mistake doesn't lose the others.
+/// Makes a separate claim for each pair of formulas in a chain, so that one mistake doesn't lose the rest.
 fn relations(text: &str, names: &Names) -> Vec<Claim> {
     let (groups, signs) = chain(text);
     let mut claims = if groups.is_empty() { vec![None] } else { Vec::new() };
@@ -291,7 +291,7 @@ fn relations(text: &str, names: &Names) -> Vec<Claim> {
             let own = in_any_scope(names, |scope| {
                 let (left, right) = (names.formula(left, scope)?, names.formula(right, scope)?);
                 match left == right || left.last_slot().or(right.last_slot()).is_none() {
-                    // It has given a symbol its meaning, or compares two numbers.
+                    // Such a relation defines a symbol or compares two numbers, so it adds no fact.
                     true => (sign == Sign::Equal || left.constant().is_some()).then(Vec::new),
                     false => Some(vec![Fact::Relation(Relation { left, sign, right, is_implied })]),
                 }
@@ -342,7 +342,8 @@ fn define_row(subject: &str, columns: &str, names: &mut Names, scope: Scope) {
     }
 }
 
-/// From `n == nums.length`, `edges.length == n - 1` or `2 * n == row.length`.
+/// Learns what `n` means from an equation such as `n == nums.length`, `edges.length == n - 1` or
+/// `2 * n == row.length`.
 fn define_symbols(text: &str, names: &mut Names, scope: Scope) {
     let (groups, signs) = chain(text);
     for (at, _) in signs.iter().enumerate().filter(|(_, sign)| **sign == Sign::Equal) {

@@ -16,7 +16,8 @@ pub(super) struct Place {
     pub column: Option<usize>,
 }
 
-/// They are ordered as they are generated, so one may be bounded by any before it.
+/// A number or a length in the input. Quantities sort in the order in which they are generated, so
+/// each may be bounded by any that sorts before it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Quantity {
     pub place: Place,
@@ -25,9 +26,9 @@ pub(super) struct Quantity {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Aspect {
-    /// Of each list or string at this level, the outermost being 0.
+    /// The length of each list or string at this level, where the outermost is 0.
     Length(usize),
-    /// Each number.
+    /// Each number at the place.
     Value,
 }
 
@@ -57,7 +58,7 @@ impl Place {
         Quantity { place: self, aspect: Aspect::Value }
     }
 
-    /// What the examples have there.
+    /// The values that the examples have at this place.
     pub(super) fn samples(self, slots: &[Slot]) -> Vec<&Value> {
         let Slot { values, ty, .. } = &slots[self.slot];
         match self.column {
@@ -75,7 +76,7 @@ pub(super) fn below(values: Vec<&Value>, levels: usize) -> Vec<&Value> {
 }
 
 impl Quantity {
-    /// Over all examples, if they have any.
+    /// The least and greatest value of the quantity in the examples, if it occurs in them.
     pub(super) fn seen(self, slots: &[Slot]) -> Option<Span> {
         let samples = self.place.samples(slots);
         let gaps = |list: &Value| list.items().iter().filter(|item| **item == Value::Null).count();
@@ -185,7 +186,8 @@ impl Formula {
         }
     }
 
-    /// Never narrower than the truth.
+    /// Returns a span that holds every value of the formula, given the span of each quantity. It
+    /// may be too wide.
     pub(super) fn span(&self, of: &impl Fn(Quantity) -> Span) -> Span {
         let spans: Vec<Span> = self.parts().iter().map(|part| part.span(of)).collect();
         let corners = |apply: fn(i128, i128) -> i128| {
@@ -213,7 +215,8 @@ impl Formula {
         }
     }
 
-    /// `leaf` spells what isn't a number, and is told whether the whole falls as that rises.
+    /// Writes the formula as an expression. `leaf` writes each part that isn't a number, and gets
+    /// the flag `falls`, which is inverted inside whatever is subtracted or divided by.
     pub(super) fn spell(
         &self,
         falls: bool,
@@ -267,7 +270,7 @@ impl Formula {
     }
 }
 
-/// As a statement would: `2 * 10^5`.
+/// Writes a number as a statement would, such as `2 * 10^5`.
 pub(super) fn spell_number(number: i128) -> String {
     let digits = number.abs().to_string();
     let (front, sign) = (digits.trim_end_matches('0'), if number < 0 { "-" } else { "" });

@@ -21,10 +21,10 @@ pub(super) type Choice = Vec<(String, Vec<Fact>)>;
 pub(super) struct Guesser<'a> {
     pub names: &'a Names<'a>,
     pub prose: &'a Prose<'a>,
-    /// As the constraints give them.
+    /// The bounds that the constraints state, without any from the examples.
     pub bounds: &'a Bounds,
     pub stated: &'a [Fact],
-    /// For each slot.
+    /// For each slot, whether a line that wasn't understood may be about it.
     pub doubts: Vec<Doubt>,
 }
 
@@ -62,7 +62,7 @@ impl Guesser<'_> {
         self.prose.wording.has(cue, self.prose.sentences)
     }
 
-    /// By the description, or as the matrix of a graph.
+    /// Whether the slot is a grid: the description says so, or it looks like a graph's adjacency matrix.
     fn is_grid(&self, slot: usize) -> bool {
         self.hints_at("grid")
             || self.hints_at("graph")
@@ -216,7 +216,7 @@ impl Guesser<'_> {
         Place::whole(slot).value().seen(self.names.slots).is_some_and(|[least, _]| least > 0)
     }
 
-    /// Edges, parents, and pairs whose ends keep an order.
+    /// Guesses that the slot holds a graph's edges, a tree's parents, or pairs whose ends keep an order.
     fn links(&self, slot: usize) -> Vec<Choice> {
         let (Slot { name, ty, values, .. }, whole) = (self.slot(slot), Place::whole(slot));
         let is_in_doubt = self.is_in_doubt(slot);
@@ -326,7 +326,7 @@ impl Guesser<'_> {
             };
             choices.push(vec![from(0), from(1)]);
         }
-        // A hint is spent once the constraints have said which input it is about.
+        // A hint in the description is ignored once the constraints have stated that rule for some input.
         let is_hinted = |cue: &str, is_it: fn(&Fact) -> bool| {
             self.hints_at(cue) && (is_in_doubt || !self.stated.iter().any(is_it))
         };

@@ -13,7 +13,7 @@ use crate::statement::problem::{Problem, Slot};
 
 const INT: Span = [i32::MIN as i128, i32::MAX as i128];
 const LONG: Span = [i64::MIN as i128, i64::MAX as i128];
-/// Where a statement doesn't say.
+/// The most calls on a class, if the statement doesn't say.
 const USUAL_CALLS: i128 = 100;
 
 pub(super) struct Drafter<'a> {
@@ -47,7 +47,8 @@ pub(super) fn width(slot: usize, slots: &[Slot]) -> Option<usize> {
 }
 
 impl<'a> Drafter<'a> {
-    /// `None` if a fact names a column that isn't there. Without `fills`, the examples give no bounds.
+    /// Returns `None` if a fact names a column that doesn't exist. If `fills`, the examples supply
+    /// the bounds that no fact states.
     pub(super) fn new(names: &'a Names, facts: &'a [Fact], fills: bool) -> Option<Self> {
         let mut widths = vec![0; names.slots.len()];
         for Place { slot, column } in
@@ -124,7 +125,7 @@ impl<'a> Drafter<'a> {
         needed.into_iter().any(|quantity| !self.bounds.is_stated(quantity, 1))
     }
 
-    /// `None` if some fact can't be stated.
+    /// Returns `None` if some fact can't be expressed in a declaration.
     pub(super) fn declaration(&self, problem: &'a Problem) -> Option<Declaration<'a>> {
         let mut slots: Vec<Keys> =
             (0..problem.slots.len()).map(|slot| self.slot_keys(slot)).collect::<Option<_>>()?;
@@ -157,7 +158,7 @@ impl<'a> Drafter<'a> {
         Some(Declaration { slots, calls, ..Declaration::of_types(problem) })
     }
 
-    /// The last one wins, since a later fact is the more specific.
+    /// The keys of the slot's `graph`. Of several facts, the one with the most specific kind wins.
     fn graph(&self, slot: usize) -> Option<&str> {
         let own = self.facts.iter().filter_map(|fact| {
             if let Fact::Graph(at, keys) = fact { (*at == slot).then_some(&**keys) } else { None }
@@ -226,7 +227,8 @@ impl<'a> Drafter<'a> {
         Some(keys)
     }
 
-    /// From the first end's least value to the second's greatest, since `u < v` narrows the other two.
+    /// The range of a graph's nodes. It runs from the first end's minimum to the second end's
+    /// maximum, since a rule such as `u < v` narrows the other two bounds.
     fn nodes(&self, slot: usize, ty: Type) -> Option<String> {
         let limit = if ty.base == Base::Long { LONG } else { INT };
         let end = |end: usize| {

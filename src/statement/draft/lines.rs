@@ -6,16 +6,16 @@ use super::facts::Clause;
 use crate::statement::markup::{Line, Page};
 use crate::statement::wording::{Rules, Wording};
 
-/// A statement has a dozen or so. These bound the work on one that is no statement.
+/// A real statement has about a dozen constraints. These limits bound the work on any other text.
 const MOST_LINES: usize = 80;
 const LONGEST_LINE: usize = 600;
 
 pub(super) struct Sentence {
-    /// As the statement has it.
+    /// The sentence as the statement has it.
     pub written: String,
-    /// In the spelling that the rules expect.
+    /// The sentence in the spelling that the rules expect.
     pub text: String,
-    /// Each with the part of the text that says it.
+    /// The clauses of each rule that matched, with the part of `text` that it matched.
     pub clauses: Vec<(Range<usize>, Vec<Clause>)>,
     /// False for most of the description, and for a line that only explains.
     pub is_constraint: bool,
@@ -84,7 +84,7 @@ pub(super) fn sentences(page: &Page, wording: &Wording) -> Vec<Sentence> {
         .collect()
 }
 
-/// `10⁴` as `10^4`, and `uᵢ` as `u_i`.
+/// Rewrites `10⁴` as `10^4`, and `uᵢ` as `u_i`.
 fn unraised(text: &str) -> String {
     let (mut plain, mut last_mark) = (String::new(), None);
     for letter in text.chars() {
@@ -104,7 +104,7 @@ fn unraised(text: &str) -> String {
 }
 
 impl Sentence {
-    /// Whether it says no more than these parts of it do.
+    /// Whether the sentence has only filler words outside these parts.
     pub(super) fn is_covered_by(&self, parts: &[Range<usize>], wording: &Wording) -> bool {
         let left = |(at, letter): (usize, char)| {
             if parts.iter().any(|part| part.contains(&at)) { ' ' } else { letter }

@@ -37,11 +37,11 @@ struct Draft<'a> {
     tries: usize,
 }
 
-/// The text of a `judge.toml`, with these other tables in it.
+/// Drafts the text of a `judge.toml`. `tables` is the text of its `[limits]` and `[compare]`.
 pub(super) fn settings(problem: &Problem, page: &Page, prose: &Prose, tables: &str) -> String {
     let sentences = lines::sentences(page, prose.wording);
     let mut names = Names { slots: &problem.slots, columns: Vec::new(), symbols: Vec::new() };
-    // Twice, since a name may be defined by one that comes later.
+    // This runs twice, since a name may be defined in terms of one that comes later.
     for sentence in sentences.iter().chain(&sentences) {
         sentence
             .clauses
@@ -69,7 +69,7 @@ pub(super) fn settings(problem: &Problem, page: &Page, prose: &Prose, tables: &s
 }
 
 impl Draft<'_> {
-    /// Keeps the facts if the examples keep them too, and if the declaration then passes the test.
+    /// Adds the facts if the examples keep them and the resulting declaration passes `test`.
     fn admit(&mut self, facts: &[Fact], test: fn(&Schema) -> bool) -> bool {
         let known = self.facts.len();
         let new: Vec<Fact> =
@@ -88,7 +88,7 @@ impl Draft<'_> {
         holds
     }
 
-    /// Whether all of it is understood and kept.
+    /// Adds the sentence's facts, and returns whether all of it was understood and kept.
     fn read(&mut self, sentence: &Sentence, prose: &Prose) -> bool {
         let mut kept = Vec::new();
         for (part, clauses) in &sentence.clauses {
@@ -106,7 +106,7 @@ impl Draft<'_> {
         sentence.is_covered_by(&kept, prose.wording)
     }
 
-    /// Gives the guesses that it has kept.
+    /// Adds the guesses that the examples keep, and returns a description of each.
     fn guess(&mut self, unread: &[&Sentence], prose: &Prose) -> Vec<String> {
         let mut doubts = vec![Doubt::None; self.problem.slots.len()];
         for Sentence { text, .. } in unread
@@ -155,7 +155,7 @@ impl Draft<'_> {
         sentences.iter().filter(is_hint).map(|own| own.written.clone()).collect()
     }
 
-    /// What has no greatest value or length but the greatest in the examples.
+    /// Returns a note for each slot whose maximum comes only from the examples.
     fn bounded_by_examples(&self) -> Vec<String> {
         let Some(drafter) = Drafter::new(self.names, &self.facts, false) else { return Vec::new() };
         let slots =
@@ -168,7 +168,7 @@ impl Draft<'_> {
     }
 }
 
-/// Guesses that each hold in the examples may together leave the generator no room.
+/// Whether inputs can be generated. Guesses that each hold in the examples may together allow almost none.
 fn makes_inputs(schema: &Schema) -> bool {
     let rng = &mut fastrand::Rng::with_seed(0);
     let tries = (0..12).map(|_| schema.make(Plan::ordinary(4, 400, true), rng));

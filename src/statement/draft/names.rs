@@ -10,12 +10,13 @@ const LONGEST_FORMULA: usize = 120;
 pub(super) struct Names<'a> {
     pub slots: &'a [Slot],
     pub columns: Vec<(String, Place)>,
-    /// As in `n == nums.length`.
+    /// The names that the statement defines as formulas, as `n == nums.length` does.
     pub symbols: Vec<(String, Formula)>,
 }
 
-/// A name may belong to several methods, or to several slots, as `nodes` does to each tree. A rule is
-/// read once for each.
+/// One way to resolve names. A name may belong to several methods, or to several slots as `nodes`
+/// does to each tree. So a rule is read once for each `method`, and for each such slot as the
+/// `focus`.
 #[derive(Clone, Copy)]
 pub(super) struct Scope {
     method: Option<usize>,
@@ -103,7 +104,7 @@ impl Names<'_> {
             let places = own.filter(|(known, _)| is_it(known)).map(|(_, place)| *place);
             places.min_by_key(|place| Some(place.slot) != scope.focus)
         };
-        // A copy has `ui` for `u_i`, and a statement may go on with `u_j`.
+        // Copied text has `ui` for `u_i`, and a statement may also call the same column `u_j`.
         let stem = |name: &str| {
             name.strip_suffix(['i', 'j'])
                 .map_or(name, |stem| stem.trim_end_matches('_'))
@@ -158,7 +159,7 @@ impl Names<'_> {
         ty.dimensions() - if place.column.is_some() { ty.depth } else { 0 }
     }
 
-    /// As an expression of a declaration, for a quantity that has one value in a whole input.
+    /// Writes a quantity as an expression of a declaration, if it has just one value in a whole input.
     pub(super) fn spell_single(&self, Quantity { place, aspect }: Quantity) -> Option<String> {
         let Slot { name, ty, .. } = &self.slots[place.slot];
         match aspect {
@@ -282,7 +283,7 @@ impl<'a> Parser<'a> {
             let letter =
                 self.word().filter(|name| ["i", "j"].contains(name) || !names.is_known(name));
             match letter.filter(|_| self.eat("]")) {
-                // The diagonal isn't each cell.
+                // `a[i][i]` is only the diagonal, so it can't stand for each cell.
                 Some(letter) if letters.contains(&letter) => return None,
                 Some(letter) => {
                     letters.push(letter);
@@ -300,7 +301,7 @@ impl<'a> Parser<'a> {
     fn path(&mut self, name: &str) -> Option<Formula> {
         let names = self.names;
         let Some(place) = names.place(name, self.scope) else {
-            // A copy has `n2` for n².
+            // Copied text has `n2` for n².
             let squared = || {
                 Some(Formula::binary(
                     '^',
@@ -323,7 +324,7 @@ impl<'a> Parser<'a> {
         }
         let ty = names.slots[place.slot].ty;
         if let Some(Subject { place, levels }) = names.descend(place, &subscripts) {
-            // `nodes.length` is each list's, where the input has many.
+            // If the input is a list of trees or linked lists, `nodes.length` is the size of each one.
             let levels = if name == "nodes" { ty.depth } else { levels };
             return match is_length {
                 true => (levels < names.dimensions(place)).then(|| place.length(levels).into()),

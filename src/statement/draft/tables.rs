@@ -13,19 +13,19 @@ pub(in crate::statement) type Keys = Vec<(&'static str, String)>;
 
 pub(in crate::statement) struct Declaration<'a> {
     pub problem: &'a Problem,
-    /// For each slot, all but its name.
+    /// For each slot, all its keys except `name`.
     pub slots: Vec<Keys>,
     /// How many calls a class gets.
     pub calls: Option<String>,
     pub notes: Drafted,
 }
 
-/// As a string in TOML.
+/// Writes the text as a TOML string.
 pub(crate) fn quoted(text: &str) -> String {
     let is_plain = |c: char| c != '\'' && !c.is_control();
     match text.contains(['\\', '"']) && text.chars().all(is_plain) {
         true => format!("'{text}'"),
-        // JSON's escapes are TOML's, but for this one character.
+        // JSON's escapes are valid in TOML, but TOML also needs DEL escaped.
         false => serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f"),
     }
 }
@@ -39,7 +39,7 @@ pub(super) fn inline(name: &str, keys: &Keys) -> String {
     format!("{{ name = {}{} }}", quoted(name), keys.collect::<String>())
 }
 
-/// An item on each line, where one line would be too long to read.
+/// Writes a list with an item on each line, if one line would be too long to read.
 pub(super) fn tall_list(items: Vec<String>) -> String {
     match items.iter().map(String::len).sum() {
         ..80 => list(items),
@@ -53,7 +53,7 @@ impl<'a> Declaration<'a> {
         Self { problem, slots: slots.collect(), calls: None, notes: Drafted::default() }
     }
 
-    /// The whole file, with these other tables in their place.
+    /// Writes the whole file. `tables` is the text of its `[limits]` and `[compare]`.
     pub(in crate::statement) fn around(&self, tables: &str) -> String {
         let Problem { name, returns, changes, slots, methods, .. } = self.problem;
         let mut text = String::from(
@@ -94,7 +94,7 @@ impl<'a> Declaration<'a> {
         text
     }
 
-    /// `None` if it is refused, or if one of the examples breaks it.
+    /// Reads the declaration back. Returns `None` if it is refused, or if one of the examples breaks it.
     pub(in crate::statement) fn schema(&self) -> Option<Schema> {
         #[derive(Deserialize)]
         struct Document {

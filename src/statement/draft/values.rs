@@ -9,7 +9,7 @@ const MOST_NUMBERS: i128 = 300;
 
 #[derive(Default)]
 pub(super) struct Listed {
-    /// From names such as "digits", and from ranges of letters.
+    /// The letters from class names such as "digits", and from ranges such as 'a' to 'z'.
     classes: BTreeSet<char>,
     /// Quoted strings, and bare numbers.
     words: Vec<String>,
@@ -63,14 +63,14 @@ impl Listed {
         (!all.is_empty()).then_some(all)
     }
 
-    /// Ascending, and at least one.
+    /// The listed numbers in ascending order. There is at least one.
     pub(super) fn numbers(&self) -> Option<Vec<i128>> {
         let numbers = self.words()?.iter().map(|word| word.parse::<i64>().ok().map(i128::from));
         Some(numbers.collect::<Option<BTreeSet<_>>>()?.into_iter().collect())
     }
 }
 
-/// As `alphabet` has them: runs as ranges, and a dash at the end.
+/// Writes the letters for the key `alphabet`: runs become ranges, and a dash goes at the end.
 pub(super) fn alphabet(letters: &BTreeSet<char>) -> String {
     let all: Vec<char> = letters.iter().copied().filter(|letter| *letter != '-').collect();
     let runs = all.chunk_by(|a, b| u32::from(*a) + 1 == u32::from(*b)).map(|run| match run {
@@ -80,7 +80,8 @@ pub(super) fn alphabet(letters: &BTreeSet<char>) -> String {
     runs.chain(letters.contains(&'-').then(|| "-".into())).collect()
 }
 
-/// With all digits, or all letters of one case, where it has too many of them to be a set of symbols.
+/// If the examples use many digits, or many letters of one case, adds the rest of them. A few may
+/// be symbols, such as `S` and `E` in a maze, and stay as they are.
 pub(super) fn completed(mut letters: BTreeSet<char>) -> BTreeSet<char> {
     const MOST_SYMBOLS: usize = 5;
     for class in ['0'..='9', 'a'..='z', 'A'..='Z'] {

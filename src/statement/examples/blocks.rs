@@ -79,7 +79,7 @@ fn sections<'a>(lines: &'a [Line], labels: [&str; 2], wording: &Wording) -> Vec<
     starts.iter().zip(ends).map(section).collect()
 }
 
-/// A copy holds the word of the button that stands beside a label.
+/// Removes the text of a "Copy" button, which ends up beside a label when a page is copied.
 fn without_button<'a>(label: &'a str, wording: &Wording) -> &'a str {
     let label = label.trim_end();
     let mut starts =
@@ -94,7 +94,7 @@ fn content<'a>(section: &Section<'a>, wording: &Wording) -> &'a [Line] {
     &section.lines[section.lines.iter().take_while(is_padding).count()..]
 }
 
-/// All the lines, unless they start with a preformatted block.
+/// Returns the preformatted block that the lines start with, or all of them if there is none.
 fn first_block(lines: &[Line]) -> &[Line] {
     let block = lines.first().and_then(|line| line.block);
     &lines[..lines.iter().take_while(|line| block.is_none() || line.block == block).count()]
@@ -115,7 +115,7 @@ fn side_by_side(lines: &[Line]) -> Option<(&[Line], &[Line])> {
     Some((&lines[..end], &lines[end + gap..]))
 }
 
-/// In a copy, nothing marks the end of an output but the heading or the explanation after it.
+/// Cuts an output off at the heading or explanation after it. Copied text has no other mark of its end.
 fn until_prose<'a>(lines: &'a [Line], inline: &str, above: &str, wording: &Wording) -> &'a [Line] {
     let is_sentence = |text: &str| {
         let words =

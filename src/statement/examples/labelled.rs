@@ -6,7 +6,7 @@ use crate::schema::Value;
 use crate::statement::markup::Line;
 use crate::statement::wording::Wording;
 
-/// Each input, with all that follows its output's label up to the next label.
+/// Pairs each input with all that follows its output's label, up to the next label.
 pub(super) fn pairs(lines: &[Line], wording: &Wording) -> Vec<Example> {
     let mut pairs: Vec<(String, Option<String>)> = Vec::new();
     let mut is_open = false;
@@ -109,7 +109,8 @@ fn arguments(mut rest: &str) -> Option<(Vec<String>, Vec<Cell>)> {
     }
 }
 
-/// The value, and the input that it is the start of. Lines after it explain it.
+/// Reads an output's value, and ignores the lines after it. For `2, nums = [1,2,_]`, the value is
+/// the first two items of `nums`, and that name is returned too.
 fn answer(text: &str) -> Option<(Value, Option<String>)> {
     let text = text.trim_start();
     let (value, rest) = Value::starting(text.strip_prefix("Output:").unwrap_or(text).trim_start())?;

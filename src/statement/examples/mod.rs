@@ -40,7 +40,7 @@ pub(super) struct Row {
 #[derive(Debug, Clone)]
 pub(super) struct Cell {
     pub value: Value,
-    /// As written, if it has no quotes or brackets: `007` may be a string.
+    /// The cell's text, if it has no quotes or brackets. It is kept since `007` may be meant as a string.
     pub bare: Option<String>,
 }
 
@@ -63,7 +63,7 @@ impl Cell {
 }
 
 impl Calls {
-    /// Of case files, if they hold literals.
+    /// Reads case files as calls, if they hold literals.
     pub(super) fn of_cases(cases: &[Example]) -> Option<Self> {
         labelled::calls(cases).ok().filter(|calls| !calls.rows.is_empty())
     }
@@ -79,7 +79,7 @@ pub(super) fn end_of_statement(lines: &[Line], wording: &Wording) -> usize {
     lines[start..].iter().position(is_footer).map_or(lines.len(), |at| start + at)
 }
 
-/// `is_function` if the solution is known to be one, which settles what unnamed values are.
+/// `is_function` says that the solution is known to be a function, so unnamed values are its arguments.
 pub(super) fn find(lines: &[Line], wording: &Wording, is_function: bool) -> Result<Examples> {
     let pairs = labelled::pairs(lines, wording);
     let is_call = |pair: &Example| labelled::is_call(&pair.input);

@@ -8,7 +8,8 @@ use crate::statement::wording::Wording;
 
 type Table = Vec<Vec<String>>;
 
-/// Other tables explain the problem, so it must follow the examples' heading or name its answer.
+/// Finds the table of examples. Other tables explain the problem, so this one must follow the
+/// examples' heading or have a column for the answer.
 pub(super) fn find(lines: &[Line], wording: &Wording) -> Result<Option<Calls>> {
     let (mut headed, mut named) = (None, None);
     let (mut at, mut follows_heading) = (0, false);
@@ -43,7 +44,8 @@ fn is_name(text: &str) -> bool {
     text.starts_with(char::is_alphabetic) && text.chars().all(|c| c.is_alphanumeric() || c == '_')
 }
 
-/// A copy breaks a row where one of its cells has a line break.
+/// Reads the table at line `at`. Copying breaks a row where a cell has a line break, so a row with
+/// an open bracket goes on in the next line.
 fn read_rows(lines: &[Line], at: &mut usize) -> Table {
     let is_open = |row: &str| {
         let unquoted: String = row.split('"').step_by(2).collect();
@@ -81,7 +83,7 @@ fn read_rows(lines: &[Line], at: &mut usize) -> Table {
     table
 }
 
-/// With the names in its first row, where they were in its first column.
+/// Transposes a table whose names are in its first column, so that they are in its first row.
 fn upright(table: Table, wording: &Wording) -> Table {
     let is_answer =
         |cell: Option<&String>| cell.is_some_and(|cell| wording.is("answer_column", cell));
@@ -136,7 +138,7 @@ fn calls(mut table: Table, wording: &Wording) -> Result<Calls> {
         Ok(Row { answer: inputs.remove(names.len()), inputs })
     };
     let rows = table.iter().enumerate().map(row).collect::<Result<_>>()?;
-    // As in "캐시크기(cacheSize)".
+    // A heading may give the name in brackets, as in "캐시크기(cacheSize)".
     let bracketed = |name: &String| Some(name.split_once('(')?.1.strip_suffix(')')?.to_string());
     names = names
         .iter()
