@@ -162,11 +162,10 @@ impl Schema {
                     return owner.starts_with(path);
                 }
                 let is_it = shape.id() == Some(axis.shape) && path.starts_with(&axis.within);
-                match (shape, removal, &mut *value) {
-                    (Shape::Graph(graph), Some((start, count)), Value::List(rows))
-                        if graph.nodes[1].follows(axis.shape) =>
-                    {
-                        graph.remove_nodes(rows, start, count, scope);
+                let nodes = shape.structure().filter(|own| own.has_nodes_along(axis.shape));
+                match (nodes, removal, &mut *value) {
+                    (Some(structure), Some((start, count)), Value::List(items)) => {
+                        structure.remove_nodes(items, start..start.saturating_add(count), scope);
                         return false;
                     }
                     (.., Value::Int(len)) if is_it => {
@@ -214,13 +213,13 @@ impl Schema {
         axes.dedup_by_key(|axis| axis.shape);
         for axis in axes {
             let everywhere = Axis { within: Vec::new(), ..axis };
-            let is_graph = self.shape.any(
-                &|own| matches!(own, Shape::Graph(graph) if graph.nodes[1].follows(axis.shape)),
-            );
+            let renumbers = self
+                .shape
+                .any(&|shape| shape.structure().is_some_and(|own| own.has_nodes_along(axis.shape)));
             self.edit(
                 draft,
                 &everywhere,
-                SliceEdit::Delete { starts: [len; 2], count: usize::MAX, renumbers: is_graph },
+                SliceEdit::Delete { starts: [len; 2], count: usize::MAX, renumbers },
             );
         }
     }

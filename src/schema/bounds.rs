@@ -1,7 +1,7 @@
 //! The ends of the declared sizes and ranges, and which of them an input reaches.
 
 use super::expression::{Expression, Scope};
-use super::shape::{Allowed, Extent, Row, Scalar, Shape};
+use super::shape::{Allowed, Extent, Scalar, Shape};
 use super::{Schema, ShapeId, Value};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -36,20 +36,13 @@ fn collect(shape: &Shape, name: &str, depth: usize, found: &mut Vec<Bound>) {
         };
         found.extend([0, 1].map(bound));
     }
-    let mut in_row = |row: &Row| {
-        for field in &row.fields {
-            let inner = format!("{name}.{}", field.name);
-            collect(&field.shape, inner.trim_start_matches('.'), depth, found);
-        }
-    };
-    match (shape, shape.list()) {
-        (Shape::Row(row), _) => in_row(row),
-        (Shape::Commands(commands), _) => commands.all.iter().for_each(|own| in_row(&own.row)),
-        (_, Some(list)) => {
-            let index = ["i", "j", "k"][depth.min(2)];
-            collect(&list.item, &format!("{name}[{index}]"), depth + 1, found);
-        }
-        _ => {}
+    for field in shape.rows().into_iter().flat_map(|row| &row.fields) {
+        let inner = format!("{name}.{}", field.name);
+        collect(&field.shape, inner.trim_start_matches('.'), depth, found);
+    }
+    if let Some(list) = shape.list() {
+        let index = ["i", "j", "k"][depth.min(2)];
+        collect(&list.item, &format!("{name}[{index}]"), depth + 1, found);
     }
 }
 

@@ -3,8 +3,7 @@
 
 use fastrand::Rng;
 
-use super::declare::{GraphTable, WrittenBound, WrittenExtent};
-use super::shape::GraphKind;
+use super::declare::{GraphKind, GraphTable, WrittenBound, WrittenExtent};
 use super::{Base, InputTable, Odds, Schema, Type, one_of};
 
 const GUESS: Odds = Odds(3, 5);
@@ -22,11 +21,7 @@ impl Schema {
         for index in 0..tables.len() {
             let (earlier, [table, ..]) = tables.split_at_mut(index) else { return None };
             let ty = table.ty?;
-            if ty.depth == 0
-                || table.columns.is_some()
-                || table.commands.is_some()
-                || table.graph.is_some()
-            {
+            if ty.depth == 0 || table.has_rows() {
                 continue;
             }
             if GUESS.hit(rng) {

@@ -1,6 +1,6 @@
 //! Reads values as problem statements write them: JSON, with any quotes, between commas, tabs or lines.
 
-use super::value::DEEPEST;
+use super::value::DEEPEST_LIST;
 use super::{Fault, Value};
 use crate::model::text::brief;
 
@@ -107,8 +107,8 @@ impl Parser<'_> {
 
     fn value(&mut self, depth: usize) -> Result<Value, String> {
         match self.rest.chars().next() {
-            Some('[' | '{') if depth == DEEPEST => {
-                Err(format!("lists are nested more than {DEEPEST} deep"))
+            Some('[' | '{') if depth == DEEPEST_LIST => {
+                Err(format!("lists are nested more than {DEEPEST_LIST} deep"))
             }
             Some('[') => self.list(']', depth),
             Some('{') => self.list('}', depth),

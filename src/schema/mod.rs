@@ -1,7 +1,8 @@
 //! Declared inputs: their types and constraints, and their values in every spelling.
 //!
 //! `declare` turns the settings into a tree of shapes (`shape`), whose rules hold expressions
-//! (`expression`). `spelling` reads a case, and `layout` has plain text. A search makes and changes
+//! (`expression`). `structure` has the shapes that are more than a list, such as graphs.
+//! `spelling` reads a case, and `layout` has plain text. A search makes and changes
 //! inputs through `draft` and `axis`.
 
 mod axis;
@@ -22,6 +23,7 @@ mod result;
 mod shape;
 mod signature;
 mod spelling;
+mod structure;
 mod table;
 mod value;
 pub(crate) mod wire;
@@ -36,7 +38,7 @@ pub(crate) use layout::Layout;
 pub(crate) use random::{Extreme, Odds, Palette, Plan, Unmade, one_of, weighted};
 pub(crate) use signature::{Annotation, Formal, Signature};
 pub(crate) use spelling::Parsed;
-pub(crate) use value::{Base, Type, Value, order, sort};
+pub(crate) use value::{Base, DEEPEST_LIST, Type, Value, order, sort};
 
 use crate::model::units::MIB;
 use random::Purpose;

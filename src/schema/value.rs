@@ -9,7 +9,7 @@ use serde::Deserialize;
 
 use crate::model::text;
 
-pub(super) const DEEPEST: usize = 16;
+pub(crate) const DEEPEST_LIST: usize = 16;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Base {
@@ -116,8 +116,8 @@ impl FromStr for Type {
         let name = written.trim_end_matches("[]");
         let depth = (written.len() - name.len()) / 2;
         match BASES.iter().find(|(known, _)| *known == name) {
-            Some(_) if depth > DEEPEST => {
-                Err(format!("a type may have at most {DEEPEST} levels of lists"))
+            Some(_) if depth > DEEPEST_LIST => {
+                Err(format!("a type may have at most {DEEPEST_LIST} levels of lists"))
             }
             Some(&(_, base)) => Ok(Self { base, depth }),
             None => Err(format!(

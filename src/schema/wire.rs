@@ -17,7 +17,7 @@
 
 use std::fmt::Write;
 
-use super::value::DEEPEST;
+use super::value::DEEPEST_LIST;
 use super::{Base, Call, Parameter, Schema, Type, Value};
 
 #[derive(Debug, PartialEq)]
@@ -111,7 +111,7 @@ fn decode_value<'a>(words: &mut impl Iterator<Item = &'a str>, depth: usize) -> 
             Value::Text,
         ),
         "?" => Value::Other(String::from_utf8_lossy(&unhex(body)?).into_owned()),
-        "[" if depth <= 2 * DEEPEST => Value::List(
+        "[" if depth <= 2 * DEEPEST_LIST => Value::List(
             (0..body.parse::<u64>().ok()?)
                 .map(|_| decode_value(words, depth + 1))
                 .collect::<Option<_>>()?,

@@ -29,7 +29,7 @@ impl Declarer {
     }
 
     /// Reads `[min, max]`. An earlier number that an end depends on gets that end's entry in `purposes`.
-    pub(super) fn pair(
+    pub(in crate::schema) fn pair(
         &mut self,
         written: &[WrittenBound],
         base: Base,
@@ -128,7 +128,6 @@ pub(super) fn variety(shape: &Shape) -> Option<f64> {
             Allowed::OneOf(list) => Some(list.kind.span[1]),
             _ => None,
         },
-        Shape::Tree(_) => None,
         _ => {
             let list = shape.list()?;
             let (each, [least, most]) = (variety(&list.item)?, span(&list.size));

@@ -1,13 +1,12 @@
 //! Declares one input: a list for each of its dimensions, around what they hold.
 
 use super::bounds::{span, variety};
-use super::tables::WrittenExtent;
 use super::{Checked, Declared, Declarer, InputTable};
 use crate::model::text::count;
 use crate::schema::expression::{Form, Frame, Kind};
 use crate::schema::layout::{Gap, Spot};
 use crate::schema::random::Purpose;
-use crate::schema::shape::{Extent, Graph, GraphKind, Holding, List, Order, Shape, Tree};
+use crate::schema::shape::{Extent, Holding, List, Order, Shape};
 use crate::schema::{Base, Type, UNSTATED_LENGTH};
 
 /// How the rows of an input with columns are held. The lines of a `string[]` are rows, and so are the
@@ -32,9 +31,8 @@ impl Declarer {
         table.check_keys(ty)?;
         check_size_count(table, ty)?;
         let (mut shape, kind) = self.level(table, ty, 0)?;
-        let is_tree = matches!(shape, Shape::Tree(_));
+        let column = shape.structure().and_then(|own| own.ordered_column());
         if let Some(list) = shape.list_mut().filter(|_| table.distinct || table.sorted) {
-            let column = is_tree.then(|| (0, "value from left to right".into()));
             list.orders.push(Order { column, distinct: table.distinct, sorted: table.sorted });
             let least = kind.span[0];
             if let Some(values) =
@@ -53,24 +51,25 @@ impl Declarer {
         Ok((shape, kind))
     }
 
-    /// Declares a list. The closure `item` declares what it holds, and can refer to the list's
-    /// length and index.
-    pub(super) fn list(
+    /// Declares the list at this level of the input. The closure `item` declares what it holds, and
+    /// can refer to the list's length and index.
+    pub(in crate::schema) fn list(
         &mut self,
-        size: Option<&WrittenExtent>,
-        name: Option<&str>,
+        table: &InputTable,
+        level: usize,
         noun: &'static str,
         item: impl FnOnce(&mut Self) -> Checked<Declared>,
     ) -> Checked<(List, Kind)> {
         if self.names.len() > 40 {
             return Err("it is nested too deeply".into());
         }
-        let (id, size) = (self.new_shape(Purpose::Size), self.extent(size)?);
+        let (id, size) = (self.new_shape(Purpose::Size), self.extent(table.size_at(level))?);
         let mut length = Kind { follows: vec![id], ..Kind::new(Form::Whole, span(&size)) };
         if let Extent::Exactly(size) = &size {
             length.follows.extend(&size.kind.follows);
         }
-        self.names.push(Frame::Item { name: name.map(Into::into), length: length.clone() });
+        let name = (level == 0).then(|| table.name.clone());
+        self.names.push(Frame::Item { name, length: length.clone() });
         let item = item(self);
         self.names.pop();
         let (item, item_kind) = item?;
@@ -89,24 +88,23 @@ impl Declarer {
     }
 
     fn level(&mut self, table: &InputTable, ty: Type, level: usize) -> Checked<Declared> {
-        let size = table.size.as_ref().and_then(|sizes| sizes.get(level));
-        let name = Some(table.name.as_str()).filter(|_| level == 0);
-        let (outermost, levels) = (self.names.len() - level, levels(table, ty));
-        let (mut shape, kind) = match ty.base {
-            _ if level < levels => self.outer_level(table, ty, level)?,
-            _ if table.has_rows() => return self.row(table, ty),
-            Base::Block => return self.block(table),
-            Base::String if table.one_of.is_none() => self.text(table, size, name)?,
-            Base::LinkedList => {
-                let (list, kind) =
-                    self.list(size, name, "node", |own| own.scalar(table, Base::Int))?;
-                (Shape::List(list), kind)
+        let outermost = self.names.len() - level;
+        let plain = |(list, kind)| (Shape::List(list), kind);
+        let (mut shape, kind) = match (self.structure(table, ty, level), ty.base) {
+            (Some(structure), _) => structure?,
+            _ if level < levels(table, ty) => {
+                plain(self.outer_list(table, ty, level, |own| own.level(table, ty, level + 1))?)
             }
-            Base::BinaryTree => {
-                let (nodes, kind) = self.list(size, name, "node", |own| own.tree_node(table))?;
-                (Shape::Tree(Tree { nodes }), kind)
+            _ if table.commands.is_some() => return self.commands(table, ty),
+            _ if table.has_rows() => {
+                return self.row(table, ty, |_| Ok(table.columns.clone().unwrap_or_default()));
             }
-            base => return self.scalar(table, base),
+            (_, Base::Block) => return self.block(table),
+            (_, Base::String) if table.one_of.is_none() => self.text(table, level)?,
+            (_, Base::LinkedList) => {
+                plain(self.list(table, level, "node", |own| own.scalar(table, Base::Int))?)
+            }
+            (_, base) => return self.scalar(table, base),
         };
         let is_string = matches!(shape, Shape::Text(_));
         let list = shape.list_mut().expect("each of those is a list");
@@ -129,24 +127,21 @@ impl Declarer {
         Ok((shape, kind))
     }
 
-    fn outer_level(&mut self, table: &InputTable, ty: Type, level: usize) -> Checked<Declared> {
-        let size = table.size.as_ref().and_then(|sizes| sizes.get(level));
-        let name = Some(table.name.as_str()).filter(|_| level == 0);
+    /// Declares a list that stands for one `[]` of the type, with the orders that its columns ask for.
+    pub(in crate::schema) fn outer_list(
+        &mut self,
+        table: &InputTable,
+        ty: Type,
+        level: usize,
+        item: impl FnOnce(&mut Self) -> Checked<Declared>,
+    ) -> Checked<(List, Kind)> {
         let noun = match ty.base {
             Base::Block => "block",
             Base::Call => "call",
             _ if level + 1 < ty.dimensions() => "row",
             _ => "item",
         };
-        let mut nodes = None;
-        let (mut list, kind) = self.list(size, name, noun, |own| {
-            nodes = table
-                .graph
-                .as_ref()
-                .map(|graph| own.pair(&graph.nodes, ty.base, [Purpose::Size; 2]))
-                .transpose()?;
-            own.level(table, ty, level + 1)
-        })?;
+        let (mut list, kind) = self.list(table, level, noun, item)?;
         if let Shape::Row(row) = &*list.item {
             let columns = table.columns.iter().flatten().rev().zip((0..row.fields.len()).rev());
             for (own, column) in columns.filter(|(own, _)| own.distinct || own.sorted) {
@@ -159,20 +154,7 @@ impl Declarer {
                 });
             }
         }
-        let Some((graph, nodes)) = table.graph.as_ref().zip(nodes) else {
-            return Ok((Shape::List(list), kind));
-        };
-        let (is_dag, is_any) = (graph.kind == GraphKind::Dag, graph.kind == GraphKind::Any);
-        if is_dag && graph.directed == Some(false)
-            || graph.multi == Some(true)
-                && matches!(graph.kind, GraphKind::Tree | GraphKind::Simple)
-        {
-            return Err(
-                "a dag is always directed, and a tree or a simple graph is never `multi`".into()
-            );
-        }
-        let (directed, multi) = (graph.directed.unwrap_or(is_dag), graph.multi.unwrap_or(is_any));
-        Ok((Shape::Graph(Graph { edges: list, nodes, kind: graph.kind, directed, multi }), kind))
+        Ok((list, kind))
     }
 }
 

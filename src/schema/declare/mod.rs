@@ -1,6 +1,7 @@
 //! Turns `[[input]]` and `[function]` tables into a tree of shapes, and refuses contradictions.
 
 mod bounds;
+mod commands;
 mod function;
 mod lists;
 mod rows;
@@ -8,7 +9,7 @@ mod tables;
 mod values;
 
 pub(crate) use tables::{FunctionTable, InputTable};
-pub(super) use tables::{GraphTable, WrittenBound, WrittenExtent};
+pub(super) use tables::{GraphKind, GraphTable, WrittenBound, WrittenExtent, narrow_each};
 
 use super::expression::{Frame, Kind, Names};
 use super::layout::Layout;
@@ -16,10 +17,10 @@ use super::random::Purpose;
 use super::shape::{Row, Shape};
 use super::{Parameter, Schema, ShapeId};
 
-type Checked<T> = Result<T, String>;
+pub(super) type Checked<T> = Result<T, String>;
 
 /// A shape, and what expressions know of it.
-type Declared = (Shape, Kind);
+pub(super) type Declared = (Shape, Kind);
 
 /// The part of a declaration that is at fault.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -28,7 +29,7 @@ pub(crate) enum Culprit {
     Assumption(usize),
 }
 
-struct Declarer {
+pub(super) struct Declarer {
     /// The names that an expression can use in the shape that is being declared.
     names: Names,
     /// What later inputs use each shape's value for, indexed by `ShapeId`.

@@ -1,16 +1,13 @@
-//! Declares what has named fields: the inputs, a block, a row with columns, and commands.
+//! Declares what has named fields: the inputs, a block, and a row with columns.
 
 use super::bounds::span;
 use super::lists::{holding, levels};
-use super::tables::{WrittenBound, WrittenChoices};
 use super::{Checked, Declared, Declarer, InputTable, check_name};
 use crate::model::text::count;
 use crate::schema::expression::{self, Form, Frame, Kind};
 use crate::schema::random::Purpose;
-use crate::schema::shape::{Assumption, Command, Commands, Field, Holding, Row, Shape};
-use crate::schema::{Base, Type, Value};
-
-const WIDEST_ROW: f64 = 100.0;
+use crate::schema::shape::{Assumption, Field, Holding, Row, Shape};
+use crate::schema::{Base, Type};
 
 impl Declarer {
     pub(super) fn add_input(&mut self, row: &mut Row, table: &InputTable) -> Checked<()> {
@@ -36,7 +33,13 @@ impl Declarer {
         Ok(())
     }
 
-    fn push_field(&mut self, row: &mut Row, name: &str, ty: Type, (shape, kind): Declared) {
+    pub(super) fn push_field(
+        &mut self,
+        row: &mut Row,
+        name: &str,
+        ty: Type,
+        (shape, kind): Declared,
+    ) {
         if let Some(Frame::Fields(known)) = self.names.last_mut() {
             known.push((name.into(), kind));
         }
@@ -61,7 +64,7 @@ impl Declarer {
     }
 
     /// Declares a row. `fill` adds its fields, and then the table's rules that name a field are added.
-    fn fields(
+    pub(super) fn fields(
         &mut self,
         table: &InputTable,
         holding: Holding,
@@ -87,27 +90,16 @@ impl Declarer {
         Ok((Shape::Row(row), kind))
     }
 
-    pub(super) fn row(&mut self, table: &InputTable, ty: Type) -> Checked<Declared> {
-        if table.commands.is_some() {
-            return self.commands(table, ty);
-        }
-        let size = table.size.as_ref().and_then(|sizes| sizes.get(levels(table, ty)));
+    /// Declares a row. `columns` returns its columns, given the width that `size` states, if any.
+    pub(in crate::schema) fn row(
+        &mut self,
+        table: &InputTable,
+        ty: Type,
+        columns: impl FnOnce(Option<f64>) -> Checked<Vec<InputTable>>,
+    ) -> Checked<Declared> {
+        let size = table.size_at(levels(table, ty));
         let stated = size.map(|size| self.extent(Some(size))).transpose()?.map(|size| span(&size));
-        let mut columns = table.columns.clone().unwrap_or_default();
-        if let Some(graph) = &table.graph {
-            // `columns` may leave out the two ends, and the other columns too if `range` covers them.
-            let width = stated.map(|[least, _]| least.clamp(2.0, WIDEST_ROW) as usize);
-            let width = width.unwrap_or(columns.len() + 2 * usize::from(columns.len() < 2));
-            if columns.len() + 2 == width || columns.is_empty() {
-                columns.splice(0..0, vec![InputTable::default(); width - columns.len()]);
-            }
-            if columns.len() < 2 {
-                return Err("each row of a graph starts with the two ends of an edge".into());
-            }
-            for end in columns.iter_mut().take(2) {
-                end.range.get_or_insert_with(|| graph.nodes.clone());
-            }
-        }
+        let columns = columns(stated.map(|[least, _]| least))?;
         if columns.is_empty() || stated.is_some_and(|stated| stated != [columns.len() as f64; 2]) {
             return Err(format!(
                 "each row has {}, so its size must be that",
@@ -121,7 +113,7 @@ impl Declarer {
     }
 
     /// Declares a column. If it doesn't say which values it allows, it takes that from its input.
-    fn add_column(
+    pub(super) fn add_column(
         &mut self,
         row: &mut Row,
         own: &InputTable,
@@ -177,76 +169,13 @@ impl Declarer {
                 && column.one_of.is_none()
                 && row.holding == Holding::Strings
             {
-                let length = input.size.as_ref().and_then(|sizes| sizes.get(ty.depth));
+                let length = input.size_at(ty.depth);
                 column.size = column.size.or(length.map(|length| vec![length.clone()]));
             }
             self.add_field(row, &column, own_ty)?;
             own.assume.iter().try_for_each(|rule| self.add_assumption(row, rule))
         };
         add().map_err(|cause| format!("column {label}: {cause}"))
-    }
-
-    fn commands(&mut self, table: &InputTable, ty: Type) -> Checked<Declared> {
-        let tables = table.commands.as_deref().unwrap_or_default();
-        let words =
-            tables.iter().map(|command| WrittenBound::Expression(command.name.clone())).collect();
-        let words =
-            InputTable { one_of: Some(WrittenChoices::Values(words)), ..InputTable::default() };
-        let first = self.scalar(&words, Base::String).map_err(|_| "`commands` is empty")?;
-        let mut all: Vec<Command> = Vec::new();
-        for command in tables {
-            let word = Value::Text(command.name.clone());
-            let mut declare = || {
-                if !command.name.split_whitespace().eq([&command.name])
-                    || all.iter().any(|other| other.word == word)
-                {
-                    return Err("each command needs one word of its own as its name".into());
-                }
-                if ty.base != Base::Call
-                    && command.columns.iter().any(|column| column.distinct || column.sorted)
-                {
-                    return Err("a command's column can't be `distinct` or `sorted`; that needs a validator".into());
-                }
-                let when = command
-                    .when
-                    .as_ref()
-                    .map(|rule| expression::parse(rule, &mut self.names))
-                    .transpose()?;
-                let (row, _) = self.fields(&InputTable::default(), holding(ty), |own, row| {
-                    own.push_field(row, "", Type { base: Base::String, depth: 0 }, first.clone());
-                    command.columns.iter().try_for_each(|column| match ty.base {
-                        Base::Call => own.add_input(row, column),
-                        _ => own.add_column(row, column, table, ty),
-                    })
-                })?;
-                Checked::Ok((when, row))
-            };
-            let (when, mut row) =
-                declare().map_err(|cause| format!("command `{}`: {cause}", command.name))?;
-            if ty.base == Base::Call {
-                share_namesakes(&mut row, &all);
-            }
-            all.push(Command { word, when, row });
-        }
-        let (Shape::Scalar(word), kind) = first else { unreachable!("it was declared as one") };
-        Ok((
-            Shape::Commands(Commands { word, all }),
-            Kind::new(Form::Row(vec![(String::new(), kind)]), [1.0, WIDEST_ROW]),
-        ))
-    }
-}
-
-/// A `key` that one method puts is the `key` that another gets. As one shape, the two draw from one
-/// palette and are renamed together.
-fn share_namesakes(row: &mut Row, earlier: &[Command]) {
-    for field in &mut row.fields {
-        let mut others = earlier.iter().flat_map(|command| &command.row.fields);
-        let namesake = others.find(|other| other.name == field.name && other.ty == field.ty);
-        if let (Shape::Scalar(own), Some(Shape::Scalar(other))) =
-            (&mut field.shape, namesake.map(|other| &other.shape))
-        {
-            own.id = other.id;
-        }
     }
 }
 

@@ -1,9 +1,8 @@
-//! The tables of a declaration, as `judge.toml` has them.
+//! The keys of a declaration as `judge.toml` has them: which types each fits, and how a group may narrow it.
 
 use serde::Deserialize;
 
 use crate::schema::layout::Gap;
-use crate::schema::shape::GraphKind;
 use crate::schema::{Type, Value};
 
 /// An `[[input]]`, an input of a block, or a column.
@@ -48,6 +47,16 @@ pub(in crate::schema) struct GraphTable {
     pub kind: GraphKind,
     pub directed: Option<bool>,
     pub multi: Option<bool>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(in crate::schema) enum GraphKind {
+    Tree,
+    Connected,
+    Dag,
+    Simple,
+    Any,
 }
 
 #[derive(Deserialize)]
@@ -107,7 +116,11 @@ impl InputTable {
         Self { name: self.name.clone(), ty: self.ty, commands, ..Self::default() }
     }
 
-    pub(super) fn has_rows(&self) -> bool {
+    pub(super) fn size_at(&self, level: usize) -> Option<&WrittenExtent> {
+        self.size.as_ref()?.get(level)
+    }
+
+    pub(in crate::schema) fn has_rows(&self) -> bool {
         self.columns.is_some() || self.commands.is_some() || self.graph.is_some()
     }
 
@@ -196,4 +209,62 @@ impl InputTable {
             .find(|(is_broken, _)| *is_broken)
             .map_or(Ok(()), |(_, rule)| Err(rule.to_string()))
     }
+}
+
+/// Applies a group's changes to the tables of the same names.
+pub(in crate::schema) fn narrow_each(
+    tables: &mut [InputTable],
+    changes: &[InputTable],
+) -> Result<(), String> {
+    for change in changes {
+        let table = tables.iter_mut().find(|own| own.name == change.name);
+        narrow(
+            table.ok_or_else(|| format!("`{}` is no declared input; a column or a block's input goes under `columns` or `input` of its own", change.name))?,
+            change.clone(),
+        )?;
+    }
+    Ok(())
+}
+
+fn narrow(table: &mut InputTable, change: InputTable) -> Result<(), String> {
+    let name = &change.name;
+    let changes_form = change.ty.is_some_and(|ty| Some(ty) != table.ty)
+        || change.commands.is_some()
+        || change.separator.is_some()
+        || change.new_line.is_some()
+        || change.counted.is_some()
+        || change.graph.is_some() && table.graph.is_none();
+    if changes_form {
+        return Err(format!("`{name}` can only be narrowed, and keeps its type and its form"));
+    }
+    for (level, extent) in change.size.into_iter().flatten().enumerate() {
+        // A case writes a list's length unless the size is exact. So an exact size must stay exact,
+        // and a range must stay a range.
+        match (table.size.as_mut().and_then(|own| own.get_mut(level)), extent) {
+            (Some(WrittenExtent::One(own)), WrittenExtent::One(same)) if *own == same => {}
+            (Some(WrittenExtent::One(_)), _) => {
+                return Err(format!("`{name}` has an exact size; narrow the number that gives it"));
+            }
+            (Some(own), WrittenExtent::One(exact)) => *own = WrittenExtent::Pair(vec![exact; 2]),
+            (Some(own), pair) => *own = pair,
+            (None, _) => return Err(format!("`{name}` has no declared size to narrow")),
+        }
+    }
+    if change.one_of.is_some() {
+        (table.range, table.alphabet, table.pattern) = Default::default();
+    }
+    table.one_of = change.one_of.or(table.one_of.take());
+    table.range = change.range.or(table.range.take());
+    table.alphabet = change.alphabet.or(table.alphabet.take());
+    table.pattern = change.pattern.or(table.pattern.take());
+    table.graph = change.graph.or(table.graph.take());
+    table.distinct |= change.distinct;
+    table.sorted |= change.sorted;
+    table.rectangular |= change.rectangular;
+    table.assume.extend(change.assume);
+    narrow_each(
+        table.columns.as_deref_mut().unwrap_or_default(),
+        &change.columns.unwrap_or_default(),
+    )?;
+    narrow_each(table.input.as_deref_mut().unwrap_or_default(), &change.input.unwrap_or_default())
 }

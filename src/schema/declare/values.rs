@@ -1,17 +1,19 @@
-//! Declares the shapes that lie inside all lists: numbers, letters, strings and the nodes of a tree.
+//! Declares the shapes that lie inside all lists: numbers, letters and strings.
 
 use super::bounds::{constant, read_alphabet};
-use super::tables::{WrittenChoices, WrittenExtent};
+use super::tables::WrittenChoices;
 use super::{Checked, Declared, Declarer, InputTable};
 use crate::schema::expression::{self, Expression, Form, Kind};
 use crate::schema::random::Purpose;
-use crate::schema::shape::{
-    Allowed, Alphabet, Field, Holding, Pattern, Row, Scalar, Shape, Text, whole_range,
-};
+use crate::schema::shape::{Allowed, Alphabet, Pattern, Scalar, Shape, Text, whole_range};
 use crate::schema::{Base, Type, Value, sort};
 
 impl Declarer {
-    pub(super) fn scalar(&mut self, table: &InputTable, base: Base) -> Checked<Declared> {
+    pub(in crate::schema) fn scalar(
+        &mut self,
+        table: &InputTable,
+        base: Base,
+    ) -> Checked<Declared> {
         let allowed = match (&table.one_of, &table.range, &table.alphabet) {
             (Some(choices), ..) => Allowed::OneOf(self.choices(choices, base)?),
             (_, _, Some(written)) if base == Base::Char => {
@@ -87,13 +89,7 @@ impl Declarer {
         Ok(list)
     }
 
-    /// Declares a string. `name` is the input's name if the string is the whole input, and not an item.
-    pub(super) fn text(
-        &mut self,
-        table: &InputTable,
-        size: Option<&WrittenExtent>,
-        name: Option<&str>,
-    ) -> Checked<Declared> {
+    pub(super) fn text(&mut self, table: &InputTable, level: usize) -> Checked<Declared> {
         let alphabet = table.alphabet.as_deref().map(read_alphabet).transpose()?;
         let letters = alphabet.as_ref().map(|alphabet| &alphabet.letters[..]);
         let pattern =
@@ -108,7 +104,7 @@ impl Declarer {
             .filter(|own| !own.letters.is_empty())
             .map_or(Allowed::Any, Allowed::Alphabet);
         let (mut letters, mut kind) =
-            self.list(size, name, "character", |own| Ok(own.scalar_of(Base::Char, allowed)))?;
+            self.list(table, level, "character", |own| Ok(own.scalar_of(Base::Char, allowed)))?;
         if let Some([fewest, most]) = pattern.as_ref().map(Pattern::lengths) {
             if kind.span[0] > most as f64 || kind.span[1] < fewest as f64 {
                 return Err("no string of that size matches the pattern".into());
@@ -118,19 +114,5 @@ impl Declarer {
         }
         self.layout.note_text(letters.id, allows_blanks, kind.span[0] <= 0.0);
         Ok((Shape::Text(Text { letters, pattern }), kind))
-    }
-
-    /// Declares a tree's node as a row of two columns: its value, and its depth in the tree.
-    pub(super) fn tree_node(&mut self, table: &InputTable) -> Checked<Declared> {
-        let (value, kind) = self.scalar(table, Base::Int)?;
-        let (depth, _) = self.scalar_of(Base::Long, Allowed::Any);
-        let field = |name: &str, base, shape| Field {
-            name: name.into(),
-            ty: Type { base, depth: 0 },
-            shape,
-        };
-        let fields = vec![field("value", Base::Int, value), field("depth", Base::Long, depth)];
-        let row = Row { fields, assumptions: Vec::new(), holding: Holding::Columns };
-        Ok((Shape::Row(row), Kind::new(Form::Row(vec![("value".into(), kind)]), [2.0; 2])))
     }
 }

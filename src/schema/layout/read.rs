@@ -5,7 +5,7 @@ use super::lines::Lines;
 use super::{Gap, Layout, Spot, single};
 use crate::model::text::{brief, count};
 use crate::schema::expression::{Occurrences, Scope};
-use crate::schema::shape::{List, Row, Shape, Tree, Violation};
+use crate::schema::shape::{List, Row, Shape, Violation};
 use crate::schema::{Base, Fault, Value};
 
 /// Empty rows take no line, so without a limit a huge count of them would fill the memory.
@@ -122,15 +122,16 @@ impl<'a> Reader<'a> {
                 self.typed(base, word)
             }
             (_, Some(_), _) => self.string(shape, scope),
-            (Shape::Tree(tree), ..) => {
-                let count = (!self.layout.uncounted.contains(&tree.nodes.id))
-                    .then(|| self.length(&tree.nodes))
-                    .transpose()?;
-                let levels = self.words(&tree.nodes, Base::BinaryTree, count)?;
-                self.check_count(&levels, count)?;
-                Tree::unpack(&levels).map_err(|broken| self.broken(broken))
-            }
-            (.., Some(list)) => self.list(list, scope).map(Value::List),
+            (.., Some(list)) => match shape.packing() {
+                Some(packing) => {
+                    let is_counted = !self.layout.uncounted.contains(&list.id);
+                    let count = is_counted.then(|| self.length(list)).transpose()?;
+                    let words = self.words(list, packing.word, count)?;
+                    self.check_count(&words, count)?;
+                    (packing.unpack)(&words).map_err(|broken| self.broken(broken))
+                }
+                None => self.list(list, scope).map(Value::List),
+            },
             (Shape::Row(row), ..) if !row.is_one_line() => {
                 let mut values = Vec::new();
                 self.lines.end_line()?;

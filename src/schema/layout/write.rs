@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{Gap, Layout, Spot, single};
-use crate::schema::shape::{List, Row, Shape, Tree};
+use crate::schema::shape::{List, Row, Shape};
 use crate::schema::{Base, Value};
 
 pub(in crate::schema) fn write(row: &Row, values: &[Value], layout: &Layout) -> String {
@@ -87,17 +87,16 @@ impl Writer<'_> {
     fn value(&mut self, gap: Gap, shape: &Shape, value: &Value) {
         match (shape, shape.list()) {
             (Shape::Scalar(_) | Shape::Text(_), _) => self.put(gap, value),
-            (Shape::Tree(tree), _) => {
-                let levels = Tree::pack(value.items());
-                let is_counted = !self.layout.uncounted.contains(&tree.nodes.id);
-                let gap = self.length(gap, &tree.nodes, is_counted, levels.items().len());
-                self.words(
-                    gap,
-                    self.layout.gap(tree.nodes.id, Spot::Between).unwrap_or(Gap::Blank),
-                    levels.items(),
-                );
-            }
-            (_, Some(list)) => self.list(gap, list, value.items()),
+            (_, Some(list)) => match shape.packing() {
+                Some(packing) => {
+                    let words = (packing.pack)(value.items());
+                    let is_counted = !self.layout.uncounted.contains(&list.id);
+                    let first = self.length(gap, list, is_counted, words.items().len());
+                    let between = self.layout.gap(list.id, Spot::Between).unwrap_or(Gap::Blank);
+                    self.words(first, between, words.items());
+                }
+                None => self.list(gap, list, value.items()),
+            },
             (Shape::Row(row), _) if !row.is_one_line() => self.fields(row, value.items()),
             _ => self.words(Gap::Line, Gap::Blank, value.items()),
         }

@@ -105,7 +105,7 @@ impl List {
     }
 
     /// Cuts the list, or pads it with copies of its last item.
-    pub(super) fn resize(
+    pub(in crate::schema) fn resize(
         &self,
         items: &mut Vec<Value>,
         len: usize,
@@ -127,7 +127,7 @@ impl List {
         Some(())
     }
 
-    pub(super) fn repair_items(
+    pub(in crate::schema) fn repair_items(
         &self,
         items: &mut Vec<Value>,
         scope: &Scope,

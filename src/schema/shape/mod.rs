@@ -9,8 +9,6 @@
 
 mod assumption;
 mod commands;
-mod graph;
-mod links;
 mod list;
 mod order;
 mod pattern;
@@ -18,41 +16,37 @@ mod regex;
 mod remedy;
 mod row;
 mod scalar;
-mod skeleton;
+mod structure;
 mod text;
 mod total;
-mod tree;
 mod walk;
 mod weave;
 
 pub(super) use assumption::Assumption;
 pub(super) use commands::{Command, Commands};
-pub(super) use graph::{Graph, GraphKind};
 pub(super) use list::{Extent, List};
 pub(super) use order::Order;
 pub(super) use pattern::Pattern;
 pub(super) use row::{Field, Holding, Row};
 pub(super) use scalar::{Allowed, Alphabet, Scalar, whole_range};
+pub(super) use structure::{Packing, Structure, Structured};
 pub(super) use text::Text;
-pub(super) use tree::Tree;
 
 use super::expression::Scope;
 use super::random::Maker;
 use super::{ShapeId, Type, Value};
 
 #[derive(Debug, Clone)]
-#[expect(clippy::large_enum_variant, reason = "a declaration has only a few shapes")]
 pub(super) enum Shape {
     Scalar(Scalar),
     List(List),
     Text(Text),
-    Graph(Graph),
-    Tree(Tree),
+    Structured(Structured),
     Row(Row),
     Commands(Commands),
 }
 
-trait ShapeRules {
+pub(super) trait ShapeRules {
     fn check(&self, value: &Value, scope: &Scope) -> Checked;
 
     /// Makes a value, which may still need a repair. Returns `None` if the plan leaves no room for one.
@@ -85,7 +79,7 @@ impl Violation {
         self
     }
 
-    fn in_item(self, index: usize) -> Self {
+    pub(super) fn in_item(self, index: usize) -> Self {
         self.inside(index, &format!("[{index}]"))
     }
 
@@ -103,8 +97,7 @@ impl Shape {
             Self::Scalar(rules) => rules,
             Self::List(rules) => rules,
             Self::Text(rules) => rules,
-            Self::Graph(rules) => rules,
-            Self::Tree(rules) => rules,
+            Self::Structured(rules) => rules,
             Self::Row(rules) => rules,
             Self::Commands(rules) => rules,
         }
@@ -127,8 +120,7 @@ impl Shape {
         match self {
             Self::List(list)
             | Self::Text(Text { letters: list, .. })
-            | Self::Graph(Graph { edges: list, .. })
-            | Self::Tree(Tree { nodes: list }) => Some(list),
+            | Self::Structured(Structured { list, .. }) => Some(list),
             _ => None,
         }
     }
@@ -137,8 +129,7 @@ impl Shape {
         match self {
             Self::List(list)
             | Self::Text(Text { letters: list, .. })
-            | Self::Graph(Graph { edges: list, .. })
-            | Self::Tree(Tree { nodes: list }) => Some(list),
+            | Self::Structured(Structured { list, .. }) => Some(list),
             _ => None,
         }
     }
@@ -159,15 +150,21 @@ impl Shape {
         }
     }
 
+    /// The rows that its values may be: its own, or one for each command.
+    pub(super) fn rows(&self) -> Vec<&Row> {
+        match self {
+            Self::Row(row) => vec![row],
+            Self::Commands(commands) => commands.all.iter().map(|command| &command.row).collect(),
+            _ => Vec::new(),
+        }
+    }
+
     /// Whether the test holds for it, or for any shape inside it.
     pub(super) fn any(&self, test: &dyn Fn(&Self) -> bool) -> bool {
         let in_row = |row: &Row| row.fields.iter().any(|field| field.shape.any(test));
         test(self)
-            || match self {
-                Self::Row(row) => in_row(row),
-                Self::Commands(commands) => commands.all.iter().any(|command| in_row(&command.row)),
-                other => other.list().is_some_and(|list| list.item.any(test)),
-            }
+            || self.rows().into_iter().any(in_row)
+            || self.list().is_some_and(|list| list.item.any(test))
     }
 
     /// Whether it is nothing but lists around one kind of scalar.
@@ -183,18 +180,18 @@ impl Shape {
     /// Whether its drafts differ from the values that a solution gets.
     pub(super) fn is_packed(&self) -> bool {
         match self {
-            Self::Tree(_) | Self::Commands(_) => true,
+            Self::Commands(_) => true,
             Self::Row(row) => row.is_packed(),
-            other => other.list().is_some_and(|list| list.item.is_packed()),
+            _ => self.packing().is_some() || self.list().is_some_and(|list| list.item.is_packed()),
         }
     }
 
     pub(super) fn pack(&self, draft: Value) -> Value {
-        match (self, self.row(&draft), draft) {
+        match (self.packing(), self.row(&draft), self.list(), draft) {
             (.., draft) if !self.is_packed() => draft,
-            (Self::Tree(_), _, draft) => Tree::pack(draft.items()),
-            (_, Some(row), Value::List(fields)) => row.pack(fields),
-            (Self::List(list) | Self::Graph(Graph { edges: list, .. }), _, Value::List(items)) => {
+            (Some(packing), .., draft) => (packing.pack)(draft.items()),
+            (_, Some(row), _, Value::List(fields)) => row.pack(fields),
+            (.., Some(list), Value::List(items)) => {
                 Value::List(items.into_iter().map(|item| list.item.pack(item)).collect())
             }
             (.., draft) => draft,
@@ -211,15 +208,15 @@ impl Shape {
     }
 
     pub(super) fn unpack(&self, value: &Value) -> Checked<Value> {
-        match self {
-            Self::Tree(_) => Tree::unpack(value.items()),
-            Self::Row(_) | Self::Commands(_) if self.is_packed() => self.split(value),
-            Self::List(list) | Self::Graph(Graph { edges: list, .. }) if self.is_packed() => {
+        match (self.packing(), self.list()) {
+            _ if !self.is_packed() => Ok(value.clone()),
+            (Some(packing), _) => (packing.unpack)(value.items()),
+            (_, Some(list)) => {
                 let item =
                     |(index, item)| list.item.unpack(item).map_err(|broken| broken.in_item(index));
                 value.items().iter().enumerate().map(item).collect::<Checked<_>>().map(Value::List)
             }
-            _ => Ok(value.clone()),
+            _ => self.split(value),
         }
     }
 }

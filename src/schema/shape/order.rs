@@ -27,7 +27,7 @@ impl Order {
         }
     }
 
-    pub(super) fn check(&self, items: &[Value]) -> Checked {
+    pub(in crate::schema) fn check(&self, items: &[Value]) -> Checked {
         let of = self.column.as_ref().map_or(String::new(), |(_, name)| format!(" by {name}"));
         let complain = |complaint: String| Err(Violation::new(complaint));
         let mut keys: Vec<&Value> = items.iter().map(|item| self.key(item)).collect();
@@ -49,7 +49,7 @@ impl Order {
 
     /// Makes scalars distinct by pushing them apart, and keeps their order among each other. So a
     /// permutation that has lost an item stays one. Items for which there is no value left are dropped.
-    pub(super) fn spread(
+    pub(in crate::schema) fn spread(
         &self,
         item: &Shape,
         items: &mut Vec<Value>,
@@ -101,7 +101,7 @@ impl Order {
     }
 
     /// Replaces the items that are still repeated, or else drops them, and sorts.
-    pub(super) fn restore(
+    pub(in crate::schema) fn restore(
         &self,
         item: &Shape,
         items: &mut Vec<Value>,

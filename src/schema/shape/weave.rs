@@ -8,7 +8,7 @@ use crate::schema::rank::offset;
 use crate::schema::{Value, sort};
 
 impl List {
-    pub(super) fn weave(&self, scope: &Scope, maker: &mut Maker) -> Option<Vec<Value>> {
+    pub(in crate::schema) fn weave(&self, scope: &Scope, maker: &mut Maker) -> Option<Vec<Value>> {
         let len = match self.usual_lengths(scope)? {
             (least, most) if least == most => least,
             lengths => maker.length(lengths)?,

@@ -1,40 +1,81 @@
 //! A list of rows whose first two columns are the ends of an edge.
 
 use std::collections::HashSet;
-
-use serde::Deserialize;
+use std::ops::Range;
 
 use super::links::{Components, Edge, Precedence, search};
 use super::skeleton::Skeleton;
-use super::{Checked, List, ShapeRules, Violation};
 use crate::model::text::count;
-use crate::schema::Value;
+use crate::schema::declare::{Declared, Declarer, GraphKind, GraphTable, InputTable};
 use crate::schema::expression::{Expression, Occurrences, Scope};
-use crate::schema::random::{Extreme, Maker, Odds};
+use crate::schema::random::{Extreme, Maker, Odds, Purpose};
+use crate::schema::shape::{Checked, List, Shape, ShapeRules, Structure, Violation};
+use crate::schema::{ShapeId, Type, Value};
 
+/// The most columns that an edge's row gets from `size` alone.
+const WIDEST_ROW: f64 = 100.0;
 const LABELS_IN_ORDER: Odds = Odds(1, 3);
 const ONLY_RANDOM_EDGES: Odds = Odds(1, 2);
 
-#[derive(Debug, Clone)]
-pub(in crate::schema) struct Graph {
-    pub edges: List,
+#[derive(Debug)]
+struct Graph {
     /// The first and the last label.
-    pub nodes: [Expression; 2],
-    pub kind: GraphKind,
+    nodes: [Expression; 2],
+    kind: GraphKind,
     /// Whether an edge differs from its reverse. In a directed tree, edges lead away from the first node.
-    pub directed: bool,
+    directed: bool,
     /// Whether edges may repeat. They may then be loops too, except in a tree or a dag.
-    pub multi: bool,
+    multi: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub(in crate::schema) enum GraphKind {
-    Tree,
-    Connected,
-    Dag,
-    Simple,
-    Any,
+pub(super) fn declare(
+    declarer: &mut Declarer,
+    table: &InputTable,
+    keys: &GraphTable,
+    ty: Type,
+) -> Result<Declared, String> {
+    let mut nodes = None;
+    // The nodes are read inside the list, so that they can depend on its length.
+    let (list, kind) = declarer.outer_list(table, ty, 0, |declarer| {
+        nodes = Some(declarer.pair(&keys.nodes, ty.base, [Purpose::Size; 2])?);
+        declarer.row(table, ty, |width| columns(table, keys, width))
+    })?;
+    let (is_dag, is_any) = (keys.kind == GraphKind::Dag, keys.kind == GraphKind::Any);
+    if is_dag && keys.directed == Some(false)
+        || keys.multi == Some(true) && matches!(keys.kind, GraphKind::Tree | GraphKind::Simple)
+    {
+        return Err(
+            "a dag is always directed, and a tree or a simple graph is never `multi`".into()
+        );
+    }
+    let graph = Graph {
+        nodes: nodes.expect("they were read with the row"),
+        kind: keys.kind,
+        directed: keys.directed.unwrap_or(is_dag),
+        multi: keys.multi.unwrap_or(is_any),
+    };
+    Ok((Shape::structured(list, graph), kind))
+}
+
+/// The key `columns` may leave out an edge's two ends, and the other columns too if `range` covers them.
+fn columns(
+    table: &InputTable,
+    keys: &GraphTable,
+    stated_width: Option<f64>,
+) -> Result<Vec<InputTable>, String> {
+    let mut columns = table.columns.clone().unwrap_or_default();
+    let width = stated_width.map(|width| width.clamp(2.0, WIDEST_ROW) as usize);
+    let width = width.unwrap_or(columns.len() + 2 * usize::from(columns.len() < 2));
+    if columns.len() + 2 == width || columns.is_empty() {
+        columns.splice(0..0, vec![InputTable::default(); width - columns.len()]);
+    }
+    if columns.len() < 2 {
+        return Err("each row of a graph starts with the two ends of an edge".into());
+    }
+    for end in columns.iter_mut().take(2) {
+        end.range.get_or_insert_with(|| keys.nodes.clone());
+    }
+    Ok(columns)
 }
 
 /// The labels of one graph's nodes.
@@ -100,41 +141,6 @@ impl Graph {
         (if self.is_connected() { spanning } else { 0 }, most)
     }
 
-    /// Takes these nodes out, and renumbers the rest. Where the graph must stay connected, each is merged
-    /// into its nearest neighbour.
-    pub(in crate::schema) fn remove_nodes(
-        &self,
-        rows: &mut Vec<Value>,
-        start: usize,
-        count: usize,
-        scope: &Scope,
-    ) {
-        let Some(Labels { first, .. }) = self.labels(rows.len(), scope) else { return };
-        let labels =
-            Labels { first, count: if self.is_connected() { rows.len() + 1 } else { usize::MAX } };
-        let (edges, gone) = (labels.edges(rows), start..start.saturating_add(count));
-        let mut heirs: Vec<Option<usize>> = Vec::new();
-        if self.is_connected() {
-            let staying = (0..labels.count).filter(|node| !gone.contains(node)).collect();
-            let (parents, order) = search(labels.count, &edges, staying);
-            heirs = parents;
-            order
-                .into_iter()
-                .for_each(|node| heirs[node] = heirs[node].and_then(|parent| heirs[parent]));
-        }
-        let renumbered = |node: usize| {
-            let node = if gone.contains(&node) { (*heirs.get(node)?)? } else { node };
-            Some(if node < start { node } else { node - count })
-        };
-        let mut edges = edges.into_iter();
-        rows.retain_mut(|row| {
-            let old = edges.next().unwrap_or_default();
-            let new = renumbered(old[0]).zip(renumbered(old[1]));
-            let new = new.filter(|(a, b)| a != b || old[0] == old[1]);
-            new.map(|edge| labels.write(row, edge.into())).is_some()
-        });
-    }
-
     /// Keeps the edges that break no rule, and gives `None` for the others.
     fn sift(&self, edges: Vec<Edge>) -> Vec<Option<Edge>> {
         let mut seen = HashSet::new();
@@ -187,9 +193,9 @@ impl Graph {
     }
 }
 
-impl ShapeRules for Graph {
-    fn check(&self, value: &Value, scope: &Scope) -> Checked {
-        self.edges.check(value, scope)?;
+impl Structure for Graph {
+    fn check(&self, list: &List, value: &Value, scope: &Scope) -> Checked {
+        list.check(value, scope)?;
         let rows = value.items();
         let labels = self.labels(rows.len(), scope);
         let labels = labels.ok_or_else(|| Violation::new("has no number of nodes".into()))?;
@@ -257,12 +263,12 @@ impl ShapeRules for Graph {
         Ok(())
     }
 
-    fn generate(&self, scope: &Scope, maker: &mut Maker) -> Option<Value> {
-        let mut rows = self.edges.weave(scope, maker)?;
+    fn generate(&self, list: &List, scope: &Scope, maker: &mut Maker) -> Option<Value> {
+        let mut rows = list.weave(scope, maker)?;
         let labels = self.labels(rows.len(), scope)?;
         let (fewest, most) = self.capacity(labels.count);
         let len = rows.len().clamp(fewest, most.max(fewest));
-        self.edges.resize(&mut rows, len, scope, maker)?;
+        list.resize(&mut rows, len, scope, maker)?;
         let has_skeleton = self.is_connected()
             || maker.plan.extreme.is_some()
             || !ONLY_RANDOM_EDGES.hit(maker.rng);
@@ -296,15 +302,20 @@ impl ShapeRules for Graph {
         Some(Value::List(rows))
     }
 
-    fn repair(&self, value: &mut Value, scope: &Scope, maker: &mut Maker) -> Option<()> {
+    fn repair(
+        &self,
+        list: &List,
+        value: &mut Value,
+        scope: &Scope,
+        maker: &mut Maker,
+    ) -> Option<()> {
         let Value::List(rows) = value else { return None };
-        let (least, most) =
-            self.edges.lengths(scope).filter(|(least, most)| *most >= (*least).max(0))?;
+        let (least, most) = list.lengths(scope).filter(|(least, most)| *most >= (*least).max(0))?;
         let stated = (rows.len() as i64).clamp(least.max(0), most) as usize;
         let labels =
             self.labels(if maker.is_shrinking { stated.min(rows.len()) } else { stated }, scope)?;
         let (fewest, most) = self.capacity(labels.count);
-        self.edges.resize(rows, stated.clamp(fewest, most.max(fewest)), scope, maker)?;
+        list.resize(rows, stated.clamp(fewest, most.max(fewest)), scope, maker)?;
         if rows.len() < fewest {
             return None;
         }
@@ -336,15 +347,48 @@ impl ShapeRules for Graph {
             // The ends may have ranges of their own, as when the lower must come first.
             [[a, b], [b, a]].into_iter().find_map(|edge| {
                 labels.write(row, edge);
-                self.edges.item.repair(row, scope, maker)?;
+                list.item.repair(row, scope, maker)?;
                 (labels.edges(std::slice::from_ref(row)) == [edge]).then_some(())
             })
         })?;
-        let unordered = self.edges.orders.iter().filter(|order| order.check(rows).is_err());
+        let unordered = list.orders.iter().filter(|order| order.check(rows).is_err());
         for order in unordered.collect::<Vec<_>>() {
-            order.spread(&self.edges.item, rows, scope, maker)?;
-            order.restore(&self.edges.item, rows, scope, maker)?;
+            order.spread(&list.item, rows, scope, maker)?;
+            order.restore(&list.item, rows, scope, maker)?;
         }
         Some(())
+    }
+
+    fn has_nodes_along(&self, axis: ShapeId) -> bool {
+        self.nodes[1].follows(axis)
+    }
+
+    /// Takes these nodes out, and renumbers the rest. Where the graph must stay connected, each is merged
+    /// into its nearest neighbour.
+    fn remove_nodes(&self, rows: &mut Vec<Value>, gone: Range<usize>, scope: &Scope) {
+        let Some(Labels { first, .. }) = self.labels(rows.len(), scope) else { return };
+        let labels =
+            Labels { first, count: if self.is_connected() { rows.len() + 1 } else { usize::MAX } };
+        let edges = labels.edges(rows);
+        let mut heirs: Vec<Option<usize>> = Vec::new();
+        if self.is_connected() {
+            let staying = (0..labels.count).filter(|node| !gone.contains(node)).collect();
+            let (parents, order) = search(labels.count, &edges, staying);
+            heirs = parents;
+            order
+                .into_iter()
+                .for_each(|node| heirs[node] = heirs[node].and_then(|parent| heirs[parent]));
+        }
+        let renumbered = |node: usize| {
+            let node = if gone.contains(&node) { (*heirs.get(node)?)? } else { node };
+            Some(if node < gone.start { node } else { node - gone.len() })
+        };
+        let mut edges = edges.into_iter();
+        rows.retain_mut(|row| {
+            let old = edges.next().unwrap_or_default();
+            let new = renumbered(old[0]).zip(renumbered(old[1]));
+            let new = new.filter(|(a, b)| a != b || old[0] == old[1]);
+            new.map(|edge| labels.write(row, edge.into())).is_some()
+        });
     }
 }

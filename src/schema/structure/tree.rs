@@ -5,14 +5,35 @@
 use std::collections::VecDeque;
 
 use super::skeleton::Skeleton;
-use super::{Checked, List, ShapeRules, Violation};
-use crate::schema::Value;
-use crate::schema::expression::Scope;
+use crate::schema::declare::{Declared, Declarer, InputTable};
+use crate::schema::expression::{Form, Kind, Scope};
 use crate::schema::random::Maker;
+use crate::schema::shape::{
+    Checked, Field, Holding, List, Packing, Row, Shape, ShapeRules, Structure, Violation,
+};
+use crate::schema::{Base, Type, Value};
 
-#[derive(Debug, Clone)]
-pub(in crate::schema) struct Tree {
-    pub nodes: List,
+#[derive(Debug)]
+struct Tree;
+
+pub(super) fn declare(
+    declarer: &mut Declarer,
+    table: &InputTable,
+    level: usize,
+) -> Result<Declared, String> {
+    let (list, kind) = declarer.list(table, level, "node", |declarer| {
+        let (value, kind) = declarer.scalar(table, Base::Int)?;
+        let (depth, _) = declarer.scalar(&InputTable::default(), Base::Long)?;
+        let field = |name: &str, base, shape| Field {
+            name: name.into(),
+            ty: Type { base, depth: 0 },
+            shape,
+        };
+        let fields = vec![field("value", Base::Int, value), field("depth", Base::Long, depth)];
+        let row = Row { fields, assumptions: Vec::new(), holding: Holding::Columns };
+        Ok((Shape::Row(row), Kind::new(Form::Row(vec![("value".into(), kind)]), [2.0; 2])))
+    })?;
+    Ok((Shape::structured(list, Tree), kind))
 }
 
 type Children = [Option<usize>; 2];
@@ -55,7 +76,7 @@ fn set_depths(nodes: &mut [Value], depths: impl IntoIterator<Item = usize>) {
 
 impl Tree {
     /// Writes the tree level by level, with `null` for each missing child except at the end.
-    pub(in crate::schema) fn pack(nodes: &[Value]) -> Value {
+    fn pack(nodes: &[Value]) -> Value {
         let (root, children) = structure(nodes);
         let (mut queue, mut levels) = (VecDeque::from([root]), Vec::new());
         while let Some(place) = queue.pop_front() {
@@ -66,7 +87,7 @@ impl Tree {
         Value::List(levels)
     }
 
-    pub(in crate::schema) fn unpack(levels: &[Value]) -> Checked<Value> {
+    fn unpack(levels: &[Value]) -> Checked<Value> {
         let (mut values, mut children) = (Vec::new(), Vec::<Children>::new());
         for (at, value) in levels.iter().enumerate().filter(|(_, value)| **value != Value::Null) {
             if let Some(place) = at.checked_sub(1) {
@@ -86,28 +107,42 @@ impl Tree {
     }
 }
 
-impl ShapeRules for Tree {
-    fn check(&self, value: &Value, scope: &Scope) -> Checked {
+impl Structure for Tree {
+    fn check(&self, list: &List, value: &Value, scope: &Scope) -> Checked {
         // A place in the draft would mean nothing to the user.
-        self.nodes.check(value, scope).map_err(|broken| match broken.path[..] {
+        list.check(value, scope).map_err(|broken| match broken.path[..] {
             [] => broken,
             _ => Violation::new(format!("has a value that {}", broken.complaint)),
         })
     }
 
-    fn generate(&self, scope: &Scope, maker: &mut Maker) -> Option<Value> {
-        let mut nodes = self.nodes.weave(scope, maker)?;
-        self.nodes.repair_items(&mut nodes, scope, maker)?;
+    fn generate(&self, list: &List, scope: &Scope, maker: &mut Maker) -> Option<Value> {
+        let mut nodes = list.weave(scope, maker)?;
+        list.repair_items(&mut nodes, scope, maker)?;
         let depths = Skeleton::pick(maker).depths(nodes.len(), maker.rng);
         set_depths(&mut nodes, depths);
         Some(Value::List(nodes))
     }
 
-    fn repair(&self, value: &mut Value, scope: &Scope, maker: &mut Maker) -> Option<()> {
+    fn repair(
+        &self,
+        list: &List,
+        value: &mut Value,
+        scope: &Scope,
+        maker: &mut Maker,
+    ) -> Option<()> {
         let Value::List(nodes) = value else { return None };
-        self.nodes.repair_items(nodes, scope, maker)?;
+        list.repair_items(nodes, scope, maker)?;
         let (root, children) = structure(nodes);
         set_depths(nodes, in_order(root, &children).into_iter().map(|(_, depth)| depth));
         Some(())
+    }
+
+    fn packing(&self) -> Option<Packing> {
+        Some(Packing { word: Base::BinaryTree, pack: Self::pack, unpack: Self::unpack })
+    }
+
+    fn ordered_column(&self) -> Option<(usize, String)> {
+        Some((0, "value from left to right".into()))
     }
 }
