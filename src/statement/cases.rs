@@ -114,7 +114,7 @@ fn by_literals(
     sources: &Sources,
     likeliest: Option<&Signature>,
 ) -> Option<String> {
-    let prose = Prose { sentences: &[], wording: &Wording::of("") };
+    let prose = Prose { sentences: &[], wording: Wording::of("") };
     let of = |cases: &[Example]| Problem::of(&Calls::of_cases(cases)?, sources, &prose).ok();
     let mut problem = of(cases).or_else(|| {
         let inputs: Vec<Example> =

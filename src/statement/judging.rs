@@ -52,7 +52,7 @@ fn limits(sentences: &[String], is_function: bool, wording: &Wording) -> Vec<Str
         }));
     }
     let stated = |cue: &str| {
-        let (_, found) = wording.find(cue, sentences).or_else(|| wording.find(cue, &joined))?;
+        let found = wording.find(cue, sentences).or_else(|| wording.find(cue, &joined))?;
         let number: f64 = found[1].replace(',', "").parse().ok()?;
         Some((number, found[2].to_string())).filter(|_| number > 0.0)
     };
@@ -79,7 +79,7 @@ fn tolerance(sentences: &[String], results: Option<&[Type]>, wording: &Wording) 
     let stated = wording
         .find("tolerance", sentences)
         .or_else(|| wording.find("tolerance", &joined))
-        .map(|(_, found)| match found.get(1) {
+        .map(|found| match found.get(1) {
             Some(exponent) => format!("1e-{}", exponent.as_str()),
             None => found[2].to_string(),
         });

@@ -51,7 +51,7 @@ pub(crate) enum Depth {
 
 pub(crate) fn has_examples(text: &str) -> bool {
     markup::page(text)
-        .is_ok_and(|page| examples::find(&page.lines, &Wording::of(text), false).is_ok())
+        .is_ok_and(|page| examples::find(&page.lines, Wording::of(text), false).is_ok())
 }
 
 pub(crate) fn read(text: &str, sources: &Sources, depth: Depth) -> Result<Reading> {
@@ -59,7 +59,7 @@ pub(crate) fn read(text: &str, sources: &Sources, depth: Depth) -> Result<Readin
         return Err(Error::new("it is empty", "paste the problem's statement, with its examples"));
     }
     let (mut page, wording) = (markup::page(text)?, Wording::of(text));
-    page.lines.truncate(examples::end_of_statement(&page.lines, &wording));
+    page.lines.truncate(examples::end_of_statement(&page.lines, wording));
     let sentences: Vec<String> = page
         .lines
         .iter()
@@ -81,22 +81,21 @@ pub(crate) fn read(text: &str, sources: &Sources, depth: Depth) -> Result<Readin
             next_step,
         ));
     }
-    match examples::find(&page.lines, &wording, sources.is_function)? {
+    match examples::find(&page.lines, wording, sources.is_function)? {
         Examples::Samples(_) if sources.is_function => Err(Error::new(
             "its samples are for a program that reads stdin, but the solution is only a function",
             "check that this is the file for this statement, or pass --style stdin",
         )),
         Examples::Samples(examples) => Ok(Reading {
-            settings: judging::tables(&sentences, Answers::Outputs(&examples), &wording)
+            settings: judging::tables(&sentences, Answers::Outputs(&examples), wording)
                 .trim_start()
                 .into(),
             examples,
         }),
         Examples::Calls(calls) => {
-            let prose = Prose { sentences: &sentences, wording: &wording };
+            let prose = Prose { sentences: &sentences, wording: wording };
             let problem = Problem::of(&calls, sources, &prose)?;
-            let tables =
-                judging::tables(&sentences, Answers::Results(&problem.results()), &wording);
+            let tables = judging::tables(&sentences, Answers::Results(&problem.results()), wording);
             let settings = match depth {
                 Depth::Types => Declaration::of_types(&problem).around(&tables),
                 Depth::Rules => draft::settings(&problem, &page, &prose, &tables),
@@ -107,4 +106,4 @@ pub(crate) fn read(text: &str, sources: &Sources, depth: Depth) -> Result<Readin
 }
 
 #[cfg(test)]
-mod tests;
+mod fuzz;

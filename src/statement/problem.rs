@@ -46,6 +46,14 @@ pub(super) struct Slot {
     pub values: Vec<Value>,
 }
 
+impl Slot {
+    /// The expression for the slot's numbers or strings. Those of a tree are one column of its nodes.
+    pub(super) fn items(&self) -> String {
+        let column = if self.ty.base == Base::BinaryTree { ".value" } else { "" };
+        format!("{}{column}", self.name)
+    }
+}
+
 /// The statement's prose, in lower case.
 pub(super) struct Prose<'a> {
     pub sentences: &'a [String],

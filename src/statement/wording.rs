@@ -1,11 +1,13 @@
 //! What statements say and how they say it, from one table for each language: `english.toml` and
 //! `korean.toml`. The English one describes the keys.
 
-use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use regex_lite::{Captures, Regex};
 use serde::Deserialize;
+
+use crate::model::text::regex;
 
 #[derive(Deserialize)]
 struct Language {
@@ -31,29 +33,42 @@ pub(super) enum Rules {
 pub(super) struct Wording {
     /// English is last, and always there: Korean statements have English labels and formulas.
     languages: Vec<Language>,
-    compiled: RefCell<HashMap<String, Regex>>,
+    /// The pattern for one filler word of any of those languages.
+    filler: String,
 }
 
 impl Wording {
-    pub(super) fn of(text: &str) -> Self {
-        let is_korean = text.contains(|c| ('가'..='힣').contains(&c));
-        let tables = is_korean.then_some(include_str!("korean.toml"));
-        let tables = tables.into_iter().chain([include_str!("english.toml")]);
-        let languages =
-            tables.map(|table| toml::from_str(table).expect("the embedded tables are valid"));
-        Self { languages: languages.collect(), compiled: RefCell::default() }
+    pub(super) fn of(text: &str) -> &'static Self {
+        const ENGLISH_TABLE: &str = include_str!("english.toml");
+        static ENGLISH: LazyLock<Wording> = LazyLock::new(|| Wording::new(&[ENGLISH_TABLE]));
+        static KOREAN: LazyLock<Wording> =
+            LazyLock::new(|| Wording::new(&[include_str!("korean.toml"), ENGLISH_TABLE]));
+        if text.contains(|c| ('가'..='힣').contains(&c)) { &KOREAN } else { &ENGLISH }
     }
 
-    fn regex(&self, pattern: &str) -> Regex {
-        let compile = || {
-            // A part may hold other parts, three deep.
-            let parts = (0..3).flat_map(|_| &self.languages).flat_map(|language| &language.parts);
-            let whole = parts.fold(pattern.to_string(), |whole, (name, part)| {
-                whole.replace(&format!("{{{name}}}"), part)
-            });
-            Regex::new(&whole).expect("the embedded patterns are valid")
-        };
-        self.compiled.borrow_mut().entry(pattern.into()).or_insert_with(compile).clone()
+    /// Reads the tables, and puts each part in the place of its `{name}` in the patterns.
+    fn new(tables: &[&str]) -> Self {
+        let read = |table: &&str| toml::from_str(table).expect("the embedded tables are valid");
+        let mut languages: Vec<Language> = tables.iter().map(read).collect();
+        let parts = languages.iter().flat_map(|language| &language.parts);
+        let parts: Vec<_> =
+            parts.map(|(name, part)| (format!("{{{name}}}"), part.clone())).collect();
+        for Language { labels, cues, rules, .. } in &mut languages {
+            let cues = cues.values_mut().flat_map(BTreeMap::values_mut);
+            let rules = rules.values_mut().flatten().map(|(pattern, _)| pattern);
+            for pattern in labels.values_mut().chain(cues).chain(rules) {
+                // A part may name other parts.
+                while pattern.contains('{')
+                    && let Some((name, part)) =
+                        parts.iter().find(|(name, _)| pattern.contains(name))
+                {
+                    *pattern = pattern.replace(name, part);
+                }
+            }
+        }
+        let words: Vec<&str> =
+            languages.iter().flat_map(|language| language.filler.split_whitespace()).collect();
+        Self { filler: format!("(?i)^(?:{})$", words.join("|")), languages }
     }
 
     /// Whether the whole line is this label, apart from its case, brackets and a colon.
@@ -61,7 +76,7 @@ impl Wording {
         let line = line.trim().trim_matches(['[', ']', ':', '：', ' ']);
         let mut patterns = self.languages.iter().filter_map(|language| language.labels.get(label));
         line.len() < 80
-            && patterns.any(|pattern| self.regex(&format!("(?i)^(?:{pattern})$")).is_match(line))
+            && patterns.any(|pattern| regex(&format!("(?i)^(?:{pattern})$")).is_match(line))
     }
 
     /// What follows the label and its colon, if the line starts with them.
@@ -70,20 +85,13 @@ impl Wording {
         self.is(label, start).then_some(rest)
     }
 
-    /// The first of these sentences, which are in lower case, that has the cue.
-    pub(super) fn find<'a>(
-        &self,
-        cue: &str,
-        sentences: &'a [String],
-    ) -> Option<(&'a str, Captures<'a>)> {
+    /// Matches the cue in the first of these sentences that has it. They must be in lower case.
+    pub(super) fn find<'a>(&self, cue: &str, sentences: &'a [String]) -> Option<Captures<'a>> {
         let patterns =
             || self.languages.iter().filter_map(|language| language.cues.get(cue)).flatten();
         sentences.iter().find_map(|sentence| {
             let mut likely = patterns().filter(|(word, _)| sentence.contains(word.as_str()));
-            Some((
-                sentence.as_str(),
-                likely.find_map(|(_, pattern)| self.regex(pattern).captures(sentence))?,
-            ))
+            likely.find_map(|(_, pattern)| regex(pattern).captures(sentence))
         })
     }
 
@@ -94,17 +102,12 @@ impl Wording {
     pub(super) fn rules(&self, which: Rules) -> impl Iterator<Item = (Regex, &str)> {
         let all =
             self.languages.iter().filter_map(move |language| language.rules.get(&which)).flatten();
-        all.map(|(pattern, meaning)| (self.regex(pattern), meaning.as_str()))
+        all.map(|(pattern, meaning)| (regex(pattern), meaning.as_str()))
     }
 
     /// Whether these words add nothing to the rules that stood between them.
     pub(super) fn is_filler(&self, text: &str) -> bool {
-        let fillers: Vec<String> = self
-            .languages
-            .iter()
-            .map(|language| language.filler.split_whitespace().collect::<Vec<_>>().join("|"))
-            .collect();
-        let filler = self.regex(&format!("(?i)^(?:{})$", fillers.join("|")));
+        let filler = regex(&self.filler);
         text.split(|c: char| !c.is_alphanumeric())
             .all(|word| word.is_empty() || filler.is_match(word))
     }

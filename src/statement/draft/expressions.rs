@@ -4,7 +4,7 @@ use super::facts::{Fact, Relation, Sign};
 use super::formula::{Aspect, Formula, Place, Quantity, below};
 use super::keys::Drafter;
 use super::tables::{bound_of, quoted};
-use crate::schema::{Base, Value};
+use crate::schema::Value;
 
 /// Where an expression stands, which decides how it names a list's items.
 #[derive(Clone, Copy)]
@@ -109,9 +109,8 @@ impl Drafter<'_> {
                 Some(format!("{extreme}({} for item in {name})", part_of("item")))
             }
             _ => self.names.spell_single(quantity).or_else(|| {
-                let values =
-                    if slots[place.slot].ty.base == Base::BinaryTree { ".value" } else { "" };
-                (aspect == Aspect::Value).then(|| format!("{extreme}({name}{values})"))
+                (aspect == Aspect::Value)
+                    .then(|| format!("{extreme}({})", slots[place.slot].items()))
             }),
         }
     }

@@ -227,8 +227,7 @@ impl Clause {
             "member" => {
                 let source =
                     names.slots[..place.slot].iter().find(|own| own.name == self.argument)?;
-                let values = if source.ty.base == Base::BinaryTree { ".value" } else { "" };
-                vec![Fact::OneOf(place, quoted(&format!("{}{values}", source.name)))]
+                vec![Fact::OneOf(place, quoted(&source.items()))]
             }
             "letters" | "among" => {
                 let listed = Listed::read(&self.argument, wording)?;

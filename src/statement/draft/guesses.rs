@@ -411,10 +411,9 @@ impl Guesser<'_> {
             list.ty.base.has_nodes() || list.ty.depth == 1 && list.ty.base.is_integer()
         });
         let member = |list: &Slot| {
-            let values = if list.ty.base == Base::BinaryTree { ".value" } else { "" };
             (
                 format!("{name} is one of {}", list.name),
-                vec![Fact::OneOf(own.place, quoted(&format!("{}{values}", list.name)))],
+                vec![Fact::OneOf(own.place, quoted(&list.items()))],
             )
         };
         let at_most = |(text, count): (String, Quantity)| {

@@ -11,6 +11,7 @@ mod guesses;
 mod keys;
 mod lines;
 mod names;
+mod parse;
 mod tables;
 mod values;
 

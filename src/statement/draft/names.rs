@@ -1,10 +1,8 @@
-//! Reads a statement's formulas, such as `nums.length - 1` and `u_i`, as formulas over the slots.
+//! Finds the slot or the column that a name in a statement stands for.
 
-use super::formula::{Aspect, ENDLESS, Formula, Place, Quantity};
+use super::formula::{Aspect, Formula, Place, Quantity};
 use crate::schema::{Base, is_same_name};
 use crate::statement::problem::Slot;
-
-const LONGEST_FORMULA: usize = 120;
 
 /// All that a statement's names can stand for.
 pub(super) struct Names<'a> {
@@ -23,7 +21,7 @@ pub(super) struct Scope {
     focus: Option<usize>,
 }
 
-enum Subscript {
+pub(super) enum Subscript {
     Each,
     At(Formula),
 }
@@ -55,19 +53,6 @@ impl Names<'_> {
             .collect()
     }
 
-    pub(super) fn formula(&self, text: &str, scope: Scope) -> Option<Formula> {
-        let mut parser = Parser { names: self, scope, rest: text.trim() };
-        (text.len() <= LONGEST_FORMULA).then(|| parser.sum())?.filter(|_| parser.rest.is_empty())
-    }
-
-    pub(super) fn subject(&self, text: &str, scope: Scope) -> Option<Subject> {
-        let mut parser = Parser { names: self, scope, rest: text.trim() };
-        let name = parser.word()?;
-        let (place, subscripts) = (self.place(name, scope)?, parser.subscripts()?);
-        parser.eat(".val");
-        self.descend(place, &subscripts).filter(|_| parser.rest.is_empty())
-    }
-
     pub(super) fn is_known(&self, name: &str) -> bool {
         self.scopes().into_iter().any(|scope| self.place(name, scope).is_some())
             || self.symbol(name).is_some()
@@ -83,14 +68,14 @@ impl Names<'_> {
             .collect()
     }
 
-    fn symbol(&self, name: &str) -> Option<&Formula> {
+    pub(super) fn symbol(&self, name: &str) -> Option<&Formula> {
         self.symbols
             .iter()
             .find(|(known, _)| is_same_spelling(known, name))
             .map(|(_, formula)| formula)
     }
 
-    fn place(&self, name: &str, scope: Scope) -> Option<Place> {
+    pub(super) fn place(&self, name: &str, scope: Scope) -> Option<Place> {
         let visible = || {
             (0..self.slots.len())
                 .rev()
@@ -136,7 +121,7 @@ impl Names<'_> {
             })
     }
 
-    fn descend(&self, place: Place, subscripts: &[Subscript]) -> Option<Subject> {
+    pub(super) fn descend(&self, place: Place, subscripts: &[Subscript]) -> Option<Subject> {
         let ty = self.slots[place.slot].ty;
         match subscripts {
             [Subscript::Each, Subscript::At(column), rest @ ..]
@@ -176,170 +161,4 @@ impl Names<'_> {
 
 fn is_same_spelling(a: &str, b: &str) -> bool {
     a.replace('_', "") == b.replace('_', "")
-}
-
-struct Parser<'a> {
-    names: &'a Names<'a>,
-    scope: Scope,
-    rest: &'a str,
-}
-
-impl<'a> Parser<'a> {
-    fn eat(&mut self, token: &str) -> bool {
-        self.rest.strip_prefix(token).map(|rest| self.rest = rest.trim_start()).is_some()
-    }
-
-    fn take(&mut self, is_part: impl Fn(char) -> bool) -> &'a str {
-        let (taken, rest) =
-            self.rest.split_at(self.rest.find(|c| !is_part(c)).unwrap_or(self.rest.len()));
-        self.rest = rest.trim_start();
-        taken
-    }
-
-    fn word(&mut self) -> Option<&'a str> {
-        let is_word = self.rest.starts_with(|c: char| c.is_ascii_alphabetic());
-        is_word.then(|| self.take(|c| c.is_ascii_alphanumeric() || c == '_'))
-    }
-
-    fn series(
-        &mut self,
-        operators: &[&str],
-        operand: fn(&mut Self) -> Option<Formula>,
-    ) -> Option<Formula> {
-        let mut left = operand(self)?;
-        while let Some(operator) = operators.iter().find(|operator| self.eat(operator)) {
-            left = Formula::binary(operator.parse().ok()?, left, operand(self)?);
-        }
-        Some(left)
-    }
-
-    fn sum(&mut self) -> Option<Formula> {
-        self.series(&["+", "-"], |own| own.series(&["*", "/", "%"], Self::power))
-    }
-
-    fn power(&mut self) -> Option<Formula> {
-        if self.eat("-") {
-            return Some(match self.power()? {
-                Formula::Real(number) => Formula::Real(-number),
-                other => Formula::binary('-', Formula::Whole(0), other),
-            });
-        }
-        let base = self.atom()?;
-        if self.eat("^") { Some(Formula::binary('^', base, self.power()?)) } else { Some(base) }
-    }
-
-    fn atom(&mut self) -> Option<Formula> {
-        if self.eat("(") {
-            return self.sum().filter(|_| self.eat(")"));
-        }
-        let Some(name) = self.word() else {
-            let digits = self.take(|c| c.is_ascii_digit() || c == '.');
-            let whole = digits.parse().ok().map(|number: i128| Formula::Whole(number.min(ENDLESS)));
-            let number = whole.or_else(|| digits.parse().ok().map(Formula::Real))?;
-            let is_factor = self.rest.starts_with(|c: char| c.is_ascii_alphabetic());
-            return Some(if is_factor {
-                Formula::binary('*', number, self.power()?)
-            } else {
-                number
-            });
-        };
-        if self.eat("(") { self.call(name) } else { self.path(name) }
-    }
-
-    fn call(&mut self, name: &str) -> Option<Formula> {
-        let mut arguments = vec![self.sum()?];
-        while self.eat(",") {
-            arguments.push(self.sum()?);
-        }
-        let name = ["min", "max", "sum", "floor", "abs"]
-            .into_iter()
-            .find(|known| *known == name)
-            .filter(|_| self.eat(")"))?;
-        match (name, &arguments[..]) {
-            ("floor", [only]) => Some(only.clone()),
-            ("abs", [_]) | ("min" | "max", [_, _, ..]) => Some(Formula::Call(name, arguments)),
-            (_, [Formula::Of(Quantity { place, aspect })]) => {
-                let Slot { name: list, ty, .. } = &self.names.slots[place.slot];
-                let items = match (aspect, place.column) {
-                    (Aspect::Length(1), None) => format!("len(item) for item in {list}"),
-                    (Aspect::Value, Some(column)) if ty.depth == 2 => {
-                        format!("row[{column}] for row in {list}")
-                    }
-                    (Aspect::Value, None) if ty.base == Base::BinaryTree => format!("{list}.value"),
-                    (Aspect::Value, None) => list.clone(),
-                    _ => return None,
-                };
-                Some(Formula::Written(format!("{name}({items})"), place.slot))
-            }
-            _ => None,
-        }
-    }
-
-    fn subscripts(&mut self) -> Option<Vec<Subscript>> {
-        let (mut subscripts, mut letters) = (Vec::new(), Vec::new());
-        while self.eat("[") {
-            let before = self.rest;
-            let names = self.names;
-            let letter =
-                self.word().filter(|name| ["i", "j"].contains(name) || !names.is_known(name));
-            match letter.filter(|_| self.eat("]")) {
-                // `a[i][i]` is only the diagonal, so it can't stand for each cell.
-                Some(letter) if letters.contains(&letter) => return None,
-                Some(letter) => {
-                    letters.push(letter);
-                    subscripts.push(Subscript::Each);
-                }
-                None => {
-                    self.rest = before;
-                    subscripts.push(Subscript::At(self.sum().filter(|_| self.eat("]"))?));
-                }
-            }
-        }
-        Some(subscripts)
-    }
-
-    fn path(&mut self, name: &str) -> Option<Formula> {
-        let names = self.names;
-        let Some(place) = names.place(name, self.scope) else {
-            // Copied text has `n2` for n².
-            let squared = || {
-                Some(Formula::binary(
-                    '^',
-                    names.formula(name.strip_suffix('2')?, self.scope)?,
-                    Formula::Whole(2),
-                ))
-            };
-            return names
-                .symbol(name)
-                .cloned()
-                .or((name == "i").then_some(Formula::Index))
-                .or_else(squared);
-        };
-        let mut subscripts = self.subscripts()?;
-        let is_length = self.eat(".length") || self.eat(".size");
-        self.eat("()");
-        self.eat(".val");
-        if is_length && matches!(&subscripts[..], [Subscript::At(Formula::Whole(0))]) {
-            subscripts[0] = Subscript::Each;
-        }
-        let ty = names.slots[place.slot].ty;
-        if let Some(Subject { place, levels }) = names.descend(place, &subscripts) {
-            // If the input is a list of trees or linked lists, `nodes.length` is the size of each one.
-            let levels = if name == "nodes" { ty.depth } else { levels };
-            return match is_length {
-                true => (levels < names.dimensions(place)).then(|| place.length(levels).into()),
-                false => Some(place.value().into()),
-            };
-        }
-        let (mut text, mut last) = (names.slots[place.slot].name.clone(), place.slot);
-        for subscript in &subscripts {
-            let Subscript::At(at) = subscript else { return None };
-            let single = |leaf: &Formula, _| {
-                leaf.quantities().next().and_then(|own| names.spell_single(own))
-            };
-            text += &format!("[{}]", at.spell(false, &single)?);
-            last = last.max(at.last_slot().unwrap_or(0));
-        }
-        (!is_length && place.column.is_none()).then_some(Formula::Written(text, last))
-    }
 }
