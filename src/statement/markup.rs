@@ -9,6 +9,7 @@ use crate::model::{Error, Result};
 const DEEPEST: usize = 200;
 const MOST_LINES: usize = 50_000;
 
+const LONGEST_INDENT: usize = 200;
 const BLOCKS: &str = "p div pre ul ol li dl dt dd table thead tbody tfoot tr td th caption blockquote section \
     article main header footer nav aside figure figcaption details summary center form hr html head body title \
     h1 h2 h3 h4 h5 h6 script style button textarea";
@@ -181,8 +182,7 @@ impl Writer {
             ("br" | "p" | "div", _) if is_in_cell => self.space(),
             ("br", _) => self.break_line(),
             ("td" | "th", false)
-                if self.open.last().is_some_and(|open| open != "tr")
-                    || !self.line.text.trim().is_empty() =>
+                if self.open.last().is_some_and(|open| open != "tr") || self.row_has_started() =>
             {
                 self.line.text.push('\t');
             }
@@ -233,6 +233,11 @@ impl Writer {
             }
             sum => format!("^({sum})"),
         };
+    }
+
+    /// A long line counts as started unseen, since its blanks would be passed again for each cell.
+    fn row_has_started(&self) -> bool {
+        self.line.text.len() > LONGEST_INDENT || !self.line.text.trim().is_empty()
     }
 
     fn space(&mut self) {

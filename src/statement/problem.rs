@@ -1,6 +1,6 @@
 //! What is called, with which inputs, and what its answer is: from the examples and the signatures.
 
-use super::examples::{Calls, Cell, Example, Row};
+use super::examples::{Calls, Cell, Example, MOST_INPUTS, Row};
 use super::types::{self, Hint, Inferred};
 use super::wording::Wording;
 use crate::model::{Error, Result, text};
@@ -8,7 +8,7 @@ use crate::schema::{
     ANY_NAME, Annotation, Base, Schema, Signature, Type, USUAL_NAME, Value, is_same_name,
 };
 
-const MOST_INPUTS: usize = 64;
+const MOST_METHODS: usize = 100;
 
 const SITE_ONLY: &str =
     "only the site can build that, so write a program that does, and grade it on stdin";
@@ -190,6 +190,12 @@ impl Problem {
         let mut called: Vec<&str> = Vec::new();
         for (method, ..) in &calls {
             called.extend((!called.contains(method)).then_some(method));
+            if called.len() > MOST_METHODS {
+                return Err(Error::new(
+                    format!("its examples call more than {MOST_METHODS} methods"),
+                    "grade a program that reads stdin",
+                ));
+            }
         }
         let mut problem = Self {
             name: name.into(),

@@ -4,13 +4,13 @@ use std::collections::HashMap;
 
 use super::lexer::is_in_word;
 use super::syntax::{Form, Syntax, has};
+use super::tokens::LONGEST_TYPE;
 use crate::schema::{Annotation, Base, DEEPEST_LIST, Type};
 
 /// The classes that LeetCode gives every language.
 const NODES: [(&str, Base); 2] = [("ListNode", Base::LinkedList), ("TreeNode", Base::BinaryTree)];
 /// An alias may name other aliases or even itself, so expansion stops after this many rounds.
 const ALIAS_ROUNDS: usize = 4;
-const LONGEST_TYPE: usize = 1000;
 
 /// A declared type is some lists around one base type. So it is enough to count the words that mean
 /// a list, and to look up the words that remain.

@@ -9,6 +9,9 @@ use super::tokens::{Kind, Tokens};
 /// Words that end a type, so that a parameter which ends with one has no name.
 const TYPE_WORDS: [&str; 7] = ["int", "long", "short", "char", "double", "float", "bool"];
 
+/// Java allows no more. Go's parameters can share one type, which is copied for each.
+const MOST_PARAMETERS: usize = 255;
+
 pub(super) fn read(tokens: &Tokens, syntax: &Syntax, list: Range<usize>) -> Vec<Argument> {
     let mut items = tokens.items(list);
     let is_marker = |item: &Range<usize>| ["void", "/", "*"].contains(&tokens.at(item.start));
@@ -30,7 +33,7 @@ pub(super) fn read(tokens: &Tokens, syntax: &Syntax, list: Range<usize>) -> Vec<
         };
         Argument { has_default: argument.has_default || default.is_some(), is_rest, ..argument }
     };
-    let mut arguments: Vec<Argument> = items.into_iter().map(read).collect();
+    let mut arguments: Vec<Argument> = items.into_iter().take(MOST_PARAMETERS).map(read).collect();
     if syntax.form == Form::Go {
         // In `a, b int`, both have the type.
         for at in (1..arguments.len()).rev() {

@@ -42,9 +42,9 @@ pub(super) fn javascript(headers: Headers, at: usize) -> Option<Definition> {
             ..Definition::default()
         }
     } else {
-        let definition = headers.with_arguments_at(at, tokens.after_generics(value))?;
-        let arrow = if definition.is_expression { 1 } else { 2 };
-        (tokens.behind(definition.body.as_ref()?.start, arrow) == "=>").then_some(definition)?
+        let open = tokens.after_generics(value);
+        headers.body_opening(open).filter(|opening| tokens.at(*opening) == "=>")?;
+        headers.with_arguments_at(at, open)?
     };
     if is_default_export && definition.at == at {
         definition.name = USUAL_NAME.into();

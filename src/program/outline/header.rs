@@ -56,11 +56,7 @@ impl Headers<'_> {
     /// The function that is named at `at`, with its result's type and its body after the parameters.
     pub(super) fn with_arguments_at(self, at: usize, open: usize) -> Option<Definition> {
         let Self { tokens, syntax } = self;
-        if tokens.at(open) != "(" {
-            return None;
-        }
-        let start = tokens.after(open);
-        let opening = tokens.ahead(start).find(|at| self.ends_header(start, *at))?;
+        let (start, opening) = (tokens.after(open), self.body_opening(open)?);
         let (body, is_expression) = match tokens.at(opening) {
             ":" => (self.indented_block(opening + 1, at), false),
             "{" => (tokens.inside(opening), false),
@@ -77,6 +73,12 @@ impl Headers<'_> {
             is_expression,
             ..Definition::default()
         })
+    }
+
+    /// Returns the token that ends the header whose parameters open at `open`, such as `{` or `=>`.
+    pub(super) fn body_opening(self, open: usize) -> Option<usize> {
+        let start = (self.tokens.at(open) == "(").then(|| self.tokens.after(open))?;
+        self.tokens.ahead(start).find(|at| self.ends_header(start, *at))
     }
 
     /// Whether this token opens the body, or shows that there is none. `start` follows the parameters.
@@ -164,8 +166,9 @@ impl Headers<'_> {
         let (mut owners, mut name_start) = (Vec::new(), at);
         while tokens.behind(name_start, 1) == "::" && name_start >= 2 {
             name_start -= 2;
-            owners.insert(0, Owner { name: tokens.word(name_start)?.into(), is_class: false });
+            owners.push(Owner { name: tokens.word(name_start)?.into(), is_class: false });
         }
+        owners.reverse();
         let is_boundary = |at: &usize| [";", "{", ":"].contains(&tokens.at(*at));
         let start = tokens.back(name_start).take_while(|at| !is_boundary(at)).last();
         let (modifiers, returns) = self.leading_type(start.unwrap_or(name_start)..name_start)?;
@@ -234,8 +237,13 @@ impl Headers<'_> {
         if is_keyword.contains(&tokens.at(at)) || tokens.behind(at, 1) == "." {
             return None;
         }
-        let mut definition = self.with_arguments_at(at, tokens.after_generics(at + 1))?;
+        let open = tokens.after_generics(at + 1);
+        let opening = self.body_opening(open)?;
+        if tokens.at(opening) != "{" && !tokens.starts(opening, "=> {") {
+            return None;
+        }
+        let mut definition = self.with_arguments_at(at, open)?;
         self.apply_modifiers(&mut definition, at);
-        Some(definition).filter(|definition| !definition.is_expression)
+        Some(definition)
     }
 }

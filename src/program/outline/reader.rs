@@ -9,8 +9,10 @@ use super::scope::{self, Scope, ScopeKind};
 use super::syntax::{Form, has};
 use super::{assigned, doc_types};
 
-/// Namespaces and classes that nest more deeply aren't entered.
+/// Each function gets a copy of the names around it. So a namespace or a class is skipped if it nests more
+/// deeply than this, or has a longer name.
 const DEEPEST: usize = 32;
+const LONGEST_NAME: usize = 255;
 
 #[derive(Debug, Default)]
 pub(super) struct Items {
@@ -94,11 +96,16 @@ impl Reader<'_> {
                 tokens: keyword..scope.body.end,
             }));
         }
-        if !is_local && self.scopes.len() < DEEPEST {
-            let constructor = scope.primary_constructor(tokens, syntax);
-            self.scopes.push(scope);
-            constructor.into_iter().for_each(|constructor| self.add(constructor));
+        if is_local {
+            return next;
         }
+        if self.scopes.len() == DEEPEST || scope.names.iter().any(|name| name.len() > LONGEST_NAME)
+        {
+            return scope.body.end;
+        }
+        let constructor = scope.primary_constructor(tokens, syntax);
+        self.scopes.push(scope);
+        constructor.into_iter().for_each(|constructor| self.add(constructor));
         next
     }
 

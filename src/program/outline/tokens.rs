@@ -4,6 +4,8 @@ use std::ops::Range;
 
 /// The most steps that are taken to find the end of a header, which keeps reading linear.
 const LONGEST_HEADER: usize = 200;
+/// In bytes. After an unclosed bracket, the whole rest of the file could pass for a type.
+pub(super) const LONGEST_TYPE: usize = 1000;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(super) enum Kind {
@@ -147,7 +149,7 @@ impl Tokens {
             && phrase.split(' ').zip(index..).all(|(part, at)| self.at(at) == part)
     }
 
-    /// The text of these tokens, on one line and without comments.
+    /// The text of these tokens, on one line and without comments, cut to `LONGEST_TYPE`.
     pub(super) fn written(&self, range: Range<usize>) -> String {
         let mut text = String::new();
         for index in range.clone().take_while(|&index| index < self.len()) {
@@ -156,6 +158,10 @@ impl Tokens {
                 text.push(' ');
             }
             text += self.at(index);
+            if text.len() > LONGEST_TYPE {
+                text.truncate(text.floor_char_boundary(LONGEST_TYPE));
+                break;
+            }
         }
         text
     }

@@ -159,17 +159,16 @@ impl Outline {
     fn has_call_statement(&self) -> bool {
         let tokens = &self.tokens;
         let is_call = |at: usize| {
-            let last_word =
-                (at..).step_by(2).find(|&word| tokens.at(word + 1) != ".").unwrap_or(at);
+            let mut path = tokens.ahead(at).step_by(2);
+            let last_word = path.find(|&word| tokens.at(word + 1) != ".").unwrap_or(at);
             let is_harmless = ["if", "for", "while", "function", "setrecursionlimit"]
                 .contains(&tokens.at(last_word));
-            tokens.indent(at).is_some()
-                && tokens.depth(at) == 0
-                && tokens.is(at, Kind::Word)
-                && tokens.at(last_word + 1) == "("
-                && !is_harmless
+            tokens.at(last_word + 1) == "(" && !is_harmless
         };
-        self.is_script() && self.top_level().any(is_call)
+        let starts_line = |&at: &usize| {
+            tokens.indent(at).is_some() && tokens.depth(at) == 0 && tokens.is(at, Kind::Word)
+        };
+        self.is_script() && self.top_level().filter(starts_line).any(is_call)
     }
 
     /// Whether the file offers a function and does nothing when run: it has no `main`, and its top

@@ -70,6 +70,7 @@ impl Declarer {
         holding: Holding,
         fill: impl FnOnce(&mut Self, &mut Row) -> Checked<()>,
     ) -> Checked<(Row, Kind)> {
+        expression::check_depth(self.names.len())?;
         let mut row = Row { holding, ..Row::default() };
         self.names.push(Frame::Fields(Vec::new()));
         fill(self, &mut row)?;

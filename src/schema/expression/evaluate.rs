@@ -235,7 +235,12 @@ fn each(frame: usize, [list, item]: &[Expression; 2], scope: &Scope) -> Option<V
     scope.visit(items.len())?;
     let result = |one: &Value| {
         let inner = scope.frame(frame - 1).after(std::slice::from_ref(one));
-        item.evaluate(&inner).map(Term::detached)
+        let term = item.evaluate(&inner)?;
+        // A list or a string is copied for each item, so the copies count as work too.
+        scope.visit(
+            term.value().and_then(|value| value.len().map(|_| value.cells())).unwrap_or(0),
+        )?;
+        Some(term.detached())
     };
     items.iter().map(result).collect()
 }

@@ -15,6 +15,7 @@ pub(super) use evaluate::Term;
 pub(super) use names::{Form, Frame, Kind, Names};
 pub(super) use parse::parse;
 pub(super) use scope::{Occurrences, Scope};
+pub(super) use typing::check_depth;
 
 use super::{ShapeId, Value};
 

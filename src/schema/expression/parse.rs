@@ -8,8 +8,11 @@ use super::{Builtin, Expression, Frame, Names, Operator, Relation};
 use crate::model::text::brief;
 use crate::schema::Value;
 
-/// Parsing and evaluation recurse, and this keeps both well within the stack.
+/// Parsing and evaluation recurse, and these keep both well within a worker's stack.
 const MOST_TOKENS: usize = 200;
+const DEEPEST: usize = 40;
+/// A chain such as `a < b < c` holds `b` twice, so chains inside chains double in size at each level.
+const MOST_OPERATIONS: usize = 1000;
 
 const COMPARISON: u8 = 3;
 const SIGN: u8 = 6;
@@ -51,7 +54,7 @@ pub(in crate::schema) fn parse(text: &str, names: &mut Names) -> Checked {
         if tokens.len() > MOST_TOKENS {
             return Err(format!("it has more than {MOST_TOKENS} parts; split it up"));
         }
-        let mut parser = Parser { text, tokens, next: 0, names };
+        let mut parser = Parser { text, tokens, next: 0, depth: 0, names };
         let expression = parser.expression(0)?;
         parser.peek(0).map_or(Ok(expression), |_| Err(parser.unexpected("an operator")))
     };
@@ -65,10 +68,16 @@ pub(in crate::schema) fn parse(text: &str, names: &mut Names) -> Checked {
     })
 }
 
+fn operations(expression: &Expression) -> usize {
+    1 + expression.operands().iter().map(operations).sum::<usize>()
+}
+
 struct Parser<'a> {
     text: &'a str,
     tokens: Vec<(Token, Range<usize>)>,
     next: usize,
+    /// How many calls of `expression` are under way.
+    depth: usize,
     names: &'a mut Names,
 }
 
@@ -112,6 +121,10 @@ impl Parser<'_> {
 
     /// Parses an expression whose operators bind at least as tightly as `loosest`.
     fn expression(&mut self, loosest: u8) -> Checked {
+        self.depth += 1;
+        if self.depth > DEEPEST {
+            return Err(typing::TOO_DEEP.into());
+        }
         let start = self.next;
         let mut left = self.operand()?;
         // The right side of the last comparison. In `a < b < c`, the next comparison needs `b` again.
@@ -134,7 +147,11 @@ impl Parser<'_> {
                 None => typing::binary(operator, left, right),
             };
             (left, middle) = (self.since(start, joined)?, compared);
+            if operations(&left) > MOST_OPERATIONS {
+                return Err(typing::TOO_DEEP.into());
+            }
         }
+        self.depth -= 1;
         Ok(left)
     }
 

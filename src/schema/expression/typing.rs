@@ -1,16 +1,19 @@
 //! Builds expressions from their parts, refuses parts that don't fit, and works out each one's [`Kind`].
 
+use std::collections::HashSet;
+
 use super::{Builtin, Expression, Form, Frame, Kind, Names, Operation, Operator};
 
 use crate::schema::value::position;
 
 pub(super) type Checked = Result<Expression, String>;
 
+pub(super) const TOO_DEEP: &str = "it is nested too deeply";
 const ANY: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 
 /// An expression notes the frames that it reads as the bits of a `u64`, so there can't be more.
-pub(super) fn check_depth(frame: usize) -> Result<(), String> {
-    if frame < 62 { Ok(()) } else { Err("it is nested too deeply".into()) }
+pub(in crate::schema) fn check_depth(frame: usize) -> Result<(), String> {
+    if frame < 62 { Ok(()) } else { Err(TOO_DEEP.into()) }
 }
 
 /// `own_frames` are the frames that the operation itself reads. Those of its operands are added.
@@ -130,7 +133,13 @@ pub(super) fn each(frame: usize, list: Expression, item: Expression) -> Expressi
 /// The kind of a number that is calculated from these operands.
 fn joined(operands: &[&Kind], span: [f64; 2]) -> Kind {
     let form = if operands.iter().all(|kind| kind.is_whole()) { Form::Whole } else { Form::Float };
-    let follows = operands.iter().flat_map(|kind| kind.follows.clone()).collect();
+    // Without dropping repeats, `len(a) + len(a)` would double the list from each input to the next.
+    let mut seen = HashSet::new();
+    let follows = operands
+        .iter()
+        .flat_map(|kind| kind.follows.clone())
+        .filter(|shape| seen.insert(*shape))
+        .collect();
     Kind { form, span: if span.iter().any(|end| end.is_nan()) { ANY } else { span }, follows }
 }
 

@@ -1,5 +1,7 @@
 //! A place in the lines of a plain text.
 
+use std::cell::Cell;
+
 use crate::model::text::brief;
 use crate::schema::Fault;
 
@@ -11,11 +13,19 @@ pub(super) struct Lines<'a> {
     pub open: &'a str,
     /// The lines that were taken, without the stray blanks.
     pub tidy: String,
+    /// The blank lines that `peek` last passed, so that it needn't pass them again for each empty row.
+    blanks: Cell<(usize, usize)>,
 }
 
 impl<'a> Lines<'a> {
     pub(super) fn new(text: &'a str) -> Self {
-        Self { lines: text.lines().collect(), next: 0, open: "", tidy: String::new() }
+        Self {
+            lines: text.lines().collect(),
+            next: 0,
+            open: "",
+            tidy: String::new(),
+            blanks: Cell::default(),
+        }
     }
 
     pub(super) fn count(&self) -> usize {
@@ -45,7 +55,12 @@ impl<'a> Lines<'a> {
 
     /// The next line that isn't blank.
     pub(super) fn peek(&self) -> Option<&'a str> {
-        self.lines[self.next..].iter().map(|line| line.trim()).find(|line| !line.is_empty())
+        let (first, end) = self.blanks.get();
+        let start = if (first..end).contains(&self.next) { end } else { self.next };
+        let end =
+            start + self.lines[start..].iter().take_while(|line| line.trim().is_empty()).count();
+        self.blanks.set((self.next, end));
+        Some(self.lines.get(end)?.trim())
     }
 
     pub(super) fn filled_line(&mut self) -> Option<&'a str> {

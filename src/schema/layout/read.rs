@@ -238,13 +238,15 @@ impl<'a> Reader<'a> {
 
     /// Whether a list of strings is written as words on one line, and not with a line for each.
     fn has_words_on_a_line(&self, list: &List, item: usize, wanted: Option<usize>) -> bool {
-        let words = self.lines.peek().map_or(0, |line| line.split_whitespace().count());
+        // An empty list doesn't take the next line, which would be counted again for each such list.
+        let next = self.lines.peek().filter(|_| wanted != Some(0));
+        let words = next.map_or(0, |line| line.split_whitespace().count());
         let are_words = !self.layout.with_blanks.contains(&item)
             || self.strings_are_words && wanted.is_none_or(|wanted| wanted == words);
         !self.lines.open.is_empty()
             || self.layout.gap(list.id, Spot::Between) == Some(Gap::Blank)
                 && (words > 1 || wanted.is_none_or(|wanted| wanted < 2))
-            || words > 1 && are_words && wanted != Some(0)
+            || words > 1 && are_words
     }
 
     /// Reads a list of single values. They are on one line, with or without blanks, or each on its

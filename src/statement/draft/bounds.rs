@@ -76,10 +76,12 @@ impl Bounds {
             let Some((target, formula)) = bounds.place(&relation, slots) else { continue };
             // The target now equals a formula over earlier quantities, so later relations use that formula.
             for later in &mut relations[at + 1..] {
-                (later.left, later.right) = (
-                    later.left.replacing(target, &formula),
-                    later.right.replacing(target, &formula),
-                );
+                for side in [&mut later.left, &mut later.right] {
+                    let replaced = side.replacing(target, &formula);
+                    if !replaced.is_oversized() {
+                        *side = replaced;
+                    }
+                }
             }
         }
         bounds.spread(&stated);

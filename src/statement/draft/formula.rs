@@ -5,6 +5,7 @@ use crate::statement::problem::Slot;
 
 /// Stands for no bound. Sums and products stop there.
 pub(super) const ENDLESS: i128 = 10i128.pow(30);
+const MOST_LEAVES: usize = 64;
 
 /// The least and the greatest value.
 pub(super) type Span = [i128; 2];
@@ -142,6 +143,12 @@ impl Formula {
         } else {
             self.parts().iter().flat_map(Self::leaves).collect()
         }
+    }
+
+    /// Equations such as `b == a * a` and `c == b * b` double a formula each time that one is put into the
+    /// next. No formula that a statement writes out comes near this size.
+    pub(super) fn is_oversized(&self) -> bool {
+        self.leaves().len() > MOST_LEAVES
     }
 
     pub(super) fn quantities(&self) -> impl Iterator<Item = Quantity> {

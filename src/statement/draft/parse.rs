@@ -10,7 +10,8 @@ const LONGEST_FORMULA: usize = 120;
 impl Names<'_> {
     pub(super) fn formula(&self, text: &str, scope: Scope) -> Option<Formula> {
         let mut parser = Parser { names: self, scope, rest: text.trim() };
-        (text.len() <= LONGEST_FORMULA).then(|| parser.sum())?.filter(|_| parser.rest.is_empty())
+        let formula = (text.len() <= LONGEST_FORMULA).then(|| parser.sum())??;
+        (parser.rest.is_empty() && !formula.is_oversized()).then_some(formula)
     }
 
     pub(super) fn subject(&self, text: &str, scope: Scope) -> Option<Subject> {

@@ -1,18 +1,24 @@
 //! LeetCode's form: `Input: nums = [2,7], target = 9`, and then `Output: [0,1]`.
 
-use super::{Calls, Cell, Example, Row, unreadable};
+use super::{Calls, Cell, Example, MOST_INPUTS, Row, unreadable};
 use crate::model::{Error, Result};
 use crate::schema::Value;
 use crate::statement::markup::Line;
 use crate::statement::wording::Wording;
 
+/// Each heading for constraints has all earlier inputs looked at again, so only this many count.
+const MOST_HEADINGS: usize = 20;
+
 /// Pairs each input with all that follows its output's label, up to the next label.
 pub(super) fn pairs(lines: &[Line], wording: &Wording) -> Vec<Example> {
     let mut pairs: Vec<(String, Option<String>)> = Vec::new();
-    let mut is_open = false;
+    let (mut is_open, mut headings) = (false, 0);
     for line in lines.iter().flat_map(|line| split_before_output(&line.text)) {
-        if wording.is("constraints", line) && pairs.iter().any(|(input, _)| is_call(input)) {
-            break;
+        if headings < MOST_HEADINGS && wording.is("constraints", line) {
+            headings += 1;
+            if pairs.iter().any(|(input, _)| is_call(input)) {
+                break;
+            }
         }
         let output = wording.after("output", line);
         match (wording.after("input", line), pairs.last_mut()) {
@@ -75,7 +81,11 @@ pub(super) fn calls(pairs: &[Example]) -> Result<Calls> {
             let cause = format!("example {} has other inputs than example 1", index + 1);
             return Err(Error::new(cause, "give each example the same ones"));
         }
-        let positions = calls.names.iter().map(|name| names.iter().position(|own| own == name));
+        let positions = calls
+            .names
+            .iter()
+            .take(MOST_INPUTS)
+            .map(|name| names.iter().position(|own| own == name));
         if let Some(order) = positions
             .collect::<Option<Vec<usize>>>()
             .filter(|order| order.len() == inputs.len() && names != calls.names)
@@ -91,12 +101,12 @@ pub(super) fn calls(pairs: &[Example]) -> Result<Calls> {
     Ok(calls)
 }
 
-fn arguments(mut rest: &str) -> Option<(Vec<String>, Vec<Cell>)> {
-    let (mut names, mut values) = (Vec::new(), Vec::new());
+fn arguments(text: &str) -> Option<(Vec<String>, Vec<Cell>)> {
+    let (mut names, mut values, mut rest) = (Vec::new(), Vec::new(), text.trim_end());
     loop {
         rest = rest.trim_start_matches(|c: char| c.is_whitespace() || ",;".contains(c));
         rest = rest.strip_prefix("Input:").unwrap_or(rest).trim_start();
-        if rest.is_empty() || rest.trim() == "." {
+        if rest.is_empty() || rest == "." {
             return (!values.is_empty()).then_some((names, values));
         }
         if let Some((name, value)) = named(rest) {

@@ -9,6 +9,8 @@ use super::wording::Wording;
 use crate::model::{Error, Result, text};
 use crate::schema::{Base, Type, Value};
 
+pub(super) const MOST_INPUTS: usize = 64;
+
 /// A case, as its two files would hold it.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Example {
