@@ -4,6 +4,8 @@ mod class;
 mod drafted;
 mod error;
 mod event;
+#[cfg(test)]
+pub(crate) mod fuzz;
 mod group;
 mod result;
 mod rules;

@@ -93,7 +93,7 @@ pub(crate) fn read(text: &str, sources: &Sources, depth: Depth) -> Result<Readin
             examples,
         }),
         Examples::Calls(calls) => {
-            let prose = Prose { sentences: &sentences, wording: wording };
+            let prose = Prose { sentences: &sentences, wording };
             let problem = Problem::of(&calls, sources, &prose)?;
             let tables = judging::tables(&sentences, Answers::Results(&problem.results()), wording);
             let settings = match depth {
@@ -107,3 +107,5 @@ pub(crate) fn read(text: &str, sources: &Sources, depth: Depth) -> Result<Readin
 
 #[cfg(test)]
 mod fuzz;
+#[cfg(test)]
+mod tests;

@@ -172,53 +172,6 @@ fn links_in_doubt_keep_the_form_that_the_examples_have() {
 }
 
 #[test]
-fn damaged_statements_are_read_or_refused_without_a_panic() {
-    let whole = [
-        include_str!("../../examples/statement/README.md").to_string(),
-        english("<p>x<sup>2</sup> q[i] = [l, r]</p>", "a = [1,null,2], q = [[1,2]]", "0 <= l < r <= min(a.length, 2^31) / 2\nq is sorted."),
-        english("A class.", "[\"C\",\"f\"]\n[[1],[[2]]]", "At most 10 calls will be made.").replace("Output: 1", "Output: [null,3]"),
-        "제한사항\nn은 1 이상 9 이하\n입출력 예\nn\ts\tresult\n1\tab\t[1]\n예제 입력 1\n1\n예제 출력 1\n2".into(),
-    ];
-    let pieces = [
-        "<",
-        ">",
-        "[",
-        "]",
-        "\"",
-        "\t",
-        "\n",
-        "|",
-        "^",
-        "-",
-        "0",
-        "99999999999999999999",
-        "가",
-        "`",
-        "</p>",
-        "<pre>",
-        "&",
-        "(",
-        "/",
-        "*",
-    ];
-    let (mut rng, mut refused) = (fastrand::Rng::with_seed(12), 0);
-    for round in 0..240 {
-        let mut letters: Vec<char> = whole[round % whole.len()].chars().collect();
-        for _ in 0..rng.usize(1..4) {
-            let at = rng.usize(..letters.len());
-            letters.splice(
-                at..(at + rng.usize(0..3)).min(letters.len()),
-                pieces[rng.usize(..pieces.len())].chars(),
-            );
-        }
-        let depth = if round % 3 == 0 { Depth::Rules } else { Depth::Types };
-        refused +=
-            usize::from(read(&String::from_iter(letters), &Sources::default(), depth).is_err());
-    }
-    assert!((10..200).contains(&refused), "{refused}");
-}
-
-#[test]
 fn no_example_is_lost_or_altered() {
     assert_eq!(examples("입출력 예\nn\tresult\n1\t1\n\n2\t9\n3\t9").len(), 3);
     let page = english("Sum.", "n = 1", "1 <= n\nDiscussion (12)\nInput: n = 2\nOutput: 0");

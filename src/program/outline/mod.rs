@@ -123,4 +123,6 @@ impl Outline {
 }
 
 #[cfg(test)]
+mod fuzz;
+#[cfg(test)]
 mod tests;

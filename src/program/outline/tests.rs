@@ -1,22 +1,5 @@
-use std::time::{Duration, Instant};
-
 use super::Outline;
 use crate::schema::{Annotation, Signature};
-
-const LANGUAGES: [&str; 12] = [
-    "c",
-    "cpp",
-    "java",
-    "csharp",
-    "kotlin",
-    "swift",
-    "rust",
-    "go",
-    "python",
-    "javascript",
-    "typescript",
-    "other",
-];
 
 fn show_type(annotation: &Annotation) -> String {
     match annotation {
@@ -274,45 +257,4 @@ fn finds_java_classes_among_comments_and_strings() {
     let outline = Outline::new(text, "java");
     assert_eq!(outline.public_class(), Some("Named"));
     assert_eq!(outline.jvm_main_class("Main"), "a.b.Outer$안쪽");
-}
-
-/// Asks every question, and checks that the blanked text keeps each byte's place.
-fn read_whole(text: &str, language: &str) {
-    let outline = Outline::new(text, language);
-    assert_eq!(outline.code.len(), text.len(), "{language}: {text:?}");
-    outline.jvm_main_class("Main");
-    outline.is_bare_function();
-    outline.calls_on_load("f");
-    outline.binds("f");
-    outline.choose(1).map(|own| outline.returns_a_value(own));
-}
-
-#[test]
-fn no_text_panics() {
-    let pieces = "( ) ( ) { } { } [ ] < > , : :: ; = => -> . ... \" ' ` ''' ${ \\( \\ / /* */ // # #define @ * & \n \n \n\t \r\n \
-        é 한 \u{a0} R\" r# @\" 1 f f a int def fn func fun function class struct impl for namespace type typedef using \
-        lambda self init public static export default prototype package from import extern template const if";
-    let pieces: Vec<&str> = pieces.split(' ').collect();
-    let mut rng = fastrand::Rng::with_seed(12);
-    for _ in 0..3000 {
-        let mut text = String::new();
-        for _ in 0..rng.usize(..30) {
-            text += pieces[rng.usize(..pieces.len())];
-            text += ["", " ", " "][rng.usize(..3)];
-        }
-        LANGUAGES.iter().for_each(|language| read_whole(&text, language));
-    }
-}
-
-#[test]
-fn repeated_openings_take_no_quadratic_time() {
-    for piece in
-        ["(", "f(", "class A{", "class A:", "a<", "def f(a):\n", "int f(){}", "=/[", "`${", "x=a=>"]
-    {
-        for language in ["cpp", "python", "typescript"] {
-            let start = Instant::now();
-            read_whole(&piece.repeat(10_000), language);
-            assert!(start.elapsed() < Duration::from_secs(20), "{piece} in {language}");
-        }
-    }
 }

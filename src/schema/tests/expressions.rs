@@ -74,19 +74,3 @@ fn a_faulty_expression_is_refused_with_its_cause() {
         assert!(message.contains(cause), "{rule}: {message}");
     }
 }
-
-#[test]
-fn any_text_is_parsed_or_refused_without_a_panic() {
-    let parts: Vec<&str> =
-        "n a g rows x 0 -1 9e18 2.5 'E' + - * / % ^ < == and not ( ) ) [ ] , .l len( sum( min( count( range( set( all( for in index 한".split(' ').collect();
-    let (mut rng, mut accepted) = (fastrand::Rng::with_seed(6), 0);
-    for _ in 0..4000 {
-        let words: Vec<&str> =
-            (0..rng.usize(1..6)).map(|_| parts[rng.usize(..parts.len())]).collect();
-        if let Ok(schema) = declare(&format!("{INPUTS};n < {}", words.join(" "))) {
-            accepted += 1;
-            let _ = schema.read(ROW.as_bytes());
-        }
-    }
-    assert!(accepted > 100, "{accepted}");
-}

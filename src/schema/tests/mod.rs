@@ -1,6 +1,7 @@
 use super::*;
 
 mod expressions;
+mod fuzz;
 mod shapes;
 mod spellings;
 
