@@ -8,9 +8,9 @@ use super::mutate::MOST_AXES;
 use crate::schema::rank::offset;
 use crate::schema::{Axis, Cell, Draft, Schema, ShapeId, SliceEdit, Value, order, sort};
 
-/// An input with more cells than this loses only large slices.
+/// An input with more cells than this is huge. Each run on it is slow, so only large slices are cut from it.
 pub(super) const HUGE: usize = 5000;
-/// One with more than this isn't worth the changes that touch two places at once.
+/// Changes to two places at once are too many to try on an input with more cells than this.
 const SMALL: usize = 100;
 
 #[derive(Clone)]
@@ -18,7 +18,7 @@ pub(super) enum ShrinkStep {
     Slice(Axis, SliceEdit),
     /// Every list is cut to this length.
     Truncate(usize),
-    /// Every cell of these shapes that has a first rank gets the second.
+    /// In the cells of these shapes, the first rank of each pair is replaced by the second.
     Replace {
         shapes: Vec<ShapeId>,
         pairs: Vec<(Value, Value)>,
@@ -27,13 +27,14 @@ pub(super) enum ShrinkStep {
     Set(Vec<(usize, Value)>),
     /// These cells all get their simplest value.
     Flatten(Range<usize>),
-    /// In all lists that hold this item: it is replaced, or else one of it goes.
+    /// Replaces the item in every list that holds it. Without a replacement, each such list loses it once.
     Everywhere {
         item: Value,
         with: Option<Value>,
     },
-    /// What the step takes from the sum of all numbers, times the sign, is added to the last cell of this
-    /// shape. So a budget falls with the prices, or one item takes over the weight of another.
+    /// Takes the step, and makes up for it in the last cell of this shape: the amount by which the sum of
+    /// all numbers fell is added there (sign 1) or subtracted (sign -1). So one item can take over the
+    /// weight of a deleted one, or a budget can fall with the prices.
     Balanced {
         step: Box<ShrinkStep>,
         shape: ShapeId,
@@ -41,7 +42,7 @@ pub(super) enum ShrinkStep {
     },
     /// The input that a search makes for the run with this number.
     Fresh(u64),
-    /// Made from random numbers, to get out of a dead end.
+    /// A smaller input made at random, for when no other step keeps the failure.
     Random(u64),
 }
 
@@ -56,7 +57,7 @@ fn delete(axis: &Axis, starts: [usize; 2], count: usize) -> impl Iterator<Item =
     })
 }
 
-/// For a huge input: small ones first, since they cost next to nothing and most faults show there too.
+/// Small inputs to try in place of a huge one. They run quickly, and most faults show on them too.
 pub(super) fn fresh_starts(schema: &Schema, draft: &Draft) -> Vec<ShrinkStep> {
     let longest = schema.longest(draft);
     let lengths = (1..16).map(|power| 1 << (2 * power)).take_while(|len| *len < longest);
@@ -77,7 +78,7 @@ pub(super) fn trimmings(schema: &Schema, draft: &Draft) -> Vec<ShrinkStep> {
     steps
 }
 
-/// Large slices first; the last are all the single rows, columns and elements.
+/// Deletions of slices, from the largest down to every single row, column and element.
 pub(super) fn deletions(schema: &Schema, draft: &Draft) -> Vec<ShrinkStep> {
     let (mut steps, is_huge) = (Vec::new(), draft.cells() > HUGE);
     for axis in schema.axes(draft, if is_huge { 2 } else { HUGE }) {
@@ -86,7 +87,7 @@ pub(super) fn deletions(schema: &Schema, draft: &Draft) -> Vec<ShrinkStep> {
             halves(len).filter(|&count| count > 2).chain([2, 1]).filter(|&count| count <= len)
         {
             let starts = (0..=len - count).rev().step_by(if count <= 2 { 1 } else { count });
-            // Of a huge list that must stay huge, single items aren't worth a run each.
+            // A huge list has too many small slices to try each, so only its two ends are tried.
             let is_worth_it = count.saturating_mul(16) >= len || !is_huge && len <= HUGE;
             let starts: Vec<usize> =
                 if is_worth_it { starts.collect() } else { vec![len - count, 0] };
@@ -129,7 +130,7 @@ fn shared_items(draft: &Draft) -> Vec<ShrinkStep> {
     steps
 }
 
-/// Stretches of cells, down to an eighth of them all in a huge input.
+/// Sets ever shorter stretches of cells to their simplest value. In a huge input, the shortest is an eighth.
 pub(super) fn flattenings(_: &Schema, draft: &Draft) -> Vec<ShrinkStep> {
     let cells = draft.cells();
     let counts = halves(cells)
@@ -169,7 +170,7 @@ pub(super) fn replacements(schema: &Schema, draft: &Draft) -> Vec<ShrinkStep> {
                 .collect()
         };
         replace(each(&|old| Some(old / 2)));
-        // All go down by as much, so their distances stay.
+        // Lower all values by the same amount, which keeps the differences between them.
         for lowest in towards(&by_size[0], target)
             .into_iter()
             .filter(|_| !all[0].is_symbolic && by_size.len() > 1)
@@ -186,7 +187,7 @@ pub(super) fn replacements(schema: &Schema, draft: &Draft) -> Vec<ShrinkStep> {
                 .into_iter()
                 .for_each(|new| replace(vec![(old.clone(), new)]));
         }
-        // Two names change places, as two nodes of a graph may.
+        // Swap two values everywhere, which renames two nodes of a graph and keeps its form.
         for (at, first) in
             in_order.iter().enumerate().filter(|_| all.len() <= SMALL && !all[0].is_symbolic)
         {
@@ -198,7 +199,8 @@ pub(super) fn replacements(schema: &Schema, draft: &Draft) -> Vec<ShrinkStep> {
     steps
 }
 
-/// `symbols` is how many of the first ranks to try for a value that is no number, before the one just below.
+/// The ranks to try in place of `old`. For a symbol such as a letter, these are the first `symbols` ranks
+/// and then the one just below its own.
 fn simpler(old: &Value, target: &Value, symbols: Option<i64>) -> Vec<Value> {
     match symbols {
         Some(most) => {

@@ -1,13 +1,13 @@
-//! Makes inputs from the declaration alone: small before large, and each with a texture of its own.
+//! Makes inputs from the declaration alone. The first runs of a search get small ones.
 
 use fastrand::Rng;
 
 use crate::model::{Error, Result};
 use crate::schema::{Draft, Odds, Plan, Schema, Unmade, one_of};
 
-/// Of an input that isn't meant to be large.
+/// The most cells in an input that isn't meant to be large.
 pub(super) const USUAL_CELLS: usize = 3000;
-/// Of one whose declared minimum is large.
+/// The most cells in any input, for declarations whose smallest input is already large.
 const MOST_CELLS: usize = 2_000_000;
 
 /// From this run on, inputs have every size.
@@ -15,7 +15,7 @@ pub(super) const FULL_VARIETY: u64 = 144;
 
 const LARGER_INPUT: Odds = Odds(1, 100);
 const MOST_TRIES: i64 = 300;
-/// With `assume` at fault, mutation is the better way on.
+/// After this many tries have broken an `assume`, the search mutates a valid input instead.
 const MOST_BROKEN: u64 = 12;
 
 #[derive(Default)]

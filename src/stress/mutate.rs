@@ -15,7 +15,8 @@ pub(super) const MOST_AXES: usize = 200;
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Aim {
     Variety,
-    /// One change, which likely keeps a rule that only a validator knows, and often doubles the size.
+    /// Makes one change, which often doubles the size. A single change is the least likely to break a
+    /// rule that only a validator knows.
     Growth,
 }
 

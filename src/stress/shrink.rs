@@ -16,16 +16,16 @@ use crate::schema::{Draft, Odds, Plan, Repair, Schema, SliceEdit, Value};
 pub(super) const MOST_SIMPLIFICATIONS: usize = 24;
 const MOST_ESCAPES: u64 = 8;
 
-/// How many cells all the runs on a huge input may have together. That is some seconds' worth, and
-/// unlike a time it is the same on every machine.
+/// The most cells that all the runs on a huge input may have together, which take a few seconds. The
+/// budget isn't a time, so that a seed shrinks to the same input on every machine.
 const HUGE_WORK: usize = 10_000_000;
-/// The same for an input that isn't huge, but has more than so many cells, each with many changes to try.
+/// A number of cells above which an input is large, and the same kind of budget for a large input.
 const LARGE_WORK: (usize, usize) = (500, 6_000_000);
 
 type Pass = fn(&Schema, &Draft) -> Vec<ShrinkStep>;
 
-/// `escapes` is the most random tries to spend on a dead end. False if the input stays so large that
-/// not every change was tried.
+/// Returns false if the input stayed so large that not every change was tried. `escapes` is the most
+/// random inputs to try each time that no regular change keeps the failure.
 pub(super) fn shrink(
     schema: &Schema,
     shrinker: &mut Shrinker,
@@ -58,7 +58,7 @@ pub(super) fn shrink(
             return Ok(false);
         }
         while pass(shrinker, changes::deletions)? {}
-        // Numbers may creep down for ever, as when only their remainder matters.
+        // Without a bound, a number could go down by tiny steps for ever, as when only its remainder matters.
         if simplified == MOST_SIMPLIFICATIONS {
             return Ok(!shrinker.has_run_short());
         }
@@ -84,7 +84,8 @@ pub(super) fn shrink(
     }
 }
 
-/// Fewer cells, then fewer lists, then smaller ranks. Every accepted change is, so shrinking ends.
+/// Simpler means fewer cells, then fewer lists, then smaller ranks. Only simpler inputs are accepted, so
+/// shrinking always ends.
 fn is_simpler(schema: &Schema, new: &Draft, old: &Draft) -> bool {
     fn parts(value: &Value) -> usize {
         1 + if let Value::Text(text) = value {
@@ -174,7 +175,7 @@ fn change(schema: &Schema, draft: &mut Draft, step: &ShrinkStep) {
     }
 }
 
-/// A neighbour with a slice less, or a new input that is smaller but otherwise of the same kind.
+/// Either a mutation of the input with one slice deleted, or a new, smaller input with as many distinct values.
 fn smaller_at_random(schema: &Schema, draft: &Draft, rng: &mut Rng) -> Option<Draft> {
     // A new input seldom has a fault that needs many cells.
     let new_input = if draft.cells() <= 24 { Odds(3, 5) } else { Odds(1, 5) };
@@ -200,7 +201,7 @@ fn smaller_at_random(schema: &Schema, draft: &Draft, rng: &mut Rng) -> Option<Dr
         schema.edit(&mut changed, &axis, edit);
         schema.repaired(changed, Repair::OnlyTakingAway, rng)
     };
-    // Of a few, the largest is the likeliest to fail.
+    // The largest candidate is the likeliest to keep the failure.
     let smaller = (0..20).filter_map(|_| make().filter(|made| made.cells() < cells));
     smaller.take(if is_new { 2 } else { 1 }).max_by_key(Draft::cells)
 }

@@ -281,7 +281,7 @@ fn conclude(attempt: Attempt, input: &Input, expected: Blob) -> Result<Tried> {
                 Some(_) => {
                     "compare the two answers yourself, or look for crashes alone with --no-reference"
                 }
-                None => "fix that, and search again",
+                None => "mend the program or setting that this names, and search again",
             };
             Tried::Unjudged(showing(&message, input, next_step)?)
         }
