@@ -16,7 +16,7 @@ jobs:
       - uses: actions/checkout@v4
       - run: cargo fmt --check
       - run: cargo clippy --locked --all-targets -- -D warnings
-      - run: cargo test --locked
+      - run: cargo test --locked -- --include-ignored
       - run: cargo run --locked -- cases/ --report reports/cases.html --report reports/cases.xml
       - run: cargo run --locked -- verify --report reports/verify.xml
       - if: always()
