@@ -66,6 +66,9 @@ pub(crate) fn add(
                 returns.map_or_else(|| value.printed(), |ty| problem.stored_answer(ty, value)),
             ),
             (None, None) => {
+                if project.settings.reference.is_none() {
+                    return Err(no_answer());
+                }
                 let built = reference.take().map_or_else(|| grader.reference(pool), Ok)?;
                 problem.expected_of(reference.insert(built), input, &rules, pool.runner())?.output
             }
@@ -79,6 +82,13 @@ pub(crate) fn add(
         case.write(&problem.stored(input)?, expected)?;
     }
     Ok(new_cases.into_iter().zip(answers).collect())
+}
+
+fn no_answer() -> Error {
+    Error::new(
+        "no reference solution gives the expected output",
+        "give it with --expected TEXT, or pass --reference FILE; a pasted `Output:` line counts only if judge.toml declares the inputs",
+    )
 }
 
 fn given(text: &str, returns: Option<Type>) -> Result<String> {

@@ -14,6 +14,8 @@ static CASES: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
 static RIGHT: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples/right");
 static WRONG: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples/wrong");
 
+const SCHEMA_NAME: &str = ".judge.schema.json";
+
 type Content<'a> = (PathBuf, &'a [u8]);
 
 /// Writes an empty problem, or the one that `is_bundled` with the judge. Never overwrites.
@@ -23,7 +25,7 @@ pub(crate) fn init(is_bundled: bool) -> Result<()> {
     } else {
         include_str!("../config/starter.toml")
     };
-    let mut contents: Vec<Content> = vec![(FILE_NAME.into(), settings.as_bytes())];
+    let mut contents = Vec::new();
     if is_bundled {
         for (folder, name) in
             [(&CASES, "cases"), (&RIGHT, "examples/right"), (&WRONG, "examples/wrong")]
@@ -32,10 +34,17 @@ pub(crate) fn init(is_bundled: bool) -> Result<()> {
         }
     }
     // An empty cases/ would hide the test/ folder that a downloader has filled.
-    write(&contents, is_bundled || !Path::new("test").is_dir())
+    write(settings, contents, is_bundled || !Path::new("test").is_dir())
 }
 
-fn write(contents: &[Content], has_cases: bool) -> Result<()> {
+fn write(settings: &str, others: Vec<Content>, has_cases: bool) -> Result<()> {
+    // Editors take the schema's path from this first line.
+    let settings = format!("#:schema {SCHEMA_NAME}\n{settings}");
+    let mut contents: Vec<Content> = vec![(FILE_NAME.into(), settings.as_bytes())];
+    contents.extend(others);
+    if Path::new(SCHEMA_NAME).symlink_metadata().is_err() {
+        contents.push((SCHEMA_NAME.into(), include_bytes!("../../docs/schemas/settings.json")));
+    }
     if let Some((taken, _)) = contents.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
         return Err(files::exists_already(taken));
     }
@@ -43,7 +52,7 @@ fn write(contents: &[Content], has_cases: bool) -> Result<()> {
         std::fs::create_dir_all("cases").map_err(Error::on("create it", Path::new("cases")))?;
     }
     for (path, bytes) in contents {
-        files::create(path, *bytes)?;
+        files::create(&path, bytes)?;
     }
     Ok(())
 }
@@ -85,12 +94,12 @@ pub(crate) fn init_from(statement: &Path, flags: Flags) -> Result<usize> {
         .filter(|part| !part.is_empty())
         .collect::<Vec<_>>()
         .join("\n");
-    let mut contents: Vec<Content> = vec![(FILE_NAME.into(), settings.as_bytes())];
+    let mut contents = Vec::new();
     for (Example { input, expected }, number) in reading.examples.iter().zip(1..) {
         contents.push((format!("cases/example-{number}.in").into(), input.as_bytes()));
         contents.push((format!("cases/example-{number}.out").into(), expected.as_bytes()));
     }
-    write(&contents, true).map(|()| reading.examples.len())
+    write(&settings, contents, true).map(|()| reading.examples.len())
 }
 
 fn gather(folder: &'static Dir<'static>, root: &Path, contents: &mut Vec<Content>) {

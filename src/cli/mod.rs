@@ -8,6 +8,8 @@ mod examples;
 mod friends4block;
 mod generate;
 mod init;
+#[cfg(test)]
+mod json_schemas;
 mod merge;
 mod options;
 mod output;

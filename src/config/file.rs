@@ -1,4 +1,4 @@
-//! The format of `judge.toml`.
+//! The format of `judge.toml`. Editors show the comments on its keys, through the published schema.
 
 use std::path::{Path, PathBuf};
 
@@ -24,80 +24,128 @@ const LARGEST_FILE: u64 = MIB;
 const LIMITS_KEYS: &str = "time memory output";
 const COMPARE_KEYS: &str = "mode tolerance ignore_case any_order several_answers allow_prompts";
 
+/// The settings of `judge`. Paths are relative to this file.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-struct Document {
+pub(crate) struct Document {
+    /// The folder to grade. By default it is `cases`, or else `test`.
     cases: Option<PathBuf>,
+    /// The program to grade.
     solution: Option<WrittenProgram>,
+    /// The trusted solution, which gives the expected outputs.
     reference: Option<WrittenProgram>,
+    /// A program that gets a failing input on stdin. What it prints is shown with the failure.
     explain: Option<WrittenProgram>,
+    /// A program that prints an input, given a seed.
     generator: Option<WrittenProgram>,
+    /// A program that says whether an input is valid.
     validator: Option<WrittenProgram>,
+    /// A program that decides whether an answer is right, in place of a comparison.
     checker: Option<WrittenProgram>,
+    /// A program that talks with the solution while it runs.
     interactor: Option<WrittenProgram>,
+    /// The file that a solution reads in place of stdin.
     input_file: Option<FileName>,
+    /// The file that a solution writes in place of stdout.
     output_file: Option<FileName>,
+    /// Lets a solution use stdin and stdout in place of the named files.
     #[serde(default)]
     allow_stdio: bool,
+    /// Whether solutions are built and run in the sandbox.
     sandbox: Option<bool>,
+    /// What a solution in the sandbox may read, besides the system and its toolchain.
     #[serde(default)]
     readable: Vec<PathBuf>,
+    /// Files that are copied into a sandboxed solution's folder, such as a header.
     #[serde(default)]
     provided: Vec<PathBuf>,
+    /// The solutions whose results `judge verify` checks.
     #[serde(default)]
     verify: VerifyTable,
+    /// How checkers, interactors and validators are called, and how they answer.
     #[serde(default)]
     protocol: Protocol,
+    /// What a solution may use on each case.
     #[serde(default)]
     limits: LimitsTable,
+    /// How an output is compared with the expected one.
     #[serde(default)]
     compare: CompareTable,
+    /// Other limits or another comparison for some cases.
     #[serde(default, rename = "override")]
     overrides: Vec<Override>,
+    /// Adds a language, or changes how one is built and run.
     #[serde(default)]
     language: LanguageSpecs,
+    /// The function that a solution defines.
+    #[cfg_attr(test, schemars(with = "Option<FunctionTable>"))]
     function: Option<Spanned<FunctionTable>>,
+    /// The parameters of the function, or the parts of a program's stdin.
+    #[cfg_attr(test, schemars(with = "Vec<InputTable>"))]
     #[serde(default)]
     input: Vec<Spanned<InputTable>>,
+    /// Conditions that every input keeps, such as "n * m <= 10^5".
+    #[cfg_attr(test, schemars(with = "Vec<String>"))]
     #[serde(default)]
     assume: Vec<Spanned<String>>,
+    /// Makes the declared inputs guide a search without being enforced.
     #[serde(default)]
     drafted: bool,
+    /// Subtasks, each with its own points or bounds.
+    #[cfg_attr(test, schemars(with = "Vec<GroupTable>"))]
     #[serde(default)]
     group: Vec<Spanned<GroupTable>>,
+    /// The total that the points of all groups must come to.
     points: Option<Amount>,
+    /// What the checker gives for a full answer.
+    #[cfg_attr(test, schemars(with = "Option<Amount>"))]
     checker_points: Option<Spanned<Amount>>,
+    /// The cases that `judge generate` writes.
     #[serde(default)]
     generate: Vec<GenerateTable>,
 }
 
 #[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields, expecting = "a table of limits")]
 pub(crate) struct LimitsTable {
+    /// CPU time, such as 2 or "500ms". A plain number means seconds.
     pub time: Option<Time>,
+    /// Resident memory, such as 256 or "1GiB". A plain number means MiB.
     pub memory: Option<Size>,
+    /// The size of the output, such as "64MiB".
     pub output: Option<Size>,
 }
 
 #[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(
     deny_unknown_fields,
     expecting = "a table, such as [compare] with mode = \"tokens\" under it"
 )]
 pub(crate) struct CompareTable {
+    /// Which differences in white space count.
     pub mode: Option<Mode>,
+    /// The absolute or relative error that a number may have, such as 1e-6.
     pub tolerance: Option<Tolerance>,
+    /// Whether upper and lower case count as the same.
     pub ignore_case: Option<bool>,
+    /// What may come in any order: the outer items with true, the "inner" ones, or "all".
     pub any_order: Option<AnyOrder>,
+    /// Whether other answers than the expected one may be right: any with true, or only its "orders".
     pub several_answers: Option<SeveralAnswers>,
+    /// Lets a program print prompts and labels around its answer.
     pub allow_prompts: Option<bool>,
 }
 
 /// Other limits or another comparison for some cases. The keys may stand directly in this table, or in
 /// `limits` and `compare`.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 struct Override {
+    /// The cases that this applies to, as for --filter.
     filter: Filter,
     time: Option<Time>,
     memory: Option<Size>,

@@ -12,6 +12,7 @@ use crate::model::groups_of;
 
 /// Globs in which `*` also crosses `/`. One that matches a group matches every case in it.
 #[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(with = "OneOrMany<String>"))]
 #[serde(try_from = "OneOrMany<String>")]
 pub(crate) struct Filter {
     globs: Vec<GlobMatcher>,

@@ -14,13 +14,20 @@ pub(crate) const USUAL_FOLDER: &str = "generated";
 const MOST_CASES: usize = 10_000;
 
 #[derive(Debug, Clone, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(super) struct GenerateTable {
+    /// The folder for the cases, which is `generated` by default.
     group: Option<String>,
+    /// The start of the cases' names.
     name: Option<String>,
+    /// A program that prints one input.
     generator: Option<WrittenProgram>,
+    /// The generator's arguments, in which {seed} stands for each case's seed.
     args: Option<Vec<Argument>>,
+    /// How many cases to make.
     count: Option<usize>,
+    /// The first case's seed, from which the others count up.
     seed: Option<u32>,
 }
 

@@ -9,27 +9,39 @@ use crate::model::{Combine, Error, Group, Member, Result, Scheme, Worth};
 use crate::schema::{InputTable, Schema};
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(super) struct GroupTable {
+    /// The group's name. Its cases are those in the folder of this name.
     name: String,
+    /// Chooses the group's cases in place of that folder.
     filter: Option<Filter>,
+    /// What the group is worth.
     points: Option<Amount>,
+    /// Gives "all" the points or none, a share for "each" case, or the "min" that a case earns.
     #[serde(default)]
     scoring: Scoring,
+    /// Earlier groups that must pass for this one to score.
     #[serde(default)]
     requires: Vec<String>,
+    /// Stops an all-or-nothing group at its first failure.
     #[serde(default)]
     fail_fast: bool,
+    /// Students see only the group's score.
     #[serde(default)]
     hidden: bool,
+    /// Narrower bounds for the declared inputs.
     #[serde(default)]
     input: Vec<InputTable>,
+    /// Conditions that every input of the group keeps.
     #[serde(default)]
     assume: Vec<String>,
+    /// The validator's arguments for the group's cases.
     validator_args: Option<Vec<Argument>>,
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 enum Scoring {
     #[default]

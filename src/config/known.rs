@@ -13,19 +13,31 @@ use crate::model::{Error, ProgramKind, ProgramSpec, Protocol, Result, Verdict, W
 
 /// The solutions whose results are known. Files are given as patterns, as in a shell.
 #[derive(Debug, Clone, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub(super) struct VerifyTable {
+    /// Solutions that must pass every case.
     accepted: Vec<String>,
+    /// Solutions that must fail some case.
     rejected: Vec<String>,
+    /// Solutions whose results are stated more exactly.
     solution: Vec<SolutionTable>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 struct SolutionTable {
+    /// The solution's file, or a pattern for several.
     file: String,
+    /// The verdict that it must get, or a list of verdicts.
+    #[cfg_attr(test, schemars(with = "Option<super::written::OneOrMany<String>>"))]
     verdict: Option<Wish>,
+    /// The score that it must get, or a [min, max] pair.
+    #[cfg_attr(test, schemars(with = "Option<super::written::OneOrMany<f64>>"))]
     score: Option<Wish>,
+    /// A verdict or a score for each group that is named.
+    #[cfg_attr(test, schemars(with = "BTreeMap<String, serde_json::Value>"))]
     #[serde(default)]
     groups: BTreeMap<String, Wish>,
 }
@@ -87,7 +99,7 @@ impl Settings {
                 self.add_wishes(table, self.entry(&mut found, &path)).map_err(|cause| {
                     Error::new(
                         format!("the [[verify.solution]] for `{}` {cause}", table.file),
-                        "correct it",
+                        "correct that table in the settings",
                     )
                 })?;
             }
@@ -185,7 +197,7 @@ fn expand(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
     let refuse = |cause: String| {
         Error::new(
             format!("the [verify] pattern `{pattern}` {cause}"),
-            "correct it; it is relative to the settings file",
+            "write it as in a shell, relative to the settings file",
         )
     };
     let literal = crate::files::absolute(&folder.join(pattern));

@@ -15,6 +15,8 @@ mod written;
 use std::path::{Path, PathBuf};
 
 pub(crate) use expectation::{Expectation, Requirement};
+#[cfg(test)]
+pub(crate) use file::Document;
 pub(crate) use file::{Adjustment, CompareTable, LimitsTable};
 pub(crate) use filter::Filter;
 pub(crate) use find::FILE_NAME;

@@ -8,12 +8,15 @@ use crate::files;
 use crate::model::{ProgramKind, ProgramSpec};
 
 #[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(
     untagged,
     expecting = "a program is a file's path in quotes, or a list of a command's words"
 )]
 pub(super) enum WrittenProgram {
+    /// A source file, a folder or an executable.
     File(PathBuf),
+    /// The words of a command, in which {judge} stands for the judge itself.
     Command(Vec<String>),
 }
 
@@ -29,6 +32,7 @@ impl WrittenProgram {
 }
 
 #[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(untagged, expecting = "expected a text in quotes, or a list of them")]
 pub(crate) enum OneOrMany<T> {
     One(T),
@@ -46,6 +50,7 @@ impl<T> OneOrMany<T> {
 
 /// A word of a command, which needs no quotes if it is a whole number.
 #[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(untagged, expecting = "an argument is a text in quotes, or a whole number")]
 pub(super) enum Argument {
     Text(String),
@@ -63,6 +68,7 @@ impl From<Argument> for String {
 
 /// A number of points.
 #[derive(Debug, Clone, Copy, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(try_from = "f64")]
 pub(super) struct Amount(pub f64);
 

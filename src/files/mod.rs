@@ -53,7 +53,9 @@ pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
 
 /// Up to `len` bytes from the start of a file, or no bytes if the file can't be read.
 pub(crate) fn first_bytes(path: &Path, len: u64) -> Vec<u8> {
-    open(path, u64::MAX).ok().and_then(|blob| blob.slice(0, len).ok()).unwrap_or_default()
+    let start = || open(path, u64::MAX).ok()?.slice(0, len).ok();
+    // Even opening a named pipe would disturb the program at its other end.
+    path.is_file().then(start).flatten().unwrap_or_default()
 }
 
 pub(crate) fn hash(path: &Path) -> Result<blake3::Hash> {

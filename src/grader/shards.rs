@@ -46,10 +46,7 @@ struct Head {
 /// A hash that is the same on any machine with the same cases, rules and programs, and the same `more`.
 pub(crate) fn fingerprint(cases: &[Case], project: &Project, more: &str) -> String {
     let mut hasher = blake3::Hasher::new();
-    let content = |path: &Path| {
-        let blob = files::open(path, LARGEST_CASE_FILE).ok()?;
-        Some(blake3::Hasher::new().update_reader(blob.reader(0)).ok()?.finalize())
-    };
+    let content = |path: &Path| files::open(path, LARGEST_CASE_FILE).ok()?.hash().ok();
     for case in cases {
         let parts = (
             &case.name,

@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{CaseResult, Error, FORMAT_VERSION, Score, Shard, Status, Summary};
 
+/// The JSON report of `judge class`.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Class {
     pub version: u32,
     /// In the order of the students' names.
@@ -25,6 +27,7 @@ pub(crate) struct Class {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Student {
     pub name: String,
     /// The number by which a course system knows them.
@@ -33,13 +36,14 @@ pub(crate) struct Student {
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Submission {
     #[serde(flatten)]
     pub student: Student,
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub late: bool,
     pub summary: Summary,
-    /// `None` if it couldn't be graded, which is not the same as 0.
+    /// There is none if it couldn't be graded, which is not the same as 0.
     pub score: Option<Score>,
     /// Why it has no score, or why no case ran.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -8,6 +8,7 @@ const UNREAD: &str = "# not understood: ";
 const GUESSED: &str = "# guessed from the examples: ";
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Drafted {
     /// Lines of the statement that the declaration doesn't keep, or keeps only in part.
     pub not_understood: Vec<String>,

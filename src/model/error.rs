@@ -33,7 +33,9 @@ impl Error {
             io::ErrorKind::PermissionDenied => "check its permissions",
             io::ErrorKind::StorageFull => "free some disk space",
             io::ErrorKind::IsADirectory => "name a file, not a folder",
-            _ => "fix that and try again",
+            io::ErrorKind::NotADirectory => "check that each folder in the path is one",
+            io::ErrorKind::ReadOnlyFilesystem => "choose a place that can be written to",
+            _ => "check the path and its disk, and try again",
         };
         Self::new(format!("can't {action}: {error}"), next_step)
     }

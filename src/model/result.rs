@@ -10,6 +10,7 @@ use super::{Credit, Error, Limits, Scheme, Score, Status};
 pub(crate) const FORMAT_VERSION: u32 = 1;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "UPPERCASE")]
 pub(crate) enum Verdict {
     Ac,
@@ -46,7 +47,9 @@ impl fmt::Display for Verdict {
     }
 }
 
+/// The JSON report of `judge`.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Run {
     pub version: u32,
     pub summary: Summary,
@@ -74,6 +77,7 @@ pub(crate) struct Run {
 
 /// The part of a suite that one machine ran: every `count`th case, from the `index`th on.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Shard {
     pub index: usize,
     pub count: usize,
@@ -86,6 +90,7 @@ pub(crate) struct Shard {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct Setup {
     pub settings: Option<String>,
@@ -104,6 +109,7 @@ impl Setup {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct ReportedLimits {
     pub time_limit_ms: f64,
@@ -117,6 +123,7 @@ impl From<Limits> for ReportedLimits {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Summary {
     pub total: usize,
     pub passed: usize,
@@ -150,6 +157,7 @@ impl fmt::Display for Summary {
 }
 
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct CaseResult {
     pub name: String,
     pub verdict: Verdict,
@@ -188,6 +196,7 @@ pub(crate) struct CaseResult {
 
 /// What the reports on a class need to know of one student's case.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Marking {
     pub hidden: bool,
     /// The start of a wrong answer, which tells it from others: a long one ends in a hash of the whole.
@@ -230,6 +239,7 @@ impl CaseResult {
 
 /// What is shown with a failure. All of it is cut to size and escaped already.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct Detail {
     pub input: String,
@@ -238,12 +248,14 @@ pub(crate) struct Detail {
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Note {
     pub label: String,
     pub text: String,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct DiffLine {
     pub side: Side,
     pub line: u64,
@@ -255,12 +267,14 @@ pub(crate) struct DiffLine {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct PrintedLine {
     pub line: u64,
     pub text: String,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Side {
     Both,

@@ -103,6 +103,7 @@ impl Comparison {
 }
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize, clap::ValueEnum)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Mode {
     /// Ignore line-end style, trailing blanks and final blank lines

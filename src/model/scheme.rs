@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 /// A shard's report holds one, so that merged shards can be scored.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct Scheme {
     pub root: Group,
@@ -17,6 +18,7 @@ pub(crate) struct Scheme {
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default)]
 pub(crate) struct Group {
     pub name: String,
@@ -42,6 +44,7 @@ pub(crate) struct Group {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Member {
     Case(String, Worth),
@@ -50,6 +53,7 @@ pub(crate) enum Member {
 
 /// What a case scores when it passes.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Worth {
     /// Nothing, whatever the checker gives.
@@ -64,6 +68,7 @@ pub(crate) enum Worth {
 
 /// How a group's points come from those of its members.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Combine {
     #[default]
@@ -77,6 +82,7 @@ pub(crate) enum Combine {
 
 /// Which members must be accepted for a group to be.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Accepts {
     #[default]

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Score {
     #[serde(flatten)]
     pub total: Earned,
@@ -12,6 +13,7 @@ pub(crate) struct Score {
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct GroupScore {
     pub name: String,
     #[serde(flatten)]
@@ -19,19 +21,22 @@ pub(crate) struct GroupScore {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Earned {
     pub points: Points,
-    /// `None` where there is no bound.
+    /// The most points that there are, unless they have no bound.
     pub max: Option<Points>,
 }
 
 /// A number of points, rounded to six decimal places so that three thirds of 100 are 100.
 #[derive(Debug, Clone, Copy, PartialEq, PartialOrd, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(from = "f64")]
 pub(crate) struct Points(f64);
 
 /// What a checker or an interactor gave for one case.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Credit {
     /// A share of the case's worth, from 0 to 1.

@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::{Detail, Drafted, Status, Verdict, text};
 
 #[derive(Debug, Clone, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Tally {
     pub existing: u64,
     pub generated: u64,
@@ -33,6 +34,7 @@ impl Tally {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Minimality {
     /// No single row, column or element can go.
@@ -47,6 +49,7 @@ pub(crate) enum Minimality {
 
 /// The JSON report of `judge stress`.
 #[derive(Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct StressReport {
     pub version: u32,
     pub seed: u64,
@@ -82,6 +85,7 @@ pub(crate) struct RunTime {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct SlowestInput {
     pub cpu_ms: f64,
     pub limit_ms: f64,
@@ -92,6 +96,7 @@ pub(crate) struct SlowestInput {
 
 /// How the time of a solution that is too slow follows the length of its input.
 #[derive(Debug, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Growth {
     pub exponent: f64,
     /// Roughly the length from which the solution exceeds the time limit.
@@ -122,6 +127,7 @@ impl Growth {
 }
 
 #[derive(Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct StressFailure {
     pub verdict: Verdict,
     pub input: String,

@@ -121,6 +121,7 @@ impl NamedFiles {
 
 /// A name without a folder.
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(try_from = "String")]
 pub(crate) struct FileName(pub String);
 
@@ -145,6 +146,7 @@ impl TryFrom<String> for FileName {
 
 /// How checkers, interactors and validators are called, and how they answer.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize, clap::ValueEnum)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Protocol {
     /// Exit code 0 accepts
@@ -158,11 +160,16 @@ pub(crate) enum Protocol {
 
 /// A row of the language table. A row in the settings replaces only the keys that it has.
 #[derive(Debug, Clone, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct LanguageSpec {
+    /// The endings of the language's files, without the dot.
     pub extensions: Option<Vec<String>>,
+    /// The words of the command that builds a source file.
     pub build: Option<Vec<String>>,
+    /// The words of the command that runs it.
     pub run: Option<Vec<String>>,
+    /// How long a build may take.
     pub build_time: Option<Time>,
 }
 

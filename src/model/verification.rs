@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::{Detail, FORMAT_VERSION, Score, Summary, Verdict};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Status {
     Passed,
@@ -39,6 +40,7 @@ pub(crate) struct Verification {
 }
 
 #[derive(Debug, Clone, Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Check {
     pub name: String,
     pub status: Status,
@@ -47,6 +49,7 @@ pub(crate) struct Check {
     pub wall_ms: f64,
     /// What a solution should get. `verdict` is its first failure or AC, and `groups` has the same for each
     /// group.
+    #[cfg_attr(test, schemars(with = "Option<String>"))]
     pub wanted: Option<Wanted>,
     pub verdict: Option<Verdict>,
     pub groups: Vec<GroupVerdict>,
@@ -70,6 +73,7 @@ pub(crate) struct CaseTime {
 
 /// The case on which a solution took longest.
 #[derive(Debug, Clone, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Slowest {
     pub case: String,
     pub cpu_ms: f64,
@@ -115,6 +119,7 @@ impl Serialize for Wanted {
 }
 
 #[derive(Debug, Clone, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct GroupVerdict {
     pub name: String,
     pub verdict: Verdict,

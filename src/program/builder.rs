@@ -277,8 +277,7 @@ impl Builder {
 }
 
 fn can_be_started(path: &Path) -> bool {
-    let start = files::open(path, u64::MAX).ok().and_then(|blob| blob.slice(0, 2).ok());
-    files::is_compiled(path) || start.is_some_and(|start| start == b"#!")
+    files::is_compiled(path) || files::first_bytes(path, 2) == b"#!"
 }
 
 fn command(words: &[String], folder: &Path) -> Result<Program> {

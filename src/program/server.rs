@@ -80,7 +80,6 @@ fn build(kind: CompiledServer, folder: &Path, runner: &mut Runner) -> Built {
 /// Whether glibc's loader starts the executable, and the user preloads nothing else. The loader's path
 /// comes right after the file's headers.
 fn takes_a_preload(executable: &Path) -> bool {
-    let start = files::open(executable, u64::MAX).ok().and_then(|file| file.slice(0, 4096).ok());
-    start.is_some_and(|start| memmem::find(&start, b"/ld-linux-").is_some())
+    memmem::find(&files::first_bytes(executable, 4096), b"/ld-linux-").is_some()
         && std::env::var_os("LD_PRELOAD").is_none_or(|list| list.is_empty())
 }

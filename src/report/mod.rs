@@ -25,6 +25,8 @@ pub(crate) use live::Live;
 pub(crate) use output::Output;
 use sheet::Sheet;
 pub(crate) use subject::Subject;
+#[cfg(test)]
+pub(crate) use verification::Document as VerifyDocument;
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
 pub(crate) enum Format {

@@ -110,9 +110,8 @@ impl Output {
 /// Whether the file starts as one of the judge's own does. Any other is left alone until a run has ended.
 fn is_report(path: &Path) -> bool {
     let mut marks = Format::all().flat_map(|format| format.traits().marks);
-    let start =
-        path.is_file().then(|| files::open(path, u64::MAX).ok()?.slice(0, 512).ok()).flatten();
-    start.is_some_and(|start| marks.any(|mark| String::from_utf8_lossy(&start).contains(mark)))
+    let start = files::first_bytes(path, 512);
+    marks.any(|mark| String::from_utf8_lossy(&start).contains(mark))
 }
 
 /// GitHub drops a step's whole summary once it is too large, with what other commands wrote.

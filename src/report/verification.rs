@@ -47,6 +47,7 @@ pub(super) fn cause(check: &Check) -> String {
 
 /// The JSON report of `judge verify`.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Document<'a> {
     version: u32,
     summary: Summary,
@@ -56,6 +57,7 @@ pub(crate) struct Document<'a> {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 struct Row<'a> {
     #[serde(flatten)]
     check: &'a Check,

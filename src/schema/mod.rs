@@ -38,6 +38,8 @@ pub(crate) use layout::Layout;
 pub(crate) use random::{Extreme, Odds, Palette, Plan, Unmade, one_of, weighted};
 pub(crate) use signature::{Annotation, Formal, Signature};
 pub(crate) use spelling::Parsed;
+#[cfg(test)]
+pub(crate) use value::BASES;
 pub(crate) use value::{Base, DEEPEST_LIST, Type, Value, order, sort};
 
 use crate::model::units::MIB;

@@ -3,7 +3,7 @@
 use super::expression::Scope;
 use super::literal::{self, Grouping};
 use super::{Fault, Function, Layout, Schema, Type, Value, layout, table};
-use crate::model::text::count;
+use crate::model::text::{count, regex};
 
 #[derive(Debug)]
 pub(crate) struct Parsed {
@@ -26,6 +26,28 @@ fn text_of(bytes: &[u8]) -> Result<&str, Fault> {
     })
 }
 
+/// The `Input` and `Output` lines of each example as LeetCode shows it, without the prose between them.
+/// Each comes with the number of lines before it. There are none unless the text has both labels.
+fn labelled_examples(text: &str) -> Vec<(usize, String)> {
+    let label = regex(r"^\s*(Input|Output|Explanation|Example|Constraints|Note)[ \d]*(?::|\s*$)");
+    let (mut examples, mut is_inside, mut has_output) = (Vec::new(), false, false);
+    for (number, line) in text.split_inclusive('\n').enumerate() {
+        match label.captures(line).and_then(|found| found.get(1)).map(|word| word.as_str()) {
+            Some("Input") => {
+                examples.push((number, String::new()));
+                is_inside = true;
+            }
+            Some("Output") => has_output = true,
+            Some(_) => is_inside = false,
+            None => {}
+        }
+        if let Some((_, example)) = examples.last_mut().filter(|_| is_inside) {
+            example.push_str(line);
+        }
+    }
+    if has_output { examples } else { Vec::new() }
+}
+
 impl Schema {
     /// Reads one case, and checks every rule.
     pub(crate) fn read(&self, bytes: &[u8]) -> Result<Parsed, Fault> {
@@ -41,7 +63,17 @@ impl Schema {
 
     /// Reads what a user has pasted: one case or several rows, each of which may end in its answer.
     pub(crate) fn read_pasted(&self, bytes: &[u8]) -> Result<Vec<Parsed>, Fault> {
-        self.read_any(text_of(bytes)?, true)
+        let text = text_of(bytes)?;
+        let examples = labelled_examples(text);
+        if examples.is_empty() {
+            return self.read_any(text, true);
+        }
+        let mut rows = Vec::new();
+        for (lines_before, example) in examples {
+            let placed = |fault: Fault| Fault { line: lines_before + fault.line, ..fault };
+            rows.extend(self.read_any(&example, true).map_err(placed)?);
+        }
+        Ok(rows)
     }
 
     fn read_any(&self, text: &str, may_have_answer: bool) -> Result<Vec<Parsed>, Fault> {

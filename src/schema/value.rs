@@ -29,7 +29,7 @@ pub(crate) enum Base {
     Call,
 }
 
-const BASES: [(&str, Base); 10] = [
+pub(crate) const BASES: [(&str, Base); 10] = [
     ("int", Base::Int),
     ("long", Base::Long),
     ("float", Base::Float),

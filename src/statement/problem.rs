@@ -213,7 +213,7 @@ impl Problem {
                     format!(
                         "the examples call `{method}` with too many arguments, or with different numbers of them"
                     ),
-                    "mend them",
+                    "give each call of that method the same arguments as its signature has",
                 ));
             }
             let of_class = |class: &&'_ Signature| -> Option<Signature> {

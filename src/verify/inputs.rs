@@ -41,10 +41,7 @@ pub(super) fn check(
                 return Err((Status::Failed, objection.at(case.file())));
             }
             unreached.note(&case.name, &input.values);
-            Ok(blake3::Hasher::new()
-                .update_reader(input.text.reader(0))
-                .map_err(|error| unreadable(error.into()))?
-                .finalize())
+            input.text.hash().map_err(|error| unreadable(error.into()))
         };
         Ok(check())
     })?;

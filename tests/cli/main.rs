@@ -18,6 +18,7 @@ mod folders;
 mod functions;
 mod gate;
 mod generate;
+mod json_schemas;
 mod languages;
 mod large_calls;
 mod machine;

@@ -17,9 +17,7 @@ const LAST_HEADS: [&str; 3] = ["passed", "cases", "remarks"];
 
 /// Whether a file is there that isn't such a gradebook. One to which the teacher has added columns is theirs.
 pub(super) fn is_other_file(path: &Path) -> bool {
-    let start =
-        path.is_file().then(|| files::open(path, u64::MAX).ok()?.slice(0, 1 << 16).ok()).flatten();
-    let start = String::from_utf8_lossy(start.as_deref().unwrap_or_default()).into_owned();
+    let start = String::from_utf8_lossy(&files::first_bytes(path, 1 << 16)).into_owned();
     let heads = text::first_line(start.trim_start_matches(BYTE_ORDER_MARK));
     let is_own =
         heads.starts_with(&FIRST_HEADS.join(",")) && heads.ends_with(&LAST_HEADS.join(","));

@@ -7,49 +7,77 @@ use crate::schema::{Type, Value};
 
 /// An `[[input]]`, an input of a block, or a column.
 #[derive(Debug, Clone, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct InputTable {
+    /// Letters, digits and `_`.
     pub(in crate::schema) name: String,
+    /// Such as "int", "string" or "long[][]".
     #[serde(rename = "type")]
     pub(in crate::schema) ty: Option<Type>,
+    /// An exact size or a [min, max] pair for each dimension, outermost first.
     pub(in crate::schema) size: Option<Vec<WrittenExtent>>,
+    /// [min, max] for the numbers, at any depth.
     pub(in crate::schema) range: Option<Vec<WrittenBound>>,
+    /// Letters and ranges of letters, such as "A-Za-z_".
     pub(in crate::schema) alphabet: Option<String>,
+    /// A regular expression that each whole string must match.
     pub(in crate::schema) pattern: Option<String>,
+    /// The allowed values, or the name of an earlier list.
     pub(in crate::schema) one_of: Option<WrittenChoices>,
+    /// No item occurs twice.
     pub(in crate::schema) distinct: bool,
+    /// The items ascend.
     pub(in crate::schema) sorted: bool,
+    /// All rows are as long as the first.
     pub(in crate::schema) rectangular: bool,
+    /// The rules for each place in a row.
     pub(in crate::schema) columns: Option<Vec<InputTable>>,
+    /// The operations that a list may hold, or the methods of a class.
     pub(in crate::schema) commands: Option<Vec<CommandTable>>,
+    /// Makes the rows the edges of a graph.
     pub(in crate::schema) graph: Option<GraphTable>,
+    /// The inputs of a block.
     pub(in crate::schema) input: Option<Vec<InputTable>>,
+    /// Conditions on this input and earlier ones.
     pub(in crate::schema) assume: Vec<String>,
+    /// What stands between the items on stdin.
     pub(in crate::schema) separator: Option<Gap>,
+    /// Whether the input starts a new line on stdin.
     pub(in crate::schema) new_line: Option<bool>,
+    /// Whether a list's length comes before it on stdin.
     pub(in crate::schema) counted: Option<bool>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(in crate::schema) struct CommandTable {
     pub name: String,
+    /// What follows the command's name.
     #[serde(default)]
     pub columns: Vec<InputTable>,
+    /// A condition that must hold wherever the command occurs.
     pub when: Option<String>,
+    /// The type that a method returns.
     pub returns: Option<Type>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(in crate::schema) struct GraphTable {
+    /// The first node and the last, such as [1, "n"].
     pub nodes: Vec<WrittenBound>,
     pub kind: GraphKind,
+    /// Whether an edge and its reverse are different edges.
     pub directed: Option<bool>,
+    /// Allows loops and repeated edges.
     pub multi: Option<bool>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub(in crate::schema) enum GraphKind {
     Tree,
@@ -60,14 +88,19 @@ pub(in crate::schema) enum GraphKind {
 }
 
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct FunctionTable {
+    /// The function's name, which is `solution` by default.
     pub(super) name: Option<String>,
+    /// The type of its result.
     pub(super) returns: Option<Type>,
+    /// The parameter that the function changes in place, which then counts as its answer.
     pub(super) changes: Option<String>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(
     untagged,
     expecting = "a size is a number, an expression in quotes or a [min, max] pair of those"
@@ -78,6 +111,7 @@ pub(in crate::schema) enum WrittenExtent {
 }
 
 #[derive(Debug, Clone, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(untagged, expecting = "a bound is a number or an expression in quotes")]
 pub(in crate::schema) enum WrittenBound {
     Int(i64),
@@ -86,6 +120,7 @@ pub(in crate::schema) enum WrittenBound {
 }
 
 #[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(untagged, expecting = "`one_of` is a list of values, or an earlier list's name in quotes")]
 pub(in crate::schema) enum WrittenChoices {
     Expression(String),

@@ -39,6 +39,7 @@ pub(super) enum Spot {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(super) enum Gap {
     #[serde(rename = "newline")]
     Line,

@@ -118,7 +118,7 @@ fn calls(mut table: Table, wording: &Wording) -> Result<Calls> {
             "example {index} has {} cells, but its table has {width} columns",
             table[index].len()
         );
-        return Err(Error::new(cause, "mend that row"));
+        return Err(Error::new(cause, "give that row one cell for each column"));
     }
     let is_numbered = width > 2
         && wording.is("number_column", &table[0][0])
