@@ -8,21 +8,18 @@ use toml::Spanned;
 use super::generation::GenerateTable;
 use super::groups::GroupTable;
 use super::known::VerifyTable;
+use super::mistakes::explain;
 use super::written::{Amount, WrittenProgram};
 use super::{Filter, Settings};
 use crate::files;
 use crate::model::units::{MIB, Size, Time, Tolerance};
 use crate::model::{
     AnyOrder, Drafted, Error, FileName, LanguageSpecs, Mode, NamedFiles, Protocol, Result, Rules,
-    SeveralAnswers, text,
+    SeveralAnswers,
 };
 use crate::schema::{Culprit, FunctionTable, InputTable, Schema};
 
 const LARGEST_FILE: u64 = MIB;
-
-/// People often write these at the top of the file.
-const LIMITS_KEYS: &str = "time memory output";
-const COMPARE_KEYS: &str = "mode tolerance ignore_case any_order several_answers allow_prompts";
 
 /// The settings of `judge`. Paths are relative to this file.
 #[derive(Deserialize)]
@@ -220,7 +217,8 @@ pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Settings> {
             .at_line(path, line_of(error.valid_up_to()))
     })?;
     let document: Document = toml::from_str(text).map_err(|error| {
-        explain(error.message()).at_line(path, line_of(error.span().map_or(0, |span| span.start)))
+        let line = line_of(error.span().map_or(0, |span| span.start));
+        explain(error.message(), text.lines().nth(line - 1).unwrap_or("")).at_line(path, line)
     })?;
 
     let folder = path.parent().unwrap_or(path).to_path_buf();
@@ -291,24 +289,4 @@ pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Settings> {
         flags: Adjustment::default(),
         folder,
     })
-}
-
-/// serde words it as "unknown field `x`, expected one of `a`, `b`".
-fn explain(message: &str) -> Error {
-    let what = [("unknown field", "key"), ("unknown variant", "value")]
-        .into_iter()
-        .find(|(start, _)| message.starts_with(start));
-    let names: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
-    let (Some((_, what)), [unknown, known @ ..]) = (what, &names[..]) else {
-        return Error::new(message, "correct that line");
-    };
-    let tables = [("limits", LIMITS_KEYS), ("compare", COMPARE_KEYS)];
-    let home =
-        tables.iter().find(|(_, keys)| what == "key" && keys.split(' ').any(|key| key == *unknown));
-    let next_step = match (home, text::closest(unknown, known.iter().copied())) {
-        (Some((table, _)), _) => format!("put it under [{table}]"),
-        (_, Some(close)) => format!("did you mean `{close}`? Known here: {}", known.join(", ")),
-        _ => format!("use one of these here: {}", known.join(", ")),
-    };
-    Error::new(format!("unknown {what} `{unknown}`"), next_step)
 }

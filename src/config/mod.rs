@@ -8,6 +8,7 @@ mod flags;
 mod generation;
 mod groups;
 mod known;
+mod mistakes;
 mod package;
 mod rulebook;
 mod written;

@@ -92,6 +92,6 @@ fn init_starts_a_problem_and_never_overwrites() {
     for command in ["init", "init friends4block"] {
         sandbox.judge(command).exits(2).says("judge.toml: exists already");
     }
-    assert_eq!(sandbox.list(""), ["cases/1.in", "cases/1.out", "judge.toml"]);
+    assert_eq!(sandbox.list(""), [".judge.schema.json", "cases/1.in", "cases/1.out", "judge.toml"]);
     assert_eq!(sandbox.read("judge.toml"), "# mine");
 }

@@ -13,6 +13,7 @@ const NOT_RUN: [&str; 2] = ["cargo ", "sbatch "];
 fn pages() -> Vec<(String, String)> {
     let docs = repository("docs").read_dir().unwrap().map(|entry| entry.unwrap().file_name());
     let names = docs.map(|name| format!("docs/{}", name.display())).chain(["README.md".into()]);
+    let names = names.filter(|name| name.ends_with(".md"));
     names.map(|name| (name.clone(), std::fs::read_to_string(repository(&name)).unwrap())).collect()
 }
 

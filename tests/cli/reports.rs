@@ -173,7 +173,9 @@ fn every_format_is_red_with_a_cause_whatever_went_wrong() {
     signal(&child, Signal::TERM);
     Said::wait(child).exits(143);
     assert_all_say(&sandbox, "interrupted");
-    assert!(sandbox.list("").iter().all(|name| !name.starts_with('.')));
+    assert!(
+        sandbox.list("").iter().all(|name| !name.starts_with('.') || name == ".judge.schema.json")
+    );
 }
 
 #[test]
@@ -186,7 +188,7 @@ fn a_report_that_cannot_be_written_exits_2() {
         .says("r.json: can't write it")
         .says("1 passed");
     assert!(sandbox.path("r.md").exists());
-    sandbox.judge("-c cat --report r.txt").exits(2).says("must end in .json");
+    sandbox.judge("-c cat --report r.txt").exits(2).says("must end in one of .json");
 }
 
 #[test]

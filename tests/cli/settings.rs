@@ -86,3 +86,16 @@ fn a_suggestion_is_offered_only_when_it_is_close() {
     sandbox.judge("strees -s a.py").exits(2).says("did you mean `judge stress`?");
     sandbox.write("judge.toml", "").judge("nowhere -c cat").exits(2).never_says("did you mean");
 }
+
+#[test]
+fn marks_that_come_with_pasted_settings_are_named() {
+    let sandbox = Sandbox::new();
+    for (settings, cause) in [
+        ("```toml\ncases = 'a'\n```\n", "remove the ``` lines"),
+        ("cases =\u{a0}'a'\n", "the special space U+00A0"),
+        ("cases = “a”\n", "curly quotes"),
+        ("cases = a # “b”\n", "correct that line"),
+    ] {
+        sandbox.write("judge.toml", settings).judge("").exits(2).says("line 1").says(cause);
+    }
+}
