@@ -17,6 +17,8 @@ const WATCHDOG: Duration = Duration::from_secs(60);
 /// A parser may hold this much memory for its tables, and so much more for each byte of the text.
 const FIXED_MEMORY: usize = 32 << 20;
 const MEMORY_PER_BYTE: usize = 1000;
+/// Past this, allocating fails, so that a parser that runs away ends the tests and not the machine.
+const MOST_MEMORY: usize = 1 << 30;
 const LONGEST_RUN: usize = 2000;
 
 /// Numbers at the ends of their types, and characters that are wide, invisible or change length with case.
@@ -85,6 +87,7 @@ pub(crate) fn survives(texts: Vec<String>, parse: impl Fn(&str) -> bool + Send +
     let (sender, results) = channel();
     let inputs = texts.clone();
     std::thread::spawn(move || {
+        IS_FUZZING.set(true);
         inputs.iter().try_for_each(|text| {
             MEMORY.set((0, 0));
             let accepted = catch_unwind(AssertUnwindSafe(|| parse(text))).ok();
@@ -109,6 +112,7 @@ pub(crate) fn survives(texts: Vec<String>, parse: impl Fn(&str) -> bool + Send +
 thread_local! {
     /// The bytes that this thread holds, and the most that it has held.
     static MEMORY: Cell<(usize, usize)> = const { Cell::new((0, 0)) };
+    static IS_FUZZING: Cell<bool> = const { Cell::new(false) };
 }
 
 struct CountingAllocator;
@@ -116,11 +120,14 @@ struct CountingAllocator;
 #[global_allocator]
 static ALLOCATOR: CountingAllocator = CountingAllocator;
 
-// SAFETY: Each call goes to the system's allocator unchanged, and counting allocates nothing.
+// SAFETY: Each call fails or goes to the system's allocator unchanged, and counting allocates nothing.
 #[expect(unsafe_code, reason = "an allocator can't be written without it")]
 unsafe impl GlobalAlloc for CountingAllocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         let (held, peak) = MEMORY.get();
+        if IS_FUZZING.get() && held + layout.size() > MOST_MEMORY {
+            return std::ptr::null_mut();
+        }
         MEMORY.set((held + layout.size(), peak.max(held + layout.size())));
         unsafe { System.alloc(layout) }
     }
@@ -130,4 +137,16 @@ unsafe impl GlobalAlloc for CountingAllocator {
         MEMORY.set((held.saturating_sub(layout.size()), peak));
         unsafe { System.dealloc(pointer, layout) }
     }
+}
+
+#[test]
+#[should_panic(expected = "a panic on: b")]
+fn a_panic_is_reported_with_its_text() {
+    survives(vec!["1".into(), "b".into()], |text| text.parse::<u8>().unwrap() > 0);
+}
+
+#[test]
+#[should_panic(expected = "bytes for: a")]
+fn too_much_memory_is_reported_with_its_text() {
+    survives(vec!["a".into()], |text| !text.repeat(2 * FIXED_MEMORY).is_empty());
 }

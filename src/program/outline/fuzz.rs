@@ -90,7 +90,7 @@ fn long_repetitions_take_no_quadratic_time_or_memory() {
         ["(", "f(", "class A{", "class A:", "a<", "def f(a):\n", "int f(){}", "=/[", "`${", "x=a=>"]
     {
         for language in ["cpp", "python", "typescript"] {
-            survives(vec![piece.repeat(2000)], |text| offers_something(text, language));
+            survives(vec![repeated(piece)], |text| offers_something(text, language));
         }
     }
 }

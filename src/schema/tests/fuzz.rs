@@ -58,9 +58,10 @@ fn literals() {
         }
         types.iter().for_each(|ty| drop(ty.readings(text)));
         wire::decode(text.as_bytes());
-        grid.read_pasted(text.as_bytes()).is_ok() || Value::of_cell(text).is_some()
+        Value::of_cell(text);
+        grid.read_pasted(text.as_bytes()).is_ok()
     };
-    assert!(survives(texts(&samples, words, 2000), read) > 0.03);
+    assert!(survives(texts(&samples, words, 2000), read) > 0.01);
 }
 
 #[test]
@@ -134,7 +135,9 @@ fn copies_of_a_list_count_as_work() {
     // The copies would hold 10^10 letters, but the evaluation stops long before.
     let rule = format!("len('{}' for i in range(10^4)) > n", "a".repeat(1_000_000));
     let schema = declare(&format!("{{name='n', type='int'}};{rule}")).unwrap();
-    assert!(schema.read(b"1").unwrap_err().cause.contains("too large to work out"));
+    let is_refused =
+        move |_: &str| schema.read(b"1").unwrap_err().cause.contains("too large to work out");
+    assert_eq!(survives(vec![rule], is_refused), 1.0);
 }
 
 #[test]
