@@ -262,17 +262,37 @@ pub(in crate::schema) fn narrow_each(
 }
 
 fn narrow(table: &mut InputTable, change: InputTable) -> Result<(), String> {
-    let name = &change.name;
-    let changes_form = change.ty.is_some_and(|ty| Some(ty) != table.ty)
-        || change.commands.is_some()
-        || change.separator.is_some()
-        || change.new_line.is_some()
-        || change.counted.is_some()
-        || change.graph.is_some() && table.graph.is_none();
+    // Every key is named, so that a new one can't be added without deciding what a group may do with it.
+    let InputTable {
+        name,
+        ty,
+        size,
+        range,
+        alphabet,
+        pattern,
+        one_of,
+        distinct,
+        sorted,
+        rectangular,
+        columns,
+        commands,
+        graph,
+        input,
+        assume,
+        separator,
+        new_line,
+        counted,
+    } = change;
+    let changes_form = ty.is_some_and(|ty| Some(ty) != table.ty)
+        || commands.is_some()
+        || separator.is_some()
+        || new_line.is_some()
+        || counted.is_some()
+        || graph.is_some() && table.graph.is_none();
     if changes_form {
         return Err(format!("`{name}` can only be narrowed, and keeps its type and its form"));
     }
-    for (level, extent) in change.size.into_iter().flatten().enumerate() {
+    for (level, extent) in size.into_iter().flatten().enumerate() {
         // A case writes a list's length unless the size is exact. So an exact size must stay exact,
         // and a range must stay a range.
         match (table.size.as_mut().and_then(|own| own.get_mut(level)), extent) {
@@ -285,21 +305,18 @@ fn narrow(table: &mut InputTable, change: InputTable) -> Result<(), String> {
             (None, _) => return Err(format!("`{name}` has no declared size to narrow")),
         }
     }
-    if change.one_of.is_some() {
+    if one_of.is_some() {
         (table.range, table.alphabet, table.pattern) = Default::default();
     }
-    table.one_of = change.one_of.or(table.one_of.take());
-    table.range = change.range.or(table.range.take());
-    table.alphabet = change.alphabet.or(table.alphabet.take());
-    table.pattern = change.pattern.or(table.pattern.take());
-    table.graph = change.graph.or(table.graph.take());
-    table.distinct |= change.distinct;
-    table.sorted |= change.sorted;
-    table.rectangular |= change.rectangular;
-    table.assume.extend(change.assume);
-    narrow_each(
-        table.columns.as_deref_mut().unwrap_or_default(),
-        &change.columns.unwrap_or_default(),
-    )?;
-    narrow_each(table.input.as_deref_mut().unwrap_or_default(), &change.input.unwrap_or_default())
+    table.one_of = one_of.or(table.one_of.take());
+    table.range = range.or(table.range.take());
+    table.alphabet = alphabet.or(table.alphabet.take());
+    table.pattern = pattern.or(table.pattern.take());
+    table.graph = graph.or(table.graph.take());
+    table.distinct |= distinct;
+    table.sorted |= sorted;
+    table.rectangular |= rectangular;
+    table.assume.extend(assume);
+    narrow_each(table.columns.as_deref_mut().unwrap_or_default(), &columns.unwrap_or_default())?;
+    narrow_each(table.input.as_deref_mut().unwrap_or_default(), &input.unwrap_or_default())
 }
