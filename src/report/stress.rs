@@ -142,6 +142,12 @@ fn on_what_was_tried(report: &StressReport) -> Vec<Remark> {
             &drafted.guessed,
         )
     });
+    let unread = report.drafted.as_ref().and_then(|drafted| {
+        listed(
+            "These lines of the statement weren't understood. `judge init --from` writes the rules down, for you to complete:",
+            &drafted.not_understood,
+        )
+    });
     let slowest = report.slowest.as_ref().map(|slowest| {
         let sizes: String = slowest
             .sizes
@@ -165,7 +171,7 @@ fn on_what_was_tried(report: &StressReport) -> Vec<Remark> {
         let lack = if report.tried.largest == 0 { "none of the largest inputs was" } else { "few inputs were" };
         warning(format!("The search starved: {lack} valid. State the rule with the keys of [[input]], or pass --generator."))
     });
-    [Some(fact(tried)), dropped, guessed, slowest, unchecked, starved]
+    [Some(fact(tried)), dropped, guessed, unread, slowest, unchecked, starved]
         .into_iter()
         .flatten()
         .collect()
