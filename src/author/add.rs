@@ -2,12 +2,13 @@
 
 use std::path::Path;
 
+use super::paste;
 use crate::config::Rulebook;
 use crate::engine::pool::Pool;
 use crate::exec::{self, Cancel};
 use crate::files::{self, Blob};
 use crate::grader::{Grader, Project, Request, Validators};
-use crate::model::{Error, Event, Listener, Result};
+use crate::model::{Error, Event, Listener, Result, text};
 use crate::schema::Type;
 use crate::suite::{self, NewCase};
 
@@ -20,7 +21,7 @@ pub(crate) fn add(
     expected: Option<&str>,
     listener: Listener,
 ) -> Result<Vec<(NewCase, Blob)>> {
-    let project = Project::open(request, listener)?;
+    let project = Project::for_reference(request, listener)?;
     project.refuse_packages()?;
     let case = NewCase::named(&project.settings.cases_folder(), name)?;
     let rules = Rulebook::new(&project.settings).rules_for(&case.name);
@@ -33,7 +34,8 @@ pub(crate) fn add(
     let grader =
         Grader::new(&project, &cases, Validators::Usual, pool, listener)?.with_layout_of_cases();
     let (problem, source) = (&grader.problem, source.unwrap_or(Path::new("stdin")));
-    let rows = problem.pasted_inputs(input, source)?;
+    let has_answer = expected.is_some() || project.settings.reference.is_some();
+    let rows = paste::rows(problem, &input, source, has_answer)?;
     if rows.len() > 1 && expected.is_some() {
         return Err(Error::new(
             "there are several rows, and --expected gives one answer",
@@ -61,10 +63,8 @@ pub(crate) fn add(
                     "leave out --expected, or remove the answer from the row",
                 ));
             }
-            (Some(text), None) => Blob::from(given(text, returns)?),
-            (None, Some(value)) => Blob::from(
-                returns.map_or_else(|| value.printed(), |ty| problem.stored_answer(ty, value)),
-            ),
+            (Some(text), None) => given("--expected", text, returns)?,
+            (None, Some(text)) => given("the pasted output", text, returns)?,
             (None, None) => {
                 if project.settings.reference.is_none() {
                     return Err(no_answer());
@@ -79,7 +79,16 @@ pub(crate) fn add(
     }
     grader.conclude()?;
     for ((case, (input, _)), expected) in new_cases.iter().zip(&rows).zip(&answers) {
-        case.write(&problem.stored(input)?, expected)?;
+        let input = problem.stored(input)?;
+        case.write(&input, expected)?;
+        for (path, text) in [(&case.input, &input), (&case.expected, expected)] {
+            if let Some(label) = paste::stray_label(text) {
+                let path = text::path(path);
+                listener(Event::Warning(&format!(
+                    "{path} starts with `{label}`, which counts as data there; remove it unless it is"
+                )));
+            }
+        }
     }
     Ok(new_cases.into_iter().zip(answers).collect())
 }
@@ -87,18 +96,18 @@ pub(crate) fn add(
 fn no_answer() -> Error {
     Error::new(
         "no reference solution gives the expected output",
-        "give it with --expected TEXT, or pass --reference FILE; a pasted `Output:` line counts only if judge.toml declares the inputs",
+        "give it with --expected TEXT, paste it after `Input:` and `Output:` labels, or pass --reference FILE",
     )
 }
 
-fn given(text: &str, returns: Option<Type>) -> Result<String> {
+fn given(origin: &str, text: &str, returns: Option<Type>) -> Result<Blob> {
     match returns {
         Some(ty) if ty.readings(text).is_empty() => Err(Error::new(
-            format!("--expected {text:?} is no {ty}"),
+            format!("{origin} {text:?} is no {ty}"),
             "give a value of the function's type",
         )),
-        _ if text.ends_with('\n') || text.is_empty() => Ok(text.into()),
-        _ => Ok(format!("{text}\n")),
+        _ if text.ends_with('\n') || text.is_empty() => Ok(text.to_string().into()),
+        _ => Ok(format!("{text}\n").into()),
     }
 }
 

@@ -35,7 +35,7 @@ pub(crate) fn bless(
     wrote: impl Fn(&Path, Option<&[DiffLine]>),
     listener: Listener,
 ) -> Result<Blessed> {
-    let project = Project::open(request, listener)?;
+    let project = Project::for_reference(request, listener)?;
     project.refuse_packages()?;
     let all_cases = project.cases(listener)?;
     let lacks_an_answer = |case: &Case| {

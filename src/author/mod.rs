@@ -4,6 +4,7 @@ mod add;
 mod bless;
 mod companion;
 mod init;
+mod paste;
 
 pub(crate) use add::add;
 pub(crate) use bless::bless;

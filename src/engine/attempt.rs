@@ -45,6 +45,8 @@ pub(crate) struct Attempt {
     pub(super) is_identical: bool,
     /// The output is a file that an interactor has written.
     pub(super) has_interactors_output: bool,
+    /// The failure is a fault in the expected file.
+    pub(super) blames_expected: bool,
     /// Why an accepted answer deserves a second look.
     pub warning: Option<String>,
     pub is_warm: bool,

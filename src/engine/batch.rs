@@ -147,7 +147,10 @@ impl Batch<'_> {
             wall_ms: millis(attempt.outcome.wall),
             memory_kib: attempt.outcome.memory / 1024,
             message: attempt.failure.map(|failure| match verdict {
-                Verdict::Je => format!("{}: {}", text::path(case.file()), failure.message),
+                Verdict::Je => {
+                    let culprit = case.expected_file().filter(|_| attempt.blames_expected);
+                    format!("{}: {}", text::path(culprit.unwrap_or(case.file())), failure.message)
+                }
                 _ => failure.message,
             }),
             inexact: attempt.warning.is_some() && !is_no_answer(&expected),

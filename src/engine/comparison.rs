@@ -25,13 +25,20 @@ impl Problem {
         rules: &Rules,
     ) -> Result<Attempt> {
         let (returns, mut readings) = (self.returns(), Vec::new());
-        if let Some(ty) = attempt.value.as_ref().and(returns) {
-            readings = ty.readings(&text_of(expected)?.unwrap_or_default());
+        if let Some((value, ty)) = attempt.value.as_ref().zip(returns) {
+            let text = text_of(expected)?.unwrap_or_default();
+            readings = ty.readings(&text);
+            if self.has_guessed_result && value.conform(ty).is_none() {
+                readings = as_scalar_like(value, &text).map_or(readings, |own| vec![own]);
+            }
             if readings.is_empty() {
-                let cause = format!(
-                    "the expected output is no {ty}; correct it, or `returns` in the settings"
-                );
-                return Ok(Attempt { failure: Some(Failure::new(Verdict::Je, cause)), ..attempt });
+                let next_step = match text.starts_with("Output:") {
+                    true => "remove the label `Output:`",
+                    false => "correct it, or `returns` in the settings",
+                };
+                let cause = format!("the expected output is no {ty}; {next_step}");
+                let failure = Some(Failure::new(Verdict::Je, cause));
+                return Ok(Attempt { failure, blames_expected: true, ..attempt });
             }
         }
         let answers = Answers { attempt: &attempt, input, expected, readings, returns };
@@ -121,6 +128,18 @@ impl Answers<'_> {
         }
         Ok(Failure::new(Verdict::Wa, message))
     }
+}
+
+/// The text as a number or a bool, if the value is one. One odd expected file makes the guessed type a
+/// list or a string, and that must not fail the right answer to another case.
+fn as_scalar_like(value: &Value, text: &str) -> Option<Value> {
+    let base = match value {
+        Value::Int(_) => Base::Long,
+        Value::Float(_) => Base::Float,
+        Value::Bool(_) => Base::Bool,
+        _ => return None,
+    };
+    Type { base, depth: 0 }.read_literal(text)
 }
 
 fn text_of(blob: &Blob) -> Result<Option<String>> {

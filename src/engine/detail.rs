@@ -96,6 +96,6 @@ fn pasteable(row: String, verbose: bool) -> String {
     if row.len() <= if verbose { 100_000 } else { 1500 } {
         text::escape(row)
     } else {
-        format!("({} cut)", crate::model::units::show_bytes(row.len() as u64))
+        String::new()
     }
 }

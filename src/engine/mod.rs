@@ -51,4 +51,6 @@ pub(crate) struct Problem {
     /// Texts that a package wants its checker to write for some submission.
     pub awaited_messages: Vec<String>,
     pub named_files: NamedFiles,
+    /// Nothing declares the type of the function's result, so it was taken from the expected files.
+    pub has_guessed_result: bool,
 }

@@ -116,11 +116,16 @@ pub(super) fn from_signature(
         })
     };
     let cases = suite::discover(paths, None, true).map_or(Vec::new(), |suite| suite.cases);
-    let samples: Vec<Example> =
-        cases.iter().filter(is_small).filter_map(example).take(MOST_SAMPLES).collect();
+    let read = cases.iter().filter(is_small).filter_map(|case| Some((case.file(), example(case)?)));
+    let (files, samples): (Vec<&Path>, Vec<Example>) = read.take(MOST_SAMPLES).unzip();
     let sources = sources(settings, builder);
     if cases.is_empty() || sources.offered.first().is_none_or(Vec::is_empty) {
         return Ok(None);
     }
-    statement::declare(&samples, &sources).map(Some).map_err(|error| error.at(&paths[0]))
+    statement::declare(&samples, &sources).map(Some).map_err(|error| {
+        // Blame the case at which the ones before it stop being readable together.
+        let is_unreadable =
+            |&last: &usize| statement::declare(&samples[..=last], &sources).is_err();
+        error.at((0..samples.len()).find(is_unreadable).map_or(&paths[0], |at| files[at]))
+    })
 }

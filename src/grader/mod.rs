@@ -96,6 +96,7 @@ impl<'a> Grader<'a> {
                 named_files,
                 crediting,
                 awaited_messages,
+                has_guessed_result: project.is_from_signature,
                 ..Problem::default()
             },
             scheme: None,

@@ -41,7 +41,7 @@ pub(crate) struct Project {
     pub private_paths: Vec<PathBuf>,
     /// The cases, if the path is a statement.
     examples: Option<Vec<Case>>,
-    is_from_signature: bool,
+    pub(super) is_from_signature: bool,
 }
 
 impl Project {
@@ -86,15 +86,8 @@ impl Project {
     /// Like [`Self::open`], but it also takes a statement, and a function that no settings declare.
     pub(crate) fn infer(request: &Request, depth: Depth, listener: Listener) -> Result<Self> {
         let Some(statement) = inference::statement_among(&request.paths)? else {
-            let mut own = Self::open(request, listener)?;
-            if depth == Depth::Types
-                && let Some(text) =
-                    inference::from_signature(&own.settings, &own.builder, &own.paths)?
-            {
-                own.settings = own.settings.with_drafted(&text, &own.paths[0], false)?;
-                own.is_from_signature = true;
-            }
-            return Ok(own);
+            let own = Self::open(request, listener)?;
+            return if depth == Depth::Types { own.with_signature() } else { Ok(own) };
         };
         let path = files::absolute(statement);
         let settings =
@@ -104,6 +97,25 @@ impl Project {
         let settings = settings.with_drafted(&reading.settings, &path, true)?;
         let examples = Some(inference::as_cases(reading.examples, statement));
         Ok(Self { examples, ..Self::new(settings, vec![path], builder) })
+    }
+
+    /// Like [`Self::open`], for work that runs only the reference, which may be an undeclared function.
+    pub(crate) fn for_reference(request: &Request, listener: Listener) -> Result<Self> {
+        let mut own = Self::open(request, listener)?;
+        let Some(reference) = own.settings.reference.clone() else { return Ok(own) };
+        let solution = own.settings.solution.replace(reference);
+        let style = own.settings.style.take();
+        own = own.with_signature()?;
+        (own.settings.solution, own.settings.style) = (solution, style);
+        Ok(own)
+    }
+
+    fn with_signature(mut self) -> Result<Self> {
+        if let Some(text) = inference::from_signature(&self.settings, &self.builder, &self.paths)? {
+            self.settings = self.settings.with_drafted(&text, &self.paths[0], false)?;
+            self.is_from_signature = true;
+        }
+        Ok(self)
     }
 
     /// Says what was inferred, where the user might expect something else.

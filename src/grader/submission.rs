@@ -77,6 +77,18 @@ impl Grader<'_> {
 
     /// A solution that gives expected outputs.
     pub(super) fn trusted(&self, spec: &ProgramSpec, pool: &mut Pool) -> Result<Program> {
+        // Run as a program, it would print nothing, and that would become the expected output.
+        if self.problem.schema.inputs.is_empty() && self.project.builder.is_bare_function(spec) {
+            return Err(Error::new(
+                format!(
+                    "the reference {} is only a function, and nothing says how to call it",
+                    spec.label()
+                ),
+                format!(
+                    "declare [function] and [[input]] in {FILE_NAME}, or draft them with `judge init --from STATEMENT`"
+                ),
+            ));
+        }
         let built = self.announce_and_build(spec, Role::Reference, None, pool);
         self.settle_style(
             built.map_err(|unbuilt| unbuilt.into_error("reference", spec))?,

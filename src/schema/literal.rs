@@ -2,7 +2,7 @@
 
 use super::value::DEEPEST_LIST;
 use super::{Fault, Value};
-use crate::model::text::brief;
+use crate::model::text::{brief, regex};
 
 /// Whether a comma inside a number, as in `1,000`, groups its digits.
 #[derive(Clone, Copy, PartialEq)]
@@ -14,28 +14,43 @@ pub(super) enum Grouping {
     Always,
 }
 
+/// How to read the value that follows the named ones.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Answer {
+    Value,
+    /// A program must print it, so `2.50` and `007` keep their spelling.
+    Printed,
+}
+
 /// Reads a row of values, each with the line that it starts on. A value may follow its name, as in `n = 2`.
 pub(super) fn read_row(
     text: &str,
     names: &[&str],
     grouping: Grouping,
+    answer: Answer,
 ) -> Result<Vec<(Value, usize)>, Fault> {
     let is_spaced =
         grouping == Grouping::Evident && ["\t", "|", ", "].iter().any(|gap| text.contains(gap));
     let grouping = if is_spaced { Grouping::Always } else { grouping };
-    let mut parser = Parser { rest: text, line: 1, grouping };
+    let mut parser = Parser { rest: text, line: 1, grouping, keeps_spelling: false };
     // A table is often copied with its heading.
     if let Some((heading, rest)) = text.split_once('\n')
         && !names.is_empty()
         && heading.contains('\t')
         && heading.split('\t').map(str::trim).take(names.len()).eq(names.iter().copied())
     {
-        parser = Parser { rest, line: 2, grouping };
+        parser = Parser { rest, line: 2, ..parser };
     }
     let mut row = Vec::new();
     // One value too many is enough to tell that it isn't a row of these names.
     while row.len() <= names.len() + 1 {
         parser.skip(&[',', '|']);
+        if let Some(name) = names.get(row.len()).filter(|_| parser.rest.starts_with("Output:")) {
+            return Err(Fault {
+                line: parser.line,
+                cause: format!("{name} has no value before `Output:`"),
+            });
+        }
         if let Some(rest) = ["Input:", "Output:"]
             .iter()
             .find_map(|label| parser.rest.strip_prefix(label))
@@ -51,8 +66,16 @@ pub(super) fn read_row(
             parser.rest.strip_prefix(name)?.trim_start_matches(' ').strip_prefix('=')
         });
         parser.rest = named.map_or(parser.rest, |rest| rest.trim_start_matches(' '));
-        let line = parser.line;
-        row.push((parser.value(0).map_err(|cause| Fault { line: parser.line, cause })?, line));
+        parser.keeps_spelling = answer == Answer::Printed && row.len() == names.len();
+        let (line, start) = (parser.line, parser.rest);
+        let value = parser.value(0).map_err(|cause| {
+            let misnamed = names.get(row.len()).zip(regex(r"^(\w+) *=").captures(start));
+            let cause = misnamed.map_or(cause, |(name, found)| {
+                format!("the next input is `{name}`, not `{}`", brief(&found[1], 40))
+            });
+            Fault { line: parser.line, cause }
+        })?;
+        row.push((value, line));
     }
     Ok(row)
 }
@@ -60,21 +83,27 @@ pub(super) fn read_row(
 impl Value {
     /// The literal that the text starts with, and the text after it.
     pub(crate) fn starting(text: &str) -> Option<(Self, &str)> {
-        let mut parser = Parser { rest: text, line: 1, grouping: Grouping::Never };
+        let mut parser =
+            Parser { rest: text, line: 1, grouping: Grouping::Never, keeps_spelling: false };
         Some((parser.value(0).ok()?, parser.rest))
     }
 
     /// The one literal in a table's cell, where commas may group digits.
     pub(crate) fn of_cell(text: &str) -> Option<Self> {
-        let mut row = read_row(text, &[], Grouping::Always).ok()?;
-        row.pop().filter(|_| row.is_empty()).map(|(value, _)| value)
+        read_cell(text, Answer::Value)
     }
+}
+
+pub(super) fn read_cell(text: &str, answer: Answer) -> Option<Value> {
+    let mut row = read_row(text, &[], Grouping::Always, answer).ok()?;
+    row.pop().filter(|_| row.is_empty()).map(|(value, _)| value)
 }
 
 struct Parser<'a> {
     rest: &'a str,
     line: usize,
     grouping: Grouping,
+    keeps_spelling: bool,
 }
 
 impl Parser<'_> {
@@ -220,6 +249,6 @@ impl Parser<'_> {
         let value =
             value.ok_or_else(|| self.unexpected("a number, a string in quotes or a list"))?;
         self.rest = &self.rest[len..];
-        Ok(value)
+        Ok(if self.keeps_spelling { Value::Other(word) } else { value })
     }
 }

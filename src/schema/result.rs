@@ -5,7 +5,13 @@ use super::{Base, Type, Value, literal};
 impl Type {
     /// The text as a literal of this type, if it is one.
     pub(crate) fn read_literal(self, text: &str) -> Option<Value> {
-        let [(value, _)] = &literal::read_row(text, &[], literal::Grouping::Never).ok()?[..] else {
+        let [(value, _)] = &literal::read_row(
+            text,
+            &[],
+            literal::Grouping::Never,
+            literal::Answer::Value,
+        )
+        .ok()?[..] else {
             return None;
         };
         value.conform(self)

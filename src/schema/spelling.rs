@@ -1,9 +1,9 @@
 //! Reads a case in whichever spelling it has: plain text, literals, or a row of a statement's table.
 
 use super::expression::Scope;
-use super::literal::{self, Grouping};
+use super::literal::{self, Answer, Grouping};
 use super::{Fault, Function, Layout, Schema, Type, Value, layout, table};
-use crate::model::text::{count, regex};
+use crate::model::text::count;
 
 #[derive(Debug)]
 pub(crate) struct Parsed {
@@ -26,28 +26,6 @@ fn text_of(bytes: &[u8]) -> Result<&str, Fault> {
     })
 }
 
-/// The `Input` and `Output` lines of each example as LeetCode shows it, without the prose between them.
-/// Each comes with the number of lines before it. There are none unless the text has both labels.
-fn labelled_examples(text: &str) -> Vec<(usize, String)> {
-    let label = regex(r"^\s*(Input|Output|Explanation|Example|Constraints|Note)[ \d]*(?::|\s*$)");
-    let (mut examples, mut is_inside, mut has_output) = (Vec::new(), false, false);
-    for (number, line) in text.split_inclusive('\n').enumerate() {
-        match label.captures(line).and_then(|found| found.get(1)).map(|word| word.as_str()) {
-            Some("Input") => {
-                examples.push((number, String::new()));
-                is_inside = true;
-            }
-            Some("Output") => has_output = true,
-            Some(_) => is_inside = false,
-            None => {}
-        }
-        if let Some((_, example)) = examples.last_mut().filter(|_| is_inside) {
-            example.push_str(line);
-        }
-    }
-    if has_output { examples } else { Vec::new() }
-}
-
 impl Schema {
     /// Reads one case, and checks every rule.
     pub(crate) fn read(&self, bytes: &[u8]) -> Result<Parsed, Fault> {
@@ -63,17 +41,7 @@ impl Schema {
 
     /// Reads what a user has pasted: one case or several rows, each of which may end in its answer.
     pub(crate) fn read_pasted(&self, bytes: &[u8]) -> Result<Vec<Parsed>, Fault> {
-        let text = text_of(bytes)?;
-        let examples = labelled_examples(text);
-        if examples.is_empty() {
-            return self.read_any(text, true);
-        }
-        let mut rows = Vec::new();
-        for (lines_before, example) in examples {
-            let placed = |fault: Fault| Fault { line: lines_before + fault.line, ..fault };
-            rows.extend(self.read_any(&example, true).map_err(placed)?);
-        }
-        Ok(rows)
+        self.read_any(text_of(bytes)?, true)
     }
 
     fn read_any(&self, text: &str, may_have_answer: bool) -> Result<Vec<Parsed>, Fault> {
@@ -122,7 +90,11 @@ impl Schema {
             Some(Ok(rows)) => checked(rows),
             // The first row was read, so the text is a table and this row's fault is the one to report.
             Some(Err((fault, true))) => Err(fault),
-            _ => Err(if text.contains(['[', ',']) { literal_fault } else { plain_fault }),
+            _ => Err(if text.contains(['[', ',']) || text.contains("Output:") {
+                literal_fault
+            } else {
+                plain_fault
+            }),
         })
     }
 
@@ -137,7 +109,8 @@ impl Schema {
             .split_inclusive('\n')
             .map(|line| if is_label(&line) { "\n" } else { line })
             .collect();
-        let lists = literal::read_row(&text, &["names", "arguments"], Grouping::Never)?;
+        let lists =
+            literal::read_row(&text, &["names", "arguments"], Grouping::Never, Answer::Value)?;
         let line = lists.get(1).map_or(1, |(_, line)| *line);
         let mut lists: Vec<Value> = lists.into_iter().map(|(list, _)| list).collect();
         let answer = (may_have_answer && lists.len() == 3).then(|| lists.remove(2));
@@ -157,8 +130,9 @@ impl Schema {
     }
 
     fn literals(&self, text: &str, may_have_answer: bool) -> Result<Literals, Fault> {
+        let answer = if self.function.is_some() { Answer::Value } else { Answer::Printed };
         let read = |grouping| {
-            self.typed(literal::read_row(text, &self.names(), grouping)?, may_have_answer)
+            self.typed(literal::read_row(text, &self.names(), grouping, answer)?, may_have_answer)
         };
         // A case file's `[1,000]` must keep meaning two items, so only pasted text tries digit
         // groups first.

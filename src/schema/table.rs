@@ -1,5 +1,6 @@
 //! A statement's table of examples, as a browser copies it or as Markdown has it.
 
+use super::literal::{Answer, read_cell};
 use super::{Base, Type, Value};
 
 /// What statements call the last column.
@@ -51,7 +52,7 @@ pub(super) fn cells(line: &str) -> Option<Vec<&str>> {
 pub(super) fn value(cell: &str, ty: Option<Type>) -> Value {
     let wants_text =
         ty.is_some_and(|ty| ty.depth == 0 && matches!(ty.base, Base::String | Base::Char));
-    match Value::of_cell(cell) {
+    match read_cell(cell, if ty.is_some() { Answer::Value } else { Answer::Printed }) {
         Some(value) if !wants_text || matches!(value, Value::Text(_)) => value,
         _ => Value::Text(cell.into()),
     }

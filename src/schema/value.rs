@@ -60,7 +60,7 @@ pub(crate) enum Value {
     List(Vec<Value>),
     /// A missing child in a binary tree.
     Null,
-    /// What a function returned that has none of the types, such as `None`.
+    /// A word that has none of the types, such as a `None` that a function returned.
     Other(String),
 }
 

@@ -18,8 +18,8 @@ mod wording;
 pub(crate) use cases::declare;
 use draft::Declaration;
 pub(crate) use draft::quoted;
-pub(crate) use examples::Example;
 use examples::Examples;
+pub(crate) use examples::{Example, Pasted};
 use judging::Answers;
 pub(crate) use problem::Sources;
 use problem::{Problem, Prose};
@@ -52,6 +52,15 @@ pub(crate) enum Depth {
 pub(crate) fn has_examples(text: &str) -> bool {
     markup::page(text)
         .is_ok_and(|page| examples::find(&page.lines, Wording::of(text), false).is_ok())
+}
+
+/// Finds examples among their headings and explanations, in text that needn't be a whole statement.
+pub(crate) fn pasted(text: &str) -> Result<Option<Pasted>> {
+    let find = |text: &str| {
+        markup::page(text).map_or(Ok(None), |page| examples::pasted(&page.lines, Wording::of(text)))
+    };
+    // In a statement, `Input` and `Output` head samples only below a heading, which a paste may lack.
+    find(text).or_else(|_| find(&format!("Examples\n{text}")))
 }
 
 pub(crate) fn read(text: &str, sources: &Sources, depth: Depth) -> Result<Reading> {

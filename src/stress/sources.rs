@@ -28,6 +28,9 @@ pub(super) fn existing(
     };
     let by_file =
         own.against(&input, trial.problem.expected(case, &own.rules)?, trial.start, runner)?;
+    if let Tried::Unjudged(error) = by_file {
+        return Ok((input, Tried::Unjudged(error.at(case.file()))));
+    }
     let (Tried::Failed(find), Answers::Reference(_)) = (&by_file, trial.answers) else {
         return Ok((input, by_file));
     };

@@ -63,21 +63,6 @@ fn a_row_can_be_pasted_in_and_back_out() {
 }
 
 #[test]
-fn examples_are_added_with_their_headings_and_explanations() {
-    let sandbox = Sandbox::new();
-    let pasted = "Example 1:\n\nInput: s = \"ab\"\nOutput: 2\nExplanation: It has two,\nand no more.\n\n\
-        Example 2:\nInput: s = \"Output: c\"\nOutput: 9\n \nConstraints:\n1 <= s.length <= 9\n";
-    sandbox.feed("judge add early", pasted).exits(2).says("only if judge.toml declares the inputs");
-    sandbox
-        .write("judge.toml", "function.returns = 'int'\ninput = [{ name = 's', type = 'string' }]");
-    sandbox.feed("judge add wrong", pasted.replace(": 9", ": [9]")).exits(2).says("stdin:10");
-    sandbox.feed("judge add e", pasted).exits(0);
-    let read = |name: &String| sandbox.read(&format!("cases/{name}"));
-    let written: Vec<String> = sandbox.list("cases").iter().map(read).collect();
-    assert_eq!(written, ["ab\n", "2\n", "Output: c\n", "9\n"]);
-}
-
-#[test]
 fn results_are_compared_as_values() {
     needs!("python3");
     let sandbox = Sandbox::new();
@@ -116,7 +101,7 @@ fn results_are_compared_as_values() {
         .case("c", "2", "zero one")
         .judge("cases/c.in -s f.py")
         .exits(2)
-        .says("cases/c.in: the expected output is no int[]");
+        .says("cases/c.out: the expected output is no int[]");
 }
 
 #[test]

@@ -28,6 +28,7 @@ mod package_details;
 mod package_scores;
 mod packages;
 mod page;
+mod pasting;
 mod polygon;
 mod processes;
 mod program_folders;

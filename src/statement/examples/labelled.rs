@@ -134,3 +134,10 @@ fn answer(text: &str) -> Option<(Value, Option<String>)> {
     let first = items.items().get(..usize::try_from(value.as_int()?).ok()?)?;
     Some((Value::List(first.to_vec()), Some(name.into())))
 }
+
+/// The example without the prose that follows the output's value.
+pub(super) fn bare(Example { input, expected }: Example) -> Example {
+    let expected = expected.trim_start();
+    let after = Value::starting(expected).map_or(0, |(_, rest)| rest.len());
+    Example { input: input.trim().into(), expected: expected[..expected.len() - after].into() }
+}

@@ -122,6 +122,31 @@ pub(super) fn find(lines: &[Line], wording: &Wording, is_function: bool) -> Resu
     Ok(examples)
 }
 
+/// Examples that were pasted with their labels, each as it was written.
+pub(crate) struct Pasted {
+    pub examples: Vec<Example>,
+    /// Whether they hold literals, and not the text of stdin and stdout.
+    pub are_calls: bool,
+}
+
+/// `None` if the lines have no example with an output.
+pub(super) fn pasted(lines: &[Line], wording: &Wording) -> Result<Option<Pasted>> {
+    let pairs = labelled::pairs(lines, wording);
+    match find(lines, wording, false) {
+        Ok(Examples::Samples(examples)) => Ok(Some(Pasted { examples, are_calls: false })),
+        _ if pairs.iter().all(|pair| pair.expected.is_empty()) => Ok(None),
+        Ok(Examples::Calls(Calls { counted: None, .. })) => Ok(Some(Pasted {
+            examples: pairs.into_iter().map(labelled::bare).collect(),
+            are_calls: true,
+        })),
+        Ok(Examples::Calls(_)) => Err(Error::new(
+            "an output holds both a count and a list",
+            "write the one value that is expected after each `Output:`",
+        )),
+        Err(error) => Err(error),
+    }
+}
+
 fn unreadable(index: usize, what: &str, written: &str) -> Error {
     let cause = format!(
         "the {what} of example {} is no value: `{}`",

@@ -1,0 +1,67 @@
+//! Reads what is given to `judge add`: one input, the rows of a table, or examples with their labels.
+
+use std::path::Path;
+
+use crate::engine::{Input, Problem};
+use crate::files::{self, Blob};
+use crate::model::Result;
+use crate::schema::Value;
+use crate::statement::{self, Example, Pasted};
+
+/// An input, with its expected output if that was pasted too.
+pub(super) type Row = (Input, Option<String>);
+
+/// Text that can be an input as it stands is taken as one, since an input may well hold the word
+/// `Input:`. Without a declaration any text can, unless nothing else could give its answer.
+pub(super) fn rows(
+    problem: &Problem,
+    text: &Blob,
+    source: &Path,
+    has_answer: bool,
+) -> Result<Vec<Row>> {
+    let as_it_stands = literal_rows(problem, text.share()?, source);
+    if as_it_stands.is_ok() && (has_answer || !problem.schema.inputs.is_empty()) {
+        return as_it_stands;
+    }
+    let Some(Pasted { examples, are_calls }) = examples(text).map_err(|error| error.at(source))?
+    else {
+        return as_it_stands;
+    };
+    let mut rows = Vec::new();
+    for (Example { input, expected }, number) in examples.into_iter().zip(1..) {
+        let place = format!("{}, example {number}", source.display());
+        let place = Path::new(&place);
+        if are_calls && !problem.schema.inputs.is_empty() {
+            rows.extend(literal_rows(
+                problem,
+                format!("{input}\nOutput: {expected}").into(),
+                place,
+            )?);
+        } else {
+            let input = input.trim_end_matches('\n').to_string() + "\n";
+            rows.push((problem.input(input.into(), place)?, Some(expected)));
+        }
+    }
+    Ok(rows)
+}
+
+fn examples(text: &Blob) -> Result<Option<Pasted>> {
+    if text.len() > statement::LARGEST {
+        return Ok(None);
+    }
+    statement::pasted(&files::decode_text(text.to_vec()?))
+}
+
+fn literal_rows(problem: &Problem, text: Blob, source: &Path) -> Result<Vec<Row>> {
+    let written = |value: Value| {
+        problem.returns().map_or_else(|| value.printed(), |ty| problem.stored_answer(ty, &value))
+    };
+    let rows = problem.pasted_inputs(text, source)?.into_iter();
+    Ok(rows.map(|(input, answer)| (input, answer.map(written))).collect())
+}
+
+/// The label, if the text starts with one that was probably pasted by mistake.
+pub(super) fn stray_label(text: &Blob) -> Option<&'static str> {
+    let start = text.slice(0, 10).ok()?;
+    ["Input:", "Output:"].into_iter().find(|label| start.starts_with(label.as_bytes()))
+}
