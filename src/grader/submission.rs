@@ -1,7 +1,7 @@
 //! Builds the programs that are run on a problem's inputs, or that make them.
 
 use super::Grader;
-use crate::config::FILE_NAME;
+use crate::config::{FILE_NAME, Settings};
 use crate::engine::pool::Pool;
 use crate::exec::{Role, Runner};
 use crate::model::{Error, Event, ProgramSpec, Result, Style};
@@ -77,8 +77,11 @@ impl Grader<'_> {
 
     /// A solution that gives expected outputs.
     pub(super) fn trusted(&self, spec: &ProgramSpec, pool: &mut Pool) -> Result<Program> {
-        // Run as a program, it would print nothing, and that would become the expected output.
-        if self.problem.schema.inputs.is_empty() && self.project.builder.is_bare_function(spec) {
+        // Run as a program, it would print nothing, and that would become the expected output. A package
+        // or a language table may bring code of its own that calls the function.
+        let Settings { schema, package, languages, .. } = &self.project.settings;
+        let has_caller = !schema.inputs.is_empty() || package.is_some() || !languages.is_empty();
+        if !has_caller && self.project.builder.is_bare_function(spec) {
             return Err(Error::new(
                 format!(
                     "the reference {} is only a function, and nothing says how to call it",
