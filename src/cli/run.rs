@@ -68,8 +68,6 @@ pub(super) fn run(args: &Args, common: &Common, console: &Console) -> Result<Sta
 pub(super) fn finish(run: &Run, output: &Output, console: &Console) -> Result<Status> {
     if let Some(error) = &run.error {
         report::complain(error);
-    } else if run.cases.is_empty() {
-        report::complain("this shard has no cases; use no more shards than there are cases");
     }
     output
         .deliver(Subject::Run(run), console, || exec::caught_signal().is_some())

@@ -13,6 +13,10 @@ use crate::suite::{Case, LARGEST_CASE_FILE};
 
 const LARGEST_REPORT: u64 = 1 << 30;
 
+/// The error of a shard that got no case. It has left nothing out, so it can still be merged.
+pub(crate) const NO_CASES: &str =
+    "this shard has no cases; use no more shards than there are cases";
+
 /// The saved result of a run or of a class, which may be a shard.
 pub(crate) trait Report: DeserializeOwned {
     const NAME: &str;
@@ -102,7 +106,7 @@ fn read<T: Report>(path: &Path) -> Result<T> {
             let cause = format!("the report has format version {version}, not {FORMAT_VERSION}");
             return Err(Error::new(cause, "use the judge that wrote it").at(path));
         }
-        Head { error: Some(error), .. } => {
+        Head { error: Some(error), .. } if error != NO_CASES => {
             return again(&format!("that run failed: {}", text::first_line(&error)));
         }
         Head { interrupted: true, .. } => return again("that run was interrupted"),

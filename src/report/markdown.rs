@@ -19,7 +19,7 @@ pub(super) fn write(subject: Subject, out: &mut dyn Write) -> io::Result<()> {
 
 pub(super) fn render(subject: Subject, most_bytes: usize) -> String {
     let sheet = Sheet::of(subject);
-    let is_green = sheet.trouble.is_none() && sheet.summary.failed == 0 && sheet.summary.passed > 0;
+    let is_green = sheet.trouble.is_none() && sheet.summary.failed == 0;
     let mut page = format!(
         "## {} {}\n\n{}\n\n",
         if is_green { "✅" } else { "❌" },

@@ -10,7 +10,7 @@ use crate::model::{CaseResult, Check, Run, Score, Status, StressReport, Summary,
 pub(super) struct Sheet<'a> {
     pub title: String,
     pub summary: Summary,
-    /// Why there is no result, or why it is incomplete.
+    /// Why there is no result, or why it is incomplete. A result that didn't pass has this or a failed test.
     pub trouble: Option<String>,
     pub notes: Vec<String>,
     pub subject: Subject<'a>,
@@ -45,6 +45,14 @@ fn line(text: &str) -> String {
     defuse(&escape(text.lines().next().unwrap_or_default()))
 }
 
+/// A result that didn't pass must not look green just because none of its tests failed.
+fn shortfall(subject: Subject, Summary { total, failed, skipped, .. }: Summary) -> Option<String> {
+    (subject.status() != Status::Passed && failed == 0).then(|| match skipped == total {
+        true => "nothing was checked; see why each check was skipped".into(),
+        false => format!("{skipped} of {total} cases didn't run; see why each was skipped"),
+    })
+}
+
 impl<'a> Sheet<'a> {
     pub(super) fn of(subject: Subject<'a>) -> Self {
         let interruption = |is_so: bool| is_so.then(|| "interrupted".to_string());
@@ -72,6 +80,7 @@ impl<'a> Sheet<'a> {
                 )
             }
         };
+        let trouble = trouble.or_else(|| shortfall(subject, summary));
         let (title, notes) =
             (defuse(&escape(title)), notes.iter().map(|note| defuse(&escape(note))).collect());
         Self {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{Verbosity, human, json, page, stress, verification};
-use crate::model::{Run, StressReport, Verification};
+use crate::model::{Run, Status, StressReport, Verification};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Subject<'a> {
@@ -13,6 +13,15 @@ pub(crate) enum Subject<'a> {
 }
 
 impl Subject<'_> {
+    /// The status from which the command's exit status comes.
+    pub(super) fn status(self) -> Status {
+        match self {
+            Self::Run(run) => run.status(),
+            Self::Verification(verification) => verification.status(),
+            Self::Search(report) => report.status(),
+        }
+    }
+
     /// What follows the rows that a run prints as it goes.
     pub(super) fn human(self, verbosity: Verbosity) -> String {
         match self {

@@ -168,7 +168,7 @@ pub(super) fn human(verification: &Verification, verbosity: Verbosity) -> String
         verification.notes.iter().map(|note| format!("{} {}\n", paint(DIM, "note:"), escape(note))),
     );
     let interrupted = if verification.interrupted { "interrupted\n" } else { "" };
-    let is_green = verification.summary.failed == 0 && !verification.interrupted;
+    let is_green = verification.status() == Status::Passed && !verification.interrupted;
     format!(
         "{text}{interrupted}{}\n",
         paint(if is_green { GOOD } else { BAD }.bold(), verification.summary)

@@ -51,6 +51,7 @@ fn join(mut runs: Vec<Run>) -> Run {
     let mut budget = DetailBudget::default();
     cases.iter_mut().for_each(|case| budget.charge(case));
     let run = Run {
+        error: cases.is_empty().then(|| "the report has no cases; write it again".into()),
         score: runs[0].score.clone(),
         notes: runs[0].notes.clone(),
         wall_ms: runs.iter().map(|run| run.wall_ms).fold(0.0, f64::max),

@@ -17,7 +17,7 @@ use crate::config::Rulebook;
 use crate::engine::Plan;
 use crate::engine::pool::Pool;
 use crate::exec::Cancel;
-use crate::grader::{self, Graded, Grader, Grouping, Project, Request, Validators};
+use crate::grader::{self, Graded, Grader, Grouping, Project, Request, Validators, shards};
 use crate::model::units::millis;
 use crate::model::{Event, Listener, Result, Run, Setup, Style};
 use crate::score;
@@ -78,7 +78,9 @@ impl Grading<'_> {
             time_limit: rulebook.time_limit,
             settings_file: settings.file.clone().filter(|_| is_elsewhere),
         };
-        let run = Run { setup: Setup { rerun: (self.rerun)(&choices), ..setup }, shard, ..run };
+        let setup = Setup { rerun: (self.rerun)(&choices), ..setup };
+        let error = run.error.or_else(|| cases.is_empty().then(|| shards::NO_CASES.into()));
+        let run = Run { setup, shard, error, ..run };
         Ok(match &grouping {
             Some(grouping) => with_score(run, grouping, all_cases.len()),
             None => run,

@@ -204,3 +204,22 @@ fn an_accepted_case_near_a_limit_is_flagged() {
         .judge("-c cat --output-limit 10B --format github")
         .says("::warning file=cases/near.in,");
 }
+
+#[test]
+fn a_result_that_exits_2_without_a_failed_test_is_red_in_every_format() {
+    let sandbox = Sandbox::new();
+    sandbox.case("1", "a", "a").case("2", "b", "b");
+    for (line, cause, headline) in [
+        ("verify", "nothing was checked", "<h1 class=\"JE\">"),
+        ("-c cat --shard 3/3", "this shard has no cases", "\"colour\":\"JE\""),
+    ] {
+        sandbox
+            .judge(&format!("{line} --format github --report r.xml --report r.md --report r.html"))
+            .exits(2)
+            .says(&format!("::error title=judge::{cause}"));
+        let [xml, markdown, html] = ["r.xml", "r.md", "r.html"].map(|name| sandbox.read(name));
+        assert!(xml.contains("errors=\"1\"") && xml.contains(cause), "{xml}");
+        assert!(markdown.starts_with("## ❌") && markdown.contains(cause), "{markdown}");
+        assert!(html.contains(headline), "{line}");
+    }
+}

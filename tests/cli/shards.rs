@@ -90,3 +90,16 @@ fn a_version_1_report_still_opens() {
         .says("round 2: 4 vanish")
         .says("1 passed, 1 failed");
 }
+
+#[test]
+fn an_empty_shard_has_an_error_and_still_merges() {
+    let sandbox = Sandbox::new();
+    sandbox.case("g/1", "a", "a").case("g/2", "b", "b");
+    sandbox.write("judge.toml", "[[group]]\nname = 'g'\npoints = 10");
+    for (k, status) in [(1, 0), (2, 0), (3, 2)] {
+        sandbox.judge(&format!("-c cat --shard {k}/3 --report {k}.json")).exits(status);
+    }
+    assert!(sandbox.read("3.json").contains("\"error\":\"this shard has no cases"));
+    sandbox.judge("merge 3.json 1.json 2.json").exits(0).says("2 passed").says("10 of 10");
+    sandbox.judge("merge 1.json 2.json").exits(2).says("shard 3/3 is missing");
+}

@@ -38,6 +38,11 @@ pub(in crate::report) fn colour(status: Status) -> &'static str {
     }
 }
 
+/// The colour of a whole result. One in which nothing was checked exits as an error does.
+pub(super) fn headline_colour(status: Status) -> &'static str {
+    colour(if status == Status::Skipped { Status::Error } else { status })
+}
+
 pub(in crate::report) fn failure(
     verdict: Verdict,
     name: &str,

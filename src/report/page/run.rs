@@ -46,7 +46,7 @@ fn wording(run: &Run) -> Wording<'_> {
     let quoted = run.failures().map(|case| (&*case.file, case.file_as_argument()));
     Wording {
         outcome: outcome(run),
-        colour: markup::colour(run.status()),
+        colour: markup::headline_colour(run.status()),
         facts: if run.setup.solution.is_empty() { String::new() } else { facts.join(" · ") },
         points: run
             .score

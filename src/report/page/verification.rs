@@ -24,7 +24,7 @@ pub(in crate::report) fn page(verification: &Verification) -> String {
     };
     let mut html = format!(
         "<h1 class=\"{}\">{}</h1>\n<p class=\"dim\">judge verify · {summary}</p>\n",
-        markup::colour(status),
+        markup::headline_colour(status),
         text(&outcome)
     );
     html.extend(
