@@ -1,6 +1,6 @@
 //! `judge merge`: joins the JSON reports of shards.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::class::{self, ClassOutputFlags};
 use super::options::Common;
@@ -17,8 +17,8 @@ pub(super) struct Args {
     /// What goes to stdout [default: human; github in GitHub Actions]
     #[arg(long, help_heading = "Reports")]
     format: Option<Format>,
-    /// Also write a report: .json, .xml (JUnit), .md or .html, or for a class .csv; may repeat
     #[arg(long, value_name = "FILE", value_parser = report_file, help_heading = "Reports")]
+    #[arg(help = format!("Also write a report ({}, or for a class .csv); may repeat", Format::extensions()))]
     report: Vec<String>,
     #[command(flatten)]
     of_class: ClassOutputFlags,
@@ -50,13 +50,15 @@ pub(super) fn merge(args: &Args, common: &Common, console: &Console) -> Result<S
 }
 
 fn merge_class(args: &Args, common: &Common, console: &Console) -> Result<Status> {
-    let refuse = |_| Error::new("a class has no JUnit or Markdown report", "use json, csv or html");
-    let files = args.report.iter().map(|path| class::report_file(path).map_err(refuse));
+    let refuse = |next_step: String| Error::new("a class has no report in this format", next_step);
+    let files = args.report.iter().map(|path| {
+        class::report_file(path).map_err(|next_step| refuse(next_step).at(Path::new(path)))
+    });
     let format = match args.format {
         None | Some(Format::Human | Format::Github) => report::class::Format::Human,
         Some(Format::Json) => report::class::Format::Json,
         Some(Format::Html) => report::class::Format::Html,
-        Some(Format::Junit | Format::Markdown) => return Err(refuse(String::new())),
+        Some(_) => return Err(refuse("give --format human, json or html".into())),
     };
     let output = args.of_class.output(format, files.collect::<Result<_>>()?, common);
     class::finish(&crate::class::merge(&args.reports), &output, console)

@@ -103,3 +103,11 @@ fn an_empty_shard_has_an_error_and_still_merges() {
     sandbox.judge("merge 3.json 1.json 2.json").exits(0).says("2 passed").says("10 of 10");
     sandbox.judge("merge 1.json 2.json").exits(2).says("shard 3/3 is missing");
 }
+
+#[test]
+fn a_class_is_not_merged_into_a_format_that_only_a_run_has() {
+    let sandbox = Sandbox::new();
+    sandbox.write("c.json", r#"{"version": 1, "submissions": []}"#);
+    sandbox.judge("merge c.json --format junit").exits(2).says("give --format human, json or html");
+    sandbox.judge("merge c.json --report c.md").exits(2).says("c.md: a class has no report in");
+}
