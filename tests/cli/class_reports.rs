@@ -231,3 +231,13 @@ fn the_teacher_is_told_what_students_will_see_and_what_was_chosen() {
         .says("among the students' pages");
     sandbox.judge("class class --feedback class").exits(2).says("a folder of its own");
 }
+
+#[test]
+fn a_student_with_nothing_to_run_has_the_cause_in_place_of_verdicts() {
+    needs!(confinement, "python3");
+    let sandbox = sums();
+    sandbox.write("hw/al/a.py", RIGHT).write("hw/eve/hw.pdf", "%PDF");
+    sandbox.judge("class hw --report c.html").exits(0);
+    let page = sandbox.read("c.html");
+    assert!(page.contains("no program, only hw.pdf</td>") && !page.contains(">CE<"), "{page}");
+}

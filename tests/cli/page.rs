@@ -248,3 +248,18 @@ fn a_search_shows_its_find_and_time_against_size() {
     sandbox.judge("stress -s absent --report r.html").exits(2);
     assert!(sandbox.read("r.html").contains("absent: can't read it"));
 }
+
+#[test]
+fn the_page_of_verify_gives_each_time_in_one_way_and_colours_only_a_timeout() {
+    let sandbox = Sandbox::new();
+    sandbox.case("1", "a", "a").script("wrong", "#!/bin/sh\necho b");
+    sandbox.script("slow", "#!/bin/sh\nwhile :; do :; done");
+    sandbox.write("judge.toml", "reference = ['cat']\n[verify]\nrejected = ['wrong', 'slow']");
+    sandbox.judge("verify -t 0.3 --report v.html").exits(0);
+    let page = sandbox.read("v.html");
+    let (checks, grid) = page.split_once("<h2>Solutions by cases").unwrap();
+    assert!(checks.contains(">over 300 ms</td>") && !checks.contains("meter WA"), "{checks}");
+    let cell = regex_lite::Regex::new(r#"AC on 1: (\S+) ms of 300 ms">([^<]+)<"#).unwrap();
+    let found = cell.captures(grid).unwrap();
+    assert_eq!(found[1], found[2]);
+}

@@ -2,7 +2,7 @@
 
 use super::patterns::{self, Suspect};
 use super::table;
-use crate::model::text::count;
+use crate::model::text::{brief, count, first_line};
 use crate::model::{CaseResult, Class, Submission, Verdict};
 use crate::report::page::markup::{self, text};
 
@@ -112,8 +112,16 @@ fn rows(title: &str, members: &[&Submission], class: &Class) -> String {
         }
     };
     let row = |own: &&Submission| {
-        let (name, cells) =
-            (text(&table::name(own, class)), own.cases.iter().map(cell).collect::<String>());
+        let name = text(&table::name(own, class));
+        let cells = match own.cause.as_ref().filter(|_| own.score.is_some()) {
+            // There was nothing to run, so no case has a verdict of its own.
+            Some(cause) => format!(
+                "<td class=\"CE cause\" colspan=\"{}\">{}</td>",
+                own.cases.len(),
+                text(&brief(first_line(cause), 80))
+            ),
+            None => own.cases.iter().map(cell).collect(),
+        };
         format!("<tr><th title=\"{name}\">{name}</th><td>{}</td>{cells}</tr>\n", table::score(own))
     };
     let (span, rows) = (first.cases.len() + 2, members.iter().map(row).collect::<String>());

@@ -98,7 +98,8 @@ const height = (share) => `${100 * Math.sqrt(Math.min(share, 1.2) / 1.2)}%`;
 /** Where several cases share a bar, it shows the tallest of them, and a tick below it shows a failure. */
 function draw({ plot, caption, title, used, limit, show }, cases, chosen) {
   const share = (c) => (c[limit] ? c[used] / c[limit] : 0);
-  const use = (c) => `${show(c[used])} of ${show(c[limit])}`;
+  // A solution is stopped at the limit, so the time of a timeout says nothing.
+  const use = (c) => (plot === 'time' && c.verdict === 'TLE' ? `over ${show(c[limit])}` : `${show(c[used])} of ${show(c[limit])}`);
   const leadTo = (element, c) => {
     element.title = visible(`${c.verdict} ${c.name}`) + (hasRun(c) ? `: ${use(c)}` : '');
     element.onclick = (event) => {

@@ -66,7 +66,9 @@ fn row(check: &Check) -> String {
         .as_ref()
         .and_then(|slowest| check.cases.iter().find(|own| own.name == slowest.case));
     let slowest = slowest.map_or("<td></td>".into(), |case| {
-        meter(case, &format!("{} of {}", show_millis(case.cpu_ms), show_millis(case.limit_ms)))
+        // This cell is about time alone, so a wrong answer on the case doesn't colour it.
+        let colour = if case.verdict == Verdict::Tle { Verdict::Tle } else { Verdict::Ac };
+        meter(case, colour, &time_of_limit(case))
     });
     let score =
         check.score.as_ref().map_or(String::new(), |score| format!("<b>{}</b>: ", score.total));
@@ -84,17 +86,26 @@ fn share(case: &CaseTime) -> f64 {
     case.cpu_ms / case.limit_ms
 }
 
+/// A solution is stopped at the limit, so the time of a timeout says nothing.
+fn time_of_limit(case: &CaseTime) -> String {
+    match case.verdict {
+        Verdict::Tle => format!("over {}", show_millis(case.limit_ms)),
+        _ => format!("{} of {}", show_millis(case.cpu_ms), show_millis(case.limit_ms)),
+    }
+}
+
+/// Milliseconds without their unit, rounded as they are elsewhere on the page.
+fn bare_millis(ms: f64) -> String {
+    show_millis(ms).strip_suffix(" ms").map_or_else(|| format!("{ms:.0}"), String::from)
+}
+
 /// A cell that is filled as far as the time comes to the limit.
-fn meter(case: &CaseTime, label: &str) -> String {
-    let CaseTime { name, verdict, cpu_ms, limit_ms } = case;
-    let tip = text(&format!(
-        "{verdict} on {name}: {} of {}",
-        show_millis(*cpu_ms),
-        show_millis(*limit_ms)
-    ));
+fn meter(case: &CaseTime, colour: Verdict, label: &str) -> String {
+    let CaseTime { name, verdict, .. } = case;
+    let tip = text(&format!("{verdict} on {name}: {}", time_of_limit(case)));
     let percent = if *verdict == Verdict::Tle { 100.0 } else { 100.0 * share(case).min(1.0) };
     format!(
-        "<td class=\"meter {verdict}\" style=\"--share:{percent:.0}%\" title=\"{tip}\">{label}</td>"
+        "<td class=\"meter {colour}\" style=\"--share:{percent:.0}%\" title=\"{tip}\">{label}</td>"
     )
 }
 
@@ -113,8 +124,8 @@ fn grid(solutions: &[&Check]) -> String {
 
     let cell = |case: &CaseTime| match case.verdict {
         Verdict::Skip => "<td class=\"SKIP\">–</td>".into(),
-        Verdict::Ac => meter(case, &format!("{:.0}", case.cpu_ms.ceil())),
-        verdict => meter(case, &format!("<b>{verdict}</b>")),
+        Verdict::Ac => meter(case, Verdict::Ac, &bare_millis(case.cpu_ms)),
+        verdict => meter(case, verdict, &format!("<b>{verdict}</b>")),
     };
     let row = |&index: &usize| {
         let (name, cells) =
