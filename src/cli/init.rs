@@ -8,6 +8,8 @@ use crate::config::{FILE_NAME, Flags};
 use crate::model::{Result, Status, text};
 use crate::report::{Console, Verbosity};
 
+const SCHEMA_NAME: &str = ".judge.schema.json";
+
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// Write this bundled problem, in place of an empty one
@@ -40,24 +42,34 @@ pub(super) fn init(args: &Args, common: &Common, console: &Console) -> Result<St
     if let Some(port) = args.listen {
         return author::listen(port, print).map(|()| Status::Passed);
     }
-    let said = match (&args.from, args.problem) {
+    let had_schema = Path::new(SCHEMA_NAME).symlink_metadata().is_ok();
+    let (written, next_step) = match (&args.from, args.problem) {
         (Some(statement), _) => from(statement, args)?,
         (None, problem) => {
             author::init(problem.is_some())?;
             let (more, next_step) = match problem {
-                None => ("", "put 1.in and 1.out in cases/, then run `judge -s FILE`"),
+                None => (
+                    "",
+                    "put 1.in and 1.out in cases/, then run `judge -s FILE`\n  \
+                     or: to build a suite, fill in judge.toml, then run `judge generate` and `judge verify`",
+                ),
                 Some(Bundled::Friends4block) => {
                     (", examples/", "run `judge cases/`, or `judge cases/ -s FILE`")
                 }
             };
-            format!("wrote {FILE_NAME}{more} and cases/\nnext: {next_step}\n")
+            (format!("{FILE_NAME}{more} and cases/"), next_step.into())
         }
     };
-    print(&said);
+    print(&format!("wrote {written}\n"));
+    if !had_schema {
+        print(&format!("wrote {SCHEMA_NAME}, with which an editor checks {FILE_NAME}\n"));
+    }
+    print(&format!("next: {next_step}\n"));
     Ok(Status::Passed)
 }
 
-fn from(statement: &Path, args: &Args) -> Result<String> {
+/// Gives what was written, and the next step.
+fn from(statement: &Path, args: &Args) -> Result<(String, String)> {
     let solution = options::last_file("-s", &args.solution);
     let command = if solution.is_some() { "judge" } else { "judge -s FILE" };
     let flags = Flags {
@@ -66,7 +78,8 @@ fn from(statement: &Path, args: &Args) -> Result<String> {
         ..Flags::default()
     };
     let cases = text::count(author::init_from(statement, flags)?, "case");
-    Ok(format!(
-        "wrote {FILE_NAME}, and {cases} in cases/\nnext: check {FILE_NAME} against the statement, then run `{command}`\n"
+    Ok((
+        format!("{FILE_NAME}, and {cases} in cases/"),
+        format!("check {FILE_NAME} against the statement, then run `{command}`"),
     ))
 }

@@ -99,3 +99,19 @@ fn marks_that_come_with_pasted_settings_are_named() {
         sandbox.write("judge.toml", settings).judge("").exits(2).says("line 1").says(cause);
     }
 }
+
+#[test]
+fn init_names_all_that_it_writes_and_leads_a_setter_on() {
+    let sandbox = Sandbox::new();
+    sandbox.judge("init").exits(0).says("wrote .judge.schema.json").says("`judge generate`");
+    let template = sandbox.read("judge.toml");
+    let tables = &template[template.find("# A subtask").unwrap()..];
+    let is_setting = |line: &&str| line.starts_with('[') || line.contains(" = ");
+    let lines = tables.lines().filter_map(|line| line.strip_prefix("# ")).filter(is_setting);
+    let settings = Vec::from_iter(lines).join("\n");
+    assert!(["[[group]]", "[[generate]]", "[verify]"].iter().all(|own| settings.contains(own)));
+    sandbox.case("small/1", "a", "a").write("judge.toml", settings);
+    sandbox.judge("-c cat").exits(0).says("30 of 30");
+    sandbox.run("rm judge.toml");
+    sandbox.judge("init").exits(0).never_says(".judge.schema.json");
+}
