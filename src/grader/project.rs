@@ -8,7 +8,7 @@ use crate::files;
 use crate::model::{Error, Event, Listener, ProgramSpec, Result, Scheme, Setup, text};
 use crate::program::Builder;
 use crate::schema::Call;
-use crate::statement::Depth;
+use crate::statement::{self, Depth};
 use crate::suite::{self, Case, Files, Suite};
 
 const MOST_WARNINGS: usize = 10;
@@ -85,8 +85,12 @@ impl Project {
 
     /// Like [`Self::open`], but it also takes a statement, and a function that no settings declare.
     pub(crate) fn infer(request: &Request, depth: Depth, listener: Listener) -> Result<Self> {
-        let Some(statement) = inference::statement_among(&request.paths)? else {
+        // A statement must be named alone, but a word beside it that is no path is the likelier slip.
+        let statement = inference::statement_among(&request.paths)
+            .map_err(|error| first_missing(&request.paths).unwrap_or(error))?;
+        let Some(statement) = statement else {
             let mut own = Self::open(request, listener)?;
+            own.refuse_misnamed_statement()?;
             if depth == Depth::Types
                 && let Some(text) =
                     inference::from_signature(&own.settings, &own.builder, &own.paths)?
@@ -104,6 +108,33 @@ impl Project {
         let settings = settings.with_drafted(&reading.settings, &path, true)?;
         let examples = Some(inference::as_cases(reading.examples, statement));
         Ok(Self { examples, ..Self::new(settings, vec![path], builder) })
+    }
+
+    /// Without its extension, a statement would be taken for an input that lacks its expected file.
+    fn refuse_misnamed_statement(&self) -> Result<()> {
+        let is_statement = |path: &PathBuf| {
+            !self.builder.is_source(path)
+                && is_unpaired_file(path)
+                && files::read_text(path, statement::LARGEST)
+                    .is_ok_and(|text| statement::has_examples(&text))
+        };
+        let error = Error::new(
+            "this looks like a statement, but its name doesn't say so",
+            "rename it to end in .md, .txt or .html",
+        );
+        match &self.paths[..] {
+            [only] if is_statement(only) => Err(error.at(only)),
+            _ => Ok(()),
+        }
+    }
+
+    /// The error for a source file that was named in place of cases, if one was.
+    fn misplaced_source(&self) -> Option<Error> {
+        let is_source = |path: &&PathBuf| self.builder.is_source(path) && is_unpaired_file(path);
+        let path = self.paths.iter().find(is_source)?;
+        let next_step =
+            format!("to grade it, run `judge -s {}`", text::shell_word(text::relative(path)));
+        Some(Error::new("a program, not a case file", next_step).at(path))
     }
 
     /// Says what was inferred, where the user might expect something else.
@@ -163,6 +194,7 @@ impl Project {
             self.whole_suite()?.narrowed_to(&self.paths, &self.settings.folder)
         } else {
             suite::discover(&self.paths, self.home().as_deref(), false)
+                .map_err(|error| self.misplaced_source().unwrap_or(error))
         }?;
         self.settings
             .package
@@ -278,4 +310,16 @@ impl Project {
         );
         self.settings.package.as_ref().map_or(Ok(()), |_| Err(error.at(&self.settings.folder)))
     }
+}
+
+fn first_missing(paths: &[PathBuf]) -> Option<Error> {
+    let mut files = paths.iter().filter(|path| *path != Path::new("-"));
+    files.find_map(|path| path.symlink_metadata().map_err(Error::on("open it", path)).err())
+}
+
+/// Whether this is a file, and no part of a whole case.
+fn is_unpaired_file(path: &PathBuf) -> bool {
+    path.is_file()
+        && suite::discover(std::slice::from_ref(path), None, true)
+            .is_ok_and(|suite| suite.cases.iter().all(|case| case.expected_file().is_none()))
 }

@@ -25,6 +25,26 @@ fn nothing_to_judge_exits_2() {
 }
 
 #[test]
+fn an_argument_in_the_wrong_place_gets_its_own_cause() {
+    let sandbox = echo_suite();
+    let statement = std::fs::read(crate::sandbox::repository("examples/statement/README.md"));
+    let statement = statement.unwrap();
+    sandbox.write("mine.cpp", "").write("p.md", &statement).write("problem", &statement);
+    sandbox.write("hw.zip", crate::sandbox::zipped([("al.py", ""), ("bo.py", "")]));
+    for (line, message) in [
+        ("mine.cpp", "mine.cpp: a program, not a case file; to grade it, run `judge -s mine.cpp`"),
+        ("cases mine.cpp", "run `judge -s mine.cpp`"),
+        ("test p.md -s mine.cpp", "test: can't open it"),
+        ("cases p.md -s mine.cpp", "p.md: not a case file"),
+        ("hw.zip", "run `judge class hw.zip`"),
+        ("class cases hw.zip", "run `judge class hw.zip`"),
+        ("problem -c cat", "rename it to end in .md, .txt"),
+    ] {
+        sandbox.judge(line).exits(2).says(message);
+    }
+}
+
+#[test]
 fn half_a_pair_is_je_and_outranks_a_wrong_answer() {
     let sandbox = echo_suite();
     sandbox.write("cases/2.in", "").write("cases/3.out", "").case("4", "a", "b");

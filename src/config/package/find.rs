@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{DOMJUDGE_FILE, ICPC_FILE, POLYGON_FILE};
 use crate::config::FILE_NAME;
 use crate::files;
-use crate::model::{Error, Result};
+use crate::model::{Error, Result, text};
 
 pub(in crate::config) fn is_package(folder: &Path) -> bool {
     is_icpc(folder) || is_polygon(folder)
@@ -49,7 +49,10 @@ pub(in crate::config) fn unpacked(archive: &Path) -> Result<PathBuf> {
         [only] => Ok(only.clone()),
         [] => Err(Error::new(
             format!("it holds no {ICPC_FILE} or {POLYGON_FILE}"),
-            "unpack it, and name the folder of cases",
+            format!(
+                "if it holds students' work, run `judge class {}`; if it holds cases, unpack it and name the folder",
+                text::shell_word(text::relative(archive))
+            ),
         )
         .at(archive)),
         many => Err(Error::new(
