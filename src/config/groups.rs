@@ -4,7 +4,7 @@ use serde::Deserialize;
 
 use super::Filter;
 use super::written::{Amount, Argument};
-use crate::model::text::{brief, count};
+use crate::model::text::{brief, count, suggestion};
 use crate::model::{Combine, Error, Group, Member, Result, Scheme, Worth};
 use crate::schema::{InputTable, Schema};
 
@@ -77,7 +77,10 @@ impl GroupTable {
             return Err(format!("each group needs a name of its own, which {name:?} isn't"));
         }
         if let Some(unknown) = requires.iter().find(|own| !is_earlier(own)) {
-            return Err(format!("`{name}` requires `{unknown}`, which is no group above it"));
+            let meant = suggestion(unknown, earlier.iter().map(|group| &*group.name));
+            return Err(format!(
+                "`{name}` requires `{unknown}`, which is no group above it{meant}"
+            ));
         }
         if fail_fast && scoring != Scoring::All {
             return Err(format!(

@@ -9,7 +9,7 @@ use toml::Value;
 
 use super::expectation::{ANY, Expectation, FAILURES, Requirement, WantedScore};
 use super::{Filter, GroupSettings, Settings, groups};
-use crate::model::{Error, ProgramKind, ProgramSpec, Protocol, Result, Verdict, Wanted};
+use crate::model::{Error, ProgramKind, ProgramSpec, Protocol, Result, Verdict, Wanted, text};
 
 /// The solutions whose results are known. Files are given as patterns, as in a shell.
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -158,7 +158,8 @@ impl Settings {
             let group = self.groups.iter().find(|group| group.name == *name);
             match group {
                 None if !self.groups.is_empty() => {
-                    Err(format!("names `{name}`, which is no [[group]]"))
+                    let meant = text::suggestion(name, self.groups.iter().map(|own| &*own.name));
+                    Err(format!("names `{name}`, which is no [[group]]{meant}"))
                 }
                 // Without groups in the settings, each folder of cases counts as a group.
                 None => Ok((Some((name, Filter::of_names([name.clone()]))), wish)),
@@ -228,5 +229,9 @@ fn expand(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
         .filter(|entry| entry.file_type().is_file() && glob.is_match(entry.relative_path()))
         .map(|entry| entry.into_path())
         .collect();
-    if files.is_empty() { Err(refuse("matches no file".into())) } else { Ok(files) }
+    if files.is_empty() {
+        Err(refuse("matches no file".into()).for_lack_of(&literal))
+    } else {
+        Ok(files)
+    }
 }

@@ -2,11 +2,14 @@
 
 use std::fmt;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::text;
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
+
+/// A folder may hold 100,000 cases, each with an error of its own.
+const MOST_SIBLINGS: usize = 1000;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Error {
@@ -14,11 +17,13 @@ pub(crate) struct Error {
     place: Option<String>,
     cause: String,
     next_step: String,
+    /// A path that wasn't found. Most such errors are dropped, so a close name is sought only on showing one.
+    missing: Option<Box<Path>>,
 }
 
 impl Error {
     pub(crate) fn new(cause: impl Into<String>, next_step: impl Into<String>) -> Self {
-        Self { place: None, cause: cause.into(), next_step: next_step.into() }
+        Self { place: None, cause: cause.into(), next_step: next_step.into(), missing: None }
     }
 
     /// An interrupt of a command that writes files only at its end.
@@ -42,7 +47,15 @@ impl Error {
 
     /// Gives `map_err` a function that words a failed operation on this file.
     pub(crate) fn on<'a>(action: &'a str, path: &'a Path) -> impl Fn(io::Error) -> Self + 'a {
-        move |error| Self::io(action, &error).at(path)
+        move |error| {
+            let own = Self::io(action, &error).at(path);
+            if error.kind() == io::ErrorKind::NotFound { own.for_lack_of(path) } else { own }
+        }
+    }
+
+    /// Lets the message suggest a path that is close to this one.
+    pub(crate) fn for_lack_of(self, path: &Path) -> Self {
+        Self { missing: Some(path.into()), ..self }
     }
 
     pub(crate) fn at(self, path: &Path) -> Self {
@@ -95,6 +108,30 @@ impl fmt::Display for Error {
         }
         // A quoted message of several lines reads better with the next step on its own.
         let joint = if self.cause.contains('\n') { "\n" } else { "; " };
-        write!(f, "{}{joint}{}", self.cause.trim_end(), self.next_step)
+        write!(f, "{}{joint}", self.cause.trim_end())?;
+        if let Some(meant) = self.missing.as_deref().and_then(close_path) {
+            write!(f, "did you mean `{}`? If not, ", text::escape(text::path(&meant)))?;
+        }
+        f.write_str(&self.next_step)
     }
+}
+
+/// An existing path that differs from this one only by a slip in the first name that is missing.
+fn close_path(path: &Path) -> Option<PathBuf> {
+    let is_missing = |own: &&Path| own.file_name().is_some() && own.symlink_metadata().is_err();
+    let first = path.ancestors().take_while(is_missing).last()?;
+    let (folder, name) = (first.parent()?, first.file_name()?.to_str()?);
+    let rest = path.strip_prefix(first).ok()?;
+    // 7.in is another case than 1.in, and no slip for it.
+    let numbers = text::regex(r"\d+");
+    let shape = numbers.replace_all(name, "0");
+    let entries = Path::new(".").join(folder).read_dir().ok()?.take(MOST_SIBLINGS).flatten();
+    let mut siblings: Vec<String> = entries
+        .filter_map(|entry| entry.file_name().into_string().ok())
+        .filter(|sibling| numbers.replace_all(sibling, "0") != shape)
+        .collect();
+    siblings.sort();
+    let mut meant = folder.join(text::closest(name, siblings.iter().map(String::as_str))?);
+    meant.extend(rest);
+    meant.exists().then_some(meant)
 }

@@ -159,14 +159,20 @@ pub(crate) fn replacing(text: &str, pairs: &[(String, String)]) -> String {
 /// The known word that was probably meant: one that is a slip or two away, or that is a part of the word
 /// or starts with it.
 pub(crate) fn closest<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let word = word.to_lowercase().replace('-', "_");
-    let slips = |other: &&str| strsim::osa_distance(&word, other);
+    let plain = |word: &str| word.to_lowercase().replace('-', "_");
+    let word = plain(word);
+    let slips = |other: &&str| strsim::osa_distance(&word, &plain(other));
     let is_close = |other: &&str| {
         slips(other) <= word.len().div_ceil(5).min(2)
-            || word.split('_').any(|part| part == *other)
-            || word.len() >= 3 && other.starts_with(&word)
+            || word.split('_').any(|part| part == plain(other))
+            || word.len() >= 3 && plain(other).starts_with(&word)
     };
     known.filter(is_close).min_by_key(slips)
+}
+
+/// " (did you mean `small`?)", or nothing if no known word is close.
+pub(crate) fn suggestion<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> String {
+    closest(word, known).map_or(String::new(), |meant| format!(" (did you mean `{meant}`?)"))
 }
 
 /// Compiles one of the judge's own patterns, only once, since some are matched against thousands of files.

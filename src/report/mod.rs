@@ -32,8 +32,10 @@ pub(crate) use verification::Document as VerifyDocument;
 pub(crate) enum Format {
     Human,
     Json,
+    #[value(alias = "xml")]
     Junit,
     Github,
+    #[value(alias = "md")]
     Markdown,
     Html,
 }

@@ -105,6 +105,7 @@ fn discover_one(path: &Path, home: Option<&Path>, warnings: &mut Vec<String>) ->
             .flatten()
             .any(|file| file.starts_with(path))
     });
+    warnings.extend(partner::misspelt(&cases));
     Ok(cases)
 }
 

@@ -241,3 +241,15 @@ fn a_student_with_nothing_to_run_has_the_cause_in_place_of_verdicts() {
     let page = sandbox.read("c.html");
     assert!(page.contains("no program, only hw.pdf</td>") && !page.contains(">CE<"), "{page}");
 }
+
+#[test]
+fn a_suggested_name_reaches_the_teacher_and_no_student() {
+    needs!(confinement, "python3");
+    let sandbox = Sandbox::new();
+    sandbox.case("1", "", "1").write("hw/al.py", "print(1)").write("secret.txt", "");
+    sandbox.write("judge.toml", "provided = ['secrte.txt']");
+    sandbox.judge("class hw --feedback fb").exits(2).says("did you mean `secret.txt`?");
+    for page in sandbox.path("fb").read_dir().into_iter().flatten().flatten() {
+        assert!(!std::fs::read_to_string(page.path()).unwrap().contains("secret"));
+    }
+}

@@ -45,6 +45,33 @@ fn an_argument_in_the_wrong_place_gets_its_own_cause() {
 }
 
 #[test]
+fn a_slip_in_a_name_gets_a_suggestion_only_if_one_is_close() {
+    let sandbox = echo_suite();
+    sandbox.write("mine.cpp", "").write("Main.java", "").write("hw.zip", "");
+    for (line, meant) in [
+        ("-s mien.cpp", "mine.cpp"),
+        ("-s Mian.java", "Main.java"),
+        ("case -c cat", "cases"),
+        ("case/1.in -c cat", "cases/1.in"),
+        ("class hw1.zip", "hw.zip"),
+    ] {
+        sandbox.judge(line).exits(2).says(&format!("did you mean `{meant}`?"));
+    }
+    for line in ["-s other.cpp", "cases/7.in -c cat", "case/7.in -c cat"] {
+        sandbox.judge(line).exits(2).never_says("did you mean");
+    }
+    sandbox.judge("-c cat --format xml").exits(0).says("<testsuites");
+    sandbox.write("cases/2.in", "").write("cases/2.otu", "").write("cases/2.png", "");
+    sandbox.write("cases/3.ni", "").write("cases/3.out", "");
+    sandbox
+        .judge("-c cat")
+        .exits(2)
+        .says("cases/2.otu is no part of a case; did you mean to name it cases/2.out?")
+        .says("name it cases/3.in?")
+        .never_says("2.png");
+}
+
+#[test]
 fn half_a_pair_is_je_and_outranks_a_wrong_answer() {
     let sandbox = echo_suite();
     sandbox.write("cases/2.in", "").write("cases/3.out", "").case("4", "a", "b");

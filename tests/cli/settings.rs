@@ -115,3 +115,17 @@ fn init_names_all_that_it_writes_and_leads_a_setter_on() {
     sandbox.run("rm judge.toml");
     sandbox.judge("init").exits(0).never_says(".judge.schema.json");
 }
+
+#[test]
+fn a_mistyped_group_or_solution_gets_a_suggestion() {
+    let sandbox = Sandbox::new();
+    sandbox.case("small/1", "a", "a").write("wrong.sh", "");
+    for (more, meant) in [
+        ("[[group]]\nname = 'large'\nrequires = ['smal']", "small"),
+        ("[[verify.solution]]\nfile = 'wrong.sh'\ngroups = { smal = 'WA' }", "small"),
+        ("[verify]\nrejected = ['wrnog.sh']", "wrong.sh"),
+    ] {
+        sandbox.write("judge.toml", format!("[[group]]\nname = 'small'\n{more}"));
+        sandbox.judge("verify").exits(2).says(&format!("did you mean `{meant}`?"));
+    }
+}
