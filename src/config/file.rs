@@ -218,7 +218,9 @@ pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Settings> {
     })?;
     let document: Document = toml::from_str(text).map_err(|error| {
         let line = line_of(error.span().map_or(0, |span| span.start));
-        explain(error.message(), text.lines().nth(line - 1).unwrap_or("")).at_line(path, line)
+        let is_valid = |text: &str| toml::from_str::<Document>(text).is_ok();
+        explain(error.message(), text.lines().nth(line - 1).unwrap_or(""), is_valid)
+            .at_line(path, line)
     })?;
 
     let folder = path.parent().unwrap_or(path).to_path_buf();

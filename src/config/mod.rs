@@ -31,7 +31,7 @@ pub(crate) use rulebook::Rulebook;
 
 use crate::model::{
     Crediting, Drafted, Error, LanguageSpecs, NamedFiles, ProgramSpec, Protocol, Result, Rules,
-    Scheme, Style,
+    Scheme, Style, text,
 };
 use crate::schema::Schema;
 
@@ -225,6 +225,24 @@ impl Settings {
         let usual = ["cases", "test"].map(|name| self.folder.join(name));
         let existing = usual.iter().find(|folder| folder.is_dir());
         self.cases.as_ref().or(existing).unwrap_or(&usual[0]).clone()
+    }
+
+    /// The error for a cases folder that isn't there. It blames the settings if they name the folder.
+    pub(crate) fn no_cases_folder(&self) -> Error {
+        let folder = self.cases_folder();
+        let error = match &self.file {
+            Some(file) if self.cases.is_some() && self.package.is_none() => {
+                let cause =
+                    format!("`cases` names {}, but there is no such folder", text::path(&folder));
+                Error::new(cause, "correct that key, or create the folder").at(file)
+            }
+            _ => {
+                let next_step =
+                    "name the folder that holds the cases, or start one with `judge init`";
+                Error::new("no cases: there is no such folder", next_step).at(&folder)
+            }
+        };
+        error.for_lack_of(&folder)
     }
 
     pub(crate) fn override_filters(&self) -> impl Iterator<Item = &Filter> {

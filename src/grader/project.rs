@@ -174,8 +174,7 @@ impl Project {
         }
         let usual = self.settings.cases_folder();
         if self.paths == [usual.clone()] && usual.symlink_metadata().is_err() {
-            let next_step = "name the folder that holds the cases, or start one with `judge init`";
-            return Err(Error::new("no cases: there is no such folder", next_step).at(&usual));
+            return Err(self.settings.no_cases_folder());
         }
         let packages = self
             .paths

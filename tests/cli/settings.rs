@@ -20,6 +20,16 @@ fn a_mistyped_setting_names_its_line_and_the_nearest_key() {
         ("[limits]\nmemory = -1", "is not a size"),
         ("solution = 3", "line 1: a program is"),
         ("cases = ", "line 1"),
+        ("[limits]\nsolution = 'm.js'", "line 2: unknown key `solution`; move it above the first"),
+        ("[limits]\nassume = [\n'n > 0',\n]", "move it above the first table"),
+        ("[group]\nname = 'a'\n[group]\nname = 'b'", "write each [group] as [[group]]"),
+        ("[group]\nname = 'a'", "write each [group] as [[group]]"),
+        ("[[limits]]\ntime = 1", "write [limits], since"),
+        ("[limits]\n[limits]", "put all the keys of [limits] under one heading"),
+        (
+            "cases = 'case'",
+            "judge.toml: `cases` names case, but there is no such folder; did you mean `cases`?",
+        ),
         (&"#".repeat(2 << 20), "judge.toml: too large"),
     ] {
         sandbox.write("judge.toml", settings).judge("-c cat").exits(2).says(message);
@@ -78,7 +88,7 @@ fn without_settings_the_test_folder_is_used() {
 fn a_suggestion_is_offered_only_when_it_is_close() {
     let sandbox = Sandbox::new();
     let said = |settings: &str| sandbox.write("judge.toml", settings).judge("-c cat").exits(2);
-    said("[limits]\npoints = 1")
+    said("[limits]\nweight = 1")
         .says("use one of these here: time, memory")
         .never_says("did you mean");
     said("[limits]\ntime_limit = 1").says("did you mean `time`?");
