@@ -14,7 +14,7 @@ static CASES: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
 static RIGHT: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples/right");
 static WRONG: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples/wrong");
 
-const SCHEMA_NAME: &str = ".judge.schema.json";
+pub(crate) const SCHEMA_NAME: &str = ".judge.schema.json";
 
 type Content<'a> = (PathBuf, &'a [u8]);
 

@@ -9,4 +9,4 @@ mod paste;
 pub(crate) use add::add;
 pub(crate) use bless::bless;
 pub(crate) use companion::listen;
-pub(crate) use init::{init, init_from};
+pub(crate) use init::{SCHEMA_NAME, init, init_from};

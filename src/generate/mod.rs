@@ -37,9 +37,9 @@ pub(crate) fn generate(
     if let Some(missing) =
         project.paths.first().filter(|path| !request.paths.is_empty() && !path.exists())
     {
-        return Err(
-            Error::new("there is no such folder", "name the one that has judge.toml").at(missing)
-        );
+        return Err(Error::new("there is no such folder", "name the one that has judge.toml")
+            .at(missing)
+            .for_lack_of(missing));
     }
     let folder = project.settings.cases_folder();
     let mut shelf =

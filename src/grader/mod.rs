@@ -11,6 +11,7 @@ mod placement;
 mod polygon;
 mod project;
 pub(crate) mod shards;
+mod slips;
 mod staging;
 mod style;
 mod submission;

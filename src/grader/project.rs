@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::inference;
+use super::{inference, slips};
 use crate::config::{self, FILE_NAME, Filter, Flags, Rulebook, Settings, Tests};
 use crate::files;
 use crate::model::{Error, Event, Listener, ProgramSpec, Result, Scheme, Setup, text};
@@ -85,8 +85,12 @@ impl Project {
 
     /// Like [`Self::open`], but it also takes a statement, and a function that no settings declare.
     pub(crate) fn infer(request: &Request, depth: Depth, listener: Listener) -> Result<Self> {
-        let Some(statement) = inference::statement_among(&request.paths)? else {
+        // A statement must be named alone, but a word beside it that is no path is the likelier slip.
+        let statement = inference::statement_among(&request.paths)
+            .map_err(|error| slips::first_missing(&request.paths).unwrap_or(error))?;
+        let Some(statement) = statement else {
             let own = Self::open(request, listener)?;
+            own.refuse_misnamed_statement()?;
             return if depth == Depth::Types { own.with_signature() } else { Ok(own) };
         };
         let path = files::absolute(statement);
@@ -155,8 +159,7 @@ impl Project {
         }
         let usual = self.settings.cases_folder();
         if self.paths == [usual.clone()] && usual.symlink_metadata().is_err() {
-            let next_step = "name the folder that holds the cases, or start one with `judge init`";
-            return Err(Error::new("no cases: there is no such folder", next_step).at(&usual));
+            return Err(self.settings.no_cases_folder());
         }
         let packages = self
             .paths
@@ -175,6 +178,7 @@ impl Project {
             self.whole_suite()?.narrowed_to(&self.paths, &self.settings.folder)
         } else {
             suite::discover(&self.paths, self.home().as_deref(), false)
+                .map_err(|error| self.misplaced_source().unwrap_or(error))
         }?;
         self.settings
             .package

@@ -25,6 +25,53 @@ fn nothing_to_judge_exits_2() {
 }
 
 #[test]
+fn an_argument_in_the_wrong_place_gets_its_own_cause() {
+    let sandbox = echo_suite();
+    let statement = std::fs::read(crate::sandbox::repository("examples/statement/README.md"));
+    let statement = statement.unwrap();
+    sandbox.write("mine.cpp", "").write("p.md", &statement).write("problem", &statement);
+    sandbox.write("hw.zip", crate::sandbox::zipped([("al.py", ""), ("bo.py", "")]));
+    for (line, message) in [
+        ("mine.cpp", "mine.cpp: a program, not a case file; to grade it, run `judge -s mine.cpp`"),
+        ("cases mine.cpp", "run `judge -s mine.cpp`"),
+        ("test p.md -s mine.cpp", "test: can't open it"),
+        ("cases p.md -s mine.cpp", "p.md: not a case file"),
+        ("hw.zip", "run `judge class hw.zip`"),
+        ("class cases hw.zip", "run `judge class hw.zip`"),
+        ("problem -c cat", "rename it to end in .md, .txt"),
+    ] {
+        sandbox.judge(line).exits(2).says(message);
+    }
+}
+
+#[test]
+fn a_slip_in_a_name_gets_a_suggestion_only_if_one_is_close() {
+    let sandbox = echo_suite();
+    sandbox.write("mine.cpp", "").write("Main.java", "").write("hw.zip", "");
+    for (line, meant) in [
+        ("-s mien.cpp", "mine.cpp"),
+        ("-s Mian.java", "Main.java"),
+        ("case -c cat", "cases"),
+        ("case/1.in -c cat", "cases/1.in"),
+        ("class hw1.zip", "hw.zip"),
+    ] {
+        sandbox.judge(line).exits(2).says(&format!("did you mean `{meant}`?"));
+    }
+    for line in ["-s other.cpp", "cases/7.in -c cat", "case/7.in -c cat"] {
+        sandbox.judge(line).exits(2).never_says("did you mean");
+    }
+    sandbox.judge("-c cat --format xml").exits(0).says("<testsuites");
+    sandbox.write("cases/2.in", "").write("cases/2.otu", "").write("cases/2.png", "");
+    sandbox.write("cases/3.ni", "").write("cases/3.out", "");
+    sandbox
+        .judge("-c cat")
+        .exits(2)
+        .says("cases/2.otu is no part of a case; did you mean to name it cases/2.out?")
+        .says("name it cases/3.in?")
+        .never_says("2.png");
+}
+
+#[test]
 fn half_a_pair_is_je_and_outranks_a_wrong_answer() {
     let sandbox = echo_suite();
     sandbox.write("cases/2.in", "").write("cases/3.out", "").case("4", "a", "b");

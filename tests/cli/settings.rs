@@ -20,6 +20,16 @@ fn a_mistyped_setting_names_its_line_and_the_nearest_key() {
         ("[limits]\nmemory = -1", "is not a size"),
         ("solution = 3", "line 1: a program is"),
         ("cases = ", "line 1"),
+        ("[limits]\nsolution = 'm.js'", "line 2: unknown key `solution`; move it above the first"),
+        ("[limits]\nassume = [\n'n > 0',\n]", "move it above the first table"),
+        ("[group]\nname = 'a'\n[group]\nname = 'b'", "write each [group] as [[group]]"),
+        ("[group]\nname = 'a'", "write each [group] as [[group]]"),
+        ("[[limits]]\ntime = 1", "write [limits], since"),
+        ("[limits]\n[limits]", "put all the keys of [limits] under one heading"),
+        (
+            "cases = 'case'",
+            "judge.toml: `cases` names case, but there is no such folder; did you mean `cases`?",
+        ),
         (&"#".repeat(2 << 20), "judge.toml: too large"),
     ] {
         sandbox.write("judge.toml", settings).judge("-c cat").exits(2).says(message);
@@ -78,7 +88,7 @@ fn without_settings_the_test_folder_is_used() {
 fn a_suggestion_is_offered_only_when_it_is_close() {
     let sandbox = Sandbox::new();
     let said = |settings: &str| sandbox.write("judge.toml", settings).judge("-c cat").exits(2);
-    said("[limits]\npoints = 1")
+    said("[limits]\nweight = 1")
         .says("use one of these here: time, memory")
         .never_says("did you mean");
     said("[limits]\ntime_limit = 1").says("did you mean `time`?");
@@ -97,5 +107,35 @@ fn marks_that_come_with_pasted_settings_are_named() {
         ("cases = a # “b”\n", "correct that line"),
     ] {
         sandbox.write("judge.toml", settings).judge("").exits(2).says("line 1").says(cause);
+    }
+}
+
+#[test]
+fn init_names_all_that_it_writes_and_leads_a_setter_on() {
+    let sandbox = Sandbox::new();
+    sandbox.judge("init").exits(0).says("wrote .judge.schema.json").says("`judge generate`");
+    let template = sandbox.read("judge.toml");
+    let tables = &template[template.find("# A subtask").unwrap()..];
+    let is_setting = |line: &&str| line.starts_with('[') || line.contains(" = ");
+    let lines = tables.lines().filter_map(|line| line.strip_prefix("# ")).filter(is_setting);
+    let settings = Vec::from_iter(lines).join("\n");
+    assert!(["[[group]]", "[[generate]]", "[verify]"].iter().all(|own| settings.contains(own)));
+    sandbox.case("small/1", "a", "a").write("judge.toml", settings);
+    sandbox.judge("-c cat").exits(0).says("30 of 30");
+    sandbox.run("rm judge.toml");
+    sandbox.judge("init").exits(0).never_says(".judge.schema.json");
+}
+
+#[test]
+fn a_mistyped_group_or_solution_gets_a_suggestion() {
+    let sandbox = Sandbox::new();
+    sandbox.case("small/1", "a", "a").write("wrong.sh", "");
+    for (more, meant) in [
+        ("[[group]]\nname = 'large'\nrequires = ['smal']", "small"),
+        ("[[verify.solution]]\nfile = 'wrong.sh'\ngroups = { smal = 'WA' }", "small"),
+        ("[verify]\nrejected = ['wrnog.sh']", "wrong.sh"),
+    ] {
+        sandbox.write("judge.toml", format!("[[group]]\nname = 'small'\n{more}"));
+        sandbox.judge("verify").exits(2).says(&format!("did you mean `{meant}`?"));
     }
 }
