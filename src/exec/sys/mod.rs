@@ -170,10 +170,17 @@ pub(super) fn rename_helper() {
 pub(super) fn shed_memory() {
     #[cfg(target_os = "linux")]
     for range in unchanged_file_mappings() {
-        // SAFETY: the pages are a read-only view of a file, so they read the same afterwards.
-        unsafe {
-            libc::madvise(range.start as *mut libc::c_void, range.len(), libc::MADV_DONTNEED)
+        // SAFETY: the pages are a read-only view of a file, so they read the same after any advice.
+        let advise = |start: usize, len: usize, advice| unsafe {
+            libc::madvise(start as *mut libc::c_void, len, advice)
         };
+        // Linux may cache a file in blocks of 2 MiB, and brings a whole block back for one byte unless it
+        // spans two mappings. Giving every other piece its own advice splits the mapping.
+        const PIECE: usize = 256 << 10;
+        for start in range.clone().step_by(2 * PIECE).filter(|start| start + PIECE < range.end) {
+            advise(start, PIECE, libc::MADV_RANDOM);
+        }
+        advise(range.start, range.len(), libc::MADV_DONTNEED);
     }
     #[cfg(target_os = "linux")]
     let _ = std::fs::write("/proc/self/clear_refs", "5");
