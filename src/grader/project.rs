@@ -90,7 +90,7 @@ impl Project {
             .map_err(|error| slips::first_missing(&request.paths).unwrap_or(error))?;
         let Some(statement) = statement else {
             let own = Self::open(request, listener)?;
-            own.refuse_misnamed_statement()?;
+            slips::refuse_misnamed_statement(&own.paths, &own.builder)?;
             return if depth == Depth::Types { own.with_signature() } else { Ok(own) };
         };
         let path = files::absolute(statement);
@@ -177,8 +177,9 @@ impl Project {
         let suite = if self.settings.package.is_some() {
             self.whole_suite()?.narrowed_to(&self.paths, &self.settings.folder)
         } else {
-            suite::discover(&self.paths, self.home().as_deref(), false)
-                .map_err(|error| self.misplaced_source().unwrap_or(error))
+            suite::discover(&self.paths, self.home().as_deref(), false).map_err(|error| {
+                slips::misplaced_source(&self.paths, &self.builder).unwrap_or(error)
+            })
         }?;
         self.settings
             .package
