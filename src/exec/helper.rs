@@ -62,7 +62,8 @@ pub(crate) fn serve() -> io::Result<()> {
         #[cfg(target_os = "linux")]
         spawner: sys::spawn::Spawner::new()?,
     };
-    sys::shed_memory();
+    #[cfg(target_os = "linux")]
+    sys::shed::shed_memory();
     let mut last = None;
     let ending = helper.serve(&mut last);
     // A reply may have failed before the judge's last message was read.

@@ -3,6 +3,8 @@
 #[cfg(target_os = "linux")]
 mod sandbox;
 #[cfg(target_os = "linux")]
+pub(super) mod shed;
+#[cfg(target_os = "linux")]
 pub(super) mod spawn;
 
 use std::ffi::CString;
@@ -163,46 +165,6 @@ pub(super) fn thread_id() -> i32 {
 pub(super) fn rename_helper() {
     #[cfg(target_os = "linux")]
     let _ = rustix::thread::set_name(c"case-runner");
-}
-
-/// Unmaps this process's code and constants, which come back from the page cache as they are needed, and
-/// resets its peak to what is left. Every child's reported peak starts at this process's.
-pub(super) fn shed_memory() {
-    #[cfg(target_os = "linux")]
-    for range in unchanged_file_mappings() {
-        // SAFETY: the pages are a read-only view of a file, so they read the same after any advice.
-        let advise = |start: usize, len: usize, advice| unsafe {
-            libc::madvise(start as *mut libc::c_void, len, advice)
-        };
-        // Linux may cache a file in blocks of 2 MiB, and brings a whole block back for one byte unless it
-        // spans two mappings. Giving every other piece its own advice splits the mapping.
-        const PIECE: usize = 256 << 10;
-        for start in range.clone().step_by(2 * PIECE).filter(|start| start + PIECE < range.end) {
-            advise(start, PIECE, libc::MADV_RANDOM);
-        }
-        advise(range.start, range.len(), libc::MADV_DONTNEED);
-    }
-    #[cfg(target_os = "linux")]
-    let _ = std::fs::write("/proc/self/clear_refs", "5");
-}
-
-/// The read-only mappings of files, except those that the loader wrote to before it protected them.
-#[cfg(target_os = "linux")]
-fn unchanged_file_mappings() -> Vec<std::ops::Range<usize>> {
-    let (mut found, mut current) = (Vec::new(), None);
-    for line in std::fs::read_to_string("/proc/self/smaps").unwrap_or_default().lines() {
-        let address = |hex: &str| usize::from_str_radix(hex, 16).ok();
-        match line.split_whitespace().collect::<Vec<_>>()[..] {
-            [range, "r-xp" | "r--p", _, _, inode, ..] if inode != "0" => {
-                current = range
-                    .split_once('-')
-                    .and_then(|(start, end)| Some(address(start)?..address(end)?));
-            }
-            ["Anonymous:", kib, _] => found.extend(current.take().filter(|_| kib == "0")),
-            _ => {}
-        }
-    }
-    found
 }
 
 pub(super) fn make_named_pipe(path: &Path) -> io::Result<()> {

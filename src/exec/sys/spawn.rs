@@ -123,7 +123,7 @@ impl Spawner {
             if !self.lends_memory {
                 // The helper may have grown only through code that it needs once, such as the code
                 // that enters the sandbox.
-                super::shed_memory();
+                super::shed::shed_memory();
             }
         }
         let command = self.last.take().map_or_else(|| self.prepare(job), Ok)?;
