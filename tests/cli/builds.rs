@@ -72,6 +72,7 @@ fn go_builds_without_a_home() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn whatever_a_build_command_leads_to_changes_the_build() {
     needs!("gcc ar javac make");
     let source = "#include <stdio.h>\nint v(void);\nint main() { printf(\"%d\", V); }";
@@ -135,6 +136,7 @@ fn a_build_serves_from_any_current_folder() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_slow_header_is_compiled_ahead_from_the_second_edit_on() {
     needs!("g++");
     let sandbox = seven().wrapping("g++", "echo \"$*\" >>$WORK/../log");

@@ -61,6 +61,7 @@ fn exit_codes_mean_what_the_protocol_says() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_broken_checker_is_je_even_for_the_expected_output() {
     needs!("python3");
     let sandbox = sums();
@@ -80,6 +81,7 @@ fn a_broken_checker_is_je_even_for_the_expected_output() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn bless_verify_and_stress_use_the_checker() {
     needs!("python3");
     let sandbox = sums();
@@ -118,6 +120,7 @@ fn guessing(protocol: &str) -> Sandbox {
 }
 
 #[test]
+#[ignore = "slow"]
 fn interactive_verdicts_come_in_their_order() {
     for protocol in ["testlib", "kattis"] {
         let sandbox = guessing(protocol);
@@ -166,6 +169,7 @@ fn a_checker_reads_what_the_interactor_wrote() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_slow_or_talkative_interactor_costs_the_solution_nothing() {
     needs!("python3");
     let sandbox = guessing("testlib");

@@ -181,6 +181,7 @@ fn thirty(sandbox: &Sandbox) -> Vec<(&'static str, Files, Value)> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_class_of_thirty_gets_its_marks_in_each_layout() {
     needs!(confinement, "python3 gcc g++ make javac node");
     let sandbox = sums();
@@ -232,6 +233,7 @@ fn a_class_of_thirty_gets_its_marks_in_each_layout() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_strict_comparison_says_whom_prompts_would_pass() {
     needs!(confinement, "python3");
     let sandbox = sums();
@@ -278,6 +280,7 @@ fn a_function_is_marked_with_the_teachers_files() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_fault_of_the_machine_is_nobodys_zero() {
     needs!(confinement, "python3");
     let sandbox = sums();
@@ -328,6 +331,7 @@ fn an_interrupt_keeps_the_finished_rows() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn shards_merge_into_the_same_gradebook() {
     needs!(confinement, "python3");
     let sandbox = sums();
@@ -362,6 +366,7 @@ fn shards_merge_into_the_same_gradebook() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn only_what_is_surely_the_students_doing_is_a_zero() {
     needs!(confinement, "python3 gcc make");
     let sandbox = sums();

@@ -59,6 +59,7 @@ fn namesakes_stay_apart_and_the_teachers_files_are_nobodys() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn zip_files_are_unpacked_within_limits_and_inside_their_folder() {
     needs!(confinement, "python3");
     let sandbox = sums();

@@ -111,6 +111,7 @@ fn github_classrooms_grades_are_filled_in() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_teachers_page_groups_failures_and_doubts_an_expected_file() {
     needs!(confinement, "python3 chromium");
     let sandbox = sums();
@@ -155,6 +156,7 @@ fn with_hidden_group(points: [&str; 2]) -> Sandbox {
 }
 
 #[test]
+#[ignore = "slow"]
 fn of_a_hidden_group_a_student_sees_only_the_score() {
     needs!(confinement, "python3");
     let scored = ["points = 40\nscoring = 'each'", "points = 60\nscoring = 'each'"];

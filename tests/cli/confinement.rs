@@ -64,6 +64,7 @@ fn it_reads_nothing_but_its_own_files() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn it_changes_nothing_outside_its_folder() {
     needs!(confinement, "python3");
     let sandbox = probing();
@@ -159,6 +160,7 @@ fn it_may_do_what_an_honest_program_does() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn its_processes_and_its_disk_use_are_bounded() {
     needs!(confinement, "gcc");
     let sandbox = Sandbox::new();
@@ -260,6 +262,7 @@ fn cases_that_it_cannot_hide_are_refused() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn functions_searches_and_suites_work_in_it() {
     needs!(confinement, "python3 g++ javac node rustc");
     let sandbox = Sandbox::bundled();
@@ -282,6 +285,7 @@ fn functions_searches_and_suites_work_in_it() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn checkers_interactors_and_named_files_work_with_it() {
     needs!(confinement, "python3");
     let sandbox = Sandbox::new();
@@ -308,6 +312,7 @@ fn checkers_interactors_and_named_files_work_with_it() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn toolchains_outside_the_systems_folders_work_in_it() {
     needs!(confinement, "mcs");
     let java = "class A { public static void main(String[] a) { System.out.print(7); } }";

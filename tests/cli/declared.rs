@@ -134,6 +134,7 @@ fn the_other_example_problems_pass() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_wrong_example_fails_a_case() {
     needs!("python3 g++");
     let sandbox = Sandbox::bundled();

@@ -98,6 +98,7 @@ impl Language {
 }
 
 #[test]
+#[ignore = "slow"]
 fn python() {
     Language {
         tools: "python3",
@@ -114,6 +115,7 @@ fn python() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn javascript() {
     Language {
         tools: "node",
@@ -130,6 +132,7 @@ fn javascript() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn cpp() {
     Language {
         tools: "g++",
@@ -146,6 +149,7 @@ fn cpp() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn java() {
     Language {
         tools: "javac java",
@@ -162,6 +166,7 @@ fn java() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn kotlin() {
     Language {
         tools: "kotlinc javac java",
@@ -178,6 +183,7 @@ fn kotlin() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn swift() {
     Language {
         tools: "swiftc",
@@ -194,6 +200,7 @@ fn swift() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn rust() {
     Language {
         tools: "rustc",

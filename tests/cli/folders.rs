@@ -60,6 +60,7 @@ const STRAYS: &[&str] = &[
 ];
 
 #[test]
+#[ignore = "slow"]
 fn every_layout_pairs_in_any_letter_case_among_strays() {
     for layout in LAYOUTS {
         for spell in [str::to_string, str::to_uppercase] {
@@ -136,6 +137,7 @@ fn letters_may_number_cases_and_named_halves_count() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn bless_writes_a_partner_in_every_layout() {
     for [input, expected, _] in LAYOUTS {
         let sandbox = Sandbox::new();

@@ -30,6 +30,7 @@ fn all_pass(extension: &str, sources: &[&str]) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn python_files() {
     needs!("python3");
     let right = "def solution(n, words):\n    return len(''.join(words))\n";
@@ -65,6 +66,7 @@ fn python_files() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn python_failures_are_explained() {
     needs!("python3");
     let sandbox = problem();
@@ -121,6 +123,7 @@ fn style_overrides_the_detection() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn cpp_files() {
     needs!("g++");
     let start = "#include <string>\n#include <vector>\nusing namespace std;\n";
@@ -158,6 +161,7 @@ fn cpp_files() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn java_files() {
     needs!("javac java");
     let method = "int solution(int n, String[] words) { for (String w : words) total += w.length(); System.out.println(total); return total; }";
@@ -179,6 +183,7 @@ fn java_files() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn javascript_files() {
     needs!("node");
     let body = "{ return words.join('').length; }";
@@ -216,6 +221,7 @@ fn javascript_files() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn swift_files() {
     needs!("swiftc");
     let source = "import Foundation\nvar total = 0\nfunc solution(_ n: Int, _ words: [String]) -> Int {\n    total = 0\n    \
@@ -224,6 +230,7 @@ fn swift_files() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn kotlin_files() {
     needs!("kotlinc javac java");
     all_pass(

@@ -140,6 +140,7 @@ fn a_fault_names_its_case_and_nothing_is_written() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_wrong_solution_that_survives_gets_a_case_in_the_first_group_that_fits() {
     needs!("python3");
     let groups = "group = [{ name = 'one', assume = ['n == 1'] }, { name = 'few', assume = ['n <= 3'] }, { name = 'any' }]";

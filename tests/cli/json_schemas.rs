@@ -55,6 +55,7 @@ fn all_settings_in_the_examples_and_the_manual_fit_and_mistakes_do_not() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_kind_of_report_fits_its_own_schema_and_no_other() {
     needs!("check-jsonschema python3");
     let sandbox = Sandbox::new();

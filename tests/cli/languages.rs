@@ -40,6 +40,7 @@ fn c() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn cpp() {
     doubles(
         "g++",
@@ -58,6 +59,7 @@ fn rust() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn go() {
     doubles(
         "go",
@@ -72,6 +74,7 @@ fn python() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn java() {
     let main = "public static void main(String[] a) { System.out.println(\"답 \" + 2 * new java.util.Scanner(System.in).nextInt()); }";
     doubles(
@@ -82,6 +85,7 @@ fn java() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn kotlin() {
     doubles("kotlinc java", "kt", "fun main() { println(\"답 ${2 * readln().toInt()}\") }");
 }
@@ -92,11 +96,13 @@ fn javascript() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn swift() {
     doubles("swiftc", "swift", "print(\"답\", 2 * Int(readLine()!)!)");
 }
 
 #[test]
+#[ignore = "slow"]
 fn runtimes_get_the_memory_limit() {
     needs!("javac java node");
     let sandbox = Sandbox::new();

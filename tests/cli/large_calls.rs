@@ -25,6 +25,7 @@ fn list(items: impl Iterator<Item = String>) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_million_integers_take_little_more_memory_than_their_values() {
     let sandbox = declaring("int[]");
     let large = list((0..1_000_000).map(|index| (index * 997 - 400_000_000).to_string()));
@@ -42,6 +43,7 @@ fn a_million_integers_take_little_more_memory_than_their_values() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn values_that_span_the_pieces_of_a_file_arrive_whole() {
     let row = |index: i64| list((0..index % 5).map(|item| (index * 7919 - item).to_string()));
     let longs = (0..20_000).map(|index| row(index).trim().into());

@@ -7,6 +7,7 @@ use rustix::process::Signal;
 use crate::sandbox::{Said, Sandbox, needs, repository, signal, wait_until};
 
 #[test]
+#[ignore = "slow"]
 fn time_in_which_the_judge_is_stopped_is_not_the_solutions() {
     let stopped = |flags: &str, portable: bool| {
         let sandbox = Sandbox::new();

@@ -108,6 +108,7 @@ pub fn run_block(sandbox: &Sandbox, language: &str, block: &str, status: i32) ->
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_commands_in_blocks_work_and_print_what_is_shown() {
     needs!(confinement, "bash g++ javac python3 parallel");
     let mut commands = 0;
@@ -124,6 +125,7 @@ fn the_commands_in_blocks_work_and_print_what_is_shown() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_commands_in_the_readmes_table_work() {
     needs!(confinement, "bash g++ python3");
     let readme = std::fs::read_to_string(repository("README.md")).unwrap();

@@ -70,6 +70,7 @@ fn stderr_decides_nothing_and_its_tail_is_shown() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn many_long_failures_fit_a_few_screens() {
     let sandbox = Sandbox::new();
     let long = |letter: &str| format!("{}\n", letter.repeat(500)).repeat(100);

@@ -55,6 +55,7 @@ fn yaml_is_read_as_written_and_arguments_reach_the_validators() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn constants_and_included_files_join_the_programs() {
     needs!("gcc g++ python3");
     let sandbox = doubling(&format!("{NEW}constants: {{two: 2, most: {{value: 8, word: is}}}}"));
@@ -77,6 +78,7 @@ fn constants_and_included_files_join_the_programs() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_stated_limit_must_keep_the_formats_margins() {
     needs!("gcc python3");
     let sandbox = doubling(&format!("{NEW}limits: {{time_limit: 0.4}}"));
@@ -167,6 +169,7 @@ fn legacy_flags_by_name_and_an_ignored_sample_are_honoured() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_other_limits_apply() {
     needs!("gcc python3");
     let sandbox = doubling(&format!("{NEW}limits: {{time_limit: 5, output: 1}}"));

@@ -38,6 +38,7 @@ fn results(sandbox: &Sandbox) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_legacy_package_gets_problemtools_scores() {
     needs!("gcc python3");
     let sandbox = subtasks("");

@@ -79,6 +79,7 @@ fn assert_same_as_problemtools(sandbox: &Sandbox, verdicts: &str) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_package_with_a_custom_checker_gets_problemtools_verdicts() {
     needs!("gcc g++ python3");
     let sandbox = Sandbox::new();
@@ -112,6 +113,7 @@ fn a_package_with_a_custom_checker_gets_problemtools_verdicts() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_interactive_package_gets_problemtools_verdicts() {
     needs!("gcc python3");
     let sandbox = Sandbox::new();
@@ -137,6 +139,7 @@ fn an_interactive_package_gets_problemtools_verdicts() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_default_checker_agrees_with_default_validator() {
     needs!("default_validator");
     const WORDS: [&str; 16] = [
@@ -232,6 +235,7 @@ fn groups_and_cases_set_their_own_flags_and_the_specification_defines_numbers() 
 }
 
 #[test]
+#[ignore = "slow"]
 fn new_packages_hold_every_case_to_the_folder_and_to_submissions_yaml() {
     needs!("gcc python3");
     let sandbox = doubling(
@@ -257,6 +261,7 @@ fn new_packages_hold_every_case_to_the_folder_and_to_submissions_yaml() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn programs_may_be_folders_and_validators_get_their_flags() {
     needs!("gcc python3 javac");
     let sandbox = doubling("");

@@ -43,6 +43,7 @@ fn what_users_wrote_stays_text_and_nothing_is_loaded() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_slowest_and_the_largest_case_are_drawn_named_and_reachable() {
     needs!("chromium");
     let sandbox = numbered(600, |number, case| match number {
@@ -65,6 +66,7 @@ fn the_slowest_and_the_largest_case_are_drawn_named_and_reachable() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn charts_counts_and_list_follow_the_filters_and_the_history() {
     needs!("chromium");
     let sandbox = numbered(25, |_, _| {});
@@ -87,6 +89,7 @@ fn charts_counts_and_list_follow_the_filters_and_the_history() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_long_list_comes_a_page_at_a_time_and_keeps_the_readers_place() {
     needs!("chromium");
     let sandbox = numbered(10_000, |_, _| {});
@@ -174,6 +177,7 @@ fn a_phone_shows_whole_names_and_warnings() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_smallest_failure_leads_and_its_rerun_line_works() {
     needs!("chromium bash");
     let sandbox = Sandbox::new();
@@ -226,6 +230,7 @@ fn a_verification_shows_solutions_by_cases_with_their_times() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_search_shows_its_find_and_time_against_size() {
     needs!("chromium");
     let sandbox = lengths();

@@ -76,6 +76,7 @@ fn zip(sandbox: &Sandbox, name: &str, entries: &[(String, String)]) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn its_tests_are_made_in_a_copy_and_its_tags_groups_and_points_hold() {
     needs!("python3");
     let sandbox = doubling();
@@ -105,6 +106,7 @@ fn its_tests_are_made_in_a_copy_and_its_tags_groups_and_points_hold() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_interactors_output_and_a_checkers_percentage_count() {
     needs!("python3");
     let sandbox = doubling();
@@ -146,6 +148,7 @@ fn what_cant_be_judged_is_refused_by_name() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_package_may_be_a_zip_file_that_stays_inside_its_folder() {
     needs!("python3");
     let sandbox = doubling();

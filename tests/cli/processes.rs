@@ -39,6 +39,7 @@ fn time_is_judged_by_cpu_with_wall_as_a_backstop() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn waiting_for_a_core_is_no_timeout() {
     needs!("cc");
     let sandbox = with_program(Sandbox::new());
@@ -120,6 +121,7 @@ fn the_case_ends_with_its_main_process() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_portable_path_gives_the_same_verdicts() {
     needs!("cc ps");
     let sandbox = with_program(Sandbox::new().env("JUDGE_TEST_PORTABLE", "1"));

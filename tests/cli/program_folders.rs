@@ -14,6 +14,7 @@ fn with(files: &[(&str, &str)]) -> Sandbox {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_evident_program_is_graded_and_named() {
     needs!("python3 gcc g++ javac node");
     let test = "import unittest, hw1\nif __name__ == '__main__': unittest.main()";

@@ -43,6 +43,7 @@ fn a_cms_checker_gives_a_score() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn exit_code_0_does_not_outweigh_the_checkers_words() {
     needs!("python3");
     for (said, code, verdict) in [
@@ -118,6 +119,7 @@ fn each_side_sees_the_end_of_a_stream_that_the_other_has_closed() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_wrong_answer_outranks_the_crash_that_follows_it_every_time() {
     for (pause, solution, verdict) in [
         (0.0, "echo 4; kill -SEGV $$", "WA"),

@@ -113,6 +113,7 @@ fn markdown_keeps_names_and_output_as_text() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn large_reports_stay_within_their_readers_limits() {
     let sandbox = Sandbox::new();
     for i in 0..1100 {

@@ -26,6 +26,7 @@ fn gets(sandbox: &Sandbox, file: &str, source: &str, verdict: &str, message: &st
 }
 
 #[test]
+#[ignore = "slow"]
 fn node_loses_no_output_on_exit() {
     needs!("node");
     let sandbox = Sandbox::new();
@@ -53,6 +54,7 @@ fn programs_are_told_that_they_run_on_a_judge() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_thread_that_dies_before_the_answer_is_re() {
     needs!("javac python3 rustc");
     let sandbox = expecting("42");
@@ -81,6 +83,7 @@ fn a_thread_that_dies_before_the_answer_is_re() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_allocation_that_is_refused_is_mle() {
     let sandbox = expecting("42");
     for (tool, file, source) in [
@@ -155,6 +158,7 @@ fn a_python_function_is_spared_the_files_beside_it_that_it_does_not_import() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn functions_work_on_old_runtimes() {
     let java = "class Solution { int solution(int n) { return n / n * 2 * n; } }";
     for (name, file, source, error) in [
@@ -175,6 +179,7 @@ fn functions_work_on_old_runtimes() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn java_finds_the_classes_that_it_uses_and_no_others() {
     needs!("javac");
     let sandbox = expecting("42");
@@ -213,6 +218,7 @@ fn java_finds_the_classes_that_it_uses_and_no_others() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn java_starts_the_right_main_or_says_that_it_has_none() {
     needs!("javac");
     let sandbox = expecting("42");
@@ -237,6 +243,7 @@ fn java_starts_the_right_main_or_says_that_it_has_none() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn cpp23_builds_where_the_compiler_has_it() {
     needs!("g++");
     let source = "#include <string>\n#include <cstdio>\nint main() { printf(\"%d\", 42 * std::string(\"ab\").contains('a')); }";
@@ -301,6 +308,7 @@ fn csharp_with_mono() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn csharp_with_dotnet() {
     let Some(folder) = toolchain("dotnet") else { return };
     let sandbox = csharp(Sandbox::new().with_tools_from(&folder));

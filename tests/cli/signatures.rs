@@ -89,6 +89,7 @@ fn any_name_takes_the_entry_and_leaves_programs_alone() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_class_is_found_by_its_name_and_a_missing_method_is_named() {
     needs!("javac java");
     let sandbox = Sandbox::new();

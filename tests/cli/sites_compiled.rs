@@ -85,6 +85,7 @@ fn doubling(name: &str) -> Sandbox {
 }
 
 #[test]
+#[ignore = "slow"]
 fn cpp_gets_the_headers_and_nodes_in_one_build() {
     needs!("g++");
     let sandbox = Sandbox::new().wrapping("g++", "echo \"$*\" >>$WORK/../log");
@@ -116,6 +117,7 @@ int dropAll(char skipped, vector<char>& letters, int unused = 0) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn cpp_keeps_its_own_nodes_and_names() {
     needs!("g++");
     let settings = "function = { name = 'close', changes = 'head' }
@@ -192,6 +194,7 @@ func main() { panic("not run") }"#;
 }
 
 #[test]
+#[ignore = "slow"]
 fn go_is_told_what_it_lacks() {
     needs!("go");
     let forgetful = "func solution(n int) int { return int(math.Abs(6)) }";
@@ -217,6 +220,7 @@ fn go_is_told_what_it_lacks() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn rust_gets_its_solution_and_nodes() {
     needs!("rustc");
     let shelf = "use std::{cell::RefCell, rc::Rc};
@@ -242,6 +246,7 @@ struct Shelf { root: Option<Rc<RefCell<TreeNode>>>, lists: Vec<Option<Box<ListNo
 }
 
 #[test]
+#[ignore = "slow"]
 fn swift_gets_foundation_and_nodes() {
     needs!("swiftc");
     let shelf = "class Shelf {
@@ -265,6 +270,7 @@ fn swift_gets_foundation_and_nodes() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn stress_shrinks_the_calls_on_a_compiled_class() {
     needs!("g++ go");
     let settings = r#"

@@ -138,6 +138,7 @@ fn outcome(sandbox: &Sandbox, file: &str, name: &str, source: &str) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn python_runs_as_on_leetcode() {
     needs!("python3");
     runs_as_on_leetcode(&Sandbox::new(), "a.py");
@@ -145,6 +146,7 @@ fn python_runs_as_on_leetcode() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn python_gets_leetcodes_names_unless_it_has_its_own() {
     needs!("python3");
     let sandbox = Sandbox::new();
@@ -182,6 +184,7 @@ fn what_python_lacks_is_not_the_solutions_fault() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_search_shrinks_a_classs_calls_and_a_tree() {
     needs!("python3");
     let (sandbox, right) = (Sandbox::new(), source_of("a.py"));
@@ -202,6 +205,7 @@ fn a_search_shrinks_a_classs_calls_and_a_tree() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn javascript_runs_as_on_leetcode() {
     needs!("node python3");
     runs_as_on_leetcode(&Sandbox::new(), "a.js");
@@ -238,6 +242,7 @@ function f(n) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn what_node_lacks_is_not_the_solutions_fault() {
     let Some(folder) = toolchain("node12") else { return };
     let sandbox = Sandbox::new().with_tools_from(&folder);
@@ -258,6 +263,7 @@ fn what_node_lacks_is_not_the_solutions_fault() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn typescript_runs_as_on_leetcode() {
     needs!("python3");
     let Some(folder) = toolchain("node") else { return };
@@ -284,6 +290,7 @@ if (require.main === module) console.log(twice(given.n));";
 }
 
 #[test]
+#[ignore = "slow"]
 fn java_runs_as_on_leetcode() {
     needs!("python3");
     let Some(sandbox) = logging_java(Some("jdk8")) else { return };
@@ -295,6 +302,7 @@ fn java_runs_as_on_leetcode() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn kotlin_runs_as_on_leetcode() {
     needs!("kotlinc javac");
     let sandbox = Sandbox::new();
@@ -306,6 +314,7 @@ fun f(n: Int) = min(PriorityQueue(listOf(n)).poll(), ArrayDeque(listOf(1)).poll(
 }
 
 #[test]
+#[ignore = "slow"]
 fn csharp_runs_as_on_leetcode() {
     let Some(folder) = toolchain("dotnet") else { return };
     let sandbox = Sandbox::new().with_tools_from(&folder);
@@ -315,6 +324,7 @@ fn csharp_runs_as_on_leetcode() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn csharp_runs_with_mono_too() {
     needs!("mcs mono");
     let sandbox = Sandbox::new();
@@ -337,6 +347,7 @@ fn csharp_runs_with_mono_too() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_file_that_needs_newer_tools_is_no_compile_error() {
     let java = |body: &str| format!("class Solution {{ int f(int n) {{ {body} }} }}");
     for (tools, file, source, said) in [

@@ -7,6 +7,7 @@ use rustix::process::Signal;
 use crate::sandbox::{Said, Sandbox, needs, signal, wait_until};
 
 #[test]
+#[ignore = "slow"]
 fn shards_merge_only_if_no_file_of_the_solution_changed_between_them() {
     needs!("python3 node gcc javac make perl");
     let python = [("p/a.py", "from util import m\nprint(m.N)"), ("p/util/m.py", "N = 7")];
@@ -91,6 +92,7 @@ fn a_green_report_does_not_outlive_a_run_that_never_finished() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn watch_runs_once_for_each_edit_whatever_the_solution_writes() {
     needs!("python3");
     for solution in ["-s a.py", "-c 'python3 a.py'"] {

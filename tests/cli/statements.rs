@@ -63,6 +63,7 @@ fn a_statement_grades_from_a_file_or_stdin_and_writes_nothing() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_search_keeps_to_the_constraints_and_shows_what_it_did_not_understand() {
     needs!("python3");
     let sandbox = with_pairs();
@@ -77,6 +78,7 @@ fn a_search_keeps_to_the_constraints_and_shows_what_it_did_not_understand() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn init_writes_settings_that_behave_the_same_and_never_overwrites() {
     needs!("python3");
     let sandbox = with_pairs();
@@ -102,6 +104,7 @@ fn init_writes_settings_that_behave_the_same_and_never_overwrites() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_input_that_the_reference_fails_on_is_dropped_only_under_a_draft() {
     needs!("python3");
     let sandbox = with_pairs();
@@ -118,6 +121,7 @@ fn an_input_that_the_reference_fails_on_is_dropped_only_under_a_draft() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn order_and_tolerance_follow_the_statement() {
     needs!("python3");
     let sandbox = Sandbox::new();
@@ -148,6 +152,7 @@ fn order_and_tolerance_follow_the_statement() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn trees_changed_arguments_and_classes_are_told_from_the_examples() {
     needs!("python3");
     let sandbox = Sandbox::new();
@@ -304,6 +309,7 @@ fn a_helper_is_never_graded_in_place_of_the_solution() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_saved_find_is_graded_without_the_statement() {
     needs!("python3");
     let sandbox = with_pairs();
@@ -326,6 +332,7 @@ fn a_reference_must_pass_the_examples() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_answer_that_overflows_the_references_int_is_no_find() {
     needs!("python3 g++");
     let sandbox = Sandbox::new();

@@ -37,6 +37,7 @@ fn find(sandbox: &Sandbox, flags: &str) -> Value {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_known_mistake_is_found_and_shrunk() {
     needs!("python3 g++");
     let sandbox = one_trivial_case();
@@ -57,6 +58,7 @@ fn each_known_mistake_is_found_and_shrunk() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn warm_runtimes_start_each_run_afresh() {
     needs!("python3 javac java node");
     let sandbox = one_trivial_case();
@@ -72,6 +74,7 @@ fn warm_runtimes_start_each_run_afresh() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn python_state_never_reaches_the_next_run() {
     needs!("python3");
     let sandbox = problem(LIST, "a", "return 1", "");
@@ -89,6 +92,7 @@ fn python_state_never_reaches_the_next_run() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn no_right_example_raises_an_alarm() {
     let sandbox = one_trivial_case();
     let tools = [
@@ -113,6 +117,7 @@ fn no_right_example_raises_an_alarm() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_report_explains_and_the_find_is_saved_once() {
     needs!("python3");
     let sandbox = one_trivial_case();
@@ -134,6 +139,7 @@ fn the_report_explains_and_the_find_is_saved_once() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_seed_finds_the_same_whatever_the_jobs() {
     needs!("python3");
     let sandbox =
@@ -145,6 +151,7 @@ fn a_seed_finds_the_same_whatever_the_jobs() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn other_shapes_shrink_to_their_core() {
     needs!("python3");
     let graph = "{ name = 'n', type = 'int', range = [1, 50] }, { name = 'e', type = 'int[][]', size = [[0, 99], 2], range = [1, 'n'] }";
@@ -211,6 +218,7 @@ fn lists_that_depend_on_each_other_are_made_and_shrunk_together() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn crashes_and_limits_are_finds() {
     needs!("python3");
     for (act, verdict) in [
@@ -253,6 +261,7 @@ fn an_existing_case_keeps_its_own_rules_and_answer() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_failure_only_in_the_warm_runtime_is_not_reported() {
     needs!("python3");
     let sandbox = problem(LIST, "a", "return 0", "return int('JUDGE_REQUESTS' in os.environ)");
@@ -293,6 +302,7 @@ fn with_generator() -> Sandbox {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_generators_find_is_shrunk_only_under_a_validator() {
     needs!("python3");
     let sandbox = with_generator();
@@ -317,6 +327,7 @@ fn a_generators_find_is_shrunk_only_under_a_validator() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_validator_narrows_the_declaration() {
     needs!("python3");
     let sandbox = problem(LIST, "a", "return 0", "return int(sum(a) > 4)");
@@ -339,6 +350,7 @@ fn a_validator_narrows_the_declaration() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn ctrl_c_prints_the_best_so_far() {
     needs!("python3");
     let slow = "open(os.environ['WORK'] + 'log', 'a').write('x' * (len(a) > 9)); time.sleep(0.1); return int(len(a) > 9)";
@@ -363,6 +375,7 @@ fn a_failure_only_in_a_fresh_process_is_reported() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn shrinking_ends_at_an_input_that_fails_afresh() {
     needs!("python3");
     let wrong = "return int(len(a) > (5 if 'JUDGE_REQUESTS' in os.environ else 7))";

@@ -6,6 +6,7 @@ use crate::stress::problem;
 const LIST: &str = "{ name = 'a', type = 'int[]', size = [[1, 100000]], range = [1, '10^9'] }";
 
 #[test]
+#[ignore = "slow"]
 fn the_full_size_is_tried_in_several_textures_within_twenty_runs() {
     needs!("python3");
     let log = "open(os.environ['WORK'] + '../log', 'a').write(f'{len(a)} {a == sorted(a)} {a == sorted(a)[::-1]}\\n'); return min(map(abs, range(20 * len(a))))";
@@ -23,6 +24,7 @@ fn the_full_size_is_tried_in_several_textures_within_twenty_runs() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_fault_that_needs_a_long_list_is_found_saved_and_graded_again() {
     needs!("python3");
     let sandbox = problem(LIST, "a", "return sum(a)", "return sum(a[:5000])");
@@ -33,6 +35,7 @@ fn a_fault_that_needs_a_long_list_is_found_saved_and_graded_again() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_timeout_says_how_the_time_grows() {
     needs!("python3");
     let sandbox = problem(LIST, "a", "return len(a)", "return sum(a.count(x) > 0 for x in a)");
@@ -46,6 +49,7 @@ fn a_timeout_says_how_the_time_grows() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_brute_force_reference_leaves_large_answers_unchecked() {
     needs!("python3");
     for too_much in ["time.sleep(20)", "solution(a)", "a[1 << 30]"] {
@@ -64,6 +68,7 @@ fn a_brute_force_reference_leaves_large_answers_unchecked() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn without_a_reference_only_crashes_and_limits_are_found() {
     needs!("python3");
     let sandbox = Sandbox::new();

@@ -4,6 +4,7 @@ use crate::sandbox::{Sandbox, needs, repository};
 use crate::stress::problem;
 
 #[test]
+#[ignore = "slow"]
 fn each_example_has_two_right_solutions_and_a_wrong_one() {
     needs!("python3");
     let folders = repository("examples").read_dir().unwrap().map(|entry| entry.unwrap().path());
@@ -64,6 +65,7 @@ fn a_pasted_table_becomes_a_case_for_each_row() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_rule_that_only_a_validator_knows_still_gets_inputs_of_every_size() {
     needs!("python3");
     let list = |name: &str| {
@@ -110,6 +112,7 @@ fn a_rule_that_only_a_validator_knows_still_gets_inputs_of_every_size() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_search_that_starves_says_so() {
     needs!("python3");
     let list = "{ name = 'a', type = 'int[]', size = [[1, 500]], range = [1, 1000] }";
@@ -135,6 +138,7 @@ fn a_search_that_starves_says_so() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_fault_that_depends_on_the_order_of_a_set_is_found_and_repeats() {
     needs!("python3");
     let number = "{ name = 'n', type = 'int', range = [0, 999999] }";

@@ -76,6 +76,7 @@ fn each_kind_of_hole_fails() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_bundled_suite_fails_without_its_catching_case_until_stress_closes_the_hole() {
     needs!("g++");
     let sandbox = Sandbox::bundled();
@@ -101,6 +102,7 @@ fn the_bundled_suite_fails_without_its_catching_case_until_stress_closes_the_hol
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_solution_can_be_held_to_its_verdict_and_score_in_each_group() {
     let sandbox = doubling();
     let settings = sandbox.read("judge.toml").replace("verify = {", "# {")

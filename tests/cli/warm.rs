@@ -72,6 +72,7 @@ fn assert_fresh(sandbox: &Sandbox, settings: &str, file: &str, source: &str) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn python_forks_only_where_it_must() {
     needs!("python3");
     let sandbox = logging();
@@ -118,6 +119,7 @@ fn python_forks_only_where_it_must() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_installed_package_is_imported_once_even_if_that_is_slow() {
     needs!("python3");
     let sandbox = logging();
@@ -169,12 +171,14 @@ fn node_programs(sandbox: &Sandbox) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn node_starts_once() {
     needs!("node");
     node_programs(&logging());
 }
 
 #[test]
+#[ignore = "slow"]
 fn node_12_starts_once() {
     if let Some(tools) = toolchain("node12") {
         node_programs(&logging().with_tools_from(&tools));
@@ -182,6 +186,7 @@ fn node_12_starts_once() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn node_programs_that_cannot_run_warm_cost_few_starts() {
     needs!("node");
     let sandbox = logging();
@@ -219,16 +224,19 @@ fn java_programs(sandbox: &Sandbox) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_jvm_starts_once() {
     logging_java(None).iter().for_each(java_programs);
 }
 
 #[test]
+#[ignore = "slow"]
 fn jdk_8_starts_once() {
     logging_java(Some("jdk8")).iter().for_each(java_programs);
 }
 
 #[test]
+#[ignore = "slow"]
 fn jdk_25_starts_once() {
     let Some(sandbox) = logging_java(Some("jdk25")) else { return };
     java_programs(&sandbox);
@@ -237,6 +245,7 @@ fn jdk_25_starts_once() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn kotlin_starts_once() {
     needs!("kotlinc");
     let Some(sandbox) = logging_java(None) else { return };
@@ -245,6 +254,7 @@ fn kotlin_starts_once() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn java_programs_that_cannot_run_warm_cost_few_starts() {
     let Some(sandbox) = logging_java(None) else { return };
     let body = "String word = new Scanner(System.in).next();

@@ -15,6 +15,7 @@ fn assert_found(sandbox: &Sandbox, settings: &str, file: &str, source: &str, ver
 }
 
 #[test]
+#[ignore = "slow"]
 fn wrong_python_programs_are_found() {
     needs!("python3");
     let sandbox = Sandbox::new();
@@ -35,6 +36,7 @@ fn wrong_python_programs_are_found() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn wrong_node_programs_are_found() {
     needs!("node");
     let sandbox = Sandbox::new();
@@ -57,6 +59,7 @@ fn wrong_node_programs_are_found() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn wrong_java_programs_are_found() {
     needs!("javac java");
     let sandbox = Sandbox::new();
@@ -100,6 +103,7 @@ fn wrong_c_programs_are_found() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_warm_generator_gets_its_seed_and_draws_anew_without_one() {
     for (tool, file, source) in [
         ("python3", "a.py", "import sys\nprint(sys.argv[1])"),

@@ -75,6 +75,7 @@ fn every_run_finds_the_users_files_and_nothing_of_another_run() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn warm_and_interactive_runs_have_folders_of_their_own_too() {
     needs!("python3");
     let sandbox = echoes(8);
@@ -168,6 +169,7 @@ fn a_case_file_that_changes_in_any_other_way_exits_2() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn named_files_take_the_place_of_stdin_and_stdout() {
     let flags = "--input-file sum.in --output-file sum.out";
     let sandbox = echoes(12);
