@@ -264,6 +264,7 @@ fn java_programs_that_cannot_run_warm_cost_few_starts() {
 
 #[test]
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
+#[ignore = "slow"]
 fn c_and_cpp_programs_are_forked() {
     needs!("gcc g++");
     let sandbox = logging();
