@@ -3,7 +3,8 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-const PIECE: usize = 256 << 10;
+/// As much as Linux maps around one byte of a file that it caches in single pages.
+const PIECE: usize = 64 << 10;
 
 /// Linux may cache a file in blocks of 2 MiB, and maps a whole block when one byte of it is needed, unless
 /// the block spans two mappings. Giving every other piece its own advice splits the mappings.
