@@ -26,15 +26,16 @@ fn blocks(page: &str) -> Vec<(&str, &str)> {
 fn setting(page: &str) -> (Sandbox, i32) {
     let example = |name: &str| std::fs::read(repository(&format!("examples/{name}"))).unwrap();
     let echo = "#include <cstdio>\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", n); }";
-    let is_bundled = ["README.md", "docs/cases.md", "docs/ci.md", "docs/stress.md"].contains(&page);
+    let is_bundled = ["docs/cases.md", "docs/ci.md", "docs/stress.md"].contains(&page);
     let sandbox = match page {
         _ if is_bundled => Sandbox::bundled(),
         "docs/class.md" | "docs/sandbox.md" => sums(),
         _ => Sandbox::new(),
     };
     match page {
-        "docs/statements.md" => sandbox
+        "README.md" | "docs/statements.md" => sandbox
             .write("README.md", example("statement/README.md"))
+            .write("from-a-blog.java", example("right/Solution.java"))
             .write("mine.py", example("wrong/letter_as_empty_marker.py")),
         "docs/class.md" => sandbox
             .write("download/jiho.py", UNSIGNED)
