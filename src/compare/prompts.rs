@@ -22,8 +22,9 @@ static COURTESY: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 /// What ends a label. A colon between digits is part of a time.
-static LABEL_END: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"(?:\A|\D):+|:+(?:\s|\z)|[=?>：]+|(?:\b(?:is|are|equals)|[은는])\s"));
+static LABEL_END: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"(?:\A|\D):+|:+(?:\s|\z)|[=?>：]+|(?:\b(?:is|are|equals)|[은는])(?:\s|\z)")
+});
 
 /// A word that is a number, perhaps with a currency, a unit or punctuation. The last group has the unit.
 static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
@@ -33,9 +34,21 @@ static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
 /// Words that are answers, or that turn one into another.
 static WEIGHTY: LazyLock<Regex> = LazyLock::new(|| {
     regex(
-        r"(?i)\A\W*(?:not|no|\w+n't|minus|negative|nan|inf|infinity|none|null|undefined|impossible|error|true|false|yes)\W*\z|\A[-−–]+\z|!=|않|아니|아닙|없",
+        r"(?i)\A\W*(?:(?:can)?not|no|\w+n't|minus|negative|nan|inf|infinity|none|null|undefined|impossible|error|true|false|yes)\W*\z|\A[-−–]+\z|!=|않|아니|아닙|없",
     )
 });
+
+/// A label that is itself an answer, or says that there is none.
+static DENIAL: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"(?i)\A\W*(?:(?:not|error|invalid|impossible|cannot|can't)\b|(?:no|yes)\s*:)")
+});
+
+/// A single word, such as `Fizz`, is no prose.
+static LONE_WORD: LazyLock<Regex> = LazyLock::new(|| regex(r"\A\s*[A-Za-z]+[.!]?\z"));
+
+/// What a program says when it has ended.
+static FAREWELL: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?i)\b(?:done|finished|end|exit|exiting|completed?)\b"));
 
 /// Whether the output ends by asking for a key.
 pub(crate) fn ends_in_pause(output: &str) -> bool {
@@ -61,12 +74,18 @@ pub(crate) fn without_prompts(input: &str, output: &str, expected: &str) -> Stri
 fn split_labels<'a>(line: &'a str, input: &str) -> (Vec<&'a str>, &'a str) {
     let (mut labelled, mut start) = (Vec::new(), 0);
     for found in LABEL_END.find_iter(line) {
+        let part = &line[start..found.end()];
+        let is_in_brackets = part.matches('(').count() > part.matches(')').count();
+        if is_in_brackets && line[found.end()..].contains(')') {
+            continue;
+        }
         if line[..found.start()].ends_with('!') && found.as_str() == "="
+            || DENIAL.is_match(part)
             || input.contains(line[start..].trim())
         {
             break;
         }
-        labelled.push(&line[start..found.end()]);
+        labelled.push(part);
         start = found.end();
     }
     (labelled, &line[start..])
@@ -82,6 +101,10 @@ fn numbers<'a>(lines: impl Iterator<Item = &'a str>, input: &str) -> String {
         let words = rest.split_whitespace().filter_map(value);
         if COURTESY.is_match(rest) {
             after_request = rest.split_whitespace().next_back().and_then(value).or(after_request);
+        } else if DENIAL.is_match(rest)
+            || !kept.is_empty() && LONE_WORD.is_match(rest) && !FAREWELL.is_match(rest)
+        {
+            kept.push(rest.trim());
         } else if rest.contains(char::is_alphanumeric) {
             kept.extend(words);
         }
@@ -160,6 +183,8 @@ mod tests {
             "a? b? Total:7Press any key",
             "7 is the sum\n",
             "Total: $7\n",
+            "Adder\nNo. of items: 7\nDone.\n",
+            "두 수를 입력하세요 (예: 1 2): 7\n",
         ] {
             assert!(
                 passes(output, "7\n"),
@@ -198,6 +223,12 @@ mod tests {
             "Sum: 7,000",
             "x7",
             "Sum != 7",
+            "7\nFizz",
+            "Sum: 7\nProduct: overflow",
+            "Not found: 7",
+            "Enter n: Error: cannot divide 7",
+            "Invalid number: 7",
+            "The factorial of 7 is",
         ] {
             assert!(!passes(output, "7\n"), "{output:?}");
         }
@@ -206,7 +237,8 @@ mod tests {
         {
             assert!(!passes(output, "prime\n"), "{output:?}");
         }
-        assert!(!passes("Answer: YES NO", "NO\n"));
+        assert!(!passes("Answer: YES NO", "NO\n") && !passes("YES: NO", "NO\n"));
+        assert!(!passes("not: prime", "prime\n"));
         assert!(!passes("Value: name=bob", "bob\n") && passes("Value: bob", "bob\n"));
         assert!(!passes("12:30", "30\n"));
         assert!(!passes("Result: none", ""));
