@@ -44,7 +44,8 @@ impl Project {
         contents.extend(
             included.map(|folder| read(folder, additions)).transpose()?.unwrap_or_default(),
         );
-        if contents == original {
+        // A program that can't be read must fail as such, and not as the included files alone.
+        if contents == original || original.is_empty() {
             return Ok(spec);
         }
         // Among several programs in a folder, the one that has the folder's name is started.

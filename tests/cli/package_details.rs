@@ -75,6 +75,9 @@ fn constants_and_included_files_join_the_programs() {
         .judge("p -t 1 -s mine.cpp")
         .exits(0);
     assert_eq!(sandbox.list("p"), before);
+
+    sandbox.link("p/submissions/wrong_answer/gone.cpp", "nowhere");
+    sandbox.judge("verify p").exits(2).says("gone.cpp: can't");
 }
 
 #[test]
