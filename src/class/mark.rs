@@ -18,6 +18,9 @@ use crate::suite::Case;
 /// So many of a student's failures are shown to them at length, besides the smallest.
 const MOST_DETAILS: usize = 3;
 
+/// C's temporary files ignore TMPDIR, and a program that doesn't get one seldom says so.
+const USES_OF_TMP: [&str; 3] = ["tmpfile(", "tmpnam(", "\"/tmp/"];
+
 pub(super) struct Marker<'a> {
     pub grader: &'a Grader<'a>,
     pub cases: &'a [Case],
@@ -63,15 +66,22 @@ impl Marker<'_> {
             Err(error) => return unjudged(&error, pool),
         };
         notes.extend_from_slice(&unpacked.notes);
-        match unpacked.contents(&|path: &Path| grader.project.builder.is_source(path)) {
+        let is_source = |path: &Path| grader.project.builder.is_source(path);
+        match unpacked.contents(&is_source) {
             Contents::Program(folder) => {
                 let mut spec =
                     ProgramSpec::new(ProgramKind::File(folder), &grader.project.settings.folder);
                 spec.hints.is_handed_in = true;
                 let plan = Plan { most_details: MOST_DETAILS, is_marking: true, ..Plan::default() };
                 let run = grader.grade(&spec, cases, plan, pool).run;
-                if run.summary.failed > 0 {
-                    notes.extend(grader.project.builder.choice_in(&spec));
+                if run.summary.failed == 0 {
+                    return run;
+                }
+                notes.extend(grader.project.builder.choice_in(&spec));
+                let uses_tmp = || USES_OF_TMP.iter().any(|own| unpacked.mentions(own, &is_source));
+                if grader.is_confining() && run.build_error.is_none() && uses_tmp() {
+                    let cause = "it failed, and it uses /tmp, which the sandbox doesn't have";
+                    return unjudged(&Error::new(cause, "mark it yourself"), pool);
                 }
                 run
             }

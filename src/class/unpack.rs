@@ -144,7 +144,7 @@ impl Unpacked {
     pub(super) fn contents(&self, is_source: &dyn Fn(&Path) -> bool) -> Contents {
         let listed = text::brief(self.names.join(", "), 200);
         if self.names.iter().any(|name| is_source(Path::new(name))) {
-            return Contents::Program(self.start());
+            return Contents::Program(self.start(is_source));
         }
         if let Some(source) = self.skipped.iter().find(|name| is_source(name)) {
             let error =
@@ -163,8 +163,23 @@ impl Unpacked {
         }
     }
 
+    /// Whether any source has this text in it.
+    pub(super) fn mentions(&self, text: &str, is_source: &dyn Fn(&Path) -> bool) -> bool {
+        let mut sources = self.names.iter().map(Path::new).filter(|name| is_source(name));
+        sources.any(|name| {
+            let source = files::first_bytes(&self.root().join(name), MIB);
+            memchr::memmem::find(&source, text.as_bytes()).is_some()
+        })
+    }
+
     /// Below the folders that only wrap the program.
-    fn start(&self) -> PathBuf {
+    fn start(&self, is_source: &dyn Fn(&Path) -> bool) -> PathBuf {
+        // A text file that no source names is a report, and no data.
+        let is_loose_note = |path: &PathBuf| {
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+            path.extension().is_some_and(|ending| ending == "txt")
+                && !self.mentions(&stem, is_source)
+        };
         let mut folder = self.root();
         loop {
             let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
@@ -173,7 +188,8 @@ impl Unpacked {
                     .iter()
                     .any(|(name, _)| !DOCUMENT.is_match(&name.to_string_lossy()))
             };
-            match &paths.filter(has_more_than_documents).collect::<Vec<_>>()[..] {
+            let parts = paths.filter(has_more_than_documents).filter(|path| !is_loose_note(path));
+            match &parts.take(2).collect::<Vec<_>>()[..] {
                 [only]
                     if only.is_dir() && !INNER_FOLDERS.iter().any(|name| only.ends_with(name)) =>
                 {

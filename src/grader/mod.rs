@@ -262,7 +262,10 @@ fn without_running(cases: &[Case], rulebook: Rulebook, failure: &Failure) -> Run
 
 /// Every case carries this, so it is only the gist of the compiler's message.
 fn gist(Rejection { message, wanted, .. }: &Rejection) -> String {
-    let line = message.lines().find(|line| line.to_lowercase().contains("error"));
+    // A linker's own line of "error" comes last, and names nothing.
+    let names_a_fault =
+        |line: &&str| line.to_lowercase().contains("error") || line.contains("undefined reference");
+    let line = message.lines().find(names_a_fault);
     let parts = [line.or(message.lines().next()), wanted.as_deref()];
     format!(
         "the build failed: {}",

@@ -24,6 +24,10 @@ pub(super) struct OwnCopy {
 type Listing = BTreeMap<PathBuf, PathBuf>;
 
 impl Grader<'_> {
+    pub(crate) fn is_confining(&self) -> bool {
+        self.secrets.is_some()
+    }
+
     /// The real paths of what no solution may read: the cases, the problem's programs and these others.
     pub(super) fn list_secrets(&self, others: &[PathBuf]) -> Arc<[PathBuf]> {
         let settings = &self.project.settings;

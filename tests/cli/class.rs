@@ -377,16 +377,24 @@ fn only_what_is_surely_the_students_doing_is_a_zero() {
     sandbox
         .write("class/release/Release/main.c", right)
         .write("class/typo.c", "int main() { retrun 0; }");
+    sandbox.write("class/temp.c", right.replace("int a, b;", "int a, b; fputc(0, tmpfile());"));
+    sandbox.write("class/unlinked.c", "int lost(void);\nint main() { return lost(); }");
     for (student, makefile) in [("made", "all: fastest gen"), ("unmade", "all:\n\tfalse")] {
         sandbox.write(&format!("class/{student}/Makefile"), makefile);
         sandbox.write(&format!("class/{student}/fastest.c"), right);
         sandbox.write(&format!("class/{student}/gen.c"), right.replace('+', "-"));
     }
     let report = sandbox.judge("class class --format json --report marks.csv").exits(2).json();
-    assert_eq!(brief(&report), "header:null made:null pool:null release:null typo:0 unmade:null");
+    assert_eq!(
+        brief(&report),
+        "header:null made:null pool:null release:null temp:null typo:0 unlinked:0 unmade:null"
+    );
+    assert!(report["submissions"][6]["cause"].as_str().unwrap().contains("`lost'"), "{report}");
 
     sandbox.write("marks.csv", sandbox.read("marks.csv").replace("\npool,,,,", "\npool,,3.5,4,"));
-    sandbox.judge("class class --report marks.csv").exits(2);
+    sandbox.write("marks.csv", sandbox.read("marks.csv").replace("\ntypo,,0,", "\ntypo,,1,"));
+    let said = sandbox.judge("class class --report marks.csv").exits(2);
+    said.says("who weren't graded: pool had 3.5 of 4").says("are replaced: typo had 1 of 4");
     assert!(
         sandbox
             .read("marks.csv")
@@ -395,6 +403,16 @@ fn only_what_is_surely_the_students_doing_is_a_zero() {
 
     sandbox.write("judge.toml", "[language.c]\nbuild = ['sh', '-c', 'kill -9 $$']");
     sandbox.judge("-s class/typo.c").exits(2).says("which the judge didn't send");
+}
+
+#[test]
+fn a_program_runs_beside_the_data_that_it_names() {
+    needs!(confinement, "python3");
+    let (sandbox, program) = (sums(), format!("open('k.txt')\n{RIGHT}"));
+    sandbox.write("class/inner/hw/a.py", &program).write("class/inner/hw/k.txt", "0");
+    sandbox.write("class/outer/hw/a.py", &program).write("class/outer/k.txt", "0");
+    sandbox.write("class/inner/report.txt", "It adds.");
+    assert_eq!(brief(&sandbox.json("class class")), "inner:4 outer:4");
 }
 
 #[test]

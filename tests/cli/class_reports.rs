@@ -226,7 +226,10 @@ fn the_teacher_is_told_what_students_will_see_and_what_was_chosen() {
     let said = sandbox.judge("class class --feedback pages").exits(0).says("with no settings");
     said.says("students will see every case")
         .says("main.py is taken for the program, not fixed.py")
-        .says("--allow-prompts would pass 4 more cases");
+        .says("--allow-prompts would pass 4 more cases")
+        .never_says("didn't write");
+    sandbox.run("mv class/bo.py class/cy.py");
+    sandbox.judge("class class --feedback pages").exits(0).says("hand them out: bo.html");
     sandbox
         .judge("class class --feedback pages --report pages/all.html")
         .exits(2)

@@ -1,10 +1,11 @@
 //! A page for each student.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::visible::{self, Visible};
 use crate::files;
-use crate::model::text::{boundary, first_line};
+use crate::model::text::{boundary, brief, first_line, path};
 use crate::model::{Class, Result, Student, Submission};
 use crate::report::page::markup::{self, text};
 
@@ -19,6 +20,21 @@ pub(super) fn write_all(class: &Class, folder: &Path) -> Result<()> {
         files::replace(&path, |out| out.write_all(page(own).as_bytes()))
     };
     class.submissions.iter().map(write).fold(Ok(()), Result::and)
+}
+
+/// Names the pages that this class has no student for. They may show a case that is hidden by now.
+pub(super) fn leftovers(class: &Class, folder: &Path) -> Option<String> {
+    let own: HashSet<String> =
+        class.submissions.iter().map(|own| file_name(&own.student)).collect();
+    let entries = folder.read_dir().ok().filter(|_| class.shard.is_none() && !own.is_empty())?;
+    let names = entries.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned());
+    let mut others: Vec<String> =
+        names.filter(|name| name.ends_with(".html") && !own.contains(name)).collect();
+    others.sort();
+    (!others.is_empty()).then(|| {
+        let (folder, others) = (path(folder), brief(others.join(", "), 300));
+        format!("{folder} has pages that this run didn't write, so check them before you hand them out: {others}")
+    })
 }
 
 /// No two students get the same, whichever shard writes it.

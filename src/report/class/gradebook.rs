@@ -34,26 +34,56 @@ pub(super) fn earlier_rows(path: &Path) -> Vec<StringRecord> {
     rows.filter(|row| row.len() > FIRST_HEADS.len() && !row[2].is_empty()).collect()
 }
 
+fn as_text(cell: &str) -> String {
+    // A spreadsheet runs a formula, and rewrites 007, 1e5, 3-4, MAR1, TRUE and a long number.
+    let pattern = r"(?i)\A(?:\s*[=+@-]|(?:0\d+|\d{12,}|true|false)\z|[\d(.$][\d\s]*[-/:.,e%)][-+/:.,e%)\d\s]*\z|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]?[- ]?\d+\z)";
+    let cell = text::escape(cell);
+    if text::regex(pattern).is_match(&cell) { format!("'{cell}") } else { cell }
+}
+
+fn name_and_id(Submission { student, .. }: &Submission) -> [String; 2] {
+    [as_text(&student.name), as_text(student.id.as_deref().unwrap_or_default())]
+}
+
+fn earlier_row<'a>(own: &Submission, earlier: &'a [StringRecord]) -> Option<&'a StringRecord> {
+    let who = name_and_id(own);
+    earlier.iter().find(|row| [&row[0], &row[1]] == who)
+}
+
+/// Names the `earlier` points that [`write`] keeps, and those that it changes.
+pub(super) fn warnings(class: &Class, earlier: &[StringRecord], path: &Path) -> Vec<String> {
+    let (mut kept, mut replaced) = (Vec::new(), Vec::new());
+    for own in &class.submissions {
+        let Some(row) = earlier_row(own, earlier) else { continue };
+        let had = format!("{} had {} of {}", own.student.label(), &row[2], &row[3]);
+        let had = had.trim_end_matches(" of ").to_string();
+        match &own.score {
+            None => kept.push(had),
+            Some(score) if score.total.points.to_string() != row[2] => replaced.push(had),
+            Some(_) => {}
+        }
+    }
+    let lists = [
+        ("keeps the earlier marks of these, who weren't graded", kept),
+        ("had other marks for these, which are replaced", replaced),
+    ];
+    let filled = lists.into_iter().filter(|(_, names)| !names.is_empty());
+    filled
+        .map(|(what, names)| format!("{} {what}: {}", text::path(path), names.join("; ")))
+        .collect()
+}
+
 /// A submission without a score keeps its points from the `earlier` rows.
 pub(super) fn write(
     class: &Class,
     earlier: &[StringRecord],
     out: &mut dyn Write,
 ) -> io::Result<()> {
-    // A spreadsheet runs a formula, and rewrites 007, 1e5, 3-4, MAR1, TRUE and a long number.
-    let pattern = r"(?i)\A(?:\s*[=+@-]|(?:0\d+|\d{12,}|true|false)\z|[\d(.$][\d\s]*[-/:.,e%)][-+/:.,e%)\d\s]*\z|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]?[- ]?\d+\z)";
-    let is_misread = text::regex(pattern);
-    let as_text = |cell: &str| {
-        let cell = text::escape(cell);
-        if is_misread.is_match(&cell) { format!("'{cell}") } else { cell }
-    };
     let first_score = class.submissions.iter().find_map(|own| own.score.as_ref());
     let groups: Vec<String> =
         first_score.iter().flat_map(|own| &own.groups).map(|own| as_text(&own.name)).collect();
     let row = |own: &Submission| {
-        let who =
-            [as_text(&own.student.name), as_text(own.student.id.as_deref().unwrap_or_default())];
-        let kept = earlier.iter().find(|row| own.score.is_none() && [&row[0], &row[1]] == who);
+        let kept = earlier_row(own, earlier).filter(|_| own.score.is_none());
         let mut numbers = kept.map_or(Vec::new(), |row| vec![row[2].into(), row[3].into()]);
         if let Some(score) = &own.score {
             numbers.push(score.total.points.to_string());
@@ -65,7 +95,7 @@ pub(super) fn write(
         let but = if kept.is_some() { ", so the earlier points stand" } else { "" };
         let ungraded = own.score.is_none().then(|| format!("{}{but}", table::UNGRADED));
         let remarks = Vec::from_iter(ungraded.into_iter().chain(table::remarks(own))).join("; ");
-        [&who[..], &numbers, &[as_text(&text::brief(remarks, 1000))]].concat()
+        [&name_and_id(own)[..], &numbers, &[as_text(&text::brief(remarks, 1000))]].concat()
     };
 
     out.write_all(BYTE_ORDER_MARK.as_bytes())?;

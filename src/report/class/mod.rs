@@ -118,12 +118,15 @@ impl Output {
             }
             None if *format == Format::Csv => {
                 let earlier = gradebook::earlier_rows(path);
+                warnings.extend(gradebook::warnings(class, &earlier, path));
                 files::publish(path, |out| gradebook::write(class, &earlier, out), &gives_up)
             }
             None => files::publish(path, |out| format.render(class, out), &gives_up),
         };
         let mut results: Vec<Result<()>> = self.files.iter().map(&mut write).collect();
         results.extend(self.feedback.iter().map(|folder| feedback::write_all(class, folder)));
+        warnings
+            .extend(self.feedback.as_ref().and_then(|folder| feedback::leftovers(class, folder)));
         match self.format {
             Format::Human => console.print(&table::render(class, self.verbosity)),
             format => console.write(|out| format.render(class, out)),
