@@ -89,7 +89,8 @@ pub(crate) fn init_from(statement: &Path, flags: Flags) -> Result<usize> {
             .into_iter()
             .flatten()
             .collect::<Result<_>>()?;
-    let settings = [programs, reading.settings]
+    let notes = reading.notes.iter().map(|note| format!("# {note}\n")).collect();
+    let settings = [notes, programs, reading.settings]
         .into_iter()
         .filter(|part| !part.is_empty())
         .collect::<Vec<_>>()

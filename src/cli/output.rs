@@ -4,9 +4,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::options::Common;
-use crate::files;
 use crate::model::{Error, text};
-use crate::report::{Format, Output, Verbosity};
+use crate::report::{self, Format, Output, Verbosity};
+use crate::{files, grader};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reports")]
@@ -22,7 +22,16 @@ pub(super) struct OutputFlags {
 pub(super) fn report_file(path: &str) -> Result<(PathBuf, Format), String> {
     let format = Format::of_file(Path::new(path))
         .ok_or_else(|| format!("a report's name must end in one of {}", Format::extensions()))?;
-    Ok((files::absolute(Path::new(path)), format))
+    Ok((spare_statement(path)?, format))
+}
+
+/// Statements and reports have the same endings, so a slip in the command could replace one with the other.
+pub(super) fn spare_statement(path: &str) -> Result<PathBuf, String> {
+    let path = files::absolute(Path::new(path));
+    if path.is_file() && !report::is_report(&path) && grader::is_readable_statement(&path) {
+        return Err("this file is a problem's statement; give the report another name".into());
+    }
+    Ok(path)
 }
 
 /// Turns old reports red after a command line that can't be read. A file that the line also names elsewhere

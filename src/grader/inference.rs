@@ -29,8 +29,7 @@ pub(super) fn statement_among(paths: &[PathBuf]) -> Result<Option<&Path>> {
             let is_lone_input = || {
                 extension == "txt"
                     && suite::may_be_case(Path::new(path.file_name().unwrap_or_default()))
-                    && !files::read(path, statement::LARGEST)
-                        .is_ok_and(|bytes| statement::has_examples(&files::decode_text(bytes)))
+                    && !is_readable_statement(path)
             };
             cases.iter().any(|case| case.expected_file().is_some()) || is_lone_input()
         };
@@ -45,6 +44,11 @@ pub(super) fn statement_among(paths: &[PathBuf]) -> Result<Option<&Path>> {
         .at(path)),
         found => Ok(found.map(PathBuf::as_path)),
     }
+}
+
+pub(crate) fn is_readable_statement(path: &Path) -> bool {
+    files::read(path, statement::LARGEST)
+        .is_ok_and(|bytes| statement::has_examples(&files::decode_text(bytes)))
 }
 
 fn sources(settings: &Settings, builder: &Builder) -> Sources {

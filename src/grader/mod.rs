@@ -24,7 +24,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use guard::Guard;
-pub(crate) use inference::read_statement;
+pub(crate) use inference::{is_readable_statement, read_statement};
 pub(crate) use project::{Grouping, Project, Request};
 pub(crate) use submission::Generators;
 pub(crate) use tools::Validators;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{inference, slips};
 use crate::config::{self, FILE_NAME, Filter, Flags, Rulebook, Settings, Tests};
 use crate::files;
-use crate::model::{Error, Event, Listener, ProgramSpec, Result, Scheme, Setup, text};
+use crate::model::{AnyOrder, Error, Event, Listener, ProgramSpec, Result, Scheme, Setup, text};
 use crate::program::Builder;
 use crate::schema::Call;
 use crate::statement::Depth;
@@ -39,15 +39,22 @@ pub(crate) struct Project {
     pub builder: Builder,
     /// What the sandbox must hide besides the problem's own files.
     pub private_paths: Vec<PathBuf>,
-    /// The cases, if the path is a statement.
-    examples: Option<Vec<Case>>,
+    /// What was read, if the path is a statement.
+    statement: Option<Statement>,
     pub(super) is_from_signature: bool,
+}
+
+struct Statement {
+    cases: Vec<Case>,
+    /// The text of a `judge.toml`.
+    settings: String,
+    notes: Vec<String>,
 }
 
 impl Project {
     fn new(settings: Settings, paths: Vec<PathBuf>, builder: Builder) -> Self {
-        let (private_paths, examples, is_from_signature) = Default::default();
-        Self { settings, paths, builder, private_paths, examples, is_from_signature }
+        let (private_paths, statement, is_from_signature) = Default::default();
+        Self { settings, paths, builder, private_paths, statement, is_from_signature }
     }
 
     /// Opens the project for a command that works on case files, and on the settings as they are written.
@@ -99,8 +106,9 @@ impl Project {
         let builder = Builder::new(&settings.languages)?;
         let reading = inference::read_statement(statement, &settings, &builder, depth)?;
         let settings = settings.with_drafted(&reading.settings, &path, true)?;
-        let examples = Some(inference::as_cases(reading.examples, statement));
-        Ok(Self { examples, ..Self::new(settings, vec![path], builder) })
+        let cases = inference::as_cases(reading.examples, statement);
+        let statement = Some(Statement { cases, settings: reading.settings, notes: reading.notes });
+        Ok(Self { statement, ..Self::new(settings, vec![path], builder) })
     }
 
     /// Like [`Self::open`], for work that runs only the reference, which may be an undeclared function.
@@ -124,6 +132,13 @@ impl Project {
 
     /// Says what was inferred, where the user might expect something else.
     pub(crate) fn tell_choices(&self, listener: Listener) {
+        if let Some(statement) = &self.statement {
+            let order = Rulebook::new(&self.settings).rules().compare.any_order;
+            let any_order = (order != AnyOrder::No).then_some("the answer may be in any order");
+            for note in statement.notes.iter().map(String::as_str).chain(any_order) {
+                listener(Event::Note(&format!("note: {note}")));
+            }
+        }
         let Settings { schema, drafted, .. } = &self.settings;
         let Some(function) = schema.function.as_ref().filter(|_| drafted.is_some()) else { return };
         if self.is_from_signature {
@@ -144,7 +159,12 @@ impl Project {
     }
 
     pub(crate) fn is_statement(&self) -> bool {
-        self.examples.is_some()
+        self.statement.is_some()
+    }
+
+    /// The text of a `judge.toml` that grades as the statement does, if the path is one.
+    pub(crate) fn statement_settings(&self) -> Option<&str> {
+        self.statement.as_ref().map(|statement| &*statement.settings)
     }
 
     /// Where the names of cases start, if the settings say.
@@ -154,8 +174,8 @@ impl Project {
 
     /// The cases under the paths. A path without any case is an error.
     pub(crate) fn cases(&self, listener: Listener) -> Result<Vec<Case>> {
-        if let Some(examples) = &self.examples {
-            return Ok(examples.clone());
+        if let Some(statement) = &self.statement {
+            return Ok(statement.cases.clone());
         }
         let usual = self.settings.cases_folder();
         if self.paths == [usual.clone()] && usual.symlink_metadata().is_err() {

@@ -22,7 +22,7 @@ use std::path::Path;
 
 pub(crate) use console::{Console, complain, prompt, warn};
 pub(crate) use live::Live;
-pub(crate) use output::Output;
+pub(crate) use output::{Output, is_report};
 use sheet::Sheet;
 pub(crate) use subject::Subject;
 #[cfg(test)]

@@ -108,7 +108,7 @@ impl Output {
 }
 
 /// Whether the file starts as one of the judge's own does. Any other is left alone until a run has ended.
-fn is_report(path: &Path) -> bool {
+pub(crate) fn is_report(path: &Path) -> bool {
     let mut marks = Format::all().flat_map(|format| format.traits().marks);
     let start = files::first_bytes(path, 512);
     marks.any(|mark| String::from_utf8_lossy(&start).contains(mark))

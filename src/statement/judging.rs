@@ -102,8 +102,9 @@ fn order_of_results(results: &[Type], has: impl Fn(&str) -> bool) -> Vec<&'stati
         if let [only] = results { (only.depth, only.base) } else { (0, Base::Call) };
     let has_parts = results.iter().any(|ty| ty.dimensions() > 0);
     let mut keys = match depth {
+        1.. if has("any_order") && has("fixed_order") => vec![UNKNOWN_ORDER],
         2.. if has("any_order") && has("inner_order") => vec!["any_order = \"inner\""],
-        2.. if has("any_order") && has("sets") => vec!["any_order = \"all\""],
+        2.. if has("any_order") && has("sets") && !has("tuples") => vec!["any_order = \"all\""],
         2.. if has("any_order") && !has("sequences") => vec![ANY_ORDER, UNKNOWN_ORDER],
         1.. if has("any_order") => vec![ANY_ORDER],
         2.. if has("all_of_them") && has("sequences") && !has("some_order") => vec![ANY_ORDER],
@@ -130,9 +131,17 @@ fn order_of_outputs(samples: &[Example], has: impl Fn(&str) -> bool) -> Vec<&'st
         expected.lines().next().and_then(|first| first.trim().parse().ok())
             == expected.lines().count().checked_sub(1)
     };
+    // Lines can be sorted only if each is one item. Lines of different forms are the parts of an answer.
+    let has_even_lines = |Example { expected, .. }: &Example| {
+        let mut widths = expected.lines().map(|line| line.split_whitespace().count());
+        widths.next().is_none_or(|first| widths.all(|width| width == first))
+    };
+    let are_lines_items = samples.iter().all(|own| has_even_lines(own) && !is_counted(own))
+        && !has("several_tests")
+        && !has("fixed_order");
     let keys = [
         ("ignore_case = true", has("any_case")),
-        (ANY_ORDER, has("any_order") && !samples.iter().any(is_counted)),
+        (ANY_ORDER, has("any_order") && are_lines_items),
         (UNKNOWN_ORDER, has("any_order") && !has("several_answers")),
         (SEVERAL_ANSWERS, has("several_answers") || !has("any_order") && has("other_answers")),
     ];

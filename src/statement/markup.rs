@@ -199,7 +199,13 @@ impl Writer {
                 self.line.block = Some(self.blocks);
                 return Ok(after.strip_prefix('\n').unwrap_or(after));
             }
-            (b"pre", true) => self.line.block = None,
+            (b"pre", true) => {
+                // An empty block is an empty input or output, so it keeps one line.
+                if self.lines.last().is_none_or(|last| last.block != self.line.block) {
+                    self.break_line();
+                }
+                self.line.block = None;
+            }
             ([b'h', b'1'..=b'6'], false) => self.line.is_heading = true,
             _ => {}
         }

@@ -18,8 +18,8 @@ mod wording;
 pub(crate) use cases::declare;
 use draft::Declaration;
 pub(crate) use draft::quoted;
-use examples::Examples;
 pub(crate) use examples::{Example, Pasted};
+use examples::{Examples, Samples};
 use judging::Answers;
 pub(crate) use problem::Sources;
 use problem::{Problem, Prose};
@@ -38,6 +38,8 @@ pub(crate) struct Reading {
     /// The text of a `judge.toml`.
     pub settings: String,
     pub examples: Vec<Example>,
+    /// What was guessed about the examples, for the user to check.
+    pub notes: Vec<String>,
 }
 
 /// How much of the inputs is declared.
@@ -95,11 +97,12 @@ pub(crate) fn read(text: &str, sources: &Sources, depth: Depth) -> Result<Readin
             "its samples are for a program that reads stdin, but the solution is only a function",
             "check that this is the file for this statement, or pass --style stdin",
         )),
-        Examples::Samples(examples) => Ok(Reading {
+        Examples::Samples(Samples { examples, notes }) => Ok(Reading {
             settings: judging::tables(&sentences, Answers::Outputs(&examples), wording)
                 .trim_start()
                 .into(),
             examples,
+            notes,
         }),
         Examples::Calls(calls) => {
             let prose = Prose { sentences: &sentences, wording };
@@ -109,7 +112,7 @@ pub(crate) fn read(text: &str, sources: &Sources, depth: Depth) -> Result<Readin
                 Depth::Types => Declaration::of_types(&problem).around(&tables),
                 Depth::Rules => draft::settings(&problem, &page, &prose, &tables),
             };
-            Ok(Reading { settings, examples: problem.examples })
+            Ok(Reading { settings, examples: problem.examples, notes: Vec::new() })
         }
     }
 }

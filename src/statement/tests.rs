@@ -126,6 +126,42 @@ fn prose_gives_letters_order_and_nodes() {
 }
 
 #[test]
+fn rules_that_no_key_states_become_assumptions() {
+    for (input, line, rule) in [
+        ("s = \"ab\", t = \"ba\"", "t is an anagram of s.", "count(t, item) == count(s, item)"),
+        ("a = [4,9], b = [9,4]", "b is a permutation of a.", "one_of = \"a\""),
+        ("a = [4,9], x = 1", "x will not be in the list a.", "count(a, x) == 0"),
+        ("a = [4,9], x = 4", "x exists in a.", "one_of = \"a\""),
+        ("x = 1, y = 2, z = 3", "x, y, and z are pairwise distinct.", "y != z"),
+        ("g = [[1,2],[0,5]]", "g[i] is sorted in ascending order.", "row[j - 1] <= row[j]"),
+        ("w = [\"ab\"]", "No letter occurs more than once in w[i].", "len(set(word))"),
+        ("s = \"aba\"", "s is a palindrome.", "s[i] == s[len(s) - 1 - i]"),
+        ("s = \"b2\"", "'a' <= s[0] <= 'h'", "'a' <= s[0] <= 'h'"),
+        ("g = [\"S.\"], k = 1", "There is exactly one 'S' in the grid.", "count(g, 'S') == 1"),
+        ("g = [\"L.\"], k = 1", "There are at most 3 'L' cells in the grid.", "count(g, 'L') <= 3"),
+        ("g = [[0,1]]", "There is at least one 1 in g.", "count(g, 1) >= 1"),
+    ] {
+        assert_drafts(&english("Count.", input, line), &[rule]);
+    }
+    for (line, rule) in [
+        ("b는 a의 원소들로만 이루어져 있습니다.", "one_of = \"a\""),
+        ("a에는 중복된 값이 들어가 있지 않습니다.", "distinct = true"),
+        ("s에는 '1'이 최소 하나 이상 포함되어 있습니다.", "count(s, '1') >= 1"),
+    ] {
+        let table = "a\tb\ts\tresult\n[1,2]\t[2,2]\t\"01\"\t1";
+        assert_drafts(&format!("제한사항\n{line}\n입출력 예\n{table}"), &[rule]);
+    }
+}
+
+#[test]
+fn a_hint_inside_a_longer_word_is_none() {
+    let prose = "Find the lexicographically least substring, with no obstacle.";
+    let statement = english(prose, "a = [1,2,3]", "1 <= a.length <= 9\n1 <= a[i] <= 9");
+    let settings = read(&statement, &Sources::default(), Depth::Rules).unwrap().settings;
+    assert!(!settings.contains("guessed"), "{settings}");
+}
+
+#[test]
 fn a_rule_that_an_example_breaks_is_dropped_and_admitted() {
     assert_drafts(
         &english("Sum.", "a = [0,3]", "2 <= a.length <= 9\n1 <= a[i] <= 50"),
@@ -191,6 +227,40 @@ fn no_example_is_lost_or_altered() {
 }
 
 #[test]
+fn a_table_is_read_whole_or_refused() {
+    let table = "| n | result |\n|-|-|\n| 1 | 2 |\n";
+    assert_eq!(examples(&format!("## 입출력 예\n{table}\n{}", table.replace('1', "3"))).len(), 2);
+    for broken in [format!("{table}| 2 |\n| 3 | 7 |"), "n\tresult\n1\t2\n2 5".into()] {
+        let error = read(&broken, &Sources::default(), Depth::Types).err().unwrap();
+        assert!(error.to_string().contains("example 2 has 1 cell"), "{error}");
+    }
+}
+
+#[test]
+fn an_empty_input_is_never_taken_from_the_output() {
+    let html = "<h2>예제 입력 1</h2><pre></pre><h2>예제 출력 1</h2><pre>Hi</pre>";
+    assert_eq!(examples(html), [(String::new(), "Hi\n".into())]);
+    for unclear in [&html.replace("<pre></pre>", ""), "예제 입력 1\n예제 출력 1\nHi\n출처\n\n누구"]
+    {
+        assert!(read(unclear, &Sources::default(), Depth::Types).is_err(), "{unclear}");
+    }
+}
+
+#[test]
+fn a_guess_at_an_outputs_end_is_told() {
+    for (after, notes) in [("\nIt is the sum of both.", 1), ("\n2+3=5", 1), ("Note\nSo it is.", 0)]
+    {
+        let statement = format!("Sample Input 1\n2 3\nSample Output 1\n5\n{after}");
+        let reading = read(&statement, &Sources::default(), Depth::Types).unwrap();
+        assert_eq!(
+            (&*reading.examples[0].expected, reading.notes.len()),
+            ("5\n", notes),
+            "{after}"
+        );
+    }
+}
+
+#[test]
 fn a_stdin_problems_comparison_follows_its_prose() {
     for (prose, output, keys) in [
         ("The absolute error must be at most 0.000001.", "1", "tolerance = 0.000001"),
@@ -199,6 +269,9 @@ fn a_stdin_problems_comparison_follows_its_prose() {
         ("Print an error code from 1 to 10 - 1.", "1", ""),
         ("Print them in any order.", "5\n7", "any_order = true\nseveral_answers = \"orders\""),
         ("Print them in any order.", "2\n1\n3", "several_answers = \"orders\""),
+        ("Print them in any order.", "2\n1 2\n1\n3", "several_answers = \"orders\""),
+        ("For each test, print them in any order.", "1 2\n3 4", "several_answers = \"orders\""),
+        ("If there are two, either one is accepted.", "1", "several_answers = true"),
     ] {
         let statement = format!("{prose}\nSample Input 1\n1\nSample Output 1\n{output}");
         let settings = read(&statement, &Sources::default(), Depth::Types).unwrap().settings;

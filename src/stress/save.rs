@@ -3,12 +3,19 @@
 use std::path::{Path, PathBuf};
 
 use super::trial::Find;
-use crate::grader::Grader;
-use crate::model::Result;
+use crate::config::FILE_NAME;
+use crate::files;
+use crate::grader::{Grader, Project};
+use crate::model::{Event, Listener, Result, text};
 use crate::suite::{Case, NewCase};
 
 /// The case that holds the input, and whether it was there already.
-pub(super) fn save(find: &Find, cases: &[Case], grader: &Grader) -> Result<(PathBuf, bool)> {
+pub(super) fn save(
+    find: &Find,
+    cases: &[Case],
+    grader: &Grader,
+    listener: Listener,
+) -> Result<(PathBuf, bool)> {
     let Grader { problem, project, .. } = grader;
     let content = problem.stored(&find.input)?;
     let wanted = find.input.text.to_vec()?;
@@ -39,5 +46,25 @@ pub(super) fn save(find: &Find, cases: &[Case], grader: &Grader) -> Result<(Path
     let named = |digits: usize| NewCase::named(&folder, &Path::new("found").join(&hash[..digits]));
     let case = named(8).or_else(|_| named(16))?;
     case.write(&content, &find.expected)?;
+    keep_rules(project, in_folder.is_empty(), listener)?;
     Ok((case.input, false))
+}
+
+/// A case from a statement is judged rightly only by that statement's rules. Cases that were there
+/// before it may be another problem's, so they get no settings.
+fn keep_rules(project: &Project, is_first_case: bool, listener: Listener) -> Result<()> {
+    let path = project.settings.folder.join(FILE_NAME);
+    let Some(settings) = project.statement_settings().filter(|_| !path.exists()) else {
+        return Ok(());
+    };
+    if is_first_case {
+        files::create(&path, settings.as_bytes())?;
+        let note = format!("note: wrote {} with the statement's rules", text::path(&path));
+        listener(Event::Note(&note));
+    } else {
+        listener(Event::Warning(
+            "the case is saved without the statement's rules, since its folder has other cases; to keep both, run `judge init --from STATEMENT` in an empty folder and search there",
+        ));
+    }
+    Ok(())
 }

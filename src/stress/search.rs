@@ -38,6 +38,8 @@ pub(super) struct Search {
     is_starving: bool,
     /// The `assume` that last rejected an input.
     broken_rule: Option<String>,
+    /// How many runs were on a made input that the search hadn't met before.
+    new_inputs: u64,
     /// The answer for some generated input was checked.
     has_checked: bool,
     inputs_seen: Seen,
@@ -77,6 +79,7 @@ impl Search {
             corpus: Corpus::default(),
             is_starving: false,
             broken_rule: None,
+            new_inputs: 0,
             has_checked: false,
             inputs_seen: Seen::with_slots(1 << 18),
             answers_seen: Seen::with_slots(1 << 14),
@@ -138,7 +141,7 @@ impl Search {
 
     fn is_over(&self, stress: &Stress) -> bool {
         // A search that is bounded by its runs alone must end too.
-        let is_hopeless = self.lost() >= MOST_REJECTED.max(500 * self.made());
+        let is_hopeless = self.lost() >= MOST_REJECTED.max(500 * self.new_inputs);
         self.runs_left(stress) == 0
             || self.is_out_of_time(stress) && self.next_index > 0
             || is_hopeless
@@ -253,9 +256,7 @@ impl Search {
         }
         self.tally.rejected += rejected;
         self.broken_rule = rule.or(self.broken_rule.take());
-        if let Some(input) = &input {
-            self.inputs_seen.insert(&input.text);
-        }
+        let is_new = input.as_ref().is_some_and(|input| self.inputs_seen.insert(&input.text));
         let (input, pass, find) = match (input, tried) {
             (_, Tried::Unjudged(error)) => return Err(error),
             (Some(input), Tried::Passed(pass)) => (input, Some(pass), None),
@@ -274,6 +275,7 @@ impl Search {
             Origin::Generated | Origin::Largest => &mut self.tally.generated,
             Origin::Mutated => &mut self.tally.mutated,
         } += 1;
+        self.new_inputs += u64::from(is_new && origin != Origin::Existing);
         self.tally.largest_bytes = self.tally.largest_bytes.max(input.text.len());
         if let Some(pass) = pass {
             guess.into_iter().for_each(|guess| self.corpus.keep_guess(guess, input.cells()));
@@ -323,7 +325,7 @@ impl Search {
             None if stress.trial.problem.has_validator() => "the validator".into(),
             None => "the declaration".into(),
         };
-        if self.tally.dropped > 0 && made == 0 {
+        if self.tally.dropped > 0 && self.new_inputs == 0 {
             let cause =
                 format!("the reference failed on all {} generated inputs", self.tally.dropped);
             return Err(Error::new(

@@ -155,7 +155,7 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
                 cpu_ms: millis(attempt.outcome.cpu),
                 verdict: failure.verdict,
             });
-            (Some(describe(*found, &solution, &cases, &grader, goal)?), None)
+            (Some(describe(*found, &solution, &cases, &grader, goal, listener)?), None)
         }
         Ending::Nothing(slowest) => (None, slowest),
     };
@@ -226,6 +226,7 @@ fn describe(
     cases: &[Case],
     grader: &Grader,
     goal: Goal,
+    listener: Listener,
 ) -> Result<StressFailure> {
     let expected = Some(&find.expected).filter(|expected| !is_no_answer(expected));
     let evidence = Evidence {
@@ -238,7 +239,7 @@ fn describe(
     let detail =
         grader.problem.describe(&evidence, goal.verbose, &mut Runner::new(Cancel::never()))?;
     let saved = (goal.saves && find.failure.verdict != Verdict::Ce)
-        .then(|| save(&find, cases, grader))
+        .then(|| save(&find, cases, grader, listener))
         .transpose()?;
     let text_of = |blob: &Blob| {
         blob.slice(0, LONGEST_TEXT).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())

@@ -139,7 +139,7 @@ impl Trial<'_> {
             None => self.against(input, expected, start, runner)?,
         };
         Ok(match tried {
-            Tried::Failed(find) if self.overflows_the_result(&find)? => Tried::Dropped,
+            Tried::Failed(find) if self.lacks_a_fitting_answer(&find)? => Tried::Dropped,
             Tried::Passed(pass) => {
                 Tried::Passed(Pass { reference_gave_up, reference_time, ..pass })
             }
@@ -147,31 +147,37 @@ impl Trial<'_> {
         })
     }
 
-    /// Whether the two answers differ only in that one has wrapped around at 32 bits. The site's
-    /// signature promises that the answer fits, so a drafted declaration has missed a rule.
-    fn overflows_the_result(&self, find: &Find) -> Result<bool> {
+    /// The site's signature promises an answer that fits its type. Where there is none, a drafted
+    /// declaration has missed a rule.
+    fn lacks_a_fitting_answer(&self, find: &Find) -> Result<bool> {
         let ty = self
             .problem
             .returns()
-            .filter(|ty| ty.base == Base::Int && self.problem.schema.is_drafted());
+            .filter(|ty| ty.base.is_integer() && self.problem.schema.is_drafted());
         let (Some(ty), Some(actual), Verdict::Wa) = (ty, &find.attempt.value, find.failure.verdict)
         else {
             return Ok(false);
         };
-        let wrapped = |value: &Value| value.leaves().map(low_bits).collect::<Option<Vec<_>>>();
         let expected = ty.readings(&String::from_utf8_lossy(&find.expected.to_vec()?));
+        Ok(expected.iter().any(|own| {
+            both_found_nothing(own, actual)
+                || ty.base == Base::Int && self.has_wrapped(own, actual, &find.input)
+        }))
+    }
+
+    /// Whether the two answers differ only in that one has wrapped around at 32 bits.
+    fn has_wrapped(&self, expected: &Value, actual: &Value, input: &Input) -> bool {
+        let wrapped = |value: &Value| value.leaves().map(low_bits).collect::<Option<Vec<_>>>();
         let is_wide = |value: &Value| {
             value.leaves().any(|leaf| low_bits(leaf).map(i64::from) != leaf.as_int())
         };
         // With negative inputs, wrapping around may be the very point, as in adding two numbers bit by bit.
-        let mut inputs = find.input.values.iter().flat_map(Value::leaves);
+        let mut inputs = input.values.iter().flat_map(Value::leaves);
         let has_no_sign = inputs.all(|leaf| leaf.as_int().is_none_or(|number| number >= 0));
-        Ok(expected.iter().any(|own| {
-            is_wide(own) != is_wide(actual)
-                && (is_wide(own) || has_no_sign || self.is_result_promised_to_fit)
-                && wrapped(own).is_some()
-                && wrapped(own) == wrapped(actual)
-        }))
+        is_wide(expected) != is_wide(actual)
+            && (is_wide(expected) || has_no_sign || self.is_result_promised_to_fit)
+            && wrapped(expected).is_some()
+            && wrapped(expected) == wrapped(actual)
     }
 
     /// The reference's answer, if it gives one in this time.
@@ -252,6 +258,13 @@ impl Trial<'_> {
             expected,
         )
     }
+}
+
+/// A search for the best value starts from infinity, or from a huge number in a language without it.
+fn both_found_nothing(expected: &Value, actual: &Value) -> bool {
+    let infinity = actual.to_string().parse::<f64>().ok().filter(|own| own.is_infinite());
+    let both = expected.as_int().zip(infinity);
+    both.is_some_and(|(whole, infinity)| whole as f64 * infinity.signum() > 1e9)
 }
 
 /// What is left of a whole number in 32 bits. One beyond 64 bits arrives as its digits.

@@ -130,6 +130,10 @@ fn order_and_tolerance_follow_the_statement() {
         ("You may visit them in any order. Return them.", "[1,2]", "[2, 1]", "WA"),
         ("Return the answer in any order.", "[1,2]", "[2, 1]", "AC"),
         ("Return all the divisors.", "[1,2]", "[2, 1]", "JE"),
+        ("Return it sorted. Equal items may be returned in any order.", "[1,2]", "[2, 1]", "JE"),
+        ("Return the result, where swaps may be done in any order.", "[1,2]", "[2, 1]", "JE"),
+        ("You may not return the answer in any order.", "[1,2]", "[2, 1]", "JE"),
+        ("Return all combinations of coordinates in any order.", "[[0,1]]", "[[1, 0]]", "JE"),
         ("Return all such words.", "[\"a\",\"b\"]", "['b', 'a']", "AC"),
         ("Return all the answers to the queries.", "[1,2]", "[2, 1]", "WA"),
         ("Return all the divisors, in increasing order.", "[1,2]", "[2, 1]", "WA"),
@@ -216,7 +220,7 @@ fn what_cannot_be_judged_is_refused_with_its_cause() {
         (one.clone() + "Example 2:\n\nSee the picture.", "f.py", "2 examples, but only 1"),
         (one, "node.py", "`n` is a `Node`"),
         ("Input: n = 1\nOutput: 1\nInput: n = 2\nOuput: 9".into(), "f.py", "example 2"),
-        ("입출력 예\nn\tresult\n1\t1\n2\t\n3\t9".into(), "f.py", "example 2 has 1 cells"),
+        ("입출력 예\nn\tresult\n1\t1\n2\t\n3\t9".into(), "f.py", "example 2 has 1 cell,"),
         ("Just some notes.".into(), "f.py", "nor a statement with examples"),
         ("<div>".repeat(5000), "f.py", "nested more than 200 deep"),
         ("word ".repeat(500_000), "f.py", "2 MiB"),
@@ -318,6 +322,72 @@ fn a_saved_find_is_graded_without_the_statement() {
         verdicts(&sandbox, "cases -s right.py") + &verdicts(&sandbox, "cases -s wrong.py"),
         "ACWA"
     );
+}
+
+#[test]
+fn a_saved_find_keeps_the_statements_rules() {
+    needs!("python3");
+    let sandbox = Sandbox::new();
+    let statement = copied("Return 0 to n in any order.", &[("n = 1", "[0,1]")]);
+    sandbox.write("p.txt", statement + "Constraints:\n1 <= n <= 5\n");
+    for (name, result) in [("up", "range(n + 1)"), ("down", "range(n, -1, -1)"), ("two", "(0, 1)")]
+    {
+        sandbox.write(&format!("{name}.py"), format!("def f(n):\n    return list({result})\n"));
+    }
+    let search = "stress p.txt -s two.py --reference up.py --seed 1 --save";
+    sandbox.judge(search).exits(1).says("may be in any order").says("wrote judge.toml");
+    sandbox.judge("cases -s down.py").exits(0).says("10 s");
+    sandbox.judge("cases -s two.py").exits(1);
+
+    sandbox.run("rm -r judge.toml cases/found");
+    sandbox
+        .case("other", "1\n", "1\n")
+        .judge(search)
+        .exits(1)
+        .says("without the statement's rules");
+    assert!(!sandbox.path("judge.toml").exists());
+}
+
+#[test]
+fn a_report_never_replaces_a_statement() {
+    let sandbox = with_pairs();
+    sandbox.write("p.html", PAIRS);
+    for line in [
+        "README.md -s right.py --report README.md",
+        "--report README.md -s right.py",
+        "stress p.html -s right.py --report p.html",
+        "class . p.html --report p.html",
+    ] {
+        sandbox.judge(line).exits(2).says("this file is a problem's statement");
+    }
+    assert_eq!([sandbox.read("README.md"), sandbox.read("p.html")], [PAIRS; 2]);
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_search_that_could_check_only_the_examples_is_not_green() {
+    needs!("python3");
+    let sandbox = with_pairs();
+    sandbox.write("table.py", first_items("{(4, 1, 2, 2): 5, (7, 1): 7}[(*nums, k)]"));
+    for seed in 1..=3 {
+        let search = format!("stress README.md -s right.py --reference table.py --seed {seed}");
+        sandbox.judge(&format!("{search} --runs 4")).exits(2).says("the reference failed on all");
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn an_input_on_which_neither_program_finds_an_answer_is_no_find() {
+    needs!("python3");
+    let sandbox = Sandbox::new();
+    sandbox.write("p.txt", "Input: n = 4\nOutput: 2\nConstraints:\n1 <= n <= 9\n");
+    for (name, nothing) in [("endless", "inf"), ("huge", "2 ** 30"), ("zero", "0")] {
+        let least = format!("min((d for d in range(2, n) if n % d == 0), default={nothing})");
+        sandbox.write(&format!("{name}.py"), format!("def f(n):\n    return {least}\n"));
+    }
+    let search = "stress p.txt -s endless.py --seed 1 --runs 30 --reference";
+    sandbox.judge(&format!("{search} huge.py")).exits(0).says("dropped");
+    sandbox.judge(&format!("{search} zero.py")).exits(1).says("expected 0, got inf");
 }
 
 #[test]

@@ -163,9 +163,12 @@ impl Clause {
                 let each = (0..names.slots.len())
                     .map(|slot| Subject { place: Place::whole(slot), levels: 0 });
                 let suits = |own: &Subject| {
-                    self.verb != "graph" && self.verb != "distinct"
-                        || names.dimensions(own.place)
-                            > usize::from(names.slots[own.place.slot].ty.base == Base::String)
+                    let is_text = names.slots[own.place.slot].ty.base == Base::String;
+                    match self.verb.as_str() {
+                        "graph" | "distinct" => names.dimensions(own.place) > usize::from(is_text),
+                        "assume" => names.dimensions(own.place) > 0,
+                        _ => true,
+                    }
                 };
                 let claims: Vec<Claim> = each
                     .filter(suits)

@@ -314,6 +314,7 @@ impl Guesser<'_> {
             && ty.base.is_integer()
             && (self.doubts[slot] == Doubt::Named || self.hints_at("permutation"))
             && longest > 2
+            && !self.stated.iter().any(|fact| matches!(fact, Fact::OneOf(own, _) if *own == whole))
         {
             let from = |first: i128| {
                 let last = Formula::from(whole.length(0)).plus(first - 1);

@@ -1,7 +1,7 @@
 //! The form of stdin problems: blocks under labels such as `Sample Input 1` and `Sample Output 1`.
 
-use super::Example;
-use crate::model::{Error, Result};
+use super::{Example, Samples};
+use crate::model::{Error, Result, text};
 use crate::statement::markup::Line;
 use crate::statement::wording::Wording;
 
@@ -14,7 +14,7 @@ struct Section<'a> {
     lines: &'a [Line],
 }
 
-pub(super) fn find(lines: &[Line], wording: &Wording) -> Result<Vec<Example>> {
+pub(super) fn find(lines: &[Line], wording: &Wording) -> Result<Samples> {
     let mut sections = sections(lines, ["sample_input", "sample_output"], wording);
     if sections.is_empty() {
         // Above the examples, the same two words head the descriptions of the formats.
@@ -31,12 +31,12 @@ pub(super) fn find(lines: &[Line], wording: &Wording) -> Result<Vec<Example>> {
         .iter()
         .map(|line| &*line.text)
         .collect();
-    let mut examples = Vec::new();
+    let mut samples = Samples::default();
     for (index, pair) in sections.chunks(2).enumerate() {
         let unclear = |cause: &str| {
             Error::new(
                 format!("sample {} {cause}", index + 1),
-                "give each sample its two labels, each above its own text, or save the page as HTML",
+                "give each sample its two labels, each above its own text or an empty line, or save the page as HTML",
             )
         };
         let [input @ Section { is_input: true, .. }, output @ Section { is_input: false, .. }] =
@@ -46,16 +46,21 @@ pub(super) fn find(lines: &[Line], wording: &Wording) -> Result<Vec<Example>> {
         };
         let (mut first, mut second) = (content(input, wording), content(output, wording));
         if input.lines.is_empty() && input.inline.is_empty() {
-            (first, second) =
-                side_by_side(second).ok_or_else(|| unclear("doesn't show where its input ends"))?;
+            (first, second) = side_by_side(until_label(second, "", wording))
+                .ok_or_else(|| unclear("doesn't show where its input ends"))?;
         }
-        let expected = text_of(
-            output.inline,
-            until_prose(first_block(second), output.inline, &above, wording),
-        );
-        examples.push(Example { input: text_of(input.inline, first_block(first)), expected });
+        let lines = until_label(first_block(second), output.inline, wording);
+        let (lines, prose) = lines.split_at(start_of_prose(lines, output.inline, &above));
+        samples.notes.extend(prose.first().map(|line| {
+            let (number, start) = (index + 1, text::brief(line.text.trim(), 40));
+            format!("the output of sample {number} is taken to end before `{start}`")
+        }));
+        samples.examples.push(Example {
+            input: text_of(input.inline, first_block(first)),
+            expected: text_of(output.inline, lines),
+        });
     }
-    Ok(examples)
+    Ok(samples)
 }
 
 fn sections<'a>(lines: &'a [Line], labels: [&str; 2], wording: &Wording) -> Vec<Section<'a>> {
@@ -112,11 +117,30 @@ fn side_by_side(lines: &[Line]) -> Option<(&[Line], &[Line])> {
         })?,
     };
     let gap = lines[end..].iter().take_while(|line| line.block.is_none() && is_blank(line)).count();
-    Some((&lines[..end], &lines[end + gap..]))
+    let (input, output) = (&lines[..end], &lines[end + gap..]);
+    (output.first()?.block.is_some() == lines[0].block.is_some()).then_some((input, output))
 }
 
-/// Cuts an output off at the heading or explanation after it. Copied text has no other mark of its end.
-fn until_prose<'a>(lines: &'a [Line], inline: &str, above: &str, wording: &Wording) -> &'a [Line] {
+/// Whether the line can lie beyond an output. The output's first line can't, nor can one in its block.
+fn may_follow_output(at: usize, line: &Line, inline: &str) -> bool {
+    !inline.is_empty() || at > 0 && line.block.is_none()
+}
+
+/// Cuts an output off at the heading or label after it.
+fn until_label<'a>(lines: &'a [Line], inline: &str, wording: &Wording) -> &'a [Line] {
+    let is_label = |text: &str| {
+        ["after_samples", "explanation", "example"]
+            .iter()
+            .any(|label| wording.after(label, text).is_some())
+    };
+    let ends_it = |(at, line): (usize, &Line)| {
+        line.is_heading || may_follow_output(at, line, inline) && is_label(&line.text)
+    };
+    &lines[..lines.iter().enumerate().position(ends_it).unwrap_or(lines.len())]
+}
+
+/// Guesses where an explanation without a label starts. Copied text has no other mark of an output's end.
+fn start_of_prose(lines: &[Line], inline: &str, above: &str) -> usize {
     let is_sentence = |text: &str| {
         let words =
             text.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count();
@@ -127,23 +151,16 @@ fn until_prose<'a>(lines: &'a [Line], inline: &str, above: &str, wording: &Wordi
             || text.contains('=') && text.trim_end().ends_with('.'))
             && !above.contains(&start)
     };
-    let is_label = |text: &str| {
-        ["after_samples", "explanation", "example"]
-            .iter()
-            .any(|label| wording.after(label, text).is_some())
-    };
     let first =
         if inline.is_empty() { lines.first().map_or("", |line| &line.text) } else { inline };
     let ends_it = |(at, line): (usize, &Line)| {
         let follows_a_gap = at > 0 && lines[at - 1].text.trim().is_empty();
         let is_prose = is_sentence(&line.text)
             && (follows_a_gap || !is_sentence(first) && !first.ends_with(':'));
-        line.is_heading
-            || (line.block.is_none() || !inline.is_empty())
-                && (at > 0 || !inline.is_empty())
-                && (is_label(&line.text) || is_prose)
+        let is_formula = follows_a_gap && line.text.contains('=') && !first.contains('=');
+        may_follow_output(at, line, inline) && (is_prose || is_formula)
     };
-    &lines[..lines.iter().enumerate().position(ends_it).unwrap_or(lines.len())]
+    lines.iter().enumerate().position(ends_it).unwrap_or(lines.len())
 }
 
 fn text_of(inline: &str, lines: &[Line]) -> String {

@@ -20,8 +20,15 @@ pub(crate) struct Example {
 
 pub(super) enum Examples {
     Calls(Calls),
-    /// For a program that reads stdin.
-    Samples(Vec<Example>),
+    Samples(Samples),
+}
+
+/// The examples of a program that reads stdin.
+#[derive(Default)]
+pub(super) struct Samples {
+    pub examples: Vec<Example>,
+    /// One for each output whose end had to be guessed.
+    pub notes: Vec<String>,
 }
 
 /// The examples of a function or a class.
@@ -91,7 +98,7 @@ pub(super) fn find(lines: &[Line], wording: &Wording, is_function: bool) -> Resu
         Examples::Calls(calls)
     } else {
         let samples = blocks::find(lines, wording)?;
-        let calls = [&samples, &pairs]
+        let calls = [&samples.examples, &pairs]
             .into_iter()
             .filter(|own| is_function && !own.is_empty())
             .find_map(|own| Calls::of_cases(own));
@@ -99,7 +106,7 @@ pub(super) fn find(lines: &[Line], wording: &Wording, is_function: bool) -> Resu
     };
     let found = match &examples {
         Examples::Calls(calls) => calls.rows.len(),
-        Examples::Samples(samples) => samples.len(),
+        Examples::Samples(samples) => samples.examples.len(),
     };
     let mut headings: Vec<&str> = lines
         .iter()
@@ -133,7 +140,9 @@ pub(crate) struct Pasted {
 pub(super) fn pasted(lines: &[Line], wording: &Wording) -> Result<Option<Pasted>> {
     let pairs = labelled::pairs(lines, wording);
     match find(lines, wording, false) {
-        Ok(Examples::Samples(examples)) => Ok(Some(Pasted { examples, are_calls: false })),
+        Ok(Examples::Samples(Samples { examples, .. })) => {
+            Ok(Some(Pasted { examples, are_calls: false }))
+        }
         _ if pairs.iter().all(|pair| pair.expected.is_empty()) => Ok(None),
         Ok(Examples::Calls(Calls { counted: None, .. })) => Ok(Some(Pasted {
             examples: pairs.into_iter().map(labelled::bare).collect(),

@@ -1,7 +1,7 @@
 //! Programmers' form: a table with a column for each input, and the answer in the last.
 
 use super::{Calls, Cell, Row, unreadable};
-use crate::model::{Error, Result};
+use crate::model::{Error, Result, text};
 use crate::schema::Value;
 use crate::statement::markup::Line;
 use crate::statement::wording::Wording;
@@ -11,7 +11,7 @@ type Table = Vec<Vec<String>>;
 /// Finds the table of examples. Other tables explain the problem, so this one must follow the
 /// examples' heading or have a column for the answer.
 pub(super) fn find(lines: &[Line], wording: &Wording) -> Result<Option<Calls>> {
-    let (mut headed, mut named) = (None, None);
+    let [mut headed, mut named]: [Option<Table>; 2] = Default::default();
     let (mut at, mut follows_heading) = (0, false);
     while let Some(line) = lines.get(at) {
         if !is_row(line)
@@ -27,10 +27,14 @@ pub(super) fn find(lines: &[Line], wording: &Wording) -> Result<Option<Calls>> {
         let names_inputs = table[0]
             .iter()
             .all(|name| name.starts_with(char::is_alphabetic) && Value::of_cell(name).is_none());
-        if table.len() > 1 && follows_heading && (names_answer || names_inputs) {
-            headed = headed.or(Some(table));
-        } else if table.len() > 1 && names_answer {
-            named = Some(table);
+        let is_headed = follows_heading && (names_answer || names_inputs);
+        if table.len() < 2 || !is_headed && !names_answer {
+            continue;
+        }
+        match if is_headed { &mut headed } else { &mut named } {
+            Some(known) if known[0] == table[0] => known.extend(table.into_iter().skip(1)),
+            Some(_) if is_headed => {}
+            known => *known = Some(table),
         }
     }
     headed.or(named).map(|table| calls(table, wording)).transpose()
@@ -38,6 +42,14 @@ pub(super) fn find(lines: &[Line], wording: &Wording) -> Result<Option<Calls>> {
 
 fn is_row(line: &Line) -> bool {
     line.text.trim_start().contains('\t')
+}
+
+/// Whether the line holds values and no prose. It is read as a row, to be refused and not passed over.
+fn has_lost_its_tabs(text: &str) -> bool {
+    let unquoted: String = text.split('"').step_by(2).collect();
+    let mut words = unquoted.split(|c: char| !c.is_alphabetic());
+    text.contains(|c: char| c.is_alphanumeric())
+        && words.all(|word| ["", "true", "false", "null"].contains(&word))
 }
 
 fn is_name(text: &str) -> bool {
@@ -54,7 +66,11 @@ fn read_rows(lines: &[Line], at: &mut usize) -> Table {
     let mut table = Table::new();
     let goes_on = |line: &Line, table: &Table| match table.first() {
         None => true,
-        Some(_) => is_row(line) || line.text.starts_with('[') && is_open(&line.text),
+        Some(_) => {
+            is_row(line)
+                || line.text.starts_with('[') && is_open(&line.text)
+                || has_lost_its_tabs(&line.text)
+        }
     };
     // After a blank line, only a row of values belongs to the same table.
     let has_a_value = |line: &Line| {
@@ -115,8 +131,8 @@ fn calls(mut table: Table, wording: &Wording) -> Result<Calls> {
     }
     if let Some(index) = table.iter().position(|row| row.len() != width) {
         let cause = format!(
-            "example {index} has {} cells, but its table has {width} columns",
-            table[index].len()
+            "example {index} has {}, but its table has {width} columns",
+            text::count(table[index].len(), "cell")
         );
         return Err(Error::new(cause, "give that row one cell for each column"));
     }
