@@ -19,7 +19,7 @@ use crate::suite::Case;
 const MOST_DETAILS: usize = 3;
 
 /// C's temporary files ignore TMPDIR, and a program that doesn't get one seldom says so.
-const USES_OF_TMP: [&str; 3] = ["tmpfile(", "tmpnam(", "\"/tmp/"];
+const USES_OF_TMP: [&str; 3] = ["tmpfile(", "tmpnam(", "fopen(\"/tmp/"];
 
 pub(super) struct Marker<'a> {
     pub grader: &'a Grader<'a>,
@@ -80,7 +80,7 @@ impl Marker<'_> {
                 notes.extend(grader.project.builder.choice_in(&spec));
                 let uses_tmp = || USES_OF_TMP.iter().any(|own| unpacked.mentions(own, &is_source));
                 if grader.is_confining() && run.build_error.is_none() && uses_tmp() {
-                    let cause = "it failed, and it uses /tmp, which the sandbox doesn't have";
+                    let cause = "it failed, and its source asks for a file in /tmp, which the sandbox doesn't have";
                     return unjudged(&Error::new(cause, "mark it yourself"), pool);
                 }
                 run

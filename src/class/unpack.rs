@@ -35,6 +35,11 @@ static DOCUMENT: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
+/// Text that is no data for the program. It isn't a `DOCUMENT`, since a program may be pasted into it.
+static REPORT: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"(?i)(?:report|notes?|write-?up|보고서|[레리]포트|설명)[^/]*\.(?:txt|rtf)\z")
+});
+
 /// A program may name its data by a path that starts with one of these.
 const INNER_FOLDERS: [&str; 4] = ["src", "source", "sources", "lib"];
 
@@ -144,7 +149,7 @@ impl Unpacked {
     pub(super) fn contents(&self, is_source: &dyn Fn(&Path) -> bool) -> Contents {
         let listed = text::brief(self.names.join(", "), 200);
         if self.names.iter().any(|name| is_source(Path::new(name))) {
-            return Contents::Program(self.start(is_source));
+            return Contents::Program(self.start());
         }
         if let Some(source) = self.skipped.iter().find(|name| is_source(name)) {
             let error =
@@ -173,23 +178,17 @@ impl Unpacked {
     }
 
     /// Below the folders that only wrap the program.
-    fn start(&self, is_source: &dyn Fn(&Path) -> bool) -> PathBuf {
-        // A text file that no source names is a report, and no data.
-        let is_loose_note = |path: &PathBuf| {
-            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-            path.extension().is_some_and(|ending| ending == "txt")
-                && !self.mentions(&stem, is_source)
-        };
+    fn start(&self) -> PathBuf {
         let mut folder = self.root();
         loop {
             let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
             let has_more_than_documents = |path: &PathBuf| {
                 files::files_under(path)
                     .iter()
-                    .any(|(name, _)| !DOCUMENT.is_match(&name.to_string_lossy()))
+                    .map(|(name, _)| name.to_string_lossy())
+                    .any(|name| !DOCUMENT.is_match(&name) && !REPORT.is_match(&name))
             };
-            let parts = paths.filter(has_more_than_documents).filter(|path| !is_loose_note(path));
-            match &parts.take(2).collect::<Vec<_>>()[..] {
+            match &paths.filter(has_more_than_documents).collect::<Vec<_>>()[..] {
                 [only]
                     if only.is_dir() && !INNER_FOLDERS.iter().any(|name| only.ends_with(name)) =>
                 {

@@ -38,17 +38,10 @@ static WEIGHTY: LazyLock<Regex> = LazyLock::new(|| {
     )
 });
 
-/// A label that is itself an answer, or says that there is none.
-static DENIAL: LazyLock<Regex> = LazyLock::new(|| {
-    regex(r"(?i)\A\W*(?:(?:not|error|invalid|impossible|cannot|can't)\b|(?:no|yes)\s*:)")
+/// A last word under a label that denies it. Among several answers, such a label may name one of them.
+static DENIED: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"(?im)(?:^|[:?>] *)(?:(?:not|error|cannot|can't)\b[^:\n]*|no|yes): *\S+\s*\z")
 });
-
-/// A single word, such as `Fizz`, is no prose.
-static LONE_WORD: LazyLock<Regex> = LazyLock::new(|| regex(r"\A\s*[A-Za-z]+[.!]?\z"));
-
-/// What a program says when it has ended.
-static FAREWELL: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"(?i)\b(?:done|finished|end|exit|exiting|completed?)\b"));
 
 /// Whether the output ends by asking for a key.
 pub(crate) fn ends_in_pause(output: &str) -> bool {
@@ -62,6 +55,9 @@ pub(crate) fn is_numeric(expected: &str) -> bool {
 }
 
 pub(crate) fn without_prompts(input: &str, output: &str, expected: &str) -> String {
+    if expected.split_whitespace().count() == 1 && DENIED.is_match(output) {
+        return output.into();
+    }
     let lines = output.lines().map(|line| PAUSES.replace(line, ""));
     let lines: Vec<_> =
         lines.filter(|line| !line.trim().is_empty() || expected.trim().contains("\n\n")).collect();
@@ -74,13 +70,14 @@ pub(crate) fn without_prompts(input: &str, output: &str, expected: &str) -> Stri
 fn split_labels<'a>(line: &'a str, input: &str) -> (Vec<&'a str>, &'a str) {
     let (mut labelled, mut start) = (Vec::new(), 0);
     for found in LABEL_END.find_iter(line) {
+        // A prompt may have a hint in brackets, as in `Size (default: 5):`.
         let part = &line[start..found.end()];
-        let is_in_brackets = part.matches('(').count() > part.matches(')').count();
-        if is_in_brackets && line[found.end()..].contains(')') {
+        if part.matches('(').count() > part.matches(')').count()
+            && line[found.end()..].contains("):")
+        {
             continue;
         }
         if line[..found.start()].ends_with('!') && found.as_str() == "="
-            || DENIAL.is_match(part)
             || input.contains(line[start..].trim())
         {
             break;
@@ -101,10 +98,6 @@ fn numbers<'a>(lines: impl Iterator<Item = &'a str>, input: &str) -> String {
         let words = rest.split_whitespace().filter_map(value);
         if COURTESY.is_match(rest) {
             after_request = rest.split_whitespace().next_back().and_then(value).or(after_request);
-        } else if DENIAL.is_match(rest)
-            || !kept.is_empty() && LONE_WORD.is_match(rest) && !FAREWELL.is_match(rest)
-        {
-            kept.push(rest.trim());
         } else if rest.contains(char::is_alphanumeric) {
             kept.extend(words);
         }
@@ -183,7 +176,8 @@ mod tests {
             "a? b? Total:7Press any key",
             "7 is the sum\n",
             "Total: $7\n",
-            "Adder\nNo. of items: 7\nDone.\n",
+            "Adder\nNo. of items: 7\nSuccess\n",
+            "Enter n: Error: try again\nEnter n: (3 + 4 = 7)\n",
             "두 수를 입력하세요 (예: 1 2): 7\n",
         ] {
             assert!(
@@ -192,6 +186,7 @@ mod tests {
                 without_prompts("", output, "7")
             );
         }
+        assert!(passes("Passed: 7\nNot passed: 3\n", "7\n3\n"));
         assert!(passes("Min: -1, Max: 2.5\n", "-1 2.5\n"));
         assert!(passes("Enter n:\nSorted: [1, 2, 3]\n", "1\n2\n3\n"));
         assert!(passes("Enter a number\nNumber: 9 is not prime.\n", "not prime\n"));
@@ -223,11 +218,8 @@ mod tests {
             "Sum: 7,000",
             "x7",
             "Sum != 7",
-            "7\nFizz",
-            "Sum: 7\nProduct: overflow",
-            "Not found: 7",
-            "Enter n: Error: cannot divide 7",
-            "Invalid number: 7",
+            "Key: Not found: 7",
+            "Error: cannot divide 7",
             "The factorial of 7 is",
         ] {
             assert!(!passes(output, "7\n"), "{output:?}");

@@ -131,10 +131,11 @@ fn order_of_outputs(samples: &[Example], has: impl Fn(&str) -> bool) -> Vec<&'st
         expected.lines().next().and_then(|first| first.trim().parse().ok())
             == expected.lines().count().checked_sub(1)
     };
-    // Lines can be sorted only if each is one item. Lines of different forms are the parts of an answer.
+    // Lines can be sorted only if each is one item. Lines with different counts of numbers are an answer's parts.
     let has_even_lines = |Example { expected, .. }: &Example| {
         let mut widths = expected.lines().map(|line| line.split_whitespace().count());
         widths.next().is_none_or(|first| widths.all(|width| width == first))
+            || !expected.contains(|c: char| c.is_ascii_digit())
     };
     let are_lines_items = samples.iter().all(|own| has_even_lines(own) && !is_counted(own))
         && !has("several_tests")

@@ -230,6 +230,7 @@ fn no_example_is_lost_or_altered() {
 fn a_table_is_read_whole_or_refused() {
     let table = "| n | result |\n|-|-|\n| 1 | 2 |\n";
     assert_eq!(examples(&format!("## 입출력 예\n{table}\n{}", table.replace('1', "3"))).len(), 2);
+    assert_eq!(examples("n\tresult\n1\t2\n1 + 1 = 2").len(), 1);
     for broken in [format!("{table}| 2 |\n| 3 | 7 |"), "n\tresult\n1\t2\n2 5".into()] {
         let error = read(&broken, &Sources::default(), Depth::Types).err().unwrap();
         assert!(error.to_string().contains("example 2 has 1 cell"), "{error}");
@@ -248,8 +249,7 @@ fn an_empty_input_is_never_taken_from_the_output() {
 
 #[test]
 fn a_guess_at_an_outputs_end_is_told() {
-    for (after, notes) in [("\nIt is the sum of both.", 1), ("\n2+3=5", 1), ("Note\nSo it is.", 0)]
-    {
+    for (after, notes) in [("\nIt is the sum of both.", 1), ("Note\nSo it is.", 0)] {
         let statement = format!("Sample Input 1\n2 3\nSample Output 1\n5\n{after}");
         let reading = read(&statement, &Sources::default(), Depth::Types).unwrap();
         assert_eq!(
@@ -270,6 +270,7 @@ fn a_stdin_problems_comparison_follows_its_prose() {
         ("Print them in any order.", "5\n7", "any_order = true\nseveral_answers = \"orders\""),
         ("Print them in any order.", "2\n1\n3", "several_answers = \"orders\""),
         ("Print them in any order.", "2\n1 2\n1\n3", "several_answers = \"orders\""),
+        ("Print them in any order.", "a b\nc", "any_order = true\nseveral_answers = \"orders\""),
         ("For each test, print them in any order.", "1 2\n3 4", "several_answers = \"orders\""),
         ("If there are two, either one is accepted.", "1", "several_answers = true"),
     ] {

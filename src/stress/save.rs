@@ -46,19 +46,25 @@ pub(super) fn save(
     let named = |digits: usize| NewCase::named(&folder, &Path::new("found").join(&hash[..digits]));
     let case = named(8).or_else(|_| named(16))?;
     case.write(&content, &find.expected)?;
-    keep_rules(project, in_folder.is_empty(), listener)?;
+    keep_rules(project, &folder, in_folder.is_empty(), listener)?;
     Ok((case.input, false))
 }
 
-/// A case from a statement is judged rightly only by that statement's rules. Cases that were there
-/// before it may be another problem's, so they get no settings.
-fn keep_rules(project: &Project, is_first_case: bool, listener: Listener) -> Result<()> {
-    let path = project.settings.folder.join(FILE_NAME);
-    let Some(settings) = project.statement_settings().filter(|_| !path.exists()) else {
+/// A case from a statement is judged rightly only by that statement's rules. They go into the cases'
+/// own `folder`, so that no other problem inherits them. Cases that were there before may be another's too.
+fn keep_rules(
+    project: &Project,
+    folder: &Path,
+    is_first_case: bool,
+    listener: Listener,
+) -> Result<()> {
+    let path = folder.join(FILE_NAME);
+    let has_settings = path.exists() || project.settings.folder.join(FILE_NAME).exists();
+    let Some(settings) = project.statement_settings().filter(|_| !has_settings) else {
         return Ok(());
     };
     if is_first_case {
-        files::create(&path, settings.as_bytes())?;
+        files::create(&path, format!("cases = \".\"\n{settings}").as_bytes())?;
         let note = format!("note: wrote {} with the statement's rules", text::path(&path));
         listener(Event::Note(&note));
     } else {

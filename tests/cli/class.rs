@@ -406,7 +406,7 @@ fn only_what_is_surely_the_students_doing_is_a_zero() {
 }
 
 #[test]
-fn a_program_runs_beside_the_data_that_it_names() {
+fn a_report_beside_a_programs_folder_hides_none_of_its_data() {
     needs!(confinement, "python3");
     let (sandbox, program) = (sums(), format!("open('k.txt')\n{RIGHT}"));
     sandbox.write("class/inner/hw/a.py", &program).write("class/inner/hw/k.txt", "0");

@@ -132,6 +132,7 @@ fn order_and_tolerance_follow_the_statement() {
         ("Return all the divisors.", "[1,2]", "[2, 1]", "JE"),
         ("Return it sorted. Equal items may be returned in any order.", "[1,2]", "[2, 1]", "JE"),
         ("Return the result, where swaps may be done in any order.", "[1,2]", "[2, 1]", "JE"),
+        ("Return the peaks of the sorted list, in any order.", "[1,2]", "[2, 1]", "AC"),
         ("You may not return the answer in any order.", "[1,2]", "[2, 1]", "JE"),
         ("Return all combinations of coordinates in any order.", "[[0,1]]", "[[1, 0]]", "JE"),
         ("Return all such words.", "[\"a\",\"b\"]", "['b', 'a']", "AC"),
@@ -335,17 +336,20 @@ fn a_saved_find_keeps_the_statements_rules() {
         sandbox.write(&format!("{name}.py"), format!("def f(n):\n    return list({result})\n"));
     }
     let search = "stress p.txt -s two.py --reference up.py --seed 1 --save";
-    sandbox.judge(search).exits(1).says("may be in any order").says("wrote judge.toml");
+    sandbox.judge(search).exits(1).says("may be in any order").says("wrote cases/judge.toml");
     sandbox.judge("cases -s down.py").exits(0).says("10 s");
     sandbox.judge("cases -s two.py").exits(1);
 
-    sandbox.run("rm -r judge.toml cases/found");
+    sandbox.write("next/cases/1.in", "").write("next/cases/1.out", "1\n2\n");
+    sandbox.judge("next/cases -c 'seq 2 -1 1'").exits(1);
+
+    sandbox.run("rm -r cases");
     sandbox
         .case("other", "1\n", "1\n")
         .judge(search)
         .exits(1)
         .says("without the statement's rules");
-    assert!(!sandbox.path("judge.toml").exists());
+    assert!(!sandbox.path("cases/judge.toml").exists());
 }
 
 #[test]

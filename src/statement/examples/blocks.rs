@@ -157,8 +157,7 @@ fn start_of_prose(lines: &[Line], inline: &str, above: &str) -> usize {
         let follows_a_gap = at > 0 && lines[at - 1].text.trim().is_empty();
         let is_prose = is_sentence(&line.text)
             && (follows_a_gap || !is_sentence(first) && !first.ends_with(':'));
-        let is_formula = follows_a_gap && line.text.contains('=') && !first.contains('=');
-        may_follow_output(at, line, inline) && (is_prose || is_formula)
+        may_follow_output(at, line, inline) && is_prose
     };
     lines.iter().enumerate().position(ends_it).unwrap_or(lines.len())
 }

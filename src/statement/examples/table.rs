@@ -47,7 +47,7 @@ fn is_row(line: &Line) -> bool {
 /// Whether the line holds values and no prose. It is read as a row, to be refused and not passed over.
 fn has_lost_its_tabs(text: &str) -> bool {
     let unquoted: String = text.split('"').step_by(2).collect();
-    let mut words = unquoted.split(|c: char| !c.is_alphabetic());
+    let mut words = unquoted.split(|c: char| c.is_ascii_digit() || " [],.-".contains(c));
     text.contains(|c: char| c.is_alphanumeric())
         && words.all(|word| ["", "true", "false", "null"].contains(&word))
 }
