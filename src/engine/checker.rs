@@ -58,6 +58,24 @@ pub(super) fn for_checker(text: &Blob, rules: &Rules) -> Result<Blob> {
 }
 
 impl Problem {
+    /// An interactor's credit stands only if the checkers accept what it has written for them.
+    pub(super) fn check_credited(
+        &self,
+        mut attempt: Attempt,
+        input: &Input,
+        expected: &Blob,
+        rules: &Rules,
+        runner: &mut Runner,
+    ) -> Result<Attempt> {
+        let (failure, credit, feedback) =
+            (attempt.failure.take(), attempt.credit, attempt.feedback.clone());
+        let checked = self.check(attempt, input, expected, rules, runner)?;
+        Ok(match checked.failure {
+            Some(_) => checked,
+            None => Attempt { failure, credit, feedback, ..checked },
+        })
+    }
+
     /// Every checker must accept.
     pub(super) fn check(
         &self,

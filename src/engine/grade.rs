@@ -131,6 +131,9 @@ impl Problem {
     ) -> Result<Attempt> {
         let mut attempt = match &self.interactor {
             _ if is_no_answer(expected) => return Ok(attempt.unchecked(&rules.limits)),
+            Some(_) if attempt.failure.is_some() && attempt.credit.is_some() => {
+                return self.check_credited(attempt, input, expected, rules, runner);
+            }
             _ if attempt.failure.is_some() => return Ok(attempt),
             _ if !self.checkers.is_empty() => {
                 self.check(attempt, input, expected, rules, runner)?

@@ -4,10 +4,10 @@ use std::time::Duration;
 
 use super::Attempt;
 use super::checker::{ToolFiles, for_checker};
-use super::reply::{GIVES_POINTS, ToolOutput, accepting};
+use super::reply::{ToolOutput, accepting, gives_credit};
 use super::signs::DEAD_THREAD;
 use super::{Failure, Input, Problem, verdict};
-use crate::exec::{Dialogue, Finished, Log, Role, Runner};
+use crate::exec::{Dialogue, Exit, Finished, Log, Role, Runner};
 use crate::files::{self, Blob};
 use crate::model::{Error, Limits, Protocol, Result, Rules, Verdict};
 use crate::program::Program;
@@ -49,9 +49,11 @@ impl Problem {
                 .with(&invocation.arguments)
                 .writing(&files.output, LARGEST_CASE_FILE),
         ];
-        // testlib's points may be the full ones, and then the solution must end well too.
-        let gives_points = (self.protocol == Protocol::Testlib).then_some(GIVES_POINTS);
-        let may_accept = Vec::from_iter(gives_points.into_iter().chain([accepting(self.protocol)]));
+        // To keep any credit, the solution must end well too.
+        let rejects = |exit: Exit, stderr: &Log| {
+            exit != accepting(self.protocol)
+                && !(self.protocol == Protocol::Testlib && gives_credit(exit, stderr))
+        };
         let has_crashed = |stderr: &Log| DEAD_THREAD.find(stderr).is_some();
         let Dialogue {
             solution: Finished { outcome, stderr, .. },
@@ -59,7 +61,7 @@ impl Problem {
             interactor_ended_first,
             transcript,
             solution_was_silent,
-        } = runner.converse(&jobs[0], &jobs[1], &may_accept, &has_crashed)?;
+        } = runner.converse(&jobs[0], &jobs[1], &rejects, &has_crashed)?;
 
         let tool_output = ToolOutput {
             who: "interactor",

@@ -10,7 +10,8 @@ use crate::model::{Credit, Crediting, Limits, Protocol, Verdict, text};
 const REJECTIONS: [&str; 7] =
     ["wrong answer", "wrong output format", "unexpected eof", "fail", "wa", "wrong", "incorrect"];
 
-pub(super) const GIVES_POINTS: Exit = Exit::Code(7);
+const GIVES_POINTS: Exit = Exit::Code(7);
+const PARTIAL: &str = "partially correct";
 
 /// These words reject only if they are the whole first line.
 const BARE_REJECTIONS: [&str; 2] = ["no", "false"];
@@ -47,6 +48,11 @@ enum Ruling {
 
 pub(super) fn accepting(protocol: Protocol) -> Exit {
     Exit::Code(if protocol == Protocol::Kattis { 42 } else { 0 })
+}
+
+/// Whether a testlib program has ended with `quitp` or `_pc`.
+pub(super) fn gives_credit(exit: Exit, stderr: &Log) -> bool {
+    exit == GIVES_POINTS || stderr.text().lines().any(|line| line.starts_with(PARTIAL))
 }
 
 impl ToolOutput {
@@ -106,7 +112,7 @@ impl ToolOutput {
                 self.number_after("points ").map(Credit::Points)
             }
             (Protocol::Testlib, Ruling::Rejects) => self
-                .number_after("partially correct (")
+                .number_after(&format!("{PARTIAL} ("))
                 .map(|percent| Credit::Share(percent / 100.0)),
             (Protocol::Kattis, Ruling::Accepts) => self.feedback.credit.clone().ok()?,
             (Protocol::Cms, Ruling::Rejects) => {
@@ -144,7 +150,7 @@ impl ToolOutput {
         };
         match self.outcome.exit {
             // testlib's `_pc(N)` exits with N, whatever that means otherwise.
-            Exit::Code(_) if says("partially correct") => Ruling::Rejects,
+            Exit::Code(_) if says(PARTIAL) => Ruling::Rejects,
             Exit::Code(0) if self.score().is_some() => Ruling::Broken(format!(
                 "printed the score {}; pass --protocol cms if it follows that protocol, or else print to stderr",
                 text::first_line(self.stdout.trim())

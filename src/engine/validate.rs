@@ -72,10 +72,12 @@ impl Problem {
             match attempt.failure {
                 Some(failure) if failure.verdict == Verdict::Skip => break,
                 Some(failure) if failure.verdict != Verdict::Re => {
-                    return Err(Error::new(
-                        format!("{who} didn't finish: its {}", failure.message),
-                        "make it quicker, or give the case a longer time limit",
-                    ));
+                    let next_step = match failure.verdict {
+                        Verdict::Tle => "make it quicker, or give the case a longer time limit",
+                        _ => "make it need less, or raise that limit",
+                    };
+                    let cause = format!("{who} didn't finish: its {}", failure.message);
+                    return Err(Error::new(cause, next_step));
                 }
                 _ if attempt.outcome.exit == accepting(self.protocol) => {}
                 _ if attempt.outcome.exit == Exit::SUCCESS => {

@@ -201,14 +201,14 @@ impl Transcript {
 }
 
 impl Runner {
-    /// Runs both jobs to their ends. If the interactor ends first, with an exit that isn't in
-    /// `accepting`, the solution is stopped. `has_crashed` reads the solution's stderr, to
+    /// Runs both jobs to their ends. If the interactor ends first, and its exit and stderr say that it
+    /// `rejects`, the solution is stopped. `has_crashed` reads the solution's stderr, to
     /// recognise a crash that still gave exit code 0.
     pub(crate) fn converse(
         &mut self,
         solution: &Job,
         interactor: &Job,
-        accepting: &[Exit],
+        rejects: &dyn Fn(Exit, &Log) -> bool,
         has_crashed: &dyn Fn(&Log) -> bool,
     ) -> Result<Dialogue> {
         let [first, second] = [self.take_helper(solution)?, self.take_helper(interactor)?];
@@ -232,7 +232,8 @@ impl Runner {
             if interactor_ended {
                 interactor_ended_first = interactor.stdin.is_some();
                 let outcome = interactor.outcome.insert(interactor.helper.outcome(interactor.job)?);
-                if !accepting.contains(&outcome.exit) && interactor_ended_first {
+                interactor.log.push(&available(&interactor.stderr)?.unwrap_or_default());
+                if interactor_ended_first && rejects(outcome.exit, &interactor.log) {
                     solution.stop(Stop::Cancelled);
                 }
             }

@@ -182,16 +182,32 @@ fn checkers_and_interactors_give_partial_credit_in_each_protocol() {
 }
 
 #[test]
-fn an_interactors_points_dont_outweigh_a_crash() {
+fn an_interactors_credit_outweighs_neither_a_crash_nor_the_checker() {
     let sandbox = Sandbox::new();
-    sandbox.case("g/1", "", "").script("tool", "#!/bin/sh\necho points 20 >&2; exit 7");
-    let report = sandbox
-        .write("judge.toml", "interactor = 'tool'\ngroup = [{ name = 'g', points = 20 }]")
-        .json("-c false");
-    assert_eq!(
-        (&report["cases"][0]["verdict"], &report["score"]["points"]),
-        (&json!("RE"), &json!(0))
-    );
+    let settings = "interactor = 'tool'\ngroup = [{ name = 'g', points = 20, scoring = 'each' }]";
+    sandbox.case("g/1", "", "").write("judge.toml", settings);
+    sandbox.script("late", "#!/bin/sh\ncat; sleep 0.1; exit 3");
+    sandbox.script("no", "#!/bin/sh\nexit 1").script("yes", "#!/bin/sh\nexit 0");
+    for (says, status, accepted) in [
+        ("points 20", 7, "AC 20"),
+        ("points 5", 7, "WA 5"),
+        ("partially correct (50)", 50, "WA 10"),
+    ] {
+        sandbox.script("tool", &format!("#!/bin/sh\necho '{says}' >&2; exit {status}"));
+        for (flags, result) in [
+            ("-s late", "RE 0"),
+            ("-c true --checker no", "WA 0"),
+            ("-c true --checker yes", accepted),
+        ] {
+            let report = sandbox.json(flags);
+            let verdict = report["cases"][0]["verdict"].as_str().unwrap();
+            assert_eq!(
+                format!("{verdict} {}", report["score"]["points"]),
+                result,
+                "{says} {flags}"
+            );
+        }
+    }
 }
 
 #[test]
