@@ -146,8 +146,9 @@ impl<'a> Context<'a> {
         let Recipe { steps, inputs, files, depends_on, values, .. } = recipe;
         let parts =
             (steps, inputs, files, depends_on, values, sources, within_reach, variables, toolchain);
-        // A build outside the sandbox may have read what one inside may not.
-        Some(blake3::hash(format!("{parts:?}{}", self.reach.is_some()).as_bytes()))
+        // A build with more rights or more time may have done what this one can't.
+        let limits = (self.reach.is_some(), recipe.language.build_time());
+        Some(blake3::hash(format!("{parts:?}{limits:?}").as_bytes()))
     }
 
     fn compile_and_keep(

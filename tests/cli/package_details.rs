@@ -178,8 +178,10 @@ fn the_other_limits_apply() {
     let sandbox = doubling(&format!("{NEW}limits: {{time_limit: 5, output: 1}}"));
     sandbox.script("noisy", "#!/bin/sh\nread n; echo is $((2 * n)); head -c 1100000 /dev/zero >&2");
     assert_eq!(sandbox.verdicts("p/data/sample -s noisy"), "sample/1:OLE");
-    let slow_build = doubling("limits: {compilation_time: 0.2, time_limit: 1}")
-        .wrapping("gcc", "[ $1 = --version ] || sleep 3");
+    let slow_build =
+        doubling("limits: {time_limit: 1}").wrapping("gcc", "[ $1 = --version ] || sleep 3");
+    slow_build.judge("p -s p/submissions/accepted/right.c").exits(0);
+    slow_build.write("p/problem.yaml", "limits: {compilation_time: 0.2, time_limit: 1}");
     slow_build.judge("p -s p/submissions/accepted/right.c").says("200 ms").never_says("3 passed");
     sandbox
         .write("p/problem.yaml", format!("{NEW}limits: {{time_limit: 5, validation_memory: 30}}"));
@@ -233,7 +235,7 @@ fn a_misspelt_word_that_would_change_a_result_gets_a_warning() {
     let sandbox = doubling(&format!("{NEW}type: scorring"));
     sandbox.write(
         "p/data/secret/test_group.yaml",
-        "max_score: 9\nscore_agregation: sum\ngrader_flags: mni",
+        "max_score: 9\nscore_agregation: sum\ngrader_flags: mni\ninput_validator_args: {boundz: [1]}",
     );
     sandbox.write("p/submissions/accepted/a.txt", c_program(RIGHT));
     sandbox.write(
@@ -241,7 +243,8 @@ fn a_misspelt_word_that_would_change_a_result_gets_a_warning() {
         "accepted/a.txt: {language: c, scores: 9, secret: {permited: [AC]}}",
     );
     let said = sandbox.judge("verify p").exits(0).says("ok  accepted/a.txt");
-    for word in ["scorring", "max_score", "score_agregation", "mni", "scores", "permited"] {
+    for word in ["scorring", "max_score", "score_agregation", "mni", "scores", "permited", "boundz"]
+    {
         assert!(
             said.stderr.contains(&format!("`{word}` is passed over")),
             "{word}: {}",

@@ -77,7 +77,7 @@ pub(super) fn rules(
             set_flags(&mut rules, &own, yaml.path())?;
         }
         rules.arguments = yaml.words("args").unwrap_or(rules.arguments);
-        for key in ["input_validator_flags", "input_validator_args"] {
+        for key in VALIDATOR_KEYS {
             if yaml.has(key) {
                 rules.validator_arguments = validator_arguments(yaml, key);
             }
@@ -87,8 +87,10 @@ pub(super) fn rules(
     Ok(all)
 }
 
+pub(super) const VALIDATOR_KEYS: [&str; 2] = ["input_validator_flags", "input_validator_args"];
+
 /// One list for all validators, or a list for each by its name.
-fn validator_arguments(yaml: &Yaml, key: &str) -> BTreeMap<String, Vec<String>> {
+pub(super) fn validator_arguments(yaml: &Yaml, key: &str) -> BTreeMap<String, Vec<String>> {
     let map = yaml.child(key);
     match (yaml.words(key), map.words("flags")) {
         (Some(words), _) => BTreeMap::from([(String::new(), words)]),

@@ -48,7 +48,8 @@ pub(super) fn read(root: &Path) -> Result<Settings> {
     let listed = Yaml::read(
         &root.join(if is_usual { "submissions" } else { "solutions" }).join("submissions.yaml"),
     )?;
-    let warnings = slips::all(&problem.yaml, &problem.kind, &data_files, &listed);
+    let named = [&scripts[..], &validators].concat();
+    let warnings = slips::all(&problem.yaml, &problem.kind, &data_files, &listed, &named);
     let folders = problem.folders(data_files);
     let (submissions, mut unsupported) =
         submissions::read(root, &listed, problem.is_legacy, is_scored, folders.is_legacy)?;

@@ -1,6 +1,9 @@
 //! Warns of the keys and flags in an ICPC package that the judge ignores, since their author may
 //! count on them.
 
+use std::path::PathBuf;
+
+use super::data::{VALIDATOR_KEYS, validator_arguments};
 use super::yaml::Yaml;
 use crate::model::text;
 
@@ -26,6 +29,7 @@ pub(super) fn all(
     kind: &[String],
     data: &[(String, Yaml)],
     submissions: &Yaml,
+    validators: &[PathBuf],
 ) -> Vec<String> {
     const UNKNOWN: &str = "the format doesn't have it";
     let odd_kinds = kind.iter().filter(|word| !word.is_empty() && !is_among(word, KINDS));
@@ -35,6 +39,14 @@ pub(super) fn all(
         let flags = yaml.words("grader_flags").unwrap_or_default();
         let odd_flags = flags.iter().filter(|flag| !is_among(flag, GRADER_FLAGS));
         slips.extend(odd_flags.map(|flag| passed_over(yaml, flag, UNKNOWN)));
+        let names =
+            VALIDATOR_KEYS.iter().flat_map(|key| validator_arguments(yaml, key).into_keys());
+        for name in names.filter(|name| !name.is_empty()) {
+            let mut known = validators.iter().flat_map(|path| [path.file_name(), path.file_stem()]);
+            if !known.any(|own| own == Some(name.as_ref())) {
+                slips.push(passed_over(yaml, &name, "no input validator has that name"));
+            }
+        }
         for (key, _) in yaml.entries().filter(|(key, _)| !is_among(key, OTHER_DATA_KEYS)) {
             if !is_among(key, SCORING_KEYS) {
                 slips.push(passed_over(yaml, key, UNKNOWN));
