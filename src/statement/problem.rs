@@ -351,7 +351,10 @@ fn result_type(signatures: &[&Signature], answers: &[&Cell], slots: &[Slot]) -> 
             SITE_ONLY,
         ));
     }
-    Ok(ty)
+    // The reference's signature comes last. If it needs 64 bits, then the solution's `int` is a mistake.
+    let long = Type { base: Base::Long, ..ty };
+    let needs_long = hints.last().is_some_and(|own| *own.annotation == Annotation::Known(long));
+    Ok(if ty.base == Base::Int && needs_long { long } else { ty })
 }
 
 fn refuse_foreign(hints: &[Hint], what: &str) -> Result<()> {

@@ -353,6 +353,20 @@ fn a_saved_find_keeps_the_statements_rules() {
 }
 
 #[test]
+fn a_list_is_no_answer_where_nodes_are_promised() {
+    needs!("python3 node");
+    let sandbox = Sandbox::new();
+    let examples = [("head = [1]", "[1]"), ("head = []", "[]")];
+    sandbox.write("p.txt", copied("Return the linked list.", &examples));
+    let python = "def f(head: ListNode) -> Optional[ListNode]:\n    return head or []";
+    let javascript = "/**\n * @param {ListNode} head\n * @return {ListNode}\n */\nvar f = function(head) { return head || []; };";
+    for (name, source) in [("f.py", python), ("f.js", javascript)] {
+        assert_eq!(verdicts(sandbox.write(name, source), &format!("p.txt -s {name}")), "AC WA");
+    }
+    sandbox.judge("p.txt -s f.py").says("the list [] in place of nodes");
+}
+
+#[test]
 fn a_report_never_replaces_a_statement() {
     let sandbox = with_pairs();
     sandbox.write("p.html", PAIRS);
@@ -413,6 +427,7 @@ fn an_answer_that_overflows_the_references_int_is_no_find() {
     sandbox
         .write("README.md", "Input: n = 2\nOutput: 9\nConstraints:\n1 <= n <= 60\n")
         .write("exact.py", "def power(n):\n    return 3 ** n\n")
+        .write("wide.cpp", "long power(int n) { return n ? 3 * power(n - 1) % (1L << 60) : 1; }\n")
         .write("wraps.cpp", "int power(int n) { unsigned p = 1; while (n--) p *= 3; return p; }\n");
     let report =
         sandbox.json("stress README.md -s exact.py --reference wraps.cpp --seed 1 --runs 60");
@@ -420,4 +435,6 @@ fn an_answer_that_overflows_the_references_int_is_no_find() {
         report["failure"].is_null() && report["tried"]["dropped"].as_u64() > Some(0),
         "{report}"
     );
+    let search = "stress README.md -s wraps.cpp --reference wide.cpp --seed 1 --runs 60";
+    sandbox.judge(search).exits(1).says("expected 3486784401");
 }

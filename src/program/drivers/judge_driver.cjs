@@ -72,6 +72,9 @@ function callMethods(Class, [forConstructor, calls], resultPath, progress) {
   });
 }
 
+/** Nodes are sent as lists, so only the driver can tell an array from the nodes that are due. */
+const promisesNodes = (source, name) => new RegExp(`@returns? *\\{(List|Tree)Node\\}[\\s*]*/\\s*\\w+ ${name}\\b`).test(source);
+
 function addGlobals(scope, name, ignore, userRequire) {
   for (const global of ['test', 'it', 'describe', 'expect', 'beforeEach', 'afterEach']) scope[global] = ignore;
   scope.process.exit = () => { throw new Exit('process.exit'); };
@@ -115,6 +118,7 @@ async function call(submission, context, ownRequire) {
       callMethods(found, values, JUDGE_RESULT, progress);
     } else {
       const result = await found(...values);
+      if (Array.isArray(result) && promisesNodes(source, name)) return fs.writeFileSync(JUDGE_RESULT, `${text('?', 'an array in place of nodes')} `);
       save(JUDGE_RESULT, (add) => add(changed === undefined ? result : [result, values[changed]]));
     }
   } catch (error) {

@@ -226,6 +226,12 @@ def enter(function: "Callable[..., object]", arguments: "list[object]") -> objec
         raise
 
 
+def promises_nodes(function: object) -> bool:
+    """Nodes are sent as lists, so only the driver can tell a list from the nodes that are due."""
+    returns = str(getattr(function, "__annotations__", {}).get("return"))
+    return ("ListNode" in returns or "TreeNode" in returns) and "ist[" not in returns
+
+
 def call_methods(owner: object, call: Call, write: "Write") -> None:
     if not callable(owner):
         raise Uncallable
@@ -282,7 +288,10 @@ def answer(
             with open_result() as result:
                 result.writelines(words)
             return ""
-        value = enter(find(names, name), call.arguments)
+        function = find(names, name)
+        value = enter(function, call.arguments)
+        if isinstance(value, list) and promises_nodes(function):
+            return text("?", f"the list {value!r:.100} in place of nodes") + " "
         if call.changed is not None:
             value = [value, call.arguments[call.changed]]
         if value is None:

@@ -23,7 +23,8 @@ pub(super) fn read(
         return Annotation::Nothing;
     }
     let text = without_aliases(written, aliases);
-    let (mut depth, mut names) = (0, Vec::new());
+    // C#'s `int[,]` has two dimensions in one pair of brackets.
+    let (mut depth, mut names) = (text.matches("[,").count(), Vec::new());
     let mut before = "";
     for (word, rest) in pieces(&text) {
         let after_path = rest.strip_prefix("::").or(rest.strip_prefix('.'));
@@ -45,8 +46,8 @@ pub(super) fn read(
     let node = NODES.iter().find(|(node, _)| *node == name);
     let node = node.map(|&(_, base)| Type { base, depth: 0 });
     let spelled = syntax.types.iter().find(|(_, all)| all.split(", ").any(|own| own == name));
-    // A pointer or C#'s `int[,]` isn't a list.
-    let plain = spelled.filter(|_| !text.contains('*') && !text.contains("[,"));
+    // A pointer isn't a list, and no driver builds an `int[,,]`.
+    let plain = spelled.filter(|_| !text.contains('*') && !text.contains("[,,"));
     match node.or_else(|| plain?.0.parse().ok()) {
         Some(ty) if ty.depth + depth <= DEEPEST_LIST => {
             Annotation::Known(Type { depth: ty.depth + depth, ..ty })

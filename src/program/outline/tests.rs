@@ -71,6 +71,7 @@ fn every_language_gives_the_same_signature() {
             "csharp",
             "using System;\nnamespace A.B;\npublic class Solution { int Aid() => 1; [Pure] public IList<bool> walk(IList<IList<int>> grid, TreeNode top) { } }",
         ),
+        ("csharp", "public class Solution { public bool[] walk(int[,] grid, TreeNode top) { } }"),
         (
             "go",
             "func init() { a, b, c = 1, 2, 3 }\nfunc walk(grid [][]int, top *TreeNode) (seen []bool) { return }",
