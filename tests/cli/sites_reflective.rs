@@ -335,8 +335,7 @@ fn csharp_runs_with_mono_too() {
     }
     let settings = "function.returns = 'long[][]'\ninput = [{ name = 'grid', type = 'long[][]' }]";
     let grid = format!("[[1,2],[3,{}]]", i64::MIN);
-    for (ty, said) in [("long", "AC"), ("int", "CE a parameter's `System.Int32` can't hold a long")]
-    {
+    for (ty, said) in [("long", "AC"), ("int", "`int[,]`, which can't hold the declared long")] {
         let source =
             format!("class Solution {{ {ty}[,] solution({ty}[,] grid) {{ return grid; }} }}");
         assert_has(
