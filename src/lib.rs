@@ -5,26 +5,15 @@
 
 #![deny(unsafe_code)]
 
-mod author;
-mod class;
+mod base;
 mod cli;
-mod compare;
-mod config;
-mod engine;
+mod commands;
 mod exec;
-mod files;
 pub mod friends4block;
-mod generate;
-mod grader;
-mod model;
-mod program;
+mod grade;
+mod inputs;
+mod load;
 mod report;
-mod run;
-mod schema;
-mod score;
-mod statement;
-mod stress;
-mod suite;
-mod verify;
+mod toolchain;
 
 pub use cli::main;

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use super::options::{Common, JudgingFlags};
-use crate::author;
-use crate::model::{Result, Status, text};
+use crate::base::{Result, Status, text};
+use crate::commands::author;
 use crate::report::{Console, Live, Verbosity, failure};
 
 #[derive(clap::Args)]

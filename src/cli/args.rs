@@ -9,7 +9,7 @@ use super::options::Common;
 use super::{
     add, bless, class, examples, friends4block, generate, init, merge, output, run, stress, verify,
 };
-use crate::model::text;
+use crate::base::text;
 
 /// Grades a solution on input/expected pairs, under time and memory limits.
 #[derive(Parser)]

@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::options::{Common, JudgingFlags};
-use crate::model::text::{self, count, escape};
-use crate::model::{DiffLine, Result, Status};
+use crate::base::text::{self, count, escape};
+use crate::base::{DiffLine, Result, Status};
+use crate::commands::author;
+use crate::exec;
 use crate::report::{Console, Live, Verbosity, failure};
-use crate::{author, exec};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

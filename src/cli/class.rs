@@ -4,11 +4,12 @@ use std::path::{Path, PathBuf};
 
 use super::options::{Common, JudgingFlags};
 use super::selection;
-use crate::class::ClassGrading;
-use crate::model::{Class, Error, Result, Status, text};
+use crate::base::files;
+use crate::base::{Class, Error, Result, Status, text};
+use crate::commands::class::ClassGrading;
+use crate::exec;
 use crate::report::class::{Format, Output};
 use crate::report::{self, Console, Live};
-use crate::{exec, files};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

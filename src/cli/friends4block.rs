@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use crate::model::units::MIB;
-use crate::model::{Error, Result, Status};
+use crate::base::files;
+use crate::base::units::MIB;
+use crate::base::{Error, Result, Status};
+use crate::friends4block;
 use crate::report::Console;
-use crate::{files, friends4block};
 
 #[derive(Clone, Copy, clap::Subcommand)]
 pub(super) enum Action {

@@ -1,10 +1,10 @@
 //! `judge generate`: writes the cases that the settings ask for.
 
 use super::options::{Common, JudgingFlags};
+use crate::base::text::escape;
+use crate::base::{Result, Status};
+use crate::commands::generate::{Change, Generated};
 use crate::exec;
-use crate::generate::{Change, Generated};
-use crate::model::text::escape;
-use crate::model::{Result, Status};
 use crate::report::{Console, Live, Verbosity};
 
 #[derive(clap::Args)]
@@ -30,7 +30,7 @@ pub(super) fn generate(args: &Args, common: &Common, console: &Console) -> Resul
     };
     let request = args.judging.request(args.path.as_slice(), common);
     let Generated { changes, up_to_date, notes, survivors } =
-        crate::generate::generate(&request, &changed, &|event| live.hear(event))?;
+        crate::commands::generate::generate(&request, &changed, &|event| live.hear(event))?;
     for (label, lines) in [("note", &notes), ("not caught", &survivors)] {
         lines.iter().for_each(|line| console.print(&format!("{label}: {}\n", escape(line))));
     }

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::options::{self, Common};
-use crate::author::{self, SCHEMA_NAME};
-use crate::config::{FILE_NAME, Flags};
-use crate::model::{Result, Status, text};
+use crate::base::{Result, Status, text};
+use crate::commands::author::{self, SCHEMA_NAME};
+use crate::load::{FILE_NAME, Flags};
 use crate::report::{Console, Verbosity};
 
 #[derive(clap::Args)]

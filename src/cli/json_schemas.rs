@@ -9,10 +9,11 @@ use schemars::transform::RecursiveTransform;
 use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
-use crate::model::units::{Size, Time, Tolerance};
-use crate::model::{AnyOrder, Class, Run, SeveralAnswers, StressReport};
-use crate::schema::{BASES, Type};
-use crate::{config, report};
+use crate::base::units::{Size, Time, Tolerance};
+use crate::base::{AnyOrder, Class, Run, SeveralAnswers, StressReport};
+use crate::inputs::{BASES, Type};
+use crate::load;
+use crate::report;
 
 /// States the schema of types that are read by code of their own.
 macro_rules! written_as {
@@ -65,7 +66,7 @@ fn assert_published<T: JsonSchema>(name: &str, settings: SchemaSettings) {
 #[test]
 fn the_published_schemas_are_those_of_the_types() {
     let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(remove_null));
-    assert_published::<config::Document>("settings", settings);
+    assert_published::<load::Document>("settings", settings);
     let written = || SchemaSettings::draft07().for_serialize();
     assert_published::<Run>("run", written());
     assert_published::<StressReport>("stress", written());

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use super::class::{self, ClassOutputFlags};
 use super::options::Common;
 use super::output;
-use crate::grader::shards;
-use crate::model::{Error, Result, Run, Status};
+use crate::base::{Error, Result, Run, Status};
+use crate::commands::shards;
 use crate::report::{self, Console, Format, Output};
 
 #[derive(clap::Args)]
@@ -37,7 +37,7 @@ pub(super) fn merge(args: &Args, common: &Common, console: &Console) -> Result<S
         return merge_class(args, common, console);
     }
     let files: Vec<_> = args.report.iter().flat_map(|path| output::report_file(path)).collect();
-    let mut run = crate::run::merge(&args.reports);
+    let mut run = crate::commands::run::merge(&args.reports);
     if run.error.is_none() && (files.len() < args.report.len() || args.of_class.are_used()) {
         let cause =
             "a gradebook and feedback are for a class, and these reports are of one solution";
@@ -45,7 +45,7 @@ pub(super) fn merge(args: &Args, common: &Common, console: &Console) -> Result<S
     }
     let output = Output::new(args.format, files, common.verbosity());
     let live = output.begin(console);
-    crate::run::replay(&run, &|event| live.hear(event));
+    crate::commands::run::replay(&run, &|event| live.hear(event));
     super::run::finish(&run, &output, console)
 }
 
@@ -61,5 +61,5 @@ fn merge_class(args: &Args, common: &Common, console: &Console) -> Result<Status
         Some(_) => return Err(refuse("give --format human, json or html".into())),
     };
     let output = args.of_class.output(format, files.collect::<Result<_>>()?, common);
-    class::finish(&crate::class::merge(&args.reports), &output, console)
+    class::finish(&crate::commands::class::merge(&args.reports), &output, console)
 }

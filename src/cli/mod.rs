@@ -22,8 +22,8 @@ use std::process::ExitCode;
 
 use args::{Cli, Command};
 
+use crate::base::{Result, Status};
 use crate::exec;
-use crate::model::{Result, Status};
 use crate::report::{self, Console};
 
 /// Runs `judge` with this process's arguments.

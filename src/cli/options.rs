@@ -5,13 +5,12 @@ use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 
-use crate::config::{Adjustment, CompareTable, Flags, LimitsTable};
-use crate::files;
-use crate::grader::Request;
-use crate::model::units::{Size, Time, Tolerance};
-use crate::model::{
+use crate::base::files;
+use crate::base::units::{Size, Time, Tolerance};
+use crate::base::{
     AnyOrder, FileName, Mode, NamedFiles, ProgramKind, ProgramSpec, Protocol, Style,
 };
+use crate::load::{Adjustment, CompareTable, Flags, LimitsTable, Request};
 use crate::report::{self, Verbosity};
 
 #[derive(clap::Args)]
@@ -244,7 +243,7 @@ pub(super) fn flag(name: &str, value: Option<impl Into<OsString>>) -> Vec<OsStri
 }
 
 pub(super) fn join(words: &[OsString]) -> String {
-    words.iter().map(crate::model::text::shell_word).collect::<Vec<_>>().join(" ")
+    words.iter().map(crate::base::text::shell_word).collect::<Vec<_>>().join(" ")
 }
 
 fn choice(value: impl ValueEnum) -> Option<String> {

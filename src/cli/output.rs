@@ -4,9 +4,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::options::Common;
-use crate::model::{Error, text};
+use crate::base::files;
+use crate::base::{Error, text};
+use crate::load;
 use crate::report::{self, Format, Output, Verbosity};
-use crate::{files, grader};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Reports")]
@@ -28,7 +29,7 @@ pub(super) fn report_file(path: &str) -> Result<(PathBuf, Format), String> {
 /// Statements and reports have the same endings, so a slip in the command could replace one with the other.
 pub(super) fn spare_statement(path: &str) -> Result<PathBuf, String> {
     let path = files::absolute(Path::new(path));
-    if path.is_file() && !report::is_report(&path) && grader::is_readable_statement(&path) {
+    if path.is_file() && !report::is_report(&path) && load::is_readable_statement(&path) {
         return Err("this file is a problem's statement; give the report another name".into());
     }
     Ok(path)

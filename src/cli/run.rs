@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use super::options::{self, Common, JudgingFlags, SolutionFlags};
 use super::output::OutputFlags;
 use super::selection::SelectionFlags;
-use crate::engine::{Plan, Until};
+use crate::base::{Result, Run, Status, text};
+use crate::commands::run::{Choices, Grading, WatchStep};
 use crate::exec::{self, Cancel};
-use crate::model::{Result, Run, Status, text};
+use crate::grade::{Plan, Until};
 use crate::report::{self, Console, Output, Subject, Verbosity};
-use crate::run::{Choices, Grading, WatchStep};
 
 #[derive(clap::Args)]
 pub(super) struct Args {

@@ -1,7 +1,7 @@
 //! The flags that choose among the cases.
 
-use crate::config::Filter;
-use crate::run::Selection;
+use crate::commands::run::Selection;
+use crate::load::Filter;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Which cases")]

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use super::options::{self, Common, JudgingFlags, SolutionFlags};
 use super::output::OutputFlags;
+use crate::base::units::Time;
+use crate::base::{Result, Status, Style};
+use crate::commands::stress::{Goal, Searched};
 use crate::exec;
-use crate::model::units::Time;
-use crate::model::{Result, Status, Style};
 use crate::report::{Console, Subject, Verbosity};
-use crate::stress::{Goal, Searched};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -56,7 +56,7 @@ pub(super) fn stress(args: &Args, common: &Common, console: &Console) -> Result<
     let output = args.output.output(common);
     let searched = {
         let live = output.begin(console);
-        crate::stress::stress(&request, goal, &|event| live.hear(event))
+        crate::commands::stress::stress(&request, goal, &|event| live.hear(event))
     };
     let Searched { mut report, chosen_style } =
         searched.inspect_err(|error| output.write_failed_reports(error))?;

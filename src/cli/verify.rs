@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::options::{self, Common, JudgingFlags};
 use super::output::OutputFlags;
+use crate::base::text::{self, shell_word};
+use crate::base::{Result, Status};
 use crate::exec;
-use crate::model::text::{self, shell_word};
-use crate::model::{Result, Status};
 use crate::report::{Console, Subject};
 
 #[derive(clap::Args)]
@@ -33,7 +33,8 @@ pub(super) fn verify(args: &Args, common: &Common, console: &Console) -> Result<
     let close_hole =
         |file: &Path| format!("{stress} -s {} --save", shell_word(text::relative(file)));
     let request = args.judging.request(args.path.as_slice(), common);
-    let verification = crate::verify::verify(&request, &close_hole, &|event| live.hear(event));
+    let verification =
+        crate::commands::verify::verify(&request, &close_hole, &|event| live.hear(event));
     output
         .deliver(Subject::Verification(&verification), console, || exec::caught_signal().is_some())
         .map(|()| verification.status())

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::model::Error;
+use crate::base::Error;
 
 pub(crate) const MOST_PROCESSES: usize = 256;
 pub(crate) const MOST_THREADS: usize = 4096;

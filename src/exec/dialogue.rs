@@ -16,7 +16,7 @@ use super::handle::HelperHandle;
 use super::link::Launch;
 use super::scratch::Place;
 use super::{Exit, Finished, Job, Log, Outcome, Partner, Runner, Stop, census, sys};
-use crate::model::Result;
+use crate::base::Result;
 
 const CHUNK: usize = 64 << 10;
 /// How long an interactor may go on after the solution has passed a limit.

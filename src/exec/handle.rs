@@ -10,7 +10,7 @@ use std::process::{Child, Command, Stdio};
 use super::folder::COPYING;
 use super::link::{Instruction, Launch, LaunchResult, Link, Unstarted};
 use super::{Job, Outcome, Stop, access, helper, sys};
-use crate::model::{Error, Result};
+use crate::base::{Error, Result};
 
 /// A helper process. Dropping it ends its job, and waits until that is done.
 pub(super) struct HelperHandle {

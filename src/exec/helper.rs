@@ -19,7 +19,7 @@ use super::meter::Meter;
 use super::sys::{self, Reaped};
 use super::watchdog::Watchdog;
 use super::{Exit, Outcome, Stop};
-use crate::files;
+use crate::base::files;
 
 /// The first argument that turns the binary into a helper.
 pub(crate) const ARGUMENT: &str = "--internal-helper";

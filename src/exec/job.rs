@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::{Access, Folder};
-use crate::files::Blob;
-use crate::model::Limits;
+use crate::base::Limits;
+use crate::base::files::Blob;
 
 #[derive(Debug)]
 pub(crate) struct Job {

@@ -13,7 +13,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Access, Outcome, Stop};
-use crate::model::Limits;
+use crate::base::Limits;
 
 /// What a helper needs to know of a job.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -4,7 +4,7 @@
 use rustix::process::{Resource, getrlimit};
 
 use super::{Exit, Outcome};
-use crate::model::Limits;
+use crate::base::Limits;
 
 /// The `ulimit` option that ended a job, if that limit is tighter than the job's own.
 pub(crate) fn machine_limit_met(

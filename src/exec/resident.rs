@@ -25,8 +25,8 @@ use super::handle::HelperHandle;
 use super::link::Launch;
 use super::scratch::Place;
 use super::{Exit, Log, Outcome, Sink, caught_signal, sys};
-use crate::files::Blob;
-use crate::model::{Limits, Result};
+use crate::base::files::Blob;
+use crate::base::{Limits, Result};
 
 /// Every system delivers a write of this size to a pipe in one piece.
 const LONGEST_LINE: usize = 512;

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use super::Role;
 use super::resident::Resident;
 use super::scratch::Place;
-use crate::model::Result;
+use crate::base::Result;
 
 /// A server that has made this many runs has paid for its start.
 const WORTHWHILE_RUNS: u64 = 4;

@@ -15,8 +15,8 @@ use super::resident::{Request, Resident};
 use super::residents::Residents;
 use super::scratch::{Place, Scratch};
 use super::{Access, Cancel, Exit, Job, Log, Outcome, Role, Sink, Stop, sys};
-use crate::files::{self, Blob};
-use crate::model::Result;
+use crate::base::Result;
+use crate::base::files::{self, Blob};
 
 /// Runs one job at a time. Each worker thread has its own.
 pub(crate) struct Runner {

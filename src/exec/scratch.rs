@@ -7,7 +7,7 @@ use std::sync::{Arc, MutexGuard, Weak};
 
 use super::folder::Mirror;
 use super::{Folder, Job, Layout, Role};
-use crate::files::{self, Blob};
+use crate::base::files::{self, Blob};
 
 /// Nothing is made on disk until it is needed, and all of it goes when this is dropped.
 #[derive(Default)]

@@ -2,8 +2,8 @@
 
 use std::io::{self, Read, Write};
 
-use crate::files::{Blob, Spool};
-use crate::model::text;
+use crate::base::files::{Blob, Spool};
+use crate::base::text;
 
 pub(crate) trait Sink {
     /// Returns false once the output limit is passed.

@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::Stop;
 use super::census::Sample;
-use crate::model::Limits;
+use crate::base::Limits;
 
 pub(super) struct Watchdog {
     limits: Limits,

@@ -6,8 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::actions::{defuse, in_actions};
 use super::style::{BAD, WARN, paint};
-use crate::model::text::escape_lines;
-use crate::model::{Error, Result};
+use crate::base::text::escape_lines;
+use crate::base::{Error, Result};
 
 /// A reader that has gone, as in `judge | head`, changes neither the run nor its exit status. Any
 /// other failure to write is an error.

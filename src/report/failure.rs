@@ -1,8 +1,8 @@
 //! One failure as text: its input, its diff and its notes.
 
 use super::style::{self, BAD, DIM, GOOD, paint};
-use crate::model::text::{escape, escape_lines};
-use crate::model::{CaseResult, Detail, DiffLine, Setup, Side, Verdict};
+use crate::base::text::{escape, escape_lines};
+use crate::base::{CaseResult, Detail, DiffLine, Setup, Side, Verdict};
 
 const LABEL_WIDTH: usize = 11;
 

@@ -5,8 +5,8 @@ use std::path::Path;
 
 use super::Subject;
 use super::sheet::{Sheet, Test};
-use crate::model::Status;
-use crate::model::text::boundary;
+use crate::base::Status;
+use crate::base::text::boundary;
 
 /// GitHub shows this many of each kind for a step, and this much of each.
 const MOST_SHOWN: usize = 10;
@@ -58,7 +58,7 @@ fn command(kind: &str, file: Option<&str>, title: &str, message: &str) -> String
 
 /// An annotation's path starts at the repository, wherever the step runs.
 fn in_repository(file: &str) -> String {
-    let absolute = crate::files::absolute(Path::new(file));
+    let absolute = crate::base::files::absolute(Path::new(file));
     let relative =
         std::env::var_os("GITHUB_WORKSPACE").and_then(|root| absolute.strip_prefix(root).ok());
     relative.map_or(file.into(), |path| path.to_string_lossy().into_owned())

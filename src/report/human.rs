@@ -4,9 +4,9 @@ use std::collections::BTreeMap;
 
 use super::style::{self, BAD, DIM, GOOD, WARN, paint};
 use super::{Verbosity, failure};
-use crate::model::text::{brief, count, escape, escape_lines};
-use crate::model::units::{show_bytes, show_millis};
-use crate::model::{CaseResult, GroupScore, Run, Score, Setup, Verdict, group_of};
+use crate::base::text::{brief, count, escape, escape_lines};
+use crate::base::units::{show_bytes, show_millis};
+use crate::base::{CaseResult, GroupScore, Run, Score, Setup, Verdict, group_of};
 
 /// The most rows in the list of cases; beyond that it lists groups, or nothing.
 const MOST_ROWS: usize = 30;

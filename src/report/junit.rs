@@ -7,7 +7,7 @@ use std::time::Duration;
 use quick_junit::{NonSuccessKind, Property, Report, TestCase, TestCaseStatus, TestSuite};
 
 use super::sheet::{Sheet, Test};
-use crate::model::{Status, group_of};
+use crate::base::{Status, group_of};
 
 /// GitLab takes files under 30 MB.
 const LARGEST: usize = 25_000_000;

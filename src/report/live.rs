@@ -7,8 +7,8 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use super::human::{self, Listing};
 use super::{Console, Verbosity, prompt, warn};
-use crate::model::Event;
-use crate::model::text::escape;
+use crate::base::Event;
+use crate::base::text::escape;
 
 pub(crate) struct Live<'a> {
     console: &'a Console,

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::Subject;
 use super::sheet::{Sheet, Test};
-use crate::model::text::brief;
+use crate::base::text::brief;
 
 /// GitHub's limit for a step summary.
 pub(super) const LARGEST: usize = 1 << 20;

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::actions::in_actions;
 use super::{Console, Format, Live, Subject, Verbosity, markdown};
-use crate::files;
-use crate::model::{Error, Result, Run};
+use crate::base::files;
+use crate::base::{Error, Result, Run};
 
 pub(crate) struct Output {
     /// The format of stdout.

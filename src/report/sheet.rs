@@ -2,9 +2,9 @@
 
 use super::actions::defuse;
 use super::{Subject, failure, human, stress, verification};
-use crate::model::text::{escape, escape_lines};
-use crate::model::units::{show_bytes, show_millis};
-use crate::model::{CaseResult, Check, Run, Score, Status, StressReport, Summary, Verification};
+use crate::base::text::{escape, escape_lines};
+use crate::base::units::{show_bytes, show_millis};
+use crate::base::{CaseResult, Check, Run, Score, Status, StressReport, Summary, Verification};
 
 /// All text in a sheet is escaped, and holds no colour and no workflow command.
 pub(super) struct Sheet<'a> {

@@ -2,9 +2,9 @@
 
 use super::failure;
 use super::style::{BAD, DIM, GOOD, WARN, paint};
-use crate::model::text::{count, escape, escape_lines, grouped};
-use crate::model::units::{show_bytes, show_millis};
-use crate::model::{Minimality, StressFailure, StressReport, Tally};
+use crate::base::text::{count, escape, escape_lines, grouped};
+use crate::base::units::{show_bytes, show_millis};
+use crate::base::{Minimality, StressFailure, StressReport, Tally};
 
 /// A line on how far the result can be trusted.
 pub(super) struct Remark {

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use super::{Verbosity, human, json, page, stress, verification};
-use crate::model::{Run, Status, StressReport, Verification};
+use crate::base::{Run, Status, StressReport, Verification};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Subject<'a> {

@@ -4,9 +4,9 @@ use serde::Serialize;
 
 use super::style::{self, BAD, DIM, GOOD, WARN, paint};
 use super::{Verbosity, failure};
-use crate::model::text::{escape, escape_lines};
-use crate::model::units::show_millis;
-use crate::model::{Cause, Check, Slowest, Status, Summary, Verdict, Verification};
+use crate::base::text::{escape, escape_lines};
+use crate::base::units::show_millis;
+use crate::base::{Cause, Check, Slowest, Status, Summary, Verdict, Verification};
 
 /// Beyond this, the groups' columns get numbers in place of names.
 const WIDEST_HEADINGS: usize = 50;
@@ -85,9 +85,8 @@ fn groups(verification: &Verification) -> Vec<&str> {
     let scored: Vec<&str> =
         scores.take(1).flat_map(|own| &own.groups).map(|own| own.name.as_str()).collect();
     let position = |name: &str| scored.iter().position(|own| *own == name);
-    names.sort_by(|a, b| {
-        position(a).cmp(&position(b)).then(crate::model::text::natural_order(a, b))
-    });
+    names
+        .sort_by(|a, b| position(a).cmp(&position(b)).then(crate::base::text::natural_order(a, b)));
     names.dedup();
     names
 }

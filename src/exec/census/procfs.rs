@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{Partner, Sample, sys};
-use crate::model::units::MIB;
+use crate::base::units::MIB;
 
 /// If a job's other processes hold less memory than this, only its largest process counts. That
 /// spares the slow measurement of shared pages.

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use crate::files;
-use crate::model::units::MIB;
+use crate::base::files;
+use crate::base::units::MIB;
 
 pub(super) const DATA_ENDINGS: [&str; 8] = ["ans", "csv", "dat", "in", "log", "out", "tmp", "txt"];
 

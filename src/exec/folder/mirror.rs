@@ -10,7 +10,7 @@ use std::sync::{PoisonError, RwLock};
 use std::time::{Duration, SystemTime};
 
 use super::layout::{Item, Layout, Listing};
-use crate::files::{self, Stamp};
+use crate::base::files::{self, Stamp};
 
 /// Whoever starts a process takes this for writing. A process that started during a copy would hold
 /// the file open for a moment, and the kernel refuses to execute such a file.

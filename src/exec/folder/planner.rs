@@ -13,8 +13,8 @@ use std::path::{Path, PathBuf};
 
 use super::layout::{Item, Layout};
 use super::mentions::{DATA_ENDINGS, Mentions};
-use crate::files::{self, CaseFiles};
-use crate::model::units::MIB;
+use crate::base::files::{self, CaseFiles};
+use crate::base::units::MIB;
 
 const FOR_MENTIONED: Budget = Budget { entries: 5000, bytes: 1024 * MIB };
 const FOR_OTHERS: Budget = Budget { entries: 48, bytes: 4 * MIB };

@@ -13,8 +13,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use super::layout::{Item, Layout};
 use super::mirror::Mirror;
 use super::planner::{Origin, Purpose, plan};
-use crate::files::{self, CaseFiles};
-use crate::model::{Error, Result};
+use crate::base::files::{self, CaseFiles};
+use crate::base::{Error, Result};
 
 #[derive(Debug)]
 pub(crate) struct StandIn {

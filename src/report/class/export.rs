@@ -8,10 +8,10 @@ use std::path::Path;
 use unicode_normalization::UnicodeNormalization;
 
 use super::gradebook::BYTE_ORDER_MARK;
-use crate::files;
-use crate::model::text::regex;
-use crate::model::units::MIB;
-use crate::model::{Class, Earned, Error, Points, Result, Student, text};
+use crate::base::files;
+use crate::base::text::regex;
+use crate::base::units::MIB;
+use crate::base::{Class, Earned, Error, Points, Result, Student, text};
 
 const LARGEST: u64 = 64 * MIB;
 

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::visible::{self, Visible};
-use crate::files;
-use crate::model::text::{boundary, brief, first_line, path};
-use crate::model::{Class, Result, Student, Submission};
+use crate::base::files;
+use crate::base::text::{boundary, brief, first_line, path};
+use crate::base::{Class, Result, Student, Submission};
 use crate::report::page::markup::{self, text};
 
 const LONGEST_NAME: usize = 180;

@@ -6,8 +6,8 @@ use std::path::Path;
 use csv::StringRecord;
 
 use super::table;
-use crate::files;
-use crate::model::{Class, Submission, text};
+use crate::base::files;
+use crate::base::{Class, Submission, text};
 
 /// Without this mark, Excel reads UTF-8 as the system's legacy encoding.
 pub(super) const BYTE_ORDER_MARK: &str = "\u{feff}";

@@ -5,8 +5,8 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::visible::{self, Visible};
-use crate::model::text::{escape, escape_lines};
-use crate::model::{CaseResult, Class, Earned, Verdict};
+use crate::base::text::{escape, escape_lines};
+use crate::base::{CaseResult, Class, Earned, Verdict};
 use crate::report::failure;
 
 /// Without a score and tests, Gradescope says that the autograder failed, and records no zero.

@@ -17,8 +17,8 @@ use std::path::{Path, PathBuf};
 use export::Export;
 
 use super::{Console, Verbosity, warn};
-use crate::files;
-use crate::model::{CaseResult, Class, Result};
+use crate::base::files;
+use crate::base::{CaseResult, Class, Result};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub(crate) enum Format {

@@ -2,8 +2,8 @@
 
 use super::patterns::{self, Suspect};
 use super::table;
-use crate::model::text::{brief, count, first_line};
-use crate::model::{CaseResult, Class, Submission, Verdict};
+use crate::base::text::{brief, count, first_line};
+use crate::base::{CaseResult, Class, Submission, Verdict};
 use crate::report::page::markup::{self, text};
 
 pub(super) fn page(class: &Class) -> String {

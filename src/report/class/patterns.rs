@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use crate::model::{CaseResult, Class, Submission, Verdict, smallest};
+use crate::base::{CaseResult, Class, Submission, Verdict, smallest};
 
 /// Fewer who agree may just have made the same mistake.
 const FEWEST_AGREEING: usize = 3;

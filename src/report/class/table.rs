@@ -1,8 +1,8 @@
 //! The class in the terminal: a row for each student.
 
 use super::patterns;
-use crate::model::text::{self, count, escape};
-use crate::model::{Class, Submission, Verdict, smallest};
+use crate::base::text::{self, count, escape};
+use crate::base::{Class, Submission, Verdict, smallest};
 use crate::report::Verbosity;
 use crate::report::style::{self, DIM, WARN, paint};
 

@@ -1,6 +1,6 @@
 //! All that a student may see of their result. Of hidden cases that is only the score.
 
-use crate::model::{CaseResult, Detail, Earned, Score, Submission, Verdict, smallest};
+use crate::base::{CaseResult, Detail, Earned, Score, Submission, Verdict, smallest};
 
 pub(super) struct Visible<'a> {
     pub score: &'a Score,

@@ -1,7 +1,7 @@
 //! The pieces of the pages that have no script. Anyone's text goes through [`text`].
 
-use crate::model::text::escape_lines;
-use crate::model::{Detail, DiffLine, Side, Status, Verdict};
+use crate::base::text::escape_lines;
+use crate::base::{Detail, DiffLine, Side, Status, Verdict};
 
 /// Safe between tags, and in a quoted attribute.
 pub(in crate::report) fn text(raw: &str) -> String {

@@ -6,9 +6,9 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::markup;
-use crate::model::text::count;
-use crate::model::units::show_millis;
-use crate::model::{Run, Summary, Verdict};
+use crate::base::text::count;
+use crate::base::units::show_millis;
+use crate::base::{Run, Summary, Verdict};
 use crate::report::{human, json};
 
 /// What the script would otherwise have to word a second time.

@@ -1,9 +1,9 @@
 //! The page of a search: its find, and time against the size of the input.
 
 use super::markup::{self, text};
-use crate::model::text::{count, grouped};
-use crate::model::units::{show_bytes, show_millis};
-use crate::model::{RunTime, Status, StressFailure, StressReport, Verdict};
+use crate::base::text::{count, grouped};
+use crate::base::units::{show_bytes, show_millis};
+use crate::base::{RunTime, Status, StressFailure, StressReport, Verdict};
 use crate::report::stress::{self, Remark};
 
 /// Times below this are drawn at it, as the scale has no zero.

@@ -1,9 +1,9 @@
 //! The page of `judge verify`: each check, and then solutions by cases with their times against the limit.
 
 use super::markup::{self, text};
-use crate::model::text::{count, first_line};
-use crate::model::units::show_millis;
-use crate::model::{CaseTime, Cause, Check, Status, Verdict, Verification};
+use crate::base::text::{count, first_line};
+use crate::base::units::show_millis;
+use crate::base::{CaseTime, Cause, Check, Status, Verdict, Verification};
 use crate::report::verification::{wanted, word};
 
 /// Beyond so many cases, a table keeps the failing and the slowest ones.

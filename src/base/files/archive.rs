@@ -1,0 +1,110 @@
+//! Unpacks a zip file, within limits and never outside its folder.
+
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read};
+use std::os::unix::fs::OpenOptionsExt;
+use std::path::{Component, Path, PathBuf};
+
+use zip::ZipArchive;
+
+use super::copies::cached_copy;
+use super::hash;
+use crate::base::units::show_bytes;
+use crate::base::{Error, Result, text};
+
+const MOST_BYTES: u64 = 8 << 30;
+const MOST_ENTRIES: usize = 100_000;
+
+pub(crate) struct Zip {
+    archive: ZipArchive<BufReader<File>>,
+    /// The name of each entry, with `/` between its folders. A folder's own name ends in `/`.
+    pub names: Vec<String>,
+}
+
+impl Zip {
+    pub(crate) fn open(path: &Path) -> Result<Self> {
+        let file = File::open(path).map_err(Error::on("read it", path))?;
+        Self::of(file).map_err(|error| damaged(path, error))
+    }
+
+    pub(crate) fn of(file: File) -> io::Result<Self> {
+        let archive = ZipArchive::new(BufReader::new(file))?;
+        if archive.len() > MOST_ENTRIES {
+            return Err(io::Error::other(format!("it has more than {MOST_ENTRIES} entries")));
+        }
+        // Tools on Windows write names in the system's encoding without saying so, and some write backslashes.
+        let decode = |name: &[u8]| super::decode_text(name.into()).replace('\\', "/");
+        Ok(Self { names: archive.file_names_raw().map(decode).collect(), archive })
+    }
+
+    /// The content of an entry. `None` for a link.
+    pub(crate) fn file(&mut self, index: usize) -> io::Result<Option<impl Read + '_>> {
+        Ok(Some(self.archive.by_index(index)?).filter(|entry| !entry.is_symlink()))
+    }
+}
+
+fn damaged(path: &Path, error: impl std::fmt::Display) -> Error {
+    Error::new(format!("can't unpack it: {error}"), "download it again, or unpack it yourself")
+        .at(path)
+}
+
+/// The names of a zip file's entries. The list is empty for any other file.
+pub(crate) fn names_in(path: &Path) -> Vec<String> {
+    Zip::open(path).map_or(Vec::new(), |zip| zip.names)
+}
+
+/// Unpacks a zip file into the cache, and returns the folder there.
+pub(crate) fn unpack(path: &Path) -> Result<PathBuf> {
+    let name = path.file_stem().filter(|stem| !stem.as_encoded_bytes().starts_with(b"."));
+    let name = name.unwrap_or("package".as_ref());
+    let key = blake3::hash(&[hash(path)?.as_bytes(), name.as_encoded_bytes()].concat());
+    let fill = |folder: &Path| {
+        extract(Zip::open(path)?, &folder.join(name)).map_err(|error| damaged(path, error))
+    };
+    Ok(cached_copy(key, fill)?.join(name))
+}
+
+fn extract(Zip { mut archive, names }: Zip, top: &Path) -> io::Result<()> {
+    fs::create_dir(top)?;
+    let (mut room, mut links) = (MOST_BYTES, Vec::new());
+    for (index, name) in names.into_iter().enumerate() {
+        let mut entry = archive.by_index(index)?;
+        let path = top.join(inside(Path::new(&name)).ok_or_else(|| leads_outside(&name))?);
+        fs::create_dir_all(if name.ends_with('/') { &path } else { path.parent().unwrap_or(top) })?;
+        if entry.is_symlink() {
+            let mut target = String::new();
+            entry.take(4096).read_to_string(&mut target)?;
+            links.push((name, path, target));
+        } else if !name.ends_with('/') {
+            // Read-only, since the copy is used again.
+            let mode = 0o444 | entry.unix_mode().unwrap_or(0) & 0o111;
+            let mut file = File::options().write(true).create_new(true).mode(mode).open(&path)?;
+            let written = io::copy(&mut entry.by_ref().take(room + 1), &mut file)?;
+            let too_large =
+                || io::Error::other(format!("it holds more than {}", show_bytes(MOST_BYTES)));
+            room = room.checked_sub(written).ok_or_else(too_large)?;
+        }
+    }
+    // Links come last, and their folders exist already, so nothing is written through one.
+    links.iter().try_for_each(|(_, path, target)| std::os::unix::fs::symlink(target, path))?;
+    let real_top = top.canonicalize()?;
+    let escapes = |path: &Path| path.canonicalize().is_ok_and(|real| !real.starts_with(&real_top));
+    let is_astray = |(name, path, target): &&(String, PathBuf, String)| {
+        escapes(path) || inside(&Path::new(name).with_file_name("").join(target)).is_none()
+    };
+    links.iter().find(is_astray).map_or(Ok(()), |(name, ..)| Err(leads_outside(name)))
+}
+
+/// Resolves `.` and `..` in a relative path. Returns `None` if the path leads above its start.
+fn inside(relative: &Path) -> Option<PathBuf> {
+    relative.components().try_fold(PathBuf::new(), |mut path, part| match part {
+        Component::Normal(name) => Some(path.join(name)),
+        Component::CurDir => Some(path),
+        Component::ParentDir => path.pop().then_some(path),
+        _ => None,
+    })
+}
+
+fn leads_outside(name: &str) -> io::Error {
+    io::Error::other(format!("its entry `{}` leads outside it", text::brief(name, 200)))
+}

@@ -1,0 +1,32 @@
+//! What every other module shares: files, the cache, units, errors and the types of results.
+
+mod class;
+mod drafted;
+mod error;
+mod event;
+pub(crate) mod files;
+#[cfg(test)]
+pub(crate) mod fuzz;
+mod group;
+mod result;
+mod rules;
+mod scheme;
+mod score;
+mod search;
+mod spec;
+pub(crate) mod text;
+pub(crate) mod units;
+mod verification;
+
+pub(crate) use class::*;
+pub(crate) use drafted::Drafted;
+pub(crate) use error::{Error, Result};
+pub(crate) use event::{Event, Listener};
+pub(crate) use group::{group_of, groups_of};
+pub(crate) use result::*;
+pub(crate) use rules::*;
+pub(crate) use scheme::*;
+pub(crate) use score::*;
+pub(crate) use search::*;
+pub(crate) use spec::*;
+pub(crate) use verification::*;

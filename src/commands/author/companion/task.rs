@@ -1,0 +1,164 @@
+//! A problem as the extension sends it, and the folder that is made of it.
+
+use std::path::Path;
+use std::{fs, io};
+
+use serde::Deserialize;
+
+use crate::base::files;
+use crate::base::units::{Size, Time};
+use crate::base::{Error, FileName, Result, text};
+use crate::load::FILE_NAME;
+
+/// The longest folder name in characters, which leaves room under any file system's limit in bytes.
+const LONGEST_NAME: usize = 50;
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) struct Task {
+    name: String,
+    group: Option<String>,
+    url: Option<String>,
+    interactive: Option<bool>,
+    /// In milliseconds.
+    time_limit: Option<f64>,
+    /// In megabytes.
+    memory_limit: Option<f64>,
+    #[serde(default)]
+    input: Stream,
+    #[serde(default)]
+    output: Stream,
+    pub tests: Vec<Sample>,
+    /// Old versions of the extension send no batch.
+    #[serde(default)]
+    pub batch: Batch,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+struct Stream {
+    r#type: String,
+    file_name: String,
+}
+
+#[derive(Deserialize)]
+pub(super) struct Sample {
+    input: String,
+    output: String,
+}
+
+/// The problems that one click sends.
+#[derive(Default, Deserialize)]
+pub(super) struct Batch {
+    pub id: String,
+    pub size: usize,
+}
+
+pub(super) struct Written {
+    /// The folder's name, which is safe to print and needs no quotes in a shell.
+    pub folder: String,
+    /// What the user still has to see to.
+    pub notes: Vec<String>,
+}
+
+impl Task {
+    /// Writes the settings and the samples into a new folder inside the current one.
+    pub(super) fn write(&self) -> Result<Written> {
+        let mut notes = Vec::new();
+        let settings = self.settings(&mut notes);
+        let folder = create_folder(&folder_name(&self.name))?;
+        let cases = Path::new(&folder).join("cases");
+        fs::create_dir(&cases).map_err(Error::on("create it", &cases))?;
+        files::create(&Path::new(&folder).join(FILE_NAME), settings.as_bytes())?;
+        for (sample, number) in self.tests.iter().zip(1..) {
+            files::create(&cases.join(format!("example-{number}.in")), sample.input.as_bytes())?;
+            files::create(&cases.join(format!("example-{number}.out")), sample.output.as_bytes())?;
+        }
+        if self.tests.is_empty() {
+            notes.push("the page has no samples: put 1.in and 1.out in its cases/".into());
+        }
+        Ok(Written { folder, notes })
+    }
+
+    fn settings(&self, notes: &mut Vec<String>) -> String {
+        let about = [Some(&self.name), self.group.as_ref(), self.url.as_ref()];
+        let about = about.into_iter().flatten().filter(|line| !line.is_empty());
+        let mut settings: String =
+            about.map(|line| format!("# {}\n", text::brief(line, 500))).collect();
+        if self.interactive == Some(true) {
+            // Without the key, a right solution would get WA against the sample dialogue.
+            settings += "\n# Write this program, which plays the judge's side, and give each case the input that it needs.\n\
+                         interactor = \"interactor.py\"\n";
+            notes.push(
+                "it is interactive: write interactor.py there, to play the judge's side".into(),
+            );
+        }
+        for part in [self.named_files(notes), self.limits(notes)] {
+            if !part.is_empty() {
+                settings += &format!("\n{part}");
+            }
+        }
+        settings
+    }
+
+    fn named_files(&self, notes: &mut Vec<String>) -> String {
+        // Such a site takes an output file that the user has made, in whatever way.
+        if self.input.r#type == "regex" {
+            notes.push("the site hands out its input as a file; here, use stdin and stdout".into());
+            return String::new();
+        }
+        let mut keys = String::new();
+        for (key, stream) in [("input_file", &self.input), ("output_file", &self.output)] {
+            let name = &stream.file_name;
+            if stream.r#type != "file" {
+                continue;
+            }
+            if name.parse::<FileName>().is_ok() && text::escape(name) == *name {
+                keys += &format!("{key} = {}\n", crate::load::statement::quoted(name));
+            } else {
+                let name = text::brief(name, 100);
+                notes.push(format!("`{name}` is no plain file name: set {key} in its {FILE_NAME}"));
+            }
+        }
+        keys
+    }
+
+    fn limits(&self, notes: &mut Vec<String>) -> String {
+        let time = self.time_limit.map(|ms| format!("{}s", ms.round() / 1000.0));
+        let time = time.filter(|time| time.parse::<Time>().is_ok());
+        let memory = self.memory_limit.map(|megabytes| format!("{}MiB", megabytes.round()));
+        let memory = memory.filter(|memory| memory.parse::<Size>().is_ok());
+        let mut keys = String::new();
+        for (key, value) in [("time", time), ("memory", memory)] {
+            match value {
+                Some(value) => keys += &format!("{key} = \"{value}\"\n"),
+                None => notes.push(format!("the page gave no {key} limit, so the default holds")),
+            }
+        }
+        if keys.is_empty() { keys } else { format!("[limits]\n{keys}") }
+    }
+}
+
+/// Makes a name of letters and digits, with hyphens between the words. No such name can lead out of
+/// the current folder.
+fn folder_name(title: &str) -> String {
+    // Some letters are invisible.
+    let is_kept = |c: char| c.is_alphanumeric() && text::escape(c.to_string()).starts_with(c);
+    let title = title.to_lowercase();
+    let words: Vec<&str> = title.split(|c| !is_kept(c)).filter(|word| !word.is_empty()).collect();
+    let name: String = words.join("-").chars().take(LONGEST_NAME).collect();
+    if name.is_empty() { "problem".into() } else { name.trim_end_matches('-').into() }
+}
+
+/// A name that is taken, even by a link, gets a number.
+fn create_folder(name: &str) -> Result<String> {
+    let (mut folder, mut number) = (name.to_string(), 1);
+    loop {
+        match fs::create_dir(&folder) {
+            Ok(()) => return Ok(folder),
+            Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
+            Err(error) => return Err(Error::on("create it", Path::new(&folder))(error)),
+        }
+        folder = format!("{name}-{number}");
+    }
+}

@@ -1,0 +1,111 @@
+//! Starts a problem in the current folder.
+
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, include_dir};
+
+use crate::base::files;
+use crate::base::{Error, ProgramSpec, Result, text};
+use crate::load::statement::{self, Depth, Example};
+use crate::load::{self, FILE_NAME, Flags, Settings};
+use crate::toolchain::Builder;
+
+static CASES: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
+static RIGHT: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples/right");
+static WRONG: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples/wrong");
+
+pub(crate) const SCHEMA_NAME: &str = ".judge.schema.json";
+
+type Content<'a> = (PathBuf, &'a [u8]);
+
+/// Writes an empty problem, or the one that `is_bundled` with the judge. Never overwrites.
+pub(crate) fn init(is_bundled: bool) -> Result<()> {
+    let settings = if is_bundled {
+        include_str!("../../../judge.toml")
+    } else {
+        include_str!("../../load/starter.toml")
+    };
+    let mut contents = Vec::new();
+    if is_bundled {
+        for (folder, name) in
+            [(&CASES, "cases"), (&RIGHT, "examples/right"), (&WRONG, "examples/wrong")]
+        {
+            gather(folder, Path::new(name), &mut contents);
+        }
+    }
+    // An empty cases/ would hide the test/ folder that a downloader has filled.
+    write(settings, contents, is_bundled || !Path::new("test").is_dir())
+}
+
+fn write(settings: &str, others: Vec<Content>, has_cases: bool) -> Result<()> {
+    // Editors take the schema's path from this first line.
+    let settings = format!("#:schema {SCHEMA_NAME}\n{settings}");
+    let mut contents: Vec<Content> = vec![(FILE_NAME.into(), settings.as_bytes())];
+    contents.extend(others);
+    if Path::new(SCHEMA_NAME).symlink_metadata().is_err() {
+        contents.push((SCHEMA_NAME.into(), include_bytes!("../../../docs/schemas/settings.json")));
+    }
+    if let Some((taken, _)) = contents.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
+        return Err(files::exists_already(taken));
+    }
+    if has_cases {
+        std::fs::create_dir_all("cases").map_err(Error::on("create it", Path::new("cases")))?;
+    }
+    for (path, bytes) in contents {
+        files::create(&path, bytes)?;
+    }
+    Ok(())
+}
+
+/// Writes what `judge STATEMENT` would grade by, and gives the number of cases. Never overwrites.
+pub(crate) fn init_from(statement: &Path, flags: Flags) -> Result<usize> {
+    let is_filled = |folder: &&str| {
+        Path::new(folder).read_dir().is_ok_and(|mut entries| entries.next().is_some())
+    };
+    if let Some(folder) = ["cases", "test"].into_iter().find(is_filled)
+        && !Path::new(FILE_NAME).exists()
+    {
+        return Err(Error::new(
+            "it holds files already, which may be another problem's",
+            "run this in an empty folder",
+        )
+        .at(Path::new(folder)));
+    }
+    let settings = Settings::beside_statement(None, &files::absolute(Path::new(FILE_NAME)), flags)?;
+    let reading = load::read_statement(
+        statement,
+        &settings,
+        &Builder::new(&settings.languages)?,
+        Depth::Rules,
+    )?;
+    let named = |key: &str, spec: &Option<ProgramSpec>| {
+        let path = spec.as_ref().and_then(ProgramSpec::path)?;
+        Some(files::open(path, u64::MAX).map(|_| {
+            format!("{key} = {}\n", statement::quoted(&text::relative(path).to_string_lossy()))
+        }))
+    };
+    let programs: String =
+        [named("solution", &settings.solution), named("reference", &settings.reference)]
+            .into_iter()
+            .flatten()
+            .collect::<Result<_>>()?;
+    let notes = reading.notes.iter().map(|note| format!("# {note}\n")).collect();
+    let settings = [notes, programs, reading.settings]
+        .into_iter()
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join("\n");
+    let mut contents = Vec::new();
+    for (Example { input, expected }, number) in reading.examples.iter().zip(1..) {
+        contents.push((format!("cases/example-{number}.in").into(), input.as_bytes()));
+        contents.push((format!("cases/example-{number}.out").into(), expected.as_bytes()));
+    }
+    write(&settings, contents, true).map(|()| reading.examples.len())
+}
+
+fn gather(folder: &'static Dir<'static>, root: &Path, contents: &mut Vec<Content>) {
+    contents.extend(folder.files().map(|file| (root.join(file.path()), file.contents())));
+    for inner in folder.dirs() {
+        gather(inner, root, contents);
+    }
+}

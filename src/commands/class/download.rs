@@ -1,0 +1,135 @@
+//! Lists the files of a folder or a zip file alike, and opens them one by one.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::base::files::{self, Zip};
+use crate::base::{Error, Result};
+
+pub(super) struct Download {
+    /// Sorted by path, and without the contents of hidden folders and similar clutter.
+    pub entries: Vec<Entry>,
+    zip: Option<Mutex<Zip>>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Entry {
+    /// The names of its folders, and its own. From a zip file they may be anything, even `..`.
+    pub parts: Vec<String>,
+    pub origin: Origin,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(super) enum Origin {
+    Folder,
+    Disk(PathBuf),
+    Zipped(usize),
+}
+
+/// macOS stores an accented letter, or a Hangul syllable, as several characters.
+pub(super) fn composed(name: &str) -> String {
+    name.nfc().collect()
+}
+
+fn is_clutter(name: &str) -> bool {
+    name != ".."
+        && (files::is_clutter(Path::new(name)) || ["Thumbs.db", "desktop.ini"].contains(&name))
+}
+
+impl Download {
+    /// Leaves out the `others`, with the entries at the top that hold one of them.
+    pub(super) fn open(path: &Path, others: &[PathBuf]) -> Result<Self> {
+        if path.is_file() {
+            let is_zip = path.extension().is_some_and(|own| own.eq_ignore_ascii_case("zip"));
+            let next_step =
+                "name the zip file, or the folder that holds a file or a folder for each student";
+            return match is_zip || !files::names_in(path).is_empty() {
+                true => Zip::open(path).map(Self::of_zip),
+                false => Err(Error::new("neither a folder nor a zip file", next_step).at(path)),
+            };
+        }
+        let mut entries = Vec::new();
+        for top in path.read_dir().map_err(Error::on("open it", path))? {
+            let top = top.map_err(Error::on("list it", path))?.path();
+            if others.iter().all(|other| !other.starts_with(&top)) {
+                entries.extend(walk(&top, path));
+            }
+        }
+        Ok(Self::new(entries, None))
+    }
+
+    pub(super) fn of_zip(zip: Zip) -> Self {
+        let entry = |(index, name): (usize, &String)| Entry {
+            parts: name.split('/').filter(|part| !["", "."].contains(part)).map(composed).collect(),
+            origin: if name.ends_with('/') { Origin::Folder } else { Origin::Zipped(index) },
+        };
+        Self::new(zip.names.iter().enumerate().map(entry).collect(), Some(Mutex::new(zip)))
+    }
+
+    fn new(mut entries: Vec<Entry>, zip: Option<Mutex<Zip>>) -> Self {
+        for entry in &mut entries {
+            // The folder around it still counts: a student may have handed in nothing else.
+            if let Some(at) = entry.parts.iter().position(|part| is_clutter(part)) {
+                *entry = Entry { parts: entry.parts[..at].into(), origin: Origin::Folder };
+            }
+        }
+        entries.retain(|entry| !entry.parts.is_empty());
+        entries.sort_by(|a, b| a.parts.cmp(&b.parts));
+        entries.dedup_by(|a, b| a.parts == b.parts && a.origin == b.origin);
+        Self { entries, zip }
+    }
+
+    /// `None` for a link, unless it stays in the folder at which the entry's parts start.
+    pub(super) fn read<T>(
+        &self,
+        entry: &Entry,
+        take: impl FnOnce(&mut dyn Read) -> io::Result<T>,
+    ) -> io::Result<Option<T>> {
+        match (&entry.origin, &self.zip) {
+            (Origin::Zipped(index), Some(zip)) => {
+                let mut zip = zip.lock().unwrap_or_else(PoisonError::into_inner);
+                zip.file(*index)?.map(|mut content| take(&mut content)).transpose()
+            }
+            (Origin::Disk(path), _) => {
+                let top = path.ancestors().nth(entry.parts.len()).unwrap_or(path).canonicalize()?;
+                let stays = |real: PathBuf| real.starts_with(&top) && real.is_file();
+                if path.is_symlink() && !path.canonicalize().is_ok_and(stays) {
+                    return Ok(None);
+                }
+                // Opening a named pipe would wait for ever. A folder is here only if it can't be listed.
+                let kind = path.metadata()?.file_type();
+                (kind.is_file() || kind.is_dir()).then(|| take(&mut File::open(path)?)).transpose()
+            }
+            _ => Ok(None),
+        }
+    }
+}
+
+/// Follows a link only at the top, where the teacher has made it.
+fn walk<'a>(top: &Path, root: &'a Path) -> impl Iterator<Item = Entry> + use<'a> {
+    let is_wanted = |entry: &walkdir::DirEntry| !files::is_clutter(entry.path());
+    let real_top = top.canonicalize().ok().filter(|real| real.is_file());
+    walkdir::WalkDir::new(top).into_iter().filter_entry(is_wanted).filter_map(move |entry| {
+        let (path, is_folder) = match &entry {
+            Ok(entry) => (
+                entry.path(),
+                entry.file_type().is_dir() || entry.depth() == 0 && entry.path().is_dir(),
+            ),
+            Err(error) => (error.path()?, false),
+        };
+        let name =
+            |part: &std::ffi::OsStr| composed(&files::decode_text(part.as_encoded_bytes().into()));
+        Some(Entry {
+            parts: path.strip_prefix(root).ok()?.iter().map(name).collect(),
+            origin: if is_folder {
+                Origin::Folder
+            } else {
+                Origin::Disk(real_top.clone().unwrap_or(path.into()))
+            },
+        })
+    })
+}

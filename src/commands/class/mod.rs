@@ -1,0 +1,172 @@
+//! Grades a whole class.
+//!
+//! `download` lists a folder or a zip file, `roster` says whose each file is, `unpack` lays out one student's,
+//! and `mark` grades them. Each thread takes a whole submission, so that builds run side by side too.
+
+mod download;
+mod mark;
+mod merge;
+mod roster;
+mod unpack;
+
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use download::Download;
+use mark::Marker;
+pub(crate) use merge::merge;
+use roster::Upload;
+
+use crate::base::files;
+use crate::base::units::millis;
+use crate::base::{
+    Class, Error, Event, Listener, ProgramSpec, Result, Shard, Student, Verdict, text,
+};
+use crate::commands::shards;
+use crate::exec::Cancel;
+use crate::grade::grader::{Grader, Validators};
+use crate::grade::pool::Pool;
+use crate::grade::score;
+use crate::load::cases::Case;
+use crate::load::statement::Depth;
+use crate::load::{Grouping, Problem, Request, Rulebook};
+
+pub(crate) struct ClassGrading {
+    pub request: Request,
+    /// The absolute path of the download.
+    pub submissions: PathBuf,
+    /// All that is there is one student's.
+    pub is_single: bool,
+    /// The K and N of `--shard K/N`.
+    pub shard: Option<(usize, usize)>,
+    /// What the command writes, which may lie among the submissions.
+    pub outputs: Vec<PathBuf>,
+}
+
+impl ClassGrading {
+    /// Whatever goes wrong is part of the result.
+    pub(crate) fn run(&self, listener: Listener) -> Class {
+        let (started, cancel) = (Instant::now(), Cancel::default());
+        let class = self.try_run(&cancel, listener).unwrap_or_else(|error| Class::failed(&error));
+        listener(Event::Idle);
+        Class { wall_ms: millis(started.elapsed()), interrupted: cancel.is_set(), ..class }
+    }
+
+    fn try_run(&self, cancel: &Cancel, listener: Listener) -> Result<Class> {
+        let mut problem = Problem::infer(&self.request, Depth::Types, listener)?;
+        problem.private_paths =
+            [&self.outputs[..], std::slice::from_ref(&self.submissions)].concat();
+        let cases = problem.cases(listener)?;
+        let settings = problem.settings.file.as_deref().map_or("no settings".into(), text::path);
+        listener(Event::Note(&format!(
+            "grading on {}, with {settings}",
+            text::count(cases.len(), "case")
+        )));
+        let teachers = teachers_files(&problem, &cases);
+        let download = Download::open(&self.submissions, &[&teachers[..], &self.outputs].concat())?;
+        let (mut uploads, mut notes) = self.uploads(&download, &teachers, &problem)?;
+
+        let grouping =
+            problem.shown_grouping(&cases)?.filter(|own| own.covers_all || own.scheme.is_scored);
+        if grouping.as_ref().is_some_and(|own| !own.covers_all) {
+            let error = Error::new(
+                "only the whole suite has a score",
+                "leave out the path, or name the folder of all cases",
+            );
+            return Err(error.at(&problem.paths[0]));
+        }
+        let scheme = grouping.as_ref().map(|own| &own.scheme);
+        if let Some(Grouping { scheme, ungrouped, .. }) = &grouping {
+            notes.extend(
+                ungrouped
+                    .iter()
+                    .map(|own| format!("{own}; students' feedback shows those in full")),
+            );
+            notes.extend(score::misfits(scheme));
+        }
+        let pool = &mut Pool::new(self.request.jobs, cancel);
+        let grader = Grader::new(&problem, &cases, Validators::Usual, pool, listener)?;
+        let grader = grader.with_scheme(scheme).with_inferred_limit(pool)?.for_many(pool)?;
+
+        let shard = self.shard.map(|(index, count)| {
+            let whole = shard(index, count, &uploads, &cases, &problem, grader.rulebook);
+            uploads =
+                std::mem::take(&mut uploads).into_iter().skip(index - 1).step_by(count).collect();
+            whole
+        });
+        listener(Event::Counting(uploads.len()));
+        let (marker, nest) =
+            (Marker { grader: &grader, cases: &cases, download: &download }, pool.nest());
+        let mut rows = pool.map(uploads.len(), |turn| {
+            let row = marker.mark(&uploads[turn.index], &mut nest.pool());
+            listener(Event::Progress(if row.score.is_some() { Verdict::Ac } else { Verdict::Je }));
+            Ok(row)
+        })?;
+        rows.extend(uploads[rows.len()..].iter().map(|upload| marker.interrupted(upload)));
+        Ok(Class { notes, shard, ..Class::new(rows) })
+    }
+
+    /// Each student's upload, and notes on the files that were left out.
+    fn uploads(
+        &self,
+        download: &Download,
+        teachers: &[PathBuf],
+        problem: &Problem,
+    ) -> Result<(Vec<Upload>, Vec<String>)> {
+        let path = &self.submissions;
+        let title = if path.is_dir() { path.file_name() } else { path.file_stem() };
+        let title = download::composed(&files::decode_text(
+            title.unwrap_or_default().as_encoded_bytes().into(),
+        ));
+        let entries = download.entries.clone();
+        if self.is_single {
+            let student = Student { name: title, id: None };
+            return Ok((vec![Upload { student, entries, ..Upload::default() }], Vec::new()));
+        }
+        let mut roster = roster::sort_out(entries, &title, &|path| problem.builder.is_source(path));
+        if roster.uploads.is_empty() {
+            let next_step =
+                "name the download, or a folder with a file or a folder for each student";
+            return Err(Error::new("no submissions found", next_step).at(path));
+        }
+        let tops = teachers.iter().filter_map(|own| own.strip_prefix(path).ok()?.iter().next());
+        roster.strays.extend(tops.map(|top| top.to_string_lossy().into()));
+        let strays = Vec::from_iter(roster.strays).join(", ");
+        let note = (!strays.is_empty())
+            .then(|| format!("left out as no student's: {}", text::brief(strays, 500)));
+        Ok((roster.uploads, Vec::from_iter(note)))
+    }
+}
+
+/// The problem's own files, which may lie among the submissions.
+fn teachers_files(problem: &Problem, cases: &[Case]) -> Vec<PathBuf> {
+    let settings = &problem.settings;
+    let programs =
+        settings.private_programs().chain(&settings.solution).filter_map(ProgramSpec::path);
+    let files = programs.chain(cases.iter().flat_map(Case::paths)).map(Path::to_path_buf);
+    files.chain(settings.provided.iter().chain(&problem.paths).cloned()).collect()
+}
+
+fn shard(
+    index: usize,
+    count: usize,
+    uploads: &[Upload],
+    cases: &[Case],
+    problem: &Problem,
+    rulebook: Rulebook,
+) -> Shard {
+    let students: Vec<&Student> = uploads.iter().map(|upload| &upload.student).collect();
+    let hidden: Vec<bool> = cases.iter().map(|case| rulebook.is_hidden(&case.name)).collect();
+    let scheme = problem.grouping(cases).ok().flatten().map(|own| own.scheme);
+    let more = format!(
+        "{students:?}{hidden:?}{scheme:?}{:?}",
+        (rulebook.time_limit, problem.settings.sandbox)
+    );
+    Shard {
+        index,
+        count,
+        cases: uploads.len(),
+        suite: shards::fingerprint(cases, problem, &more),
+        scheme: None,
+    }
+}

@@ -1,0 +1,210 @@
+//! Writes one student's files to a temporary folder, within limits, and finds where their program starts.
+
+use std::fs::{self, File};
+use std::io::{self, Read, Seek};
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::download::{Download, Entry, Origin};
+use crate::base::files::{self, Zip};
+use crate::base::text::regex;
+use crate::base::units::{MIB, show_bytes};
+use crate::base::{Error, Result, text};
+
+const MOST_BYTES: u64 = 128 * MIB;
+const MOST_FILES: usize = 2000;
+const DEEPEST_ZIP: usize = 3;
+
+/// The folders of build tools and of installed libraries.
+static GENERATED: LazyLock<Regex> = LazyLock::new(|| {
+    regex(
+        r"\A(?:target|obj|Debug|Release|x64|CMakeFiles|cmake-build-.*|venv|site-packages|.*\.dSYM)\z",
+    )
+});
+
+/// Files that no build needs and no program reads, and that may be large.
+static USELESS: LazyLock<Regex> =
+    LazyLock::new(|| regex(r"(?i)\.(?:pdf|docx?|hwpx?|pptx?|odt|mp4|mov|exe|pdb|pyc|gch)\z"));
+
+/// Files that hold no program, in any language.
+static DOCUMENT: LazyLock<Regex> = LazyLock::new(|| {
+    regex(
+        r"(?i)\.(?:pdf|docx?|hwpx?|pptx?|odt|mp4|mov|md|png|jpe?g|gif|iml)\z|(?:\A|/)(?:readme|license)[^/]*\z",
+    )
+});
+
+/// Text that is no data for the program. It isn't a `DOCUMENT`, since a program may be pasted into it.
+static REPORT: LazyLock<Regex> = LazyLock::new(|| {
+    regex(r"(?i)(?:report|notes?|write-?up|보고서|[레리]포트|설명)[^/]*\.(?:txt|rtf)\z")
+});
+
+/// A program may name its data by a path that starts with one of these.
+const INNER_FOLDERS: [&str; 4] = ["src", "source", "sources", "lib"];
+
+pub(super) struct Unpacked {
+    temporary: tempfile::TempDir,
+    /// The name of every file that isn't empty, whether it was written to disk or not.
+    names: Vec<String>,
+    /// The files that were left out because they lie in a build tool's folder.
+    skipped: Vec<PathBuf>,
+    pub notes: Vec<String>,
+    bytes: u64,
+    files: usize,
+}
+
+impl Unpacked {
+    pub(super) fn new(download: &Download, entries: &[Entry]) -> Result<Self> {
+        let temporary = tempfile::TempDir::with_prefix("judge-")?;
+        let mut own = Self {
+            temporary,
+            names: Vec::new(),
+            skipped: Vec::new(),
+            notes: Vec::new(),
+            bytes: 0,
+            files: 0,
+        };
+        fs::create_dir(own.root())?;
+        own.add_all(download, entries, Path::new(""), 0)?;
+        Ok(own)
+    }
+
+    /// Always of the same name, so that the same files find their build again.
+    fn root(&self) -> PathBuf {
+        files::absolute(self.temporary.path()).join("submission")
+    }
+
+    fn add_all(
+        &mut self,
+        download: &Download,
+        entries: &[Entry],
+        folder: &Path,
+        depth: usize,
+    ) -> Result<()> {
+        for entry in entries.iter().filter(|entry| entry.origin != Origin::Folder) {
+            let name = folder.join(entry.parts.join("/"));
+            let refuse = |cause: &dyn ToString| {
+                Error::new(format!("can't unpack it: {}", cause.to_string()), "look at it yourself")
+                    .at(&name)
+            };
+            if entry.parts.iter().any(|part| part == "..") {
+                return Err(refuse(&"its name leads outside the submission"));
+            }
+            let folders = entry.parts.split_last().map_or(&[][..], |(_, folders)| folders);
+            if folders.iter().any(|part| GENERATED.is_match(part)) {
+                self.skipped.push(name);
+                continue;
+            }
+            if let Some(zip) = self.add(download, entry, &name).map_err(|error| refuse(&error))? {
+                if depth == DEEPEST_ZIP {
+                    return Err(refuse(&format!("zip files lie more than {DEEPEST_ZIP} deep")));
+                }
+                let inner = Download::of_zip(zip);
+                self.add_all(&inner, &inner.entries, &name, depth + 1)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Gives a zip file back, for a folder to take its name.
+    fn add(&mut self, download: &Download, entry: &Entry, name: &Path) -> io::Result<Option<Zip>> {
+        let (shown, path) = (name.to_string_lossy().into_owned(), self.root().join(name));
+        if USELESS.is_match(&shown) || files::is_library(name) {
+            self.names.push(shown);
+            return Ok(None);
+        }
+        self.files += 1;
+        if self.files > MOST_FILES {
+            return Err(io::Error::other(format!(
+                "the submission has more than {MOST_FILES} files"
+            )));
+        }
+        fs::create_dir_all(path.parent().unwrap_or(&path))?;
+        let mut file =
+            File::options().read(true).write(true).create(true).truncate(true).open(&path)?;
+        let room = MOST_BYTES - self.bytes;
+        let written =
+            download.read(entry, |content| io::copy(&mut content.take(room + 1), &mut file))?;
+        if written > Some(room) {
+            return Err(io::Error::other(format!(
+                "the submission holds more than {}",
+                show_bytes(MOST_BYTES)
+            )));
+        }
+        self.bytes += written.unwrap_or(0);
+        let is_zip = shown.to_lowercase().ends_with(".zip") && written > Some(0);
+        if is_zip || written.is_none() || files::is_compiled(&path) {
+            fs::remove_file(&path)?;
+        }
+        match written {
+            _ if is_zip => return file.rewind().and_then(|()| Zip::of(file)).map(Some),
+            None => self.notes.push(format!("{shown} is a link, and is left out")),
+            Some(0) => {}
+            Some(_) => self.names.push(shown),
+        }
+        Ok(None)
+    }
+
+    pub(super) fn contents(&self, is_source: &dyn Fn(&Path) -> bool) -> Contents {
+        let listed = text::brief(self.names.join(", "), 200);
+        if self.names.iter().any(|name| is_source(Path::new(name))) {
+            return Contents::Program(self.start());
+        }
+        if let Some(source) = self.skipped.iter().find(|name| is_source(name)) {
+            let error =
+                Error::new("the only sources lie in a build tool's folder", "look at it yourself");
+            return Contents::Unknown(error.at(source));
+        }
+        match &self.names[..] {
+            [] => Contents::Nothing("the submission is empty".into()),
+            names if names.iter().all(|name| DOCUMENT.is_match(name)) => {
+                Contents::Nothing(format!("the submission has no program, only {listed}"))
+            }
+            _ => Contents::Unknown(Error::new(
+                format!("no source in a known language among {listed}"),
+                "look at it yourself, or add a [language.NAME] table to judge.toml",
+            )),
+        }
+    }
+
+    /// Whether any source has this text in it.
+    pub(super) fn mentions(&self, text: &str, is_source: &dyn Fn(&Path) -> bool) -> bool {
+        let mut sources = self.names.iter().map(Path::new).filter(|name| is_source(name));
+        sources.any(|name| {
+            let source = files::first_bytes(&self.root().join(name), MIB);
+            memchr::memmem::find(&source, text.as_bytes()).is_some()
+        })
+    }
+
+    /// Below the folders that only wrap the program.
+    fn start(&self) -> PathBuf {
+        let mut folder = self.root();
+        loop {
+            let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+            let has_more_than_documents = |path: &PathBuf| {
+                files::files_under(path)
+                    .iter()
+                    .map(|(name, _)| name.to_string_lossy())
+                    .any(|name| !DOCUMENT.is_match(&name) && !REPORT.is_match(&name))
+            };
+            match &paths.filter(has_more_than_documents).collect::<Vec<_>>()[..] {
+                [only]
+                    if only.is_dir() && !INNER_FOLDERS.iter().any(|name| only.ends_with(name)) =>
+                {
+                    folder.clone_from(only)
+                }
+                _ => return folder,
+            }
+        }
+    }
+}
+
+pub(super) enum Contents {
+    /// The program is in this folder.
+    Program(PathBuf),
+    /// The submission scores 0, for this cause.
+    Nothing(String),
+    /// The judge finds no program, but a person might.
+    Unknown(Error),
+}

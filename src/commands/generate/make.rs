@@ -1,0 +1,134 @@
+//! Makes one case's input and expected output, in temporary files.
+
+use std::path::Path;
+
+use tempfile::TempPath;
+
+use super::declared::{self, Kind};
+use super::ledger::digest;
+use super::plan::{Planned, Planner, Source};
+use crate::base::files::{self, Blob};
+use crate::base::{Error, Result};
+use crate::exec::Runner;
+use crate::grade::Input;
+use crate::grade::grader::{Generators, Grader};
+use crate::load::cases::LARGEST_CASE_FILE;
+use crate::toolchain::Program;
+
+/// How often a case is drawn when a validator or another group rejects its input.
+const MOST_TRIES: u64 = 8;
+
+pub(super) struct Maker<'a> {
+    pub grader: &'a Grader<'a>,
+    pub reference: &'a Program,
+    pub generators: &'a Generators,
+}
+
+pub(super) enum Made {
+    /// The input and the expected output, each with its digest. They wait on disk, because hundreds
+    /// of large cases would fill the memory.
+    Files([(TempPath, String); 2]),
+    /// No case could be made, for this reason.
+    Nothing(String),
+}
+
+impl Maker<'_> {
+    /// With `keeps_input`, the input on disk is checked and answered again instead of being made
+    /// anew.
+    pub(super) fn make(
+        &self,
+        planned: &Planned,
+        keeps_input: bool,
+        runner: &mut Runner,
+    ) -> Result<Made> {
+        let (jury, name) = (&self.grader.jury, &planned.case.name);
+        let rules = self.grader.rulebook.rules_for(name);
+        let content = match &planned.source {
+            _ if keeps_input => files::open(&planned.case.input, LARGEST_CASE_FILE)?,
+            Source::Generator(spec, words) => {
+                let mut run = || jury.generate(self.generators.of(spec), words, &rules, runner);
+                let (content, again) = (run()?, run()?);
+                if content.hash()? != again.hash()? {
+                    let cause = format!(
+                        "the generator {} gave two different inputs for the same arguments",
+                        spec.label()
+                    );
+                    return Err(Error::new(
+                        cause,
+                        "seed its random numbers from an argument, and pass it \"{seed}\"",
+                    ));
+                }
+                content
+            }
+            Source::Declared(folder, kind, seed) => {
+                match self.declared(name, folder, *kind, *seed, runner)? {
+                    Ok(input) => jury.stored(&input)?,
+                    Err(reason) => return Ok(Made::Nothing(reason)),
+                }
+            }
+            Source::Catch => unreachable!("only a search makes its input"),
+        };
+        let text = if rules.compare.is_verbatim() {
+            content.share()?
+        } else {
+            files::clean(content.share()?)?
+        };
+        let input = jury.input(text, Path::new("the generator's output"));
+        let objection = match (&input, &planned.source) {
+            (Err(error), _) => Some(error.clone()),
+            (_, Source::Declared(..)) => None,
+            (Ok(input), _) => self.grader.objection(name, input, runner)?,
+        };
+        let input = match (objection, &planned.source) {
+            (Some(objection), Source::Catch) => return Ok(Made::Nothing(objection.cause().into())),
+            (Some(objection), _) => return Err(objection),
+            (None, _) => input?,
+        };
+        self.answered(name, &content, &input, runner)
+    }
+
+    pub(super) fn answered(
+        &self,
+        name: &str,
+        content: &Blob,
+        input: &Input,
+        runner: &mut Runner,
+    ) -> Result<Made> {
+        let rules = self.grader.rulebook.rules_for(name).with_generous_limits();
+        let answer = self.grader.jury.expected_of(self.reference, input, &rules, runner)?;
+        Ok(Made::Files([staged(content)?, staged(&answer.output)?]))
+    }
+
+    /// Draws a valid input from the declaration. The inner error says why none was found.
+    fn declared(
+        &self,
+        name: &str,
+        folder: &str,
+        kind: Kind,
+        seed: u64,
+        runner: &mut Runner,
+    ) -> Result<std::result::Result<Input, String>> {
+        let (whole, own) =
+            (&self.grader.jury.schema, Planner { grader: self.grader }.declaration_for(folder));
+        let (rng, mut reason) = (&mut fastrand::Rng::with_seed(seed), String::new());
+        for _ in 0..MOST_TRIES {
+            let input = match declared::draft(&own, kind, rng) {
+                Ok(draft) => Input::of(whole, draft),
+                Err(reason) => return Ok(Err(reason)),
+            };
+            if let Some(cause) = whole.objection(&input.values) {
+                let cause = format!("its group is wider than the problem: {cause}");
+                return Err(Error::new(cause, "nothing was written: correct the group's `input`"));
+            }
+            match self.grader.objection(name, &input, runner)? {
+                None => return Ok(Ok(input)),
+                Some(objection) => reason = objection.cause().into(),
+            }
+        }
+        Ok(Err(reason))
+    }
+}
+
+fn staged(content: &Blob) -> Result<(TempPath, String)> {
+    Ok((content.to_temp_path()?, digest(content.hash()?)))
+}

@@ -1,0 +1,175 @@
+//! Writes the suite that the settings ask for, and keeps it up to date.
+//!
+//! `plan` lists the cases, `ledger` says which are out of date and whose they are, and `make` makes
+//! them. Then `survivors` searches for a case against each wrong solution that passes all the same.
+
+mod declared;
+mod ledger;
+mod make;
+mod plan;
+mod shelf;
+mod survivors;
+
+use std::collections::{BTreeMap, HashSet};
+
+use ledger::{Ledger, Owner};
+use make::{Made, Maker};
+use plan::{Planned, Planner, Source};
+use shelf::Shelf;
+pub(crate) use shelf::{Change, Generated};
+
+use crate::base::text::count;
+use crate::base::{Error, Event, Listener, Result, Verdict};
+use crate::exec::Cancel;
+use crate::grade::grader::{Grader, Validators};
+use crate::grade::pool::Pool;
+use crate::load::{Expectation, Order, Problem, Request};
+
+/// `changed` is called with the name of each case that is written or removed.
+pub(crate) fn generate(
+    request: &Request,
+    changed: &dyn Fn(Change, &str),
+    listener: Listener,
+) -> Result<Generated> {
+    let problem = Problem::open(request, listener)?;
+    problem.refuse_packages()?;
+    let (orders, known) = (problem.settings.orders()?, problem.settings.expectations()?);
+    if let Some(missing) =
+        problem.paths.first().filter(|path| !request.paths.is_empty() && !path.exists())
+    {
+        return Err(Error::new("there is no such folder", "name the one that has judge.toml")
+            .at(missing)
+            .for_lack_of(missing));
+    }
+    let folder = problem.settings.cases_folder();
+    let mut shelf =
+        Shelf { ledger: Ledger::read(&folder)?, folder, changed, done: Generated::default() };
+    let pool = &mut Pool::new(request.jobs, &Cancel::default());
+    let result = update(&problem, &orders, &known, &mut shelf, pool, listener).and_then(|()| {
+        let search =
+            survivors::Search { problem: &problem, orders: &orders, jobs: request.jobs, listener };
+        search.catch_all(&known, &mut shelf, pool)
+    });
+    listener(Event::Idle);
+    // Whatever was written before an error must still be known as the judge's own.
+    shelf.ledger.write()?;
+    result?;
+    // A group that has got no case is an error here too.
+    let cases = shelf.cases()?;
+    problem.settings.scheme(&Vec::from_iter(cases.iter().map(|case| case.name.as_str())))?;
+    Ok(shelf.done)
+}
+
+/// Writes nothing unless every case could be made.
+fn update(
+    problem: &Problem,
+    orders: &[Order],
+    known: &[Expectation],
+    shelf: &mut Shelf,
+    pool: &mut Pool,
+    listener: Listener,
+) -> Result<()> {
+    let existing = shelf.cases()?;
+    let mut grader = Grader::new(problem, &existing, Validators::All, pool, listener)?;
+    let users_own: Vec<_> = existing
+        .iter()
+        .filter(|case| !shelf.ledger.cases.contains_key(&case.name))
+        .cloned()
+        .collect();
+    grader.jury.learn_layout(&users_own);
+    let planner = Planner { grader: &grader };
+    let (plan, answers) = (planner.plan(orders, known)?, planner.reference());
+    let (mut due, mut wanted) = (Vec::new(), HashSet::new());
+    for planned in &plan {
+        match state(planned, &answers, &shelf.ledger) {
+            State::Unwanted => continue,
+            State::Current => shelf.keep(&planned.case.name),
+            State::Theirs(owner) => shelf.leave(&planned.case.name, owner),
+            State::Due { keeps_input } => due.push((planned, keeps_input)),
+        }
+        wanted.insert(planned.case.name.as_str());
+    }
+    let made = if due.is_empty() { Vec::new() } else { make_all(&due, &grader, pool, listener)? };
+    grader.conclude()?;
+    refuse_empty_folders(&plan, &due, &made)?;
+    for ((planned, _), made) in due.iter().zip(made) {
+        let earlier = plan.iter().take_while(|own| own.case.name != planned.case.name);
+        let folder = planned.declared_folder();
+        let alike = earlier.filter(|own| folder.is_some() && own.declared_folder() == folder);
+        let alike: Vec<&str> = alike.map(|own| own.case.name.as_str()).collect();
+        shelf.put(planned, &answers, made, &alike)?;
+    }
+    shelf.remove_all_but(&wanted)
+}
+
+/// A broken validator rejects every input, which must not pass for a suite without cases.
+fn refuse_empty_folders(plan: &[Planned], due: &[(&Planned, bool)], made: &[Made]) -> Result<()> {
+    let mut unmade: BTreeMap<&str, Vec<&str>> = BTreeMap::new();
+    for ((planned, _), made) in due.iter().zip(made) {
+        if let (Some(folder), Made::Nothing(reason)) = (planned.declared_folder(), made) {
+            unmade.entry(folder).or_default().push(reason);
+        }
+    }
+    let asked = |folder| plan.iter().filter(|own| own.declared_folder() == Some(folder)).count();
+    let Some((folder, reasons)) = unmade.iter().find(|(folder, own)| own.len() == asked(folder))
+    else {
+        return Ok(());
+    };
+    let next_step =
+        "nothing was written: correct the declaration or the validator, or use a generator";
+    Err(Error::new(format!("no case of `{folder}` could be made: {}", reasons[0]), next_step))
+}
+
+enum State {
+    Current,
+    Due {
+        keeps_input: bool,
+    },
+    Theirs(Owner),
+    /// The name is reserved for a case that catches a wrong solution, and no search has made that
+    /// case.
+    Unwanted,
+}
+
+fn state(Planned { case, source, recipe }: &Planned, answers: &str, ledger: &Ledger) -> State {
+    let (old, is_catch) = (ledger.cases.get(&case.name), matches!(source, Source::Catch));
+    let entry = old.filter(|entry| entry.recipe == *recipe);
+    // A search may not find a catch again, so it is kept for as long as it is valid.
+    let has_input = if is_catch { old } else { entry }.is_some_and(|own| own.files.is_some())
+        && case.input.exists();
+    match (ledger.owner(case), entry) {
+        (Owner::Judge, _) if is_catch && !has_input => State::Unwanted,
+        (Owner::Judge, Some(entry)) if entry.files.is_none() => State::Current,
+        (Owner::Judge, Some(entry))
+            if has_input && entry.reference == answers && case.expected.exists() =>
+        {
+            State::Current
+        }
+        (Owner::Judge, _) => State::Due { keeps_input: has_input },
+        (owner, _) => State::Theirs(owner),
+    }
+}
+
+fn make_all(
+    due: &[(&Planned, bool)],
+    grader: &Grader,
+    pool: &mut Pool,
+    listener: Listener,
+) -> Result<Vec<Made>> {
+    let specs = due.iter().filter_map(|(planned, keeps_input)| match &planned.source {
+        Source::Generator(spec, _) if !keeps_input => Some(spec),
+        _ => None,
+    });
+    let (reference, generators) = (&grader.reference(pool)?, &grader.generators(specs, pool)?);
+    let maker = Maker { grader, reference, generators };
+    listener(Event::Step(&format!("making {}", count(due.len(), "case"))));
+    listener(Event::Counting(due.len()));
+    let made = pool.map(due.len(), |turn| {
+        let (planned, keeps_input) = due[turn.index];
+        let made = maker.make(planned, keeps_input, turn.runner);
+        listener(Event::Progress(Verdict::Ac));
+        made.map_err(|error| error.making(&planned.case.name))
+    });
+    listener(Event::Idle);
+    if pool.is_cancelled() { Err(Error::interrupted()) } else { made }
+}

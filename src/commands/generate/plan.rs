@@ -1,0 +1,191 @@
+//! The cases that the settings ask for, each with a digest of all that it is made from.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt::Debug;
+use std::path::Path;
+
+use super::declared::{self, Kind};
+use super::ledger::digest;
+use crate::base::files;
+use crate::base::{Error, ProgramKind, ProgramSpec, Result};
+use crate::grade::grader::Grader;
+use crate::inputs::Schema;
+use crate::load::cases::NewCase;
+use crate::load::{Expectation, Order, Requirement, SEED, USUAL_FOLDER};
+
+pub(super) struct Planned {
+    pub case: NewCase,
+    pub source: Source,
+    pub recipe: String,
+}
+
+pub(super) enum Source {
+    Generator(ProgramSpec, Vec<String>),
+    /// An input from the declaration, with its folder, its kind and its seed.
+    Declared(String, Kind, u64),
+    /// An input that catches a wrong solution. A search looks for it only if no other case catches
+    /// that solution.
+    Catch,
+}
+
+impl Planned {
+    /// The case's folder, if the case comes from the declaration.
+    pub(super) fn declared_folder(&self) -> Option<&str> {
+        if let Source::Declared(folder, ..) = &self.source { Some(folder) } else { None }
+    }
+}
+
+pub(super) struct Planner<'a> {
+    pub grader: &'a Grader<'a>,
+}
+
+/// A seed that depends only on the name. It has 31 bits, because a generator may read it into an
+/// `int`.
+pub(super) fn seed_of(name: &str) -> u32 {
+    let [a, b, c, d, ..] = *blake3::hash(name.as_bytes()).as_bytes();
+    u32::from_le_bytes([a, b, c, d]) >> 1
+}
+
+impl Planner<'_> {
+    pub(super) fn plan(&self, orders: &[Order], known: &[Expectation]) -> Result<Vec<Planned>> {
+        let (mut all, mut numbers) = (Vec::new(), HashMap::new());
+        for order in orders {
+            match &order.generator {
+                Some((spec, words)) => {
+                    all.extend(self.of_generator(order, spec, words, &mut numbers)?)
+                }
+                None => all.extend(self.of_declaration(order)?),
+            }
+        }
+        let mut names = HashSet::new();
+        if let Some(twice) = all.iter().find(|own| !names.insert(own.case.name.clone())) {
+            let cause = format!("two [[generate]] tables make the case {}", twice.case.name);
+            return Err(Error::new(cause, "give one of them a `name`"));
+        }
+        for known in known {
+            for folder in self
+                .grader
+                .problem
+                .settings
+                .failures_wanted(known)
+                .iter()
+                .flat_map(|rule| self.folders_for(rule))
+            {
+                let catch = self.catch(known, &folder)?;
+                all.extend(names.insert(catch.case.name.clone()).then_some(catch));
+            }
+        }
+        Ok(all)
+    }
+
+    /// `numbers` holds the last number used for each name, so that `[[generate]]` tables which
+    /// share a name count on from each other.
+    fn of_generator(
+        &self,
+        order: &Order,
+        spec: &ProgramSpec,
+        words: &[String],
+        numbers: &mut HashMap<String, usize>,
+    ) -> Result<Vec<Planned>> {
+        let code = self.grader.problem.builder.files_of(spec);
+        let stem = spec.path().or(code.first().map(AsRef::as_ref)).and_then(Path::file_stem);
+        let own_name = stem.map_or("case".into(), |stem| stem.to_string_lossy());
+        let start = format!("{}/{}", order.folder, order.name.as_deref().unwrap_or(&own_name));
+        let (program, number) = (self.fingerprint(spec), numbers.entry(start.clone()).or_default());
+        let case = |index: usize| {
+            *number += 1;
+            let name = format!("{start}-{number}");
+            let seed =
+                order.seed.map_or(seed_of(&name).into(), |first| u64::from(first) + index as u64);
+            let words: Vec<String> =
+                words.iter().map(|word| word.replace(SEED, &seed.to_string())).collect();
+            self.planned(&name, &(&program, &words), Source::Generator(spec.clone(), words.clone()))
+        };
+        (0..order.count).map(case).collect()
+    }
+
+    fn of_declaration(&self, order: &Order) -> Result<Vec<Planned>> {
+        let start = order.name.as_ref().map_or(String::new(), |name| format!("{name}-"));
+        let case = |(kind_name, kind): (String, Kind)| {
+            let name = format!("{}/{start}{kind_name}", order.folder);
+            let seed = u64::from(order.seed.unwrap_or(0)) << 32 | u64::from(seed_of(&name));
+            // The grader's declaration also has the layout of the user's own cases.
+            self.planned(
+                &name,
+                &(seed, &self.grader.jury.schema),
+                Source::Declared(order.folder.clone(), kind, seed),
+            )
+        };
+        declared::kinds(order.count).into_iter().map(case).collect()
+    }
+
+    /// Where a case that meets the requirement may go.
+    pub(super) fn folders_for(&self, rule: &Requirement) -> Vec<String> {
+        let settings = &self.grader.problem.settings;
+        let mut folders: Vec<&str> = settings.folders_of_groups().collect();
+        if settings.groups.is_empty() {
+            folders.push(rule.group.as_deref().unwrap_or(USUAL_FOLDER));
+        }
+        folders
+            .into_iter()
+            .filter(|folder| rule.covers(&format!("{folder}/1")))
+            .map(Into::into)
+            .collect()
+    }
+
+    pub(super) fn catch(&self, known: &Expectation, folder: &str) -> Result<Planned> {
+        let stem = Path::new(&known.name).file_stem().unwrap_or_default().to_string_lossy();
+        let stem = stem.replace(|c: char| !c.is_alphanumeric(), "-");
+        // Solutions in different folders or languages may have one stem.
+        let name = format!("{folder}/catches-{stem}-{:04x}", seed_of(&known.name) & 0xffff);
+        self.planned(&name, &(), Source::Catch)
+    }
+
+    /// A case is made and checked again when the bounds that it must keep have changed.
+    fn planned(&self, name: &str, made_from: &dyn Debug, source: Source) -> Result<Planned> {
+        let settings = &self.grader.problem.settings;
+        let groups = settings.groups_with(name).map(|own| (&own.schema, &own.validator_arguments));
+        let groups: Vec<_> =
+            groups.filter(|(schema, arguments)| schema.is_some() || arguments.is_some()).collect();
+        let validators: Vec<_> =
+            settings.validators.iter().map(|spec| self.fingerprint(spec)).collect();
+        let parts = (made_from, &settings.schema, groups, validators);
+        Ok(Planned {
+            case: NewCase::placed(&settings.cases_folder(), Path::new(name))?,
+            recipe: digest(blake3::hash(format!("{parts:?}").as_bytes())),
+            source,
+        })
+    }
+
+    /// A digest of all that the expected outputs depend on.
+    pub(super) fn reference(&self) -> String {
+        let settings = &self.grader.problem.settings;
+        let programs = settings.reference.iter().chain(&settings.interactor);
+        let parts = (
+            programs.map(|spec| self.fingerprint(spec)).collect::<Vec<_>>(),
+            &settings.named_files,
+        );
+        digest(blake3::hash(format!("{parts:?}").as_bytes()))
+    }
+
+    /// Identifies a program by its command and its files' contents, so that moving the problem's
+    /// folder changes nothing.
+    fn fingerprint(&self, spec: &ProgramSpec) -> String {
+        let code = self.grader.problem.builder.files_of(spec);
+        let mut contents: Vec<String> =
+            code.iter().filter_map(|path| files::hash(path).ok().map(digest)).collect();
+        contents.sort();
+        let words = if let ProgramKind::Command(words) = &spec.kind { &words[..] } else { &[] };
+        format!("{words:?}{contents:?}")
+    }
+
+    /// The declaration for a folder's cases. It is that of the folder's own group, or else that of
+    /// the last group which includes those cases and narrows their bounds.
+    pub(super) fn declaration_for(&self, folder: &str) -> Schema {
+        let (whole, name) = (&self.grader.jury.schema, format!("{folder}/1"));
+        let groups =
+            self.grader.problem.settings.groups_with(&name).filter(|own| own.schema.is_some());
+        let own = groups.max_by_key(|own| own.name == folder).and_then(|own| own.schema.clone());
+        own.map_or_else(|| whole.clone(), |own| own.with_layout_of(whole))
+    }
+}

@@ -1,0 +1,207 @@
+//! Searches for a case against each wrong solution that the suite doesn't catch.
+
+use super::ledger::Owner;
+use super::make::Maker;
+use super::plan::{Planned, Planner, seed_of};
+use super::shelf::Shelf;
+use crate::base::{Error, Event, Listener, Result, Verdict, text};
+use crate::commands::stress::Hunt;
+use crate::exec::Runner;
+use crate::grade::grader::{Generators, Grader, Validators};
+use crate::grade::pool::Pool;
+use crate::grade::{Input, Plan, Until};
+use crate::load::{Expectation, Order, Problem, Requirement, SEED};
+use crate::toolchain::Program;
+
+pub(super) struct Search<'a> {
+    pub problem: &'a Problem,
+    pub orders: &'a [Order],
+    pub jobs: usize,
+    pub listener: Listener<'a>,
+}
+
+/// What the searches share.
+struct Hunter<'a> {
+    search: &'a Search<'a>,
+    grader: Grader<'a>,
+    reference: Program,
+    generators: Generators,
+}
+
+impl Search<'_> {
+    pub(super) fn catch_all(
+        &self,
+        known: &[Expectation],
+        shelf: &mut Shelf,
+        pool: &mut Pool,
+    ) -> Result<()> {
+        let wrong: Vec<&Expectation> = known
+            .iter()
+            .filter(|own| !self.problem.settings.failures_wanted(own).is_empty())
+            .collect();
+        if wrong.is_empty() {
+            return Ok(());
+        }
+        let cases = shelf.cases()?;
+        // A group may still wait for its first case.
+        let grouping = self.problem.grouping(&cases).unwrap_or_default();
+        let specs: Vec<_> = wrong.iter().map(|own| &own.program).collect();
+        let (grader, programs) = Grader::with_solutions(
+            self.problem,
+            &cases,
+            Validators::All,
+            &specs,
+            pool,
+            self.listener,
+        )?;
+        let grader =
+            grader.with_scheme(grouping.as_ref().map(|own| &own.scheme)).with_layout_of_cases();
+        let generators = self.orders.iter().filter_map(|order| Some(&order.generator.as_ref()?.0));
+        let (reference, generators) =
+            (grader.reference(pool)?, grader.generators(generators, pool)?);
+        let mut hunter = Hunter { search: self, grader, reference, generators };
+        for (known, built) in wrong.into_iter().zip(programs) {
+            let program =
+                built.map_err(|unbuilt| unbuilt.into_error("solution", &known.program))?;
+            for rule in &self.problem.settings.failures_wanted(known) {
+                (self.listener)(Event::Step(&format!("trying {}", known.name)));
+                if hunter.survives(&program, rule, shelf, pool)? {
+                    hunter.catch(known, &program, rule, shelf, pool)?;
+                }
+            }
+        }
+        hunter.grader.conclude()?;
+        if pool.is_cancelled() {
+            Err(Error::new("interrupted", "run it again to go on"))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+impl Hunter<'_> {
+    fn survives(
+        &self,
+        program: &Program,
+        rule: &Requirement,
+        shelf: &Shelf,
+        pool: &mut Pool,
+    ) -> Result<bool> {
+        let mut cases = shelf.cases()?;
+        cases.retain(|case| rule.covers(&case.name));
+        let results = self
+            .grader
+            .batch(program, &cases, Plan { until: Until::Failure, ..Plan::default() })
+            .run(pool, &|_| {})?;
+        match results.iter().find(|own| own.verdict == Verdict::Je) {
+            Some(unjudged) => Err(Error::new(
+                unjudged.message.clone().unwrap_or_default(),
+                "once that is mended, run `judge generate` again",
+            )),
+            None => Ok(results.iter().all(|own| own.verdict == Verdict::Ac)),
+        }
+    }
+
+    fn catch(
+        &mut self,
+        known: &Expectation,
+        program: &Program,
+        rule: &Requirement,
+        shelf: &mut Shelf,
+        pool: &mut Pool,
+    ) -> Result<()> {
+        let mut why = "no search found an input on which it fails".to_string();
+        let planner = Planner { grader: &self.grader };
+        let mut places = Vec::new();
+        for folder in planner.folders_for(rule) {
+            let planned = planner.catch(known, &folder)?;
+            places.extend(
+                (shelf.ledger.owner(&planned.case) == Owner::Judge).then_some((folder, planned)),
+            );
+        }
+        // The last group usually has the widest bounds.
+        for (folder, planned) in places.iter().rev() {
+            let step = format!("searching within {folder} for a case that catches {}", known.name);
+            (self.search.listener)(Event::Step(&step));
+            let found = self.hunt(program, folder, &planned.case.name, pool);
+            (self.search.listener)(Event::Idle);
+            match found {
+                Ok(Some(input)) if self.keep(&input, &places, shelf, pool.runner())? => {
+                    return Ok(());
+                }
+                Ok(Some(_)) => why = "the input that a search found keeps no group's bounds".into(),
+                Ok(None) => {}
+                Err(error) => {
+                    why = format!("the search failed: {}", text::first_line(error.cause()))
+                }
+            }
+        }
+        let place = rule.group.as_ref().map_or(String::new(), |group| format!(" of {group}"));
+        shelf.done.survivors.push(format!("{} passes every case{place}, and {why}", known.name));
+        Ok(())
+    }
+
+    /// Saves the input in the first of these groups whose bounds it keeps, because the solution is
+    /// wrong from that group on. Returns false if it fits none.
+    fn keep(
+        &self,
+        input: &Input,
+        places: &[(String, Planned)],
+        shelf: &mut Shelf,
+        runner: &mut Runner,
+    ) -> Result<bool> {
+        let Self { grader, reference, generators, .. } = self;
+        let maker = Maker { grader, reference, generators };
+        for (_, planned) in places {
+            let name = &planned.case.name;
+            let keeps_declaration =
+                input.values.is_empty() || grader.jury.schema.objection(&input.values).is_none();
+            if keeps_declaration && grader.objection(name, input, runner)?.is_none() {
+                let made = maker.answered(name, &grader.jury.stored(input)?, input, runner);
+                shelf.put(
+                    planned,
+                    &Planner { grader }.reference(),
+                    made.map_err(|error| error.making(name))?,
+                    &[],
+                )?;
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Searches for a failing input within the folder's declaration. Without a declaration, it uses
+    /// the last of the folder's generators that takes a seed.
+    fn hunt(
+        &mut self,
+        solution: &Program,
+        folder: &str,
+        case_name: &str,
+        pool: &mut Pool,
+    ) -> Result<Option<Input>> {
+        let is_declared = !self.grader.jury.schema.inputs.is_empty();
+        let orders = self.search.orders.iter().filter(|order| {
+            !is_declared
+                && (order.folder == folder || self.search.problem.settings.groups.is_empty())
+        });
+        let mut generators = orders.filter_map(|order| order.generator.as_ref());
+        let generator = generators.rfind(|(_, words)| words.iter().any(|word| word.contains(SEED)));
+        if !is_declared && generator.is_none() {
+            return Ok(None);
+        }
+        let narrowed = Planner { grader: &self.grader }.declaration_for(folder);
+        let whole = std::mem::replace(&mut self.grader.jury.schema, narrowed);
+        let hunt = Hunt {
+            grader: &self.grader,
+            solution,
+            reference: &self.reference,
+            generator: generator.map(|(spec, words)| (self.generators.of(spec), &words[..])),
+            rules: self.grader.rulebook.rules_for(case_name),
+            seed: u64::from(seed_of(case_name) / 2),
+            jobs: self.search.jobs,
+        };
+        let found = hunt.run(pool);
+        self.grader.jury.schema = whole;
+        found
+    }
+}

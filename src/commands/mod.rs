@@ -1,0 +1,10 @@
+//! One folder for each thing that a user asks for. `cli` calls them, and they join `load` with `grade`.
+
+pub(crate) mod author;
+pub(crate) mod class;
+pub(crate) mod generate;
+mod open;
+pub(crate) mod run;
+pub(crate) mod shards;
+pub(crate) mod stress;
+pub(crate) mod verify;

@@ -1,0 +1,246 @@
+//! `--watch`: grades again whenever something that bears on the result changes.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+use notify::event::{AccessKind, AccessMode, EventKind, ModifyKind};
+use notify::{RecursiveMode, Watcher};
+
+use super::Grading;
+use crate::base::files;
+use crate::base::{Error, Event, Listener, ProgramKind, Result, Run};
+use crate::exec::{Cancel, caught_signal};
+use crate::load::cases;
+use crate::load::statement::Depth;
+use crate::load::{FILE_NAME, Problem, Request};
+
+/// An editor's save is a burst of changes, and is over once nothing has happened for this long.
+const SETTLING: Duration = Duration::from_millis(60);
+
+pub(crate) enum WatchStep<'a> {
+    /// A run that wasn't dropped.
+    Graded(&'a Run),
+    Waiting,
+    Changed,
+}
+
+impl Grading<'_> {
+    /// Ends only with a signal. `reports` are the files that the judge writes itself.
+    pub(crate) fn watch(
+        &self,
+        reports: Vec<PathBuf>,
+        on_step: impl Fn(WatchStep),
+        listener: Listener,
+    ) -> Result<()> {
+        let mut watch =
+            Watch { watched: Watched { reports, ..Watched::default() }, ..Watch::default() };
+        loop {
+            let run = self.run(&watch.begin(&self.request, listener)?, listener);
+            let was_dropped = run.interrupted && caught_signal().is_none();
+            if !was_dropped {
+                on_step(WatchStep::Graded(&run));
+            }
+            watch.end(&self.request);
+            if !was_dropped {
+                on_step(WatchStep::Waiting);
+            }
+            if !watch.wait() {
+                return Ok(());
+            }
+            on_step(WatchStep::Changed);
+        }
+    }
+}
+
+type Paths = BTreeSet<PathBuf>;
+
+#[derive(Clone, Default)]
+struct Watched {
+    /// The settings and the programs' code, which only the user changes.
+    files: Paths,
+    /// What the programs are named by. A command may name a file that it writes.
+    sources: Paths,
+    case_folders: Paths,
+    reports: Vec<PathBuf>,
+}
+
+/// The paths that have changed, and how often any has.
+#[derive(Default)]
+struct Changes {
+    paths: Paths,
+    count: usize,
+}
+
+#[derive(Clone, Default)]
+struct Shared(Arc<Mutex<Changes>>);
+
+impl Shared {
+    fn get(&self) -> MutexGuard<'_, Changes> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// Nothing tells who has changed a file. While a run is under way it may be the solution, so then only
+/// code, settings and whole cases count, and no case file that changed during the last run as well.
+#[derive(Default)]
+struct Watch {
+    watched: Watched,
+    changes: Shared,
+    /// What counts during the current run, and the files of the whole cases at its start.
+    urgent: Paths,
+    pairs: Paths,
+    changed_in_last_run: Paths,
+    is_due: bool,
+    watcher: Option<notify::RecommendedWatcher>,
+}
+
+impl Watch {
+    /// Call this before each run. The `Cancel` that it gives is set once that run is out of date.
+    fn begin(&mut self, request: &Request, listener: Listener) -> Result<Cancel> {
+        self.changes.get().paths.clear();
+        self.watched.learn(request);
+        self.watcher = Some(self.watched.start(&self.changes, listener)?);
+        self.pairs = pairs(request);
+        self.urgent = &self.watched.files | &(&self.pairs - &self.changed_in_last_run);
+        let (changes, urgent) = (self.changes.clone(), self.urgent.clone());
+        Ok(Cancel::default().or(move || !changes.get().paths.is_disjoint(&urgent)))
+    }
+
+    /// Call this after each run.
+    fn end(&mut self, request: &Request) {
+        std::thread::sleep(SETTLING);
+        let changed = std::mem::take(&mut self.changes.get().paths);
+        self.is_due = !changed.is_disjoint(&self.urgent)
+            || (!changed.is_empty()
+                && !(&pairs(request) ^ &self.pairs).is_subset(&self.changed_in_last_run));
+        self.changed_in_last_run = changed;
+    }
+
+    /// Waits until something has changed. False after a signal.
+    fn wait(&self) -> bool {
+        let mut last = None;
+        while caught_signal().is_none() {
+            let (count, has_changed) = {
+                let changes = self.changes.get();
+                (changes.count, !changes.paths.is_empty())
+            };
+            if (self.is_due || has_changed) && last.replace(count) == Some(count) {
+                return true;
+            }
+            std::thread::sleep(SETTLING);
+        }
+        false
+    }
+}
+
+/// The files of the cases that have both.
+fn pairs(request: &Request) -> Paths {
+    let cases = Problem::open(request, &|_| {})
+        .and_then(|problem| problem.cases_if_any(false, &|_| {}))
+        .unwrap_or_default();
+    let whole = cases.iter().filter(|case| case.expected_file().is_some());
+    whole.flat_map(|case| case.paths().map(Path::to_path_buf)).collect()
+}
+
+impl Watched {
+    /// Adds to what is known, so that settings with a typo in them lose nothing.
+    fn learn(&mut self, request: &Request) {
+        let given: Vec<PathBuf> = request.paths.iter().map(|path| files::absolute(path)).collect();
+        let start = given.first().cloned().unwrap_or_else(|| files::absolute(Path::new(".")));
+        self.files.extend(
+            start
+                .ancestors()
+                .map(|folder| folder.join(FILE_NAME))
+                .chain(request.config.as_deref().map(files::absolute)),
+        );
+        let Ok(problem) = Problem::infer(request, Depth::Types, &|_| {})
+            .or_else(|_| Problem::open(request, &|_| {}))
+        else {
+            return;
+        };
+        self.files.extend(given.into_iter().filter(|_| problem.is_statement()));
+        self.files.extend(problem.settings.file.clone());
+        for spec in problem.settings.judging_programs().chain(&problem.settings.explain) {
+            let code = problem.builder.files_of(spec);
+            self.files.extend(code.iter().flat_map(|path| path.canonicalize()).chain(code.clone()));
+            let named: Vec<PathBuf> = match &spec.kind {
+                ProgramKind::File(path) => vec![path.clone()],
+                ProgramKind::Command(words) => words
+                    .iter()
+                    .map(|word| files::absolute(&spec.folder.join(word)))
+                    .filter(|path| path.is_file())
+                    .collect(),
+            };
+            self.sources
+                .extend(named.iter().flat_map(|path| path.canonicalize()).chain(named.clone()));
+        }
+        let folder_of = |path: &PathBuf| {
+            if path.is_file() { path.parent().unwrap_or(path).to_path_buf() } else { path.clone() }
+        };
+        self.case_folders.extend(problem.paths.iter().map(folder_of));
+    }
+
+    fn concerns(&self, path: &Path) -> bool {
+        // A neighbour may be the module that an import has lacked so far.
+        let is_neighbour = |source: &PathBuf| {
+            let is_code = path.extension().is_some_and(|ending| {
+                source.extension() == Some(ending) || ending == "h" || ending == "hpp"
+            });
+            path.starts_with(source) || (is_code && path.parent() == source.parent())
+        };
+        let is_package_setting = path.ends_with(".timelimit")
+            || path.extension().is_some_and(|ending| ending == "yaml" || ending == "ini");
+        let is_case = |folder: &PathBuf| {
+            path.strip_prefix(folder).is_ok_and(|inside| {
+                path.is_dir() || is_package_setting || cases::may_be_case(inside)
+            })
+        };
+        !self.reports.iter().any(|report| report == path)
+            && (self.files.contains(path)
+                || self.sources.iter().any(is_neighbour)
+                || self.case_folders.iter().any(is_case))
+    }
+
+    /// Watches folders rather than files, since a file that is saved by rename is a new file.
+    fn start(&self, changes: &Shared, listener: Listener) -> Result<notify::RecommendedWatcher> {
+        let (watched, changes) = (self.clone(), changes.clone());
+        let on_event = move |event: notify::Result<notify::Event>| {
+            let Ok(event) = event else { return };
+            let is_change = event.kind == EventKind::Access(AccessKind::Close(AccessMode::Write))
+                || !matches!(
+                    event.kind,
+                    EventKind::Access(_) | EventKind::Modify(ModifyKind::Metadata(_))
+                );
+            // Where events were lost, anything may have changed.
+            let paths: Vec<&PathBuf> = match event.need_rescan() {
+                true => watched.files.iter().collect(),
+                false => {
+                    event.paths.iter().filter(|path| is_change && watched.concerns(path)).collect()
+                }
+            };
+            let mut changes = changes.get();
+            changes.count += paths.len();
+            changes.paths.extend(paths.into_iter().cloned());
+        };
+        let refuse = |error: notify::Error| {
+            Error::new(
+                format!("can't watch for changes: {error}"),
+                "close other watchers, or run without --watch",
+            )
+        };
+        let mut watcher = notify::recommended_watcher(on_event).map_err(refuse)?;
+        let all = self.files.iter().chain(&self.sources).chain(&self.case_folders);
+        for parent in all.filter_map(|path| path.parent()).collect::<BTreeSet<_>>() {
+            // A folder far above may be unreadable, and one may be gone for the moment.
+            let _ = watcher.watch(parent, RecursiveMode::NonRecursive);
+        }
+        for folder in self.case_folders.iter().chain(&self.sources).filter(|path| path.is_dir()) {
+            if let Err(error) = watcher.watch(folder, RecursiveMode::Recursive) {
+                listener(Event::Warning(&refuse(error).at(folder).to_string()));
+            }
+        }
+        Ok(watcher)
+    }
+}

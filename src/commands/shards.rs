@@ -1,0 +1,172 @@
+//! Tells the shards of one run from those of another, and reads their reports back.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+
+use crate::base::files;
+use crate::base::{Error, FORMAT_VERSION, Result, Shard, text};
+use crate::load::cases::{Case, LARGEST_CASE_FILE};
+use crate::load::{Problem, Rulebook, Settings};
+
+const LARGEST_REPORT: u64 = 1 << 30;
+
+/// The error of a shard that got no case. It has left nothing out, so it can still be merged.
+pub(crate) const NO_CASES: &str =
+    "this shard has no cases; use no more shards than there are cases";
+
+/// The saved result of a run or of a class, which may be a shard.
+pub(crate) trait Report: DeserializeOwned {
+    const NAME: &str;
+
+    fn shard(&self) -> Option<&Shard>;
+
+    /// How many cases or submissions it has.
+    fn len(&self) -> usize;
+
+    /// Whether its counts are those of its items.
+    fn adds_up(&self) -> bool {
+        true
+    }
+
+    /// What the fingerprint leaves out.
+    fn agrees_with(&self, _other: &Self) -> bool {
+        true
+    }
+}
+
+/// What every report starts with.
+#[derive(Deserialize)]
+struct Head {
+    version: u32,
+    error: Option<String>,
+    #[serde(default)]
+    interrupted: bool,
+    submissions: Option<IgnoredAny>,
+}
+
+/// A hash that is the same on any machine with the same cases, rules and programs, and the same `more`.
+pub(crate) fn fingerprint(cases: &[Case], problem: &Problem, more: &str) -> String {
+    let mut hasher = blake3::Hasher::new();
+    let content = |path: &Path| files::open(path, LARGEST_CASE_FILE).ok()?.hash().ok();
+    for case in cases {
+        let parts = (
+            &case.name,
+            content(case.file()),
+            case.expected_file().map(content),
+            case.arguments_file.as_deref().map(content),
+            Rulebook::new(&problem.settings).rules_for(&case.name),
+        );
+        hasher.update(format!("{parts:?}").as_bytes());
+    }
+    for spec in problem.settings.judging_programs() {
+        let mut files: Vec<_> = problem
+            .builder
+            .files_of(spec)
+            .iter()
+            .map(|path| format!("{:?}", (path.file_name(), content(path))))
+            .collect();
+        files.sort();
+        hasher.update(format!("{}{files:?}", spec.name()).as_bytes());
+    }
+    for (name, path) in problem.settings.provided.iter().flat_map(|path| files::files_under(path)) {
+        hasher.update(format!("{:?}", (name, content(&path))).as_bytes());
+    }
+    let Settings { schema, style, protocol, named_files, languages, .. } = &problem.settings;
+    let crediting = problem.settings.crediting();
+    hasher.update(
+        format!("{schema:?}{style:?}{protocol:?}{named_files:?}{languages:?}{crediting:?}{more}")
+            .as_bytes(),
+    );
+    hasher.finalize().to_hex()[..32].into()
+}
+
+fn bytes_of(path: &Path) -> Result<Vec<u8>> {
+    Ok(files::clean_bytes(files::read(path, LARGEST_REPORT)?)?)
+}
+
+/// Whether these are reports on a class. One that was killed doesn't say.
+pub(crate) fn are_of_class(paths: &[PathBuf]) -> bool {
+    let head = |path: &PathBuf| serde_json::from_slice::<Head>(&bytes_of(path).ok()?).ok();
+    let telling = paths.iter().filter_map(head).find(|head| head.error.is_none());
+    telling.is_some_and(|head| head.submissions.is_some())
+}
+
+fn read<T: Report>(path: &Path) -> Result<T> {
+    let bytes = bytes_of(path)?;
+    let refuse = |error: serde_json::Error| {
+        let cause = format!("not a {}'s JSON report: {error}", T::NAME);
+        Error::new(cause, "write one with --report FILE.json").at(path)
+    };
+    let again = |cause: &str| Err(Error::new(cause, "run it again").at(path));
+    match serde_json::from_slice(&bytes).map_err(refuse)? {
+        Head { version, .. } if version != FORMAT_VERSION => {
+            let cause = format!("the report has format version {version}, not {FORMAT_VERSION}");
+            return Err(Error::new(cause, "use the judge that wrote it").at(path));
+        }
+        Head { error: Some(error), .. } if error != NO_CASES => {
+            return again(&format!("that run failed: {}", text::first_line(&error)));
+        }
+        Head { interrupted: true, .. } => return again("that run was interrupted"),
+        _ => {}
+    }
+    let report: T = serde_json::from_slice(&bytes).map_err(refuse)?;
+    let has_its_share = report.shard().is_none_or(|&Shard { index, count, cases, .. }| {
+        (1..=count).contains(&index)
+            && report.len() == cases.saturating_sub(index - 1).div_ceil(count)
+    });
+    if has_its_share && report.adds_up() {
+        Ok(report)
+    } else {
+        again("the report's cases don't match its counts")
+    }
+}
+
+/// All the shards of one run, in their order; or one whole run.
+pub(crate) fn read_all<T: Report>(paths: &[PathBuf]) -> Result<Vec<T>> {
+    let with_shard = |path| {
+        let report: T = read(path)?;
+        let whole =
+            Shard { index: 1, count: 1, cases: report.len(), suite: String::new(), scheme: None };
+        Ok((path, report.shard().cloned().unwrap_or(whole), report))
+    };
+    let mut all: Vec<(&Path, Shard, T)> =
+        paths.iter().map(PathBuf::as_path).map(with_shard).collect::<Result<_>>()?;
+    let (first_path, first, first_report) = &all[0];
+    let differs = |(_, shard, report): &&(_, Shard, T)| {
+        Shard { index: first.index, ..shard.clone() } != *first || !report.agrees_with(first_report)
+    };
+    if let Some((path, ..)) = all.iter().find(differs) {
+        let cause = format!(
+            "not a shard of the same run as {}: the cases, rules, solution or number of shards differ",
+            text::path(first_path)
+        );
+        let next_step = "run all shards from one commit, with the same flags, and with -t if the time limit is inferred";
+        return Err(Error::new(cause, next_step).at(path));
+    }
+    let count = first.count;
+    all.sort_by_key(|(_, shard, _)| shard.index);
+    if let Some([(other, shard, _), (path, ..)]) =
+        all.windows(2).find(|pair| pair[0].1 == pair[1].1)
+    {
+        let cause =
+            format!("shard {}/{count} is repeated: {} has it too", shard.index, text::path(other));
+        return Err(Error::new(cause, "give each shard once").at(path));
+    }
+    let is_missing =
+        |index: &usize| all.get(index - 1).is_none_or(|(_, shard, _)| shard.index != *index);
+    match (1..=count).find(is_missing) {
+        Some(missing) => Err(Error::new(
+            format!("shard {missing}/{count} is missing"),
+            "give the reports of all shards",
+        )),
+        None => Ok(all.into_iter().map(|(.., report)| report).collect()),
+    }
+}
+
+/// The items of all shards, in the order from which they were dealt out.
+pub(crate) fn interleave<T>(shares: impl Iterator<Item = Vec<T>>) -> Vec<T> {
+    let mut shares: Vec<_> = shares.map(Vec::into_iter).collect();
+    (0..shares.len()).cycle().map_while(|shard| shares[shard].next()).collect()
+}

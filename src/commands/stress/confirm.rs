@@ -1,0 +1,103 @@
+//! Makes sure of a failure in fresh processes before it is reported.
+
+use super::trial::{Answers, Find, Pass, Trial, Tried};
+use crate::base::{Result, Rules, Verdict};
+use crate::exec::{Cancel, Runner};
+use crate::grade::Start;
+
+/// How often a find must fail before it is reported.
+pub(super) const REPEATS: u32 = 3;
+
+pub(super) enum Confirmed {
+    /// As it failed in a fresh process.
+    Always(Find),
+    /// Always with this `PYTHONHASHSEED`, but not with every other.
+    WithHashSeed(Find, u32),
+    Sometimes(Find),
+    /// The warm runtime is at fault, not the solution.
+    OnlyWarm,
+}
+
+impl Trial<'_> {
+    /// A timeout is confirmed only once, since that is slow and it was never warm.
+    pub(super) fn confirm(&self, find: Find, repeats: u32) -> Result<Confirmed> {
+        let is_timeout = find.failure.verdict == Verdict::Tle;
+        // What is printed after Ctrl-C is confirmed too, except for a timeout.
+        let runner = &mut Runner::new(if is_timeout { Cancel::default() } else { Cancel::never() });
+        let Some(again) = failure(self.again(&find, Start::Fresh, runner)?)? else {
+            if runner.is_cancelled() {
+                return Ok(Confirmed::Always(find));
+            }
+            let is_only_warm =
+                self.start == Start::Warm && !is_timeout && self.is_only_warm(&find, runner)?;
+            return Ok(if is_only_warm { Confirmed::OnlyWarm } else { Confirmed::Sometimes(find) });
+        };
+        let others = if is_timeout { 1..1 } else { 1..repeats };
+        let fails_with = |shifts: Vec<u32>| self.always_fails(&again, &shifts);
+        Ok(match self.rules.hash_seed {
+            _ if fails_with(others.clone().collect())? => Confirmed::Always(again),
+            Some(seed) if fails_with(vec![0; 2 * others.len()])? => {
+                Confirmed::WithHashSeed(again, seed)
+            }
+            _ => Confirmed::Sometimes(again),
+        })
+    }
+
+    /// Whether the find fails in a fresh process with each hash seed that lies `shifts` above the search's.
+    fn always_fails(&self, find: &Find, shifts: &[u32]) -> Result<bool> {
+        let fails = |shift: u32| {
+            let hash_seed = self.rules.hash_seed.map(|seed| seed + shift);
+            let trial = Trial { rules: Rules { hash_seed, ..self.rules.clone() }, ..self.clone() };
+            let runner = &mut Runner::new(Cancel::never());
+            Ok(failure(trial.against(
+                &find.input,
+                find.expected.share()?,
+                Start::Fresh,
+                runner,
+            )?)?
+            .is_some())
+        };
+        // These are plain threads, since the pool starts nothing after Ctrl-C.
+        let mut results: Vec<Result<bool>> = Vec::new();
+        for some in shifts.chunks(self.jobs.max(1)) {
+            std::thread::scope(|scope| {
+                let threads: Vec<_> =
+                    some.iter().map(|&shift| scope.spawn(move || fails(shift))).collect();
+                results
+                    .extend(threads.into_iter().map(|thread| thread.join().unwrap_or(Ok(false))));
+            });
+        }
+        results.into_iter().try_fold(true, |all, failed| Ok(failed? && all))
+    }
+
+    /// Runs the find again with a new answer from the reference, in case the old answer was what went wrong.
+    fn again(&self, find: &Find, start: Start, runner: &mut Runner) -> Result<Tried> {
+        if let Answers::Reference(_) = self.answers {
+            match self.run(&find.input, start, runner)? {
+                // The answer came from a case file, or from a run of the reference that was a little quicker.
+                Tried::Passed(Pass { answer: None, .. }) => {}
+                tried => return Ok(tried),
+            }
+        }
+        self.against(&find.input, find.expected.share()?, start, runner)
+    }
+
+    /// Whether a find that has just passed in a fresh process fails every time when warm, and never afresh.
+    fn is_only_warm(&self, find: &Find, runner: &mut Runner) -> Result<bool> {
+        let starts = [(Start::Fresh, REPEATS - 1), (Start::Warm, 4 * REPEATS)];
+        for start in starts.into_iter().flat_map(|(start, count)| (0..count).map(move |_| start)) {
+            if failure(self.again(find, start, runner)?)?.is_some() != (start == Start::Warm) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+}
+
+fn failure(tried: Tried) -> Result<Option<Find>> {
+    match tried {
+        Tried::Failed(find) => Ok(Some(*find)),
+        Tried::Unjudged(error) => Err(error),
+        _ => Ok(None),
+    }
+}

@@ -1,0 +1,65 @@
+//! A search on behalf of `judge generate`, which wants only the input.
+
+use super::Stress;
+use super::patience::Patience;
+use super::search::Search;
+use super::session::USUAL_DURATION;
+use super::trial::{Answers, Trial};
+use crate::base::{Minimality, Result, Rules, Verdict};
+use crate::grade::grader::Grader;
+use crate::grade::pool::Pool;
+use crate::grade::{Input, Start};
+use crate::toolchain::Program;
+
+const MOST_RUNS: u64 = 10_000;
+
+pub(crate) struct Hunt<'a> {
+    pub grader: &'a Grader<'a>,
+    pub solution: &'a Program,
+    pub reference: &'a Program,
+    /// The generator with its arguments. Without one, inputs come from the grader's declaration.
+    pub generator: Option<(&'a Program, &'a [String])>,
+    pub rules: Rules,
+    pub seed: u64,
+    pub jobs: usize,
+}
+
+impl Hunt<'_> {
+    /// An input on which the solution fails every time, if one is found.
+    pub(crate) fn run(self, pool: &mut Pool) -> Result<Option<Input>> {
+        let Self { grader, solution, reference, generator, rules, seed, jobs } = self;
+        let mut stress = Stress {
+            trial: Trial {
+                jury: &grader.jury,
+                solution,
+                answers: Answers::Reference(reference),
+                patience: Patience::default(),
+                rules,
+                start: Start::Warm,
+                jobs,
+                is_result_promised_to_fit: false,
+            },
+            generator,
+            rulebook: grader.rulebook,
+            cases: &[],
+            seed,
+            most_runs: Some(MOST_RUNS),
+            duration: Some(USUAL_DURATION),
+            listener: &|_| {},
+        };
+        let mut search = Search::new(&stress);
+        while let Some(first) = search.next_find(&mut stress, pool)? {
+            // The shortest input that times out does so only barely, and not on every machine.
+            if first.failure.verdict == Verdict::Tle {
+                return Ok(Some(first.input));
+            }
+            match stress.pursue(first, &mut search, pool)? {
+                Some(found) if found.standing != Minimality::Flaky && found.hash_seed.is_none() => {
+                    return Ok(Some(found.find.input));
+                }
+                _ => stress.trial.start = Start::Fresh,
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,109 @@
+//! How long a search waits for the reference, and which inputs it no longer asks it about. A brute force
+//! can't finish a large input, and waiting for it again and again would use up the search.
+
+use std::time::Duration;
+
+use super::generate::USUAL_CELLS;
+use crate::grade::Input;
+use crate::inputs::Value;
+
+const LEAST_TIME: Duration = Duration::from_secs(2);
+
+/// What makes an input slow: many values, or a large one.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Bulk {
+    cells: usize,
+    magnitude: u64,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Patience {
+    /// How long to wait for one answer. This is `None` until the reference has first answered, and
+    /// until then the reference gets its full limit.
+    pub time: Option<Duration>,
+    /// The most cells and the largest number that the reference has coped with.
+    answered: Bulk,
+    /// The reference isn't asked about an input that reaches any of these in both cells and
+    /// magnitude.
+    ceilings: Vec<Bulk>,
+}
+
+impl Bulk {
+    const TINY: Self = Self { cells: 8, magnitude: 16 };
+
+    pub(super) fn of(input: &Input) -> Self {
+        let start = if input.values.is_empty() {
+            input.text.slice(0, 4096).unwrap_or_default()
+        } else {
+            Default::default()
+        };
+        let words = String::from_utf8_lossy(&start);
+        let written = words.split_whitespace().filter_map(|word| word.parse().ok());
+        let numbers =
+            input.values.iter().flat_map(Value::leaves).filter_map(Value::as_int).chain(written);
+        Self { cells: input.cells(), magnitude: numbers.map(i64::unsigned_abs).max().unwrap_or(0) }
+    }
+
+    /// Whether the input is so small that even a brute force must answer it.
+    pub(super) fn is_tiny(self) -> bool {
+        self.cells <= Self::TINY.cells && self.magnitude <= Self::TINY.magnitude
+    }
+
+    pub(super) fn is_large(self) -> bool {
+        self.cells > USUAL_CELLS
+    }
+}
+
+impl Patience {
+    pub(super) fn covers(&self, bulk: Bulk) -> bool {
+        let reaches =
+            |ceiling: &Bulk| bulk.cells >= ceiling.cells && bulk.magnitude >= ceiling.magnitude;
+        bulk.is_tiny() || !self.ceilings.iter().any(reaches)
+    }
+
+    /// `share` is how long the search can afford to wait for one answer.
+    pub(super) fn note_answer(&mut self, bulk: Bulk, time: Duration, share: Duration) {
+        self.time.get_or_insert(share.max(LEAST_TIME).max(4 * time));
+        let Bulk { cells, magnitude } = self.answered;
+        self.answered =
+            Bulk { cells: cells.max(bulk.cells), magnitude: magnitude.max(bulk.magnitude) };
+    }
+
+    /// Records that the reference was too slow for an input. Whichever measure exceeds what the
+    /// reference has coped with gets the blame. The new ceiling is well below the input, because
+    /// each timeout costs seconds.
+    pub(super) fn give_up_on(&mut self, bulk: Bulk) {
+        let fewer = bulk.cells / if bulk.is_large() { 8 } else { 2 };
+        // The new bound is halfway, in digits, to the largest number that the reference has coped
+        // with.
+        let lower = (bulk.magnitude.isqrt() * self.answered.magnitude.max(1).isqrt())
+            .min(bulk.magnitude / 2);
+        let is_long = bulk.cells > self.answered.cells.max(Bulk::TINY.cells);
+        self.ceilings.push(
+            match (is_long, bulk.magnitude > self.answered.magnitude.max(Bulk::TINY.magnitude)) {
+                (true, false) => Bulk { cells: fewer, magnitude: 0 },
+                (false, true) => Bulk { cells: 0, magnitude: lower },
+                (true, true) => {
+                    Bulk { cells: fewer, magnitude: lower.min(self.answered.magnitude + 1) }
+                }
+                (false, false) => Bulk { cells: fewer, magnitude: lower },
+            },
+        );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_what_is_new_in_a_slow_input_is_blamed() {
+        let bulk = |cells, magnitude| Bulk { cells, magnitude };
+        let mut patience = Patience::default();
+        patience.note_answer(bulk(30, 20), Duration::ZERO, Duration::ZERO);
+        patience.give_up_on(bulk(12, 1_000_000_000));
+        assert!(patience.covers(bulk(500, 99)) && !patience.covers(bulk(2, 1_000_000)));
+        patience.give_up_on(bulk(80, 3));
+        assert!(patience.covers(bulk(39, 99)) && !patience.covers(bulk(40, 1)));
+    }
+}

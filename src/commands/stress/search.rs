@@ -1,0 +1,354 @@
+//! The search: the existing cases, then new inputs in batches.
+
+use std::time::{Duration, Instant};
+
+use super::corpus::{Corpus, LARGEST_KEPT};
+use super::largest::{self, Schedule};
+use super::patience::Bulk;
+use super::seen::Seen;
+use super::slowest::Slowest;
+use super::sources::{existing, from_generator};
+use super::supply::{Origin, Supplied, Supply};
+use super::trial::{Answers, Find, Pass, Tried};
+use super::{Progress, Stream, Stress, Tally, rng_for};
+use crate::base::{Error, Result};
+use crate::exec::Runner;
+use crate::grade::Input;
+use crate::grade::pool::{Pool, Turn};
+use crate::inputs::Extreme;
+use crate::load::cases::Case;
+
+pub(super) const BATCH: u64 = 48;
+/// With this many invalid inputs and hardly a valid one, the search is hopeless.
+const MOST_REJECTED: u64 = 5000;
+/// With fewer valid ones than this, a search that lost most of its inputs has starved.
+const ENOUGH_VALID: u64 = 100;
+
+pub(super) struct Search {
+    pub tally: Tally,
+    pub slowest: Slowest,
+    started: Instant,
+    cases_done: usize,
+    /// The number of the next ordinary input.
+    pub next_index: u64,
+    largest: Schedule,
+    /// The time spent on ordinary inputs that the reference couldn't finish.
+    time_given_up: Duration,
+    corpus: Corpus,
+    is_starving: bool,
+    /// The `assume` that last rejected an input.
+    broken_rule: Option<String>,
+    /// How many runs were on a made input that the search hadn't met before.
+    new_inputs: u64,
+    /// The answer for some generated input was checked.
+    has_checked: bool,
+    inputs_seen: Seen,
+    answers_seen: Seen,
+}
+
+#[derive(Clone, Copy)]
+enum Task<'a> {
+    Case(&'a Case),
+    Largest((u64, Extreme)),
+    Ordinary,
+}
+
+struct Step {
+    supplied: Supplied,
+    tried: Tried,
+}
+
+impl Step {
+    fn reference_gave_up(&self) -> bool {
+        matches!(self.tried, Tried::Passed(Pass { reference_gave_up: true, .. }))
+    }
+}
+
+impl Search {
+    pub(super) fn new(stress: &Stress) -> Self {
+        Self {
+            tally: Tally::default(),
+            slowest: Slowest::default(),
+            started: Instant::now(),
+            cases_done: 0,
+            next_index: 0,
+            largest: stress
+                .generator
+                .map_or(Schedule::after_cases(stress.cases.len()), |_| Schedule::never()),
+            time_given_up: Duration::ZERO,
+            corpus: Corpus::default(),
+            is_starving: false,
+            broken_rule: None,
+            new_inputs: 0,
+            has_checked: false,
+            inputs_seen: Seen::with_slots(1 << 18),
+            answers_seen: Seen::with_slots(1 << 14),
+        }
+    }
+
+    /// Half the time is for ordinary inputs, even where waiting for others makes the search up to twice as long.
+    pub(super) fn is_out_of_time(&self, stress: &Stress) -> bool {
+        let (elapsed, waited) = (self.started.elapsed(), self.largest.time + self.time_given_up);
+        stress.duration.is_some_and(|duration| {
+            elapsed >= (waited + duration / 2).clamp(duration, 2 * duration)
+        })
+    }
+
+    pub(super) fn runs_left(&self, stress: &Stress) -> u64 {
+        stress.most_runs.map_or(u64::MAX, |most| most.saturating_sub(self.tally.runs()))
+    }
+
+    fn made(&self) -> u64 {
+        self.tally.runs() - self.tally.existing
+    }
+
+    fn lost(&self) -> u64 {
+        self.tally.rejected + self.tally.dropped
+    }
+
+    /// Goes on from where the last call ended.
+    pub(super) fn next_find(
+        &mut self,
+        stress: &mut Stress,
+        pool: &mut Pool,
+    ) -> Result<Option<Find>> {
+        let mut cases: Vec<&Case> = stress.cases.iter().collect();
+        cases
+            .sort_by_cached_key(|case| case.file().metadata().map_or(0, |metadata| metadata.len()));
+        while !pool.is_cancelled() && !self.is_over(stress) {
+            let tasks = self.next_tasks(&cases[self.cases_done..], stress);
+            stress.trial.rules.hash_seed = self.hash_seed(stress);
+            let (count, began) = ((tasks.len() as u64).min(self.runs_left(stress)), Instant::now());
+            let steps =
+                pool.map(count as usize, |turn| self.step(stress, tasks[turn.index], turn))?;
+            if let Task::Largest(_) = tasks[0] {
+                self.largest.time += began.elapsed();
+            } else if steps.iter().flatten().any(Step::reference_gave_up) {
+                self.time_given_up += began.elapsed();
+            }
+            for step in steps.into_iter().map_while(|step| step) {
+                if let Some(find) = self.record(step, stress)? {
+                    return Ok(Some(find));
+                }
+            }
+            (stress.listener)(Progress::Searching { runs: self.tally.runs() });
+        }
+        if !pool.is_cancelled() {
+            self.conclude(stress)?;
+        }
+        Ok(None)
+    }
+
+    fn is_over(&self, stress: &Stress) -> bool {
+        // A search that is bounded by its runs alone must end too.
+        let is_hopeless = self.lost() >= MOST_REJECTED.max(500 * self.new_inputs);
+        self.runs_left(stress) == 0
+            || self.is_out_of_time(stress) && self.next_index > 0
+            || is_hopeless
+    }
+
+    fn next_tasks<'a>(&mut self, cases: &[&'a Case], stress: &Stress) -> Vec<Task<'a>> {
+        if !cases.is_empty() {
+            return cases.iter().take(BATCH as usize).map(|case| Task::Case(case)).collect();
+        }
+        let largest = self.largest.due(self.next_index, self.started.elapsed(), stress.duration);
+        if !largest.is_empty() {
+            return largest.into_iter().map(Task::Largest).collect();
+        }
+        let is_losing_most = self.lost() >= 8 && self.lost() > self.made();
+        self.is_starving |= is_losing_most && stress.generator.is_none();
+        // A generator's first batch is short too, so that the reference's speed is soon known.
+        let count = match self.next_index {
+            0 => self.largest.next.min(largest::RUNS_BEFORE),
+            index => BATCH - index % BATCH,
+        };
+        vec![Task::Ordinary; count as usize]
+    }
+
+    /// A fault may show only in some orders of a set. Each change restarts Python, so they come ever more rarely.
+    fn hash_seed(&self, stress: &Stress) -> Option<u32> {
+        let era = match self.next_index / BATCH {
+            batch @ ..4 => batch,
+            batch => (2.0 * (batch as f64).log2()) as u64,
+        };
+        let seed = rng_for(stress.seed, Stream::HashSeed, era).u32(1..1_000_000);
+        stress.trial.solution.may_depend_on_hash_seed().then_some(seed)
+    }
+
+    /// `None` once time is up.
+    fn step(&self, stress: &Stress, task: Task, turn: &mut Turn) -> Result<Option<Step>> {
+        let (index, trial) = (self.next_index + turn.index as u64, &stress.trial);
+        let step = match task {
+            Task::Case(case) => {
+                let (input, tried) = existing(stress, case, turn.runner)?;
+                Some(Step { supplied: Supplied::of(Origin::Existing, Some(input)), tried })
+            }
+            _ if index > 0 && self.is_out_of_time(stress) => None,
+            _ => {
+                let supplied = self.supply(stress, task, index, turn.runner)?;
+                let tried = match &supplied.input {
+                    Some(input) => trial.run(input, trial.start, turn.runner)?,
+                    None if turn.runner.is_cancelled() => Tried::Cancelled,
+                    None => Tried::Invalid,
+                };
+                Some(Step { supplied, tried })
+            }
+        };
+        let goes_on = |step: &Step| {
+            matches!(step.tried, Tried::Passed(_) | Tried::Invalid | Tried::Dropped)
+                && !step.reference_gave_up()
+        };
+        if !step.as_ref().is_some_and(goes_on) {
+            turn.make_last();
+        }
+        Ok(step.filter(|step| !matches!(step.tried, Tried::Cancelled)))
+    }
+
+    fn supply(
+        &self,
+        stress: &Stress,
+        task: Task,
+        index: u64,
+        runner: &mut Runner,
+    ) -> Result<Supplied> {
+        if stress.generator.is_some() {
+            return Ok(Supplied::of(Origin::Generated, from_generator(stress, index, runner)?));
+        }
+        let jury = stress.trial.jury;
+        let supply = Supply {
+            schema: &jury.schema,
+            corpus: &self.corpus,
+            is_starving: self.is_starving,
+            has_validator: jury.has_validator(),
+        };
+        if let Task::Largest((number, texture)) = task {
+            return Ok(supply.largest(texture, &mut rng_for(stress.seed, Stream::Largest, number)));
+        }
+        // Small inputs repeat often, and a repeat teaches nothing. One that can't be checked teaches little.
+        let is_useful = |input: &Input| {
+            !self.inputs_seen.contains(&input.text) && stress.trial.patience.covers(Bulk::of(input))
+        };
+        let rng = &mut rng_for(stress.seed, Stream::Ordinary, index);
+        let mut supplied = supply.ordinary(index, rng)?;
+        for _ in 0..3 {
+            if supplied.input.as_ref().is_none_or(is_useful) {
+                break;
+            }
+            supplied = supply.ordinary(index, rng)?;
+        }
+        Ok(supplied)
+    }
+
+    fn record(
+        &mut self,
+        Step { supplied, tried }: Step,
+        stress: &mut Stress,
+    ) -> Result<Option<Find>> {
+        let Supplied { origin, input, guess, rejected, rule } = supplied;
+        match origin {
+            Origin::Existing => self.cases_done += 1,
+            Origin::Largest => {
+                let bytes = input.as_ref().filter(|_| rejected == 0).map(|input| input.text.len());
+                self.largest.note(bytes, !matches!(tried, Tried::Invalid | Tried::Dropped));
+                self.tally.largest = self.largest.valid;
+            }
+            _ => self.next_index += 1,
+        }
+        self.tally.rejected += rejected;
+        self.broken_rule = rule.or(self.broken_rule.take());
+        let is_new = input.as_ref().is_some_and(|input| self.inputs_seen.insert(&input.text));
+        let (input, pass, find) = match (input, tried) {
+            (_, Tried::Unjudged(error)) => return Err(error),
+            (Some(input), Tried::Passed(pass)) => (input, Some(pass), None),
+            (Some(input), Tried::Failed(find)) => (input, None, Some(*find)),
+            (_, Tried::Dropped) => {
+                self.tally.dropped += 1;
+                return Ok(None);
+            }
+            _ => {
+                self.tally.rejected += u64::from(rejected == 0);
+                return Ok(None);
+            }
+        };
+        *match origin {
+            Origin::Existing => &mut self.tally.existing,
+            Origin::Generated | Origin::Largest => &mut self.tally.generated,
+            Origin::Mutated => &mut self.tally.mutated,
+        } += 1;
+        self.new_inputs += u64::from(is_new && origin != Origin::Existing);
+        self.tally.largest_bytes = self.tally.largest_bytes.max(input.text.len());
+        if let Some(pass) = pass {
+            guess.into_iter().for_each(|guess| self.corpus.keep_guess(guess, input.cells()));
+            self.learn(pass, input, origin == Origin::Existing, stress);
+        }
+        Ok(find)
+    }
+
+    /// Takes note of an input on which the solution passed.
+    fn learn(&mut self, pass: Pass, input: Input, is_a_case: bool, stress: &mut Stress) {
+        (stress.listener)(Progress::Passed { bytes: input.text.len(), time: pass.time });
+        let trial = &mut stress.trial;
+        self.tally.unchecked += u64::from(pass.answer.is_none());
+        self.has_checked |= pass.answer.is_some() && !is_a_case;
+        if pass.reference_gave_up {
+            trial.patience.give_up_on(Bulk::of(&input));
+        } else if let Some(time) = pass.reference_time {
+            let share = stress.duration.map_or(trial.rules.limits.time, |duration| duration / 4);
+            trial.patience.note_answer(Bulk::of(&input), time, share);
+        }
+        let is_new = pass.answer.as_ref().is_none_or(|answer| self.answers_seen.insert(answer));
+        if !input.values.is_empty()
+            && input.cells() <= LARGEST_KEPT
+            && (!is_a_case || trial.jury.schema.is_kept_by(&input.values))
+        {
+            let draft = || trial.jury.schema.draft(&input.values);
+            if is_new || is_a_case {
+                self.corpus.keep_novel(
+                    draft(),
+                    &mut rng_for(stress.seed, Stream::Corpus, self.tally.runs()),
+                );
+            }
+            if self.is_starving {
+                self.corpus.keep_valid(draft());
+            }
+        }
+        if !is_a_case {
+            self.slowest.offer(pass, input, trial);
+        }
+    }
+
+    /// A search that has tested nothing must not pass for one that found nothing.
+    fn conclude(&mut self, stress: &Stress) -> Result<()> {
+        let (rejected, made) = (self.tally.rejected, self.made());
+        let who = match &self.broken_rule {
+            Some(rule) => format!("the rule `{rule}`"),
+            None if stress.trial.jury.has_validator() => "the validator".into(),
+            None => "the declaration".into(),
+        };
+        if self.tally.dropped > 0 && self.new_inputs == 0 {
+            let cause =
+                format!("the reference failed on all {} generated inputs", self.tally.dropped);
+            return Err(Error::new(
+                cause,
+                "check that it passes the examples; `judge init --from STATEMENT` writes the drafted rules, to be corrected",
+            ));
+        }
+        if rejected > 0 && made == 0 {
+            let next_step =
+                "tighten the declaration, add a valid case to start from, or pass --generator";
+            return Err(Error::new(
+                format!("{who} rejected all {rejected} generated inputs"),
+                next_step,
+            ));
+        }
+        if made > 0 && !self.has_checked && matches!(stress.trial.answers, Answers::Reference(_)) {
+            let next_step =
+                "declare smaller inputs too, use a quicker reference, or pass --no-reference";
+            return Err(Error::new("the reference couldn't finish any of the inputs", next_step));
+        }
+        self.tally.starved = self.largest.were_missed(self.tally.largest_bytes)
+            || self.lost() > made && made < ENOUGH_VALID;
+        self.tally.rejected_by = who;
+        Ok(())
+    }
+}

@@ -1,0 +1,262 @@
+//! One whole search: from the user's request to its report.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use super::patience::Patience;
+use super::save::save;
+use super::trial::{Answers, Find, Trial};
+use super::{Counterexample, Ending, Progress, Stress};
+use crate::base::files::Blob;
+use crate::base::units::{millis, show_bytes};
+use crate::base::{
+    CaseResult, Drafted, Error, Event, FORMAT_VERSION, Listener, Result, RunTime, StressFailure,
+    StressReport, Style, Verdict, text,
+};
+use crate::exec::{Cancel, Runner};
+use crate::grade::grader::{Grader, Validators};
+use crate::grade::pool::Pool;
+use crate::grade::{Evidence, Plan, Start, is_no_answer};
+use crate::load::cases::Case;
+use crate::load::statement::Depth;
+use crate::load::{Problem, Request, Rulebook, SEED};
+use crate::toolchain::{Program, Unbuilt};
+
+pub(super) const USUAL_DURATION: Duration = Duration::from_secs(10);
+/// The most bytes of each text in the report.
+const LONGEST_TEXT: u64 = crate::inputs::LARGEST_TEXT;
+/// How long the reference gets for a find whose answer is only to be shown.
+const TIME_FOR_A_GLANCE: Duration = Duration::from_secs(1);
+
+#[derive(Clone, Copy)]
+pub(crate) struct Goal {
+    pub seed: u64,
+    pub most_runs: Option<u64>,
+    pub duration: Option<Duration>,
+    /// False if only crashes and passed limits count.
+    pub checks_answers: bool,
+    pub saves: bool,
+    pub verbose: bool,
+}
+
+pub(crate) struct Searched {
+    pub report: StressReport,
+    /// How the solution was called, if the judge had to choose.
+    pub chosen_style: Option<Style>,
+}
+
+/// The slowest passing run for each small range of sizes.
+type Times = Mutex<BTreeMap<u32, RunTime>>;
+
+pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Result<Searched> {
+    let problem = Problem::infer(request, Depth::Rules, listener)?;
+    let settings = &problem.settings;
+    if settings.generator.is_none() && settings.schema.inputs.is_empty() {
+        let next_step = match problem.is_statement() {
+            true => {
+                "pass --generator FILE, or run `judge init --from` on it and declare what it reads with [[input]]"
+            }
+            false => "declare them with [[input]] in judge.toml, or pass --generator FILE",
+        };
+        return Err(Error::new("nothing to make inputs from", next_step));
+    }
+    if goal.saves {
+        problem.refuse_packages()?;
+    }
+    let cases = problem.cases_if_any(!request.paths.is_empty(), listener)?;
+    if let Some(path) = cases.iter().find_map(|case| case.arguments_file.as_deref()) {
+        let cause = "a search makes no command-line arguments, and this case has some";
+        return Err(Error::new(cause, "search with cases that use only stdin").at(path));
+    }
+    let spec = problem.solution()?;
+    listener(Event::Started(&problem.setup(Rulebook::new(settings))?));
+    problem.tell_choices(listener);
+    let pool = &mut Pool::new(request.jobs, &Cancel::default());
+    let grader = Grader::new(&problem, &cases, Validators::All, pool, listener)?
+        .with_inferred_limit(pool)?
+        .with_layout_of_cases();
+    let generator = grader.generator(pool)?;
+    let needs_reference =
+        goal.checks_answers && (settings.reference.is_some() || !grader.jury.has_own_judge());
+    if needs_reference && settings.reference.is_none() {
+        let next_step = "pass --reference FILE, or set `reference` in judge.toml; without a second solution, --no-reference looks for crashes and passed limits";
+        return Err(Error::new("no reference solution", next_step));
+    }
+    let reference = needs_reference.then(|| grader.reference(pool)).transpose()?;
+    if let Some(reference) = reference.as_ref().filter(|_| problem.is_statement()) {
+        try_on_examples(reference, &cases, &grader, pool)?;
+    }
+    let blank = StressReport {
+        version: FORMAT_VERSION,
+        seed: goal.seed,
+        solution: spec.label(),
+        ..StressReport::default()
+    };
+    let solution = match grader.solution(&spec, pool) {
+        Ok(solution) => solution,
+        Err(Unbuilt::Rejected(rejection)) => {
+            let failure = Some(StressFailure {
+                verdict: Verdict::Ce,
+                message: rejection.to_string(),
+                ..StressFailure::default()
+            });
+            return Ok(Searched { report: StressReport { failure, ..blank }, chosen_style: None });
+        }
+        Err(other) => return Err(other.into_error("solution", &spec)),
+    };
+
+    let (started, times) = (Instant::now(), Times::default());
+    let trial = Trial {
+        jury: &grader.jury,
+        solution: &solution,
+        answers: match &reference {
+            Some(reference) => Answers::Reference(reference),
+            None if goal.checks_answers => Answers::OwnJudge,
+            None => Answers::Nothing,
+        },
+        patience: Patience::default(),
+        rules: grader.rulebook.rules(),
+        start: Start::Warm,
+        jobs: request.jobs,
+        is_result_promised_to_fit: settings.drafted.as_ref().is_some_and(Drafted::mentions_32_bits),
+    };
+    let only_seed = [SEED.to_string()];
+    let mut stress = Stress {
+        trial,
+        generator: generator.as_ref().map(|program| (program, &only_seed[..])),
+        rulebook: grader.rulebook,
+        cases: &cases,
+        seed: goal.seed,
+        most_runs: goal.most_runs,
+        duration: goal.duration.or(goal.most_runs.is_none().then_some(USUAL_DURATION)),
+        listener: &|progress| tell(progress, started, &times, listener),
+    };
+    let searched = stress.run(pool).and_then(|(tally, mut outcome)| {
+        if let Ending::Found(found) = &mut outcome
+            && is_no_answer(&found.find.expected)
+        {
+            let time = (!goal.saves).then_some(TIME_FOR_A_GLANCE);
+            let answer = stress.trial.answer(&found.find.input, time, pool.runner())?;
+            answer.into_iter().for_each(|answer| found.find.expected = answer);
+        }
+        Ok((tally, outcome))
+    });
+    listener(Event::Idle);
+    grader.conclude()?;
+    let (tried, outcome) = searched?;
+    let mut times =
+        Vec::from_iter(times.lock().unwrap_or_else(PoisonError::into_inner).values().copied());
+    let (failure, slowest) = match outcome {
+        Ending::Found(found) => {
+            let Find { input, attempt, failure, .. } = &found.find;
+            times.push(RunTime {
+                bytes: input.text.len(),
+                cpu_ms: millis(attempt.outcome.cpu),
+                verdict: failure.verdict,
+            });
+            (Some(describe(*found, &solution, &cases, &grader, goal, listener)?), None)
+        }
+        Ending::Nothing(slowest) => (None, slowest),
+    };
+    let report = StressReport {
+        runs: tried.runs(),
+        tried,
+        wall_ms: millis(started.elapsed()),
+        interrupted: pool.is_cancelled(),
+        answers_checked: goal.checks_answers,
+        slowest,
+        failure,
+        drafted: settings.drafted.clone(),
+        times,
+        limit_ms: millis(grader.rulebook.rules().limits.time),
+        ..blank
+    };
+    Ok(Searched { report, chosen_style: solution.calling.chosen_style() })
+}
+
+/// A reference for a statement comes from elsewhere, and may be wrong or answer another problem.
+fn try_on_examples(
+    reference: &Program,
+    cases: &[Case],
+    grader: &Grader,
+    pool: &mut Pool,
+) -> Result<()> {
+    let results = grader.batch(reference, cases, Plan::default()).run(pool, &|_| {})?;
+    match results
+        .into_iter()
+        .find(|result| matches!(result.verdict, Verdict::Wa | Verdict::Re | Verdict::Ce))
+    {
+        Some(CaseResult { name, message, .. }) => Err(Error::new(
+            format!("the reference fails {name}: {}", message.unwrap_or_default()),
+            "use one that passes the statement's examples",
+        )),
+        None => Ok(()),
+    }
+}
+
+fn tell(progress: Progress, started: Instant, times: &Times, listener: Listener) {
+    let activity = match progress {
+        Progress::Searching { runs } => {
+            format!("{runs} runs, {:.0} a second", runs as f64 / started.elapsed().as_secs_f64())
+        }
+        Progress::Shrinking { bytes } => {
+            format!("found a failure; shrinking it, now {}", show_bytes(bytes))
+        }
+        Progress::Timing { bytes } => {
+            format!("found a timeout; measuring how the time grows, now at {}", show_bytes(bytes))
+        }
+        Progress::Passed { bytes, time } => {
+            let run = RunTime { bytes, cpu_ms: millis(time), verdict: Verdict::Ac };
+            let mut times = times.lock().unwrap_or_else(PoisonError::into_inner);
+            let known = times.entry(((bytes.max(1) as f64).log2() * 6.0) as u32).or_insert(run);
+            if known.cpu_ms < run.cpu_ms {
+                *known = run;
+            }
+            return;
+        }
+        Progress::Warning(warning) => return listener(Event::Warning(&warning)),
+    };
+    listener(Event::Activity(&activity));
+}
+
+fn describe(
+    Counterexample { find, standing, first_bytes, growth, hash_seed }: Counterexample,
+    solution: &Program,
+    cases: &[Case],
+    grader: &Grader,
+    goal: Goal,
+    listener: Listener,
+) -> Result<StressFailure> {
+    let expected = Some(&find.expected).filter(|expected| !is_no_answer(expected));
+    let evidence = Evidence {
+        program: solution,
+        input: &find.input,
+        expected,
+        attempt: &find.attempt,
+        rules: &grader.rulebook.rules(),
+    };
+    let detail =
+        grader.jury.describe(&evidence, goal.verbose, &mut Runner::new(Cancel::never()))?;
+    let saved = (goal.saves && find.failure.verdict != Verdict::Ce)
+        .then(|| save(&find, cases, grader, listener))
+        .transpose()?;
+    let text_of = |blob: &Blob| {
+        blob.slice(0, LONGEST_TEXT).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
+    };
+    Ok(StressFailure {
+        verdict: find.failure.verdict,
+        input: text_of(&find.input.text)?,
+        expected: expected.map(text_of).transpose()?.unwrap_or_default(),
+        has_expected: expected.is_some(),
+        actual: text_of(&find.attempt.output)?,
+        message: find.failure.message,
+        standing: Some(standing),
+        growth,
+        hash_seed,
+        was_saved_before: saved.as_ref().is_some_and(|(_, before)| *before),
+        saved: saved.map(|(path, _)| text::path(&path)),
+        first_bytes,
+        detail,
+    })
+}

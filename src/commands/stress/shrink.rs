@@ -1,0 +1,207 @@
+//! Shrinks a failing declared input, keeping it valid.
+
+use std::collections::HashSet;
+
+use fastrand::Rng;
+
+use super::changes::{self, HUGE, ShrinkStep};
+use super::mutate::{Aim, MOST_AXES, mutate};
+use super::shrinker::Shrinker;
+use super::{Stream, generate, rng_for};
+use crate::base::Result;
+use crate::grade::Input;
+use crate::inputs::rank::offset;
+use crate::inputs::{Draft, Odds, Plan, Repair, Schema, SliceEdit, Value};
+
+pub(super) const MOST_SIMPLIFICATIONS: usize = 24;
+const MOST_ESCAPES: u64 = 8;
+
+/// The most cells that all the runs on a huge input may have together, which take a few seconds. The
+/// budget isn't a time, so that a seed shrinks to the same input on every machine.
+const HUGE_WORK: usize = 10_000_000;
+/// A number of cells above which an input is large, and the same kind of budget for a large input.
+const LARGE_WORK: (usize, usize) = (500, 6_000_000);
+
+type Pass = fn(&Schema, &Draft) -> Vec<ShrinkStep>;
+
+/// Returns false if the input stayed so large that not every change was tried. `escapes` is the most
+/// random inputs to try each time that no regular change keeps the failure.
+pub(super) fn shrink(
+    schema: &Schema,
+    shrinker: &mut Shrinker,
+    seed: u64,
+    escapes: u64,
+) -> Result<bool> {
+    let read = |input: &Input| schema.draft(&input.values);
+    let apply = |draft: &Draft, step: &ShrinkStep| {
+        let changed = apply(schema, draft, step, seed)
+            .filter(|changed| is_simpler(schema, changed, draft))?;
+        Some(Input::of(schema, changed))
+    };
+    let pass = |shrinker: &mut Shrinker, pass: Pass| {
+        shrinker.pass(read, |draft| pass(schema, draft), apply)
+    };
+    let is_huge = |shrinker: &Shrinker| shrinker.input().cells() > HUGE;
+
+    if is_huge(shrinker) {
+        let draft = read(shrinker.input());
+        shrinker.first(&draft, &changes::fresh_starts(schema, &draft), apply)?;
+        shrinker.ration(HUGE, HUGE_WORK);
+        for coarse in [changes::trimmings as Pass, changes::flattenings, changes::deletions] {
+            while is_huge(shrinker) && pass(shrinker, coarse)? {}
+        }
+    }
+    shrinker.ration(LARGE_WORK.0, LARGE_WORK.1);
+    let (mut escaped, mut simplified) = (0, 0);
+    loop {
+        if is_huge(shrinker) {
+            return Ok(false);
+        }
+        while pass(shrinker, changes::deletions)? {}
+        // Without a bound, a number could go down by tiny steps for ever, as when only its remainder matters.
+        if simplified == MOST_SIMPLIFICATIONS {
+            return Ok(!shrinker.has_run_short());
+        }
+        simplified += 1;
+        let mut has_changed = false;
+        for fine in [changes::flattenings as Pass, changes::replacements, changes::cell_changes] {
+            has_changed |= pass(shrinker, fine)?;
+        }
+        if has_changed || pass(shrinker, changes::paired_changes)? {
+            continue;
+        }
+        let tries = if escaped < MOST_ESCAPES {
+            escapes.min((shrinker.input().cells() as u64).pow(2))
+        } else {
+            0
+        };
+        let steps: Vec<ShrinkStep> =
+            (0..tries).map(|index| ShrinkStep::Random(escaped << 32 | index)).collect();
+        escaped += 1;
+        if shrinker.first(&read(shrinker.input()), &steps, apply)?.is_none() {
+            return Ok(!shrinker.has_run_short());
+        }
+    }
+}
+
+/// Simpler means fewer cells, then fewer lists, then smaller ranks. Only simpler inputs are accepted, so
+/// shrinking always ends.
+fn is_simpler(schema: &Schema, new: &Draft, old: &Draft) -> bool {
+    fn parts(value: &Value) -> usize {
+        1 + if let Value::Text(text) = value {
+            text.chars().count()
+        } else {
+            value.items().iter().map(parts).sum()
+        }
+    }
+    let size = |rank: &Value| match *rank {
+        Value::Float(number) => (
+            (number.to_string().len() as u128) << 64 | u128::from(number.abs().to_bits()),
+            number < 0.0,
+        ),
+        _ => rank.as_int().map_or((0, false), |number| (number.unsigned_abs().into(), number < 0)),
+    };
+    let bulk = |draft: &Draft| (draft.cells(), draft.inputs().iter().map(parts).sum::<usize>());
+    let ranks = |draft: &Draft| schema.cells(draft).into_iter().map(|cell| size(&cell.rank));
+    bulk(new).cmp(&bulk(old)).then_with(|| ranks(new).cmp(ranks(old))).is_lt()
+}
+
+pub(super) fn apply(schema: &Schema, draft: &Draft, step: &ShrinkStep, seed: u64) -> Option<Draft> {
+    match step {
+        ShrinkStep::Fresh(run) => {
+            generate::draft(schema, *run, &mut rng_for(seed, Stream::FreshStart, *run)).ok()?.draft
+        }
+        ShrinkStep::Random(index) => {
+            smaller_at_random(schema, draft, &mut rng_for(seed, Stream::Escape, *index))
+        }
+        _ => {
+            let mut changed = draft.clone();
+            change(schema, &mut changed, step);
+            schema.repaired(changed, Repair::OnlyTakingAway, &mut rng_for(seed, Stream::Repair, 0))
+        }
+    }
+}
+
+fn change(schema: &Schema, draft: &mut Draft, step: &ShrinkStep) {
+    let mut numbers = 0..;
+    let mut number = || numbers.next().unwrap_or(0);
+    match step {
+        ShrinkStep::Slice(axis, edit) => schema.edit(draft, axis, *edit),
+        ShrinkStep::Truncate(len) => schema.truncate(draft, *len),
+        ShrinkStep::Replace { shapes, pairs } => schema.each_cell(draft, |cell| {
+            let pair =
+                pairs.iter().find(|(old, _)| *old == cell.rank && shapes.contains(&cell.shape));
+            pair.map(|(_, new)| new.clone())
+        }),
+        ShrinkStep::Set(cells) => schema.each_cell(draft, |_| {
+            let number = number();
+            cells.iter().find(|(at, _)| *at == number).map(|(_, new)| new.clone())
+        }),
+        ShrinkStep::Flatten(cells) => {
+            schema.each_cell(draft, |cell| {
+                (cells.contains(&number()) && !cell.is_size).then(|| cell.simplest())
+            });
+        }
+        ShrinkStep::Everywhere { item, with } => {
+            for value in draft.inputs_mut() {
+                let Value::List(items) = value else { continue };
+                match (with, items.iter().position(|own| own == item)) {
+                    (Some(new), _) => items
+                        .iter_mut()
+                        .filter(|own| *own == item)
+                        .for_each(|own| own.clone_from(new)),
+                    (None, Some(at)) => drop(items.remove(at)),
+                    (None, None) => {}
+                }
+            }
+        }
+        ShrinkStep::Balanced { step, shape, sign } => {
+            let sum = |draft: &Draft| {
+                let cells = schema
+                    .cells(draft)
+                    .into_iter()
+                    .filter(|cell| !cell.is_size && !cell.is_symbolic);
+                cells.filter_map(|cell| cell.rank.as_int()).fold(0, i64::saturating_add)
+            };
+            let before = sum(draft);
+            change(schema, draft, step);
+            let taken = before.saturating_sub(sum(draft)).saturating_mul(*sign);
+            let last = schema.cells(draft).iter().rposition(|cell| cell.shape == *shape);
+            schema.each_cell(draft, |cell| {
+                (Some(number()) == last).then(|| offset(&cell.rank, taken))
+            });
+        }
+        ShrinkStep::Fresh(_) | ShrinkStep::Random(_) => {}
+    }
+}
+
+/// Either a mutation of the input with one slice deleted, or a new, smaller input with as many distinct values.
+fn smaller_at_random(schema: &Schema, draft: &Draft, rng: &mut Rng) -> Option<Draft> {
+    // A new input seldom has a fault that needs many cells.
+    let new_input = if draft.cells() <= 24 { Odds(3, 5) } else { Odds(1, 5) };
+    let variety = |draft: &Draft| {
+        let values = schema.cells(draft).into_iter().filter(|cell| !cell.is_size);
+        values.map(|cell| cell.rank).collect::<HashSet<_>>().len()
+    };
+    let (cells, is_new, values) = (draft.cells(), new_input.hit(rng), variety(draft));
+    let longest = schema.longest(draft).clamp(1, cells) as i64;
+    let mut make = || {
+        if is_new {
+            let plan = Plan::ordinary(rng.i64(1..=longest), 2 * cells, rng.bool());
+            let new = schema.make(plan, rng).ok().filter(|new| new.cells() < cells);
+            return new.filter(|new| (values.min(2)..=values).contains(&variety(new)));
+        }
+        let mut changed = mutate(schema, draft, Aim::Variety, rng)?;
+        let axis = rng.choice(schema.axes(&changed, MOST_AXES)).filter(|axis| axis.len > 0)?;
+        let edit = SliceEdit::Delete {
+            starts: [rng.usize(..axis.len); 2],
+            count: 1,
+            renumbers: rng.bool(),
+        };
+        schema.edit(&mut changed, &axis, edit);
+        schema.repaired(changed, Repair::OnlyTakingAway, rng)
+    };
+    // The largest candidate is the likeliest to keep the failure.
+    let smaller = (0..20).filter_map(|_| make().filter(|made| made.cells() < cells));
+    smaller.take(if is_new { 2 } else { 1 }).max_by_key(Draft::cells)
+}

@@ -1,0 +1,97 @@
+//! Inputs that the user supplies: the existing cases, and a generator's.
+
+use std::path::Path;
+
+use super::trial::{Answers, Pass, Trial, Tried, showing};
+use super::{Progress, Stress};
+use crate::base::{Result, Rules, Verdict, text};
+use crate::exec::Runner;
+use crate::grade::{Difference, Input, Invocation, Start};
+use crate::load::SEED;
+use crate::load::cases::Case;
+
+/// Tries the solution on an existing case. If it passes under the case's own rules, the reference
+/// isn't run, because the reference may be too slow for that case.
+pub(super) fn existing(
+    stress: &Stress,
+    case: &Case,
+    runner: &mut Runner,
+) -> Result<(Input, Tried)> {
+    let trial = &stress.trial;
+    let own = Trial {
+        rules: Rules { hash_seed: trial.rules.hash_seed, ..stress.rulebook.rules_for(&case.name) },
+        ..trial.clone()
+    };
+    let input = trial.jury.case_input(case, &own.rules, runner)?;
+    let Some(path) = case.expected_file() else {
+        return trial.run(&input, trial.start, runner).map(|tried| (input, tried));
+    };
+    let by_file =
+        own.against(&input, trial.jury.expected(case, &own.rules)?, trial.start, runner)?;
+    if let Tried::Unjudged(error) = by_file {
+        return Ok((input, Tried::Unjudged(error.at(case.file()))));
+    }
+    let (Tried::Failed(find), Answers::Reference(_)) = (&by_file, trial.answers) else {
+        return Ok((input, by_file));
+    };
+    let tried = match trial.run(&input, trial.start, runner)? {
+        Tried::Passed(Pass { answer: None, .. }) => by_file,
+        // The file is right, so the solution fails only sometimes.
+        Tried::Passed(Pass { answer: Some(answer), .. })
+            if Difference::between(&find.expected, &answer, &own.rules.compare)?.is_none() =>
+        {
+            by_file
+        }
+        Tried::Passed(pass) => {
+            (stress.listener)(Progress::Warning(format!(
+                "{} disagrees with the reference",
+                text::path(path)
+            )));
+            Tried::Passed(pass)
+        }
+        other => other,
+    };
+    Ok((input, tried))
+}
+
+/// Runs the user's generator with the seed for this index. Returns `None` after a cancellation.
+pub(super) fn from_generator(
+    stress: &Stress,
+    index: u64,
+    runner: &mut Runner,
+) -> Result<Option<Input>> {
+    let (Some((generator, arguments)), trial) = (stress.generator, &stress.trial) else {
+        return Ok(None);
+    };
+    let seed = stress.seed.wrapping_add(index).to_string();
+    let arguments = arguments.iter().map(|word| word.replace(SEED, &seed));
+    let nothing = Input::default();
+    let invocation = Invocation::new(&nothing, arguments, trial.rules.limits.generous());
+    let mut run = |start| trial.jury.quick_attempt(generator, &invocation, start, runner);
+    let mut made = run(trial.start)?;
+    if made.failure.is_some() && made.is_warm {
+        made = run(Start::Fresh)?;
+    }
+    let raw = Input { text: made.output, ..Input::default() };
+    let cause = match made.failure {
+        Some(failure) if failure.verdict == Verdict::Skip => return Ok(None),
+        Some(failure) => format!(
+            "failed with {}: {}\n{}",
+            failure.verdict,
+            failure.message,
+            generator.translate(&made.stderr).excerpt((3, 12))
+        ),
+        None => match trial.jury.input(raw.text.share()?, Path::new("its output")) {
+            Ok(input) => match trial.jury.objection(&input, &trial.rules, runner)? {
+                Some(objection) => format!("made an invalid input: {objection}"),
+                None => return Ok(Some(input)),
+            },
+            Err(error) => format!("broke the declaration: {error}"),
+        },
+    };
+    Err(showing(
+        &format!("the generator, with seed {seed}, {cause}"),
+        &raw,
+        "run the generator yourself with that seed, and make it print a valid input",
+    )?)
+}

@@ -1,0 +1,305 @@
+//! Runs the reference and the solution on one input.
+
+use std::time::Duration;
+
+use super::patience::{Bulk, Patience};
+use crate::base::files::Blob;
+use crate::base::{Error, Limits, Result, Rules, Verdict};
+use crate::exec::Runner;
+use crate::grade::{Attempt, Failure, Input, Jury, Start, no_answer};
+use crate::inputs::{Base, Value};
+use crate::toolchain::Program;
+
+/// From this many bytes on, starting a process is a small part of a run, and gives its true time.
+const LARGEST_WARM: u64 = 256 << 10;
+
+/// How runtimes say that a recursion went too deep.
+const TOO_DEEP: [&str; 4] =
+    ["RecursionError", "StackOverflowError", "call stack size", "stack overflow"];
+
+#[derive(Clone)]
+pub(super) struct Trial<'a> {
+    pub jury: &'a Jury,
+    pub solution: &'a Program,
+    pub answers: Answers<'a>,
+    pub patience: Patience,
+    pub rules: Rules,
+    pub start: Start,
+    /// How many runs may go on at once.
+    pub jobs: usize,
+    /// The statement says that the result fits 32 bits. Otherwise a wider result may be the solution's own
+    /// mistake.
+    pub is_result_promised_to_fit: bool,
+}
+
+/// What says whether an answer is right.
+#[derive(Clone, Copy)]
+pub(super) enum Answers<'a> {
+    Reference(&'a Program),
+    /// A checker or an interactor that needs no expected output.
+    OwnJudge,
+    Nothing,
+}
+
+/// An input on which the solution fails.
+pub(super) struct Find {
+    pub input: Input,
+    pub expected: Blob,
+    pub attempt: Attempt,
+    pub failure: Failure,
+}
+
+/// A run in which the solution didn't fail.
+pub(super) struct Pass {
+    /// The right one, unless the solution's went unchecked.
+    pub answer: Option<Blob>,
+    /// The reference was asked, and couldn't finish.
+    pub reference_gave_up: bool,
+    /// If it was asked, and did finish.
+    pub reference_time: Option<Duration>,
+    pub time: Duration,
+    pub is_warm: bool,
+}
+
+pub(super) enum Tried {
+    Passed(Pass),
+    Failed(Box<Find>),
+    Invalid,
+    /// The reference failed on it, or its answer doesn't fit, so it is taken to break a rule that a drafted declaration lacks.
+    Dropped,
+    /// The reference or the checker failed.
+    Unjudged(Error),
+    Cancelled,
+}
+
+/// What came of asking the reference.
+enum Asked {
+    Answer(Blob, Duration),
+    TooLarge,
+    /// The reference failed or was cancelled, so the solution isn't tried.
+    NoTrial(Tried),
+}
+
+impl Find {
+    /// A copy without the solution's output.
+    pub(super) fn share(&self) -> Result<Self> {
+        let attempt = Attempt::failed(self.failure.clone());
+        Ok(Self {
+            input: self.input.share()?,
+            expected: self.expected.share()?,
+            attempt,
+            failure: self.failure.clone(),
+        })
+    }
+}
+
+impl Trial<'_> {
+    pub(super) fn run(&self, input: &Input, start: Start, runner: &mut Runner) -> Result<Tried> {
+        if !self.jury.is_valid(input, &self.rules, runner)? {
+            return Ok(Tried::Invalid);
+        }
+        let (start, bulk) =
+            (if input.text.len() > LARGEST_WARM { Start::Fresh } else { start }, Bulk::of(input));
+        let reference = match self.answers {
+            Answers::OwnJudge => return self.against(input, Blob::default(), start, runner),
+            Answers::Reference(reference) if self.patience.covers(bulk) => reference,
+            _ => return self.against(input, no_answer(), start, runner),
+        };
+        // On a large input the solution goes first, so that its timeout needn't wait for the reference's.
+        let mut early = None;
+        if bulk.is_large() && self.jury.interactor.is_none() {
+            let attempt =
+                self.jury.grade(self.solution, input, &no_answer(), &self.rules, start, runner)?;
+            if attempt.failure.is_some() {
+                return conclude(attempt, input, no_answer());
+            }
+            early = Some(attempt);
+        }
+        let own_time = early.as_ref().map_or(Duration::ZERO, |attempt| attempt.outcome.cpu);
+        let time =
+            self.patience.time.filter(|_| !bulk.is_tiny()).map(|time| time.max(4 * own_time));
+        let (expected, reference_time, reference_gave_up) =
+            match self.ask(reference, input, time, start, runner)? {
+                Asked::Answer(answer, time) => (answer, Some(time), false),
+                Asked::TooLarge => (no_answer(), None, true),
+                Asked::NoTrial(tried) => return Ok(tried),
+            };
+        let tried = match early {
+            Some(attempt) => conclude(
+                self.jury.assess(attempt, input, &expected, &self.rules, runner)?,
+                input,
+                expected,
+            )?,
+            None => self.against(input, expected, start, runner)?,
+        };
+        Ok(match tried {
+            Tried::Failed(find) if self.lacks_a_fitting_answer(&find)? => Tried::Dropped,
+            Tried::Passed(pass) => {
+                Tried::Passed(Pass { reference_gave_up, reference_time, ..pass })
+            }
+            other => other,
+        })
+    }
+
+    /// The site's signature promises an answer that fits its type. Where there is none, a drafted
+    /// declaration has missed a rule.
+    fn lacks_a_fitting_answer(&self, find: &Find) -> Result<bool> {
+        let ty =
+            self.jury.returns().filter(|ty| ty.base.is_integer() && self.jury.schema.is_drafted());
+        let (Some(ty), Some(actual), Verdict::Wa) = (ty, &find.attempt.value, find.failure.verdict)
+        else {
+            return Ok(false);
+        };
+        let expected = ty.readings(&String::from_utf8_lossy(&find.expected.to_vec()?));
+        Ok(expected.iter().any(|own| {
+            both_found_nothing(own, actual)
+                || ty.base == Base::Int && self.has_wrapped(own, actual, &find.input)
+        }))
+    }
+
+    /// Whether the two answers differ only in that one has wrapped around at 32 bits.
+    fn has_wrapped(&self, expected: &Value, actual: &Value, input: &Input) -> bool {
+        let wrapped = |value: &Value| value.leaves().map(low_bits).collect::<Option<Vec<_>>>();
+        let is_wide = |value: &Value| {
+            value.leaves().any(|leaf| low_bits(leaf).map(i64::from) != leaf.as_int())
+        };
+        // With negative inputs, wrapping around may be the very point, as in adding two numbers bit by bit.
+        let mut inputs = input.values.iter().flat_map(Value::leaves);
+        let has_no_sign = inputs.all(|leaf| leaf.as_int().is_none_or(|number| number >= 0));
+        is_wide(expected) != is_wide(actual)
+            && (is_wide(expected) || has_no_sign || self.is_result_promised_to_fit)
+            && wrapped(expected).is_some()
+            && wrapped(expected) == wrapped(actual)
+    }
+
+    /// The reference's answer, if it gives one in this time.
+    pub(super) fn answer(
+        &self,
+        input: &Input,
+        time: Option<Duration>,
+        runner: &mut Runner,
+    ) -> Result<Option<Blob>> {
+        let Answers::Reference(reference) = self.answers else { return Ok(None) };
+        Ok(match self.ask(reference, input, time, Start::Fresh, runner)? {
+            Asked::Answer(answer, _) => Some(answer),
+            _ => None,
+        })
+    }
+
+    fn ask(
+        &self,
+        reference: &Program,
+        input: &Input,
+        time: Option<Duration>,
+        start: Start,
+        runner: &mut Runner,
+    ) -> Result<Asked> {
+        let full = self.rules.limits.generous();
+        let limits = Limits { time: time.map_or(full.time, |time| time.min(full.time)), ..full };
+        let answer = self.jury.answer(
+            reference,
+            input,
+            &Rules { limits, hash_seed: Some(0), ..self.rules.clone() },
+            start,
+            runner,
+        )?;
+        let Some(cause) = answer.complaint("reference", reference) else {
+            return Ok(Asked::Answer(answer.output, answer.outcome.wall));
+        };
+        let bulk = Bulk::of(input);
+        let is_too_large = match answer.verdict() {
+            Verdict::Skip => return Ok(Asked::NoTrial(Tried::Cancelled)),
+            Verdict::Tle | Verdict::Mle | Verdict::Ole => !bulk.is_tiny(),
+            // A brute force may have arrays that hold only small inputs.
+            Verdict::Re => {
+                bulk.is_large()
+                    || !bulk.is_tiny() && TOO_DEEP.iter().any(|sign| cause.contains(sign))
+            }
+            _ => false,
+        };
+        if self.jury.schema.is_drafted()
+            && !is_too_large
+            && !matches!(answer.verdict(), Verdict::Ce | Verdict::Je)
+        {
+            return Ok(Asked::NoTrial(Tried::Dropped));
+        }
+        let next_step = match input.values.is_empty() || reference.calling.is_function {
+            true => "fix the reference, or narrow the declared input to what it can answer",
+            false => {
+                "fix the reference, narrow the declared input to what it can answer, or state the lines that it reads with `separator` and `new_line`"
+            }
+        };
+        Ok(if is_too_large {
+            Asked::TooLarge
+        } else {
+            Asked::NoTrial(Tried::Unjudged(showing(&cause, input, next_step)?))
+        })
+    }
+
+    /// Runs the solution alone.
+    pub(super) fn against(
+        &self,
+        input: &Input,
+        expected: Blob,
+        start: Start,
+        runner: &mut Runner,
+    ) -> Result<Tried> {
+        conclude(
+            self.jury.grade(self.solution, input, &expected, &self.rules, start, runner)?,
+            input,
+            expected,
+        )
+    }
+}
+
+/// A search for the best value starts from infinity, or from a huge number in a language without it.
+fn both_found_nothing(expected: &Value, actual: &Value) -> bool {
+    let infinity = actual.to_string().parse::<f64>().ok().filter(|own| own.is_infinite());
+    let both = expected.as_int().zip(infinity);
+    both.is_some_and(|(whole, infinity)| whole as f64 * infinity.signum() > 1e9)
+}
+
+/// What is left of a whole number in 32 bits. One beyond 64 bits arrives as its digits.
+fn low_bits(number: &Value) -> Option<i32> {
+    let Value::Other(digits) = number else { return number.as_int().map(|whole| whole as i32) };
+    digits.chars().try_fold(0i32, |low, digit| {
+        Some(low.wrapping_mul(10).wrapping_add(digit.to_digit(10)? as i32))
+    })
+}
+
+fn conclude(attempt: Attempt, input: &Input, expected: Blob) -> Result<Tried> {
+    Ok(match attempt.failure.clone() {
+        None => Tried::Passed(Pass {
+            answer: Some(expected).filter(|expected| !crate::grade::is_no_answer(expected)),
+            reference_gave_up: false,
+            reference_time: None,
+            time: match attempt.outcome.cpu {
+                // Not every server measures CPU time.
+                Duration::ZERO if attempt.is_warm => attempt.outcome.wall,
+                cpu => cpu,
+            },
+            is_warm: attempt.is_warm,
+        }),
+        Some(Failure { verdict: Verdict::Skip, .. }) => Tried::Cancelled,
+        Some(Failure { verdict: Verdict::Je, message }) => {
+            let next_step = match attempt.difference {
+                Some(_) => {
+                    "compare the two answers yourself, or look for crashes alone with --no-reference"
+                }
+                None => "mend the program or setting that this names, and search again",
+            };
+            Tried::Unjudged(showing(&message, input, next_step)?)
+        }
+        Some(failure) => {
+            Tried::Failed(Box::new(Find { input: input.share()?, expected, attempt, failure }))
+        }
+    })
+}
+
+/// An error that shows the input at fault.
+pub(super) fn showing(cause: &str, input: &Input, next_step: &str) -> Result<Error> {
+    Ok(Error::new(
+        format!("{}\non this input:\n{}", cause.trim_end(), input.text.excerpt((40, 4))?),
+        next_step,
+    ))
+}

@@ -1,0 +1,55 @@
+//! Which declared bounds no case reaches, in the whole suite and in each group that narrows them.
+
+use std::sync::{Mutex, PoisonError};
+
+use crate::base::text::brief;
+use crate::inputs::{Bound, Schema, Value};
+use crate::load::{Filter, Settings};
+
+pub(super) struct UnreachedBounds<'a>(Vec<Part<'a>>);
+
+struct Part<'a> {
+    /// A group's name and cases; by default the whole suite.
+    group: Option<(&'a str, &'a Filter)>,
+    schema: &'a Schema,
+    unreached: Mutex<Vec<Bound>>,
+}
+
+impl<'a> UnreachedBounds<'a> {
+    pub(super) fn of(settings: &'a Settings) -> Self {
+        let (schema, common) = (&settings.schema, settings.schema.bounds());
+        let narrowed = settings.groups.iter().filter_map(|group| {
+            let schema = group.schema.as_ref()?;
+            let mut own = schema.bounds();
+            own.retain(|bound| common.iter().all(|other| other.text != bound.text));
+            Some(Part { group: Some((&group.name, &group.filter)), schema, unreached: own.into() })
+        });
+        let mut parts: Vec<Part> = narrowed.collect();
+        parts.insert(0, Part { group: None, schema, unreached: common.into() });
+        // Nobody has vouched for a draft's bounds.
+        parts.retain(|_| !schema.is_drafted());
+        Self(parts)
+    }
+
+    pub(super) fn note(&self, case_name: &str, values: &[Value]) {
+        for part in
+            self.0.iter().filter(|own| own.group.is_none_or(|(_, cases)| cases.matches(case_name)))
+        {
+            let unreached = || part.unreached.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut left = unreached().clone();
+            part.schema.strike_reached(values, &mut left);
+            unreached().retain(|bound| left.contains(bound));
+        }
+    }
+
+    pub(super) fn notes(self) -> impl Iterator<Item = String> {
+        self.0.into_iter().filter_map(|Part { group, unreached, .. }| {
+            let bounds = unreached.into_inner().unwrap_or_else(PoisonError::into_inner);
+            let texts: Vec<String> = bounds.into_iter().map(|bound| bound.text).collect();
+            let of_group = group.map_or(String::new(), |(name, _)| format!(" of {name}"));
+            (!texts.is_empty()).then(|| {
+                format!("no case{of_group} reaches these bounds: {}", brief(texts.join(", "), 1000))
+            })
+        })
+    }
+}

@@ -1,0 +1,180 @@
+//! Grades one solution on many cases, and reports progress as events.
+
+use std::sync::{Mutex, PoisonError, RwLock};
+
+use super::detail::Evidence;
+use super::pool::{Pool, Turn};
+use super::quota::{Claim, DetailQuota};
+use super::twins::Twins;
+use super::{Failure, Jury, Start, is_no_answer, marking, verdict};
+use crate::base::units::millis;
+use crate::base::{CaseResult, Event, Listener, Result, Scheme, Verdict, text};
+use crate::exec::Runner;
+use crate::grade::score::{Stopping, Stops, Worths};
+use crate::load::Rulebook;
+use crate::load::cases::Case;
+use crate::toolchain::Program;
+
+pub(crate) struct Batch<'a> {
+    pub jury: &'a Jury,
+    pub solution: &'a Program,
+    pub rulebook: Rulebook<'a>,
+    pub cases: &'a [Case],
+    pub scheme: Option<&'a Scheme>,
+    pub plan: Plan,
+}
+
+/// How far a batch goes, and how much it keeps. By default it runs all cases, for their verdicts alone.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Plan {
+    pub until: Until,
+    pub stopping: Stopping,
+    /// So many of the first failures get details, and as many of the smallest. Unless it is 0, so do the
+    /// first and the smallest with each verdict.
+    pub most_details: usize,
+    pub verbose: bool,
+    /// The results count towards a student's mark.
+    pub is_marking: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+pub(crate) enum Until {
+    #[default]
+    End,
+    Failure,
+    Timeout,
+}
+
+impl Until {
+    fn ends_at(self, verdict: Verdict) -> bool {
+        match self {
+            Self::End => false,
+            Self::Failure => verdict.is_failure(),
+            Self::Timeout => verdict == Verdict::Tle,
+        }
+    }
+}
+
+impl Batch<'_> {
+    /// One result for every case, in their order.
+    pub(crate) fn run(&self, pool: &mut Pool, emit: Listener) -> Result<Vec<CaseResult>> {
+        let quota = Mutex::new(DetailQuota::new(self.plan.most_details));
+        let quota = || quota.lock().unwrap_or_else(PoisonError::into_inner);
+        let stops = Mutex::new(
+            self.scheme.map(|own| Stops::new(own, self.plan.stopping)).unwrap_or_default(),
+        );
+        let stops = || stops.lock().unwrap_or_else(PoisonError::into_inner);
+        let twins =
+            self.scheme.map(|_| Twins::among(self.cases, self.rulebook)).unwrap_or_default();
+        let worths = self.scheme.map(Worths::of).unwrap_or_default();
+        let is_hidden = |case: &Case| self.plan.is_marking && self.rulebook.is_hidden(&case.name);
+        // A run can read another's command line, so one that its student will see overlaps no hidden one.
+        let turns = self.cases.iter().any(is_hidden).then(RwLock::<()>::default);
+        let work = |turn: &mut Turn| {
+            let (index, case) = (turn.index, &self.cases[turn.index]);
+            let is_hidden = is_hidden(case);
+            let _turn = turns
+                .as_ref()
+                .map(|own| (is_hidden.then(|| own.read()), (!is_hidden).then(|| own.write())));
+            let claim = |verdict, bytes| quota().grants(Claim { index, verdict, is_hidden, bytes });
+            let grade = || self.grade(case, claim, turn.runner);
+            let is_needed = stops().is_needed(&case.name);
+            let mut result = match is_needed {
+                true => twins.result(index, case, grade)?,
+                false => unrun(case, self.rulebook, &Failure::new(Verdict::Skip, Stops::REASON)),
+            };
+            worths.settle(&mut result);
+            stops().note(&result);
+            if self.plan.until.ends_at(result.verdict) {
+                turn.make_last();
+            }
+            emit(Event::Progress(result.verdict));
+            Ok(result)
+        };
+        let mut results = Vec::with_capacity(self.cases.len());
+        pool.each(self.cases.len(), work, |result| {
+            let mut result = stops().apply(result);
+            quota().budget.charge(&mut result);
+            emit(Event::Case(&result));
+            results.push(result);
+        })?;
+        let reason = if pool.is_cancelled() { "interrupted" } else { "an earlier case failed" };
+        let skipped = Failure { verdict: Verdict::Skip, message: reason.into() };
+        results.extend(
+            self.cases[results.len()..].iter().map(|case| unrun(case, self.rulebook, &skipped)),
+        );
+        Ok(results)
+    }
+
+    fn grade(
+        &self,
+        case: &Case,
+        wants_detail: impl Fn(Verdict, u64) -> bool,
+        runner: &mut Runner,
+    ) -> Result<CaseResult> {
+        let rules = self.rulebook.rules_for(&case.name);
+        let read = self
+            .jury
+            .case_input(case, &rules, runner)
+            .and_then(|input| Ok((input, self.jury.expected(case, &rules)?)));
+        let (input, expected) = match read {
+            Ok(both) => both,
+            Err(error) => return Ok(unrun(case, self.rulebook, &Failure::new(Verdict::Je, error))),
+        };
+        let mut attempt =
+            self.jury.grade(self.solution, &input, &expected, &rules, Start::Fresh, runner)?;
+        let mut marking = None;
+        if self.plan.is_marking && attempt.verdict().is_failure() {
+            marking::spare_the_student(&mut attempt);
+            marking =
+                Some(Box::new(marking::describe(&attempt, &input, &expected, &rules.compare)?));
+        }
+        let verdict = attempt.verdict();
+        let evidence = Evidence {
+            program: self.solution,
+            input: &input,
+            expected: Some(&expected),
+            attempt: &attempt,
+            rules: &rules,
+        };
+        let detail = (verdict.is_failure() && wants_detail(verdict, input.bytes()))
+            .then(|| self.jury.describe(&evidence, self.plan.verbose, runner));
+        let close_call = verdict::close_call(&attempt.outcome, attempt.output.len(), &rules.limits);
+        Ok(CaseResult {
+            name: case.name.clone(),
+            verdict,
+            cpu_ms: millis(attempt.outcome.cpu),
+            wall_ms: millis(attempt.outcome.wall),
+            memory_kib: attempt.outcome.memory / 1024,
+            message: attempt.failure.map(|failure| match verdict {
+                Verdict::Je => {
+                    let culprit = case.expected_file().filter(|_| attempt.blames_expected);
+                    format!("{}: {}", text::path(culprit.unwrap_or(case.file())), failure.message)
+                }
+                _ => failure.message,
+            }),
+            inexact: attempt.warning.is_some() && !is_no_answer(&expected),
+            unchecked: is_no_answer(&expected),
+            warning: attempt.warning.or(close_call).filter(|_| verdict == Verdict::Ac),
+            credit: attempt.credit,
+            heard: attempt.heard,
+            marking,
+            input_bytes: Some(input.bytes()),
+            file: text::path(case.file()),
+            limits: rules.limits.into(),
+            detail: detail.transpose()?.map(Box::new),
+        })
+    }
+}
+
+/// The result of a case on which the solution never ran.
+pub(crate) fn unrun(case: &Case, rulebook: Rulebook, failure: &Failure) -> CaseResult {
+    CaseResult {
+        name: case.name.clone(),
+        verdict: failure.verdict,
+        message: Some(failure.message.clone()),
+        file: text::path(case.file()),
+        limits: rulebook.rules_for(&case.name).limits.into(),
+        ..CaseResult::default()
+    }
+}

@@ -1,0 +1,36 @@
+//! Holds an input to the bounds of each group that its case is in.
+
+use super::Grader;
+use crate::base::{Error, Result};
+use crate::exec::Runner;
+use crate::grade::Input;
+
+impl Grader<'_> {
+    /// Why a case of this name can't have this input, which keeps the problem's own declaration.
+    pub(crate) fn objection(
+        &self,
+        case_name: &str,
+        input: &Input,
+        runner: &mut Runner,
+    ) -> Result<Option<Error>> {
+        let mut rules = self.rulebook.rules_for(case_name);
+        let mut was_validated = false;
+        for group in self.problem.settings.groups_with(case_name) {
+            let mut objection =
+                group.schema.as_ref().and_then(|own| own.objection(&input.values)).map(|cause| {
+                    Error::new(cause, "correct the input, or move it to another group")
+                });
+            if let Some(arguments) =
+                group.validator_arguments.clone().filter(|_| objection.is_none())
+            {
+                rules.validator_arguments.insert(String::new(), arguments);
+                objection = self.jury.objection(input, &rules, runner)?;
+                was_validated = true;
+            }
+            if let Some(objection) = objection {
+                return Ok(Some(objection.prefixed(&format!("in the group `{}`, ", group.name))));
+            }
+        }
+        if was_validated { Ok(None) } else { self.jury.objection(input, &rules, runner) }
+    }
+}

@@ -1,0 +1,267 @@
+//! A problem that is ready to grade submissions.
+//!
+//! It joins what `config`, `suite` and `program` provide, and hands the cases to `engine`. The
+//! commands `run`, `author`, `stress`, `verify`, `generate` and `class` all start from here.
+
+mod bounds;
+mod guard;
+mod own_copy;
+mod placement;
+mod staging;
+mod style;
+mod submission;
+mod timing;
+mod tools;
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use guard::Guard;
+pub(crate) use submission::Generators;
+pub(crate) use tools::Validators;
+
+use crate::base::{
+    Confinement, Error, Event, Listener, ProgramSpec, Result, Run, Scheme, Style, Verdict, text,
+};
+use crate::exec::StandIn;
+use crate::grade::pool::Pool;
+use crate::grade::{self, Batch, Failure, Jury, Plan};
+use crate::load::cases::Case;
+use crate::load::{Problem, Rulebook, Settings};
+use crate::toolchain::{Built, Program, Rejection, Unbuilt};
+
+pub(crate) struct Grader<'a> {
+    pub problem: &'a Problem,
+    pub jury: Jury,
+    pub rulebook: Rulebook<'a>,
+    /// The groups of the whole suite, for work that heeds them.
+    pub scheme: Option<&'a Scheme>,
+    /// A package's validators in languages that aren't installed, each with the reason.
+    pub missing_validators: Vec<(String, Error)>,
+    /// All of them, before any filter or shard.
+    cases: &'a [Case],
+    guard: Guard<'a>,
+    /// What the sandbox must hide. `None` where solutions run without it.
+    secrets: Option<Arc<[PathBuf]>>,
+    /// Keyed by the real folder.
+    stand_ins: Mutex<HashMap<PathBuf, Arc<StandIn>>>,
+    listener: Listener<'a>,
+}
+
+/// The result of a submission.
+pub(crate) struct Graded {
+    pub run: Run,
+    /// How it was called, if the judge had to choose.
+    pub chosen_style: Option<Style>,
+}
+
+impl<'a> Grader<'a> {
+    /// Builds the problem's own programs.
+    pub(crate) fn new(
+        problem: &'a Problem,
+        cases: &'a [Case],
+        validators: Validators,
+        pool: &mut Pool,
+        listener: Listener<'a>,
+    ) -> Result<Self> {
+        Ok(Self::with_solutions(problem, cases, validators, &[], pool, listener)?.0)
+    }
+
+    /// Like [`Self::new`], but it builds these solutions meanwhile, so that no core waits for one slow build.
+    pub(crate) fn with_solutions(
+        problem: &'a Problem,
+        cases: &'a [Case],
+        validators: Validators,
+        solutions: &[&ProgramSpec],
+        pool: &mut Pool,
+        listener: Listener<'a>,
+    ) -> Result<(Self, Vec<Built>)> {
+        let Settings { schema, protocol, named_files, .. } = &problem.settings;
+        let (schema, named_files) = (schema.clone(), named_files.clone());
+        let (crediting, awaited_messages) =
+            (problem.settings.crediting(), problem.settings.awaited_messages());
+        let mut grader = Self {
+            problem,
+            jury: Jury {
+                schema,
+                protocol: *protocol,
+                named_files,
+                crediting,
+                awaited_messages,
+                has_guessed_result: problem.is_from_signature,
+                ..Jury::default()
+            },
+            scheme: None,
+            rulebook: Rulebook::new(&problem.settings),
+            missing_validators: Vec::new(),
+            cases,
+            guard: Guard::new(problem, cases),
+            secrets: None,
+            stand_ins: Mutex::default(),
+            listener,
+        };
+        if problem.settings.sandbox == Some(true) {
+            let secrets = grader.list_secrets(&problem.private_paths);
+            let readable = problem.settings.readable.clone();
+            let confinement = Confinement { readable, secrets: secrets.clone() };
+            problem.builder.try_sandbox(&confinement, pool.runner())?;
+            grader.secrets = Some(secrets);
+        }
+        let built = grader.build_tools(validators, solutions, pool)?;
+        Ok((grader, built))
+    }
+
+    pub(crate) fn with_time_limit(mut self, limit: Duration) -> Self {
+        self.rulebook = self.rulebook.with_time_limit(limit);
+        self
+    }
+
+    pub(crate) fn with_scheme(mut self, scheme: Option<&'a Scheme>) -> Self {
+        self.scheme = scheme;
+        self
+    }
+
+    /// Prepares for grading many submissions side by side. The cases are validated once, here, and single
+    /// runs send no events.
+    pub(crate) fn for_many(mut self, pool: &mut Pool) -> Result<Self> {
+        (self.listener)(Event::Activity("checking the cases"));
+        pool.map(self.cases.len(), |turn| {
+            let case = &self.cases[turn.index];
+            let rules = self.rulebook.rules_for(&case.name);
+            self.jury.case_input(case, &rules, turn.runner)?;
+            self.jury.expected(case, &rules).map(drop)
+        })?;
+        self.provided()?;
+        self.jury.validators.clear();
+        self.listener = &|_| {};
+        Ok(self)
+    }
+
+    /// Learns how the cases lay out their text, for work that writes inputs of its own.
+    pub(crate) fn with_layout_of_cases(mut self) -> Self {
+        self.jury.learn_layout(self.cases);
+        self
+    }
+
+    /// To call once the programs have run, and before any result is trusted or any case is written.
+    /// It fails if a case file has changed.
+    pub(crate) fn conclude(&self) -> Result<()> {
+        self.hand_over_files()?;
+        self.guard.check(self.problem)
+    }
+
+    fn hand_over_files(&self) -> Result<()> {
+        let stand_ins = self.stand_ins.lock().unwrap_or_else(PoisonError::into_inner);
+        stand_ins.values().try_for_each(|stand_in| stand_in.hand_over(&self.guard.files))
+    }
+
+    /// Builds a submission and runs it on these cases. Whatever goes wrong is part of the result.
+    pub(crate) fn grade(
+        &self,
+        submission: &ProgramSpec,
+        cases: &[Case],
+        plan: Plan,
+        pool: &mut Pool,
+    ) -> Graded {
+        let built = self.solution(submission, pool);
+        let chosen_style = built.as_ref().ok().and_then(|program| program.calling.chosen_style());
+        let run = built.and_then(|program| Ok(self.run(&program, cases, plan, pool)?));
+        let run = run.unwrap_or_else(|unbuilt| match unbuilt {
+            Unbuilt::Rejected(rejection) if !pool.is_cancelled() => {
+                unbuildable(cases, self.rulebook, &gist(&rejection), rejection.to_string())
+            }
+            other => {
+                unjudged(cases, self.rulebook, &other.into_error("solution", submission), pool)
+            }
+        });
+        let run = match self.conclude() {
+            Ok(()) => run,
+            Err(error) => Run {
+                error: Some(error.to_string()),
+                ..unjudged(cases, self.rulebook, &error, pool)
+            },
+        };
+        Graded { run, chosen_style }
+    }
+
+    /// Runs a built solution on these cases, under the grader's rules.
+    pub(crate) fn batch<'b>(
+        &'b self,
+        solution: &'b Program,
+        cases: &'b [Case],
+        plan: Plan,
+    ) -> Batch<'b> {
+        Batch {
+            jury: &self.jury,
+            solution,
+            rulebook: self.rulebook,
+            cases,
+            scheme: self.scheme,
+            plan,
+        }
+    }
+
+    fn run(&self, solution: &Program, cases: &[Case], plan: Plan, pool: &mut Pool) -> Result<Run> {
+        let names: Vec<&str> = cases.iter().map(|case| case.name.as_str()).collect();
+        (self.listener)(Event::Listing(&names));
+        (self.listener)(Event::Counting(cases.len()));
+        let results = self.batch(solution, cases, plan).run(pool, self.listener);
+        (self.listener)(Event::Idle);
+        let mut run = Run::new(results?);
+        // An interpreter finds out only when it runs that the function can't be called.
+        if run.cases.iter().all(|case| matches!(case.verdict, Verdict::Ce | Verdict::Skip)) {
+            let first = run.failures().next();
+            run.build_error = first.and_then(|case| case.message.clone());
+        }
+        Ok(run)
+    }
+}
+
+/// A command's files reach its real folder even after an error.
+impl Drop for Grader<'_> {
+    fn drop(&mut self) {
+        let _ = self.hand_over_files();
+    }
+}
+
+/// A run that an error or an interrupt has kept from taking place.
+pub(crate) fn unjudged(cases: &[Case], rulebook: Rulebook, error: &Error, pool: &Pool) -> Run {
+    if pool.is_cancelled() {
+        return skipped(cases, rulebook);
+    }
+    let error = error.to_string();
+    let run =
+        without_running(cases, rulebook, &Failure::new(Verdict::Je, text::first_line(&error)));
+    Run { error: Some(error), ..run }
+}
+
+pub(crate) fn skipped(cases: &[Case], rulebook: Rulebook) -> Run {
+    without_running(cases, rulebook, &Failure::skipped())
+}
+
+/// Every case carries the `gist`.
+pub(crate) fn unbuildable(cases: &[Case], rulebook: Rulebook, gist: &str, whole: String) -> Run {
+    Run {
+        build_error: Some(whole),
+        ..without_running(cases, rulebook, &Failure::new(Verdict::Ce, gist))
+    }
+}
+
+fn without_running(cases: &[Case], rulebook: Rulebook, failure: &Failure) -> Run {
+    Run::new(cases.iter().map(|case| grade::unrun(case, rulebook, failure)).collect())
+}
+
+/// Every case carries this, so it is only the gist of the compiler's message.
+fn gist(Rejection { message, wanted, .. }: &Rejection) -> String {
+    // A linker's own line of "error" comes last, and names nothing.
+    let names_a_fault =
+        |line: &&str| line.to_lowercase().contains("error") || line.contains("undefined reference");
+    let line = message.lines().find(names_a_fault);
+    let parts = [line.or(message.lines().next()), wanted.as_deref()];
+    format!(
+        "the build failed: {}",
+        parts.into_iter().flatten().map(str::trim).collect::<Vec<_>>().join("; ")
+    )
+}

@@ -1,0 +1,141 @@
+//! Builds the programs that are run on a problem's inputs, or that make them.
+
+use super::Grader;
+use crate::base::{Error, Event, ProgramSpec, Result, Style};
+use crate::exec::{Role, Runner};
+use crate::grade::pool::Pool;
+use crate::load::{FILE_NAME, Settings};
+use crate::toolchain::{Built, Program};
+
+pub(crate) struct Generators(Vec<(ProgramSpec, Program)>);
+
+impl Generators {
+    pub(crate) fn of(&self, spec: &ProgramSpec) -> &Program {
+        &self
+            .0
+            .iter()
+            .find(|(own, _)| own == spec)
+            .expect("only those that were built are asked for")
+            .1
+    }
+}
+
+impl Grader<'_> {
+    /// The user's solution, called in the style that the settings give.
+    pub(crate) fn solution(&self, spec: &ProgramSpec, pool: &mut Pool) -> Built {
+        let program =
+            self.announce_and_build(spec, Role::Solution, self.problem.settings.style, pool)?;
+        let program = self.settle_style(program, spec, Role::Solution, pool)?;
+        if let Some(style) = program.calling.chosen_style() {
+            let how = if style == Style::Function { "a function" } else { "a stdin program" };
+            (self.listener)(Event::Note(&format!(
+                "note: {} has the function and also reads stdin; it runs as {how} (--style chooses)",
+                spec.label()
+            )));
+        }
+        Ok(program)
+    }
+
+    /// Several solutions, built side by side. After an interrupt the last ones are missing.
+    pub(crate) fn solutions(&self, specs: &[&ProgramSpec], pool: &mut Pool) -> Result<Vec<Built>> {
+        let all =
+            pool.map(specs.len(), |turn| Ok(self.build_known(specs[turn.index], turn.runner)))?;
+        self.with_settled_styles(all, specs, pool)
+    }
+
+    pub(crate) fn build_known(&self, spec: &ProgramSpec, runner: &mut Runner) -> Built {
+        self.build(spec, self.role_of(spec), None, runner)
+    }
+
+    pub(crate) fn with_settled_styles(
+        &self,
+        all: Vec<Built>,
+        specs: &[&ProgramSpec],
+        pool: &mut Pool,
+    ) -> Result<Vec<Built>> {
+        let settle = |(built, spec): (Built, &&ProgramSpec)| match built {
+            Ok(program) => self.settle_style(program, spec, self.role_of(spec), pool).map(Ok),
+            unbuilt => Ok(unbuilt),
+        };
+        all.into_iter().zip(specs).map(settle).collect()
+    }
+
+    fn role_of(&self, spec: &ProgramSpec) -> Role {
+        if self.problem.settings.reference.as_ref() == Some(spec) {
+            Role::Reference
+        } else {
+            Role::Solution
+        }
+    }
+
+    pub(crate) fn reference(&self, pool: &mut Pool) -> Result<Program> {
+        let next_step = format!("pass --reference FILE, or set `reference` in {FILE_NAME}");
+        let spec = self.problem.settings.reference.as_ref();
+        let spec = spec.ok_or_else(|| Error::new("no reference solution", next_step))?;
+        self.trusted(spec, pool)
+    }
+
+    /// A solution that gives expected outputs.
+    pub(crate) fn trusted(&self, spec: &ProgramSpec, pool: &mut Pool) -> Result<Program> {
+        // Run as a program, it would print nothing, and that would become the expected output. A package
+        // or a language table may bring code of its own that calls the function.
+        let Settings { schema, package, languages, .. } = &self.problem.settings;
+        let has_caller = !schema.inputs.is_empty() || package.is_some() || !languages.is_empty();
+        if !has_caller && self.problem.builder.is_bare_function(spec) {
+            return Err(Error::new(
+                format!(
+                    "the reference {} is only a function, and nothing says how to call it",
+                    spec.label()
+                ),
+                format!(
+                    "declare [function] and [[input]] in {FILE_NAME}, or draft them with `judge init --from STATEMENT`"
+                ),
+            ));
+        }
+        let built = self.announce_and_build(spec, Role::Reference, None, pool);
+        self.settle_style(
+            built.map_err(|unbuilt| unbuilt.into_error("reference", spec))?,
+            spec,
+            Role::Reference,
+            pool,
+        )
+    }
+
+    pub(crate) fn generator(&self, pool: &mut Pool) -> Result<Option<Program>> {
+        let Some(spec) = &self.problem.settings.generator else { return Ok(None) };
+        let built = self.announce_and_build(spec, Role::Generator, Some(Style::Stdin), pool);
+        built.map(Some).map_err(|unbuilt| unbuilt.into_error("generator", spec))
+    }
+
+    /// Each once, however often it is named.
+    pub(crate) fn generators<'b>(
+        &self,
+        specs: impl Iterator<Item = &'b ProgramSpec>,
+        pool: &mut Pool,
+    ) -> Result<Generators> {
+        let mut distinct: Vec<&ProgramSpec> = Vec::new();
+        specs.for_each(|spec| distinct.extend((!distinct.contains(&spec)).then_some(spec)));
+        (self.listener)(Event::Activity("building the generators"));
+        let built = pool.map(distinct.len(), |turn| {
+            let spec = distinct[turn.index];
+            let built = self.build(spec, Role::Generator, Some(Style::Stdin), turn.runner);
+            Ok((spec.clone(), built.map_err(|unbuilt| unbuilt.into_error("generator", spec))?))
+        })?;
+        if built.len() < distinct.len() { Err(Error::interrupted()) } else { Ok(Generators(built)) }
+    }
+
+    fn announce_and_build(
+        &self,
+        spec: &ProgramSpec,
+        role: Role,
+        style: Option<Style>,
+        pool: &mut Pool,
+    ) -> Built {
+        if spec.path().is_some() {
+            (self.listener)(Event::Activity(&format!("building {}", spec.label())));
+        }
+        let built = self.build(spec, role, style, pool.runner());
+        (self.listener)(Event::Idle);
+        built
+    }
+}

@@ -1,0 +1,106 @@
+//! Solutions that read and write named files, whether the problem says so or not.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use super::{Attempt, Failure, Invocation, Jury, verdict};
+use crate::base::files::Blob;
+use crate::base::text::{escape, shell_word};
+use crate::base::{FileName, NamedFiles, Result, Verdict};
+use crate::exec::{Capture, Finished, Log, Role, Runner, Sink};
+use crate::toolchain::Program;
+
+/// How Python, Java and Node say that a file in the working folder isn't there.
+static NO_SUCH_FILE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)(?:no such file or directory(?::|, open) '|(?:FileNotFound|NoSuchFile)Exception: )([^\s'/]+)(?:['\s]|\z)")
+        .expect("the pattern is valid")
+});
+
+static UNREACHABLE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i)no such file|permission denied|not permitted|FileNotFound|AccessDenied")
+        .expect("the pattern is valid")
+});
+
+impl Jury {
+    /// The reference may use either the files or the streams, since it is often written in haste.
+    pub(super) fn attempt_with_files(
+        &self,
+        program: &Program,
+        invocation: &Invocation,
+        runner: &mut Runner,
+    ) -> Result<Attempt> {
+        let (NamedFiles { input, output, allow_stdio }, limits) =
+            (&self.named_files, invocation.limits);
+        let (takes_either, nothing) =
+            (*allow_stdio || program.role == Role::Reference, Blob::default());
+        let mut job =
+            program.job(limits).with(&invocation.arguments).with_hash_seed(invocation.hash_seed);
+        if let Some(FileName(name)) = input {
+            job = job.reading(name, invocation.input.text.share()?);
+        }
+        if let Some(FileName(name)) = output {
+            job = job.writing(name, limits.output);
+        }
+        let stdin = if input.is_none() || takes_either { &invocation.input.text } else { &nothing };
+        let (mut stdout, mut prints) = (Capture::new(limits.output, None), Log::default());
+        let sink: &mut dyn Sink =
+            if output.is_none() || takes_either { &mut stdout } else { &mut prints };
+        let Finished { outcome, stderr, mut written } = runner.run(&job, stdin, sink)?;
+
+        let mut failure = verdict::of_run(&outcome, &limits, &stderr);
+        let file = written.pop().flatten();
+        if let (None, Some(FileName(name)), false) = (&file, output, takes_either) {
+            let silence =
+                Failure::new(Verdict::Wa, format!("it wrote no file named {}", escape(name)));
+            failure = failure.or_else(|| Some(verdict::of_wrong_answer(silence, &limits, &stderr)));
+        }
+        let output = file.map_or_else(|| stdout.finish(), Ok)?;
+        Ok(Attempt { outcome, output, prints, stderr, failure, ..Attempt::default() })
+    }
+
+    /// Names the file that may hold the answer of a program which has just run and printed nothing.
+    pub(super) fn stray_output(runner: &Runner) -> Option<String> {
+        let names =
+            runner.files_just_written().into_iter().filter_map(|name| name.into_string().ok());
+        names
+            .filter(|name| !is_source_or_report(name))
+            .min_by_key(|name| !looks_like_an_answer(name))
+    }
+
+    pub(super) fn file_hints(&self, program: &Program, attempt: &Attempt) -> Vec<String> {
+        let mut hints = Vec::new();
+        if let Some(name) = attempt.stray_output.as_ref().map(shell_word) {
+            let also = if self.named_files.input.is_none() {
+                ",\nand --input-file NAME if it reads one too"
+            } else {
+                ""
+            };
+            hints.push(format!("it gave no output, but wrote {name}. If that is its answer, pass --output-file {name}{also}."));
+        }
+        if let Some(found) = NO_SUCH_FILE.captures(&attempt.stderr.text()) {
+            let name = shell_word(&found[1]);
+            hints.push(format!(
+                "it looked for {name}. If that is its input, pass --input-file {name}."
+            ));
+        }
+        if program.is_confined() && UNREACHABLE.is_match(&attempt.stderr.text()) {
+            hints.push("in the sandbox it has only the files of its own folder, or a source and the code that it imports.".into());
+        }
+        hints
+    }
+}
+
+/// In a shared folder, such files may have been saved by the user just before the run.
+fn is_source_or_report(name: &str) -> bool {
+    ["c", "cpp", "html", "java", "js", "json", "md", "py", "sh", "toml", "xml"]
+        .iter()
+        .any(|ending| name.ends_with(&format!(".{ending}")))
+}
+
+pub(super) fn looks_like_an_answer(name: &str) -> bool {
+    let name = name.to_lowercase();
+    (name.contains("out") || name.contains("ans"))
+        && !name.contains("debug")
+        && !name.contains("log")
+}

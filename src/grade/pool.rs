@@ -1,0 +1,163 @@
+//! Spreads numbered work over threads, and hands the results back in order.
+
+use std::collections::BTreeMap;
+use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use crate::base::{Error, Result};
+use crate::exec::{Cancel, Runner};
+
+const NO_CUTOFF: usize = usize::MAX;
+
+/// Runners that last from one piece of work to the next.
+pub(crate) struct Pool {
+    workers: Vec<Worker>,
+    /// Work with a higher number is not started, and is cancelled if it runs.
+    cutoff: Arc<AtomicUsize>,
+    cancel: Cancel,
+    /// How many more threads may work. A pool shares this with those nested in it, and it can dip below
+    /// 0 as a thread that has waited for others goes on.
+    idle: Arc<AtomicIsize>,
+}
+
+/// Makes pools for work inside a pool's work. They spread over the threads that the outer one leaves idle.
+pub(crate) struct Nest {
+    jobs: usize,
+    cancel: Cancel,
+    idle: Arc<AtomicIsize>,
+}
+
+impl Nest {
+    /// The new pool has new runners, so nothing of earlier work is left in them.
+    pub(crate) fn pool(&self) -> Pool {
+        Pool { idle: Arc::clone(&self.idle), ..Pool::new(self.jobs, &self.cancel) }
+    }
+}
+
+struct Worker {
+    runner: Runner,
+    current: Arc<AtomicUsize>,
+}
+
+/// One piece of work.
+pub(crate) struct Turn<'a> {
+    pub index: usize,
+    pub runner: &'a mut Runner,
+    cutoff: &'a AtomicUsize,
+}
+
+impl Turn<'_> {
+    /// Drops all later work. Earlier work goes on, so the first result that ends a run is the same
+    /// with any number of threads.
+    pub(crate) fn make_last(&self) {
+        self.cutoff.fetch_min(self.index, Ordering::Relaxed);
+    }
+}
+
+impl Pool {
+    pub(crate) fn new(jobs: usize, cancel: &Cancel) -> Self {
+        let cutoff = Arc::new(AtomicUsize::new(NO_CUTOFF));
+        let worker = |_| {
+            let current = Arc::new(AtomicUsize::new(0));
+            let (own, cutoff) = (Arc::clone(&current), Arc::clone(&cutoff));
+            let is_cut = move || own.load(Ordering::Relaxed) > cutoff.load(Ordering::Relaxed);
+            Worker { runner: Runner::new(cancel.or(is_cut)), current }
+        };
+        let workers: Vec<Worker> = (0..jobs.max(1)).map(worker).collect();
+        let idle = Arc::new(AtomicIsize::new(workers.len() as isize - 1));
+        Self { workers, cutoff, cancel: cancel.clone(), idle }
+    }
+
+    pub(crate) fn nest(&self) -> Nest {
+        Nest { jobs: self.workers.len(), cancel: self.cancel.clone(), idle: Arc::clone(&self.idle) }
+    }
+
+    /// A runner for work on the calling thread.
+    pub(crate) fn runner(&mut self) -> &mut Runner {
+        &mut self.workers[0].runner
+    }
+
+    pub(crate) fn is_cancelled(&self) -> bool {
+        self.cancel.is_set()
+    }
+
+    /// Does `work` for the numbers below `count`, and gives `take` the results in order, up to the
+    /// first error. After a cancellation or [`Turn::make_last`], the last numbers get no result.
+    pub(crate) fn each<T: Send>(
+        &mut self,
+        count: usize,
+        work: impl Fn(&mut Turn) -> Result<T> + Sync,
+        take: impl FnMut(T) + Send,
+    ) -> Result<()> {
+        let next = AtomicUsize::new(0);
+        let queue = Mutex::new(Queue { waiting: BTreeMap::new(), due: 0, take, error: None });
+        let (cutoff, cancel, idle) = (&*self.cutoff, &self.cancel, &*self.idle);
+        let serve = |worker: &mut Worker, before_each: &mut dyn FnMut()| loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            if index >= count || index > cutoff.load(Ordering::Relaxed) || cancel.is_set() {
+                idle.fetch_add(1, Ordering::Relaxed);
+                return;
+            }
+            before_each();
+            worker.current.store(index, Ordering::Relaxed);
+            let mut turn = Turn { index, runner: &mut worker.runner, cutoff };
+            let result = work(&mut turn);
+            if result.is_err() {
+                turn.make_last();
+            }
+            queue.lock().unwrap_or_else(PoisonError::into_inner).push(
+                index,
+                result,
+                cutoff.load(Ordering::Relaxed),
+            );
+        };
+        if let Some((first, others)) = self.workers.split_first_mut() {
+            let mut others = others.iter_mut().take(count.saturating_sub(1)).peekable();
+            let take_one = |count: isize| (count > 0).then_some(count - 1);
+            let finds_idle =
+                |_: &_| idle.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take_one).is_ok();
+            std::thread::scope(|scope| {
+                serve(first, &mut || {
+                    while let Some(worker) = others.next_if(finds_idle) {
+                        // A thread that the system refuses only makes the work slower.
+                        let _ = std::thread::Builder::new()
+                            .spawn_scoped(scope, || serve(worker, &mut || {}));
+                    }
+                });
+            });
+            idle.fetch_sub(1, Ordering::Relaxed);
+        }
+        self.cutoff.store(NO_CUTOFF, Ordering::Relaxed);
+        queue.into_inner().unwrap_or_else(PoisonError::into_inner).error.map_or(Ok(()), Err)
+    }
+
+    /// [`Self::each`], collected.
+    pub(crate) fn map<T: Send>(
+        &mut self,
+        count: usize,
+        work: impl Fn(&mut Turn) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let mut results = Vec::with_capacity(count);
+        self.each(count, work, |result| results.push(result))?;
+        Ok(results)
+    }
+}
+
+struct Queue<T, F> {
+    waiting: BTreeMap<usize, Result<T>>,
+    due: usize,
+    take: F,
+    error: Option<Error>,
+}
+
+impl<T, F: FnMut(T)> Queue<T, F> {
+    fn push(&mut self, index: usize, result: Result<T>, cutoff: usize) {
+        self.waiting.insert(index, result);
+        while self.due <= cutoff
+            && let Some(result) = self.waiting.remove(&self.due)
+        {
+            self.due += 1;
+            self.error = result.map(&mut self.take).err();
+        }
+    }
+}

@@ -1,0 +1,322 @@
+//! The keys of a declaration as `judge.toml` has them: which types each fits, and how a group may narrow it.
+
+use serde::Deserialize;
+
+use crate::inputs::layout::Gap;
+use crate::inputs::{Type, Value};
+
+/// An `[[input]]`, an input of a block, or a column.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct InputTable {
+    /// Letters, digits and `_`.
+    pub(in crate::inputs) name: String,
+    /// Such as "int", "string" or "long[][]".
+    #[serde(rename = "type")]
+    pub(in crate::inputs) ty: Option<Type>,
+    /// An exact size or a [min, max] pair for each dimension, outermost first.
+    pub(in crate::inputs) size: Option<Vec<WrittenExtent>>,
+    /// [min, max] for the numbers, at any depth.
+    pub(in crate::inputs) range: Option<Vec<WrittenBound>>,
+    /// Letters and ranges of letters, such as "A-Za-z_".
+    pub(in crate::inputs) alphabet: Option<String>,
+    /// A regular expression that each whole string must match.
+    pub(in crate::inputs) pattern: Option<String>,
+    /// The allowed values, or the name of an earlier list.
+    pub(in crate::inputs) one_of: Option<WrittenChoices>,
+    /// No item occurs twice.
+    pub(in crate::inputs) distinct: bool,
+    /// The items ascend.
+    pub(in crate::inputs) sorted: bool,
+    /// All rows are as long as the first.
+    pub(in crate::inputs) rectangular: bool,
+    /// The rules for each place in a row.
+    pub(in crate::inputs) columns: Option<Vec<InputTable>>,
+    /// The operations that a list may hold, or the methods of a class.
+    pub(in crate::inputs) commands: Option<Vec<CommandTable>>,
+    /// Makes the rows the edges of a graph.
+    pub(in crate::inputs) graph: Option<GraphTable>,
+    /// The inputs of a block.
+    pub(in crate::inputs) input: Option<Vec<InputTable>>,
+    /// Conditions on this input and earlier ones.
+    pub(in crate::inputs) assume: Vec<String>,
+    /// What stands between the items on stdin.
+    pub(in crate::inputs) separator: Option<Gap>,
+    /// Whether the input starts a new line on stdin.
+    pub(in crate::inputs) new_line: Option<bool>,
+    /// Whether a list's length comes before it on stdin.
+    pub(in crate::inputs) counted: Option<bool>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub(in crate::inputs) struct CommandTable {
+    pub name: String,
+    /// What follows the command's name.
+    #[serde(default)]
+    pub columns: Vec<InputTable>,
+    /// A condition that must hold wherever the command occurs.
+    pub when: Option<String>,
+    /// The type that a method returns.
+    pub returns: Option<Type>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub(in crate::inputs) struct GraphTable {
+    /// The first node and the last, such as [1, "n"].
+    pub nodes: Vec<WrittenBound>,
+    pub kind: GraphKind,
+    /// Whether an edge and its reverse are different edges.
+    pub directed: Option<bool>,
+    /// Allows loops and repeated edges.
+    pub multi: Option<bool>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase")]
+pub(in crate::inputs) enum GraphKind {
+    Tree,
+    Connected,
+    Dag,
+    Simple,
+    Any,
+}
+
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub(crate) struct FunctionTable {
+    /// The function's name, which is `solution` by default.
+    pub(super) name: Option<String>,
+    /// The type of its result.
+    pub(super) returns: Option<Type>,
+    /// The parameter that the function changes in place, which then counts as its answer.
+    pub(super) changes: Option<String>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(
+    untagged,
+    expecting = "a size is a number, an expression in quotes or a [min, max] pair of those"
+)]
+pub(in crate::inputs) enum WrittenExtent {
+    One(WrittenBound),
+    Pair(Vec<WrittenBound>),
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(untagged, expecting = "a bound is a number or an expression in quotes")]
+pub(in crate::inputs) enum WrittenBound {
+    Int(i64),
+    Float(f64),
+    Expression(String),
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(untagged, expecting = "`one_of` is a list of values, or an earlier list's name in quotes")]
+pub(in crate::inputs) enum WrittenChoices {
+    Expression(String),
+    Values(Vec<WrittenBound>),
+}
+
+impl WrittenBound {
+    /// The bound as a plain value, for `one_of`, where a string is a string and not an expression.
+    pub(super) fn literal(&self) -> Value {
+        match self {
+            Self::Int(number) => Value::Int(*number),
+            Self::Float(number) => Value::Float(*number),
+            Self::Expression(text) => Value::Text(text.clone()),
+        }
+    }
+}
+
+impl InputTable {
+    pub(in crate::inputs) fn without_rules(&self) -> Self {
+        let method = |own: &CommandTable| CommandTable {
+            columns: own.columns.iter().map(Self::without_rules).collect(),
+            when: None,
+            ..own.clone()
+        };
+        let is_class = self.ty.is_some_and(|ty| ty.base == crate::inputs::Base::Call);
+        let commands =
+            self.commands.as_ref().filter(|_| is_class).map(|all| all.iter().map(method).collect());
+        Self { name: self.name.clone(), ty: self.ty, commands, ..Self::default() }
+    }
+
+    pub(super) fn size_at(&self, level: usize) -> Option<&WrittenExtent> {
+        self.size.as_ref()?.get(level)
+    }
+
+    pub(in crate::inputs) fn has_rows(&self) -> bool {
+        self.columns.is_some() || self.commands.is_some() || self.graph.is_some()
+    }
+
+    /// Refuses a key that means nothing for this type, or beside another.
+    pub(super) fn check_keys(&self, ty: Type) -> Result<(), String> {
+        use crate::inputs::Base::*;
+        let is_string = ty.base == String;
+        let is_line = is_string && self.has_rows();
+        let misplaced = [
+            (
+                self.range.is_some() && !is_line && matches!(ty.base, Bool | String | Char | Block),
+                "`range` applies to numbers",
+            ),
+            (
+                self.alphabet.is_some() && !is_string && ty.base != Char,
+                "`alphabet` applies to strings",
+            ),
+            (self.pattern.is_some() && !is_string, "`pattern` applies to strings"),
+            (
+                self.one_of.is_some() && matches!(ty.base, Bool | Block),
+                "`one_of` applies to numbers and strings",
+            ),
+            (self.size.is_some() && ty.dimensions() == 0, "`size` applies to lists and strings"),
+            (
+                (self.distinct || self.sorted) && ty.dimensions() == 0,
+                "`distinct` and `sorted` apply to lists",
+            ),
+            (
+                self.rectangular && ty.dimensions() < 2,
+                "`rectangular` applies to lists of lists or of strings",
+            ),
+            (
+                self.columns.is_some()
+                    && (ty.dimensions() == 0 || ty.base.has_nodes() || ty.base == Block),
+                "`columns` applies to rows, such as those of int[][], and to lines of words in string[]",
+            ),
+            (
+                self.commands.is_some() && !is_string && ty.base != Call,
+                "`commands` applies to lines of words in string[], and to call[]",
+            ),
+            (
+                self.graph.is_some() && (ty.depth != 2 || !ty.base.is_integer()),
+                "`graph` applies to int[][] and long[][]",
+            ),
+            (self.input.is_some() && ty.base != Block, "inputs of its own belong to a block"),
+            (
+                (self.separator.is_some() || self.counted.is_some())
+                    && ty.depth == 0
+                    && !ty.base.has_nodes(),
+                "`separator` and `counted` apply to lists",
+            ),
+        ];
+        if let Some((_, rule)) = misplaced.iter().find(|(is_broken, _)| *is_broken) {
+            return Err(format!("{rule}, but the type is {ty}"));
+        }
+        let has_values = self.range.is_some() || self.alphabet.is_some() || self.pattern.is_some();
+        let clashes = [
+            (
+                self.one_of.is_some() && has_values,
+                "`one_of` takes the place of `range`, `alphabet` and `pattern`",
+            ),
+            (
+                self.commands.is_some() && self.columns.is_some(),
+                "with `commands`, each command has its own `columns`",
+            ),
+            (
+                self.separator.is_some() && (self.has_rows() || ty.base == Block),
+                "`separator` applies to single values; each row has a line",
+            ),
+            (
+                ty.base == Call && (ty.depth != 1 || self.commands.is_none()),
+                "a class's calls are a call[], whose `commands` are its methods",
+            ),
+            (
+                ty.base != Call
+                    && self.commands.iter().flatten().any(|command| command.returns.is_some()),
+                "only the `commands` of a call[] have `returns`",
+            ),
+            (
+                ty.base == Block && self.input.as_ref().is_none_or(Vec::is_empty),
+                "a block needs inputs of its own, as [[input.input]]",
+            ),
+        ];
+        clashes
+            .iter()
+            .find(|(is_broken, _)| *is_broken)
+            .map_or(Ok(()), |(_, rule)| Err(rule.to_string()))
+    }
+}
+
+/// Applies a group's changes to the tables of the same names.
+pub(in crate::inputs) fn narrow_each(
+    tables: &mut [InputTable],
+    changes: &[InputTable],
+) -> Result<(), String> {
+    for change in changes {
+        let table = tables.iter_mut().find(|own| own.name == change.name);
+        narrow(
+            table.ok_or_else(|| format!("`{}` is no declared input; a column or a block's input goes under `columns` or `input` of its own", change.name))?,
+            change.clone(),
+        )?;
+    }
+    Ok(())
+}
+
+fn narrow(table: &mut InputTable, change: InputTable) -> Result<(), String> {
+    // Every key is named, so that a new one can't be added without deciding what a group may do with it.
+    let InputTable {
+        name,
+        ty,
+        size,
+        range,
+        alphabet,
+        pattern,
+        one_of,
+        distinct,
+        sorted,
+        rectangular,
+        columns,
+        commands,
+        graph,
+        input,
+        assume,
+        separator,
+        new_line,
+        counted,
+    } = change;
+    let changes_form = ty.is_some_and(|ty| Some(ty) != table.ty)
+        || commands.is_some()
+        || separator.is_some()
+        || new_line.is_some()
+        || counted.is_some()
+        || graph.is_some() && table.graph.is_none();
+    if changes_form {
+        return Err(format!("`{name}` can only be narrowed, and keeps its type and its form"));
+    }
+    for (level, extent) in size.into_iter().flatten().enumerate() {
+        // A case writes a list's length unless the size is exact. So an exact size must stay exact,
+        // and a range must stay a range.
+        match (table.size.as_mut().and_then(|own| own.get_mut(level)), extent) {
+            (Some(WrittenExtent::One(own)), WrittenExtent::One(same)) if *own == same => {}
+            (Some(WrittenExtent::One(_)), _) => {
+                return Err(format!("`{name}` has an exact size; narrow the number that gives it"));
+            }
+            (Some(own), WrittenExtent::One(exact)) => *own = WrittenExtent::Pair(vec![exact; 2]),
+            (Some(own), pair) => *own = pair,
+            (None, _) => return Err(format!("`{name}` has no declared size to narrow")),
+        }
+    }
+    if one_of.is_some() {
+        (table.range, table.alphabet, table.pattern) = Default::default();
+    }
+    table.one_of = one_of.or(table.one_of.take());
+    table.range = range.or(table.range.take());
+    table.alphabet = alphabet.or(table.alphabet.take());
+    table.pattern = pattern.or(table.pattern.take());
+    table.graph = graph.or(table.graph.take());
+    table.distinct |= distinct;
+    table.sorted |= sorted;
+    table.rectangular |= rectangular;
+    table.assume.extend(assume);
+    narrow_each(table.columns.as_deref_mut().unwrap_or_default(), &columns.unwrap_or_default())?;
+    narrow_each(table.input.as_deref_mut().unwrap_or_default(), &input.unwrap_or_default())
+}

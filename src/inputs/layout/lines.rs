@@ -1,0 +1,98 @@
+//! A place in the lines of a plain text.
+
+use std::cell::Cell;
+
+use crate::base::text::brief;
+use crate::inputs::Fault;
+
+pub(super) struct Lines<'a> {
+    lines: Vec<&'a str>,
+    /// The index of the next line, and so the number of the last one taken.
+    pub next: usize,
+    /// What is still unread of the last line taken.
+    pub open: &'a str,
+    /// The lines that were taken, without the stray blanks.
+    pub tidy: String,
+    /// The blank lines that `peek` last passed, so that it needn't pass them again for each empty row.
+    blanks: Cell<(usize, usize)>,
+}
+
+impl<'a> Lines<'a> {
+    pub(super) fn new(text: &'a str) -> Self {
+        Self {
+            lines: text.lines().collect(),
+            next: 0,
+            open: "",
+            tidy: String::new(),
+            blanks: Cell::default(),
+        }
+    }
+
+    pub(super) fn count(&self) -> usize {
+        self.lines.len()
+    }
+
+    pub(super) fn fault(&self, cause: String) -> Fault {
+        Fault { line: self.next.max(1), cause }
+    }
+
+    pub(super) fn missing(&self, name: &str) -> Fault {
+        Fault { line: self.lines.len() + 1, cause: format!("the text ends before {name}") }
+    }
+
+    pub(super) fn too_much(&self, rest: &str) -> Fault {
+        self.fault(format!("`{}` is too much for this line", brief(rest, 20)))
+    }
+
+    pub(super) fn end_line(&self) -> Result<(), Fault> {
+        if self.open.is_empty() { Ok(()) } else { Err(self.too_much(self.open)) }
+    }
+
+    fn keep(&mut self, line: &'a str) -> &'a str {
+        self.tidy.extend([line, "\n"]);
+        line
+    }
+
+    /// The next line that isn't blank.
+    pub(super) fn peek(&self) -> Option<&'a str> {
+        let (first, end) = self.blanks.get();
+        let start = if (first..end).contains(&self.next) { end } else { self.next };
+        let end =
+            start + self.lines[start..].iter().take_while(|line| line.trim().is_empty()).count();
+        self.blanks.set((self.next, end));
+        Some(self.lines.get(end)?.trim())
+    }
+
+    pub(super) fn filled_line(&mut self) -> Option<&'a str> {
+        self.next += 1 + self.lines[self.next..].iter().position(|line| !line.trim().is_empty())?;
+        Some(self.keep(self.lines[self.next - 1].trim()))
+    }
+
+    /// The next line, blank or not.
+    pub(super) fn any_line(&mut self, trim: bool) -> Option<&'a str> {
+        let line = *self.lines.get(self.next)?;
+        self.next += 1;
+        Some(self.keep(if trim { line.trim() } else { line }))
+    }
+
+    /// The line of an empty list, which a file may leave out.
+    pub(super) fn blank_line(&mut self) {
+        self.next +=
+            usize::from(self.lines.get(self.next).is_some_and(|line| line.trim().is_empty()));
+        self.keep("");
+    }
+
+    /// What is left of this line, or else the next that isn't blank.
+    pub(super) fn rest(&mut self) -> Option<&'a str> {
+        Some(std::mem::take(&mut self.open))
+            .filter(|rest| !rest.is_empty())
+            .or_else(|| self.filled_line())
+    }
+
+    pub(super) fn word(&mut self) -> Option<&'a str> {
+        let line = self.rest()?;
+        let (word, rest) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
+        self.open = rest.trim_start();
+        Some(word)
+    }
+}

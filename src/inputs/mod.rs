@@ -1,0 +1,123 @@
+//! Declared inputs: their types and constraints, and their values in every spelling.
+//!
+//! `declare` turns the settings into a tree of shapes (`shape`), whose rules hold expressions
+//! (`expression`). `structure` has the shapes that are more than a list, such as graphs.
+//! `spelling` reads a case, and `layout` has plain text. A search makes and changes
+//! inputs through `draft` and `axis`.
+
+mod axis;
+mod bounds;
+mod calls;
+mod declare;
+mod draft;
+mod expression;
+mod function;
+mod guess;
+mod largest;
+mod layout;
+mod literal;
+mod narrowing;
+mod random;
+pub(crate) mod rank;
+mod result;
+mod shape;
+mod signature;
+mod spelling;
+mod structure;
+mod table;
+mod value;
+pub(crate) mod wire;
+
+pub(crate) use axis::{Axis, SliceEdit};
+pub(crate) use bounds::Bound;
+pub(crate) use declare::{Culprit, FunctionTable, InputTable};
+pub(crate) use draft::{Cell, Draft, Repair};
+pub(crate) use function::{ANY_NAME, Call, Function, Method, USUAL_NAME, is_same_name};
+pub(crate) use largest::Largest;
+pub(crate) use layout::Layout;
+pub(crate) use random::{Extreme, Odds, Palette, Plan, Unmade, one_of, weighted};
+pub(crate) use signature::{Annotation, Formal, Signature};
+pub(crate) use spelling::Parsed;
+#[cfg(test)]
+pub(crate) use value::BASES;
+pub(crate) use value::{Base, DEEPEST_LIST, Type, Value, order, sort};
+
+use crate::base::units::MIB;
+use random::Purpose;
+use shape::{Row, Shape};
+
+/// A declared input is held in memory as values, which take many times its size.
+pub(crate) const LARGEST_TEXT: u64 = 64 * MIB;
+
+/// The greatest length that is generated where the declaration states none.
+const UNSTATED_LENGTH: i64 = 1000;
+
+/// The number of a list or a scalar in the tree of shapes.
+pub(crate) type ShapeId = usize;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Schema {
+    pub inputs: Vec<Parameter>,
+    pub function: Option<Function>,
+    /// The root of the tree of shapes: a row with a field for each input.
+    shape: Shape,
+    /// What later inputs use each shape's value for, indexed by `ShapeId`.
+    purposes: Vec<Purpose>,
+    layout: Layout,
+    /// The inputs and assumptions that it was declared from.
+    source: (Vec<InputTable>, Vec<String>),
+    /// A drafted declaration's rules may be wrong, so a case that breaks them is read by this copy,
+    /// which has only the types.
+    lenient: Option<Box<Schema>>,
+}
+
+/// One `[[input]]` of the settings.
+#[derive(Debug, Clone)]
+pub(crate) struct Parameter {
+    pub name: String,
+    pub ty: Type,
+}
+
+/// What is wrong with a text, and on which of its lines.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Fault {
+    pub line: usize,
+    pub cause: String,
+}
+
+impl Default for Schema {
+    fn default() -> Self {
+        Self::declare(Vec::new(), Vec::new()).expect("there is nothing to refuse")
+    }
+}
+
+impl Schema {
+    fn row_of_inputs(&self) -> &Row {
+        let Shape::Row(row) = &self.shape else { unreachable!("the inputs are a row") };
+        row
+    }
+
+    fn pack(&self, draft: Vec<Value>) -> Vec<Value> {
+        let fields = self.row_of_inputs().fields.iter().zip(draft);
+        fields.map(|(field, value)| field.shape.pack(value)).collect()
+    }
+
+    /// From now on, its rules only guide a search, and no case is held to them.
+    pub(crate) fn mark_as_drafted(&mut self) {
+        let types = self.source.0.iter().map(InputTable::without_rules).collect();
+        let lenient = Self::declare(types, Vec::new()).unwrap_or_else(|_| self.clone());
+        self.lenient = Some(Self { function: self.function.clone(), ..lenient }.into());
+    }
+
+    pub(crate) fn is_drafted(&self) -> bool {
+        self.lenient.is_some()
+    }
+
+    /// From now on, plain text is written as this case has it, where the declaration leaves that open.
+    pub(crate) fn learn_layout(&mut self, seen: &Layout) {
+        self.layout.learn(seen);
+    }
+}
+
+#[cfg(test)]
+pub(crate) mod tests;

@@ -1,0 +1,81 @@
+//! How large and how regular an input is to be.
+
+use crate::inputs::LARGEST_TEXT;
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Plan {
+    /// Lengths go at most this far beyond their minimum.
+    pub reach: i64,
+    /// How large the input may be: in cells, or in bytes for an extreme input.
+    pub budget: i64,
+    /// Whether the input keeps to small numbers.
+    pub is_modest: bool,
+    /// If set, every length is at its greatest, and the values have this texture.
+    pub extreme: Option<Extreme>,
+    pub(in crate::inputs) outline: Outline,
+}
+
+/// The textures of the largest inputs. Each gives graphs and trees a form of its own too.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Extreme {
+    Random,
+    Ascending,
+    /// All values are equal, and their sum overflows if any can.
+    Highest,
+    Descending,
+    Lowest,
+    Alternating,
+}
+
+/// Which lengths an extreme input favours, where they can't all be at their greatest.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(in crate::inputs) enum Outline {
+    Even,
+    FirstShort,
+    FirstLong,
+}
+
+/// What later inputs do with a number.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::inputs) enum Purpose {
+    Free,
+    /// It is the minimum of a later range.
+    Floor,
+    /// It is the maximum of a later range or size.
+    Ceiling,
+    /// It is the length or the least length of a later list, or a graph's number of nodes.
+    Size,
+}
+
+/// Why a plan gave no input.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Unmade {
+    /// The input would exceed the budget by this factor.
+    TooLarge(f64),
+    /// This rule couldn't be kept.
+    Broke(String),
+    /// The keys of this input left it no value.
+    Stuck(String),
+}
+
+impl Plan {
+    pub(crate) fn ordinary(reach: i64, cells: usize, is_modest: bool) -> Self {
+        Self { reach, budget: cells as i64, is_modest, extreme: None, outline: Outline::Even }
+    }
+
+    pub(crate) fn within(self, reach: i64) -> Self {
+        Self { reach, ..self }
+    }
+
+    pub(crate) fn largest(texture: Extreme) -> Self {
+        // The rest is for the lines that hold lengths.
+        let budget = (LARGEST_TEXT - 1024) as i64;
+        Self {
+            reach: i64::MAX,
+            budget,
+            is_modest: false,
+            extreme: Some(texture),
+            outline: Outline::Even,
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! A rule of `assume`. Those that have a usual form are mended in place, so that few inputs are lost to them.
+
+use super::remedy::{equate, nudge, recount, spread_sum};
+use super::total::Total;
+use super::{Shape, Violation};
+use crate::inputs::Value;
+use crate::inputs::expression::{Builtin, Expression, Operation, Operator, Relation, Scope};
+use crate::inputs::random::Maker;
+
+#[derive(Debug, Clone)]
+pub(in crate::inputs) struct Assumption {
+    pub condition: Expression,
+    /// The last field that the condition reads. The rule is checked as soon as that field has a value.
+    pub last_field: usize,
+    /// The frame of the row that the rule belongs to.
+    frame: usize,
+}
+
+/// A rule that bounds a sum or a count over its last field, by something that comes before that field.
+struct Quota<'a> {
+    builtin: Builtin,
+    arguments: &'a [Expression],
+    total: &'a Expression,
+    relation: Relation,
+    bound: &'a Expression,
+}
+
+impl Quota<'_> {
+    /// The least and the most that the total may be.
+    fn allowed(&self, scope: &Scope) -> Option<[i128; 2]> {
+        let bound = self.bound.evaluate(scope)?.whole()?;
+        Some(match self.relation {
+            Relation::Below => [i128::MIN, bound.checked_sub(1)?],
+            Relation::AtMost => [i128::MIN, bound],
+            Relation::Equal => [bound, bound],
+            Relation::AtLeast => [bound, i128::MAX],
+            Relation::Above | Relation::Unequal => [bound.checked_add(1)?, i128::MAX],
+        })
+    }
+}
+
+impl Assumption {
+    /// Makes a separate assumption of each part that `and` joins, so that each can be mended alone.
+    pub(in crate::inputs) fn split(condition: Expression, frame: usize) -> Vec<Self> {
+        match condition.operation {
+            Operation::Binary(Operator::And, sides) => {
+                (*sides).into_iter().flat_map(|side| Self::split(side, frame)).collect()
+            }
+            _ => vec![Self {
+                last_field: condition.last_field(frame).unwrap_or(0),
+                condition,
+                frame,
+            }],
+        }
+    }
+
+    pub(super) fn violation(&self, scope: &Scope) -> Violation {
+        if self.condition.evaluate(scope).is_none() && scope.is_spent() {
+            let rule = &self.condition.text;
+            return Violation::new(format!(
+                "is too large to work out `{rule}`, which needs a validator"
+            ));
+        }
+        let is_comparison =
+            matches!(self.condition.operation, Operation::Binary(Operator::Compare(_), _));
+        let sides =
+            self.condition.operands().iter().filter(|side| is_comparison && !side.is_constant());
+        let fact = |side: &Expression| match side.evaluate(scope) {
+            Some(value) => format!("{} is {value}", side.text),
+            None => format!("{} has no value", side.text),
+        };
+        let facts = sides.map(fact).collect::<Vec<_>>().join(" and ");
+        let colon = if facts.is_empty() { "" } else { ": " };
+        Violation::new(format!("breaks `{}`{colon}{facts}", self.condition.text))
+    }
+
+    fn quota(&self) -> Option<Quota<'_>> {
+        let Operation::Binary(Operator::Compare(relation), sides) = &self.condition.operation
+        else {
+            return None;
+        };
+        let [left, right] = &**sides;
+        [(left, *relation, right), (right, relation.mirrored(), left)].into_iter().find_map(
+            |(total, relation, bound)| {
+                let Operation::Call(builtin @ (Builtin::Sum | Builtin::Count), arguments) =
+                    &total.operation
+                else {
+                    return None;
+                };
+                let is_bound_known =
+                    bound.last_field(self.frame).is_none_or(|last| last < self.last_field);
+                is_bound_known.then_some(Quota {
+                    builtin: *builtin,
+                    arguments,
+                    total,
+                    relation,
+                    bound,
+                })
+            },
+        )
+    }
+
+    /// Returns the rule as a `Total` if it caps a sum over a list's items, as `sum(tests.n) <= 10^5` does.
+    pub(in crate::inputs) fn total(&self) -> Option<Total> {
+        let quota = self.quota().filter(|quota| quota.builtin == Builtin::Sum)?;
+        let Operation::Each(_, pair) = &quota.arguments[0].operation else { return None };
+        let [list, term] = &**pair;
+        let is_over_last = matches!(list.operation, Operation::Field { frame, index } if (frame, index) == (self.frame, self.last_field));
+        let is_ceiling =
+            matches!(quota.relation, Relation::Below | Relation::AtMost | Relation::Equal);
+        (is_over_last && is_ceiling && term.kind.is_whole()).then(|| Total {
+            term: term.clone(),
+            bound: quota.bound.clone(),
+            is_strict: quota.relation == Relation::Below,
+        })
+    }
+
+    /// Changes the values so that the rule may hold, and returns the first field that changed.
+    /// `others` are all the rules of the row.
+    pub(super) fn mend(
+        &self,
+        shapes: &[&Shape],
+        others: &[Self],
+        values: &mut [Value],
+        scope: &Scope,
+        maker: &mut Maker,
+    ) -> Option<usize> {
+        if let Operation::Call(Builtin::All, _) = self.condition.operation {
+            return equate(&self.condition, self.frame, values, scope);
+        }
+        let Some(quota) = self.quota() else {
+            return nudge(&self.condition, self.frame, shapes, values, scope, maker);
+        };
+        let whole = scope.after(values);
+        let (total, [least, most]) =
+            (quota.total.evaluate(&whole)?.whole()?, quota.allowed(&whole)?);
+        let change = total.clamp(least, most).checked_sub(total)?;
+        let counted = |quota: Quota| Some(quota.arguments.get(1)?.evaluate(&whole)?.into_value());
+        let all_counted: Vec<Value> =
+            others.iter().filter_map(|other| counted(other.quota()?)).collect();
+        let summed = quota.arguments[0].kind.leaf().follows.clone();
+        let wanted = counted(quota);
+        drop(whole);
+
+        let (last, earlier) = values.split_last_mut()?;
+        let (shape, scope) = (shapes[self.last_field], &scope.after(earlier));
+        let is_plain_sum = self.total().is_none_or(|total| total.is_of_one_column());
+        let unmet = match (&wanted, &summed[..]) {
+            (Some(wanted), _)
+                if recount(shape, last, scope, wanted, change, &all_counted, maker) =>
+            {
+                0
+            }
+            (None, [scalar, ..]) if is_plain_sum => spread_sum(shape, last, scope, *scalar, change),
+            _ => change.abs(),
+        };
+        if unmet > 0 {
+            // If the values can't go lower, the list is shortened. The least sum of distinct
+            // numbers falls with the square of their count.
+            let share = Some(most as f64 / (most as f64 + unmet as f64))
+                .filter(|share| change < 0 && (0.0..1.0).contains(share))?;
+            let is_distinct =
+                shape.list().is_some_and(|list| list.orders.iter().any(|order| order.distinct));
+            let share = if is_distinct && is_plain_sum { share.sqrt() } else { share };
+            last.edit(|items| items.truncate(((items.len() as f64 * share) as usize).max(1)))?;
+            maker.was_cramped = true;
+        }
+        Some(self.last_field)
+    }
+}

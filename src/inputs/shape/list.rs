@@ -1,0 +1,176 @@
+//! A list of items of one shape.
+
+use super::total::Total;
+use super::{Allowed, Checked, Order, Scalar, Shape, ShapeRules, Violation};
+use crate::base::text::count;
+use crate::inputs::expression::{Expression, Occurrences, Scope};
+use crate::inputs::random::Maker;
+use crate::inputs::{Base, ShapeId, Value};
+
+#[derive(Debug, Clone)]
+pub(in crate::inputs) struct List {
+    pub id: ShapeId,
+    pub item: Box<Shape>,
+    pub size: Extent,
+    /// The greatest length that is generated, if the size is `Any`.
+    pub unstated_length: i64,
+    /// If set, this list is a row of a rectangle, and must be as long as the first row. The number
+    /// is the frame of the rectangle's outermost list.
+    pub rectangle: Option<usize>,
+    pub orders: Vec<Order>,
+    /// Bounds on sums of its items' sizes, which generation must share out among them.
+    pub totals: Vec<Total>,
+    /// What a message calls its items.
+    pub noun: &'static str,
+}
+
+#[derive(Debug, Clone)]
+pub(in crate::inputs) enum Extent {
+    Exactly(Expression),
+    Between([Expression; 2]),
+    Any,
+}
+
+impl List {
+    /// The least and greatest length.
+    pub(in crate::inputs) fn lengths(&self, scope: &Scope) -> Option<(i64, i64)> {
+        if let Some(len) = self.length_of_first(scope) {
+            return Some((len, len));
+        }
+        match &self.size {
+            Extent::Exactly(size) => size.whole(scope).map(|len| (len, len)),
+            Extent::Between([least, most]) => least.whole(scope).zip(most.whole(scope)),
+            Extent::Any => Some((0, i64::MAX)),
+        }
+    }
+
+    /// The least and greatest length to generate. An empty list is made only if a declared size allows it.
+    pub(in crate::inputs) fn usual_lengths(&self, scope: &Scope) -> Option<(i64, i64)> {
+        match self.lengths(scope)? {
+            (0, i64::MAX) if matches!(self.size, Extent::Any) => {
+                Some((1.min(self.unstated_length), self.unstated_length))
+            }
+            stated => Some(stated),
+        }
+    }
+
+    /// Whether the items are letters or digits, which a file may write without blanks between them.
+    pub(in crate::inputs) fn has_one_letter_items(&self) -> bool {
+        match &*self.item {
+            Shape::Scalar(Scalar { base: Base::Char, .. }) => true,
+            Shape::Scalar(Scalar { allowed: Allowed::Range([least, most]), base, .. }) => {
+                base.is_integer() && least.kind.span[0] >= 0.0 && most.kind.span[1] <= 9.0
+            }
+            _ => false,
+        }
+    }
+
+    fn length_of_first(&self, scope: &Scope) -> Option<i64> {
+        (self.rectangle?..scope.depth()).find_map(|frame| {
+            let first = scope.frame(frame).earlier.first()?;
+            let level =
+                (frame + 1..scope.depth()).try_fold(first, |list, _| list.items().first())?;
+            Some(level.len()? as i64)
+        })
+    }
+
+    pub(super) fn check_length(&self, len: usize, scope: &Scope) -> Checked {
+        let rule = match (self.lengths(scope), self.length_of_first(scope), &self.size) {
+            (Some((least, most)), ..) if (least..=most).contains(&(len as i64)) => return Ok(()),
+            (_, Some(first), _) => format!("the first has {first}"),
+            (Some((wanted, _)), _, Extent::Exactly(size)) if !size.is_constant() => {
+                format!("{} is {wanted}", size.text)
+            }
+            (.., Extent::Exactly(size)) => format!("its size must be {}", size.shown(scope)),
+            (.., Extent::Between([least, most])) => {
+                format!("its size must be from {} to {}", least.shown(scope), most.shown(scope))
+            }
+            (.., Extent::Any) => return Ok(()),
+        };
+        Err(Violation::new(format!("has {}, but {rule}", count(len, self.noun))))
+    }
+
+    /// Visits the items in order, each in its own scope, until the visitor gives `None`.
+    pub(in crate::inputs) fn each_item(
+        items: &mut [Value],
+        scope: &Scope,
+        mut visit: impl FnMut(&mut Value, &Scope) -> Option<()>,
+    ) -> Option<()> {
+        let (len, occurrences) = (items.len(), Occurrences::default());
+        for index in 0..len {
+            let (earlier, rest) = items.split_at_mut(index);
+            visit(&mut rest[0], &scope.item(earlier, len, &occurrences))?;
+        }
+        Some(())
+    }
+
+    /// Cuts the list, or pads it with copies of its last item.
+    pub(in crate::inputs) fn resize(
+        &self,
+        items: &mut Vec<Value>,
+        len: usize,
+        scope: &Scope,
+        maker: &mut Maker,
+    ) -> Option<()> {
+        items.truncate(len);
+        if maker.is_shrinking || items.len() == len {
+            return Some(());
+        }
+        maker.afford((len - items.len()) as f64)?;
+        if items.is_empty() {
+            items.push(self.item.generate(&scope.item(&[], len, &Occurrences::default()), maker)?);
+        }
+        while let Some(last) = items.last().filter(|_| items.len() < len) {
+            maker.spend(last)?;
+            items.push(last.clone());
+        }
+        Some(())
+    }
+
+    pub(in crate::inputs) fn repair_items(
+        &self,
+        items: &mut Vec<Value>,
+        scope: &Scope,
+        maker: &mut Maker,
+    ) -> Option<()> {
+        let (least, most) = self.lengths(scope).filter(|(least, most)| *most >= (*least).max(0))?;
+        self.resize(items, (items.len() as i64).clamp(least.max(0), most) as usize, scope, maker)?;
+        // This comes before the items are repaired, since clamping would make all that are too large equal.
+        self.orders.iter().try_for_each(|order| order.spread(&self.item, items, scope, maker))?;
+        let repair_each = |items: &mut [Value], maker: &mut Maker| {
+            maker.depth += 1;
+            let repaired =
+                Self::each_item(items, scope, |item, scope| self.item.repair(item, scope, maker));
+            maker.depth -= 1;
+            repaired
+        };
+        repair_each(items, maker)?;
+        for order in &self.orders {
+            if order.check(items).is_err() {
+                order.restore(&self.item, items, scope, maker)?;
+                repair_each(items, maker)?;
+            }
+        }
+        Some(())
+    }
+}
+
+impl ShapeRules for List {
+    fn check(&self, value: &Value, scope: &Scope) -> Checked {
+        let (items, occurrences) = (value.items(), Occurrences::default());
+        self.check_length(items.len(), scope)?;
+        for (index, item) in items.iter().enumerate() {
+            let scope = scope.item(&items[..index], items.len(), &occurrences);
+            self.item.check(item, &scope).map_err(|broken| broken.in_item(index))?;
+        }
+        self.orders.iter().try_for_each(|order| order.check(items))
+    }
+
+    fn generate(&self, scope: &Scope, maker: &mut Maker) -> Option<Value> {
+        self.weave(scope, maker).map(Value::List)
+    }
+
+    fn repair(&self, value: &mut Value, scope: &Scope, maker: &mut Maker) -> Option<()> {
+        value.edit(|items| self.repair_items(items, scope, maker))?
+    }
+}

@@ -1,0 +1,88 @@
+//! Shares out a bound on the sum of some sizes among the items of a list, while they are made. Mending
+//! it afterwards would be too late: 10,000 blocks of 200,000 numbers each can't be made at all.
+
+use super::Shape;
+use crate::inputs::Value;
+use crate::inputs::expression::{Expression, Operation, Scope};
+use crate::inputs::random::Maker;
+
+#[derive(Debug, Clone)]
+pub(in crate::inputs) struct Total {
+    /// What one item adds.
+    pub term: Expression,
+    pub bound: Expression,
+    pub is_strict: bool,
+}
+
+impl Total {
+    /// Whether each term is a number that stands in the input, and so can be changed there.
+    pub(super) fn is_of_one_column(&self) -> bool {
+        matches!(self.term.operation, Operation::At(_) | Operation::Field { .. })
+    }
+}
+
+pub(super) struct Shares<'a> {
+    /// Each total, with how much of its bound is left.
+    totals: Vec<(&'a Total, i64)>,
+    /// The plan's reach at which the last item fitted its share. The next item starts from there.
+    reach: i64,
+}
+
+impl<'a> Shares<'a> {
+    pub(super) fn new(totals: &'a [Total], scope: &Scope) -> Option<Self> {
+        let left = |total: &'a Total| {
+            Some((total, total.bound.whole(scope)?.saturating_sub(total.is_strict.into())))
+        };
+        Some(Self { totals: totals.iter().map(left).collect::<Option<_>>()?, reach: i64::MAX })
+    }
+
+    /// Makes the next of `count` remaining items, or returns `None` if not even the smallest fits.
+    /// `outer` is the list's own scope.
+    pub(super) fn item(
+        &mut self,
+        shape: &Shape,
+        count: usize,
+        outer: &Scope,
+        scope: &Scope,
+        maker: &mut Maker,
+    ) -> Option<Value> {
+        let (usual, budget) = (maker.plan.reach, maker.left);
+        let share = |left: i64| (left / count as i64).max(1);
+        let least_share = self.totals.iter().map(|(_, left)| share(*left)).min()?;
+        let mut reach = usual.min(least_share - 1).min(self.reach.saturating_add(1));
+        maker.was_cramped |= reach < usual;
+        loop {
+            maker.plan.reach = reach;
+            let item = shape.generate(scope, maker);
+            maker.plan.reach = usual;
+            let terms: Option<Vec<i64>> = item.as_ref().and_then(|item| {
+                let scope = outer.after(std::slice::from_ref(item));
+                self.totals.iter().map(|(total, _)| total.term.whole(&scope)).collect()
+            });
+            let excess = |allowed: &dyn Fn(i64) -> i64| {
+                let ratios = terms.as_ref()?.iter().zip(&self.totals);
+                Some(
+                    ratios
+                        .map(|(term, (_, left))| *term as f64 / (allowed(*left) as f64).max(0.5))
+                        .fold(0.0, f64::max),
+                )
+            };
+            // The smallest item may take more than its share, and leave room for fewer others.
+            match if reach == 0 { excess(&|left| left) } else { excess(&share) } {
+                Some(..=1.0) => {
+                    self.totals
+                        .iter_mut()
+                        .zip(terms?)
+                        .for_each(|((_, left), term)| *left = left.saturating_sub(term));
+                    self.reach = reach;
+                    return item;
+                }
+                _ if reach == 0 => return None,
+                excess => {
+                    reach = ((reach as f64 / excess.unwrap_or(4.0).sqrt()) as i64).min(reach - 1)
+                }
+            }
+            (maker.left, maker.failure) = (budget, None);
+        }
+    }
+}

@@ -1,0 +1,142 @@
+//! One case: which files it has, and how they are read.
+
+use std::path::{Path, PathBuf};
+
+use crate::base::files::{self, Blob, FileId, Stamp};
+use crate::base::{Error, Result};
+
+pub(crate) const LARGEST_CASE_FILE: u64 = 4 << 30;
+const LARGEST_ARGUMENTS: u64 = 100 << 10;
+const LARGEST_COPIED_INPUT: u64 = 2 << 20;
+const LARGEST_COPIED_EXPECTED: u64 = 16 << 10;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Case {
+    pub name: String,
+    pub files: Files,
+    /// The file with the solution's command-line arguments. In a case with nothing on stdin, it
+    /// also takes the input file's place.
+    pub arguments_file: Option<PathBuf>,
+}
+
+/// The files of a case. All paths are absolute.
+#[derive(Debug, Clone)]
+pub(crate) enum Files {
+    Pair {
+        input: PathBuf,
+        expected: PathBuf,
+    },
+    InputOnly(PathBuf),
+    /// An example from a statement, which has no files of its own.
+    Example {
+        statement: PathBuf,
+        input: String,
+        expected: String,
+    },
+    /// An expected file alone.
+    WithoutInput(PathBuf),
+    /// Files that could pair in several ways.
+    Broken {
+        file: PathBuf,
+        error: Box<Error>,
+    },
+}
+
+impl Case {
+    pub(crate) fn new(name: String, files: Files) -> Self {
+        Self { name, files, arguments_file: None }
+    }
+
+    /// The file that stands for the case in messages and commands.
+    pub(crate) fn file(&self) -> &Path {
+        match &self.files {
+            Files::Pair { input: file, .. }
+            | Files::InputOnly(file)
+            | Files::WithoutInput(file)
+            | Files::Example { statement: file, .. }
+            | Files::Broken { file, .. } => file,
+        }
+    }
+
+    pub(crate) fn expected_file(&self) -> Option<&Path> {
+        match &self.files {
+            Files::Pair { expected, .. } | Files::Example { statement: expected, .. } => {
+                Some(expected)
+            }
+            _ => None,
+        }
+    }
+
+    /// The paths of the input, the expected file and the arguments. A statement's example, a broken
+    /// case and a lone expected file have none.
+    pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
+        let has_files = matches!(self.files, Files::Pair { .. } | Files::InputOnly(_));
+        let others = self.expected_file().into_iter().chain(self.arguments_file.as_deref());
+        [self.file()].into_iter().chain(others).filter(move |_| has_files)
+    }
+
+    /// Identifies the case by its files, so that cases which are links to the same files compare
+    /// equal.
+    pub(crate) fn identity(&self) -> Option<Vec<FileId>> {
+        let ids: Option<Vec<_>> = self.paths().map(|path| Some(Stamp::at(path)?.id)).collect();
+        ids.filter(|ids| !ids.is_empty())
+    }
+
+    pub(crate) fn input(&self, verbatim: bool) -> Result<Blob> {
+        match &self.files {
+            Files::Broken { error, .. } => return Err((**error).clone()),
+            Files::WithoutInput(file) => {
+                let next_step = "add its input, or remove it";
+                return Err(Error::new("an expected file with no input", next_step).at(file));
+            }
+            Files::Example { input, .. } => return Ok(input.clone().into()),
+            _ if self.arguments_file.as_deref() == Some(self.file()) => return Ok(Blob::default()),
+            _ => {}
+        }
+        // A small input is copied, because a program could write to the real file through
+        // /dev/stdin.
+        let blob = open(self.file(), LARGEST_COPIED_INPUT)?;
+        if verbatim {
+            Ok(blob)
+        } else {
+            files::clean(blob).map_err(Error::on("read it", self.file()))
+        }
+    }
+
+    /// The arguments, split as a shell would split them. Nothing is expanded.
+    pub(crate) fn arguments(&self) -> Result<Vec<String>> {
+        let Some(path) = &self.arguments_file else { return Ok(Vec::new()) };
+        let text = files::read_text(path, LARGEST_ARGUMENTS)?;
+        let words = shell_words::split(&text).map_err(|error| error.to_string());
+        let words = if text.contains('\0') { Err("it isn't text".into()) } else { words };
+        words.map_err(|cause| {
+            Error::new(format!("can't read the arguments: {cause}"), "write them as in a shell")
+                .at(path)
+        })
+    }
+
+    pub(crate) fn expected(&self, verbatim: bool) -> Result<Blob> {
+        if let Files::Example { expected, .. } = &self.files {
+            return Ok(expected.clone().into());
+        }
+        let Some(path) = self.expected_file() else {
+            let next_step = "add one beside it, such as NAME.ans, or let `judge bless` write it";
+            return Err(Error::new("no expected file", next_step).at(self.file()));
+        };
+        let blob = open(path, LARGEST_COPIED_EXPECTED)?;
+        if verbatim {
+            Ok(blob)
+        } else {
+            files::decode_utf16(blob).map_err(Error::on("read it", path))
+        }
+    }
+}
+
+/// A small file is read at once, and a larger one as it is needed.
+fn open(path: &Path, most_copied: u64) -> Result<Blob> {
+    let blob = files::open(path, LARGEST_CASE_FILE)?;
+    if blob.len() > most_copied {
+        return Ok(blob);
+    }
+    Ok(Blob::Memory(blob.to_vec().map_err(Error::on("read it", path))?))
+}

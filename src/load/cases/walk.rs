@@ -1,0 +1,87 @@
+//! Lists the files that might belong to cases.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::markers;
+use crate::base::files::is_clutter;
+use crate::base::{Error, Result, text};
+
+/// Finds the folders that mirror this one, as `out/g1` mirrors `in/g1`. Returns the folder that
+/// holds the mirrors, and the list of them. An ordinary folder is returned as its own holder and
+/// its only mirror.
+pub(super) fn mirrors(folder: &Path) -> (&Path, Vec<PathBuf>) {
+    let read = |path: &Path| markers::read_folder(path.file_name()?.to_str()?);
+    for marked in folder.ancestors() {
+        let (Some((role, rest)), Some(top), Ok(below)) =
+            (read(marked), marked.parent(), folder.strip_prefix(marked))
+        else {
+            continue;
+        };
+        let siblings = top.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+        let mut alike: Vec<_> = siblings
+            .filter_map(|sibling| {
+                Some((
+                    read(&sibling).filter(|other| other.1 == rest && sibling.is_dir())?.0,
+                    sibling,
+                ))
+            })
+            .collect();
+        alike.sort();
+        if alike.iter().any(|(other, _)| other.is_input() != role.is_input()) {
+            return (top, alike.iter().map(|(_, sibling)| sibling.join(below)).collect());
+        }
+    }
+    (folder, vec![folder.into()])
+}
+
+/// Lists the files under `root`, following links. A broken link is listed like a file, so that a
+/// case that needs it fails loudly.
+pub(super) fn collect(
+    root: &Path,
+    recurse: bool,
+    files: &mut Vec<PathBuf>,
+    warnings: &mut Vec<String>,
+) -> Result<()> {
+    let walk = WalkDir::new(root).follow_links(true).min_depth(1).max_depth(if recurse {
+        usize::MAX
+    } else {
+        1
+    });
+    let real_root = root.canonicalize().map_err(Error::on("open it", root))?;
+    let leads_up =
+        |link: &Path| link.canonicalize().is_ok_and(|target| real_root.starts_with(target));
+    let is_wanted = |entry: &walkdir::DirEntry| {
+        let is_folder = entry.file_type().is_dir();
+        entry.depth() == 0
+            || !(is_clutter(entry.path())
+                || (is_folder && entry.path_is_symlink() && leads_up(entry.path())))
+    };
+    for entry in walk.into_iter().filter_entry(is_wanted) {
+        let error = match entry {
+            Ok(entry) if entry.file_type().is_dir() => continue,
+            Ok(entry) => {
+                files.push(entry.into_path());
+                continue;
+            }
+            Err(error) => error,
+        };
+        let path = error.path().unwrap_or(root);
+        match error.io_error() {
+            _ if error.loop_ancestor().is_some() || (path != root && is_clutter(path)) => {}
+            Some(cause) if path.is_symlink() && cause.kind() != ErrorKind::PermissionDenied => {
+                warnings.push(format!("{} is a broken link", text::path(path)));
+                files.push(path.into());
+            }
+            Some(cause) => return Err(Error::io("list it", cause).at(path)),
+            None => {
+                return Err(
+                    Error::new(error.to_string(), "check where the folder's links lead").at(path)
+                );
+            }
+        }
+    }
+    Ok(())
+}

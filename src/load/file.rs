@@ -1,0 +1,294 @@
+//! The format of `judge.toml`. Editors show the comments on its keys, through the published schema.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::generation::GenerateTable;
+use super::groups::GroupTable;
+use super::known::VerifyTable;
+use super::mistakes::explain;
+use super::written::{Amount, WrittenProgram};
+use super::{Filter, Settings};
+use crate::base::files;
+use crate::base::units::{MIB, Size, Time, Tolerance};
+use crate::base::{
+    AnyOrder, Drafted, Error, FileName, LanguageSpecs, Mode, NamedFiles, Protocol, Result, Rules,
+    SeveralAnswers,
+};
+use crate::inputs::{Culprit, FunctionTable, InputTable, Schema};
+
+const LARGEST_FILE: u64 = MIB;
+
+/// The settings of `judge`. Paths are relative to this file.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Document {
+    /// The folder to grade. By default it is `cases`, or else `test`.
+    cases: Option<PathBuf>,
+    /// The program to grade.
+    solution: Option<WrittenProgram>,
+    /// The trusted solution, which gives the expected outputs.
+    reference: Option<WrittenProgram>,
+    /// A program that gets a failing input on stdin. What it prints is shown with the failure.
+    explain: Option<WrittenProgram>,
+    /// A program that prints an input, given a seed.
+    generator: Option<WrittenProgram>,
+    /// A program that says whether an input is valid.
+    validator: Option<WrittenProgram>,
+    /// A program that decides whether an answer is right, in place of a comparison.
+    checker: Option<WrittenProgram>,
+    /// A program that talks with the solution while it runs.
+    interactor: Option<WrittenProgram>,
+    /// The file that a solution reads in place of stdin.
+    input_file: Option<FileName>,
+    /// The file that a solution writes in place of stdout.
+    output_file: Option<FileName>,
+    /// Lets a solution use stdin and stdout in place of the named files.
+    #[serde(default)]
+    allow_stdio: bool,
+    /// Whether solutions are built and run in the sandbox.
+    sandbox: Option<bool>,
+    /// What a solution in the sandbox may read, besides the system and its toolchain.
+    #[serde(default)]
+    readable: Vec<PathBuf>,
+    /// Files that are copied into a sandboxed solution's folder, such as a header.
+    #[serde(default)]
+    provided: Vec<PathBuf>,
+    /// The solutions whose results `judge verify` checks.
+    #[serde(default)]
+    verify: VerifyTable,
+    /// How checkers, interactors and validators are called, and how they answer.
+    #[serde(default)]
+    protocol: Protocol,
+    /// What a solution may use on each case.
+    #[serde(default)]
+    limits: LimitsTable,
+    /// How an output is compared with the expected one.
+    #[serde(default)]
+    compare: CompareTable,
+    /// Other limits or another comparison for some cases.
+    #[serde(default, rename = "override")]
+    overrides: Vec<Override>,
+    /// Adds a language, or changes how one is built and run.
+    #[serde(default)]
+    language: LanguageSpecs,
+    /// The function that a solution defines.
+    #[cfg_attr(test, schemars(with = "Option<FunctionTable>"))]
+    function: Option<Spanned<FunctionTable>>,
+    /// The parameters of the function, or the parts of a program's stdin.
+    #[cfg_attr(test, schemars(with = "Vec<InputTable>"))]
+    #[serde(default)]
+    input: Vec<Spanned<InputTable>>,
+    /// Conditions that every input keeps, such as "n * m <= 10^5".
+    #[cfg_attr(test, schemars(with = "Vec<String>"))]
+    #[serde(default)]
+    assume: Vec<Spanned<String>>,
+    /// Makes the declared inputs guide a search without being enforced.
+    #[serde(default)]
+    drafted: bool,
+    /// Subtasks, each with its own points or bounds.
+    #[cfg_attr(test, schemars(with = "Vec<GroupTable>"))]
+    #[serde(default)]
+    group: Vec<Spanned<GroupTable>>,
+    /// The total that the points of all groups must come to.
+    points: Option<Amount>,
+    /// What the checker gives for a full answer.
+    #[cfg_attr(test, schemars(with = "Option<Amount>"))]
+    checker_points: Option<Spanned<Amount>>,
+    /// The cases that `judge generate` writes.
+    #[serde(default)]
+    generate: Vec<GenerateTable>,
+}
+
+#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields, expecting = "a table of limits")]
+pub(crate) struct LimitsTable {
+    /// CPU time, such as 2 or "500ms". A plain number means seconds.
+    pub time: Option<Time>,
+    /// Resident memory, such as 256 or "1GiB". A plain number means MiB.
+    pub memory: Option<Size>,
+    /// The size of the output, such as "64MiB".
+    pub output: Option<Size>,
+}
+
+#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(
+    deny_unknown_fields,
+    expecting = "a table, such as [compare] with mode = \"tokens\" under it"
+)]
+pub(crate) struct CompareTable {
+    /// Which differences in white space count.
+    pub mode: Option<Mode>,
+    /// The absolute or relative error that a number may have, such as 1e-6.
+    pub tolerance: Option<Tolerance>,
+    /// Whether upper and lower case count as the same.
+    pub ignore_case: Option<bool>,
+    /// What may come in any order: the outer items with true, the "inner" ones, or "all".
+    pub any_order: Option<AnyOrder>,
+    /// Whether other answers than the expected one may be right: any with true, or only its "orders".
+    pub several_answers: Option<SeveralAnswers>,
+    /// Lets a program print prompts and labels around its answer.
+    pub allow_prompts: Option<bool>,
+}
+
+/// Other limits or another comparison for some cases. The keys may stand directly in this table, or in
+/// `limits` and `compare`.
+#[derive(Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+struct Override {
+    /// The cases that this applies to, as for --filter.
+    filter: Filter,
+    time: Option<Time>,
+    memory: Option<Size>,
+    output: Option<Size>,
+    mode: Option<Mode>,
+    tolerance: Option<Tolerance>,
+    ignore_case: Option<bool>,
+    any_order: Option<AnyOrder>,
+    several_answers: Option<SeveralAnswers>,
+    allow_prompts: Option<bool>,
+    #[serde(default)]
+    limits: LimitsTable,
+    #[serde(default)]
+    compare: CompareTable,
+}
+
+impl Override {
+    /// The changes from the inner tables, and then those from the direct keys, which win.
+    fn adjustments(self) -> [(Filter, Adjustment); 2] {
+        let Self { time, memory, output, mode, tolerance, ignore_case, any_order, .. } = self;
+        let Self { several_answers, allow_prompts, .. } = self;
+        let direct = Adjustment {
+            limits: LimitsTable { time, memory, output },
+            compare: CompareTable {
+                mode,
+                tolerance,
+                ignore_case,
+                any_order,
+                several_answers,
+                allow_prompts,
+            },
+        };
+        let in_tables = Adjustment { limits: self.limits, compare: self.compare };
+        [(self.filter.clone(), in_tables), (self.filter, direct)]
+    }
+}
+
+/// A change to some of the rules.
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Adjustment {
+    pub limits: LimitsTable,
+    pub compare: CompareTable,
+}
+
+impl Adjustment {
+    pub(super) fn apply(&self, mut rules: Rules) -> Rules {
+        let Rules { limits, compare, .. } = &mut rules;
+        limits.time = self.limits.time.map_or(limits.time, |time| time.0);
+        limits.memory = self.limits.memory.map_or(limits.memory, |size| size.0);
+        limits.output = self.limits.output.map_or(limits.output, |size| size.0);
+        compare.mode = self.compare.mode.unwrap_or(compare.mode);
+        compare.ignore_case = self.compare.ignore_case.unwrap_or(compare.ignore_case);
+        compare.any_order = self.compare.any_order.unwrap_or(compare.any_order);
+        compare.several_answers = self.compare.several_answers.unwrap_or(compare.several_answers);
+        compare.allow_prompts = self.compare.allow_prompts.unwrap_or(compare.allow_prompts);
+        if let Some(Tolerance(bound)) = self.compare.tolerance {
+            (compare.absolute_tolerance, compare.relative_tolerance) = (Some(bound), Some(bound));
+        }
+        rules
+    }
+}
+
+pub(super) fn read(path: &Path) -> Result<Settings> {
+    parse(&files::clean_bytes(files::read(path, LARGEST_FILE)?)?, path)
+}
+
+pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Settings> {
+    let line_of =
+        |offset: usize| 1 + memchr::memchr_iter(b'\n', &bytes[..offset.min(bytes.len())]).count();
+    let text = str::from_utf8(bytes).map_err(|error| {
+        Error::new("the text isn't UTF-8", "save the file as UTF-8")
+            .at_line(path, line_of(error.valid_up_to()))
+    })?;
+    let document: Document = toml::from_str(text).map_err(|error| {
+        let line = line_of(error.span().map_or(0, |span| span.start));
+        let is_valid = |text: &str| toml::from_str::<Document>(text).is_ok();
+        explain(error.message(), text.lines().nth(line - 1).unwrap_or(""), is_valid)
+            .at_line(path, line)
+    })?;
+
+    let folder = path.parent().unwrap_or(path).to_path_buf();
+    let locate = |relative: &Path| files::absolute(&folder.join(relative));
+    let spec = |program: Option<WrittenProgram>| Some(program?.spec(&folder));
+    let refuse = |start: usize| {
+        move |cause| Error::new(cause, "correct the declaration").at_line(path, line_of(start))
+    };
+    let inputs = document.input.iter().map(|table| table.get_ref().clone()).collect();
+    let assume = document.assume.iter().map(|rule| rule.get_ref().clone()).collect();
+    let mut schema = Schema::declare(inputs, assume).map_err(|(culprit, cause)| match culprit {
+        Culprit::Input(index) => refuse(document.input[index].span().start)(cause),
+        Culprit::Assumption(index) => refuse(document.assume[index].span().start)(cause),
+    })?;
+    if let Some(table) = document.function {
+        let refuse = refuse(table.span().start);
+        schema.declare_function(table.into_inner()).map_err(refuse)?;
+    }
+    if document.drafted {
+        schema.mark_as_drafted();
+    }
+    let mut groups = Vec::new();
+    for table in document.group {
+        let line = line_of(table.span().start);
+        let group = table.into_inner().settings(&groups, &schema);
+        groups.push(
+            group.map_err(|cause| Error::new(cause, "correct the group").at_line(path, line))?,
+        );
+    }
+    if let Some(zero) = document.checker_points.as_ref().filter(|own| own.get_ref().0 == 0.0) {
+        let error =
+            Error::new("`checker_points` is 0", "give what the checker gives for a full answer");
+        return Err(error.at_line(path, line_of(zero.span().start)));
+    }
+    Ok(Settings {
+        groups,
+        total_points: document.points.map(|points| points.0),
+        checker_points: document.checker_points.map(|points| points.get_ref().0),
+        generate: document.generate,
+        file: Some(path.into()),
+        cases: document.cases.as_deref().map(locate),
+        solution: spec(document.solution),
+        reference: spec(document.reference),
+        explain: spec(document.explain),
+        generator: spec(document.generator),
+        validators: spec(document.validator).into_iter().collect(),
+        validates_on_use: true,
+        checkers: spec(document.checker).into_iter().collect(),
+        interactor: spec(document.interactor),
+        named_files: NamedFiles {
+            input: document.input_file,
+            output: document.output_file,
+            allow_stdio: document.allow_stdio,
+        },
+        sandbox: document.sandbox,
+        readable: document.readable.iter().map(|path| locate(path)).collect(),
+        provided: document.provided.iter().map(|path| locate(path)).collect(),
+        verify: document.verify,
+        package: None,
+        protocol: document.protocol,
+        languages: document.language,
+        schema,
+        drafted: document.drafted.then(|| Drafted::from_comments(text)),
+        style: None,
+        rules: Adjustment { limits: document.limits, compare: document.compare }
+            .apply(Rules::default()),
+        overrides: document.overrides.into_iter().flat_map(Override::adjustments).collect(),
+        flags: Adjustment::default(),
+        folder,
+    })
+}

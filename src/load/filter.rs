@@ -1,0 +1,70 @@
+//! Selects cases by name.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::str::FromStr;
+
+use globset::{Glob, GlobBuilder, GlobMatcher};
+use serde::Deserialize;
+
+use super::written::OneOrMany;
+use crate::base::groups_of;
+
+/// Globs in which `*` also crosses `/`. One that matches a group matches every case in it.
+#[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema), schemars(with = "OneOrMany<String>"))]
+#[serde(try_from = "OneOrMany<String>")]
+pub(crate) struct Filter {
+    globs: Vec<GlobMatcher>,
+    /// A name matches itself, even if it looks like a glob.
+    names: BTreeSet<String>,
+}
+
+impl Filter {
+    /// One in which `*` stays inside a folder, as in ICPC packages. No name there has a blank, so
+    /// those in a pattern are only for looks.
+    pub(super) fn within_folders(pattern: &str) -> Result<Self, globset::Error> {
+        let tight = pattern.trim_end_matches('/').replace(' ', "");
+        let glob =
+            GlobBuilder::new(&tight).literal_separator(true).empty_alternates(true).build()?;
+        Ok(Self { globs: vec![glob.compile_matcher()], names: [pattern.into()].into() })
+    }
+
+    pub(super) fn of_names(names: impl IntoIterator<Item = String>) -> Self {
+        Self { globs: Vec::new(), names: names.into_iter().collect() }
+    }
+
+    pub(crate) fn matches(&self, name: &str) -> bool {
+        self.matches_itself(name) || groups_of(name).any(|group| self.matches_itself(group))
+    }
+
+    /// Whether the name itself matches, and not merely a group above it.
+    pub(crate) fn matches_itself(&self, name: &str) -> bool {
+        self.names.contains(name) || self.globs.iter().any(|glob| glob.is_match(name))
+    }
+}
+
+impl FromStr for Filter {
+    type Err = globset::Error;
+
+    fn from_str(pattern: &str) -> Result<Self, Self::Err> {
+        OneOrMany::One(pattern.into()).try_into()
+    }
+}
+
+impl TryFrom<OneOrMany<String>> for Filter {
+    type Error = globset::Error;
+
+    fn try_from(patterns: OneOrMany<String>) -> Result<Self, Self::Error> {
+        let names: BTreeSet<String> =
+            patterns.into_vec().iter().map(|own| own.trim_end_matches('/').into()).collect();
+        let globs = names.iter().map(|name| Ok(Glob::new(name)?.compile_matcher()));
+        Ok(Self { globs: globs.collect::<Result<_, _>>()?, names })
+    }
+}
+
+impl fmt::Display for Filter {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&Vec::from_iter(self.names.iter().cloned()).join(", "))
+    }
+}

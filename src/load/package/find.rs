@@ -1,0 +1,99 @@
+//! Tells a package from any other folder or file.
+
+use std::path::{Path, PathBuf};
+
+use super::{DOMJUDGE_FILE, ICPC_FILE, POLYGON_FILE};
+use crate::base::files;
+use crate::base::{Error, Result, text};
+use crate::load::FILE_NAME;
+
+pub(in crate::load) fn is_package(folder: &Path) -> bool {
+    is_icpc(folder) || is_polygon(folder)
+}
+
+pub(super) fn is_icpc(folder: &Path) -> bool {
+    let (has_data, has) = (folder.join("data").is_dir(), |name: &str| folder.join(name).is_file());
+    (has(ICPC_FILE) && (has_data || !has(FILE_NAME))) || (has_data && has(DOMJUDGE_FILE))
+}
+
+/// Other systems have a `problem.xml` too, so its content is checked. A `judge.toml` beside it is
+/// the user's own choice, and wins.
+pub(super) fn is_polygon(folder: &Path) -> bool {
+    let text = files::read(&folder.join(POLYGON_FILE), super::polygon::LARGEST_FILE);
+    let has = |text: &[u8], mark: &str| memchr::memmem::find(text, mark.as_bytes()).is_some();
+    // Even an empty or truncated file counts, so that a damaged package is refused instead of being
+    // graded as a plain folder.
+    text.is_ok_and(|text| has(&text, "<judging") || has(&text, " short-name=") || text.is_empty())
+        && !folder.join(FILE_NAME).exists()
+}
+
+/// An archive that has cases and solutions, but no file that describes them.
+pub(in crate::load) fn is_bare(folder: &Path) -> bool {
+    let has = |name: &str| folder.join(name).is_dir();
+    has("data")
+        && (has("solutions") || has("submissions"))
+        && [FILE_NAME, "cases", "test"].iter().all(|own| !folder.join(own).exists())
+}
+
+pub(crate) fn is_archive(path: &Path) -> bool {
+    let ending = path.extension().unwrap_or_default();
+    path.is_file() && ["zip", "kpp"].iter().any(|own| ending.eq_ignore_ascii_case(own))
+}
+
+/// The folder of the package in a zip file.
+pub(in crate::load) fn unpacked(archive: &Path) -> Result<PathBuf> {
+    let top = files::unpack(archive)?;
+    let is_problem = |path: &Path| is_package(path) || is_bare(path);
+    let found = if is_problem(&top) { vec![top] } else { search(&top, is_problem) };
+    match &found[..] {
+        [only] => Ok(only.clone()),
+        [] => Err(Error::new(
+            format!("it holds no {ICPC_FILE} or {POLYGON_FILE}"),
+            format!(
+                "if it holds students' work, run `judge class {}`; if it holds cases, unpack it and name the folder",
+                text::shell_word(text::relative(archive))
+            ),
+        )
+        .at(archive)),
+        many => Err(Error::new(
+            format!("it holds {} packages", many.len()),
+            "unpack it, and name the folder",
+        )
+        .at(archive)),
+    }
+}
+
+/// The packages in a folder that is no problem itself, up to three levels down. `takes_all` adds zip
+/// files and bare archives.
+pub(crate) fn packages_under(folder: &Path, takes_all: bool) -> Vec<PathBuf> {
+    let is_a_problem =
+        folder.ancestors().any(is_package) || folder.join(FILE_NAME).exists() || is_bare(folder);
+    if is_a_problem || !folder.is_dir() {
+        return Vec::new();
+    }
+    let describes = |name: &str| {
+        [ICPC_FILE, POLYGON_FILE, DOMJUDGE_FILE].iter().any(|own| Path::new(name).ends_with(own))
+    };
+    let is_zipped =
+        |path: &Path| is_archive(path) && files::names_in(path).iter().any(|name| describes(name));
+    search(folder, |path| is_package(path) || takes_all && (is_bare(path) || is_zipped(path)))
+}
+
+/// Finds the wanted folders and archives up to three levels down, without looking inside those that
+/// it finds.
+fn search(folder: &Path, is_wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+    let walk = walkdir::WalkDir::new(folder).follow_links(true).min_depth(1).max_depth(3);
+    let mut walk = walk.sort_by_file_name().into_iter();
+    let mut found = Vec::new();
+    while let Some(entry) = walk.next() {
+        let Ok(entry) = entry else { continue };
+        let (path, is_folder) = (entry.path(), entry.file_type().is_dir());
+        let is_clutter = files::is_clutter(path);
+        let is_found = !is_clutter && (is_folder || is_archive(path)) && is_wanted(path);
+        if is_folder && (is_clutter || is_found) {
+            walk.skip_current_dir();
+        }
+        found.extend(is_found.then(|| entry.into_path()));
+    }
+    found
+}

@@ -1,0 +1,141 @@
+//! A problem package as a source of settings: ICPC's legacy and 2025-09 formats, and Polygon's.
+//!
+//! Real packages bend their specifications, so unknown keys and folders are passed over. What would
+//! change a verdict, but isn't supported, is refused or named.
+
+mod additions;
+mod data;
+mod find;
+mod icpc;
+mod polygon;
+mod programs;
+mod scoring;
+mod slips;
+mod submissions;
+mod yaml;
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+pub(crate) use additions::Additions;
+pub(crate) use find::{is_archive, packages_under};
+pub(super) use find::{is_bare, is_package, unpacked};
+pub(crate) use polygon::PolygonTest;
+
+use super::{Expectation, Settings};
+use crate::base::{Error, Result, Rules, Scheme, groups_of};
+
+const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
+const ICPC_FILE: &str = "problem.yaml";
+const POLYGON_FILE: &str = "problem.xml";
+
+/// The solutions whose expected results are known, and then the names of the others, each with the
+/// reason why it is passed over.
+type Sorted = (Vec<Expectation>, Vec<(String, String)>);
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Package {
+    /// What `judge verify` can't run, and why.
+    pub unsupported: Vec<(String, String)>,
+    pub warnings: Vec<String>,
+    pub tests: Tests,
+    pub additions: Additions,
+    pub(super) submissions: Vec<Expectation>,
+    /// The rules of each case or group, by its name. The empty name stands for the whole package.
+    rules: BTreeMap<String, Rules>,
+    scoring: Scoring,
+    pub(super) is_scored: bool,
+    pub(super) states_time_limit: bool,
+    pub(super) margins: Margins,
+    /// A submission still passes if it meets its requirements only when the time limit is stretched
+    /// by the upper margin.
+    pub(super) gives_extra_time: bool,
+}
+
+/// Where a package's cases are.
+#[derive(Debug, Clone, Default)]
+pub(crate) enum Tests {
+    /// The cases are in `data/sample` and `data/secret`. `are_generated` says whether
+    /// `generators.yaml` lists secret cases.
+    Icpc {
+        are_generated: bool,
+    },
+    /// The cases are anywhere in `data`, under any of the usual names.
+    #[default]
+    Loose,
+    Polygon(Vec<PolygonTest>),
+}
+
+#[derive(Debug, Clone)]
+enum Scoring {
+    /// The groups follow from the folders that the cases turn out to be in.
+    ByFolder(scoring::Folders),
+    Stated(Scheme),
+}
+
+impl Default for Scoring {
+    fn default() -> Self {
+        Self::Stated(Scheme::default())
+    }
+}
+
+/// How far a time limit must stay from the times of the known solutions.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Margins {
+    /// The limit is at least this many times the slowest time of a solution that must pass.
+    pub below: f64,
+    /// A solution that must time out takes at least this many times the limit.
+    pub above: f64,
+    /// The limit is a multiple of so many seconds.
+    pub resolution: f64,
+    /// Whether a limit that breaks these margins is a fault.
+    pub are_binding: bool,
+}
+
+/// The default margins are those of the 2025-09 format.
+impl Default for Margins {
+    fn default() -> Self {
+        Self { below: 2.0, above: 1.5, resolution: 1.0, are_binding: false }
+    }
+}
+
+impl Margins {
+    /// The least limit that keeps the lower margin above this time.
+    pub(crate) fn limit_for(&self, slowest_ms: f64) -> Duration {
+        let steps = (slowest_ms / 1000.0 * self.below / self.resolution).ceil().max(1.0);
+        Duration::from_secs_f64((steps * self.resolution).clamp(0.001, 86_400.0))
+    }
+}
+
+impl Package {
+    /// The rules of the case itself, or of the nearest group above it that has any.
+    pub(super) fn rules_for(&self, case_name: &str) -> Option<&Rules> {
+        let mut names = [case_name].into_iter().chain(groups_of(case_name).rev()).chain([""]);
+        names.find_map(|name| self.rules.get(name))
+    }
+
+    pub(super) fn scheme(&self, case_names: &[&str]) -> Result<Scheme> {
+        match &self.scoring {
+            Scoring::ByFolder(folders) => folders.scheme(case_names, self.is_scored),
+            Scoring::Stated(scheme) => Ok(scheme.clone()),
+        }
+    }
+}
+
+pub(super) fn read(root: &Path) -> Result<Settings> {
+    if find::is_icpc(root) || !find::is_polygon(root) {
+        icpc::read(root)
+    } else {
+        polygon::read(root)
+    }
+}
+
+fn unsupported(what: &str, file: &Path) -> Error {
+    let is_polygon = file.ends_with(POLYGON_FILE);
+    Error::new(
+        format!("{what} aren't supported, so this package can't be judged"),
+        format!("use {} for it", if is_polygon { "Polygon" } else { "problemtools or BAPCtools" }),
+    )
+    .at(file)
+}

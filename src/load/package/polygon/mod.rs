@@ -1,0 +1,200 @@
+//! A Polygon package, as its `problem.xml` describes it.
+
+mod groups;
+mod solutions;
+mod xml;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use xml::Element;
+
+use super::{POLYGON_FILE, Package, Scoring, Tests, unsupported};
+use crate::base::files;
+use crate::base::units::MIB;
+use crate::base::{Error, Limits, NamedFiles, ProgramSpec, Result, Rules};
+use crate::load::Settings;
+
+pub(super) const LARGEST_FILE: u64 = 16 * MIB;
+/// A Polygon package states no output limit, so this one applies.
+const OUTPUT_LIMIT: u64 = 256 * MIB;
+
+#[derive(Debug, Clone)]
+pub(crate) struct PolygonTest {
+    pub name: String,
+    pub input: PathBuf,
+    pub answer: PathBuf,
+    /// The generator and its arguments, where the package lacks the input.
+    pub generator: Option<(ProgramSpec, Vec<String>)>,
+    group: Option<String>,
+    points: Option<f64>,
+}
+
+pub(super) fn read(root: &Path) -> Result<Settings> {
+    let path = root.join(POLYGON_FILE);
+    let text = files::read_text(&path, LARGEST_FILE)?;
+    let document = roxmltree::Document::parse(&text).map_err(|error| {
+        Error::new(format!("not XML: {error}"), "download the package again").at(&path)
+    })?;
+    let problem = Element::new(document.root_element(), &path);
+    let judging = problem.needed("judging")?;
+    refuse_what_is_unsupported(problem, judging, &path)?;
+    let is_main = |own: &Element| own.attribute("name") == Some("tests");
+    let testset =
+        judging.all("testset").find(is_main).map_or_else(|| judging.needed("testset"), Ok)?;
+    let tests = tests(problem, testset)?;
+    let scheme = groups::scheme(testset, &tests)?;
+
+    let base = Rules { limits: limits(testset)?, ..Rules::default() };
+    let rules = validator_arguments(testset, &tests, &base);
+    let programs =
+        |place: &str| problem.all(place).map(Element::program).collect::<Result<Vec<_>>>();
+    let interactor = programs("assets/interactor")?.pop();
+    let (submissions, mut unsupported) = solutions::read(problem, &tests)?;
+    let others =
+        judging.all("testset").filter(|own| own.attribute("name") != testset.attribute("name"));
+    unsupported.extend(others.map(|own| {
+        (
+            format!("testset {}", own.attribute("name").unwrap_or_default()),
+            "only the main testset is read".into(),
+        )
+    }));
+    let named_file = |key: &str| {
+        let name = judging
+            .attribute(key)
+            .filter(|own| interactor.is_none() && !["", "stdin", "stdout"].contains(own));
+        name.map(|name| name.parse().map_err(|cause| judging.refuse(cause))).transpose()
+    };
+    let gives_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
+    Ok(Settings {
+        folder: root.into(),
+        cases: Some(root.into()),
+        checkers: programs("assets/checker")?,
+        validators: [programs("assets/validators/validator")?, programs("assets/validator")?]
+            .concat(),
+        named_files: NamedFiles {
+            input: named_file("input-file")?,
+            output: named_file("output-file")?,
+            allow_stdio: false,
+        },
+        interactor,
+        checker_points: gives_percent.then_some(100.0),
+        rules: base,
+        package: Some(Package {
+            unsupported,
+            tests: Tests::Polygon(tests),
+            submissions,
+            rules,
+            is_scored: scheme.is_scored,
+            scoring: Scoring::Stated(scheme),
+            states_time_limit: true,
+            ..Package::default()
+        }),
+        file: Some(path.clone()),
+        ..Settings::default()
+    })
+}
+
+fn refuse_what_is_unsupported(problem: Element, judging: Element, path: &Path) -> Result<()> {
+    let joins_solutions = |asset: Element| asset.attribute("name") == Some("solution");
+    if judging.attribute("run-count").is_some_and(|count| count != "1") {
+        Err(unsupported("multi-pass problems", path))
+    } else if problem.all("files/resources/file/assets/asset").any(joins_solutions) {
+        Err(unsupported("custom graders", path))
+    } else {
+        Ok(())
+    }
+}
+
+fn limits(testset: Element) -> Result<Limits> {
+    let number = |name: &str, most: u64| {
+        let number =
+            testset.needed(name)?.text().parse().ok().filter(|own| (1..=most).contains(own));
+        number.ok_or_else(|| testset.refuse(format!("<{name}> is no number from 1 to {most}")))
+    };
+    Ok(Limits {
+        time: Duration::from_millis(number("time-limit", 86_400_000)?),
+        memory: number("memory-limit", 1 << 40)?,
+        output: OUTPUT_LIMIT,
+    })
+}
+
+fn tests(problem: Element, testset: Element) -> Result<Vec<PolygonTest>> {
+    let name_of = |pattern: &str, number: usize| {
+        let pattern = testset.needed(pattern)?.text();
+        numbered(pattern, number)
+            .ok_or_else(|| testset.refuse(format!("`{pattern}` is no pattern such as tests/%02d")))
+    };
+    let mut tests = Vec::new();
+    for (test, number) in testset.all("tests/test").zip(1..) {
+        let name = name_of("input-path-pattern", number)?;
+        let input = testset.file(&name)?;
+        let is_missing = input.symlink_metadata().is_err();
+        tests.push(PolygonTest {
+            answer: testset
+                .file(&name_of("answer-path-pattern", number).unwrap_or(format!("{name}.a")))?,
+            generator: is_missing.then(|| generator(problem, test, &name)).transpose()?,
+            group: test.attribute("group").filter(|own| !own.is_empty()).map(Into::into),
+            points: test.points()?,
+            name,
+            input,
+        });
+    }
+    match testset.all("test-count").next().map(|count| count.text()) {
+        _ if tests.is_empty() => Err(testset.refuse("it lists no tests".into())),
+        Some(count) if count != tests.len().to_string() => {
+            Err(testset.refuse(format!("<test-count> is {count}, but it lists {}", tests.len())))
+        }
+        _ => Ok(tests),
+    }
+}
+
+/// The pattern with the number in place of `%d` or `%02d`.
+fn numbered(pattern: &str, number: usize) -> Option<String> {
+    let (start, rest) = pattern.split_once('%')?;
+    let (width, end) = rest.split_once('d')?;
+    let width: usize =
+        if width.is_empty() { 0 } else { width.parse().ok().filter(|own| *own < 20)? };
+    Some(format!("{start}{number:0width$}{end}"))
+}
+
+fn generator(problem: Element, test: Element, name: &str) -> Result<(ProgramSpec, Vec<String>)> {
+    let refuse = |why: &str| {
+        let error = Error::new(
+            format!("the package lacks {name}, and {why}"),
+            "download the full package from Polygon",
+        );
+        error.at(problem.path())
+    };
+    let mut words = test.attribute("cmd").unwrap_or_default().split_whitespace();
+    let program = words.next().ok_or_else(|| refuse("no generator makes it"))?;
+    if test.attribute("from-file").is_some() {
+        return Err(refuse("generators that write several tests at once aren't supported"));
+    }
+    let mut executables =
+        problem.all("files/executables/executable").filter_map(|own| own.program().ok());
+    let spec = executables
+        .find(|own| own.path().and_then(Path::file_stem).is_some_and(|stem| stem == program));
+    Ok((
+        spec.ok_or_else(|| refuse(&format!("has no source of its generator `{program}`")))?,
+        words.map(Into::into).collect(),
+    ))
+}
+
+/// The rules of each test, by its name. They add the arguments that tell a testlib validator the
+/// testset and the group.
+fn validator_arguments(
+    testset: Element,
+    tests: &[PolygonTest],
+    base: &Rules,
+) -> BTreeMap<String, Rules> {
+    let rules = |test: &PolygonTest| {
+        let mut words = vec!["--testset", testset.attribute("name").unwrap_or("tests")];
+        words.extend(test.group.iter().flat_map(|group| ["--group", group]));
+        let validator_arguments =
+            [(String::new(), words.into_iter().map(Into::into).collect())].into();
+        (test.name.clone(), Rules { validator_arguments, ..base.clone() })
+    };
+    tests.iter().map(rules).collect()
+}

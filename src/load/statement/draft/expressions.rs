@@ -1,0 +1,165 @@
+//! Spells formulas and relations as the expressions of a declaration.
+
+use super::facts::{Fact, Relation, Sign};
+use super::formula::{Aspect, Formula, Place, Quantity, below};
+use super::keys::Drafter;
+use super::tables::{bound_of, quoted};
+use crate::inputs::Value;
+
+/// Where an expression stands, which decides how it names a list's items.
+#[derive(Clone, Copy)]
+enum Standpoint {
+    /// In this quantity's own key.
+    Key(Quantity),
+    /// In a rule for each row of this slot.
+    Row(usize),
+    /// Inside `all(... for i in ...)`.
+    Loop,
+}
+
+impl Drafter<'_> {
+    pub(super) fn bound(&self, formula: &Formula, of: Quantity, end: usize) -> Option<String> {
+        formula.constant().map(bound_of).or_else(|| {
+            self.spell(formula, Standpoint::Key(of), end == 1).map(|text| quoted(&text))
+        })
+    }
+
+    pub(super) fn column_name(&self, place: Place) -> String {
+        let stated =
+            self.names.columns.iter().find(|(_, own)| *own == place).map(|(name, _)| name.as_str());
+        let is_free = |name: &&str| {
+            let is_taken_here = self.names.columns.iter().any(|(other, own)| {
+                own.slot == place.slot && *own != place && other.starts_with(name)
+            });
+            !is_taken_here
+                && !["index", "i", "row", "item", "in", "for", "and", "or", "not"].contains(name)
+                && self.names.slots.iter().all(|slot| slot.name != *name)
+        };
+        let stem = stated.and_then(|name| name.strip_suffix("_i").or(name.strip_suffix("_j")));
+        stem.into_iter().chain(stated).find(is_free).map_or_else(
+            || format!("{}_{}", self.names.slots[place.slot].name, place.column.unwrap_or(0)),
+            Into::into,
+        )
+    }
+
+    /// Whether the quantity has one value for each item of its slot.
+    fn is_per_item(&self, Quantity { place, aspect }: Quantity) -> bool {
+        let depth = self.names.slots[place.slot].ty.depth;
+        match (aspect, place.column) {
+            (Aspect::Value, None) => depth == 1,
+            (Aspect::Length(level), None) => {
+                level == 1 && !self.facts.contains(&Fact::Rectangular(place.slot))
+            }
+            (_, Some(_)) => depth == 2,
+        }
+    }
+
+    /// Writes a formula as an expression. If `is_ceiling`, it must hold as an upper bound, so a
+    /// quantity with many values is written as their minimum.
+    fn spell(&self, formula: &Formula, standpoint: Standpoint, is_ceiling: bool) -> Option<String> {
+        formula.spell(!is_ceiling, &|leaf, takes_greatest| match leaf {
+            Formula::Of(own) => {
+                self.spell_quantity(*own, standpoint, if takes_greatest { "max" } else { "min" })
+            }
+            Formula::Written(text, _) => Some(text.clone()),
+            _ => Some(if matches!(standpoint, Standpoint::Loop) { "i" } else { "index" }.into()),
+        })
+    }
+
+    fn spell_quantity(
+        &self,
+        quantity: Quantity,
+        standpoint: Standpoint,
+        extreme: &str,
+    ) -> Option<String> {
+        let (Quantity { place, aspect }, slots) = (quantity, self.names.slots);
+        let name = &slots[place.slot].name;
+        let measured =
+            |item: String| if aspect == Aspect::Value { item } else { format!("len({item})") };
+        let part_of = |item: &str| {
+            measured(format!(
+                "{item}{}",
+                place.column.map_or(String::new(), |column| format!("[{column}]"))
+            ))
+        };
+        let lengths = |slot: usize| {
+            below(slots[slot].values.iter().collect(), 0)
+                .into_iter()
+                .map(Value::len)
+                .collect::<Vec<_>>()
+        };
+        match standpoint {
+            Standpoint::Key(Quantity { place: Place { slot, .. }, .. }) | Standpoint::Row(slot)
+                if slot == place.slot && place.column.is_some() =>
+            {
+                Some(measured(self.column_name(place)))
+            }
+            _ if place.column.is_some() && slots[place.slot].ty.depth == 1 => Some(part_of(name)),
+            Standpoint::Loop if self.is_per_item(quantity) => Some(part_of(&format!("{name}[i]"))),
+            Standpoint::Key(own)
+                if self.is_per_item(quantity)
+                    && self.is_per_item(own)
+                    && lengths(own.place.slot) == lengths(place.slot) =>
+            {
+                Some(part_of(&format!("{name}[index]")))
+            }
+            _ if self.is_per_item(quantity)
+                && (place.column.is_some() || aspect != Aspect::Value) =>
+            {
+                Some(format!("{extreme}({} for item in {name})", part_of("item")))
+            }
+            _ => self.names.spell_single(quantity).or_else(|| {
+                (aspect == Aspect::Value)
+                    .then(|| format!("{extreme}({})", slots[place.slot].items()))
+            }),
+        }
+    }
+
+    /// Writes a relation as an `assume` rule, and returns it with the slot that it belongs to.
+    pub(super) fn rule(
+        &self,
+        Relation { left, sign, right, .. }: &Relation,
+    ) -> Option<(usize, String)> {
+        let slot = left.last_slot().max(right.last_slot())?;
+        let quantities: Vec<Quantity> = left.quantities().chain(right.quantities()).collect();
+        let many: Vec<Quantity> = quantities
+            .into_iter()
+            .filter(|own| self.is_per_item(*own) || self.names.spell_single(*own).is_none())
+            .collect();
+        let (symbol, left) = match sign {
+            Sign::Below(0) => ("<=", left.clone()),
+            Sign::Below(gap) => ("<", left.clone().plus(gap - 1)),
+            Sign::Equal => ("==", left.clone()),
+            Sign::Unequal => ("!=", left.clone()),
+        };
+        let spelled = |standpoint| {
+            Some(format!(
+                "{} {symbol} {}",
+                self.spell(&left, standpoint, false)?,
+                self.spell(right, standpoint, true)?
+            ))
+        };
+        let name_of = |own: &Quantity| &self.names.slots[own.place.slot].name;
+        let rule = match (&many[..], &left, right.constant()) {
+            ([only], Formula::Of(own), Some(number))
+                if only == own
+                    && *sign == Sign::Unequal
+                    && own.place.column.is_none()
+                    && own.aspect == Aspect::Value =>
+            {
+                format!("count({}, {number}) == 0", name_of(own))
+            }
+            _ if many.iter().all(|own| own.place.slot == slot && own.place.column.is_some()) => {
+                spelled(Standpoint::Row(slot))?
+            }
+            ([first, ..], ..) if many.iter().all(|own| self.is_per_item(*own)) => format!(
+                "all({} for i in range(len({})))",
+                spelled(Standpoint::Loop)?,
+                name_of(first)
+            ),
+            _ if matches!(sign, Sign::Below(_)) => spelled(Standpoint::Row(usize::MAX))?,
+            _ => return None,
+        };
+        Some((slot, rule))
+    }
+}

@@ -1,0 +1,383 @@
+//! The rules that a draft is made of, and the clauses that state them. `english.toml` describes those.
+
+use std::collections::BTreeSet;
+
+use super::formula::{Formula, Place};
+use super::names::{Names, Scope, Subject};
+use super::tables::{list, quoted};
+use super::values::Listed;
+use crate::inputs::Base;
+use crate::load::statement::wording::Wording;
+
+#[derive(Debug, Clone, PartialEq)]
+pub(super) enum Fact {
+    Relation(Relation),
+    Letters(Place, BTreeSet<char>),
+    /// The string is the value of the key `one_of`, as TOML.
+    OneOf(Place, String),
+    Pattern(Place, String),
+    Distinct(Place),
+    Sorted(Place),
+    Rectangular(usize),
+    /// The string holds the keys of `graph` other than `nodes`, as TOML.
+    Graph(usize, String),
+    Assume(usize, String),
+    MostCalls(i128),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub(super) struct Relation {
+    pub left: Formula,
+    pub sign: Sign,
+    pub right: Formula,
+    /// Whether the relation follows from others in its chain, as `l < n` does in `l < r < n`.
+    pub is_implied: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Sign {
+    /// The right side is greater by at least this much.
+    Below(i128),
+    Equal,
+    Unequal,
+}
+
+/// Facts that stand or fall together. `None` if the clause's names mean nothing.
+pub(super) type Claim = Option<Vec<Fact>>;
+
+pub(super) fn relation(left: impl Into<Formula>, sign: Sign, right: impl Into<Formula>) -> Fact {
+    Fact::Relation(Relation { left: left.into(), sign, right: right.into(), is_implied: false })
+}
+
+/// What a rule in a language's table says about a sentence, written as `VERB SUBJECTS: ARGUMENT`.
+pub(super) struct Clause {
+    verb: String,
+    subjects: Vec<String>,
+    argument: String,
+}
+
+/// Splits the text at the commas outside brackets.
+fn split_list(text: &str) -> Vec<&str> {
+    let mut depth = 0;
+    let is_comma = |c: char| {
+        depth += i32::from("([".contains(c)) - i32::from(")]".contains(c));
+        c == ',' && depth <= 0
+    };
+    text.split(is_comma).map(str::trim).filter(|part| !part.is_empty()).collect()
+}
+
+/// The groups of a chain such as `0 <= a, b < n`, and the signs between them, from least to greatest.
+fn chain(text: &str) -> (Vec<Vec<&str>>, Vec<Sign>) {
+    let is_sign = |c: char| "<>=!".contains(c);
+    // A chain that stood in brackets may have been matched with only one of them, which is dropped.
+    let mut text = text.trim();
+    while text.matches(')').count() > text.matches('(').count()
+        && let Some(rest) = text.strip_suffix(')')
+    {
+        text = rest;
+    }
+    while text.matches('(').count() > text.matches(')').count()
+        && let Some((_, rest)) = text.split_once('(')
+    {
+        text = rest;
+    }
+    let mut groups: Vec<Vec<&str>> =
+        text.split(is_sign).filter(|group| !group.is_empty()).map(split_list).collect();
+    let sign = |written: &str| match written {
+        "<" | ">" => Sign::Below(1),
+        "<=" | ">=" => Sign::Below(0),
+        "!=" => Sign::Unequal,
+        _ => Sign::Equal,
+    };
+    let mut signs: Vec<Sign> =
+        text.split(|c| !is_sign(c)).filter(|own| !own.is_empty()).map(sign).collect();
+    if text.contains('>') && text.contains('<') || signs.len() + 1 != groups.len() {
+        return Default::default();
+    }
+    if text.contains('>') {
+        groups.reverse();
+        signs.reverse();
+    }
+    (groups, signs)
+}
+
+impl Clause {
+    pub(super) fn parse(text: &str) -> Self {
+        let (head, argument) = text.split_once(':').unwrap_or((text, ""));
+        let (verb, subjects) = head.trim().split_once(' ').unwrap_or((head.trim(), ""));
+        let subjects = ["and", "or", "와", "과"].iter().fold(
+            subjects.replace(['(', ')'], " "),
+            |all, word| {
+                if word.is_ascii() {
+                    all.replace(&format!(" {word} "), ",")
+                } else {
+                    all.replace(word, ",")
+                }
+            },
+        );
+        Self {
+            verb: verb.into(),
+            subjects: split_list(&subjects).into_iter().map(Into::into).collect(),
+            argument: argument.trim().into(),
+        }
+    }
+
+    /// Returns the argument once for each subject, with that subject in place of `@`.
+    fn chains(&self) -> Vec<String> {
+        match self.subjects.is_empty() {
+            true => vec![self.argument.clone()],
+            false => {
+                self.subjects.iter().map(|subject| self.argument.replace('@', subject)).collect()
+            }
+        }
+    }
+
+    /// Adds the names that the clause gives to columns and lengths.
+    pub(super) fn define(&self, names: &mut Names) {
+        for scope in names.scopes() {
+            match self.verb.as_str() {
+                "row" => self
+                    .subjects
+                    .iter()
+                    .for_each(|subject| define_row(subject, &self.argument, names, scope)),
+                "rule" => {
+                    self.chains().iter().for_each(|chain| define_symbols(chain, names, scope))
+                }
+                _ => {}
+            }
+        }
+    }
+
+    pub(super) fn claims(&self, names: &Names, wording: &Wording) -> Vec<Claim> {
+        match self.verb.as_str() {
+            "nothing" => Vec::new(),
+            "calls" => {
+                let most = names
+                    .scopes()
+                    .first()
+                    .and_then(|scope| names.formula(&self.argument, *scope)?.constant());
+                vec![most.map(|most| vec![Fact::MostCalls(most)])]
+            }
+            "rule" => self.chains().iter().flat_map(|text| relations(text, names)).collect(),
+            _ if self.subjects == ["*"] => {
+                let each = (0..names.slots.len())
+                    .map(|slot| Subject { place: Place::whole(slot), levels: 0 });
+                let suits = |own: &Subject| {
+                    let is_text = names.slots[own.place.slot].ty.base == Base::String;
+                    match self.verb.as_str() {
+                        "graph" | "distinct" => names.dimensions(own.place) > usize::from(is_text),
+                        "assume" => names.dimensions(own.place) > 0,
+                        _ => true,
+                    }
+                };
+                let claims: Vec<Claim> = each
+                    .filter(suits)
+                    .map(|subject| self.about(subject, names, wording))
+                    .filter(Option::is_some)
+                    .collect();
+                if claims.is_empty() { vec![None] } else { claims }
+            }
+            _ => {
+                let about = |text: &String| {
+                    in_any_scope(names, |scope| {
+                        self.about(names.subject(text, scope)?, names, wording)
+                    })
+                };
+                self.subjects.iter().flat_map(about).collect()
+            }
+        }
+    }
+
+    fn about(&self, subject: Subject, names: &Names, wording: &Wording) -> Claim {
+        let Subject { place, levels } = subject;
+        let slot = &names.slots[place.slot];
+        let is_list = slot.ty.dimensions() > 0;
+        // The key `distinct` compares only the outermost list's items, or one column of them.
+        let is_outermost = is_list && (levels <= 1 || place.column.is_some());
+        let is_grid = slot.ty.depth == 2 && place.column.is_none();
+        let name = &slot.name;
+        Some(match self.verb.as_str() {
+            "row" => {
+                let width = Formula::Whole(split_list(&self.argument).len() as i128);
+                vec![relation(place.length(slot.ty.depth.checked_sub(1)?), Sign::Equal, width)]
+            }
+            "unique" if is_grid && levels == 1 => vec![Fact::Assume(
+                place.slot,
+                format!("all(len(set(row)) == len(row) for row in {name})"),
+            )],
+            "unique" | "distinct" if is_grid && (levels == 2 || self.verb == "unique") => {
+                vec![Fact::Assume(
+                    place.slot,
+                    format!("all(all(count({name}, cell) == 1 for cell in row) for row in {name})"),
+                )]
+            }
+            "unique" | "distinct" if is_outermost => vec![Fact::Distinct(place)],
+            "sorted" if is_list && levels == 0 => vec![Fact::Sorted(place)],
+            "rectangular" if slot.ty.dimensions() > 1 => vec![Fact::Rectangular(place.slot)],
+            "graph" if is_grid && slot.ty.base.is_integer() => {
+                vec![Fact::Graph(place.slot, self.argument.clone())]
+            }
+            "pattern" if slot.ty.base == Base::String => {
+                vec![Fact::Pattern(place, self.argument.clone())]
+            }
+            "assume" if place.column.is_none() => {
+                let words = self.argument.split(|c: char| !c.is_alphanumeric() && c != '_');
+                let last = words
+                    .filter_map(|word| names.slots.iter().position(|slot| slot.name == word))
+                    .fold(place.slot, usize::max);
+                vec![Fact::Assume(last, self.argument.replace('@', name))]
+            }
+            "member" => {
+                let source =
+                    names.slots[..place.slot].iter().find(|own| own.name == self.argument)?;
+                vec![Fact::OneOf(place, quoted(&source.items()))]
+            }
+            "letters" | "among" => {
+                let listed = Listed::read(&self.argument, wording)?;
+                let is_letter = slot.ty.base == Base::Char
+                    || self.verb == "letters"
+                    || levels == names.dimensions(place);
+                match slot.ty.base {
+                    Base::String if !is_letter && let Some(words) = listed.words() => {
+                        vec![Fact::OneOf(place, list(words.iter().map(|word| quoted(word))))]
+                    }
+                    Base::String | Base::Char => vec![Fact::Letters(place, listed.letters()?)],
+                    _ => numbers(place, listed.numbers()?),
+                }
+            }
+            _ => return None,
+        })
+    }
+}
+
+/// Returns the different claims from all scopes in which the names mean something, or else one `None`.
+fn in_any_scope(names: &Names, facts: impl Fn(Scope) -> Claim) -> Vec<Claim> {
+    let mut all: Vec<Claim> = Vec::new();
+    for claim in names.scopes().into_iter().map(facts).filter(Option::is_some) {
+        all.extend((!all.contains(&claim)).then_some(claim));
+    }
+    if all.is_empty() { vec![None] } else { all }
+}
+
+fn numbers(place: Place, numbers: Vec<i128>) -> Vec<Fact> {
+    let (least, most) = (numbers[0], numbers[numbers.len() - 1]);
+    let mut facts = vec![
+        relation(Formula::Whole(least), Sign::Below(0), place.value()),
+        relation(place.value(), Sign::Below(0), Formula::Whole(most)),
+    ];
+    facts.extend(
+        (most - least >= numbers.len() as i128)
+            .then(|| Fact::OneOf(place, list(numbers.iter().map(i128::to_string)))),
+    );
+    facts
+}
+
+/// Makes a separate claim for each pair of formulas in a chain, so that one mistake doesn't lose the rest.
+fn relations(text: &str, names: &Names) -> Vec<Claim> {
+    let (groups, signs) = chain(text);
+    let mut claims = if groups.is_empty() { vec![None] } else { Vec::new() };
+    for (first, last) in (0..groups.len())
+        .flat_map(|first| (first + 1..groups.len().min(8)).map(move |last| (first, last)))
+    {
+        let joined = signs[first..last].iter().copied().map(Some).reduce(|a, b| match (a?, b?) {
+            (Sign::Below(a), Sign::Below(b)) => Some(Sign::Below(a + b)),
+            (Sign::Unequal, _) | (_, Sign::Unequal) => None,
+            (Sign::Equal, other) | (other, Sign::Equal) => Some(other),
+        });
+        let (Some(sign), is_implied) = (joined.flatten(), last > first + 1) else { continue };
+        for (left, right) in groups[first]
+            .iter()
+            .flat_map(|left| groups[last].iter().map(move |right| (left, right)))
+            .take(40)
+        {
+            let own = in_any_scope(names, |scope| {
+                let (left, right) = (names.formula(left, scope)?, names.formula(right, scope)?);
+                match left == right || left.last_slot().or(right.last_slot()).is_none() {
+                    // Such a relation defines a symbol or compares two numbers, so it adds no fact.
+                    true => (sign == Sign::Equal || left.constant().is_some()).then(Vec::new),
+                    false => Some(vec![Fact::Relation(Relation { left, sign, right, is_implied })]),
+                }
+            });
+            claims.extend(own.into_iter().filter(|claim| claim.is_some() || !is_implied));
+        }
+    }
+    // One symbol for the length of every row makes them equal, and so does naming only the first row.
+    let is_symbol = |text: &&str| names.symbols.iter().any(|(known, _)| known == text);
+    let is_shared = signs.contains(&Sign::Equal) && groups.iter().flatten().any(is_symbol);
+    for row in groups
+        .iter()
+        .flatten()
+        .filter(|own| own.ends_with("[0].length") || is_shared && own.ends_with("].length"))
+    {
+        let rows = |scope| {
+            names
+                .formula(row, scope)?
+                .quantities()
+                .next()
+                .filter(|own| *own == Place::whole(own.place.slot).length(1))
+        };
+        claims.extend(
+            in_any_scope(names, |scope| Some(vec![Fact::Rectangular(rows(scope)?.place.slot)]))
+                .into_iter()
+                .filter(Option::is_some),
+        );
+    }
+    claims
+}
+
+fn define_row(subject: &str, columns: &str, names: &mut Names, scope: Scope) {
+    let Some(Subject { place: Place { slot, column: None }, .. }) = names.subject(subject, scope)
+    else {
+        return;
+    };
+    let (columns, depth) = (split_list(columns), names.slots[slot].ty.depth);
+    let rows =
+        super::formula::below(names.slots[slot].values.iter().collect(), depth.saturating_sub(1));
+    if !(1..=2).contains(&depth) || rows.iter().any(|row| row.len() != Some(columns.len())) {
+        return;
+    }
+    for (column, name) in columns.into_iter().enumerate() {
+        let entry = (name.to_string(), Place { slot, column: Some(column) });
+        let is_name = name.starts_with(|c: char| c.is_ascii_alphabetic())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+        names.columns.extend((is_name && !names.columns.contains(&entry)).then_some(entry));
+    }
+}
+
+/// Learns what `n` means from an equation such as `n == nums.length`, `edges.length == n - 1` or
+/// `2 * n == row.length`.
+fn define_symbols(text: &str, names: &mut Names, scope: Scope) {
+    let (groups, signs) = chain(text);
+    for (at, _) in signs.iter().enumerate().filter(|(_, sign)| **sign == Sign::Equal) {
+        for (unknown, known) in [(at, at + 1), (at + 1, at)] {
+            let (&[unknown], Some(formula)) = (
+                &groups[unknown][..],
+                groups[known].first().and_then(|own| names.formula(own, scope)),
+            ) else {
+                continue;
+            };
+            let unknown = unknown.replace(' ', "");
+            let (factor, rest) =
+                unknown.split_at(unknown.find(|c: char| !c.is_ascii_digit()).unwrap_or(0));
+            let rest = rest.trim_start_matches('*');
+            let (name, offset) = rest.split_at(
+                rest.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(rest.len()),
+            );
+            let Ok(offset) = (if offset.is_empty() { Ok(0) } else { offset.parse::<i64>() }) else {
+                continue;
+            };
+            let formula = formula.plus((-offset).into());
+            let formula = match factor.parse::<i64>() {
+                Ok(factor) => Formula::binary('/', formula, Formula::Whole(factor.into())),
+                Err(_) => formula,
+            };
+            if name.starts_with(|c: char| c.is_ascii_alphabetic())
+                && name != "i"
+                && formula.last_slot().is_some()
+                && names.formula(name, scope).is_none()
+            {
+                names.symbols.push((name.into(), formula));
+            }
+        }
+    }
+}

@@ -1,0 +1,169 @@
+//! Finds a statement's examples, in whichever of the sites' forms it has them.
+
+mod blocks;
+mod labelled;
+mod table;
+
+use super::markup::Line;
+use super::wording::Wording;
+use crate::base::{Error, Result, text};
+use crate::inputs::{Base, Type, Value};
+
+pub(super) const MOST_INPUTS: usize = 64;
+
+/// A case, as its two files would hold it.
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct Example {
+    pub input: String,
+    pub expected: String,
+}
+
+pub(super) enum Examples {
+    Calls(Calls),
+    Samples(Samples),
+}
+
+/// The examples of a program that reads stdin.
+#[derive(Default)]
+pub(super) struct Samples {
+    pub examples: Vec<Example>,
+    /// One for each output whose end had to be guessed.
+    pub notes: Vec<String>,
+}
+
+/// The examples of a function or a class.
+#[derive(Default)]
+pub(super) struct Calls {
+    /// Empty where the statement doesn't name the inputs.
+    pub names: Vec<String>,
+    pub rows: Vec<Row>,
+    /// The input whose first items are the answer, as in `2, nums = [1,2,_]`.
+    pub counted: Option<String>,
+}
+
+pub(super) struct Row {
+    pub inputs: Vec<Cell>,
+    pub answer: Cell,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Cell {
+    pub value: Value,
+    /// The cell's text, if it has no quotes or brackets. It is kept since `007` may be meant as a string.
+    pub bare: Option<String>,
+}
+
+impl From<Value> for Cell {
+    fn from(value: Value) -> Self {
+        Self { value, bare: None }
+    }
+}
+
+impl Cell {
+    pub(super) fn typed(&self, ty: Type) -> Option<Value> {
+        let is_text = ty.depth == 0 && matches!(ty.base, Base::String | Base::Char);
+        let value =
+            self.bare.clone().filter(|_| is_text).map_or_else(|| self.value.clone(), Value::Text);
+        let fits = |leaf: &Value| {
+            ty.base != Base::Int || leaf.as_int().is_none_or(|number| i32::try_from(number).is_ok())
+        };
+        value.conform(ty).filter(|value| value.leaves().all(fits))
+    }
+}
+
+impl Calls {
+    /// Reads case files as calls, if they hold literals.
+    pub(super) fn of_cases(cases: &[Example]) -> Option<Self> {
+        labelled::calls(cases).ok().filter(|calls| !calls.rows.is_empty())
+    }
+}
+
+/// A copy of a whole page goes on with comments and old test results, which look like examples.
+pub(super) fn end_of_statement(lines: &[Line], wording: &Wording) -> usize {
+    let is_output = |line: &Line| {
+        ["output", "sample_output"].iter().any(|label| wording.after(label, &line.text).is_some())
+    };
+    let start = lines.iter().position(is_output).unwrap_or(lines.len());
+    let is_footer = |line: &Line| line.block.is_none() && wording.is("footer", &line.text);
+    lines[start..].iter().position(is_footer).map_or(lines.len(), |at| start + at)
+}
+
+/// `is_function` says that the solution is known to be a function, so unnamed values are its arguments.
+pub(super) fn find(lines: &[Line], wording: &Wording, is_function: bool) -> Result<Examples> {
+    let pairs = labelled::pairs(lines, wording);
+    let is_call = |pair: &Example| labelled::is_call(&pair.input);
+    let examples = if pairs.iter().any(is_call) {
+        Examples::Calls(labelled::calls(&pairs)?)
+    } else if let Some(calls) = table::find(lines, wording)? {
+        Examples::Calls(calls)
+    } else {
+        let samples = blocks::find(lines, wording)?;
+        let calls = [&samples.examples, &pairs]
+            .into_iter()
+            .filter(|own| is_function && !own.is_empty())
+            .find_map(|own| Calls::of_cases(own));
+        calls.map_or(Examples::Samples(samples), Examples::Calls)
+    };
+    let found = match &examples {
+        Examples::Calls(calls) => calls.rows.len(),
+        Examples::Samples(samples) => samples.examples.len(),
+    };
+    let mut headings: Vec<&str> = lines
+        .iter()
+        .map(|line| line.text.trim())
+        .filter(|line| wording.is("example", line))
+        .collect();
+    headings.sort_unstable();
+    headings.dedup();
+    if found == 0 {
+        let next_step = "a statement has a table of examples, lines that start with `Input:` and `Output:`, or sample blocks; a case is a pair of files such as 1.in and 1.out";
+        return Err(Error::new("not a case file, nor a statement with examples", next_step));
+    }
+    if found < headings.len() {
+        let cause = format!(
+            "it has {}, but only {found} could be read",
+            text::count(headings.len(), "example")
+        );
+        return Err(Error::new(cause, "give each an `Input:` and an `Output:`"));
+    }
+    Ok(examples)
+}
+
+/// Examples that were pasted with their labels, each as it was written.
+pub(crate) struct Pasted {
+    pub examples: Vec<Example>,
+    /// Whether they hold literals, and not the text of stdin and stdout.
+    pub are_calls: bool,
+}
+
+/// `None` if the lines have no example with an output.
+pub(super) fn pasted(lines: &[Line], wording: &Wording) -> Result<Option<Pasted>> {
+    let pairs = labelled::pairs(lines, wording);
+    match find(lines, wording, false) {
+        Ok(Examples::Samples(Samples { examples, .. })) => {
+            Ok(Some(Pasted { examples, are_calls: false }))
+        }
+        _ if pairs.iter().all(|pair| pair.expected.is_empty()) => Ok(None),
+        Ok(Examples::Calls(Calls { counted: None, .. })) => Ok(Some(Pasted {
+            examples: pairs.into_iter().map(labelled::bare).collect(),
+            are_calls: true,
+        })),
+        Ok(Examples::Calls(_)) => Err(Error::new(
+            "an output holds both a count and a list",
+            "write the one value that is expected after each `Output:`",
+        )),
+        Err(error) => Err(error),
+    }
+}
+
+fn unreadable(index: usize, what: &str, written: &str) -> Error {
+    let cause = format!(
+        "the {what} of example {} is no value: `{}`",
+        index + 1,
+        text::brief(written.trim(), 60)
+    );
+    Error::new(
+        cause,
+        "write it as JSON; what only the site can build or check can't be judged here",
+    )
+}

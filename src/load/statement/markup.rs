@@ -1,0 +1,267 @@
+//! Turns HTML, Markdown or copied text into the lines that a reader would see.
+//!
+//! Saved statements mix the three, and `a<b` or `vector<int>` in them is text. A conforming HTML
+//! tokenizer would take those for tags, so only the names of real elements count here.
+
+use super::{entities, markdown};
+use crate::base::{Error, Result};
+
+const DEEPEST: usize = 200;
+const MOST_LINES: usize = 50_000;
+
+const LONGEST_INDENT: usize = 200;
+const BLOCKS: &str = "p div pre ul ol li dl dt dd table thead tbody tfoot tr td th caption blockquote section \
+    article main header footer nav aside figure figcaption details summary center form hr html head body title \
+    h1 h2 h3 h4 h5 h6 script style button textarea";
+const INLINE: &str = "a b i u s em strong code span sub sup br img font var tt kbd samp small big mark del ins \
+    strike label meta link input svg path video source colgroup col nobr wbr abbr";
+/// These elements may lack an end tag, so opening one again closes the earlier one.
+const LEFT_OPEN: &str = "p li dt dd tr td th thead tbody tfoot hr";
+const UNSEEN: &str = "script style button head svg";
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub(super) struct Line {
+    /// A table's row has tabs between its cells.
+    pub text: String,
+    /// The number of the preformatted block that it lies in.
+    pub block: Option<usize>,
+    pub is_heading: bool,
+}
+
+pub(super) struct Page {
+    pub lines: Vec<Line>,
+    /// Whether the text has no markup at all. Its exponents may then have been flattened, 10⁵ to 105.
+    pub is_plain: bool,
+}
+
+pub(super) fn page(text: &str) -> Result<Page> {
+    let is_seen = |c: &char| !matches!(c, '\u{200b}'..='\u{200f}' | '\u{feff}' | '\u{2060}' | '\r');
+    let text: String = text.chars().filter(is_seen).collect();
+    let opens_html = |line: &str| starts_block(line) || line.trim_end().ends_with("</p>");
+    if text.lines().nth(MOST_LINES).is_some() {
+        return Err(Error::new(
+            format!("it has more than {MOST_LINES} lines"),
+            "copy only the statement",
+        ));
+    }
+    let is_plain = !text.trim_start().starts_with("# ")
+        && !text.lines().any(|line| opens_html(line) || markdown::is_telltale(line));
+    let mut lines = match is_plain {
+        true => text.lines().map(|text| Line { text: text.into(), ..Line::default() }).collect(),
+        false => Writer::default().read(&text)?,
+    };
+    lines.iter_mut().for_each(|line| line.text = line.text.replace(['\u{a0}', '\u{3000}'], " "));
+    Ok(Page { lines, is_plain })
+}
+
+struct Tag<'a> {
+    name: String,
+    is_end: bool,
+    after: &'a str,
+}
+
+fn is_among(names: &str, name: &str) -> bool {
+    names.split_ascii_whitespace().any(|known| known == name)
+}
+
+/// The tag that the text starts with.
+fn tag(text: &str) -> Option<Tag<'_>> {
+    let inner = text.strip_prefix('<')?;
+    let (is_end, inner) = inner.strip_prefix('/').map_or((false, inner), |rest| (true, rest));
+    let (name, rest) = inner.split_at(inner.find(|c: char| !c.is_ascii_alphanumeric())?);
+    let name = name.to_ascii_lowercase();
+    let end = rest.find(['>', '<']).filter(|&end| rest[end..].starts_with('>'))?;
+    let is_tag = matches!(rest[..end].trim(), "" | "/")
+        || rest.starts_with(char::is_whitespace) && rest[..end].contains('=');
+    (is_tag && (is_among(BLOCKS, &name) || is_among(INLINE, &name))).then(|| Tag {
+        name,
+        is_end,
+        after: &rest[end + 1..],
+    })
+}
+
+fn starts_block(line: &str) -> bool {
+    let line = line.trim_start();
+    line.starts_with("<!") || tag(line).is_some_and(|tag| is_among(BLOCKS, &tag.name))
+}
+
+#[derive(Default)]
+struct Writer {
+    lines: Vec<Line>,
+    line: Line,
+    /// The block elements around this point. Outside all of them, the text is Markdown.
+    open: Vec<String>,
+    blocks: usize,
+    /// Where the text of a `<sup>` starts in the line.
+    raised: Option<usize>,
+}
+
+impl Writer {
+    fn read(mut self, mut rest: &str) -> Result<Vec<Line>> {
+        while !rest.is_empty() {
+            let (line, after) = rest.split_once('\n').unwrap_or((rest, ""));
+            rest = if !self.open.is_empty() || starts_block(line) {
+                self.html(rest)?
+            } else if let Some(fence) = markdown::fence(line) {
+                self.fenced(fence, after)
+            } else {
+                self.markdown(line)?;
+                after
+            };
+        }
+        self.end_line();
+        Ok(self.lines)
+    }
+
+    fn fenced<'a>(&mut self, fence: &str, mut rest: &'a str) -> &'a str {
+        self.blocks += 1;
+        while !rest.is_empty() {
+            let (line, after) = rest.split_once('\n').unwrap_or((rest, ""));
+            rest = after;
+            if line.trim() == fence {
+                break;
+            }
+            self.lines.push(Line {
+                text: line.into(),
+                block: Some(self.blocks),
+                is_heading: false,
+            });
+        }
+        rest
+    }
+
+    fn markdown(&mut self, line: &str) -> Result<()> {
+        let Some((html, is_heading)) = markdown::as_html(line) else { return Ok(()) };
+        self.line.is_heading = is_heading;
+        self.html(&html)?;
+        self.open.clear();
+        self.lines.push(std::mem::take(&mut self.line));
+        Ok(())
+    }
+
+    /// Reads up to a line's end outside all elements, and gives the rest.
+    fn html<'a>(&mut self, mut rest: &'a str) -> Result<&'a str> {
+        while let Some(next) = rest.chars().next() {
+            if let Some(comment) = rest.strip_prefix("<!") {
+                let end = if comment.starts_with("--") { "-->" } else { ">" };
+                rest = comment.split_once(end).map_or("", |(_, after)| after);
+            } else if let Some(tag) = tag(rest) {
+                rest = self.apply(tag)?;
+            } else if let Some((letter, after)) = entities::read(rest) {
+                self.line.text.extend(letter);
+                rest = after;
+            } else {
+                rest = &rest[next.len_utf8()..];
+                match next {
+                    '\n' if self.line.block.is_some() => self.break_line(),
+                    '\n' if self.open.is_empty() => {
+                        self.end_line();
+                        break;
+                    }
+                    '\n' | '\t' if self.line.block.is_none() && !self.open.is_empty() => {
+                        self.space()
+                    }
+                    letter => self.line.text.push(letter),
+                }
+            }
+        }
+        Ok(rest)
+    }
+
+    fn apply<'a>(&mut self, Tag { name, is_end, after }: Tag<'a>) -> Result<&'a str> {
+        let is_in_cell =
+            self.line.block.is_none() && self.open.iter().any(|open| open == "td" || open == "th");
+        match (name.as_str(), is_end) {
+            (_, false) if is_among(UNSEEN, &name) => {
+                return Ok(after.find(&format!("</{name}")).map_or("", |end| &after[end..]));
+            }
+            _ if is_among(UNSEEN, &name) => return Ok(after),
+            ("sup", false) => self.raised = Some(self.line.text.len()),
+            ("sup", true) => self.raise(),
+            ("sub", false) => self.line.text.push('_'),
+            ("br" | "p" | "div", _) if is_in_cell => self.space(),
+            ("br", _) => self.break_line(),
+            ("td" | "th", false)
+                if self.open.last().is_some_and(|open| open != "tr") || self.row_has_started() =>
+            {
+                self.line.text.push('\t');
+            }
+            ("td" | "th", _) => {}
+            _ if is_among(BLOCKS, &name) => self.end_line(),
+            _ => {}
+        }
+        if is_among(BLOCKS, &name) && name != "hr" {
+            self.nest(name.clone(), is_end)?;
+        }
+        match (name.as_bytes(), is_end) {
+            (b"pre", false) => {
+                self.blocks += 1;
+                self.line.block = Some(self.blocks);
+                return Ok(after.strip_prefix('\n').unwrap_or(after));
+            }
+            (b"pre", true) => {
+                // An empty block is an empty input or output, so it keeps one line.
+                if self.lines.last().is_none_or(|last| last.block != self.line.block) {
+                    self.break_line();
+                }
+                self.line.block = None;
+            }
+            ([b'h', b'1'..=b'6'], false) => self.line.is_heading = true,
+            _ => {}
+        }
+        Ok(after)
+    }
+
+    fn nest(&mut self, name: String, is_end: bool) -> Result<()> {
+        let same = self.open.iter().rposition(|open| *open == name);
+        let is_sibling = |at: &usize| self.open[*at..].iter().all(|open| is_among(LEFT_OPEN, open));
+        if let Some(at) = same.filter(|at| is_end || is_sibling(at)) {
+            self.open.truncate(at);
+        }
+        self.open.extend((!is_end).then_some(name));
+        if self.open.len() > DEEPEST {
+            let cause = format!("its elements are nested more than {DEEPEST} deep");
+            return Err(Error::new(cause, "copy the statement's text from the browser instead"));
+        }
+        Ok(())
+    }
+
+    fn raise(&mut self) {
+        let text = &mut self.line.text;
+        let Some(start) = self.raised.take().filter(|start| text.is_char_boundary(*start)) else {
+            return;
+        };
+        let raised = text.split_off(start);
+        *text += &match raised.trim() {
+            "" => raised.clone(),
+            simple if simple.trim_start_matches(['-', '−']).chars().all(char::is_alphanumeric) => {
+                format!("^{simple}")
+            }
+            sum => format!("^({sum})"),
+        };
+    }
+
+    /// A long line counts as started unseen, since its blanks would be passed again for each cell.
+    fn row_has_started(&self) -> bool {
+        self.line.text.len() > LONGEST_INDENT || !self.line.text.trim().is_empty()
+    }
+
+    fn space(&mut self) {
+        if !self.line.text.is_empty() && !self.line.text.ends_with([' ', '\t']) {
+            self.line.text.push(' ');
+        }
+    }
+
+    fn break_line(&mut self) {
+        let next = Line { block: self.line.block, ..Line::default() };
+        self.lines.push(std::mem::replace(&mut self.line, next));
+    }
+
+    fn end_line(&mut self) {
+        if self.line.text.trim().is_empty() {
+            self.line.text.clear();
+        } else {
+            self.break_line();
+        }
+    }
+}

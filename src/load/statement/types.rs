@@ -1,0 +1,78 @@
+//! The type of an input or a result, from what the signatures say and what the examples hold.
+
+use super::examples::Cell;
+use crate::inputs::{Annotation, Base, Type, Value};
+
+/// What one file says of a type.
+#[derive(Clone, Copy)]
+pub(super) struct Hint<'a> {
+    pub annotation: &'a Annotation,
+    pub is_checked: bool,
+}
+
+impl Hint<'_> {
+    pub(super) fn wants_nodes(&self) -> bool {
+        matches!(self.annotation, Annotation::Known(ty) if ty.base.has_nodes())
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Inferred {
+    pub ty: Type,
+    /// Whether a compiler holds some file to this type, so that an `int` can't be widened to a `long`.
+    pub is_fixed: bool,
+}
+
+/// Returns `None` if the values have no one type. `nodes` is the tree or linked list that a plain
+/// list of numbers stands for, if no file states a type.
+pub(super) fn infer(hints: &[Hint], cells: &[&Cell], nodes: Option<Base>) -> Option<Inferred> {
+    let fits = |ty: &Type| cells.iter().all(|cell| cell.typed(*ty).is_some());
+    let known = |is_checked: bool| {
+        let of_kind = hints.iter().filter(move |hint| hint.is_checked == is_checked);
+        of_kind.filter_map(|hint| {
+            if let Annotation::Known(ty) = hint.annotation { Some(*ty) } else { None }
+        })
+    };
+    // Of two compiled files, one may take a `long` where the other takes an `int`.
+    if let Some(ty) =
+        known(true).filter(fits).min_by_key(|ty| !matches!(ty.base, Base::Int | Base::Char))
+    {
+        return Some(Inferred { ty, is_fixed: true });
+    }
+    let seen = of_values(cells, nodes);
+    let is_float = seen.is_some_and(|ty| ty.base == Base::Float);
+    let widened = |ty: Type| match ty.base {
+        Base::Int | Base::Long if is_float => vec![Type { base: Base::Float, ..ty }],
+        Base::Int => vec![ty, Type { base: Base::Long, ..ty }],
+        _ => vec![ty],
+    };
+    let mut hinted: Vec<Type> = known(false).flat_map(widened).filter(fits).collect();
+    hinted.sort_by_key(|ty| ty.base != Base::Char);
+    let ty = hinted.first().copied().or(seen.filter(fits))?;
+    Some(Inferred { ty, is_fixed: false })
+}
+
+fn of_values(cells: &[&Cell], nodes: Option<Base>) -> Option<Type> {
+    fn depth(value: &Value) -> usize {
+        match value {
+            Value::List(items) => 1 + items.iter().map(depth).max().unwrap_or(0),
+            _ => 0,
+        }
+    }
+    let depth = cells.iter().map(|cell| depth(&cell.value)).max().unwrap_or(0);
+    let any = |is_so: fn(&Value) -> bool| cells.iter().any(|cell| cell.value.leaves().any(is_so));
+    let base = if any(|leaf| matches!(leaf, Value::Text(_))) {
+        Base::String
+    } else if any(|leaf| matches!(leaf, Value::Bool(_))) {
+        Base::Bool
+    } else if any(|leaf| matches!(leaf, Value::Float(_))) {
+        Base::Float
+    } else if any(|leaf| leaf.as_int().is_some_and(|number| i32::try_from(number).is_err())) {
+        Base::Long
+    } else if any(|leaf| *leaf == Value::Null) {
+        Base::BinaryTree
+    } else {
+        nodes.filter(|_| depth > 0).unwrap_or(Base::Int)
+    };
+    Some(Type { base, depth: depth.checked_sub(usize::from(base.has_nodes()))? })
+}

@@ -1,0 +1,114 @@
+//! What statements say and how they say it, from one table for each language: `english.toml` and
+//! `korean.toml`. The English one describes the keys.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use regex_lite::{Captures, Regex};
+use serde::Deserialize;
+
+use crate::base::text::regex;
+
+#[derive(Deserialize)]
+struct Language {
+    labels: BTreeMap<String, String>,
+    cues: BTreeMap<String, BTreeMap<String, String>>,
+    parts: BTreeMap<String, String>,
+    rules: BTreeMap<Rules, Vec<(String, String)>>,
+    filler: String,
+}
+
+/// Lists of patterns, each with what it stands for.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(super) enum Rules {
+    Flattened,
+    Spellings,
+    Letters,
+    Descriptions,
+    Constraints,
+    Formats,
+}
+
+pub(super) struct Wording {
+    /// English is last, and always there: Korean statements have English labels and formulas.
+    languages: Vec<Language>,
+    /// The pattern for one filler word of any of those languages.
+    filler: String,
+}
+
+impl Wording {
+    pub(super) fn of(text: &str) -> &'static Self {
+        const ENGLISH_TABLE: &str = include_str!("english.toml");
+        static ENGLISH: LazyLock<Wording> = LazyLock::new(|| Wording::new(&[ENGLISH_TABLE]));
+        static KOREAN: LazyLock<Wording> =
+            LazyLock::new(|| Wording::new(&[include_str!("korean.toml"), ENGLISH_TABLE]));
+        if text.contains(|c| ('가'..='힣').contains(&c)) { &KOREAN } else { &ENGLISH }
+    }
+
+    /// Reads the tables, and puts each part in the place of its `{name}` in the patterns.
+    fn new(tables: &[&str]) -> Self {
+        let read = |table: &&str| toml::from_str(table).expect("the embedded tables are valid");
+        let mut languages: Vec<Language> = tables.iter().map(read).collect();
+        let parts = languages.iter().flat_map(|language| &language.parts);
+        let parts: Vec<_> =
+            parts.map(|(name, part)| (format!("{{{name}}}"), part.clone())).collect();
+        for Language { labels, cues, rules, .. } in &mut languages {
+            let cues = cues.values_mut().flat_map(BTreeMap::values_mut);
+            let rules = rules.values_mut().flatten().map(|(pattern, _)| pattern);
+            for pattern in labels.values_mut().chain(cues).chain(rules) {
+                // A part may name other parts.
+                while pattern.contains('{')
+                    && let Some((name, part)) =
+                        parts.iter().find(|(name, _)| pattern.contains(name))
+                {
+                    *pattern = pattern.replace(name, part);
+                }
+            }
+        }
+        let words: Vec<&str> =
+            languages.iter().flat_map(|language| language.filler.split_whitespace()).collect();
+        Self { filler: format!("(?i)^(?:{})$", words.join("|")), languages }
+    }
+
+    /// Whether the whole line is this label, apart from its case, brackets and a colon.
+    pub(super) fn is(&self, label: &str, line: &str) -> bool {
+        let line = line.trim().trim_matches(['[', ']', ':', '：', ' ']);
+        let mut patterns = self.languages.iter().filter_map(|language| language.labels.get(label));
+        line.len() < 80
+            && patterns.any(|pattern| regex(&format!("(?i)^(?:{pattern})$")).is_match(line))
+    }
+
+    /// What follows the label and its colon, if the line starts with them.
+    pub(super) fn after<'a>(&self, label: &str, line: &'a str) -> Option<&'a str> {
+        let (start, rest) = line.split_once([':', '：']).unwrap_or((line, ""));
+        self.is(label, start).then_some(rest)
+    }
+
+    /// Matches the cue in the first of these sentences that has it. They must be in lower case.
+    pub(super) fn find<'a>(&self, cue: &str, sentences: &'a [String]) -> Option<Captures<'a>> {
+        let patterns =
+            || self.languages.iter().filter_map(|language| language.cues.get(cue)).flatten();
+        sentences.iter().find_map(|sentence| {
+            let mut likely = patterns().filter(|(word, _)| sentence.contains(word.as_str()));
+            likely.find_map(|(_, pattern)| regex(pattern).captures(sentence))
+        })
+    }
+
+    pub(super) fn has(&self, cue: &str, sentences: &[String]) -> bool {
+        self.find(cue, sentences).is_some()
+    }
+
+    pub(super) fn rules(&self, which: Rules) -> impl Iterator<Item = (Regex, &str)> {
+        let all =
+            self.languages.iter().filter_map(move |language| language.rules.get(&which)).flatten();
+        all.map(|(pattern, meaning)| (regex(pattern), meaning.as_str()))
+    }
+
+    /// Whether these words add nothing to the rules that stood between them.
+    pub(super) fn is_filler(&self, text: &str) -> bool {
+        let filler = regex(&self.filler);
+        text.split(|c: char| !c.is_alphanumeric())
+            .all(|word| word.is_empty() || filler.is_match(word))
+    }
+}

@@ -1,0 +1,299 @@
+//! Chooses how a file, a folder or a command becomes a program, and answers questions about it without a build.
+
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+
+use super::folder::ProgramFolder;
+use super::language::Languages;
+use super::outline::Outline;
+use super::reach::Survey;
+use super::recipe::Recipe;
+use super::runtimes::Runtimes;
+use super::source::Source;
+use super::template::Values;
+use super::tools::Tools;
+use super::{Built, Program, Unbuilt, build, function, imports, makefile, named};
+use crate::base::files::{self, Blob};
+use crate::base::{
+    Confinement, Error, LanguageSpecs, Limits, ProgramKind, ProgramSpec, Result, Style, text,
+};
+use crate::exec::{Folder, Job, Log, Role, Runner};
+use crate::inputs::{Schema, Signature};
+
+pub(crate) struct Builder {
+    specs: LanguageSpecs,
+    languages: OnceLock<Result<Languages>>,
+    runtimes: OnceLock<Result<Arc<Runtimes>>>,
+    tools: Tools,
+}
+
+impl Builder {
+    pub(crate) fn new(specs: &LanguageSpecs) -> Result<Self> {
+        let builder = Self {
+            specs: specs.clone(),
+            languages: OnceLock::new(),
+            runtimes: OnceLock::new(),
+            tools: Tools::default(),
+        };
+        if !specs.is_empty() {
+            builder.languages()?;
+        }
+        Ok(builder)
+    }
+
+    fn languages(&self) -> Result<&Languages> {
+        self.languages.get_or_init(|| Languages::new(&self.specs)).as_ref().map_err(Error::clone)
+    }
+
+    /// A source file that defines the schema's function is built to be called, unless `style` says otherwise.
+    pub(crate) fn build(
+        &self,
+        spec: &ProgramSpec,
+        schema: &Schema,
+        style: Option<Style>,
+        runner: &mut Runner,
+    ) -> Built {
+        let mut program = match &spec.kind {
+            ProgramKind::Command(words) => command(words, &spec.folder)?,
+            ProgramKind::File(path) => self.file(path, spec, schema, style, runner)?,
+        };
+        if style == Some(Style::Function) && !program.calling.is_function {
+            return Err(function::no_driver().into());
+        }
+        if let (Some(confinement), None) = (&spec.confinement, &program.reach) {
+            // A command or an executable, which may call on any toolchain.
+            let mut survey = Survey::new(confinement, &spec.folder, &self.tools);
+            survey.add_all_toolchains(self.languages()?, runner);
+            if !program.run[0].is_empty() && !program.run[0].contains(['/', '{']) {
+                survey.add_tool(&program.executable);
+            }
+            let reach = survey.finish()?;
+            program.executable = reach.real_tool(&program.run[0]).unwrap_or(program.executable);
+            program.reach = Some(reach.with([program.executable.clone()]));
+        }
+        let runtimes = || self.runtimes.get_or_init(|| Runtimes::new().map(Arc::new)).clone();
+        let runtimes = (!program.is_native()).then(runtimes).transpose()?;
+        let script = runtimes.as_ref().map(|own| own.script.clone());
+        let reach = program.reach.take().map(|reach| reach.with(script));
+        Ok(Program { runtimes, reach, home: spec.folder.clone(), ..program })
+    }
+
+    /// Fails where no program could be confined, before any solution gets the blame.
+    pub(crate) fn try_sandbox(&self, confinement: &Confinement, runner: &mut Runner) -> Result<()> {
+        let reach = Survey::new(confinement, Path::new("/"), &self.tools).finish()?;
+        let words = ["/bin/sh", "-c", ""].map(Into::into).into();
+        let job = Job::new(Role::Build, words, Folder::Real("/".into()), Limits::default());
+        runner
+            .run(&reach.confine(job, Vec::new(), 0), &Blob::default(), &mut Log::default())
+            .map(drop)
+    }
+
+    /// A program's label; for a folder, with the file that it starts in.
+    pub(crate) fn label(&self, spec: &ProgramSpec) -> String {
+        let main_file = |path: &Path| {
+            let recipe = self.recipe_of_folder(path, spec)?;
+            Some(recipe.sources.first()?.path.strip_prefix(path).ok()?.display().to_string())
+        };
+        let main_file = spec.path().filter(|path| path.is_dir()).and_then(main_file);
+        main_file.map_or_else(|| spec.label(), |file| format!("{} ({file})", spec.label()))
+    }
+
+    /// Says which program is taken, if the folder holds several.
+    pub(crate) fn choice_in(&self, spec: &ProgramSpec) -> Option<String> {
+        let folder = spec.path()?;
+        let recipe = self.recipe_of_folder(folder, spec).filter(|own| !own.rivals.is_empty())?;
+        let name = |path: &PathBuf| path.strip_prefix(folder).unwrap_or(path).display().to_string();
+        let rivals = text::brief(Vec::from_iter(recipe.rivals.iter().map(name)).join(", "), 200);
+        Some(format!("{} is taken for the program, not {rivals}", name(&recipe.sources[0].path)))
+    }
+
+    /// The functions and classes that a source file offers, with the likeliest entry first.
+    pub(crate) fn signatures(&self, spec: &ProgramSpec) -> Vec<Signature> {
+        self.outline(spec).map(|outline| outline.signatures()).unwrap_or_default()
+    }
+
+    /// Whether a source file is clearly a function or a class to call, even with nothing declared.
+    pub(crate) fn is_bare_function(&self, spec: &ProgramSpec) -> bool {
+        self.outline(spec).is_some_and(|outline| outline.is_bare_function())
+    }
+
+    /// A C function takes lists as pointers with lengths, so its signature says too little.
+    fn outline(&self, spec: &ProgramSpec) -> Option<Outline> {
+        let ProgramKind::File(path) = &spec.kind else { return None };
+        let language = self.languages().ok()?.of(path).filter(|language| language.name != "c")?;
+        Some(Source::read(path).ok()?.outline(&language.name))
+    }
+
+    fn recipe_of_folder(&self, path: &Path, spec: &ProgramSpec) -> Option<Recipe> {
+        ProgramFolder::open(path, &spec.hints, self.languages().ok()?).ok()?.recipe().ok()
+    }
+
+    fn carry_out(&self, recipe: Recipe, spec: &ProgramSpec, runner: &mut Runner) -> Built {
+        let languages = self.languages()?;
+        let mut build = |recipe: Recipe| {
+            let mut context = build::Context::plain(&spec.folder, &self.tools, languages);
+            context.is_one_of_many = spec.hints.is_handed_in;
+            if let Some(confinement) = &spec.confinement {
+                let mut survey = Survey::new(confinement, &spec.folder, &self.tools);
+                survey.add_language(&recipe.language, languages, runner)?;
+                context.reach = Some(survey.finish()?);
+            }
+            context.build(recipe, runner)
+        };
+        let recipe = recipe.with_hints(&spec.hints);
+        // PyPy lags behind CPython, whose newest syntax it may refuse.
+        let by_pypy = recipe.for_pypy().filter(|_| spec.hints.prefers_pypy);
+        match by_pypy.map(&mut build) {
+            None | Some(Err(Unbuilt::Rejected(_))) => build(recipe),
+            Some(built) => built,
+        }
+    }
+
+    /// A Makefile is a student's own word on the build, and comes first. For any other folder the judge's
+    /// flags do, as they are those of the contest sites. Whichever fails gives way to the other.
+    fn folder(
+        &self,
+        folder: &ProgramFolder,
+        path: &Path,
+        spec: &ProgramSpec,
+        runner: &mut Runner,
+    ) -> Built {
+        let directly = |runner: &mut Runner| self.carry_out(folder.recipe()?, spec, runner);
+        let Some(recipe) = makefile::recipe(path, &folder.files).filter(|_| !folder.has_scripts())
+        else {
+            return directly(runner);
+        };
+        let by_make = |runner: &mut Runner| {
+            makefile::conclude(self.carry_out(recipe.clone(), spec, runner), path)
+        };
+        let mut ways: [&dyn Fn(&mut Runner) -> Built; 2] = [&directly, &by_make];
+        if spec.hints.is_handed_in {
+            ways.reverse();
+        }
+        ways[0](runner).or_else(|first| match (first, ways[1](runner)) {
+            (_, Ok(program)) => Ok(program),
+            (
+                Unbuilt::Rejected(_),
+                Err(second @ (Unbuilt::Unsupported(_) | Unbuilt::Cancelled)),
+            ) => Err(second),
+            // A student's zero needs both ways to reject the code.
+            (Unbuilt::Rejected(_), Err(second @ Unbuilt::Error(_))) if spec.hints.is_handed_in => {
+                Err(second)
+            }
+            (first, _) => Err(first),
+        })
+    }
+
+    /// Whether its ending is that of a known language.
+    pub(crate) fn is_source(&self, path: &Path) -> bool {
+        self.languages().is_ok_and(|languages| languages.of(path).is_some())
+    }
+
+    /// A source, a header, a script or a build file.
+    pub(crate) fn is_code(&self, path: &Path) -> bool {
+        self.languages().is_ok_and(|languages| named::is_code(path, languages))
+    }
+
+    /// The name of the program's language in the table of languages.
+    pub(crate) fn language_of(&self, spec: &ProgramSpec) -> Option<String> {
+        let (path, languages) = (spec.path()?, self.languages().ok()?);
+        spec.hints.language.clone().or_else(|| match path.is_dir() {
+            true => Some(self.recipe_of_folder(path, spec)?.language.name),
+            false => Some(languages.of(path)?.name.clone()),
+        })
+    }
+
+    /// The user's files that a program is made of, as far as its text shows. Nothing is built.
+    pub(crate) fn files_of(&self, spec: &ProgramSpec) -> Vec<PathBuf> {
+        let Ok(languages) = self.languages() else { return Vec::new() };
+        let starts = match &spec.kind {
+            ProgramKind::Command(words) => named::code_in_command(words, &spec.folder, languages),
+            ProgramKind::File(path) if path.is_dir() => named::code_under(path, languages),
+            ProgramKind::File(path) => {
+                let word = path.to_string_lossy().into_owned();
+                [vec![path.clone()], named::code_in_command(&[word], &spec.folder, languages)]
+                    .concat()
+            }
+        };
+        imports::reachable(starts, &spec.folder, languages)
+    }
+
+    fn file(
+        &self,
+        path: &Path,
+        spec: &ProgramSpec,
+        schema: &Schema,
+        style: Option<Style>,
+        runner: &mut Runner,
+    ) -> Built {
+        let stated = |name| {
+            self.languages()?.named(name).map_err(|error| Unbuilt::Unsupported(error.at(path)))
+        };
+        let stated = spec.hints.language.as_deref().map(stated).transpose()?;
+        if path.is_dir() {
+            let folder = ProgramFolder::open(path, &spec.hints, self.languages()?)?;
+            let function = folder.function_file(schema);
+            return match function.filter(|_| style != Some(Style::Stdin)) {
+                Some(file) => self.file(&file, spec, schema, style, runner),
+                None => self.folder(&folder, path, spec, runner),
+            };
+        }
+        if let Err(error) = files::open(path, u64::MAX) {
+            let looks_like_a_command = !path.exists()
+                && path.file_name().is_some_and(|name| name.as_encoded_bytes().contains(&b' '));
+            let next_step = "for a command, use -c 'CMD', or a list of words in the settings";
+            return Err(if looks_like_a_command {
+                Error::new("no such file", next_step).at(path)
+            } else {
+                error
+            }
+            .into());
+        }
+        let languages = self.languages()?;
+        match stated.or_else(|| languages.of(path)) {
+            Some(language) => function::build(path, language, schema, style, |recipe| {
+                self.carry_out(recipe, spec, runner)
+            }),
+            // Archives often give every file the executable bit.
+            None if files::is_executable(path)
+                && (spec.own_files.is_none() || can_be_started(path)) =>
+            {
+                Ok(Program {
+                    run: vec![String::new()],
+                    executable: path.into(),
+                    ..Program::default()
+                })
+            }
+            None => {
+                let cause = format!(
+                    "neither an executable nor a source file in a known language ({})",
+                    languages.extensions()
+                );
+                let next_step = "make it executable, add a [language.NAME] table to judge.toml, or use -c 'CMD'";
+                Err(Unbuilt::Unsupported(Error::new(cause, next_step).at(path)))
+            }
+        }
+    }
+}
+
+fn can_be_started(path: &Path) -> bool {
+    files::is_compiled(path) || files::first_bytes(path, 2) == b"#!"
+}
+
+fn command(words: &[String], folder: &Path) -> Result<Program> {
+    let mut values = Values::default();
+    values.set("judge", crate::exec::own_binary()?);
+    let first =
+        words.first().ok_or_else(|| Error::new("a command is empty", "give the program to run"))?;
+    let executable = files::find_executable(&values.fill(first), folder).ok_or_else(|| {
+        let place =
+            if first.contains('/') { "no such executable file" } else { "not found on PATH" };
+        let next_step = if first.contains(' ') {
+            "give each word of the command by itself"
+        } else {
+            "check its name, path and permissions"
+        };
+        Error::new(format!("can't start `{first}`: {place}"), next_step)
+    })?;
+    Ok(Program { run: words.to_vec(), values, executable, ..Program::default() })
+}

@@ -1,0 +1,97 @@
+//! Finds the neighbouring Java files that define the classes which a source uses.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use super::outline::Outline;
+use super::source::Source;
+use crate::base::files;
+
+const JAVA: &str = "java";
+
+/// How far the search goes, below the folder in which the source's package starts.
+const DEEPEST: usize = 6;
+const MOST_ENTRIES: usize = 5000;
+
+struct Neighbour {
+    source: Source,
+    /// The words after `class` and the like. They spare most files the slower outline.
+    likely_types: HashSet<String>,
+}
+
+/// All that the `sources` need, directly or not. A class that several files define is taken from the
+/// likeliest one, and from none if that is a tie.
+pub(super) fn used_by(sources: &[Source]) -> Vec<Source> {
+    let (main, outline) = (&sources[0].path, sources[0].outline(JAVA));
+    let (folder, package) = (main.parent().unwrap_or(main), outline.package());
+    let inner = package.unwrap_or_default().replace('.', "/");
+    let depth = if folder.ends_with(&inner) { Path::new(&inner).iter().count() } else { 0 };
+    let mut neighbours = neighbours(folder.ancestors().nth(depth).unwrap_or(folder), main);
+    neighbours.retain(|neighbour| sources.iter().all(|own| own.path != neighbour.source.path));
+
+    let (mut defined, mut used) = (HashSet::<String>::new(), Vec::new());
+    let mut unread: Vec<Outline> = sources.iter().map(|source| source.outline(JAVA)).collect();
+    defined.extend(unread.iter().flat_map(Outline::types).map(|(name, _)| name.into()));
+    while let Some(user) = unread.pop() {
+        for class in user.words() {
+            if !defined.insert(class.into()) {
+                continue;
+            }
+            let rank = |other: &Neighbour| {
+                let theirs =
+                    other.likely_types.contains(class).then(|| other.source.outline(JAVA))?;
+                let is_imported = theirs.package().is_some_and(|package| {
+                    [class, "*"].iter().any(|last| user.code.contains(&format!("{package}.{last}")))
+                });
+                let is_visible = is_imported || theirs.package() == user.package();
+                let is_named_so = other.source.path.file_stem().is_some_and(|stem| stem == class);
+                let is_beside = other.source.path.parent() == Some(folder);
+                (is_visible && theirs.types().contains(&(class, true))).then_some((
+                    is_imported,
+                    is_beside,
+                    is_named_so,
+                ))
+            };
+            let mut ranked: Vec<_> = neighbours
+                .iter()
+                .enumerate()
+                .filter_map(|(at, other)| Some((rank(other)?, at)))
+                .collect();
+            ranked.sort();
+            let Some((best, at)) = ranked.pop() else { continue };
+            if ranked.last().is_none_or(|(second, _)| *second < best) {
+                let source = neighbours.swap_remove(at).source;
+                let outline = source.outline(JAVA);
+                defined.extend(outline.types().into_iter().map(|(name, _)| name.into()));
+                unread.push(outline);
+                used.push(source);
+            }
+        }
+    }
+    used
+}
+
+fn neighbours(root: &Path, main: &Path) -> Vec<Neighbour> {
+    // Files come first, so that those beside the source are read even if the folder is huge.
+    let own = main.to_path_buf();
+    let walk = walkdir::WalkDir::new(root).max_depth(DEEPEST);
+    let walk =
+        walk.sort_by_key(move |entry| (entry.file_type().is_dir(), !own.starts_with(entry.path())));
+    let entries = walk
+        .into_iter()
+        .filter_entry(|entry| entry.depth() == 0 || !files::is_clutter(entry.path()));
+    let neighbour = |entry: walkdir::DirEntry| {
+        let source = (entry.path().extension() == main.extension())
+            .then(|| Source::read(entry.path()).ok())??;
+        let words: Vec<&str> = source
+            .text
+            .split(|c: char| !c.is_alphanumeric() && c != '_' && c != '$')
+            .filter(|word| !word.is_empty())
+            .collect();
+        let after_keyword = words
+            .windows(2)
+            .filter(|pair| ["class", "interface", "enum", "record"].contains(&pair[0]));
+        Some(Neighbour { likely_types: after_keyword.map(|pair| pair[1].into()).collect(), source })
+    };
+    entries.flatten().take(MOST_ENTRIES).filter_map(neighbour).collect()
+}

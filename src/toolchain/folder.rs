@@ -1,0 +1,128 @@
+//! A program that is a folder: of sources, or with `build` and `run` scripts.
+
+use std::path::{Path, PathBuf};
+
+use super::callee::{self, Callee};
+use super::language::{Language, Languages};
+use super::recipe::Recipe;
+use super::source::Source;
+use super::{Unbuilt, entry};
+use crate::base::files;
+use crate::base::{BuildHints, Error, Result};
+use crate::inputs::Schema;
+
+const MOST_FILES: usize = 2000;
+
+pub(super) struct ProgramFolder<'a> {
+    path: &'a Path,
+    /// All files of the folder, except clutter.
+    pub files: Vec<PathBuf>,
+    languages: &'a Languages,
+    /// Their `language` leaves out sources in other languages, and their `main_class` says which file to
+    /// start in.
+    hints: &'a BuildHints,
+}
+
+impl<'a> ProgramFolder<'a> {
+    pub(super) fn open(
+        path: &'a Path,
+        hints: &'a BuildHints,
+        languages: &'a Languages,
+    ) -> Result<Self> {
+        let walk = walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
+        let entries = walk
+            .filter_entry(|entry| entry.depth() == 0 || !files::is_generated(entry.path()))
+            .flatten();
+        let files: Vec<PathBuf> = entries
+            .filter(|entry| entry.file_type().is_file())
+            .map(|entry| entry.into_path())
+            .take(MOST_FILES + 1)
+            .collect();
+        if files.len() > MOST_FILES {
+            let cause = format!("a program's folder may hold at most {MOST_FILES} files");
+            return Err(Error::new(cause, "name the source file").at(path));
+        }
+        Ok(Self { path, files, languages, hints })
+    }
+
+    /// A student's scripts of these names are for their own machine, and know nothing of the judge's rules.
+    pub(super) fn has_scripts(&self) -> bool {
+        !self.hints.is_handed_in
+            && ["build", "run"].iter().any(|script| self.path.join(script).is_file())
+    }
+
+    pub(super) fn recipe(&self) -> std::result::Result<Recipe, Unbuilt> {
+        if self.has_scripts() {
+            return Ok(Recipe::of_files(&Language::scripts(), self.path, &self.files));
+        }
+        let sources = self.sources()?;
+        if sources.is_empty() {
+            let error = Error::new(
+                "a folder with no source in a known language",
+                "name a source file or an executable",
+            );
+            return Err(Unbuilt::Unsupported(error.at(self.path)));
+        }
+        let mut recipe = entry::recipe(self.path, sources, self.hints.main_class.as_deref())?;
+        if recipe.language.imports_whole_names && !recipe.language.has_custom_build {
+            let flags =
+                self.header_folders().into_iter().flat_map(|folder| ["-idirafter".into(), folder]);
+            recipe.steps[0].extend(flags);
+        }
+        if let Some(resources) = self.resources() {
+            recipe.add_to_class_path(resources);
+        }
+        Ok(recipe)
+    }
+
+    /// The one source that defines the schema's function, unless another one is a stdin program.
+    pub(super) fn function_file(&self, schema: &Schema) -> Option<PathBuf> {
+        let function = schema.function.as_ref().filter(|_| !self.has_scripts())?;
+        let mut defining = Vec::new();
+        for (language, source) in self.sources().ok()? {
+            if entry::is_aside(source.path.strip_prefix(self.path).unwrap_or(&source.path)) {
+                continue;
+            }
+            let outline = source.outline(&language.name);
+            let callee = Callee::find(&outline, schema, function);
+            if callee.is_some() && callee::is_function(&outline, callee.as_ref(), schema) {
+                defining.push(source.path);
+            } else if outline.reads_stdin() {
+                return None;
+            }
+        }
+        <[PathBuf; 1]>::try_from(defining).ok().map(|[only]| only)
+    }
+
+    fn sources(&self) -> Result<Vec<(&'a Language, Source)>> {
+        let is_wanted = |language: &&Language| {
+            let stated = self.hints.language.as_ref();
+            stated
+                .is_none_or(|name| *name == language.name || Some(name) == language.joins.as_ref())
+        };
+        let known = self
+            .files
+            .iter()
+            .filter_map(|path| Some((self.languages.of(path).filter(is_wanted)?, path)));
+        known.map(|(language, path)| Ok((language, Source::read(path)?))).collect()
+    }
+
+    /// Each that holds a header, and those above it: an include may name a header with its folders.
+    fn header_folders(&self) -> std::collections::BTreeSet<String> {
+        let is_header = |path: &&PathBuf| {
+            path.extension()
+                .is_some_and(|own| ["h", "hh", "hpp", "hxx"].iter().any(|ending| own == *ending))
+        };
+        let above = self.files.iter().filter(is_header).flat_map(|path| path.ancestors().skip(1));
+        above
+            .filter(|folder| folder.starts_with(self.path))
+            .filter_map(|folder| Some(folder.to_str()?.into()))
+            .collect()
+    }
+
+    /// Where Maven and Gradle keep the files that a program loads from its class path.
+    fn resources(&self) -> Option<&Path> {
+        let mut above = self.files.iter().flat_map(|path| path.ancestors());
+        above.find(|folder| folder.ends_with("src/main/resources") && folder.starts_with(self.path))
+    }
+}

@@ -1,0 +1,150 @@
+//! Builds a source file as a function or as a stdin program, whichever it is.
+
+use std::path::Path;
+
+use super::callee::{self, Callee, Mismatch};
+use super::driver::Driver;
+use super::language::Language;
+use super::outline::Outline;
+use super::recipe::Recipe;
+use super::source::Source;
+use super::{Built, Program, Rejection, Unbuilt, embedded};
+use crate::base::text::regex;
+use crate::base::{Error, Style};
+use crate::inputs::{ANY_NAME, Function, Schema, USUAL_NAME};
+
+/// How compilers and linkers say that a source is fine, but is no whole program.
+const LACKS_MAIN: &str = r#"undefined (reference|symbol).*\bmain\b|"_main"|`main` function not found|main is undeclared|expected 'package'|CS5001|no `main` to start"#;
+
+/// What the judge knows of a solution's relation to the declared function.
+#[derive(Debug, Default)]
+pub(crate) struct Calling {
+    pub is_function: bool,
+    /// The file defines the function, and also reads stdin.
+    pub could_be_either: bool,
+    /// Says which function the judge calls, in the file's language.
+    pub wanted: String,
+    /// Likely causes, shown with a failure.
+    pub hints: Vec<String>,
+}
+
+impl Calling {
+    /// The style that the judge settled on, for a file that could be called either way.
+    pub(crate) fn chosen_style(&self) -> Option<Style> {
+        self.could_be_either.then_some(if self.is_function {
+            Style::Function
+        } else {
+            Style::Stdin
+        })
+    }
+}
+
+pub(super) fn build(
+    path: &Path,
+    language: &Language,
+    schema: &Schema,
+    style: Option<Style>,
+    mut build: impl FnMut(Recipe) -> Built,
+) -> Built {
+    let as_stdin = || Ok::<_, Error>(Recipe::new(language, vec![Source::read(path)?]));
+    let with_driver = |function| Some((function, Driver::of(language)?));
+    let Some((function, driver)) = schema.function.as_ref().and_then(with_driver) else {
+        return match style {
+            Some(Style::Function) if schema.function.is_none() => Err(Error::new(
+                "--style function needs a declared function",
+                "add [function] and [[input]] tables to judge.toml",
+            )
+            .into()),
+            Some(Style::Function) => Err(no_driver().at(path).into()),
+            _ => build(as_stdin()?),
+        };
+    };
+    let source = Source::read(path)?;
+    let outline = source.outline(&language.name);
+    let callee = Callee::find(&outline, schema, function);
+    let name = match (&callee, function.name.as_str()) {
+        (Some(callee), _) => &callee.name,
+        (None, ANY_NAME) => USUAL_NAME,
+        (None, name) => name,
+    };
+    let spelled = Function { name: name.into(), ..function.clone() };
+    let wanted = format!("the judge calls: {}", driver.signature(schema, &spelled));
+    let reads_stdin = outline.reads_stdin();
+    let could_be_either = reads_stdin && style.is_none();
+    let is_function = match style {
+        Some(style) => style == Style::Function,
+        None => callee::is_function(&outline, callee.as_ref(), schema),
+    };
+    let mut hints = Vec::new();
+    if !is_function {
+        if !reads_stdin && style.is_none() {
+            hints.push(format!("this file ran as a stdin program, but doesn't seem to read stdin. To grade a function,\n{wanted}"));
+        }
+        return Ok(Program {
+            calling: Calling { is_function: false, could_be_either: false, wanted, hints },
+            ..build(as_stdin()?)?
+        });
+    }
+
+    let built = match callee.as_ref().map(|callee| (callee, &callee.mismatch)) {
+        Some((_, Some(Mismatch::TooNarrow(cause)))) => Err(Unbuilt::rejected(cause.clone())),
+        Some((_, Some(Mismatch::Shape(cause)))) if style.is_none() => {
+            Err(Unbuilt::rejected(cause.clone()))
+        }
+        Some((callee, _)) => {
+            let mut recipe = driver.recipe(language, source, &outline, callee, schema, &spelled);
+            recipe
+                .language
+                .env
+                .extend(reads_stdin.then(|| ("JUDGE_READS_STDIN".into(), "1".into())));
+            build(recipe)
+        }
+        None => Err(why_missing(&outline, function, || build(as_stdin()?))),
+    };
+    let program = match built {
+        // The file's `solution` was a helper with other types, then.
+        Err(Unbuilt::Rejected(_)) if could_be_either => return build(as_stdin()?),
+        Err(Unbuilt::Rejected(rejection)) => {
+            return Err(Unbuilt::Rejected(Rejection { wanted: Some(wanted), ..rejection }));
+        }
+        other => other?,
+    };
+    if outline.calls_on_load(name) {
+        hints.push(format!("the file calls {name}(...) itself as it loads, so globals may be dirty by the judge's call.\nRemove that call, or reset the globals inside the function."));
+    }
+
+    Ok(Program {
+        calling: Calling { is_function: true, could_be_either, wanted, hints },
+        ..program
+    })
+}
+
+/// A syntax error may be what hides the function, and the compiler has the best words for that.
+fn why_missing(outline: &Outline, function: &Function, build: impl FnOnce() -> Built) -> Unbuilt {
+    let name = &function.name;
+    // A file for a site may not build without what the site provides, though nothing is wrong with it.
+    let is_surely_missing =
+        !outline.is_broken() && !outline.functions().is_empty() && !outline.mentions(name);
+    match (!is_surely_missing).then(build) {
+        Some(Err(Unbuilt::Rejected(rejection)))
+            if !regex(LACKS_MAIN).is_match(&rejection.message) =>
+        {
+            Unbuilt::Rejected(rejection)
+        }
+        _ => {
+            let kind = if function.methods().is_empty() { "function" } else { "class" };
+            Unbuilt::rejected(match name.as_str() {
+                ANY_NAME => format!("the file defines no {kind} that fits the cases"),
+                _ => format!("the file defines no {kind} `{name}`"),
+            })
+        }
+    }
+}
+
+pub(super) fn no_driver() -> Error {
+    let cause = format!(
+        "only a source file in one of these languages can be graded as a function: {}",
+        embedded::driver_languages().join(", ")
+    );
+    Error::new(cause, "leave out --style function")
+}

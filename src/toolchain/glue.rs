@@ -1,0 +1,172 @@
+//! Writes the code that calls a file's function or class, from the templates in a driver's table.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+
+use super::callee::Callee;
+use super::outline::{Definition, Outline};
+use super::template::Values;
+use crate::inputs::{Annotation, Base, Call, Function, Parameter, Schema, Type};
+
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Glue {
+    call: Calls,
+    /// For each input: its part of `{reads}`, of `{arguments}` and of the signature's `{parameters}`.
+    /// The last has the declared `{type}`, and the others the `{own_type}`, where that is understood.
+    read: String,
+    argument: String,
+    parameter: String,
+    /// A start of a parameter's type that is left out of `{own_type}`, and what `{reference}` then is.
+    by_reference: Option<(String, String)>,
+    /// What `{owner}` is made of: each `{name}` around the function or its class, and then the `{class}`.
+    namespace: String,
+    owner: String,
+    static_owner: Option<String>,
+    signature: String,
+    /// How the declared types are spelled. `list`, `flat_list` and `changed` hold an `{item}`, and
+    /// `nothing` is for a function without a result.
+    types: BTreeMap<String, String>,
+}
+
+/// What `{call}` becomes, for each kind of call. `{result}` is the name of the answer's base type.
+#[derive(Debug, Clone, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Calls {
+    returns: String,
+    /// `{changed}` is the argument's index.
+    changes: String,
+    /// The call of a class, in which `{reads}` and `{arguments}` are the constructor's.
+    methods: String,
+    /// Each method's part of `{methods}`. A call has its `{declared_name}`.
+    method: String,
+}
+
+impl Glue {
+    /// What the file should define, for a message.
+    pub(super) fn signature(&self, schema: &Schema, function: &Function) -> String {
+        let (changed, returns) = match function.call {
+            Call::Returns => (None, Some(function.returns)),
+            Call::Changes { input, is_counted } => {
+                (Some(input), is_counted.then_some(Type { base: Base::Int, depth: 0 }))
+            }
+            Call::Methods(ref methods) => {
+                let show = |name, inputs| format!("{name}({})", self.parameters(inputs, None));
+                let methods: Vec<_> =
+                    methods.iter().map(|method| show(&method.name, &method.inputs)).collect();
+                let class = show(&function.name, schema.parameters());
+                return format!("the class {class}, with {}", methods.join(", "));
+            }
+        };
+        let nothing = self.types.get("nothing").map_or("void", String::as_str);
+        let mut values = Values::default();
+        values.set("name", &function.name);
+        values.set("type", returns.map_or(nothing.into(), |ty| self.spell(ty)));
+        values.set("parameters", self.parameters(schema.parameters(), changed));
+        values.fill_text(&self.signature).trim_end().into()
+    }
+
+    fn parameters(&self, inputs: &[Parameter], changed: Option<usize>) -> String {
+        let fill = |(index, input): (usize, &Parameter)| {
+            let around = self.types.get("changed").filter(|_| changed == Some(index));
+            let ty =
+                around.map_or("{item}", String::as_str).replace("{item}", &self.spell(input.ty));
+            self.parameter.replace("{input}", &input.name).replace("{type}", &ty)
+        };
+        inputs.iter().enumerate().map(fill).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The placeholders for a driver's `wrap` and `entry`.
+    pub(super) fn values(
+        &self,
+        outline: &Outline,
+        callee: &Callee,
+        schema: &Schema,
+        function: &Function,
+    ) -> Values {
+        let methods = function.methods().iter().zip(&callee.methods).map(|(method, definition)| {
+            let mut values = self.one_call(outline, definition, &method.inputs, method.returns);
+            values.set("declared_name", &method.name);
+            values.fill_text(&self.call.method)
+        });
+        let (inputs, result) = (schema.parameters(), Some(function.returns));
+        let mut values = self.one_call(outline, &callee.definition, inputs, result);
+        values.set("name", &callee.name);
+        values.set("methods", methods.collect::<Vec<_>>().join("\n"));
+        let template = match function.call {
+            Call::Returns => &self.call.returns,
+            Call::Changes { input, .. } => {
+                values.set("changed", input.to_string());
+                &self.call.changes
+            }
+            Call::Methods(_) => &self.call.methods,
+        };
+        values.set("call", values.fill(template));
+        values
+    }
+
+    fn one_call(
+        &self,
+        outline: &Outline,
+        definition: &Definition,
+        inputs: &[Parameter],
+        result: Option<Type>,
+    ) -> Values {
+        let each: Vec<Values> = (inputs.iter().enumerate())
+            .map(|(index, input)| self.one_argument(outline, definition, index, input.ty))
+            .collect();
+        let all = |template| each.iter().map(|one| one.fill_text(template)).collect::<Vec<_>>();
+        let class = definition.class();
+        let around = &definition.owners[..definition.owners.len() - usize::from(class.is_some())];
+        let mut path: String =
+            around.iter().map(|owner| self.namespace.replace("{name}", &owner.name)).collect();
+        path.extend(class);
+        let owner = match &self.static_owner {
+            _ if class.is_none() => "{class}",
+            Some(owner) if definition.is_static => owner,
+            _ => &self.owner,
+        };
+        let mut values = Values::default();
+        values.set("name", &definition.name);
+        values.set("owner", owner.replace("{class}", &path));
+        values.set("class", path);
+        values.set("result", result.map_or("", |ty| ty.base.name()));
+        values.set("reads", all(&self.read).join("\n    "));
+        values.set("arguments", all(&self.argument).join(", "));
+        values
+    }
+
+    fn one_argument(
+        &self,
+        outline: &Outline,
+        definition: &Definition,
+        index: usize,
+        declared: Type,
+    ) -> Values {
+        let own = definition.arguments.get(index).cloned().unwrap_or_default();
+        let (written, reference) = (self.by_reference.as_ref())
+            .and_then(|(start, mark)| Some((own.written.strip_prefix(start)?, mark.as_str())))
+            .unwrap_or((&own.written, ""));
+        let own_type = match outline.annotation(written) {
+            // An alias may be private to the class.
+            Annotation::Known(_) => outline.without_aliases(written),
+            _ => self.spell(declared),
+        };
+        let mut values = Values::default();
+        values.set("index", index.to_string());
+        values.set("label", own.label.as_ref().map_or(String::new(), |label| format!("{label}: ")));
+        values.set("reference", reference);
+        values.set("own_type", own_type);
+        values
+    }
+
+    fn spell(&self, ty: Type) -> String {
+        if ty.depth == 0 {
+            return self.types.get(ty.base.name()).cloned().unwrap_or_default();
+        }
+        let is_flat = ty.depth == 1 && ty.base != Base::String && !ty.base.has_nodes();
+        let list = self.types.get("flat_list").filter(|_| is_flat).or(self.types.get("list"));
+        list.map_or(String::new(), |list| list.replace("{item}", &self.spell(ty.element())))
+    }
+}

@@ -1,0 +1,98 @@
+//! Follows a source's imports to the user's other files. It would rather find one too many.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use super::classes;
+use super::language::{Language, Languages};
+use super::source::{NAME, Source};
+use crate::base::files;
+use crate::base::text::regex;
+
+const MOST_FILES: usize = 2000;
+const MOST_BASES: usize = 50;
+
+/// The files that stand for a folder when that is imported.
+const INDEX_NAMES: [&str; 3] = ["__init__", "index", "mod"];
+
+/// The `starts`, and all that they lead to. `folder` is where the program was named.
+pub(super) fn reachable(
+    starts: Vec<PathBuf>,
+    folder: &Path,
+    languages: &Languages,
+) -> Vec<PathBuf> {
+    let (mut found, mut seen) = (Vec::new(), HashSet::new());
+    // The search for Java classes follows classes of classes by itself. With several starts, the whole folder
+    // is there already.
+    let finds_classes =
+        |path: &&PathBuf| languages.of(path).is_some_and(|language| language.finds_classes);
+    let with_classes: HashSet<&PathBuf> = starts.iter().filter(finds_classes).collect();
+    let used = match Vec::from_iter(with_classes)[..] {
+        [main] => Source::read(main).map(|source| classes::used_by(&[source])).unwrap_or_default(),
+        _ => Vec::new(),
+    };
+    for start in starts.into_iter().chain(used.into_iter().map(|source| source.path)) {
+        let (language, mut unread) = (languages.of(&start), vec![start.clone()]);
+        while let Some(file) = unread.pop().filter(|_| found.len() < MOST_FILES) {
+            if !seen.insert(file.clone()) {
+                continue;
+            }
+            if let Some((language, source)) =
+                language.and_then(|language| Some((language, Source::read(&file).ok()?)))
+            {
+                let roots = [start.parent().unwrap_or(folder), folder];
+                unread.extend(imported_by(&source, language, &roots));
+            }
+            found.push(file);
+        }
+    }
+    found
+}
+
+/// The files that this one names itself. They are looked for beside it, and in the `roots`.
+pub(super) fn imported_by(source: &Source, language: &Language, roots: &[&Path]) -> Vec<PathBuf> {
+    let Some(pattern) = &language.imports else { return Vec::new() };
+    let mut bases: Vec<PathBuf> =
+        source.path.parent().iter().chain(roots).map(|base| base.to_path_buf()).collect();
+    bases.push(source.path.with_extension(""));
+    let in_env = language.import_path.iter().filter_map(std::env::var_os);
+    bases.extend(in_env.flat_map(|paths| {
+        std::env::split_paths(&paths).map(|path| files::absolute(&path)).collect::<Vec<_>>()
+    }));
+    bases.dedup();
+    bases.retain(|base| base.is_dir());
+
+    let (word, mut found) = (regex(&format!(r"\.\.|{NAME}")), Vec::new());
+    let sources_named = |stem: &Path| -> Vec<PathBuf> {
+        let named = language.extensions.iter().map(|ending| stem.with_added_extension(ending));
+        named.filter(|path| path.is_file()).collect()
+    };
+    let mut tried = HashSet::new();
+    for import in regex(pattern).captures_iter(&source.text) {
+        let names: Vec<&str> = match import.get(1) {
+            Some(path) => vec![path.as_str()],
+            None => word.find_iter(&import[0]).map(|word| word.as_str()).collect(),
+        };
+        for name in names {
+            for path in bases.clone().iter().map(|base| files::absolute(&base.join(name))) {
+                if !tried.insert(path.clone()) {
+                    continue;
+                }
+                if !language.imports_whole_names {
+                    found.extend(sources_named(&path));
+                }
+                if path.is_dir() {
+                    found.extend(
+                        INDEX_NAMES.iter().flat_map(|index| sources_named(&path.join(index))),
+                    );
+                    if import.get(1).is_none() && bases.len() < MOST_BASES {
+                        bases.push(path);
+                    }
+                } else if import.get(1).is_some() && path.is_file() && !files::is_compiled(&path) {
+                    found.push(path);
+                }
+            }
+        }
+    }
+    found
+}

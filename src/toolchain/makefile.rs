@@ -1,0 +1,62 @@
+//! A folder of C or C++ that is built by its own Makefile.
+
+use std::path::{Path, PathBuf};
+
+use super::language::Language;
+use super::recipe::Recipe;
+use super::{Built, Program, Unbuilt, entry};
+use crate::base::files;
+use crate::base::text::regex;
+use crate::base::{Error, text};
+
+const NAMES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
+
+/// `None` unless one lies in the folder itself. `paths` are all its files.
+pub(super) fn recipe(folder: &Path, paths: &[PathBuf]) -> Option<Recipe> {
+    let is_c =
+        |path: &PathBuf| regex(r"\.(c|cc|cpp|cxx|c\+\+|C)$").is_match(&path.to_string_lossy());
+    let has_one = NAMES.iter().any(|name| folder.join(name).is_file());
+    (has_one && paths.iter().any(is_c)).then(|| {
+        let mut recipe = Recipe::of_files(&Language::make(), folder, paths);
+        // Objects that came along may be stale, or for another system.
+        recipe.steps.push(["make", "-B", "-s", "-C", "{dir}"].map(String::from).into());
+        recipe
+    })
+}
+
+/// Has the build run the one program that `make` has made of the files in `folder`.
+pub(super) fn conclude(built: Built, folder: &Path) -> Built {
+    let program = built.map_err(blame)?;
+    let made = program.built_files.clone().unwrap_or_default();
+    let mut programs = files::files_under(&made);
+    programs.retain(|(name, path)| {
+        let is_library = regex(r"\.(so(\.\d+)*|dylib)$").is_match(&name.to_string_lossy());
+        files::is_executable(path) && files::is_compiled(path) && !is_library
+    });
+    entry::narrow(&mut programs, |(name, _)| !folder.join(name).exists());
+    entry::narrow(&mut programs, |(name, _)| {
+        !regex(r"(?:^|[^a-zA-Z])(?:run|unit)?test|Test").is_match(&name.to_string_lossy())
+    });
+    entry::narrow(&mut programs, |(name, _)| name.ends_with("main"));
+    match &programs[..] {
+        [(_, path)] => Ok(Program { executable: path.clone(), ..program }),
+        [] => Err(Unbuilt::rejected("`make` made no program".into())),
+        _ => {
+            let names: Vec<_> = programs.iter().map(|(name, _)| name.to_string_lossy()).collect();
+            let cause =
+                format!("`make` made several programs: {}", text::brief(names.join(", "), 1000));
+            Err(Error::new(cause, "have it make only the one to grade").at(folder).into())
+        }
+    }
+}
+
+/// A compiler that this machine lacks is no fault of the Makefile.
+fn blame(unbuilt: Unbuilt) -> Unbuilt {
+    let Unbuilt::Rejected(rejection) = &unbuilt else { return unbuilt };
+    let missing =
+        regex(r"([\w+.-]+): (?:No such file or directory|(?:[Cc]ommand )?not found)\n.*Error 127");
+    let Some(tool) = missing.captures(&rejection.message).map(|found| found[1].to_string()) else {
+        return unbuilt;
+    };
+    Unbuilt::Unsupported(Error::new(format!("its Makefile needs `{tool}`"), "install that"))
+}

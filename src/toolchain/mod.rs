@@ -1,0 +1,161 @@
+//! Turns a source file, an executable or a command into a `Program`, which gives the jobs that run it.
+//!
+//! `builder` is the way in. It has `function` or `folder` write a `recipe`, which `build` carries out or finds in the `cache`.
+
+mod backtrace;
+mod blame;
+mod build;
+mod builder;
+mod cache;
+mod callee;
+mod classes;
+mod dependencies;
+mod driver;
+mod embedded;
+mod entry;
+mod folder;
+mod function;
+mod glue;
+mod imports;
+mod lacks;
+mod language;
+mod makefile;
+mod named;
+mod outline;
+mod precompiled;
+mod reach;
+mod recipe;
+mod runtimes;
+mod seed;
+mod server;
+mod site;
+mod source;
+mod step;
+mod template;
+mod tools;
+mod unbuilt;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub(crate) use builder::Builder;
+pub(crate) use function::Calling;
+use language::{CPYTHON, PYPY, Server};
+use reach::Reach;
+pub(crate) use reach::exposed;
+use runtimes::Runtimes;
+use server::ServerBuild;
+use template::Values;
+pub(crate) use unbuilt::{Built, Rejection, Unbuilt};
+
+use crate::base::files;
+use crate::base::units::MIB;
+use crate::base::{Limits, text};
+use crate::exec::{Folder, Job, Log, Role};
+
+/// What a run in the sandbox may write, on top of its output limit.
+pub(crate) const SPARE_DISK: u64 = 64 * MIB;
+
+#[derive(Debug, Default)]
+pub(crate) struct Program {
+    pub calling: Calling,
+    run: Vec<String>,
+    server: Option<Server>,
+    server_build: ServerBuild,
+    env: BTreeMap<String, String>,
+    /// `None` for a native program that the judge starts directly.
+    runtimes: Option<Arc<Runtimes>>,
+    values: Values,
+    /// The path of the command's first word.
+    executable: PathBuf,
+    pub role: Role,
+    /// The folder that it runs in. A program has no job until it is [`placed`](Self::placed).
+    folder: Option<Folder>,
+    /// Present if it runs in the sandbox.
+    reach: Option<Reach>,
+    /// Where its tools are looked up.
+    home: PathBuf,
+    /// The folder that holds its files, where a `build` script may have changed them.
+    pub built_files: Option<PathBuf>,
+    /// The program was built from a source, so its commands may have placeholders for the limits.
+    is_from_source: bool,
+    /// The program is known to be in another language than Python.
+    ignores_hash_seed: bool,
+    /// Paths of copies in the build folder, each with the path of the user's file.
+    aliases: Vec<(String, String)>,
+    _build: Option<cache::Entry>,
+}
+
+impl Program {
+    pub(crate) fn placed(self, role: Role, folder: Folder) -> Self {
+        Self { role, folder: Some(folder), ..self }
+    }
+
+    pub(crate) fn job(&self, limits: Limits) -> Job {
+        self.job_of(&self.run, &self.values, limits)
+    }
+
+    /// Whether a run in a search is likely to take a millisecond or two, with no runtime to start.
+    pub(crate) fn starts_quickly(&self) -> bool {
+        self.server.is_some() || self.is_native()
+    }
+
+    /// True for Python, and for a command or a script, which may start Python.
+    pub(crate) fn may_depend_on_hash_seed(&self) -> bool {
+        !self.ignores_hash_seed && !self.is_native()
+    }
+
+    /// The interpreter, if it is one of the two Pythons.
+    pub(crate) fn python(&self) -> Option<&str> {
+        Some(self.run[0].as_str()).filter(|name| [CPYTHON, PYPY].contains(name))
+    }
+
+    fn is_native(&self) -> bool {
+        self.run[0] == "{judge}" || (self.run.len() == 1 && files::is_compiled(&self.executable))
+    }
+
+    fn job_of(&self, command: &[String], values: &Values, limits: Limits) -> Job {
+        let with_limits = self.is_from_source.then(|| values.with_limits(&limits));
+        let values = with_limits.as_ref().unwrap_or(values);
+        let mut words = values.words(command);
+        words[0] = self.executable.clone().into();
+        let job = Job::new(
+            self.role,
+            words,
+            self.folder.clone().expect("the grader places every program"),
+            limits,
+        )
+        .with_env(self.runtimes.iter().flat_map(|runtimes| runtimes.env.clone()))
+        .with_env(self.env.iter().map(|(name, value)| (name, values.fill(value))));
+        self.confine(job)
+    }
+
+    fn confine(&self, job: Job) -> Job {
+        let Some(reach) = &self.reach else { return job };
+        let most_bytes = job.limits.output.saturating_add(SPARE_DISK);
+        reach.confine(job, Vec::new(), most_bytes)
+    }
+
+    pub(crate) fn is_confined(&self) -> bool {
+        self.reach.is_some()
+    }
+
+    /// Has its messages say each second text in place of the first.
+    pub(crate) fn with_aliases(mut self, aliases: &[(String, String)]) -> Self {
+        self.aliases.iter_mut().for_each(|(_, shown)| *shown = text::replacing(shown, aliases));
+        self.aliases.extend_from_slice(aliases);
+        self
+    }
+
+    /// The program's messages, naming the user's file where they name its copy.
+    pub(crate) fn translate(&self, log: &Log) -> Log {
+        log.replacing(&self.aliases)
+    }
+
+    pub(crate) fn translate_text(&self, message: &str) -> String {
+        let mut log = Log::default();
+        log.push(message.as_bytes());
+        text::brief(self.translate(&log).text(), 1000)
+    }
+}

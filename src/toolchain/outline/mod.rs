@@ -1,0 +1,128 @@
+//! What a source file defines and mentions, found without parsing its language.
+//!
+//! `lexer` makes `tokens` by the language's row of `syntax`. `reader` collects the definitions that
+//! `header`, `assigned` and `scope` recognise. `offer` turns them into typed signatures, and `usage`
+//! and `jvm` answer questions about the whole file.
+
+mod annotation;
+mod arguments;
+mod assigned;
+mod definition;
+mod doc_types;
+mod header;
+mod jvm;
+mod lexer;
+mod offer;
+mod reader;
+mod scope;
+mod syntax;
+mod tokens;
+mod usage;
+
+pub(super) use definition::{Definition, Owner};
+use header::Headers;
+use reader::Items;
+use syntax::{Form, Syntax};
+use tokens::Tokens;
+
+use crate::inputs::Annotation;
+
+pub(super) struct Outline {
+    /// The text, with its comments and the contents of its strings turned to blanks.
+    pub code: String,
+    syntax: &'static Syntax,
+    tokens: Tokens,
+    items: Items,
+}
+
+impl Outline {
+    /// `language` is a name in the table of languages.
+    pub(super) fn new(text: &str, language: &str) -> Self {
+        let syntax = Syntax::of(language);
+        let (tokens, code) = lexer::lex(text, syntax);
+        let mut items = reader::read(Headers { tokens: &tokens, syntax });
+        for line in &tokens.directives {
+            let mut words = code[line.start + 1..line.end].split_whitespace();
+            if let (Some("define"), Some(name)) = (words.next(), words.next()) {
+                items.aliases.insert(name.into(), words.collect::<Vec<_>>().join(" "));
+            }
+        }
+        Self { code, syntax, tokens, items }
+    }
+
+    /// The functions in the order of the text, without those that are nested in other functions.
+    pub(super) fn functions(&self) -> &[Definition] {
+        &self.items.functions
+    }
+
+    /// The types that it defines, each with whether it is at the top level.
+    pub(super) fn types(&self) -> Vec<(&str, bool)> {
+        self.items.types.iter().map(|ty| (ty.name.as_str(), ty.is_top_level)).collect()
+    }
+
+    /// Whether the file defines this type at its top level. Rust's `impl Name` alone doesn't count.
+    pub(super) fn defines_type(&self, name: &str) -> bool {
+        // In JavaScript, a function may be the whole class.
+        let constructs =
+            |own: &Definition| own.is_constructor && own.name == name && own.owners.len() == 1;
+        self.items.types.iter().any(|ty| ty.is_top_level && ty.name == name)
+            || self.functions().iter().any(constructs)
+    }
+
+    /// Whether the phrase occurs outside comments and strings. Its tokens have spaces between them,
+    /// as in `sort .`.
+    pub(super) fn mentions(&self, phrase: &str) -> bool {
+        let is_in_directive = |line: &std::ops::Range<usize>| {
+            self.code[line.clone()].split(|c| !lexer::is_in_word(c)).any(|word| word == phrase)
+        };
+        self.code.contains(phrase.split(' ').next().unwrap_or_default())
+            && ((0..self.tokens.len()).any(|at| self.tokens.starts(at, phrase))
+                || self.tokens.directives.iter().any(is_in_directive))
+    }
+
+    /// The file's names and keywords, in order.
+    pub(super) fn words(&self) -> impl Iterator<Item = &str> {
+        (0..self.tokens.len()).filter_map(|at| self.tokens.word(at))
+    }
+
+    /// The name in the file's `package` line.
+    pub(super) fn package(&self) -> Option<&str> {
+        let tokens = &self.tokens;
+        let keyword = tokens.ahead(0).find(|at| tokens.at(*at) == "package")?;
+        let mut last = tokens.word(keyword + 1).map(|_| keyword + 1)?;
+        while tokens.at(last + 1) == "." && last + 2 < tokens.len() {
+            last += 2;
+        }
+        Some(&tokens.text[tokens.list[keyword + 1].bytes.start..tokens.list[last].bytes.end])
+    }
+
+    /// Whether a bracket, a string or a comment is left open, which may hide definitions.
+    pub(super) fn is_broken(&self) -> bool {
+        self.tokens.is_broken
+    }
+
+    /// Whether the compiler holds a function to its types, with an `int` of 32 bits.
+    pub(super) fn is_checked(&self) -> bool {
+        self.syntax.is_checked
+    }
+
+    /// Whether a class may get methods while the file runs.
+    pub(super) fn is_dynamic(&self) -> bool {
+        matches!(self.syntax.form, Form::Indented | Form::Javascript)
+    }
+
+    /// A written type, with the meaning of each alias in its place.
+    pub(super) fn without_aliases(&self, written: &str) -> String {
+        annotation::without_aliases(written, &self.items.aliases)
+    }
+
+    /// The declared type that a parameter's or a result's written one stands for.
+    pub(super) fn annotation(&self, written: &str) -> Annotation {
+        annotation::read(written, self.syntax, &self.items.aliases)
+    }
+}
+
+#[cfg(test)]
+mod fuzz;
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,206 @@
+//! The functions and classes that a file offers to a judge, with the likeliest first.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, HashSet};
+
+use super::definition::Access;
+use super::syntax::Form;
+use super::{Definition, Outline};
+use crate::inputs::{Annotation, Formal, Signature, USUAL_NAME, is_same_name};
+
+/// The class that the sites put a function in.
+const HOLDER: &str = "Solution";
+
+/// Functions are ranked by size only up to this many tokens. Of larger ones, the first in the file wins.
+const SMALL: usize = 50;
+
+/// How unlikely a function or a class is to be the solution. The fields are compared in order, and
+/// the lowest rank wins.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    has_other_name: bool,
+    is_private: bool,
+    is_outside_holder: bool,
+    /// If `Solution` is a class with a constructor, the class as a whole ranks before its methods.
+    is_held_function: bool,
+    access: Access,
+    is_called: bool,
+    is_mentioned: bool,
+    /// Larger is likelier, since an unused helper is usually small. Inside `Solution` the size is
+    /// ignored, because the site's own method stands first.
+    size: Reverse<usize>,
+}
+
+/// The names that functions and classes use, other than their own.
+#[derive(Default)]
+struct Uses<'a> {
+    called: HashSet<&'a str>,
+    called_on_object: HashSet<&'a str>,
+    mentioned: HashSet<&'a str>,
+}
+
+impl Outline {
+    pub(in crate::toolchain) fn signatures(&self) -> Vec<Signature> {
+        let uses = self.uses();
+        let functions = self.offered_functions(&uses).into_iter();
+        let mut all: Vec<_> = functions.map(|(rank, own)| (rank, self.signature(own))).collect();
+        all.extend(self.offered_classes(&uses));
+        all.sort_by(|a, b| a.0.cmp(&b.0));
+        all.into_iter().map(|(_, signature)| signature).collect()
+    }
+
+    /// Picks the function to call with this many inputs, where the declaration names none. If no
+    /// function takes that many, it picks the likeliest.
+    pub(in crate::toolchain) fn choose(&self, inputs: usize) -> Option<&Definition> {
+        let functions = self.offered_functions(&self.uses());
+        let offered: Vec<Signature> =
+            functions.iter().map(|(_, own)| self.signature(own)).collect();
+        let chosen = Signature::choose(&offered, inputs);
+        let index = offered.iter().position(|own| Some(own) == chosen);
+        functions.get(index.unwrap_or(0)).map(|(_, own)| *own)
+    }
+
+    /// The functions of this name in any spelling, or else the one that the file exports as a whole.
+    pub(in crate::toolchain) fn named(&self, name: &str) -> Vec<&Definition> {
+        let functions = || self.functions().iter().filter(|own| !own.is_constructor);
+        let mut found: Vec<_> = functions().filter(|own| is_same_name(&own.name, name)).collect();
+        found.sort_by_key(|own| own.access == Access::Private);
+        if found.is_empty() {
+            found.extend(functions().filter(|own| own.is_default_export));
+        }
+        found
+    }
+
+    fn signature(&self, function: &Definition) -> Signature {
+        let stated = |written: &str| match written {
+            "" => Annotation::Unstated,
+            _ => self.annotation(written),
+        };
+        let parameters = function.arguments.iter().map(|own| Formal {
+            name: own.name.clone(),
+            ty: stated(&own.written),
+            is_optional: own.has_default || own.is_rest,
+        });
+        Signature {
+            name: function.name.clone(),
+            parameters: parameters.collect(),
+            returns: match function.is_expression {
+                true => stated(&function.returns),
+                false => self.annotation(&function.returns),
+            },
+            methods: Vec::new(),
+            is_checked: self.syntax.is_checked,
+            lacks_return: !self.returns_a_value(function),
+        }
+    }
+
+    fn offered_functions(&self, uses: &Uses) -> Vec<(Rank, &Definition)> {
+        let rank = |own: &Definition| {
+            let (name, is_solution) = (own.name.as_str(), is_same_name(&own.name, USUAL_NAME));
+            let is_held = own.owners.iter().any(|owner| owner.name == HOLDER)
+                && [Some(HOLDER), Some("Companion")].contains(&own.class());
+            let runs_by_itself =
+                self.is_main(own) || (self.syntax.form == Form::Go && name == "init");
+            let is_offered = own.class().is_none() || is_held || is_solution;
+            (is_offered && !own.is_constructor && !runs_by_itself).then(|| Rank {
+                has_other_name: !is_solution,
+                is_private: own.access == Access::Private,
+                is_outside_holder: !is_held,
+                is_held_function: is_held,
+                access: own.access,
+                is_called: uses.called.contains(name)
+                    || (is_held && uses.called_on_object.contains(name)),
+                is_mentioned: uses.mentioned.contains(name),
+                size: Reverse(if is_held { 0 } else { size(own).min(SMALL) }),
+            })
+        };
+        let mut ranked: Vec<_> =
+            self.functions().iter().filter_map(|own| Some((rank(own)?, own))).collect();
+        ranked.sort_by(|a, b| a.0.cmp(&b.0));
+        ranked
+    }
+
+    fn offered_classes(&self, uses: &Uses) -> Vec<(Rank, Signature)> {
+        let mut classes: BTreeMap<&str, Vec<&Definition>> = BTreeMap::new();
+        for own in self.functions() {
+            let is_nested = own.owners.iter().rev().skip(1).any(|owner| owner.is_class);
+            if let Some(class) = own.class().filter(|_| !is_nested && !self.is_main(own)) {
+                classes.entry(class).or_default().push(own);
+            }
+        }
+        let offer = |(name, members): (&str, Vec<&Definition>)| {
+            // A few Go classes have only lowercase methods, which their own package can call.
+            let hides_nothing = self.syntax.form == Form::Go
+                && members.iter().all(|own| own.is_constructor || own.access == Access::Private)
+                && members.iter().any(|own| own.is_constructor);
+            let public =
+                || members.iter().filter(|own| hides_nothing || own.access != Access::Private);
+            let constructor =
+                public().filter(|own| own.is_constructor).max_by_key(|own| own.arguments.len());
+            let parameters =
+                constructor.map(|own| self.signature(own).parameters).unwrap_or_default();
+            let methods: Vec<_> =
+                public().filter(|own| !own.is_constructor).map(|own| self.signature(own)).collect();
+            if methods.is_empty() || (name == HOLDER && parameters.is_empty()) {
+                return None;
+            }
+            let is_used = uses.mentioned.contains(name);
+            let rank = Rank {
+                has_other_name: true,
+                is_private: false,
+                is_outside_holder: name != HOLDER,
+                is_held_function: false,
+                access: Access::Unstated,
+                is_called: is_used,
+                is_mentioned: is_used,
+                size: Reverse(members.iter().map(|own| size(own)).sum::<usize>().min(SMALL)),
+            };
+            let (returns, is_checked) = (Annotation::Unstated, self.syntax.is_checked);
+            Some((
+                rank,
+                Signature {
+                    name: name.into(),
+                    parameters,
+                    returns,
+                    methods,
+                    is_checked,
+                    lacks_return: false,
+                },
+            ))
+        };
+        classes.into_iter().filter_map(offer).collect()
+    }
+
+    fn uses(&self) -> Uses<'_> {
+        let (tokens, mut uses) = (&self.tokens, Uses::default());
+        for own in self.functions().iter().filter(|own| !self.is_main(own)) {
+            let is_own =
+                |word: &str| word == own.name || own.owners.iter().any(|owner| owner.name == word);
+            for at in own.at..own.body.as_ref().map_or(0, |body| body.end) {
+                let Some(word) = tokens.word(at).filter(|word| !is_own(word)) else { continue };
+                let is_call = tokens.at(at + 1) == "(";
+                if tokens.behind(at, 1) != "." {
+                    uses.mentioned.insert(word);
+                    uses.called.extend(is_call.then_some(word));
+                } else if ["self", "this"].contains(&tokens.behind(at, 2)) {
+                    uses.called_on_object.insert(word);
+                }
+            }
+        }
+        for ty in self.items.types.iter().filter(|ty| ty.is_top_level) {
+            // A generic class is part of a library, even if nothing uses it.
+            if tokens.at(ty.tokens.start + 2) == "<" {
+                uses.mentioned.insert(&ty.name);
+            }
+            // A class may be used by another's fields alone.
+            let words = ty.tokens.clone().filter_map(|at| tokens.word(at));
+            let is_class = |word: &&str| word.starts_with(char::is_uppercase) && *word != ty.name;
+            uses.mentioned.extend(words.filter(is_class));
+        }
+        uses
+    }
+}
+
+fn size(function: &Definition) -> usize {
+    function.body.as_ref().map_or(0, ExactSizeIterator::len)
+}

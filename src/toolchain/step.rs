@@ -1,0 +1,93 @@
+//! Runs one command of a build, and puts its failure into words.
+
+use std::path::Path;
+
+use super::recipe::Recipe;
+use super::template::Values;
+use super::{Rejection, Unbuilt};
+use crate::base::Error;
+use crate::base::files::Blob;
+use crate::base::text::regex;
+use crate::base::units::{show_bytes, show_time};
+use crate::exec::{Exit, Finished, Job, Log, Runner, Stop};
+
+/// Runs the first command, again with the flags of each retry that fits its message. If every try fails,
+/// the one with the fewest errors is the likeliest to be about the source.
+pub(super) fn run_with_retries(
+    mut job: Job,
+    recipe: &Recipe,
+    values: &Values,
+    dir: &Path,
+    runner: &mut Runner,
+) -> Result<(), Unbuilt> {
+    let mut retries: Vec<_> = recipe.language.retries.iter().collect();
+    let mut rejections: Vec<Rejection> = Vec::new();
+    loop {
+        let rejection = match run_step(&job, recipe, dir, runner) {
+            Err(Unbuilt::Rejected(rejection)) => rejection,
+            other => return other,
+        };
+        let fitting =
+            retries.iter().position(|retry| regex(&retry.when).is_match(&rejection.message));
+        rejections.push(rejection);
+        let Some(fitting) = fitting else { break };
+        job.words.extend(values.words(&retries.remove(fitting).flags));
+    }
+    let unknown_flag = regex("unrecognized command.line option|invalid value .* in .-std");
+    let rank =
+        |rejection: &Rejection| (unknown_flag.is_match(&rejection.message), rejection.errors);
+    Err(Unbuilt::Rejected(rejections.into_iter().min_by_key(rank).expect("there was a first try")))
+}
+
+pub(super) fn run_step(
+    job: &Job,
+    recipe: &Recipe,
+    dir: &Path,
+    runner: &mut Runner,
+) -> Result<(), Unbuilt> {
+    let mut stdout = Log::default();
+    let Finished { outcome, stderr, .. } = runner.run(job, &Blob::default(), &mut stdout)?;
+    let ending = match (outcome.stopped, outcome.exit) {
+        (None, Exit::SUCCESS) => return Ok(()),
+        // A shell's way to say that a wrapper script found no compiler behind it.
+        (None, Exit::Code(126 | 127)) => {
+            let fault = format!("doesn't work: {}", stderr.excerpt((3, 0)));
+            return Err(super::tools::missing(
+                &job.words[0].to_string_lossy(),
+                &fault,
+                &recipe.language,
+            ));
+        }
+        (None, exit @ Exit::Signal(libc::SIGKILL)) => {
+            let cause = format!("the compiler ended with {exit}, which the judge didn't send");
+            return Err(Error::new(cause, "free some memory, or lower --jobs").into());
+        }
+        (Some(Stop::Cancelled), _) => return Err(Unbuilt::Cancelled),
+        (Some(Stop::Memory), _) => {
+            format!("the build passed its memory limit of {}", show_bytes(job.limits.memory))
+        }
+        (Some(Stop::Disk), _) => "the build wrote more than the sandbox allows".into(),
+        (Some(Stop::Processes), _) => {
+            "the build started more processes than the sandbox allows".into()
+        }
+        (Some(_), _) => {
+            format!("the build passed its time limit of {}", show_time(job.limits.time))
+        }
+        (None, exit) => format!("the build failed: {exit}"),
+    };
+    let mut aliases = recipe.aliases(dir);
+    aliases.push((format!("{}/", dir.display()), String::new()));
+    // Some compilers name a file relative to their working folder.
+    aliases.extend(recipe.copies.iter().flat_map(|(name, original)| {
+        ["./", ""].map(|start| {
+            (format!("{start}{name}:"), format!("{}:", crate::base::text::path(original)))
+        })
+    }));
+    let errors = [&stdout, &stderr].map(|log| log.text().matches("error").count()).iter().sum();
+    let mut parts = [stdout, stderr].map(|log| log.replacing(&aliases).excerpt((30, 4))).to_vec();
+    parts.retain(|part| !part.is_empty());
+    if parts.is_empty() || outcome.stopped.is_some() {
+        parts.push(ending);
+    }
+    Err(Unbuilt::Rejected(Rejection { message: parts.join("\n"), errors, wanted: None }))
+}
