@@ -11,8 +11,18 @@ pub(crate) type Result<T> = std::result::Result<T, Error>;
 /// A folder may hold 100,000 cases, each with an error of its own.
 const MOST_SIBLINGS: usize = 1000;
 
+/// What a caller may act on. The wording is for people alone.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum ErrorKind {
+    /// The readings of a guess give different results.
+    Undecided,
+    Interrupted,
+    Other,
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Error {
+    pub kind: ErrorKind,
     /// The file, and the line where one is known.
     place: Option<String>,
     cause: String,
@@ -23,12 +33,18 @@ pub(crate) struct Error {
 
 impl Error {
     pub(crate) fn new(cause: impl Into<String>, next_step: impl Into<String>) -> Self {
-        Self { place: None, cause: cause.into(), next_step: next_step.into(), missing: None }
+        let (cause, next_step) = (cause.into(), next_step.into());
+        Self { kind: ErrorKind::Other, place: None, cause, next_step, missing: None }
+    }
+
+    pub(crate) fn undecided(cause: impl Into<String>, next_step: impl Into<String>) -> Self {
+        Self { kind: ErrorKind::Undecided, ..Self::new(cause, next_step) }
     }
 
     /// An interrupt of a command that writes files only at its end.
     pub(crate) fn interrupted() -> Self {
-        Self::new("interrupted, so nothing was written", "run it again")
+        let own = Self::new("interrupted, so nothing was written", "run it again");
+        Self { kind: ErrorKind::Interrupted, ..own }
     }
 
     /// `action` completes "can't ...".

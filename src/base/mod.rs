@@ -1,6 +1,7 @@
 //! What every other module shares: files, the cache, units, errors and the types of results.
 
 mod class;
+mod digest;
 mod drafted;
 mod error;
 mod event;
@@ -8,6 +9,7 @@ pub(crate) mod files;
 #[cfg(test)]
 pub(crate) mod fuzz;
 mod group;
+mod inference;
 mod result;
 mod rules;
 mod scheme;
@@ -19,10 +21,12 @@ pub(crate) mod units;
 mod verification;
 
 pub(crate) use class::*;
+pub(crate) use digest::digest;
 pub(crate) use drafted::Drafted;
-pub(crate) use error::{Error, Result};
+pub(crate) use error::{Error, ErrorKind, Result};
 pub(crate) use event::{Event, Listener};
 pub(crate) use group::{group_of, groups_of};
+pub(crate) use inference::{Evidence, Inference, Inferred, Reading};
 pub(crate) use result::*;
 pub(crate) use rules::*;
 pub(crate) use scheme::*;

@@ -93,8 +93,7 @@ pub(super) fn class(args: &Args, common: &Common, console: &Console) -> Result<S
         );
         return Err(error.at(path));
     }
-    let mut request = args.judging.request(args.path.as_slice(), common);
-    request.flags.prefers_sandbox = true;
+    let request = args.judging.request(args.path.as_slice(), common);
     let grading = ClassGrading {
         request,
         submissions: submissions.clone(),

@@ -54,7 +54,7 @@ pub fn main() -> ExitCode {
 
 fn dispatch(cli: Cli, console: &Console) -> Result<Status> {
     let common = &cli.common;
-    common.apply_colour();
+    common.apply();
     match cli.command.unwrap_or(Command::Run(cli.run)) {
         Command::Run(args) => run::run(&args, common, console),
         Command::Stress(args) => stress::stress(&args, common, console),

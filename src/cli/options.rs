@@ -31,13 +31,16 @@ pub(super) struct Common {
     /// Show only the names of failures and the summary
     #[arg(short, long, global = true, overrides_with = "verbose")]
     quiet: bool,
-    /// Show every case, and every failure at length
-    #[arg(short, long, global = true)]
-    verbose: bool,
+    /// Show every case, failure and inference; -vv also logs what the judge does
+    #[arg(short, long, global = true, action = clap::ArgAction::Count)]
+    verbose: u8,
 }
 
 impl Common {
-    pub(super) fn apply_colour(&self) {
+    pub(super) fn apply(&self) {
+        if self.verbose > 1 {
+            report::start_log();
+        }
         match self.color {
             clap::ColorChoice::Auto => {}
             clap::ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
@@ -48,7 +51,7 @@ impl Common {
     pub(super) fn verbosity(&self) -> Verbosity {
         match (self.quiet, self.verbose) {
             (true, _) => Verbosity::Quiet,
-            (_, true) => Verbosity::Verbose,
+            (_, 1..) => Verbosity::Verbose,
             _ => Verbosity::Normal,
         }
     }

@@ -8,3 +8,5 @@ pub(crate) mod run;
 pub(crate) mod shards;
 pub(crate) mod stress;
 pub(crate) mod verify;
+
+use open::open;

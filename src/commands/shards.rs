@@ -8,7 +8,7 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 use crate::base::files;
 use crate::base::{Error, FORMAT_VERSION, Result, Shard, text};
 use crate::load::cases::{Case, LARGEST_CASE_FILE};
-use crate::load::{Problem, Rulebook, Settings};
+use crate::load::{Interface, Problem, Rulebook};
 
 const LARGEST_REPORT: u64 = 1 << 30;
 
@@ -56,11 +56,11 @@ pub(crate) fn fingerprint(cases: &[Case], problem: &Problem, more: &str) -> Stri
             content(case.file()),
             case.expected_file().map(content),
             case.arguments_file.as_deref().map(content),
-            Rulebook::new(&problem.settings).rules_for(&case.name),
+            Rulebook::new(problem).rules_for(&case.name),
         );
         hasher.update(format!("{parts:?}").as_bytes());
     }
-    for spec in problem.settings.judging_programs() {
+    for spec in problem.programs.judging() {
         let mut files: Vec<_> = problem
             .builder
             .files_of(spec)
@@ -70,11 +70,12 @@ pub(crate) fn fingerprint(cases: &[Case], problem: &Problem, more: &str) -> Stri
         files.sort();
         hasher.update(format!("{}{files:?}", spec.name()).as_bytes());
     }
-    for (name, path) in problem.settings.provided.iter().flat_map(|path| files::files_under(path)) {
+    for (name, path) in problem.sandbox.provided.iter().flat_map(|path| files::files_under(path)) {
         hasher.update(format!("{:?}", (name, content(&path))).as_bytes());
     }
-    let Settings { schema, style, protocol, named_files, languages, .. } = &problem.settings;
-    let crediting = problem.settings.crediting();
+    let Interface { schema, style, named_files, .. } = &problem.interface;
+    let (protocol, languages) = (problem.programs.protocol, &problem.builder.specs);
+    let crediting = problem.crediting();
     hasher.update(
         format!("{schema:?}{style:?}{protocol:?}{named_files:?}{languages:?}{crediting:?}{more}")
             .as_bytes(),

@@ -15,7 +15,7 @@ use super::cancel::PATIENCE;
 use super::handle::HelperHandle;
 use super::link::Launch;
 use super::scratch::Place;
-use super::{Exit, Finished, Job, Log, Outcome, Partner, Runner, Stop, census, sys};
+use super::{Exit, Finished, Job, Log, Outcome, Partner, ProcessRunner, Runner, Stop, census, sys};
 use crate::base::Result;
 
 const CHUNK: usize = 64 << 10;
@@ -200,11 +200,8 @@ impl Transcript {
     }
 }
 
-impl Runner {
-    /// Runs both jobs to their ends. If the interactor ends first, and its exit and stderr say that it
-    /// `rejects`, the solution is stopped. `has_crashed` reads the solution's stderr, to
-    /// recognise a crash that still gave exit code 0.
-    pub(crate) fn converse(
+impl ProcessRunner {
+    pub(super) fn hold_dialogue(
         &mut self,
         solution: &Job,
         interactor: &Job,

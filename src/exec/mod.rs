@@ -8,6 +8,8 @@ mod cancel;
 mod census;
 mod dialogue;
 mod drain;
+#[cfg(test)]
+pub(crate) mod fake;
 mod folder;
 mod handle;
 pub(crate) mod helper;
@@ -15,6 +17,7 @@ mod job;
 mod link;
 mod machine;
 mod meter;
+mod process_runner;
 mod resident;
 mod residents;
 mod runner;
@@ -34,6 +37,7 @@ pub(crate) use folder::{Folder, Layout, Mentions, Origin, Purpose, StandIn, plan
 pub(crate) use job::{Job, Role};
 use link::Partner;
 pub(crate) use machine::machine_limit_met;
+pub(crate) use process_runner::ProcessRunner;
 pub(crate) use resident::Request;
 pub(crate) use runner::{Finished, Runner};
 use serde::{Deserialize, Serialize};

@@ -1,34 +1,47 @@
-//! The judge's side of a run: hands a job to a helper, and drains its output.
+//! What the rest of the judge asks of `exec`. Processes provide it in the product, and a fake in tests.
 
 use std::ffi::OsString;
-use std::fs::Metadata;
-use std::io;
-use std::os::fd::AsFd;
 use std::path::PathBuf;
-use std::time::{Instant, SystemTime};
 
-use super::cancel::PATIENCE;
-use super::drain::{Drain, HEAD_START};
-use super::handle::HelperHandle;
-use super::link::Launch;
-use super::resident::{Request, Resident};
-use super::residents::Residents;
-use super::scratch::{Place, Scratch};
-use super::{Access, Cancel, Exit, Job, Log, Outcome, Role, Sink, Stop, sys};
+use super::{Dialogue, Exit, Job, Log, Outcome, Request, Role, Sink};
 use crate::base::Result;
-use crate::base::files::{self, Blob};
+use crate::base::files::Blob;
 
 /// Runs one job at a time. Each worker thread has its own.
-pub(crate) struct Runner {
-    cancel: Cancel,
-    helpers: Vec<HelperHandle>,
-    drain: Drain,
-    spare_input: Option<std::fs::File>,
-    /// This field comes before `scratch`, so that the servers end before their folder is removed.
-    residents: Residents,
-    scratch: Scratch,
-    /// The working folder of the last job, and when that job began.
-    last_start: (PathBuf, SystemTime),
+pub(crate) trait Runner: Send {
+    /// Runs the job to its end. An error is never the job's own doing: it couldn't start, or the judge failed.
+    fn run(&mut self, job: &Job, stdin: &Blob, stdout: &mut dyn Sink) -> Result<Finished>;
+
+    /// Has the job's server make one run, and starts it if need be. `None` where only a fresh process can
+    /// say how the run ends.
+    fn run_warm(
+        &mut self,
+        job: &Job,
+        request: &Request,
+        stdout: &mut dyn Sink,
+    ) -> Result<Option<Finished>>;
+
+    /// Runs both jobs to their ends. If the interactor ends first, and its exit and stderr say that it
+    /// `rejects`, the solution is stopped. `has_crashed` reads the solution's stderr, to
+    /// recognise a crash that still gave exit code 0.
+    fn converse(
+        &mut self,
+        solution: &Job,
+        interactor: &Job,
+        rejects: &dyn Fn(Exit, &Log) -> bool,
+        has_crashed: &dyn Fn(&Log) -> bool,
+    ) -> Result<Dialogue>;
+
+    /// Where the files go that the judge hands to a job of this role, or takes from it.
+    fn files_for(&mut self, role: Role) -> Result<PathBuf>;
+
+    /// The names of the plain files that were written in the last job's folder since it began.
+    fn files_just_written(&self) -> Vec<OsString>;
+
+    /// Whether the disk that holds the private folders is full.
+    fn is_out_of_space(&self) -> bool;
+
+    fn is_cancelled(&self) -> bool;
 }
 
 /// What came of a job.
@@ -39,164 +52,4 @@ pub(crate) struct Finished {
     /// The files in the order of the job's `writes`, with `None` for a file that the job didn't
     /// write.
     pub written: Vec<Option<Blob>>,
-}
-
-impl Runner {
-    pub(crate) fn new(cancel: Cancel) -> Self {
-        Self {
-            cancel,
-            helpers: Vec::new(),
-            drain: Drain::default(),
-            residents: Residents::default(),
-            spare_input: None,
-            scratch: Scratch::default(),
-            last_start: (PathBuf::new(), SystemTime::UNIX_EPOCH),
-        }
-    }
-
-    pub(super) fn take_helper(&mut self, job: &Job) -> Result<HelperHandle> {
-        let fitting = self.helpers.iter().rposition(|helper| helper.can_run(job));
-        fitting.map_or_else(HelperHandle::spawn, |index| Ok(self.helpers.remove(index)))
-    }
-
-    pub(super) fn keep_helper(&mut self, helper: HelperHandle) {
-        self.helpers.push(helper);
-    }
-
-    /// Where the files go that the judge hands to a job of this role, or takes from it.
-    pub(crate) fn files_for(&mut self, role: Role) -> Result<PathBuf> {
-        Ok(self.scratch.files_for(role)?)
-    }
-
-    pub(super) fn enter<'a>(&mut self, job: &'a Job) -> Result<Place<'a>> {
-        let place = self.scratch.enter(job)?;
-        self.last_start = (place.folder.clone(), sys::file_time());
-        Ok(place)
-    }
-
-    pub(super) fn launch(&self, place: &Place) -> Launch {
-        launch(place, &self.scratch)
-    }
-
-    /// The names of the plain files that were written in the last job's folder since it began.
-    pub(crate) fn files_just_written(&self) -> Vec<OsString> {
-        let (folder, started) = &self.last_start;
-        let is_new = |entry: &std::fs::DirEntry| {
-            let is_recent = |metadata: Metadata| {
-                metadata.is_file() && metadata.modified().is_ok_and(|time| time >= *started)
-            };
-            entry.metadata().is_ok_and(is_recent) && !files::is_executable(&entry.path())
-        };
-        let entries = folder.read_dir().into_iter().flatten().flatten();
-        let mut names: Vec<OsString> =
-            entries.filter(is_new).map(|entry| entry.file_name()).collect();
-        names.sort();
-        names
-    }
-
-    /// Whether the disk that holds the private folders is full.
-    pub(crate) fn is_out_of_space(&self) -> bool {
-        let disk = self.scratch.root.as_ref().and_then(|root| rustix::fs::statvfs(root).ok());
-        disk.is_some_and(|disk| disk.f_blocks > 0 && disk.f_bavail == 0)
-    }
-
-    pub(crate) fn is_cancelled(&self) -> bool {
-        self.cancel.is_set()
-    }
-
-    /// Runs the job to its end. An error is never the job's own doing: it couldn't start, or the judge failed.
-    pub(crate) fn run(
-        &mut self,
-        job: &Job,
-        stdin: &Blob,
-        stdout: &mut dyn Sink,
-    ) -> Result<Finished> {
-        // After an error the helper is dropped, which ends whatever it runs.
-        let mut helper = self.take_helper(job)?;
-        let place = self.enter(job)?;
-        // In the sandbox, stdin is a new copy, so that a job can reach neither the case file nor a
-        // file that an earlier job has had.
-        let stdin = match job.access {
-            Some(_) => stdin.to_memory_file()?,
-            None => stdin.to_file(&mut self.spare_input)?,
-        };
-        // The writing ends stay open here, so that the end of the job alone ends the loop.
-        let ((out, out_writer), (err, err_writer)) = (io::pipe()?, io::pipe()?);
-        helper
-            .start(self.launch(&place), [stdin.as_fd(), out_writer.as_fd(), err_writer.as_fd()])?;
-
-        let mut stderr = Log::default();
-        let (mut stopped, mut measured) = (None, Instant::now());
-        let [mut has_ended] = sys::readable([helper.as_fd()], HEAD_START)?;
-        while !has_ended {
-            let (has_out, has_err);
-            [has_out, has_err, has_ended] =
-                sys::readable([out.as_fd(), err.as_fd(), helper.as_fd()], PATIENCE)?;
-            let mut fits = true;
-            if has_out {
-                fits = self.drain.once(&out, stdout)?;
-            }
-            if has_err {
-                self.drain.once(&err, &mut stderr)?;
-            }
-            if measured.elapsed() >= PATIENCE {
-                (fits, measured) = (fits && !place.has_written_too_much(), Instant::now());
-            }
-            if stopped.is_none() && (!fits || (!has_ended && self.is_cancelled())) {
-                helper.stop(*stopped.insert(if fits { Stop::Cancelled } else { Stop::Output }));
-            }
-        }
-        let mut outcome = helper.outcome(job)?;
-        self.keep_helper(helper);
-        // The last bytes may still be in the pipes.
-        self.drain.all(&err, &mut stderr)?;
-        if !self.drain.all(&out, stdout)?
-            || stopped == Some(Stop::Output)
-            || place.has_written_too_much()
-        {
-            outcome.stopped = Some(Stop::Output);
-        }
-        Ok(Finished { outcome, stderr, written: place.leave() })
-    }
-
-    /// Has the job's server make one run, and starts it if need be. `None` where only a fresh process can
-    /// say how the run ends.
-    pub(crate) fn run_warm(
-        &mut self,
-        job: &Job,
-        request: &Request,
-        stdout: &mut dyn Sink,
-    ) -> Result<Option<Finished>> {
-        let (pipes, mut place) = (self.files_for(job.role)?, self.enter(job)?);
-        place.own_folders.push(pipes.clone());
-        let mut stderr = Log::default();
-        let outcome = self.residents.slot(&place).serve(
-            || Resident::start(launch(&place, &self.scratch), &pipes),
-            |resident| resident.run(&place, request, stdout, &mut stderr),
-        )?;
-        let outcome = outcome.filter(|outcome| matches!(outcome.exit, Exit::Code(0..)));
-        Ok(outcome.map(|outcome| Finished { outcome, stderr, written: place.leave() }))
-    }
-}
-
-fn launch(place: &Place, scratch: &Scratch) -> Launch {
-    let Job { words, env, limits, access, .. } = place.job;
-    let (mut access, mut env) = (access.clone(), env.clone());
-    if let Some(Access { writable, .. }) = &mut access {
-        writable.extend(place.own_folders.iter().cloned());
-        let own = writable.first().map(|folder| folder.as_os_str());
-        env.extend(
-            ["HOME", "TMPDIR"].iter().filter_map(|name| Some((name.to_string(), own?.into()))),
-        );
-    }
-    Launch {
-        words: words.clone(),
-        folder: place.folder.clone(),
-        access,
-        env,
-        limits: *limits,
-        partner: None,
-        is_resident: false,
-        scratch: scratch.root.clone(),
-    }
 }

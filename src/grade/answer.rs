@@ -19,7 +19,7 @@ impl Jury {
         generator: &Program,
         arguments: &[String],
         rules: &Rules,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Blob> {
         let (generous, nothing) = (rules.limits.generous(), Input::default());
         let limits = Limits {
@@ -46,7 +46,7 @@ impl Jury {
         reference: &Program,
         input: &Input,
         rules: &Rules,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Attempt> {
         let attempt = self.answer(reference, input, rules, Start::Fresh, runner)?;
         match attempt.complaint("reference", reference) {
@@ -66,7 +66,7 @@ impl Jury {
         input: &Input,
         rules: &Rules,
         start: Start,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Attempt> {
         let mut attempt = self.attempt(reference, input, &Blob::default(), rules, start, runner)?;
         if attempt.failure.is_some() && attempt.is_warm {

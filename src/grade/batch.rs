@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, PoisonError, RwLock};
 
-use super::detail::Evidence;
+use super::detail::FailedAttempt;
 use super::pool::{Pool, Turn};
 use super::quota::{Claim, DetailQuota};
 use super::twins::Twins;
@@ -11,8 +11,8 @@ use crate::base::units::millis;
 use crate::base::{CaseResult, Event, Listener, Result, Scheme, Verdict, text};
 use crate::exec::Runner;
 use crate::grade::score::{Stopping, Stops, Worths};
-use crate::load::Rulebook;
 use crate::load::cases::Case;
+use crate::load::{Policy, Rulebook};
 use crate::toolchain::Program;
 
 pub(crate) struct Batch<'a> {
@@ -22,6 +22,7 @@ pub(crate) struct Batch<'a> {
     pub cases: &'a [Case],
     pub scheme: Option<&'a Scheme>,
     pub plan: Plan,
+    pub policy: &'a Policy,
 }
 
 /// How far a batch goes, and how much it keeps. By default it runs all cases, for their verdicts alone.
@@ -33,8 +34,6 @@ pub(crate) struct Plan {
     /// first and the smallest with each verdict.
     pub most_details: usize,
     pub verbose: bool,
-    /// The results count towards a student's mark.
-    pub is_marking: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -67,7 +66,8 @@ impl Batch<'_> {
         let twins =
             self.scheme.map(|_| Twins::among(self.cases, self.rulebook)).unwrap_or_default();
         let worths = self.scheme.map(Worths::of).unwrap_or_default();
-        let is_hidden = |case: &Case| self.plan.is_marking && self.rulebook.is_hidden(&case.name);
+        let is_hidden =
+            |case: &Case| self.policy.is_marking() && self.rulebook.is_hidden(&case.name);
         // A run can read another's command line, so one that its student will see overlaps no hidden one.
         let turns = self.cases.iter().any(is_hidden).then(RwLock::<()>::default);
         let work = |turn: &mut Turn| {
@@ -110,7 +110,7 @@ impl Batch<'_> {
         &self,
         case: &Case,
         wants_detail: impl Fn(Verdict, u64) -> bool,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<CaseResult> {
         let rules = self.rulebook.rules_for(&case.name);
         let read = self
@@ -124,13 +124,13 @@ impl Batch<'_> {
         let mut attempt =
             self.jury.grade(self.solution, &input, &expected, &rules, Start::Fresh, runner)?;
         let mut marking = None;
-        if self.plan.is_marking && attempt.verdict().is_failure() {
+        if self.policy.is_marking() && attempt.verdict().is_failure() {
             marking::spare_the_student(&mut attempt);
             marking =
                 Some(Box::new(marking::describe(&attempt, &input, &expected, &rules.compare)?));
         }
         let verdict = attempt.verdict();
-        let evidence = Evidence {
+        let evidence = FailedAttempt {
             program: self.solution,
             input: &input,
             expected: Some(&expected),

@@ -26,7 +26,12 @@ pub(super) fn read_result(written: &[Option<Blob>]) -> Result<Answer> {
 
 impl Jury {
     /// The job, with the files through which its driver gets the arguments and gives the result.
-    pub(super) fn with_call(&self, job: Job, input: &Input, runner: &mut Runner) -> Result<Job> {
+    pub(super) fn with_call(
+        &self,
+        job: Job,
+        input: &Input,
+        runner: &mut dyn Runner,
+    ) -> Result<Job> {
         let folder = runner.files_for(job.role)?;
         let (call, result) = (folder.join("call"), folder.join("result"));
         let most_bytes = job.limits.output.max(1 << 16) * WIRE_GROWTH;
@@ -41,7 +46,7 @@ impl Jury {
         program: &Program,
         job: Job,
         input: &Input,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Attempt> {
         let (limits, mut prints) = (job.limits, Log::default());
         let job = self.with_call(job, input, runner)?;

@@ -20,7 +20,7 @@ pub(super) struct ToolFiles {
 
 impl ToolFiles {
     /// Names the files for one run, and empties the feedback folder.
-    pub(super) fn new(role: Role, runner: &mut Runner) -> Result<Self> {
+    pub(super) fn new(role: Role, runner: &mut dyn Runner) -> Result<Self> {
         let folder = runner.files_for(role)?;
         let [input, output, answer, feedback] =
             ["case.in", "case.out", "case.ans", "feedback/"].map(|name| folder.join(name));
@@ -65,7 +65,7 @@ impl Jury {
         input: &Input,
         expected: &Blob,
         rules: &Rules,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Attempt> {
         let (failure, credit, feedback) =
             (attempt.failure.take(), attempt.credit, attempt.feedback.clone());
@@ -83,7 +83,7 @@ impl Jury {
         input: &Input,
         expected: &Blob,
         rules: &Rules,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Attempt> {
         if self.checkers.is_empty() {
             return Ok(attempt);

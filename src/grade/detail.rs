@@ -7,7 +7,7 @@ use crate::exec::{Exit, Finished, Log, Runner};
 use crate::toolchain::Program;
 
 /// A failed attempt, with what it was made from.
-pub(crate) struct Evidence<'a> {
+pub(crate) struct FailedAttempt<'a> {
     pub program: &'a Program,
     pub input: &'a Input,
     pub expected: Option<&'a Blob>,
@@ -18,11 +18,11 @@ pub(crate) struct Evidence<'a> {
 impl Jury {
     pub(crate) fn describe(
         &self,
-        evidence: &Evidence,
+        evidence: &FailedAttempt,
         verbose: bool,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Detail> {
-        let Evidence { program, input, expected, attempt, rules } = *evidence;
+        let FailedAttempt { program, input, expected, attempt, rules } = *evidence;
         let lines =
             |head: usize, tail: usize| if verbose { (head * 20, tail * 20) } else { (head, tail) };
         let mut detail = Detail { input: input.text.excerpt(lines(28, 4))?, ..Detail::default() };
@@ -74,7 +74,7 @@ fn explanation(
     input: &Blob,
     rules: &Rules,
     lines: (usize, usize),
-    runner: &mut Runner,
+    runner: &mut dyn Runner,
 ) -> Result<String> {
     let job = explain.job(rules.limits).with_env([("NO_COLOR", "1")]);
     let mut stdout = Log::default();

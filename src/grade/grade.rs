@@ -24,7 +24,7 @@ impl Jury {
         expected: &Blob,
         rules: &Rules,
         start: Start,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Attempt> {
         let mut attempt = self.attempt(program, input, expected, rules, start, runner)?;
         if rules.compare.allow_prompts
@@ -47,7 +47,7 @@ impl Jury {
         expected: &Blob,
         rules: &Rules,
         start: Start,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Attempt> {
         let invocation = Invocation {
             hash_seed: rules.hash_seed,
@@ -84,7 +84,7 @@ impl Jury {
         program: &Program,
         invocation: &Invocation,
         likely: Option<&Blob>,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Attempt> {
         let Invocation { input, limits, .. } = *invocation;
         let job = invocation.with_files(program.job(limits))?.with_hash_seed(invocation.hash_seed);
@@ -113,7 +113,7 @@ impl Jury {
         input: &Input,
         expected: &Blob,
         rules: &Rules,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Attempt> {
         self.assess(Attempt { output, ..Attempt::default() }, input, expected, rules, runner)
     }
@@ -125,7 +125,7 @@ impl Jury {
         input: &Input,
         expected: &Blob,
         rules: &Rules,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Attempt> {
         let mut attempt = match &self.interactor {
             _ if is_no_answer(expected) => return Ok(attempt.unchecked(&rules.limits)),

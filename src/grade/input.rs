@@ -54,7 +54,7 @@ impl Jury {
         &self,
         case: &Case,
         rules: &Rules,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Input> {
         let input = self.input(case.input(rules.compare.is_verbatim())?, case.file())?;
         self.validate(&input, case.file(), rules, runner)?;

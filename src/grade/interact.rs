@@ -21,7 +21,7 @@ impl Jury {
         input: &Input,
         expected: &Blob,
         rules: &Rules,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Attempt> {
         if solution.calling.is_function {
             return Err(Error::new(

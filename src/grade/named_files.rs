@@ -28,7 +28,7 @@ impl Jury {
         &self,
         program: &Program,
         invocation: &Invocation,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Attempt> {
         let (NamedFiles { input, output, allow_stdio }, limits) =
             (&self.named_files, invocation.limits);
@@ -60,7 +60,7 @@ impl Jury {
     }
 
     /// Names the file that may hold the answer of a program which has just run and printed nothing.
-    pub(super) fn stray_output(runner: &Runner) -> Option<String> {
+    pub(super) fn stray_output(runner: &dyn Runner) -> Option<String> {
         let names =
             runner.files_just_written().into_iter().filter_map(|name| name.into_string().ok());
         names

@@ -5,7 +5,9 @@ use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::base::{Error, Result};
-use crate::exec::{Cancel, Runner};
+use crate::exec::{Cancel, ProcessRunner, Runner};
+
+type NewRunner = Arc<dyn Fn(Cancel) -> Box<dyn Runner> + Send + Sync>;
 
 const NO_CUTOFF: usize = usize::MAX;
 
@@ -18,6 +20,7 @@ pub(crate) struct Pool {
     /// How many more threads may work. A pool shares this with those nested in it, and it can dip below
     /// 0 as a thread that has waited for others goes on.
     idle: Arc<AtomicIsize>,
+    new_runner: NewRunner,
 }
 
 /// Makes pools for work inside a pool's work. They spread over the threads that the outer one leaves idle.
@@ -25,24 +28,28 @@ pub(crate) struct Nest {
     jobs: usize,
     cancel: Cancel,
     idle: Arc<AtomicIsize>,
+    new_runner: NewRunner,
 }
 
 impl Nest {
     /// The new pool has new runners, so nothing of earlier work is left in them.
     pub(crate) fn pool(&self) -> Pool {
-        Pool { idle: Arc::clone(&self.idle), ..Pool::new(self.jobs, &self.cancel) }
+        Pool {
+            idle: Arc::clone(&self.idle),
+            ..Pool::of(self.jobs, &self.cancel, Arc::clone(&self.new_runner))
+        }
     }
 }
 
 struct Worker {
-    runner: Runner,
+    runner: Box<dyn Runner>,
     current: Arc<AtomicUsize>,
 }
 
 /// One piece of work.
 pub(crate) struct Turn<'a> {
     pub index: usize,
-    pub runner: &'a mut Runner,
+    pub runner: &'a mut dyn Runner,
     cutoff: &'a AtomicUsize,
 }
 
@@ -56,25 +63,43 @@ impl Turn<'_> {
 
 impl Pool {
     pub(crate) fn new(jobs: usize, cancel: &Cancel) -> Self {
+        Self::of(jobs, cancel, Arc::new(|cancel| Box::new(ProcessRunner::new(cancel))))
+    }
+
+    #[cfg(test)]
+    pub(crate) fn fake(jobs: usize, behaviour: crate::exec::fake::Behaviour) -> Self {
+        let new = move |cancel| -> Box<dyn Runner> {
+            Box::new(crate::exec::fake::FakeRunner { behaviour: Arc::clone(&behaviour), cancel })
+        };
+        Self::of(jobs, &Cancel::default(), Arc::new(new))
+    }
+
+    fn of(jobs: usize, cancel: &Cancel, new_runner: NewRunner) -> Self {
         let cutoff = Arc::new(AtomicUsize::new(NO_CUTOFF));
         let worker = |_| {
             let current = Arc::new(AtomicUsize::new(0));
             let (own, cutoff) = (Arc::clone(&current), Arc::clone(&cutoff));
             let is_cut = move || own.load(Ordering::Relaxed) > cutoff.load(Ordering::Relaxed);
-            Worker { runner: Runner::new(cancel.or(is_cut)), current }
+            Worker { runner: new_runner(cancel.or(is_cut)), current }
         };
         let workers: Vec<Worker> = (0..jobs.max(1)).map(worker).collect();
         let idle = Arc::new(AtomicIsize::new(workers.len() as isize - 1));
-        Self { workers, cutoff, cancel: cancel.clone(), idle }
+        Self { workers, cutoff, cancel: cancel.clone(), idle, new_runner }
     }
 
     pub(crate) fn nest(&self) -> Nest {
-        Nest { jobs: self.workers.len(), cancel: self.cancel.clone(), idle: Arc::clone(&self.idle) }
+        let (idle, new_runner) = (Arc::clone(&self.idle), Arc::clone(&self.new_runner));
+        Nest { jobs: self.workers.len(), cancel: self.cancel.clone(), idle, new_runner }
     }
 
     /// A runner for work on the calling thread.
-    pub(crate) fn runner(&mut self) -> &mut Runner {
-        &mut self.workers[0].runner
+    pub(crate) fn runner(&mut self) -> &mut dyn Runner {
+        &mut *self.workers[0].runner
+    }
+
+    /// A runner apart from the workers, which only this `cancel` stops.
+    pub(crate) fn separate_runner(&self, cancel: Cancel) -> Box<dyn Runner> {
+        (self.new_runner)(cancel)
     }
 
     pub(crate) fn is_cancelled(&self) -> bool {
@@ -100,7 +125,7 @@ impl Pool {
             }
             before_each();
             worker.current.store(index, Ordering::Relaxed);
-            let mut turn = Turn { index, runner: &mut worker.runner, cutoff };
+            let mut turn = Turn { index, runner: &mut *worker.runner, cutoff };
             let result = work(&mut turn);
             if result.is_err() {
                 turn.make_last();

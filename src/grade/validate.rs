@@ -18,7 +18,7 @@ impl Jury {
         input: &Input,
         file: &Path,
         rules: &Rules,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<()> {
         self.objection(input, rules, runner)
             .and_then(|objection| objection.map_or(Ok(()), Err))
@@ -30,7 +30,7 @@ impl Jury {
         &self,
         input: &Input,
         rules: &Rules,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Option<Error>> {
         self.ask_validators(input, rules, true, runner)
     }
@@ -40,7 +40,7 @@ impl Jury {
         &self,
         input: &Input,
         rules: &Rules,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<bool> {
         Ok(self.ask_validators(input, rules, false, runner)?.is_none())
     }
@@ -50,7 +50,7 @@ impl Jury {
         input: &Input,
         rules: &Rules,
         wants_reason: bool,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Option<Error>> {
         for (name, validator) in &self.validators {
             let stem =

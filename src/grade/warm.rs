@@ -26,7 +26,7 @@ impl Jury {
         program: &Program,
         invocation: &Invocation,
         start: Start,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Attempt> {
         let warm = if start == Start::Warm {
             self.warm_attempt(program, invocation, runner)?
@@ -40,7 +40,7 @@ impl Jury {
         &self,
         program: &Program,
         invocation: &Invocation,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Option<Attempt>> {
         let Invocation { input, limits, hash_seed, .. } = *invocation;
         let is_function = program.calling.is_function;
@@ -67,7 +67,7 @@ impl Jury {
         job: &Job,
         input: &Input,
         request: &Request,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Option<Attempt>> {
         let Some(Finished { outcome, written, .. }) =
             runner.run_warm(job, request, &mut Log::default())?
@@ -88,7 +88,7 @@ impl Jury {
     }
 }
 
-fn warm_run(job: &Job, request: &Request, runner: &mut Runner) -> Result<Option<Attempt>> {
+fn warm_run(job: &Job, request: &Request, runner: &mut dyn Runner) -> Result<Option<Attempt>> {
     let mut stdout = Capture::new(job.limits.output, None);
     let Some(Finished { outcome, stderr, .. }) = runner.run_warm(job, request, &mut stdout)? else {
         return Ok(None);

@@ -9,15 +9,18 @@ use super::generation::GenerateTable;
 use super::groups::GroupTable;
 use super::known::VerifyTable;
 use super::mistakes::explain;
+use super::rules::Override;
 use super::written::{Amount, WrittenProgram};
-use super::{Filter, Settings};
-use crate::base::files;
-use crate::base::units::{MIB, Size, Time, Tolerance};
+use super::{
+    Adjustment, CompareTable, Interface, LimitsTable, Problem, Programs, RuleTable, Sandbox,
+    Scoring,
+};
+use crate::base::units::MIB;
 use crate::base::{
-    AnyOrder, Drafted, Error, FileName, LanguageSpecs, Mode, NamedFiles, Protocol, Result, Rules,
-    SeveralAnswers,
+    Drafted, Error, FileName, LanguageSpecs, NamedFiles, Protocol, Result, Rules, files,
 };
 use crate::inputs::{Culprit, FunctionTable, InputTable, Schema};
+use crate::toolchain::Builder;
 
 const LARGEST_FILE: u64 = MIB;
 
@@ -103,113 +106,11 @@ pub(crate) struct Document {
     generate: Vec<GenerateTable>,
 }
 
-#[derive(Debug, Clone, Copy, Default, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields, expecting = "a table of limits")]
-pub(crate) struct LimitsTable {
-    /// CPU time, such as 2 or "500ms". A plain number means seconds.
-    pub time: Option<Time>,
-    /// Resident memory, such as 256 or "1GiB". A plain number means MiB.
-    pub memory: Option<Size>,
-    /// The size of the output, such as "64MiB".
-    pub output: Option<Size>,
-}
-
-#[derive(Debug, Clone, Copy, Default, Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(
-    deny_unknown_fields,
-    expecting = "a table, such as [compare] with mode = \"tokens\" under it"
-)]
-pub(crate) struct CompareTable {
-    /// Which differences in white space count.
-    pub mode: Option<Mode>,
-    /// The absolute or relative error that a number may have, such as 1e-6.
-    pub tolerance: Option<Tolerance>,
-    /// Whether upper and lower case count as the same.
-    pub ignore_case: Option<bool>,
-    /// What may come in any order: the outer items with true, the "inner" ones, or "all".
-    pub any_order: Option<AnyOrder>,
-    /// Whether other answers than the expected one may be right: any with true, or only its "orders".
-    pub several_answers: Option<SeveralAnswers>,
-    /// Lets a program print prompts and labels around its answer.
-    pub allow_prompts: Option<bool>,
-}
-
-/// Other limits or another comparison for some cases. The keys may stand directly in this table, or in
-/// `limits` and `compare`.
-#[derive(Deserialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
-#[serde(deny_unknown_fields)]
-struct Override {
-    /// The cases that this applies to, as for --filter.
-    filter: Filter,
-    time: Option<Time>,
-    memory: Option<Size>,
-    output: Option<Size>,
-    mode: Option<Mode>,
-    tolerance: Option<Tolerance>,
-    ignore_case: Option<bool>,
-    any_order: Option<AnyOrder>,
-    several_answers: Option<SeveralAnswers>,
-    allow_prompts: Option<bool>,
-    #[serde(default)]
-    limits: LimitsTable,
-    #[serde(default)]
-    compare: CompareTable,
-}
-
-impl Override {
-    /// The changes from the inner tables, and then those from the direct keys, which win.
-    fn adjustments(self) -> [(Filter, Adjustment); 2] {
-        let Self { time, memory, output, mode, tolerance, ignore_case, any_order, .. } = self;
-        let Self { several_answers, allow_prompts, .. } = self;
-        let direct = Adjustment {
-            limits: LimitsTable { time, memory, output },
-            compare: CompareTable {
-                mode,
-                tolerance,
-                ignore_case,
-                any_order,
-                several_answers,
-                allow_prompts,
-            },
-        };
-        let in_tables = Adjustment { limits: self.limits, compare: self.compare };
-        [(self.filter.clone(), in_tables), (self.filter, direct)]
-    }
-}
-
-/// A change to some of the rules.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Adjustment {
-    pub limits: LimitsTable,
-    pub compare: CompareTable,
-}
-
-impl Adjustment {
-    pub(super) fn apply(&self, mut rules: Rules) -> Rules {
-        let Rules { limits, compare, .. } = &mut rules;
-        limits.time = self.limits.time.map_or(limits.time, |time| time.0);
-        limits.memory = self.limits.memory.map_or(limits.memory, |size| size.0);
-        limits.output = self.limits.output.map_or(limits.output, |size| size.0);
-        compare.mode = self.compare.mode.unwrap_or(compare.mode);
-        compare.ignore_case = self.compare.ignore_case.unwrap_or(compare.ignore_case);
-        compare.any_order = self.compare.any_order.unwrap_or(compare.any_order);
-        compare.several_answers = self.compare.several_answers.unwrap_or(compare.several_answers);
-        compare.allow_prompts = self.compare.allow_prompts.unwrap_or(compare.allow_prompts);
-        if let Some(Tolerance(bound)) = self.compare.tolerance {
-            (compare.absolute_tolerance, compare.relative_tolerance) = (Some(bound), Some(bound));
-        }
-        rules
-    }
-}
-
-pub(super) fn read(path: &Path) -> Result<Settings> {
+pub(super) fn read(path: &Path) -> Result<Problem> {
     parse(&files::clean_bytes(files::read(path, LARGEST_FILE)?)?, path)
 }
 
-pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Settings> {
+pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Problem> {
     let line_of =
         |offset: usize| 1 + memchr::memchr_iter(b'\n', &bytes[..offset.min(bytes.len())]).count();
     let text = str::from_utf8(bytes).map_err(|error| {
@@ -255,40 +156,48 @@ pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Settings> {
             Error::new("`checker_points` is 0", "give what the checker gives for a full answer");
         return Err(error.at_line(path, line_of(zero.span().start)));
     }
-    Ok(Settings {
-        groups,
-        total_points: document.points.map(|points| points.0),
-        checker_points: document.checker_points.map(|points| points.get_ref().0),
-        generate: document.generate,
+    let rules = Adjustment { limits: document.limits, compare: document.compare };
+    Ok(Problem {
         file: Some(path.into()),
         cases: document.cases.as_deref().map(locate),
-        solution: spec(document.solution),
-        reference: spec(document.reference),
-        explain: spec(document.explain),
-        generator: spec(document.generator),
-        validators: spec(document.validator).into_iter().collect(),
-        validates_on_use: true,
-        checkers: spec(document.checker).into_iter().collect(),
-        interactor: spec(document.interactor),
-        named_files: NamedFiles {
-            input: document.input_file,
-            output: document.output_file,
-            allow_stdio: document.allow_stdio,
+        programs: Programs {
+            solution: spec(document.solution),
+            reference: spec(document.reference),
+            explain: spec(document.explain),
+            generator: spec(document.generator),
+            validators: spec(document.validator).into_iter().collect(),
+            checkers: spec(document.checker).into_iter().collect(),
+            interactor: spec(document.interactor),
+            protocol: document.protocol,
         },
-        sandbox: document.sandbox,
-        readable: document.readable.iter().map(|path| locate(path)).collect(),
-        provided: document.provided.iter().map(|path| locate(path)).collect(),
+        interface: Interface {
+            schema,
+            drafted: document.drafted.then(|| Drafted::from_comments(text)),
+            named_files: NamedFiles {
+                input: document.input_file,
+                output: document.output_file,
+                allow_stdio: document.allow_stdio,
+            },
+            ..Interface::default()
+        },
+        rules: RuleTable {
+            overrides: document.overrides.into_iter().flat_map(Override::adjustments).collect(),
+            ..rules.apply(Rules::default()).into()
+        },
+        scoring: Scoring {
+            groups,
+            total_points: document.points.map(|points| points.0),
+            checker_points: document.checker_points.map(|points| points.get_ref().0),
+        },
+        sandbox: Sandbox {
+            is_wanted: document.sandbox,
+            readable: document.readable.iter().map(|path| locate(path)).collect(),
+            provided: document.provided.iter().map(|path| locate(path)).collect(),
+        },
+        builder: Builder::new(&document.language).map_err(|error| error.at(path))?,
+        generate: document.generate,
         verify: document.verify,
-        package: None,
-        protocol: document.protocol,
-        languages: document.language,
-        schema,
-        drafted: document.drafted.then(|| Drafted::from_comments(text)),
-        style: None,
-        rules: Adjustment { limits: document.limits, compare: document.compare }
-            .apply(Rules::default()),
-        overrides: document.overrides.into_iter().flat_map(Override::adjustments).collect(),
-        flags: Adjustment::default(),
         folder,
+        ..Problem::default()
     })
 }

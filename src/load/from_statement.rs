@@ -4,12 +4,11 @@ use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use crate::base::files;
-use crate::base::{Error, Result, Style};
-use crate::load::Settings;
-use crate::load::cases::{self, Case, Files};
-use crate::load::statement::{self, Depth, Example, Reading, Sources};
-use crate::toolchain::Builder;
+use super::cases::{self, Case, Files};
+use super::statement::{self, Depth, Example, Reading, Sources};
+use super::{Interface, Origin, Policy, Problem, Request, RuleTable, Rulebook, file};
+use crate::base::{AnyOrder, Error, Event, Listener, ProgramSpec, Result, Style, files};
+use crate::inputs::Call;
 
 const EXTENSIONS: [&str; 5] = ["md", "markdown", "html", "htm", "txt"];
 const STDIN: &str = "-";
@@ -51,20 +50,31 @@ pub(crate) fn is_readable_statement(path: &Path) -> bool {
         .is_ok_and(|bytes| statement::has_examples(&files::decode_text(bytes)))
 }
 
-fn sources(settings: &Settings, builder: &Builder) -> Sources {
+fn sources(solution: Option<&ProgramSpec>, style: Option<Style>, problem: &Problem) -> Sources {
+    let Problem { programs, builder, .. } = problem;
     let offered =
-        settings.solution.iter().chain(&settings.reference).map(|spec| builder.signatures(spec));
-    let is_bare = || settings.solution.as_ref().is_some_and(|spec| builder.is_bare_function(spec));
-    let is_function = settings.style.map_or_else(is_bare, |style| style == Style::Function);
+        solution.into_iter().chain(&programs.reference).map(|spec| builder.signatures(spec));
+    let is_bare = || solution.is_some_and(|spec| builder.is_bare_function(spec));
+    let is_function = style.map_or_else(is_bare, |style| style == Style::Function);
     Sources { offered: offered.collect(), is_function }
 }
 
-pub(crate) fn read_statement(
-    path: &Path,
-    settings: &Settings,
-    builder: &Builder,
-    depth: Depth,
-) -> Result<Reading> {
+pub(super) fn load(statement: &Path, request: &Request, policy: Policy) -> Result<Problem> {
+    let path = files::absolute(statement);
+    let depth = if policy == Policy::Search { Depth::Rules } else { Depth::Types };
+    let beside = request.beside_statement(&path, policy)?;
+    let Reading { settings, examples, notes } = read_statement(statement, &beside, depth)?;
+    let Problem { interface: Interface { schema, drafted, .. }, rules, .. } =
+        file::parse(settings.as_bytes(), &path)?;
+    Ok(Problem {
+        origin: Origin::Statement { examples: as_cases(examples, statement), settings, notes },
+        interface: Interface { schema, drafted, ..beside.interface },
+        rules: RuleTable { base: rules.base, ..beside.rules },
+        ..beside
+    })
+}
+
+pub(crate) fn read_statement(path: &Path, beside: &Problem, depth: Depth) -> Result<Reading> {
     // Stdin can be read only once, and `--watch` asks again.
     static PIPED: OnceLock<Result<Vec<u8>>> = OnceLock::new();
     let read_stdin = || {
@@ -79,10 +89,11 @@ pub(crate) fn read_statement(
         false => (files::read(path, statement::LARGEST)?, path),
     };
     let text = files::decode_text(files::clean_bytes(bytes)?);
-    statement::read(&text, &sources(settings, builder), depth).map_err(|error| error.at(name))
+    let sources = sources(beside.programs.solution.as_ref(), beside.interface.style, beside);
+    statement::read(&text, &sources, depth).map_err(|error| error.at(name))
 }
 
-pub(super) fn as_cases(examples: Vec<Example>, statement: &Path) -> Vec<Case> {
+fn as_cases(examples: Vec<Example>, statement: &Path) -> Vec<Case> {
     let file =
         if statement == Path::new(STDIN) { statement.into() } else { files::absolute(statement) };
     let case = |(Example { input, expected }, number)| {
@@ -94,18 +105,28 @@ pub(super) fn as_cases(examples: Vec<Example>, statement: &Path) -> Vec<Case> {
     examples.into_iter().zip(1..).map(case).collect()
 }
 
-/// The text of settings that declare the solution's function, if it is one and none is declared.
-pub(super) fn from_signature(
-    settings: &Settings,
-    builder: &Builder,
-    paths: &[PathBuf],
-) -> Result<Option<String>> {
-    let is_declared = !settings.schema.inputs.is_empty();
-    if is_declared || settings.package.is_some() || settings.interactor.is_some() {
+/// With a declaration of the function that is run, if it is one and the settings declare none.
+pub(super) fn with_signature(problem: Problem) -> Result<Problem> {
+    let Some(text) = from_signature(&problem)? else { return Ok(problem) };
+    let Interface { schema, drafted, .. } =
+        file::parse(text.as_bytes(), &problem.paths[0])?.interface;
+    let interface = Interface { schema, drafted, is_from_signature: true, ..problem.interface };
+    Ok(Problem { interface, ..problem })
+}
+
+fn from_signature(problem: &Problem) -> Result<Option<String>> {
+    let Problem { programs, interface, builder, paths, .. } = problem;
+    let (solution, style) = match problem.policy {
+        Policy::Grade | Policy::Mark(_) => (programs.solution.as_ref(), interface.style),
+        Policy::Answer => (programs.reference.as_ref(), None),
+        _ => return Ok(None),
+    };
+    let is_declared = !interface.schema.inputs.is_empty();
+    if is_declared || problem.package().is_some() || programs.interactor.is_some() {
         return Ok(None);
     }
-    let is_bare = settings.solution.as_ref().is_some_and(|spec| builder.is_bare_function(spec));
-    if !settings.style.map_or(is_bare, |style| style == Style::Function) {
+    let is_bare = solution.is_some_and(|spec| builder.is_bare_function(spec));
+    if !style.map_or(is_bare, |style| style == Style::Function) {
         return Ok(None);
     }
     let is_small = |case: &&Case| {
@@ -122,7 +143,7 @@ pub(super) fn from_signature(
     let cases = cases::discover(paths, None, true).map_or(Vec::new(), |suite| suite.cases);
     let read = cases.iter().filter(is_small).filter_map(|case| Some((case.file(), example(case)?)));
     let (files, samples): (Vec<&Path>, Vec<Example>) = read.take(MOST_SAMPLES).unzip();
-    let sources = sources(settings, builder);
+    let sources = sources(solution, style, problem);
     if cases.is_empty() || sources.offered.first().is_none_or(Vec::is_empty) {
         return Ok(None);
     }
@@ -132,4 +153,34 @@ pub(super) fn from_signature(
             |&last: &usize| statement::declare(&samples[..=last], &sources).is_err();
         error.at((0..samples.len()).find(is_unreadable).map_or(&paths[0], |at| files[at]))
     })
+}
+
+impl Problem {
+    /// Says what was inferred, where the user might expect something else.
+    pub(crate) fn tell_choices(&self, listener: Listener) {
+        if let Origin::Statement { notes, .. } = &self.origin {
+            let order = Rulebook::new(self).rules().compare.any_order;
+            let any_order = (order != AnyOrder::No).then_some("the answer may be in any order");
+            for note in notes.iter().map(String::as_str).chain(any_order) {
+                listener(Event::Note(&format!("note: {note}")));
+            }
+        }
+        let Interface { schema, drafted, is_from_signature, .. } = &self.interface;
+        let Some(function) = schema.function.as_ref().filter(|_| drafted.is_some()) else { return };
+        if *is_from_signature {
+            let inputs: Vec<String> =
+                schema.inputs.iter().map(|input| format!("{}: {}", input.name, input.ty)).collect();
+            let note = format!(
+                "note: the solution is called as a function of ({}); --style stdin runs it as a program",
+                inputs.join(", ")
+            );
+            listener(Event::Note(&note));
+        }
+        if let Call::Changes { input, .. } = function.call {
+            listener(Event::Note(&format!(
+                "note: the answer is `{}` after the call",
+                schema.inputs[input].name
+            )));
+        }
+    }
 }

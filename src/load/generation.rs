@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::Settings;
+use super::Problem;
 use super::written::{Argument, WrittenProgram};
 use crate::base::{Error, ProgramKind, ProgramSpec, Result};
 
@@ -45,10 +45,11 @@ pub(crate) struct Order {
     pub seed: Option<u32>,
 }
 
-impl Settings {
+impl Problem {
     /// A group that only gathers the cases of others has none.
     pub(crate) fn folders_of_groups(&self) -> impl Iterator<Item = &str> {
-        let own = self.groups.iter().filter(|own| own.filter.matches(&format!("{}/1", own.name)));
+        let own =
+            self.scoring.groups.iter().filter(|own| own.filter.matches(&format!("{}/1", own.name)));
         own.map(|group| group.name.as_str())
     }
 
@@ -68,8 +69,8 @@ impl Settings {
 
     fn order(&self, table: GenerateTable) -> Result<Order> {
         let GenerateTable { group, name, generator, args, count, seed } = table;
-        let is_declared = !self.schema.inputs.is_empty();
-        let usual = self.generator.clone().filter(|_| args.is_some() || !is_declared);
+        let is_declared = !self.interface.schema.inputs.is_empty();
+        let usual = self.programs.generator.clone().filter(|_| args.is_some() || !is_declared);
         let generator = generator.map(|program| program.spec(&self.folder)).or(usual);
         if generator.is_none() && (args.is_some() || !is_declared) {
             let next_step = "declare them with [[input]], or name a `generator`, at the top or in a [[generate]] table";
@@ -83,10 +84,10 @@ impl Settings {
         }
         let folder = group.unwrap_or(USUAL_FOLDER.into());
         let is_in_a_group =
-            self.groups.iter().any(|own| own.filter.matches(&format!("{folder}/1")));
-        if !self.groups.is_empty() && !is_in_a_group {
+            self.scoring.groups.iter().any(|own| own.filter.matches(&format!("{folder}/1")));
+        if !self.scoring.groups.is_empty() && !is_in_a_group {
             let filters: Vec<String> =
-                self.groups.iter().map(|own| own.filter.to_string()).collect();
+                self.scoring.groups.iter().map(|own| own.filter.to_string()).collect();
             let cause = format!("cases would be written to `{folder}`, which is no group");
             let next_step = format!(
                 "set `group` in a [[generate]] table to a folder that a group has: {}",

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use toml::Value;
 
 use super::expectation::{ANY, Expectation, FAILURES, Requirement, WantedScore};
-use super::{Filter, GroupSettings, Settings, groups};
+use super::{Filter, GroupSettings, Problem, groups};
 use crate::base::{Error, ProgramKind, ProgramSpec, Protocol, Result, Verdict, Wanted, text};
 
 /// The solutions whose results are known. Files are given as patterns, as in a shell.
@@ -72,8 +72,18 @@ impl TryFrom<Value> for Wish {
     }
 }
 
-impl Settings {
-    pub(super) fn listed_solutions(&self) -> Result<Vec<Expectation>> {
+impl Problem {
+    /// The solutions whose results are known.
+    pub(crate) fn expectations(&self) -> Result<Vec<Expectation>> {
+        let Some(package) = self.package() else {
+            return self.listed_solutions().map_err(|error| {
+                error.at_unless_placed(self.file.as_deref().unwrap_or(&self.folder))
+            });
+        };
+        Ok(package.submissions.clone())
+    }
+
+    fn listed_solutions(&self) -> Result<Vec<Expectation>> {
         let mut found: Vec<Expectation> = Vec::new();
         let kinds = [
             (&self.verify.accepted, Wanted::Accepted, Requirement::of(&[Verdict::Ac])),
@@ -112,12 +122,12 @@ impl Settings {
         let mut all: Vec<Requirement> = known.requirements.clone();
         all.retain(|rule| !rule.required.contains(&Verdict::Ac));
         // In the Kattis protocol, an answer may lose points and pass all the same.
-        let may_pass = self.protocol == Protocol::Kattis;
+        let may_pass = self.programs.protocol == Protocol::Kattis;
         for WantedScore { groups: named, range } in known.scores.iter().filter(|_| !may_pass) {
             let is_meant = |own: &&GroupSettings| {
                 named.as_ref().is_none_or(|own_name| own_name.matches_itself(&own.name))
             };
-            let meant: Vec<&GroupSettings> = self.groups.iter().filter(is_meant).collect();
+            let meant: Vec<&GroupSettings> = self.scoring.groups.iter().filter(is_meant).collect();
             if range[1] < meant.iter().filter_map(|own| own.points).sum() {
                 let only = meant.first().filter(|_| named.is_some());
                 let (group, scope) = only.map(|own| (own.name.clone(), own.filter.clone())).unzip();
@@ -155,10 +165,11 @@ impl Settings {
         }
         let whole = table.verdict.iter().chain(&table.score).map(|wish| Ok((None, wish)));
         let by_group = table.groups.iter().map(|(name, wish)| {
-            let group = self.groups.iter().find(|group| group.name == *name);
+            let group = self.scoring.groups.iter().find(|group| group.name == *name);
             match group {
-                None if !self.groups.is_empty() => {
-                    let meant = text::suggestion(name, self.groups.iter().map(|own| &*own.name));
+                None if !self.scoring.groups.is_empty() => {
+                    let meant =
+                        text::suggestion(name, self.scoring.groups.iter().map(|own| &*own.name));
                     Err(format!("names `{name}`, which is no [[group]]{meant}"))
                 }
                 // Without groups in the settings, each folder of cases counts as a group.
@@ -182,7 +193,7 @@ impl Settings {
                     group,
                     ..Requirement::of(verdicts)
                 }),
-                Wish::Points(range) if groups::have_points(&self.groups) => {
+                Wish::Points(range) if groups::have_points(&self.scoring.groups) => {
                     let groups = group.map(|name| Filter::of_names([name]));
                     known.scores.push(WantedScore { groups, range: *range });
                 }

@@ -8,6 +8,7 @@ mod github;
 pub(crate) mod human;
 mod junit;
 mod live;
+mod log;
 mod markdown;
 mod output;
 mod page;
@@ -20,6 +21,7 @@ mod verification;
 use std::io::{self, Write};
 use std::path::Path;
 
+pub(crate) use self::log::start_log;
 pub(crate) use console::{Console, complain, prompt, warn};
 pub(crate) use live::Live;
 pub(crate) use output::{Output, is_report};

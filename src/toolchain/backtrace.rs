@@ -15,7 +15,7 @@ const FAULTING_FRAME: usize = 2;
 impl Program {
     /// Gives a place such as `mine.cpp:12`, from the lines of glibc's `backtrace_symbols_fd`. It needs
     /// binutils.
-    pub(crate) fn source_line(&self, backtrace: &str, runner: &mut Runner) -> Option<String> {
+    pub(crate) fn source_line(&self, backtrace: &str, runner: &mut dyn Runner) -> Option<String> {
         let offset = regex(r"\(\+0x([0-9a-f]+)\)");
         let frames = backtrace.lines().filter(|line| !line.is_empty()).enumerate();
         let addresses = frames

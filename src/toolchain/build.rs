@@ -41,7 +41,7 @@ impl<'a> Context<'a> {
         Self { folder, tools, languages, reach: None, is_one_of_many: false }
     }
 
-    pub(super) fn build(&self, mut recipe: Recipe, runner: &mut Runner) -> Built {
+    pub(super) fn build(&self, mut recipe: Recipe, runner: &mut dyn Runner) -> Built {
         let (toolchain, cache) = (self.toolchain(&recipe, runner)?, Cache::open());
         let runtime = self.locate(&recipe.language.run, &recipe, runner)?;
         let find = |recipe: &Recipe| cache.find(&self.key(recipe, &toolchain)?);
@@ -91,7 +91,7 @@ impl<'a> Context<'a> {
         &self,
         command: &[String],
         recipe: &Recipe,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Option<PathBuf>, Unbuilt> {
         let name = Some(&command[0]).filter(|name| !name.contains('{'));
         let real = self.reach.as_ref().zip(name).and_then(|(reach, name)| reach.real_tool(name));
@@ -102,13 +102,13 @@ impl<'a> Context<'a> {
     fn compilers(
         &self,
         recipe: &Recipe,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Vec<Option<PathBuf>>, Unbuilt> {
         recipe.steps.iter().map(|step| self.locate(step, recipe, runner)).collect()
     }
 
     /// Stands for the compilers and their environment.
-    fn toolchain(&self, recipe: &Recipe, runner: &mut Runner) -> Result<String, Unbuilt> {
+    fn toolchain(&self, recipe: &Recipe, runner: &mut dyn Runner) -> Result<String, Unbuilt> {
         let compilers = self.compilers(recipe, runner)?;
         let version = match &recipe.language.version[..] {
             [] => String::new(),
@@ -157,7 +157,7 @@ impl<'a> Context<'a> {
         toolchain: &str,
         cache: &Cache,
         assigns_blame: bool,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Entry, Unbuilt> {
         let (started, key) = (SystemTime::now(), self.key(recipe, toolchain));
         let compiler = self.compilers(recipe, runner)?.into_iter().flatten().next();
@@ -219,7 +219,7 @@ impl<'a> Context<'a> {
         recipe: &Recipe,
         header: Option<&Header>,
         cache: &Cache,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Entry, Unbuilt> {
         let (language, entry) = (&recipe.language, cache.begin()?);
         let dir = &entry.folder;
@@ -279,7 +279,7 @@ impl<'a> Context<'a> {
         &self,
         language: &Language,
         cache: &CompilerCache,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<PathBuf, Unbuilt> {
         let mut seeds = self.tools.seeds.lock().unwrap_or_else(PoisonError::into_inner);
         if !seeds.contains_key(&language.name) {

@@ -20,8 +20,10 @@ use crate::base::{
 use crate::exec::{Folder, Job, Log, Role, Runner};
 use crate::inputs::{Schema, Signature};
 
+#[derive(Default)]
 pub(crate) struct Builder {
-    specs: LanguageSpecs,
+    /// What the settings add to the table of languages, or change in it.
+    pub specs: LanguageSpecs,
     languages: OnceLock<Result<Languages>>,
     runtimes: OnceLock<Result<Arc<Runtimes>>>,
     tools: Tools,
@@ -29,12 +31,7 @@ pub(crate) struct Builder {
 
 impl Builder {
     pub(crate) fn new(specs: &LanguageSpecs) -> Result<Self> {
-        let builder = Self {
-            specs: specs.clone(),
-            languages: OnceLock::new(),
-            runtimes: OnceLock::new(),
-            tools: Tools::default(),
-        };
+        let builder = Self { specs: specs.clone(), ..Self::default() };
         if !specs.is_empty() {
             builder.languages()?;
         }
@@ -51,7 +48,7 @@ impl Builder {
         spec: &ProgramSpec,
         schema: &Schema,
         style: Option<Style>,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Built {
         let mut program = match &spec.kind {
             ProgramKind::Command(words) => command(words, &spec.folder)?,
@@ -79,7 +76,11 @@ impl Builder {
     }
 
     /// Fails where no program could be confined, before any solution gets the blame.
-    pub(crate) fn try_sandbox(&self, confinement: &Confinement, runner: &mut Runner) -> Result<()> {
+    pub(crate) fn try_sandbox(
+        &self,
+        confinement: &Confinement,
+        runner: &mut dyn Runner,
+    ) -> Result<()> {
         let reach = Survey::new(confinement, Path::new("/"), &self.tools).finish()?;
         let words = ["/bin/sh", "-c", ""].map(Into::into).into();
         let job = Job::new(Role::Build, words, Folder::Real("/".into()), Limits::default());
@@ -128,7 +129,7 @@ impl Builder {
         ProgramFolder::open(path, &spec.hints, self.languages().ok()?).ok()?.recipe().ok()
     }
 
-    fn carry_out(&self, recipe: Recipe, spec: &ProgramSpec, runner: &mut Runner) -> Built {
+    fn carry_out(&self, recipe: Recipe, spec: &ProgramSpec, runner: &mut dyn Runner) -> Built {
         let languages = self.languages()?;
         let mut build = |recipe: Recipe| {
             let mut context = build::Context::plain(&spec.folder, &self.tools, languages);
@@ -156,17 +157,17 @@ impl Builder {
         folder: &ProgramFolder,
         path: &Path,
         spec: &ProgramSpec,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Built {
-        let directly = |runner: &mut Runner| self.carry_out(folder.recipe()?, spec, runner);
+        let directly = |runner: &mut dyn Runner| self.carry_out(folder.recipe()?, spec, runner);
         let Some(recipe) = makefile::recipe(path, &folder.files).filter(|_| !folder.has_scripts())
         else {
             return directly(runner);
         };
-        let by_make = |runner: &mut Runner| {
+        let by_make = |runner: &mut dyn Runner| {
             makefile::conclude(self.carry_out(recipe.clone(), spec, runner), path)
         };
-        let mut ways: [&dyn Fn(&mut Runner) -> Built; 2] = [&directly, &by_make];
+        let mut ways: [&dyn Fn(&mut dyn Runner) -> Built; 2] = [&directly, &by_make];
         if spec.hints.is_handed_in {
             ways.reverse();
         }
@@ -224,7 +225,7 @@ impl Builder {
         spec: &ProgramSpec,
         schema: &Schema,
         style: Option<Style>,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Built {
         let stated = |name| {
             self.languages()?.named(name).map_err(|error| Unbuilt::Unsupported(error.at(path)))

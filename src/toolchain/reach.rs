@@ -64,7 +64,7 @@ impl<'a> Survey<'a> {
         &mut self,
         language: &Language,
         all: &Languages,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> std::result::Result<(), Unbuilt> {
         self.add_toolchain(language, runner)?;
         if language.is_built_in() {
@@ -78,7 +78,7 @@ impl<'a> Survey<'a> {
         Ok(())
     }
 
-    pub(super) fn add_all_toolchains(&mut self, all: &Languages, runner: &mut Runner) {
+    pub(super) fn add_all_toolchains(&mut self, all: &Languages, runner: &mut dyn Runner) {
         for language in all.rows() {
             // A toolchain that isn't installed, or is broken, is likely of no use to the program.
             let _ = self.add_toolchain(language, runner);
@@ -88,7 +88,7 @@ impl<'a> Survey<'a> {
     fn add_toolchain(
         &mut self,
         language: &Language,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> std::result::Result<(), Unbuilt> {
         let names = [&language.build, &language.run].map(|command| command.first());
         if language.toolchain.first().is_some_and(|first| names.contains(&Some(first))) {

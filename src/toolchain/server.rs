@@ -30,7 +30,7 @@ enum State {
 
 impl Program {
     /// `None` if it can't run warm.
-    pub(crate) fn server_job(&self, limits: Limits, runner: &mut Runner) -> Option<Job> {
+    pub(crate) fn server_job(&self, limits: Limits, runner: &mut dyn Runner) -> Option<Job> {
         let server = self.server.as_ref()?;
         let is_in_search = self.role.solves() || self.role == Role::Generator;
         if !is_in_search && !server.serves_tools {
@@ -54,7 +54,7 @@ impl Program {
         })
     }
 
-    fn server_folder(&self, kind: CompiledServer, runner: &mut Runner) -> Option<PathBuf> {
+    fn server_folder(&self, kind: CompiledServer, runner: &mut dyn Runner) -> Option<PathBuf> {
         let mut state = self.server_build.0.lock().unwrap_or_else(PoisonError::into_inner);
         if matches!(*state, State::Untried) {
             let is_possible = kind == CompiledServer::Jvm || takes_a_preload(&self.executable);
@@ -69,7 +69,7 @@ impl Program {
     }
 }
 
-fn build(kind: CompiledServer, folder: &Path, runner: &mut Runner) -> Built {
+fn build(kind: CompiledServer, folder: &Path, runner: &mut dyn Runner) -> Built {
     let language = kind.language();
     let mut recipe = Recipe::empty(&language, Path::new("/"));
     recipe.inputs.extend(language.embedded_files.iter().map(Into::into));

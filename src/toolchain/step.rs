@@ -18,7 +18,7 @@ pub(super) fn run_with_retries(
     recipe: &Recipe,
     values: &Values,
     dir: &Path,
-    runner: &mut Runner,
+    runner: &mut dyn Runner,
 ) -> Result<(), Unbuilt> {
     let mut retries: Vec<_> = recipe.language.retries.iter().collect();
     let mut rejections: Vec<Rejection> = Vec::new();
@@ -43,7 +43,7 @@ pub(super) fn run_step(
     job: &Job,
     recipe: &Recipe,
     dir: &Path,
-    runner: &mut Runner,
+    runner: &mut dyn Runner,
 ) -> Result<(), Unbuilt> {
     let mut stdout = Log::default();
     let Finished { outcome, stderr, .. } = runner.run(job, &Blob::default(), &mut stdout)?;

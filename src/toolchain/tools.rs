@@ -25,7 +25,7 @@ impl Tools {
         name: &str,
         language: &Language,
         folder: &Path,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<PathBuf, Unbuilt> {
         let path = files::find_executable(OsStr::new(name), folder)
             .ok_or_else(|| missing(name, "isn't installed, or isn't on PATH", language))?;
@@ -48,7 +48,7 @@ impl Tools {
         command: &[String],
         language: &Language,
         folder: &Path,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<String, Unbuilt> {
         let mut answers = self.answers.lock().unwrap_or_else(PoisonError::into_inner);
         let question = (command.to_vec(), folder.to_path_buf());

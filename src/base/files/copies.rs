@@ -79,15 +79,3 @@ fn remove_unused(root: &Path) {
         }
     }
 }
-
-/// The files under a folder, without clutter, as pairs of a relative and a full path. If `top` is a
-/// file, it is listed alone under its name.
-pub(crate) fn files_under(top: &Path) -> Vec<(PathBuf, PathBuf)> {
-    let walk = walkdir::WalkDir::new(top).follow_links(true).sort_by_file_name().into_iter();
-    let entries = walk.filter_entry(|entry| entry.depth() == 0 || !super::is_clutter(entry.path()));
-    let named = |entry: walkdir::DirEntry| match entry.depth() {
-        0 => (entry.file_name().into(), entry.into_path()),
-        _ => (entry.relative_path().into(), entry.into_path()),
-    };
-    entries.flatten().filter(|entry| entry.file_type().is_file()).map(named).collect()
-}

@@ -7,6 +7,7 @@ mod copies;
 mod kinds;
 mod places;
 mod stamp;
+mod walk;
 mod write;
 
 use std::fs::File;
@@ -16,10 +17,11 @@ use std::path::Path;
 pub(crate) use archive::{Zip, names_in, unpack};
 pub(crate) use blob::{Blob, Spool};
 pub(crate) use clean::{clean, clean_bytes, decode_text, decode_utf16};
-pub(crate) use copies::{cached_copy, cached_copy_of, files_under};
+pub(crate) use copies::{cached_copy, cached_copy_of};
 pub(crate) use kinds::{is_clutter, is_compiled, is_executable, is_generated, is_library};
 pub(crate) use places::{absolute, cache_folder, find_executable};
 pub(crate) use stamp::{CaseFiles, FileId, Stamp};
+pub(crate) use walk::{Walk, files_under, list};
 pub(crate) use write::{create, empty, exists_already, overwrite, publish, remove_all, replace};
 
 use crate::base::units::show_bytes;

@@ -5,12 +5,13 @@ use std::path::Path;
 use super::paste;
 use crate::base::files::{self, Blob};
 use crate::base::{Error, Event, Listener, Result, text};
+use crate::commands::open;
 use crate::exec::{self, Cancel};
-use crate::grade::grader::{Grader, Validators};
+use crate::grade::grader::Grader;
 use crate::grade::pool::Pool;
 use crate::inputs::Type;
 use crate::load::cases::{self, NewCase};
-use crate::load::{Problem, Request, Rulebook};
+use crate::load::{Policy, Request, Rulebook};
 
 /// The input comes from `source`, or else from stdin. Gives each case with its expected output.
 /// Several rows become `NAME-1`, `NAME-2` and so on.
@@ -21,20 +22,19 @@ pub(crate) fn add(
     expected: Option<&str>,
     listener: Listener,
 ) -> Result<Vec<(NewCase, Blob)>> {
-    let problem = Problem::for_reference(request, listener)?;
+    let problem = open(request, Policy::Answer, listener)?;
     problem.refuse_packages()?;
-    let case = NewCase::named(&problem.settings.cases_folder(), name)?;
-    let rules = Rulebook::new(&problem.settings).rules_for(&case.name);
+    let case = NewCase::named(&problem.cases_folder(), name)?;
+    let rules = Rulebook::new(&problem).rules_for(&case.name);
     let input = read_input(source, listener)?;
     let input = if rules.compare.is_verbatim() { input } else { files::clean(input)? };
     exec::catch_signals();
 
     let (cases, pool) =
         (problem.cases_if_any(false, listener)?, &mut Pool::new(request.jobs, &Cancel::default()));
-    let grader =
-        Grader::new(&problem, &cases, Validators::Usual, pool, listener)?.with_layout_of_cases();
+    let grader = Grader::new(&problem, &cases, pool, listener)?.with_layout_of_cases();
     let (jury, source) = (&grader.jury, source.unwrap_or(Path::new("stdin")));
-    let has_answer = expected.is_some() || problem.settings.reference.is_some();
+    let has_answer = expected.is_some() || problem.programs.reference.is_some();
     let rows = paste::rows(jury, &input, source, has_answer)?;
     if rows.len() > 1 && expected.is_some() {
         return Err(Error::new(
@@ -43,10 +43,7 @@ pub(crate) fn add(
         ));
     }
     let numbered = |number: usize| {
-        NewCase::named(
-            &problem.settings.cases_folder(),
-            Path::new(&format!("{}-{number}", case.name)),
-        )
+        NewCase::named(&problem.cases_folder(), Path::new(&format!("{}-{number}", case.name)))
     };
     let new_cases = if rows.len() > 1 {
         (1..=rows.len()).map(numbered).collect::<Result<_>>()?
@@ -66,7 +63,7 @@ pub(crate) fn add(
             (Some(text), None) => given("--expected", text, returns)?,
             (None, Some(text)) => given("the pasted output", text, returns)?,
             (None, None) => {
-                if problem.settings.reference.is_none() {
+                if problem.programs.reference.is_none() {
                     return Err(no_answer());
                 }
                 let built = reference.take().map_or_else(|| grader.reference(pool), Ok)?;

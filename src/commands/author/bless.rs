@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use crate::base::files;
 use crate::base::{DiffLine, Error, Event, Listener, Result, Rules, Verdict};
+use crate::commands::open;
 use crate::exec::{Cancel, Runner};
-use crate::grade::grader::{Grader, Validators};
+use crate::grade::grader::Grader;
 use crate::grade::pool::Pool;
 use crate::grade::{Difference, Jury, is_no_answer};
 use crate::load::cases::{self, Case};
-use crate::load::{Problem, Request};
+use crate::load::{Policy, Request};
 use crate::toolchain::Program;
 
 #[derive(Default)]
@@ -36,7 +37,7 @@ pub(crate) fn bless(
     wrote: impl Fn(&Path, Option<&[DiffLine]>),
     listener: Listener,
 ) -> Result<Blessed> {
-    let problem = Problem::for_reference(request, listener)?;
+    let problem = open(request, Policy::Answer, listener)?;
     problem.refuse_packages()?;
     let all_cases = problem.cases(listener)?;
     let lacks_an_answer = |case: &Case| {
@@ -46,7 +47,7 @@ pub(crate) fn bless(
     let cases: Vec<&Case> =
         all_cases.iter().filter(|case| force || lacks_an_answer(case)).collect();
     let pool = &mut Pool::new(request.jobs, &Cancel::default());
-    let grader = Grader::new(&problem, &all_cases, Validators::Usual, pool, listener)?;
+    let grader = Grader::new(&problem, &all_cases, pool, listener)?;
     let reference = grader.reference(pool)?;
 
     listener(Event::Counting(cases.len()));
@@ -89,7 +90,7 @@ fn new_answer(
     jury: &Jury,
     reference: &Program,
     rules: &Rules,
-    runner: &mut Runner,
+    runner: &mut dyn Runner,
 ) -> Result<Option<Answer>> {
     let verbatim = rules.compare.is_verbatim();
     let input = jury.case_input(case, rules, runner)?;

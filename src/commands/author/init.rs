@@ -7,8 +7,7 @@ use include_dir::{Dir, include_dir};
 use crate::base::files;
 use crate::base::{Error, ProgramSpec, Result, text};
 use crate::load::statement::{self, Depth, Example};
-use crate::load::{self, FILE_NAME, Flags, Settings};
-use crate::toolchain::Builder;
+use crate::load::{self, FILE_NAME, Flags, Policy, Request};
 
 static CASES: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
 static RIGHT: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples/right");
@@ -71,24 +70,23 @@ pub(crate) fn init_from(statement: &Path, flags: Flags) -> Result<usize> {
         )
         .at(Path::new(folder)));
     }
-    let settings = Settings::beside_statement(None, &files::absolute(Path::new(FILE_NAME)), flags)?;
-    let reading = load::read_statement(
-        statement,
-        &settings,
-        &Builder::new(&settings.languages)?,
-        Depth::Rules,
-    )?;
+    let request = Request { flags, ..Request::default() };
+    let problem =
+        request.beside_statement(&files::absolute(Path::new(FILE_NAME)), Policy::Search)?;
+    let reading = load::read_statement(statement, &problem, Depth::Rules)?;
     let named = |key: &str, spec: &Option<ProgramSpec>| {
         let path = spec.as_ref().and_then(ProgramSpec::path)?;
         Some(files::open(path, u64::MAX).map(|_| {
             format!("{key} = {}\n", statement::quoted(&text::relative(path).to_string_lossy()))
         }))
     };
-    let programs: String =
-        [named("solution", &settings.solution), named("reference", &settings.reference)]
-            .into_iter()
-            .flatten()
-            .collect::<Result<_>>()?;
+    let programs: String = [
+        named("solution", &problem.programs.solution),
+        named("reference", &problem.programs.reference),
+    ]
+    .into_iter()
+    .flatten()
+    .collect::<Result<_>>()?;
     let notes = reading.notes.iter().map(|note| format!("# {note}\n")).collect();
     let settings = [notes, programs, reading.settings]
         .into_iter()

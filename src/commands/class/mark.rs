@@ -69,10 +69,9 @@ impl Marker<'_> {
         let is_source = |path: &Path| grader.problem.builder.is_source(path);
         match unpacked.contents(&is_source) {
             Contents::Program(folder) => {
-                let mut spec =
-                    ProgramSpec::new(ProgramKind::File(folder), &grader.problem.settings.folder);
+                let mut spec = ProgramSpec::new(ProgramKind::File(folder), &grader.problem.folder);
                 spec.hints.is_handed_in = true;
-                let plan = Plan { most_details: MOST_DETAILS, is_marking: true, ..Plan::default() };
+                let plan = Plan { most_details: MOST_DETAILS, ..Plan::default() };
                 let run = grader.grade(&spec, cases, plan, pool).run;
                 if run.summary.failed == 0 {
                     return run;

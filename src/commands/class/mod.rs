@@ -22,14 +22,14 @@ use crate::base::units::millis;
 use crate::base::{
     Class, Error, Event, Listener, ProgramSpec, Result, Shard, Student, Verdict, text,
 };
+use crate::commands::open;
 use crate::commands::shards;
 use crate::exec::Cancel;
-use crate::grade::grader::{Grader, Validators};
+use crate::grade::grader::Grader;
 use crate::grade::pool::Pool;
 use crate::grade::score;
 use crate::load::cases::Case;
-use crate::load::statement::Depth;
-use crate::load::{Grouping, Problem, Request, Rulebook};
+use crate::load::{Grouping, Policy, Problem, Request, Rulebook};
 
 pub(crate) struct ClassGrading {
     pub request: Request,
@@ -53,11 +53,10 @@ impl ClassGrading {
     }
 
     fn try_run(&self, cancel: &Cancel, listener: Listener) -> Result<Class> {
-        let mut problem = Problem::infer(&self.request, Depth::Types, listener)?;
-        problem.private_paths =
-            [&self.outputs[..], std::slice::from_ref(&self.submissions)].concat();
+        let private = [&self.outputs[..], std::slice::from_ref(&self.submissions)].concat();
+        let problem = open(&self.request, Policy::Mark(private), listener)?;
         let cases = problem.cases(listener)?;
-        let settings = problem.settings.file.as_deref().map_or("no settings".into(), text::path);
+        let settings = problem.file.as_deref().map_or("no settings".into(), text::path);
         listener(Event::Note(&format!(
             "grading on {}, with {settings}",
             text::count(cases.len(), "case")
@@ -85,7 +84,7 @@ impl ClassGrading {
             notes.extend(score::misfits(scheme));
         }
         let pool = &mut Pool::new(self.request.jobs, cancel);
-        let grader = Grader::new(&problem, &cases, Validators::Usual, pool, listener)?;
+        let grader = Grader::new(&problem, &cases, pool, listener)?;
         let grader = grader.with_scheme(scheme).with_inferred_limit(pool)?.for_many(pool)?;
 
         let shard = self.shard.map(|(index, count)| {
@@ -140,11 +139,10 @@ impl ClassGrading {
 
 /// The problem's own files, which may lie among the submissions.
 fn teachers_files(problem: &Problem, cases: &[Case]) -> Vec<PathBuf> {
-    let settings = &problem.settings;
     let programs =
-        settings.private_programs().chain(&settings.solution).filter_map(ProgramSpec::path);
+        problem.programs.private().chain(&problem.programs.solution).filter_map(ProgramSpec::path);
     let files = programs.chain(cases.iter().flat_map(Case::paths)).map(Path::to_path_buf);
-    files.chain(settings.provided.iter().chain(&problem.paths).cloned()).collect()
+    files.chain(problem.sandbox.provided.iter().chain(&problem.paths).cloned()).collect()
 }
 
 fn shard(
@@ -160,7 +158,7 @@ fn shard(
     let scheme = problem.grouping(cases).ok().flatten().map(|own| own.scheme);
     let more = format!(
         "{students:?}{hidden:?}{scheme:?}{:?}",
-        (rulebook.time_limit, problem.settings.sandbox)
+        (rulebook.time_limit, problem.uses_sandbox())
     );
     Shard {
         index,

@@ -39,7 +39,7 @@ impl Maker<'_> {
         &self,
         planned: &Planned,
         keeps_input: bool,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Made> {
         let (jury, name) = (&self.grader.jury, &planned.case.name);
         let rules = self.grader.rulebook.rules_for(name);
@@ -92,7 +92,7 @@ impl Maker<'_> {
         name: &str,
         content: &Blob,
         input: &Input,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Made> {
         let rules = self.grader.rulebook.rules_for(name).with_generous_limits();
         let answer = self.grader.jury.expected_of(self.reference, input, &rules, runner)?;
@@ -106,7 +106,7 @@ impl Maker<'_> {
         folder: &str,
         kind: Kind,
         seed: u64,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<std::result::Result<Input, String>> {
         let (whole, own) =
             (&self.grader.jury.schema, Planner { grader: self.grader }.declaration_for(folder));

@@ -20,10 +20,11 @@ pub(crate) use shelf::{Change, Generated};
 
 use crate::base::text::count;
 use crate::base::{Error, Event, Listener, Result, Verdict};
+use crate::commands::open;
 use crate::exec::Cancel;
-use crate::grade::grader::{Grader, Validators};
+use crate::grade::grader::Grader;
 use crate::grade::pool::Pool;
-use crate::load::{Expectation, Order, Problem, Request};
+use crate::load::{Expectation, Order, Policy, Problem, Request};
 
 /// `changed` is called with the name of each case that is written or removed.
 pub(crate) fn generate(
@@ -31,9 +32,9 @@ pub(crate) fn generate(
     changed: &dyn Fn(Change, &str),
     listener: Listener,
 ) -> Result<Generated> {
-    let problem = Problem::open(request, listener)?;
+    let problem = open(request, Policy::Generate, listener)?;
     problem.refuse_packages()?;
-    let (orders, known) = (problem.settings.orders()?, problem.settings.expectations()?);
+    let (orders, known) = (problem.orders()?, problem.expectations()?);
     if let Some(missing) =
         problem.paths.first().filter(|path| !request.paths.is_empty() && !path.exists())
     {
@@ -41,7 +42,7 @@ pub(crate) fn generate(
             .at(missing)
             .for_lack_of(missing));
     }
-    let folder = problem.settings.cases_folder();
+    let folder = problem.cases_folder();
     let mut shelf =
         Shelf { ledger: Ledger::read(&folder)?, folder, changed, done: Generated::default() };
     let pool = &mut Pool::new(request.jobs, &Cancel::default());
@@ -56,7 +57,7 @@ pub(crate) fn generate(
     result?;
     // A group that has got no case is an error here too.
     let cases = shelf.cases()?;
-    problem.settings.scheme(&Vec::from_iter(cases.iter().map(|case| case.name.as_str())))?;
+    problem.scheme(&Vec::from_iter(cases.iter().map(|case| case.name.as_str())))?;
     Ok(shelf.done)
 }
 
@@ -70,7 +71,7 @@ fn update(
     listener: Listener,
 ) -> Result<()> {
     let existing = shelf.cases()?;
-    let mut grader = Grader::new(problem, &existing, Validators::All, pool, listener)?;
+    let mut grader = Grader::new(problem, &existing, pool, listener)?;
     let users_own: Vec<_> = existing
         .iter()
         .filter(|case| !shelf.ledger.cases.contains_key(&case.name))

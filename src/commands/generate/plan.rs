@@ -66,7 +66,6 @@ impl Planner<'_> {
             for folder in self
                 .grader
                 .problem
-                .settings
                 .failures_wanted(known)
                 .iter()
                 .flat_map(|rule| self.folders_for(rule))
@@ -121,9 +120,9 @@ impl Planner<'_> {
 
     /// Where a case that meets the requirement may go.
     pub(super) fn folders_for(&self, rule: &Requirement) -> Vec<String> {
-        let settings = &self.grader.problem.settings;
-        let mut folders: Vec<&str> = settings.folders_of_groups().collect();
-        if settings.groups.is_empty() {
+        let problem = self.grader.problem;
+        let mut folders: Vec<&str> = problem.folders_of_groups().collect();
+        if problem.scoring.groups.is_empty() {
             folders.push(rule.group.as_deref().unwrap_or(USUAL_FOLDER));
         }
         folders
@@ -143,15 +142,16 @@ impl Planner<'_> {
 
     /// A case is made and checked again when the bounds that it must keep have changed.
     fn planned(&self, name: &str, made_from: &dyn Debug, source: Source) -> Result<Planned> {
-        let settings = &self.grader.problem.settings;
-        let groups = settings.groups_with(name).map(|own| (&own.schema, &own.validator_arguments));
+        let problem = self.grader.problem;
+        let groups =
+            problem.scoring.groups_with(name).map(|own| (&own.schema, &own.validator_arguments));
         let groups: Vec<_> =
             groups.filter(|(schema, arguments)| schema.is_some() || arguments.is_some()).collect();
         let validators: Vec<_> =
-            settings.validators.iter().map(|spec| self.fingerprint(spec)).collect();
-        let parts = (made_from, &settings.schema, groups, validators);
+            problem.programs.validators.iter().map(|spec| self.fingerprint(spec)).collect();
+        let parts = (made_from, &problem.interface.schema, groups, validators);
         Ok(Planned {
-            case: NewCase::placed(&settings.cases_folder(), Path::new(name))?,
+            case: NewCase::placed(&problem.cases_folder(), Path::new(name))?,
             recipe: digest(blake3::hash(format!("{parts:?}").as_bytes())),
             source,
         })
@@ -159,11 +159,11 @@ impl Planner<'_> {
 
     /// A digest of all that the expected outputs depend on.
     pub(super) fn reference(&self) -> String {
-        let settings = &self.grader.problem.settings;
-        let programs = settings.reference.iter().chain(&settings.interactor);
+        let problem = self.grader.problem;
+        let programs = problem.programs.reference.iter().chain(&problem.programs.interactor);
         let parts = (
             programs.map(|spec| self.fingerprint(spec)).collect::<Vec<_>>(),
-            &settings.named_files,
+            &problem.interface.named_files,
         );
         digest(blake3::hash(format!("{parts:?}").as_bytes()))
     }
@@ -184,7 +184,7 @@ impl Planner<'_> {
     pub(super) fn declaration_for(&self, folder: &str) -> Schema {
         let (whole, name) = (&self.grader.jury.schema, format!("{folder}/1"));
         let groups =
-            self.grader.problem.settings.groups_with(&name).filter(|own| own.schema.is_some());
+            self.grader.problem.scoring.groups_with(&name).filter(|own| own.schema.is_some());
         let own = groups.max_by_key(|own| own.name == folder).and_then(|own| own.schema.clone());
         own.map_or_else(|| whole.clone(), |own| own.with_layout_of(whole))
     }

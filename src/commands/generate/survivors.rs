@@ -7,7 +7,7 @@ use super::shelf::Shelf;
 use crate::base::{Error, Event, Listener, Result, Verdict, text};
 use crate::commands::stress::Hunt;
 use crate::exec::Runner;
-use crate::grade::grader::{Generators, Grader, Validators};
+use crate::grade::grader::{Generators, Grader};
 use crate::grade::pool::Pool;
 use crate::grade::{Input, Plan, Until};
 use crate::load::{Expectation, Order, Problem, Requirement, SEED};
@@ -35,10 +35,8 @@ impl Search<'_> {
         shelf: &mut Shelf,
         pool: &mut Pool,
     ) -> Result<()> {
-        let wrong: Vec<&Expectation> = known
-            .iter()
-            .filter(|own| !self.problem.settings.failures_wanted(own).is_empty())
-            .collect();
+        let wrong: Vec<&Expectation> =
+            known.iter().filter(|own| !self.problem.failures_wanted(own).is_empty()).collect();
         if wrong.is_empty() {
             return Ok(());
         }
@@ -46,14 +44,8 @@ impl Search<'_> {
         // A group may still wait for its first case.
         let grouping = self.problem.grouping(&cases).unwrap_or_default();
         let specs: Vec<_> = wrong.iter().map(|own| &own.program).collect();
-        let (grader, programs) = Grader::with_solutions(
-            self.problem,
-            &cases,
-            Validators::All,
-            &specs,
-            pool,
-            self.listener,
-        )?;
+        let (grader, programs) =
+            Grader::with_solutions(self.problem, &cases, &specs, pool, self.listener)?;
         let grader =
             grader.with_scheme(grouping.as_ref().map(|own| &own.scheme)).with_layout_of_cases();
         let generators = self.orders.iter().filter_map(|order| Some(&order.generator.as_ref()?.0));
@@ -63,7 +55,7 @@ impl Search<'_> {
         for (known, built) in wrong.into_iter().zip(programs) {
             let program =
                 built.map_err(|unbuilt| unbuilt.into_error("solution", &known.program))?;
-            for rule in &self.problem.settings.failures_wanted(known) {
+            for rule in &self.problem.failures_wanted(known) {
                 (self.listener)(Event::Step(&format!("trying {}", known.name)));
                 if hunter.survives(&program, rule, shelf, pool)? {
                     hunter.catch(known, &program, rule, shelf, pool)?;
@@ -148,7 +140,7 @@ impl Hunter<'_> {
         input: &Input,
         places: &[(String, Planned)],
         shelf: &mut Shelf,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<bool> {
         let Self { grader, reference, generators, .. } = self;
         let maker = Maker { grader, reference, generators };
@@ -182,7 +174,7 @@ impl Hunter<'_> {
         let is_declared = !self.grader.jury.schema.inputs.is_empty();
         let orders = self.search.orders.iter().filter(|order| {
             !is_declared
-                && (order.folder == folder || self.search.problem.settings.groups.is_empty())
+                && (order.folder == folder || self.search.problem.scoring.groups.is_empty())
         });
         let mut generators = orders.filter_map(|order| order.generator.as_ref());
         let generator = generators.rfind(|(_, words)| words.iter().any(|word| word.contains(SEED)));

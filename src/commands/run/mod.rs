@@ -15,14 +15,14 @@ pub(crate) use watch::WatchStep;
 
 use crate::base::units::millis;
 use crate::base::{Event, Listener, Result, Run, Setup, Style};
+use crate::commands::open;
 use crate::commands::shards;
 use crate::exec::Cancel;
 use crate::grade::Plan;
-use crate::grade::grader::{self, Graded, Grader, Validators};
+use crate::grade::grader::{self, Graded, Grader};
 use crate::grade::pool::Pool;
 use crate::grade::score;
-use crate::load::statement::Depth;
-use crate::load::{Grouping, Problem, Request, Rulebook};
+use crate::load::{Grouping, Policy, Request, Rulebook};
 
 pub(crate) struct Grading<'a> {
     pub request: Request,
@@ -50,16 +50,16 @@ impl Grading<'_> {
     }
 
     fn try_run(&self, cancel: &Cancel, listener: Listener) -> Result<Run> {
-        let problem = Problem::infer(&self.request, Depth::Types, listener)?;
-        let (settings, all_cases) = (&problem.settings, problem.cases(listener)?);
+        let problem = open(&self.request, Policy::Grade, listener)?;
+        let all_cases = problem.cases(listener)?;
         let (cases, shard) = self.selection.select(&all_cases, &problem)?;
         let solution = problem.solution()?;
         let grouping = problem.shown_grouping(&all_cases)?;
         let scheme = grouping.as_ref().map(|own| &own.scheme);
         let pool = &mut Pool::new(self.request.jobs, cancel);
-        let grader = Grader::new(&problem, &all_cases, Validators::Usual, pool, listener)
+        let grader = Grader::new(&problem, &all_cases, pool, listener)
             .and_then(|grader| grader.with_scheme(scheme).with_inferred_limit(pool));
-        let rulebook = grader.as_ref().map_or(Rulebook::new(settings), |grader| grader.rulebook);
+        let rulebook = grader.as_ref().map_or(Rulebook::new(&problem), |grader| grader.rulebook);
         let setup = problem.setup(rulebook)?;
         listener(Event::Started(&setup));
         problem.tell_choices(listener);
@@ -70,14 +70,14 @@ impl Grading<'_> {
             }
         };
         if run.error.is_none() {
-            LastFailures::of(&settings.folder).record(&cases, &run.cases);
+            LastFailures::of(&problem.folder).record(&cases, &run.cases);
         }
         // The settings apply to all paths, but a case elsewhere wouldn't find them again.
-        let is_elsewhere = problem.paths.iter().any(|path| !path.starts_with(&settings.folder));
+        let is_elsewhere = problem.paths.iter().any(|path| !path.starts_with(&problem.folder));
         let choices = Choices {
             style: chosen_style,
             time_limit: rulebook.time_limit,
-            settings_file: settings.file.clone().filter(|_| is_elsewhere),
+            settings_file: problem.file.clone().filter(|_| is_elsewhere),
         };
         let setup = Setup { rerun: (self.rerun)(&choices), ..setup };
         let error = run.error.or_else(|| cases.is_empty().then(|| shards::NO_CASES.into()));

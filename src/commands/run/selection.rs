@@ -37,7 +37,7 @@ impl Selection {
             self.filters.is_empty() || self.filters.iter().any(|filter| filter.matches(&case.name))
         });
         if self.only_failed {
-            let failed = LastFailures::of(&problem.settings.folder).files;
+            let failed = LastFailures::of(&problem.folder).files;
             cases.retain(|case| failed.contains(&*case.file().to_string_lossy()));
             if cases.is_empty() {
                 return Err(Error::new(

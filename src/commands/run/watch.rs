@@ -13,8 +13,7 @@ use crate::base::files;
 use crate::base::{Error, Event, Listener, ProgramKind, Result, Run};
 use crate::exec::{Cancel, caught_signal};
 use crate::load::cases;
-use crate::load::statement::Depth;
-use crate::load::{FILE_NAME, Problem, Request};
+use crate::load::{FILE_NAME, Policy, Problem, Request};
 
 /// An editor's save is a burst of changes, and is over once nothing has happened for this long.
 const SETTLING: Duration = Duration::from_millis(60);
@@ -137,7 +136,7 @@ impl Watch {
 
 /// The files of the cases that have both.
 fn pairs(request: &Request) -> Paths {
-    let cases = Problem::open(request, &|_| {})
+    let cases = Problem::load(request, Policy::Generate)
         .and_then(|problem| problem.cases_if_any(false, &|_| {}))
         .unwrap_or_default();
     let whole = cases.iter().filter(|case| case.expected_file().is_some());
@@ -155,14 +154,14 @@ impl Watched {
                 .map(|folder| folder.join(FILE_NAME))
                 .chain(request.config.as_deref().map(files::absolute)),
         );
-        let Ok(problem) = Problem::infer(request, Depth::Types, &|_| {})
-            .or_else(|_| Problem::open(request, &|_| {}))
+        let Ok(problem) = Problem::load(request, Policy::Grade)
+            .or_else(|_| Problem::load(request, Policy::Generate))
         else {
             return;
         };
         self.files.extend(given.into_iter().filter(|_| problem.is_statement()));
-        self.files.extend(problem.settings.file.clone());
-        for spec in problem.settings.judging_programs().chain(&problem.settings.explain) {
+        self.files.extend(problem.file.clone());
+        for spec in problem.programs.judging().chain(&problem.programs.explain) {
             let code = problem.builder.files_of(spec);
             self.files.extend(code.iter().flat_map(|path| path.canonicalize()).chain(code.clone()));
             let named: Vec<PathBuf> = match &spec.kind {

@@ -2,7 +2,7 @@
 
 use super::trial::{Answers, Find, Pass, Trial, Tried};
 use crate::base::{Result, Rules, Verdict};
-use crate::exec::{Cancel, Runner};
+use crate::exec::{Cancel, ProcessRunner, Runner};
 use crate::grade::Start;
 
 /// How often a find must fail before it is reported.
@@ -23,7 +23,8 @@ impl Trial<'_> {
     pub(super) fn confirm(&self, find: Find, repeats: u32) -> Result<Confirmed> {
         let is_timeout = find.failure.verdict == Verdict::Tle;
         // What is printed after Ctrl-C is confirmed too, except for a timeout.
-        let runner = &mut Runner::new(if is_timeout { Cancel::default() } else { Cancel::never() });
+        let runner =
+            &mut ProcessRunner::new(if is_timeout { Cancel::default() } else { Cancel::never() });
         let Some(again) = failure(self.again(&find, Start::Fresh, runner)?)? else {
             if runner.is_cancelled() {
                 return Ok(Confirmed::Always(find));
@@ -48,7 +49,7 @@ impl Trial<'_> {
         let fails = |shift: u32| {
             let hash_seed = self.rules.hash_seed.map(|seed| seed + shift);
             let trial = Trial { rules: Rules { hash_seed, ..self.rules.clone() }, ..self.clone() };
-            let runner = &mut Runner::new(Cancel::never());
+            let runner = &mut ProcessRunner::new(Cancel::never());
             Ok(failure(trial.against(
                 &find.input,
                 find.expected.share()?,
@@ -71,7 +72,7 @@ impl Trial<'_> {
     }
 
     /// Runs the find again with a new answer from the reference, in case the old answer was what went wrong.
-    fn again(&self, find: &Find, start: Start, runner: &mut Runner) -> Result<Tried> {
+    fn again(&self, find: &Find, start: Start, runner: &mut dyn Runner) -> Result<Tried> {
         if let Answers::Reference(_) = self.answers {
             match self.run(&find.input, start, runner)? {
                 // The answer came from a case file, or from a run of the reference that was a little quicker.
@@ -83,7 +84,7 @@ impl Trial<'_> {
     }
 
     /// Whether a find that has just passed in a fresh process fails every time when warm, and never afresh.
-    fn is_only_warm(&self, find: &Find, runner: &mut Runner) -> Result<bool> {
+    fn is_only_warm(&self, find: &Find, runner: &mut dyn Runner) -> Result<bool> {
         let starts = [(Start::Fresh, REPEATS - 1), (Start::Warm, 4 * REPEATS)];
         for start in starts.into_iter().flat_map(|(start, count)| (0..count).map(move |_| start)) {
             if failure(self.again(find, start, runner)?)?.is_some() != (start == Start::Warm) {

@@ -40,7 +40,7 @@ impl<'a> Ladder<'a> {
     }
 }
 
-pub(super) fn measure(stress: &Stress, first: &Find, runner: &mut Runner) -> Result<Measured> {
+pub(super) fn measure(stress: &Stress, first: &Find, runner: &mut dyn Runner) -> Result<Measured> {
     let (trial, schema) = (&stress.trial, &stress.trial.jury.schema);
     let ladder = Ladder::new(schema, &first.input);
     let sizes = schema.sizes(&first.input.values).into_iter();

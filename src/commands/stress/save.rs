@@ -29,9 +29,8 @@ pub(super) fn save(
             false => input.values == find.input.values,
         })
     };
-    let given =
-        Some(&problem.paths[0]).filter(|path| problem.settings.file.is_none() && path.is_dir());
-    let folder = given.cloned().unwrap_or_else(|| problem.settings.cases_folder());
+    let given = Some(&problem.paths[0]).filter(|path| problem.file.is_none() && path.is_dir());
+    let folder = given.cloned().unwrap_or_else(|| problem.cases_folder());
     let in_folder = if folder.is_dir() {
         crate::load::cases::discover(std::slice::from_ref(&folder), None, true)?.cases
     } else {
@@ -59,7 +58,7 @@ fn keep_rules(
     listener: Listener,
 ) -> Result<()> {
     let path = folder.join(FILE_NAME);
-    let has_settings = path.exists() || problem.settings.folder.join(FILE_NAME).exists();
+    let has_settings = path.exists() || problem.folder.join(FILE_NAME).exists();
     let Some(settings) = problem.statement_settings().filter(|_| !has_settings) else {
         return Ok(());
     };

@@ -209,7 +209,7 @@ impl Search {
         stress: &Stress,
         task: Task,
         index: u64,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Supplied> {
         if stress.generator.is_some() {
             return Ok(Supplied::of(Origin::Generated, from_generator(stress, index, runner)?));

@@ -14,13 +14,13 @@ use crate::base::{
     CaseResult, Drafted, Error, Event, FORMAT_VERSION, Listener, Result, RunTime, StressFailure,
     StressReport, Style, Verdict, text,
 };
-use crate::exec::{Cancel, Runner};
-use crate::grade::grader::{Grader, Validators};
+use crate::commands::open;
+use crate::exec::{Cancel, ProcessRunner};
+use crate::grade::grader::Grader;
 use crate::grade::pool::Pool;
-use crate::grade::{Evidence, Plan, Start, is_no_answer};
+use crate::grade::{FailedAttempt, Plan, Start, is_no_answer};
 use crate::load::cases::Case;
-use crate::load::statement::Depth;
-use crate::load::{Problem, Request, Rulebook, SEED};
+use crate::load::{Policy, Request, Rulebook, SEED};
 use crate::toolchain::{Program, Unbuilt};
 
 pub(super) const USUAL_DURATION: Duration = Duration::from_secs(10);
@@ -50,9 +50,8 @@ pub(crate) struct Searched {
 type Times = Mutex<BTreeMap<u32, RunTime>>;
 
 pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Result<Searched> {
-    let problem = Problem::infer(request, Depth::Rules, listener)?;
-    let settings = &problem.settings;
-    if settings.generator.is_none() && settings.schema.inputs.is_empty() {
+    let problem = open(request, Policy::Search, listener)?;
+    if problem.programs.generator.is_none() && problem.interface.schema.inputs.is_empty() {
         let next_step = match problem.is_statement() {
             true => {
                 "pass --generator FILE, or run `judge init --from` on it and declare what it reads with [[input]]"
@@ -70,16 +69,16 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
         return Err(Error::new(cause, "search with cases that use only stdin").at(path));
     }
     let spec = problem.solution()?;
-    listener(Event::Started(&problem.setup(Rulebook::new(settings))?));
+    listener(Event::Started(&problem.setup(Rulebook::new(&problem))?));
     problem.tell_choices(listener);
     let pool = &mut Pool::new(request.jobs, &Cancel::default());
-    let grader = Grader::new(&problem, &cases, Validators::All, pool, listener)?
+    let grader = Grader::new(&problem, &cases, pool, listener)?
         .with_inferred_limit(pool)?
         .with_layout_of_cases();
     let generator = grader.generator(pool)?;
-    let needs_reference =
-        goal.checks_answers && (settings.reference.is_some() || !grader.jury.has_own_judge());
-    if needs_reference && settings.reference.is_none() {
+    let needs_reference = goal.checks_answers
+        && (problem.programs.reference.is_some() || !grader.jury.has_own_judge());
+    if needs_reference && problem.programs.reference.is_none() {
         let next_step = "pass --reference FILE, or set `reference` in judge.toml; without a second solution, --no-reference looks for crashes and passed limits";
         return Err(Error::new("no reference solution", next_step));
     }
@@ -119,7 +118,11 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
         rules: grader.rulebook.rules(),
         start: Start::Warm,
         jobs: request.jobs,
-        is_result_promised_to_fit: settings.drafted.as_ref().is_some_and(Drafted::mentions_32_bits),
+        is_result_promised_to_fit: problem
+            .interface
+            .drafted
+            .as_ref()
+            .is_some_and(Drafted::mentions_32_bits),
     };
     let only_seed = [SEED.to_string()];
     let mut stress = Stress {
@@ -167,7 +170,7 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
         answers_checked: goal.checks_answers,
         slowest,
         failure,
-        drafted: settings.drafted.clone(),
+        drafted: problem.interface.drafted.clone(),
         times,
         limit_ms: millis(grader.rulebook.rules().limits.time),
         ..blank
@@ -229,7 +232,7 @@ fn describe(
     listener: Listener,
 ) -> Result<StressFailure> {
     let expected = Some(&find.expected).filter(|expected| !is_no_answer(expected));
-    let evidence = Evidence {
+    let evidence = FailedAttempt {
         program: solution,
         input: &find.input,
         expected,
@@ -237,7 +240,7 @@ fn describe(
         rules: &grader.rulebook.rules(),
     };
     let detail =
-        grader.jury.describe(&evidence, goal.verbose, &mut Runner::new(Cancel::never()))?;
+        grader.jury.describe(&evidence, goal.verbose, &mut ProcessRunner::new(Cancel::never()))?;
     let saved = (goal.saves && find.failure.verdict != Verdict::Ce)
         .then(|| save(&find, cases, grader, listener))
         .transpose()?;

@@ -33,7 +33,7 @@ impl Slowest {
     pub(super) fn rerun_afresh(
         &mut self,
         trial: &Trial,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Option<Find>> {
         let Some((_, input, answer)) = self.warm.take() else { return Ok(None) };
         match trial.against(&input, answer, Start::Fresh, runner)? {

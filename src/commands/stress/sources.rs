@@ -15,7 +15,7 @@ use crate::load::cases::Case;
 pub(super) fn existing(
     stress: &Stress,
     case: &Case,
-    runner: &mut Runner,
+    runner: &mut dyn Runner,
 ) -> Result<(Input, Tried)> {
     let trial = &stress.trial;
     let own = Trial {
@@ -58,7 +58,7 @@ pub(super) fn existing(
 pub(super) fn from_generator(
     stress: &Stress,
     index: u64,
-    runner: &mut Runner,
+    runner: &mut dyn Runner,
 ) -> Result<Option<Input>> {
     let (Some((generator, arguments)), trial) = (stress.generator, &stress.trial) else {
         return Ok(None);

@@ -94,7 +94,12 @@ impl Find {
 }
 
 impl Trial<'_> {
-    pub(super) fn run(&self, input: &Input, start: Start, runner: &mut Runner) -> Result<Tried> {
+    pub(super) fn run(
+        &self,
+        input: &Input,
+        start: Start,
+        runner: &mut dyn Runner,
+    ) -> Result<Tried> {
         if !self.jury.is_valid(input, &self.rules, runner)? {
             return Ok(Tried::Invalid);
         }
@@ -177,7 +182,7 @@ impl Trial<'_> {
         &self,
         input: &Input,
         time: Option<Duration>,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Option<Blob>> {
         let Answers::Reference(reference) = self.answers else { return Ok(None) };
         Ok(match self.ask(reference, input, time, Start::Fresh, runner)? {
@@ -192,7 +197,7 @@ impl Trial<'_> {
         input: &Input,
         time: Option<Duration>,
         start: Start,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Asked> {
         let full = self.rules.limits.generous();
         let limits = Limits { time: time.map_or(full.time, |time| time.min(full.time)), ..full };
@@ -242,7 +247,7 @@ impl Trial<'_> {
         input: &Input,
         expected: Blob,
         start: Start,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Tried> {
         conclude(
             self.jury.grade(self.solution, input, &expected, &self.rules, start, runner)?,

@@ -6,28 +6,28 @@ use crate::base::{Check, Result, Status, Verdict, text};
 use crate::exec::Runner;
 use crate::grade::grader::Grader;
 use crate::load::cases::{self, Case, LARGEST_CASE_FILE};
-use crate::load::{Settings, Tests};
+use crate::load::{Problem, Tests};
 
-fn are_generated(settings: &Settings) -> Option<bool> {
-    match settings.package.as_ref()?.tests {
+fn are_generated(problem: &Problem) -> Option<bool> {
+    match problem.package()?.tests {
         Tests::Icpc { are_generated } => Some(are_generated),
         _ => None,
     }
 }
 
-pub(super) fn has_only_samples(settings: &Settings, cases: &[Case]) -> bool {
-    are_generated(settings).is_some() && !cases::has_secret_cases(cases)
+pub(super) fn has_only_samples(problem: &Problem, cases: &[Case]) -> bool {
+    are_generated(problem).is_some() && !cases::has_secret_cases(cases)
 }
 
 pub(super) fn check(
     grader: &Grader,
     cases: &[Case],
     list: &mut Checklist,
-    runner: &mut Runner,
+    runner: &mut dyn Runner,
 ) -> Result<()> {
-    let (settings, jury) = (&grader.problem.settings, &grader.jury);
-    let Some(are_generated) = are_generated(settings) else { return Ok(()) };
-    if !cases.is_empty() && has_only_samples(settings, cases) {
+    let (problem, jury) = (grader.problem, &grader.jury);
+    let Some(are_generated) = are_generated(problem) else { return Ok(()) };
+    if !cases.is_empty() && has_only_samples(problem, cases) {
         let status = if are_generated { Status::Error } else { Status::Skipped };
         list.checks.push(Check::new("data/secret", status, cases::only_samples(are_generated)));
     }

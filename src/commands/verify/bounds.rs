@@ -4,7 +4,7 @@ use std::sync::{Mutex, PoisonError};
 
 use crate::base::text::brief;
 use crate::inputs::{Bound, Schema, Value};
-use crate::load::{Filter, Settings};
+use crate::load::{Filter, Problem};
 
 pub(super) struct UnreachedBounds<'a>(Vec<Part<'a>>);
 
@@ -16,9 +16,9 @@ struct Part<'a> {
 }
 
 impl<'a> UnreachedBounds<'a> {
-    pub(super) fn of(settings: &'a Settings) -> Self {
-        let (schema, common) = (&settings.schema, settings.schema.bounds());
-        let narrowed = settings.groups.iter().filter_map(|group| {
+    pub(super) fn of(problem: &'a Problem) -> Self {
+        let (schema, common) = (&problem.interface.schema, problem.interface.schema.bounds());
+        let narrowed = problem.scoring.groups.iter().filter_map(|group| {
             let schema = group.schema.as_ref()?;
             let mut own = schema.bounds();
             own.retain(|bound| common.iter().all(|other| other.text != bound.text));

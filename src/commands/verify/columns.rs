@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use crate::base::{CaseResult, GroupVerdict, Scheme, Verdict, group_of};
-use crate::load::{Settings, Tests};
+use crate::load::{Problem, Tests};
 
 pub(super) struct Columns<'a> {
     /// The groups that aren't simply folders, each with its cases.
@@ -15,12 +15,8 @@ pub(super) struct Columns<'a> {
 impl<'a> Columns<'a> {
     /// A table of several packages gets only the outermost folders as columns, since most packages share
     /// those.
-    pub(super) fn of(
-        settings: &Settings,
-        scheme: Option<&'a Scheme>,
-        is_one_of_many: bool,
-    ) -> Self {
-        let tests = settings.package.as_ref().map(|package| &package.tests);
+    pub(super) fn of(problem: &Problem, scheme: Option<&'a Scheme>, is_one_of_many: bool) -> Self {
+        let tests = problem.package().map(|package| &package.tests);
         let are_stated = !is_one_of_many && matches!(tests, None | Some(Tests::Polygon(_)));
         let groups = scheme.filter(|_| are_stated).into_iter().flat_map(Scheme::listed_groups);
         Self {

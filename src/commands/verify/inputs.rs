@@ -22,7 +22,7 @@ pub(super) fn check(
     pool: &mut Pool,
 ) -> Result<Vec<Case>> {
     let (jury, started) = (&grader.jury, Instant::now());
-    let unreached = UnreachedBounds::of(&grader.problem.settings);
+    let unreached = UnreachedBounds::of(grader.problem);
     let results = pool.map(cases.len(), |turn| {
         let (case, rules) =
             (&cases[turn.index], grader.rulebook.rules_for(&cases[turn.index].name));
@@ -99,7 +99,7 @@ pub(super) fn check(
 
     // A link to another case repeats it on purpose, and so does a case in other groups.
     let groups =
-        |name| Vec::from_iter(grader.problem.settings.groups_with(name).map(|own| &own.name));
+        |name| Vec::from_iter(grader.problem.scoring.groups_with(name).map(|own| &own.name));
     let (mut firsts, mut files_seen) = (HashMap::new(), HashSet::new());
     let hashed = cases
         .iter()

@@ -53,7 +53,7 @@ impl Times {
             }
         }
         // A timeout hides the true time, so those cases run again with the margin as extra time.
-        let longer = limit.mul_f64(grader.problem.settings.margins().above);
+        let longer = limit.mul_f64(grader.problem.margins().above);
         for rule in &known.requirements {
             let timeouts = usual().filter(|(_, own)| {
                 own.verdict == Verdict::Tle && known.must_be_slow_on(&own.name, rule)
@@ -82,10 +82,9 @@ impl Times {
     }
 
     pub(super) fn conclude(mut self, grader: &Grader, list: &mut Checklist) {
-        let (margins, limit) =
-            (grader.problem.settings.margins(), grader.rulebook.rules().limits.time);
+        let (margins, limit) = (grader.problem.margins(), grader.rulebook.rules().limits.time);
         // An inferred limit is the proposal already, and was made to keep the lower margin.
-        let is_inferred = grader.problem.settings.infers_time_limit();
+        let is_inferred = grader.problem.infers_time_limit();
         self.quick.take_if(|_| is_inferred);
         let faults = self.faults(limit, margins);
         if margins.are_binding && !faults.is_empty() {

@@ -19,23 +19,19 @@ use crate::base::files;
 use crate::base::text::count;
 use crate::base::units::millis;
 use crate::base::{Check, Event, Listener, Points, Result, Status, Verification, Wanted};
+use crate::commands::open;
 use crate::exec::Cancel;
-use crate::grade::grader::{Grader, Validators};
+use crate::grade::grader::Grader;
 use crate::grade::pool::Pool;
 use crate::grade::score::{self, Stopping};
 use crate::grade::{Plan, Until};
 use crate::load::cases::Case;
-use crate::load::{self, Expectation, Flags, Grouping, Problem, Request, Settings};
+use crate::load::{self, Expectation, Grouping, Policy, Problem, Request};
 use crate::toolchain::Built;
 
 /// A failed check shows one case, which is among the first that fail.
-const PLAN: Plan = Plan {
-    until: Until::End,
-    stopping: Stopping::AsStated,
-    most_details: 3,
-    verbose: false,
-    is_marking: false,
-};
+const PLAN: Plan =
+    Plan { until: Until::End, stopping: Stopping::AsStated, most_details: 3, verbose: false };
 
 /// Gives the command that finds a case against a wrong solution.
 type CloseHole<'a> = &'a dyn Fn(&Path) -> String;
@@ -63,21 +59,14 @@ pub(crate) fn verify(request: &Request, close_hole: CloseHole, listener: Listene
         files::absolute(request.paths.first().map_or(Path::new("."), |path| path)),
         Cancel::default(),
     );
-    // If the user names a checker or the like, a folder without a package's description is a plain folder of
-    // cases.
-    let Flags { reference, checker, interactor, validator, .. } = &request.flags;
-    let takes_bare_archives =
-        [reference, checker, interactor, validator].iter().all(|own| own.is_none());
     let packages = if request.config.is_some() {
         Vec::new()
     } else {
-        load::packages_under(&top, takes_bare_archives)
+        load::packages_under(&top, request.takes_bare_archives())
     };
-    let mut request = request.clone();
-    request.flags.takes_bare_archives = takes_bare_archives;
     let mut all = Checklist::default();
     if packages.is_empty() {
-        all = verify_one(&request, None, close_hole, listener);
+        all = verify_one(request, None, close_hole, listener);
     }
     for package in packages.iter().take_while(|_| !cancel.is_set()) {
         let name = package.strip_prefix(&top).unwrap_or(package).to_string_lossy();
@@ -127,16 +116,15 @@ fn check_all(
     pool: &mut Pool,
     listener: Listener,
 ) -> Result<()> {
-    let problem = Problem::open(request, listener)?;
-    let (settings, all_cases) = (&problem.settings, problem.cases(listener)?);
+    let problem = open(request, Policy::Verify, listener)?;
+    let all_cases = problem.cases(listener)?;
     let grouping = problem.grouping(&all_cases)?;
     let scheme = grouping.as_ref().map(|own| &own.scheme);
-    let mut expectations = settings.expectations()?;
-    expectations.splice(..0, settings.reference.clone().map(Expectation::of_reference));
+    let mut expectations = problem.expectations()?;
+    expectations.splice(..0, problem.programs.reference.clone().map(Expectation::of_reference));
     listener(Event::Step(&format!("building {}", count(expectations.len(), "solution"))));
     let specs: Vec<_> = expectations.iter().map(|expectation| &expectation.program).collect();
-    let (grader, programs) =
-        Grader::with_solutions(&problem, &all_cases, Validators::All, &specs, pool, listener)?;
+    let (grader, programs) = Grader::with_solutions(&problem, &all_cases, &specs, pool, listener)?;
     let mut grader = grader.with_scheme(scheme);
     let missing = grader.missing_validators.iter();
     list.checks.extend(missing.map(|(name, error)| Check::new(name, Status::Skipped, error)));
@@ -144,9 +132,9 @@ fn check_all(
     let cases = inputs::check(&grader, &all_cases, list, pool)?;
     answers::check(&grader, &cases, list, pool.runner())?;
     if let Some(grouping) = grouping.as_ref().filter(|own| own.covers_all) {
-        check_groups(grouping, settings, list);
+        check_groups(grouping, &problem, list);
     }
-    if settings.reference.is_none() && settings.package.is_none() {
+    if problem.programs.reference.is_none() && problem.package().is_none() {
         list.checks.push(Check::new("reference", Status::Skipped, "the settings name none"));
     }
 
@@ -160,8 +148,8 @@ fn check_all(
             result.limits.time_limit_ms = millis(timing.limit);
         }
     }
-    let columns = Columns::of(settings, scheme, is_one_of_many);
-    let has_only_samples = answers::has_only_samples(settings, &all_cases);
+    let columns = Columns::of(&problem, scheme, is_one_of_many);
+    let has_only_samples = answers::has_only_samples(&problem, &all_cases);
     let mut verifier = Verifier {
         grader: &grader,
         cases: &cases,
@@ -190,7 +178,7 @@ fn check_all(
     }
 
     grader.conclude()?;
-    let Some(package) = &settings.package else { return Ok(()) };
+    let Some(package) = problem.package() else { return Ok(()) };
     let unsupported = package.unsupported.iter();
     list.checks.extend(unsupported.map(|(name, reason)| Check::new(name, Status::Skipped, reason)));
     let was_tried =
@@ -204,12 +192,12 @@ fn check_all(
 
 fn check_groups(
     Grouping { scheme, ungrouped, .. }: &Grouping,
-    settings: &Settings,
+    problem: &Problem,
     list: &mut Checklist,
 ) {
     list.notes.extend(ungrouped.clone());
     let misfits = score::misfits(scheme);
-    match settings.package {
+    match problem.package() {
         // Real packages state loose ranges, which problemtools allows.
         Some(_) if scheme.has_loose_bounds => list.notes.extend(misfits),
         _ if !misfits.is_empty() => {
@@ -218,7 +206,8 @@ fn check_groups(
         Some(_) => {}
         None => {
             let sum = Points::from(scheme.listed_groups().filter_map(|own| own.most).sum::<f64>());
-            let is_odd = scheme.is_scored && settings.total_points.is_none() && sum != 100.0.into();
+            let is_odd =
+                scheme.is_scored && problem.scoring.total_points.is_none() && sum != 100.0.into();
             list.notes.extend(is_odd.then(|| {
                 format!("the groups' points add up to {sum}, not 100; if that is meant, set `points = {sum}` at the top")
             }));

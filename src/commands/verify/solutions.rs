@@ -21,7 +21,7 @@ impl Verifier<'_> {
         notes: &mut Vec<String>,
         pool: &mut Pool,
     ) -> Check {
-        let is_package = self.grader.problem.settings.package.is_some();
+        let is_package = self.grader.problem.package().is_some();
         let built =
             built.map_err(|unbuilt| if is_package { unbuilt.in_package() } else { unbuilt });
         let checked = built.and_then(|program| {
@@ -174,7 +174,7 @@ impl Verifier<'_> {
                 known.wanted()
             );
         }
-        match known.program.path().filter(|_| self.grader.problem.settings.package.is_none()) {
+        match known.program.path().filter(|_| self.grader.problem.package().is_none()) {
             Some(path) if first.is_none() => {
                 format!(
                     "it passes every case{place}. To find one that catches it, run\n{}",

@@ -11,11 +11,11 @@ impl Grader<'_> {
         &self,
         case_name: &str,
         input: &Input,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Result<Option<Error>> {
         let mut rules = self.rulebook.rules_for(case_name);
         let mut was_validated = false;
-        for group in self.problem.settings.groups_with(case_name) {
+        for group in self.problem.scoring.groups_with(case_name) {
             let mut objection =
                 group.schema.as_ref().and_then(|own| own.objection(&input.values)).map(|cause| {
                     Error::new(cause, "correct the input, or move it to another group")

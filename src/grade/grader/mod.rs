@@ -20,7 +20,6 @@ use std::time::Duration;
 
 use guard::Guard;
 pub(crate) use submission::Generators;
-pub(crate) use tools::Validators;
 
 use crate::base::{
     Confinement, Error, Event, Listener, ProgramSpec, Result, Run, Scheme, Style, Verdict, text,
@@ -29,7 +28,7 @@ use crate::exec::StandIn;
 use crate::grade::pool::Pool;
 use crate::grade::{self, Batch, Failure, Jury, Plan};
 use crate::load::cases::Case;
-use crate::load::{Problem, Rulebook, Settings};
+use crate::load::{Interface, Problem, Rulebook};
 use crate::toolchain::{Built, Program, Rejection, Unbuilt};
 
 pub(crate) struct Grader<'a> {
@@ -62,39 +61,36 @@ impl<'a> Grader<'a> {
     pub(crate) fn new(
         problem: &'a Problem,
         cases: &'a [Case],
-        validators: Validators,
         pool: &mut Pool,
         listener: Listener<'a>,
     ) -> Result<Self> {
-        Ok(Self::with_solutions(problem, cases, validators, &[], pool, listener)?.0)
+        Ok(Self::with_solutions(problem, cases, &[], pool, listener)?.0)
     }
 
     /// Like [`Self::new`], but it builds these solutions meanwhile, so that no core waits for one slow build.
     pub(crate) fn with_solutions(
         problem: &'a Problem,
         cases: &'a [Case],
-        validators: Validators,
         solutions: &[&ProgramSpec],
         pool: &mut Pool,
         listener: Listener<'a>,
     ) -> Result<(Self, Vec<Built>)> {
-        let Settings { schema, protocol, named_files, .. } = &problem.settings;
+        let Interface { schema, named_files, is_from_signature, .. } = &problem.interface;
         let (schema, named_files) = (schema.clone(), named_files.clone());
-        let (crediting, awaited_messages) =
-            (problem.settings.crediting(), problem.settings.awaited_messages());
+        let (crediting, awaited_messages) = (problem.crediting(), problem.awaited_messages());
         let mut grader = Self {
             problem,
             jury: Jury {
                 schema,
-                protocol: *protocol,
+                protocol: problem.programs.protocol,
                 named_files,
                 crediting,
                 awaited_messages,
-                has_guessed_result: problem.is_from_signature,
+                has_guessed_result: *is_from_signature,
                 ..Jury::default()
             },
             scheme: None,
-            rulebook: Rulebook::new(&problem.settings),
+            rulebook: Rulebook::new(problem),
             missing_validators: Vec::new(),
             cases,
             guard: Guard::new(problem, cases),
@@ -102,14 +98,14 @@ impl<'a> Grader<'a> {
             stand_ins: Mutex::default(),
             listener,
         };
-        if problem.settings.sandbox == Some(true) {
-            let secrets = grader.list_secrets(&problem.private_paths);
-            let readable = problem.settings.readable.clone();
+        if problem.uses_sandbox() {
+            let secrets = grader.list_secrets(problem.policy.private_paths());
+            let readable = problem.sandbox.readable.clone();
             let confinement = Confinement { readable, secrets: secrets.clone() };
             problem.builder.try_sandbox(&confinement, pool.runner())?;
             grader.secrets = Some(secrets);
         }
-        let built = grader.build_tools(validators, solutions, pool)?;
+        let built = grader.build_tools(solutions, pool)?;
         Ok((grader, built))
     }
 
@@ -200,6 +196,7 @@ impl<'a> Grader<'a> {
             cases,
             scheme: self.scheme,
             plan,
+            policy: &self.problem.policy,
         }
     }
 

@@ -30,12 +30,12 @@ impl Grader<'_> {
 
     /// The real paths of what no solution may read: the cases, the problem's programs and these others.
     pub(super) fn list_secrets(&self, others: &[PathBuf]) -> Arc<[PathBuf]> {
-        let settings = &self.problem.settings;
+        let problem = self.problem;
         let case_files = || self.cases.iter().flat_map(Case::paths);
         let mut places: Vec<&Path> = case_files().filter_map(Path::parent).collect();
         places.dedup();
         places.extend(case_files().filter(|path| path.is_symlink()));
-        places.extend(settings.private_programs().filter_map(ProgramSpec::path));
+        places.extend(problem.programs.private().filter_map(ProgramSpec::path));
         let of_judge = [files::cache_folder(), Some(std::env::temp_dir())];
         places.extend(of_judge.iter().flatten().chain(others).map(PathBuf::as_path));
         places.into_iter().flat_map(Path::canonicalize).collect()
@@ -64,7 +64,7 @@ impl Grader<'_> {
 
         let (moved, own_home) = (|path: &Path| root.join(inner(path)), root.join(inner(home)));
         let mut copy = ProgramSpec { own_files: Some(own_home.clone()), ..spec.clone() };
-        let mut readable = self.problem.settings.readable.clone();
+        let mut readable = self.problem.sandbox.readable.clone();
         readable.push(root.clone());
         match &mut copy.kind {
             ProgramKind::File(path) => *path = moved(path),
@@ -137,11 +137,11 @@ impl Grader<'_> {
 
     /// The files that the settings give to every solution, each with its path in the solution's folder.
     pub(super) fn provided(&self) -> Result<Listing> {
-        let (settings, mut listing) = (&self.problem.settings, Listing::new());
-        for path in &settings.provided {
+        let (problem, mut listing) = (self.problem, Listing::new());
+        for path in &problem.sandbox.provided {
             path.metadata().map_err(Error::on("provide it", path))?;
             let above = path.parent().unwrap_or(path);
-            let start = if path.starts_with(&settings.folder) { &settings.folder } else { above };
+            let start = if path.starts_with(&problem.folder) { &problem.folder } else { above };
             for (_, file) in
                 files::files_under(path).into_iter().filter(|(_, file)| !self.is_private(file))
             {
@@ -152,7 +152,7 @@ impl Grader<'_> {
     }
 
     fn is_private(&self, file: &Path) -> bool {
-        let mut programs = self.problem.settings.private_programs().filter_map(ProgramSpec::path);
+        let mut programs = self.problem.programs.private().filter_map(ProgramSpec::path);
         let is_part =
             |program: &Path| program.canonicalize().is_ok_and(|real| lies_in(file, &real));
         self.guard.files.contains(file) || programs.any(is_part)

@@ -16,7 +16,7 @@ impl Grader<'_> {
         spec: &ProgramSpec,
         role: Role,
         style: Option<Style>,
-        runner: &mut Runner,
+        runner: &mut dyn Runner,
     ) -> Built {
         let spec = &self.problem.staged(spec, role.solves())?;
         let needs_copy = role.solves() && (self.secrets.is_some() || spec.hints.is_handed_in);

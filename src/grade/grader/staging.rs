@@ -19,8 +19,7 @@ impl Problem {
     /// Gives the spec of the copy, or the same spec if the package changes nothing in the program.
     pub(super) fn staged(&self, spec: &ProgramSpec, is_submission: bool) -> Result<ProgramSpec> {
         let mut spec = spec.clone();
-        let (Some(package), Some(path)) =
-            (&self.settings.package, spec.path().map(Path::to_path_buf))
+        let (Some(package), Some(path)) = (self.package(), spec.path().map(Path::to_path_buf))
         else {
             return Ok(spec);
         };

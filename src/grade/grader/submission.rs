@@ -4,7 +4,7 @@ use super::Grader;
 use crate::base::{Error, Event, ProgramSpec, Result, Style};
 use crate::exec::{Role, Runner};
 use crate::grade::pool::Pool;
-use crate::load::{FILE_NAME, Settings};
+use crate::load::FILE_NAME;
 use crate::toolchain::{Built, Program};
 
 pub(crate) struct Generators(Vec<(ProgramSpec, Program)>);
@@ -24,7 +24,7 @@ impl Grader<'_> {
     /// The user's solution, called in the style that the settings give.
     pub(crate) fn solution(&self, spec: &ProgramSpec, pool: &mut Pool) -> Built {
         let program =
-            self.announce_and_build(spec, Role::Solution, self.problem.settings.style, pool)?;
+            self.announce_and_build(spec, Role::Solution, self.problem.interface.style, pool)?;
         let program = self.settle_style(program, spec, Role::Solution, pool)?;
         if let Some(style) = program.calling.chosen_style() {
             let how = if style == Style::Function { "a function" } else { "a stdin program" };
@@ -43,7 +43,7 @@ impl Grader<'_> {
         self.with_settled_styles(all, specs, pool)
     }
 
-    pub(crate) fn build_known(&self, spec: &ProgramSpec, runner: &mut Runner) -> Built {
+    pub(crate) fn build_known(&self, spec: &ProgramSpec, runner: &mut dyn Runner) -> Built {
         self.build(spec, self.role_of(spec), None, runner)
     }
 
@@ -61,7 +61,7 @@ impl Grader<'_> {
     }
 
     fn role_of(&self, spec: &ProgramSpec) -> Role {
-        if self.problem.settings.reference.as_ref() == Some(spec) {
+        if self.problem.programs.reference.as_ref() == Some(spec) {
             Role::Reference
         } else {
             Role::Solution
@@ -70,7 +70,7 @@ impl Grader<'_> {
 
     pub(crate) fn reference(&self, pool: &mut Pool) -> Result<Program> {
         let next_step = format!("pass --reference FILE, or set `reference` in {FILE_NAME}");
-        let spec = self.problem.settings.reference.as_ref();
+        let spec = self.problem.programs.reference.as_ref();
         let spec = spec.ok_or_else(|| Error::new("no reference solution", next_step))?;
         self.trusted(spec, pool)
     }
@@ -79,8 +79,9 @@ impl Grader<'_> {
     pub(crate) fn trusted(&self, spec: &ProgramSpec, pool: &mut Pool) -> Result<Program> {
         // Run as a program, it would print nothing, and that would become the expected output. A package
         // or a language table may bring code of its own that calls the function.
-        let Settings { schema, package, languages, .. } = &self.problem.settings;
-        let has_caller = !schema.inputs.is_empty() || package.is_some() || !languages.is_empty();
+        let has_caller = !self.jury.schema.inputs.is_empty()
+            || self.problem.package().is_some()
+            || !self.problem.builder.specs.is_empty();
         if !has_caller && self.problem.builder.is_bare_function(spec) {
             return Err(Error::new(
                 format!(
@@ -102,7 +103,7 @@ impl Grader<'_> {
     }
 
     pub(crate) fn generator(&self, pool: &mut Pool) -> Result<Option<Program>> {
-        let Some(spec) = &self.problem.settings.generator else { return Ok(None) };
+        let Some(spec) = &self.problem.programs.generator else { return Ok(None) };
         let built = self.announce_and_build(spec, Role::Generator, Some(Style::Stdin), pool);
         built.map(Some).map_err(|unbuilt| unbuilt.into_error("generator", spec))
     }

@@ -27,13 +27,13 @@ pub(crate) struct Timing {
 impl Grader<'_> {
     /// Times a package's submissions, unless a time limit is given.
     pub(crate) fn with_inferred_limit(self, pool: &mut Pool) -> Result<Self> {
-        let settings = &self.problem.settings;
-        if !settings.infers_time_limit() {
+        let problem = self.problem;
+        if !problem.infers_time_limit() {
             return Ok(self);
         }
         (self.listener)(Event::Activity("inferring the time limit (-t skips this)"));
         let whole = self.problem.whole_suite()?.cases;
-        let mut expectations = settings.expectations()?;
+        let mut expectations = problem.expectations()?;
         expectations.retain(|own| whole.iter().any(|case| own.must_be_quick_on(&case.name)));
         let specs: Vec<_> = expectations.iter().map(|expectation| &expectation.program).collect();
         let programs = self.solutions(&specs, pool)?;
@@ -53,7 +53,7 @@ impl Grader<'_> {
         plan: Plan,
         pool: &mut Pool,
     ) -> Result<Option<Timing>> {
-        if !self.problem.settings.infers_time_limit() {
+        if !self.problem.infers_time_limit() {
             return Ok(None);
         }
         let (rulebook, mut known) =
@@ -89,7 +89,7 @@ impl Grader<'_> {
         }
         let (limit, basis) = match slowest {
             Some((ms, name)) => (
-                self.problem.settings.margins().limit_for(ms),
+                self.problem.margins().limit_for(ms),
                 format!("inferred from {} in {name}", show_millis(ms)),
             ),
             None => {

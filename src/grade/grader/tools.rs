@@ -4,34 +4,26 @@ use super::Grader;
 use crate::base::{Event, ProgramSpec, Result, Style};
 use crate::exec::Role;
 use crate::grade::pool::Pool;
-use crate::load::Settings;
+use crate::load::Programs;
 use crate::toolchain::{Built, Unbuilt};
-
-/// Which of the problem's validators take part.
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Validators {
-    /// All but a package's own validators, since its cases were validated when it was made.
-    Usual,
-    All,
-}
 
 impl Grader<'_> {
     /// Builds the `solutions` side by side with the tools, and gives their builds. After an interrupt the
     /// last ones are missing.
     pub(super) fn build_tools(
         &mut self,
-        wanted: Validators,
+
         solutions: &[&ProgramSpec],
         pool: &mut Pool,
     ) -> Result<Vec<Built>> {
         let (problem, listener) = (self.problem, self.listener);
-        let Settings { explain, checkers, interactor, validators, package, .. } = &problem.settings;
-        let validates = wanted == Validators::All || problem.settings.validates_on_use;
+        let Programs { explain, checkers, interactor, validators, .. } = &problem.programs;
+        let package = problem.package();
         let tools = [
             (Role::Explainer, explain.as_slice()),
             (Role::Checker, checkers),
             (Role::Interactor, interactor.as_slice()),
-            (Role::Validator, if validates { validators } else { &[] }),
+            (Role::Validator, validators),
         ];
         let specs: Vec<(Role, &ProgramSpec)> =
             tools.iter().flat_map(|(role, specs)| specs.iter().map(|spec| (*role, spec))).collect();

@@ -13,7 +13,7 @@ use super::{
 use crate::base::files;
 use crate::base::units::{MIB, Time};
 use crate::base::{Error, Limits, ProgramSpec, Protocol, Result, Rules};
-use crate::load::Settings;
+use crate::load::{Origin, Problem, Programs};
 
 const UNCHECKED: [&str; 4] =
     ["static_validator", "data/invalid_input", "data/invalid_output", "data/valid_output"];
@@ -27,7 +27,7 @@ struct Jury<'a> {
     kind: Vec<String>,
 }
 
-pub(super) fn read(root: &Path) -> Result<Settings> {
+pub(super) fn read(root: &Path) -> Result<Problem> {
     let problem = Jury::read(root)?;
     let additions = Additions::read(root, &problem.yaml)?;
     let data_files = data::files(&root.join("data"), &additions)?;
@@ -58,16 +58,19 @@ pub(super) fn read(root: &Path) -> Result<Settings> {
 
     let spec = |path: PathBuf| ProgramSpec::in_package(path, root);
     let interactor = problem.is("interactive").then(|| checkers.drain(..).next()).flatten();
-    Ok(Settings {
+    Ok(Problem {
         file: Some(root.join(ICPC_FILE)),
         folder: root.into(),
         cases: Some(root.join("data")),
-        interactor: interactor.map(spec),
-        checkers: checkers.into_iter().map(spec).collect(),
-        validators: validators.into_iter().map(spec).collect(),
-        protocol: Protocol::Kattis,
-        rules: rules[""].clone(),
-        package: Some(Package {
+        programs: Programs {
+            interactor: interactor.map(spec),
+            checkers: checkers.into_iter().map(spec).collect(),
+            validators: validators.into_iter().map(spec).collect(),
+            protocol: Protocol::Kattis,
+            ..Programs::default()
+        },
+        rules: rules[""].clone().into(),
+        origin: Origin::Package(Box::new(Package {
             unsupported,
             warnings,
             tests,
@@ -79,8 +82,8 @@ pub(super) fn read(root: &Path) -> Result<Settings> {
             states_time_limit: stated.is_some(),
             margins: problem.margins()?,
             gives_extra_time: problem.is_legacy,
-        }),
-        ..Settings::default()
+        })),
+        ..Problem::default()
     })
 }
 

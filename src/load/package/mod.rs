@@ -23,7 +23,7 @@ pub(crate) use find::{is_archive, packages_under};
 pub(super) use find::{is_bare, is_package, unpacked};
 pub(crate) use polygon::PolygonTest;
 
-use super::{Expectation, Settings};
+use super::{Expectation, Problem};
 use crate::base::{Error, Result, Rules, Scheme, groups_of};
 
 const DOMJUDGE_FILE: &str = "domjudge-problem.ini";
@@ -123,7 +123,7 @@ impl Package {
     }
 }
 
-pub(super) fn read(root: &Path) -> Result<Settings> {
+pub(super) fn read(root: &Path) -> Result<Problem> {
     if find::is_icpc(root) || !find::is_polygon(root) {
         icpc::read(root)
     } else {

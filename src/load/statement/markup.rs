@@ -4,7 +4,7 @@
 //! tokenizer would take those for tags, so only the names of real elements count here.
 
 use super::{entities, markdown};
-use crate::base::{Error, Result};
+use crate::base::{Error, Evidence, Result};
 
 const DEEPEST: usize = 200;
 const MOST_LINES: usize = 50_000;
@@ -26,12 +26,22 @@ pub(super) struct Line {
     /// The number of the preformatted block that it lies in.
     pub block: Option<usize>,
     pub is_heading: bool,
+    /// The line of the file on which it starts, counted from 1.
+    pub number: usize,
 }
 
 pub(super) struct Page {
+    /// The file's name, for evidence.
+    pub name: String,
     pub lines: Vec<Line>,
     /// Whether the text has no markup at all. Its exponents may then have been flattened, 10⁵ to 105.
     pub is_plain: bool,
+}
+
+impl Page {
+    pub(super) fn evidence(&self, line: &Line) -> Evidence {
+        Evidence::line(&self.name, line.number, &line.text)
+    }
 }
 
 pub(super) fn page(text: &str) -> Result<Page> {
@@ -51,7 +61,7 @@ pub(super) fn page(text: &str) -> Result<Page> {
         false => Writer::default().read(&text)?,
     };
     lines.iter_mut().for_each(|line| line.text = line.text.replace(['\u{a0}', '\u{3000}'], " "));
-    Ok(Page { lines, is_plain })
+    Ok(Page { name: String::new(), lines, is_plain })
 }
 
 struct Tag<'a> {
@@ -122,6 +132,7 @@ impl Writer {
                 break;
             }
             self.lines.push(Line {
+                number: 0,
                 text: line.into(),
                 block: Some(self.blocks),
                 is_heading: false,

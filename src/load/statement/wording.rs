@@ -9,7 +9,8 @@ use serde::Deserialize;
 
 use crate::base::text::regex;
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default)]
 struct Language {
     labels: BTreeMap<String, String>,
     cues: BTreeMap<String, BTreeMap<String, String>>,
@@ -39,10 +40,14 @@ pub(super) struct Wording {
 
 impl Wording {
     pub(super) fn of(text: &str) -> &'static Self {
-        const ENGLISH_TABLE: &str = include_str!("english.toml");
-        static ENGLISH: LazyLock<Wording> = LazyLock::new(|| Wording::new(&[ENGLISH_TABLE]));
-        static KOREAN: LazyLock<Wording> =
-            LazyLock::new(|| Wording::new(&[include_str!("korean.toml"), ENGLISH_TABLE]));
+        const TABLES: [&str; 4] = [
+            include_str!("korean.toml"),
+            include_str!("draft/korean.toml"),
+            include_str!("english.toml"),
+            include_str!("draft/english.toml"),
+        ];
+        static ENGLISH: LazyLock<Wording> = LazyLock::new(|| Wording::new(&TABLES[2..]));
+        static KOREAN: LazyLock<Wording> = LazyLock::new(|| Wording::new(&TABLES));
         if text.contains(|c| ('가'..='힣').contains(&c)) { &KOREAN } else { &ENGLISH }
     }
 

@@ -14,7 +14,7 @@ use super::{POLYGON_FILE, Package, Scoring, Tests, unsupported};
 use crate::base::files;
 use crate::base::units::MIB;
 use crate::base::{Error, Limits, NamedFiles, ProgramSpec, Result, Rules};
-use crate::load::Settings;
+use crate::load::{self, Interface, Origin, Problem, Programs};
 
 pub(super) const LARGEST_FILE: u64 = 16 * MIB;
 /// A Polygon package states no output limit, so this one applies.
@@ -31,7 +31,7 @@ pub(crate) struct PolygonTest {
     points: Option<f64>,
 }
 
-pub(super) fn read(root: &Path) -> Result<Settings> {
+pub(super) fn read(root: &Path) -> Result<Problem> {
     let path = root.join(POLYGON_FILE);
     let text = files::read_text(&path, LARGEST_FILE)?;
     let document = roxmltree::Document::parse(&text).map_err(|error| {
@@ -60,28 +60,38 @@ pub(super) fn read(root: &Path) -> Result<Settings> {
             "only the main testset is read".into(),
         )
     }));
+    let is_interactive = interactor.is_some();
     let named_file = |key: &str| {
         let name = judging
             .attribute(key)
-            .filter(|own| interactor.is_none() && !["", "stdin", "stdout"].contains(own));
+            .filter(|own| !is_interactive && !["", "stdin", "stdout"].contains(own));
         name.map(|name| name.parse().map_err(|cause| judging.refuse(cause))).transpose()
     };
     let gives_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
-    Ok(Settings {
+    Ok(Problem {
         folder: root.into(),
         cases: Some(root.into()),
-        checkers: programs("assets/checker")?,
-        validators: [programs("assets/validators/validator")?, programs("assets/validator")?]
-            .concat(),
-        named_files: NamedFiles {
-            input: named_file("input-file")?,
-            output: named_file("output-file")?,
-            allow_stdio: false,
+        programs: Programs {
+            checkers: programs("assets/checker")?,
+            validators: [programs("assets/validators/validator")?, programs("assets/validator")?]
+                .concat(),
+            interactor,
+            ..Programs::default()
         },
-        interactor,
-        checker_points: gives_percent.then_some(100.0),
-        rules: base,
-        package: Some(Package {
+        interface: Interface {
+            named_files: NamedFiles {
+                input: named_file("input-file")?,
+                output: named_file("output-file")?,
+                allow_stdio: false,
+            },
+            ..Interface::default()
+        },
+        scoring: load::Scoring {
+            checker_points: gives_percent.then_some(100.0),
+            ..Default::default()
+        },
+        rules: base.into(),
+        origin: Origin::Package(Box::new(Package {
             unsupported,
             tests: Tests::Polygon(tests),
             submissions,
@@ -90,9 +100,9 @@ pub(super) fn read(root: &Path) -> Result<Settings> {
             scoring: Scoring::Stated(scheme),
             states_time_limit: true,
             ..Package::default()
-        }),
+        })),
         file: Some(path.clone()),
-        ..Settings::default()
+        ..Problem::default()
     })
 }
 

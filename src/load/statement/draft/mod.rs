@@ -13,6 +13,8 @@ mod lines;
 mod names;
 mod parse;
 mod tables;
+#[cfg(test)]
+mod tests;
 mod values;
 
 use facts::{Claim, Fact};

@@ -1,0 +1,193 @@
+//! The judge's side of a run: hands a job to a helper, and drains its output.
+
+use std::ffi::OsString;
+use std::fs::Metadata;
+use std::io;
+use std::os::fd::AsFd;
+use std::path::PathBuf;
+use std::time::{Instant, SystemTime};
+
+use super::cancel::PATIENCE;
+use super::drain::{Drain, HEAD_START};
+use super::handle::HelperHandle;
+use super::link::Launch;
+use super::resident::{Request, Resident};
+use super::residents::Residents;
+use super::scratch::{Place, Scratch};
+use super::{Access, Cancel, Dialogue, Exit, Finished, Job, Log, Role, Runner, Sink, Stop, sys};
+use crate::base::Result;
+use crate::base::files::{self, Blob};
+
+/// Runs one job at a time. Each worker thread has its own.
+pub(crate) struct ProcessRunner {
+    cancel: Cancel,
+    helpers: Vec<HelperHandle>,
+    drain: Drain,
+    spare_input: Option<std::fs::File>,
+    /// This field comes before `scratch`, so that the servers end before their folder is removed.
+    residents: Residents,
+    scratch: Scratch,
+    /// The working folder of the last job, and when that job began.
+    last_start: (PathBuf, SystemTime),
+}
+
+impl ProcessRunner {
+    pub(crate) fn new(cancel: Cancel) -> Self {
+        Self {
+            cancel,
+            helpers: Vec::new(),
+            drain: Drain::default(),
+            residents: Residents::default(),
+            spare_input: None,
+            scratch: Scratch::default(),
+            last_start: (PathBuf::new(), SystemTime::UNIX_EPOCH),
+        }
+    }
+
+    pub(super) fn take_helper(&mut self, job: &Job) -> Result<HelperHandle> {
+        let fitting = self.helpers.iter().rposition(|helper| helper.can_run(job));
+        fitting.map_or_else(HelperHandle::spawn, |index| Ok(self.helpers.remove(index)))
+    }
+
+    pub(super) fn keep_helper(&mut self, helper: HelperHandle) {
+        self.helpers.push(helper);
+    }
+
+    pub(super) fn enter<'a>(&mut self, job: &'a Job) -> Result<Place<'a>> {
+        let place = self.scratch.enter(job)?;
+        self.last_start = (place.folder.clone(), sys::file_time());
+        Ok(place)
+    }
+
+    pub(super) fn launch(&self, place: &Place) -> Launch {
+        launch(place, &self.scratch)
+    }
+}
+
+impl Runner for ProcessRunner {
+    fn files_for(&mut self, role: Role) -> Result<PathBuf> {
+        Ok(self.scratch.files_for(role)?)
+    }
+
+    fn files_just_written(&self) -> Vec<OsString> {
+        let (folder, started) = &self.last_start;
+        let is_new = |entry: &std::fs::DirEntry| {
+            let is_recent = |metadata: Metadata| {
+                metadata.is_file() && metadata.modified().is_ok_and(|time| time >= *started)
+            };
+            entry.metadata().is_ok_and(is_recent) && !files::is_executable(&entry.path())
+        };
+        let entries = folder.read_dir().into_iter().flatten().flatten();
+        let mut names: Vec<OsString> =
+            entries.filter(is_new).map(|entry| entry.file_name()).collect();
+        names.sort();
+        names
+    }
+
+    fn is_out_of_space(&self) -> bool {
+        let disk = self.scratch.root.as_ref().and_then(|root| rustix::fs::statvfs(root).ok());
+        disk.is_some_and(|disk| disk.f_blocks > 0 && disk.f_bavail == 0)
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.cancel.is_set()
+    }
+
+    fn run(&mut self, job: &Job, stdin: &Blob, stdout: &mut dyn Sink) -> Result<Finished> {
+        // After an error the helper is dropped, which ends whatever it runs.
+        let mut helper = self.take_helper(job)?;
+        let place = self.enter(job)?;
+        // In the sandbox, stdin is a new copy, so that a job can reach neither the case file nor a
+        // file that an earlier job has had.
+        let stdin = match job.access {
+            Some(_) => stdin.to_memory_file()?,
+            None => stdin.to_file(&mut self.spare_input)?,
+        };
+        // The writing ends stay open here, so that the end of the job alone ends the loop.
+        let ((out, out_writer), (err, err_writer)) = (io::pipe()?, io::pipe()?);
+        helper
+            .start(self.launch(&place), [stdin.as_fd(), out_writer.as_fd(), err_writer.as_fd()])?;
+
+        let mut stderr = Log::default();
+        let (mut stopped, mut measured) = (None, Instant::now());
+        let [mut has_ended] = sys::readable([helper.as_fd()], HEAD_START)?;
+        while !has_ended {
+            let (has_out, has_err);
+            [has_out, has_err, has_ended] =
+                sys::readable([out.as_fd(), err.as_fd(), helper.as_fd()], PATIENCE)?;
+            let mut fits = true;
+            if has_out {
+                fits = self.drain.once(&out, stdout)?;
+            }
+            if has_err {
+                self.drain.once(&err, &mut stderr)?;
+            }
+            if measured.elapsed() >= PATIENCE {
+                (fits, measured) = (fits && !place.has_written_too_much(), Instant::now());
+            }
+            if stopped.is_none() && (!fits || (!has_ended && self.is_cancelled())) {
+                helper.stop(*stopped.insert(if fits { Stop::Cancelled } else { Stop::Output }));
+            }
+        }
+        let mut outcome = helper.outcome(job)?;
+        self.keep_helper(helper);
+        // The last bytes may still be in the pipes.
+        self.drain.all(&err, &mut stderr)?;
+        if !self.drain.all(&out, stdout)?
+            || stopped == Some(Stop::Output)
+            || place.has_written_too_much()
+        {
+            outcome.stopped = Some(Stop::Output);
+        }
+        Ok(Finished { outcome, stderr, written: place.leave() })
+    }
+
+    fn converse(
+        &mut self,
+        solution: &Job,
+        interactor: &Job,
+        rejects: &dyn Fn(Exit, &Log) -> bool,
+        has_crashed: &dyn Fn(&Log) -> bool,
+    ) -> Result<Dialogue> {
+        self.hold_dialogue(solution, interactor, rejects, has_crashed)
+    }
+
+    fn run_warm(
+        &mut self,
+        job: &Job,
+        request: &Request,
+        stdout: &mut dyn Sink,
+    ) -> Result<Option<Finished>> {
+        let (pipes, mut place) = (self.files_for(job.role)?, self.enter(job)?);
+        place.own_folders.push(pipes.clone());
+        let mut stderr = Log::default();
+        let outcome = self.residents.slot(&place).serve(
+            || Resident::start(launch(&place, &self.scratch), &pipes),
+            |resident| resident.run(&place, request, stdout, &mut stderr),
+        )?;
+        let outcome = outcome.filter(|outcome| matches!(outcome.exit, Exit::Code(0..)));
+        Ok(outcome.map(|outcome| Finished { outcome, stderr, written: place.leave() }))
+    }
+}
+
+fn launch(place: &Place, scratch: &Scratch) -> Launch {
+    let Job { words, env, limits, access, .. } = place.job;
+    let (mut access, mut env) = (access.clone(), env.clone());
+    if let Some(Access { writable, .. }) = &mut access {
+        writable.extend(place.own_folders.iter().cloned());
+        let own = writable.first().map(|folder| folder.as_os_str());
+        env.extend(
+            ["HOME", "TMPDIR"].iter().filter_map(|name| Some((name.to_string(), own?.into()))),
+        );
+    }
+    Launch {
+        words: words.clone(),
+        folder: place.folder.clone(),
+        access,
+        env,
+        limits: *limits,
+        partner: None,
+        is_resident: false,
+        scratch: scratch.root.clone(),
+    }
+}

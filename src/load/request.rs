@@ -1,0 +1,118 @@
+//! What a command line asks for, and the settings that apply to it. Flags win over any file.
+
+use std::path::{Path, PathBuf};
+
+use super::{
+    Adjustment, Interface, Policy, Problem, Programs, RuleTable, Sandbox, file, find, package,
+};
+use crate::base::{NamedFiles, ProgramSpec, Protocol, Result, Style, files};
+
+/// What the user asked for.
+#[derive(Clone, Default)]
+pub(crate) struct Request {
+    /// The paths of cases. If there are none, the settings' cases folder is taken.
+    pub paths: Vec<PathBuf>,
+    /// Settings to use in place of the nearest.
+    pub config: Option<PathBuf>,
+    pub flags: Flags,
+    pub jobs: usize,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Flags {
+    pub solution: Option<ProgramSpec>,
+    pub style: Option<Style>,
+    pub reference: Option<ProgramSpec>,
+    pub generator: Option<ProgramSpec>,
+    pub checker: Option<ProgramSpec>,
+    pub interactor: Option<ProgramSpec>,
+    pub validator: Option<ProgramSpec>,
+    pub protocol: Option<Protocol>,
+    pub named_files: NamedFiles,
+    pub rules: Adjustment,
+    pub sandbox: Option<bool>,
+}
+
+impl Request {
+    /// Whether `judge verify` takes a folder with `data/` and `solutions/` for a package, even without
+    /// `problem.yaml`. If the user names a checker or the like, it is a plain folder of cases.
+    pub(crate) fn takes_bare_archives(&self) -> bool {
+        let Flags { reference, checker, interactor, validator, .. } = &self.flags;
+        self.config.is_none()
+            && [reference, checker, interactor, validator].iter().all(|own| own.is_none())
+    }
+
+    /// A statement has its own settings, so it takes only languages from the nearest file, and
+    /// programs from one that is beside it.
+    pub(crate) fn beside_statement(&self, statement: &Path, policy: Policy) -> Result<Problem> {
+        let near = self.nearest(statement, &policy)?;
+        let folder = statement.parent().unwrap_or(statement);
+        let is_its_own = self.config.is_some() || near.folder == folder;
+        let [solution, reference] = [near.programs.solution, near.programs.reference]
+            .map(|spec| spec.filter(|_| is_its_own));
+        Ok(self.flags.clone().over(Problem {
+            policy,
+            folder: folder.into(),
+            paths: vec![statement.into()],
+            programs: Programs { solution, reference, ..Programs::default() },
+            sandbox: Sandbox { provided: Vec::new(), ..near.sandbox },
+            builder: near.builder,
+            ..Problem::default()
+        }))
+    }
+
+    /// Reads `config`, or else the nearest `judge.toml` at or above `start`, if there is one. A package
+    /// that is as near has its own settings, and takes only languages and a solution from that file.
+    pub(super) fn nearest(&self, start: &Path, policy: &Policy) -> Result<Problem> {
+        let named = self.config.as_deref().map(files::absolute);
+        let own = match named.or_else(|| find::upwards(start).find_map(find::settings_in)) {
+            Some(path) => file::read(&path)?,
+            None => Problem { folder: files::absolute(Path::new(".")), ..Problem::default() },
+        };
+        let nearest = find::upwards(start)
+            .find(|folder| package::is_package(folder) || find::settings_in(folder).is_some());
+        let takes_bare_archives = *policy == Policy::Verify && self.takes_bare_archives();
+        let root = match nearest.filter(|folder| package::is_package(folder)) {
+            _ if package::is_archive(start) => &package::unpacked(start)?,
+            Some(root) => root,
+            None if takes_bare_archives && package::is_bare(start) => start,
+            None => return Ok(own),
+        };
+        let mut package = package::read(root)?;
+        package.programs.solution =
+            own.programs.solution.filter(|_| own.folder == root || self.config.is_some());
+        if !policy.needs_validators_of_packages() {
+            package.programs.validators.clear();
+        }
+        let sandbox = Sandbox { provided: Vec::new(), ..own.sandbox };
+        Ok(Problem { sandbox, builder: own.builder, ..package })
+    }
+}
+
+impl Flags {
+    pub(super) fn over(self, problem: Problem) -> Problem {
+        let Problem { programs, interface, sandbox, rules, .. } = problem;
+        let NamedFiles { input, output, allow_stdio } = interface.named_files;
+        let named_files = NamedFiles {
+            input: self.named_files.input.or(input),
+            output: self.named_files.output.or(output),
+            allow_stdio: self.named_files.allow_stdio || allow_stdio,
+        };
+        Problem {
+            programs: Programs {
+                solution: self.solution.or(programs.solution),
+                reference: self.reference.or(programs.reference),
+                explain: programs.explain,
+                generator: self.generator.or(programs.generator),
+                validators: self.validator.map_or(programs.validators, |own| vec![own]),
+                checkers: self.checker.map_or(programs.checkers, |own| vec![own]),
+                interactor: self.interactor.or(programs.interactor),
+                protocol: self.protocol.unwrap_or(programs.protocol),
+            },
+            interface: Interface { style: self.style, named_files, ..interface },
+            sandbox: Sandbox { is_wanted: self.sandbox.or(sandbox.is_wanted), ..sandbox },
+            rules: RuleTable { flags: self.rules, ..rules },
+            ..problem
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! A problem's cases, and the groups that they form.
+
+use std::path::{Path, PathBuf};
+
+use super::cases::{self, Case, Files, Suite};
+use super::{Filter, Origin, PolygonTest, Problem, Tests, groups, misplaced, package};
+use crate::base::{Error, Event, Listener, Result, Scheme, files, text};
+
+const MOST_WARNINGS: usize = 10;
+
+pub(crate) struct Grouping {
+    pub scheme: Scheme,
+    /// The paths lead to every case of the suite, and to no other.
+    pub covers_all: bool,
+    /// Names the cases that are in no group.
+    pub ungrouped: Option<String>,
+}
+
+impl Problem {
+    /// The folder that is graded when no path is given.
+    pub(crate) fn cases_folder(&self) -> PathBuf {
+        let usual = ["cases", "test"].map(|name| self.folder.join(name));
+        let existing = usual.iter().find(|folder| folder.is_dir());
+        self.cases.as_ref().or(existing).unwrap_or(&usual[0]).clone()
+    }
+
+    /// The error for a cases folder that isn't there. It blames the settings if they name the folder.
+    fn no_cases_folder(&self) -> Error {
+        let folder = self.cases_folder();
+        let error = match &self.file {
+            Some(file) if self.cases.is_some() && self.package().is_none() => {
+                let cause =
+                    format!("`cases` names {}, but there is no such folder", text::path(&folder));
+                Error::new(cause, "correct that key, or create the folder").at(file)
+            }
+            _ => {
+                let next_step =
+                    "name the folder that holds the cases, or start one with `judge init`";
+                Error::new("no cases: there is no such folder", next_step).at(&folder)
+            }
+        };
+        error.for_lack_of(&folder)
+    }
+
+    /// Where the names of cases start, if the settings say.
+    fn home(&self) -> Option<PathBuf> {
+        self.file.as_ref().map(|_| self.cases_folder())
+    }
+
+    /// The cases under the paths. A path without any case is an error.
+    pub(crate) fn cases(&self, listener: Listener) -> Result<Vec<Case>> {
+        if let Origin::Statement { examples, .. } = &self.origin {
+            return Ok(examples.clone());
+        }
+        let usual = self.cases_folder();
+        if self.paths == [usual.clone()] && usual.symlink_metadata().is_err() {
+            return Err(self.no_cases_folder());
+        }
+        let packages = self
+            .paths
+            .iter()
+            .filter(|_| self.package().is_none())
+            .flat_map(|path| package::packages_under(path, false));
+        if let Some(package) = packages.into_iter().next() {
+            let format = if package.join("problem.xml").exists() { "Polygon" } else { "ICPC" };
+            return Err(Error::new(
+                format!("this {format} package has rules of its own"),
+                "grade it by itself",
+            )
+            .at(&package));
+        }
+        let suite = if self.package().is_some() {
+            self.whole_suite()?.narrowed_to(&self.paths, &self.folder)
+        } else {
+            cases::discover(&self.paths, self.home().as_deref(), false).map_err(|error| {
+                misplaced::misplaced_source(&self.paths, &self.builder).unwrap_or(error)
+            })
+        }?;
+        self.package()
+            .iter()
+            .flat_map(|own| &own.warnings)
+            .chain(&suite.warnings)
+            .take(MOST_WARNINGS)
+            .for_each(|warning| listener(Event::Warning(warning)));
+        if self.paths == [usual] {
+            let is_idle =
+                |filter: &&Filter| !suite.cases.iter().any(|case| filter.matches(&case.name));
+            let mut idle: Vec<String> = self
+                .rules
+                .overrides
+                .iter()
+                .map(|(filter, _)| filter)
+                .filter(is_idle)
+                .map(ToString::to_string)
+                .collect();
+            idle.dedup();
+            idle.iter().for_each(|filter| {
+                listener(Event::Warning(&format!(
+                    "the [[override]] for `{filter}` matches no case"
+                )))
+            });
+        }
+        Ok(suite.cases)
+    }
+
+    /// All of the problem's cases, whichever paths were named.
+    pub(crate) fn whole_suite(&self) -> Result<Suite> {
+        let usual = self.cases_folder();
+        match self.package().map(|package| &package.tests) {
+            Some(&Tests::Icpc { are_generated }) => cases::discover_package(&usual, are_generated),
+            Some(Tests::Polygon(tests)) => {
+                let case = |test: &PolygonTest| {
+                    let (input, expected) = (test.input.clone(), test.answer.clone());
+                    Case::new(test.name.clone(), Files::Pair { input, expected })
+                };
+                Ok(Suite { cases: tests.iter().map(case).collect(), warnings: Vec::new() })
+            }
+            _ => cases::discover(std::slice::from_ref(&usual), Some(&usual), false),
+        }
+    }
+
+    /// The groups of the whole suite, if it has any. `cases` are those under the paths.
+    pub(crate) fn grouping(&self, cases: &[Case]) -> Result<Option<Grouping>> {
+        let paths = &self.paths;
+        if !self.has_scheme() {
+            return Ok(None);
+        }
+        let usual = self.cases_folder();
+        let is_all =
+            matches!(&paths[..], [only] if *only == usual || only.is_dir() && !usual.exists());
+        let whole = if is_all { None } else { Some(self.whole_suite().unwrap_or_default().cases) };
+        let names: Vec<&str> =
+            whole.as_deref().unwrap_or(cases).iter().map(|case| case.name.as_str()).collect();
+        let covers_all = whole
+            .as_ref()
+            .is_none_or(|whole| whole.iter().map(Case::file).eq(cases.iter().map(Case::file)));
+        // A fault in the groups doesn't stand in the way of grading a single case.
+        let scheme =
+            self.scheme(&names).or_else(|error| if covers_all { Err(error) } else { Ok(None) })?;
+        Ok(scheme.map(|scheme| Grouping {
+            ungrouped: groups::ungrouped(&scheme, &names),
+            scheme,
+            covers_all,
+        }))
+    }
+
+    /// Like [`Self::grouping`], but `None` for a package without scores, whose groups would only hide
+    /// failures.
+    pub(crate) fn shown_grouping(&self, cases: &[Case]) -> Result<Option<Grouping>> {
+        let shows_groups = self.package().is_none() || self.crediting().is_scored;
+        if shows_groups { self.grouping(cases) } else { Ok(None) }
+    }
+
+    /// Like [`Self::cases`], but finding none is no error, since a search can do without. `is_named` says
+    /// that the user gave the path.
+    pub(crate) fn cases_if_any(&self, is_named: bool, listener: Listener) -> Result<Vec<Case>> {
+        if !is_named && !self.is_statement() && !self.paths[0].exists() {
+            return Ok(Vec::new());
+        }
+        if self.package().is_some() || self.is_statement() {
+            self.cases(listener)
+        } else {
+            Ok(cases::discover(&self.paths, self.home().as_deref(), true)?.cases)
+        }
+    }
+
+    /// The folders that programs run in, as far as the settings count them among the cases.
+    pub(crate) fn working_folders_in_suite(&self) -> Vec<PathBuf> {
+        let folders = [files::absolute(Path::new(".")), self.folder.clone()];
+        let is_in_suite =
+            |folder: &PathBuf| self.home().is_some_and(|home| folder.starts_with(home));
+        folders.into_iter().filter(is_in_suite).collect()
+    }
+
+    /// How the cases with these names, which are all of the suite, are grouped and scored.
+    pub(crate) fn scheme(&self, case_names: &[&str]) -> Result<Option<Scheme>> {
+        let scheme = match self.package() {
+            Some(package) => package.scheme(case_names),
+            None => groups::scheme(&self.scoring.groups, self.scoring.total_points, case_names),
+        };
+        let place = self.file.as_deref().unwrap_or(&self.folder);
+        self.has_scheme()
+            .then_some(scheme)
+            .transpose()
+            .map_err(|error| error.at_unless_placed(place))
+    }
+
+    pub(crate) fn has_scheme(&self) -> bool {
+        self.package().is_some() || !self.scoring.groups.is_empty()
+    }
+
+    /// A file written outside a package's layout would never be run.
+    pub(crate) fn refuse_packages(&self) -> Result<()> {
+        let error = Error::new(
+            "the judge doesn't write cases into a package",
+            "add them with the package's own tools; in an ICPC package, put X.in and X.ans under data/secret",
+        );
+        self.package().map_or(Ok(()), |_| Err(error.at(&self.folder)))
+    }
+}

@@ -1,0 +1,1 @@
+//! A guess about a statement or a comparison decides no verdict.

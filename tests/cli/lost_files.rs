@@ -1,0 +1,1 @@
+//! No run changes or loses a file of the user's.
