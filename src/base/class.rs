@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CaseResult, Error, FORMAT_VERSION, Score, Shard, Status, Summary};
+use super::{CaseResult, Error, FORMAT_VERSION, Inference, Score, Shard, Status, Summary};
 
 /// The JSON report of `judge class`.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -14,6 +14,9 @@ pub(crate) struct Class {
     /// Remarks on the download or the problem as a whole.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// What the judge concluded of the problem and the download, and the user didn't state.
+    #[serde(default)]
+    pub inferences: Vec<Inference>,
     #[serde(default)]
     pub wall_ms: f64,
     #[serde(default)]
@@ -50,6 +53,9 @@ pub(crate) struct Submission {
     pub cause: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// What the judge concluded of this submission, such as its main file.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub inferences: Vec<Inference>,
     /// The compiler's whole message.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub build_error: Option<String>,

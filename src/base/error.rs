@@ -132,13 +132,13 @@ impl fmt::Display for Error {
     }
 }
 
-/// An existing path that differs from this one only by a slip in the first name that is missing.
+/// An existing path that differs from this one only by a typo in the first name that is missing.
 fn close_path(path: &Path) -> Option<PathBuf> {
     let is_missing = |own: &&Path| own.file_name().is_some() && own.symlink_metadata().is_err();
     let first = path.ancestors().take_while(is_missing).last()?;
     let (folder, name) = (first.parent()?, first.file_name()?.to_str()?);
     let rest = path.strip_prefix(first).ok()?;
-    // 7.in is another case than 1.in, and no slip for it.
+    // 7.in is another case than 1.in, and no typo for it.
     let numbers = text::regex(r"\d+");
     let shape = numbers.replace_all(name, "0");
     let entries = Path::new(".").join(folder).read_dir().ok()?.take(MOST_SIBLINGS).flatten();

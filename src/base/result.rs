@@ -5,7 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::units::millis;
-use super::{Credit, Error, Limits, Scheme, Score, Status};
+use super::{Credit, Error, Inference, Limits, Scheme, Score, Status};
 
 pub(crate) const FORMAT_VERSION: u32 = 1;
 
@@ -60,6 +60,9 @@ pub(crate) struct Run {
     pub notes: Vec<String>,
     #[serde(default)]
     pub setup: Setup,
+    /// What the judge concluded, and the user didn't state.
+    #[serde(default)]
+    pub inferences: Vec<Inference>,
     #[serde(default)]
     pub wall_ms: f64,
     #[serde(default)]

@@ -42,6 +42,15 @@ fn is_invisible(c: char) -> bool {
             | '\u{fffe}' | '\u{ffff}' | '\u{e0000}'..='\u{e007f}')
 }
 
+/// A file's name as text. Bytes that aren't UTF-8 are written as `%E9`, so that two names never become one.
+pub(crate) fn of_name(bytes: &[u8]) -> String {
+    let piece = |chunk: std::str::Utf8Chunk| {
+        let invalid = chunk.invalid().iter().map(|byte| format!("%{byte:02X}"));
+        chunk.valid().to_string() + &String::from_iter(invalid)
+    };
+    bytes.utf8_chunks().map(piece).collect()
+}
+
 /// Like [`escape`], but line ends stay.
 pub(crate) fn escape_lines(text: &str) -> String {
     text.split('\n').map(escape).collect::<Vec<_>>().join("\n")
@@ -156,18 +165,18 @@ pub(crate) fn replacing(text: &str, pairs: &[(String, String)]) -> String {
     pairs.iter().fold(text.into(), |text, (old, new)| text.replace(old, new))
 }
 
-/// The known word that was probably meant: one that is a slip or two away, or that is a part of the word
+/// The known word that was probably meant: one that is a typo or two away, or that is a part of the word
 /// or starts with it.
 pub(crate) fn closest<'a>(word: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let plain = |word: &str| word.to_lowercase().replace('-', "_");
     let word = plain(word);
-    let slips = |other: &&str| strsim::osa_distance(&word, &plain(other));
+    let typos = |other: &&str| strsim::osa_distance(&word, &plain(other));
     let is_close = |other: &&str| {
-        slips(other) <= word.len().div_ceil(5).min(2)
+        typos(other) <= word.len().div_ceil(5).min(2)
             || word.split('_').any(|part| part == plain(other))
             || word.len() >= 3 && plain(other).starts_with(&word)
     };
-    known.filter(is_close).min_by_key(slips)
+    known.filter(is_close).min_by_key(typos)
 }
 
 /// " (did you mean `small`?)", or nothing if no known word is close.

@@ -6,7 +6,7 @@ use super::options::{Common, JudgingFlags};
 use super::selection;
 use crate::base::files;
 use crate::base::{Class, Error, Result, Status, text};
-use crate::commands::class::ClassGrading;
+use crate::commands::class::{ClassGrading, Names};
 use crate::exec;
 use crate::report::class::{Format, Output};
 use crate::report::{self, Console, Live};
@@ -17,6 +17,9 @@ pub(super) struct Args {
     submissions: PathBuf,
     /// The folder of cases, a package or a statement [default: the cases folder]
     path: Option<PathBuf>,
+    /// How the download names its files: moodle, canvas or plain [default: inferred]
+    #[arg(long, value_name = "SYSTEM", hide_possible_values = true)]
+    names: Option<Names>,
     /// Only every Nth submission, from the Kth on; `judge merge` joins the reports
     #[arg(long, value_name = "K/N", value_parser = selection::shard)]
     shard: Option<(usize, usize)>,
@@ -98,6 +101,7 @@ pub(super) fn class(args: &Args, common: &Common, console: &Console) -> Result<S
         request,
         submissions: submissions.clone(),
         is_single: args.format == Format::Gradescope,
+        names: args.names,
         shard: args.shard,
         outputs: output.paths(),
     };

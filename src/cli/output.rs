@@ -26,7 +26,7 @@ pub(super) fn report_file(path: &str) -> Result<(PathBuf, Format), String> {
     Ok((spare_statement(path)?, format))
 }
 
-/// Statements and reports have the same endings, so a slip in the command could replace one with the other.
+/// Statements and reports have the same endings, so a typo in the command could replace one with the other.
 pub(super) fn spare_statement(path: &str) -> Result<PathBuf, String> {
     let path = files::absolute(Path::new(path));
     if path.is_file() && !report::is_report(&path) && load::is_readable_statement(&path) {

@@ -9,7 +9,7 @@ use crate::base::{Result, Run, Status, text};
 use crate::commands::run::{Choices, Grading, WatchStep};
 use crate::exec::{self, Cancel};
 use crate::grade::{Plan, Until};
-use crate::report::{self, Console, Output, Subject, Verbosity};
+use crate::report::{self, Console, Output, Reported, Verbosity};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -70,7 +70,7 @@ pub(super) fn finish(run: &Run, output: &Output, console: &Console) -> Result<St
         report::complain(error);
     }
     output
-        .deliver(Subject::Run(run), console, || exec::caught_signal().is_some())
+        .deliver(Reported::Run(run), console, || exec::caught_signal().is_some())
         .map(|()| run.status())
 }
 

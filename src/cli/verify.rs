@@ -7,7 +7,7 @@ use super::output::OutputFlags;
 use crate::base::text::{self, shell_word};
 use crate::base::{Result, Status};
 use crate::exec;
-use crate::report::{Console, Subject};
+use crate::report::{Console, Reported};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -36,6 +36,6 @@ pub(super) fn verify(args: &Args, common: &Common, console: &Console) -> Result<
     let verification =
         crate::commands::verify::verify(&request, &close_hole, &|event| live.hear(event));
     output
-        .deliver(Subject::Verification(&verification), console, || exec::caught_signal().is_some())
+        .deliver(Reported::Verification(&verification), console, || exec::caught_signal().is_some())
         .map(|()| verification.status())
 }

@@ -12,10 +12,6 @@ use crate::load::{Interface, Problem, Rulebook};
 
 const LARGEST_REPORT: u64 = 1 << 30;
 
-/// The error of a shard that got no case. It has left nothing out, so it can still be merged.
-pub(crate) const NO_CASES: &str =
-    "this shard has no cases; use no more shards than there are cases";
-
 /// The saved result of a run or of a class, which may be a shard.
 pub(crate) trait Report: DeserializeOwned {
     const NAME: &str;
@@ -44,6 +40,8 @@ struct Head {
     #[serde(default)]
     interrupted: bool,
     submissions: Option<IgnoredAny>,
+    /// A shard that got no case has an error, but has left nothing out, so it can still be merged.
+    shard: Option<Shard>,
 }
 
 /// A hash that is the same on any machine with the same cases, rules and programs, and the same `more`.
@@ -106,7 +104,9 @@ fn read<T: Report>(path: &Path) -> Result<T> {
             let cause = format!("the report has format version {version}, not {FORMAT_VERSION}");
             return Err(Error::new(cause, "use the judge that wrote it").at(path));
         }
-        Head { error: Some(error), .. } if error != NO_CASES => {
+        Head { error: Some(error), shard, .. }
+            if shard.as_ref().is_none_or(|own| own.index <= own.cases) =>
+        {
             return again(&format!("that run failed: {}", text::first_line(&error)));
         }
         Head { interrupted: true, .. } => return again("that run was interrupted"),

@@ -3,10 +3,28 @@
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
+use crate::base::Error;
+
 pub(crate) const FILE_NAME: &str = "judge.toml";
 
 /// Notepad adds `.txt`, and Explorer hides it.
 const SPELLINGS: [&str; 2] = [FILE_NAME, "judge.toml.txt"];
+
+/// Where the cases are if nothing names their folder.
+pub(super) const CASE_FOLDERS: [&str; 2] = ["cases", "test"];
+
+pub(super) fn is_settings(file: &Path) -> bool {
+    SPELLINGS.iter().any(|name| file.ends_with(name))
+}
+
+pub(super) fn another_problem(settings: &Path) -> Error {
+    let cause = "these are the settings of another problem, with a solution and rules of its own";
+    Error::new(cause, "grade one problem at a time, by naming its folder alone").at(settings)
+}
+
+pub(super) fn nearest(start: &Path) -> Option<PathBuf> {
+    upwards(start).find_map(settings_in)
+}
 
 /// A folder's own settings, if it has any.
 pub(super) fn settings_in(folder: &Path) -> Option<PathBuf> {

@@ -9,6 +9,7 @@ use toml::Value;
 
 use super::expectation::{ANY, Expectation, FAILURES, Requirement, WantedScore};
 use super::{Filter, GroupSettings, Problem, groups};
+use crate::base::files::Walk;
 use crate::base::{Error, ProgramKind, ProgramSpec, Protocol, Result, Verdict, Wanted, text};
 
 /// The solutions whose results are known. Files are given as patterns, as in a shell.
@@ -229,18 +230,8 @@ fn expand(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
         glob.compile_matcher(),
         if rest.contains("**") { usize::MAX } else { rest.split('/').count() },
     );
-    let walk = walkdir::WalkDir::new(&root)
-        .follow_links(true)
-        .max_depth(depth)
-        .sort_by_file_name()
-        .into_iter();
-    let entries = walk
-        .filter_entry(|entry| entry.depth() == 0 || !crate::base::files::is_clutter(entry.path()))
-        .flatten();
-    let files: Vec<PathBuf> = entries
-        .filter(|entry| entry.file_type().is_file() && glob.is_match(entry.relative_path()))
-        .map(|entry| entry.into_path())
-        .collect();
+    let mut files = Vec::from_iter(Walk::new(&root).depth(depth).files());
+    files.retain(|path| path.strip_prefix(&root).is_ok_and(|inner| glob.is_match(inner)));
     if files.is_empty() {
         Err(refuse("matches no file".into()).for_lack_of(&literal))
     } else {

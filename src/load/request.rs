@@ -61,11 +61,24 @@ impl Request {
         }))
     }
 
+    /// The nearest `judge.toml`. All paths must agree on it, though a path may have none.
+    fn settings_file(&self, start: &Path) -> Result<Option<PathBuf>> {
+        // `judge stress --save` keeps a statement's rules among the cases, which are taken if no path is given.
+        let folder =
+            find::CASE_FOLDERS.map(|name| start.join(name)).into_iter().find(|own| own.is_dir());
+        let is_unnamed = self.paths.is_empty() && find::settings_in(start).is_none();
+        let own = find::nearest(folder.as_deref().filter(|_| is_unnamed).unwrap_or(start));
+        let mut others = self.paths.iter().filter_map(|path| find::nearest(&files::absolute(path)));
+        others
+            .find(|other| Some(other) != own.as_ref())
+            .map_or(Ok(own), |other| Err(find::another_problem(&other)))
+    }
+
     /// Reads `config`, or else the nearest `judge.toml` at or above `start`, if there is one. A package
     /// that is as near has its own settings, and takes only languages and a solution from that file.
     pub(super) fn nearest(&self, start: &Path, policy: &Policy) -> Result<Problem> {
         let named = self.config.as_deref().map(files::absolute);
-        let own = match named.or_else(|| find::upwards(start).find_map(find::settings_in)) {
+        let own = match named.map_or_else(|| self.settings_file(start), |named| Ok(Some(named)))? {
             Some(path) => file::read(&path)?,
             None => Problem { folder: files::absolute(Path::new(".")), ..Problem::default() },
         };

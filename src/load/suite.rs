@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::cases::{self, Case, Files, Suite};
-use super::{Filter, Origin, PolygonTest, Problem, Tests, groups, misplaced, package};
-use crate::base::{Error, Event, Listener, Result, Scheme, files, text};
+use super::{Filter, Origin, PolygonTest, Problem, Tests, find, groups, misplaced, package};
+use crate::base::{Error, Event, Listener, ProgramSpec, Result, Scheme, files, text};
 
 const MOST_WARNINGS: usize = 10;
+const NAMES_IN_A_LINE: usize = 8;
 
 pub(crate) struct Grouping {
     pub scheme: Scheme,
@@ -19,7 +20,7 @@ pub(crate) struct Grouping {
 impl Problem {
     /// The folder that is graded when no path is given.
     pub(crate) fn cases_folder(&self) -> PathBuf {
-        let usual = ["cases", "test"].map(|name| self.folder.join(name));
+        let usual = find::CASE_FOLDERS.map(|name| self.folder.join(name));
         let existing = usual.iter().find(|folder| folder.is_dir());
         self.cases.as_ref().or(existing).unwrap_or(&usual[0]).clone()
     }
@@ -76,6 +77,8 @@ impl Problem {
                 misplaced::misplaced_source(&self.paths, &self.builder).unwrap_or(error)
             })
         }?;
+        self.refuse_inner_problems(&suite.others)?;
+        self.name_ungraded(&suite.others, listener);
         self.package()
             .iter()
             .flat_map(|own| &own.warnings)
@@ -103,6 +106,48 @@ impl Problem {
         Ok(suite.cases)
     }
 
+    /// Settings below the paths belong to another problem, whose cases must not meet this one's solution.
+    fn refuse_inner_problems(&self, others: &[PathBuf]) -> Result<()> {
+        let is_inner = |file: &&PathBuf| {
+            find::is_settings(file)
+                && Some(*file) != self.file.as_ref()
+                && !self.paths.iter().any(|path| file.parent() == Some(path))
+        };
+        others.iter().find(is_inner).map_or(Ok(()), |file| Err(find::another_problem(file)))
+    }
+
+    /// Names the files among the cases that are neither graded nor the problem's own.
+    fn name_ungraded(&self, others: &[PathBuf], listener: Listener) {
+        let programs = self.programs.solution.iter().chain(self.programs.private());
+        let own = Vec::from_iter(
+            programs
+                .filter_map(ProgramSpec::path)
+                .chain(self.sandbox.provided.iter().map(AsRef::as_ref)),
+        );
+        let is_unknown = |file: &&PathBuf| {
+            !find::is_settings(file) && !own.iter().any(|own| file.starts_with(own))
+        };
+        let mut names =
+            Vec::from_iter(others.iter().filter(is_unknown).map(|file| text::path(file)));
+        names.sort_by(|a, b| text::natural_order(a, b));
+        names.dedup();
+        for some in names.chunks(NAMES_IN_A_LINE).take(MOST_WARNINGS) {
+            listener(Event::Warning(&format!(
+                "not graded, as no part of a case: {}",
+                some.join(", ")
+            )));
+        }
+        if let Some(rest) =
+            names.get(NAMES_IN_A_LINE * MOST_WARNINGS..).filter(|rest| !rest.is_empty())
+        {
+            listener(Event::Warning(&format!(
+                "and {}, which -vv names",
+                text::count(rest.len(), "more such file")
+            )));
+            rest.iter().for_each(|name| log::debug!("no part of a case: {name}"));
+        }
+    }
+
     /// All of the problem's cases, whichever paths were named.
     pub(crate) fn whole_suite(&self) -> Result<Suite> {
         let usual = self.cases_folder();
@@ -113,7 +158,7 @@ impl Problem {
                     let (input, expected) = (test.input.clone(), test.answer.clone());
                     Case::new(test.name.clone(), Files::Pair { input, expected })
                 };
-                Ok(Suite { cases: tests.iter().map(case).collect(), warnings: Vec::new() })
+                Ok(Suite { cases: tests.iter().map(case).collect(), ..Suite::default() })
             }
             _ => cases::discover(std::slice::from_ref(&usual), Some(&usual), false),
         }

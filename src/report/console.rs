@@ -40,11 +40,11 @@ impl Console {
         let _ = result.map_err(|error| self.failure.set(error));
     }
 
-    pub(crate) fn finish(self) -> Result<()> {
+    pub(crate) fn finish(&self) -> Result<()> {
         self.record(io::stdout().flush());
-        match self.failure.into_inner() {
+        match self.failure.get() {
             Some(error) if error.kind() != io::ErrorKind::BrokenPipe => {
-                Err(Error::io("write to stdout", &error))
+                Err(Error::io("write to stdout", error))
             }
             _ => Ok(()),
         }

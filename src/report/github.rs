@@ -3,8 +3,8 @@
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::Subject;
-use super::sheet::{Sheet, Test};
+use super::Reported;
+use super::test_list::{Test, TestList};
 use crate::base::Status;
 use crate::base::text::boundary;
 
@@ -12,30 +12,30 @@ use crate::base::text::boundary;
 const MOST_SHOWN: usize = 10;
 const LONGEST: usize = 4000;
 
-pub(super) fn write(subject: Subject, out: &mut dyn Write) -> io::Result<()> {
-    let sheet = Sheet::of(subject);
+pub(super) fn write(reported: Reported, out: &mut dyn Write) -> io::Result<()> {
+    let list = TestList::of(reported);
     let is_explained = |test: &Test| {
-        sheet.trouble.as_ref().is_some_and(|trouble| test.body.trim_end() == trouble.trim_end())
+        list.trouble.as_ref().is_some_and(|trouble| test.body.trim_end() == trouble.trim_end())
     };
-    let mut text = sheet
+    let mut text = list
         .trouble
         .as_ref()
         .map_or(String::new(), |trouble| command("error", None, "judge", trouble));
-    let failures = sheet
+    let failures = list
         .failures()
         .filter(|test| !is_explained(test))
         .take(MOST_SHOWN - usize::from(!text.is_empty()));
     text.extend(failures.map(|test| {
         command("error", test.file.as_deref(), &format!("{} {}", test.label, test.name), &test.body)
     }));
-    let warnings = sheet
+    let warnings = list
         .tests()
         .filter(|test| test.status == Status::Passed && !test.message.is_empty())
         .take(MOST_SHOWN);
     text.extend(
         warnings.map(|test| command("warning", test.file.as_deref(), &test.name, &test.message)),
     );
-    if let [(_, total), groups @ ..] = &sheet.points()[..] {
+    if let [(_, total), groups @ ..] = &list.points()[..] {
         let lines: String =
             groups.iter().map(|(name, points)| format!("\n{name}: {points}")).collect();
         text += &command("notice", None, "score", &format!("{total}{lines}"));

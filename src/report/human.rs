@@ -6,7 +6,7 @@ use super::style::{self, BAD, DIM, GOOD, WARN, paint};
 use super::{Verbosity, failure};
 use crate::base::text::{brief, count, escape, escape_lines};
 use crate::base::units::{show_bytes, show_millis};
-use crate::base::{CaseResult, GroupScore, Run, Score, Setup, Verdict, group_of};
+use crate::base::{CaseResult, GroupScore, Run, Score, Setup, Status, Verdict, group_of};
 
 /// The most rows in the list of cases; beyond that it lists groups, or nothing.
 const MOST_ROWS: usize = 30;
@@ -182,6 +182,8 @@ pub(crate) fn ending(run: &Run, verbosity: Verbosity) -> String {
     text.extend(
         run.notes.iter().map(|note| format!("{} {}\n", paint(WARN, "note:"), escape(note))),
     );
+    let inferences = run.inferences.iter().filter(|_| verbosity == Verbosity::Verbose);
+    text.extend(inferences.map(|own| escape(own.to_string()) + "\n"));
     text.extend(run.score.iter().map(|score| scores(score, verbosity)));
     if run.interrupted {
         text += "interrupted\n";
@@ -189,7 +191,7 @@ pub(crate) fn ending(run: &Run, verbosity: Verbosity) -> String {
     if let Some(figures) = figures(run).filter(|_| verbosity != Verbosity::Quiet) {
         text += &(paint(DIM, escape(figures)) + "\n");
     }
-    let is_green = run.summary.passed == run.summary.total;
+    let is_green = run.status() == Status::Passed;
     text + &paint(if is_green { GOOD } else { BAD }.bold(), run.summary) + "\n"
 }
 

@@ -6,15 +6,15 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Property, Report, TestCase, TestCaseStatus, TestSuite};
 
-use super::sheet::{Sheet, Test};
+use super::test_list::{Test, TestList};
 use crate::base::{Status, group_of};
 
 /// GitLab takes files under 30 MB.
 const LARGEST: usize = 25_000_000;
 const MARKUP_PER_TEST: usize = 160;
 
-pub(super) fn write(sheet: &Sheet, out: &mut dyn Write) -> io::Result<()> {
-    let fixed: usize = sheet
+pub(super) fn write(list: &TestList, out: &mut dyn Write) -> io::Result<()> {
+    let fixed: usize = list
         .tests()
         .map(|test| MARKUP_PER_TEST + 3 * size(&test.name) + test.file.as_deref().map_or(0, size))
         .sum();
@@ -22,7 +22,7 @@ pub(super) fn write(sheet: &Sheet, out: &mut dyn Write) -> io::Result<()> {
     let mut names = HashSet::new();
     let mut suite = TestSuite::new("judge");
     let mut total_ms = 0.0;
-    for mut test in sheet.tests() {
+    for mut test in list.tests() {
         // GitLab drops a test whose name it has seen, and escaping can make two names equal.
         while !names.insert(blake3::hash(test.name.as_bytes())) {
             test.name.push('+');
@@ -35,7 +35,7 @@ pub(super) fn write(sheet: &Sheet, out: &mut dyn Write) -> io::Result<()> {
         suite.add_test_case(test_case(test));
     }
     // Without this, a run that never got to a case would look like a clean one.
-    if let Some(trouble) = sheet.trouble.as_ref().filter(|_| sheet.summary.failed == 0) {
+    if let Some(trouble) = list.trouble.as_ref().filter(|_| list.summary.failed == 0) {
         let (name, message) =
             ("(the run)".into(), trouble.lines().next().unwrap_or_default().into());
         let test = Test {
@@ -50,7 +50,7 @@ pub(super) fn write(sheet: &Sheet, out: &mut dyn Write) -> io::Result<()> {
         };
         suite.add_test_case(test_case(test));
     }
-    suite.set_time(duration(total_ms)).add_properties(properties(sheet.points()));
+    suite.set_time(duration(total_ms)).add_properties(properties(list.points()));
     let mut report = Report::new("judge");
     report.set_time(duration(total_ms)).add_test_suite(suite);
     let mut xml = Vec::new();

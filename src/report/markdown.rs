@@ -2,8 +2,8 @@
 
 use std::io::{self, Write};
 
-use super::Subject;
-use super::sheet::{Sheet, Test};
+use super::Reported;
+use super::test_list::{Test, TestList};
 use crate::base::text::brief;
 
 /// GitHub's limit for a step summary.
@@ -13,32 +13,32 @@ pub(super) const MOST_DETAILS: usize = 30;
 /// Bytes that are kept free for the lines that say what was cut.
 const RESERVE: usize = 200;
 
-pub(super) fn write(subject: Subject, out: &mut dyn Write) -> io::Result<()> {
-    out.write_all(render(subject, LARGEST).as_bytes())
+pub(super) fn write(reported: Reported, out: &mut dyn Write) -> io::Result<()> {
+    out.write_all(render(reported, LARGEST).as_bytes())
 }
 
-pub(super) fn render(subject: Subject, most_bytes: usize) -> String {
-    let sheet = Sheet::of(subject);
-    let is_green = sheet.trouble.is_none() && sheet.summary.failed == 0;
+pub(super) fn render(reported: Reported, most_bytes: usize) -> String {
+    let list = TestList::of(reported);
+    let is_green = list.trouble.is_none() && list.summary.failed == 0;
     let mut page = format!(
         "## {} {}\n\n{}\n\n",
         if is_green { "✅" } else { "❌" },
-        sheet.summary,
-        inline(&sheet.title)
+        list.summary,
+        inline(&list.title)
     );
     let mut add = |part: &str, share: usize| {
         let fits = page.len() + part.len() + RESERVE <= most_bytes / share;
         page += if fits { part } else { "" };
         fits
     };
-    if let Some(trouble) = &sheet.trouble {
+    if let Some(trouble) = &list.trouble {
         add(&block(trouble), 1);
     }
-    for note in sheet.notes.iter().take(MOST_ROWS) {
+    for note in list.notes.iter().take(MOST_ROWS) {
         add(&format!("{}\n\n", inline(note)), 4);
     }
 
-    if let [(_, total), groups @ ..] = &sheet.points()[..] {
+    if let [(_, total), groups @ ..] = &list.points()[..] {
         let rows = groups
             .iter()
             .take(MOST_ROWS)
@@ -51,7 +51,7 @@ pub(super) fn render(subject: Subject, most_bytes: usize) -> String {
         add(&format!("**Score: {total}**\n\n{table}"), 4);
     }
 
-    let table = sheet.table(MOST_ROWS);
+    let table = list.table(MOST_ROWS);
     let mut rows = 0;
     if let [heading, body @ ..] = &table[..]
         && !body.is_empty()
@@ -61,19 +61,19 @@ pub(super) fn render(subject: Subject, most_bytes: usize) -> String {
         add("\n", 1);
     }
 
-    let is_worth_showing = |test: &Test| sheet.trouble.as_ref() != Some(&test.body);
-    let failures = || sheet.failures().filter(is_worth_showing);
+    let is_worth_showing = |test: &Test| list.trouble.as_ref() != Some(&test.body);
+    let failures = || list.failures().filter(is_worth_showing);
     let section =
         |test: Test| format!("### {} {}\n\n{}", test.label, inline(&test.name), block(&test.body));
     let shown =
         failures().take(MOST_DETAILS).map(section).take_while(|section| add(section, 1)).count();
-    if rows + 1 < table.len() || (rows == MOST_ROWS && sheet.summary.total > rows) {
-        page += &format!("The table shows {rows} rows of {}.\n\n", sheet.summary.total);
+    if rows + 1 < table.len() || (rows == MOST_ROWS && list.summary.total > rows) {
+        page += &format!("The table shows {rows} rows of {}.\n\n", list.summary.total);
     }
     if shown < failures().take(MOST_DETAILS + 1).count() {
         page += &format!(
             "Only the first {shown} of {} failures are shown in full.\n\n",
-            sheet.summary.failed
+            list.summary.failed
         );
     }
     page

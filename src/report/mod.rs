@@ -12,10 +12,10 @@ mod log;
 mod markdown;
 mod output;
 mod page;
-mod sheet;
+mod reported;
 mod stress;
 pub(crate) mod style;
-mod subject;
+mod test_list;
 mod verification;
 
 use std::io::{self, Write};
@@ -25,8 +25,8 @@ pub(crate) use self::log::start_log;
 pub(crate) use console::{Console, complain, prompt, warn};
 pub(crate) use live::Live;
 pub(crate) use output::{Output, is_report};
-use sheet::Sheet;
-pub(crate) use subject::Subject;
+pub(crate) use reported::{Reported, Reported as Subject};
+use test_list::TestList;
 #[cfg(test)]
 pub(crate) use verification::Document as VerifyDocument;
 
@@ -58,7 +58,7 @@ struct Traits {
     marks: &'static [&'static str],
     /// How many failures it shows at length.
     most_details: usize,
-    write: fn(Subject, &mut dyn Write) -> io::Result<()>,
+    write: fn(Reported, &mut dyn Write) -> io::Result<()>,
 }
 
 impl Format {
@@ -83,17 +83,17 @@ impl Format {
                 most_details: markdown::MOST_DETAILS,
                 write: github::write,
             },
-            Self::Json => file("json", &["{\"version\":"], |subject, out| subject.json(out)),
-            Self::Junit => file("xml", &["<testsuites name=\"judge\""], |subject, out| {
-                junit::write(&Sheet::of(subject), out)
+            Self::Json => file("json", &["{\"version\":"], |reported, out| reported.json(out)),
+            Self::Junit => file("xml", &["<testsuites name=\"judge\""], |reported, out| {
+                junit::write(&TestList::of(reported), out)
             }),
             Self::Markdown => Traits {
                 most_details: markdown::MOST_DETAILS,
                 ..file("md", &["## ✅ ", "## ❌ "], markdown::write)
             },
             Self::Html => {
-                file("html", &["<title>judge</title>", "content=\"judge\""], |subject, out| {
-                    subject.html(out)
+                file("html", &["<title>judge</title>", "content=\"judge\""], |reported, out| {
+                    reported.html(out)
                 })
             }
         }
@@ -116,8 +116,8 @@ impl Format {
         .join(", ")
     }
 
-    fn render(self, subject: Subject, out: &mut dyn Write) -> io::Result<()> {
-        (self.traits().write)(subject, out)
+    fn render(self, reported: Reported, out: &mut dyn Write) -> io::Result<()> {
+        (self.traits().write)(reported, out)
     }
 
     fn is_for_people(self) -> bool {

@@ -4,7 +4,7 @@ use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use super::actions::in_actions;
-use super::{Console, Format, Live, Subject, Verbosity, markdown};
+use super::{Console, Format, Live, Reported, Verbosity, markdown};
 use crate::base::files;
 use crate::base::{Error, Result, Run};
 
@@ -41,9 +41,12 @@ impl Output {
 
     /// Turns the reports of an earlier run red, so that none stands for a run that is killed.
     pub(crate) fn void_old_reports(&self, cause: &Error) {
-        let run = Run::failed(cause);
+        self.replace_reports(&Run::failed(cause));
+    }
+
+    fn replace_reports(&self, run: &Run) {
         for (path, format) in self.files.iter().filter(|(path, _)| is_report(path)) {
-            if files::replace(path, |out| format.render(Subject::Run(&run), out)).is_err() {
+            if files::replace(path, |out| format.render(Reported::Run(run), out)).is_err() {
                 let _ = std::fs::remove_file(path);
             }
         }
@@ -55,7 +58,7 @@ impl Output {
             // The cause matters more to the user than a failure to write it down.
             let _ = files::publish(
                 path,
-                |out| format.render(Subject::Run(&Run::failed(cause)), out),
+                |out| format.render(Reported::Run(&Run::failed(cause)), out),
                 || true,
             );
         }
@@ -78,32 +81,31 @@ impl Output {
         Live::new(console, self.verbosity, self.format.is_for_people())
     }
 
-    /// Tries every destination, even after one fails. `gives_up` ends the wait for a pipe's reader.
+    /// Tries every destination, even after one fails. That makes the exit status 2, so the others are then
+    /// written as failed. `gives_up` ends the wait for a pipe's reader.
     pub(crate) fn deliver(
         &self,
-        subject: Subject,
+        result: Reported,
         console: &Console,
         gives_up: impl Fn() -> bool,
     ) -> Result<()> {
-        let mut results: Vec<Result<()>> = self
-            .files
-            .iter()
-            .map(|(path, format)| {
-                files::publish(path, |out| format.render(subject, out), &gives_up)
-            })
-            .collect();
-        console.write(|out| self.format.render(subject, out));
-        if self.format == Format::Github {
-            results.extend(
-                std::env::var_os("GITHUB_STEP_SUMMARY")
-                    .filter(|path| !path.is_empty())
-                    .map(|path| append_summary(Path::new(&path), subject)),
-            );
-        }
+        let publish = |(path, format): &(PathBuf, Format)| {
+            files::publish(path, |out| format.render(result, out), &gives_up)
+        };
+        let mut delivered = self.files.iter().map(publish).fold(Ok(()), Result::and);
+        let failed = delivered.as_ref().err().map(|error| result.failed(error));
+        let shown = failed.as_ref().map_or(result, Reported::Run);
+        console.write(|out| self.format.render(shown, out));
         if self.format.is_for_people() {
-            console.print(&subject.human(self.verbosity));
+            console.print(&result.human(self.verbosity));
         }
-        results.into_iter().collect()
+        let summary = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty());
+        if let Some(path) = summary.filter(|_| self.format == Format::Github) {
+            delivered = delivered.and(append_summary(Path::new(&path), shown));
+        }
+        delivered
+            .and_then(|()| console.finish())
+            .inspect_err(|error| self.replace_reports(&result.failed(error)))
     }
 }
 
@@ -115,10 +117,10 @@ pub(crate) fn is_report(path: &Path) -> bool {
 }
 
 /// GitHub drops a step's whole summary once it is too large, with what other commands wrote.
-fn append_summary(path: &Path, subject: Subject) -> Result<()> {
+fn append_summary(path: &Path, reported: Reported) -> Result<()> {
     let room = markdown::LARGEST
         .saturating_sub(path.metadata().map_or(0, |metadata| metadata.len() as usize));
-    let text = format!("\n{}", markdown::render(subject, room));
+    let text = format!("\n{}", markdown::render(reported, room));
     let file = std::fs::File::options().append(true).create(true).open(path);
     let text = if text.len() <= room { text.as_bytes() } else { b"" };
     file.and_then(|mut file| file.write_all(text)).map_err(Error::on("write it", path))

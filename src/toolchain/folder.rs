@@ -7,7 +7,7 @@ use super::language::{Language, Languages};
 use super::recipe::Recipe;
 use super::source::Source;
 use super::{Unbuilt, entry};
-use crate::base::files;
+use crate::base::files::{self, Walk};
 use crate::base::{BuildHints, Error, Result};
 use crate::inputs::Schema;
 
@@ -29,15 +29,8 @@ impl<'a> ProgramFolder<'a> {
         hints: &'a BuildHints,
         languages: &'a Languages,
     ) -> Result<Self> {
-        let walk = walkdir::WalkDir::new(path).follow_links(true).sort_by_file_name().into_iter();
-        let entries = walk
-            .filter_entry(|entry| entry.depth() == 0 || !files::is_generated(entry.path()))
-            .flatten();
-        let files: Vec<PathBuf> = entries
-            .filter(|entry| entry.file_type().is_file())
-            .map(|entry| entry.into_path())
-            .take(MOST_FILES + 1)
-            .collect();
+        let walk = Walk::new(path).without(|entry| files::is_generated(entry.path()));
+        let files = Vec::from_iter(walk.files().take(MOST_FILES + 1));
         if files.len() > MOST_FILES {
             let cause = format!("a program's folder may hold at most {MOST_FILES} files");
             return Err(Error::new(cause, "name the source file").at(path));

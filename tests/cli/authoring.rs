@@ -95,3 +95,23 @@ fn init_starts_a_problem_and_never_overwrites() {
     assert_eq!(sandbox.list(""), [".judge.schema.json", "cases/1.in", "cases/1.out", "judge.toml"]);
     assert_eq!(sandbox.read("judge.toml"), "# mine");
 }
+
+#[test]
+fn a_reference_that_prints_nothing_on_every_case_is_refused() {
+    let sandbox = Sandbox::new();
+    let refusal = "the reference prints nothing on every case";
+    sandbox.write("cases/1.in", "1\n").write("cases/2.in", "2\n");
+    let inputs = "[[input]]\nname = 'n'\ntype = 'int'\nrange = [1, 9]\n";
+    sandbox.write("judge.toml", format!("reference = ['echo']\n{inputs}"));
+    sandbox.judge("bless").exits(2).says(refusal);
+    sandbox.judge("generate").exits(2).says(refusal);
+    sandbox.feed("judge add 3", "3\n").exits(2).says(refusal);
+    assert_eq!(sandbox.list("cases").len(), 2);
+    sandbox.write("cases/1.out", "").write("cases/2.out", "");
+    sandbox.judge("verify").exits(2).says(refusal);
+
+    // An empty answer is believed of a reference that has others.
+    sandbox.write("judge.toml", "reference = ['sed', '/3/d']\n");
+    sandbox.feed("judge add 3", "3\n").exits(0);
+    assert_eq!(sandbox.read("cases/3.out"), "");
+}

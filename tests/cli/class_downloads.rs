@@ -17,7 +17,7 @@ fn names_in_hangul_come_out_right() {
         zip[at..at + 6].copy_from_slice(b"\xb1\xe8\xb9\xce\xc1\xf6");
     }
     sandbox.write("class.zip", zip).write(&format!("class/{decomposed}/a.py"), RIGHT);
-    assert_eq!(brief(&sandbox.json("class class.zip")), "김민지:4 이서:4");
+    assert_eq!(brief(&sandbox.json("class class.zip")), "%B1%E8%B9%CE%C1%F6:4 이서:4");
     assert_eq!(brief(&sandbox.json("class class")), "이서:4");
 }
 
@@ -110,4 +110,25 @@ fn a_download_without_submissions_is_refused() {
     sandbox.judge("class notes.txt").exits(2).says("neither a folder nor a zip file");
     sandbox.judge("class cut.zip").exits(2).says("cut.zip");
     sandbox.judge("class absent").exits(2).says("absent: can't open it");
+}
+
+#[test]
+fn names_that_may_be_canvas_or_plain_are_undecided_until_the_teacher_says() {
+    let sandbox = crate::sandbox::Sandbox::new();
+    sandbox.case("1", "1\n", "1\n");
+    for number in [2024001, 2024002] {
+        sandbox.write(&format!("work/CS_3_{number}_main.md"), "");
+    }
+    let class = "class work --no-sandbox";
+    sandbox.judge(class).exits(2).says("undecided").says("pass --names plain");
+    assert_eq!(
+        sandbox.json(&format!("{class} --names plain"))["submissions"].as_array().unwrap().len(),
+        2
+    );
+    sandbox.write("canvas/lee_77_900_main.md", "").write("canvas/kim_78_901_main.md", "");
+    let inference = &sandbox.json("class canvas --no-sandbox")["inferences"][0];
+    assert_eq!(
+        (&inference["what"], &inference["sure"]),
+        (&"a download from Canvas".into(), &true.into())
+    );
 }

@@ -68,7 +68,7 @@ fn a_slip_in_a_name_gets_a_suggestion_only_if_one_is_close() {
         .exits(2)
         .says("cases/2.otu is no part of a case; did you mean to name it cases/2.out?")
         .says("name it cases/3.in?")
-        .never_says("2.png");
+        .never_says("2.png is no part");
 }
 
 #[test]

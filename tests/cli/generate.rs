@@ -222,3 +222,44 @@ fn a_wanted_score_is_searched_for_and_a_group_left_empty_is_an_error() {
     );
     sandbox.judge("generate").exits(2).says("the group `h` has no cases");
 }
+
+#[test]
+fn a_run_that_is_cut_short_leaves_a_suite_that_the_next_one_completes() {
+    let sandbox = Sandbox::new();
+    let generate = |reference: &str| {
+        let cases = "[[generate]]\ngenerator = ['echo', '{seed}']\ncount = 3\nseed = 1\n";
+        sandbox.write("judge.toml", format!("reference = {reference}\n{cases}"));
+    };
+    generate("['cat']");
+    sandbox.judge("generate").exits(0);
+    // The state of a run that ended after its first case: one answer is new, one old and one missing.
+    let (reference, record) = ("['sed', 's/^/x/']", sandbox.read("cases/.generated.json"));
+    generate(reference);
+    sandbox.judge("generate").exits(0);
+    let finished: serde_json::Value =
+        serde_json::from_str(&sandbox.read("cases/.generated.json")).unwrap();
+    let mut cut: serde_json::Value = serde_json::from_str(&record).unwrap();
+    for (name, entry) in finished["cases"].as_object().unwrap() {
+        cut["pending"][name] = entry["files"].clone();
+    }
+    sandbox
+        .write("cases/.generated.json", cut.to_string())
+        .write("cases/generated/case-2.out", "2\n");
+    std::fs::remove_file(sandbox.path("cases/generated/case-3.out")).unwrap();
+    generate("['sed', 's/^/y/']");
+    sandbox.judge("generate").exits(0).says("3 rewritten").never_says("note");
+    sandbox.judge("-c 'sed s/^/y/'").exits(0).says("3 passed");
+}
+
+#[test]
+fn no_case_is_written_unless_its_record_can_be() {
+    let sandbox = Sandbox::new();
+    let cases = "[[generate]]\ngenerator = ['echo', '{seed}']\ncount = 30\n";
+    sandbox.write("judge.toml", format!("reference = ['cat']\n{cases}"));
+    sandbox
+        .run("bash -c 'trap \"\" XFSZ; ulimit -S -f 1; judge generate'")
+        .exits(2)
+        .says(".generated.json");
+    assert_eq!(sandbox.list("cases").len(), 0);
+    sandbox.judge("generate").exits(0).says("30 written");
+}

@@ -48,6 +48,7 @@ mod sites_reflective;
 mod snapshots;
 mod staleness;
 mod statements;
+mod strays;
 mod stress;
 mod stress_large;
 mod stress_rules;

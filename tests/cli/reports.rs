@@ -231,3 +231,18 @@ fn a_search_that_ends_in_an_error_leaves_the_report_of_a_run() {
     sandbox.judge("stress --report r.json").exits(2);
     sandbox.judge("merge r.json").exits(2).says("that run failed: nothing to make inputs");
 }
+
+#[test]
+fn no_report_is_green_when_another_cannot_be_written() {
+    let sandbox = Sandbox::new();
+    sandbox.case("1", "1\n", "1\n").write("file", "");
+    let reports = "--report a.xml --report a.md --report a.json";
+    let blocked = format!("judge -c cat {reports} --report file/a.html");
+    for line in [blocked, format!("sh -c 'judge -c cat {reports} >/dev/full'")] {
+        sandbox.run(&line).exits(2);
+        assert!(sandbox.read("a.xml").contains("errors=\"1\""), "{line}");
+        assert!(sandbox.read("a.md").starts_with("## ❌"), "{line}");
+        assert!(sandbox.read("a.json").contains("\"error\":"), "{line}");
+    }
+    sandbox.judge("-c cat --format junit --report file/a.html").exits(2).says("errors=\"1\"");
+}

@@ -68,15 +68,9 @@ pub(crate) fn clean_bytes(bytes: Vec<u8>) -> io::Result<Vec<u8>> {
     }
 }
 
-/// Korean Windows saves text as CP949. Any other legacy text is read as Western, which loses no byte.
+/// UTF-8, or what a byte-order mark says. Any other byte becomes U+FFFD.
 pub(crate) fn decode_text(bytes: Vec<u8>) -> String {
-    String::from_utf8(bytes).unwrap_or_else(|error| {
-        let bytes = error.as_bytes();
-        let korean = encoding_rs::EUC_KR.decode_without_bom_handling_and_without_replacement(bytes);
-        korean
-            .unwrap_or_else(|| encoding_rs::WINDOWS_1252.decode_without_bom_handling(bytes).0)
-            .into_owned()
-    })
+    UTF_8.decode(&bytes).0.into_owned()
 }
 
 #[cfg(test)]

@@ -43,7 +43,10 @@ pub(crate) fn add(
         ));
     }
     let numbered = |number: usize| {
-        NewCase::named(&problem.cases_folder(), Path::new(&format!("{}-{number}", case.name)))
+        NewCase::named(
+            &problem.cases_folder(),
+            &problem.cases_folder().join(format!("{}-{number}", case.name)),
+        )
     };
     let new_cases = if rows.len() > 1 {
         (1..=rows.len()).map(numbered).collect::<Result<_>>()?
@@ -70,6 +73,10 @@ pub(crate) fn add(
                 jury.expected_of(reference.insert(built), input, &rules, pool.runner())?.output
             }
         });
+    }
+    if let Some(reference) = &reference {
+        let new = answers.iter().map(|answer| Ok(answer.share()?));
+        grader.refuse_silence(reference, new, &cases, pool.runner())?;
     }
     if pool.is_cancelled() {
         return Err(Error::interrupted());

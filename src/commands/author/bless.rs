@@ -63,6 +63,10 @@ pub(crate) fn bless(
         )
     });
     listener(Event::Idle);
+    let answers = answers.and_then(|answers| {
+        let new = answers.iter().flatten().map(|own| files::open(&own.staged, u64::MAX));
+        grader.refuse_silence(&reference, new, &all_cases, pool.runner()).map(|()| answers)
+    });
     grader.conclude()?;
     let answers = answers?;
     if pool.is_cancelled() {

@@ -1,5 +1,6 @@
 //! Lists the files of a folder or a zip file alike, and opens them one by one.
 
+use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -7,8 +8,8 @@ use std::sync::{Mutex, PoisonError};
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::base::files::{self, Zip};
-use crate::base::{Error, Result};
+use crate::base::files::{self, Walk, Zip};
+use crate::base::{Error, Result, text};
 
 pub(super) struct Download {
     /// Sorted by path, and without the contents of hidden folders and similar clutter.
@@ -31,8 +32,8 @@ pub(super) enum Origin {
 }
 
 /// macOS stores an accented letter, or a Hangul syllable, as several characters.
-pub(super) fn composed(name: &str) -> String {
-    name.nfc().collect()
+pub(super) fn composed(name: impl AsRef<OsStr>) -> String {
+    text::of_name(name.as_ref().as_encoded_bytes()).nfc().collect()
 }
 
 fn is_clutter(name: &str) -> bool {
@@ -52,14 +53,12 @@ impl Download {
                 false => Err(Error::new("neither a folder nor a zip file", next_step).at(path)),
             };
         }
-        let mut entries = Vec::new();
-        for top in path.read_dir().map_err(Error::on("open it", path))? {
-            let top = top.map_err(Error::on("list it", path))?.path();
-            if others.iter().all(|other| !other.starts_with(&top)) {
-                entries.extend(walk(&top, path));
-            }
-        }
-        Ok(Self::new(entries, None))
+        path.read_dir().map_err(Error::on("open it", path))?;
+        let is_students = |top: &PathBuf| {
+            !files::is_clutter(top) && others.iter().all(|other| !other.starts_with(top))
+        };
+        let tops = files::list(path).into_iter().filter(is_students);
+        Ok(Self::new(tops.flat_map(|top| walk(top, path)).collect(), None))
     }
 
     pub(super) fn of_zip(zip: Zip) -> Self {
@@ -110,26 +109,18 @@ impl Download {
 }
 
 /// Follows a link only at the top, where the teacher has made it.
-fn walk<'a>(top: &Path, root: &'a Path) -> impl Iterator<Item = Entry> + use<'a> {
-    let is_wanted = |entry: &walkdir::DirEntry| !files::is_clutter(entry.path());
-    let real_top = top.canonicalize().ok().filter(|real| real.is_file());
-    walkdir::WalkDir::new(top).into_iter().filter_entry(is_wanted).filter_map(move |entry| {
-        let (path, is_folder) = match &entry {
-            Ok(entry) => (
-                entry.path(),
-                entry.file_type().is_dir() || entry.depth() == 0 && entry.path().is_dir(),
-            ),
-            Err(error) => (error.path()?, false),
-        };
-        let name =
-            |part: &std::ffi::OsStr| composed(&files::decode_text(part.as_encoded_bytes().into()));
-        Some(Entry {
-            parts: path.strip_prefix(root).ok()?.iter().map(name).collect(),
-            origin: if is_folder {
-                Origin::Folder
-            } else {
-                Origin::Disk(real_top.clone().unwrap_or(path.into()))
-            },
-        })
-    })
+fn walk(top: PathBuf, root: &Path) -> Vec<Entry> {
+    let entry = |path: &Path, origin| {
+        let parts = path.strip_prefix(root).unwrap_or(path).iter().map(composed).collect();
+        Entry { parts, origin }
+    };
+    if !top.is_dir() {
+        return vec![entry(&top, Origin::Disk(top.canonicalize().unwrap_or(top.clone())))];
+    }
+    let inner = Walk::new(&top).keeping_links().results().filter_map(|found| match &found {
+        Ok(own) if own.file_type().is_dir() => Some(entry(own.path(), Origin::Folder)),
+        Ok(own) => Some(entry(own.path(), Origin::Disk(own.path().into()))),
+        Err(error) => error.path().map(|path| entry(path, Origin::Disk(path.into()))),
+    });
+    inner.chain([entry(&top, Origin::Folder)]).collect()
 }

@@ -91,14 +91,26 @@ impl Marker<'_> {
         }
     }
 
-    fn row(&self, upload: &Upload, Run { summary, build_error, mut cases, .. }: Run) -> Submission {
+    fn row(
+        &self,
+        upload: &Upload,
+        Run { summary, build_error, inferences, mut cases, .. }: Run,
+    ) -> Submission {
         for case in &mut cases {
             case.marking.get_or_insert_default().hidden =
                 self.grader.rulebook.is_hidden(&case.name);
         }
         trim_details(&mut cases);
         let (student, late) = (upload.student.clone(), upload.late);
-        Submission { student, late, summary, build_error, cases, ..Submission::default() }
+        Submission {
+            student,
+            late,
+            summary,
+            build_error,
+            inferences,
+            cases,
+            ..Submission::default()
+        }
     }
 }
 

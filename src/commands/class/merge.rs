@@ -27,6 +27,7 @@ fn join(paths: &[PathBuf]) -> Result<Class> {
     let submissions = shards::interleave(shares);
     Ok(Class {
         notes: classes[0].notes.clone(),
+        inferences: classes[0].inferences.clone(),
         wall_ms: classes.iter().map(|class| class.wall_ms).fold(0.0, f64::max),
         ..Class::new(submissions)
     })

@@ -15,9 +15,9 @@ use std::time::Instant;
 use download::Download;
 use mark::Marker;
 pub(crate) use merge::merge;
-use roster::Upload;
+pub(crate) use roster::Names;
+use roster::{Roster, Upload};
 
-use crate::base::files;
 use crate::base::units::millis;
 use crate::base::{
     Class, Error, Event, Listener, ProgramSpec, Result, Shard, Student, Verdict, text,
@@ -37,6 +37,7 @@ pub(crate) struct ClassGrading {
     pub submissions: PathBuf,
     /// All that is there is one student's.
     pub is_single: bool,
+    pub names: Option<Names>,
     /// The K and N of `--shard K/N`.
     pub shard: Option<(usize, usize)>,
     /// What the command writes, which may lie among the submissions.
@@ -63,7 +64,14 @@ impl ClassGrading {
         )));
         let teachers = teachers_files(&problem, &cases);
         let download = Download::open(&self.submissions, &[&teachers[..], &self.outputs].concat())?;
-        let (mut uploads, mut notes) = self.uploads(&download, &teachers, &problem)?;
+        let Roster { mut uploads, strays, inference } =
+            self.roster(&download, &teachers, &problem)?;
+        let mut notes = Vec::from_iter((!strays.is_empty()).then(|| {
+            format!(
+                "left out as no student's: {}",
+                text::brief(Vec::from_iter(strays).join(", "), 500)
+            )
+        }));
 
         let grouping =
             problem.shown_grouping(&cases)?.filter(|own| own.covers_all || own.scheme.is_scored);
@@ -102,27 +110,27 @@ impl ClassGrading {
             Ok(row)
         })?;
         rows.extend(uploads[rows.len()..].iter().map(|upload| marker.interrupted(upload)));
-        Ok(Class { notes, shard, ..Class::new(rows) })
+        let inferences = problem.inferences.iter().cloned().chain(inference).collect();
+        Ok(Class { notes, inferences, shard, ..Class::new(rows) })
     }
 
-    /// Each student's upload, and notes on the files that were left out.
-    fn uploads(
+    fn roster(
         &self,
         download: &Download,
         teachers: &[PathBuf],
         problem: &Problem,
-    ) -> Result<(Vec<Upload>, Vec<String>)> {
+    ) -> Result<Roster> {
         let path = &self.submissions;
         let title = if path.is_dir() { path.file_name() } else { path.file_stem() };
-        let title = download::composed(&files::decode_text(
-            title.unwrap_or_default().as_encoded_bytes().into(),
-        ));
+        let title = download::composed(title.unwrap_or_default());
         let entries = download.entries.clone();
         if self.is_single {
             let student = Student { name: title, id: None };
-            return Ok((vec![Upload { student, entries, ..Upload::default() }], Vec::new()));
+            let uploads = vec![Upload { student, entries, ..Upload::default() }];
+            return Ok(Roster { uploads, ..Roster::default() });
         }
-        let mut roster = roster::sort_out(entries, &title, &|path| problem.builder.is_source(path));
+        let mut roster =
+            roster::sort_out(entries, &title, self.names, &|path| problem.builder.is_source(path))?;
         if roster.uploads.is_empty() {
             let next_step =
                 "name the download, or a folder with a file or a folder for each student";
@@ -130,10 +138,7 @@ impl ClassGrading {
         }
         let tops = teachers.iter().filter_map(|own| own.strip_prefix(path).ok()?.iter().next());
         roster.strays.extend(tops.map(|top| top.to_string_lossy().into()));
-        let strays = Vec::from_iter(roster.strays).join(", ");
-        let note = (!strays.is_empty())
-            .then(|| format!("left out as no student's: {}", text::brief(strays, 500)));
-        Ok((roster.uploads, Vec::from_iter(note)))
+        Ok(roster)
     }
 }
 

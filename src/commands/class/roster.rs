@@ -8,7 +8,7 @@ use regex_lite::Regex;
 
 use super::download::{Entry, Origin};
 use crate::base::text::regex;
-use crate::base::{Student, text};
+use crate::base::{Evidence, Inference, Inferred, Reading, Result, Student, text};
 
 /// The name, the number, and then the file's own name, which a folder lacks.
 static MOODLE: LazyLock<Regex> =
@@ -28,6 +28,31 @@ static STRAY: LazyLock<Regex> = LazyLock::new(|| {
 
 const GITHUB_ENDING: &str = "-submissions";
 
+/// How a download names its files.
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+pub(crate) enum Names {
+    Moodle,
+    Canvas,
+    /// Each file or folder at the top has its student's name
+    Plain,
+}
+
+impl Reading for Names {
+    fn what(&self) -> String {
+        match self {
+            Self::Moodle => "a download from Moodle",
+            Self::Canvas => "a download from Canvas",
+            Self::Plain => "a file or a folder for each student",
+        }
+        .into()
+    }
+
+    fn how_to_state(&self) -> String {
+        let value = clap::ValueEnum::to_possible_value(self).unwrap_or_default();
+        format!("pass --names {}", value.get_name())
+    }
+}
+
 /// What one student has handed in.
 #[derive(Default)]
 pub(super) struct Upload {
@@ -38,11 +63,14 @@ pub(super) struct Upload {
     pub notes: Vec<String>,
 }
 
+#[derive(Default)]
 pub(super) struct Roster {
     /// In the order of the students' names.
     pub uploads: Vec<Upload>,
     /// The names of the files that are nobody's.
     pub strays: BTreeSet<String>,
+    /// Present unless the user has said how the files are named.
+    pub inference: Option<Inference>,
 }
 
 /// A file of a Canvas download.
@@ -55,8 +83,9 @@ struct Numbered {
 pub(super) fn sort_out(
     mut entries: Vec<Entry>,
     title: &str,
+    stated: Option<Names>,
     is_source: &dyn Fn(&Path) -> bool,
-) -> Roster {
+) -> Result<Roster> {
     let mut title = title.to_string();
     let mut strays = BTreeSet::new();
     loop {
@@ -72,19 +101,61 @@ pub(super) fn sort_out(
         title = folder;
     }
 
-    let tops = names_at(&entries, 0);
-    let is_canvas = tops.iter().filter(|top| CANVAS.is_match(top)).count() * 2 >= tops.len();
+    let inferred = stated.is_none().then(|| infer_names(&entries, &title));
+    // Such a guess joins files that the plain reading keeps apart, so the two rosters differ.
+    if let Some(guess) = inferred.as_ref().filter(|own| !own.is_sure()) {
+        return Err(guess.undecided());
+    }
+    let names = stated.or(inferred.as_ref().map(|own| own.value));
+    let uploads = uploads(entries, &title, names, is_source);
+    Ok(Roster { uploads, strays, inference: inferred.map(|own| own.listed()) })
+}
+
+/// Only Moodle writes its word into a name. Canvas's form is three plain parts, which a teacher may choose too.
+/// It is a guess if it gives all files to one student, or two files of one name to any, as Canvas never does.
+fn infer_names(entries: &[Entry], title: &str) -> Inferred<Names> {
+    let tops = names_at(entries, 0);
+    if let Some(top) = tops.iter().find(|top| MOODLE.is_match(top)) {
+        return Inferred::sure(Names::Moodle, Evidence::file(*top));
+    }
+    let found = Vec::from_iter(tops.iter().filter_map(|top| CANVAS.captures(top)));
+    if found.is_empty() || found.len() * 2 < tops.len() {
+        return Inferred::sure(Names::Plain, Evidence::file(title));
+    }
+    let distinct = |groups: &[usize]| {
+        BTreeSet::from_iter(
+            found.iter().map(|own| Vec::from_iter(groups.iter().map(|&at| part(own, at)))),
+        )
+        .len()
+    };
+    let joins_others =
+        found.len() > 1 && distinct(&[1, 3]) == 1 || distinct(&[1, 3, 5]) < found.len();
+    let others = Vec::from_iter(joins_others.then_some(Names::Plain));
+    Inferred { value: Names::Canvas, evidence: Evidence::file(part(&found[0], 0)), others }
+}
+
+fn uploads(
+    entries: Vec<Entry>,
+    title: &str,
+    names: Option<Names>,
+    is_source: &dyn Fn(&Path) -> bool,
+) -> Vec<Upload> {
     let slug = title.strip_suffix(GITHUB_ENDING).map(|slug| format!("{slug}-"));
     let mut uploads: BTreeMap<_, (Upload, Vec<Numbered>)> = BTreeMap::new();
     for mut entry in entries {
         let (is_file, top) = (is_top_file(&entry), entry.parts.remove(0));
-        let in_canvas = CANVAS.captures(&top).filter(|_| is_canvas && is_file);
-        let (name, id, own_name) = match (MOODLE.captures(&top), &in_canvas) {
-            (Some(found), _) => (part(&found, 1), Some(part(&found, 2)), part(&found, 3)),
-            (_, Some(found)) => (part(found, 1), Some(part(found, 3)), part(found, 5)),
-            _ if is_file => (top.rsplit_once('.').map_or(&*top, |(stem, _)| stem), None, &*top),
-            _ => (slug.as_ref().and_then(|slug| top.strip_prefix(slug)).unwrap_or(&top), None, ""),
-        };
+        let in_canvas = CANVAS.captures(&top).filter(|_| names == Some(Names::Canvas) && is_file);
+        let (name, id, own_name) =
+            match (MOODLE.captures(&top).filter(|_| names == Some(Names::Moodle)), &in_canvas) {
+                (Some(found), _) => (part(&found, 1), Some(part(&found, 2)), part(&found, 3)),
+                (_, Some(found)) => (part(found, 1), Some(part(found, 3)), part(found, 5)),
+                _ if is_file => (top.rsplit_once('.').map_or(&*top, |(stem, _)| stem), None, &*top),
+                _ => (
+                    slug.as_ref().and_then(|slug| top.strip_prefix(slug)).unwrap_or(&top),
+                    None,
+                    "",
+                ),
+            };
         if is_file || !own_name.is_empty() {
             entry.parts.insert(0, if own_name.is_empty() { &top } else { own_name }.into());
         }
@@ -105,7 +176,7 @@ pub(super) fn sort_out(
     uploads.sort_by(|a, b| {
         text::natural_order(&a.student.name.to_lowercase(), &b.student.name.to_lowercase())
     });
-    Roster { uploads, strays }
+    uploads
 }
 
 fn part<'a>(found: &regex_lite::Captures<'a>, group: usize) -> &'a str {

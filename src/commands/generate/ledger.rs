@@ -14,16 +14,20 @@ use crate::load::cases::NewCase;
 const FILE_NAME: &str = ".generated.json";
 const VERSION: u32 = 1;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 pub(super) struct Ledger {
     #[serde(skip)]
     path: PathBuf,
     version: u32,
     pub cases: BTreeMap<String, Entry>,
+    /// The digests of files that are about to be written. They reach the disk first, so that a run which is
+    /// cut short leaves no file that the next one would take for the user's.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub pending: BTreeMap<String, [String; 2]>,
 }
 
 /// What the ledger records of one case. Every string is a digest.
-#[derive(Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Entry {
     /// `recipe` covers all that the input was made from, and `reference` all that the expected
     /// output was made from.
@@ -52,7 +56,7 @@ impl Ledger {
     pub(super) fn read(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE_NAME);
         if path.symlink_metadata().is_err() {
-            return Ok(Self { path, version: VERSION, cases: BTreeMap::new() });
+            return Ok(Self { path, version: VERSION, ..Self::default() });
         }
         let next_step =
             "restore it; or remove it, after which the cases that it lists count as your own";
@@ -64,14 +68,46 @@ impl Ledger {
         if own.version != VERSION {
             return Err(refuse(format!("it has format version {}, not {VERSION}", own.version)));
         }
-        Ok(Self { path, ..own })
+        let mut own = Self { path, ..own };
+        for (name, new) in std::mem::take(&mut own.pending) {
+            own.recover(&NewCase::placed(folder, Path::new(&name))?, new);
+        }
+        Ok(own)
+    }
+
+    /// Each of the case's files may be the old or the `new` one. Either way the case is made again.
+    fn recover(&mut self, case: &NewCase, new: [String; 2]) {
+        let old = self.cases.remove(&case.name).and_then(|entry| entry.files);
+        let mut written = old.clone().unwrap_or(new.clone());
+        let mut is_known = old.is_some();
+        for ((path, new), written) in
+            [&case.input, &case.expected].into_iter().zip(new).zip(&mut written)
+        {
+            if files::hash(path).is_ok_and(|now| digest(now) == new) {
+                (*written, is_known) = (new, true);
+            }
+        }
+        let entry = Entry { files: Some(written), ..Entry::default() };
+        self.cases.extend(is_known.then(|| (case.name.clone(), entry)));
+    }
+
+    /// Call this before any of these files is written.
+    pub(super) fn announce<'a>(
+        &mut self,
+        all: impl Iterator<Item = (&'a str, [String; 2])>,
+    ) -> Result<()> {
+        let known = self.pending.len();
+        self.pending.extend(all.map(|(name, digests)| (name.into(), digests)));
+        if self.pending.len() > known { self.write() } else { Ok(()) }
     }
 
     /// Leaves the file untouched if it is up to date.
     pub(super) fn write(&self) -> Result<()> {
         let text =
             serde_json::to_string_pretty(self).expect("it has only strings and numbers") + "\n";
-        if std::fs::read(&self.path).map_or(self.cases.is_empty(), |old| old == text.as_bytes()) {
+        if std::fs::read(&self.path)
+            .map_or(self.cases.is_empty() && self.pending.is_empty(), |old| old == text.as_bytes())
+        {
             return Ok(());
         }
         files::replace(&self.path, |out| out.write_all(text.as_bytes()))

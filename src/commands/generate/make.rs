@@ -32,6 +32,16 @@ pub(super) enum Made {
     Nothing(String),
 }
 
+impl Made {
+    pub(super) fn files(&self) -> Option<&[(TempPath, String); 2]> {
+        if let Self::Files(both) = self { Some(both) } else { None }
+    }
+
+    pub(super) fn digests(&self) -> Option<[String; 2]> {
+        Some(self.files()?.each_ref().map(|(_, digest)| digest.clone()))
+    }
+}
+
 impl Maker<'_> {
     /// With `keeps_input`, the input on disk is checked and answered again instead of being made
     /// anew.

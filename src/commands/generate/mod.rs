@@ -19,11 +19,12 @@ use shelf::Shelf;
 pub(crate) use shelf::{Change, Generated};
 
 use crate::base::text::count;
-use crate::base::{Error, Event, Listener, Result, Verdict};
+use crate::base::{Error, Event, Listener, Result, Verdict, files};
 use crate::commands::open;
 use crate::exec::Cancel;
 use crate::grade::grader::Grader;
 use crate::grade::pool::Pool;
+use crate::load::cases::Case;
 use crate::load::{Expectation, Order, Policy, Problem, Request};
 
 /// `changed` is called with the name of each case that is written or removed.
@@ -90,9 +91,18 @@ fn update(
         }
         wanted.insert(planned.case.name.as_str());
     }
-    let made = if due.is_empty() { Vec::new() } else { make_all(&due, &grader, pool, listener)? };
+    let made = if due.is_empty() {
+        Vec::new()
+    } else {
+        make_all(&due, &existing, &grader, pool, listener)?
+    };
     grader.conclude()?;
     refuse_empty_folders(&plan, &due, &made)?;
+    let new = due
+        .iter()
+        .zip(&made)
+        .filter_map(|((planned, _), made)| made.digests().map(|both| (&*planned.case.name, both)));
+    shelf.ledger.announce(new)?;
     for ((planned, _), made) in due.iter().zip(made) {
         let earlier = plan.iter().take_while(|own| own.case.name != planned.case.name);
         let folder = planned.declared_folder();
@@ -153,6 +163,7 @@ fn state(Planned { case, source, recipe }: &Planned, answers: &str, ledger: &Led
 
 fn make_all(
     due: &[(&Planned, bool)],
+    existing: &[Case],
     grader: &Grader,
     pool: &mut Pool,
     listener: Listener,
@@ -172,5 +183,12 @@ fn make_all(
         made.map_err(|error| error.making(&planned.case.name))
     });
     listener(Event::Idle);
-    if pool.is_cancelled() { Err(Error::interrupted()) } else { made }
+    if pool.is_cancelled() {
+        return Err(Error::interrupted());
+    }
+    let made = made?;
+    let answers =
+        made.iter().filter_map(Made::files).map(|[_, (answer, _)]| files::open(answer, u64::MAX));
+    grader.refuse_silence(reference, answers, existing, pool.runner())?;
+    Ok(made)
 }

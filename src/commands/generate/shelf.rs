@@ -68,6 +68,7 @@ impl Shelf<'_> {
     ) -> Result<()> {
         let Planned { case, recipe, .. } = planned;
         let mut entry = Entry { recipe: recipe.clone(), reference: answers.into(), files: None };
+        self.ledger.announce(made.digests().map(|both| (&*case.name, both)).into_iter())?;
         let input_of = |name: &&str| Some(&self.ledger.cases.get(*name)?.files.as_ref()?[0]);
         match made {
             Made::Nothing(reason) => {
@@ -98,6 +99,7 @@ impl Shelf<'_> {
             }
         }
         self.ledger.cases.insert(case.name.clone(), entry);
+        self.ledger.pending.remove(&case.name);
         Ok(())
     }
 

@@ -54,6 +54,7 @@ fn join(mut runs: Vec<Run>) -> Run {
         error: cases.is_empty().then(|| "the report has no cases; write it again".into()),
         score: runs[0].score.clone(),
         notes: runs[0].notes.clone(),
+        inferences: runs[0].inferences.clone(),
         wall_ms: runs.iter().map(|run| run.wall_ms).fold(0.0, f64::max),
         build_error: runs.iter().find_map(|run| run.build_error.clone()),
         setup: runs.swap_remove(0).setup,

@@ -16,7 +16,6 @@ pub(crate) use watch::WatchStep;
 use crate::base::units::millis;
 use crate::base::{Event, Listener, Result, Run, Setup, Style};
 use crate::commands::open;
-use crate::commands::shards;
 use crate::exec::Cancel;
 use crate::grade::Plan;
 use crate::grade::grader::{self, Graded, Grader};
@@ -80,8 +79,10 @@ impl Grading<'_> {
             settings_file: problem.file.clone().filter(|_| is_elsewhere),
         };
         let setup = Setup { rerun: (self.rerun)(&choices), ..setup };
-        let error = run.error.or_else(|| cases.is_empty().then(|| shards::NO_CASES.into()));
-        let run = Run { setup, shard, error, ..run };
+        let no_cases = "this shard has no cases; use no more shards than there are cases";
+        let error = run.error.or_else(|| cases.is_empty().then(|| no_cases.into()));
+        let inferences = [&problem.inferences[..], &run.inferences].concat();
+        let run = Run { setup, shard, error, inferences, ..run };
         Ok(match &grouping {
             Some(grouping) => with_score(run, grouping, all_cases.len()),
             None => run,

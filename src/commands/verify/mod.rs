@@ -138,6 +138,12 @@ fn check_all(
         list.checks.push(Check::new("reference", Status::Skipped, "the settings name none"));
     }
 
+    if let Some(Ok(reference)) = problem.programs.reference.as_ref().and(programs.first()) {
+        let answers = cases
+            .iter()
+            .map(|case| grader.jury.expected(case, &grader.rulebook.rules_for(&case.name)));
+        grader.refuse_silence(reference, answers, &cases, pool.runner())?;
+    }
     list.notes.extend(note_on_python(&expectations, &programs));
     let mut timed = HashMap::new();
     if let Some(timing) = grader.time(&expectations, &programs, &cases, PLAN, pool)? {

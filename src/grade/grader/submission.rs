@@ -1,10 +1,12 @@
 //! Builds the programs that are run on a problem's inputs, or that make them.
 
 use super::Grader;
+use crate::base::files::Blob;
 use crate::base::{Error, Event, ProgramSpec, Result, Style};
 use crate::exec::{Role, Runner};
 use crate::grade::pool::Pool;
 use crate::load::FILE_NAME;
+use crate::load::cases::Case;
 use crate::toolchain::{Built, Program};
 
 pub(crate) struct Generators(Vec<(ProgramSpec, Program)>);
@@ -139,4 +141,45 @@ impl Grader<'_> {
         (self.listener)(Event::Idle);
         built
     }
+}
+
+impl Grader<'_> {
+    /// Blank answers would pass any solution that prints nothing. So if all the new `answers` are blank, the
+    /// reference must print something for one of the `others`.
+    pub(crate) fn refuse_silence(
+        &self,
+        reference: &Program,
+        answers: impl IntoIterator<Item = Result<Blob>>,
+        others: &[Case],
+        runner: &mut dyn Runner,
+    ) -> Result<()> {
+        let mut answers = answers.into_iter().peekable();
+        // A checker or an interactor has accepted those answers, and may need none.
+        if answers.peek().is_none() || self.jury.has_own_judge() {
+            return Ok(());
+        }
+        let answer = |case: &Case| {
+            let rules = self.rulebook.rules_for(&case.name);
+            let input = self.jury.case_input(case, &rules, runner).ok()?;
+            Some(Ok(self.jury.expected_of(reference, &input, &rules, runner).ok()?.output))
+        };
+        for answer in answers.chain(others.iter().filter_map(answer)) {
+            if !is_blank(&answer?)? {
+                return Ok(());
+            }
+        }
+        Err(Error::new(
+            "the reference prints nothing on every case",
+            "check that it calls its main function and prints its answer; if an empty answer is right, write that expected file yourself",
+        ))
+    }
+}
+
+fn is_blank(text: &Blob) -> Result<bool> {
+    let mut is_blank = true;
+    text.scan(0, |chunk| {
+        is_blank = chunk.trim_ascii().is_empty();
+        Ok(is_blank)
+    })?;
+    Ok(is_blank)
 }

@@ -9,13 +9,13 @@ pub(super) const ENDING: &str = "args";
 
 /// Pairs files as [`pairing::pair`] does, and gives each case its `.args` file. That file is named
 /// like the case's input, except for the last ending.
-pub(super) fn pair(top: &Path, files: Vec<PathBuf>, named: &Path) -> Vec<Case> {
-    let (listed, others): (Vec<_>, Vec<_>) =
+pub(super) fn pair(top: &Path, files: Vec<PathBuf>, named: &Path) -> (Vec<Case>, Vec<PathBuf>) {
+    let (listed, rest): (Vec<_>, Vec<_>) =
         files.into_iter().partition(|path| path.extension().is_some_and(|own| own == ENDING));
-    let mut cases = pairing::pair(top, others, named);
+    let (mut cases, mut others) = pairing::pair(top, rest, named);
     let mut unclaimed = BTreeSet::from_iter(listed);
     if unclaimed.is_empty() {
-        return cases;
+        return (cases, others);
     }
     for case in &mut cases {
         case.arguments_file = unclaimed.take(&case.file().with_extension(ENDING));
@@ -23,5 +23,6 @@ pub(super) fn pair(top: &Path, files: Vec<PathBuf>, named: &Path) -> Vec<Case> {
             case.files = Files::Pair { input: input.clone(), expected: expected.clone() };
         }
     }
-    cases
+    others.extend(unclaimed);
+    (cases, others)
 }

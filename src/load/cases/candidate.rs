@@ -40,7 +40,8 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
-    pub(super) fn new(top: &Path, path: PathBuf) -> Option<Self> {
+    /// Gives the path back if it is never part of a case.
+    pub(super) fn new(top: &Path, path: PathBuf) -> Result<Self, PathBuf> {
         let relative = path.strip_prefix(top).unwrap_or(&path).as_os_str();
         let relative = relative
             .to_str()
@@ -50,16 +51,14 @@ impl Candidate {
             || (file_name(text) == "a.out" && strays::is_program(&path))
             || (strays::has_stray_name(text)
                 && (strays::is_document(text) || strays::ending(text).is_empty()));
-        (!is_stray).then(|| Self { text: text.into(), path })
+        if is_stray { Err(path) } else { Ok(Self { text: text.into(), path }) }
     }
 
     /// The file's role, and its path without the markers.
     pub(super) fn read(&self, convention: Convention) -> Option<(Role, String)> {
-        if !matches!(convention, Convention::Extension | Convention::ExtensionAndFolder)
-            && strays::is_document(&self.text)
-        {
-            return None;
-        }
+        let is_document =
+            !matches!(convention, Convention::Extension | Convention::ExtensionAndFolder)
+                && strays::is_document(&self.text);
         let found = markers::find(&self.text);
         let at = |place: Place| found.iter().filter(move |marker| marker.place == place);
         let (extension, folder) = (at(Place::Extension).next_back(), at(Place::Folder).next_back());
@@ -75,7 +74,7 @@ impl Candidate {
             Convention::FolderWord => at(Place::FolderWord).chain(extension).collect(),
             Convention::All => found.iter().collect(),
             Convention::BareInput if extension.or(last_word).is_none() => {
-                return Some((Role::Input, self.text.to_string()));
+                return (!is_document).then(|| (Role::Input, self.text.to_string()));
             }
             Convention::BareInput => extension
                 .or(last_word)
@@ -91,7 +90,8 @@ impl Candidate {
             Role::Input => Role::Input,
             _ => taken.iter().map(|marker| marker.role).filter(|role| !role.is_input()).min()?,
         };
-        Some((role, rest))
+        // `input.md` and `output.md` may be two sections of a statement, but `expected.md` is an answer.
+        (!is_document || role != Role::OUTPUT).then_some((role, rest))
     }
 
     fn folder(&self) -> &str {
@@ -145,7 +145,8 @@ impl Candidate {
                         && (marker.span.len() > 3 || is_habitual(&convention))
                         && is_at_an_end(marker)
                 });
-        let is_stray = (strays::is_document(&rest)
+        let is_stray = ((strays::is_document(&rest)
+            || strays::is_document(name) && !has(Place::Extension) && !has(Place::Folder))
             && !(is_habitual(&convention) && strays::is_document(name)))
             || strays::has_stray_name(&rest)
             || (!role.is_input()

@@ -11,6 +11,8 @@ pub(super) enum Role {
 }
 
 impl Role {
+    pub(super) const OUTPUT: Self = Self::Expected(3);
+
     pub(super) fn is_input(self) -> bool {
         self == Self::Input
     }
@@ -49,7 +51,7 @@ pub(super) fn role(word: &str, place: Place) -> Option<Role> {
         _ if is(&["ans", "answer", "answers"]) => Some(Role::Expected(0)),
         _ if is(&["expected", "expect"]) => Some(Role::Expected(1)),
         Place::Extension if is(&["a", "sol", "ok", "exp"]) => Some(Role::Expected(2)),
-        _ if is(&["out", "output", "outputs", "stdout"]) => Some(Role::Expected(3)),
+        _ if is(&["out", "output", "outputs", "stdout"]) => Some(Role::OUTPUT),
         _ => None,
     }
 }
@@ -141,7 +143,7 @@ pub(super) fn initial(path: &str) -> Option<Marker> {
     let name = file_name(path);
     let role = match name.bytes().next()?.to_ascii_lowercase() {
         b'i' => Role::Input,
-        b'o' => Role::Expected(3),
+        b'o' => Role::OUTPUT,
         _ => return None,
     };
     let number = name[1..].strip_prefix(SEPARATORS).unwrap_or(&name[1..]);

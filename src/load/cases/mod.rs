@@ -26,6 +26,8 @@ use crate::base::{Error, Result, text};
 pub(crate) struct Suite {
     /// The cases in natural order, each with a unique name.
     pub cases: Vec<Case>,
+    /// The files among the cases that are part of none.
+    pub others: Vec<PathBuf>,
     pub warnings: Vec<String>,
 }
 
@@ -38,7 +40,7 @@ pub(crate) fn discover(
 ) -> Result<Suite> {
     let mut suite = Suite::default();
     for path in paths {
-        let found = discover_one(path, home, &mut suite.warnings)?;
+        let found = discover_one(path, home, &mut suite)?;
         if found.is_empty() && !may_be_empty {
             let cause = if path.is_dir() { "no cases found" } else { "not a case file" };
             let next_step = "name a folder with inputs and expected files, such as 1.in and 1.out";
@@ -52,6 +54,7 @@ pub(crate) fn discover(
     }
     make_names_unique(&mut suite.cases);
     suite.cases.sort_by(|a, b| text::natural_order(&a.name, &b.name));
+    suite.warnings.extend(partner::misspelt(&suite.cases, &suite.others));
     Ok(suite)
 }
 
@@ -65,7 +68,7 @@ pub(crate) fn cases_beside(paths: &[PathBuf], mut others: Vec<PathBuf>) -> Vec<C
     for folder in folders {
         let mut files = Vec::new();
         let _ = walk::collect(folder, false, &mut files, &mut Vec::new());
-        cases.extend(arguments::pair(folder, files, folder));
+        cases.extend(arguments::pair(folder, files, folder).0);
     }
     cases.retain(|case| {
         case.expected_file().is_some()
@@ -87,7 +90,7 @@ pub(crate) fn may_be_case(path: &Path) -> bool {
         && !path.iter().any(|part| files::is_clutter(Path::new(part)))
 }
 
-fn discover_one(path: &Path, home: Option<&Path>, warnings: &mut Vec<String>) -> Result<Vec<Case>> {
+fn discover_one(path: &Path, home: Option<&Path>, suite: &mut Suite) -> Result<Vec<Case>> {
     let is_folder = path.is_dir();
     path.symlink_metadata().map_err(Error::on("open it", path))?;
     let folder = if is_folder { path } else { path.parent().unwrap_or(path) };
@@ -96,16 +99,19 @@ fn discover_one(path: &Path, home: Option<&Path>, warnings: &mut Vec<String>) ->
 
     let mut files = Vec::new();
     for root in mirrors.iter().filter(|root| *root == folder || root.is_dir()) {
-        walk::collect(root, is_folder, &mut files, warnings)?;
+        walk::collect(root, is_folder, &mut files, &mut suite.warnings)?;
     }
-    let mut cases = arguments::pair(top, files, path);
+    let (mut cases, others) = arguments::pair(top, files, path);
+    suite.others.extend(others.into_iter().filter(|file| {
+        is_folder || file.starts_with(path) || file.file_stem() == path.file_stem()
+    }));
     cases.retain(|case| {
         [Some(case.file()), case.expected_file(), case.arguments_file.as_deref()]
             .iter()
             .flatten()
             .any(|file| file.starts_with(path))
     });
-    warnings.extend(partner::misspelt(&cases));
+
     Ok(cases)
 }
 

@@ -12,8 +12,16 @@ pub(crate) struct NewCase {
 }
 
 impl NewCase {
+    /// The name may also be a path that leads into the cases folder, as a shell completes it.
     pub(crate) fn named(folder: &Path, name: &Path) -> Result<Self> {
-        let case = Self::placed(folder, name)?;
+        let starts = [files::absolute(Path::new(".")), folder.parent().unwrap_or(folder).into()];
+        let mut paths = starts
+            .iter()
+            .filter(|start| name.is_absolute() || !start.starts_with(folder))
+            .map(|start| files::absolute(&start.join(name)));
+        let inner = paths.find_map(|path| Some(path.strip_prefix(folder).ok()?.to_path_buf()));
+        let is_folder = name.as_os_str().as_encoded_bytes().ends_with(b"/");
+        let case = Self::placed(folder, inner.as_deref().filter(|_| !is_folder).unwrap_or(name))?;
         match case.files_in_the_way().next() {
             Some(taken) => Err(files::exists_already(&taken)),
             None => Ok(case),

@@ -33,7 +33,11 @@ pub(crate) fn discover_package(data: &Path, are_generated: bool) -> Result<Suite
             (true, _) if files.contains(&expected) => Files::Pair { input, expected },
             (true, _) => Files::InputOnly(input),
             (_, true) if !files.contains(&input) => Files::WithoutInput(expected),
-            _ => continue,
+            _ if *file == expected || is_described_by_the_format(file) => continue,
+            _ => {
+                suite.others.push(file.clone());
+                continue;
+            }
         };
         let name = file.strip_prefix(data).unwrap_or(file).with_extension("");
         suite.cases.push(Case::new(name.to_string_lossy().into_owned(), pair));
@@ -51,6 +55,11 @@ pub(crate) fn discover_package(data: &Path, are_generated: bool) -> Result<Suite
     }
     suite.warnings.push(only_samples(are_generated));
     Ok(suite)
+}
+
+fn is_described_by_the_format(file: &Path) -> bool {
+    const ENDINGS: &str = "desc download hint interaction jpeg jpg out png statement svg yaml";
+    file.extension().is_some_and(|own| ENDINGS.split(' ').any(|ending| own == ending))
 }
 
 pub(crate) fn has_secret_cases(cases: &[Case]) -> bool {

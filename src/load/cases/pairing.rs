@@ -18,10 +18,12 @@ struct Group {
     members: Vec<(Role, Candidate)>,
 }
 
-/// `named` is the path that the user gave: a file named there is a case if it could be one at all.
-pub(super) fn pair(top: &Path, files: Vec<PathBuf>, named: &Path) -> Vec<Case> {
-    let mut left: Vec<Option<Candidate>> =
-        files.into_iter().map(|path| Candidate::new(top, path)).collect();
+/// Gives the cases, and the files that are part of none. `named` is the path that the user gave: a file
+/// named there is a case if it could be one at all.
+pub(super) fn pair(top: &Path, files: Vec<PathBuf>, named: &Path) -> (Vec<Case>, Vec<PathBuf>) {
+    let mut others = Vec::new();
+    let candidate = |path| Candidate::new(top, path).map_err(|path| others.push(path)).ok();
+    let mut left: Vec<Option<Candidate>> = files.into_iter().map(candidate).collect();
     let mut groups = Vec::new();
     for convention in CONVENTIONS {
         for fold_case in [false, true] {
@@ -45,6 +47,7 @@ pub(super) fn pair(top: &Path, files: Vec<PathBuf>, named: &Path) -> Vec<Case> {
     let mut cases: Vec<Case> = Vec::new();
     for single in singles {
         let Some((role, rest)) = single.as_half_a_case(&habits, single.path == named) else {
+            others.push(single.path);
             continue;
         };
         let files = match role {
@@ -53,8 +56,8 @@ pub(super) fn pair(top: &Path, files: Vec<PathBuf>, named: &Path) -> Vec<Case> {
         };
         cases.push(Case::new(case_name(&rest, top), files));
     }
-    cases.extend(groups.into_iter().map(|group| group.into_case(top)));
-    cases
+    cases.extend(groups.into_iter().map(|group| group.into_case(top, &mut others)));
+    (cases, others)
 }
 
 /// The sets of files whose paths are the same without their markers, and that include both an input
@@ -105,7 +108,7 @@ fn adopt_alternatives(groups: &mut [Group], mut singles: Vec<Candidate>) -> Vec<
 }
 
 impl Group {
-    fn into_case(self, top: &Path) -> Case {
+    fn into_case(self, top: &Path, others: &mut Vec<PathBuf>) -> Case {
         let mut members = self.members;
         members.sort_by(|a, b| (a.0, &a.1.path).cmp(&(b.0, &b.1.path)));
         let name = case_name(
@@ -122,6 +125,7 @@ impl Group {
             let error = Box::new(Error::new(cause, "remove or rename one").at(&file));
             return Case::new(name, Files::Broken { file, error });
         }
+        others.extend(members.drain(2..).map(|(_, outranked)| outranked.path));
         let expected = members.swap_remove(1).1.path;
         Case::new(name, Files::Pair { input: members.swap_remove(0).1.path, expected })
     }

@@ -1,31 +1,27 @@
 //! Names the file that half a case lacks.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use super::markers::{Place, Role, find, initial, read_folder, role, without_neutral_endings};
 use super::{Case, Files};
 use crate::base::text;
 
-/// Warns of each file that would complete a case but for a slip in its ending, as `2.otu` beside `2.in`.
-pub(super) fn misspelt(cases: &[Case]) -> Vec<String> {
+/// Warns of each file that would complete a case but for a typo in its ending, as `2.otu` beside `2.in`.
+pub(super) fn misspelt(cases: &[Case], others: &[PathBuf]) -> Vec<String> {
     let half = |case: &Case| match &case.files {
         Files::InputOnly(file) => Some((file.with_extension(""), &["out", "ans"][..])),
         Files::WithoutInput(file) => Some((file.with_extension(""), &["in"][..])),
         _ => None,
     };
     let wanted: HashMap<PathBuf, &[&str]> = cases.iter().filter_map(half).collect();
-    let folders: BTreeSet<&Path> = wanted.keys().filter_map(|stem| stem.parent()).collect();
-    let warning = |path: PathBuf| {
+    let warning = |path: &PathBuf| {
         let (endings, own) = (wanted.get(&path.with_extension(""))?, path.extension()?.to_str()?);
         let meant = text::closest(own, endings.iter().copied()).filter(|meant| *meant != own)?;
-        let [path, meant] = [&path, &path.with_extension(meant)].map(|path| text::path(path));
+        let [path, meant] = [path, &path.with_extension(meant)].map(|path| text::path(path));
         Some(format!("{path} is no part of a case; did you mean to name it {meant}?"))
     };
-    let entries = folders.into_iter().flat_map(Path::read_dir).flatten().flatten();
-    let mut warnings: Vec<String> = entries.filter_map(|entry| warning(entry.path())).collect();
-    warnings.sort();
-    warnings
+    others.iter().filter_map(warning).collect()
 }
 
 /// Where the expected file of this input belongs: the same path, with the markers turned around.

@@ -3,10 +3,8 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use walkdir::WalkDir;
-
 use super::markers;
-use crate::base::files::is_clutter;
+use crate::base::files::{self, Walk, is_clutter};
 use crate::base::{Error, Result, text};
 
 /// Finds the folders that mirror this one, as `out/g1` mirrors `in/g1`. Returns the folder that
@@ -20,8 +18,8 @@ pub(super) fn mirrors(folder: &Path) -> (&Path, Vec<PathBuf>) {
         else {
             continue;
         };
-        let siblings = top.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-        let mut alike: Vec<_> = siblings
+        let mut alike: Vec<_> = files::list(top)
+            .into_iter()
             .filter_map(|sibling| {
                 Some((
                     read(&sibling).filter(|other| other.1 == rest && sibling.is_dir())?.0,
@@ -42,28 +40,23 @@ pub(super) fn mirrors(folder: &Path) -> (&Path, Vec<PathBuf>) {
 pub(super) fn collect(
     root: &Path,
     recurse: bool,
-    files: &mut Vec<PathBuf>,
+    found: &mut Vec<PathBuf>,
     warnings: &mut Vec<String>,
 ) -> Result<()> {
-    let walk = WalkDir::new(root).follow_links(true).min_depth(1).max_depth(if recurse {
-        usize::MAX
-    } else {
-        1
-    });
     let real_root = root.canonicalize().map_err(Error::on("open it", root))?;
     let leads_up =
         |link: &Path| link.canonicalize().is_ok_and(|target| real_root.starts_with(target));
-    let is_wanted = |entry: &walkdir::DirEntry| {
-        let is_folder = entry.file_type().is_dir();
-        entry.depth() == 0
-            || !(is_clutter(entry.path())
-                || (is_folder && entry.path_is_symlink() && leads_up(entry.path())))
-    };
-    for entry in walk.into_iter().filter_entry(is_wanted) {
+    let walk = Walk::new(root).depth(if recurse { usize::MAX } else { 1 });
+    for entry in walk
+        .without(|entry| {
+            entry.path_is_symlink() && entry.file_type().is_dir() && leads_up(entry.path())
+        })
+        .results()
+    {
         let error = match entry {
             Ok(entry) if entry.file_type().is_dir() => continue,
             Ok(entry) => {
-                files.push(entry.into_path());
+                found.push(entry.into_path());
                 continue;
             }
             Err(error) => error,
@@ -73,7 +66,7 @@ pub(super) fn collect(
             _ if error.loop_ancestor().is_some() || (path != root && is_clutter(path)) => {}
             Some(cause) if path.is_symlink() && cause.kind() != ErrorKind::PermissionDenied => {
                 warnings.push(format!("{} is a broken link", text::path(path)));
-                files.push(path.into());
+                found.push(path.into());
             }
             Some(cause) => return Err(Error::io("list it", cause).at(path)),
             None => {

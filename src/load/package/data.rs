@@ -5,6 +5,7 @@ use std::path::Path;
 
 use super::Additions;
 use super::yaml::Yaml;
+use crate::base::files::Walk;
 use crate::base::units::Tolerance;
 use crate::base::{Comparison, Error, Mode, Result, Rules};
 
@@ -20,11 +21,7 @@ pub(super) fn files(data: &Path, additions: &Additions) -> Result<Vec<(String, Y
         (data.join("sample"), usize::MAX),
         (data.join("secret"), usize::MAX),
     ];
-    for entry in roots
-        .iter()
-        .flat_map(|(root, depth)| walkdir::WalkDir::new(root).follow_links(true).max_depth(*depth))
-        .flatten()
-    {
+    for entry in roots.iter().flat_map(|(root, depth)| Walk::new(root).depth(*depth).entries()) {
         let path = entry.path();
         let is_for_a_case = || path.with_extension("in").is_file();
         match path.extension().and_then(|ending| ending.to_str()) {

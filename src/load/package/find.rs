@@ -7,6 +7,9 @@ use crate::base::files;
 use crate::base::{Error, Result, text};
 use crate::load::FILE_NAME;
 
+/// How far below a folder packages are looked for.
+const DEEPEST: usize = 3;
+
 pub(in crate::load) fn is_package(folder: &Path) -> bool {
     is_icpc(folder) || is_polygon(folder)
 }
@@ -44,7 +47,7 @@ pub(crate) fn is_archive(path: &Path) -> bool {
 pub(in crate::load) fn unpacked(archive: &Path) -> Result<PathBuf> {
     let top = files::unpack(archive)?;
     let is_problem = |path: &Path| is_package(path) || is_bare(path);
-    let found = if is_problem(&top) { vec![top] } else { search(&top, is_problem) };
+    let found = if is_problem(&top) { vec![top] } else { search(&top, DEEPEST, &is_problem) };
     match &found[..] {
         [only] => Ok(only.clone()),
         [] => Err(Error::new(
@@ -76,24 +79,21 @@ pub(crate) fn packages_under(folder: &Path, takes_all: bool) -> Vec<PathBuf> {
     };
     let is_zipped =
         |path: &Path| is_archive(path) && files::names_in(path).iter().any(|name| describes(name));
-    search(folder, |path| is_package(path) || takes_all && (is_bare(path) || is_zipped(path)))
+    search(folder, DEEPEST, &|path| {
+        is_package(path) || takes_all && (is_bare(path) || is_zipped(path))
+    })
 }
 
-/// Finds the wanted folders and archives up to three levels down, without looking inside those that
+/// Finds the wanted folders and archives down to this depth, without looking inside those that
 /// it finds.
-fn search(folder: &Path, is_wanted: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
-    let walk = walkdir::WalkDir::new(folder).follow_links(true).min_depth(1).max_depth(3);
-    let mut walk = walk.sort_by_file_name().into_iter();
-    let mut found = Vec::new();
-    while let Some(entry) = walk.next() {
-        let Ok(entry) = entry else { continue };
-        let (path, is_folder) = (entry.path(), entry.file_type().is_dir());
-        let is_clutter = files::is_clutter(path);
-        let is_found = !is_clutter && (is_folder || is_archive(path)) && is_wanted(path);
-        if is_folder && (is_clutter || is_found) {
-            walk.skip_current_dir();
+fn search(folder: &Path, depth: usize, is_wanted: &dyn Fn(&Path) -> bool) -> Vec<PathBuf> {
+    let mut found: Vec<PathBuf> = Vec::new();
+    for path in files::list(folder).into_iter().filter(|path| !files::is_clutter(path)) {
+        if (path.is_dir() || is_archive(&path)) && is_wanted(&path) {
+            found.push(path);
+        } else if depth > 1 {
+            found.extend(search(&path, depth - 1, is_wanted));
         }
-        found.extend(is_found.then(|| entry.into_path()));
     }
     found
 }

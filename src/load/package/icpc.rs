@@ -7,7 +7,7 @@ use super::programs::{entries, is_python_2, programs};
 use super::scoring::Folders;
 use super::yaml::Yaml;
 use super::{
-    Additions, DOMJUDGE_FILE, ICPC_FILE, Margins, Package, Scoring, Tests, data, find, slips,
+    Additions, DOMJUDGE_FILE, ICPC_FILE, Margins, Package, Scoring, Tests, data, find, ignored,
     submissions, unsupported,
 };
 use crate::base::files;
@@ -49,7 +49,7 @@ pub(super) fn read(root: &Path) -> Result<Problem> {
         &root.join(if is_usual { "submissions" } else { "solutions" }).join("submissions.yaml"),
     )?;
     let named = [&scripts[..], &validators].concat();
-    let warnings = slips::all(&problem.yaml, &problem.kind, &data_files, &listed, &named);
+    let warnings = ignored::all(&problem.yaml, &problem.kind, &data_files, &listed, &named);
     let folders = problem.folders(data_files);
     let (submissions, mut unsupported) =
         submissions::read(root, &listed, problem.is_legacy, is_scored, folders.is_legacy)?;

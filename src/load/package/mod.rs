@@ -7,10 +7,10 @@ mod additions;
 mod data;
 mod find;
 mod icpc;
+mod ignored;
 mod polygon;
 mod programs;
 mod scoring;
-mod slips;
 mod submissions;
 mod yaml;
 

@@ -7,10 +7,7 @@ use crate::base::units::MIB;
 
 /// A folder's entries, sorted and without hidden files.
 pub(super) fn entries(folder: &Path) -> Vec<PathBuf> {
-    let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut paths: Vec<PathBuf> = paths.filter(|path| !files::is_clutter(path)).collect();
-    paths.sort();
-    paths
+    files::list(folder).into_iter().filter(|path| !files::is_clutter(path)).collect()
 }
 
 /// Whether an entry among programs could be one, and isn't a header, a note or a by-product.

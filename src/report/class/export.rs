@@ -22,6 +22,8 @@ pub(super) struct Export {
     name: String,
     /// The headings first.
     rows: Vec<Row>,
+    /// The same cells as they are in the file, whatever its encoding.
+    bytes: Vec<Vec<Vec<u8>>>,
     delimiter: u8,
     has_mark: bool,
     has_crlf: bool,
@@ -62,28 +64,28 @@ fn shares_a_word(in_export: &str, in_download: &str) -> bool {
 impl Export {
     /// `column` is the heading of the one to fill, or its start.
     pub(super) fn read(path: &Path, column: Option<&str>) -> Result<Self> {
-        let bytes = files::read(path, LARGEST)?;
-        let has_mark =
-            bytes.starts_with(BYTE_ORDER_MARK.as_bytes()) || str::from_utf8(&bytes).is_err();
-        let text = files::decode_text(files::decode_utf16(files::Blob::Memory(bytes))?.to_vec()?);
-        let text = text.trim_start_matches(BYTE_ORDER_MARK);
+        let file = files::open(path, LARGEST)?;
+        let has_mark = encoding_rs::Encoding::for_bom(&file.slice(0, 3)?).is_some();
+        let content = files::decode_utf16(file)?.to_vec()?;
+        let content = content.strip_prefix(BYTE_ORDER_MARK.as_bytes()).unwrap_or(&content);
+        let text = String::from_utf8_lossy(content);
         let heads = text::first_line(text.trim_start());
         let delimiter = [b'\t', b';', b',']
             .into_iter()
             .max_by_key(|&own| heads.matches(char::from(own)).count());
         let delimiter = delimiter.unwrap_or(b',');
         let mut reader = csv::ReaderBuilder::new();
-        let records = reader
-            .delimiter(delimiter)
-            .has_headers(false)
-            .flexible(true)
-            .from_reader(text.as_bytes());
-        let rows: Vec<Row> = records
-            .into_records()
+        let records =
+            reader.delimiter(delimiter).has_headers(false).flexible(true).from_reader(content);
+        let bytes: Vec<Vec<Vec<u8>>> = records
+            .into_byte_records()
             .flatten()
             .map(|row| row.iter().map(Into::into).collect())
             .collect();
-
+        let as_text = |row: &Vec<Vec<u8>>| {
+            row.iter().map(|cell| String::from_utf8_lossy(cell).into()).collect()
+        };
+        let rows: Vec<Row> = bytes.iter().map(as_text).collect();
         let unknown = || {
             let cause = "the judge didn't write this file, and it is no export of Moodle, Canvas or GitHub Classroom";
             Error::new(cause, "name a new file, or the export as it was downloaded")
@@ -109,6 +111,7 @@ impl Export {
         Ok(Self {
             name: text::path(path),
             rows,
+            bytes,
             delimiter,
             has_mark,
             has_crlf: text.contains("\r\n"),
@@ -150,7 +153,7 @@ impl Export {
                     if number(old).is_some_and(|old| old != 0.0 && Some(old) != number(&grade)) {
                         replaced.push(format!("{label} had {old}"));
                     }
-                    self.rows[row][self.columns.grade] = grade;
+                    self.bytes[row][self.columns.grade] = grade.into();
                     notes.extend(scaling.filter(|_| notes.is_empty()));
                 }
             }
@@ -226,7 +229,7 @@ impl Export {
         let mut writer = csv::WriterBuilder::new();
         let mut table =
             writer.delimiter(self.delimiter).terminator(ending).flexible(true).from_writer(out);
-        self.rows.iter().try_for_each(|row| table.write_record(row))?;
+        self.bytes.iter().try_for_each(|row| table.write_record(row))?;
         table.flush()
     }
 }

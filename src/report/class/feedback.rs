@@ -26,12 +26,12 @@ pub(super) fn write_all(class: &Class, folder: &Path) -> Result<()> {
 pub(super) fn leftovers(class: &Class, folder: &Path) -> Option<String> {
     let own: HashSet<String> =
         class.submissions.iter().map(|own| file_name(&own.student)).collect();
-    let entries = folder.read_dir().ok().filter(|_| class.shard.is_none() && !own.is_empty())?;
-    let names = entries.flatten().map(|entry| entry.file_name().to_string_lossy().into_owned());
-    let mut others: Vec<String> =
-        names.filter(|name| name.ends_with(".html") && !own.contains(name)).collect();
-    others.sort();
-    (!others.is_empty()).then(|| {
+    let names = files::list(folder)
+        .into_iter()
+        .filter_map(|page| Some(page.file_name()?.to_string_lossy().into_owned()));
+    let others =
+        Vec::from_iter(names.filter(|name| name.ends_with(".html") && !own.contains(name)));
+    (class.shard.is_none() && !own.is_empty() && !others.is_empty()).then(|| {
         let (folder, others) = (path(folder), brief(others.join(", "), 300));
         format!("{folder} has pages that this run didn't write, so check them before you hand them out: {others}")
     })

@@ -16,9 +16,9 @@ use std::path::{Path, PathBuf};
 
 use export::Export;
 
-use super::{Console, Verbosity, warn};
+use super::{Console, Verbosity, prompt, warn};
 use crate::base::files;
-use crate::base::{CaseResult, Class, Result};
+use crate::base::{CaseResult, Class, Result, text};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, clap::ValueEnum)]
 pub(crate) enum Format {
@@ -131,6 +131,13 @@ impl Output {
             Format::Human => console.print(&table::render(class, self.verbosity)),
             format => console.write(|out| format.render(class, out)),
         }
+        let of_students = class.submissions.iter().flat_map(|own| {
+            own.inferences.iter().map(|inference| format!("{}: {inference}", own.student.label()))
+        });
+        let inferences = class.inferences.iter().map(ToString::to_string).chain(of_students);
+        inferences
+            .filter(|_| self.verbosity == Verbosity::Verbose)
+            .for_each(|line| prompt(&text::escape(line)));
         warnings.iter().for_each(|warning| warn(warning));
         results.into_iter().collect()
     }

@@ -1,7 +1,7 @@
 //! The functions and classes that a file offers to a judge, with the likeliest first.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use super::definition::Access;
 use super::syntax::Form;
@@ -94,11 +94,30 @@ impl Outline {
         }
     }
 
+    /// The class that only holds the function: `Solution`, or else one without a constructor that is named
+    /// after it or has all the file's functions.
+    fn holder(&self) -> &str {
+        let functions = || self.functions().iter();
+        let methods = functions().filter(|own| !own.is_constructor);
+        let outermost =
+            methods.map(|own| Some(own.owners.iter().find(|owner| owner.is_class)?.name.as_str()));
+        let classes = BTreeSet::from_iter(outermost);
+        if self.reads_stdin() || functions().any(|own| own.class() == Some(HOLDER)) {
+            return HOLDER;
+        }
+        let is_holder = |class: &&str| {
+            (classes.len() == 1 || class.contains(HOLDER))
+                && !functions().any(|own| own.is_constructor && own.class() == Some(class))
+        };
+        classes.iter().flatten().copied().find(is_holder).unwrap_or(HOLDER)
+    }
+
     fn offered_functions(&self, uses: &Uses) -> Vec<(Rank, &Definition)> {
+        let holder = self.holder();
         let rank = |own: &Definition| {
             let (name, is_solution) = (own.name.as_str(), is_same_name(&own.name, USUAL_NAME));
-            let is_held = own.owners.iter().any(|owner| owner.name == HOLDER)
-                && [Some(HOLDER), Some("Companion")].contains(&own.class());
+            let is_held = own.owners.iter().any(|owner| owner.name == holder)
+                && [Some(holder), Some("Companion")].contains(&own.class());
             let runs_by_itself =
                 self.is_main(own) || (self.syntax.form == Form::Go && name == "init");
             let is_offered = own.class().is_none() || is_held || is_solution;

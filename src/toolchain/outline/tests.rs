@@ -259,3 +259,15 @@ fn finds_java_classes_among_comments_and_strings() {
     assert_eq!(outline.public_class(), Some("Named"));
     assert_eq!(outline.jvm_main_class("Main"), "a.b.Outer$안쪽");
 }
+
+#[test]
+fn a_function_may_be_in_a_class_of_any_name() {
+    for (language, source) in [
+        ("java", "class Solution11 { public int add(int[] a) { return 1; } }"),
+        ("java", "class Node { Node(int v) {} }\nclass Adder { int add(int[] a) { return 1; } }"),
+        ("python", "def helper(a): return a\nclass MySolution:\n    def add(self, a): return 1\n"),
+    ] {
+        let chosen = Outline::new(source, language).choose(1).map(|own| own.name.clone());
+        assert_eq!(chosen.as_deref(), Some("add"), "{source}");
+    }
+}

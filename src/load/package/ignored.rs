@@ -33,25 +33,25 @@ pub(super) fn all(
 ) -> Vec<String> {
     const UNKNOWN: &str = "the format doesn't have it";
     let odd_kinds = kind.iter().filter(|word| !word.is_empty() && !is_among(word, KINDS));
-    let mut slips: Vec<String> =
+    let mut ignored: Vec<String> =
         odd_kinds.map(|word| passed_over(problem, word, UNKNOWN)).collect();
     for (_, yaml) in data {
         let flags = yaml.words("grader_flags").unwrap_or_default();
         let odd_flags = flags.iter().filter(|flag| !is_among(flag, GRADER_FLAGS));
-        slips.extend(odd_flags.map(|flag| passed_over(yaml, flag, UNKNOWN)));
+        ignored.extend(odd_flags.map(|flag| passed_over(yaml, flag, UNKNOWN)));
         let names =
             VALIDATOR_KEYS.iter().flat_map(|key| validator_arguments(yaml, key).into_keys());
         for name in names.filter(|name| !name.is_empty()) {
             let mut known = validators.iter().flat_map(|path| [path.file_name(), path.file_stem()]);
             if !known.any(|own| own == Some(name.as_ref())) {
-                slips.push(passed_over(yaml, &name, "no input validator has that name"));
+                ignored.push(passed_over(yaml, &name, "no input validator has that name"));
             }
         }
         for (key, _) in yaml.entries().filter(|(key, _)| !is_among(key, OTHER_DATA_KEYS)) {
             if !is_among(key, SCORING_KEYS) {
-                slips.push(passed_over(yaml, key, UNKNOWN));
+                ignored.push(passed_over(yaml, key, UNKNOWN));
             } else if !kind.iter().any(|word| word == "scoring") {
-                slips.push(passed_over(yaml, key, "the problem's type isn't `scoring`"));
+                ignored.push(passed_over(yaml, key, "the problem's type isn't `scoring`"));
             }
         }
     }
@@ -61,8 +61,8 @@ pub(super) fn all(
         for table in inner.chain([entry.clone()]) {
             let values = table.entries().filter(|(_, own)| own.entries().next().is_none());
             let odd_keys = values.filter(|(key, _)| !is_among(key, SUBMISSION_KEYS));
-            slips.extend(odd_keys.map(|(key, _)| passed_over(submissions, key, UNKNOWN)));
+            ignored.extend(odd_keys.map(|(key, _)| passed_over(submissions, key, UNKNOWN)));
         }
     }
-    slips
+    ignored
 }

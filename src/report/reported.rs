@@ -3,22 +3,32 @@
 use std::io::{self, Write};
 
 use super::{Verbosity, human, json, page, stress, verification};
-use crate::base::{Run, Status, StressReport, Verification};
+use crate::base::{Error, Run, Status, StressReport, Verification};
 
 #[derive(Clone, Copy)]
-pub(crate) enum Subject<'a> {
+pub(crate) enum Reported<'a> {
     Run(&'a Run),
     Verification(&'a Verification),
     Search(&'a StressReport),
 }
 
-impl Subject<'_> {
+impl Reported<'_> {
     /// The status from which the command's exit status comes.
     pub(super) fn status(self) -> Status {
         match self {
             Self::Run(run) => run.status(),
             Self::Verification(verification) => verification.status(),
             Self::Search(report) => report.status(),
+        }
+    }
+
+    /// What stands for it once an error has made the exit status 2. A run keeps its cases.
+    pub(super) fn failed(self, error: &Error) -> Run {
+        match self {
+            Self::Run(run) => {
+                Run { error: run.error.clone().or(Some(error.to_string())), ..run.clone() }
+            }
+            _ => Run::failed(error),
         }
     }
 

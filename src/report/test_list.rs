@@ -1,19 +1,19 @@
 //! Any result as a list of tests, which is all that the CI formats need.
 
 use super::actions::defuse;
-use super::{Subject, failure, human, stress, verification};
+use super::{Reported, failure, human, stress, verification};
 use crate::base::text::{escape, escape_lines};
 use crate::base::units::{show_bytes, show_millis};
 use crate::base::{CaseResult, Check, Run, Score, Status, StressReport, Summary, Verification};
 
-/// All text in a sheet is escaped, and holds no colour and no workflow command.
-pub(super) struct Sheet<'a> {
+/// All text in the list is escaped, and holds no colour and no workflow command.
+pub(super) struct TestList<'a> {
     pub title: String,
     pub summary: Summary,
     /// Why there is no result, or why it is incomplete. A result that didn't pass has this or a failed test.
     pub trouble: Option<String>,
     pub notes: Vec<String>,
-    pub subject: Subject<'a>,
+    pub reported: Reported<'a>,
 }
 
 pub(super) struct Test {
@@ -46,18 +46,21 @@ fn line(text: &str) -> String {
 }
 
 /// A result that didn't pass must not look green just because none of its tests failed.
-fn shortfall(subject: Subject, Summary { total, failed, skipped, .. }: Summary) -> Option<String> {
-    (subject.status() != Status::Passed && failed == 0).then(|| match skipped == total {
+fn shortfall(
+    reported: Reported,
+    Summary { total, failed, skipped, .. }: Summary,
+) -> Option<String> {
+    (reported.status() != Status::Passed && failed == 0).then(|| match skipped == total {
         true => "nothing was checked; see why each check was skipped".into(),
         false => format!("{skipped} of {total} cases didn't run; see why each was skipped"),
     })
 }
 
-impl<'a> Sheet<'a> {
-    pub(super) fn of(subject: Subject<'a>) -> Self {
+impl<'a> TestList<'a> {
+    pub(super) fn of(reported: Reported<'a>) -> Self {
         let interruption = |is_so: bool| is_so.then(|| "interrupted".to_string());
-        let (title, summary, trouble, notes) = match subject {
-            Subject::Run(run) => {
+        let (title, summary, trouble, notes) = match reported {
+            Reported::Run(run) => {
                 let trouble =
                     run.error.clone().or(run.build_error.clone()).or(interruption(run.interrupted));
                 (
@@ -67,10 +70,10 @@ impl<'a> Sheet<'a> {
                     human::figures(run).into_iter().chain(run.notes.clone()).collect(),
                 )
             }
-            Subject::Verification(Verification { summary, interrupted, notes, .. }) => {
+            Reported::Verification(Verification { summary, interrupted, notes, .. }) => {
                 ("judge verify".into(), *summary, interruption(*interrupted), notes.clone())
             }
-            Subject::Search(report) => {
+            Reported::Search(report) => {
                 let title = format!("judge stress · solution {}", report.solution);
                 (
                     title,
@@ -80,7 +83,7 @@ impl<'a> Sheet<'a> {
                 )
             }
         };
-        let trouble = trouble.or_else(|| shortfall(subject, summary));
+        let trouble = trouble.or_else(|| shortfall(reported, summary));
         let (title, notes) =
             (defuse(&escape(title)), notes.iter().map(|note| defuse(&escape(note))).collect());
         Self {
@@ -88,30 +91,30 @@ impl<'a> Sheet<'a> {
             summary,
             trouble: trouble.map(|text| defuse(&escape_lines(&text))),
             notes,
-            subject,
+            reported,
         }
     }
 
     /// A verification's are with each of its tests.
     pub(super) fn points(&self) -> Vec<(String, String)> {
-        if let Subject::Run(run) = self.subject { points(run.score.as_ref()) } else { Vec::new() }
+        if let Reported::Run(run) = self.reported { points(run.score.as_ref()) } else { Vec::new() }
     }
 
     /// The tests are made one at a time, since 100,000 bodies would take much memory.
     pub(super) fn tests(&self) -> Box<dyn Iterator<Item = Test> + 'a> {
-        match self.subject {
-            Subject::Run(run) => Box::new(run.cases.iter().map(|case| of_case(case, run))),
-            Subject::Verification(verification) => {
+        match self.reported {
+            Reported::Run(run) => Box::new(run.cases.iter().map(|case| of_case(case, run))),
+            Reported::Verification(verification) => {
                 Box::new(verification.checks.iter().map(of_check))
             }
-            Subject::Search(report) => Box::new(std::iter::once(of_search(report))),
+            Reported::Search(report) => Box::new(std::iter::once(of_search(report))),
         }
     }
 
     /// A run's failures come with the smallest input first.
     pub(super) fn failures(&self) -> Box<dyn Iterator<Item = Test> + 'a> {
-        match self.subject {
-            Subject::Run(run) => {
+        match self.reported {
+            Reported::Run(run) => {
                 Box::new(run.smallest_failures().into_iter().map(|case| of_case(case, run)))
             }
             _ => Box::new(self.tests().filter(Test::is_red)),
@@ -120,10 +123,10 @@ impl<'a> Sheet<'a> {
 
     /// A heading row, and then the rows with the worst first.
     pub(super) fn table(&self, most_rows: usize) -> Vec<Vec<String>> {
-        let rows = match self.subject {
-            Subject::Verification(verification) => verification::table(verification),
-            Subject::Search(_) => Vec::new(),
-            Subject::Run(run) => {
+        let rows = match self.reported {
+            Reported::Verification(verification) => verification::table(verification),
+            Reported::Search(_) => Vec::new(),
+            Reported::Run(run) => {
                 let mut cases: Vec<&CaseResult> = run.cases.iter().collect();
                 cases.sort_by_key(|case| (!case.verdict.is_failure(), case.warning.is_none()));
                 let row = |case: &&CaseResult| {
