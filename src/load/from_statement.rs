@@ -56,7 +56,7 @@ fn sources(solution: Option<&ProgramSpec>, style: Option<Style>, problem: &Probl
         solution.into_iter().chain(&programs.reference).map(|spec| builder.signatures(spec));
     let is_bare = || solution.is_some_and(|spec| builder.is_bare_function(spec));
     let is_function = style.map_or_else(is_bare, |style| style == Style::Function);
-    Sources { offered: offered.collect(), is_function }
+    Sources { offered: offered.collect(), is_function, ..Sources::default() }
 }
 
 pub(super) fn load(statement: &Path, request: &Request, policy: Policy) -> Result<Problem> {
@@ -90,6 +90,7 @@ pub(crate) fn read_statement(path: &Path, beside: &Problem, depth: Depth) -> Res
     };
     let text = files::decode_text(files::clean_bytes(bytes)?);
     let sources = sources(beside.programs.solution.as_ref(), beside.interface.style, beside);
+    let sources = Sources { statement: crate::base::text::path(name), ..sources };
     statement::read(&text, &sources, depth).map_err(|error| error.at(name))
 }
 

@@ -56,9 +56,10 @@ pub(super) fn page(text: &str) -> Result<Page> {
     }
     let is_plain = !text.trim_start().starts_with("# ")
         && !text.lines().any(|line| opens_html(line) || markdown::is_telltale(line));
+    let plain = |(text, number): (&str, _)| Line { text: text.into(), number, ..Line::default() };
     let mut lines = match is_plain {
-        true => text.lines().map(|text| Line { text: text.into(), ..Line::default() }).collect(),
-        false => Writer::default().read(&text)?,
+        true => text.lines().zip(1..).map(plain).collect(),
+        false => Writer { number: 1, ..Writer::default() }.read(&text)?,
     };
     lines.iter_mut().for_each(|line| line.text = line.text.replace(['\u{a0}', '\u{3000}'], " "));
     Ok(Page { name: String::new(), lines, is_plain })
@@ -99,6 +100,8 @@ fn starts_block(line: &str) -> bool {
 struct Writer {
     lines: Vec<Line>,
     line: Line,
+    /// The line of the file that is being read.
+    number: usize,
     /// The block elements around this point. Outside all of them, the text is Markdown.
     open: Vec<String>,
     blocks: usize,
@@ -116,6 +119,7 @@ impl Writer {
                 self.fenced(fence, after)
             } else {
                 self.markdown(line)?;
+                self.number += 1;
                 after
             };
         }
@@ -125,14 +129,16 @@ impl Writer {
 
     fn fenced<'a>(&mut self, fence: &str, mut rest: &'a str) -> &'a str {
         self.blocks += 1;
+        self.number += 1;
         while !rest.is_empty() {
             let (line, after) = rest.split_once('\n').unwrap_or((rest, ""));
-            rest = after;
+            let number = self.number;
+            (rest, self.number) = (after, number + 1);
             if line.trim() == fence {
                 break;
             }
             self.lines.push(Line {
-                number: 0,
+                number,
                 text: line.into(),
                 block: Some(self.blocks),
                 is_heading: false,
@@ -143,7 +149,7 @@ impl Writer {
 
     fn markdown(&mut self, line: &str) -> Result<()> {
         let Some((html, is_heading)) = markdown::as_html(line) else { return Ok(()) };
-        self.line.is_heading = is_heading;
+        (self.line.is_heading, self.line.number) = (is_heading, self.number);
         self.html(&html)?;
         self.open.clear();
         self.lines.push(std::mem::take(&mut self.line));
@@ -153,6 +159,10 @@ impl Writer {
     /// Reads up to a line's end outside all elements, and gives the rest.
     fn html<'a>(&mut self, mut rest: &'a str) -> Result<&'a str> {
         while let Some(next) = rest.chars().next() {
+            let before = rest;
+            if !self.has_text() {
+                self.line.number = self.number;
+            }
             if let Some(comment) = rest.strip_prefix("<!") {
                 let end = if comment.starts_with("--") { "-->" } else { ">" };
                 rest = comment.split_once(end).map_or("", |(_, after)| after);
@@ -167,6 +177,7 @@ impl Writer {
                     '\n' if self.line.block.is_some() => self.break_line(),
                     '\n' if self.open.is_empty() => {
                         self.end_line();
+                        self.number += 1;
                         break;
                     }
                     '\n' | '\t' if self.line.block.is_none() && !self.open.is_empty() => {
@@ -175,6 +186,7 @@ impl Writer {
                     letter => self.line.text.push(letter),
                 }
             }
+            self.number += before[..before.len() - rest.len()].matches('\n').count();
         }
         Ok(rest)
     }
@@ -193,7 +205,7 @@ impl Writer {
             ("br" | "p" | "div", _) if is_in_cell => self.space(),
             ("br", _) => self.break_line(),
             ("td" | "th", false)
-                if self.open.last().is_some_and(|open| open != "tr") || self.row_has_started() =>
+                if self.open.last().is_some_and(|open| open != "tr") || self.has_text() =>
             {
                 self.line.text.push('\t');
             }
@@ -252,8 +264,8 @@ impl Writer {
         };
     }
 
-    /// A long line counts as started unseen, since its blanks would be passed again for each cell.
-    fn row_has_started(&self) -> bool {
+    /// A long line counts unseen, since its blanks would be passed again and again.
+    fn has_text(&self) -> bool {
         self.line.text.len() > LONGEST_INDENT || !self.line.text.trim().is_empty()
     }
 

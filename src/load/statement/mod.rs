@@ -70,6 +70,7 @@ pub(crate) fn read(text: &str, sources: &Sources, depth: Depth) -> Result<Readin
         return Err(Error::new("it is empty", "paste the problem's statement, with its examples"));
     }
     let (mut page, wording) = (markup::page(text)?, Wording::of(text));
+    page.name.clone_from(&sources.statement);
     page.lines.truncate(examples::end_of_statement(&page.lines, wording));
     let sentences: Vec<String> = page
         .lines

@@ -16,6 +16,8 @@ const SITE_ONLY: &str =
 /// What the source files say of themselves.
 #[derive(Default)]
 pub(crate) struct Sources {
+    /// The name of the statement's file, for evidence.
+    pub statement: String,
     /// The signatures that the solution offers, and then those of the reference, each with the
     /// likeliest first.
     pub offered: Vec<Vec<Signature>>,

@@ -118,3 +118,15 @@ fn a_stdin_problems_comparison_follows_its_prose() {
 pub(super) fn english(prose: &str, input: &str, constraints: &str) -> String {
     format!("{prose}\n\nExample 1:\n\nInput: {input}\nOutput: 1\n\nConstraints:\n\n{constraints}\n")
 }
+
+#[test]
+fn lines_keep_their_numbers_in_the_file() {
+    let text = "# A\n\n<!-- x\ny -->\n<p>\nB\nb</p><pre>\nC\nD</pre>\n| E |\n|---|\n```\nF\n```\nG";
+    let lines = super::markup::page(text).unwrap().lines;
+    let seen = lines.iter().filter(|line| !line.text.is_empty());
+    let numbers: Vec<_> = seen.map(|line| (line.text.trim(), line.number)).collect();
+    assert_eq!(
+        numbers,
+        [("A", 1), ("B b", 6), ("C", 8), ("D", 9), ("E", 10), ("F", 13), ("G", 15)]
+    );
+}
