@@ -1,5 +1,7 @@
 //! The function that the judge calls, and what counts as its answer.
 
+use serde::Serialize;
+
 use super::{Parameter, Schema, Type, Value};
 
 /// As a function's name, it stands for whichever function a file offers.
@@ -8,7 +10,7 @@ pub(crate) const ANY_NAME: &str = "*";
 /// The name of every function on Programmers, and of none on LeetCode.
 pub(crate) const USUAL_NAME: &str = "solution";
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub(crate) struct Function {
     /// The function's name, or the class's if `call` has methods.
     pub name: String,
@@ -17,7 +19,7 @@ pub(crate) struct Function {
     pub call: Call,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub(crate) enum Call {
     Returns,
     /// The answer is this argument after the call. If it `is_counted`, the function returns how many
@@ -31,7 +33,7 @@ pub(crate) enum Call {
     Methods(Vec<Method>),
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub(crate) struct Method {
     pub name: String,
     pub inputs: Vec<Parameter>,

@@ -30,7 +30,10 @@ pub(crate) mod wire;
 
 pub(crate) use axis::{Axis, SliceEdit};
 pub(crate) use bounds::Bound;
-pub(crate) use declare::{Culprit, FunctionTable, InputTable};
+pub(crate) use declare::{
+    CommandTable, Culprit, FunctionTable, GraphKind, GraphTable, InputTable, WrittenBound,
+    WrittenChoices, WrittenExtent,
+};
 pub(crate) use draft::{Cell, Draft, Repair};
 pub(crate) use function::{ANY_NAME, Call, Function, Method, USUAL_NAME, is_same_name};
 pub(crate) use largest::Largest;
@@ -41,6 +44,8 @@ pub(crate) use spelling::Parsed;
 #[cfg(test)]
 pub(crate) use value::BASES;
 pub(crate) use value::{Base, DEEPEST_LIST, Type, Value, order, sort};
+
+use serde::{Serialize, Serializer};
 
 use crate::base::units::MIB;
 use random::Purpose;
@@ -72,7 +77,7 @@ pub(crate) struct Schema {
 }
 
 /// One `[[input]]` of the settings.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize)]
 pub(crate) struct Parameter {
     pub name: String,
     pub ty: Type,
@@ -88,6 +93,13 @@ pub(crate) struct Fault {
 impl Default for Schema {
     fn default() -> Self {
         Self::declare(Vec::new(), Vec::new()).expect("there is nothing to refuse")
+    }
+}
+
+/// A schema is serialised as what it was declared from.
+impl Serialize for Schema {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        (&self.source, &self.function, self.is_drafted()).serialize(serializer)
     }
 }
 

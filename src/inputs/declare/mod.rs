@@ -8,8 +8,11 @@ mod rows;
 mod tables;
 mod values;
 
-pub(crate) use tables::{FunctionTable, InputTable};
-pub(super) use tables::{GraphKind, GraphTable, WrittenBound, WrittenExtent, narrow_each};
+pub(super) use tables::narrow_each;
+pub(crate) use tables::{
+    CommandTable, FunctionTable, GraphKind, GraphTable, InputTable, WrittenBound, WrittenChoices,
+    WrittenExtent,
+};
 
 use super::expression::{Frame, Kind, Names};
 use super::layout::Layout;

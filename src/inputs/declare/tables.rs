@@ -1,58 +1,58 @@
 //! The keys of a declaration as `judge.toml` has them: which types each fits, and how a group may narrow it.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::inputs::layout::Gap;
 use crate::inputs::{Type, Value};
 
 /// An `[[input]]`, an input of a block, or a column.
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct InputTable {
     /// Letters, digits and `_`.
-    pub(in crate::inputs) name: String,
+    pub name: String,
     /// Such as "int", "string" or "long[][]".
     #[serde(rename = "type")]
-    pub(in crate::inputs) ty: Option<Type>,
+    pub ty: Option<Type>,
     /// An exact size or a [min, max] pair for each dimension, outermost first.
-    pub(in crate::inputs) size: Option<Vec<WrittenExtent>>,
+    pub size: Option<Vec<WrittenExtent>>,
     /// [min, max] for the numbers, at any depth.
-    pub(in crate::inputs) range: Option<Vec<WrittenBound>>,
+    pub range: Option<Vec<WrittenBound>>,
     /// Letters and ranges of letters, such as "A-Za-z_".
-    pub(in crate::inputs) alphabet: Option<String>,
+    pub alphabet: Option<String>,
     /// A regular expression that each whole string must match.
-    pub(in crate::inputs) pattern: Option<String>,
+    pub pattern: Option<String>,
     /// The allowed values, or the name of an earlier list.
-    pub(in crate::inputs) one_of: Option<WrittenChoices>,
+    pub one_of: Option<WrittenChoices>,
     /// No item occurs twice.
-    pub(in crate::inputs) distinct: bool,
+    pub distinct: bool,
     /// The items ascend.
-    pub(in crate::inputs) sorted: bool,
+    pub sorted: bool,
     /// All rows are as long as the first.
-    pub(in crate::inputs) rectangular: bool,
+    pub rectangular: bool,
     /// The rules for each place in a row.
-    pub(in crate::inputs) columns: Option<Vec<InputTable>>,
+    pub columns: Option<Vec<InputTable>>,
     /// The operations that a list may hold, or the methods of a class.
-    pub(in crate::inputs) commands: Option<Vec<CommandTable>>,
+    pub commands: Option<Vec<CommandTable>>,
     /// Makes the rows the edges of a graph.
-    pub(in crate::inputs) graph: Option<GraphTable>,
+    pub graph: Option<GraphTable>,
     /// The inputs of a block.
-    pub(in crate::inputs) input: Option<Vec<InputTable>>,
+    pub input: Option<Vec<InputTable>>,
     /// Conditions on this input and earlier ones.
-    pub(in crate::inputs) assume: Vec<String>,
+    pub assume: Vec<String>,
     /// What stands between the items on stdin.
-    pub(in crate::inputs) separator: Option<Gap>,
+    pub separator: Option<Gap>,
     /// Whether the input starts a new line on stdin.
-    pub(in crate::inputs) new_line: Option<bool>,
+    pub new_line: Option<bool>,
     /// Whether a list's length comes before it on stdin.
-    pub(in crate::inputs) counted: Option<bool>,
+    pub counted: Option<bool>,
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-pub(in crate::inputs) struct CommandTable {
+pub(crate) struct CommandTable {
     pub name: String,
     /// What follows the command's name.
     #[serde(default)]
@@ -63,10 +63,10 @@ pub(in crate::inputs) struct CommandTable {
     pub returns: Option<Type>,
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
-pub(in crate::inputs) struct GraphTable {
+pub(crate) struct GraphTable {
     /// The first node and the last, such as [1, "n"].
     pub nodes: Vec<WrittenBound>,
     pub kind: GraphKind,
@@ -76,10 +76,11 @@ pub(in crate::inputs) struct GraphTable {
     pub multi: Option<bool>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+// The kinds sort from the one that says most.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
-pub(in crate::inputs) enum GraphKind {
+pub(crate) enum GraphKind {
     Tree,
     Connected,
     Dag,
@@ -87,42 +88,42 @@ pub(in crate::inputs) enum GraphKind {
     Any,
 }
 
-#[derive(Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct FunctionTable {
     /// The function's name, which is `solution` by default.
-    pub(super) name: Option<String>,
+    pub name: Option<String>,
     /// The type of its result.
-    pub(super) returns: Option<Type>,
+    pub returns: Option<Type>,
     /// The parameter that the function changes in place, which then counts as its answer.
-    pub(super) changes: Option<String>,
+    pub changes: Option<String>,
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(
     untagged,
     expecting = "a size is a number, an expression in quotes or a [min, max] pair of those"
 )]
-pub(in crate::inputs) enum WrittenExtent {
+pub(crate) enum WrittenExtent {
     One(WrittenBound),
     Pair(Vec<WrittenBound>),
 }
 
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(untagged, expecting = "a bound is a number or an expression in quotes")]
-pub(in crate::inputs) enum WrittenBound {
+pub(crate) enum WrittenBound {
     Int(i64),
     Float(f64),
     Expression(String),
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(untagged, expecting = "`one_of` is a list of values, or an earlier list's name in quotes")]
-pub(in crate::inputs) enum WrittenChoices {
+pub(crate) enum WrittenChoices {
     Expression(String),
     Values(Vec<WrittenBound>),
 }

@@ -9,7 +9,7 @@ mod write;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 pub(super) use read::read;
 pub(super) use write::write;
@@ -38,9 +38,9 @@ pub(super) enum Spot {
     Between,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
-pub(super) enum Gap {
+pub(crate) enum Gap {
     #[serde(rename = "newline")]
     Line,
     #[serde(rename = "space")]

@@ -1,10 +1,9 @@
 //! Spells formulas and relations as the expressions of a declaration.
 
 use super::facts::{Fact, Relation, Sign};
-use super::formula::{Aspect, Formula, Place, Quantity, below};
+use super::formula::{Aspect, Formula, Place, Quantity, below, spell_number};
 use super::keys::Drafter;
-use super::tables::{bound_of, quoted};
-use crate::inputs::Value;
+use crate::inputs::{Value, WrittenBound};
 
 /// Where an expression stands, which decides how it names a list's items.
 #[derive(Clone, Copy)]
@@ -17,10 +16,21 @@ enum Standpoint {
     Loop,
 }
 
+/// A number as a size or a bound.
+pub(super) fn bound_of(number: i128) -> WrittenBound {
+    let text = spell_number(number);
+    text.parse().map_or(WrittenBound::Expression(text), WrittenBound::Int)
+}
+
 impl Drafter<'_> {
-    pub(super) fn bound(&self, formula: &Formula, of: Quantity, end: usize) -> Option<String> {
+    pub(super) fn bound(
+        &self,
+        formula: &Formula,
+        of: Quantity,
+        end: usize,
+    ) -> Option<WrittenBound> {
         formula.constant().map(bound_of).or_else(|| {
-            self.spell(formula, Standpoint::Key(of), end == 1).map(|text| quoted(&text))
+            self.spell(formula, Standpoint::Key(of), end == 1).map(WrittenBound::Expression)
         })
     }
 

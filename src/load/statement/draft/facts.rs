@@ -4,23 +4,21 @@ use std::collections::BTreeSet;
 
 use super::formula::{Formula, Place};
 use super::names::{Names, Scope, Subject};
-use super::tables::{list, quoted};
 use super::values::Listed;
-use crate::inputs::Base;
+use crate::inputs::{Base, GraphKind, WrittenBound, WrittenChoices};
+use crate::load::statement::problem::Slot;
 use crate::load::statement::wording::Wording;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) enum Fact {
     Relation(Relation),
     Letters(Place, BTreeSet<char>),
-    /// The string is the value of the key `one_of`, as TOML.
-    OneOf(Place, String),
+    OneOf(Place, WrittenChoices),
     Pattern(Place, String),
     Distinct(Place),
     Sorted(Place),
     Rectangular(usize),
-    /// The string holds the keys of `graph` other than `nodes`, as TOML.
-    Graph(usize, String),
+    Graph { slot: usize, kind: GraphKind, is_directed: bool },
     Assume(usize, String),
     MostCalls(i128),
 }
@@ -47,6 +45,15 @@ pub(super) type Claim = Option<Vec<Fact>>;
 
 pub(super) fn relation(left: impl Into<Formula>, sign: Sign, right: impl Into<Formula>) -> Fact {
     Fact::Relation(Relation { left: left.into(), sign, right: right.into(), is_implied: false })
+}
+
+pub(super) fn member_of(place: Place, list: &Slot) -> Fact {
+    Fact::OneOf(place, WrittenChoices::Expression(list.items()))
+}
+
+pub(super) fn one_of_words<'a>(place: Place, words: impl IntoIterator<Item = &'a String>) -> Fact {
+    let words = words.into_iter().cloned().map(WrittenBound::Expression);
+    Fact::OneOf(place, WrittenChoices::Values(words.collect()))
 }
 
 /// What a rule in a language's table says about a sentence, written as `VERB SUBJECTS: ARGUMENT`.
@@ -215,7 +222,8 @@ impl Clause {
             "sorted" if is_list && levels == 0 => vec![Fact::Sorted(place)],
             "rectangular" if slot.ty.dimensions() > 1 => vec![Fact::Rectangular(place.slot)],
             "graph" if is_grid && slot.ty.base.is_integer() => {
-                vec![Fact::Graph(place.slot, self.argument.clone())]
+                let kind = serde_json::from_value(self.argument.as_str().into()).ok()?;
+                vec![Fact::Graph { slot: place.slot, kind, is_directed: false }]
             }
             "pattern" if slot.ty.base == Base::String => {
                 vec![Fact::Pattern(place, self.argument.clone())]
@@ -230,7 +238,7 @@ impl Clause {
             "member" => {
                 let source =
                     names.slots[..place.slot].iter().find(|own| own.name == self.argument)?;
-                vec![Fact::OneOf(place, quoted(&source.items()))]
+                vec![member_of(place, source)]
             }
             "letters" | "among" => {
                 let listed = Listed::read(&self.argument, wording)?;
@@ -239,7 +247,7 @@ impl Clause {
                     || levels == names.dimensions(place);
                 match slot.ty.base {
                     Base::String if !is_letter && let Some(words) = listed.words() => {
-                        vec![Fact::OneOf(place, list(words.iter().map(|word| quoted(word))))]
+                        vec![one_of_words(place, words)]
                     }
                     Base::String | Base::Char => vec![Fact::Letters(place, listed.letters()?)],
                     _ => numbers(place, listed.numbers()?),
@@ -265,10 +273,14 @@ fn numbers(place: Place, numbers: Vec<i128>) -> Vec<Fact> {
         relation(Formula::Whole(least), Sign::Below(0), place.value()),
         relation(place.value(), Sign::Below(0), Formula::Whole(most)),
     ];
-    facts.extend(
-        (most - least >= numbers.len() as i128)
-            .then(|| Fact::OneOf(place, list(numbers.iter().map(i128::to_string)))),
-    );
+    facts.extend((most - least >= numbers.len() as i128).then(|| {
+        Fact::OneOf(
+            place,
+            WrittenChoices::Values(
+                numbers.iter().map(|&own| WrittenBound::Int(own as i64)).collect(),
+            ),
+        )
+    }));
     facts
 }
 

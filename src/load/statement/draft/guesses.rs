@@ -6,12 +6,11 @@
 use std::collections::BTreeSet;
 
 use super::bounds::Bounds;
-use super::facts::{Fact, Sign, relation};
+use super::facts::{Fact, Sign, member_of, one_of_words, relation};
 use super::formula::{Aspect, Formula, Place, Quantity};
 use super::keys::width;
 use super::names::Names;
-use super::tables::{list, quoted};
-use crate::inputs::{Base, Value};
+use crate::inputs::{Base, GraphKind, Value};
 use crate::load::statement::problem::{Prose, Slot};
 use crate::load::statement::wording::Rules;
 
@@ -258,23 +257,23 @@ impl Guesser<'_> {
         let kinds = [
             (
                 "a tree whose edges lead away from its first node",
-                "kind = \"tree\", directed = true",
+                (GraphKind::Tree, true),
                 self.hints_at("rooted") && self.hints_at("binary_tree"),
             ),
-            ("a tree", "kind = \"tree\"", self.hints_at("binary_tree")),
+            ("a tree", (GraphKind::Tree, false), self.hints_at("binary_tree")),
             (
                 "a graph without cycles",
-                "kind = \"dag\"",
+                (GraphKind::Dag, false),
                 self.hints_at("acyclic") || is_in_doubt && self.hints_at("directed"),
             ),
             (
                 "a connected graph",
-                "kind = \"connected\"",
+                (GraphKind::Connected, false),
                 self.hints_at("graph") && (is_in_doubt || self.hints_at("connected")),
             ),
             (
                 "a graph without loops and repeated edges",
-                "kind = \"simple\"",
+                (GraphKind::Simple, false),
                 self.hints_at("graph") && is_in_doubt,
             ),
         ];
@@ -284,8 +283,8 @@ impl Guesser<'_> {
                 && first.seen(self.names.slots).is_some_and(|[least, _]| least >= 0)
         });
         let mut choice: Choice = graphs
-            .map(|(text, keys, _)| {
-                (format!("{name} is {text}"), vec![Fact::Graph(slot, keys.into())])
+            .map(|(text, (kind, is_directed), _)| {
+                (format!("{name} is {text}"), vec![Fact::Graph { slot, kind, is_directed }])
             })
             .collect();
         if is_in_doubt && ty.base.is_integer() {
@@ -370,15 +369,12 @@ impl Guesser<'_> {
                 .iter()
                 .filter(|own| own.ty.base == Base::String && own.ty.depth == 1 && is_in_doubt);
             choice.extend(sources.map(|own| {
-                (
-                    format!("{text} is one of {}", own.name),
-                    vec![Fact::OneOf(place, quoted(&own.name))],
-                )
+                (format!("{text} is one of {}", own.name), vec![member_of(place, own)])
             }));
             if is_in_doubt && words.len() <= 6 && samples.len() >= 2 * words.len().max(2) {
                 choice.push((
                     format!("{text} is one of the examples' words"),
-                    vec![Fact::OneOf(place, list(words.iter().map(|word| quoted(word))))],
+                    vec![one_of_words(place, words)],
                 ));
             }
             let formats = self
@@ -412,10 +408,7 @@ impl Guesser<'_> {
             list.ty.base.has_nodes() || list.ty.depth == 1 && list.ty.base.is_integer()
         });
         let member = |list: &Slot| {
-            (
-                format!("{name} is one of {}", list.name),
-                vec![Fact::OneOf(own.place, quoted(&list.items()))],
-            )
+            (format!("{name} is one of {}", list.name), vec![member_of(own.place, list)])
         };
         let at_most = |(text, count): (String, Quantity)| {
             vec![(format!("{name} <= {text}"), vec![relation(own, AT_MOST, count)])]

@@ -3,12 +3,15 @@
 use std::collections::BTreeSet;
 
 use super::bounds::{Bounds, is_finite};
+use super::expressions::bound_of;
 use super::facts::{Fact, Relation, Sign};
 use super::formula::{Aspect, Formula, Place, Quantity, Span};
 use super::names::Names;
-use super::tables::{Declaration, Keys, bound_of, inline, list, quoted, tall_list};
+use super::tables::Declaration;
 use super::values::{alphabet, completed};
-use crate::inputs::{Base, Type, Value};
+use crate::inputs::{
+    Base, GraphKind, GraphTable, InputTable, Type, Value, WrittenBound, WrittenExtent,
+};
 use crate::load::statement::problem::{Problem, Slot};
 
 const INT: Span = [i32::MIN as i128, i32::MAX as i128];
@@ -34,7 +37,7 @@ fn places(fact: &Fact) -> Vec<Place> {
         | Fact::Pattern(place, _)
         | Fact::Distinct(place)
         | Fact::Sorted(place) => vec![*place],
-        Fact::Graph(slot, _) => vec![Place { slot: *slot, column: Some(1) }],
+        Fact::Graph { slot, .. } => vec![Place { slot: *slot, column: Some(1) }],
         _ => Vec::new(),
     }
 }
@@ -126,9 +129,9 @@ impl<'a> Drafter<'a> {
     }
 
     /// Returns `None` if some fact can't be expressed in a declaration.
-    pub(super) fn declaration(&self, problem: &'a Problem) -> Option<Declaration<'a>> {
-        let mut slots: Vec<Keys> =
-            (0..problem.slots.len()).map(|slot| self.slot_keys(slot)).collect::<Option<_>>()?;
+    pub(super) fn declaration<'p>(&self, problem: &'p Problem) -> Option<Declaration<'p>> {
+        let mut slots: Vec<InputTable> =
+            (0..problem.slots.len()).map(|slot| self.table(slot)).collect::<Option<_>>()?;
         let stated = self.facts.iter().filter_map(|fact| {
             if let Fact::Assume(slot, rule) = fact {
                 Some(Some((*slot, rule.clone())))
@@ -144,29 +147,26 @@ impl<'a> Drafter<'a> {
             .map(|own| self.rule(own))
             .chain(stated)
             .collect::<Option<_>>()?;
-        for (slot, keys) in slots.iter_mut().enumerate() {
-            let own: BTreeSet<String> =
-                rules.iter().filter(|(at, _)| *at == slot).map(|(_, rule)| quoted(rule)).collect();
-            keys.extend((!own.is_empty()).then(|| ("assume", list(own))));
+        for (slot, rule) in BTreeSet::from_iter(rules) {
+            slots[slot].assume.push(rule);
         }
         let most_calls = self
             .facts
             .iter()
             .filter_map(|fact| if let Fact::MostCalls(most) = fact { Some(*most) } else { None })
             .min();
-        let calls = Some(list(["1".into(), bound_of(most_calls.unwrap_or(USUAL_CALLS))]));
+        let calls =
+            Some(WrittenExtent::Pair([1, most_calls.unwrap_or(USUAL_CALLS)].map(bound_of).into()));
         Some(Declaration { slots, calls, ..Declaration::of_types(problem) })
     }
 
-    /// The keys of the slot's `graph`. Of several facts, the one with the most specific kind wins.
-    fn graph(&self, slot: usize) -> Option<&str> {
-        let own = self.facts.iter().filter_map(|fact| {
-            if let Fact::Graph(at, keys) = fact { (*at == slot).then_some(&**keys) } else { None }
+    /// The kind of the slot's graph, and whether it is directed. Of several, the most specific wins.
+    fn graph(&self, wanted: usize) -> Option<(GraphKind, bool)> {
+        let own = self.facts.iter().filter_map(|fact| match *fact {
+            Fact::Graph { slot, kind, is_directed } if slot == wanted => Some((kind, is_directed)),
+            _ => None,
         });
-        let strength = |keys: &&str| {
-            ["simple", "dag", "connected", "tree"].iter().position(|kind| keys.contains(kind))
-        };
-        own.max_by_key(strength)
+        own.min_by_key(|(kind, is_directed)| (*kind, !is_directed))
     }
 
     fn is_kept_by_graph(&self, Relation { left, sign, right, .. }: &Relation) -> bool {
@@ -188,140 +188,104 @@ impl<'a> Drafter<'a> {
         }
     }
 
-    fn slot_keys(&self, slot: usize) -> Option<Keys> {
-        let (whole, ty) = (Place::whole(slot), self.type_of(slot));
-        let mut keys = vec![("type", quoted(&ty.to_string()))];
-        let values = if self.widths[slot] == 0 { self.value_keys(whole, ty)? } else { Vec::new() };
-        let tells_length = ty.base == Base::String
-            && (self.widths[slot] > 0 || values.iter().any(|(key, _)| *key == "one_of"));
-        let size = |level: usize| match self.widths[slot] {
-            width @ 1.. if level + 1 == ty.depth => Some(width.to_string()),
-            _ => self.size(whole.length(level)),
+    fn table(&self, slot: usize) -> Option<InputTable> {
+        let (whole, ty, width) = (Place::whole(slot), self.type_of(slot), self.widths[slot]);
+        let mut table = if width == 0 { self.values(whole, ty)? } else { InputTable::default() };
+        (table.name, table.ty) = (self.names.slots[slot].name.clone(), Some(ty));
+        let tells_length = ty.base == Base::String && (width > 0 || table.one_of.is_some());
+        let size = |level: usize| match width > 0 && level + 1 == ty.depth {
+            true => Some(WrittenExtent::One(bound_of(width as i128))),
+            false => self.size(whole.length(level)),
         };
-        let sizes: Vec<String> =
+        let sizes: Vec<WrittenExtent> =
             (0..ty.dimensions() - usize::from(tells_length)).map(size).collect::<Option<_>>()?;
-        let has_free_rows = sizes.iter().skip(1).any(|size| size.starts_with('['));
-        keys.extend((!sizes.is_empty()).then(|| ("size", list(sizes))));
-        keys.extend(
-            (has_free_rows && self.facts.contains(&Fact::Rectangular(slot)))
-                .then(|| ("rectangular", "true".into())),
-        );
-        keys.extend(values);
-        let mut columns = Vec::new();
+        table.rectangular = self.facts.contains(&Fact::Rectangular(slot))
+            && sizes.iter().skip(1).any(|size| matches!(size, WrittenExtent::Pair(_)));
+        table.size = (!sizes.is_empty()).then_some(sizes);
         for place in self.columns(slot) {
-            let mut own = self.value_keys(place, ty)?;
-            if ty.base == Base::String && own.iter().all(|(key, _)| *key != "one_of") {
-                own.insert(0, ("size", list([self.size(place.length(0))?])));
-            }
-            if let Some(graph) = self.graph(slot).filter(|_| place.column == Some(0)) {
-                let nodes = self.nodes(slot, ty)?;
-                keys.push(("graph", format!("{{ nodes = {nodes}, {graph} }}")));
-            }
             let is_an_end = self.graph(slot).is_some() && place.column < Some(2);
-            own.retain(|_| !is_an_end);
-            own.extend(self.order_keys(place));
-            columns.push(inline(&self.column_name(place), &own));
+            let mut column =
+                if is_an_end { InputTable::default() } else { self.values(place, ty)? };
+            if ty.base == Base::String && column.one_of.is_none() {
+                column.size = Some(vec![self.size(place.length(0))?]);
+            }
+            column.name = self.column_name(place);
+            table.columns.get_or_insert_default().push(self.with_order(place, column));
         }
-        keys.extend((!columns.is_empty()).then(|| ("columns", tall_list(columns))));
-        keys.extend(self.order_keys(whole).filter(|_| self.graph(slot).is_none()));
-        Some(keys)
-    }
-
-    /// The range of a graph's nodes. It runs from the first end's minimum to the second end's
-    /// maximum, since a rule such as `u < v` narrows the other two bounds.
-    fn nodes(&self, slot: usize, ty: Type) -> Option<String> {
-        let limit = if ty.base == Base::Long { LONG } else { INT };
-        let end = |end: usize| {
-            let quantity = Place { slot, column: Some(end) }.value();
-            self.bound(&self.bounds.end(quantity, end, limit), quantity, end)
+        let Some((kind, is_directed)) = self.graph(slot) else {
+            return Some(self.with_order(whole, table));
         };
-        Some(list([end(0)?, end(1)?]))
+        // A rule such as `u < v` narrows the first end's maximum and the second end's minimum.
+        let nodes = self.ends([0, 1].map(|end| Place { slot, column: Some(end) }.value()), ty)?;
+        let graph = GraphTable { nodes, kind, directed: is_directed.then_some(true), multi: None };
+        Some(InputTable { graph: Some(graph), ..table })
     }
 
-    fn order_keys(&self, place: Place) -> impl Iterator<Item = (&'static str, String)> {
-        let keys = [("distinct", Fact::Distinct(place)), ("sorted", Fact::Sorted(place))];
-        keys.into_iter()
-            .filter(|(_, fact)| self.facts.contains(fact))
-            .map(|(key, _)| (key, "true".into()))
+    fn with_order(&self, place: Place, table: InputTable) -> InputTable {
+        let [distinct, sorted] =
+            [Fact::Distinct(place), Fact::Sorted(place)].map(|fact| self.facts.contains(&fact));
+        InputTable { distinct, sorted, ..table }
     }
 
-    fn size(&self, quantity: Quantity) -> Option<String> {
+    /// The minimum of the first quantity and the maximum of the second, in an input of this type.
+    fn ends(&self, quantities: [Quantity; 2], ty: Type) -> Option<Vec<WrittenBound>> {
+        self.ends_within(quantities, if ty.base == Base::Long { LONG } else { INT })
+    }
+
+    fn ends_within(&self, quantities: [Quantity; 2], limit: Span) -> Option<Vec<WrittenBound>> {
+        let bound = |(end, own)| self.bound(&self.bounds.end(own, end, limit), own, end);
+        quantities.into_iter().enumerate().map(bound).collect()
+    }
+
+    fn size(&self, quantity: Quantity) -> Option<WrittenExtent> {
         if let Some(exact) = self.bounds.exact.get(&quantity) {
-            return self.bound(exact, quantity, 0);
+            return self.bound(exact, quantity, 0).map(WrittenExtent::One);
         }
-        let [least, most] = [0, 1]
-            .map(|end| self.bound(&self.bounds.end(quantity, end, [0, INT[1]]), quantity, end));
-        if least == most { least } else { Some(list([least?, most?])) }
+        let mut ends = self.ends_within([quantity; 2], [0, INT[1]])?;
+        Some(if ends[0] == ends[1] {
+            WrittenExtent::One(ends.remove(0))
+        } else {
+            WrittenExtent::Pair(ends)
+        })
     }
 
-    fn value_keys(&self, place: Place, ty: Type) -> Option<Keys> {
+    /// A table with only the keys that say which values the place allows.
+    fn values(&self, place: Place, ty: Type) -> Option<InputTable> {
         let is_here = |own: &Place| *own == place || *own == Place::whole(place.slot);
-        let (mut letters, mut pattern): (Option<BTreeSet<char>>, _) = (None, None);
+        let (mut table, mut letters) = (InputTable::default(), None::<BTreeSet<char>>);
         for fact in self.facts {
             match fact {
                 Fact::OneOf(own, values) if is_here(own) => {
-                    return Some(vec![("one_of", values.clone())]);
+                    return Some(InputTable { one_of: Some(values.clone()), ..Default::default() });
                 }
                 Fact::Letters(own, more) if is_here(own) => {
                     letters = Some(letters.map_or_else(|| more.clone(), |known| &known & more))
                 }
                 Fact::Pattern(own, text) if is_here(own) => {
-                    pattern = pattern.or(Some(("pattern", quoted(text))))
+                    table.pattern.get_or_insert_with(|| text.clone());
                 }
                 _ => {}
             }
         }
         let samples = || place.samples(self.names.slots).into_iter().flat_map(Value::leaves);
-        let quantity = place.value();
-        Some(match ty.base {
-            Base::Bool => Vec::new(),
+        match ty.base {
+            Base::Bool => {}
             Base::String | Base::Char => {
-                let seen = || {
-                    completed(
-                        samples()
-                            .flat_map(|text| text.words().chars().collect::<Vec<_>>())
-                            .collect(),
-                    )
-                };
-                let letters = letters
-                    .or_else(|| pattern.is_none().then(seen))
-                    .filter(|letters| !letters.is_empty());
-                letters
-                    .map(|letters| ("alphabet", quoted(&alphabet(&letters))))
-                    .into_iter()
-                    .chain(pattern)
-                    .collect()
+                let seen =
+                    || completed(samples().map(Value::words).collect::<String>().chars().collect());
+                let letters = letters.or_else(|| table.pattern.is_none().then(seen));
+                table.alphabet = letters.filter(|own| !own.is_empty()).as_ref().map(alphabet);
             }
             Base::Float => {
-                let [least, most] = self.bounds.reals.get(&quantity).copied().unwrap_or_default();
-                let seen = |pick: fn(f64, f64) -> f64| {
-                    samples().filter_map(Value::as_float).reduce(pick).unwrap_or(0.0)
+                let stated = self.bounds.reals.get(&place.value()).copied().unwrap_or_default();
+                let end = |(stated, pick): (Option<f64>, fn(f64, f64) -> f64)| {
+                    let seen = || samples().filter_map(Value::as_float).reduce(pick);
+                    WrittenBound::Float(stated.or_else(seen).unwrap_or(0.0))
                 };
-                vec![(
-                    "range",
-                    list(
-                        [
-                            least.unwrap_or_else(|| seen(f64::min)),
-                            most.unwrap_or_else(|| seen(f64::max)),
-                        ]
-                        .map(|end| format!("{end:?}")),
-                    ),
-                )]
+                table.range = Some(vec![end((stated[0], f64::min)), end((stated[1], f64::max))]);
             }
-            base => {
-                let end = |end: usize| {
-                    self.bound(
-                        &self.bounds.end(
-                            quantity,
-                            end,
-                            if base == Base::Long { LONG } else { INT },
-                        ),
-                        quantity,
-                        end,
-                    )
-                };
-                vec![("range", list([end(0)?, end(1)?]))]
-            }
-        })
+            _ => table.range = Some(self.ends([place.value(); 2], ty)?),
+        }
+        Some(table)
     }
 }

@@ -27,8 +27,8 @@ pub(crate) use tables::quoted;
 
 use super::markup::Page;
 use super::problem::{Problem, Prose};
-use crate::base::Drafted;
-use crate::inputs::{Plan, Schema, Unmade};
+use crate::base::{Drafted, Inference};
+use crate::inputs::{InputTable, Plan, Schema, Unmade};
 
 /// Each try reads all the examples, so this bounds the time that a draft takes.
 const MOST_TRIES: usize = 600;
@@ -42,6 +42,11 @@ struct Draft<'a> {
 
 /// Drafts the text of a `judge.toml`. `tables` is the text of its `[limits]` and `[compare]`.
 pub(super) fn settings(problem: &Problem, page: &Page, prose: &Prose, tables: &str) -> String {
+    declaration(problem, page, prose).around(tables)
+}
+
+/// Drafts the declaration. If no rule can be kept, it has only the types.
+pub(super) fn declaration<'a>(problem: &'a Problem, page: &Page, prose: &Prose) -> Declaration<'a> {
     let sentences = lines::sentences(page, prose.wording);
     let mut names = Names { slots: &problem.slots, columns: Vec::new(), symbols: Vec::new() };
     // This runs twice, since a name may be defined in terms of one that comes later.
@@ -67,8 +72,14 @@ pub(super) fn settings(problem: &Problem, page: &Page, prose: &Prose, tables: &s
         .as_ref()
         .and_then(|own| own.declaration(problem))
         .filter(|own| own.schema().is_some());
-    Declaration { notes, ..drafted.unwrap_or_else(|| Declaration::of_types(problem)) }
-        .around(tables)
+    let guess =
+        |what: &String| Inference { what: what.clone(), evidence: page.name.clone(), sure: false };
+    let inferences = notes.guessed.iter().map(guess).collect();
+    Declaration {
+        drafted: notes,
+        inferences,
+        ..drafted.unwrap_or_else(|| Declaration::of_types(problem))
+    }
 }
 
 impl Draft<'_> {
@@ -139,9 +150,9 @@ impl Draft<'_> {
         for choice in
             (Guesser { names: self.names, prose, bounds, stated: &stated, doubts }).choices()
         {
-            let before = self.text();
+            let before = self.tables();
             let kept = choice.into_iter().find(|(_, facts)| self.admit(facts, makes_inputs));
-            guessed.extend(kept.filter(|_| self.text() != before).map(|(text, _)| text));
+            guessed.extend(kept.filter(|_| self.tables() != before).map(|(text, _)| text));
         }
         guessed.extend(self.bounded_by_examples());
         guessed
@@ -166,8 +177,8 @@ impl Draft<'_> {
         slots.map(|(_, slot)| format!("{} is no larger than in the examples", slot.name)).collect()
     }
 
-    fn text(&self) -> Option<String> {
-        Some(Drafter::new(self.names, &self.facts, true)?.declaration(self.problem)?.around(""))
+    fn tables(&self) -> Option<Vec<InputTable>> {
+        Some(Drafter::new(self.names, &self.facts, true)?.declaration(self.problem)?.slots)
     }
 }
 

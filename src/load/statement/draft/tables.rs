@@ -1,23 +1,119 @@
-//! A declaration as the text of a `judge.toml`.
+//! A function's declaration as typed tables, which give a schema or the text of a `judge.toml`.
 
-use std::fmt::Write;
+use serde::Serialize;
+use serde_json::Value as Json;
 
-use serde::Deserialize;
+use crate::base::{Drafted, Inference};
+use crate::inputs::{
+    ANY_NAME, Base, CommandTable, FunctionTable, InputTable, Schema, Type, WrittenExtent,
+};
+use crate::load::statement::problem::{Problem, Slot};
 
-use crate::base::Drafted;
-use crate::inputs::{ANY_NAME, FunctionTable, InputTable, Schema};
-use crate::load::statement::problem::Problem;
-
-/// Keys with their values as TOML writes them.
-pub(in crate::load::statement) type Keys = Vec<(&'static str, String)>;
+/// The order in which keys are printed. Any others follow.
+const KEYS: &str = "name changes type returns nodes kind line what evidence size rectangular range \
+    one_of alphabet pattern graph columns distinct sorted assume";
 
 pub(in crate::load::statement) struct Declaration<'a> {
     pub problem: &'a Problem,
-    /// For each slot, all its keys except `name`.
-    pub slots: Vec<Keys>,
+    /// A table for each of the problem's slots.
+    pub slots: Vec<InputTable>,
     /// How many calls a class gets.
-    pub calls: Option<String>,
-    pub notes: Drafted,
+    pub(super) calls: Option<WrittenExtent>,
+    pub(super) drafted: Drafted,
+    pub(super) inferences: Vec<Inference>,
+}
+
+impl<'a> Declaration<'a> {
+    pub(in crate::load::statement) fn of_types(problem: &'a Problem) -> Self {
+        let table = |slot: &Slot| InputTable {
+            name: slot.name.clone(),
+            ty: Some(slot.ty),
+            ..InputTable::default()
+        };
+        let (calls, drafted, inferences) = Default::default();
+        Self {
+            problem,
+            slots: problem.slots.iter().map(table).collect(),
+            calls,
+            drafted,
+            inferences,
+        }
+    }
+
+    pub(in crate::load::statement) fn drafted(&self) -> Drafted {
+        self.drafted.clone()
+    }
+
+    pub(in crate::load::statement) fn inferences(&self) -> Vec<Inference> {
+        self.inferences.clone()
+    }
+
+    /// Returns `None` if the declaration is refused, or if one of the examples breaks it.
+    pub(in crate::load::statement) fn schema(&self) -> Option<Schema> {
+        let mut schema = Schema::declare(self.inputs(), Vec::new()).ok()?;
+        schema.declare_function(self.function()).ok()?;
+        let mut inputs = self.problem.examples.iter().map(|example| example.input.as_bytes());
+        inputs.all(|input| schema.read(input).is_ok()).then_some(schema)
+    }
+
+    /// Writes the whole file. `tables` is the text of its `[limits]` and `[compare]`.
+    pub(in crate::load::statement) fn around(&self, tables: &str) -> String {
+        let any_name = format!("name = {}", quoted(ANY_NAME));
+        let function = table("[function]", &self.function())
+            .replace(&any_name, &format!("{any_name}  # whichever function the file offers"));
+        let mut text = format!(
+            "# The inputs' rules are drafted from a statement. Remove this key once you have checked them.\n\
+             drafted = true\n{}{function}{tables}",
+            self.drafted.comments()
+        );
+        for mut input in self.inputs() {
+            let methods = input.commands.take().unwrap_or_default();
+            text += &table("[[input]]", &input);
+            text.extend(methods.iter().map(|method| table("[[input.commands]]", method)));
+        }
+        text
+    }
+
+    fn function(&self) -> FunctionTable {
+        let Problem { name, returns, changes, slots, .. } = self.problem;
+        let changes = changes.map(|slot| slots[slot].name.clone());
+        FunctionTable { name: Some(name.clone()), returns: *returns, changes }
+    }
+
+    /// The `[[input]]` tables. A class's last one holds the calls, and in them each method's slots.
+    fn inputs(&self) -> Vec<InputTable> {
+        let Problem { slots, methods, .. } = self.problem;
+        let of_method = |method: Option<usize>| -> Vec<InputTable> {
+            let own = slots.iter().zip(&self.slots).filter(|(slot, _)| slot.method == method);
+            own.map(|(_, table)| table.clone()).collect()
+        };
+        let commands = methods.iter().enumerate().map(|(index, (name, returns))| CommandTable {
+            name: name.clone(),
+            columns: of_method(Some(index)),
+            when: None,
+            returns: *returns,
+        });
+        let mut inputs = of_method(None);
+        inputs.extend((!methods.is_empty()).then(|| InputTable {
+            name: self.problem.name_of_calls().into(),
+            ty: Some(Type { base: Base::Call, depth: 1 }),
+            size: self.calls.clone().map(|size| vec![size]),
+            commands: Some(commands.collect()),
+            ..InputTable::default()
+        }));
+        inputs
+    }
+}
+
+/// Sets `size` or `counted` from its TOML text, for `cases.rs`. It goes once that sets the fields.
+impl Extend<(&'static str, String)> for InputTable {
+    fn extend<T: IntoIterator<Item = (&'static str, String)>>(&mut self, keys: T) {
+        for (key, value) in keys {
+            let Self { size, counted, .. } =
+                toml::from_str(&format!("{key} = {value}")).unwrap_or_default();
+            (self.size, self.counted) = (size, counted);
+        }
+    }
 }
 
 /// Writes the text as a TOML string.
@@ -26,91 +122,38 @@ pub(crate) fn quoted(text: &str) -> String {
     match text.contains(['\\', '"']) && text.chars().all(is_plain) {
         true => format!("'{text}'"),
         // JSON's escapes are valid in TOML, but TOML also needs DEL escaped.
-        false => serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f"),
+        false => Json::from(text).to_string().replace('\u{7f}', "\\u007f"),
     }
 }
 
-pub(super) fn list(items: impl IntoIterator<Item = String>) -> String {
-    format!("[{}]", items.into_iter().collect::<Vec<_>>().join(", "))
+fn table(header: &str, keys: &impl Serialize) -> String {
+    let keys = serde_json::to_value(keys).expect("a table's keys are strings");
+    format!("\n{header}\n{}\n", assignments(&keys).join("\n"))
 }
 
-pub(super) fn inline(name: &str, keys: &Keys) -> String {
-    let keys = keys.iter().map(|(key, value)| format!(", {key} = {value}"));
-    format!("{{ name = {}{} }}", quoted(name), keys.collect::<String>())
+/// Returns `key = value` for each key that isn't at its default.
+fn assignments(table: &Json) -> Vec<String> {
+    let mut keys: Vec<_> = table.as_object().into_iter().flatten().collect();
+    keys.retain(|(key, value)| match value {
+        Json::Null => false,
+        Json::Bool(false) => !["distinct", "sorted", "rectangular"].contains(&key.as_str()),
+        other => other.as_array().is_none_or(|items| !items.is_empty()),
+    });
+    keys.sort_by_key(|(key, _)| KEYS.split(' ').take_while(|known| known != key).count());
+    keys.into_iter().map(|(key, value)| format!("{key} = {}", toml_value(value))).collect()
 }
 
-/// Writes a list with an item on each line, if one line would be too long to read.
-pub(super) fn tall_list(items: Vec<String>) -> String {
-    match items.iter().map(String::len).sum() {
-        ..80 => list(items),
-        _ => format!("[\n{}]", items.iter().map(|item| format!("  {item},\n")).collect::<String>()),
-    }
-}
-
-impl<'a> Declaration<'a> {
-    pub(in crate::load::statement) fn of_types(problem: &'a Problem) -> Self {
-        let slots = problem.slots.iter().map(|slot| vec![("type", quoted(&slot.ty.to_string()))]);
-        Self { problem, slots: slots.collect(), calls: None, notes: Drafted::default() }
-    }
-
-    /// Writes the whole file. `tables` is the text of its `[limits]` and `[compare]`.
-    pub(in crate::load::statement) fn around(&self, tables: &str) -> String {
-        let Problem { name, returns, changes, slots, methods, .. } = self.problem;
-        let mut text = String::from(
-            "# The inputs' rules are drafted from a statement. Remove this key once you have checked them.\ndrafted = true\n",
-        );
-        text += &self.notes.comments();
-        let remark = if name == ANY_NAME { "  # whichever function the file offers" } else { "" };
-        let _ = writeln!(text, "\n[function]\nname = {}{remark}", quoted(name));
-        changes
-            .iter()
-            .for_each(|slot| text += &format!("changes = {}\n", quoted(&slots[*slot].name)));
-        returns.iter().for_each(|ty| text += &format!("returns = \"{ty}\"\n"));
-        text += tables;
-        let of_method = |method: Option<usize>| {
-            slots.iter().zip(&self.slots).filter(move |(slot, _)| slot.method == method)
-        };
-        for (slot, keys) in of_method(None) {
-            let _ = writeln!(text, "\n[[input]]\nname = {}", quoted(&slot.name));
-            keys.iter().for_each(|(key, value)| text += &format!("{key} = {value}\n"));
-        }
-        if !methods.is_empty() {
-            let _ = writeln!(
-                text,
-                "\n[[input]]\nname = \"{}\"\ntype = \"call[]\"",
-                self.problem.name_of_calls()
-            );
-            self.calls.iter().for_each(|size| text += &format!("size = [{size}]\n"));
-        }
-        for (index, (name, returns)) in methods.iter().enumerate() {
-            let _ = writeln!(text, "\n[[input.commands]]\nname = {}", quoted(name));
-            returns.iter().for_each(|ty| text += &format!("returns = \"{ty}\"\n"));
-            let columns: Vec<String> =
-                of_method(Some(index)).map(|(slot, keys)| inline(&slot.name, keys)).collect();
-            if !columns.is_empty() {
-                let _ = writeln!(text, "columns = {}", tall_list(columns));
+fn toml_value(value: &Json) -> String {
+    match value {
+        Json::String(text) => quoted(text),
+        Json::Object(_) => format!("{{ {} }}", assignments(value).join(", ")),
+        Json::Array(values) => {
+            let items: Vec<String> = values.iter().map(toml_value).collect();
+            match values.iter().any(Json::is_object) && items.concat().len() >= 80 {
+                true => format!("[\n  {},\n]", items.join(",\n  ")),
+                false => format!("[{}]", items.join(", ")),
             }
         }
-        text
+        other => other.to_string(),
     }
-
-    /// Reads the declaration back. Returns `None` if it is refused, or if one of the examples breaks it.
-    pub(in crate::load::statement) fn schema(&self) -> Option<Schema> {
-        #[derive(Deserialize)]
-        struct Document {
-            function: FunctionTable,
-            input: Vec<InputTable>,
-        }
-        let Document { function, input } = toml::from_str(&self.around("")).ok()?;
-        let mut schema = Schema::declare(input, Vec::new()).ok()?;
-        schema.declare_function(function).ok()?;
-        let mut inputs = self.problem.examples.iter().map(|example| example.input.as_bytes());
-        inputs.all(|input| schema.read(input).is_ok()).then_some(schema)
-    }
-}
-
-/// A number as a size or a bound.
-pub(super) fn bound_of(number: i128) -> String {
-    let text = super::formula::spell_number(number);
-    if text.contains('^') { quoted(&text) } else { text }
 }
