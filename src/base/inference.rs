@@ -61,6 +61,14 @@ impl<T: Reading> Inferred<T> {
         Self { value, evidence, others: Vec::new() }
     }
 
+    /// A guess between two readings, with the likelier first. If they are the same, it is sure.
+    pub(crate) fn guess(value: T, other: T, evidence: Evidence) -> Self
+    where
+        T: PartialEq,
+    {
+        Self { others: Vec::from_iter((other != value).then_some(other)), value, evidence }
+    }
+
     pub(crate) fn is_sure(&self) -> bool {
         self.others.is_empty()
     }

@@ -1,9 +1,10 @@
-//! Times and sizes, as people write and read them.
+//! Times, sizes and tolerances, as people write and read them.
 
+use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-use serde::{Deserialize, Deserializer, de};
+use serde::{Deserialize, Deserializer, Serialize, de};
 
 pub(crate) const MIB: u64 = 1 << 20;
 
@@ -16,6 +17,17 @@ pub(crate) struct Size(pub u64);
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Tolerance(pub f64);
+
+/// A number passes if it is within either of these errors.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+pub(crate) struct AllowedError {
+    pub absolute: Option<f64>,
+    pub relative: Option<f64>,
+}
+
+impl AllowedError {
+    pub(crate) const NONE: Self = Self { absolute: None, relative: None };
+}
 
 impl FromStr for Time {
     type Err = String;
@@ -66,6 +78,44 @@ impl FromStr for Tolerance {
     }
 }
 
+impl FromStr for AllowedError {
+    type Err = String;
+
+    /// Reads `1e-6`, `absolute:1e-3`, `absolute:1e-3,relative:1e-6` or `none`.
+    fn from_str(text: &str) -> Result<Self, String> {
+        let mut error = Self::NONE;
+        for part in text.split(',').filter(|_| text != "none") {
+            let (kind, bound) = part.split_once(':').unwrap_or(("", part));
+            let bound = Some(bound.parse::<Tolerance>()?.0);
+            match kind.trim() {
+                "" if part == text => error = Self { absolute: bound, relative: bound },
+                "absolute" => error.absolute = bound,
+                "relative" => error.relative = bound,
+                _ => {
+                    return Err(format!(
+                        "{text:?} is not a tolerance, such as 1e-6, absolute:1e-3 or relative:1e-6"
+                    ));
+                }
+            }
+        }
+        Ok(error)
+    }
+}
+
+impl fmt::Display for AllowedError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.absolute, self.relative) {
+            (None, None) => f.write_str("none"),
+            (Some(absolute), None) => write!(f, "absolute:{absolute:e}"),
+            (None, Some(relative)) => write!(f, "relative:{relative:e}"),
+            (Some(absolute), Some(relative)) if absolute == relative => write!(f, "{absolute:e}"),
+            (Some(absolute), Some(relative)) => {
+                write!(f, "absolute:{absolute:e},relative:{relative:e}")
+            }
+        }
+    }
+}
+
 /// Settings may give these as numbers or as strings.
 macro_rules! deserialize_from_text {
     ($($unit:ty),*) => {$(
@@ -86,7 +136,7 @@ macro_rules! deserialize_from_text {
         }
     )*};
 }
-deserialize_from_text!(Time, Size, Tolerance);
+deserialize_from_text!(Time, Size, AllowedError);
 
 /// Milliseconds, to the microsecond.
 pub(crate) fn millis(time: Duration) -> f64 {
@@ -137,6 +187,18 @@ mod tests {
         }
         for text in ["", "0", "-1", "nan", "inf", "1e300", "fast", "2 parsecs"] {
             assert!(text.parse::<Time>().is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn tolerances() {
+        for text in
+            ["none", "1e-6", "absolute:1e-3", "relative:5e-1", "absolute:1e-3,relative:1e-6"]
+        {
+            assert_eq!(text.parse::<AllowedError>().unwrap().to_string(), text);
+        }
+        for text in ["", "-1", "nan", "0,5", "absolute:", "abs:1e-3"] {
+            assert!(text.parse::<AllowedError>().is_err(), "{text}");
         }
     }
 

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use clap::ValueEnum;
 
 use crate::base::files;
-use crate::base::units::{Size, Time, Tolerance};
+use crate::base::units::{AllowedError, Size, Time};
 use crate::base::{
-    AnyOrder, FileName, Mode, NamedFiles, ProgramKind, ProgramSpec, Protocol, Style,
+    AnyOrder, FileName, Mode, NamedFiles, ProgramKind, ProgramSpec, Protocol, ReadAs,
+    SeveralAnswers, Style,
 };
 use crate::load::{Adjustment, CompareTable, Flags, LimitsTable, Request};
 use crate::report::{self, Verbosity};
@@ -120,15 +121,21 @@ pub(super) struct JudgingFlags {
     /// Compare outputs by lines, by tokens, or exact [default: lines]
     #[arg(long, value_name = "MODE", hide_possible_values = true)]
     compare: Option<Mode>,
-    /// Absolute or relative error allowed in numbers
+    /// Error allowed in numbers: 1e-6, absolute:1e-3, relative:1e-6 or none
     #[arg(long, value_name = "EPS")]
-    tolerance: Option<Tolerance>,
+    tolerance: Option<AllowedError>,
     /// Ignore the case of ASCII letters
-    #[arg(long)]
-    ignore_case: bool,
-    /// A result's items, or an output's lines, may come in any order
-    #[arg(long)]
-    any_order: bool,
+    #[arg(long, value_name = "BOOL", require_equals = true, hide_possible_values = true)]
+    ignore_case: Option<Option<bool>>,
+    /// A result's items, or an output's lines, may come in any order: true, false, inner or all
+    #[arg(long, value_name = "WHICH", require_equals = true, hide_possible_values = true)]
+    any_order: Option<Option<AnyOrder>>,
+    /// An answer that differs may be right too, and is JE
+    #[arg(long, value_name = "BOOL", require_equals = true, hide_possible_values = true)]
+    several_answers: Option<Option<bool>>,
+    /// What a statement's answers are: returned or in-place, number or string, output or explanation
+    #[arg(long, value_name = "READING", hide_possible_values = true)]
+    read_as: Vec<ReadAs>,
     /// Prompts and labels may stand around the answer
     #[arg(long)]
     allow_prompts: bool,
@@ -168,8 +175,10 @@ pub(super) struct JudgingFlags {
 }
 
 impl JudgingFlags {
-    pub(super) fn request(&self, paths: &[PathBuf], common: &Common) -> Request {
-        let rules = Adjustment {
+    fn rules(&self) -> Adjustment {
+        let several =
+            |own| if own == Some(false) { SeveralAnswers::No } else { SeveralAnswers::Any };
+        Adjustment {
             limits: LimitsTable {
                 time: self.time_limit,
                 memory: self.memory_limit,
@@ -178,12 +187,16 @@ impl JudgingFlags {
             compare: CompareTable {
                 mode: self.compare,
                 tolerance: self.tolerance,
-                ignore_case: self.ignore_case.then_some(true),
-                any_order: self.any_order.then_some(AnyOrder::Outer),
+                ignore_case: self.ignore_case.map(|own| own.unwrap_or(true)),
+                any_order: self.any_order.map(|own| own.unwrap_or(AnyOrder::Outer)),
+                several_answers: self.several_answers.map(several),
                 allow_prompts: self.allow_prompts.then_some(true),
-                ..CompareTable::default()
+                ..CompareTable::reading_as(&self.read_as)
             },
-        };
+        }
+    }
+
+    pub(super) fn request(&self, paths: &[PathBuf], common: &Common) -> Request {
         let flags = Flags {
             reference: last_file("--reference", &self.reference),
             checker: last_file("--checker", &self.checker),
@@ -196,7 +209,7 @@ impl JudgingFlags {
                 allow_stdio: self.allow_stdio,
             },
             sandbox: (self.sandbox || self.no_sandbox).then_some(self.sandbox),
-            rules,
+            rules: self.rules(),
             ..Flags::default()
         };
         Request { paths: paths.into(), config: common.config.clone(), flags, jobs: self.jobs() }
@@ -218,7 +231,7 @@ impl JudgingFlags {
             flag("--memory-limit", size(self.memory_limit)),
             flag("--output-limit", size(self.output_limit)),
             flag("--compare", self.compare.and_then(choice)),
-            flag("--tolerance", self.tolerance.map(|tolerance| format!("{:e}", tolerance.0))),
+            flag("--tolerance", self.tolerance.map(|tolerance| tolerance.to_string())),
             flag("--input-file", self.input_file.as_ref().map(|name| &name.0)),
             flag("--output-file", self.output_file.as_ref().map(|name| &name.0)),
             flag("--reference", self.reference.last()),
@@ -228,9 +241,10 @@ impl JudgingFlags {
             flag("--protocol", self.protocol.and_then(choice)),
         ]
         .concat();
+        let compare = CompareTable { tolerance: None, ..self.rules().compare };
+        let settings = Adjustment { compare, ..Adjustment::default() }.settings();
+        words.extend(settings.into_iter().map(|setting| setting.flag().into()));
         let switches = [
-            ("--ignore-case", self.ignore_case),
-            ("--any-order", self.any_order),
             ("--allow-prompts", self.allow_prompts),
             ("--allow-stdio", self.allow_stdio),
             ("--sandbox", self.sandbox),

@@ -47,8 +47,8 @@ pub(crate) struct Attempt {
     pub(super) has_interactors_output: bool,
     /// The failure is a fault in the expected file.
     pub(super) blames_expected: bool,
-    /// Why an accepted answer deserves a second look.
-    pub warning: Option<String>,
+    /// The verdict is JE because the readings of a guess disagree.
+    pub is_undecided: bool,
     pub is_warm: bool,
 }
 
@@ -73,13 +73,9 @@ impl Difference {
             let in_order = Comparison { any_order: AnyOrder::No, ..*rules };
             return Ok(Self::between(&expected?, &actual?, &in_order)?.map(Self::after_sorting));
         }
-        let Some(mismatch) = compare::compare(expected, actual, rules)? else { return Ok(None) };
-        Ok(Some(Self {
-            expected: expected.share()?,
-            actual: actual.share()?,
-            mismatch,
-            rules: *rules,
-        }))
+        let rules = compare::for_expected(expected, rules)?;
+        let Some(mismatch) = compare::compare(expected, actual, &rules)? else { return Ok(None) };
+        Ok(Some(Self { expected: expected.share()?, actual: actual.share()?, mismatch, rules }))
     }
 
     pub(super) fn after_sorting(mut self) -> Self {

@@ -123,6 +123,12 @@ impl Batch<'_> {
         };
         let mut attempt =
             self.jury.grade(self.solution, &input, &expected, &rules, Start::Fresh, runner)?;
+        let unchecked = is_no_answer(&expected);
+        if unchecked && attempt.failure.is_none() {
+            let cause = "it ran within the limits, but the case has no answer to check; write one there, or let `judge bless` do so";
+            (attempt.failure, attempt.blames_expected) =
+                (Some(Failure::new(Verdict::Je, cause)), true);
+        }
         let mut marking = None;
         if self.policy.is_marking() && attempt.verdict().is_failure() {
             marking::spare_the_student(&mut attempt);
@@ -147,15 +153,15 @@ impl Batch<'_> {
             wall_ms: millis(attempt.outcome.wall),
             memory_kib: attempt.outcome.memory / 1024,
             message: attempt.failure.map(|failure| match verdict {
-                Verdict::Je => {
+                // A doubt names its own place.
+                Verdict::Je if !attempt.is_undecided => {
                     let culprit = case.expected_file().filter(|_| attempt.blames_expected);
                     format!("{}: {}", text::path(culprit.unwrap_or(case.file())), failure.message)
                 }
                 _ => failure.message,
             }),
-            inexact: attempt.warning.is_some() && !is_no_answer(&expected),
-            unchecked: is_no_answer(&expected),
-            warning: attempt.warning.or(close_call).filter(|_| verdict == Verdict::Ac),
+            unchecked,
+            warning: close_call.filter(|_| verdict == Verdict::Ac),
             credit: attempt.credit,
             heard: attempt.heard,
             marking,
@@ -163,6 +169,7 @@ impl Batch<'_> {
             file: text::path(case.file()),
             limits: rules.limits.into(),
             detail: detail.transpose()?.map(Box::new),
+            ..CaseResult::default()
         })
     }
 }

@@ -1,10 +1,14 @@
 //! Judges an answer by comparing it with the expected one: a function's as a value, any other as text.
+//!
+//! Where the rules hold guesses, the answer is judged under each reading, and gets a verdict only if all agree.
 
 use super::{Attempt, Difference, Failure, Input, Jury, prompts};
-use crate::base::files::Blob;
-use crate::base::{AnyOrder, Comparison, Mode, Result, Rules, SeveralAnswers, Verdict};
+use crate::base::files::{self, Blob};
+use crate::base::{
+    AnyOrder, Comparison, ErrorKind, Inferred, Mode, Result, Rules, Setting, Verdict, is_sentence,
+};
 use crate::grade::compare;
-use crate::inputs::{self, Base, Type, Value};
+use crate::inputs::{self, Base, Call, Type, Value};
 
 /// An answer and the expected one.
 struct Answers<'a> {
@@ -14,6 +18,20 @@ struct Answers<'a> {
     /// What the expected text can mean, for a function.
     readings: Vec<Value>,
     returns: Option<Type>,
+    /// The answer is a returned value, so the arguments after the call aren't seen.
+    is_returned: bool,
+}
+
+/// How an answer fares under one reading of the rules.
+struct Judgement {
+    failure: Option<Failure>,
+    difference: Option<Difference>,
+}
+
+impl Judgement {
+    fn verdict(&self) -> Option<Verdict> {
+        self.failure.as_ref().map(|failure| failure.verdict)
+    }
 }
 
 impl Jury {
@@ -41,93 +59,103 @@ impl Jury {
                 return Ok(Attempt { failure, blames_expected: true, ..attempt });
             }
         }
-        let answers = Answers { attempt: &attempt, input, expected, readings, returns };
-        let (difference, warning) = answers.difference_or_warning(&rules.compare)?;
-        let failure =
-            difference.as_ref().map(|own| answers.failure(own, &rules.compare)).transpose()?;
-        Ok(Attempt { failure, difference, warning, ..attempt })
+        let is_returned =
+            self.schema.function.as_ref().is_some_and(|own| matches!(own.call, Call::Returns));
+        let answers =
+            Answers { attempt: &attempt, input, expected, readings, returns, is_returned };
+        match answers.decide(rules.compare, &rules.guesses) {
+            Ok(Judgement { failure, difference }) => Ok(Attempt { failure, difference, ..attempt }),
+            Err(doubt) if doubt.kind == ErrorKind::Undecided => {
+                let difference = answers.any_difference(rules)?;
+                let start = difference.as_ref().map(|own| format!("{}; ", own.mismatch.message));
+                let failure = Failure::new(Verdict::Je, doubt.prefixed(&start.unwrap_or_default()));
+                Ok(Attempt { failure: Some(failure), difference, is_undecided: true, ..attempt })
+            }
+            Err(error) => Err(error),
+        }
     }
 }
 
 impl Answers<'_> {
+    /// The judgement on which all readings of these guesses agree.
+    fn decide(&self, rules: Comparison, guesses: &[Inferred<Setting>]) -> Result<Judgement> {
+        let [guess, others @ ..] = guesses else { return self.judge(&rules) };
+        let under = |reading: &Setting| self.decide(rules.with(*reading), others);
+        guess.decide(under, |one, other| one.verdict() == other.verdict())
+    }
+
+    /// The difference that one of the readings sees.
+    fn any_difference(&self, rules: &Rules) -> Result<Option<Difference>> {
+        let readings = rules.guesses.iter().flat_map(Inferred::readings);
+        let mut differences = readings.map(|own| self.difference(&rules.compare.with(*own)));
+        differences.find_map(Result::transpose).transpose()
+    }
+
+    fn judge(&self, rules: &Comparison) -> Result<Judgement> {
+        let Some(difference) = self.difference(rules)? else {
+            let cause = "the returned value is right, but the change in place can't be checked; declare `changes` in [function]";
+            let is_unseen = rules.in_place && self.is_returned;
+            let failure = is_unseen.then(|| Failure::new(Verdict::Je, cause));
+            return Ok(Judgement { failure, difference: None });
+        };
+        let Attempt { value, output, has_interactors_output, .. } = self.attempt;
+        let mut message = difference.mismatch.message.clone();
+        if *has_interactors_output {
+            message.insert_str(0, "in the interactor's output file, ");
+        }
+        let is_of_its_type =
+            value.as_ref().zip(self.returns).is_none_or(|(value, ty)| value.conform(ty).is_some());
+        let may_be_right = rules.several_answers && output.len() > 0 && is_of_its_type;
+        let in_any_order = Comparison { any_order: AnyOrder::Outer, ..*rules };
+        if may_be_right {
+            message += "; but this problem may have several right answers, so only a checker can judge it (--checker FILE)";
+        } else if value.is_some() && self.depth() > 0 && self.difference(&in_any_order)?.is_none() {
+            message += " (only the order differs; --any-order would accept this)";
+        }
+        let verdict = if may_be_right { Verdict::Je } else { Verdict::Wa };
+        Ok(Judgement {
+            failure: Some(Failure::new(verdict, message)),
+            difference: Some(difference),
+        })
+    }
+
     /// How many levels of lists a function's result has. A class's results keep their order.
     fn depth(&self) -> usize {
         self.returns.filter(|ty| ty.base != Base::Call).map_or(0, |ty| ty.depth)
     }
 
     fn difference(&self, rules: &Comparison) -> Result<Option<Difference>> {
-        match &self.attempt.value {
-            Some(value) => Ok(value_difference(&self.readings, value, self.depth(), rules)),
-            None => {
-                match text_difference(self.expected, &self.attempt.output, self.returns, rules)? {
-                    Some(plain) if rules.allow_prompts => prompts::difference(
-                        plain,
-                        self.input,
-                        self.expected,
-                        &self.attempt.output,
-                        rules,
-                    ),
-                    plain => Ok(plain),
-                }
-            }
-        }
-    }
-
-    /// The warning is for an integer that passes only by the tolerance.
-    fn difference_or_warning(
-        &self,
-        rules: &Comparison,
-    ) -> Result<(Option<Difference>, Option<String>)> {
-        let has_tolerance = rules.absolute_tolerance.or(rules.relative_tolerance).is_some();
-        Ok(match self.difference(&Comparison { exact_integers: true, ..*rules })? {
-            Some(strict) if has_tolerance => {
-                let loose = self.difference(rules)?;
-                let warning =
-                    format!("only the tolerance lets an integer pass: {}", strict.mismatch.message);
-                let warning = loose.is_none().then_some(warning);
-                (loose, warning)
-            }
-            strict => (strict, None),
-        })
-    }
-
-    fn are_equal_in(&self, any_order: AnyOrder, rules: &Comparison) -> Result<bool> {
-        Ok(self.difference(&Comparison { any_order, ..*rules })?.is_none())
-    }
-
-    /// Why an answer that differs may be right all the same.
-    fn doubt(&self, rules: &Comparison) -> Result<Option<&'static str>> {
         let Attempt { value, output, .. } = self.attempt;
-        let is_of_its_type =
-            value.as_ref().zip(self.returns).is_none_or(|(value, ty)| value.conform(ty).is_some());
-        Ok(match rules.several_answers {
-            _ if output.len() == 0 || !is_of_its_type => None,
-            SeveralAnswers::Any => Some(
-                "this problem may have several right answers, so only a checker can judge it (--checker FILE)",
-            ),
-            SeveralAnswers::Orders if self.are_equal_in(AnyOrder::All, rules)? => Some(
-                "only the order differs, and it isn't known whether that matters (`any_order` in judge.toml says so)",
-            ),
-            _ => None,
-        })
+        if let Some(value) = value {
+            let is_spelled_so = |own: &Value| *value == Value::Text(own.to_string());
+            if rules.digits_as_string && self.readings.iter().any(is_spelled_so) {
+                return Ok(None);
+            }
+            let rules = compare::for_expected(self.expected, rules)?;
+            return Ok(value_difference(&self.readings, value, self.depth(), &rules));
+        }
+        let cut = rules.has_explanation.then(|| without_explanation(self.expected, output));
+        let cut = cut.transpose()?.flatten();
+        let expected = cut.as_ref().unwrap_or(self.expected);
+        match text_difference(expected, output, self.returns, rules)? {
+            Some(plain) if rules.allow_prompts => {
+                prompts::difference(plain, self.input, expected, output, rules)
+            }
+            plain => Ok(plain),
+        }
     }
+}
 
-    fn failure(&self, difference: &Difference, rules: &Comparison) -> Result<Failure> {
-        let mut message = difference.mismatch.message.clone();
-        if self.attempt.has_interactors_output {
-            message.insert_str(0, "in the interactor's output file, ");
-        }
-        if let Some(doubt) = self.doubt(rules)? {
-            return Ok(Failure::new(Verdict::Je, format!("{message}; but {doubt}")));
-        }
-        if self.attempt.value.is_some()
-            && self.depth() > 0
-            && self.are_equal_in(AnyOrder::Outer, rules)?
-        {
-            message += " (only the order differs; --any-order would accept this)";
-        }
-        Ok(Failure::new(Verdict::Wa, message))
-    }
+/// The expected text up to the first sentence after its first line that the output doesn't have.
+fn without_explanation(expected: &Blob, output: &Blob) -> Result<Option<Blob>> {
+    let printed = text_of(output)?.unwrap_or_default();
+    Ok(text_of(expected)?.map(|text| {
+        let is_output = |(at, line): &(usize, &str)| {
+            *at == 0 || !is_sentence(line) || printed.contains(line.trim())
+        };
+        let kept = text.split_inclusive('\n').enumerate().take_while(is_output);
+        kept.map(|(_, line)| line).collect::<String>().into()
+    }))
 }
 
 /// The text as a number or a bool, if the value is one. One odd expected file makes the guessed type a
@@ -146,7 +174,7 @@ fn text_of(blob: &Blob) -> Result<Option<String>> {
     if blob.len() > inputs::LARGEST_TEXT {
         return Ok(None);
     }
-    Ok(String::from_utf8(crate::base::files::clean_bytes(blob.to_vec()?)?).ok())
+    Ok(String::from_utf8(files::clean_bytes(blob.to_vec()?)?).ok())
 }
 
 fn value_difference(

@@ -1,4 +1,5 @@
 //! Runs on an input whose right answer isn't known. Only a crash or a passed limit can fail there.
+//! A search needs no more. When a case is graded, such a run is no pass.
 
 use super::{Attempt, Failure, verdict};
 use crate::base::files::Blob;
@@ -23,7 +24,6 @@ impl Attempt {
         let silence = (self.output.len() == 0)
             .then(|| verdict::of_wrong_answer(Failure::new(Verdict::Wa, ""), limits, &self.stderr));
         let failure = self.failure.or(silence).filter(|failure| failure.verdict != Verdict::Wa);
-        let warning = Some("its answer wasn't checked; `judge bless` can give the case one".into());
-        Self { failure, warning, is_identical: false, ..self }
+        Self { failure, is_identical: false, ..self }
     }
 }

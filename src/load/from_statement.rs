@@ -1,13 +1,15 @@
-//! Settings that the user didn't write: from a statement, or from a function's signature.
+//! A problem that the user didn't write down: it comes from a statement, or from a function's signature.
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use super::cases::{self, Case, Files};
-use super::statement::{self, Depth, Example, Reading, Sources};
-use super::{Interface, Origin, Policy, Problem, Request, RuleTable, Rulebook, file};
-use crate::base::{AnyOrder, Error, Event, Listener, ProgramSpec, Result, Style, files};
+use super::statement::{self, Depth, Example, Sources, Statement};
+use super::{Interface, Origin, Policy, Problem, Request, RuleTable, Rulebook};
+use crate::base::{
+    AnyOrder, Error, Event, Evidence, Listener, ProgramSpec, Result, Style, files, text,
+};
 use crate::inputs::Call;
 
 const EXTENSIONS: [&str; 5] = ["md", "markdown", "html", "htm", "txt"];
@@ -56,25 +58,26 @@ fn sources(solution: Option<&ProgramSpec>, style: Option<Style>, problem: &Probl
         solution.into_iter().chain(&programs.reference).map(|spec| builder.signatures(spec));
     let is_bare = || solution.is_some_and(|spec| builder.is_bare_function(spec));
     let is_function = style.map_or_else(is_bare, |style| style == Style::Function);
-    Sources { offered: offered.collect(), is_function, ..Sources::default() }
+    let stated = problem.rules.flags.settings();
+    Sources { offered: offered.collect(), is_function, stated, ..Sources::default() }
 }
 
 pub(super) fn load(statement: &Path, request: &Request, policy: Policy) -> Result<Problem> {
     let path = files::absolute(statement);
     let depth = if policy == Policy::Search { Depth::Rules } else { Depth::Types };
     let beside = request.beside_statement(&path, policy)?;
-    let Reading { settings, examples, notes } = read_statement(statement, &beside, depth)?;
-    let Problem { interface: Interface { schema, drafted, .. }, rules, .. } =
-        file::parse(settings.as_bytes(), &path)?;
+    let Statement { schema, drafted, rules, examples, inferences, settings, notes } =
+        read_statement(statement, &beside, depth)?;
     Ok(Problem {
         origin: Origin::Statement { examples: as_cases(examples, statement), settings, notes },
         interface: Interface { schema, drafted, ..beside.interface },
-        rules: RuleTable { base: rules.base, ..beside.rules },
+        rules: RuleTable { base: rules, ..beside.rules },
+        inferences,
         ..beside
     })
 }
 
-pub(crate) fn read_statement(path: &Path, beside: &Problem, depth: Depth) -> Result<Reading> {
+pub(crate) fn read_statement(path: &Path, beside: &Problem, depth: Depth) -> Result<Statement> {
     // Stdin can be read only once, and `--watch` asks again.
     static PIPED: OnceLock<Result<Vec<u8>>> = OnceLock::new();
     let read_stdin = || {
@@ -90,7 +93,7 @@ pub(crate) fn read_statement(path: &Path, beside: &Problem, depth: Depth) -> Res
     };
     let text = files::decode_text(files::clean_bytes(bytes)?);
     let sources = sources(beside.programs.solution.as_ref(), beside.interface.style, beside);
-    let sources = Sources { statement: crate::base::text::path(name), ..sources };
+    let sources = Sources { statement: text::path(name), ..sources };
     statement::read(&text, &sources, depth).map_err(|error| error.at(name))
 }
 
@@ -108,14 +111,14 @@ fn as_cases(examples: Vec<Example>, statement: &Path) -> Vec<Case> {
 
 /// With a declaration of the function that is run, if it is one and the settings declare none.
 pub(super) fn with_signature(problem: Problem) -> Result<Problem> {
-    let Some(text) = from_signature(&problem)? else { return Ok(problem) };
-    let Interface { schema, drafted, .. } =
-        file::parse(text.as_bytes(), &problem.paths[0])?.interface;
+    let Some(Statement { schema, drafted, inferences, .. }) = from_signature(&problem)? else {
+        return Ok(problem);
+    };
     let interface = Interface { schema, drafted, is_from_signature: true, ..problem.interface };
-    Ok(Problem { interface, ..problem })
+    Ok(Problem { interface, inferences: [problem.inferences, inferences].concat(), ..problem })
 }
 
-fn from_signature(problem: &Problem) -> Result<Option<String>> {
+fn from_signature(problem: &Problem) -> Result<Option<Statement>> {
     let Problem { programs, interface, builder, paths, .. } = problem;
     let (solution, style) = match problem.policy {
         Policy::Grade | Policy::Mark(_) => (programs.solution.as_ref(), interface.style),
@@ -133,12 +136,12 @@ fn from_signature(problem: &Problem) -> Result<Option<String>> {
     let is_small = |case: &&Case| {
         case.paths().all(|path| path.metadata().is_ok_and(|own| own.len() <= LARGEST_SAMPLE))
     };
-    let text =
+    let text_of =
         |blob: files::Blob| String::from_utf8(files::clean_bytes(blob.to_vec().ok()?).ok()?).ok();
     let example = |case: &Case| {
         Some(Example {
-            input: text(case.input(false).ok()?)?,
-            expected: text(case.expected(false).ok()?)?,
+            input: text_of(case.input(false).ok()?)?,
+            expected: text_of(case.expected(false).ok()?)?,
         })
     };
     let cases = cases::discover(paths, None, true).map_or(Vec::new(), |suite| suite.cases);
@@ -148,10 +151,11 @@ fn from_signature(problem: &Problem) -> Result<Option<String>> {
     if cases.is_empty() || sources.offered.first().is_none_or(Vec::is_empty) {
         return Ok(None);
     }
-    statement::declare(&samples, &sources).map(Some).map_err(|error| {
+    let evidence = Evidence::file(solution.map(ProgramSpec::label).unwrap_or_default());
+    let declare = |samples| statement::declare(samples, &sources, &evidence);
+    declare(&samples).map(Some).map_err(|error| {
         // Blame the case at which the ones before it stop being readable together.
-        let is_unreadable =
-            |&last: &usize| statement::declare(&samples[..=last], &sources).is_err();
+        let is_unreadable = |&last: &usize| declare(&samples[..=last]).is_err();
         error.at((0..samples.len()).find(is_unreadable).map_or(&paths[0], |at| files[at]))
     })
 }

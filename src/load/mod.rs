@@ -40,8 +40,8 @@ pub(crate) use rules::{Adjustment, CompareTable, LimitsTable, Rulebook};
 pub(crate) use suite::Grouping;
 
 use crate::base::{
-    Crediting, Drafted, Error, Inference, NamedFiles, ProgramSpec, Protocol, Result, Setup, Style,
-    files, text,
+    Crediting, Drafted, Error, Inference, Inferred, NamedFiles, ProgramSpec, Protocol, Result,
+    Setup, Style, files, text,
 };
 use crate::inputs::Schema;
 use crate::toolchain::Builder;
@@ -187,6 +187,14 @@ impl Scoring {
 
 impl Problem {
     pub(crate) fn load(request: &Request, policy: Policy) -> Result<Self> {
+        let mut problem = Self::read(request, policy)?;
+        // These may also come from a `judge.toml`, and the flags may have settled some.
+        let guesses = Rulebook::new(&problem).rules().guesses;
+        problem.inferences.extend(guesses.iter().map(Inferred::listed));
+        Ok(problem)
+    }
+
+    fn read(request: &Request, policy: Policy) -> Result<Self> {
         if policy.takes_statements() {
             // A statement must be named alone, but a word beside it that is no path is the likelier mistake.
             let statement = from_statement::statement_among(&request.paths)

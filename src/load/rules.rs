@@ -4,9 +4,10 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::{Filter, Problem};
-use crate::base::units::{Size, Time, Tolerance};
-use crate::base::{AnyOrder, Mode, Rules, SeveralAnswers};
+use super::written::OneOrMany;
+use super::{FILE_NAME, Filter, Problem};
+use crate::base::units::{AllowedError, Size, Time};
+use crate::base::{AnyOrder, Evidence, Inferred, Mode, ReadAs, Rules, Setting, SeveralAnswers};
 
 #[derive(Debug, Clone, Copy, Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -20,7 +21,7 @@ pub(crate) struct LimitsTable {
     pub output: Option<Size>,
 }
 
-#[derive(Debug, Clone, Copy, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(
     deny_unknown_fields,
@@ -29,8 +30,9 @@ pub(crate) struct LimitsTable {
 pub(crate) struct CompareTable {
     /// Which differences in white space count.
     pub mode: Option<Mode>,
-    /// The absolute or relative error that a number may have, such as 1e-6.
-    pub tolerance: Option<Tolerance>,
+    /// The absolute or relative error that a number may have, such as 1e-6, or only one kind, such as "absolute:1e-3".
+    #[cfg_attr(test, schemars(with = "Option<crate::base::units::Tolerance>"))]
+    pub tolerance: Option<AllowedError>,
     /// Whether upper and lower case count as the same.
     pub ignore_case: Option<bool>,
     /// What may come in any order: the outer items with true, the "inner" ones, or "all".
@@ -39,6 +41,30 @@ pub(crate) struct CompareTable {
     pub several_answers: Option<SeveralAnswers>,
     /// Lets a program print prompts and labels around its answer.
     pub allow_prompts: Option<bool>,
+    /// What the expected answers stand for, where a statement leaves that open.
+    pub read_as: Option<OneOrMany<ReadAs>>,
+    /// Open questions. A case is JE where their readings disagree, until a key or a flag settles them.
+    #[serde(default)]
+    pub guess: Vec<GuessTable>,
+}
+
+#[derive(Debug, Clone, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(deny_unknown_fields)]
+pub(crate) struct GuessTable {
+    /// The file and the line that are in doubt.
+    evidence: String,
+    /// What that line says.
+    #[serde(default)]
+    quote: String,
+    /// Two values of one key, with the likelier first.
+    readings: [Setting; 2],
+}
+
+impl CompareTable {
+    pub(crate) fn reading_as(readings: &[ReadAs]) -> Self {
+        Self { read_as: Some(OneOrMany::Many(readings.into())), ..Self::default() }
+    }
 }
 
 /// Other limits or another comparison for some cases. The keys may stand directly in this table, or in
@@ -53,7 +79,8 @@ pub(super) struct Override {
     memory: Option<Size>,
     output: Option<Size>,
     mode: Option<Mode>,
-    tolerance: Option<Tolerance>,
+    #[cfg_attr(test, schemars(with = "Option<crate::base::units::Tolerance>"))]
+    tolerance: Option<AllowedError>,
     ignore_case: Option<bool>,
     any_order: Option<AnyOrder>,
     several_answers: Option<SeveralAnswers>,
@@ -78,6 +105,7 @@ impl Override {
                 any_order,
                 several_answers,
                 allow_prompts,
+                ..CompareTable::default()
             },
         };
         let in_tables = Adjustment { limits: self.limits, compare: self.compare };
@@ -93,19 +121,37 @@ pub(crate) struct Adjustment {
 }
 
 impl Adjustment {
+    /// What it states, of all that can also be inferred.
+    pub(crate) fn settings(&self) -> Vec<Setting> {
+        let Self { limits, compare } = self;
+        let several = compare.several_answers.map(|own| own == SeveralAnswers::Any);
+        let keys = [
+            limits.time.map(|time| Setting::Time(time.0)),
+            limits.memory.map(|size| Setting::Memory(size.0)),
+            compare.tolerance.map(Setting::Tolerance),
+            compare.ignore_case.map(Setting::IgnoreCase),
+            compare.any_order.map(Setting::AnyOrder),
+            several.map(Setting::SeveralAnswers),
+        ];
+        let readings = compare.read_as.clone().into_iter().flat_map(OneOrMany::into_vec);
+        keys.into_iter().flatten().chain(readings.map(Setting::ReadAs)).collect()
+    }
+
     pub(super) fn apply(&self, mut rules: Rules) -> Rules {
+        for GuessTable { evidence, quote, readings: [value, other] } in &self.compare.guess {
+            let evidence = Evidence { place: evidence.clone(), quote: quote.clone() };
+            rules.infer(&Inferred::guess(*value, *other, evidence));
+        }
+        self.settings().into_iter().for_each(|setting| rules.state(setting));
+        if self.compare.several_answers == Some(SeveralAnswers::Orders) {
+            let [stated, all] = [rules.compare.any_order, AnyOrder::All].map(Setting::AnyOrder);
+            let quote = "several_answers = \"orders\"".into();
+            rules.infer(&Inferred::guess(stated, all, Evidence { place: FILE_NAME.into(), quote }));
+        }
         let Rules { limits, compare, .. } = &mut rules;
-        limits.time = self.limits.time.map_or(limits.time, |time| time.0);
-        limits.memory = self.limits.memory.map_or(limits.memory, |size| size.0);
         limits.output = self.limits.output.map_or(limits.output, |size| size.0);
         compare.mode = self.compare.mode.unwrap_or(compare.mode);
-        compare.ignore_case = self.compare.ignore_case.unwrap_or(compare.ignore_case);
-        compare.any_order = self.compare.any_order.unwrap_or(compare.any_order);
-        compare.several_answers = self.compare.several_answers.unwrap_or(compare.several_answers);
         compare.allow_prompts = self.compare.allow_prompts.unwrap_or(compare.allow_prompts);
-        if let Some(Tolerance(bound)) = self.compare.tolerance {
-            (compare.absolute_tolerance, compare.relative_tolerance) = (Some(bound), Some(bound));
-        }
         rules
     }
 }

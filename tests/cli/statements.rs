@@ -135,7 +135,7 @@ fn order_and_tolerance_follow_the_statement() {
         ("Return the peaks of the sorted list, in any order.", "[1,2]", "[2, 1]", "AC"),
         ("You may not return the answer in any order.", "[1,2]", "[2, 1]", "JE"),
         ("Return all combinations of coordinates in any order.", "[[0,1]]", "[[1, 0]]", "JE"),
-        ("Return all such words.", "[\"a\",\"b\"]", "['b', 'a']", "AC"),
+        ("Return all such words.", "[\"a\",\"b\"]", "['b', 'a']", "JE"),
         ("Return all the answers to the queries.", "[1,2]", "[2, 1]", "WA"),
         ("Return all the divisors, in increasing order.", "[1,2]", "[2, 1]", "WA"),
         ("Return the answer in any order.", "[1,2]", "[2, 2]", "WA"),

@@ -58,9 +58,7 @@ fn write(settings: &str, others: Vec<Content>, has_cases: bool) -> Result<()> {
 
 /// Writes what `judge STATEMENT` would grade by, and gives the number of cases. Never overwrites.
 pub(crate) fn init_from(statement: &Path, flags: Flags) -> Result<usize> {
-    let is_filled = |folder: &&str| {
-        Path::new(folder).read_dir().is_ok_and(|mut entries| entries.next().is_some())
-    };
+    let is_filled = |folder: &&str| !files::list(Path::new(folder)).is_empty();
     if let Some(folder) = ["cases", "test"].into_iter().find(is_filled)
         && !Path::new(FILE_NAME).exists()
     {

@@ -18,6 +18,7 @@ pub(crate) use prompts::{ends_in_pause, is_numeric, without_prompts};
 use scanner::Scanner;
 pub(crate) use value::compare_values;
 use word::compare_words;
+pub(crate) use word::for_expected;
 
 use crate::base::files::Blob;
 use crate::base::text::{boundary, brief};

@@ -1,6 +1,36 @@
 //! Compares two words, as text or as numbers within a tolerance.
 
+use std::io::{self, Read};
+
 use crate::base::Comparison;
+use crate::base::files::Blob;
+use crate::base::units::AllowedError;
+
+/// No number is longer than this.
+const LONGEST_NUMBER: usize = 400;
+
+/// The rules for this expected text. If all its numbers are written as whole ones, a tolerance lets no
+/// other whole number pass for one of them.
+pub(crate) fn for_expected(expected: &Blob, rules: &Comparison) -> io::Result<Comparison> {
+    if rules.absolute_tolerance.or(rules.relative_tolerance).is_none() {
+        return Ok(Comparison { exact_integers: true, ..*rules });
+    }
+    let mut word = Vec::new();
+    for byte in expected.reader(0).bytes().chain([Ok(b' ')]) {
+        let byte = byte?;
+        if byte.is_ascii_alphanumeric() || b"+-.".contains(&byte) {
+            word.extend((word.len() < LONGEST_NUMBER).then_some(byte));
+            continue;
+        }
+        // A point after the last digit ends a sentence.
+        let number = word.strip_suffix(b".").unwrap_or(&word);
+        if number.iter().any(|byte| b".eE".contains(byte)) && parse::<f64>(number).is_some() {
+            return Ok(Comparison { exact_integers: false, ..*rules });
+        }
+        word.clear();
+    }
+    Ok(Comparison { exact_integers: true, ..*rules })
+}
 
 /// The error is a remark for the message, which may be empty.
 pub(crate) fn compare_words(
@@ -11,48 +41,34 @@ pub(crate) fn compare_words(
     if expected == actual || (rules.ignore_case && expected.eq_ignore_ascii_case(actual)) {
         return Ok(());
     }
-    let bound = match (rules.absolute_tolerance, rules.relative_tolerance) {
-        (None, None) => {
-            let near = Comparison { relative_tolerance: Some(1e-6), ..*rules };
-            let is_rounding = [expected, actual].iter().any(|word| word.contains(&b'.'))
-                && compare_words(expected, actual, &near).is_ok();
-            return Err(if is_rounding {
-                " (--tolerance would accept this)".into()
-            } else {
-                String::new()
-            });
-        }
-        both => both,
-    };
+    let bound =
+        AllowedError { absolute: rules.absolute_tolerance, relative: rules.relative_tolerance };
+    if bound == AllowedError::NONE {
+        let near = Comparison { relative_tolerance: Some(1e-6), ..*rules };
+        let is_rounding = [expected, actual].iter().any(|word| word.contains(&b'.'))
+            && compare_words(expected, actual, &near).is_ok();
+        return Err(if is_rounding { " (--tolerance would accept this)" } else { "" }.into());
+    }
     let (Some(wanted), Some(got)) = (parse::<f64>(expected), parse::<f64>(actual)) else {
         return Err(String::new());
     };
     // Floats can't tell large neighbouring integers apart.
     let error = match (parse::<i128>(expected), parse::<i128>(actual)) {
-        (Some(wanted), Some(got)) if rules.exact_integers && wanted != got => {
-            return Err(String::new());
-        }
         (Some(wanted), Some(got)) => wanted.abs_diff(got) as f64,
         _ => (wanted - got).abs(),
     };
-    let allowed = [bound.0, bound.1.map(|relative| relative * wanted.abs())];
+    let allowed = [bound.absolute, bound.relative.map(|relative| relative * wanted.abs())];
     // In binary, 0.4 - 0.3 comes out a little above 0.1.
     let rounding = f64::EPSILON * wanted.abs().max(got.abs()) * 2.0;
     let is_within = |allowed: f64| error <= allowed + rounding.min(allowed * 1e-4);
     if error.is_finite() && allowed.into_iter().flatten().any(is_within) {
-        return Ok(());
+        let is_another_integer = rules.exact_integers && error > 0.0 && got.fract() == 0.0;
+        return if is_another_integer {
+            Err(" (whole numbers get no tolerance)".into())
+        } else {
+            Ok(())
+        };
     }
-    let bound = match bound {
-        (Some(absolute), Some(relative)) if absolute == relative => format!("{absolute:e}"),
-        (absolute, relative) => {
-            let named = [("absolute", absolute), ("relative", relative)];
-            named
-                .iter()
-                .filter_map(|(name, bound)| Some(format!("{name} {:e}", (*bound)?)))
-                .collect::<Vec<_>>()
-                .join(", ")
-        }
-    };
     Err(format!(
         " (absolute error {error:.2e}, relative error {:.2e}, tolerance {bound})",
         error / wanted.abs()

@@ -1,22 +1,30 @@
 //! Declares a function from its signature and its case files, where there is no statement.
 
-use super::draft::{Declaration, quoted};
+use super::conclusion::Conclusion;
+use super::draft::Declaration;
 use super::examples::{Calls, Example};
-use super::problem::{Problem, Prose, Slot, Sources};
+use super::problem::{Problem, Prose, Slot};
 use super::wording::Wording;
-use crate::base::{Error, Result};
-use crate::inputs::{ANY_NAME, Annotation, Base, Signature, Type};
+use super::{Sources, Statement};
+use crate::base::{Error, Evidence, Result, Style};
+use crate::inputs::{
+    ANY_NAME, Annotation, Base, InputTable, Signature, Type, WrittenBound, WrittenExtent,
+};
 
 /// The types that are tried for the answer, in this order, if the signature doesn't state one.
 const LIKELY_RESULTS: [&str; 7] =
     ["long", "float", "bool", "long[][]", "long[]", "float[]", "string"];
 
-/// The text of a `judge.toml` under which all these cases can be read.
-pub(crate) fn declare(cases: &[Example], sources: &Sources) -> Result<String> {
+/// A declaration under which all these cases can be read. `source` is the file with the signature.
+pub(crate) fn declare(
+    cases: &[Example],
+    sources: &Sources,
+    source: &Evidence,
+) -> Result<Statement> {
     let offered = sources.offered.first().map_or(&[][..], Vec::as_slice);
     let functions = offered.iter().filter(|own| own.methods.is_empty());
-    let typed = functions.clone().find_map(|own| by_signature(own, cases));
-    typed.or_else(|| by_literals(cases, sources, functions.clone().next())).ok_or_else(|| {
+    let typed = functions.clone().find_map(|own| by_signature(own, cases, source)).transpose()?;
+    typed.or_else(|| by_literals(cases, sources, functions.clone().next(), source)).ok_or_else(|| {
         let name = offered.first().map_or("", |own| &own.name);
         let next_step = "write each input as literals, such as `[1, 2], 3`, or declare [function] and [[input]] in judge.toml";
         Error::new(format!("the solution is a function, but the cases can't be read as arguments and results of `{name}`"), next_step)
@@ -53,7 +61,11 @@ fn result_type(signature: Option<&Signature>, cases: &[Example]) -> Option<Type>
     candidates.find(|ty| cases.iter().all(|case| !ty.readings(&case.expected).is_empty()))
 }
 
-fn by_signature(signature: &Signature, cases: &[Example]) -> Option<String> {
+fn by_signature(
+    signature: &Signature,
+    cases: &[Example],
+    source: &Evidence,
+) -> Option<Result<Statement>> {
     let required = signature.parameters.iter().filter(|formal| !formal.is_optional);
     let slots = required.map(|formal| {
         let ty = stated(&formal.ty, signature)?;
@@ -71,51 +83,73 @@ fn by_signature(signature: &Signature, cases: &[Example]) -> Option<String> {
     let changes =
         slots.iter().position(|slot| is_void && (slot.ty.depth > 0 || slot.ty.base.has_nodes()));
     let returns = if changes.is_some() { None } else { Some(result_type(Some(signature), cases)?) };
+    let conclusions = [
+        Some(Conclusion::Style(Style::Function)),
+        changes.map(|at| Conclusion::Changes(slots[at].name.clone())),
+        returns
+            .filter(|_| signature.returns == Annotation::Unstated)
+            .map(|ty| Conclusion::Type("the answer".into(), ty)),
+    ];
     let problem = Problem {
         name: ANY_NAME.into(),
         slots,
-        methods: Vec::new(),
         returns,
         changes,
         examples: cases.to_vec(),
+        inferences: conclusions.into_iter().flatten().map(|own| own.at(source)).collect(),
+        ..Problem::default()
     };
 
-    // In plain text, a list follows its own length, or an earlier number gives it, or nothing does.
+    with_layout(&problem)
+}
+
+/// In plain text, a list follows its own length, or an earlier number gives it, or else nothing does.
+fn with_layout(problem: &Problem) -> Option<Result<Statement>> {
+    let declared = |set: &dyn Fn(&mut InputTable, usize)| {
+        let mut declaration = Declaration::of_types(problem);
+        let tables = problem.slots.iter().zip(&mut declaration.slots);
+        for (slot, table) in tables.filter(|(slot, _)| slot.ty.depth > 0) {
+            set(table, slot.ty.dimensions());
+        }
+        Statement::of_function(&declaration)
+    };
+    let sized_by = |length: &Slot| {
+        let outer = WrittenExtent::One(WrittenBound::Expression(length.name.clone()));
+        let any = WrittenExtent::Pair([0, 1_000_000_000].map(WrittenBound::Int).into());
+        declared(&|table, dimensions| {
+            table.size = Some([vec![outer.clone()], vec![any.clone(); dimensions - 1]].concat());
+        })
+    };
     let numbers =
         problem.slots.iter().filter(|slot| slot.ty.depth == 0 && slot.ty.base.is_integer());
-    let layouts = [None]
-        .into_iter()
-        .chain(numbers.map(|slot| Some(("size", &*slot.name))))
-        .chain([Some(("counted", ""))]);
-    let declared = |layout: Option<(&'static str, &str)>| {
-        let mut declaration = Declaration::of_types(&problem);
-        for (slot, keys) in
-            problem.slots.iter().zip(&mut declaration.slots).filter(|(slot, _)| slot.ty.depth > 0)
-        {
-            let inner = ", [0, \"10^9\"]".repeat(slot.ty.dimensions() - 1);
-            keys.extend(layout.map(|(key, name)| {
-                (
-                    key,
-                    if name.is_empty() {
-                        "false".into()
-                    } else {
-                        format!("[{}{inner}]", quoted(name))
-                    },
-                )
-            }));
-        }
-        declaration.schema().map(|_| declaration.around(""))
+    let mut readings = declared(&|_, _| {}).into_iter().chain(numbers.filter_map(sized_by));
+    let Some(first) = readings.next() else {
+        return declared(&|table, _| table.counted = Some(false)).map(Ok);
     };
-    layouts.into_iter().find_map(declared)
+    let values = |own: &Statement| {
+        let read = |case: &Example| Some(own.schema.read(case.input.as_bytes()).ok()?.values);
+        Vec::from_iter(problem.examples.iter().map(read))
+    };
+    Some(match readings.all(|other| values(&other) == values(&first)) {
+        true => Ok(first),
+        false => Err(Error::undecided(
+            "undecided: the cases can be read in two ways, which give a list different lengths",
+            "write each input as literals, such as `[1, 2], 3`, or declare its `size` in an [[input]]",
+        )),
+    })
 }
 
 fn by_literals(
     cases: &[Example],
     sources: &Sources,
     likeliest: Option<&Signature>,
-) -> Option<String> {
-    let prose = Prose { sentences: &[], wording: Wording::of("") };
-    let of = |cases: &[Example]| Problem::of(&Calls::of_cases(cases)?, sources, &prose).ok();
+    source: &Evidence,
+) -> Option<Statement> {
+    let prose = Prose { sentences: &[], evidence: &[], wording: Wording::of("") };
+    let of = |cases: &[Example]| {
+        let calls = Calls { evidence: source.clone(), ..Calls::of_cases(cases)? };
+        Problem::of(&calls, sources, &prose).ok()
+    };
     let mut problem = of(cases).or_else(|| {
         let inputs: Vec<Example> =
             cases.iter().map(|case| Example { expected: "0".into(), ..case.clone() }).collect();
@@ -131,5 +165,5 @@ fn by_literals(
     {
         slot.ty.base = Base::Long;
     }
-    Some(Declaration::of_types(&problem).around(""))
+    Statement::of_function(&Declaration::of_types(&problem))
 }

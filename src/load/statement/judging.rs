@@ -1,150 +1,179 @@
 //! The limits that a statement gives, and how it says that answers are compared.
 
-use std::fmt::Write;
+use std::slice;
+use std::time::Duration;
+
+use regex_lite::Captures;
 
 use super::examples::Example;
-use super::wording::Wording;
+use super::prose::Prose;
+use crate::base::units::{AllowedError, MIB, Size, Time};
+use crate::base::{AnyOrder, Evidence, Inferred, Setting};
 use crate::inputs::{Base, Type};
 
 /// The time limit for a function. Programmers uses it, and LeetCode gives its slower languages
 /// about as long.
-const FUNCTION_SECONDS: f64 = 10.0;
-const FUNCTION_TOLERANCE: &str = "1e-5";
+const FUNCTION_TIME: Duration = Duration::from_secs(10);
+const FUNCTION_TOLERANCE: f64 = 1e-5;
 
-/// What is compared.
-#[derive(Clone, Copy)]
-pub(super) enum Answers<'a> {
-    Results(&'a [Type]),
-    Outputs(&'a [Example]),
-}
+type Found = Option<Inferred<Setting>>;
 
-/// The tables `[limits]` and `[compare]`. `sentences` are in lower case.
-pub(super) fn tables(sentences: &[String], answers: Answers, wording: &Wording) -> String {
-    let is_inexact =
-        matches!(answers, Answers::Outputs(_)) && tolerance(sentences, None, wording).is_some();
-    let has = |cue: &str| wording.has(cue, sentences) && !(is_inexact && cue == "other_answers");
-    let (results, order) = match answers {
-        Answers::Results(types) => (Some(types), order_of_results(types, has)),
-        Answers::Outputs(samples) => (None, order_of_outputs(samples, has)),
-    };
-    let compare = tolerance(sentences, results, wording)
-        .into_iter()
-        .chain(order.into_iter().map(Into::into))
-        .collect();
-    let mut text = String::new();
-    for (name, keys) in
-        [("limits", limits(sentences, results.is_some(), wording)), ("compare", compare)]
-    {
-        if !keys.is_empty() {
-            let _ = writeln!(text, "\n[{name}]\n{}", keys.join("\n"));
-        }
-    }
-    text
-}
-
-fn limits(sentences: &[String], is_function: bool, wording: &Wording) -> Vec<String> {
-    // A label and its figure may stand on two lines, or in two rows of a table.
-    let mut joined: Vec<String> = Vec::new();
-    for pair in sentences.windows(2).filter(|pair| pair[0].len() < 120) {
-        let cells = pair[0].split('\t').zip(pair[1].split('\t'));
-        joined.extend(cells.map(|(label, figure)| {
-            format!("{label} {}", figure.chars().take(30).collect::<String>())
-        }));
-    }
-    let stated = |cue: &str| {
-        let found = wording.find(cue, sentences).or_else(|| wording.find(cue, &joined))?;
-        let number: f64 = found[1].replace(',', "").parse().ok()?;
-        Some((number, found[2].to_string())).filter(|_| number > 0.0)
-    };
-    let seconds = stated("time_limit")
-        .map(|(number, unit)| if unit.starts_with('m') { number / 1000.0 } else { number });
-    let mebibytes = stated("memory_limit").map(|(number, unit)| match unit.as_bytes()[0] {
-        b'k' => number / 1024.0,
-        b'g' => number * 1024.0,
-        _ => number,
+/// For a function with these types of results. A class has several. `examples` is the evidence for
+/// what no sentence states.
+pub(super) fn of_function(
+    prose: &Prose,
+    results: &[Type],
+    examples: &Evidence,
+) -> Vec<Inferred<Setting>> {
+    let time = time_limit(prose)
+        .unwrap_or_else(|| Inferred::sure(Setting::Time(FUNCTION_TIME), examples.clone()));
+    let has_floats = results.iter().any(|ty| ty.base == Base::Float);
+    let tolerance = has_floats.then(|| {
+        tolerance(prose).unwrap_or_else(|| of_unknown_kind(FUNCTION_TOLERANCE, examples.clone()))
     });
-    let time = seconds
-        .or(is_function.then_some(FUNCTION_SECONDS))
-        .map(|seconds| format!("time = \"{seconds}s\""));
-    time.into_iter().chain(mebibytes.map(|size| format!("memory = \"{size}MiB\""))).collect()
-}
-
-fn tolerance(sentences: &[String], results: Option<&[Type]>, wording: &Wording) -> Option<String> {
-    // When a typeset 10⁻⁶ is copied, its exponent lands on the next line.
-    let joined: Vec<String> = sentences
-        .windows(2)
-        .filter(|pair| pair[0].ends_with("10"))
-        .map(<[String]>::concat)
-        .collect();
-    let stated = wording
-        .find("tolerance", sentences)
-        .or_else(|| wording.find("tolerance", &joined))
-        .map(|found| match found.get(1) {
-            Some(exponent) => format!("1e-{}", exponent.as_str()),
-            None => found[2].to_string(),
-        });
-    let tolerance = match results.map(|types| types.iter().any(|ty| ty.base == Base::Float)) {
-        Some(true) => stated.or(Some(FUNCTION_TOLERANCE.into())),
-        Some(false) => None,
-        None => stated,
+    let order = match results {
+        [only] if only.depth > 0 => order_of_list(prose, only.depth),
+        _ => None,
     };
-    tolerance.map(|tolerance| format!("tolerance = {tolerance}"))
-}
-
-const ANY_ORDER: &str = "any_order = true";
-const UNKNOWN_ORDER: &str = "several_answers = \"orders\"";
-const SEVERAL_ANSWERS: &str = "several_answers = true";
-
-/// Returns the keys of `[compare]` for a function's result. A class has several `results`, whose
-/// order always matters.
-fn order_of_results(results: &[Type], has: impl Fn(&str) -> bool) -> Vec<&'static str> {
-    let (depth, base) =
-        if let [only] = results { (only.depth, only.base) } else { (0, Base::Call) };
-    let has_parts = results.iter().any(|ty| ty.dimensions() > 0);
-    let mut keys = match depth {
-        1.. if has("any_order") && has("fixed_order") => vec![UNKNOWN_ORDER],
-        2.. if has("any_order") && has("inner_order") => vec!["any_order = \"inner\""],
-        2.. if has("any_order") && has("sets") && !has("tuples") => vec!["any_order = \"all\""],
-        2.. if has("any_order") && !has("sequences") => vec![ANY_ORDER, UNKNOWN_ORDER],
-        1.. if has("any_order") => vec![ANY_ORDER],
-        2.. if has("all_of_them") && has("sequences") && !has("some_order") => vec![ANY_ORDER],
-        // Words that are all asked for have no order of their own. Numbers may answer queries in turn.
-        1.. if has("all_of_them") && !has("some_order") => {
-            vec![if (depth, base) == (1, Base::String) { ANY_ORDER } else { UNKNOWN_ORDER }]
+    let several = match results {
+        [Type { base: Base::Bool, depth: 0 }] => None,
+        // "In any order" must be about something, if it isn't about a list.
+        _ if order.is_none() && results.iter().any(|ty| ty.dimensions() > 0) => {
+            several_answers(prose, || other_answer(prose).or_else(|| prose.find("any_order")))
         }
-        _ => Vec::new(),
+        _ => several_answers(prose, || None),
     };
-    let is_yes_or_no = (depth, base) == (0, Base::Bool);
-    let has_others = has("several_answers")
-        || has("random")
-        || keys.is_empty() && has_parts && (has("other_answers") || has("any_order"));
-    if has_others && !is_yes_or_no {
-        keys.retain(|key| *key != UNKNOWN_ORDER);
-        keys.push(SEVERAL_ANSWERS);
-    }
-    keys
+    [Some(time), memory_limit(prose), tolerance, order, several].into_iter().flatten().collect()
 }
 
-fn order_of_outputs(samples: &[Example], has: impl Fn(&str) -> bool) -> Vec<&'static str> {
-    // A count in the first line must stay there.
-    let is_counted = |Example { expected, .. }: &Example| {
-        expected.lines().next().and_then(|first| first.trim().parse().ok())
-            == expected.lines().count().checked_sub(1)
+/// For a program that reads stdin.
+pub(super) fn of_program(prose: &Prose, samples: &[Example]) -> Vec<Inferred<Setting>> {
+    let (tolerance, order) = (tolerance(prose), order_of_lines(prose, samples));
+    let any_case = prose.find("any_case").map(|at| Inferred::sure(Setting::IgnoreCase(true), at));
+    let is_explained = tolerance.is_some() || order.is_some();
+    let several = several_answers(prose, || other_answer(prose).filter(|_| !is_explained));
+    let all = [time_limit(prose), memory_limit(prose), tolerance, any_case, order, several];
+    all.into_iter().flatten().collect()
+}
+
+fn time_limit(prose: &Prose) -> Found {
+    let units = [("min", 60.0), ("분", 60.0), ("m", 1e-3)];
+    let (seconds, at) = limit(prose, "time_limit", &units, 0.1)?;
+    Some(Inferred::sure(Setting::Time(seconds.to_string().parse::<Time>().ok()?.0), at))
+}
+
+fn memory_limit(prose: &Prose) -> Found {
+    let units = [("k", 1024.0 / MIB as f64), ("g", 1024.0)];
+    let (mebibytes, at) = limit(prose, "memory_limit", &units, 16.0)?;
+    Some(Inferred::sure(Setting::Memory(mebibytes.to_string().parse::<Size>().ok()?.0), at))
+}
+
+/// A limit in seconds or MiB. A comma or a point before three digits groups thousands if the limit
+/// would otherwise be below the `least` that problems have, as in "2,000 ms". Any other is decimal.
+fn limit(prose: &Prose, cue: &str, units: &[(&str, f64)], least: f64) -> Option<(f64, Evidence)> {
+    let read = |sentence: &String| {
+        let found = prose.wording.find(cue, slice::from_ref(sentence))?;
+        let unit = units.iter().find(|(name, _)| found[2].starts_with(name));
+        let parts: Vec<&str> = found[1].split([',', '.', ' ']).collect();
+        let [decimal, grouped] = [parts.join("."), parts.concat()]
+            .map(|number| Some(number.parse::<f64>().ok()? * unit.map_or(1.0, |own| own.1)));
+        let may_be_grouped = parts[0] != "0" && parts[1..].iter().all(|part| part.len() == 3);
+        let is_decimal = !may_be_grouped || decimal.is_some_and(|limit| limit >= least);
+        if is_decimal { decimal } else { grouped }
     };
-    // Lines can be sorted only if each is one item. Lines with different counts of numbers are an answer's parts.
-    let has_even_lines = |Example { expected, .. }: &Example| {
+    // A label and its figure may stand on two lines, or in two rows of a table.
+    let below = |pair: &[String]| {
+        let cells = pair[0].split('\t').zip(pair[1].split('\t')).filter(|_| pair[0].len() < 120);
+        cells.map(|(label, figure)| format!("{label} {figure:.30}")).find_map(|own| read(&own))
+    };
+    let figures = prose.sentences.iter().map(read).zip(prose.evidence);
+    let mut figures = figures.chain(prose.sentences.windows(2).map(below).zip(prose.evidence));
+    figures.find_map(|(figure, at)| Some((figure?, at.clone())))
+}
+
+fn tolerance(prose: &Prose) -> Found {
+    // When a typeset 10⁻⁶ is copied, its exponent lands on the next line.
+    let whole = |(at, own): (usize, &String)| match prose.sentences.get(at + 1) {
+        Some(next) if own.ends_with("10") => format!("{own}{next}"),
+        _ => own.clone(),
+    };
+    let all = prose.sentences.iter().enumerate().map(whole).zip(prose.evidence);
+    let (sentences, evidence): (Vec<String>, Vec<_>) =
+        all.filter(|(own, _)| prose.says("tolerance", own)).unzip();
+    let bound = |found: Captures| match (found.get(1), found.get(2)) {
+        (factor, Some(exponent)) => {
+            let factor = factor.map_or("1", |own| own.as_str());
+            format!("{factor}e-{}", exponent.as_str()).parse().ok()
+        }
+        _ => found.get(3)?.as_str().parse().ok(),
+    };
+    let first = bound(prose.wording.find("tolerance", &sentences)?)?;
+    let [absolute, relative] = ["absolute_error", "relative_error"]
+        .map(|kind| Some(bound(prose.wording.find(kind, &sentences)?).unwrap_or(first)));
+    Some(match (AllowedError { absolute, relative }) {
+        AllowedError::NONE => of_unknown_kind(first, evidence[0].clone()),
+        error => Inferred::sure(Setting::Tolerance(error), evidence[0].clone()),
+    })
+}
+
+fn of_unknown_kind(bound: f64, evidence: Evidence) -> Inferred<Setting> {
+    let [either, absolute] = [Some(bound), None]
+        .map(|relative| Setting::Tolerance(AllowedError { absolute: Some(bound), relative }));
+    Inferred::guess(either, absolute, evidence)
+}
+
+/// The order is at least as free as `strictest`, and at most as `loosest`.
+fn order(strictest: AnyOrder, loosest: AnyOrder, evidence: Evidence) -> Inferred<Setting> {
+    Inferred::guess(Setting::AnyOrder(strictest), Setting::AnyOrder(loosest), evidence)
+}
+
+fn order_of_list(prose: &Prose, depth: usize) -> Found {
+    let loosest = match depth {
+        2.. if !prose.has("sequences") => AnyOrder::All,
+        _ => AnyOrder::Outer,
+    };
+    let Some(at) = prose.find("any_order") else {
+        // To ask for all things of a kind says nothing of their order.
+        let at = prose.find("all_of_them").filter(|_| !prose.has("ordered_result"))?;
+        return Some(order(AnyOrder::No, loosest, at));
+    };
+    let has_sets = prose.has("sets")
+        && !prose.has("tuples")
+        && prose.find_unless("ordered_items", "any_order").is_none();
+    Some(match depth {
+        _ if prose.has("fixed_order") => order(AnyOrder::No, loosest, at),
+        2.. if prose.has("inner_order") => order(AnyOrder::Inner, AnyOrder::Inner, at),
+        2.. if has_sets => order(AnyOrder::All, AnyOrder::All, at),
+        _ => order(AnyOrder::Outer, loosest, at),
+    })
+}
+
+fn order_of_lines(prose: &Prose, samples: &[Example]) -> Found {
+    let at = prose.find("any_order")?;
+    let are_items = |Example { expected, .. }: &Example| {
+        // A count in the first line must stay there.
+        let is_counted = expected.lines().next().and_then(|first| first.trim().parse().ok())
+            == expected.lines().count().checked_sub(1);
+        // Lines with different counts of numbers are the parts of one answer.
         let mut widths = expected.lines().map(|line| line.split_whitespace().count());
-        widths.next().is_none_or(|first| widths.all(|width| width == first))
-            || !expected.contains(|c: char| c.is_ascii_digit())
+        let is_even = widths.next().is_none_or(|first| widths.all(|width| width == first));
+        !is_counted && (is_even || !expected.contains(|c: char| c.is_ascii_digit()))
     };
-    let are_lines_items = samples.iter().all(|own| has_even_lines(own) && !is_counted(own))
-        && !has("several_tests")
-        && !has("fixed_order");
-    let keys = [
-        ("ignore_case = true", has("any_case")),
-        (ANY_ORDER, has("any_order") && are_lines_items),
-        (UNKNOWN_ORDER, has("any_order") && !has("several_answers")),
-        (SEVERAL_ANSWERS, has("several_answers") || !has("any_order") && has("other_answers")),
-    ];
-    keys.into_iter().filter(|(_, applies)| *applies).map(|(key, _)| key).collect()
+    let are_free =
+        samples.iter().all(are_items) && !prose.has("several_tests") && !prose.has("fixed_order");
+    Some(order(if are_free { AnyOrder::Outer } else { AnyOrder::No }, AnyOrder::All, at))
+}
+
+/// Sure if the statement says so, and a guess if there is only a weaker `sign`.
+fn several_answers(prose: &Prose, sign: impl Fn() -> Option<Evidence>) -> Found {
+    let [several, one] = [true, false].map(Setting::SeveralAnswers);
+    let stated = prose.find("several_answers").or_else(|| prose.find("random"));
+    let stated = stated.or_else(|| prose.find_unless("any_accepted", "about_programs"));
+    stated
+        .map(|at| Inferred::sure(several, at))
+        .or_else(|| Some(Inferred::guess(several, one, sign()?)))
+}
+
+fn other_answer(prose: &Prose) -> Option<Evidence> {
+    prose.find_unless("other_answers", "about_programs")
 }

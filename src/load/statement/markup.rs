@@ -281,7 +281,9 @@ impl Writer {
     }
 
     fn end_line(&mut self) {
-        if self.line.text.trim().is_empty() {
+        // In a preformatted block, blanks are data.
+        let text = &self.line.text;
+        if text.is_empty() || self.line.block.is_none() && text.trim().is_empty() {
             self.line.text.clear();
         } else {
             self.break_line();

@@ -1,44 +1,69 @@
-//! Turns a problem's statement into settings and cases, with no network and no model.
+//! Turns a problem's statement into its declaration, rules and cases, with no network and no model.
 //!
 //! `markup` gives its lines, `examples` finds the examples in them, and `problem` joins those with the
-//! solution's signature. `draft` declares the inputs. All that depends on a human language is data,
+//! solution's signature. `judging` reads the limits and the comparison, and `draft` the constraints.
+//! All that depends on a human language is data,
 //! which `wording` reads.
 
 mod cases;
+mod conclusion;
 mod draft;
 mod entities;
 mod examples;
 mod judging;
 mod markdown;
 mod markup;
+mod print;
 mod problem;
+mod prose;
 mod types;
 mod wording;
 
 pub(crate) use cases::declare;
+use conclusion::Conclusion;
 use draft::Declaration;
 pub(crate) use draft::quoted;
 pub(crate) use examples::{Example, Pasted};
 use examples::{Examples, Samples};
-use judging::Answers;
-pub(crate) use problem::Sources;
-use problem::{Problem, Prose};
+pub(crate) use print::tables;
+use problem::Problem;
+use prose::Prose;
 use wording::Wording;
 
 use crate::base::units::MIB;
-use crate::base::{Error, Result};
+use crate::base::{Drafted, Error, Inference, Inferred, Result, Rules, Setting, Style};
+use crate::inputs::{Schema, Signature};
 
 /// A page that a browser has saved whole fits, and so does any statement's text.
 pub(crate) const LARGEST: u64 = 2 * MIB;
 
-/// A longer sentence is taken for data, not prose.
-const LONGEST_SENTENCE: usize = 1000;
+/// What is known besides the statement's text.
+#[derive(Default)]
+pub(crate) struct Sources {
+    /// The name of the statement's file, for evidence.
+    pub statement: String,
+    /// The signatures that the solution offers, and then those of the reference, each with the
+    /// likeliest first.
+    pub offered: Vec<Vec<Signature>>,
+    /// Whether the solution is a function and not a stdin program.
+    pub is_function: bool,
+    /// What the flags say, which needn't be inferred.
+    pub stated: Vec<Setting>,
+}
 
-pub(crate) struct Reading {
-    /// The text of a `judge.toml`.
-    pub settings: String,
+/// The problem that a statement gives.
+#[derive(Default)]
+pub(crate) struct Statement {
+    /// Empty for a program that reads stdin.
+    pub schema: Schema,
+    pub drafted: Option<Drafted>,
+    pub rules: Rules,
     pub examples: Vec<Example>,
-    /// What was guessed about the examples, for the user to check.
+    /// All that was inferred, except the guesses that `rules` holds.
+    pub inferences: Vec<Inference>,
+    /// The same problem as the text of a `judge.toml`. It is only ever printed.
+    pub settings: String,
+    /// Where explanations were cut from the samples.
     pub notes: Vec<String>,
 }
 
@@ -53,39 +78,33 @@ pub(crate) enum Depth {
 
 pub(crate) fn has_examples(text: &str) -> bool {
     markup::page(text)
-        .is_ok_and(|page| examples::find(&page.lines, Wording::of(text), false).is_ok())
+        .is_ok_and(|page| examples::find(&page, Wording::of(text), &Sources::default()).is_ok())
 }
 
 /// Finds examples among their headings and explanations, in text that needn't be a whole statement.
 pub(crate) fn pasted(text: &str) -> Result<Option<Pasted>> {
     let find = |text: &str| {
-        markup::page(text).map_or(Ok(None), |page| examples::pasted(&page.lines, Wording::of(text)))
+        markup::page(text).map_or(Ok(None), |page| examples::pasted(&page, Wording::of(text)))
     };
     // In a statement, `Input` and `Output` head samples only below a heading, which a paste may lack.
     find(text).or_else(|_| find(&format!("Examples\n{text}")))
 }
 
-pub(crate) fn read(text: &str, sources: &Sources, depth: Depth) -> Result<Reading> {
+pub(crate) fn read(text: &str, sources: &Sources, depth: Depth) -> Result<Statement> {
     if text.trim().is_empty() {
         return Err(Error::new("it is empty", "paste the problem's statement, with its examples"));
     }
     let (mut page, wording) = (markup::page(text)?, Wording::of(text));
     page.name.clone_from(&sources.statement);
     page.lines.truncate(examples::end_of_statement(&page.lines, wording));
-    let sentences: Vec<String> = page
-        .lines
-        .iter()
-        .flat_map(|line| line.text.split_inclusive(". "))
-        .map(str::trim)
-        .filter(|own| (1..LONGEST_SENTENCE).contains(&own.len()))
-        .map(str::to_lowercase)
-        .collect();
-    if wording.has("hidden_api", &sentences) {
+    let (sentences, evidence) = prose::sentences(&page);
+    let prose = Prose { sentences: &sentences, evidence: &evidence, wording };
+    if prose.has("hidden_api") {
         let next_step =
             "write a program that provides the API and calls the function, and grade it on stdin";
         return Err(Error::new("the function calls an API that only the site has", next_step));
     }
-    if wording.has("interactive", &sentences) {
+    if prose.has("interactive") {
         let next_step =
             "write an interactor, and grade a folder of its inputs with --interactor FILE";
         return Err(Error::new(
@@ -93,28 +112,66 @@ pub(crate) fn read(text: &str, sources: &Sources, depth: Depth) -> Result<Readin
             next_step,
         ));
     }
-    match examples::find(&page.lines, wording, sources.is_function)? {
+    match examples::find(&page, wording, sources)? {
         Examples::Samples(_) if sources.is_function => Err(Error::new(
             "its samples are for a program that reads stdin, but the solution is only a function",
             "check that this is the file for this statement, or pass --style stdin",
         )),
-        Examples::Samples(Samples { examples, notes }) => Ok(Reading {
-            settings: judging::tables(&sentences, Answers::Outputs(&examples), wording)
-                .trim_start()
-                .into(),
-            examples,
-            notes,
-        }),
-        Examples::Calls(calls) => {
-            let prose = Prose { sentences: &sentences, wording };
-            let problem = Problem::of(&calls, sources, &prose)?;
-            let tables = judging::tables(&sentences, Answers::Results(&problem.results()), wording);
-            let settings = match depth {
-                Depth::Types => Declaration::of_types(&problem).around(&tables),
-                Depth::Rules => draft::settings(&problem, &page, &prose, &tables),
+        Examples::Samples(Samples { examples, evidence, cuts, guess }) => {
+            let mut settings = judging::of_program(&prose, &examples);
+            settings.extend(guess);
+            let statement = Statement {
+                examples,
+                notes: cuts.iter().map(|cut| cut.what.clone()).collect(),
+                inferences: [vec![Conclusion::Style(Style::Stdin).at(&evidence)], cuts].concat(),
+                settings: tables(&settings).trim_start().into(),
+                ..Statement::default()
             };
-            Ok(Reading { settings, examples: problem.examples, notes: Vec::new() })
+            Ok(statement.with_rules(&settings, sources))
         }
+        Examples::Calls(calls) => {
+            let problem = Problem::of(&calls, sources, &prose)?;
+            let mut settings = judging::of_function(&prose, &problem.results(), &calls.evidence);
+            settings.extend(problem.guesses.clone());
+            let declaration = match depth {
+                Depth::Types => Declaration::of_types(&problem),
+                Depth::Rules => draft::declaration(&problem, &page, &prose),
+            };
+            let statement = Statement::of_function(&declaration).ok_or_else(|| {
+                let cause = "its examples can't be declared as the inputs of a function";
+                Error::new(
+                    cause,
+                    "write them as cases, and declare [function] and [[input]] in judge.toml",
+                )
+            })?;
+            let text = declaration.around(&tables(&settings));
+            Ok(Statement { settings: text, ..statement }.with_rules(&settings, sources))
+        }
+    }
+}
+
+impl Statement {
+    /// `None` if an example breaks the declaration.
+    fn of_function(declaration: &Declaration) -> Option<Self> {
+        let mut schema = declaration.schema()?;
+        schema.mark_as_drafted();
+        Some(Self {
+            schema,
+            drafted: Some(declaration.drafted()),
+            examples: declaration.problem.examples.clone(),
+            inferences: [declaration.problem.inferences.clone(), declaration.inferences()].concat(),
+            ..Self::default()
+        })
+    }
+
+    fn with_rules(mut self, settings: &[Inferred<Setting>], sources: &Sources) -> Self {
+        for own in settings {
+            self.rules.infer(own);
+            if own.is_sure() && !sources.stated.iter().any(|stated| stated.settles(own.value)) {
+                self.inferences.push(own.listed());
+            }
+        }
+        self
     }
 }
 

@@ -1,9 +1,11 @@
 //! What is called, with which inputs, and what its answer is: from the examples and the signatures.
 
+use super::Sources;
+use super::conclusion::Conclusion;
 use super::examples::{Calls, Cell, Example, MOST_INPUTS, Row};
-use super::types::{self, Hint, Inferred};
-use super::wording::Wording;
-use crate::base::{Error, Result, text};
+pub(super) use super::prose::Prose;
+use super::types::{self, Hint, Typed};
+use crate::base::{Error, Evidence, Inference, Inferred, ReadAs, Result, Setting, Style, text};
 use crate::inputs::{
     ANY_NAME, Annotation, Base, Schema, Signature, Type, USUAL_NAME, Value, is_same_name,
 };
@@ -13,18 +15,7 @@ const MOST_METHODS: usize = 100;
 const SITE_ONLY: &str =
     "only the site can build that, so write a program that does, and grade it on stdin";
 
-/// What the source files say of themselves.
 #[derive(Default)]
-pub(crate) struct Sources {
-    /// The name of the statement's file, for evidence.
-    pub statement: String,
-    /// The signatures that the solution offers, and then those of the reference, each with the
-    /// likeliest first.
-    pub offered: Vec<Vec<Signature>>,
-    /// Whether the solution is a function and not a stdin program.
-    pub is_function: bool,
-}
-
 pub(super) struct Problem {
     /// The name of the function or the class.
     pub name: String,
@@ -35,6 +26,10 @@ pub(super) struct Problem {
     /// The slot whose value after the call is the answer.
     pub changes: Option<usize>,
     pub examples: Vec<Example>,
+    /// What is sure about the examples.
+    pub inferences: Vec<Inference>,
+    /// What is in doubt about the answers.
+    pub guesses: Vec<Inferred<Setting>>,
 }
 
 /// A parameter, with the values that the examples give it.
@@ -56,12 +51,6 @@ impl Slot {
     }
 }
 
-/// The statement's prose, in lower case.
-pub(super) struct Prose<'a> {
-    pub sentences: &'a [String],
-    pub wording: &'a Wording,
-}
-
 impl Problem {
     pub(super) fn of(calls: &Calls, sources: &Sources, prose: &Prose) -> Result<Self> {
         if calls.rows[0].inputs.len() > MOST_INPUTS {
@@ -71,11 +60,13 @@ impl Problem {
             ));
         }
         let is_class = calls.rows.iter().all(|row| class_calls(row).is_some());
-        if is_class {
-            Self::class(&calls.rows, sources, prose)
-        } else {
-            Self::function(calls, sources, prose)
+        let mut reader = Reader { calls, sources, prose, problem: Self::default() };
+        reader.conclude(Conclusion::Style(Style::Function), None);
+        if calls.is_numbered {
+            reader.conclude(Conclusion::NumberColumn, None);
         }
+        if is_class { reader.class() } else { reader.function() }?;
+        Ok(reader.problem)
     }
 
     /// The name for the input that holds a class's calls. It must differ from the parameters' names.
@@ -92,94 +83,154 @@ impl Problem {
             .chain(self.methods.iter().filter_map(|method| method.1))
             .collect()
     }
+}
 
-    fn function(calls: &Calls, sources: &Sources, prose: &Prose) -> Result<Self> {
+/// Builds the problem up from the examples.
+struct Reader<'a> {
+    calls: &'a Calls,
+    sources: &'a Sources,
+    prose: &'a Prose<'a>,
+    problem: Problem,
+}
+
+impl Reader<'_> {
+    /// Without a sentence that shows it, the examples are the evidence.
+    fn conclude(&mut self, conclusion: Conclusion, sentence: Option<Evidence>) {
+        self.problem
+            .inferences
+            .push(conclusion.at(sentence.as_ref().unwrap_or(&self.calls.evidence)));
+    }
+
+    fn guess(&mut self, readings: [ReadAs; 2], evidence: Evidence) {
+        let [value, other] = readings.map(Setting::ReadAs);
+        self.problem.guesses.push(Inferred::guess(value, other, evidence));
+    }
+
+    fn is_stated(&self, reading: ReadAs) -> bool {
+        self.sources.stated.contains(&Setting::ReadAs(reading))
+    }
+
+    fn function(&mut self) -> Result<()> {
+        let Self { calls, sources, prose, .. } = *self;
         let count = calls.rows[0].inputs.len();
         let mut names: Vec<&str> = calls.names.iter().map(String::as_str).collect();
         names.resize(count, "");
         let signatures: Vec<&Signature> =
             sources.offered.iter().filter_map(|own| Signature::choose(own, count)).collect();
-        let name = if prose.wording.has("solution_function", prose.sentences) {
-            USUAL_NAME
-        } else {
-            ANY_NAME
-        };
-        let own = sources
-            .offered
-            .first()
-            .filter(|own| sources.is_function && Signature::choose(own, count).is_none());
-        if let Some(misfit) = own
-            .and_then(|own| own.first())
-            .filter(|misfit| misfit.name != USUAL_NAME && name == ANY_NAME)
-        {
-            let cause = match misfit.methods.is_empty() {
-                true => format!(
-                    "the examples have {}, but `{}` takes {}",
-                    text::count(count, "input"),
-                    misfit.name,
-                    misfit.parameters.len()
-                ),
-                false => format!(
-                    "the examples are of a function, but the file has only the class `{}`",
-                    misfit.name
-                ),
-            };
-            return Err(Error::new(
-                cause,
-                format!(
-                    "check that this is the file for this statement; if the others set up a hidden API or link nodes, {SITE_ONLY}"
-                ),
-            ));
+        let is_named = prose.has("solution_function");
+        self.problem.name = if is_named { USUAL_NAME } else { ANY_NAME }.into();
+        if sources.is_function && !is_named {
+            refuse_misfit(sources.offered.first().map_or(&[], Vec::as_slice), count)?;
         }
         let order = column_order(&names, signatures.first().copied());
         let names: Vec<&str> = order.iter().map(|&column| names[column]).collect();
+        if !order.is_sorted() {
+            self.conclude(
+                Conclusion::ColumnOrder(names.iter().map(|&own| own.into()).collect()),
+                None,
+            );
+        }
         let columns: Vec<Vec<&Cell>> = order
             .iter()
             .map(|&column| calls.rows.iter().map(|row| &row.inputs[column]).collect())
             .collect();
-        let slots = slots(&names, &columns, &signatures, None, prose)?;
+        self.problem.slots = self.slots(&names, &columns, &signatures, None)?;
 
         let answers: Vec<&Cell> = calls.rows.iter().map(|row| &row.answer).collect();
-        let holds_answers = |slot: &Slot| {
-            (slot.ty.depth > 0 || slot.ty.base.has_nodes())
-                && answers.iter().all(|cell| cell.typed(slot.ty).is_some())
-        };
-        let is_void = match signatures
-            .iter()
-            .map(|own| &own.returns)
-            .find(|returns| **returns != Annotation::Unstated)
-        {
-            Some(returns) => *returns == Annotation::Nothing && name == ANY_NAME,
-            // A function that lacks its `return` by mistake must not be taken for one that changes its input.
-            None if name == ANY_NAME
-                && !prose.sentences.is_empty()
-                && signatures.first().is_some_and(|own| own.lacks_return)
-                && !prose.wording.has("returns", prose.sentences) =>
-            {
-                true
-            }
-            None => prose.wording.has("returns_nothing", prose.sentences),
-        };
-        let changes = match &calls.counted {
-            Some(counted) => slots.iter().position(|slot| slot.name == *counted),
-            None => slots.iter().position(holds_answers).filter(|_| is_void),
-        };
-        let returns = match changes {
+        self.problem.changes = self.changed_slot(&signatures, &answers)?;
+        self.problem.returns = match self.problem.changes {
             Some(_) => calls.counted.as_ref().map(|_| Type { base: Base::Int, depth: 0 }),
-            None => Some(result_type(&signatures, &answers, &slots)?),
+            None => Some(self.returned_type(&signatures, &answers)?),
         };
-        let ty = changes.map(|slot| slots[slot].ty).or(returns);
+        let ty = self.problem.results()[0];
         let example = |(index, answer): (usize, &&Cell)| {
-            let values: Vec<Value> = slots.iter().map(|slot| slot.values[index].clone()).collect();
-            let expected =
-                ty.and_then(|ty| answer.typed(ty)).unwrap_or_else(|| answer.value.clone());
-            Example { input: Schema::row(&values) + "\n", expected: format!("{expected}\n") }
+            let values = self.problem.slots.iter().map(|slot| slot.values[index].clone());
+            let expected = answer.typed(ty).unwrap_or_else(|| answer.value.clone());
+            Example {
+                input: Schema::row(&Vec::from_iter(values)) + "\n",
+                expected: format!("{expected}\n"),
+            }
         };
-        let examples = answers.iter().enumerate().map(example).collect();
-        Ok(Self { name: name.into(), slots, methods: Vec::new(), returns, changes, examples })
+        self.problem.examples = answers.iter().enumerate().map(example).collect();
+        Ok(())
     }
 
-    fn class(rows: &[Row], sources: &Sources, prose: &Prose) -> Result<Self> {
+    /// The argument whose value after the call is the answer, if that isn't what the function returns.
+    fn changed_slot(
+        &mut self,
+        signatures: &[&Signature],
+        answers: &[&Cell],
+    ) -> Result<Option<usize>> {
+        let (prose, slots) = (self.prose, &self.problem.slots);
+        let in_place = prose.find_unless("in_place", "optional");
+        let nothing = match in_place {
+            Some(_) => prose.find("returns_nothing"),
+            None => prose.find_unless("returns_nothing", "special_case"),
+        };
+        let is_silent = !prose.sentences.is_empty() && !prose.has("returns");
+        let is_void = match stated_result(signatures) {
+            _ if self.is_stated(ReadAs::Returned) => false,
+            _ if self.is_stated(ReadAs::InPlace) || nothing.is_some() => true,
+            _ if self.problem.name == USUAL_NAME => false,
+            _ if is_silent && in_place.is_some() => true,
+            Some(returns) => *returns == Annotation::Nothing,
+            // A function that lacks its `return` by mistake must not be taken for one that changes its input.
+            None => is_silent && signatures.first().is_some_and(|own| own.lacks_return),
+        };
+        let holds_answers = |slot: &Slot| match &self.calls.counted {
+            Some(counted) => slot.name == *counted,
+            None => {
+                is_void
+                    && (slot.ty.depth > 0 || slot.ty.base.has_nodes())
+                    && answers.iter().all(|cell| cell.typed(slot.ty).is_some())
+            }
+        };
+        // Of several such arguments, the statement names the one to change.
+        let changed = (0..slots.len())
+            .filter(|&at| holds_answers(&slots[at]))
+            .min_by_key(|&at| prose.find_about("is_changed", &slots[at].name).is_none());
+        let has_list = slots.iter().any(|slot| slot.ty.depth > 0);
+        match (changed, in_place) {
+            (Some(at), in_place) => {
+                self.conclude(Conclusion::Changes(slots[at].name.clone()), nothing.or(in_place));
+            }
+            (None, _) if self.is_stated(ReadAs::InPlace) => {
+                return Err(Error::new(
+                    "the outputs don't show an argument after the call",
+                    "write each with the count and the list, as in `Output: 2, nums = [1,2]`",
+                ));
+            }
+            (None, Some(at)) if has_list => self.guess([ReadAs::Returned, ReadAs::InPlace], at),
+            _ => {}
+        }
+        Ok(changed)
+    }
+
+    fn returned_type(&mut self, signatures: &[&Signature], answers: &[&Cell]) -> Result<Type> {
+        let may_be_string = types::may_be_strings(answers) && !self.is_stated(ReadAs::Number);
+        let said = self.prose.find("returns_string").filter(|_| may_be_string);
+        let described = match said.is_some() || may_be_string && self.is_stated(ReadAs::String) {
+            true => Some(Base::String),
+            false => {
+                self.problem.slots.iter().map(|slot| slot.ty.base).find(|base| base.has_nodes())
+            }
+        };
+        let ty = result_type(signatures, answers, described)?;
+        if stated_result(signatures).is_none() {
+            // A table that puts other strings in quotes would do so for these.
+            let mut cells = self.calls.rows.iter().flat_map(|row| &row.inputs);
+            let has_quotes =
+                cells.any(|cell| cell.bare.is_none() && matches!(cell.value, Value::Text(_)));
+            match may_be_string && ty.base.is_integer() && !has_quotes {
+                true => self.guess([ReadAs::Number, ReadAs::String], self.calls.evidence.clone()),
+                false => self.conclude(Conclusion::Type("the answer".into(), ty), said),
+            }
+        }
+        Ok(ty)
+    }
+
+    fn class(&mut self) -> Result<()> {
+        let (rows, sources) = (&self.calls.rows, self.sources);
         let calls: Vec<(&str, Vec<Cell>, Cell)> =
             rows.iter().filter_map(class_calls).flatten().collect();
         let name = calls[0].0;
@@ -199,14 +250,7 @@ impl Problem {
                 ));
             }
         }
-        let mut problem = Self {
-            name: name.into(),
-            slots: Vec::new(),
-            methods: Vec::new(),
-            returns: None,
-            changes: None,
-            examples: Vec::new(),
-        };
+        self.problem.name = name.into();
         for (index, method) in called.into_iter().enumerate() {
             let own: Vec<_> = calls.iter().filter(|call| call.0 == method).collect();
             let count = own[0].1.len();
@@ -232,26 +276,79 @@ impl Problem {
             let signatures: Vec<&Signature> = signatures.iter().collect();
             let columns: Vec<Vec<&Cell>> =
                 (0..count).map(|at| own.iter().map(|call| &call.1[at]).collect()).collect();
-            problem.slots.extend(slots(
-                &vec![""; count],
-                &columns,
-                &signatures,
-                index.checked_sub(1),
-                prose,
-            )?);
+            let slots =
+                self.slots(&vec![""; count], &columns, &signatures, index.checked_sub(1))?;
+            self.problem.slots.extend(slots);
             let results: Vec<&Cell> =
                 own.iter().map(|call| &call.2).filter(|cell| cell.value != Value::Null).collect();
             let returns = (!results.is_empty())
-                .then(|| result_type(&signatures, &results, &[]))
+                .then(|| result_type(&signatures, &results, None))
                 .transpose()?;
-            problem.methods.extend((index > 0).then(|| (method.to_string(), returns)));
+            self.problem.methods.extend((index > 0).then(|| (method.to_string(), returns)));
         }
         let example = |row: &Row| Example {
             input: row.inputs.iter().map(|list| format!("{}\n", list.value)).collect(),
             expected: format!("{}\n", row.answer.value),
         };
-        problem.examples = rows.iter().map(example).collect();
-        Ok(problem)
+        self.problem.examples = rows.iter().map(example).collect();
+        Ok(())
+    }
+
+    fn slots(
+        &mut self,
+        names: &[&str],
+        columns: &[Vec<&Cell>],
+        signatures: &[&Signature],
+        method: Option<usize>,
+    ) -> Result<Vec<Slot>> {
+        let prose = self.prose;
+        let mut slots: Vec<Slot> = Vec::new();
+        for (at, (stated, cells)) in names.iter().zip(columns).enumerate() {
+            let formals = || {
+                signatures.iter().filter_map(|own| Some((own.parameters.get(at)?, own.is_checked)))
+            };
+            let is_usable = |name: &&str| {
+                name.starts_with(char::is_alphabetic)
+                    && name.chars().all(|c| c.is_alphanumeric() || c == '_')
+                    && slots.iter().all(|slot| slot.name != *name)
+            };
+            let name = [*stated]
+                .into_iter()
+                .chain(formals().map(|(formal, _)| &*formal.name))
+                .find(is_usable);
+            let name = name.map_or_else(|| format!("input{}", at + 1), String::from);
+            let hints: Vec<Hint> = formals()
+                .map(|(formal, is_checked)| Hint { annotation: &formal.ty, is_checked })
+                .collect();
+            refuse_foreign(&hints, &format!("`{name}` is"))?;
+            let nodes = [
+                ("tree_name", "binary_tree", Base::BinaryTree),
+                ("list_name", "linked_list", Base::LinkedList),
+            ];
+            let (described, sentence) = match types::may_be_strings(cells) {
+                true => prose.find_about("is_string", &name).map(|at| (Base::String, at)),
+                false => nodes.into_iter().find_map(|(label, cue, base)| {
+                    Some((base, prose.wording.is(label, &name).then(|| prose.find(cue))??))
+                }),
+            }
+            .unzip();
+            let Typed { ty, is_fixed } = types::infer(&hints, cells, described)
+                .ok_or_else(|| mixed(&format!("`{name}`"), cells))?;
+            if hints.iter().all(|hint| *hint.annotation == Annotation::Unstated) {
+                self.conclude(Conclusion::Type(format!("`{name}`"), ty), sentence);
+            }
+            if !ty.base.has_nodes() && hints.first().is_some_and(Hint::wants_nodes) && ty.depth == 0
+            {
+                return Err(Error::new(
+                    format!("`{name}` is a node, which the examples give only by its value"),
+                    SITE_ONLY,
+                ));
+            }
+            let values = cells.iter().filter_map(|cell| cell.typed(ty)).collect();
+            let other_names = formals().map(|(formal, _)| formal.name.clone()).collect();
+            slots.push(Slot { name, other_names, ty, is_fixed, method, values });
+        }
+        Ok(slots)
     }
 }
 
@@ -292,61 +389,48 @@ fn column_order(names: &[&str], signature: Option<&Signature>) -> Vec<usize> {
     by_name.filter(is_whole).unwrap_or_else(|| (0..names.len()).collect())
 }
 
-fn slots(
-    names: &[&str],
-    columns: &[Vec<&Cell>],
-    signatures: &[&Signature],
-    method: Option<usize>,
-    prose: &Prose,
-) -> Result<Vec<Slot>> {
-    let mut slots: Vec<Slot> = Vec::new();
-    for (at, (stated, cells)) in names.iter().zip(columns).enumerate() {
-        let formals =
-            || signatures.iter().filter_map(|own| Some((own.parameters.get(at)?, own.is_checked)));
-        let is_usable = |name: &&str| {
-            name.starts_with(char::is_alphabetic)
-                && name.chars().all(|c| c.is_alphanumeric() || c == '_')
-                && slots.iter().all(|slot| slot.name != *name)
-        };
-        let name =
-            [*stated].into_iter().chain(formals().map(|(formal, _)| &*formal.name)).find(is_usable);
-        let name = name.map_or_else(|| format!("input{}", at + 1), String::from);
-        let hints: Vec<Hint> = formals()
-            .map(|(formal, is_checked)| Hint { annotation: &formal.ty, is_checked })
-            .collect();
-        refuse_foreign(&hints, &format!("`{name}` is"))?;
-        let is_named = |label: &str, cue: &str| {
-            prose.wording.is(label, &name) && prose.wording.has(cue, prose.sentences)
-        };
-        let nodes = [
-            ("tree_name", "binary_tree", Base::BinaryTree),
-            ("list_name", "linked_list", Base::LinkedList),
-        ];
-        let nodes =
-            nodes.into_iter().find(|(label, cue, _)| is_named(label, cue)).map(|(.., base)| base);
-        let Inferred { ty, is_fixed } =
-            types::infer(&hints, cells, nodes).ok_or_else(|| mixed(&format!("`{name}`"), cells))?;
-        if !ty.base.has_nodes() && hints.first().is_some_and(Hint::wants_nodes) && ty.depth == 0 {
-            return Err(Error::new(
-                format!("`{name}` is a node, which the examples give only by its value"),
-                SITE_ONLY,
-            ));
-        }
-        let values = cells.iter().filter_map(|cell| cell.typed(ty)).collect();
-        let other_names = formals().map(|(formal, _)| formal.name.clone()).collect();
-        slots.push(Slot { name, other_names, ty, is_fixed, method, values });
-    }
-    Ok(slots)
+/// What the first file that says anything of the result says.
+fn stated_result<'a>(signatures: &[&'a Signature]) -> Option<&'a Annotation> {
+    signatures.iter().map(|own| &own.returns).find(|returns| **returns != Annotation::Unstated)
 }
 
-fn result_type(signatures: &[&Signature], answers: &[&Cell], slots: &[Slot]) -> Result<Type> {
+/// Where a statement doesn't name its function, a file whose function takes other inputs may be right
+/// all the same: the examples may also give what the site sets up.
+fn refuse_misfit(offered: &[Signature], inputs: usize) -> Result<()> {
+    let misfit = offered.first().filter(|_| Signature::choose(offered, inputs).is_none());
+    let Some(own) = misfit.filter(|own| own.name != USUAL_NAME) else { return Ok(()) };
+    let (name, taken) = (&own.name, own.parameters.len());
+    let cause = match own.methods.is_empty() {
+        true => format!(
+            "the examples have {}, but `{name}` takes {taken}",
+            text::count(inputs, "input")
+        ),
+        false => {
+            format!("the examples are of a function, but the file has only the class `{name}`")
+        }
+    };
+    let may_lack_self = !own.is_checked && taken + 1 == inputs;
+    let and_self = if may_lack_self { ", and that a Python method has `self` first" } else { "" };
+    Err(Error::undecided(
+        cause,
+        format!(
+            "check that this is the file for this statement{and_self}; if the other inputs set up a hidden API or link nodes, {SITE_ONLY}"
+        ),
+    ))
+}
+
+fn result_type(
+    signatures: &[&Signature],
+    answers: &[&Cell],
+    described: Option<Base>,
+) -> Result<Type> {
     let hints: Vec<Hint> = signatures
         .iter()
         .map(|own| Hint { annotation: &own.returns, is_checked: own.is_checked })
         .collect();
     refuse_foreign(&hints, "the result is")?;
-    let nodes = slots.iter().map(|slot| slot.ty.base).find(|base| base.has_nodes());
-    let ty = types::infer(&hints, answers, nodes).ok_or_else(|| mixed("the answer", answers))?.ty;
+    let ty =
+        types::infer(&hints, answers, described).ok_or_else(|| mixed("the answer", answers))?.ty;
     if ty.dimensions() == 0 && hints.first().is_some_and(Hint::wants_nodes) {
         return Err(Error::new(
             "the result is a node, which the examples give only by its value",

@@ -1,8 +1,16 @@
-use super::{Depth, Sources, read};
+use std::path::Path;
 
-fn examples(statement: &str) -> Vec<(String, String)> {
-    let reading = read(statement, &Sources::default(), Depth::Types).unwrap();
-    reading.examples.into_iter().map(|own| (own.input, own.expected)).collect()
+use super::{Depth, Sources, Statement, read};
+use crate::base::{ErrorKind, Result};
+use crate::inputs::{Formal, Signature};
+use crate::load::file;
+
+fn statement(text: &str) -> Statement {
+    read(text, &Sources::default(), Depth::Types).unwrap()
+}
+
+fn examples(text: &str) -> Vec<(String, String)> {
+    statement(text).examples.into_iter().map(|own| (own.input, own.expected)).collect()
 }
 
 #[test]
@@ -83,35 +91,203 @@ fn an_empty_input_is_never_taken_from_the_output() {
 }
 
 #[test]
-fn a_guess_at_an_outputs_end_is_told() {
-    for (after, notes) in [("\nIt is the sum of both.", 1), ("Note\nSo it is.", 0)] {
-        let statement = format!("Sample Input 1\n2 3\nSample Output 1\n5\n{after}");
-        let reading = read(&statement, &Sources::default(), Depth::Types).unwrap();
+fn a_samples_blanks_are_kept() {
+    for (statement, input) in [
+        (
+            "<p>Sample Input 1</p><pre>2\n. \n  \n</pre><p>Sample Output 1</p><pre>1</pre>",
+            "2\n. \n  \n",
+        ),
+        ("<p>Sample Input 1</p><pre>2\n  </pre><p>Sample Output 1</p><pre>1</pre>", "2\n  \n"),
+        ("## Sample Input 1\n```\n0\n\n```\n## Sample Output 1\n```\n1\n```", "0\n\n"),
+        ("Sample Input 1\na  \n\nSample Output 1\n1", "a  \n"),
+    ] {
+        assert_eq!(examples(statement)[0].0, input, "{statement}");
+    }
+}
+
+#[test]
+fn a_sentence_after_an_output_is_cut_only_where_the_samples_show_an_explanation() {
+    let (sum, bye) = ("It is the sum of both.", "See you again very soon.");
+    for (ends, is_cut, is_guess) in [
+        (&[format!("\n{sum}")][..], true, false),
+        (&[sum.into(), String::new()], true, false),
+        (&[bye.into(), bye.into()], false, false),
+        (&[bye.into()], false, true),
+        (&[bye.into(), sum.into()], false, true),
+        (&[format!("\n{bye}"), format!("\n{bye}")], false, true),
+        (
+            &["You owe 3 coins now.".into(), "You owe 4 coins now.".into(), String::new()],
+            false,
+            true,
+        ),
+    ] {
+        let sample = |end| format!("Sample Input\n2 3\nSample Output\n5\n{end}\n");
+        let found = statement(&ends.iter().map(sample).collect::<String>());
+        assert_eq!(found.examples[0].expected == "5\n", is_cut, "{ends:?}");
+        assert_eq!((!found.notes.is_empty(), !found.rules.guesses.is_empty()), (is_cut, is_guess));
+    }
+}
+
+/// The sure settings, and the flags for each guess's readings.
+fn rules_of(text: &str) -> String {
+    let Statement { rules, inferences, .. } = statement(text);
+    let sure = inferences.into_iter().map(|own| own.what);
+    let is_rule = |what: &String| what.starts_with(['a', 's']) && !what.contains("of 10 s");
+    let guesses = rules
+        .guesses
+        .iter()
+        .map(|own| Vec::from_iter(own.readings().map(|own| own.flag())).join("|"));
+    Vec::from_iter(sure.filter(is_rule).chain(guesses)).join(", ")
+}
+
+#[test]
+fn a_stdin_problems_rules_follow_its_prose() {
+    let (unknown, by_lines) = ("--any-order=false|--any-order=all", "--any-order|--any-order=all");
+    for (prose, output, rules) in [
+        ("Time limit: 2,5 seconds", "1", "a time limit of 2.5 s"),
+        ("Time limit: 1,500 s", "1", "a time limit of 1.5 s"),
+        ("Time limit: 2,000 ms", "1", "a time limit of 2 s"),
+        ("Time limit: 3.000 ms", "1", "a time limit of 3 s"),
+        ("Time limit\n0,25 s", "1", "a time limit of 250 ms"),
+        ("Time limit: 1 minute", "1", "a time limit of 60 s"),
+        ("Memory limit: 1,5 GB", "1", "a memory limit of 1.5 GiB"),
+        ("Memory limit: 1,024 MB", "1", "a memory limit of 1 GiB"),
+        ("Memory limit: 1 048 576 KB", "1", "a memory limit of 1 GiB"),
+        ("The absolute error must be at most 0.000001.", "1", "a tolerance of absolute:1e-6"),
+        ("Its relative error is within 5·10⁻⁹.", "1", "a tolerance of relative:5e-9"),
+        (
+            "Its absolute or relative error is at most 10 \n−2\n . It is also accepted.",
+            "1",
+            "a tolerance of 1e-2",
+        ),
+        (
+            "An absolute error of 1e-2 or a relative error of 10^{-4} is fine.",
+            "1",
+            "a tolerance of absolute:1e-2,relative:1e-4",
+        ),
+        ("절대/상대 오차는 10^-3까지 허용한다.", "1", "a tolerance of 1e-3"),
+        ("Be within 1e-3 of it.", "1", "--tolerance=1e-3|--tolerance=absolute:1e-3"),
+        ("Print an error code from 1 to 9.", "1", ""),
+        ("You can print the answer in any case.", "No", "any letter case"),
+        ("Print them in any order.", "5\n7", by_lines),
+        ("Print them in any order.", "2\n1\n3", unknown),
+        ("Print them in any order.", "2\n1 2\n1\n3", unknown),
+        ("Print them in any order.", "a b\nc", by_lines),
+        ("For each test, print them in any order.", "1 2\n3 4", unknown),
+        ("If there are two, either one is accepted.", "1", "several right answers"),
+        ("Other answers may be accepted.", "1", "--several-answers|--several-answers=false"),
+        ("Any solution that passes the tests is accepted.", "1", ""),
+        ("Once all cases are right, the solution is accepted.", "1", ""),
+    ] {
+        let text = format!("{prose}\nSample Input 1\n1\nSample Output 1\n{output}");
+        assert_eq!(rules_of(&text), rules, "{prose}");
+    }
+}
+
+#[test]
+fn a_list_is_in_any_order_only_if_the_statement_says_so() {
+    for (prose, output, rules) in [
+        ("Return them in any order.", "[1]", "any order"),
+        ("Return all the names, longest first.", "[\"a\"]", "--any-order=false|--any-order"),
+        ("Sort nothing. Return all pairs.", "[[1]]", "--any-order=false|--any-order=all"),
+        ("Return all the names in sorted order.", "[\"a\"]", ""),
+        ("Return the subsets in any order.", "[[1]]", "any order at every level"),
+        (
+            "Return the groups in any order. Each keeps its order.",
+            "[[1]]",
+            "--any-order|--any-order=all",
+        ),
+    ] {
+        assert_eq!(rules_of(&format!("{prose}\nInput: n = 1\nOutput: {output}")), rules, "{prose}");
+    }
+}
+
+#[test]
+fn an_inference_names_its_line() {
+    let text = "# Sums\n\nAdd up.\nReturn them in any order.\n\nInput: n = 1\nOutput: [1]";
+    let sources = Sources { statement: "p.md".into(), ..Sources::default() };
+    let listed = read(text, &sources, Depth::Types).unwrap().inferences;
+    let listed: Vec<String> = listed.iter().map(ToString::to_string).collect();
+    for line in ["inferred from p.md:4: any order", "inferred from p.md:6: `n` has the type int"] {
+        assert!(listed.contains(&line.into()), "{listed:?}");
+    }
+}
+
+/// The rows that a table gives a solution with these parameters.
+fn rows_for(parameters: &[&str], text: &str) -> Result<String> {
+    let formal = |name: &&str| Formal { name: name.to_string(), ..Formal::default() };
+    let parameters = parameters.iter().map(formal).collect();
+    let own = Signature { name: "solution".into(), parameters, ..Signature::default() };
+    let sources = Sources { offered: vec![vec![own]], is_function: true, ..Sources::default() };
+    let examples = read(text, &sources, Depth::Types)?.examples.into_iter();
+    Ok(examples.map(|own| format!("{} -> {}", own.input.trim(), own.expected)).collect())
+}
+
+#[test]
+fn labels_in_a_table_are_not_taken_for_inputs() {
+    let table = |rows: &str| {
+        let row = |row: &str| format!("<tr><td>{}</td></tr>", row.replace(' ', "</td><td>"));
+        format!("<table>{}</table>\n", rows.split(';').map(row).collect::<String>())
+    };
+    let (first, second) =
+        (table("항목 내용;k 5;a [1];출력 7"), table("항목 내용;a [2];k 6;출력 8"));
+    for tables in [
+        format!("{first}{second}"),
+        format!("{first}<h6>예제 2</h6>{second}"),
+        table("k 5;a [1];result 7;k 6;a [2];result 8"),
+        table("name value;k 5;a [1];result 7") + &table("name value;k 6;a [2];result 8"),
+        table("차례 k a answer 비고;1 5 [1] 7 합;2 6 [2] 8 합"),
+        table("test k a result;#1 5 [1] 7;#2 6 [2] 8"),
+        table(" k a result;1 5 [1] 7;2 6 [2] 8"),
+    ] {
+        let rows = rows_for(&["x", "y"], &format!("<h5>입출력 예</h5>{tables}"));
+        assert_eq!(rows.unwrap(), "5, [1] -> 7\n6, [2] -> 8\n", "{tables}");
+    }
+    let counting = "n\tk\tresult\n1\t5\t7\n2\t6\t8";
+    assert_eq!(rows_for(&["x", "y"], counting).unwrap(), "1, 5 -> 7\n2, 6 -> 8\n");
+    assert!(rows_for(&["k"], &format!("Use n.\n{counting}")).unwrap().starts_with("1, 5"));
+    let error = rows_for(&["k"], "mark\tk\tresult\n9\t5\t7").unwrap_err();
+    assert_eq!(error.kind, ErrorKind::Undecided);
+}
+
+#[test]
+fn digits_are_a_string_where_the_description_or_their_spelling_shows_it() {
+    for (prose, row, wanted) in [
+        ("문자열 s가 주어집니다.", "12\t3", "\"12\" -> 3\n"),
+        ("s는 숫자로 된 문자열입니다.", "12\t3", "\"12\" -> 3\n"),
+        ("s는 문자열의 개수입니다.", "12\t3", "12 -> 3\n"),
+        ("그 값을 문자열로 return 하세요.", "12\t3", "12 -> \"3\"\n"),
+        ("문자열을 정수로 바꿔 return 하세요.", "12\t3", "12 -> 3\n"),
+        ("", "012\t03", "\"012\" -> \"03\"\n"),
+    ] {
         assert_eq!(
-            (&*reading.examples[0].expected, reading.notes.len()),
-            ("5\n", notes),
-            "{after}"
+            rows_for(&["s"], &format!("{prose}\ns\tresult\n{row}")).unwrap(),
+            wanted,
+            "{prose}"
         );
     }
 }
 
 #[test]
-fn a_stdin_problems_comparison_follows_its_prose() {
-    for (prose, output, keys) in [
-        ("The absolute error must be at most 0.000001.", "1", "tolerance = 0.000001"),
-        ("Its relative error is within 10^{-9}.", "1", "tolerance = 1e-9"),
-        ("Its relative error is at most 10 \n−2\n . It is also accepted.", "1", "tolerance = 1e-2"),
-        ("Print an error code from 1 to 10 - 1.", "1", ""),
-        ("Print them in any order.", "5\n7", "any_order = true\nseveral_answers = \"orders\""),
-        ("Print them in any order.", "2\n1\n3", "several_answers = \"orders\""),
-        ("Print them in any order.", "2\n1 2\n1\n3", "several_answers = \"orders\""),
-        ("Print them in any order.", "a b\nc", "any_order = true\nseveral_answers = \"orders\""),
-        ("For each test, print them in any order.", "1 2\n3 4", "several_answers = \"orders\""),
-        ("If there are two, either one is accepted.", "1", "several_answers = true"),
+fn the_printed_settings_are_the_problem_itself() {
+    let calls = "Example 1:\nInput: a = [1,2], k = 1\nOutput: [[0.5]]\nConstraints:\n1 <= k <= a.length <= 9";
+    let sample = "Sample Input 1\n1\nSample Output 1\n1\nThat is all for now.";
+    for text in [
+        format!(
+            "Return all means, with \"k\" items.\tAnother valid answer exists.\nChange a in-place.\n{calls}"
+        ),
+        format!(
+            "Memory limit: 1,5 GB\nReturn any subsets in any order, with a relative error of 1e-7.\n{calls}"
+        ),
+        format!("Time limit: 0.3 s\nPrint them in any order, and in any case.\n{sample}"),
+        "n\tresult\n1\t2".into(),
+        "Input\n[\"Box\",\"put\"]\n[[1],[2]]\nOutput\n[null,3]".into(),
     ] {
-        let statement = format!("{prose}\nSample Input 1\n1\nSample Output 1\n{output}");
-        let settings = read(&statement, &Sources::default(), Depth::Types).unwrap().settings;
-        assert_eq!(settings.trim_start_matches("[compare]").trim(), keys, "{prose}");
+        let direct = read(&text, &Sources::default(), Depth::Rules).unwrap();
+        let printed = file::parse(direct.settings.as_bytes(), Path::new("judge.toml")).unwrap();
+        assert_eq!(printed.rules.base, direct.rules, "{}", direct.settings);
+        assert_eq!(printed.interface.drafted, direct.drafted);
+        assert_eq!(format!("{:?}", printed.interface.schema), format!("{:?}", direct.schema));
     }
 }
 

@@ -6,12 +6,15 @@ use std::{fs, io};
 use serde::Deserialize;
 
 use crate::base::files;
-use crate::base::units::{Size, Time};
-use crate::base::{Error, FileName, Result, text};
-use crate::load::FILE_NAME;
+use crate::base::units::{AllowedError, Size, Time};
+use crate::base::{Error, Evidence, FileName, Inferred, Result, Setting, text};
+use crate::load::{FILE_NAME, statement};
 
 /// The longest folder name in characters, which leaves room under any file system's limit in bytes.
 const LONGEST_NAME: usize = 50;
+
+/// Few problems allow a larger error.
+const LARGEST_TOLERANCE: AllowedError = AllowedError { absolute: Some(1e-4), relative: Some(1e-4) };
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -93,7 +96,7 @@ impl Task {
                 "it is interactive: write interactor.py there, to play the judge's side".into(),
             );
         }
-        for part in [self.named_files(notes), self.limits(notes)] {
+        for part in [self.named_files(notes), self.rules(notes)] {
             if !part.is_empty() {
                 settings += &format!("\n{part}");
             }
@@ -114,7 +117,7 @@ impl Task {
                 continue;
             }
             if name.parse::<FileName>().is_ok() && text::escape(name) == *name {
-                keys += &format!("{key} = {}\n", crate::load::statement::quoted(name));
+                keys += &format!("{key} = {}\n", statement::quoted(name));
             } else {
                 let name = text::brief(name, 100);
                 notes.push(format!("`{name}` is no plain file name: set {key} in its {FILE_NAME}"));
@@ -123,19 +126,33 @@ impl Task {
         keys
     }
 
-    fn limits(&self, notes: &mut Vec<String>) -> String {
-        let time = self.time_limit.map(|ms| format!("{}s", ms.round() / 1000.0));
-        let time = time.filter(|time| time.parse::<Time>().is_ok());
-        let memory = self.memory_limit.map(|megabytes| format!("{}MiB", megabytes.round()));
-        let memory = memory.filter(|memory| memory.parse::<Size>().is_ok());
-        let mut keys = String::new();
-        for (key, value) in [("time", time), ("memory", memory)] {
-            match value {
-                Some(value) => keys += &format!("{key} = \"{value}\"\n"),
+    fn rules(&self, notes: &mut Vec<String>) -> String {
+        let time =
+            self.time_limit.and_then(|ms| (ms.round() / 1000.0).to_string().parse::<Time>().ok());
+        let memory =
+            self.memory_limit.and_then(|size| size.round().to_string().parse::<Size>().ok());
+        let limits = [
+            ("time", time.map(|time| Setting::Time(time.0))),
+            ("memory", memory.map(|size| Setting::Memory(size.0))),
+        ];
+        let mut settings = Vec::new();
+        for (key, limit) in limits {
+            match limit {
+                Some(limit) => settings.push(Inferred::sure(limit, Evidence::default())),
                 None => notes.push(format!("the page gave no {key} limit, so the default holds")),
             }
         }
-        if keys.is_empty() { keys } else { format!("[limits]\n{keys}") }
+        // The extension never sends a tolerance, so a fraction in a sample leaves it in doubt.
+        let fraction = text::regex(r"(?m)^.*\d\.\d.*$");
+        settings.extend(self.tests.iter().zip(1..).find_map(|(sample, number)| {
+            let line = fraction.find(&sample.output)?;
+            let at = 1 + sample.output[..line.start()].matches('\n').count();
+            let evidence =
+                Evidence::line(&format!("cases/example-{number}.out"), at, line.as_str());
+            let [none, some] = [AllowedError::NONE, LARGEST_TOLERANCE].map(Setting::Tolerance);
+            Some(Inferred::guess(none, some, evidence))
+        }));
+        statement::tables(&settings).trim_start().into()
     }
 }
 

@@ -1,8 +1,11 @@
 //! The form of stdin problems: blocks under labels such as `Sample Input 1` and `Sample Output 1`.
 
+use std::collections::BTreeSet;
+
 use super::{Example, Samples};
-use crate::base::{Error, Result, text};
-use crate::load::statement::markup::Line;
+use crate::base::{Error, Inferred, ReadAs, Result, Setting, is_sentence, text};
+use crate::load::statement::conclusion::Conclusion;
+use crate::load::statement::markup::{Line, Page};
 use crate::load::statement::wording::Wording;
 
 struct Section<'a> {
@@ -14,7 +17,15 @@ struct Section<'a> {
     lines: &'a [Line],
 }
 
-pub(super) fn find(lines: &[Line], wording: &Wording) -> Result<Samples> {
+/// A sample's output, and the prose after it that has no label.
+struct Output<'a> {
+    inline: &'a str,
+    lines: &'a [Line],
+    start_of_prose: usize,
+}
+
+pub(super) fn find(page: &Page, wording: &Wording) -> Result<Samples> {
+    let lines = &page.lines[..];
     let mut sections = sections(lines, ["sample_input", "sample_output"], wording);
     if sections.is_empty() {
         // Above the examples, the same two words head the descriptions of the formats.
@@ -31,7 +42,7 @@ pub(super) fn find(lines: &[Line], wording: &Wording) -> Result<Samples> {
         .iter()
         .map(|line| &*line.text)
         .collect();
-    let mut samples = Samples::default();
+    let (mut inputs, mut outputs) = (Vec::new(), Vec::new());
     for (index, pair) in sections.chunks(2).enumerate() {
         let unclear = |cause: &str| {
             Error::new(
@@ -50,17 +61,53 @@ pub(super) fn find(lines: &[Line], wording: &Wording) -> Result<Samples> {
                 .ok_or_else(|| unclear("doesn't show where its input ends"))?;
         }
         let lines = until_label(first_block(second), output.inline, wording);
-        let (lines, prose) = lines.split_at(start_of_prose(lines, output.inline, &above));
-        samples.notes.extend(prose.first().map(|line| {
-            let (number, start) = (index + 1, text::brief(line.text.trim(), 40));
-            format!("the output of sample {number} is taken to end before `{start}`")
-        }));
-        samples.examples.push(Example {
-            input: text_of(input.inline, first_block(first)),
-            expected: text_of(output.inline, lines),
-        });
+        let start_of_prose = start_of_prose(lines, output.inline, &above);
+        inputs.push(text_of(input.inline, first_block(first)));
+        outputs.push(Output { inline: output.inline, lines, start_of_prose });
     }
-    Ok(samples)
+    let evidence = sections.first().map(|own| page.evidence(&lines[own.start]));
+    let mut samples = Samples { evidence: evidence.unwrap_or_default(), ..Samples::default() };
+    let prose = meaning_of_prose(&outputs, page);
+    let is_cut = prose
+        .as_ref()
+        .is_some_and(|own| own.is_sure() && own.value == Setting::ReadAs(ReadAs::Explanation));
+    for ((input, output), number) in inputs.into_iter().zip(outputs).zip(1..) {
+        let end = if is_cut { output.start_of_prose } else { output.lines.len() };
+        samples.cuts.extend(output.lines.get(end).map(|line| {
+            Conclusion::SampleEnd(number, text::brief(line.text.trim(), 40))
+                .at(&page.evidence(line))
+        }));
+        samples
+            .examples
+            .push(Example { input, expected: text_of(output.inline, &output.lines[..end]) });
+    }
+    Ok(Samples { guess: prose.filter(|own| !own.is_sure()), ..samples })
+}
+
+/// Whether the sentences after the outputs explain them, or are output too. Explanations differ from
+/// one sample to the next, and either some sample has none or an empty line sets each off.
+fn meaning_of_prose(outputs: &[Output], page: &Page) -> Option<Inferred<Setting>> {
+    let [explanation, output] = [ReadAs::Explanation, ReadAs::Output].map(Setting::ReadAs);
+    let explained = || outputs.iter().filter(|own| own.start_of_prose < own.lines.len());
+    let firsts: Vec<&Line> = explained().map(|own| &own.lines[own.start_of_prose]).collect();
+    let evidence = page.evidence(firsts.first()?);
+    let is_everywhere = firsts.len() == outputs.len();
+    let is_set_off = explained().all(|own| follows_a_gap(own.lines, own.start_of_prose));
+    let wordings: BTreeSet<String> =
+        firsts.iter().map(|line| line.text.replace(|c: char| !c.is_alphabetic(), "")).collect();
+    let recurs = wordings.len() < firsts.len();
+    let is_same = firsts.iter().all(|line| line.text == firsts[0].text);
+    Some(match (is_everywhere, is_set_off, recurs) {
+        (true, false, true) if is_same => Inferred::sure(output, evidence),
+        (true, false, _) | (true, _, true) | (_, false, true) => {
+            Inferred::guess(output, explanation, evidence)
+        }
+        _ => Inferred::sure(explanation, evidence),
+    })
+}
+
+fn follows_a_gap(lines: &[Line], at: usize) -> bool {
+    at > 0 && lines[at - 1].text.trim().is_empty()
 }
 
 fn sections<'a>(lines: &'a [Line], labels: [&str; 2], wording: &Wording) -> Vec<Section<'a>> {
@@ -139,37 +186,32 @@ fn until_label<'a>(lines: &'a [Line], inline: &str, wording: &Wording) -> &'a [L
     &lines[..lines.iter().enumerate().position(ends_it).unwrap_or(lines.len())]
 }
 
-/// Guesses where an explanation without a label starts. Copied text has no other mark of an output's end.
+/// Where an explanation without a label may start. Copied text has no other mark of an output's end.
 fn start_of_prose(lines: &[Line], inline: &str, above: &str) -> usize {
-    let is_sentence = |text: &str| {
-        let words =
-            text.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count();
-        // An output may be a sentence too, if the statement spells it out.
-        let start = text.split_whitespace().take(3).collect::<Vec<_>>().join(" ");
-        (words >= 3 && text.trim_end().ends_with(['.', ':'])
-            || words >= 8
-            || text.contains('=') && text.trim_end().ends_with('.'))
-            && !above.contains(&start)
+    // An output may be a sentence too, if the statement spells it out.
+    let is_prose = |text: &str| {
+        is_sentence(text)
+            && !above.contains(&Vec::from_iter(text.split_whitespace().take(3)).join(" "))
     };
     let first =
         if inline.is_empty() { lines.first().map_or("", |line| &line.text) } else { inline };
+    let is_output_prose = is_prose(first) || first.ends_with(':');
     let ends_it = |(at, line): (usize, &Line)| {
-        let follows_a_gap = at > 0 && lines[at - 1].text.trim().is_empty();
-        let is_prose = is_sentence(&line.text)
-            && (follows_a_gap || !is_sentence(first) && !first.ends_with(':'));
-        may_follow_output(at, line, inline) && is_prose
+        may_follow_output(at, line, inline)
+            && is_prose(&line.text)
+            && (follows_a_gap(lines, at) || !is_output_prose)
     };
     lines.iter().enumerate().position(ends_it).unwrap_or(lines.len())
 }
 
+/// Keeps every blank. Only a block shows that empty lines at the end belong to it.
 fn text_of(inline: &str, lines: &[Line]) -> String {
-    let all = Some(inline)
-        .filter(|inline| !inline.is_empty())
+    let is_kept = |line: &Line| !line.text.is_empty() || line.block.is_some() && lines.len() > 1;
+    let lines = &lines[..lines.iter().rposition(is_kept).map_or(0, |last| last + 1)];
+    let inline = Some(inline).filter(|inline| !inline.is_empty());
+    inline
         .into_iter()
-        .chain(lines.iter().map(|line| &*line.text));
-    let text = all.collect::<Vec<_>>().join("\n");
-    match text.trim_end() {
-        "" => String::new(),
-        text => format!("{text}\n"),
-    }
+        .chain(lines.iter().map(|line| &*line.text))
+        .map(|line| format!("{line}\n"))
+        .collect()
 }

@@ -4,9 +4,10 @@ mod blocks;
 mod labelled;
 mod table;
 
-use super::markup::Line;
+use super::Sources;
+use super::markup::{Line, Page};
 use super::wording::Wording;
-use crate::base::{Error, Result, text};
+use crate::base::{Error, Evidence, Inference, Inferred, Result, Setting, text};
 use crate::inputs::{Base, Type, Value};
 
 pub(super) const MOST_INPUTS: usize = 64;
@@ -27,8 +28,12 @@ pub(super) enum Examples {
 #[derive(Default)]
 pub(super) struct Samples {
     pub examples: Vec<Example>,
-    /// One for each output whose end had to be guessed.
-    pub notes: Vec<String>,
+    /// Where they start.
+    pub evidence: Evidence,
+    /// One for each output from which an explanation was cut.
+    pub cuts: Vec<Inference>,
+    /// Present if the outputs keep sentences that may be explanations.
+    pub guess: Option<Inferred<Setting>>,
 }
 
 /// The examples of a function or a class.
@@ -39,6 +44,10 @@ pub(super) struct Calls {
     pub rows: Vec<Row>,
     /// The input whose first items are the answer, as in `2, nums = [1,2,_]`.
     pub counted: Option<String>,
+    /// Where they start.
+    pub evidence: Evidence,
+    /// Whether a column that numbers the examples was left out.
+    pub is_numbered: bool,
 }
 
 pub(super) struct Row {
@@ -88,21 +97,27 @@ pub(super) fn end_of_statement(lines: &[Line], wording: &Wording) -> usize {
     lines[start..].iter().position(is_footer).map_or(lines.len(), |at| start + at)
 }
 
-/// `is_function` says that the solution is known to be a function, so unnamed values are its arguments.
-pub(super) fn find(lines: &[Line], wording: &Wording, is_function: bool) -> Result<Examples> {
+pub(super) fn find(page: &Page, wording: &Wording, sources: &Sources) -> Result<Examples> {
+    let lines = &page.lines;
+    let first = lines.iter().find(|line| wording.after("input", &line.text).is_some());
+    let start = first.map(|line| page.evidence(line));
     let pairs = labelled::pairs(lines, wording);
     let is_call = |pair: &Example| labelled::is_call(&pair.input);
     let examples = if pairs.iter().any(is_call) {
-        Examples::Calls(labelled::calls(&pairs)?)
-    } else if let Some(calls) = table::find(lines, wording)? {
+        Examples::Calls(Calls { evidence: start.unwrap_or_default(), ..labelled::calls(&pairs)? })
+    } else if let Some(calls) = table::find(page, wording, sources)? {
         Examples::Calls(calls)
     } else {
-        let samples = blocks::find(lines, wording)?;
+        let samples = blocks::find(page, wording)?;
+        // If the solution is a function, values without names are its arguments.
         let calls = [&samples.examples, &pairs]
             .into_iter()
-            .filter(|own| is_function && !own.is_empty())
+            .filter(|own| sources.is_function && !own.is_empty())
             .find_map(|own| Calls::of_cases(own));
-        calls.map_or(Examples::Samples(samples), Examples::Calls)
+        let evidence = start.unwrap_or_else(|| samples.evidence.clone());
+        calls
+            .map(|calls| Calls { evidence, ..calls })
+            .map_or(Examples::Samples(samples), Examples::Calls)
     };
     let found = match &examples {
         Examples::Calls(calls) => calls.rows.len(),
@@ -137,9 +152,13 @@ pub(crate) struct Pasted {
 }
 
 /// `None` if the lines have no example with an output.
-pub(super) fn pasted(lines: &[Line], wording: &Wording) -> Result<Option<Pasted>> {
-    let pairs = labelled::pairs(lines, wording);
-    match find(lines, wording, false) {
+pub(super) fn pasted(page: &Page, wording: &Wording) -> Result<Option<Pasted>> {
+    let pairs = labelled::pairs(&page.lines, wording);
+    match find(page, wording, &Sources::default()) {
+        Ok(Examples::Samples(Samples { guess: Some(guess), .. })) => Err(Error::undecided(
+            format!("`{}` may be output or an explanation", guess.evidence.quote),
+            "delete it if it explains, or else put the output between lines of ```",
+        )),
         Ok(Examples::Samples(Samples { examples, .. })) => {
             Ok(Some(Pasted { examples, are_calls: false }))
         }

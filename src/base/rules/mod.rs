@@ -1,16 +1,23 @@
 //! What a case is judged by: its limits and its way of comparing.
 
+mod setting;
+
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use setting::{ReadAs, Setting, is_sentence};
+
+use super::Inferred;
 use super::units::MIB;
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub(crate) struct Rules {
     pub limits: Limits,
     pub compare: Comparison,
+    /// What is in doubt about the comparison. `compare` has the likeliest reading of each.
+    pub guesses: Vec<Inferred<Setting>>,
     /// Command-line arguments for the solution.
     pub arguments: Vec<String>,
     /// Arguments for a checker or an interactor, which follow those of its protocol.
@@ -79,17 +86,24 @@ impl Limits {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub(crate) struct Comparison {
     pub mode: Mode,
     pub absolute_tolerance: Option<f64>,
     pub relative_tolerance: Option<f64>,
     pub ignore_case: bool,
     pub any_order: AnyOrder,
-    pub several_answers: SeveralAnswers,
+    /// An answer that differs may be right too, so it gets no verdict.
+    pub several_answers: bool,
+    /// A function must change an argument, whatever it returns.
+    pub in_place: bool,
+    /// A function may return the expected number as a string.
+    pub digits_as_string: bool,
+    /// The expected text may end in an explanation.
+    pub has_explanation: bool,
     /// A program may print prompts and labels around its answer, and wait for a key at its end.
     pub allow_prompts: bool,
-    /// No tolerance applies between two integers.
+    /// No tolerance applies between two whole numbers. It follows from the expected text.
     pub exact_integers: bool,
     /// Has the effect that [`Self::is_verbatim`] describes, in any mode.
     pub verbatim: bool,
@@ -102,7 +116,7 @@ impl Comparison {
     }
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Mode {
@@ -116,12 +130,14 @@ pub(crate) enum Mode {
 }
 
 /// What may come in any order.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(try_from = "toml::Value")]
 pub(crate) enum AnyOrder {
     #[default]
+    #[value(name = "false")]
     No,
     /// The items of a result, or the lines of an output.
+    #[value(name = "true")]
     Outer,
     /// What each of those holds.
     Inner,
@@ -141,13 +157,12 @@ impl TryFrom<toml::Value> for AnyOrder {
     }
 }
 
-/// Which answers other than the expected one may be right too, and so get no verdict.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
+/// The values of the key `several_answers`.
+#[derive(Debug, Clone, Copy, PartialEq, Deserialize)]
 #[serde(try_from = "toml::Value")]
 pub(crate) enum SeveralAnswers {
-    #[default]
     No,
-    /// Answers that differ from the expected one only in order.
+    /// A short way to write the guess that every order may be free.
     Orders,
     Any,
 }
