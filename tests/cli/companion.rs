@@ -100,6 +100,17 @@ fn a_problem_becomes_a_folder_to_grade_in() {
 }
 
 #[test]
+fn a_fraction_in_a_sample_leaves_the_tolerance_in_doubt() {
+    let sandbox = Sandbox::new();
+    let tests = json!({ "tests": [{ "input": "0.3333333\n", "output": "0.33333\n" }] });
+    receive(&sandbox, &problem("Third", tests));
+    sandbox.judge("third/cases -c cat").exits(2).says("example-1.out:1");
+    sandbox.judge("third/cases -c cat --tolerance 1e-5").exits(0);
+    sandbox.judge("third/cases -c cat --tolerance none").exits(1);
+    sandbox.judge("third/cases -c 'echo 0.4'").exits(1);
+}
+
+#[test]
 fn a_contest_is_taken_whole_and_overwrites_nothing() {
     let sandbox = Sandbox::new();
     sandbox.write("a/judge.toml", "mine").link("b", "../tmp");

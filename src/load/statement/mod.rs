@@ -117,9 +117,9 @@ pub(crate) fn read(text: &str, sources: &Sources, depth: Depth) -> Result<Statem
             "its samples are for a program that reads stdin, but the solution is only a function",
             "check that this is the file for this statement, or pass --style stdin",
         )),
-        Examples::Samples(Samples { examples, evidence, cuts, guess }) => {
+        Examples::Samples(Samples { examples, evidence, cuts, kept_prose }) => {
             let mut settings = judging::of_program(&prose, &examples);
-            settings.extend(guess);
+            settings.extend(kept_prose);
             let statement = Statement {
                 examples,
                 notes: cuts.iter().map(|cut| cut.what.clone()).collect(),

@@ -409,7 +409,7 @@ fn refuse_misfit(offered: &[Signature], inputs: usize) -> Result<()> {
             format!("the examples are of a function, but the file has only the class `{name}`")
         }
     };
-    let may_lack_self = !own.is_checked && taken + 1 == inputs;
+    let may_lack_self = !own.is_checked && own.methods.is_empty() && taken + 1 == inputs;
     let and_self = if may_lack_self { ", and that a Python method has `self` first" } else { "" };
     Err(Error::undecided(
         cause,

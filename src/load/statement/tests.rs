@@ -188,6 +188,7 @@ fn a_stdin_problems_rules_follow_its_prose() {
 fn a_list_is_in_any_order_only_if_the_statement_says_so() {
     for (prose, output, rules) in [
         ("Return them in any order.", "[1]", "any order"),
+        ("Some languages do not allow in-place work. Return them.", "[1]", ""),
         ("Return all the names, longest first.", "[\"a\"]", "--any-order=false|--any-order"),
         ("Sort nothing. Return all pairs.", "[[1]]", "--any-order=false|--any-order=all"),
         ("Return all the names in sorted order.", "[\"a\"]", ""),
@@ -198,7 +199,11 @@ fn a_list_is_in_any_order_only_if_the_statement_says_so() {
             "--any-order|--any-order=all",
         ),
     ] {
-        assert_eq!(rules_of(&format!("{prose}\nInput: n = 1\nOutput: {output}")), rules, "{prose}");
+        assert_eq!(
+            rules_of(&format!("{prose}\nInput: n = [1]\nOutput: {output}")),
+            rules,
+            "{prose}"
+        );
     }
 }
 

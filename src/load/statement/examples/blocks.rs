@@ -24,7 +24,7 @@ struct Output<'a> {
     start_of_prose: usize,
 }
 
-pub(super) fn find(page: &Page, wording: &Wording) -> Result<Samples> {
+pub(super) fn find(page: &Page, wording: &Wording, stated: &[Setting]) -> Result<Samples> {
     let lines = &page.lines[..];
     let mut sections = sections(lines, ["sample_input", "sample_output"], wording);
     if sections.is_empty() {
@@ -67,7 +67,8 @@ pub(super) fn find(page: &Page, wording: &Wording) -> Result<Samples> {
     }
     let evidence = sections.first().map(|own| page.evidence(&lines[own.start]));
     let mut samples = Samples { evidence: evidence.unwrap_or_default(), ..Samples::default() };
-    let prose = meaning_of_prose(&outputs, page);
+    let prose = meaning_of_prose(&outputs, page)
+        .filter(|_| !stated.contains(&Setting::ReadAs(ReadAs::Output)));
     let is_cut = prose
         .as_ref()
         .is_some_and(|own| own.is_sure() && own.value == Setting::ReadAs(ReadAs::Explanation));
@@ -81,7 +82,7 @@ pub(super) fn find(page: &Page, wording: &Wording) -> Result<Samples> {
             .examples
             .push(Example { input, expected: text_of(output.inline, &output.lines[..end]) });
     }
-    Ok(Samples { guess: prose.filter(|own| !own.is_sure()), ..samples })
+    Ok(Samples { kept_prose: prose.filter(|_| !is_cut), ..samples })
 }
 
 /// Whether the sentences after the outputs explain them, or are output too. Explanations differ from

@@ -32,8 +32,8 @@ pub(super) struct Samples {
     pub evidence: Evidence,
     /// One for each output from which an explanation was cut.
     pub cuts: Vec<Inference>,
-    /// Present if the outputs keep sentences that may be explanations.
-    pub guess: Option<Inferred<Setting>>,
+    /// What the sentences that were left at the outputs' ends are, if there are any.
+    pub kept_prose: Option<Inferred<Setting>>,
 }
 
 /// The examples of a function or a class.
@@ -108,7 +108,7 @@ pub(super) fn find(page: &Page, wording: &Wording, sources: &Sources) -> Result<
     } else if let Some(calls) = table::find(page, wording, sources)? {
         Examples::Calls(calls)
     } else {
-        let samples = blocks::find(page, wording)?;
+        let samples = blocks::find(page, wording, &sources.stated)?;
         // If the solution is a function, values without names are its arguments.
         let calls = [&samples.examples, &pairs]
             .into_iter()
@@ -155,10 +155,12 @@ pub(crate) struct Pasted {
 pub(super) fn pasted(page: &Page, wording: &Wording) -> Result<Option<Pasted>> {
     let pairs = labelled::pairs(&page.lines, wording);
     match find(page, wording, &Sources::default()) {
-        Ok(Examples::Samples(Samples { guess: Some(guess), .. })) => Err(Error::undecided(
-            format!("`{}` may be output or an explanation", guess.evidence.quote),
-            "delete it if it explains, or else put the output between lines of ```",
-        )),
+        Ok(Examples::Samples(Samples { kept_prose: Some(guess), .. })) if !guess.is_sure() => {
+            Err(Error::undecided(
+                format!("`{}` may be output or an explanation", guess.evidence.quote),
+                "delete it if it explains, or else put the output between lines of ```",
+            ))
+        }
         Ok(Examples::Samples(Samples { examples, .. })) => {
             Ok(Some(Pasted { examples, are_calls: false }))
         }
