@@ -1,6 +1,7 @@
 //! Grades solutions: runs them on cases in parallel, and turns what happened into verdicts.
 
 mod answer;
+mod assess;
 mod attempt;
 mod batch;
 mod call;
@@ -9,7 +10,6 @@ mod compare;
 mod comparison;
 mod detail;
 mod feedback;
-mod grade;
 pub(crate) mod grader;
 mod input;
 mod interact;
