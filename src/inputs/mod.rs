@@ -35,6 +35,7 @@ pub(crate) use declare::{
     WrittenChoices, WrittenExtent,
 };
 pub(crate) use draft::{Cell, Draft, Repair};
+pub(crate) use expression::{Node, Operator, Syntax};
 pub(crate) use function::{ANY_NAME, Call, Function, Method, USUAL_NAME, is_same_name};
 pub(crate) use largest::Largest;
 pub(crate) use layout::Layout;

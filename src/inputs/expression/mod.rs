@@ -13,9 +13,9 @@ mod typing;
 
 pub(super) use evaluate::Term;
 pub(super) use names::{Form, Frame, Kind, Names};
-pub(super) use parse::parse;
+pub(crate) use parse::{Node, Syntax};
 pub(super) use scope::{Occurrences, Scope};
-pub(super) use typing::check_depth;
+pub(super) use typing::{check_depth, parse};
 
 use super::{ShapeId, Value};
 
@@ -51,7 +51,7 @@ pub(super) enum Operation {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Operator {
+pub(crate) enum Operator {
     Add,
     Subtract,
     Multiply,
@@ -64,7 +64,7 @@ pub(super) enum Operator {
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(super) enum Relation {
+pub(crate) enum Relation {
     Below,
     AtMost,
     Equal,

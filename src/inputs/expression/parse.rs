@@ -1,12 +1,14 @@
-//! The grammar of expressions, which is Python's, with `^` for a power.
+//! The one grammar of formulas, which is Python's, with `^` for a power.
+//!
+//! It gives a tree that knows nothing of names. `resolve` types that tree for a declaration, and a
+//! statement's draft reads it by that statement's own names.
 
 use std::ops::Range;
 
 use super::tokens::{self, Token};
-use super::typing::{self, Checked};
-use super::{Builtin, Expression, Frame, Names, Operator, Relation};
+use super::typing::TOO_DEEP;
+use super::{Operator, Relation};
 use crate::base::text::brief;
-use crate::inputs::Value;
 
 /// Parsing and evaluation recurse, and these keep both well within a worker's stack.
 const MOST_TOKENS: usize = 200;
@@ -35,41 +37,50 @@ const OPERATORS: [(&str, Operator, u8); 14] = [
     ("^", Operator::Power, 7),
 ];
 
-const BUILTINS: [(&str, Builtin); 10] = [
-    ("len", Builtin::Len),
-    ("sum", Builtin::Sum),
-    ("min", Builtin::Min),
-    ("max", Builtin::Max),
-    ("abs", Builtin::Abs),
-    ("count", Builtin::Count),
-    ("all", Builtin::All),
-    ("any", Builtin::Any),
-    ("range", Builtin::Range),
-    ("set", Builtin::Set),
-];
+#[derive(Debug, Clone)]
+pub(crate) struct Syntax {
+    /// As it was written.
+    pub text: String,
+    pub node: Node,
+    /// The operands, as each kind of node describes them.
+    pub parts: Vec<Syntax>,
+}
 
-pub(in crate::inputs) fn parse(text: &str, names: &mut Names) -> Checked {
-    let whole = |names: &mut Names| {
-        let tokens = tokens::split(text, |word| typing::field(word, names).is_some())?;
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) enum Node {
+    Whole(i128),
+    Float(f64),
+    Text(String),
+    Name(String),
+    /// `-x` is `0 - x`, `not x` is `0 == x`, and `a < b < c` is `a < b and b < c`.
+    Binary(Operator),
+    /// A function of the parts.
+    Call(String),
+    /// `list[index]`
+    At,
+    /// `owner.NAME`
+    Member(String),
+    /// `item for NAME in list`
+    Each(String),
+}
+
+type Parsed = Result<Syntax, String>;
+
+impl Syntax {
+    /// `is_name` says whether a keyword such as `in` is the name of an input.
+    pub(crate) fn parse(text: &str, is_name: impl Fn(&str) -> bool) -> Parsed {
+        let tokens = tokens::split(text, is_name)?;
         if tokens.len() > MOST_TOKENS {
             return Err(format!("it has more than {MOST_TOKENS} parts; split it up"));
         }
-        let mut parser = Parser { text, tokens, next: 0, depth: 0, names };
-        let expression = parser.expression(0)?;
-        parser.peek(0).map_or(Ok(expression), |_| Err(parser.unexpected("an operator")))
-    };
-    let depth = names.len();
-    let parsed = whole(names);
-    names.truncate(depth);
-    let is_one_name = text.chars().all(|c| c.is_alphanumeric() || c == '_') && !text.is_empty();
-    parsed.map_err(|cause| match is_one_name {
-        true => cause,
-        false => format!("in `{}`, {cause}", brief(text, 80)),
-    })
-}
+        let mut parser = Parser { text, tokens, next: 0, depth: 0 };
+        let whole = parser.expression(0)?;
+        parser.peek().map_or(Ok(whole), |_| Err(parser.unexpected("an operator")))
+    }
 
-fn operations(expression: &Expression) -> usize {
-    1 + expression.operands().iter().map(operations).sum::<usize>()
+    fn operations(&self) -> usize {
+        1 + self.parts.iter().map(Self::operations).sum::<usize>()
+    }
 }
 
 struct Parser<'a> {
@@ -78,16 +89,15 @@ struct Parser<'a> {
     next: usize,
     /// How many calls of `expression` are under way.
     depth: usize,
-    names: &'a mut Names,
 }
 
 impl Parser<'_> {
-    fn peek(&self, ahead: usize) -> Option<&Token> {
-        self.tokens.get(self.next + ahead).map(|(token, _)| token)
+    fn peek(&self) -> Option<&Token> {
+        self.tokens.get(self.next).map(|(token, _)| token)
     }
 
     fn eat(&mut self, symbol: &'static str) -> bool {
-        let is_next = self.peek(0) == Some(&Token::Symbol(symbol));
+        let is_next = self.peek() == Some(&Token::Symbol(symbol));
         self.next += usize::from(is_next);
         is_next
     }
@@ -106,148 +116,111 @@ impl Parser<'_> {
     }
 
     fn name(&mut self) -> Result<String, String> {
-        let Some(Token::Name(name)) = self.peek(0).cloned() else {
+        let Some(Token::Name(name)) = self.peek().cloned() else {
             return Err(self.unexpected("a name"));
         };
         self.next += 1;
         Ok(name)
     }
 
-    /// Sets the expression's text to that of the tokens from `start` up to the current one.
-    fn since(&self, start: usize, expression: Checked) -> Checked {
+    /// A node whose text is that of the tokens from `start` up to the current one.
+    fn since(&self, start: usize, node: Node, parts: Vec<Syntax>) -> Syntax {
         let text = &self.text[self.tokens[start].1.start..self.tokens[self.next - 1].1.end];
-        Ok(Expression { text: text.into(), ..expression? })
+        Syntax { text: text.into(), node, parts }
     }
 
     /// Parses an expression whose operators bind at least as tightly as `loosest`.
-    fn expression(&mut self, loosest: u8) -> Checked {
+    fn expression(&mut self, loosest: u8) -> Parsed {
         self.depth += 1;
         if self.depth > DEEPEST {
-            return Err(typing::TOO_DEEP.into());
+            return Err(TOO_DEEP.into());
         }
         let start = self.next;
         let mut left = self.operand()?;
         // The right side of the last comparison. In `a < b < c`, the next comparison needs `b` again.
-        let mut middle: Option<Expression> = None;
+        let mut middle: Option<Syntax> = None;
         while let Some(&(symbol, operator, binding)) =
-            OPERATORS.iter().find(|(symbol, _, binding)| {
-                self.peek(0) == Some(&Token::Symbol(symbol)) && *binding >= loosest
-            })
+            OPERATORS.iter().find(|(symbol, _, binding)| *binding >= loosest && self.eat(symbol))
         {
-            self.next += 1;
             let right =
                 self.expression(if operator == Operator::Power { SIGN } else { binding + 1 })?;
             let compared = (binding == COMPARISON).then(|| right.clone());
-            let joined = match middle.filter(|_| binding == COMPARISON) {
+            let (operator, right) = match middle.filter(|_| binding == COMPARISON) {
                 Some(middle) => {
                     let text = format!("{} {symbol} {}", middle.text, right.text);
-                    let link = Expression { text, ..typing::binary(operator, middle, right)? };
-                    typing::binary(Operator::And, left, link)
+                    let node = Node::Binary(operator);
+                    (Operator::And, Syntax { text, node, parts: vec![middle, right] })
                 }
-                None => typing::binary(operator, left, right),
+                None => (operator, right),
             };
-            (left, middle) = (self.since(start, joined)?, compared);
-            if operations(&left) > MOST_OPERATIONS {
-                return Err(typing::TOO_DEEP.into());
+            (left, middle) =
+                (self.since(start, Node::Binary(operator), vec![left, right]), compared);
+            if left.operations() > MOST_OPERATIONS {
+                return Err(TOO_DEEP.into());
             }
         }
         self.depth -= 1;
         Ok(left)
     }
 
-    fn operand(&mut self) -> Checked {
+    fn operand(&mut self) -> Parsed {
         let start = self.next;
         for (symbol, operator, binding) in [
             ("-", Operator::Subtract, SIGN),
             ("not", Operator::Compare(Relation::Equal), COMPARISON),
         ] {
             if self.eat(symbol) {
-                let operand = self.expression(binding)?;
-                return self.since(start, typing::binary(operator, typing::number(0), operand));
+                let zero = Syntax { text: "0".into(), node: Node::Whole(0), parts: Vec::new() };
+                let parts = vec![zero, self.expression(binding)?];
+                return Ok(self.since(start, Node::Binary(operator), parts));
             }
         }
-        let mut operand = self.atom()?;
+        let (mut node, mut parts) = self.atom()?;
         loop {
-            operand = self.since(start, Ok(operand))?;
+            let operand = self.since(start, node, parts);
             if self.eat("[") {
-                let index = self.expression(0)?;
+                (node, parts) = (Node::At, vec![operand, self.expression(0)?]);
                 self.expect("]")?;
-                operand = typing::at(operand, index)?;
             } else if self.eat(".") {
-                operand = typing::column(operand, &self.name()?, self.names.len())?;
+                (node, parts) = (Node::Member(self.name()?), vec![operand]);
             } else {
                 return Ok(operand);
             }
         }
     }
 
-    fn atom(&mut self) -> Checked {
-        let token = self.peek(0).cloned();
+    fn atom(&mut self) -> Result<(Node, Vec<Syntax>), String> {
+        let token = self.peek().cloned();
         self.next += 1;
-        match token {
-            Some(Token::Whole(number)) => Ok(typing::number(number)),
-            Some(Token::Float(number)) => Ok(Expression::constant(Value::Float(number))),
-            Some(Token::Text(text)) => Ok(Expression::constant(Value::Text(text))),
-            Some(Token::Name(name)) if self.eat("(") => self.call(&name),
-            Some(Token::Name(name)) => typing::name(&name, self.names),
-            Some(Token::Symbol("(")) => {
-                let inner = self.expression(0)?;
-                self.expect(")").map(|()| inner)
-            }
-            _ => {
-                self.next -= 1;
-                Err(self.unexpected("a number or a name"))
-            }
-        }
-    }
-
-    fn call(&mut self, name: &str) -> Checked {
-        let &(_, builtin) = BUILTINS.iter().find(|(known, _)| *known == name).ok_or_else(|| {
-            format!("`{name}` is no function: there are {}", BUILTINS.map(|row| row.0).join(", "))
-        })?;
-        let own_list = match (self.peek(0), self.peek(1)) {
-            (Some(Token::Name(list)), Some(Token::Symbol(")" | ","))) => {
-                typing::own_list(list, self.names)
-            }
-            _ => None,
-        };
-        let call = match (builtin, own_list) {
-            (Builtin::Len, Some(frame)) => {
-                self.next += 1;
-                typing::own_length(frame, self.names)
-            }
-            (Builtin::Count, Some(frame)) => {
-                self.next += 1;
-                self.expect(",")?;
-                let item = self.expression(0)?;
-                typing::count_earlier(frame, item, self.names)
-            }
-            _ => {
+        let leaf = match token {
+            Some(Token::Whole(number)) => Node::Whole(number),
+            Some(Token::Float(number)) => Node::Float(number),
+            Some(Token::Text(text)) => Node::Text(text),
+            Some(Token::Name(name)) if self.eat("(") => {
                 let mut arguments = vec![self.argument()?];
                 while self.eat(",") {
                     arguments.push(self.argument()?);
                 }
-                typing::call(name, builtin, arguments)?
+                return self.expect(")").map(|()| (Node::Call(name), arguments));
+            }
+            Some(Token::Name(name)) => Node::Name(name),
+            Some(Token::Symbol("(")) => {
+                let inner = self.expression(0)?;
+                return self.expect(")").map(|()| (inner.node, inner.parts));
+            }
+            _ => {
+                self.next -= 1;
+                return Err(self.unexpected("a number or a name"));
             }
         };
-        self.expect(")").map(|()| call)
+        Ok((leaf, Vec::new()))
     }
 
-    /// In `x * x for x in a`, the end is read first, since it says what `x` is.
-    fn argument(&mut self) -> Checked {
-        let (start, mut depth) = (self.next, 0);
-        let end = self.tokens[start..].iter().position(|(token, _)| {
-            match token {
-                Token::Symbol("(" | "[") => depth += 1,
-                Token::Symbol(")" | "]") => depth -= 1,
-                _ => {}
-            }
-            depth < 0 || depth == 0 && matches!(token, Token::Symbol("," | "for"))
-        });
-        let Some(clause) = end.filter(|end| self.peek(*end) == Some(&Token::Symbol("for"))) else {
-            return self.expression(0);
-        };
-        self.next += clause + 1;
+    fn argument(&mut self) -> Parsed {
+        let (start, item) = (self.next, self.expression(0)?);
+        if !self.eat("for") {
+            return Ok(item);
+        }
         let name = self.name()?;
         self.expect("in")?;
         let list = self.expression(0)?;
@@ -257,13 +230,6 @@ impl Parser<'_> {
                     .into(),
             );
         }
-        let (end, frame) = (std::mem::replace(&mut self.next, start), self.names.len());
-        typing::check_depth(frame)?;
-        self.names.push(Frame::Fields(vec![(name, typing::item_kind(&list)?.clone())]));
-        let item = self.expression(0)?;
-        self.names.pop();
-        self.expect("for")?;
-        self.next = end;
-        self.since(start, Ok(typing::each(frame, list, item)))
+        Ok(self.since(start, Node::Each(name), vec![item, list]))
     }
 }

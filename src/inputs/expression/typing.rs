@@ -1,15 +1,87 @@
-//! Builds expressions from their parts, refuses parts that don't fit, and works out each one's [`Kind`].
+//! Turns a formula's syntax into an expression: looks up its names, refuses parts that don't fit, and
+//! works out each part's [`Kind`].
 
 use std::collections::HashSet;
 
-use super::{Builtin, Expression, Form, Frame, Kind, Names, Operation, Operator};
-
+use super::{Builtin, Expression, Form, Frame, Kind, Names, Node, Operation, Operator, Syntax};
+use crate::base::text::brief;
+use crate::inputs::Value;
 use crate::inputs::value::position;
 
-pub(super) type Checked = Result<Expression, String>;
+type Checked = Result<Expression, String>;
 
 pub(super) const TOO_DEEP: &str = "it is nested too deeply";
 const ANY: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
+
+const BUILTINS: [(&str, Builtin); 10] = [
+    ("len", Builtin::Len),
+    ("sum", Builtin::Sum),
+    ("min", Builtin::Min),
+    ("max", Builtin::Max),
+    ("abs", Builtin::Abs),
+    ("count", Builtin::Count),
+    ("all", Builtin::All),
+    ("any", Builtin::Any),
+    ("range", Builtin::Range),
+    ("set", Builtin::Set),
+];
+
+pub(in crate::inputs) fn parse(text: &str, names: &mut Names) -> Checked {
+    let syntax = Syntax::parse(text, |word| field(word, names).is_some());
+    let is_one_name = text.chars().all(|c| c.is_alphanumeric() || c == '_') && !text.is_empty();
+    syntax.and_then(|syntax| resolve(&syntax, names)).map_err(|cause| match is_one_name {
+        true => cause,
+        false => format!("in `{}`, {cause}", brief(text, 80)),
+    })
+}
+
+fn resolve(Syntax { text, node, parts }: &Syntax, names: &mut Names) -> Checked {
+    let frame = names.len();
+    let mut part = |at: usize| resolve(&parts[at], names);
+    let built = match node {
+        Node::Whole(whole) => number(*whole),
+        Node::Float(float) => Expression::constant(Value::Float(*float)),
+        Node::Text(string) => Expression::constant(Value::Text(string.clone())),
+        Node::Name(own) => name(own, names)?,
+        Node::Binary(operator) => binary(*operator, part(0)?, part(1)?)?,
+        Node::Call(name) => resolve_call(name, parts, names)?,
+        Node::At => at(part(0)?, part(1)?)?,
+        Node::Member(name) => column(part(0)?, name, frame)?,
+        Node::Each(name) => {
+            let list = part(1)?;
+            check_depth(frame)?;
+            names.push(Frame::Fields(vec![(name.clone(), item_kind(&list)?.clone())]));
+            let item = resolve(&parts[0], names);
+            names.pop();
+            each(frame, list, item?)
+        }
+    };
+    Ok(Expression { text: text.clone(), ..built })
+}
+
+/// Inside a list's own keys, `len` and `count` of that list have meanings of their own.
+fn resolve_call(name: &str, arguments: &[Syntax], names: &mut Names) -> Checked {
+    let &(_, builtin) = BUILTINS.iter().find(|(known, _)| *known == name).ok_or_else(|| {
+        format!("`{name}` is no function: there are {}", BUILTINS.map(|row| row.0).join(", "))
+    })?;
+    match (builtin, own_list(&arguments[0].text, names), arguments) {
+        (Builtin::Len, Some(frame), [_]) => {
+            Ok(build(Operation::OwnLength(frame), length_in(frame, names), 1 << frame))
+        }
+        (Builtin::Count, Some(frame), [_, item]) => {
+            let kind = Kind::new(Form::Whole, [0.0, length_in(frame, names).span[1]]);
+            Ok(build(
+                Operation::CountEarlier(frame, resolve(item, names)?.into()),
+                kind,
+                1 << frame,
+            ))
+        }
+        _ => {
+            let arguments = arguments.iter().map(|argument| resolve(argument, names));
+            call(name, builtin, arguments.collect::<Result<_, _>>()?)
+        }
+    }
+}
 
 /// An expression notes the frames that it reads as the bits of a `u64`, so there can't be more.
 pub(in crate::inputs) fn check_depth(frame: usize) -> Result<(), String> {
@@ -23,12 +95,12 @@ fn build(operation: Operation, kind: Kind, own_frames: u64) -> Expression {
     Expression { frames, ..built }
 }
 
-pub(super) fn number(number: i128) -> Expression {
+fn number(number: i128) -> Expression {
     let built = build(Operation::Number(number), Kind::new(Form::Whole, [number as f64; 2]), 0);
     Expression { text: number.to_string(), ..built }
 }
 
-pub(super) fn field(name: &str, names: &Names) -> Option<Expression> {
+fn field(name: &str, names: &Names) -> Option<Expression> {
     names.iter().enumerate().rev().find_map(|(frame, known)| {
         let Frame::Fields(fields) = known else { return None };
         let index = fields.iter().position(|(own, _)| own == name)?;
@@ -37,7 +109,7 @@ pub(super) fn field(name: &str, names: &Names) -> Option<Expression> {
 }
 
 /// The frame of the list with this name, if the expression stands inside it.
-pub(super) fn own_list(wanted: &str, names: &Names) -> Option<usize> {
+fn own_list(wanted: &str, names: &Names) -> Option<usize> {
     let is_it =
         |frame: &Frame| matches!(frame, Frame::Item { name: Some(name), .. } if name == wanted);
     names.iter().rposition(is_it).filter(|_| field(wanted, names).is_none())
@@ -50,7 +122,7 @@ fn length_in(frame: usize, names: &Names) -> Kind {
     }
 }
 
-pub(super) fn name(name: &str, names: &Names) -> Checked {
+fn name(name: &str, names: &Names) -> Checked {
     let list = names.iter().rposition(|frame| matches!(frame, Frame::Item { .. }));
     match (field(name, names), name, list) {
         (Some(field), ..) => Ok(field),
@@ -68,15 +140,6 @@ pub(super) fn name(name: &str, names: &Names) -> Checked {
     }
 }
 
-pub(super) fn own_length(frame: usize, names: &Names) -> Expression {
-    build(Operation::OwnLength(frame), length_in(frame, names), 1 << frame)
-}
-
-pub(super) fn count_earlier(frame: usize, item: Expression, names: &Names) -> Expression {
-    let kind = Kind::new(Form::Whole, [0.0, length_in(frame, names).span[1]]);
-    build(Operation::CountEarlier(frame, item.into()), kind, 1 << frame)
-}
-
 fn misfit(operand: &Expression, wanted: &str) -> String {
     format!("`{}` is {}, where {wanted} is needed", operand.text, operand.kind.noun())
 }
@@ -85,11 +148,11 @@ fn require_number(operand: &Expression) -> Result<(), String> {
     if operand.kind.is_number() { Ok(()) } else { Err(misfit(operand, "a number")) }
 }
 
-pub(super) fn item_kind(list: &Expression) -> Result<&Kind, String> {
+fn item_kind(list: &Expression) -> Result<&Kind, String> {
     if let Form::List(item) = &list.kind.form { Ok(item) } else { Err(misfit(list, "a list")) }
 }
 
-pub(super) fn at(list: Expression, index: Expression) -> Checked {
+fn at(list: Expression, index: Expression) -> Checked {
     if !index.kind.is_whole() {
         return Err(misfit(&index, "a whole number"));
     }
@@ -107,7 +170,7 @@ pub(super) fn at(list: Expression, index: Expression) -> Checked {
 
 /// Builds `owner.name`. For a row, that is one column's value. For a list of rows, it is the list
 /// of that column's values, which takes the free `frame` for its loop.
-pub(super) fn column(owner: Expression, name: &str, frame: usize) -> Checked {
+fn column(owner: Expression, name: &str, frame: usize) -> Checked {
     let unknown = || format!("`{}` has no column `{name}`", owner.text);
     match &owner.kind.form {
         Form::Row(columns) => {
@@ -124,7 +187,7 @@ pub(super) fn column(owner: Expression, name: &str, frame: usize) -> Checked {
     }
 }
 
-pub(super) fn each(frame: usize, list: Expression, item: Expression) -> Expression {
+fn each(frame: usize, list: Expression, item: Expression) -> Expression {
     let kind = Kind { form: Form::List(item.kind.clone().into()), ..list.kind.clone() };
     let built = build(Operation::Each(frame, [list, item].into()), kind, 0);
     Expression { frames: built.frames & !(1 << frame), ..built }
@@ -143,7 +206,7 @@ fn joined(operands: &[&Kind], span: [f64; 2]) -> Kind {
     Kind { form, span: if span.iter().any(|end| end.is_nan()) { ANY } else { span }, follows }
 }
 
-pub(super) fn binary(operator: Operator, left: Expression, right: Expression) -> Checked {
+fn binary(operator: Operator, left: Expression, right: Expression) -> Checked {
     let ([a, b], [c, d]) = (left.kind.span, right.kind.span);
     let corners = |apply: fn(f64, f64) -> f64| {
         let all = [apply(a, c), apply(a, d), apply(b, c), apply(b, d)];
@@ -171,7 +234,7 @@ pub(super) fn binary(operator: Operator, left: Expression, right: Expression) ->
     Ok(build(Operation::Binary(operator, [left, right].into()), kind, 0))
 }
 
-pub(super) fn call(name: &str, builtin: Builtin, arguments: Vec<Expression>) -> Checked {
+fn call(name: &str, builtin: Builtin, arguments: Vec<Expression>) -> Checked {
     let numbers_in = |list: &Expression| match item_kind(list)?.leaf() {
         leaf if leaf.is_number() => Ok(Kind::new(leaf.form.clone(), leaf.span)),
         Kind { form: Form::Row(_), .. } => {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::formula::{Formula, Place};
-use super::names::{Names, Scope, Subject};
+use super::names::{Names, Part, Scope};
 use super::values::Listed;
 use crate::inputs::{Base, GraphKind, WrittenBound, WrittenChoices};
 use crate::load::statement::problem::Slot;
@@ -168,8 +168,8 @@ impl Clause {
             "rule" => self.chains().iter().flat_map(|text| relations(text, names)).collect(),
             _ if self.subjects == ["*"] => {
                 let each = (0..names.slots.len())
-                    .map(|slot| Subject { place: Place::whole(slot), levels: 0 });
-                let suits = |own: &Subject| {
+                    .map(|slot| Part { place: Place::whole(slot), levels: 0 });
+                let suits = |own: &Part| {
                     let is_text = names.slots[own.place.slot].ty.base == Base::String;
                     match self.verb.as_str() {
                         "graph" | "distinct" => names.dimensions(own.place) > usize::from(is_text),
@@ -187,7 +187,7 @@ impl Clause {
             _ => {
                 let about = |text: &String| {
                     in_any_scope(names, |scope| {
-                        self.about(names.subject(text, scope)?, names, wording)
+                        self.about(names.part(text, scope)?, names, wording)
                     })
                 };
                 self.subjects.iter().flat_map(about).collect()
@@ -195,8 +195,8 @@ impl Clause {
         }
     }
 
-    fn about(&self, subject: Subject, names: &Names, wording: &Wording) -> Claim {
-        let Subject { place, levels } = subject;
+    fn about(&self, subject: Part, names: &Names, wording: &Wording) -> Claim {
+        let Part { place, levels } = subject;
         let slot = &names.slots[place.slot];
         let is_list = slot.ty.dimensions() > 0;
         // The key `distinct` compares only the outermost list's items, or one column of them.
@@ -338,8 +338,7 @@ fn relations(text: &str, names: &Names) -> Vec<Claim> {
 }
 
 fn define_row(subject: &str, columns: &str, names: &mut Names, scope: Scope) {
-    let Some(Subject { place: Place { slot, column: None }, .. }) = names.subject(subject, scope)
-    else {
+    let Some(Part { place: Place { slot, column: None }, .. }) = names.part(subject, scope) else {
         return;
     };
     let (columns, depth) = (split_list(columns), names.slots[slot].ty.depth);

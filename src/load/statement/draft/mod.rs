@@ -11,7 +11,7 @@ mod guesses;
 mod keys;
 mod lines;
 mod names;
-mod parse;
+mod resolve;
 mod tables;
 #[cfg(test)]
 mod tests;

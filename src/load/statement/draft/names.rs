@@ -28,7 +28,7 @@ pub(super) enum Subscript {
 
 /// What a rule is about: a place, or what lies some levels down in it.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Subject {
+pub(super) struct Part {
     pub place: Place,
     pub levels: usize,
 }
@@ -121,7 +121,7 @@ impl Names<'_> {
             })
     }
 
-    pub(super) fn descend(&self, place: Place, subscripts: &[Subscript]) -> Option<Subject> {
+    pub(super) fn descend(&self, place: Place, subscripts: &[Subscript]) -> Option<Part> {
         let ty = self.slots[place.slot].ty;
         match subscripts {
             [Subscript::Each, Subscript::At(column), rest @ ..]
@@ -132,7 +132,7 @@ impl Names<'_> {
                 self.descend(Place { column: Some(column), ..place }, rest)
             }
             all if all.iter().all(|own| matches!(own, Subscript::Each)) => {
-                Some(Subject { place, levels: all.len() })
+                Some(Part { place, levels: all.len() })
                     .filter(|_| all.len() <= self.dimensions(place))
             }
             _ => None,
