@@ -137,8 +137,8 @@ pub(crate) struct StressFailure {
     pub actual: String,
     pub message: String,
     /// A solution that doesn't build has none.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub standing: Option<Minimality>,
+    #[serde(rename = "standing", skip_serializing_if = "Option::is_none")]
+    pub minimality: Option<Minimality>,
     pub growth: Option<Growth>,
     /// Present if the input fails only with some values of `PYTHONHASHSEED`, such as this one.
     pub hash_seed: Option<u32>,

@@ -4,7 +4,8 @@
 use fastrand::Rng;
 
 use super::declare::{GraphKind, GraphTable, WrittenBound, WrittenExtent};
-use super::{Base, InputTable, Odds, Schema, Type, one_of};
+use super::random::one_of;
+use super::{Base, InputTable, Odds, Schema, Type};
 
 const GUESS: Odds = Odds(3, 5);
 

@@ -26,11 +26,11 @@ struct Outlined {
 }
 
 impl Schema {
-    /// Where not every length can be at its greatest, the texture decides which are.
-    pub(crate) fn largest(&self, texture: Extreme, rng: &mut Rng) -> Largest {
-        let plan = Plan::largest(texture);
+    /// Where not every length can be at its greatest, the arrangement decides which are.
+    pub(crate) fn largest(&self, arrangement: Extreme, rng: &mut Rng) -> Largest {
+        let plan = Plan::largest(arrangement);
         let Outlined { made: even, longest, was_cramped } = self.largest_of(plan, rng);
-        let other = match texture {
+        let other = match arrangement {
             _ if !was_cramped || !even.is_full => return even,
             Extreme::Random => return even,
             Extreme::Ascending | Extreme::Alternating => {
@@ -49,7 +49,7 @@ impl Schema {
         loop {
             let mut maker = Maker::new(plan, &self.purposes, rng);
             let made = self.make_with(&mut maker);
-            let reach = plan.reach.min(maker.longest);
+            let extra_length = plan.extra_length.min(maker.longest);
             let share = match &made {
                 Ok(_) => 1.0,
                 // An input's size may grow with the cube of its lengths, so this seldom goes too far.
@@ -63,7 +63,7 @@ impl Schema {
                     if failures > 1 { 0.5 } else { 1.0 }
                 }
             };
-            if made.is_ok() || failures == MOST_FAILURES || reach == 0 && share < 1.0 {
+            if made.is_ok() || failures == MOST_FAILURES || extra_length == 0 && share < 1.0 {
                 let is_full = made.is_ok() && failures <= FAIR_FAILURES;
                 let made = Largest {
                     draft: made.ok(),
@@ -77,7 +77,7 @@ impl Schema {
                 };
             }
             if share < 1.0 {
-                (was_cramped, plan.reach) = (true, (reach as f64 * share) as i64);
+                (was_cramped, plan.extra_length) = (true, (extra_length as f64 * share) as i64);
             }
         }
     }

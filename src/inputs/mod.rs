@@ -2,8 +2,8 @@
 //!
 //! `declare` turns the settings into a tree of shapes (`shape`), whose rules hold expressions
 //! (`expression`). `structure` has the shapes that are more than a list, such as graphs.
-//! `spelling` reads a case, and `layout` has plain text. A search makes and changes
-//! inputs through `draft` and `axis`.
+//! `spelling` reads a case, and `layout` has plain text. `random` makes inputs and `shrink`
+//! makes them smaller, both through `draft` and `axis`.
 
 mod axis;
 mod bounds;
@@ -18,9 +18,10 @@ mod layout;
 mod literal;
 mod narrowing;
 mod random;
-pub(crate) mod rank;
+mod rank;
 mod result;
 mod shape;
+pub(crate) mod shrink;
 mod signature;
 mod spelling;
 mod structure;
@@ -28,7 +29,6 @@ mod table;
 mod value;
 pub(crate) mod wire;
 
-pub(crate) use axis::{Axis, SliceEdit};
 pub(crate) use bounds::Bound;
 pub(crate) use declare::{
     CommandTable, Culprit, FunctionTable, GraphKind, GraphTable, InputTable, WrittenBound,
@@ -39,7 +39,10 @@ pub(crate) use expression::{Node, Operator, Syntax};
 pub(crate) use function::{ANY_NAME, Call, Function, Method, USUAL_NAME, is_same_name};
 pub(crate) use largest::Largest;
 pub(crate) use layout::Layout;
-pub(crate) use random::{Extreme, Odds, Palette, Plan, Unmade, one_of, weighted};
+pub(crate) use random::{
+    Aim, Extreme, FULL_VARIETY, Generated, Odds, Plan, Stream, USUAL_CELLS, Unmade, mutate,
+    rng_for, sample, weighted,
+};
 pub(crate) use signature::{Annotation, Formal, Signature};
 pub(crate) use spelling::Parsed;
 #[cfg(test)]
@@ -49,6 +52,7 @@ pub(crate) use value::{Base, DEEPEST_LIST, Type, Value, order, sort};
 use serde::{Serialize, Serializer};
 
 use crate::base::units::MIB;
+use axis::{Axis, SliceEdit};
 use random::Purpose;
 use shape::{Row, Shape};
 

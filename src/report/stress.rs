@@ -65,7 +65,7 @@ pub(super) fn human(report: &StressReport) -> String {
 }
 
 pub(super) fn title(found: &StressFailure) -> &'static str {
-    match found.standing {
+    match found.minimality {
         Some(Minimality::Minimal) | None => "minimal input",
         Some(Minimality::Unfinished) if found.growth.is_some() => "too slow on a large input",
         Some(Minimality::Unfinished) => "smallest input so far; shrinking was cut short",
@@ -114,7 +114,7 @@ fn on_find(found: &StressFailure, report: &StressReport) -> Vec<Remark> {
     let hash_seed = found.hash_seed.map(|seed| {
         warning(format!("This fails with PYTHONHASHSEED={seed}, but not with every value. Look for code that relies on the order of a set."))
     });
-    let flaky = (found.standing == Some(Minimality::Flaky)).then(|| {
+    let flaky = (found.minimality == Some(Minimality::Flaky)).then(|| {
         warning("This didn't fail every time in a fresh process. Look for randomness, uninitialised memory or a close limit.")
     });
     [unread, hash_seed, flaky].into_iter().flatten().collect()

@@ -5,7 +5,7 @@ use fastrand::Rng;
 use crate::inputs::{Draft, Extreme, Largest, Plan, Repair, Schema};
 
 /// How far the lengths of the random inputs go, in turn.
-const REACHES: [i64; 5] = [5, 20, 100, 1000, 20_000];
+const EXTRA_LENGTHS: [i64; 5] = [5, 20, 100, 1000, 20_000];
 const MOST_RANDOM_CELLS: usize = 200_000;
 const MOST_TRIES: usize = 60;
 
@@ -38,14 +38,15 @@ pub(super) fn kinds(random: usize) -> Vec<(String, Kind)> {
 /// Makes an input of this kind. The error says why none could be made.
 pub(super) fn draft(schema: &Schema, kind: Kind, rng: &mut Rng) -> Result<Draft, String> {
     let (draft, obstacle) = match kind {
-        Kind::Largest(texture) => {
-            let Largest { draft, is_full, broken_rule } = schema.largest(texture, rng);
+        Kind::Largest(arrangement) => {
+            let Largest { draft, is_full, broken_rule } = schema.largest(arrangement, rng);
             (draft.filter(|_| is_full), broken_rule)
         }
         Kind::Random(number) => {
-            let first = REACHES[number % REACHES.len()];
-            let reaches = std::iter::successors(Some(first), |reach| Some(reach * 3 / 4 + 1));
-            (first_made(schema, reaches, rng), None)
+            let first = EXTRA_LENGTHS[number % EXTRA_LENGTHS.len()];
+            let extra_lengths =
+                std::iter::successors(Some(first), |extra_length| Some(extra_length * 3 / 4 + 1));
+            (first_made(schema, extra_lengths, rng), None)
         }
         Kind::Smallest(side) => (smallest(schema, side, rng), None),
     };
@@ -63,8 +64,12 @@ fn smallest(schema: &Schema, side: usize, rng: &mut Rng) -> Option<Draft> {
     schema.repaired(extreme, Repair::OnlyTakingAway, rng).or(Some(small))
 }
 
-fn first_made(schema: &Schema, reaches: impl Iterator<Item = i64>, rng: &mut Rng) -> Option<Draft> {
-    reaches
-        .take(MOST_TRIES)
-        .find_map(|reach| schema.make(Plan::ordinary(reach, MOST_RANDOM_CELLS, false), rng).ok())
+fn first_made(
+    schema: &Schema,
+    extra_lengths: impl Iterator<Item = i64>,
+    rng: &mut Rng,
+) -> Option<Draft> {
+    extra_lengths.take(MOST_TRIES).find_map(|extra_length| {
+        schema.make(Plan::ordinary(extra_length, MOST_RANDOM_CELLS, false), rng).ok()
+    })
 }

@@ -5,7 +5,7 @@ use super::make::Maker;
 use super::plan::{Planned, Planner, seed_of};
 use super::shelf::Shelf;
 use crate::base::{Error, Event, Listener, Result, Verdict, text};
-use crate::commands::stress::Hunt;
+use crate::commands::stress::CaseSearch;
 use crate::exec::Runner;
 use crate::grade::grader::{Generators, Grader};
 use crate::grade::pool::Pool;
@@ -21,7 +21,7 @@ pub(super) struct Search<'a> {
 }
 
 /// What the searches share.
-struct Hunter<'a> {
+struct Catcher<'a> {
     search: &'a Search<'a>,
     grader: Grader<'a>,
     reference: Program,
@@ -51,18 +51,18 @@ impl Search<'_> {
         let generators = self.orders.iter().filter_map(|order| Some(&order.generator.as_ref()?.0));
         let (reference, generators) =
             (grader.reference(pool)?, grader.generators(generators, pool)?);
-        let mut hunter = Hunter { search: self, grader, reference, generators };
+        let mut catcher = Catcher { search: self, grader, reference, generators };
         for (known, built) in wrong.into_iter().zip(programs) {
             let program =
                 built.map_err(|unbuilt| unbuilt.into_error("solution", &known.program))?;
             for rule in &self.problem.failures_wanted(known) {
                 (self.listener)(Event::Step(&format!("trying {}", known.name)));
-                if hunter.survives(&program, rule, shelf, pool)? {
-                    hunter.catch(known, &program, rule, shelf, pool)?;
+                if catcher.survives(&program, rule, shelf, pool)? {
+                    catcher.catch(known, &program, rule, shelf, pool)?;
                 }
             }
         }
-        hunter.grader.conclude()?;
+        catcher.grader.conclude()?;
         if pool.is_cancelled() {
             Err(Error::new("interrupted", "run it again to go on"))
         } else {
@@ -71,7 +71,7 @@ impl Search<'_> {
     }
 }
 
-impl Hunter<'_> {
+impl Catcher<'_> {
     fn survives(
         &self,
         program: &Program,
@@ -115,7 +115,7 @@ impl Hunter<'_> {
         for (folder, planned) in places.iter().rev() {
             let step = format!("searching within {folder} for a case that catches {}", known.name);
             (self.search.listener)(Event::Step(&step));
-            let found = self.hunt(program, folder, &planned.case.name, pool);
+            let found = self.failing_input(program, folder, &planned.case.name, pool);
             (self.search.listener)(Event::Idle);
             match found {
                 Ok(Some(input)) if self.keep(&input, &places, shelf, pool.runner())? => {
@@ -164,7 +164,7 @@ impl Hunter<'_> {
 
     /// Searches for a failing input within the folder's declaration. Without a declaration, it uses
     /// the last of the folder's generators that takes a seed.
-    fn hunt(
+    fn failing_input(
         &mut self,
         solution: &Program,
         folder: &str,
@@ -183,7 +183,7 @@ impl Hunter<'_> {
         }
         let narrowed = Planner { grader: &self.grader }.declaration_for(folder);
         let whole = std::mem::replace(&mut self.grader.jury.schema, narrowed);
-        let hunt = Hunt {
+        let search = CaseSearch {
             grader: &self.grader,
             solution,
             reference: &self.reference,
@@ -192,7 +192,7 @@ impl Hunter<'_> {
             seed: u64::from(seed_of(case_name) / 2),
             jobs: self.search.jobs,
         };
-        let found = hunt.run(pool);
+        let found = search.run(pool);
         self.grader.jury.schema = whole;
         found
     }

@@ -1,10 +1,11 @@
-//! The inputs that a search keeps, to make new ones from.
+//! The inputs that a search keeps, to make new ones from, and the texts that it has seen.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use fastrand::Rng;
 
+use crate::base::files::Blob;
 use crate::inputs::{Draft, Schema};
 
 pub(super) const LARGEST_KEPT: usize = 2000;
@@ -83,5 +84,29 @@ impl Corpus {
     pub(super) fn best_guess(&self, rng: &mut Rng) -> Option<&Guess> {
         let (_, best) = self.guesses.0.last_key_value().filter(|(size, _)| 1 << **size >= 32)?;
         rng.choice(best)
+    }
+}
+
+/// A set of texts in fixed memory. It keeps only hashes, so it may mistake a new text for a known one.
+pub(super) struct Seen(Vec<bool>);
+
+impl Seen {
+    pub(super) fn with_slots(slots: usize) -> Self {
+        Self(vec![false; slots])
+    }
+
+    fn slot(&self, text: &Blob) -> usize {
+        let hash = blake3::hash(&text.slice(0, 1 << 16).unwrap_or_default());
+        u64::from_le_bytes(std::array::from_fn(|at| hash.as_bytes()[at])) as usize % self.0.len()
+    }
+
+    pub(super) fn contains(&self, text: &Blob) -> bool {
+        self.0[self.slot(text)]
+    }
+
+    /// Returns true if the text is new.
+    pub(super) fn insert(&mut self, text: &Blob) -> bool {
+        let slot = self.slot(text);
+        !std::mem::replace(&mut self.0[slot], true)
     }
 }

@@ -1,14 +1,13 @@
 //! Measures how the time of a solution grows, on ever longer starts of an input on which it is too slow.
 //! Shrinking that input would take a whole time limit for each step, and teach less.
 
-use super::changes::ShrinkStep;
 use super::timings::Timings;
 use super::trial::{Find, Tried};
-use super::{Progress, Stress, shrink};
+use super::{Progress, Stress};
 use crate::base::{Growth, Result, Verdict};
 use crate::exec::Runner;
 use crate::grade::{Input, Start, no_answer};
-use crate::inputs::{Draft, Schema};
+use crate::inputs::{Draft, Schema, shrink};
 
 #[derive(Default)]
 pub(super) struct Measured {
@@ -35,7 +34,7 @@ impl<'a> Ladder<'a> {
     /// Cuts the nearest longer rung down to `len`, which is much quicker than cutting the whole input.
     fn cut(&self, len: usize) -> Option<(usize, Draft)> {
         let (_, longer) = self.rungs.iter().rfind(|(own, _)| *own > len)?;
-        let draft = shrink::apply(self.schema, longer, &ShrinkStep::Truncate(len), 0)?;
+        let draft = shrink::truncated(self.schema, longer, len)?;
         Some((self.schema.longest(&draft), draft)).filter(|(own, _)| *own <= len)
     }
 }

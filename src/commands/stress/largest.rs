@@ -8,9 +8,9 @@ use crate::inputs::Extreme;
 /// The largest inputs come after this many runs, and always after a few small inputs, whose faults
 /// are easier to read.
 pub(super) const RUNS_BEFORE: u64 = 14;
-const FIRST_TEXTURES: [Extreme; 4] =
+const FIRST_ARRANGEMENTS: [Extreme; 4] =
     [Extreme::Random, Extreme::Ascending, Extreme::Highest, Extreme::Descending];
-const LATER_TEXTURES: [Extreme; 3] = [Extreme::Lowest, Extreme::Alternating, Extreme::Random];
+const LATER_ARRANGEMENTS: [Extreme; 3] = [Extreme::Lowest, Extreme::Alternating, Extreme::Random];
 
 /// Only this many of the largest inputs are tried at once, because each may take hundreds of
 /// megabytes.
@@ -47,7 +47,11 @@ impl Schedule {
         duration: Option<Duration>,
     ) -> Vec<(u64, Extreme)> {
         if run >= self.next && self.due.is_empty() {
-            self.due.extend(if self.valid == 0 { &FIRST_TEXTURES[..] } else { &LATER_TEXTURES });
+            self.due.extend(if self.valid == 0 {
+                &FIRST_ARRANGEMENTS[..]
+            } else {
+                &LATER_ARRANGEMENTS
+            });
             // If all were rejected, the next ones come sooner, because the search may soon guess
             // the missing rule.
             self.next = if self.made > 0 && self.valid == 0 { 2 } else { 8 } * run.max(48);

@@ -4,24 +4,16 @@
 //! to its first failure. So the result is the same with any number of threads, as long as no time
 //! limit decides: the search's own, the share of it that the largest inputs get, or the reference's.
 
-mod changes;
+mod case_search;
 mod confirm;
 mod corpus;
-mod generate;
 mod growth;
-mod hunt;
 mod largest;
-mod mutate;
-mod patience;
+mod reference_budget;
 mod rerun;
-mod resample;
 mod save;
 mod search;
-mod seen;
 mod session;
-mod shrink;
-mod shrink_text;
-mod shrinker;
 mod slowest;
 mod sources;
 mod supply;
@@ -30,7 +22,7 @@ mod trial;
 
 use std::time::{Duration, Instant};
 
-pub(crate) use hunt::Hunt;
+pub(crate) use case_search::CaseSearch;
 pub(crate) use session::{Goal, Searched, stress};
 use trial::{Answers, Find, Trial};
 
@@ -43,7 +35,6 @@ use crate::toolchain::Program;
 use confirm::Confirmed;
 use rerun::Rerun;
 use search::Search;
-use shrinker::Shrinker;
 
 struct Stress<'a> {
     trial: Trial<'a>,
@@ -68,7 +59,7 @@ enum Progress {
 /// A find once it is confirmed and shrunk.
 struct Counterexample {
     find: Find,
-    standing: Minimality,
+    minimality: Minimality,
     first_bytes: u64,
     growth: Option<Growth>,
     /// Present if the input fails only with some values of `PYTHONHASHSEED`, such as this one.
@@ -85,14 +76,14 @@ const MOST_CELLS_OF_A_HANG: usize = 200;
 
 impl Counterexample {
     /// `None` if it fails only in a warm runtime.
-    fn of(repeats: Confirmed, standing: Minimality, first_bytes: u64) -> Option<Self> {
-        let (find, standing, hash_seed) = match repeats {
-            Confirmed::Always(find) => (find, standing, None),
-            Confirmed::WithHashSeed(find, seed) => (find, standing, Some(seed)),
+    fn of(repeats: Confirmed, minimality: Minimality, first_bytes: u64) -> Option<Self> {
+        let (find, minimality, hash_seed) = match repeats {
+            Confirmed::Always(find) => (find, minimality, None),
+            Confirmed::WithHashSeed(find, seed) => (find, minimality, Some(seed)),
             Confirmed::Sometimes(find) => (find, Minimality::Flaky, None),
             Confirmed::OnlyWarm => return None,
         };
-        Some(Self { find, standing, first_bytes, growth: None, hash_seed })
+        Some(Self { find, minimality, first_bytes, growth: None, hash_seed })
     }
 }
 
@@ -146,7 +137,7 @@ impl Stress<'_> {
             && !found.find.input.values.is_empty()
             && (growth.is_some() || found.find.input.cells() > MOST_CELLS_OF_A_HANG);
         let can_shrink = self.trial.jury.schema.is_kept_by(&found.find.input.values);
-        if found.standing == Minimality::Flaky || is_too_slow || !can_shrink {
+        if found.minimality == Minimality::Flaky || is_too_slow || !can_shrink {
             return Ok(Some(Counterexample { growth, ..found }));
         }
         self.shrink_and_confirm(found, search, pool).map(Some)
@@ -162,12 +153,12 @@ impl Stress<'_> {
     ) -> Result<Counterexample> {
         let deadline = rerun::deadline(self, &found.find);
         loop {
-            let (mut finds, standing) = self.reduce(&found.find, deadline, search, pool)?;
+            let (mut finds, minimality) = self.reduce(&found.find, deadline, search, pool)?;
             let smallest = finds.pop().map_or_else(|| found.find.share(), Ok)?;
             let ran_warm = smallest.attempt.is_warm;
             let confirmed = self.trial.confirm(smallest, confirm::REPEATS)?;
-            match Counterexample::of(confirmed, standing, found.first_bytes) {
-                Some(reduced) if reduced.standing != Minimality::Flaky || !ran_warm => {
+            match Counterexample::of(confirmed, minimality, found.first_bytes) {
+                Some(reduced) if reduced.minimality != Minimality::Flaky || !ran_warm => {
                     return Ok(reduced);
                 }
                 _ => self.trial.start = Start::Fresh,
@@ -192,7 +183,7 @@ impl Stress<'_> {
         let Trial { jury, solution, answers, .. } = self.trial;
         if jury.schema.inputs.is_empty() && !jury.has_validator() {
             return Ok((
-                Vec::from_iter(resample::smaller_find(search, self, first, pool)?),
+                Vec::from_iter(sources::smaller_find(search, self, first, pool)?),
                 Minimality::SmallestFound,
             ));
         }
@@ -204,11 +195,7 @@ impl Stress<'_> {
             _ => 32,
         };
         let mut rerun = Rerun::new(self, first, deadline, pool);
-        let shrinker = &mut Shrinker::new(&mut rerun);
-        let is_small = match jury.schema.inputs.is_empty() {
-            true => shrink_text::shrink(shrinker).map(|()| true)?,
-            false => shrink::shrink(&jury.schema, shrinker, self.seed, escapes)?,
-        };
+        let is_small = rerun.shrink(escapes)?;
         Ok((
             rerun.finds,
             if is_small && !rerun.was_cut_short {
@@ -218,28 +205,6 @@ impl Stress<'_> {
             },
         ))
     }
-}
-
-/// What random numbers are for. Each purpose has its own, so that none shifts another's.
-#[derive(Clone, Copy)]
-enum Stream {
-    Ordinary,
-    Corpus,
-    Escape,
-    Repair,
-    FreshStart,
-    HashSeed,
-    Largest,
-}
-
-/// The random numbers of one run.
-fn rng_for(seed: u64, stream: Stream, index: u64) -> fastrand::Rng {
-    let key = blake3::hash(&[seed, stream as u64, index].map(u64::to_le_bytes).concat());
-    fastrand::Rng::with_seed(digest(&key))
-}
-
-fn digest(hash: &blake3::Hash) -> u64 {
-    u64::from_le_bytes(std::array::from_fn(|i| hash.as_bytes()[i]))
 }
 
 #[cfg(test)]

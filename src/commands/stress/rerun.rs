@@ -4,12 +4,12 @@ use std::collections::HashSet;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::shrinker::{Candidates, Predicate};
 use super::trial::{Find, Tried};
 use super::{Progress, Stress};
 use crate::base::{Result, Verdict};
 use crate::grade::Input;
 use crate::grade::pool::{Pool, Turn};
+use crate::inputs::shrink::{self, Candidates};
 
 const BUDGET: Duration = Duration::from_secs(60);
 
@@ -56,9 +56,36 @@ impl<'a> Rerun<'a> {
         }
         self.finds.push(find);
     }
-}
 
-impl Predicate for Rerun<'_> {
+    /// Returns false if the input stayed so large that not every change was tried.
+    pub(super) fn shrink(&mut self, escapes: u64) -> Result<bool> {
+        let (schema, seed) = (&self.stress.trial.jury.schema, self.stress.seed);
+        if schema.inputs.is_empty() {
+            let read = |input: &Input| {
+                String::from_utf8_lossy(&input.text.to_vec().unwrap_or_default()).into_owned()
+            };
+            let write = |text: String| Input { text: text.into(), ..Input::default() };
+            return shrink::text(read(self.input()), &mut self.predicate(read, write))
+                .map(|()| true);
+        }
+        let read = |input: &Input| schema.draft(&input.values);
+        let (start, write) = (read(self.input()), |draft| Input::of(schema, draft));
+        shrink::values(schema, start, &mut self.predicate(read, write), seed, escapes)
+    }
+
+    /// `read` and `write` convert between an input and the form that the shrinker works on.
+    fn predicate<T>(
+        &mut self,
+        read: impl Fn(&Input) -> T,
+        write: impl Fn(T) -> Input + Sync,
+    ) -> impl FnMut(usize, Candidates<T>) -> Result<Option<(usize, T)>> {
+        move |count, candidates| {
+            let found = self.take_first_failing(count, &|at| candidates(at).map(&write))?;
+            Ok(found.map(|at| (at, read(self.input()))))
+        }
+    }
+
+    /// The smallest failing input so far.
     fn input(&self) -> &Input {
         &self.finds.last().unwrap_or(self.first).input
     }
@@ -66,7 +93,7 @@ impl Predicate for Rerun<'_> {
     fn take_first_failing(
         &mut self,
         count: usize,
-        candidates: Candidates,
+        candidates: Candidates<Input>,
     ) -> Result<Option<usize>> {
         let (trial, verdict, deadline) =
             (&self.stress.trial, self.first.failure.verdict, self.deadline);

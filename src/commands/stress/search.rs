@@ -2,20 +2,19 @@
 
 use std::time::{Duration, Instant};
 
-use super::corpus::{Corpus, LARGEST_KEPT};
+use super::corpus::{Corpus, LARGEST_KEPT, Seen};
 use super::largest::{self, Schedule};
-use super::patience::Bulk;
-use super::seen::Seen;
+use super::reference_budget::InputSize;
 use super::slowest::Slowest;
 use super::sources::{existing, from_generator};
 use super::supply::{Origin, Supplied, Supply};
 use super::trial::{Answers, Find, Pass, Tried};
-use super::{Progress, Stream, Stress, Tally, rng_for};
+use super::{Progress, Stress, Tally};
 use crate::base::{Error, Result};
 use crate::exec::Runner;
 use crate::grade::Input;
 use crate::grade::pool::{Pool, Turn};
-use crate::inputs::Extreme;
+use crate::inputs::{Extreme, Stream, rng_for};
 use crate::load::cases::Case;
 
 pub(super) const BATCH: u64 = 48;
@@ -221,12 +220,15 @@ impl Search {
             is_starving: self.is_starving,
             has_validator: jury.has_validator(),
         };
-        if let Task::Largest((number, texture)) = task {
-            return Ok(supply.largest(texture, &mut rng_for(stress.seed, Stream::Largest, number)));
+        if let Task::Largest((number, arrangement)) = task {
+            return Ok(
+                supply.largest(arrangement, &mut rng_for(stress.seed, Stream::Largest, number))
+            );
         }
         // Small inputs repeat often, and a repeat teaches nothing. One that can't be checked teaches little.
         let is_useful = |input: &Input| {
-            !self.inputs_seen.contains(&input.text) && stress.trial.patience.covers(Bulk::of(input))
+            !self.inputs_seen.contains(&input.text)
+                && stress.trial.budget.covers(InputSize::of(input))
         };
         let rng = &mut rng_for(stress.seed, Stream::Ordinary, index);
         let mut supplied = supply.ordinary(index, rng)?;
@@ -291,10 +293,10 @@ impl Search {
         self.tally.unchecked += u64::from(pass.answer.is_none());
         self.has_checked |= pass.answer.is_some() && !is_a_case;
         if pass.reference_gave_up {
-            trial.patience.give_up_on(Bulk::of(&input));
+            trial.budget.give_up_on(InputSize::of(&input));
         } else if let Some(time) = pass.reference_time {
             let share = stress.duration.map_or(trial.rules.limits.time, |duration| duration / 4);
-            trial.patience.note_answer(Bulk::of(&input), time, share);
+            trial.budget.note_answer(InputSize::of(&input), time, share);
         }
         let is_new = pass.answer.as_ref().is_none_or(|answer| self.answers_seen.insert(answer));
         if !input.values.is_empty()

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::patience::Patience;
+use super::reference_budget::ReferenceBudget;
 use super::save::save;
 use super::trial::{Answers, Find, Trial};
 use super::{Counterexample, Ending, Progress, Stress};
@@ -114,7 +114,7 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
             None if goal.checks_answers => Answers::OwnJudge,
             None => Answers::Nothing,
         },
-        patience: Patience::default(),
+        budget: ReferenceBudget::default(),
         rules: grader.rulebook.rules(),
         start: Start::Warm,
         jobs: request.jobs,
@@ -224,7 +224,7 @@ fn tell(progress: Progress, started: Instant, times: &Times, listener: Listener)
 }
 
 fn describe(
-    Counterexample { find, standing, first_bytes, growth, hash_seed }: Counterexample,
+    Counterexample { find, minimality, first_bytes, growth, hash_seed }: Counterexample,
     solution: &Program,
     cases: &[Case],
     grader: &Grader,
@@ -254,7 +254,7 @@ fn describe(
         has_expected: expected.is_some(),
         actual: text_of(&find.attempt.output)?,
         message: find.failure.message,
-        standing: Some(standing),
+        minimality: Some(minimality),
         growth,
         hash_seed,
         was_saved_before: saved.as_ref().is_some_and(|(_, before)| *before),

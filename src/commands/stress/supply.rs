@@ -5,11 +5,11 @@ use std::sync::Arc;
 use fastrand::Rng;
 
 use super::corpus::{Corpus, Guess};
-use super::generate::{self, FULL_VARIETY, Generated};
-use super::mutate::{Aim, mutate};
 use crate::base::Result;
 use crate::grade::Input;
-use crate::inputs::{Draft, Extreme, Largest, Odds, Schema, weighted};
+use crate::inputs::{
+    Aim, Draft, Extreme, FULL_VARIETY, Generated, Largest, Odds, Schema, mutate, sample, weighted,
+};
 
 const MUTANT: Odds = Odds(1, 4);
 /// Before this run there is too little to mutate.
@@ -54,10 +54,10 @@ impl Supply<'_> {
         Supplied { guess, ..Supplied::of(origin, valid.map(|draft| Input::of(self.schema, draft))) }
     }
 
-    pub(super) fn largest(&self, texture: Extreme, rng: &mut Rng) -> Supplied {
+    pub(super) fn largest(&self, arrangement: Extreme, rng: &mut Rng) -> Supplied {
         let guess = self.corpus.best_guess(rng).cloned();
         let Largest { draft, is_full, broken_rule } =
-            guess.as_deref().unwrap_or(self.schema).largest(texture, rng);
+            guess.as_deref().unwrap_or(self.schema).largest(arrangement, rng);
         Supplied {
             rejected: u64::from(!is_full),
             rule: broken_rule,
@@ -82,7 +82,7 @@ impl Supply<'_> {
         if let Some(supplied) = other.filter(|supplied| supplied.input.is_some()) {
             return Ok(supplied);
         }
-        let Generated { draft, rejected, rule } = generate::draft(self.schema, run, rng)?;
+        let Generated { draft, rejected, rule } = sample(self.schema, run, rng)?;
         Ok(Supplied { rejected, rule, ..self.supplied(Origin::Generated, draft, None) })
     }
 
@@ -112,7 +112,7 @@ impl Supply<'_> {
             Way::GoodGuess | Way::NewGuess => Arc::new(self.schema.narrowed(rng)?),
             Way::Declaration => return None,
         };
-        let draft = generate::draft(&guess, FULL_VARIETY, rng).ok()?.draft;
+        let draft = sample(&guess, FULL_VARIETY, rng).ok()?.draft;
         Some(self.supplied(Origin::Generated, draft, Some(guess)))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::patience::{Bulk, Patience};
+use super::reference_budget::{InputSize, ReferenceBudget};
 use crate::base::files::Blob;
 use crate::base::{Error, Limits, Result, Rules, Verdict};
 use crate::exec::Runner;
@@ -22,7 +22,7 @@ pub(super) struct Trial<'a> {
     pub jury: &'a Jury,
     pub solution: &'a Program,
     pub answers: Answers<'a>,
-    pub patience: Patience,
+    pub budget: ReferenceBudget,
     pub rules: Rules,
     pub start: Start,
     /// How many runs may go on at once.
@@ -103,16 +103,18 @@ impl Trial<'_> {
         if !self.jury.is_valid(input, &self.rules, runner)? {
             return Ok(Tried::Invalid);
         }
-        let (start, bulk) =
-            (if input.text.len() > LARGEST_WARM { Start::Fresh } else { start }, Bulk::of(input));
+        let (start, size) = (
+            if input.text.len() > LARGEST_WARM { Start::Fresh } else { start },
+            InputSize::of(input),
+        );
         let reference = match self.answers {
             Answers::OwnJudge => return self.against(input, Blob::default(), start, runner),
-            Answers::Reference(reference) if self.patience.covers(bulk) => reference,
+            Answers::Reference(reference) if self.budget.covers(size) => reference,
             _ => return self.against(input, no_answer(), start, runner),
         };
         // On a large input the solution goes first, so that its timeout needn't wait for the reference's.
         let mut early = None;
-        if bulk.is_large() && self.jury.interactor.is_none() {
+        if size.is_large() && self.jury.interactor.is_none() {
             let attempt =
                 self.jury.grade(self.solution, input, &no_answer(), &self.rules, start, runner)?;
             if attempt.failure.is_some() {
@@ -121,8 +123,7 @@ impl Trial<'_> {
             early = Some(attempt);
         }
         let own_time = early.as_ref().map_or(Duration::ZERO, |attempt| attempt.outcome.cpu);
-        let time =
-            self.patience.time.filter(|_| !bulk.is_tiny()).map(|time| time.max(4 * own_time));
+        let time = self.budget.time.filter(|_| !size.is_tiny()).map(|time| time.max(4 * own_time));
         let (expected, reference_time, reference_gave_up) =
             match self.ask(reference, input, time, start, runner)? {
                 Asked::Answer(answer, time) => (answer, Some(time), false),
@@ -211,14 +212,14 @@ impl Trial<'_> {
         let Some(cause) = answer.complaint("reference", reference) else {
             return Ok(Asked::Answer(answer.output, answer.outcome.wall));
         };
-        let bulk = Bulk::of(input);
+        let size = InputSize::of(input);
         let is_too_large = match answer.verdict() {
             Verdict::Skip => return Ok(Asked::NoTrial(Tried::Cancelled)),
-            Verdict::Tle | Verdict::Mle | Verdict::Ole => !bulk.is_tiny(),
+            Verdict::Tle | Verdict::Mle | Verdict::Ole => !size.is_tiny(),
             // A brute force may have arrays that hold only small inputs.
             Verdict::Re => {
-                bulk.is_large()
-                    || !bulk.is_tiny() && TOO_DEEP.iter().any(|sign| cause.contains(sign))
+                size.is_large()
+                    || !size.is_tiny() && TOO_DEEP.iter().any(|sign| cause.contains(sign))
             }
             _ => false,
         };

@@ -1,4 +1,4 @@
-//! Random choices with their odds spelled out.
+//! Random choices with their odds spelled out, and the seeds of their dice.
 
 use fastrand::Rng;
 
@@ -27,4 +27,22 @@ pub(crate) fn weighted<T: Copy>(rng: &mut Rng, choices: &[(u8, T)]) -> T {
 /// One of the choices, each as likely as the next.
 pub(crate) fn one_of<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
     choices[rng.usize(..choices.len())]
+}
+
+/// What random numbers are for. Each purpose has its own, so that none shifts another's.
+#[derive(Clone, Copy)]
+pub(crate) enum Stream {
+    Ordinary,
+    Corpus,
+    Escape,
+    Repair,
+    FreshStart,
+    HashSeed,
+    Largest,
+}
+
+/// The random numbers of one run.
+pub(crate) fn rng_for(seed: u64, stream: Stream, index: u64) -> Rng {
+    let key = blake3::hash(&[seed, stream as u64, index].map(u64::to_le_bytes).concat());
+    Rng::with_seed(u64::from_le_bytes(std::array::from_fn(|at| key.as_bytes()[at])))
 }

@@ -3,13 +3,13 @@
 
 use fastrand::Rng;
 
-use super::{Maker, Odds, Outline, Purpose, Texture, one_of};
+use super::{Arrangement, Maker, Odds, Outline, Purpose, one_of};
 use crate::inputs::expression::{Occurrences, Scope};
 use crate::inputs::rank::offset;
 use crate::inputs::shape::{Field, Shape};
 use crate::inputs::{ShapeId, Value};
 
-const PATTERN_ALONG_THE_GRAIN: Odds = Odds(3, 5);
+const PATTERN_ALONG_LONG_SIDE: Odds = Odds(3, 5);
 const NEAR_COPY: Odds = Odds(2, 5);
 const RELATED_NUMBER: Odds = Odds(4, 10);
 
@@ -21,7 +21,7 @@ pub(in crate::inputs) fn field(
 ) -> Option<Value> {
     let shape = &fields[scope.earlier.len()].shape;
     let (lists, lengths): (Vec<ShapeId>, Vec<i64>) =
-        dimensions(shape, scope, maker.plan.reach).into_iter().unzip();
+        dimensions(shape, scope, maker.plan.extra_length).into_iter().unzip();
     if maker.plan.extreme.is_some() {
         if maker.plan.outline == Outline::Even {
             maker.longest = lengths.iter().fold(maker.longest, |longest, len| longest.max(*len));
@@ -32,11 +32,12 @@ pub(in crate::inputs) fn field(
     if let Some(copy) = near_copy(fields, scope.earlier, maker.rng) {
         return maker.spend(&copy).map(|()| copy);
     }
-    let grain = Texture::grain(&lengths).filter(|_| PATTERN_ALONG_THE_GRAIN.hit(maker.rng));
-    for (level, list) in lists.into_iter().enumerate().filter(|_| grain.is_some()) {
-        let is_along = grain == Some(level);
-        maker.texture(list, |rng| {
-            if is_along { Texture::along_the_grain(rng) } else { Texture::Runs(0.3) }
+    let long_side =
+        Arrangement::long_side(&lengths).filter(|_| PATTERN_ALONG_LONG_SIDE.hit(maker.rng));
+    for (level, list) in lists.into_iter().enumerate().filter(|_| long_side.is_some()) {
+        let is_along = long_side == Some(level);
+        maker.arrangement(list, |rng| {
+            if is_along { Arrangement::for_long_side(rng) } else { Arrangement::Runs(0.3) }
         });
     }
     let mut value = shape.generate(scope, maker)?;
@@ -44,7 +45,7 @@ pub(in crate::inputs) fn field(
         let is_free = scalar.is_number() && maker.purpose(scalar.id) != Purpose::Size;
         return Some(related(scope.earlier, maker.rng).filter(|_| is_free).unwrap_or(value));
     }
-    let flaws = match grain {
+    let flaws = match long_side {
         Some(_) => maker.rng.usize(1..=3),
         None => one_of(maker.rng, &[0, 0, 0, 1, 1, 2, 3]),
     };
@@ -63,12 +64,12 @@ pub(in crate::inputs) fn field(
 }
 
 /// The nested lists, outermost first, each with the greatest length that it can get.
-fn dimensions(shape: &Shape, scope: &Scope, reach: i64) -> Vec<(ShapeId, i64)> {
+fn dimensions(shape: &Shape, scope: &Scope, extra_length: i64) -> Vec<(ShapeId, i64)> {
     let Some(list) = shape.list().filter(|list| list.totals.is_empty()) else { return Vec::new() };
     let (least, most) = list.usual_lengths(scope).unwrap_or_default();
-    let len = most.min(least.max(2).saturating_add(reach)).max(0);
+    let len = most.min(least.max(2).saturating_add(extra_length)).max(0);
     let occurrences = Occurrences::default();
-    let inner = dimensions(&list.item, &scope.item(&[], len as usize, &occurrences), reach);
+    let inner = dimensions(&list.item, &scope.item(&[], len as usize, &occurrences), extra_length);
     [vec![(list.id, len)], inner].concat()
 }
 

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{Extreme, Odds, Outline, Palette, Plan, Purpose, Texture, Unmade, weighted};
+use super::{Arrangement, Extreme, Odds, Outline, Palette, Plan, Purpose, Unmade, weighted};
 use crate::inputs::{ShapeId, Value};
 
 const SHARED_PALETTE: Odds = Odds(7, 10);
@@ -34,7 +34,7 @@ pub(in crate::inputs) struct Maker<'a> {
     palettes: Vec<Option<Palette>>,
     /// The last palette that was chosen, with its bounds and whether it is for symbols.
     shared: Option<(Palette, [Value; 2], bool)>,
-    textures: Vec<Option<Texture>>,
+    arrangements: Vec<Option<Arrangement>>,
 }
 
 impl<'a> Maker<'a> {
@@ -53,7 +53,7 @@ impl<'a> Maker<'a> {
             purposes,
             palettes: vec![None; purposes.len()],
             shared: None,
-            textures: vec![None; purposes.len()],
+            arrangements: vec![None; purposes.len()],
         }
     }
 
@@ -106,9 +106,11 @@ impl<'a> Maker<'a> {
             Some(_) => self.plan.outline == Outline::FirstLong && !is_first,
             None => self.depth > 0 && !LONG_INNER_LIST.hit(self.rng),
         };
-        let reach = if is_short { self.plan.reach.min(8) } else { self.plan.reach };
+        let extra_length =
+            if is_short { self.plan.extra_length.min(8) } else { self.plan.extra_length };
         let least = least.max(0);
-        let most = Some(most.min(least.saturating_add(reach))).filter(|most| least <= *most)?;
+        let most =
+            Some(most.min(least.saturating_add(extra_length))).filter(|most| least <= *most)?;
         let choice = match self.plan.extreme {
             Some(_) if is_first && self.plan.outline == Outline::FirstShort => Least,
             Some(_) => Most,
@@ -183,19 +185,19 @@ impl<'a> Maker<'a> {
         }
     }
 
-    /// Returns the texture of a list. It is chosen on first use, and then holds for every list of
+    /// Returns the arrangement of a list. It is chosen on first use, and then holds for every list of
     /// that shape.
-    pub(in crate::inputs) fn texture(
+    pub(in crate::inputs) fn arrangement(
         &mut self,
         shape: ShapeId,
-        choose: impl FnOnce(&mut Rng) -> Texture,
-    ) -> Texture {
+        choose: impl FnOnce(&mut Rng) -> Arrangement,
+    ) -> Arrangement {
         match self.plan.extreme {
-            Some(Extreme::Ascending) => Texture::Ramp { descending: false },
-            Some(Extreme::Descending) => Texture::Ramp { descending: true },
-            Some(Extreme::Alternating) => Texture::Progression,
-            Some(_) => Texture::Independent,
-            None => *self.textures[shape].get_or_insert_with(|| choose(self.rng)),
+            Some(Extreme::Ascending) => Arrangement::Ramp { descending: false },
+            Some(Extreme::Descending) => Arrangement::Ramp { descending: true },
+            Some(Extreme::Alternating) => Arrangement::Progression,
+            Some(_) => Arrangement::Independent,
+            None => *self.arrangements[shape].get_or_insert_with(|| choose(self.rng)),
         }
     }
 
@@ -204,11 +206,11 @@ impl<'a> Maker<'a> {
         let count = self.purposes.len();
         let plan = self.plan;
         let palettes = std::mem::replace(&mut self.palettes, vec![Some(Palette::UNIFORM); count]);
-        let textures =
-            std::mem::replace(&mut self.textures, vec![Some(Texture::Independent); count]);
+        let arrangements =
+            std::mem::replace(&mut self.arrangements, vec![Some(Arrangement::Independent); count]);
         self.plan.extreme = plan.extreme.map(|_| Extreme::Random);
         let result = work(self);
-        (self.plan, self.palettes, self.textures) = (plan, palettes, textures);
+        (self.plan, self.palettes, self.arrangements) = (plan, palettes, arrangements);
         result
     }
 }

@@ -5,17 +5,17 @@ use crate::inputs::LARGEST_TEXT;
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Plan {
     /// Lengths go at most this far beyond their minimum.
-    pub reach: i64,
+    pub extra_length: i64,
     /// How large the input may be: in cells, or in bytes for an extreme input.
     pub budget: i64,
     /// Whether the input keeps to small numbers.
     pub is_modest: bool,
-    /// If set, every length is at its greatest, and the values have this texture.
+    /// If set, every length is at its greatest, and the values have this arrangement.
     pub extreme: Option<Extreme>,
     pub(in crate::inputs) outline: Outline,
 }
 
-/// The textures of the largest inputs. Each gives graphs and trees a form of its own too.
+/// The arrangements of the largest inputs. Each gives graphs and trees a form of its own too.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Extreme {
     Random,
@@ -59,22 +59,28 @@ pub(crate) enum Unmade {
 }
 
 impl Plan {
-    pub(crate) fn ordinary(reach: i64, cells: usize, is_modest: bool) -> Self {
-        Self { reach, budget: cells as i64, is_modest, extreme: None, outline: Outline::Even }
+    pub(crate) fn ordinary(extra_length: i64, cells: usize, is_modest: bool) -> Self {
+        Self {
+            extra_length,
+            budget: cells as i64,
+            is_modest,
+            extreme: None,
+            outline: Outline::Even,
+        }
     }
 
-    pub(crate) fn within(self, reach: i64) -> Self {
-        Self { reach, ..self }
+    pub(crate) fn within(self, extra_length: i64) -> Self {
+        Self { extra_length, ..self }
     }
 
-    pub(crate) fn largest(texture: Extreme) -> Self {
+    pub(crate) fn largest(arrangement: Extreme) -> Self {
         // The rest is for the lines that hold lengths.
         let budget = (LARGEST_TEXT - 1024) as i64;
         Self {
-            reach: i64::MAX,
+            extra_length: i64::MAX,
             budget,
             is_modest: false,
-            extreme: Some(texture),
+            extreme: Some(arrangement),
             outline: Outline::Even,
         }
     }

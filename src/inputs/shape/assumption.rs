@@ -1,6 +1,6 @@
 //! A rule of `assume`. Those that have a usual form are mended in place, so that few inputs are lost to them.
 
-use super::remedy::{equate, nudge, recount, spread_sum};
+use super::satisfy::{equate, nudge, recount, spread_sum};
 use super::total::Total;
 use super::{Shape, Violation};
 use crate::inputs::Value;

@@ -167,7 +167,7 @@ impl ShapeRules for List {
     }
 
     fn generate(&self, scope: &Scope, maker: &mut Maker) -> Option<Value> {
-        self.weave(scope, maker).map(Value::List)
+        self.generate_items(scope, maker).map(Value::List)
     }
 
     fn repair(&self, value: &mut Value, scope: &Scope, maker: &mut Maker) -> Option<()> {

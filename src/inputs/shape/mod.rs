@@ -1,7 +1,7 @@
 //! The tree of shapes. Each kind of shape has a file that says how its values are checked,
 //! generated and repaired. Mutating and shrinking need no more than that: they edit any list or
 //! scalar that `walk` reaches, and then repair the whole. Graphs, binary trees and further shapes
-//! of their kind are in `schema/structure`.
+//! of their kind are in `inputs/structure`.
 //!
 //! Shapes work on drafts. A draft is the input as a solution gets it, except that lines of words
 //! are split into typed columns, and binary trees are lists of nodes. Packing turns a draft into
@@ -9,18 +9,18 @@
 
 mod assumption;
 mod commands;
+mod items;
 mod list;
 mod order;
 mod pattern;
 mod regex;
-mod remedy;
 mod row;
+mod satisfy;
 mod scalar;
 mod structure;
 mod text;
 mod total;
 mod walk;
-mod weave;
 
 pub(super) use assumption::Assumption;
 pub(super) use commands::{Command, Commands};

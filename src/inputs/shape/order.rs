@@ -112,7 +112,7 @@ impl Order {
             let (len, occurrences, mut seen) =
                 (items.len(), Occurrences::default(), HashSet::new());
             let mut tries = if maker.is_shrinking { 0 } else { 100 };
-            let (budget, reach) = (maker.left, maker.plan.reach);
+            let (budget, extra_length) = (maker.left, maker.plan.extra_length);
             maker.unstyled(|maker| {
                 for old in std::mem::take(items) {
                     let scope = scope.item(items, len, &occurrences);
@@ -121,7 +121,7 @@ impl Order {
                         // The new item replaces one that the budget has paid for, so it is free and
                         // about as large.
                         maker.left = maker.plan.budget;
-                        maker.plan.reach = reach.min(cells - 1 + attempt as i64 / 4);
+                        maker.plan.extra_length = extra_length.min(cells - 1 + attempt as i64 / 4);
                         let mut new = item.generate(&scope, maker)?;
                         item.repair(&mut new, &scope, maker).map(|()| new)
                     };

@@ -1,4 +1,4 @@
-//! What the other modules need to know of a graph, a binary tree or any other shape in `schema/structure`.
+//! What the other modules need to know of a graph, a binary tree or any other shape in `inputs/structure`.
 
 use std::fmt::Debug;
 use std::ops::Range;

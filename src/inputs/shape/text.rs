@@ -32,8 +32,8 @@ impl ShapeRules for Text {
     }
 
     fn generate(&self, scope: &Scope, maker: &mut Maker) -> Option<Value> {
-        let mut text = Value::text_of(&self.letters.weave(scope, maker)?);
-        // The repair happens here and not later, so that a texture copies strings that match already.
+        let mut text = Value::text_of(&self.letters.generate_items(scope, maker)?);
+        // The repair happens here and not later, so that an arrangement copies strings that match already.
         if self.pattern.is_some() {
             self.repair(&mut text, scope, maker)?;
         }

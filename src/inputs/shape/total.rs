@@ -24,8 +24,8 @@ impl Total {
 pub(super) struct Shares<'a> {
     /// Each total, with how much of its bound is left.
     totals: Vec<(&'a Total, i64)>,
-    /// The plan's reach at which the last item fitted its share. The next item starts from there.
-    reach: i64,
+    /// The plan's extra length at which the last item fitted its share. The next item starts from there.
+    extra_length: i64,
 }
 
 impl<'a> Shares<'a> {
@@ -33,7 +33,10 @@ impl<'a> Shares<'a> {
         let left = |total: &'a Total| {
             Some((total, total.bound.whole(scope)?.saturating_sub(total.is_strict.into())))
         };
-        Some(Self { totals: totals.iter().map(left).collect::<Option<_>>()?, reach: i64::MAX })
+        Some(Self {
+            totals: totals.iter().map(left).collect::<Option<_>>()?,
+            extra_length: i64::MAX,
+        })
     }
 
     /// Makes the next of `count` remaining items, or returns `None` if not even the smallest fits.
@@ -46,15 +49,15 @@ impl<'a> Shares<'a> {
         scope: &Scope,
         maker: &mut Maker,
     ) -> Option<Value> {
-        let (usual, budget) = (maker.plan.reach, maker.left);
+        let (usual, budget) = (maker.plan.extra_length, maker.left);
         let share = |left: i64| (left / count as i64).max(1);
         let least_share = self.totals.iter().map(|(_, left)| share(*left)).min()?;
-        let mut reach = usual.min(least_share - 1).min(self.reach.saturating_add(1));
-        maker.was_cramped |= reach < usual;
+        let mut extra_length = usual.min(least_share - 1).min(self.extra_length.saturating_add(1));
+        maker.was_cramped |= extra_length < usual;
         loop {
-            maker.plan.reach = reach;
+            maker.plan.extra_length = extra_length;
             let item = shape.generate(scope, maker);
-            maker.plan.reach = usual;
+            maker.plan.extra_length = usual;
             let terms: Option<Vec<i64>> = item.as_ref().and_then(|item| {
                 let scope = outer.after(std::slice::from_ref(item));
                 self.totals.iter().map(|(total, _)| total.term.whole(&scope)).collect()
@@ -68,18 +71,19 @@ impl<'a> Shares<'a> {
                 )
             };
             // The smallest item may take more than its share, and leave room for fewer others.
-            match if reach == 0 { excess(&|left| left) } else { excess(&share) } {
+            match if extra_length == 0 { excess(&|left| left) } else { excess(&share) } {
                 Some(..=1.0) => {
                     self.totals
                         .iter_mut()
                         .zip(terms?)
                         .for_each(|((_, left), term)| *left = left.saturating_sub(term));
-                    self.reach = reach;
+                    self.extra_length = extra_length;
                     return item;
                 }
-                _ if reach == 0 => return None,
+                _ if extra_length == 0 => return None,
                 excess => {
-                    reach = ((reach as f64 / excess.unwrap_or(4.0).sqrt()) as i64).min(reach - 1)
+                    extra_length = ((extra_length as f64 / excess.unwrap_or(4.0).sqrt()) as i64)
+                        .min(extra_length - 1)
                 }
             }
             (maker.left, maker.failure) = (budget, None);

@@ -264,7 +264,7 @@ impl Structure for Graph {
     }
 
     fn generate(&self, list: &List, scope: &Scope, maker: &mut Maker) -> Option<Value> {
-        let mut rows = list.weave(scope, maker)?;
+        let mut rows = list.generate_items(scope, maker)?;
         let labels = self.labels(rows.len(), scope)?;
         let (fewest, most) = self.capacity(labels.count);
         let len = rows.len().clamp(fewest, most.max(fewest));
@@ -272,7 +272,7 @@ impl Structure for Graph {
         let has_skeleton = self.is_connected()
             || maker.plan.extreme.is_some()
             || !ONLY_RANDOM_EDGES.hit(maker.rng);
-        // Any graph may keep the ends that its rows' texture has given it.
+        // Any graph may keep the ends that its rows' arrangement has given it.
         if !has_skeleton && self.kind == GraphKind::Any {
             return Some(Value::List(rows));
         }

@@ -117,7 +117,7 @@ impl Structure for Tree {
     }
 
     fn generate(&self, list: &List, scope: &Scope, maker: &mut Maker) -> Option<Value> {
-        let mut nodes = list.weave(scope, maker)?;
+        let mut nodes = list.generate_items(scope, maker)?;
         list.repair_items(&mut nodes, scope, maker)?;
         let depths = Skeleton::pick(maker).depths(nodes.len(), maker.rng);
         set_depths(&mut nodes, depths);

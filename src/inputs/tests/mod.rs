@@ -2,7 +2,9 @@ use super::*;
 
 mod expressions;
 mod fuzz;
+mod generation;
 mod shapes;
+mod shrinking;
 mod spellings;
 
 /// From a whole `judge.toml`, of which only the declaration counts.
@@ -38,6 +40,18 @@ impl Schema {
 pub(crate) const GRID: &str =
     "{name='m', type='int', range=[2,30]}, {name='n', type='int', range=[2,30]},
     {name='board', type='string[]', size=['m','n'], alphabet='A-Z'}";
+
+fn numbers(value: &Value) -> Vec<i64> {
+    value.leaves().filter_map(Value::as_int).collect()
+}
+
+fn rows(value: &Value) -> Vec<Vec<i64>> {
+    value.items().iter().map(numbers).collect()
+}
+
+fn text(value: &Value) -> &str {
+    if let Value::Text(text) = value { text } else { "" }
+}
 
 fn fault(tables: &str, text: &str) -> String {
     let fault = declare(tables).unwrap().read(text.as_bytes()).unwrap_err();

@@ -2,16 +2,17 @@
 
 use fastrand::Rng;
 
+use super::{Odds, Plan, Unmade, one_of};
 use crate::base::{Error, Result};
-use crate::inputs::{Draft, Odds, Plan, Schema, Unmade, one_of};
+use crate::inputs::{Draft, Schema};
 
 /// The most cells in an input that isn't meant to be large.
-pub(super) const USUAL_CELLS: usize = 3000;
+pub(crate) const USUAL_CELLS: usize = 3000;
 /// The most cells in any input, for declarations whose smallest input is already large.
 const MOST_CELLS: usize = 2_000_000;
 
 /// From this run on, inputs have every size.
-pub(super) const FULL_VARIETY: u64 = 144;
+pub(crate) const FULL_VARIETY: u64 = 144;
 
 const LARGER_INPUT: Odds = Odds(1, 100);
 const MOST_TRIES: i64 = 300;
@@ -19,7 +20,7 @@ const MOST_TRIES: i64 = 300;
 const MOST_BROKEN: u64 = 12;
 
 #[derive(Default)]
-pub(super) struct Generated {
+pub(crate) struct Generated {
     pub draft: Option<Draft>,
     /// How many tries broke an `assume`, and the last such rule.
     pub rejected: u64,
@@ -27,7 +28,7 @@ pub(super) struct Generated {
 }
 
 fn plan(run: u64, rng: &mut Rng) -> Plan {
-    let (reach, cells) = match run {
+    let (extra_length, cells) = match run {
         0..16 => (2, USUAL_CELLS),
         16..48 => (4, USUAL_CELLS),
         48..112 => (7, USUAL_CELLS),
@@ -36,15 +37,15 @@ fn plan(run: u64, rng: &mut Rng) -> Plan {
         _ if LARGER_INPUT.hit(rng) => ((250.0 * 1000f64.powf(rng.f64())) as i64, 250_000),
         _ => (one_of(rng, &[4, 7, 14, 40, 40, 40, 40, 40, 40, 250]), USUAL_CELLS),
     };
-    Plan::ordinary(reach, cells, run < 48)
+    Plan::ordinary(extra_length, cells, run < 48)
 }
 
 /// The input of the run with this number.
-pub(super) fn draft(schema: &Schema, run: u64, rng: &mut Rng) -> Result<Generated> {
+pub(crate) fn sample(schema: &Schema, run: u64, rng: &mut Rng) -> Result<Generated> {
     let (mut plan, mut made) = (plan(run, rng), Generated::default());
     let mut stuck = None;
     for tries in 0..MOST_TRIES {
-        let least_reach = 1 + tries / 50;
+        let least_extra = 1 + tries / 50;
         match schema.make(plan, rng) {
             Ok(draft) => return Ok(Generated { draft: Some(draft), ..made }),
             Err(Unmade::Broke(rule)) => {
@@ -55,8 +56,8 @@ pub(super) fn draft(schema: &Schema, run: u64, rng: &mut Rng) -> Result<Generate
                 break;
             }
             Err(Unmade::Stuck(input)) => stuck = Some(input),
-            Err(Unmade::TooLarge(_)) if plan.reach <= least_reach => {
-                (plan.budget, plan.reach) = (MOST_CELLS as i64, 0);
+            Err(Unmade::TooLarge(_)) if plan.extra_length <= least_extra => {
+                (plan.budget, plan.extra_length) = (MOST_CELLS as i64, 0);
                 continue;
             }
             Err(_) => {}
@@ -64,7 +65,7 @@ pub(super) fn draft(schema: &Schema, run: u64, rng: &mut Rng) -> Result<Generate
         if made.rejected == MOST_BROKEN {
             return Ok(made);
         }
-        plan.reach = (plan.reach * 3 / 4).max(least_reach);
+        plan.extra_length = (plan.extra_length * 3 / 4).max(least_extra);
     }
     let cause = match stuck {
         Some(input) => {

@@ -5,15 +5,12 @@ use std::collections::HashSet;
 use fastrand::Rng;
 
 use super::changes::{self, HUGE, ShrinkStep};
-use super::mutate::{Aim, MOST_AXES, mutate};
-use super::shrinker::Shrinker;
-use super::{Stream, generate, rng_for};
+use super::{MOST_SIMPLIFICATIONS, Predicate, Shrinker};
 use crate::base::Result;
-use crate::grade::Input;
+use crate::inputs::random::{Aim, MOST_AXES, Odds, Plan, Stream, mutate, rng_for, sample};
 use crate::inputs::rank::offset;
-use crate::inputs::{Draft, Odds, Plan, Repair, Schema, SliceEdit, Value};
+use crate::inputs::{Draft, Repair, Schema, SliceEdit, Value};
 
-pub(super) const MOST_SIMPLIFICATIONS: usize = 24;
 const MOST_ESCAPES: u64 = 8;
 
 /// The most cells that all the runs on a huge input may have together, which take a few seconds. The
@@ -26,26 +23,24 @@ type Pass = fn(&Schema, &Draft) -> Vec<ShrinkStep>;
 
 /// Returns false if the input stayed so large that not every change was tried. `escapes` is the most
 /// random inputs to try each time that no regular change keeps the failure.
-pub(super) fn shrink(
+pub(crate) fn values(
     schema: &Schema,
-    shrinker: &mut Shrinker,
+    start: Draft,
+    predicate: Predicate<Draft>,
     seed: u64,
     escapes: u64,
 ) -> Result<bool> {
-    let read = |input: &Input| schema.draft(&input.values);
+    let shrinker = &mut Shrinker::new(start, predicate, Draft::cells);
     let apply = |draft: &Draft, step: &ShrinkStep| {
-        let changed = apply(schema, draft, step, seed)
-            .filter(|changed| is_simpler(schema, changed, draft))?;
-        Some(Input::of(schema, changed))
+        apply(schema, draft, step, seed).filter(|changed| is_simpler(schema, changed, draft))
     };
-    let pass = |shrinker: &mut Shrinker, pass: Pass| {
-        shrinker.pass(read, |draft| pass(schema, draft), apply)
+    let pass = |shrinker: &mut Shrinker<Draft>, pass: Pass| {
+        shrinker.pass(|draft| pass(schema, draft), apply)
     };
-    let is_huge = |shrinker: &Shrinker| shrinker.input().cells() > HUGE;
+    let is_huge = |shrinker: &Shrinker<Draft>| shrinker.cells() > HUGE;
 
     if is_huge(shrinker) {
-        let draft = read(shrinker.input());
-        shrinker.first(&draft, &changes::fresh_starts(schema, &draft), apply)?;
+        shrinker.first(&changes::fresh_starts(schema, &shrinker.best), apply)?;
         shrinker.ration(HUGE, HUGE_WORK);
         for coarse in [changes::trimmings as Pass, changes::flattenings, changes::deletions] {
             while is_huge(shrinker) && pass(shrinker, coarse)? {}
@@ -58,7 +53,6 @@ pub(super) fn shrink(
             return Ok(false);
         }
         while pass(shrinker, changes::deletions)? {}
-        // Without a bound, a number could go down by tiny steps for ever, as when only its remainder matters.
         if simplified == MOST_SIMPLIFICATIONS {
             return Ok(!shrinker.has_run_short());
         }
@@ -70,15 +64,12 @@ pub(super) fn shrink(
         if has_changed || pass(shrinker, changes::paired_changes)? {
             continue;
         }
-        let tries = if escaped < MOST_ESCAPES {
-            escapes.min((shrinker.input().cells() as u64).pow(2))
-        } else {
-            0
-        };
+        let tries =
+            if escaped < MOST_ESCAPES { escapes.min((shrinker.cells() as u64).pow(2)) } else { 0 };
         let steps: Vec<ShrinkStep> =
             (0..tries).map(|index| ShrinkStep::Random(escaped << 32 | index)).collect();
         escaped += 1;
-        if shrinker.first(&read(shrinker.input()), &steps, apply)?.is_none() {
+        if shrinker.first(&steps, apply)?.is_none() {
             return Ok(!shrinker.has_run_short());
         }
     }
@@ -106,10 +97,15 @@ fn is_simpler(schema: &Schema, new: &Draft, old: &Draft) -> bool {
     bulk(new).cmp(&bulk(old)).then_with(|| ranks(new).cmp(ranks(old))).is_lt()
 }
 
-pub(super) fn apply(schema: &Schema, draft: &Draft, step: &ShrinkStep, seed: u64) -> Option<Draft> {
+/// The input with every list cut to this length, if that can be made valid.
+pub(crate) fn truncated(schema: &Schema, draft: &Draft, len: usize) -> Option<Draft> {
+    apply(schema, draft, &ShrinkStep::Truncate(len), 0)
+}
+
+fn apply(schema: &Schema, draft: &Draft, step: &ShrinkStep, seed: u64) -> Option<Draft> {
     match step {
         ShrinkStep::Fresh(run) => {
-            generate::draft(schema, *run, &mut rng_for(seed, Stream::FreshStart, *run)).ok()?.draft
+            sample(schema, *run, &mut rng_for(seed, Stream::FreshStart, *run)).ok()?.draft
         }
         ShrinkStep::Random(index) => {
             smaller_at_random(schema, draft, &mut rng_for(seed, Stream::Escape, *index))

@@ -99,35 +99,36 @@ fn like(constant: &Value, model: &Value) -> Option<Value> {
 }
 
 /// A scalar or a list's length that a condition reads, and that can be changed to make it hold.
-struct Knob {
+struct Variable {
     field: usize,
     path: Vec<usize>,
     is_length: bool,
 }
 
-fn locate(part: &Expression, row: usize, scope: &Scope) -> Option<Knob> {
+fn locate(part: &Expression, row: usize, scope: &Scope) -> Option<Variable> {
     match &part.operation {
         Operation::Field { frame, index } if *frame == row => {
-            Some(Knob { field: *index, path: Vec::new(), is_length: false })
+            Some(Variable { field: *index, path: Vec::new(), is_length: false })
         }
         Operation::At(pair) => {
-            let mut knob = locate(&pair[0], row, scope)?;
-            knob.path
+            let mut variable = locate(&pair[0], row, scope)?;
+            variable
+                .path
                 .push(position(pair[1].whole(scope)?, pair[0].evaluate(scope)?.value()?.len()?)?);
-            Some(knob)
+            Some(variable)
         }
         Operation::Call(Builtin::Len, list) => {
-            Some(Knob { is_length: true, ..locate(&list[0], row, scope)? })
+            Some(Variable { is_length: true, ..locate(&list[0], row, scope)? })
         }
         _ => None,
     }
 }
 
-fn knobs(part: &Expression, row: usize, scope: &Scope) -> Vec<Knob> {
+fn variables(part: &Expression, row: usize, scope: &Scope) -> Vec<Variable> {
     match locate(part, row, scope) {
-        Some(knob) => vec![knob],
+        Some(variable) => vec![variable],
         None if matches!(part.operation, Operation::Each(..)) => Vec::new(),
-        None => part.operands().iter().flat_map(|operand| knobs(operand, row, scope)).collect(),
+        None => part.operands().iter().flat_map(|operand| variables(operand, row, scope)).collect(),
     }
 }
 
@@ -137,7 +138,7 @@ fn unequal(
     rule: &Expression,
     row: usize,
     scope: &Scope,
-    found: &mut Vec<(Knob, Value)>,
+    found: &mut Vec<(Variable, Value)>,
 ) -> Option<()> {
     match &rule.operation {
         Operation::Call(Builtin::All, arguments) => {
@@ -150,8 +151,8 @@ fn unequal(
         }
         _ if rule.holds(scope) => Some(()),
         Operation::Binary(Operator::Compare(Relation::Equal), sides) => {
-            let knob = locate(&sides[0], row, scope).filter(|knob| !knob.is_length)?;
-            found.push((knob, sides[1].evaluate(scope)?.into_value()));
+            let variable = locate(&sides[0], row, scope).filter(|variable| !variable.is_length)?;
+            found.push((variable, sides[1].evaluate(scope)?.into_value()));
             Some(())
         }
         _ => None,
@@ -167,14 +168,14 @@ pub(super) fn equate(
 ) -> Option<usize> {
     let mut found = Vec::new();
     unequal(rule, row, &scope.after(values), &mut found)?;
-    for (Knob { field, path, .. }, wanted) in &found {
+    for (Variable { field, path, .. }, wanted) in &found {
         let cell = path.iter().try_fold(&mut values[*field], |value, index| match value {
             Value::List(items) => items.get_mut(*index),
             _ => None,
         })?;
         *cell = like(wanted, cell).filter(|own| discriminant(own) == discriminant(cell))?;
     }
-    found.iter().map(|(knob, _)| knob.field).min()
+    found.iter().map(|(variable, _)| variable.field).min()
 }
 
 /// Moves one scalar or length that the condition reads, in the latest field possible, to the nearest
@@ -188,23 +189,23 @@ pub(super) fn nudge(
     maker: &mut Maker,
 ) -> Option<usize> {
     let whole = scope.after(values);
-    let mut knobs = knobs(condition, row, &whole);
-    knobs.sort_by_key(|knob| knob.field);
+    let mut variables = variables(condition, row, &whole);
+    variables.sort_by_key(|variable| variable.field);
     let sides: Vec<Value> = condition
         .operands()
         .iter()
         .filter_map(|side| Some(side.evaluate(&whole)?.into_value()))
         .collect();
     drop(whole);
-    knobs.into_iter().rev().find_map(|knob| {
-        let mut probe = Probe { condition, shape: shapes[knob.field], knob, values, scope };
-        probe.search(&sides, maker).map(|()| probe.knob.field)
+    variables.into_iter().rev().find_map(|variable| {
+        let mut probe = Probe { condition, shape: shapes[variable.field], variable, values, scope };
+        probe.search(&sides, maker).map(|()| probe.variable.field)
     })
 }
 
 struct Probe<'a> {
     condition: &'a Expression,
-    knob: Knob,
+    variable: Variable,
     shape: &'a Shape,
     values: &'a mut [Value],
     scope: &'a Scope<'a>,
@@ -212,11 +213,11 @@ struct Probe<'a> {
 
 impl Probe<'_> {
     fn visit(&mut self, visit: &mut dyn FnMut(&Shape, &mut Value, &Scope)) {
-        let (earlier, rest) = self.values.split_at_mut(self.knob.field);
-        self.shape.at(&self.knob.path, &mut rest[0], &self.scope.after(earlier), visit);
+        let (earlier, rest) = self.values.split_at_mut(self.variable.field);
+        self.shape.at(&self.variable.path, &mut rest[0], &self.scope.after(earlier), visit);
     }
 
-    /// Sets the knob to this rank or length, starting from `original`, and returns whether the
+    /// Sets the variable to this rank or length, starting from `original`, and returns whether the
     /// condition holds.
     fn holds_at(&mut self, rank: i64, original: &Value) -> bool {
         self.visit(&mut |shape, value, scope| {
@@ -236,10 +237,10 @@ impl Probe<'_> {
         self.condition.holds(&self.scope.after(self.values))
     }
 
-    /// Sets the knob to the nearest value found at which the condition holds. `sides` are the
+    /// Sets the variable to the nearest value found at which the condition holds. `sides` are the
     /// values of the condition's two sides, which are good first guesses.
     fn search(&mut self, sides: &[Value], maker: &mut Maker) -> Option<()> {
-        let (mut found, is_length) = (None, self.knob.is_length);
+        let (mut found, is_length) = (None, self.variable.is_length);
         let growth = if maker.is_shrinking { 0 } else { maker.left.clamp(0, 10_000) };
         self.visit(&mut |shape, value, scope| {
             let whole =

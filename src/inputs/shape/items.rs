@@ -1,14 +1,18 @@
-//! Generates the items of a list, in the list's texture.
+//! Generates the items of a list, in the list's arrangement.
 
 use super::total::Shares;
 use super::{List, Shape};
 use crate::inputs::expression::{Occurrences, Scope};
-use crate::inputs::random::{Maker, Palette, Texture, Unmade};
+use crate::inputs::random::{Arrangement, Maker, Palette, Unmade};
 use crate::inputs::rank::offset;
 use crate::inputs::{Value, sort};
 
 impl List {
-    pub(in crate::inputs) fn weave(&self, scope: &Scope, maker: &mut Maker) -> Option<Vec<Value>> {
+    pub(in crate::inputs) fn generate_items(
+        &self,
+        scope: &Scope,
+        maker: &mut Maker,
+    ) -> Option<Vec<Value>> {
         let len = match self.usual_lengths(scope)? {
             (least, most) if least == most => least,
             lengths => maker.length(lengths)?,
@@ -25,13 +29,13 @@ impl List {
     }
 
     fn items(&self, len: usize, scope: &Scope, maker: &mut Maker) -> Option<Vec<Value>> {
-        let texture = maker.texture(self.id, |rng| Texture::pick(&self.item, rng));
+        let arrangement = maker.arrangement(self.id, |rng| Arrangement::pick(&self.item, rng));
         let (mut items, occurrences) = (Vec::with_capacity(len), Occurrences::default());
         let (mut shares, budget) = (Shares::new(&self.totals, scope)?, maker.left);
         while items.len() < len {
             let inner = scope.item(&items, len, &occurrences);
             let item = match self
-                .follow(texture, len, &inner, maker)
+                .follow(arrangement, len, &inner, maker)
                 .filter(|_| self.totals.is_empty())
             {
                 Some(copy) => maker.spend(&copy).map(|()| copy)?,
@@ -52,9 +56,9 @@ impl List {
                 }
             }
         }
-        match texture {
-            Texture::Ramp { .. } if matches!(*self.item, Shape::Scalar(_)) => {}
-            Texture::Sorted { descending } | Texture::Ramp { descending } => {
+        match arrangement {
+            Arrangement::Ramp { .. } if matches!(*self.item, Shape::Scalar(_)) => {}
+            Arrangement::Sorted { descending } | Arrangement::Ramp { descending } => {
                 sort(&mut items);
                 if descending {
                     items.reverse();
@@ -65,29 +69,29 @@ impl List {
         Some(items)
     }
 
-    /// The next item, if the texture derives it from those before.
+    /// The next item, if the arrangement derives it from those before.
     fn follow(
         &self,
-        texture: Texture,
+        arrangement: Arrangement,
         len: usize,
         scope: &Scope,
         maker: &mut Maker,
     ) -> Option<Value> {
         let before = scope.earlier;
         let back = |steps: usize| Some(before[before.len().checked_sub(steps)?].clone());
-        match texture {
-            Texture::Independent | Texture::Sorted { .. } => None,
-            Texture::Runs(chance) => (maker.rng.f32() < chance).then(|| back(1))?,
-            Texture::Periodic(period) => back(period),
-            Texture::Mirrored => before.get(len - 1 - before.len()).cloned(),
-            Texture::Ramp { descending } => {
+        match arrangement {
+            Arrangement::Independent | Arrangement::Sorted { .. } => None,
+            Arrangement::Runs(chance) => (maker.rng.f32() < chance).then(|| back(1))?,
+            Arrangement::Periodic(period) => back(period),
+            Arrangement::Mirrored => before.get(len - 1 - before.len()).cloned(),
+            Arrangement::Ramp { descending } => {
                 let Shape::Scalar(scalar) = &*self.item else { return None };
                 let domain = scalar.domain(scope)?;
                 let step = if descending { len - 1 - before.len() } else { before.len() };
                 let palette = Palette::at((step as f64 + 0.5) / len as f64);
                 Some(domain.value(palette.draw(&domain.bounds, maker.rng)))
             }
-            Texture::Progression => {
+            Arrangement::Progression => {
                 let mut item = back(1)?;
                 self.item.each_scalar(&mut item, scope, &mut |scalar, domain, value| {
                     *value =
@@ -95,7 +99,7 @@ impl List {
                 });
                 Some(item)
             }
-            Texture::Rotation(places) => {
+            Arrangement::Rotation(places) => {
                 let mut item = back(1)?;
                 item.edit(|inner| {
                     let places = places % inner.len().max(1);
@@ -103,7 +107,7 @@ impl List {
                 })?;
                 Some(item)
             }
-            Texture::Relatives => {
+            Arrangement::Relatives => {
                 let mut relative = maker.rng.choice(before)?.clone();
                 let (stem, mut item) =
                     (relative.edit(std::mem::take)?, self.item.generate(scope, maker)?);
@@ -113,10 +117,10 @@ impl List {
                 })?;
                 Some(item)
             }
-            Texture::Touching | Texture::Nested => {
+            Arrangement::Touching | Arrangement::Nested => {
                 let [start, end, ..] = before.last()?.items() else { return None };
-                let ends = match texture {
-                    Texture::Touching => [end.clone(), offset(end, maker.rng.i64(0..=3))],
+                let ends = match arrangement {
+                    Arrangement::Touching => [end.clone(), offset(end, maker.rng.i64(0..=3))],
                     _ => [offset(start, maker.rng.i64(0..=1)), offset(end, -maker.rng.i64(0..=1))],
                 };
                 let mut item = self.item.generate(scope, maker)?;

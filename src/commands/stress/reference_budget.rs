@@ -3,32 +3,31 @@
 
 use std::time::Duration;
 
-use super::generate::USUAL_CELLS;
 use crate::grade::Input;
-use crate::inputs::Value;
+use crate::inputs::{USUAL_CELLS, Value};
 
 const LEAST_TIME: Duration = Duration::from_secs(2);
 
 /// What makes an input slow: many values, or a large one.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Bulk {
+pub(super) struct InputSize {
     cells: usize,
     magnitude: u64,
 }
 
 #[derive(Clone, Default)]
-pub(super) struct Patience {
+pub(super) struct ReferenceBudget {
     /// How long to wait for one answer. This is `None` until the reference has first answered, and
     /// until then the reference gets its full limit.
     pub time: Option<Duration>,
     /// The most cells and the largest number that the reference has coped with.
-    answered: Bulk,
+    answered: InputSize,
     /// The reference isn't asked about an input that reaches any of these in both cells and
     /// magnitude.
-    ceilings: Vec<Bulk>,
+    ceilings: Vec<InputSize>,
 }
 
-impl Bulk {
+impl InputSize {
     const TINY: Self = Self { cells: 8, magnitude: 16 };
 
     pub(super) fn of(input: &Input) -> Self {
@@ -54,39 +53,41 @@ impl Bulk {
     }
 }
 
-impl Patience {
-    pub(super) fn covers(&self, bulk: Bulk) -> bool {
-        let reaches =
-            |ceiling: &Bulk| bulk.cells >= ceiling.cells && bulk.magnitude >= ceiling.magnitude;
-        bulk.is_tiny() || !self.ceilings.iter().any(reaches)
+impl ReferenceBudget {
+    pub(super) fn covers(&self, size: InputSize) -> bool {
+        let reaches = |ceiling: &InputSize| {
+            size.cells >= ceiling.cells && size.magnitude >= ceiling.magnitude
+        };
+        size.is_tiny() || !self.ceilings.iter().any(reaches)
     }
 
     /// `share` is how long the search can afford to wait for one answer.
-    pub(super) fn note_answer(&mut self, bulk: Bulk, time: Duration, share: Duration) {
+    pub(super) fn note_answer(&mut self, size: InputSize, time: Duration, share: Duration) {
         self.time.get_or_insert(share.max(LEAST_TIME).max(4 * time));
-        let Bulk { cells, magnitude } = self.answered;
+        let InputSize { cells, magnitude } = self.answered;
         self.answered =
-            Bulk { cells: cells.max(bulk.cells), magnitude: magnitude.max(bulk.magnitude) };
+            InputSize { cells: cells.max(size.cells), magnitude: magnitude.max(size.magnitude) };
     }
 
     /// Records that the reference was too slow for an input. Whichever measure exceeds what the
     /// reference has coped with gets the blame. The new ceiling is well below the input, because
     /// each timeout costs seconds.
-    pub(super) fn give_up_on(&mut self, bulk: Bulk) {
-        let fewer = bulk.cells / if bulk.is_large() { 8 } else { 2 };
+    pub(super) fn give_up_on(&mut self, size: InputSize) {
+        let fewer = size.cells / if size.is_large() { 8 } else { 2 };
         // The new bound is halfway, in digits, to the largest number that the reference has coped
         // with.
-        let lower = (bulk.magnitude.isqrt() * self.answered.magnitude.max(1).isqrt())
-            .min(bulk.magnitude / 2);
-        let is_long = bulk.cells > self.answered.cells.max(Bulk::TINY.cells);
+        let lower = (size.magnitude.isqrt() * self.answered.magnitude.max(1).isqrt())
+            .min(size.magnitude / 2);
+        let is_long = size.cells > self.answered.cells.max(InputSize::TINY.cells);
         self.ceilings.push(
-            match (is_long, bulk.magnitude > self.answered.magnitude.max(Bulk::TINY.magnitude)) {
-                (true, false) => Bulk { cells: fewer, magnitude: 0 },
-                (false, true) => Bulk { cells: 0, magnitude: lower },
+            match (is_long, size.magnitude > self.answered.magnitude.max(InputSize::TINY.magnitude))
+            {
+                (true, false) => InputSize { cells: fewer, magnitude: 0 },
+                (false, true) => InputSize { cells: 0, magnitude: lower },
                 (true, true) => {
-                    Bulk { cells: fewer, magnitude: lower.min(self.answered.magnitude + 1) }
+                    InputSize { cells: fewer, magnitude: lower.min(self.answered.magnitude + 1) }
                 }
-                (false, false) => Bulk { cells: fewer, magnitude: lower },
+                (false, false) => InputSize { cells: fewer, magnitude: lower },
             },
         );
     }
@@ -98,12 +99,12 @@ mod tests {
 
     #[test]
     fn only_what_is_new_in_a_slow_input_is_blamed() {
-        let bulk = |cells, magnitude| Bulk { cells, magnitude };
-        let mut patience = Patience::default();
-        patience.note_answer(bulk(30, 20), Duration::ZERO, Duration::ZERO);
-        patience.give_up_on(bulk(12, 1_000_000_000));
-        assert!(patience.covers(bulk(500, 99)) && !patience.covers(bulk(2, 1_000_000)));
-        patience.give_up_on(bulk(80, 3));
-        assert!(patience.covers(bulk(39, 99)) && !patience.covers(bulk(40, 1)));
+        let size = |cells, magnitude| InputSize { cells, magnitude };
+        let mut budget = ReferenceBudget::default();
+        budget.note_answer(size(30, 20), Duration::ZERO, Duration::ZERO);
+        budget.give_up_on(size(12, 1_000_000_000));
+        assert!(budget.covers(size(500, 99)) && !budget.covers(size(2, 1_000_000)));
+        budget.give_up_on(size(80, 3));
+        assert!(budget.covers(size(39, 99)) && !budget.covers(size(40, 1)));
     }
 }

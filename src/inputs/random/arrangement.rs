@@ -7,7 +7,7 @@ use super::dice::{one_of, weighted};
 use crate::inputs::shape::Shape;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(in crate::inputs) enum Texture {
+pub(in crate::inputs) enum Arrangement {
     Independent,
     /// Each item repeats the one before it with this chance.
     Runs(f32),
@@ -32,16 +32,16 @@ pub(in crate::inputs) enum Texture {
     },
 }
 
-impl Texture {
+impl Arrangement {
     /// In a long and narrow shape, the dimension that has room for a pattern to repeat.
-    pub(super) fn grain(lengths: &[i64]) -> Option<usize> {
+    pub(super) fn long_side(lengths: &[i64]) -> Option<usize> {
         let longest = *lengths.iter().max()?;
         let is_narrow =
             lengths.iter().any(|&len| len.saturating_mul(3) <= longest.saturating_mul(2));
         lengths.iter().position(|&len| len == longest).filter(|_| longest >= 12 && is_narrow)
     }
 
-    pub(super) fn along_the_grain(rng: &mut Rng) -> Self {
+    pub(super) fn for_long_side(rng: &mut Rng) -> Self {
         weighted(rng, &[(14, Self::Progression), (6, Self::Periodic(2))])
     }
 

@@ -3,8 +3,7 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use super::generate::FULL_VARIETY;
-use super::mutate::MOST_AXES;
+use crate::inputs::random::{FULL_VARIETY, MOST_AXES};
 use crate::inputs::rank::offset;
 use crate::inputs::{Axis, Cell, Draft, Schema, ShapeId, SliceEdit, Value, order, sort};
 

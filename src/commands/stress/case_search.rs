@@ -1,7 +1,7 @@
 //! A search on behalf of `judge generate`, which wants only the input.
 
 use super::Stress;
-use super::patience::Patience;
+use super::reference_budget::ReferenceBudget;
 use super::search::Search;
 use super::session::USUAL_DURATION;
 use super::trial::{Answers, Trial};
@@ -13,7 +13,7 @@ use crate::toolchain::Program;
 
 const MOST_RUNS: u64 = 10_000;
 
-pub(crate) struct Hunt<'a> {
+pub(crate) struct CaseSearch<'a> {
     pub grader: &'a Grader<'a>,
     pub solution: &'a Program,
     pub reference: &'a Program,
@@ -24,7 +24,7 @@ pub(crate) struct Hunt<'a> {
     pub jobs: usize,
 }
 
-impl Hunt<'_> {
+impl CaseSearch<'_> {
     /// An input on which the solution fails every time, if one is found.
     pub(crate) fn run(self, pool: &mut Pool) -> Result<Option<Input>> {
         let Self { grader, solution, reference, generator, rules, seed, jobs } = self;
@@ -33,7 +33,7 @@ impl Hunt<'_> {
                 jury: &grader.jury,
                 solution,
                 answers: Answers::Reference(reference),
-                patience: Patience::default(),
+                budget: ReferenceBudget::default(),
                 rules,
                 start: Start::Warm,
                 jobs,
@@ -54,7 +54,9 @@ impl Hunt<'_> {
                 return Ok(Some(first.input));
             }
             match stress.pursue(first, &mut search, pool)? {
-                Some(found) if found.standing != Minimality::Flaky && found.hash_seed.is_none() => {
+                Some(found)
+                    if found.minimality != Minimality::Flaky && found.hash_seed.is_none() =>
+                {
                     return Ok(Some(found.find.input));
                 }
                 _ => stress.trial.start = Start::Fresh,

@@ -1,10 +1,8 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::{numbers, rows, text};
-use crate::commands::stress::mutate::{Aim, mutate};
-use crate::commands::stress::{Stream, generate, rng_for};
 use crate::inputs::tests::{GRID, declare, example};
-use crate::inputs::{Extreme, Plan, Schema, Unmade, Value};
+use crate::inputs::{Aim, Extreme, Plan, Schema, Stream, Unmade, Value, mutate, rng_for, sample};
 
 const DECLARATIONS: &[&str] = &[
     GRID,
@@ -30,7 +28,7 @@ const DECLARATIONS: &[&str] = &[
     "{name='t', type='block[]', size=[[1,99]], input=[{name='n', type='int', range=[1,999]}, {name='m', type='int', range=[1,999]}, {name='g', type='string[]', size=['n','m']}]}; sum(b.n * b.m for b in t) <= 2000",
 ];
 
-const TEXTURES: [Extreme; 6] = [
+const ARRANGEMENTS: [Extreme; 6] = [
     Extreme::Random,
     Extreme::Ascending,
     Extreme::Highest,
@@ -42,18 +40,15 @@ const TEXTURES: [Extreme; 6] = [
 fn values(schema: &Schema, seed: u64, run: u64) -> Vec<Value> {
     schema
         .finish(
-            generate::draft(schema, run, &mut rng_for(seed, Stream::Ordinary, run))
-                .unwrap()
-                .draft
-                .unwrap(),
+            sample(schema, run, &mut rng_for(seed, Stream::Ordinary, run)).unwrap().draft.unwrap(),
         )
         .0
 }
 
-fn largest(schema: &Schema, texture: Extreme) -> Vec<Value> {
+fn largest(schema: &Schema, arrangement: Extreme) -> Vec<Value> {
     schema
         .finish(
-            Some(schema.largest(texture, &mut rng_for(1, Stream::Largest, 0)))
+            Some(schema.largest(arrangement, &mut rng_for(1, Stream::Largest, 0)))
                 .filter(|made| made.is_full)
                 .unwrap()
                 .draft
@@ -101,7 +96,7 @@ fn generated_and_mutated_inputs_are_valid_and_varied() {
 }
 
 /// Which nodes can be reached from the first one that is given.
-fn reach(edges: &[Vec<i64>], start: i64) -> BTreeSet<i64> {
+fn extra_length(edges: &[Vec<i64>], start: i64) -> BTreeSet<i64> {
     let mut seen = BTreeSet::from([start]);
     while let Some(edge) =
         edges.iter().find(|edge| seen.contains(&edge[0]) != seen.contains(&edge[1]))
@@ -142,7 +137,7 @@ fn keeps_the_rule(name: &str, values: &[Value]) -> bool {
                 })
         }
         "weighted-tree" => {
-            last.items().len() as i64 == n - 1 && reach(&rows(last), 1).into_iter().eq(1..=n)
+            last.items().len() as i64 == n - 1 && extra_length(&rows(last), 1).into_iter().eq(1..=n)
         }
         "connected-graph" => {
             let pairs: HashSet<_> = rows(last)
@@ -151,7 +146,7 @@ fn keeps_the_rule(name: &str, values: &[Value]) -> bool {
                 .collect();
             pairs.len() == last.items().len()
                 && pairs.iter().all(|(a, b)| a != b)
-                && reach(&rows(last), 1).into_iter().eq(1..=n)
+                && extra_length(&rows(last), 1).into_iter().eq(1..=n)
         }
         "dag" => is_acyclic(rows(last)) && numbers(last).iter().all(|node| (0..n).contains(node)),
         "times-of-day" => first
@@ -182,8 +177,9 @@ fn the_examples_are_valid_by_construction_at_every_size() {
     let names = "permutation triangle intervals rectangle-queries weighted-tree connected-graph dag times-of-day expression stack test-blocks long-list";
     for name in names.split(' ') {
         let schema = example(name);
-        let ordinary = [2, 7, 40, 120].map(|reach| vec![Plan::ordinary(reach, 20_000, false); 30]);
-        let extreme = TEXTURES.map(|texture| Plan::largest(texture).within(50));
+        let ordinary = [2, 7, 40, 120]
+            .map(|extra_length| vec![Plan::ordinary(extra_length, 20_000, false); 30]);
+        let extreme = ARRANGEMENTS.map(|arrangement| Plan::largest(arrangement).within(50));
         for plans in ordinary.iter().map(Vec::as_slice).chain([&extreme[..]]) {
             let made = (0..)
                 .zip(plans)
@@ -219,10 +215,10 @@ fn generation_starts_small_and_reaches_the_extremes() {
 }
 
 #[test]
-fn the_largest_inputs_have_the_textures_that_break_solutions() {
+fn the_largest_inputs_have_the_arrangements_that_break_solutions() {
     let list = declare("{name='a', type='int[]', size=[[1,500]], range=[-9,'10^9']}").unwrap();
     let [random, ascending, highest, descending, lowest, _] =
-        TEXTURES.map(|texture| numbers(&largest(&list, texture)[0]));
+        ARRANGEMENTS.map(|arrangement| numbers(&largest(&list, arrangement)[0]));
     assert!(
         random.len() == 500
             && !random.is_sorted()
@@ -232,8 +228,8 @@ fn the_largest_inputs_have_the_textures_that_break_solutions() {
     assert_eq!((highest, lowest), (vec![1_000_000_000; 500], vec![-9; 500]));
 
     let tree = declare("{name='n', type='int', range=[2,500]}, {name='e', type='int[][]', size=['n-1',2], graph={nodes=[1,'n'], kind='tree'}}").unwrap();
-    let leaves = |texture| {
-        let ends = numbers(&largest(&tree, texture)[1]);
+    let leaves = |arrangement| {
+        let ends = numbers(&largest(&tree, arrangement)[1]);
         (1..=500).filter(|node| ends.iter().filter(|end| *end == node).count() == 1).count()
     };
     assert_eq!(
@@ -242,8 +238,8 @@ fn the_largest_inputs_have_the_textures_that_break_solutions() {
     );
 
     let blocks = "{name='t', type='block[]', size=[[1,40]], input=[{name='n', type='int', range=[1,900]}, {name='a', type='int[]', size=['n']}]}; sum(t.n) <= 900";
-    let sizes = |texture| {
-        rows(&largest(&declare(blocks).unwrap(), texture)[0])
+    let sizes = |arrangement| {
+        rows(&largest(&declare(blocks).unwrap(), arrangement)[0])
             .iter()
             .map(|block| block[0])
             .collect::<Vec<_>>()
@@ -259,12 +255,16 @@ fn the_largest_inputs_have_the_textures_that_break_solutions() {
         "{name='w', type='int[]', size=[[1,300]], range=[1,999], distinct=true}; sum(w) <= 5050",
     )
     .unwrap();
-    assert!(TEXTURES.iter().all(|texture| largest(&distinct, *texture)[0].items().len() >= 95));
+    assert!(
+        ARRANGEMENTS
+            .iter()
+            .all(|arrangement| largest(&distinct, *arrangement)[0].items().len() >= 95)
+    );
     let words = "{name='w', type='string[]', size=[[1,300],[1,100000]], distinct=true}; sum(len(x) for x in w) <= 900";
     assert!(largest(&declare(words).unwrap(), Extreme::Lowest)[0].cells() > 800);
 
     let grid = declare("{name='n', type='int', range=[1,900]}, {name='m', type='int', range=[1,900]}, {name='g', type='bool[][]', size=['n','m']}; n * m <= 900").unwrap();
-    let sides = |texture| numbers(&Value::List(largest(&grid, texture)));
+    let sides = |arrangement| numbers(&Value::List(largest(&grid, arrangement)));
     assert_eq!(
         [Extreme::Random, Extreme::Highest, Extreme::Descending].map(sides),
         [[900, 1], [1, 900], [31, 29]]
@@ -276,7 +276,8 @@ fn one_row_without_room_does_not_cost_the_full_size() {
     let queries = "{name='n', type='int', range=[3,50]}, {name='q', type='int[][]', size=[[1,3000],3],
         columns=[{name='l', range=[1,'n']}, {name='m', range=['l+1','n']}, {name='r', range=['m+1','n']}]}";
     assert_eq!(
-        TEXTURES.map(|texture| largest(&declare(queries).unwrap(), texture)[1].items().len()),
+        ARRANGEMENTS
+            .map(|arrangement| largest(&declare(queries).unwrap(), arrangement)[1].items().len()),
         [3000; 6]
     );
     let unequal = declare("{name='a', type='int[]', size=[[1,3000]], range=[1,3]}; all(a[i] != a[i+1] for i in range(len(a) - 1))").unwrap();
@@ -304,7 +305,7 @@ fn a_declaration_too_large_to_generate_is_an_error() {
     for size in ["int[][]', size=[1000000000, 1000000000]", "int[][][]', size=[100000, 100000, 0]"]
     {
         let schema = declare(&format!("{{name='a', type='{size}}}")).unwrap();
-        assert!(generate::draft(&schema, 0, &mut rng_for(3, Stream::Ordinary, 0)).is_err());
+        assert!(sample(&schema, 0, &mut rng_for(3, Stream::Ordinary, 0)).is_err());
         assert!(
             schema.largest(Extreme::Random, &mut rng_for(3, Stream::Ordinary, 0)).draft.is_none()
         );

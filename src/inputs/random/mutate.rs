@@ -2,18 +2,19 @@
 
 use fastrand::Rng;
 
+use super::{Odds, Palette, weighted};
 use crate::inputs::rank::offset;
-use crate::inputs::{Cell, Draft, Odds, Palette, Repair, Schema, SliceEdit, weighted};
+use crate::inputs::{Cell, Draft, Repair, Schema, SliceEdit};
 
 const LARGEST: usize = 5000;
 const NEW_SHAPE: Odds = Odds(4, 10);
 const LONG_SLICE: Odds = Odds(1, 2);
 
 /// How many rows of one shape may be picked for a change of length.
-pub(super) const MOST_AXES: usize = 200;
+pub(in crate::inputs) const MOST_AXES: usize = 200;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Aim {
+pub(crate) enum Aim {
     Variety,
     /// Makes one change, which often doubles the size. A single change is the least likely to break a
     /// rule that only a validator knows.
@@ -35,7 +36,7 @@ enum Target {
     Block { side: usize },
 }
 
-pub(super) fn mutate(schema: &Schema, parent: &Draft, aim: Aim, rng: &mut Rng) -> Option<Draft> {
+pub(crate) fn mutate(schema: &Schema, parent: &Draft, aim: Aim, rng: &mut Rng) -> Option<Draft> {
     let mut draft = parent.clone();
     for _ in 0..if aim == Aim::Growth { 1 } else { rng.usize(1..=3) } {
         if NEW_SHAPE.hit(rng) || aim == Aim::Growth && rng.bool() {

@@ -1,10 +1,8 @@
 //! Shrinks an undeclared input by lines and tokens. The validator says which results are inputs at all.
 
 use super::changes::towards;
-use super::shrink::MOST_SIMPLIFICATIONS;
-use super::shrinker::Shrinker;
+use super::{MOST_SIMPLIFICATIONS, Predicate, Shrinker};
 use crate::base::Result;
-use crate::grade::Input;
 use crate::inputs::Value;
 
 /// How many of the numbers that might count the deleted things are tried.
@@ -41,22 +39,21 @@ enum TextStep {
     Set(Place, i64),
 }
 
-pub(super) fn shrink(shrinker: &mut Shrinker) -> Result<()> {
+pub(crate) fn text(start: String, predicate: Predicate<String>) -> Result<()> {
+    let mut shrinker = Shrinker::new(start, predicate, String::len);
     for round in 1..=MOST_SIMPLIFICATIONS {
-        while shrinker.pass(read, deletions, apply)? {}
-        if round == MOST_SIMPLIFICATIONS || !shrinker.pass(read, numbers, apply)? {
+        while shrinker.pass(|text| deletions(&read(text)), |text, step| apply(text, step))? {}
+        if round == MOST_SIMPLIFICATIONS
+            || !shrinker.pass(|text| numbers(&read(text)), |text, step| apply(text, step))?
+        {
             break;
         }
     }
     Ok(())
 }
 
-fn read(input: &Input) -> Lines {
-    let bytes = input.text.to_vec().unwrap_or_default();
-    String::from_utf8_lossy(&bytes)
-        .lines()
-        .map(|line| line.split_whitespace().map(String::from).collect())
-        .collect()
+fn read(text: &str) -> Lines {
+    text.lines().map(|line| line.split_whitespace().map(String::from).collect()).collect()
 }
 
 fn integers(lines: &[Vec<String>]) -> impl Iterator<Item = (Place, i64)> {
@@ -122,7 +119,8 @@ fn numbers(lines: &Lines) -> Vec<TextStep> {
     integers(lines).take(2000).flat_map(nearer).collect()
 }
 
-fn apply(lines: &Lines, change: &TextStep) -> Option<Input> {
+fn apply(text: &str, change: &TextStep) -> Option<String> {
+    let lines = read(text);
     let mut changed = lines.clone();
     match *change {
         TextStep::Set((line, token), number) => changed[line][token] = number.to_string(),
@@ -155,5 +153,5 @@ fn apply(lines: &Lines, change: &TextStep) -> Option<Input> {
         }
     }
     let text: String = changed.iter().map(|line| line.join(" ") + "\n").collect();
-    (changed != *lines).then(|| Input { text: text.into(), ..Input::default() })
+    (changed != lines).then_some(text)
 }

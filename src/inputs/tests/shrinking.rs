@@ -1,63 +1,39 @@
 //! The shrinker's quality: from several random starts, it must reach the exact minimum.
 
-use super::{numbers, rows, text};
-use crate::base::Result;
-use crate::commands::stress::shrinker::{Candidates, Predicate, Shrinker};
-use crate::commands::stress::{Stream, generate, rng_for, shrink};
-use crate::grade::Input;
-use crate::inputs::tests::{declare, example};
-use crate::inputs::{Schema, Value};
+use super::{declare, example, numbers, rows, text};
+use crate::inputs::shrink::{self, Candidates};
+use crate::inputs::{Draft, Schema, Stream, Value, rng_for, sample};
 
 type Fails<'a> = &'a dyn Fn(&[Value]) -> bool;
 
-struct InProcess<'a> {
-    input: Input,
-    fails: Fails<'a>,
-}
-
-impl Predicate for InProcess<'_> {
-    fn input(&self) -> &Input {
-        &self.input
-    }
-
-    fn take_first_failing(
-        &mut self,
-        count: usize,
-        candidates: Candidates,
-    ) -> Result<Option<usize>> {
-        let failing =
-            |index| Some((index, candidates(index).filter(|input| (self.fails)(&input.values))?));
-        Ok((0..count).find_map(failing).map(|(index, input)| {
-            self.input = input;
-            index
+fn shrunk(schema: &Schema, mut best: Vec<Value>, fails: Fails) -> String {
+    assert!(fails(&best));
+    let start = schema.draft(&best);
+    let mut predicate = |count: usize, candidates: Candidates<Draft>| {
+        let mut made = (0..count).filter_map(|at| Some((at, schema.finish(candidates(at)?).0)));
+        Ok(made.find(|(_, values)| fails(values)).map(|(at, values)| {
+            best = values;
+            (at, schema.draft(&best))
         }))
-    }
-}
-
-fn shrunk(schema: &Schema, input: Input, fails: Fails) -> String {
-    assert!(fails(&input.values));
-    let mut predicate = InProcess { input, fails };
-    shrink::shrink(schema, &mut Shrinker::new(&mut predicate), 1, 200).unwrap();
-    Schema::row(&predicate.input.values)
+    };
+    shrink::values(schema, start, &mut predicate, 1, 200).unwrap();
+    Schema::row(&best)
 }
 
 fn shrunk_from(schema: &Schema, row: &str, fails: Fails) -> String {
-    shrunk(schema, schema.read(row.as_bytes()).unwrap().into(), fails)
+    shrunk(schema, schema.read(row.as_bytes()).unwrap().values, fails)
 }
 
 #[track_caller]
 fn assert_minimum(schema: &Schema, fails: Fails, minimum: &str) {
     let made = (0..3000).filter_map(|seed| {
-        generate::draft(schema, 130, &mut rng_for(seed, Stream::Ordinary, 0)).unwrap().draft
+        sample(schema, 130, &mut rng_for(seed, Stream::Ordinary, 0)).unwrap().draft
     });
-    let starts: Vec<Input> = made
-        .map(|draft| Input::of(schema, draft))
-        .filter(|input| fails(&input.values))
-        .take(5)
-        .collect();
+    let starts: Vec<Vec<Value>> =
+        made.map(|draft| schema.finish(draft).0).filter(|values| fails(values)).take(5).collect();
     assert_eq!(starts.len(), 5);
     for start in starts {
-        let row = Schema::row(&start.values);
+        let row = Schema::row(&start);
         assert_eq!(shrunk(schema, start, fails), minimum, "from {row}");
     }
 }
