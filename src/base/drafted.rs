@@ -1,40 +1,69 @@
-//! What a drafted declaration admits about itself. `judge.toml` keeps it as comments.
+//! What a drafted declaration admits about itself: all that its `[[input]]` tables leave in doubt.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::text;
-
-const UNREAD: &str = "# not understood: ";
-const GUESSED: &str = "# guessed from the examples: ";
+use super::{Inference, Reading};
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize)]
-#[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Drafted {
-    /// Lines of the statement that the declaration doesn't keep, or keeps only in part.
-    pub not_understood: Vec<String>,
-    /// Rules that the statement's constraints don't give, but that hold in all its examples.
-    pub guessed: Vec<String>,
+    pub doubts: Vec<Doubt>,
+}
+
+/// A `[[doubt]]`. Delete it once the inputs' rules say what the statement means.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(tag = "kind", rename_all = "snake_case", deny_unknown_fields)]
+pub(crate) enum Doubt {
+    /// A line that the declaration doesn't keep, or keeps only in part. Any new input may break it.
+    NotUnderstood { line: String, evidence: String },
+    /// A rule that the statement doesn't give, but that holds in its examples. It may hide a fault.
+    Guessed { rule: String, evidence: String },
+    /// A line in which a number such as 105 was read as a power. An input is valid under the plain
+    /// number too if it keeps `assume`, which is a rule for the table named `input`.
+    Power { line: String, evidence: String, input: Option<String>, assume: Option<String> },
+    /// A line that bounds the answer. An input on which the reference goes beyond ±`most` is invalid.
+    AnswerBound { line: String, evidence: String, most: f64 },
 }
 
 impl Drafted {
-    pub(crate) fn mentions_32_bits(&self) -> bool {
-        self.not_understood
-            .iter()
-            .any(|line| ["32-bit", "32 bit", "2^31"].iter().any(|sign| line.contains(sign)))
+    pub(crate) fn inferences(&self) -> Vec<Inference> {
+        let mut all: Vec<Inference> = self.doubts.iter().map(Doubt::listed).collect();
+        // A line with several powers has a doubt for each.
+        all.dedup();
+        all
+    }
+}
+
+impl Doubt {
+    pub(crate) fn listed(&self) -> Inference {
+        let (Self::NotUnderstood { evidence, .. }
+        | Self::Guessed { evidence, .. }
+        | Self::Power { evidence, .. }
+        | Self::AnswerBound { evidence, .. }) = self;
+        let sure = matches!(self, Self::AnswerBound { .. });
+        Inference { what: self.what(), evidence: evidence.clone(), sure }
+    }
+}
+
+impl Reading for Doubt {
+    fn what(&self) -> String {
+        match self {
+            Self::NotUnderstood { line, .. } => {
+                format!("the input keeps this line, which wasn't understood: {line}")
+            }
+            Self::Guessed { rule, .. } => rule.clone(),
+            Self::Power { line, .. } => format!("an exponent was lost in copying: {line}"),
+            Self::AnswerBound { most, .. } => format!("no answer is beyond ±{most}"),
+        }
     }
 
-    pub(crate) fn comments(&self) -> String {
-        let lines = [(UNREAD, &self.not_understood), (GUESSED, &self.guessed)];
-        let lines = lines.into_iter().flat_map(|(label, lines)| {
-            lines.iter().map(move |line| format!("{label}{}\n", text::escape(line)))
-        });
-        lines.collect()
-    }
-
-    pub(crate) fn from_comments(settings: &str) -> Self {
-        let lines = |label: &str| {
-            settings.lines().filter_map(|line| line.strip_prefix(label)).map(Into::into).collect()
-        };
-        Self { not_understood: lines(UNREAD), guessed: lines(GUESSED) }
+    fn how_to_state(&self) -> String {
+        let in_settings = "correct the rules in judge.toml, which `judge init --from STATEMENT` writes, and delete the [[doubt]]";
+        match self {
+            Self::Power { .. } => {
+                format!("write the power with ^ in the statement, or {in_settings}")
+            }
+            _ => format!("pass --validator FILE, or {in_settings}"),
+        }
     }
 }

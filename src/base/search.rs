@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-use super::{Detail, Drafted, Status, Verdict, text};
+pub(crate) use super::drafted::Doubt;
+use super::{Detail, Drafted, Inference, Status, Verdict, text};
 
 #[derive(Debug, Clone, Default, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -14,8 +15,14 @@ pub(crate) struct Tally {
     pub mutated: u64,
     /// Inputs that the validator or an `assume` rejected, and that therefore didn't run.
     pub rejected: u64,
-    /// Inputs from a drafted declaration on which the reference failed.
+    /// Inputs from a drafted declaration on which the reference failed, or gave an answer that the
+    /// statement rules out.
     pub dropped: u64,
+    /// The shortest of those inputs.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shortest_dropped: Option<DroppedInput>,
+    /// Differences in doubt, other than the one that is shown.
+    pub doubted: u64,
     pub largest_bytes: u64,
     /// How many of the generated inputs had the full declared size.
     pub largest: u64,
@@ -25,6 +32,51 @@ pub(crate) struct Tally {
     pub starved: bool,
     #[serde(skip)]
     pub rejected_by: String,
+}
+
+#[derive(Debug, Clone, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub(crate) struct DroppedInput {
+    /// Its start, if it is long.
+    pub input: String,
+    pub bytes: u64,
+    pub cause: String,
+}
+
+/// The lines and guesses that limit what a search under a draft has checked.
+#[derive(Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub(crate) struct DraftSummary {
+    /// Lines of the statement that the declaration doesn't keep, or keeps only in part.
+    pub not_understood: Vec<String>,
+    /// Rules that the statement's constraints don't give, but that hold in all its examples.
+    pub guessed: Vec<String>,
+}
+
+impl DraftSummary {
+    pub(crate) fn of(drafted: &Drafted) -> Self {
+        let mut summary = Self::default();
+        for doubt in &drafted.doubts {
+            match doubt {
+                Doubt::NotUnderstood { line, .. } => summary.not_understood.push(line.clone()),
+                Doubt::Guessed { rule, .. } => summary.guessed.push(rule.clone()),
+                Doubt::Power { .. } | Doubt::AnswerBound { .. } => {}
+            }
+        }
+        summary
+    }
+}
+
+/// A guess that a find depends on.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub(crate) struct Premise {
+    /// The solution is wrong only if this is so.
+    pub what: String,
+    /// The file and line, or whatever else raises the doubt.
+    pub evidence: String,
+    /// How to settle it.
+    pub next_step: String,
 }
 
 impl Tally {
@@ -41,7 +93,7 @@ pub(crate) enum Minimality {
     Minimal,
     /// Shrinking ran out of time, or was interrupted.
     Unfinished,
-    /// No declaration or validator says which smaller inputs are valid.
+    /// Nothing says for sure which smaller inputs are valid.
     SmallestFound,
     /// The input didn't fail every time in a fresh process.
     Flaky,
@@ -64,7 +116,11 @@ pub(crate) struct StressReport {
     pub failure: Option<StressFailure>,
     /// Present if the declaration was drafted from a statement.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub drafted: Option<Drafted>,
+    pub drafted: Option<DraftSummary>,
+    /// What the judge concluded about the problem and in the search, and the user didn't state.
+    pub inferences: Vec<Inference>,
+    #[serde(skip)]
+    pub is_verbose: bool,
     #[serde(skip)]
     pub solution: String,
     /// The command that finds the same input again.
@@ -130,6 +186,11 @@ impl Growth {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct StressFailure {
     pub verdict: Verdict,
+    /// False if the find depends on a guess. The search then exits with 2.
+    pub sure: bool,
+    /// The guesses that it depends on.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub depends_on: Vec<Premise>,
     pub input: String,
     pub expected: String,
     /// False if no right answer is known, and `expected` is empty for that reason.
@@ -142,7 +203,7 @@ pub(crate) struct StressFailure {
     pub growth: Option<Growth>,
     /// Present if the input fails only with some values of `PYTHONHASHSEED`, such as this one.
     pub hash_seed: Option<u32>,
-    /// The case file that holds this input, after `--save`.
+    /// The case file that holds this input, after `--save`. A find in doubt is never saved.
     pub saved: Option<String>,
     #[serde(skip)]
     pub was_saved_before: bool,
@@ -154,6 +215,10 @@ pub(crate) struct StressFailure {
 
 impl StressReport {
     pub(crate) fn status(&self) -> Status {
-        if self.failure.is_some() { Status::Failed } else { Status::Passed }
+        match &self.failure {
+            Some(found) if found.sure => Status::Failed,
+            None if !self.interrupted => Status::Passed,
+            _ => Status::Error,
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! A group's declaration: the problem's own, with some keys replaced and some rules added.
+//! Narrower copies of a declaration, with some keys replaced and some rules added, as a group has one.
 
 use super::declare::{InputTable, narrow_each};
 use super::expression::Scope;
@@ -17,6 +17,22 @@ impl Schema {
         narrow_each(&mut tables, changes)?;
         let own = Self::declare(tables, [&rules, assume].concat()).map_err(|(_, cause)| cause)?;
         Ok(Self { function: self.function.clone(), ..own })
+    }
+
+    /// Returns the declaration with one more `assume` in each input or method's parameter of this name.
+    pub(crate) fn assuming(&self, name: &str, rule: &str) -> Option<Self> {
+        let (mut tables, rules) = self.source.clone();
+        let mut is_known = false;
+        let mut add = |table: &mut InputTable| {
+            is_known |= table.name == name;
+            table.assume.extend((table.name == name).then(|| rule.into()));
+        };
+        for table in &mut tables {
+            add(table);
+            table.commands.iter_mut().flatten().flat_map(|own| &mut own.columns).for_each(&mut add);
+        }
+        let own = Self::declare(tables, rules).ok().filter(|_| is_known)?;
+        Some(Self { function: self.function.clone(), ..own }.with_layout_of(self))
     }
 
     /// Gives a narrowed declaration the layout that the original has learnt from cases.

@@ -17,7 +17,7 @@ use super::{
 };
 use crate::base::units::MIB;
 use crate::base::{
-    Drafted, Error, FileName, LanguageSpecs, NamedFiles, Protocol, Result, Rules, files,
+    Doubt, Drafted, Error, FileName, LanguageSpecs, NamedFiles, Protocol, Result, Rules, files,
 };
 use crate::inputs::{Culprit, FunctionTable, InputTable, Schema};
 use crate::toolchain::Builder;
@@ -92,6 +92,9 @@ pub(crate) struct Document {
     /// Makes the declared inputs guide a search without being enforced.
     #[serde(default)]
     drafted: bool,
+    /// What the drafted inputs leave in doubt. It counts only beside `drafted = true`.
+    #[serde(default)]
+    doubt: Vec<Doubt>,
     /// Subtasks, each with its own points or bounds.
     #[cfg_attr(test, schemars(with = "Vec<GroupTable>"))]
     #[serde(default)]
@@ -140,9 +143,11 @@ pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Problem> {
         let refuse = refuse(table.span().start);
         schema.declare_function(table.into_inner()).map_err(refuse)?;
     }
-    if document.drafted {
+    let drafted = document.drafted.then(|| {
         schema.mark_as_drafted();
-    }
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        Drafted { doubts: [document.doubt, Doubt::in_comments(text, &name)].concat() }
+    });
     let mut groups = Vec::new();
     for table in document.group {
         let line = line_of(table.span().start);
@@ -170,9 +175,10 @@ pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Problem> {
             interactor: spec(document.interactor),
             protocol: document.protocol,
         },
+        inferences: drafted.iter().flat_map(Drafted::inferences).collect(),
         interface: Interface {
             schema,
-            drafted: document.drafted.then(|| Drafted::from_comments(text)),
+            drafted,
             named_files: NamedFiles {
                 input: document.input_file,
                 output: document.output_file,

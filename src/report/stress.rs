@@ -4,7 +4,7 @@ use super::failure;
 use super::style::{BAD, DIM, GOOD, WARN, paint};
 use crate::base::text::{count, escape, escape_lines, grouped};
 use crate::base::units::{show_bytes, show_millis};
-use crate::base::{Minimality, StressFailure, StressReport, Tally};
+use crate::base::{DroppedInput, Minimality, Premise, StressFailure, StressReport, Tally};
 
 /// A line on how far the result can be trusted.
 pub(super) struct Remark {
@@ -36,7 +36,8 @@ pub(super) fn human(report: &StressReport) -> String {
     };
     let remarks: String = remarks(report).iter().map(shown).collect();
     let Some(found) = &report.failure else {
-        let verdict = paint(GOOD.bold(), format!("no failure in {runs}"));
+        let style = if report.interrupted { WARN } else { GOOD };
+        let verdict = paint(style.bold(), format!("no failure in {runs}"));
         return format!(
             "{interrupted}{remarks}{verdict} ({time}, seed {seed}), which doesn't prove the solution right\n"
         );
@@ -56,7 +57,10 @@ pub(super) fn human(report: &StressReport) -> String {
         }
         _ => String::new(),
     };
-    let failed = paint(BAD.bold(), format!("failed after {runs}"));
+    let failed = match found.sure {
+        true => paint(BAD.bold(), format!("failed after {runs}")),
+        false => paint(WARN.bold(), format!("undecided after {runs}")),
+    };
     format!(
         "{text}{} {}\n\n{interrupted}{failed}{shrunk} ({time}, seed {seed})\n",
         paint(DIM, label),
@@ -66,11 +70,12 @@ pub(super) fn human(report: &StressReport) -> String {
 
 pub(super) fn title(found: &StressFailure) -> &'static str {
     match found.minimality {
+        _ if !found.sure => "a difference in doubt",
         Some(Minimality::Minimal) | None => "minimal input",
         Some(Minimality::Unfinished) if found.growth.is_some() => "too slow on a large input",
         Some(Minimality::Unfinished) => "smallest input so far; shrinking was cut short",
         Some(Minimality::SmallestFound) => {
-            "smallest input found; shrinking needs declared inputs or a validator"
+            "smallest input found; shrinking needs a validator, or declared inputs that leave no doubt"
         }
         Some(Minimality::Flaky) => "flaky",
     }
@@ -84,8 +89,13 @@ pub(super) fn keeping(found: &StressFailure, report: &StressReport) -> (&'static
         Some(path) => (
             "saved as",
             format!(
-                "{path}, without an answer: it tests only for crashes and limits until `judge bless` gives it one"
+                "{path}, without an answer: grading calls it JE until `judge bless` gives it one"
             ),
+        ),
+        None if !found.sure => (
+            "not kept:",
+            "--save stores only a sure find; if the input is valid, `judge add` makes it a case"
+                .into(),
         ),
         None => ("keep it:", format!("{} --save", report.command)),
     }
@@ -96,6 +106,16 @@ pub(super) fn remarks(report: &StressReport) -> Vec<Remark> {
         .failure
         .as_ref()
         .map_or_else(|| on_what_was_tried(report), |found| on_find(found, report));
+    remarks
+        .extend(report.tried.shortest_dropped.as_ref().map(|DroppedInput { input, cause, .. }| {
+        let inputs = count(report.tried.dropped, "input");
+        let line = format!(
+            "{inputs} dropped as invalid, since the reference gave no valid answer. The shortest:"
+        );
+        Remark { items: vec![input.clone(), cause.clone()], ..warning(line) }
+    }));
+    let inferences = report.inferences.iter().filter(|_| report.is_verbose);
+    remarks.extend(inferences.map(|inference| fact(inference.to_string())));
     if !report.answers_checked {
         remarks.push(warning(
             "No answer was checked: without a reference, only crashes and passed limits are found.",
@@ -105,11 +125,13 @@ pub(super) fn remarks(report: &StressReport) -> Vec<Remark> {
 }
 
 fn on_find(found: &StressFailure, report: &StressReport) -> Vec<Remark> {
-    let unread = report.drafted.as_ref().and_then(|drafted| {
-        listed(
-            "The statement also says this, which wasn't understood. Check that the input keeps it:",
-            &drafted.not_understood,
-        )
+    let shown = |Premise { what, evidence, .. }: &Premise| format!("{what} ({evidence})");
+    let premises = Vec::from_iter(found.depends_on.iter().map(shown));
+    let premises = listed("Check this yourself. The solution is wrong only if:", &premises);
+    let mut next_steps = Vec::from_iter(found.depends_on.iter().map(|own| own.next_step.clone()));
+    next_steps.dedup();
+    let others = (report.tried.doubted > 0).then(|| {
+        fact(format!("{} showed a difference in doubt", count(report.tried.doubted, "other input")))
     });
     let hash_seed = found.hash_seed.map(|seed| {
         warning(format!("This fails with PYTHONHASHSEED={seed}, but not with every value. Look for code that relies on the order of a set."))
@@ -117,11 +139,14 @@ fn on_find(found: &StressFailure, report: &StressReport) -> Vec<Remark> {
     let flaky = (found.minimality == Some(Minimality::Flaky)).then(|| {
         warning("This didn't fail every time in a fresh process. Look for randomness, uninitialised memory or a close limit.")
     });
-    [unread, hash_seed, flaky].into_iter().flatten().collect()
+    [premises, listed("To settle it:", &next_steps), others, hash_seed, flaky]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 fn on_what_was_tried(report: &StressReport) -> Vec<Remark> {
-    let Tally { existing, generated, mutated, rejected, dropped, unchecked, .. } = report.tried;
+    let Tally { existing, generated, mutated, rejected, unchecked, .. } = report.tried;
     let mut tried = format!(
         "tried {}, {generated} generated and {mutated} mutated inputs, of up to {}",
         count(existing, "existing case"),
@@ -130,12 +155,6 @@ fn on_what_was_tried(report: &StressReport) -> Vec<Remark> {
     if rejected > 0 {
         tried += &format!("; {} rejected {rejected} more", report.tried.rejected_by);
     }
-    let dropped = (dropped > 0).then(|| {
-        fact(format!(
-            "{} dropped, since the reference failed or the answer didn't fit its type",
-            count(dropped, "more input")
-        ))
-    });
     let guessed = report.drafted.as_ref().and_then(|drafted| {
         listed(
             "Only inputs that keep these rules were tried, which are guessed from the examples:",
@@ -171,7 +190,7 @@ fn on_what_was_tried(report: &StressReport) -> Vec<Remark> {
         let lack = if report.tried.largest == 0 { "none of the largest inputs was" } else { "few inputs were" };
         warning(format!("The search starved: {lack} valid. State the rule with the keys of [[input]], or pass --generator."))
     });
-    [Some(fact(tried)), dropped, guessed, unread, slowest, unchecked, starved]
+    [Some(fact(tried)), guessed, unread, slowest, unchecked, starved]
         .into_iter()
         .flatten()
         .collect()

@@ -1,11 +1,14 @@
 //! A search on behalf of `judge generate`, which wants only the input.
 
+use std::sync::atomic::AtomicBool;
+
 use super::Stress;
+use super::doubts::Doubts;
 use super::reference_budget::ReferenceBudget;
 use super::search::Search;
 use super::session::USUAL_DURATION;
 use super::trial::{Answers, Trial};
-use crate::base::{Minimality, Result, Rules, Verdict};
+use crate::base::{Error, Minimality, Premise, Result, Rules, Verdict};
 use crate::grade::grader::Grader;
 use crate::grade::pool::Pool;
 use crate::grade::{Input, Start};
@@ -25,9 +28,10 @@ pub(crate) struct CaseSearch<'a> {
 }
 
 impl CaseSearch<'_> {
-    /// An input on which the solution fails every time, if one is found.
+    /// An input on which the solution surely fails, and every time, if one is found.
     pub(crate) fn run(self, pool: &mut Pool) -> Result<Option<Input>> {
         let Self { grader, solution, reference, generator, rules, seed, jobs } = self;
+        let doubts = Doubts::new(grader.problem, &grader.jury, generator.is_some());
         let mut stress = Stress {
             trial: Trial {
                 jury: &grader.jury,
@@ -37,7 +41,8 @@ impl CaseSearch<'_> {
                 rules,
                 start: Start::Warm,
                 jobs,
-                is_result_promised_to_fit: false,
+                doubts: &doubts,
+                reference_has_printed: &AtomicBool::default(),
             },
             generator,
             rulebook: grader.rulebook,
@@ -47,13 +52,19 @@ impl CaseSearch<'_> {
             duration: Some(USUAL_DURATION),
             listener: &|_| {},
         };
-        let mut search = Search::new(&stress);
+        let (mut search, mut in_doubt) = (Search::new(&stress), None);
         while let Some(first) = search.next_find(&mut stress, pool)? {
+            if let Some(Premise { what, next_step, .. }) = first.premises.first() {
+                let cause = format!("an input that it fails on counts only if {what}");
+                in_doubt = Some(Error::undecided(cause, next_step));
+                search.wants_sure_find = true;
+                continue;
+            }
             // The shortest input that times out does so only barely, and not on every machine.
             if first.failure.verdict == Verdict::Tle {
                 return Ok(Some(first.input));
             }
-            match stress.pursue(first, &mut search, pool)? {
+            match stress.minimise(first, &mut search, pool)? {
                 Some(found)
                     if found.minimality != Minimality::Flaky && found.hash_seed.is_none() =>
                 {
@@ -62,6 +73,6 @@ impl CaseSearch<'_> {
                 _ => stress.trial.start = Start::Fresh,
             }
         }
-        Ok(None)
+        in_doubt.map_or(Ok(None), Err)
     }
 }

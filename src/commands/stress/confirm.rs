@@ -2,8 +2,9 @@
 
 use super::trial::{Answers, Find, Pass, Trial, Tried};
 use crate::base::{Result, Rules, Verdict};
-use crate::exec::{Cancel, ProcessRunner, Runner};
+use crate::exec::{Cancel, Runner};
 use crate::grade::Start;
+use crate::grade::pool::Pool;
 
 /// How often a find must fail before it is reported.
 pub(super) const REPEATS: u32 = 3;
@@ -20,11 +21,14 @@ pub(super) enum Confirmed {
 
 impl Trial<'_> {
     /// A timeout is confirmed only once, since that is slow and it was never warm.
-    pub(super) fn confirm(&self, find: Find, repeats: u32) -> Result<Confirmed> {
+    pub(super) fn confirm(&self, find: Find, repeats: u32, pool: &Pool) -> Result<Confirmed> {
         let is_timeout = find.failure.verdict == Verdict::Tle;
         // What is printed after Ctrl-C is confirmed too, except for a timeout.
-        let runner =
-            &mut ProcessRunner::new(if is_timeout { Cancel::default() } else { Cancel::never() });
+        let runner = &mut *pool.separate_runner(if is_timeout {
+            Cancel::default()
+        } else {
+            Cancel::never()
+        });
         let Some(again) = failure(self.again(&find, Start::Fresh, runner)?)? else {
             if runner.is_cancelled() {
                 return Ok(Confirmed::Always(find));
@@ -34,7 +38,7 @@ impl Trial<'_> {
             return Ok(if is_only_warm { Confirmed::OnlyWarm } else { Confirmed::Sometimes(find) });
         };
         let others = if is_timeout { 1..1 } else { 1..repeats };
-        let fails_with = |shifts: Vec<u32>| self.always_fails(&again, &shifts);
+        let fails_with = |shifts: Vec<u32>| self.always_fails(&again, &shifts, pool);
         Ok(match self.rules.hash_seed {
             _ if fails_with(others.clone().collect())? => Confirmed::Always(again),
             Some(seed) if fails_with(vec![0; 2 * others.len()])? => {
@@ -45,11 +49,10 @@ impl Trial<'_> {
     }
 
     /// Whether the find fails in a fresh process with each hash seed that lies `shifts` above the search's.
-    fn always_fails(&self, find: &Find, shifts: &[u32]) -> Result<bool> {
-        let fails = |shift: u32| {
+    fn always_fails(&self, find: &Find, shifts: &[u32], pool: &Pool) -> Result<bool> {
+        let fails = |shift: u32, runner: &mut dyn Runner| {
             let hash_seed = self.rules.hash_seed.map(|seed| seed + shift);
             let trial = Trial { rules: Rules { hash_seed, ..self.rules.clone() }, ..self.clone() };
-            let runner = &mut ProcessRunner::new(Cancel::never());
             Ok(failure(trial.against(
                 &find.input,
                 find.expected.share()?,
@@ -62,8 +65,13 @@ impl Trial<'_> {
         let mut results: Vec<Result<bool>> = Vec::new();
         for some in shifts.chunks(self.jobs.max(1)) {
             std::thread::scope(|scope| {
-                let threads: Vec<_> =
-                    some.iter().map(|&shift| scope.spawn(move || fails(shift))).collect();
+                let threads: Vec<_> = some
+                    .iter()
+                    .map(|&shift| {
+                        let mut runner = pool.separate_runner(Cancel::never());
+                        scope.spawn(move || fails(shift, &mut *runner))
+                    })
+                    .collect();
                 results
                     .extend(threads.into_iter().map(|thread| thread.join().unwrap_or(Ok(false))));
             });
@@ -76,7 +84,9 @@ impl Trial<'_> {
         if let Answers::Reference(_) = self.answers {
             match self.run(&find.input, start, runner)? {
                 // The answer came from a case file, or from a run of the reference that was a little quicker.
-                Tried::Passed(Pass { answer: None, .. }) => {}
+                Tried::Passed(Pass { answer: None, .. }) | Tried::Dropped(_) => {}
+                // A case may differ from its file in a way that the reference does too.
+                Tried::Passed(_) if find.failure.verdict == Verdict::Je => {}
                 tried => return Ok(tried),
             }
         }

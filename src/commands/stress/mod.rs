@@ -1,5 +1,7 @@
 //! Searches for an input on which the solution and the reference disagree, and shrinks it.
 //!
+//! `doubts` says whether such a find is sure. If it isn't, the search goes on to look for one that is.
+//!
 //! Every choice follows from the seed and from the results of earlier batches, and a batch counts up
 //! to its first failure. So the result is the same with any number of threads, as long as no time
 //! limit decides: the search's own, the share of it that the largest inputs get, or the reference's.
@@ -7,6 +9,7 @@
 mod case_search;
 mod confirm;
 mod corpus;
+mod doubts;
 mod growth;
 mod largest;
 mod reference_budget;
@@ -20,15 +23,17 @@ mod supply;
 mod timings;
 mod trial;
 
+use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 pub(crate) use case_search::CaseSearch;
 pub(crate) use session::{Goal, Searched, stress};
 use trial::{Answers, Find, Trial};
 
-use crate::base::{Growth, Minimality, Result, SlowestInput, Tally, Verdict};
-use crate::grade::Start;
+use crate::base::{Error, Growth, Minimality, Result, Verdict};
 use crate::grade::pool::Pool;
+use crate::grade::{Input, Start};
+use crate::inputs::{Stream, rng_for, sample};
 use crate::load::Rulebook;
 use crate::load::cases::Case;
 use crate::toolchain::Program;
@@ -66,13 +71,14 @@ struct Counterexample {
     hash_seed: Option<u32>,
 }
 
-enum Ending {
-    Found(Box<Counterexample>),
-    Nothing(Option<SlowestInput>),
-}
+/// How long the reference gets for an answer that no verdict depends on.
+const TIME_FOR_A_GLANCE: Duration = Duration::from_secs(1);
 
 /// A timeout on more cells than this comes from their number, and isn't shrunk step by step.
 const MOST_CELLS_OF_A_HANG: usize = 200;
+
+/// So many more inputs are given to a reference that has printed nothing yet, before it is refused.
+const SILENT_RUNS: u64 = 50;
 
 impl Counterexample {
     /// `None` if it fails only in a warm runtime.
@@ -88,8 +94,33 @@ impl Counterexample {
 }
 
 impl Stress<'_> {
-    fn run(&mut self, pool: &mut Pool) -> Result<(Tally, Ending)> {
-        let mut search = Search::new(self);
+    /// Returns a sure counterexample if the search finds one, and else the first one in doubt, if any.
+    fn run(&mut self, search: &mut Search, pool: &mut Pool) -> Result<Option<Counterexample>> {
+        let mut best = self.next_counterexample(search, pool)?;
+        self.refuse_silent_reference(search, best.is_some(), pool)?;
+        while best.as_ref().is_some_and(|found| !found.find.is_sure()) {
+            log::debug!("the find depends on a guess, so the search goes on for a sure one");
+            search.wants_sure_find = true;
+            match self.next_counterexample(search, pool) {
+                Ok(Some(found)) if found.find.is_sure() => best = Some(found),
+                Ok(Some(_)) => search.tally.doubted += 1,
+                Ok(None) => break,
+                Err(error) => {
+                    (self.listener)(Progress::Warning(format!(
+                        "the search for a sure find ended: {error}"
+                    )));
+                    break;
+                }
+            }
+        }
+        Ok(best)
+    }
+
+    fn next_counterexample(
+        &mut self,
+        search: &mut Search,
+        pool: &mut Pool,
+    ) -> Result<Option<Counterexample>> {
         loop {
             let mut first = search.next_find(self, pool)?;
             if first.is_none() {
@@ -97,18 +128,59 @@ impl Stress<'_> {
                 // What fails afresh has passed warm, so no warm run can be trusted.
                 self.trial.start = Start::Fresh;
             }
-            let Some(first) = first else {
-                return Ok((search.tally, Ending::Nothing(search.slowest.fresh)));
-            };
-            if let Some(found) = self.pursue(first, &mut search, pool)? {
-                return Ok((search.tally, Ending::Found(found.into())));
+            let Some(first) = first else { return Ok(None) };
+            if let Some(found) = self.minimise(first, search, pool)? {
+                return Ok(Some(found));
             }
             self.trial.start = Start::Fresh;
         }
     }
 
-    /// `None` if it fails only in a warm runtime.
-    fn pursue(
+    /// A reference that prints nothing would pass a solution that does the same, and fail any other.
+    /// An empty answer may be right for some inputs, so a search that ended early asks about more.
+    fn refuse_silent_reference(
+        &self,
+        search: &Search,
+        ended_early: bool,
+        pool: &mut Pool,
+    ) -> Result<()> {
+        let Trial { jury, answers, reference_has_printed, .. } = self.trial;
+        let is_silent =
+            |pool: &Pool| !reference_has_printed.load(Ordering::Relaxed) && !pool.is_cancelled();
+        let was_asked = search.has_checked || ended_early;
+        if !was_asked || !matches!(answers, Answers::Reference(_)) || jury.has_own_judge() {
+            return Ok(());
+        }
+        let mut has_answered = search.has_checked;
+        for run in (0..SILENT_RUNS).map(|number| 4 * number).filter(|_| ended_early) {
+            if !is_silent(pool) {
+                break;
+            }
+            let input = match self.generator {
+                Some(_) => sources::from_generator(self, run, pool.runner()).unwrap_or_default(),
+                None => {
+                    let made =
+                        sample(&jury.schema, run, &mut rng_for(self.seed, Stream::Ordinary, run));
+                    made.ok().and_then(|made| Some(Input::of(&jury.schema, made.draft?)))
+                }
+            };
+            let Some(input) = input else { continue };
+            match self.trial.answer(&input, Some(TIME_FOR_A_GLANCE), pool.runner())? {
+                Some(_) => has_answered = true,
+                None => break,
+            }
+        }
+        match has_answered && is_silent(pool) {
+            true => Err(Error::new(
+                "the reference printed nothing on every input",
+                "make it print its answer, or name the file that it writes with --output-file",
+            )),
+            false => Ok(()),
+        }
+    }
+
+    /// Confirms and shrinks a find. Returns `None` if it fails only in a warm runtime.
+    fn minimise(
         &mut self,
         first: Find,
         search: &mut Search,
@@ -125,10 +197,10 @@ impl Stress<'_> {
         };
         let repeats = match shorter {
             // The shorter input timed out in a fresh process, as the longer one had before it.
-            Some(shorter) => Confirmed::Always(shorter),
+            Some(shorter) if shorter.can_replace(&first) => Confirmed::Always(shorter),
             // What it shrinks to is confirmed below.
-            None if !is_timeout && !first.attempt.is_warm => Confirmed::Always(first),
-            None => self.trial.confirm(first, 1)?,
+            _ if !is_timeout && !first.attempt.is_warm => Confirmed::Always(first),
+            _ => self.trial.confirm(first, 1, pool)?,
         };
         let Some(found) = Counterexample::of(repeats, Minimality::Unfinished, first_bytes) else {
             return Ok(None);
@@ -156,7 +228,7 @@ impl Stress<'_> {
             let (mut finds, minimality) = self.reduce(&found.find, deadline, search, pool)?;
             let smallest = finds.pop().map_or_else(|| found.find.share(), Ok)?;
             let ran_warm = smallest.attempt.is_warm;
-            let confirmed = self.trial.confirm(smallest, confirm::REPEATS)?;
+            let confirmed = self.trial.confirm(smallest, confirm::REPEATS, pool)?;
             match Counterexample::of(confirmed, minimality, found.first_bytes) {
                 Some(reduced) if reduced.minimality != Minimality::Flaky || !ran_warm => {
                     return Ok(reduced);
@@ -164,7 +236,7 @@ impl Stress<'_> {
                 _ => self.trial.start = Start::Fresh,
             }
             while let Some(larger) = finds.pop() {
-                if let Confirmed::Always(find) = self.trial.confirm(larger, 1)? {
+                if let Confirmed::Always(find) = self.trial.confirm(larger, 1, pool)? {
                     found.find = find;
                     break;
                 }
@@ -186,6 +258,10 @@ impl Stress<'_> {
                 Vec::from_iter(sources::smaller_find(search, self, first, pool)?),
                 Minimality::SmallestFound,
             ));
+        }
+        // Only an existing case is sure then, and any smaller input would be in doubt.
+        if first.is_sure() && self.trial.doubts.cover_every_input() {
+            return Ok((Vec::new(), Minimality::SmallestFound));
         }
         let is_quick = solution.starts_quickly()
             && !matches!(answers, Answers::Reference(reference) if !reference.starts_quickly());

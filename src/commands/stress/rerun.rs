@@ -95,8 +95,8 @@ impl<'a> Rerun<'a> {
         count: usize,
         candidates: Candidates<Input>,
     ) -> Result<Option<usize>> {
-        let (trial, verdict, deadline) =
-            (&self.stress.trial, self.first.failure.verdict, self.deadline);
+        let (trial, deadline) = (&self.stress.trial, self.deadline);
+        let best = self.finds.last().unwrap_or(self.first);
         (self.stress.listener)(Progress::Shrinking { bytes: self.input().text.len() });
         let harmless = || self.harmless.lock().unwrap_or_else(PoisonError::into_inner);
         let (mut found, mut tried) = (None, 0);
@@ -112,7 +112,7 @@ impl<'a> Rerun<'a> {
             }
             let outcome = trial.run(&input, trial.start, turn.runner)?;
             let ends_it = match &outcome {
-                Tried::Failed(find) => find.failure.verdict == verdict,
+                Tried::Failed(find) => find.can_replace(best),
                 other => matches!(other, Tried::Cancelled),
             };
             if ends_it {

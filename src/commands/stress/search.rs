@@ -9,8 +9,8 @@ use super::slowest::Slowest;
 use super::sources::{existing, from_generator};
 use super::supply::{Origin, Supplied, Supply};
 use super::trial::{Answers, Find, Pass, Tried};
-use super::{Progress, Stress, Tally};
-use crate::base::{Error, Result};
+use super::{Progress, Stress};
+use crate::base::{DroppedInput, Error, Result, Tally, text};
 use crate::exec::Runner;
 use crate::grade::Input;
 use crate::grade::pool::{Pool, Turn};
@@ -34,13 +34,15 @@ pub(super) struct Search {
     /// The time spent on ordinary inputs that the reference couldn't finish.
     time_given_up: Duration,
     corpus: Corpus,
-    is_starving: bool,
+    pub is_starving: bool,
+    /// A find in doubt is at hand, so only a sure one is worth having.
+    pub wants_sure_find: bool,
     /// The `assume` that last rejected an input.
     broken_rule: Option<String>,
     /// How many runs were on a made input that the search hadn't met before.
     new_inputs: u64,
     /// The answer for some generated input was checked.
-    has_checked: bool,
+    pub has_checked: bool,
     inputs_seen: Seen,
     answers_seen: Seen,
 }
@@ -77,6 +79,7 @@ impl Search {
             time_given_up: Duration::ZERO,
             corpus: Corpus::default(),
             is_starving: false,
+            wants_sure_find: false,
             broken_rule: None,
             new_inputs: 0,
             has_checked: false,
@@ -132,7 +135,7 @@ impl Search {
             }
             (stress.listener)(Progress::Searching { runs: self.tally.runs() });
         }
-        if !pool.is_cancelled() {
+        if !pool.is_cancelled() && !self.wants_sure_find {
             self.conclude(stress)?;
         }
         Ok(None)
@@ -144,6 +147,9 @@ impl Search {
         self.runs_left(stress) == 0
             || self.is_out_of_time(stress) && self.next_index > 0
             || is_hopeless
+            || self.wants_sure_find
+                && self.cases_done == stress.cases.len()
+                && stress.trial.doubts.cover_every_input()
     }
 
     fn next_tasks<'a>(&mut self, cases: &[&'a Case], stress: &Stress) -> Vec<Task<'a>> {
@@ -193,9 +199,11 @@ impl Search {
                 Some(Step { supplied, tried })
             }
         };
-        let goes_on = |step: &Step| {
-            matches!(step.tried, Tried::Passed(_) | Tried::Invalid | Tried::Dropped)
-                && !step.reference_gave_up()
+        let goes_on = |step: &Step| match &step.tried {
+            Tried::Passed(_) => !step.reference_gave_up(),
+            Tried::Failed(find) => self.wants_sure_find && !find.is_sure(),
+            Tried::Invalid | Tried::Dropped(_) => true,
+            Tried::Unjudged(_) | Tried::Cancelled => false,
         };
         if !step.as_ref().is_some_and(goes_on) {
             turn.make_last();
@@ -214,8 +222,9 @@ impl Search {
             return Ok(Supplied::of(Origin::Generated, from_generator(stress, index, runner)?));
         }
         let jury = stress.trial.jury;
+        let narrowed = stress.trial.doubts.narrowed_schema().filter(|_| self.wants_sure_find);
         let supply = Supply {
-            schema: &jury.schema,
+            schema: narrowed.unwrap_or(&jury.schema),
             corpus: &self.corpus,
             is_starving: self.is_starving,
             has_validator: jury.has_validator(),
@@ -251,7 +260,7 @@ impl Search {
             Origin::Existing => self.cases_done += 1,
             Origin::Largest => {
                 let bytes = input.as_ref().filter(|_| rejected == 0).map(|input| input.text.len());
-                self.largest.note(bytes, !matches!(tried, Tried::Invalid | Tried::Dropped));
+                self.largest.note(bytes, !matches!(tried, Tried::Invalid | Tried::Dropped(_)));
                 self.tally.largest = self.largest.valid;
             }
             _ => self.next_index += 1,
@@ -263,8 +272,13 @@ impl Search {
             (_, Tried::Unjudged(error)) => return Err(error),
             (Some(input), Tried::Passed(pass)) => (input, Some(pass), None),
             (Some(input), Tried::Failed(find)) => (input, None, Some(*find)),
-            (_, Tried::Dropped) => {
+            (Some(input), Tried::Dropped(cause)) => {
                 self.tally.dropped += 1;
+                let (bytes, shortest) = (input.text.len(), &mut self.tally.shortest_dropped);
+                if shortest.as_ref().is_none_or(|known| bytes < known.bytes) {
+                    let input = text::brief(stress.trial.jury.schema.example(&input.values), 200);
+                    *shortest = Some(DroppedInput { input, bytes, cause });
+                }
                 return Ok(None);
             }
             _ => {
@@ -283,7 +297,10 @@ impl Search {
             guess.into_iter().for_each(|guess| self.corpus.keep_guess(guess, input.cells()));
             self.learn(pass, input, origin == Origin::Existing, stress);
         }
-        Ok(find)
+        let is_another_in_doubt =
+            self.wants_sure_find && find.as_ref().is_some_and(|own| !own.is_sure());
+        self.tally.doubted += u64::from(is_another_in_doubt);
+        Ok(find.filter(|_| !is_another_in_doubt))
     }
 
     /// Takes note of an input on which the solution passed.
@@ -327,9 +344,13 @@ impl Search {
             None if stress.trial.jury.has_validator() => "the validator".into(),
             None => "the declaration".into(),
         };
-        if self.tally.dropped > 0 && self.new_inputs == 0 {
-            let cause =
-                format!("the reference failed on all {} generated inputs", self.tally.dropped);
+        if let Some(DroppedInput { input, cause, .. }) =
+            self.tally.shortest_dropped.as_ref().filter(|_| self.new_inputs == 0)
+        {
+            let count = self.tally.dropped;
+            let cause = format!(
+                "the reference failed on all {count} generated inputs\non {input}, {cause}"
+            );
             return Err(Error::new(
                 cause,
                 "check that it passes the examples; `judge init --from STATEMENT` writes the drafted rules, to be corrected",

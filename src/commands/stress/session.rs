@@ -1,33 +1,34 @@
 //! One whole search: from the user's request to its report.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::doubts::Doubts;
 use super::reference_budget::ReferenceBudget;
 use super::save::save;
-use super::trial::{Answers, Find, Trial};
-use super::{Counterexample, Ending, Progress, Stress};
+use super::search::Search;
+use super::trial::{Answers, Trial};
+use super::{Counterexample, Progress, Stress, TIME_FOR_A_GLANCE};
 use crate::base::files::Blob;
 use crate::base::units::{millis, show_bytes};
 use crate::base::{
-    CaseResult, Drafted, Error, Event, FORMAT_VERSION, Listener, Result, RunTime, StressFailure,
-    StressReport, Style, Verdict, text,
+    CaseResult, DraftSummary, Error, Event, FORMAT_VERSION, Inference, Listener, Result, RunTime,
+    StressFailure, StressReport, Style, Verdict, text,
 };
 use crate::commands::open;
-use crate::exec::{Cancel, ProcessRunner};
+use crate::exec::Cancel;
 use crate::grade::grader::Grader;
 use crate::grade::pool::Pool;
 use crate::grade::{FailedAttempt, Plan, Start, is_no_answer};
 use crate::load::cases::Case;
-use crate::load::{Policy, Request, Rulebook, SEED};
+use crate::load::{Policy, Problem, Request, Rulebook, SEED};
 use crate::toolchain::{Program, Unbuilt};
 
 pub(super) const USUAL_DURATION: Duration = Duration::from_secs(10);
 /// The most bytes of each text in the report.
 const LONGEST_TEXT: u64 = crate::inputs::LARGEST_TEXT;
-/// How long the reference gets for a find whose answer is only to be shown.
-const TIME_FOR_A_GLANCE: Duration = Duration::from_secs(1);
 
 #[derive(Clone, Copy)]
 pub(crate) struct Goal {
@@ -51,6 +52,17 @@ type Times = Mutex<BTreeMap<u32, RunTime>>;
 
 pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Result<Searched> {
     let problem = open(request, Policy::Search, listener)?;
+    search(&problem, request, goal, &mut Pool::new(request.jobs, &Cancel::default()), listener)
+}
+
+/// Every program runs through `pool`.
+pub(super) fn search(
+    problem: &Problem,
+    request: &Request,
+    goal: Goal,
+    pool: &mut Pool,
+    listener: Listener,
+) -> Result<Searched> {
     if problem.programs.generator.is_none() && problem.interface.schema.inputs.is_empty() {
         let next_step = match problem.is_statement() {
             true => {
@@ -69,10 +81,9 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
         return Err(Error::new(cause, "search with cases that use only stdin").at(path));
     }
     let spec = problem.solution()?;
-    listener(Event::Started(&problem.setup(Rulebook::new(&problem))?));
+    listener(Event::Started(&problem.setup(Rulebook::new(problem))?));
     problem.tell_choices(listener);
-    let pool = &mut Pool::new(request.jobs, &Cancel::default());
-    let grader = Grader::new(&problem, &cases, pool, listener)?
+    let grader = Grader::new(problem, &cases, pool, listener)?
         .with_inferred_limit(pool)?
         .with_layout_of_cases();
     let generator = grader.generator(pool)?;
@@ -90,6 +101,8 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
         version: FORMAT_VERSION,
         seed: goal.seed,
         solution: spec.label(),
+        inferences: problem.inferences.clone(),
+        is_verbose: goal.verbose,
         ..StressReport::default()
     };
     let solution = match grader.solution(&spec, pool) {
@@ -97,6 +110,7 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
         Err(Unbuilt::Rejected(rejection)) => {
             let failure = Some(StressFailure {
                 verdict: Verdict::Ce,
+                sure: true,
                 message: rejection.to_string(),
                 ..StressFailure::default()
             });
@@ -106,6 +120,7 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
     };
 
     let (started, times) = (Instant::now(), Times::default());
+    let doubts = Doubts::new(problem, &grader.jury, generator.is_some());
     let trial = Trial {
         jury: &grader.jury,
         solution: &solution,
@@ -118,11 +133,8 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
         rules: grader.rulebook.rules(),
         start: Start::Warm,
         jobs: request.jobs,
-        is_result_promised_to_fit: problem
-            .interface
-            .drafted
-            .as_ref()
-            .is_some_and(Drafted::mentions_32_bits),
+        doubts: &doubts,
+        reference_has_printed: &AtomicBool::default(),
     };
     let only_seed = [SEED.to_string()];
     let mut stress = Stress {
@@ -135,47 +147,63 @@ pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Resul
         duration: goal.duration.or(goal.most_runs.is_none().then_some(USUAL_DURATION)),
         listener: &|progress| tell(progress, started, &times, listener),
     };
-    let searched = stress.run(pool).and_then(|(tally, mut outcome)| {
-        if let Ending::Found(found) = &mut outcome
-            && is_no_answer(&found.find.expected)
+    let mut search = Search::new(&stress);
+    let searched = stress.run(&mut search, pool).and_then(|mut found| {
+        if let Some(Counterexample { find, .. }) = &mut found
+            && is_no_answer(&find.expected)
         {
-            let time = (!goal.saves).then_some(TIME_FOR_A_GLANCE);
-            let answer = stress.trial.answer(&found.find.input, time, pool.runner())?;
-            answer.into_iter().for_each(|answer| found.find.expected = answer);
+            let time = (!goal.saves || !find.is_sure()).then_some(TIME_FOR_A_GLANCE);
+            let answer = stress.trial.answer(&find.input, time, pool.runner())?;
+            answer.into_iter().for_each(|answer| find.expected = answer);
         }
-        Ok((tally, outcome))
+        Ok(found)
     });
     listener(Event::Idle);
     grader.conclude()?;
-    let (tried, outcome) = searched?;
+    let found = searched?;
     let mut times =
         Vec::from_iter(times.lock().unwrap_or_else(PoisonError::into_inner).values().copied());
-    let (failure, slowest) = match outcome {
-        Ending::Found(found) => {
-            let Find { input, attempt, failure, .. } = &found.find;
-            times.push(RunTime {
-                bytes: input.text.len(),
-                cpu_ms: millis(attempt.outcome.cpu),
-                verdict: failure.verdict,
-            });
-            (Some(describe(*found, &solution, &cases, &grader, goal, listener)?), None)
-        }
-        Ending::Nothing(slowest) => (None, slowest),
-    };
+    times.extend(found.as_ref().map(|Counterexample { find, .. }| RunTime {
+        bytes: find.input.text.len(),
+        cpu_ms: millis(find.attempt.outcome.cpu),
+        verdict: find.failure.verdict,
+    }));
+    let inferences = [blank.inferences.clone(), own_inferences(&stress, &search, problem)].concat();
+    let failure =
+        found.map(|found| describe(found, &stress, &grader, goal, pool, listener)).transpose()?;
     let report = StressReport {
-        runs: tried.runs(),
-        tried,
+        runs: search.tally.runs(),
+        tried: search.tally,
         wall_ms: millis(started.elapsed()),
         interrupted: pool.is_cancelled(),
         answers_checked: goal.checks_answers,
-        slowest,
+        slowest: search.slowest.fresh.filter(|_| failure.is_none()),
         failure,
-        drafted: problem.interface.drafted.clone(),
+        drafted: problem.interface.drafted.as_ref().map(DraftSummary::of),
+        inferences,
         times,
         limit_ms: millis(grader.rulebook.rules().limits.time),
         ..blank
     };
     Ok(Searched { report, chosen_style: solution.calling.chosen_style() })
+}
+
+/// What the search has concluded, besides what loading the problem did.
+fn own_inferences(stress: &Stress, search: &Search, problem: &Problem) -> Vec<Inference> {
+    let Trial { jury, solution, doubts, .. } = stress.trial;
+    let writes_text = stress.generator.is_none() && !solution.calling.is_function;
+    let shows_layout = writes_text && !problem.is_statement();
+    let layout = stress.cases.first().filter(|_| shows_layout).map(|case| {
+        ("new inputs are laid out in lines as the cases are", text::path(case.file()), true)
+    });
+    let source = problem.file.as_ref().unwrap_or(&problem.paths[0]);
+    let width =
+        doubts.guesses_32_bits().then(|| ("the result fits 32 bits", text::path(source), false));
+    let common_rules = jury.validators.first().filter(|_| search.is_starving).map(|(name, _)| {
+        ("valid inputs keep common rules, such as being a permutation", name.clone(), false)
+    });
+    let all = [layout, width, common_rules].into_iter().flatten();
+    all.map(|(what, evidence, sure)| Inference { what: what.into(), evidence, sure }).collect()
 }
 
 /// A reference for a statement comes from elsewhere, and may be wrong or answer another problem.
@@ -225,30 +253,36 @@ fn tell(progress: Progress, started: Instant, times: &Times, listener: Listener)
 
 fn describe(
     Counterexample { find, minimality, first_bytes, growth, hash_seed }: Counterexample,
-    solution: &Program,
-    cases: &[Case],
+    stress: &Stress,
     grader: &Grader,
     goal: Goal,
+    pool: &Pool,
     listener: Listener,
 ) -> Result<StressFailure> {
     let expected = Some(&find.expected).filter(|expected| !is_no_answer(expected));
     let evidence = FailedAttempt {
-        program: solution,
+        program: stress.trial.solution,
         input: &find.input,
         expected,
         attempt: &find.attempt,
         rules: &grader.rulebook.rules(),
     };
-    let detail =
-        grader.jury.describe(&evidence, goal.verbose, &mut ProcessRunner::new(Cancel::never()))?;
-    let saved = (goal.saves && find.failure.verdict != Verdict::Ce)
-        .then(|| save(&find, cases, grader, listener))
+    let detail = grader.jury.describe(
+        &evidence,
+        goal.verbose,
+        &mut *pool.separate_runner(Cancel::never()),
+    )?;
+    // As a case, an invalid input would fail right solutions.
+    let saved = (goal.saves && find.is_sure() && find.failure.verdict != Verdict::Ce)
+        .then(|| save(&find, stress.cases, grader, listener))
         .transpose()?;
     let text_of = |blob: &Blob| {
         blob.slice(0, LONGEST_TEXT).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
     };
     Ok(StressFailure {
         verdict: find.failure.verdict,
+        sure: find.is_sure(),
+        depends_on: find.premises,
         input: text_of(&find.input.text)?,
         expected: expected.map(text_of).transpose()?.unwrap_or_default(),
         has_expected: expected.is_some(),

@@ -28,6 +28,7 @@ pub(super) fn existing(
         ..trial.clone()
     };
     let input = trial.jury.case_input(case, &own.rules, runner)?;
+    trial.doubts.trust(&input)?;
     let Some(path) = case.expected_file() else {
         return trial.run(&input, trial.start, runner).map(|tried| (input, tried));
     };
@@ -40,7 +41,9 @@ pub(super) fn existing(
         return Ok((input, by_file));
     };
     let tried = match trial.run(&input, trial.start, runner)? {
-        Tried::Passed(Pass { answer: None, .. }) => by_file,
+        Tried::Passed(Pass { answer: None, .. }) | Tried::Dropped(_) => by_file,
+        // The reference agrees with the solution, but both may be wrong.
+        Tried::Passed(_) if !find.is_sure() => by_file,
         // The file is right, so the solution fails only sometimes.
         Tried::Passed(Pass { answer: Some(answer), .. })
             if Difference::between(&find.expected, &answer, &own.rules.compare)?.is_none() =>
@@ -121,7 +124,7 @@ pub(super) fn smaller_find(
                 return Ok(None);
             };
             Ok(match stress.trial.run(&input, stress.trial.start, turn.runner)? {
-                Tried::Failed(find) if find.failure.verdict == first.failure.verdict => Some(*find),
+                Tried::Failed(find) if find.can_replace(first) => Some(*find),
                 _ => None,
             })
         })?;

@@ -1,13 +1,14 @@
 //! Runs the reference and the solution on one input.
 
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use super::doubts::Doubts;
 use super::reference_budget::{InputSize, ReferenceBudget};
 use crate::base::files::Blob;
-use crate::base::{Error, Limits, Result, Rules, Verdict};
+use crate::base::{Error, Limits, Premise, Result, Rules, Verdict, text};
 use crate::exec::Runner;
 use crate::grade::{Attempt, Failure, Input, Jury, Start, no_answer};
-use crate::inputs::{Base, Value};
 use crate::toolchain::Program;
 
 /// From this many bytes on, starting a process is a small part of a run, and gives its true time.
@@ -27,9 +28,9 @@ pub(super) struct Trial<'a> {
     pub start: Start,
     /// How many runs may go on at once.
     pub jobs: usize,
-    /// The statement says that the result fits 32 bits. Otherwise a wider result may be the solution's own
-    /// mistake.
-    pub is_result_promised_to_fit: bool,
+    pub doubts: &'a Doubts,
+    /// Whether the reference has ever printed or returned anything.
+    pub reference_has_printed: &'a AtomicBool,
 }
 
 /// What says whether an answer is right.
@@ -47,6 +48,8 @@ pub(super) struct Find {
     pub expected: Blob,
     pub attempt: Attempt,
     pub failure: Failure,
+    /// The guesses that it depends on.
+    pub premises: Vec<Premise>,
 }
 
 /// A run in which the solution didn't fail.
@@ -65,8 +68,9 @@ pub(super) enum Tried {
     Passed(Pass),
     Failed(Box<Find>),
     Invalid,
-    /// The reference failed on it, or its answer doesn't fit, so it is taken to break a rule that a drafted declaration lacks.
-    Dropped,
+    /// The reference failed on it, or gave an answer that the statement rules out. So it is taken to
+    /// break a rule that the drafted declaration lacks. The text says what happened.
+    Dropped(String),
     /// The reference or the checker failed.
     Unjudged(Error),
     Cancelled,
@@ -81,6 +85,15 @@ enum Asked {
 }
 
 impl Find {
+    pub(super) fn is_sure(&self) -> bool {
+        self.premises.is_empty()
+    }
+
+    /// Whether shrinking may go on from here: it fails in the same way, and is no less sure.
+    pub(super) fn can_replace(&self, larger: &Self) -> bool {
+        self.failure.verdict == larger.failure.verdict && (self.is_sure() || !larger.is_sure())
+    }
+
     /// A copy without the solution's output.
     pub(super) fn share(&self) -> Result<Self> {
         let attempt = Attempt::failed(self.failure.clone());
@@ -89,6 +102,7 @@ impl Find {
             expected: self.expected.share()?,
             attempt,
             failure: self.failure.clone(),
+            premises: self.premises.clone(),
         })
     }
 }
@@ -118,7 +132,7 @@ impl Trial<'_> {
             let attempt =
                 self.jury.grade(self.solution, input, &no_answer(), &self.rules, start, runner)?;
             if attempt.failure.is_some() {
-                return conclude(attempt, input, no_answer());
+                return self.conclude(attempt, input, no_answer());
             }
             early = Some(attempt);
         }
@@ -131,7 +145,7 @@ impl Trial<'_> {
                 Asked::NoTrial(tried) => return Ok(tried),
             };
         let tried = match early {
-            Some(attempt) => conclude(
+            Some(attempt) => self.conclude(
                 self.jury.assess(attempt, input, &expected, &self.rules, runner)?,
                 input,
                 expected,
@@ -139,43 +153,11 @@ impl Trial<'_> {
             None => self.against(input, expected, start, runner)?,
         };
         Ok(match tried {
-            Tried::Failed(find) if self.lacks_a_fitting_answer(&find)? => Tried::Dropped,
             Tried::Passed(pass) => {
                 Tried::Passed(Pass { reference_gave_up, reference_time, ..pass })
             }
             other => other,
         })
-    }
-
-    /// The site's signature promises an answer that fits its type. Where there is none, a drafted
-    /// declaration has missed a rule.
-    fn lacks_a_fitting_answer(&self, find: &Find) -> Result<bool> {
-        let ty =
-            self.jury.returns().filter(|ty| ty.base.is_integer() && self.jury.schema.is_drafted());
-        let (Some(ty), Some(actual), Verdict::Wa) = (ty, &find.attempt.value, find.failure.verdict)
-        else {
-            return Ok(false);
-        };
-        let expected = ty.readings(&String::from_utf8_lossy(&find.expected.to_vec()?));
-        Ok(expected.iter().any(|own| {
-            both_found_nothing(own, actual)
-                || ty.base == Base::Int && self.has_wrapped(own, actual, &find.input)
-        }))
-    }
-
-    /// Whether the two answers differ only in that one has wrapped around at 32 bits.
-    fn has_wrapped(&self, expected: &Value, actual: &Value, input: &Input) -> bool {
-        let wrapped = |value: &Value| value.leaves().map(low_bits).collect::<Option<Vec<_>>>();
-        let is_wide = |value: &Value| {
-            value.leaves().any(|leaf| low_bits(leaf).map(i64::from) != leaf.as_int())
-        };
-        // With negative inputs, wrapping around may be the very point, as in adding two numbers bit by bit.
-        let mut inputs = input.values.iter().flat_map(Value::leaves);
-        let has_no_sign = inputs.all(|leaf| leaf.as_int().is_none_or(|number| number >= 0));
-        is_wide(expected) != is_wide(actual)
-            && (is_wide(expected) || has_no_sign || self.is_result_promised_to_fit)
-            && wrapped(expected).is_some()
-            && wrapped(expected) == wrapped(actual)
     }
 
     /// The reference's answer, if it gives one in this time.
@@ -210,6 +192,8 @@ impl Trial<'_> {
             runner,
         )?;
         let Some(cause) = answer.complaint("reference", reference) else {
+            let has_printed = answer.value.is_some() || !is_blank(&answer.output)?;
+            self.reference_has_printed.fetch_or(has_printed, Ordering::Relaxed);
             return Ok(Asked::Answer(answer.output, answer.outcome.wall));
         };
         let size = InputSize::of(input);
@@ -227,7 +211,7 @@ impl Trial<'_> {
             && !is_too_large
             && !matches!(answer.verdict(), Verdict::Ce | Verdict::Je)
         {
-            return Ok(Asked::NoTrial(Tried::Dropped));
+            return Ok(Asked::NoTrial(Tried::Dropped(text::first_line(&cause).into())));
         }
         let next_step = match input.values.is_empty() || reference.calling.is_function {
             true => "fix the reference, or narrow the declared input to what it can answer",
@@ -250,56 +234,48 @@ impl Trial<'_> {
         start: Start,
         runner: &mut dyn Runner,
     ) -> Result<Tried> {
-        conclude(
+        self.conclude(
             self.jury.grade(self.solution, input, &expected, &self.rules, start, runner)?,
             input,
             expected,
         )
     }
-}
 
-/// A search for the best value starts from infinity, or from a huge number in a language without it.
-fn both_found_nothing(expected: &Value, actual: &Value) -> bool {
-    let infinity = actual.to_string().parse::<f64>().ok().filter(|own| own.is_infinite());
-    let both = expected.as_int().zip(infinity);
-    both.is_some_and(|(whole, infinity)| whole as f64 * infinity.signum() > 1e9)
-}
-
-/// What is left of a whole number in 32 bits. One beyond 64 bits arrives as its digits.
-fn low_bits(number: &Value) -> Option<i32> {
-    let Value::Other(digits) = number else { return number.as_int().map(|whole| whole as i32) };
-    digits.chars().try_fold(0i32, |low, digit| {
-        Some(low.wrapping_mul(10).wrapping_add(digit.to_digit(10)? as i32))
-    })
-}
-
-fn conclude(attempt: Attempt, input: &Input, expected: Blob) -> Result<Tried> {
-    Ok(match attempt.failure.clone() {
-        None => Tried::Passed(Pass {
-            answer: Some(expected).filter(|expected| !crate::grade::is_no_answer(expected)),
-            reference_gave_up: false,
-            reference_time: None,
-            time: match attempt.outcome.cpu {
-                // Not every server measures CPU time.
-                Duration::ZERO if attempt.is_warm => attempt.outcome.wall,
-                cpu => cpu,
-            },
-            is_warm: attempt.is_warm,
-        }),
-        Some(Failure { verdict: Verdict::Skip, .. }) => Tried::Cancelled,
-        Some(Failure { verdict: Verdict::Je, message }) => {
-            let next_step = match attempt.difference {
-                Some(_) => {
-                    "compare the two answers yourself, or look for crashes alone with --no-reference"
+    fn conclude(&self, attempt: Attempt, input: &Input, expected: Blob) -> Result<Tried> {
+        Ok(match attempt.failure.clone() {
+            None => Tried::Passed(Pass {
+                answer: Some(expected).filter(|expected| !crate::grade::is_no_answer(expected)),
+                reference_gave_up: false,
+                reference_time: None,
+                time: match attempt.outcome.cpu {
+                    // Not every server measures CPU time.
+                    Duration::ZERO if attempt.is_warm => attempt.outcome.wall,
+                    cpu => cpu,
+                },
+                is_warm: attempt.is_warm,
+            }),
+            Some(Failure { verdict: Verdict::Skip, .. }) => Tried::Cancelled,
+            // With a difference, the comparison is undecided, and that is a find in doubt.
+            Some(Failure { verdict: Verdict::Je, message, .. }) if attempt.difference.is_none() => {
+                let next_step = "mend the program or setting that this names, and search again";
+                Tried::Unjudged(showing(&message, input, next_step)?)
+            }
+            Some(failure) => {
+                let (input, premises) = (input.share()?, Vec::new());
+                let find = Find { input, expected, attempt, failure, premises };
+                match self.doubts.objection(&find)? {
+                    Some(cause) => Tried::Dropped(cause),
+                    None => Tried::Failed(
+                        Find { premises: self.doubts.premises(&find)?, ..find }.into(),
+                    ),
                 }
-                None => "mend the program or setting that this names, and search again",
-            };
-            Tried::Unjudged(showing(&message, input, next_step)?)
-        }
-        Some(failure) => {
-            Tried::Failed(Box::new(Find { input: input.share()?, expected, attempt, failure }))
-        }
-    })
+            }
+        })
+    }
+}
+
+fn is_blank(output: &Blob) -> Result<bool> {
+    Ok(output.len() < 4096 && output.to_vec()?.trim_ascii().is_empty())
 }
 
 /// An error that shows the input at fault.

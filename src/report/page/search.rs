@@ -13,6 +13,9 @@ pub(in crate::report) fn page(report: &StressReport) -> String {
     let runs = count(report.runs, "run");
     let outcome = match &report.failure {
         Some(_) if report.runs == 0 => "The solution doesn't build".into(),
+        Some(found) if !found.sure => {
+            format!("Undecided: a difference in doubt was found after {runs}")
+        }
         Some(found) => format!("A failing input was found after {runs}: {}", found.verdict),
         None if report.interrupted => format!("Interrupted, with no failure in {runs}"),
         None => format!("No failure in {runs}, which doesn't prove the solution right"),

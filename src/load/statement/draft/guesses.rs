@@ -24,16 +24,16 @@ pub(super) struct Guesser<'a> {
     pub bounds: &'a Bounds,
     pub stated: &'a [Fact],
     /// For each slot, whether a line that wasn't understood may be about it.
-    pub doubts: Vec<Doubt>,
+    pub mentions: Vec<Mention>,
 }
 
 /// Whether a line that wasn't understood may be about a slot.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Doubt {
+pub(super) enum Mention {
     None,
     /// The line names no input.
-    General,
-    Named,
+    Possible,
+    ByName,
 }
 
 const AT_MOST: Sign = Sign::Below(0);
@@ -54,7 +54,7 @@ impl Guesser<'_> {
     }
 
     fn is_in_doubt(&self, slot: usize) -> bool {
-        self.doubts[slot] != Doubt::None
+        self.mentions[slot] != Mention::None
     }
 
     fn hints_at(&self, cue: &str) -> bool {
@@ -311,7 +311,7 @@ impl Guesser<'_> {
         }
         if ty.depth == 1
             && ty.base.is_integer()
-            && (self.doubts[slot] == Doubt::Named || self.hints_at("permutation"))
+            && (self.mentions[slot] == Mention::ByName || self.hints_at("permutation"))
             && longest > 2
             && !self.stated.iter().any(|fact| matches!(fact, Fact::OneOf(own, _) if *own == whole))
         {
@@ -333,7 +333,7 @@ impl Guesser<'_> {
         let is_list = ty.depth > 0 || ty.base.has_nodes();
         let may_be_distinct = is_hinted("distinct", |fact| matches!(fact, Fact::Distinct(_)));
         if may_be_distinct && (is_list || is_in_doubt)
-            || is_list && self.doubts[slot] == Doubt::Named
+            || is_list && self.mentions[slot] == Mention::ByName
         {
             let column = Place { slot, column: Some(0) };
             let by_column = (self.parts(slot).len() > 1 && may_be_distinct && is_in_doubt)
@@ -401,7 +401,7 @@ impl Guesser<'_> {
     /// A single number is often at most an earlier one, or a length.
     fn numbers(&self, slot: usize) -> Vec<Choice> {
         let (Slot { name, ty, .. }, own) = (self.slot(slot), Place::whole(slot).value());
-        if ty.dimensions() > 0 || !ty.base.is_integer() || self.doubts[slot] != Doubt::Named {
+        if ty.dimensions() > 0 || !ty.base.is_integer() || self.mentions[slot] != Mention::ByName {
             return Vec::new();
         }
         let lists = self.names.slots[..slot].iter().filter(|list| {

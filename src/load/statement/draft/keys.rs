@@ -105,27 +105,52 @@ impl<'a> Drafter<'a> {
         (0..self.widths[slot]).map(move |column| Place { slot, column: Some(column) })
     }
 
-    /// Whether a length or a number of the slot has no upper bound.
-    pub(super) fn lacks_a_bound(&self, slot: usize) -> bool {
-        let (whole, ty) = (Place::whole(slot), self.names.slots[slot].ty);
-        let is_listed = self.facts.iter().any(|fact| matches!(fact, Fact::OneOf(place, _) | Fact::Pattern(place, _) if place.slot == slot));
-        let mut needed: Vec<Quantity> = (0..if self.widths[slot] > 0 {
-            ty.depth - 1
-        } else if is_listed {
-            ty.depth
-        } else {
-            ty.dimensions()
-        })
-            .map(|level| whole.length(level))
-            .collect();
-        if (ty.base.is_integer() || ty.base.has_nodes()) && !is_listed {
-            needed.extend(
-                self.columns(slot)
-                    .chain((self.widths[slot] == 0).then_some(whole))
-                    .map(Place::value),
-            );
+    /// Describes each limit that no fact gives, and that the declaration has all the same.
+    pub(super) fn unstated_bounds(&self, problem: &Problem) -> Vec<String> {
+        let mut all = Vec::new();
+        for (slot, Slot { name, ty, .. }) in self.names.slots.iter().enumerate() {
+            let (whole, width) = (Place::whole(slot), self.widths[slot]);
+            let is_listed = self.facts.iter().any(|fact| {
+                matches!(fact, Fact::OneOf(own, _) | Fact::Pattern(own, _) if own.slot == slot)
+            });
+            let has_letters = self
+                .facts
+                .iter()
+                .any(|fact| matches!(fact, Fact::Letters(own, _) if own.slot == slot));
+            let levels = match width {
+                0 if is_listed => ty.depth,
+                0 => ty.dimensions(),
+                _ => ty.depth - 1,
+            };
+            let is_open = |quantity: Quantity| !self.bounds.is_stated(quantity, 1);
+            let mut places = self.columns(slot).chain((width == 0).then_some(whole));
+            let has_open_numbers = match ty.base {
+                Base::Float => {
+                    self.bounds.reals.get(&whole.value()).is_none_or(|own| own.contains(&None))
+                }
+                base => {
+                    (base.is_integer() || base.has_nodes())
+                        && places.any(|own| is_open(own.value()))
+                }
+            };
+            if (0..levels).any(|level| is_open(whole.length(level)))
+                || has_open_numbers && !is_listed
+            {
+                all.push(format!("{name} is no larger than in the examples"));
+            }
+            if matches!(ty.base, Base::String | Base::Char) && !is_listed && !has_letters {
+                all.push(format!("{name} has only such letters as in the examples"));
+            }
         }
-        needed.into_iter().any(|quantity| !self.bounds.is_stated(quantity, 1))
+        if !problem.methods.is_empty() && self.most_calls().is_none() {
+            all.push(format!("there are at most {USUAL_CALLS} calls"));
+        }
+        all
+    }
+
+    fn most_calls(&self) -> Option<i128> {
+        let most = |fact: &Fact| if let Fact::MostCalls(most) = fact { Some(*most) } else { None };
+        self.facts.iter().filter_map(most).min()
     }
 
     /// Returns `None` if some fact can't be expressed in a declaration.
@@ -150,13 +175,9 @@ impl<'a> Drafter<'a> {
         for (slot, rule) in BTreeSet::from_iter(rules) {
             slots[slot].assume.push(rule);
         }
-        let most_calls = self
-            .facts
-            .iter()
-            .filter_map(|fact| if let Fact::MostCalls(most) = fact { Some(*most) } else { None })
-            .min();
-        let calls =
-            Some(WrittenExtent::Pair([1, most_calls.unwrap_or(USUAL_CALLS)].map(bound_of).into()));
+        let calls = Some(WrittenExtent::Pair(
+            [1, self.most_calls().unwrap_or(USUAL_CALLS)].map(bound_of).into(),
+        ));
         Some(Declaration { slots, calls, ..Declaration::of_types(problem) })
     }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::facts::Clause;
+use crate::base::text;
 use crate::load::statement::markup::{Line, Page};
 use crate::load::statement::wording::{Rules, Wording};
 
@@ -19,6 +20,10 @@ pub(super) struct Sentence {
     pub clauses: Vec<(Range<usize>, Vec<Clause>)>,
     /// False for most of the description, and for a line that only explains.
     pub is_constraint: bool,
+    /// Its file and line.
+    pub place: String,
+    /// If a number such as 105 was read as a power, the sentence with the plain number.
+    pub literally: Option<Box<Sentence>>,
 }
 
 pub(super) fn sentences(page: &Page, wording: &Wording) -> Vec<Sentence> {
@@ -40,48 +45,36 @@ pub(super) fn sentences(page: &Page, wording: &Wording) -> Vec<Sentence> {
 
     let is_flattened = page.is_plain
         && page.lines.iter().all(|line| !line.text.contains(['^', '²', '³', '⁴', '⁵', '⁹']));
-    let read = |written: &str, is_constraint: bool| {
-        let spellings = wording
-            .rules(Rules::Flattened)
-            .filter(|_| is_flattened)
-            .chain(wording.rules(Rules::Spellings));
-        let start: String = written.trim().chars().take(LONGEST_LINE).collect();
-        let text = spellings.fold(unraised(&start), |text, (pattern, spelling)| {
-            pattern.replace_all(&text, spelling).into_owned()
-        });
-        let rules = wording
-            .rules(Rules::Descriptions)
-            .chain(wording.rules(Rules::Constraints).filter(|_| is_constraint));
-        let mut clauses = Vec::new();
-        for (pattern, meaning) in rules {
-            for found in pattern.captures_iter(&text) {
-                let own = meaning.split(" ;; ").map(|template| {
-                    let mut clause = String::new();
-                    found.expand(template, &mut clause);
-                    Clause::parse(&clause)
-                });
-                clauses.extend(found.get(0).map(|whole| (whole.range(), own.collect())));
-            }
-        }
-        let lower = [text.to_lowercase()];
-        clauses.retain(|_| !is_constraint || !wording.has("condition", &lower));
-        let is_constraint = is_constraint
-            && (text.contains('<')
-                || wording.has("bound", &lower)
-                || !wording.has("aside", &lower));
-        Sentence { written: start, text, clauses, is_constraint }
+    let read = |line: &Line, written: &str, is_constraint: bool| {
+        let written: String = written.trim().chars().take(LONGEST_LINE).collect();
+        let read = |text: &str| Sentence::read(text, is_constraint, wording);
+        let raised = respelled(&written, Rules::Flattened, wording);
+        let sentence = match is_flattened && raised != written {
+            true => Sentence { literally: Some(read(&written).into()), ..read(&raised) },
+            false => read(&written),
+        };
+        Sentence { written, place: page.evidence(line).place, ..sentence }
     };
-    let constraints = constraints
-        .filter(|line| !line.text.contains('\t'))
-        .take(MOST_LINES)
-        .map(|line| read(&line.text, true));
+    let mut constraints = constraints.filter(|line| !line.text.contains('\t'));
+    let mut all: Vec<Sentence> =
+        constraints.by_ref().take(MOST_LINES).map(|line| read(line, &line.text, true)).collect();
+    all.extend(constraints.next().map(|line| {
+        let rest = format!("{} (and all that follows)", text::brief(&line.text, 80));
+        Sentence { clauses: Vec::new(), is_constraint: true, ..read(line, &rest, false) }
+    }));
     let description = description
         .filter(|line| line.block.is_none())
-        .flat_map(|line| line.text.split_inclusive(". "))
+        .flat_map(|line| line.text.split_inclusive(". ").map(move |own| (line, own)))
         .take(2 * MOST_LINES);
-    constraints
-        .chain(description.map(|own| read(own, wording.has("promise", &[own.to_lowercase()]))))
-        .collect()
+    let is_promise = |own: &str| wording.has("promise", &[own.to_lowercase()]);
+    all.extend(description.map(|(line, own)| read(line, own, is_promise(own))));
+    all
+}
+
+fn respelled(text: &str, rules: Rules, wording: &Wording) -> String {
+    wording.rules(rules).fold(text.into(), |text: String, (pattern, spelling)| {
+        pattern.replace_all(&text, spelling).into_owned()
+    })
 }
 
 /// Rewrites `10⁴` as `10^4`, and `uᵢ` as `u_i`.
@@ -104,6 +97,33 @@ fn unraised(text: &str) -> String {
 }
 
 impl Sentence {
+    pub(super) fn read(written: &str, is_constraint: bool, wording: &Wording) -> Self {
+        let text = respelled(&unraised(written), Rules::Spellings, wording);
+        let rules = wording
+            .rules(Rules::Descriptions)
+            .chain(wording.rules(Rules::Constraints).filter(|_| is_constraint));
+        let mut clauses = Vec::new();
+        for (pattern, meaning) in rules {
+            for found in pattern.captures_iter(&text) {
+                let own = meaning.split(" ;; ").map(|template| {
+                    let mut clause = String::new();
+                    found.expand(template, &mut clause);
+                    Clause::parse(&clause)
+                });
+                clauses.extend(found.get(0).map(|whole| (whole.range(), own.collect())));
+            }
+        }
+        let has = |cue: &str| wording.has(cue, &[text.to_lowercase()]);
+        clauses.retain(|_| !is_constraint || !has("condition"));
+        let is_constraint = is_constraint && (text.contains('<') || has("bound") || !has("aside"));
+        let (written, place) = (written.into(), String::new());
+        Self { written, text, clauses, is_constraint, place, literally: None }
+    }
+
+    pub(super) fn has(&self, cue: &str, wording: &Wording) -> bool {
+        wording.has(cue, &[self.text.to_lowercase()])
+    }
+
     /// Whether the sentence has only filler words outside these parts.
     pub(super) fn is_covered_by(&self, parts: &[Range<usize>], wording: &Wording) -> bool {
         let left = |(at, letter): (usize, char)| {

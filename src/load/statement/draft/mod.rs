@@ -1,9 +1,11 @@
 //! Drafts a declaration from a statement's constraints, and narrows it by what its examples show.
 //!
 //! `lines` turns prose into clauses, and `facts` turns those into rules. Each rule is tried on the
-//! examples, and dropped if one breaks it. Then `guesses` proposes more. `keys` and `tables` write them.
+//! examples, and dropped if one breaks it. Then `guesses` proposes more. `keys` and `tables` turn
+//! the rules into a declaration, and `doubts` says what that leaves open.
 
 mod bounds;
+mod doubts;
 mod expressions;
 mod facts;
 mod formula;
@@ -17,8 +19,8 @@ mod tables;
 mod tests;
 mod values;
 
-use facts::{Claim, Fact};
-use guesses::{Doubt, Guesser};
+use facts::{Claim, Clause, Fact};
+use guesses::{Guesser, Mention};
 use keys::Drafter;
 use lines::Sentence;
 use names::Names;
@@ -27,8 +29,9 @@ pub(crate) use tables::quoted;
 
 use super::markup::Page;
 use super::problem::{Problem, Prose};
-use crate::base::{Drafted, Inference};
-use crate::inputs::{InputTable, Plan, Schema, Unmade};
+use super::wording::Wording;
+use crate::base::{Doubt, Drafted, Inference};
+use crate::inputs::{Plan, Schema, Unmade};
 
 /// Each try reads all the examples, so this bounds the time that a draft takes.
 const MOST_TRIES: usize = 600;
@@ -36,6 +39,7 @@ const MOST_TRIES: usize = 600;
 struct Draft<'a> {
     problem: &'a Problem,
     names: &'a Names<'a>,
+    wording: &'a Wording,
     facts: Vec<Fact>,
     tries: usize,
 }
@@ -48,7 +52,7 @@ pub(super) fn settings(problem: &Problem, page: &Page, prose: &Prose, tables: &s
 /// Drafts the declaration. If no rule can be kept, it has only the types.
 pub(super) fn declaration<'a>(problem: &'a Problem, page: &Page, prose: &Prose) -> Declaration<'a> {
     let sentences = lines::sentences(page, prose.wording);
-    let mut names = Names { slots: &problem.slots, columns: Vec::new(), symbols: Vec::new() };
+    let mut names = Names { slots: &problem.slots, ..Names::default() };
     // This runs twice, since a name may be defined in terms of one that comes later.
     for sentence in sentences.iter().chain(&sentences) {
         sentence
@@ -57,32 +61,54 @@ pub(super) fn declaration<'a>(problem: &'a Problem, page: &Page, prose: &Prose) 
             .flat_map(|(_, own)| own)
             .for_each(|clause| clause.define(&mut names));
     }
-    let mut draft = Draft { problem, names: &names, facts: Vec::new(), tries: 0 };
-    let unread: Vec<&Sentence> =
-        sentences.iter().filter(|own| !draft.read(own, prose) && own.is_constraint).collect();
+    let wording = prose.wording;
+    let mut draft = Draft { problem, names: &names, wording, facts: Vec::new(), tries: 0 };
+    let (mut inferences, mut unread, mut powers) = (Vec::new(), Vec::new(), Vec::new());
+    for sentence in &sentences {
+        let known = draft.facts.len();
+        if !draft.read(sentence) && sentence.is_constraint {
+            unread.push(sentence);
+        } else if draft.facts.len() > known {
+            let literal = draft.literal_facts(sentence);
+            let (what, evidence) = (sentence.text.replace('¦', ""), sentence.place.clone());
+            inferences.extend(literal.is_empty().then_some(Inference {
+                what,
+                evidence,
+                sure: true,
+            }));
+            powers.push((sentence, literal));
+        }
+    }
     let guessed = draft.guess(&unread, prose);
-    let not_understood = unread
+    let is_sorted = draft.facts.iter().any(|fact| matches!(fact, Fact::Sorted(_)));
+    let unkept_hints = sentences
         .iter()
-        .map(|own| own.written.clone())
-        .chain(draft.unkept_hints(&sentences, prose))
-        .collect();
-    let notes = Drafted { not_understood, guessed };
-    let drafter = Drafter::new(&names, &draft.facts, true);
-    let drafted = drafter
-        .as_ref()
-        .and_then(|own| own.declaration(problem))
-        .filter(|own| own.schema().is_some());
-    let guess =
-        |what: &String| Inference { what: what.clone(), evidence: page.name.clone(), sure: false };
-    let inferences = notes.guessed.iter().map(guess).collect();
+        .filter(|own| !is_sorted && !own.is_constraint && own.has("given_sorted", wording));
+    let mut doubts: Vec<Doubt> =
+        unread.into_iter().chain(unkept_hints).map(|own| own.unkept(wording)).collect();
+    if let Some(drafter) = Drafter::new(&names, &draft.facts, true) {
+        doubts.extend(powers.iter().flat_map(|(own, facts)| own.powers(facts, &drafter, problem)));
+    }
+    let evidence = &page.name;
+    doubts.extend(
+        guessed.into_iter().map(|rule| Doubt::Guessed { rule, evidence: evidence.clone() }),
+    );
+    let tables = draft.declaration().filter(|own| own.schema().is_some());
+    let tables = tables.unwrap_or_else(|| Declaration::of_types(problem));
     Declaration {
-        drafted: notes,
+        drafted: Drafted { doubts },
         inferences,
-        ..drafted.unwrap_or_else(|| Declaration::of_types(problem))
+        problem,
+        slots: tables.slots,
+        calls: tables.calls,
     }
 }
 
-impl Draft<'_> {
+impl<'a> Draft<'a> {
+    fn declaration(&self) -> Option<Declaration<'a>> {
+        Drafter::new(self.names, &self.facts, true)?.declaration(self.problem)
+    }
+
     /// Adds the facts if the examples keep them and the resulting declaration passes `test`.
     fn admit(&mut self, facts: &[Fact], test: fn(&Schema) -> bool) -> bool {
         let known = self.facts.len();
@@ -93,8 +119,7 @@ impl Draft<'_> {
             return true;
         }
         self.tries += 1;
-        let schema =
-            || Drafter::new(self.names, &self.facts, true)?.declaration(self.problem)?.schema();
+        let schema = || self.declaration()?.schema();
         let holds = self.tries <= MOST_TRIES && schema().is_some_and(|own| test(&own));
         if !holds {
             self.facts.truncate(known);
@@ -102,12 +127,15 @@ impl Draft<'_> {
         holds
     }
 
+    fn claims(&self, clauses: &[Clause]) -> Vec<Claim> {
+        clauses.iter().flat_map(|own| own.claims(self.names, self.wording)).collect()
+    }
+
     /// Adds the sentence's facts, and returns whether all of it was understood and kept.
-    fn read(&mut self, sentence: &Sentence, prose: &Prose) -> bool {
+    fn read(&mut self, sentence: &Sentence) -> bool {
         let mut kept = Vec::new();
         for (part, clauses) in &sentence.clauses {
-            let claims: Vec<Claim> =
-                clauses.iter().flat_map(|own| own.claims(self.names, prose.wording)).collect();
+            let claims = self.claims(clauses);
             let together: Option<Vec<Vec<Fact>>> = claims.iter().cloned().collect();
             if together.is_some_and(|all| self.admit(&all.concat(), |_| true)) {
                 kept.push(part.clone());
@@ -117,68 +145,52 @@ impl Draft<'_> {
                 }
             }
         }
-        sentence.is_covered_by(&kept, prose.wording)
+        sentence.is_covered_by(&kept, self.wording)
+    }
+
+    /// The other facts that a sentence would give if 105 in it were no power. There are none if the
+    /// sentence calculates with that number, as in `2 * 105`, or if an example is beyond it.
+    fn literal_facts(&mut self, sentence: &Sentence) -> Vec<Fact> {
+        let literally = sentence.literally.iter().filter(|own| !own.has("power", self.wording));
+        let claims = literally.flat_map(|own| &own.clauses).flat_map(|(_, own)| self.claims(own));
+        let facts: Vec<Fact> =
+            claims.flatten().flatten().filter(|fact| !self.facts.contains(fact)).collect();
+        let known = self.facts.len();
+        let is_refuted = !self.admit(&facts, |_| true) && self.tries <= MOST_TRIES;
+        self.facts.truncate(known);
+        if is_refuted { Vec::new() } else { facts }
     }
 
     /// Adds the guesses that the examples keep, and returns a description of each.
     fn guess(&mut self, unread: &[&Sentence], prose: &Prose) -> Vec<String> {
-        let mut doubts = vec![Doubt::None; self.problem.slots.len()];
-        for Sentence { text, .. } in unread
-            .iter()
-            .filter(|own| !prose.wording.has("about_the_answer", &[own.text.to_lowercase()]))
-        {
-            let words = text
-                .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-                .filter(|word| *word != "a");
-            let named: Vec<usize> = words.flat_map(|word| self.names.slots_named(word)).collect();
-            for (slot, doubt) in doubts.iter_mut().enumerate() {
-                let own = if named.is_empty() {
-                    Doubt::General
-                } else if named.contains(&slot) {
-                    Doubt::Named
-                } else {
-                    Doubt::None
-                };
-                *doubt = own.max(*doubt);
+        let mut mentions = vec![Mention::None; self.problem.slots.len()];
+        for sentence in unread.iter().filter(|own| !own.has("about_the_answer", self.wording)) {
+            let words = sentence.text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
+            let named: Vec<usize> = words
+                .filter(|word| *word != "a")
+                .flat_map(|word| self.names.slots_named(word))
+                .collect();
+            if named.is_empty() {
+                mentions.iter_mut().for_each(|own| *own = Mention::Possible.max(*own));
             }
+            named.into_iter().for_each(|slot| mentions[slot] = Mention::ByName);
         }
         let stated = self.facts.clone();
         let Some(Drafter { bounds, .. }) = &Drafter::new(self.names, &stated, false) else {
             return Vec::new();
         };
+        let tables = |draft: &Self| draft.declaration().map(|own| own.slots);
         let mut guessed = Vec::new();
         for choice in
-            (Guesser { names: self.names, prose, bounds, stated: &stated, doubts }).choices()
+            (Guesser { names: self.names, prose, bounds, stated: &stated, mentions }).choices()
         {
-            let before = self.tables();
+            let before = tables(self);
             let kept = choice.into_iter().find(|(_, facts)| self.admit(facts, makes_inputs));
-            guessed.extend(kept.filter(|_| self.tables() != before).map(|(text, _)| text));
+            guessed.extend(kept.filter(|_| tables(self) != before).map(|(text, _)| text));
         }
-        guessed.extend(self.bounded_by_examples());
+        let drafter = Drafter::new(self.names, &self.facts, false);
+        guessed.extend(drafter.iter().flat_map(|own| own.unstated_bounds(self.problem)));
         guessed
-    }
-
-    /// Sentences of the description that speak of an order which no rule keeps.
-    fn unkept_hints(&self, sentences: &[Sentence], prose: &Prose) -> Vec<String> {
-        let is_kept = self.facts.iter().any(|fact| matches!(fact, Fact::Sorted(_)));
-        let is_hint = |own: &&Sentence| {
-            !is_kept
-                && !own.is_constraint
-                && prose.wording.has("given_sorted", &[own.text.to_lowercase()])
-        };
-        sentences.iter().filter(is_hint).map(|own| own.written.clone()).collect()
-    }
-
-    /// Returns a note for each slot whose maximum comes only from the examples.
-    fn bounded_by_examples(&self) -> Vec<String> {
-        let Some(drafter) = Drafter::new(self.names, &self.facts, false) else { return Vec::new() };
-        let slots =
-            self.problem.slots.iter().enumerate().filter(|(slot, _)| drafter.lacks_a_bound(*slot));
-        slots.map(|(_, slot)| format!("{} is no larger than in the examples", slot.name)).collect()
-    }
-
-    fn tables(&self) -> Option<Vec<InputTable>> {
-        Some(Drafter::new(self.names, &self.facts, true)?.declaration(self.problem)?.slots)
     }
 }
 

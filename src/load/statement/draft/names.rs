@@ -5,6 +5,7 @@ use crate::inputs::{Base, is_same_name};
 use crate::load::statement::problem::Slot;
 
 /// All that a statement's names can stand for.
+#[derive(Default)]
 pub(super) struct Names<'a> {
     pub slots: &'a [Slot],
     pub columns: Vec<(String, Place)>,
@@ -15,7 +16,7 @@ pub(super) struct Names<'a> {
 /// One way to resolve names. A name may belong to several methods, or to several slots as `nodes`
 /// does to each tree. So a rule is read once for each `method`, and for each such slot as the
 /// `focus`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Scope {
     method: Option<usize>,
     focus: Option<usize>,

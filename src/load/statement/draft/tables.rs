@@ -10,7 +10,7 @@ use crate::inputs::{
 use crate::load::statement::problem::{Problem, Slot};
 
 /// The order in which keys are printed. Any others follow.
-const KEYS: &str = "name changes type returns nodes kind line what evidence size rectangular range \
+const KEYS: &str = "name changes type returns nodes kind line rule evidence input size rectangular range \
     one_of alphabet pattern graph columns distinct sorted assume";
 
 pub(in crate::load::statement) struct Declaration<'a> {
@@ -20,6 +20,7 @@ pub(in crate::load::statement) struct Declaration<'a> {
     /// How many calls a class gets.
     pub(super) calls: Option<WrittenExtent>,
     pub(super) drafted: Drafted,
+    /// What was read for sure.
     pub(super) inferences: Vec<Inference>,
 }
 
@@ -45,7 +46,7 @@ impl<'a> Declaration<'a> {
     }
 
     pub(in crate::load::statement) fn inferences(&self) -> Vec<Inference> {
-        self.inferences.clone()
+        [self.inferences.clone(), self.drafted.inferences()].concat()
     }
 
     /// Returns `None` if the declaration is refused, or if one of the examples breaks it.
@@ -63,14 +64,14 @@ impl<'a> Declaration<'a> {
             .replace(&any_name, &format!("{any_name}  # whichever function the file offers"));
         let mut text = format!(
             "# The inputs' rules are drafted from a statement. Remove this key once you have checked them.\n\
-             drafted = true\n{}{function}{tables}",
-            self.drafted.comments()
+             drafted = true\n{function}{tables}"
         );
         for mut input in self.inputs() {
             let methods = input.commands.take().unwrap_or_default();
             text += &table("[[input]]", &input);
             text.extend(methods.iter().map(|method| table("[[input.commands]]", method)));
         }
+        text.extend(self.drafted.doubts.iter().map(|doubt| table("[[doubt]]", doubt)));
         text
     }
 

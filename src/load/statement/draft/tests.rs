@@ -6,7 +6,7 @@ fn assert_drafts(statement: &str, wanted: &[&str]) {
     for part in wanted {
         assert!(settings.contains(part), "no `{part}` in\n{settings}");
     }
-    let admits = |text: &str| text.matches("not understood").count();
+    let admits = |text: &str| text.matches("not_understood").count();
     assert_eq!(admits(&settings), admits(&wanted.concat()), "{settings}");
 }
 
@@ -120,7 +120,7 @@ fn a_hint_inside_a_longer_word_is_none() {
 fn a_rule_that_an_example_breaks_is_dropped_and_admitted() {
     assert_drafts(
         &english("Sum.", "a = [0,3]", "2 <= a.length <= 9\n1 <= a[i] <= 50"),
-        &["# not understood: 1 <= a[i] <= 50", "range = [0, 50]"],
+        &["not_understood\"\nline = \"1 <= a[i] <= 50", "range = [0, 50]"],
     );
 }
 
@@ -130,8 +130,8 @@ fn the_examples_narrow_only_what_is_in_doubt() {
     assert_drafts(
         &english("Sum.", "p = [2,3,1]", &format!("{bounds}\nEach seat of p is taken once.")),
         &[
-            "# not understood: Each seat",
-            "# guessed from the examples: p is a permutation",
+            "not_understood\"\nline = \"Each seat",
+            "rule = \"p is a permutation",
             "range = [1, \"len(p)\"]\ndistinct = true",
         ],
     );
@@ -149,7 +149,12 @@ fn links_in_doubt_keep_the_form_that_the_examples_have() {
             "roads = [[1,1,0],[1,1,0],[0,0,1]]",
             "1 <= roads.length <= 9\nroads tells which towns are neighbours.",
         ),
-        &["# not understood: roads", "roads is symmetric", "roads[i][i] is 1", "range = [0, 1]"],
+        &[
+            "not_understood\"\nline = \"roads",
+            "roads is symmetric",
+            "roads[i][i] is 1",
+            "range = [0, 1]",
+        ],
     );
     assert_drafts(
         &english(
@@ -157,7 +162,26 @@ fn links_in_doubt_keep_the_form_that_the_examples_have() {
             "n = 4, wins = [[3,1],[1,2],[4,2]]",
             "2 <= n <= 9\n1 <= wins.length <= 9\nThe games don't contradict each other.",
         ),
-        &["# not understood: The games", "kind = \"dag\""],
+        &["not_understood\"\nline = \"The games", "kind = \"dag\""],
     );
     assert_drafts(&english("Sum.", "words = [\"ab\"]", "1 <= word[i].length <= 7"), &["[1, 7]"]);
+}
+
+#[test]
+fn a_number_that_may_be_no_power_leaves_the_rule_of_the_plain_number() {
+    for (input, lines, rule) in [
+        ("a = [1,2]", "1 <= a[i] <= 109", "all(a[i] <= 109 for i in range(len(a)))"),
+        ("g = [[1],[2]]", "1 <= g.length * g[0].length <= 104", "len(g) * len(g[0]) <= 104"),
+        ("q = [[1,2]]", "q[i] = [l, r]\n0 <= l < r <= 105", "input = \"q\"\nassume = \"r <= 105\""),
+    ] {
+        assert_drafts(&english("Sum.", input, lines), &["kind = \"power\"", rule]);
+    }
+}
+
+#[test]
+fn letters_that_only_the_examples_give_are_admitted_as_a_guess() {
+    assert_drafts(
+        &english("Count.", "s = \"ab\"", "1 <= s.length <= 9"),
+        &["s has only such letters"],
+    );
 }
