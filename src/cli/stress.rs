@@ -23,7 +23,7 @@ pub(super) struct Args {
     /// Stop searching after this long [default: 10s, or no limit with --runs]
     #[arg(long = "for", value_name = "TIME")]
     duration: Option<Time>,
-    /// Write the find as a case, under found/ in the cases folder
+    /// Write a sure find as a case, under found/ in the cases folder
     #[arg(long)]
     save: bool,
     /// Look for crashes and passed limits only, and check no answer

@@ -92,11 +92,7 @@ fn without_a_reference_only_crashes_and_limits_are_found() {
         sandbox.judge("stress --no-reference --seed 1 --save").exits(1).says("── RE minimal input");
     said.says("as a row    [1, 1, 1]").says("without an answer").never_says("expected");
     sandbox.judge("").exits(1).says("IndexError");
-    sandbox
-        .write("f.py", "def solution(a): return -1")
-        .judge("")
-        .exits(0)
-        .says("its answer wasn't checked");
+    sandbox.write("f.py", "def solution(a): return -1");
     sandbox.judge("bless --reference right.py").exits(0);
     sandbox.judge("").exits(1).says("expected 3, got -1");
 }
