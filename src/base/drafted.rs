@@ -16,6 +16,8 @@ pub(crate) struct Drafted {
 pub(crate) enum Doubt {
     /// A line that the declaration doesn't keep, or keeps only in part. Any new input may break it.
     NotUnderstood { line: String, evidence: String },
+    /// A table whose numbers no line bounds. They tend to be positions or edges, with rules in the prose.
+    Unbounded { input: String, evidence: String },
     /// A rule that the statement doesn't give, but that holds in its examples. It may hide a fault.
     Guessed { rule: String, evidence: String },
     /// A line in which a number such as 105 was read as a power. An input is valid under the plain
@@ -37,6 +39,7 @@ impl Drafted {
 impl Doubt {
     pub(crate) fn listed(&self) -> Inference {
         let (Self::NotUnderstood { evidence, .. }
+        | Self::Unbounded { evidence, .. }
         | Self::Guessed { evidence, .. }
         | Self::Power { evidence, .. }
         | Self::AnswerBound { evidence, .. }) = self;
@@ -50,6 +53,9 @@ impl Reading for Doubt {
         match self {
             Self::NotUnderstood { line, .. } => {
                 format!("the input keeps this line, which wasn't understood: {line}")
+            }
+            Self::Unbounded { input, .. } => {
+                format!("the numbers in {input}, which no constraint bounds, fit the description")
             }
             Self::Guessed { rule, .. } => rule.clone(),
             Self::Power { line, .. } => format!("an exponent was lost in copying: {line}"),

@@ -60,7 +60,7 @@ impl DraftSummary {
             match doubt {
                 Doubt::NotUnderstood { line, .. } => summary.not_understood.push(line.clone()),
                 Doubt::Guessed { rule, .. } => summary.guessed.push(rule.clone()),
-                Doubt::Power { .. } | Doubt::AnswerBound { .. } => {}
+                Doubt::Unbounded { .. } | Doubt::Power { .. } | Doubt::AnswerBound { .. } => {}
             }
         }
         summary

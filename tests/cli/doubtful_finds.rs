@@ -21,9 +21,7 @@ fn a_find_in_doubt_is_shown_with_its_line_and_never_saved() {
     needs!("python3");
     let sandbox = with_a_doubtful_bound();
     sandbox
-        .judge(&format!(
-            "stress p.txt {SEARCH} --save -v --report out.xml --report out.html"
-        ))
+        .judge(&format!("stress p.txt {SEARCH} --save -v --report out.xml --report out.html"))
         .exits(2)
         .says("expected 106, got 105")
         .says("1 <= a.length <= 105 (p.txt:8)")
@@ -55,7 +53,7 @@ fn settings_that_are_written_out_keep_the_doubt_until_it_is_deleted() {
 fn a_validator_settles_which_inputs_are_valid() {
     needs!("python3");
     let sandbox = with_a_doubtful_bound();
-    sandbox.write("valid.py", "assert int(input()) <= 200");
+    sandbox.write("valid.py", "assert int(input()) <= 10**5");
     sandbox.judge(&format!("stress p.txt {SEARCH} --validator valid.py")).exits(1);
 }
 

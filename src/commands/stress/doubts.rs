@@ -70,7 +70,7 @@ impl Doubts {
         };
         for doubt in &drafted.doubts {
             let rule = match doubt {
-                Doubt::NotUnderstood { .. } => None,
+                Doubt::NotUnderstood { .. } | Doubt::Unbounded { .. } => None,
                 Doubt::Power { input, assume, .. } => input.as_ref().zip(assume.as_ref()),
                 // A guessed rule only keeps inputs out, so those that are left don't depend on it.
                 Doubt::Guessed { .. } => continue,

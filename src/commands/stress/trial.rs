@@ -255,8 +255,10 @@ impl Trial<'_> {
                 is_warm: attempt.is_warm,
             }),
             Some(Failure { verdict: Verdict::Skip, .. }) => Tried::Cancelled,
-            // With a difference, the comparison is undecided, and that is a find in doubt.
-            Some(Failure { verdict: Verdict::Je, message, .. }) if attempt.difference.is_none() => {
+            // An answer that the comparison can neither pass nor fail is a find in doubt.
+            Some(Failure { verdict: Verdict::Je, message, .. })
+                if !attempt.is_undecided && attempt.difference.is_none() =>
+            {
                 let next_step = "mend the program or setting that this names, and search again";
                 Tried::Unjudged(showing(&message, input, next_step)?)
             }

@@ -110,9 +110,7 @@ impl<'a> Drafter<'a> {
         let mut all = Vec::new();
         for (slot, Slot { name, ty, .. }) in self.names.slots.iter().enumerate() {
             let (whole, width) = (Place::whole(slot), self.widths[slot]);
-            let is_listed = self.facts.iter().any(|fact| {
-                matches!(fact, Fact::OneOf(own, _) | Fact::Pattern(own, _) if own.slot == slot)
-            });
+            let is_listed = self.is_listed(slot);
             let has_letters = self
                 .facts
                 .iter()
@@ -122,20 +120,8 @@ impl<'a> Drafter<'a> {
                 0 => ty.dimensions(),
                 _ => ty.depth - 1,
             };
-            let is_open = |quantity: Quantity| !self.bounds.is_stated(quantity, 1);
-            let mut places = self.columns(slot).chain((width == 0).then_some(whole));
-            let has_open_numbers = match ty.base {
-                Base::Float => {
-                    self.bounds.reals.get(&whole.value()).is_none_or(|own| own.contains(&None))
-                }
-                base => {
-                    (base.is_integer() || base.has_nodes())
-                        && places.any(|own| is_open(own.value()))
-                }
-            };
-            if (0..levels).any(|level| is_open(whole.length(level)))
-                || has_open_numbers && !is_listed
-            {
+            let is_open = |level: usize| !self.bounds.is_stated(whole.length(level), 1);
+            if (0..levels).any(is_open) || self.has_unbounded_numbers(slot) {
                 all.push(format!("{name} is no larger than in the examples"));
             }
             if matches!(ty.base, Base::String | Base::Char) && !is_listed && !has_letters {
@@ -146,6 +132,28 @@ impl<'a> Drafter<'a> {
             all.push(format!("there are at most {USUAL_CALLS} calls"));
         }
         all
+    }
+
+    /// Whether a list of values or a pattern says what the slot holds.
+    fn is_listed(&self, slot: usize) -> bool {
+        self.facts.iter().any(
+            |fact| matches!(fact, Fact::OneOf(own, _) | Fact::Pattern(own, _) if own.slot == slot),
+        )
+    }
+
+    pub(super) fn has_unbounded_numbers(&self, slot: usize) -> bool {
+        let whole = Place::whole(slot);
+        let mut places = self.columns(slot).chain((self.widths[slot] == 0).then_some(whole));
+        match self.names.slots[slot].ty.base {
+            _ if self.is_listed(slot) => false,
+            Base::Float => {
+                self.bounds.reals.get(&whole.value()).is_none_or(|own| own.contains(&None))
+            }
+            base => {
+                (base.is_integer() || base.has_nodes())
+                    && places.any(|own| !self.bounds.is_stated(own.value(), 1))
+            }
+        }
     }
 
     fn most_calls(&self) -> Option<i128> {

@@ -44,11 +44,6 @@ struct Draft<'a> {
     tries: usize,
 }
 
-/// Drafts the text of a `judge.toml`. `tables` is the text of its `[limits]` and `[compare]`.
-pub(super) fn settings(problem: &Problem, page: &Page, prose: &Prose, tables: &str) -> String {
-    declaration(problem, page, prose).around(tables)
-}
-
 /// Drafts the declaration. If no rule can be kept, it has only the types.
 pub(super) fn declaration<'a>(problem: &'a Problem, page: &Page, prose: &Prose) -> Declaration<'a> {
     let sentences = lines::sentences(page, prose.wording);
@@ -79,13 +74,24 @@ pub(super) fn declaration<'a>(problem: &'a Problem, page: &Page, prose: &Prose) 
             powers.push((sentence, literal));
         }
     }
+    let stated = Drafter::new(&names, &draft.facts, false);
+    let is_unbounded =
+        |slot: usize| stated.as_ref().is_some_and(|own| own.has_unbounded_numbers(slot));
+    let unbounded: Vec<Doubt> = (problem.slots.iter().enumerate())
+        .filter(|(at, slot)| slot.ty.depth > 1 && is_unbounded(*at))
+        .map(|(_, slot)| Doubt::Unbounded { input: slot.name.clone(), evidence: page.name.clone() })
+        .collect();
     let guessed = draft.guess(&unread, prose);
     let is_sorted = draft.facts.iter().any(|fact| matches!(fact, Fact::Sorted(_)));
     let unkept_hints = sentences
         .iter()
         .filter(|own| !is_sorted && !own.is_constraint && own.has("given_sorted", wording));
-    let mut doubts: Vec<Doubt> =
-        unread.into_iter().chain(unkept_hints).map(|own| own.unkept(wording)).collect();
+    let mut doubts: Vec<Doubt> = unread
+        .into_iter()
+        .chain(unkept_hints)
+        .map(|own| own.unkept(wording))
+        .chain(unbounded)
+        .collect();
     if let Some(drafter) = Drafter::new(&names, &draft.facts, true) {
         doubts.extend(powers.iter().flat_map(|(own, facts)| own.powers(facts, &drafter, problem)));
     }

@@ -106,17 +106,6 @@ impl<'a> Declaration<'a> {
     }
 }
 
-/// Sets `size` or `counted` from its TOML text, for `cases.rs`. It goes once that sets the fields.
-impl Extend<(&'static str, String)> for InputTable {
-    fn extend<T: IntoIterator<Item = (&'static str, String)>>(&mut self, keys: T) {
-        for (key, value) in keys {
-            let Self { size, counted, .. } =
-                toml::from_str(&format!("{key} = {value}")).unwrap_or_default();
-            (self.size, self.counted) = (size, counted);
-        }
-    }
-}
-
 /// Writes the text as a TOML string.
 pub(crate) fn quoted(text: &str) -> String {
     let is_plain = |c: char| c != '\'' && !c.is_control();

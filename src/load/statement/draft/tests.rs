@@ -185,3 +185,9 @@ fn letters_that_only_the_examples_give_are_admitted_as_a_guess() {
         &["s has only such letters"],
     );
 }
+
+#[test]
+fn a_table_whose_numbers_no_line_bounds_is_in_doubt() {
+    let statement = english("Cut.", "n = 4, cuts = [[1,3]]", "1 <= n, cuts.length <= 9");
+    assert_drafts(&statement, &["kind = \"unbounded\"", "input = \"cuts\""]);
+}
