@@ -37,7 +37,11 @@ pub(super) fn human(report: &StressReport) -> String {
     let remarks: String = remarks(report).iter().map(shown).collect();
     let Some(found) = &report.failure else {
         let style = if report.interrupted { WARN } else { GOOD };
-        let verdict = paint(style.bold(), format!("no failure in {runs}"));
+        let guesses = match report.drafted.as_ref().map_or(0, |own| own.guessed.len()) {
+            0 => String::new(),
+            guesses => format!(" within {}", count(guesses, "guessed rule")),
+        };
+        let verdict = paint(style.bold(), format!("no failure in {runs}{guesses}"));
         return format!(
             "{interrupted}{remarks}{verdict} ({time}, seed {seed}), which doesn't prove the solution right\n"
         );

@@ -137,22 +137,22 @@ impl Stress<'_> {
     }
 
     /// A reference that prints nothing would pass a solution that does the same, and fail any other.
-    /// An empty answer may be right for some inputs, so a search that ended early asks about more.
+    /// An empty answer may be right for some inputs, so the reference is first asked about more.
     fn refuse_silent_reference(
         &self,
         search: &Search,
-        ended_early: bool,
+        has_find: bool,
         pool: &mut Pool,
     ) -> Result<()> {
         let Trial { jury, answers, reference_has_printed, .. } = self.trial;
         let is_silent =
             |pool: &Pool| !reference_has_printed.load(Ordering::Relaxed) && !pool.is_cancelled();
-        let was_asked = search.has_checked || ended_early;
+        let was_asked = search.has_checked || has_find;
         if !was_asked || !matches!(answers, Answers::Reference(_)) || jury.has_own_judge() {
             return Ok(());
         }
         let mut has_answered = search.has_checked;
-        for run in (0..SILENT_RUNS).map(|number| 4 * number).filter(|_| ended_early) {
+        for run in (0..SILENT_RUNS).map(|number| 4 * number) {
             if !is_silent(pool) {
                 break;
             }

@@ -121,8 +121,10 @@ impl<'a> Drafter<'a> {
                 _ => ty.depth - 1,
             };
             let is_open = |level: usize| !self.bounds.is_stated(whole.length(level), 1);
-            if (0..levels).any(is_open) || self.has_unbounded_numbers(slot) {
+            if (0..levels).any(is_open) || self.lacks_bound(slot, 1) {
                 all.push(format!("{name} is no larger than in the examples"));
+            } else if self.lacks_bound(slot, 0) {
+                all.push(format!("{name} goes no lower than 1, or than in the examples"));
             }
             if matches!(ty.base, Base::String | Base::Char) && !is_listed && !has_letters {
                 all.push(format!("{name} has only such letters as in the examples"));
@@ -141,17 +143,18 @@ impl<'a> Drafter<'a> {
         )
     }
 
-    pub(super) fn has_unbounded_numbers(&self, slot: usize) -> bool {
+    /// Whether no fact bounds this end of the slot's numbers: 0 is the lower and 1 the upper.
+    pub(super) fn lacks_bound(&self, slot: usize, end: usize) -> bool {
         let whole = Place::whole(slot);
         let mut places = self.columns(slot).chain((self.widths[slot] == 0).then_some(whole));
         match self.names.slots[slot].ty.base {
             _ if self.is_listed(slot) => false,
             Base::Float => {
-                self.bounds.reals.get(&whole.value()).is_none_or(|own| own.contains(&None))
+                self.bounds.reals.get(&whole.value()).is_none_or(|own| own[end].is_none())
             }
             base => {
                 (base.is_integer() || base.has_nodes())
-                    && places.any(|own| !self.bounds.is_stated(own.value(), 1))
+                    && places.any(|own| !self.bounds.is_stated(own.value(), end))
             }
         }
     }

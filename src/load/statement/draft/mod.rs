@@ -75,8 +75,7 @@ pub(super) fn declaration<'a>(problem: &'a Problem, page: &Page, prose: &Prose) 
         }
     }
     let stated = Drafter::new(&names, &draft.facts, false);
-    let is_unbounded =
-        |slot: usize| stated.as_ref().is_some_and(|own| own.has_unbounded_numbers(slot));
+    let is_unbounded = |slot: usize| stated.as_ref().is_some_and(|own| own.lacks_bound(slot, 1));
     let unbounded: Vec<Doubt> = (problem.slots.iter().enumerate())
         .filter(|(at, slot)| slot.ty.depth > 1 && is_unbounded(*at))
         .map(|(_, slot)| Doubt::Unbounded { input: slot.name.clone(), evidence: page.name.clone() })
