@@ -1,6 +1,7 @@
 //! Makes sure of a failure in fresh processes before it is reported.
 
-use super::trial::{Answers, Find, Pass, Trial, Tried};
+use super::find::Find;
+use super::trial::{Answers, Pass, Trial, Tried};
 use crate::base::{Result, Rules, Verdict};
 use crate::exec::{Cancel, Runner};
 use crate::grade::Start;

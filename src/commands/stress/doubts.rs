@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::trial::Find;
+use super::find::Find;
 use crate::base::files::Blob;
 use crate::base::text::regex;
 use crate::base::{Doubt, Inference, Premise, Reading, Result, Verdict};

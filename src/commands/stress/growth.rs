@@ -1,8 +1,9 @@
 //! Measures how the time of a solution grows, on ever longer starts of an input on which it is too slow.
 //! Shrinking that input would take a whole time limit for each step, and teach less.
 
+use super::find::Find;
 use super::timings::Timings;
-use super::trial::{Find, Tried};
+use super::trial::Tried;
 use super::{Progress, Stress};
 use crate::base::{Growth, Result, Verdict};
 use crate::exec::Runner;

@@ -10,6 +10,7 @@ mod case_search;
 mod confirm;
 mod corpus;
 mod doubts;
+mod find;
 mod growth;
 mod largest;
 mod reference_budget;
@@ -27,8 +28,9 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 pub(crate) use case_search::CaseSearch;
+use find::Find;
 pub(crate) use session::{Goal, Searched, stress};
-use trial::{Answers, Find, Trial};
+use trial::{Answers, Trial};
 
 use crate::base::{Error, Growth, Minimality, Result, Verdict};
 use crate::grade::pool::Pool;
@@ -255,7 +257,7 @@ impl Stress<'_> {
         let Trial { jury, solution, answers, .. } = self.trial;
         if jury.schema.inputs.is_empty() && !jury.has_validator() {
             return Ok((
-                Vec::from_iter(sources::smaller_find(search, self, first, pool)?),
+                Vec::from_iter(search.smaller_find(self, first, pool)?),
                 Minimality::SmallestFound,
             ));
         }

@@ -4,7 +4,8 @@ use std::collections::HashSet;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::trial::{Find, Tried};
+use super::find::Find;
+use super::trial::Tried;
 use super::{Progress, Stress};
 use crate::base::{Result, Verdict};
 use crate::grade::Input;

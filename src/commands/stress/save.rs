@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::trial::Find;
+use super::find::Find;
 use crate::base::files;
 use crate::base::{Event, Listener, Result, text};
 use crate::grade::grader::Grader;

@@ -3,21 +3,24 @@
 use std::time::{Duration, Instant};
 
 use super::corpus::{Corpus, LARGEST_KEPT, Seen};
+use super::find::Find;
 use super::largest::{self, Schedule};
 use super::reference_budget::InputSize;
 use super::slowest::Slowest;
 use super::sources::{existing, from_generator};
 use super::supply::{Origin, Supplied, Supply};
-use super::trial::{Answers, Find, Pass, Tried};
+use super::trial::{Answers, Pass, Tried};
 use super::{Progress, Stress};
-use crate::base::{DroppedInput, Error, Result, Tally, text};
+use crate::base::{DroppedInput, Error, Result, Tally, Verdict, text};
 use crate::exec::Runner;
 use crate::grade::Input;
 use crate::grade::pool::{Pool, Turn};
 use crate::inputs::{Extreme, Stream, rng_for};
 use crate::load::cases::Case;
 
-pub(super) const BATCH: u64 = 48;
+const BATCH: u64 = 48;
+/// How many more of a generator's inputs are tried for a smaller failure.
+const EXTRA_RUNS: u64 = 300;
 /// With this many invalid inputs and hardly a valid one, the search is hopeless.
 const MOST_REJECTED: u64 = 5000;
 /// With fewer valid ones than this, a search that lost most of its inputs has starved.
@@ -29,7 +32,7 @@ pub(super) struct Search {
     started: Instant,
     cases_done: usize,
     /// The number of the next ordinary input.
-    pub next_index: u64,
+    next_index: u64,
     largest: Schedule,
     /// The time spent on ordinary inputs that the reference couldn't finish.
     time_given_up: Duration,
@@ -89,14 +92,14 @@ impl Search {
     }
 
     /// Half the time is for ordinary inputs, even where waiting for others makes the search up to twice as long.
-    pub(super) fn is_out_of_time(&self, stress: &Stress) -> bool {
+    fn is_out_of_time(&self, stress: &Stress) -> bool {
         let (elapsed, waited) = (self.started.elapsed(), self.largest.time + self.time_given_up);
         stress.duration.is_some_and(|duration| {
             elapsed >= (waited + duration / 2).clamp(duration, 2 * duration)
         })
     }
 
-    pub(super) fn runs_left(&self, stress: &Stress) -> u64 {
+    fn runs_left(&self, stress: &Stress) -> u64 {
         stress.most_runs.map_or(u64::MAX, |most| most.saturating_sub(self.tally.runs()))
     }
 
@@ -139,6 +142,38 @@ impl Search {
             self.conclude(stress)?;
         }
         Ok(None)
+    }
+
+    /// Runs the generator some more times, and returns the shortest of its inputs that fail in the same
+    /// way.
+    pub(super) fn smaller_find(
+        &mut self,
+        stress: &Stress,
+        first: &Find,
+        pool: &mut Pool,
+    ) -> Result<Option<Find>> {
+        let mut best: Option<Find> = None;
+        let mut left = if first.failure.verdict == Verdict::Tle { BATCH / 4 } else { EXTRA_RUNS }
+            .min(self.runs_left(stress));
+        while left > 0 && !pool.is_cancelled() && !self.is_out_of_time(stress) {
+            let (count, bytes) = (left.min(BATCH), best.as_ref().unwrap_or(first).input.text.len());
+            (stress.listener)(Progress::Shrinking { bytes });
+            let finds = pool.map(count as usize, |turn| {
+                let input =
+                    from_generator(stress, self.next_index + turn.index as u64, turn.runner)?;
+                let Some(input) = input.filter(|input| input.text.len() < bytes) else {
+                    return Ok(None);
+                };
+                Ok(match stress.trial.run(&input, stress.trial.start, turn.runner)? {
+                    Tried::Failed(find) if find.can_replace(first) => Some(*find),
+                    _ => None,
+                })
+            })?;
+            best = finds.into_iter().flatten().min_by_key(|find| find.input.text.len()).or(best);
+            self.next_index += count;
+            left -= count;
+        }
+        Ok(best)
     }
 
     fn is_over(&self, stress: &Stress) -> bool {

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-use super::trial::{Find, Pass, Trial, Tried};
+use super::find::Find;
+use super::trial::{Pass, Trial, Tried};
 use crate::base::files::Blob;
 use crate::base::units::millis;
 use crate::base::{Result, SlowestInput};

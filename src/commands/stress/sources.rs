@@ -2,18 +2,13 @@
 
 use std::path::Path;
 
-use super::search::{BATCH, Search};
-use super::trial::{Answers, Find, Pass, Trial, Tried, showing};
+use super::trial::{Answers, Pass, Trial, Tried, showing};
 use super::{Progress, Stress};
 use crate::base::{Result, Rules, Verdict, text};
 use crate::exec::Runner;
-use crate::grade::pool::Pool;
 use crate::grade::{Difference, Input, Invocation, Start};
 use crate::load::SEED;
 use crate::load::cases::Case;
-
-/// How many more of a generator's inputs are tried for a smaller failure.
-const EXTRA_RUNS: u64 = 300;
 
 /// Tries the solution on an existing case. If it passes under the case's own rules, the reference
 /// isn't run, because the reference may be too slow for that case.
@@ -102,35 +97,4 @@ pub(super) fn from_generator(
         &raw,
         "run the generator yourself with that seed, and make it print a valid input",
     )?)
-}
-
-/// Runs the generator some more times, and returns the shortest of its inputs that fail in the same
-/// way.
-pub(super) fn smaller_find(
-    search: &mut Search,
-    stress: &Stress,
-    first: &Find,
-    pool: &mut Pool,
-) -> Result<Option<Find>> {
-    let mut best: Option<Find> = None;
-    let mut left = if first.failure.verdict == Verdict::Tle { BATCH / 4 } else { EXTRA_RUNS }
-        .min(search.runs_left(stress));
-    while left > 0 && !pool.is_cancelled() && !search.is_out_of_time(stress) {
-        let (count, bytes) = (left.min(BATCH), best.as_ref().unwrap_or(first).input.text.len());
-        (stress.listener)(Progress::Shrinking { bytes });
-        let finds = pool.map(count as usize, |turn| {
-            let input = from_generator(stress, search.next_index + turn.index as u64, turn.runner)?;
-            let Some(input) = input.filter(|input| input.text.len() < bytes) else {
-                return Ok(None);
-            };
-            Ok(match stress.trial.run(&input, stress.trial.start, turn.runner)? {
-                Tried::Failed(find) if find.can_replace(first) => Some(*find),
-                _ => None,
-            })
-        })?;
-        best = finds.into_iter().flatten().min_by_key(|find| find.input.text.len()).or(best);
-        search.next_index += count;
-        left -= count;
-    }
-    Ok(best)
 }

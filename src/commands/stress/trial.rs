@@ -4,9 +4,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::doubts::Doubts;
+use super::find::Find;
 use super::reference_budget::{InputSize, ReferenceBudget};
 use crate::base::files::Blob;
-use crate::base::{Error, Limits, Premise, Result, Rules, Verdict, text};
+use crate::base::{Error, Limits, Result, Rules, Verdict, text};
 use crate::exec::Runner;
 use crate::grade::{Attempt, Failure, Input, Jury, Start, no_answer};
 use crate::toolchain::Program;
@@ -42,16 +43,6 @@ pub(super) enum Answers<'a> {
     Nothing,
 }
 
-/// An input on which the solution fails.
-pub(super) struct Find {
-    pub input: Input,
-    pub expected: Blob,
-    pub attempt: Attempt,
-    pub failure: Failure,
-    /// The guesses that it depends on.
-    pub premises: Vec<Premise>,
-}
-
 /// A run in which the solution didn't fail.
 pub(super) struct Pass {
     /// The right one, unless the solution's went unchecked.
@@ -82,29 +73,6 @@ enum Asked {
     TooLarge,
     /// The reference failed or was cancelled, so the solution isn't tried.
     NoTrial(Tried),
-}
-
-impl Find {
-    pub(super) fn is_sure(&self) -> bool {
-        self.premises.is_empty()
-    }
-
-    /// Whether shrinking may go on from here: it fails in the same way, and is no less sure.
-    pub(super) fn can_replace(&self, larger: &Self) -> bool {
-        self.failure.verdict == larger.failure.verdict && (self.is_sure() || !larger.is_sure())
-    }
-
-    /// A copy without the solution's output.
-    pub(super) fn share(&self) -> Result<Self> {
-        let attempt = Attempt::failed(self.failure.clone());
-        Ok(Self {
-            input: self.input.share()?,
-            expected: self.expected.share()?,
-            attempt,
-            failure: self.failure.clone(),
-            premises: self.premises.clone(),
-        })
-    }
 }
 
 impl Trial<'_> {

@@ -6,7 +6,6 @@
 use std::ops::Range;
 
 use super::tokens::{self, Token};
-use super::typing::TOO_DEEP;
 use super::{Operator, Relation};
 use crate::base::text::brief;
 
@@ -15,6 +14,8 @@ const MOST_TOKENS: usize = 200;
 const DEEPEST: usize = 40;
 /// A chain such as `a < b < c` holds `b` twice, so chains inside chains double in size at each level.
 const MOST_OPERATIONS: usize = 1000;
+
+pub(super) const TOO_DEEP: &str = "it is nested too deeply";
 
 const COMPARISON: u8 = 3;
 const SIGN: u8 = 6;

@@ -3,6 +3,7 @@
 
 use std::collections::HashSet;
 
+use super::parse::TOO_DEEP;
 use super::{Builtin, Expression, Form, Frame, Kind, Names, Node, Operation, Operator, Syntax};
 use crate::base::text::brief;
 use crate::inputs::Value;
@@ -10,7 +11,6 @@ use crate::inputs::value::position;
 
 type Checked = Result<Expression, String>;
 
-pub(super) const TOO_DEEP: &str = "it is nested too deeply";
 const ANY: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 
 const BUILTINS: [(&str, Builtin); 10] = [

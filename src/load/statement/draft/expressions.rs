@@ -1,7 +1,7 @@
 //! Spells formulas and relations as the expressions of a declaration.
 
 use super::facts::{Fact, Relation, Sign};
-use super::formula::{Aspect, Formula, Place, Quantity, below, spell_number};
+use super::formula::{Aspect, Formula, Place, Quantity, below, bound_of};
 use super::keys::Drafter;
 use crate::inputs::{Value, WrittenBound};
 
@@ -14,12 +14,6 @@ enum Standpoint {
     Row(usize),
     /// Inside `all(... for i in ...)`.
     Loop,
-}
-
-/// A number as a size or a bound.
-pub(super) fn bound_of(number: i128) -> WrittenBound {
-    let text = spell_number(number);
-    text.parse().map_or(WrittenBound::Expression(text), WrittenBound::Int)
 }
 
 impl Drafter<'_> {

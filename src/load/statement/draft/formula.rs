@@ -1,6 +1,6 @@
 //! Arithmetic over the sizes and values of a problem's inputs.
 
-use crate::inputs::Value;
+use crate::inputs::{Value, WrittenBound};
 use crate::load::statement::problem::Slot;
 
 /// Stands for no bound. Sums and products stop there.
@@ -277,8 +277,14 @@ impl Formula {
     }
 }
 
+/// A number as a size or a bound.
+pub(super) fn bound_of(number: i128) -> WrittenBound {
+    let text = spell_number(number);
+    text.parse().map_or(WrittenBound::Expression(text), WrittenBound::Int)
+}
+
 /// Writes a number as a statement would, such as `2 * 10^5`.
-pub(super) fn spell_number(number: i128) -> String {
+fn spell_number(number: i128) -> String {
     let digits = number.abs().to_string();
     let (front, sign) = (digits.trim_end_matches('0'), if number < 0 { "-" } else { "" });
     match digits.len() - front.len() {

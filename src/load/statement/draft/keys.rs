@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::bounds::{Bounds, is_finite};
-use super::expressions::bound_of;
 use super::facts::{Fact, Relation, Sign};
-use super::formula::{Aspect, Formula, Place, Quantity, Span};
+use super::formula::{Aspect, Formula, Place, Quantity, Span, bound_of};
 use super::names::Names;
 use super::tables::Declaration;
 use super::values::{alphabet, completed};
