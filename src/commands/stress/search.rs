@@ -2,23 +2,25 @@
 
 use std::time::{Duration, Instant};
 
-use super::corpus::{Corpus, LARGEST_KEPT};
+use super::corpus::{Corpus, LARGEST_KEPT, Seen};
+use super::find::Find;
 use super::largest::{self, Schedule};
-use super::patience::Bulk;
-use super::seen::Seen;
+use super::reference_budget::InputSize;
 use super::slowest::Slowest;
 use super::sources::{existing, from_generator};
 use super::supply::{Origin, Supplied, Supply};
-use super::trial::{Answers, Find, Pass, Tried};
-use super::{Progress, Stream, Stress, Tally, rng_for};
-use crate::base::{Error, Result};
+use super::trial::{Answers, Pass, Tried};
+use super::{Progress, Stress};
+use crate::base::{DroppedInput, Error, Result, Tally, Verdict, text};
 use crate::exec::Runner;
 use crate::grade::Input;
 use crate::grade::pool::{Pool, Turn};
-use crate::inputs::Extreme;
+use crate::inputs::{Extreme, Stream, rng_for};
 use crate::load::cases::Case;
 
-pub(super) const BATCH: u64 = 48;
+const BATCH: u64 = 48;
+/// How many more of a generator's inputs are tried for a smaller failure.
+const EXTRA_RUNS: u64 = 300;
 /// With this many invalid inputs and hardly a valid one, the search is hopeless.
 const MOST_REJECTED: u64 = 5000;
 /// With fewer valid ones than this, a search that lost most of its inputs has starved.
@@ -30,18 +32,20 @@ pub(super) struct Search {
     started: Instant,
     cases_done: usize,
     /// The number of the next ordinary input.
-    pub next_index: u64,
+    next_index: u64,
     largest: Schedule,
     /// The time spent on ordinary inputs that the reference couldn't finish.
     time_given_up: Duration,
     corpus: Corpus,
-    is_starving: bool,
+    pub is_starving: bool,
+    /// A find in doubt is at hand, so only a sure one is worth having.
+    pub wants_sure_find: bool,
     /// The `assume` that last rejected an input.
     broken_rule: Option<String>,
     /// How many runs were on a made input that the search hadn't met before.
     new_inputs: u64,
     /// The answer for some generated input was checked.
-    has_checked: bool,
+    pub has_checked: bool,
     inputs_seen: Seen,
     answers_seen: Seen,
 }
@@ -78,6 +82,7 @@ impl Search {
             time_given_up: Duration::ZERO,
             corpus: Corpus::default(),
             is_starving: false,
+            wants_sure_find: false,
             broken_rule: None,
             new_inputs: 0,
             has_checked: false,
@@ -87,14 +92,14 @@ impl Search {
     }
 
     /// Half the time is for ordinary inputs, even where waiting for others makes the search up to twice as long.
-    pub(super) fn is_out_of_time(&self, stress: &Stress) -> bool {
+    fn is_out_of_time(&self, stress: &Stress) -> bool {
         let (elapsed, waited) = (self.started.elapsed(), self.largest.time + self.time_given_up);
         stress.duration.is_some_and(|duration| {
             elapsed >= (waited + duration / 2).clamp(duration, 2 * duration)
         })
     }
 
-    pub(super) fn runs_left(&self, stress: &Stress) -> u64 {
+    fn runs_left(&self, stress: &Stress) -> u64 {
         stress.most_runs.map_or(u64::MAX, |most| most.saturating_sub(self.tally.runs()))
     }
 
@@ -133,10 +138,42 @@ impl Search {
             }
             (stress.listener)(Progress::Searching { runs: self.tally.runs() });
         }
-        if !pool.is_cancelled() {
+        if !pool.is_cancelled() && !self.wants_sure_find {
             self.conclude(stress)?;
         }
         Ok(None)
+    }
+
+    /// Runs the generator some more times, and returns the shortest of its inputs that fail in the same
+    /// way.
+    pub(super) fn smaller_find(
+        &mut self,
+        stress: &Stress,
+        first: &Find,
+        pool: &mut Pool,
+    ) -> Result<Option<Find>> {
+        let mut best: Option<Find> = None;
+        let mut left = if first.failure.verdict == Verdict::Tle { BATCH / 4 } else { EXTRA_RUNS }
+            .min(self.runs_left(stress));
+        while left > 0 && !pool.is_cancelled() && !self.is_out_of_time(stress) {
+            let (count, bytes) = (left.min(BATCH), best.as_ref().unwrap_or(first).input.text.len());
+            (stress.listener)(Progress::Shrinking { bytes });
+            let finds = pool.map(count as usize, |turn| {
+                let input =
+                    from_generator(stress, self.next_index + turn.index as u64, turn.runner)?;
+                let Some(input) = input.filter(|input| input.text.len() < bytes) else {
+                    return Ok(None);
+                };
+                Ok(match stress.trial.run(&input, stress.trial.start, turn.runner)? {
+                    Tried::Failed(find) if find.can_replace(first) => Some(*find),
+                    _ => None,
+                })
+            })?;
+            best = finds.into_iter().flatten().min_by_key(|find| find.input.text.len()).or(best);
+            self.next_index += count;
+            left -= count;
+        }
+        Ok(best)
     }
 
     fn is_over(&self, stress: &Stress) -> bool {
@@ -145,6 +182,9 @@ impl Search {
         self.runs_left(stress) == 0
             || self.is_out_of_time(stress) && self.next_index > 0
             || is_hopeless
+            || self.wants_sure_find
+                && self.cases_done == stress.cases.len()
+                && stress.trial.doubts.cover_every_input()
     }
 
     fn next_tasks<'a>(&mut self, cases: &[&'a Case], stress: &Stress) -> Vec<Task<'a>> {
@@ -194,9 +234,11 @@ impl Search {
                 Some(Step { supplied, tried })
             }
         };
-        let goes_on = |step: &Step| {
-            matches!(step.tried, Tried::Passed(_) | Tried::Invalid | Tried::Dropped)
-                && !step.reference_gave_up()
+        let goes_on = |step: &Step| match &step.tried {
+            Tried::Passed(_) => !step.reference_gave_up(),
+            Tried::Failed(find) => self.wants_sure_find && !find.is_sure(),
+            Tried::Invalid | Tried::Dropped(_) => true,
+            Tried::Unjudged(_) | Tried::Cancelled => false,
         };
         if !step.as_ref().is_some_and(goes_on) {
             turn.make_last();
@@ -215,18 +257,22 @@ impl Search {
             return Ok(Supplied::of(Origin::Generated, from_generator(stress, index, runner)?));
         }
         let jury = stress.trial.jury;
+        let narrowed = stress.trial.doubts.narrowed_schema().filter(|_| self.wants_sure_find);
         let supply = Supply {
-            schema: &jury.schema,
+            schema: narrowed.unwrap_or(&jury.schema),
             corpus: &self.corpus,
             is_starving: self.is_starving,
             has_validator: jury.has_validator(),
         };
-        if let Task::Largest((number, texture)) = task {
-            return Ok(supply.largest(texture, &mut rng_for(stress.seed, Stream::Largest, number)));
+        if let Task::Largest((number, arrangement)) = task {
+            return Ok(
+                supply.largest(arrangement, &mut rng_for(stress.seed, Stream::Largest, number))
+            );
         }
         // Small inputs repeat often, and a repeat teaches nothing. One that can't be checked teaches little.
         let is_useful = |input: &Input| {
-            !self.inputs_seen.contains(&input.text) && stress.trial.patience.covers(Bulk::of(input))
+            !self.inputs_seen.contains(&input.text)
+                && stress.trial.budget.covers(InputSize::of(input))
         };
         let rng = &mut rng_for(stress.seed, Stream::Ordinary, index);
         let mut supplied = supply.ordinary(index, rng)?;
@@ -249,7 +295,7 @@ impl Search {
             Origin::Existing => self.cases_done += 1,
             Origin::Largest => {
                 let bytes = input.as_ref().filter(|_| rejected == 0).map(|input| input.text.len());
-                self.largest.note(bytes, !matches!(tried, Tried::Invalid | Tried::Dropped));
+                self.largest.note(bytes, !matches!(tried, Tried::Invalid | Tried::Dropped(_)));
                 self.tally.largest = self.largest.valid;
             }
             _ => self.next_index += 1,
@@ -261,8 +307,13 @@ impl Search {
             (_, Tried::Unjudged(error)) => return Err(error),
             (Some(input), Tried::Passed(pass)) => (input, Some(pass), None),
             (Some(input), Tried::Failed(find)) => (input, None, Some(*find)),
-            (_, Tried::Dropped) => {
+            (Some(input), Tried::Dropped(cause)) => {
                 self.tally.dropped += 1;
+                let (bytes, shortest) = (input.text.len(), &mut self.tally.shortest_dropped);
+                if shortest.as_ref().is_none_or(|known| bytes < known.bytes) {
+                    let input = text::brief(stress.trial.jury.schema.example(&input.values), 200);
+                    *shortest = Some(DroppedInput { input, bytes, cause });
+                }
                 return Ok(None);
             }
             _ => {
@@ -281,7 +332,10 @@ impl Search {
             guess.into_iter().for_each(|guess| self.corpus.keep_guess(guess, input.cells()));
             self.learn(pass, input, origin == Origin::Existing, stress);
         }
-        Ok(find)
+        let is_another_in_doubt =
+            self.wants_sure_find && find.as_ref().is_some_and(|own| !own.is_sure());
+        self.tally.doubted += u64::from(is_another_in_doubt);
+        Ok(find.filter(|_| !is_another_in_doubt))
     }
 
     /// Takes note of an input on which the solution passed.
@@ -291,10 +345,10 @@ impl Search {
         self.tally.unchecked += u64::from(pass.answer.is_none());
         self.has_checked |= pass.answer.is_some() && !is_a_case;
         if pass.reference_gave_up {
-            trial.patience.give_up_on(Bulk::of(&input));
+            trial.budget.give_up_on(InputSize::of(&input));
         } else if let Some(time) = pass.reference_time {
             let share = stress.duration.map_or(trial.rules.limits.time, |duration| duration / 4);
-            trial.patience.note_answer(Bulk::of(&input), time, share);
+            trial.budget.note_answer(InputSize::of(&input), time, share);
         }
         let is_new = pass.answer.as_ref().is_none_or(|answer| self.answers_seen.insert(answer));
         if !input.values.is_empty()
@@ -325,9 +379,13 @@ impl Search {
             None if stress.trial.jury.has_validator() => "the validator".into(),
             None => "the declaration".into(),
         };
-        if self.tally.dropped > 0 && self.new_inputs == 0 {
-            let cause =
-                format!("the reference failed on all {} generated inputs", self.tally.dropped);
+        if let Some(DroppedInput { input, cause, .. }) =
+            self.tally.shortest_dropped.as_ref().filter(|_| self.new_inputs == 0)
+        {
+            let count = self.tally.dropped;
+            let cause = format!(
+                "the reference failed on all {count} generated inputs\non {input}, {cause}"
+            );
             return Err(Error::new(
                 cause,
                 "check that it passes the examples; `judge init --from STATEMENT` writes the drafted rules, to be corrected",

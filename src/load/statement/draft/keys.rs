@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::bounds::{Bounds, is_finite};
-use super::expressions::bound_of;
 use super::facts::{Fact, Relation, Sign};
-use super::formula::{Aspect, Formula, Place, Quantity, Span};
+use super::formula::{Aspect, Formula, Place, Quantity, Span, bound_of};
 use super::names::Names;
 use super::tables::Declaration;
 use super::values::{alphabet, completed};
@@ -105,27 +104,63 @@ impl<'a> Drafter<'a> {
         (0..self.widths[slot]).map(move |column| Place { slot, column: Some(column) })
     }
 
-    /// Whether a length or a number of the slot has no upper bound.
-    pub(super) fn lacks_a_bound(&self, slot: usize) -> bool {
-        let (whole, ty) = (Place::whole(slot), self.names.slots[slot].ty);
-        let is_listed = self.facts.iter().any(|fact| matches!(fact, Fact::OneOf(place, _) | Fact::Pattern(place, _) if place.slot == slot));
-        let mut needed: Vec<Quantity> = (0..if self.widths[slot] > 0 {
-            ty.depth - 1
-        } else if is_listed {
-            ty.depth
-        } else {
-            ty.dimensions()
-        })
-            .map(|level| whole.length(level))
-            .collect();
-        if (ty.base.is_integer() || ty.base.has_nodes()) && !is_listed {
-            needed.extend(
-                self.columns(slot)
-                    .chain((self.widths[slot] == 0).then_some(whole))
-                    .map(Place::value),
-            );
+    /// Describes each limit that no fact gives, and that the declaration has all the same.
+    pub(super) fn unstated_bounds(&self, problem: &Problem) -> Vec<String> {
+        let mut all = Vec::new();
+        for (slot, Slot { name, ty, .. }) in self.names.slots.iter().enumerate() {
+            let (whole, width) = (Place::whole(slot), self.widths[slot]);
+            let is_listed = self.is_listed(slot);
+            let has_letters = self
+                .facts
+                .iter()
+                .any(|fact| matches!(fact, Fact::Letters(own, _) if own.slot == slot));
+            let levels = match width {
+                0 if is_listed => ty.depth,
+                0 => ty.dimensions(),
+                _ => ty.depth - 1,
+            };
+            let is_open = |level: usize| !self.bounds.is_stated(whole.length(level), 1);
+            if (0..levels).any(is_open) || self.lacks_bound(slot, 1) {
+                all.push(format!("{name} is no larger than in the examples"));
+            } else if self.lacks_bound(slot, 0) {
+                all.push(format!("{name} goes no lower than 1, or than in the examples"));
+            }
+            if matches!(ty.base, Base::String | Base::Char) && !is_listed && !has_letters {
+                all.push(format!("{name} has only such letters as in the examples"));
+            }
         }
-        needed.into_iter().any(|quantity| !self.bounds.is_stated(quantity, 1))
+        if !problem.methods.is_empty() && self.most_calls().is_none() {
+            all.push(format!("there are at most {USUAL_CALLS} calls"));
+        }
+        all
+    }
+
+    /// Whether a list of values or a pattern says what the slot holds.
+    fn is_listed(&self, slot: usize) -> bool {
+        self.facts.iter().any(
+            |fact| matches!(fact, Fact::OneOf(own, _) | Fact::Pattern(own, _) if own.slot == slot),
+        )
+    }
+
+    /// Whether no fact bounds this end of the slot's numbers: 0 is the lower and 1 the upper.
+    pub(super) fn lacks_bound(&self, slot: usize, end: usize) -> bool {
+        let whole = Place::whole(slot);
+        let mut places = self.columns(slot).chain((self.widths[slot] == 0).then_some(whole));
+        match self.names.slots[slot].ty.base {
+            _ if self.is_listed(slot) => false,
+            Base::Float => {
+                self.bounds.reals.get(&whole.value()).is_none_or(|own| own[end].is_none())
+            }
+            base => {
+                (base.is_integer() || base.has_nodes())
+                    && places.any(|own| !self.bounds.is_stated(own.value(), end))
+            }
+        }
+    }
+
+    fn most_calls(&self) -> Option<i128> {
+        let most = |fact: &Fact| if let Fact::MostCalls(most) = fact { Some(*most) } else { None };
+        self.facts.iter().filter_map(most).min()
     }
 
     /// Returns `None` if some fact can't be expressed in a declaration.
@@ -150,13 +185,9 @@ impl<'a> Drafter<'a> {
         for (slot, rule) in BTreeSet::from_iter(rules) {
             slots[slot].assume.push(rule);
         }
-        let most_calls = self
-            .facts
-            .iter()
-            .filter_map(|fact| if let Fact::MostCalls(most) = fact { Some(*most) } else { None })
-            .min();
-        let calls =
-            Some(WrittenExtent::Pair([1, most_calls.unwrap_or(USUAL_CALLS)].map(bound_of).into()));
+        let calls = Some(WrittenExtent::Pair(
+            [1, self.most_calls().unwrap_or(USUAL_CALLS)].map(bound_of).into(),
+        ));
         Some(Declaration { slots, calls, ..Declaration::of_types(problem) })
     }
 

@@ -5,6 +5,7 @@ use crate::inputs::{Base, is_same_name};
 use crate::load::statement::problem::Slot;
 
 /// All that a statement's names can stand for.
+#[derive(Default)]
 pub(super) struct Names<'a> {
     pub slots: &'a [Slot],
     pub columns: Vec<(String, Place)>,
@@ -15,7 +16,7 @@ pub(super) struct Names<'a> {
 /// One way to resolve names. A name may belong to several methods, or to several slots as `nodes`
 /// does to each tree. So a rule is read once for each `method`, and for each such slot as the
 /// `focus`.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(super) struct Scope {
     method: Option<usize>,
     focus: Option<usize>,
@@ -28,7 +29,7 @@ pub(super) enum Subscript {
 
 /// What a rule is about: a place, or what lies some levels down in it.
 #[derive(Clone, Copy, PartialEq)]
-pub(super) struct Subject {
+pub(super) struct Part {
     pub place: Place,
     pub levels: usize,
 }
@@ -121,7 +122,7 @@ impl Names<'_> {
             })
     }
 
-    pub(super) fn descend(&self, place: Place, subscripts: &[Subscript]) -> Option<Subject> {
+    pub(super) fn descend(&self, place: Place, subscripts: &[Subscript]) -> Option<Part> {
         let ty = self.slots[place.slot].ty;
         match subscripts {
             [Subscript::Each, Subscript::At(column), rest @ ..]
@@ -132,7 +133,7 @@ impl Names<'_> {
                 self.descend(Place { column: Some(column), ..place }, rest)
             }
             all if all.iter().all(|own| matches!(own, Subscript::Each)) => {
-                Some(Subject { place, levels: all.len() })
+                Some(Part { place, levels: all.len() })
                     .filter(|_| all.len() <= self.dimensions(place))
             }
             _ => None,
