@@ -11,11 +11,11 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags};
 
-use super::cancel::PATIENCE;
+use super::cancel::POLL_INTERVAL;
 use super::handle::HelperHandle;
 use super::link::Launch;
 use super::scratch::Place;
-use super::{Exit, Finished, Job, Log, Outcome, Partner, ProcessRunner, Runner, Stop, census, sys};
+use super::{Cancel, Dialogue, Exit, Finished, Job, Log, Outcome, Partner, Stop, processes, sys};
 use crate::base::Result;
 
 const CHUNK: usize = 64 << 10;
@@ -24,16 +24,6 @@ const GRACE: Duration = Duration::from_secs(1);
 
 /// An interactor that has had nothing to do for this long is waiting for the solution.
 const IDLE: Duration = Duration::from_millis(100);
-
-pub(crate) struct Dialogue {
-    pub solution: Finished,
-    pub interactor: Finished,
-    /// The interactor ended before it was shown the end of the solution's output.
-    pub interactor_ended_first: bool,
-    pub solution_was_silent: bool,
-    /// The interactor's lines start with `<`, and the solution's with `>`.
-    pub transcript: Log,
-}
 
 /// One of the two programs, with the judge's ends of its pipes.
 struct Side<'a> {
@@ -59,9 +49,7 @@ struct Side<'a> {
 
 impl<'a> Side<'a> {
     fn start(
-        launch: Launch,
-        place: Place<'a>,
-        mut helper: HelperHandle,
+        (launch, place, mut helper): (Launch, Place<'a>, HelperHandle),
         other_helper: i32,
         mark: &'static [u8],
     ) -> Result<Self> {
@@ -142,7 +130,7 @@ impl<'a> Side<'a> {
 
     fn is_waiting_for_input(&mut self) -> bool {
         let is_idle = rustix::io::ioctl_fionread(&self.its_stdin) == Ok(0)
-            && !census::is_busy(self.helper.id());
+            && !processes::is_busy(self.helper.id());
         self.idle_since = is_idle.then(|| self.idle_since.unwrap_or_else(Instant::now));
         self.idle_since.is_some_and(|since| since.elapsed() >= IDLE)
     }
@@ -200,82 +188,79 @@ impl Transcript {
     }
 }
 
-impl ProcessRunner {
-    pub(super) fn hold_dialogue(
-        &mut self,
-        solution: &Job,
-        interactor: &Job,
-        rejects: &dyn Fn(Exit, &Log) -> bool,
-        has_crashed: &dyn Fn(&Log) -> bool,
-    ) -> Result<Dialogue> {
-        let [first, second] = [self.take_helper(solution)?, self.take_helper(interactor)?];
-        let (ids, places) =
-            ([first.id(), second.id()], (self.enter(solution)?, self.enter(interactor)?));
-        let mut interactor = Side::start(self.launch(&places.1), places.1, second, ids[0], b"< ")?;
-        let mut solution = Side::start(self.launch(&places.0), places.0, first, ids[1], b"> ")?;
-        let (mut transcript, mut interactor_ended_first, mut deadline) =
-            (Transcript::default(), false, None);
+/// Runs both to their ends, as [`super::Runner::converse`] describes, and gives their helpers back.
+pub(super) fn hold(
+    [solution, interactor]: [(Launch, Place, HelperHandle); 2],
+    rejects: &dyn Fn(Exit, &Log) -> bool,
+    has_crashed: &dyn Fn(&Log) -> bool,
+    cancel: &Cancel,
+    idle_helpers: &mut Vec<HelperHandle>,
+) -> Result<Dialogue> {
+    let ids = [solution.2.id(), interactor.2.id()];
+    let mut interactor = Side::start(interactor, ids[0], b"< ")?;
+    let mut solution = Side::start(solution, ids[1], b"> ")?;
+    let (mut transcript, mut interactor_ended_first, mut deadline) =
+        (Transcript::default(), false, None);
 
-        while solution.outcome.is_none() || interactor.outcome.is_none() {
-            let (mut fds, others) = (interactor.awaited(&solution), solution.awaited(&interactor));
-            let starts = [
-                interactor.outcome.is_none().then_some(0),
-                solution.outcome.is_none().then_some(fds.len()),
-            ];
-            fds.extend(others);
-            sys::poll(&mut fds, PATIENCE)?;
-            let [interactor_ended, solution_ended] =
-                starts.map(|start| start.is_some_and(|at| !fds[at].revents().is_empty()));
-            if interactor_ended {
-                interactor_ended_first = interactor.stdin.is_some();
-                let outcome = interactor.outcome.insert(interactor.helper.outcome(interactor.job)?);
-                interactor.log.push(&available(&interactor.stderr)?.unwrap_or_default());
-                if interactor_ended_first && rejects(outcome.exit, &interactor.log) {
-                    solution.stop(Stop::Cancelled);
-                }
-            }
-            if solution_ended {
-                let outcome = solution.outcome.insert(solution.helper.outcome(solution.job)?);
-                deadline = outcome.stopped.map(|_| Instant::now() + GRACE);
-            }
-            solution.listen(&mut interactor, &mut transcript)?;
-            interactor.listen(&mut solution, &mut transcript)?;
-            if solution.should_close_stdin(&interactor) {
-                solution.stdin = None;
-            }
-            if interactor.should_close_stdin(&solution)
-                && interactor.outcome.is_none()
-                && ((solution.has_ended_well() && !has_crashed(&solution.log))
-                    || interactor.is_waiting_for_input())
-            {
-                interactor.stdin = None;
-            }
-            if solution.written > solution.job.limits.output {
-                solution.stop(Stop::Output);
-            }
-            if self.is_cancelled() || deadline.is_some_and(|deadline| Instant::now() > deadline) {
+    while solution.outcome.is_none() || interactor.outcome.is_none() {
+        let (mut fds, others) = (interactor.awaited(&solution), solution.awaited(&interactor));
+        let starts = [
+            interactor.outcome.is_none().then_some(0),
+            solution.outcome.is_none().then_some(fds.len()),
+        ];
+        fds.extend(others);
+        sys::poll(&mut fds, POLL_INTERVAL)?;
+        let [interactor_ended, solution_ended] =
+            starts.map(|start| start.is_some_and(|at| !fds[at].revents().is_empty()));
+        if interactor_ended {
+            interactor_ended_first = interactor.stdin.is_some();
+            let outcome = interactor.outcome.insert(interactor.helper.outcome(interactor.job)?);
+            interactor.log.push(&available(&interactor.stderr)?.unwrap_or_default());
+            if interactor_ended_first && rejects(outcome.exit, &interactor.log) {
                 solution.stop(Stop::Cancelled);
-                interactor.stop(Stop::Cancelled);
             }
         }
-
-        let solution_was_silent = solution.written == 0;
-        let has_flooded = solution.written > solution.job.limits.output;
-        let [mut solution, interactor] = [solution, interactor].map(|side| {
-            self.keep_helper(side.helper);
-            Finished {
-                outcome: side.outcome.unwrap_or_default(),
-                stderr: side.log,
-                written: side.place.leave(),
-            }
-        });
-        solution.outcome.stopped = has_flooded.then_some(Stop::Output).or(solution.outcome.stopped);
-        Ok(Dialogue {
-            solution,
-            interactor,
-            interactor_ended_first,
-            solution_was_silent,
-            transcript: transcript.log,
-        })
+        if solution_ended {
+            let outcome = solution.outcome.insert(solution.helper.outcome(solution.job)?);
+            deadline = outcome.stopped.map(|_| Instant::now() + GRACE);
+        }
+        solution.listen(&mut interactor, &mut transcript)?;
+        interactor.listen(&mut solution, &mut transcript)?;
+        if solution.should_close_stdin(&interactor) {
+            solution.stdin = None;
+        }
+        if interactor.should_close_stdin(&solution)
+            && interactor.outcome.is_none()
+            && ((solution.has_ended_well() && !has_crashed(&solution.log))
+                || interactor.is_waiting_for_input())
+        {
+            interactor.stdin = None;
+        }
+        if solution.written > solution.job.limits.output {
+            solution.stop(Stop::Output);
+        }
+        if cancel.is_set() || deadline.is_some_and(|deadline| Instant::now() > deadline) {
+            solution.stop(Stop::Cancelled);
+            interactor.stop(Stop::Cancelled);
+        }
     }
+
+    let solution_was_silent = solution.written == 0;
+    let has_flooded = solution.written > solution.job.limits.output;
+    let [mut solution, interactor] = [solution, interactor].map(|side| {
+        idle_helpers.push(side.helper);
+        Finished {
+            outcome: side.outcome.unwrap_or_default(),
+            stderr: side.log,
+            written: side.place.leave(),
+        }
+    });
+    solution.outcome.stopped = has_flooded.then_some(Stop::Output).or(solution.outcome.stopped);
+    Ok(Dialogue {
+        solution,
+        interactor,
+        interactor_ended_first,
+        solution_was_silent,
+        transcript: transcript.log,
+    })
 }

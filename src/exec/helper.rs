@@ -13,9 +13,9 @@ use std::time::{Duration, Instant};
 use rustix::process::Resource;
 
 use super::cancel::ENDING_SIGNALS;
-use super::census::{Census, Sample};
 use super::link::{Instruction, Launch, LaunchResult, Link, Unstarted};
 use super::meter::Meter;
+use super::processes::{ProcessTree, Sample};
 use super::sys::{self, Reaped};
 use super::watchdog::Watchdog;
 use super::{Exit, Outcome, Stop};
@@ -25,15 +25,15 @@ use crate::base::files;
 pub(crate) const ARGUMENT: &str = "--internal-helper";
 
 /// A process stuck in the kernel can't be killed, and mustn't hang the run.
-const SWEEP_PATIENCE: Duration = Duration::from_secs(5);
+const SWEEP_TIMEOUT: Duration = Duration::from_secs(5);
 
-const RESIDENT_INTERVAL: Duration = Duration::from_millis(100);
+const SERVER_INTERVAL: Duration = Duration::from_millis(100);
 
 struct Helper {
     link: Link,
     /// Readable after a SIGCHLD.
     child_ended: UnixStream,
-    census: Census,
+    tree: ProcessTree,
     was_told_to_quit: bool,
     #[cfg(target_os = "linux")]
     spawner: sys::spawn::Spawner,
@@ -57,7 +57,7 @@ pub(crate) fn serve() -> io::Result<()> {
     let mut helper = Helper {
         link,
         child_ended,
-        census: Census::new(),
+        tree: ProcessTree::new(),
         was_told_to_quit: false,
         #[cfg(target_os = "linux")]
         spawner: sys::spawn::Spawner::new()?,
@@ -106,7 +106,7 @@ impl Helper {
 
     fn enter_sandbox(&mut self) -> io::Result<()> {
         #[cfg(target_os = "linux")]
-        if self.census.adopts_orphans() {
+        if self.tree.adopts_orphans() {
             return self.spawner.enter_sandbox();
         }
         Err(io::Error::other("it isn't Linux, or /proc doesn't list the children of a process"))
@@ -131,7 +131,7 @@ impl Helper {
 
     fn spawn(&mut self, job: &Launch, stdio: &[OwnedFd; 3]) -> io::Result<i32> {
         #[cfg(target_os = "linux")]
-        if self.census.adopts_orphans() {
+        if self.tree.adopts_orphans() {
             return self.spawner.spawn(job, stdio);
         }
         let [stdin, stdout, stderr] = stdio;
@@ -154,11 +154,11 @@ impl Helper {
         started: Instant,
         mut meter: Option<&mut Meter>,
     ) -> Outcome {
-        self.census.forget_last_job();
+        self.tree.forget_last_job();
         let mut outcome = Outcome::default();
         // A server is sampled less often: its samples only have to catch runaway memory, and a
         // search runs several servers on each core.
-        let interval = if job.is_resident { RESIDENT_INTERVAL } else { self.census.interval() };
+        let interval = if job.is_server { SERVER_INTERVAL } else { self.tree.interval() };
         let mut watchdog = Watchdog::new(job.limits, started, interval);
         let mut ended = None;
         while ended.is_none() && outcome.stopped.is_none() {
@@ -169,7 +169,7 @@ impl Helper {
                 let _ = self.child_ended.read(&mut [0; 256]);
                 if !collect(leader, &mut outcome, &mut ended)
                     && ended.is_some()
-                    && self.census.adopts_orphans()
+                    && self.tree.adopts_orphans()
                 {
                     return finish(outcome, started, ended, &watchdog);
                 }
@@ -184,7 +184,7 @@ impl Helper {
                 if outcome.stopped.is_some() {
                     break;
                 }
-                let sample = self.census.take(leader, job.partner);
+                let sample = self.tree.take(leader, job.partner);
                 // With a full pipe the job waits for the judge, which may have been stopped by Ctrl-Z.
                 let is_runnable = sample.is_runnable || outputs.iter().any(sys::is_full);
                 outcome.stopped = watchdog.check(Sample { is_runnable, ..sample }, outcome.cpu);
@@ -196,10 +196,10 @@ impl Helper {
 
     /// Kills whatever is left of the job, and adds its use to the outcome.
     fn sweep(&mut self, leader: i32, outcome: &mut Outcome, ended: &mut Option<Instant>) {
-        let deadline = Instant::now() + SWEEP_PATIENCE;
+        let deadline = Instant::now() + SWEEP_TIMEOUT;
         loop {
             sys::kill_group(leader);
-            self.census.survivors(leader).into_iter().for_each(sys::kill);
+            self.tree.survivors(leader).into_iter().for_each(sys::kill);
             if !collect(leader, outcome, ended) || Instant::now() > deadline {
                 return;
             }

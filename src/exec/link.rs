@@ -26,7 +26,7 @@ pub(super) struct Launch {
     pub partner: Option<Partner>,
     /// The job is a server that stays up for many runs. The judge itself checks each run against
     /// the limits.
-    pub is_resident: bool,
+    pub is_server: bool,
     /// Temporary files, which the helper removes if the judge is killed.
     pub scratch: Option<PathBuf>,
 }

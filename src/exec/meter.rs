@@ -8,7 +8,7 @@ use std::os::unix::fs::MetadataExt;
 use std::time::{Duration, Instant, SystemTime};
 
 use super::access::{Access, MOST_FILES, MOST_PROCESSES, MOST_THREADS};
-use super::{Stop, census, sys};
+use super::{Stop, processes, sys};
 
 const DISK_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -28,7 +28,7 @@ impl<'a> Meter<'a> {
     }
 
     pub(super) fn check(&mut self) -> Option<Stop> {
-        let Some(processes) = census::own_processes(MOST_PROCESSES, MOST_THREADS) else {
+        let Some(processes) = processes::own_processes(MOST_PROCESSES, MOST_THREADS) else {
             return Some(Stop::Processes);
         };
         if self.measured.elapsed() < DISK_INTERVAL {

@@ -5,7 +5,6 @@
 
 mod access;
 mod cancel;
-mod census;
 mod dialogue;
 mod drain;
 #[cfg(test)]
@@ -18,10 +17,11 @@ mod link;
 mod machine;
 mod meter;
 mod process_runner;
-mod resident;
-mod residents;
+mod processes;
 mod runner;
 mod scratch;
+mod server;
+mod servers;
 mod sink;
 #[allow(unsafe_code)]
 mod sys;
@@ -32,15 +32,14 @@ use std::time::Duration;
 
 pub(crate) use access::{Access, MOST_FILES, MOST_PROCESSES, MOST_THREADS};
 pub(crate) use cancel::{Cancel, catch_signals, caught_signal};
-pub(crate) use dialogue::Dialogue;
 pub(crate) use folder::{Folder, Layout, Mentions, Origin, Purpose, StandIn, plan};
 pub(crate) use job::{Job, Role};
 use link::Partner;
 pub(crate) use machine::machine_limit_met;
 pub(crate) use process_runner::ProcessRunner;
-pub(crate) use resident::Request;
-pub(crate) use runner::{Finished, Runner};
+pub(crate) use runner::{Dialogue, Finished, Runner};
 use serde::{Deserialize, Serialize};
+pub(crate) use server::Request;
 pub(crate) use sink::{Capture, Log, Sink};
 pub(crate) use sys::{own_binary, unblock_signals};
 

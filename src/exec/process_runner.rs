@@ -7,14 +7,16 @@ use std::os::fd::AsFd;
 use std::path::PathBuf;
 use std::time::{Instant, SystemTime};
 
-use super::cancel::PATIENCE;
+use super::cancel::POLL_INTERVAL;
 use super::drain::{Drain, HEAD_START};
 use super::handle::HelperHandle;
 use super::link::Launch;
-use super::resident::{Request, Resident};
-use super::residents::Residents;
 use super::scratch::{Place, Scratch};
-use super::{Access, Cancel, Dialogue, Exit, Finished, Job, Log, Role, Runner, Sink, Stop, sys};
+use super::server::{Request, Server};
+use super::servers::Servers;
+use super::{
+    Access, Cancel, Dialogue, Exit, Finished, Job, Log, Role, Runner, Sink, Stop, dialogue, sys,
+};
 use crate::base::Result;
 use crate::base::files::{self, Blob};
 
@@ -25,7 +27,7 @@ pub(crate) struct ProcessRunner {
     drain: Drain,
     spare_input: Option<std::fs::File>,
     /// This field comes before `scratch`, so that the servers end before their folder is removed.
-    residents: Residents,
+    servers: Servers,
     scratch: Scratch,
     /// The working folder of the last job, and when that job began.
     last_start: (PathBuf, SystemTime),
@@ -37,30 +39,25 @@ impl ProcessRunner {
             cancel,
             helpers: Vec::new(),
             drain: Drain::default(),
-            residents: Residents::default(),
+            servers: Servers::default(),
             spare_input: None,
             scratch: Scratch::default(),
             last_start: (PathBuf::new(), SystemTime::UNIX_EPOCH),
         }
     }
 
-    pub(super) fn take_helper(&mut self, job: &Job) -> Result<HelperHandle> {
-        let fitting = self.helpers.iter().rposition(|helper| helper.can_run(job));
-        fitting.map_or_else(HelperHandle::spawn, |index| Ok(self.helpers.remove(index)))
-    }
-
-    pub(super) fn keep_helper(&mut self, helper: HelperHandle) {
-        self.helpers.push(helper);
-    }
-
-    pub(super) fn enter<'a>(&mut self, job: &'a Job) -> Result<Place<'a>> {
+    fn enter<'a>(&mut self, job: &'a Job) -> Result<Place<'a>> {
         let place = self.scratch.enter(job)?;
         self.last_start = (place.folder.clone(), sys::file_time());
         Ok(place)
     }
 
-    pub(super) fn launch(&self, place: &Place) -> Launch {
-        launch(place, &self.scratch)
+    /// Gets a job's folder ready, and a helper that may run it.
+    fn prepare<'a>(&mut self, job: &'a Job) -> Result<(Launch, Place<'a>, HelperHandle)> {
+        let fitting = self.helpers.iter().rposition(|helper| helper.can_run(job));
+        let helper = fitting.map_or_else(HelperHandle::spawn, |at| Ok(self.helpers.remove(at)))?;
+        let place = self.enter(job)?;
+        Ok((launch(&place, &self.scratch), place, helper))
     }
 }
 
@@ -95,8 +92,7 @@ impl Runner for ProcessRunner {
 
     fn run(&mut self, job: &Job, stdin: &Blob, stdout: &mut dyn Sink) -> Result<Finished> {
         // After an error the helper is dropped, which ends whatever it runs.
-        let mut helper = self.take_helper(job)?;
-        let place = self.enter(job)?;
+        let (launch, place, mut helper) = self.prepare(job)?;
         // In the sandbox, stdin is a new copy, so that a job can reach neither the case file nor a
         // file that an earlier job has had.
         let stdin = match job.access {
@@ -105,8 +101,7 @@ impl Runner for ProcessRunner {
         };
         // The writing ends stay open here, so that the end of the job alone ends the loop.
         let ((out, out_writer), (err, err_writer)) = (io::pipe()?, io::pipe()?);
-        helper
-            .start(self.launch(&place), [stdin.as_fd(), out_writer.as_fd(), err_writer.as_fd()])?;
+        helper.start(launch, [stdin.as_fd(), out_writer.as_fd(), err_writer.as_fd()])?;
 
         let mut stderr = Log::default();
         let (mut stopped, mut measured) = (None, Instant::now());
@@ -114,7 +109,7 @@ impl Runner for ProcessRunner {
         while !has_ended {
             let (has_out, has_err);
             [has_out, has_err, has_ended] =
-                sys::readable([out.as_fd(), err.as_fd(), helper.as_fd()], PATIENCE)?;
+                sys::readable([out.as_fd(), err.as_fd(), helper.as_fd()], POLL_INTERVAL)?;
             let mut fits = true;
             if has_out {
                 fits = self.drain.once(&out, stdout)?;
@@ -122,7 +117,7 @@ impl Runner for ProcessRunner {
             if has_err {
                 self.drain.once(&err, &mut stderr)?;
             }
-            if measured.elapsed() >= PATIENCE {
+            if measured.elapsed() >= POLL_INTERVAL {
                 (fits, measured) = (fits && !place.has_written_too_much(), Instant::now());
             }
             if stopped.is_none() && (!fits || (!has_ended && self.is_cancelled())) {
@@ -130,7 +125,7 @@ impl Runner for ProcessRunner {
             }
         }
         let mut outcome = helper.outcome(job)?;
-        self.keep_helper(helper);
+        self.helpers.push(helper);
         // The last bytes may still be in the pipes.
         self.drain.all(&err, &mut stderr)?;
         if !self.drain.all(&out, stdout)?
@@ -149,7 +144,8 @@ impl Runner for ProcessRunner {
         rejects: &dyn Fn(Exit, &Log) -> bool,
         has_crashed: &dyn Fn(&Log) -> bool,
     ) -> Result<Dialogue> {
-        self.hold_dialogue(solution, interactor, rejects, has_crashed)
+        let sides = [self.prepare(solution)?, self.prepare(interactor)?];
+        dialogue::hold(sides, rejects, has_crashed, &self.cancel, &mut self.helpers)
     }
 
     fn run_warm(
@@ -161,9 +157,9 @@ impl Runner for ProcessRunner {
         let (pipes, mut place) = (self.files_for(job.role)?, self.enter(job)?);
         place.own_folders.push(pipes.clone());
         let mut stderr = Log::default();
-        let outcome = self.residents.slot(&place).serve(
-            || Resident::start(launch(&place, &self.scratch), &pipes),
-            |resident| resident.run(&place, request, stdout, &mut stderr),
+        let outcome = self.servers.slot(&place).serve(
+            || Server::start(launch(&place, &self.scratch), &pipes),
+            |server| server.run(&place, request, stdout, &mut stderr),
         )?;
         let outcome = outcome.filter(|outcome| matches!(outcome.exit, Exit::Code(0..)));
         Ok(outcome.map(|outcome| Finished { outcome, stderr, written: place.leave() }))
@@ -187,7 +183,7 @@ fn launch(place: &Place, scratch: &Scratch) -> Launch {
         env,
         limits: *limits,
         partner: None,
-        is_resident: false,
+        is_server: false,
         scratch: scratch.root.clone(),
     }
 }

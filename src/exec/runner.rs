@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::{Dialogue, Exit, Job, Log, Outcome, Request, Role, Sink};
+use super::{Exit, Job, Log, Outcome, Request, Role, Sink};
 use crate::base::Result;
 use crate::base::files::Blob;
 
@@ -52,4 +52,15 @@ pub(crate) struct Finished {
     /// The files in the order of the job's `writes`, with `None` for a file that the job didn't
     /// write.
     pub written: Vec<Option<Blob>>,
+}
+
+/// What came of a solution and an interactor that talked to each other.
+pub(crate) struct Dialogue {
+    pub solution: Finished,
+    pub interactor: Finished,
+    /// The interactor ended before it was shown the end of the solution's output.
+    pub interactor_ended_first: bool,
+    pub solution_was_silent: bool,
+    /// The interactor's lines start with `<`, and the solution's with `>`.
+    pub transcript: Log,
 }

@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::Stop;
-use super::census::Sample;
+use super::processes::Sample;
 use crate::base::Limits;
 
 pub(super) struct Watchdog {

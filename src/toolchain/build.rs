@@ -7,14 +7,16 @@ use std::sync::PoisonError;
 use std::time::SystemTime;
 
 use super::cache::{Cache, Entry};
+use super::compiler_cache::CompilerCache;
 use super::language::{Language, Languages};
+use super::permissions::Permissions;
 use super::precompiled::{Header, Occasion};
-use super::reach::Reach;
 use super::recipe::Recipe;
-use super::seed::CompilerCache;
 use super::source::Source;
 use super::tools::Tools;
-use super::{Built, Program, Unbuilt, blame, classes, dependencies, lacks, seed, step};
+use super::{
+    Built, Program, Unbuilt, classes, compiler_cache, dependencies, diagnosis, step, too_old,
+};
 use crate::base::files::Stamp;
 use crate::base::units::MIB;
 use crate::base::{Error, Limits, text};
@@ -30,7 +32,7 @@ pub(super) struct Context<'a> {
     pub tools: &'a Tools,
     pub languages: &'a Languages,
     /// Present for a build in the sandbox.
-    pub reach: Option<Reach>,
+    pub permissions: Option<Permissions>,
     /// Many others are being built too.
     pub is_one_of_many: bool,
 }
@@ -38,7 +40,7 @@ pub(super) struct Context<'a> {
 impl<'a> Context<'a> {
     /// A context without the sandbox, for the judge's own code.
     pub(super) fn plain(folder: &'a Path, tools: &'a Tools, languages: &'a Languages) -> Self {
-        Self { folder, tools, languages, reach: None, is_one_of_many: false }
+        Self { folder, tools, languages, permissions: None, is_one_of_many: false }
     }
 
     pub(super) fn build(&self, mut recipe: Recipe, runner: &mut dyn Runner) -> Built {
@@ -66,12 +68,15 @@ impl<'a> Context<'a> {
         };
         let language = &recipe.language;
         let mut values = recipe.values_in(&entry.folder);
-        if self.reach.is_some() {
+        if self.permissions.is_some() {
             // The JVM doesn't heed TMPDIR.
             values.set("more_jvm_options", "-Djava.io.tmpdir=.");
         }
         Ok(Program {
-            reach: self.reach.clone().map(|reach| reach.with([entry.folder.clone()])),
+            permissions: self
+                .permissions
+                .clone()
+                .map(|permissions| permissions.with([entry.folder.clone()])),
             executable: runtime.unwrap_or_else(|| values.fill(&language.run[0]).into()),
             aliases: recipe.aliases(&entry.folder),
             server: language.whole_server(),
@@ -94,7 +99,11 @@ impl<'a> Context<'a> {
         runner: &mut dyn Runner,
     ) -> Result<Option<PathBuf>, Unbuilt> {
         let name = Some(&command[0]).filter(|name| !name.contains('{'));
-        let real = self.reach.as_ref().zip(name).and_then(|(reach, name)| reach.real_tool(name));
+        let real = self
+            .permissions
+            .as_ref()
+            .zip(name)
+            .and_then(|(permissions, name)| permissions.real_tool(name));
         let locate = |name: &String| self.tools.locate(name, &recipe.language, self.folder, runner);
         real.map(Ok).or_else(|| name.map(locate)).transpose()
     }
@@ -147,7 +156,7 @@ impl<'a> Context<'a> {
         let parts =
             (steps, inputs, files, depends_on, values, sources, within_reach, variables, toolchain);
         // A build with more rights or more time may have done what this one can't.
-        let limits = (self.reach.is_some(), recipe.language.build_time());
+        let limits = (self.permissions.is_some(), recipe.language.build_time());
         Some(blake3::hash(format!("{parts:?}{limits:?}").as_bytes()))
     }
 
@@ -156,13 +165,13 @@ impl<'a> Context<'a> {
         recipe: &Recipe,
         toolchain: &str,
         cache: &Cache,
-        assigns_blame: bool,
+        diagnoses: bool,
         runner: &mut dyn Runner,
     ) -> Result<Entry, Unbuilt> {
         let (started, key) = (SystemTime::now(), self.key(recipe, toolchain));
         let compiler = self.compilers(recipe, runner)?.into_iter().flatten().next();
         let header = compiler.filter(|_| cache.is_usable()).and_then(|compiler| {
-            let (is_confined, is_urgent) = (self.reach.is_some(), self.is_one_of_many);
+            let (is_confined, is_urgent) = (self.permissions.is_some(), self.is_one_of_many);
             Header::of(recipe, &compiler, toolchain, Occasion { is_confined, is_urgent })
         });
         let mut whole = recipe.clone();
@@ -170,16 +179,17 @@ impl<'a> Context<'a> {
             whole.steps[0].extend(header.flags());
         }
         let entry = match self.compile(&whole, header.as_ref(), cache, runner) {
-            Err(Unbuilt::Rejected(rejection)) if assigns_blame => {
+            Err(Unbuilt::Rejected(rejection)) if diagnoses => {
                 let ask = |command: &[String]| {
                     self.tools.ask(command, &recipe.language, self.folder, runner).ok()
                 };
-                if let Some(unbuilt) = lacks::explain(&rejection.message, recipe, ask) {
+                if let Some(unbuilt) = too_old::explain(&rejection.message, recipe, ask) {
                     return Err(unbuilt);
                 }
-                let unbuilt = blame::assign(rejection, recipe, self.reach.is_some(), |sample| {
-                    self.compile(sample, None, cache, runner).map(drop)
-                });
+                let unbuilt =
+                    diagnosis::diagnose(rejection, recipe, self.permissions.is_some(), |sample| {
+                        self.compile(sample, None, cache, runner).map(drop)
+                    });
                 header
                     .iter()
                     .filter(|_| matches!(unbuilt, Unbuilt::Error(_)))
@@ -188,7 +198,7 @@ impl<'a> Context<'a> {
             }
             other => other?,
         };
-        if lacks_main(recipe) {
+        if has_no_main(recipe) {
             let file = text::path(&recipe.sources[0].path);
             return Err(Unbuilt::rejected(format!("{file}: there is no `main` to start")));
         }
@@ -234,16 +244,17 @@ impl<'a> Context<'a> {
         let values = recipe.values_in(dir).with_limits(&limits);
         let mut env: Vec<(&str, OsString)> =
             language.env.iter().map(|(name, value)| (name.as_str(), values.fill(value))).collect();
-        let mut reach = self.reach.clone().map(|own| own.with(header.map(Header::folder)));
+        let mut permissions =
+            self.permissions.clone().map(|own| own.with(header.map(Header::folder)));
         let (mut writable, mut _own_cache) = (vec![dir.clone()], None);
-        match (&mut reach, &language.compiler_cache) {
+        match (&mut permissions, &language.compiler_cache) {
             (None, _) => env.extend(usual_folders(dir)),
-            (Some(reach), Some(cache)) => {
+            (Some(permissions), Some(cache)) => {
                 let seed = self.seed(language, cache, runner)?;
-                let own = _own_cache.insert(seed::sow(&seed)?).path();
+                let own = _own_cache.insert(compiler_cache::linked_to(&seed)?).path();
                 env.push((&cache.variable, own.into()));
                 writable.push(own.into());
-                *reach = reach.clone().with([seed]);
+                *permissions = permissions.clone().with([seed]);
             }
             (Some(_), None) => {}
         }
@@ -263,8 +274,8 @@ impl<'a> Context<'a> {
             }
             let mut job = Job::new(Role::Build, words, Folder::Real(folder.into()), limits)
                 .with_env(env.clone());
-            if let Some(reach) = &reach {
-                job = reach.confine(job, writable.clone(), BUILD_DISK);
+            if let Some(permissions) = &permissions {
+                job = permissions.confine(job, writable.clone(), BUILD_DISK);
             }
             match number {
                 0 => step::run_with_retries(job, recipe, &values, dir, runner)?,
@@ -285,12 +296,15 @@ impl<'a> Context<'a> {
         if !seeds.contains_key(&language.name) {
             let source = Source::sample(&cache.sample, &language.extensions[0]);
             let mut recipe = Recipe::new(language, vec![source]);
-            recipe.language.env.insert(cache.variable.clone(), format!("{{dir}}/{}", seed::FOLDER));
+            recipe
+                .language
+                .env
+                .insert(cache.variable.clone(), format!("{{dir}}/{}", compiler_cache::FOLDER));
             let built =
                 Self::plain(self.folder, self.tools, self.languages).build(recipe, runner)?;
             seeds.insert(language.name.clone(), built);
         }
-        Ok(Path::new(&seeds[&language.name].values.fill("{dir}")).join(seed::FOLDER))
+        Ok(Path::new(&seeds[&language.name].values.fill("{dir}")).join(compiler_cache::FOLDER))
     }
 }
 
@@ -313,7 +327,7 @@ fn with_neighbours(recipe: &Recipe) -> Option<Recipe> {
 }
 
 /// javac accepts a source without `main`, and the JVM's error would look like a crash.
-fn lacks_main(recipe: &Recipe) -> bool {
+fn has_no_main(recipe: &Recipe) -> bool {
     let needs_one = !recipe.has_driver && recipe.language.run.iter().any(|word| word == "{main}");
     let can_start = |source: &Source| source.outline(&recipe.language.name).can_start();
     needs_one && !recipe.sources.iter().any(can_start)

@@ -6,13 +6,13 @@ use std::sync::{Arc, OnceLock};
 use super::folder::ProgramFolder;
 use super::language::Languages;
 use super::outline::Outline;
-use super::reach::Survey;
+use super::permissions::PermissionsBuilder;
 use super::recipe::Recipe;
 use super::runtimes::Runtimes;
 use super::source::Source;
 use super::template::Values;
 use super::tools::Tools;
-use super::{Built, Program, Unbuilt, build, function, imports, makefile, named};
+use super::{Built, Program, Unbuilt, build, command_files, function, imports, makefile};
 use crate::base::files::{self, Blob};
 use crate::base::{
     Confinement, Error, LanguageSpecs, Limits, ProgramKind, ProgramSpec, Result, Style, text,
@@ -57,35 +57,37 @@ impl Builder {
         if style == Some(Style::Function) && !program.calling.is_function {
             return Err(function::no_driver().into());
         }
-        if let (Some(confinement), None) = (&spec.confinement, &program.reach) {
+        if let (Some(confinement), None) = (&spec.confinement, &program.permissions) {
             // A command or an executable, which may call on any toolchain.
-            let mut survey = Survey::new(confinement, &spec.folder, &self.tools);
-            survey.add_all_toolchains(self.languages()?, runner);
+            let mut allowed = PermissionsBuilder::new(confinement, &spec.folder, &self.tools);
+            allowed.add_all_toolchains(self.languages()?, runner);
             if !program.run[0].is_empty() && !program.run[0].contains(['/', '{']) {
-                survey.add_tool(&program.executable);
+                allowed.add_tool(&program.executable);
             }
-            let reach = survey.finish()?;
-            program.executable = reach.real_tool(&program.run[0]).unwrap_or(program.executable);
-            program.reach = Some(reach.with([program.executable.clone()]));
+            let permissions = allowed.finish()?;
+            program.executable =
+                permissions.real_tool(&program.run[0]).unwrap_or(program.executable);
+            program.permissions = Some(permissions.with([program.executable.clone()]));
         }
         let runtimes = || self.runtimes.get_or_init(|| Runtimes::new().map(Arc::new)).clone();
         let runtimes = (!program.is_native()).then(runtimes).transpose()?;
         let script = runtimes.as_ref().map(|own| own.script.clone());
-        let reach = program.reach.take().map(|reach| reach.with(script));
-        Ok(Program { runtimes, reach, home: spec.folder.clone(), ..program })
+        let permissions = program.permissions.take().map(|permissions| permissions.with(script));
+        Ok(Program { runtimes, permissions, home: spec.folder.clone(), ..program })
     }
 
-    /// Fails where no program could be confined, before any solution gets the blame.
+    /// Fails where no program could be confined, before any solution fails for it.
     pub(crate) fn try_sandbox(
         &self,
         confinement: &Confinement,
         runner: &mut dyn Runner,
     ) -> Result<()> {
-        let reach = Survey::new(confinement, Path::new("/"), &self.tools).finish()?;
+        let permissions =
+            PermissionsBuilder::new(confinement, Path::new("/"), &self.tools).finish()?;
         let words = ["/bin/sh", "-c", ""].map(Into::into).into();
         let job = Job::new(Role::Build, words, Folder::Real("/".into()), Limits::default());
         runner
-            .run(&reach.confine(job, Vec::new(), 0), &Blob::default(), &mut Log::default())
+            .run(&permissions.confine(job, Vec::new(), 0), &Blob::default(), &mut Log::default())
             .map(drop)
     }
 
@@ -135,9 +137,9 @@ impl Builder {
             let mut context = build::Context::plain(&spec.folder, &self.tools, languages);
             context.is_one_of_many = spec.hints.is_handed_in;
             if let Some(confinement) = &spec.confinement {
-                let mut survey = Survey::new(confinement, &spec.folder, &self.tools);
-                survey.add_language(&recipe.language, languages, runner)?;
-                context.reach = Some(survey.finish()?);
+                let mut allowed = PermissionsBuilder::new(confinement, &spec.folder, &self.tools);
+                allowed.add_language(&recipe.language, languages, runner)?;
+                context.permissions = Some(allowed.finish()?);
             }
             context.build(recipe, runner)
         };
@@ -192,7 +194,7 @@ impl Builder {
 
     /// A source, a header, a script or a build file.
     pub(crate) fn is_code(&self, path: &Path) -> bool {
-        self.languages().is_ok_and(|languages| named::is_code(path, languages))
+        self.languages().is_ok_and(|languages| command_files::is_code(path, languages))
     }
 
     /// The name of the program's language in the table of languages.
@@ -208,12 +210,17 @@ impl Builder {
     pub(crate) fn files_of(&self, spec: &ProgramSpec) -> Vec<PathBuf> {
         let Ok(languages) = self.languages() else { return Vec::new() };
         let starts = match &spec.kind {
-            ProgramKind::Command(words) => named::code_in_command(words, &spec.folder, languages),
-            ProgramKind::File(path) if path.is_dir() => named::code_under(path, languages),
+            ProgramKind::Command(words) => {
+                command_files::code_in_command(words, &spec.folder, languages)
+            }
+            ProgramKind::File(path) if path.is_dir() => command_files::code_under(path, languages),
             ProgramKind::File(path) => {
                 let word = path.to_string_lossy().into_owned();
-                [vec![path.clone()], named::code_in_command(&[word], &spec.folder, languages)]
-                    .concat()
+                [
+                    vec![path.clone()],
+                    command_files::code_in_command(&[word], &spec.folder, languages),
+                ]
+                .concat()
             }
         };
         imports::reachable(starts, &spec.folder, languages)

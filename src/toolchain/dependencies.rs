@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use super::command_files::{self, CommandPaths};
 use super::imports;
 use super::language::Languages;
-use super::named::{self, CommandPaths};
 use super::recipe::Recipe;
 use crate::base::files;
 use crate::base::units::MIB;
@@ -50,7 +50,7 @@ pub(super) fn of_custom_build(
         .map(PathBuf::as_path)
         .chain(is_project.then_some(folder))
     {
-        found.extend(named::code_and_libraries_under(searched, languages)?);
+        found.extend(command_files::code_and_libraries_under(searched, languages)?);
     }
     let own: Vec<PathBuf> = recipe.sources.iter().map(|source| source.path.clone()).collect();
     found.extend(imports::reachable(own.clone(), folder, languages));

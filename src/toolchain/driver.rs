@@ -9,12 +9,12 @@ use serde::Deserialize;
 use super::callee::Callee;
 use super::embedded::{self, file};
 use super::glue::Glue;
-use super::lacks::TooOld;
 use super::language::{Language, Retry};
 use super::outline::Outline;
 use super::recipe::Recipe;
 use super::site::Site;
 use super::source::Source;
+use super::too_old::TooOld;
 use crate::base::text::regex;
 use crate::inputs::{Base, Call, Function, Schema, Type, USUAL_NAME};
 

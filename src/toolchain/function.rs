@@ -14,7 +14,7 @@ use crate::base::{Error, Style};
 use crate::inputs::{ANY_NAME, Function, Schema, USUAL_NAME};
 
 /// How compilers and linkers say that a source is fine, but is no whole program.
-const LACKS_MAIN: &str = r#"undefined (reference|symbol).*\bmain\b|"_main"|`main` function not found|main is undeclared|expected 'package'|CS5001|no `main` to start"#;
+const NO_MAIN: &str = r#"undefined (reference|symbol).*\bmain\b|"_main"|`main` function not found|main is undeclared|expected 'package'|CS5001|no `main` to start"#;
 
 /// What the judge knows of a solution's relation to the declared function.
 #[derive(Debug, Default)]
@@ -126,9 +126,7 @@ fn why_missing(outline: &Outline, function: &Function, build: impl FnOnce() -> B
     let is_surely_missing =
         !outline.is_broken() && !outline.functions().is_empty() && !outline.mentions(name);
     match (!is_surely_missing).then(build) {
-        Some(Err(Unbuilt::Rejected(rejection)))
-            if !regex(LACKS_MAIN).is_match(&rejection.message) =>
-        {
+        Some(Err(Unbuilt::Rejected(rejection))) if !regex(NO_MAIN).is_match(&rejection.message) => {
             Unbuilt::Rejected(rejection)
         }
         _ => {

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::lacks::TooOld;
-use super::seed::CompilerCache;
+use super::compiler_cache::CompilerCache;
+use super::too_old::TooOld;
 use crate::base::units::Time;
 use crate::base::{Error, LanguageSpecs, Result};
 

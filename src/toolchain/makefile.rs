@@ -26,7 +26,7 @@ pub(super) fn recipe(folder: &Path, paths: &[PathBuf]) -> Option<Recipe> {
 
 /// Has the build run the one program that `make` has made of the files in `folder`.
 pub(super) fn conclude(built: Built, folder: &Path) -> Built {
-    let program = built.map_err(blame)?;
+    let program = built.map_err(with_missing_tool)?;
     let made = program.built_files.clone().unwrap_or_default();
     let mut programs = files::files_under(&made);
     programs.retain(|(name, path)| {
@@ -51,7 +51,7 @@ pub(super) fn conclude(built: Built, folder: &Path) -> Built {
 }
 
 /// A compiler that this machine lacks is no fault of the Makefile.
-fn blame(unbuilt: Unbuilt) -> Unbuilt {
+fn with_missing_tool(unbuilt: Unbuilt) -> Unbuilt {
     let Unbuilt::Rejected(rejection) = &unbuilt else { return unbuilt };
     let missing =
         regex(r"([\w+.-]+): (?:No such file or directory|(?:[Cc]ommand )?not found)\n.*Error 127");

@@ -3,13 +3,15 @@
 //! `builder` is the way in. It has `function` or `folder` write a `recipe`, which `build` carries out or finds in the `cache`.
 
 mod backtrace;
-mod blame;
 mod build;
 mod builder;
 mod cache;
 mod callee;
 mod classes;
+mod command_files;
+mod compiler_cache;
 mod dependencies;
+mod diagnosis;
 mod driver;
 mod embedded;
 mod entry;
@@ -17,21 +19,19 @@ mod folder;
 mod function;
 mod glue;
 mod imports;
-mod lacks;
 mod language;
 mod makefile;
-mod named;
 mod outline;
+mod permissions;
 mod precompiled;
-mod reach;
 mod recipe;
 mod runtimes;
-mod seed;
 mod server;
 mod site;
 mod source;
 mod step;
 mod template;
+mod too_old;
 mod tools;
 mod unbuilt;
 
@@ -42,8 +42,8 @@ use std::sync::Arc;
 pub(crate) use builder::Builder;
 pub(crate) use function::Calling;
 use language::{CPYTHON, PYPY, Server};
-use reach::Reach;
-pub(crate) use reach::exposed;
+use permissions::Permissions;
+pub(crate) use permissions::exposed;
 use runtimes::Runtimes;
 use server::ServerBuild;
 use template::Values;
@@ -73,7 +73,7 @@ pub(crate) struct Program {
     /// The folder that it runs in. A program has no job until it is [`placed`](Self::placed).
     folder: Option<Folder>,
     /// Present if it runs in the sandbox.
-    reach: Option<Reach>,
+    permissions: Option<Permissions>,
     /// Where its tools are looked up.
     home: PathBuf,
     /// The folder that holds its files, where a `build` script may have changed them.
@@ -132,13 +132,13 @@ impl Program {
     }
 
     fn confine(&self, job: Job) -> Job {
-        let Some(reach) = &self.reach else { return job };
+        let Some(permissions) = &self.permissions else { return job };
         let most_bytes = job.limits.output.saturating_add(SPARE_DISK);
-        reach.confine(job, Vec::new(), most_bytes)
+        permissions.confine(job, Vec::new(), most_bytes)
     }
 
     pub(crate) fn is_confined(&self) -> bool {
-        self.reach.is_some()
+        self.permissions.is_some()
     }
 
     /// Has its messages say each second text in place of the first.

@@ -1,4 +1,4 @@
-//! The job that starts a program's server, which `exec/resident.rs` describes.
+//! The job that starts a program's server, which `exec/server.rs` describes.
 //!
 //! A server that needs compiling has a build of its own, which all programs share through the cache. It
 //! waits for the first warm run, so grading never pays for it.

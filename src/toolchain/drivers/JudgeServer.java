@@ -1,4 +1,4 @@
-// Runs a Java or Kotlin program again and again in one JVM, as exec/resident.rs describes. Each run has
+// Runs a Java or Kotlin program again and again in one JVM, as exec/server.rs describes. Each run has
 // its own class loader, main thread and standard streams. It keeps to Java 8.
 package judgedriver;
 

@@ -5,7 +5,7 @@ const fs = require('fs');
 const { dirname } = require('path');
 const vm = require('vm');
 const { asCommonJs } = require('./judge_commonjs.cjs');
-const { IMPLICIT, Lack, library, lackBehind } = require('./judge_lacks.cjs');
+const { IMPLICIT, Missing, library, missingFeature } = require('./judge_missing.cjs');
 const { text, readCall, save } = require('./judge_wire.cjs');
 
 const TEST_LIBRARIES = /^(node:test|vitest|mocha|chai|jest|@jest\/globals)$/;
@@ -33,8 +33,8 @@ function wrap(source, name) {
 }
 
 function report(error, { path, source }, stderr, during) {
-  const lack = lackBehind(error, source);
-  if (lack) return text('u', lack.message);
+  const missing = missingFeature(error, source);
+  if (missing) return text('u', missing.message);
   if (error instanceof Uncallable) return text('!', error.message);
   const lines = String((error && error.stack) || error).split('\n');
   const own = lines.filter((line) => !/^\s+at /.test(line) || line.includes(path));
@@ -98,7 +98,7 @@ async function call(submission, context, ownRequire) {
     try {
       return library(module, ownRequire || require('module').createRequire(original));
     } catch (error) {
-      if (error instanceof Lack && QUEUE_LIBRARIES.test(module)) return site;
+      if (error instanceof Missing && QUEUE_LIBRARIES.test(module)) return site;
       throw error;
     }
   };
@@ -109,7 +109,7 @@ async function call(submission, context, ownRequire) {
       run(script)(site).call(userModule.exports, userModule, userModule.exports, userRequire, original, dirname(original));
     } catch (error) {
       // The file's own way of reading stdin, or of ending, isn't what is graded.
-      if (error instanceof Lack || !(error instanceof Exit || JUDGE_READS_STDIN)) throw error;
+      if (error instanceof Missing || !(error instanceof Exit || JUDGE_READS_STDIN)) throw error;
     }
     const found = userModule.find.callee();
     if (typeof found !== 'function') throw new Uncallable('');
@@ -133,8 +133,8 @@ function load(name) {
   try {
     return { name, path, source, siteScript, script: new vm.Script(wrap(source, name), { filename: path }) };
   } catch (error) {
-    const lack = lackBehind(error, source);
-    fs.writeFileSync(process.env.JUDGE_RESULT, lack ? text('u', lack.message) : text('!', `${error.stack.split('\n')[0]}: ${error}`));
+    const missing = missingFeature(error, source);
+    fs.writeFileSync(process.env.JUDGE_RESULT, missing ? text('u', missing.message) : text('!', `${error.stack.split('\n')[0]}: ${error}`));
     return process.exit(1);
   }
 }

@@ -166,10 +166,10 @@ def report(error: BaseException, path: str, name: str, place: str = "") -> str:
     import_path, sys.path = sys.path, STANDARD_PATH[:]
     import traceback
 
-    import judge_lacks
+    import judge_missing
 
     sys.path = import_path
-    advice = judge_lacks.advice(error, is_leetcode(name))
+    advice = judge_missing.advice(error, is_leetcode(name))
     if advice:
         return text("u", advice)
     trace = error.__traceback__

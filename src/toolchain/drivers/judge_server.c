@@ -1,4 +1,4 @@
-// A library that turns the program it is preloaded into into a server, as exec/resident.rs describes.
+// A library that turns the program it is preloaded into into a server, as exec/server.rs describes.
 // Each run is a fork, made after the shared libraries have loaded and before any of the program's own
 // code, static initialisers included. It frees no memory, so a run finds the heap as it would afresh.
 #define _GNU_SOURCE

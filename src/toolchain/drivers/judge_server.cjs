@@ -1,4 +1,4 @@
-// Runs a JavaScript file again and again in one started Node, as exec/resident.rs describes. The
+// Runs a JavaScript file again and again in one started Node, as exec/server.rs describes. The
 // arguments are the file and, unless it is a stdin program, the function to call.
 'use strict';
 const fs = require('fs');

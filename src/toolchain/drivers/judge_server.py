@@ -1,4 +1,4 @@
-"""Runs a Python file again and again in one started interpreter, as exec/resident.rs describes: each
+"""Runs a Python file again and again in one started interpreter, as exec/server.rs describes: each
 time in a fork, or just in a new module if the file has no way to leave anything behind.
 
 The arguments are the file, and the function to call or "" for a stdin program. It imports little,

@@ -19,7 +19,7 @@ use std::os::unix::fs::FileExt;
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use super::cancel::PATIENCE;
+use super::cancel::POLL_INTERVAL;
 use super::drain::{Drain, HEAD_START};
 use super::handle::HelperHandle;
 use super::link::Launch;
@@ -51,7 +51,7 @@ impl<'a> Request<'a> {
 
 /// A running server. The job's memory limit applies for as long as the process lives, and dropping
 /// this ends the process.
-pub(super) struct Resident {
+pub(super) struct Server {
     helper: HelperHandle,
     requests: File,
     replies: File,
@@ -64,13 +64,13 @@ pub(super) struct Resident {
     start_up: Duration,
 }
 
-impl Resident {
+impl Server {
     /// Returns `None` if the server doesn't get ready. The named pipes are made in `folder`.
     pub(super) fn start(mut launch: Launch, folder: &Path) -> Result<Option<Self>> {
         const FOR_EVER: Duration = Duration::from_secs(365 * 86_400);
-        let patience = launch.limits.wall();
+        let timeout = launch.limits.wall();
         launch.limits.time = FOR_EVER;
-        launch.is_resident = true;
+        launch.is_server = true;
         let names = ["JUDGE_REQUESTS", "JUDGE_REPLIES"];
         let paths = names.map(|name| folder.join(name));
         launch
@@ -84,16 +84,15 @@ impl Resident {
         let mut helper = HelperHandle::spawn()?;
         helper.start(launch, [stdin.as_fd(), out_writer.as_fd(), err_writer.as_fd()])?;
         let (drain, start_up) = Default::default();
-        let mut resident =
-            Self { helper, requests, replies, stdin, stdout, stderr, drain, start_up };
+        let mut server = Self { helper, requests, replies, stdin, stdout, stderr, drain, start_up };
 
         let (mut printed, mut warnings) = (Log::default(), Log::default());
-        let greeting = resident.wait(patience, &mut printed, &mut warnings, &|| false)?;
+        let greeting = server.wait(timeout, &mut printed, &mut warnings, &|| false)?;
         // What an import prints would be part of the output of every fresh run.
         let Some(&[start_up]) = greeting.as_deref().filter(|_| printed.text().is_empty()) else {
             return Ok(None);
         };
-        Ok(Some(Self { start_up: Duration::from_micros(start_up.unsigned_abs()), ..resident }))
+        Ok(Some(Self { start_up: Duration::from_micros(start_up.unsigned_abs()), ..server }))
     }
 
     /// Makes one run. Returns `None` unless the run ends well inside its limits, and after `None`
@@ -114,10 +113,10 @@ impl Resident {
         let Limits { time, memory, .. } = place.job.limits;
         // Warm code runs faster than it would in a fresh process, so a warm run is trusted only if
         // it takes less than a quarter of the time.
-        let patience = time.saturating_sub(self.start_up) / 4;
+        let timeout = time.saturating_sub(self.start_up) / 4;
         let started = Instant::now();
         self.requests.write_all(request.line.as_bytes())?;
-        let reply = self.wait(patience, stdout, stderr, &|| place.has_written_too_much())?;
+        let reply = self.wait(timeout, stdout, stderr, &|| place.has_written_too_much())?;
         let Some(&[code, peak, cpu]) = reply.as_deref() else { return Ok(None) };
         let outcome = Outcome {
             exit: Exit::Code(code as i32),
@@ -126,7 +125,7 @@ impl Resident {
             wall: started.elapsed(),
             memory: peak.unsigned_abs(),
         };
-        let is_well_inside = outcome.cpu.max(outcome.wall) < patience
+        let is_well_inside = outcome.cpu.max(outcome.wall) < timeout
             && outcome.memory < memory / 4 * 3
             && !place.has_written_too_much();
         Ok(is_well_inside.then_some(outcome))
@@ -146,12 +145,12 @@ impl Resident {
     /// Takes the output until the server's next line comes, and gives the numbers in that line.
     fn wait(
         &mut self,
-        patience: Duration,
+        timeout: Duration,
         stdout: &mut dyn Sink,
         stderr: &mut Log,
         has_written_too_much: &dyn Fn() -> bool,
     ) -> io::Result<Option<Vec<i64>>> {
-        let deadline = Instant::now() + patience;
+        let deadline = Instant::now() + timeout;
         let [mut has_replied] = sys::readable([self.replies.as_fd()], HEAD_START)?;
         while !has_replied {
             let (has_out, has_err, has_died);
@@ -161,7 +160,7 @@ impl Resident {
                 self.stderr.as_fd(),
                 self.helper.as_fd(),
             ];
-            [has_replied, has_out, has_err, has_died] = sys::readable(awaited, PATIENCE)?;
+            [has_replied, has_out, has_err, has_died] = sys::readable(awaited, POLL_INTERVAL)?;
             let fits = !has_out || self.drain.once(&self.stdout, stdout)?;
             if has_err {
                 self.drain.once(&self.stderr, stderr)?;

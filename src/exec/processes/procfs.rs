@@ -72,14 +72,14 @@ fn sample(pids: Vec<i32>) -> Sample {
         // Between vfork and exec a child shows its parent's memory as its own.
         let is_borrowing =
             processes.iter().any(|(id, parent)| *id == stat.parent && parent.space == stat.space)
-                && proportional_size(pid).is_some_and(|share| share > stat.resident() / 4 * 3);
+                && proportional_size(pid).is_some_and(|share| share > stat.server() / 4 * 3);
         if !is_borrowing {
             processes.push((pid, stat));
         }
     }
-    let resident = || processes.iter().map(|(_, stat)| stat.resident());
-    sample.largest = resident().max().unwrap_or(0);
-    sample.memory = match resident().sum::<u64>() - sample.largest {
+    let server = || processes.iter().map(|(_, stat)| stat.server());
+    sample.largest = server().max().unwrap_or(0);
+    sample.memory = match server().sum::<u64>() - sample.largest {
         ..NEGLIGIBLE => sample.largest,
         _ => processes.iter().filter_map(|(pid, _)| proportional_size(*pid)).sum(),
     };
@@ -105,7 +105,7 @@ pub(in crate::exec) fn is_busy(helper: i32) -> bool {
     })
 }
 
-/// Resident bytes, with each shared page split between its owners. Slow for a large process.
+/// Server bytes, with each shared page split between its owners. Slow for a large process.
 fn proportional_size(pid: i32) -> Option<u64> {
     let rollup = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).ok()?;
     let kib =
@@ -158,7 +158,7 @@ impl Stat {
         })
     }
 
-    fn resident(&self) -> u64 {
+    fn server(&self) -> u64 {
         self.space.1 * rustix::param::page_size() as u64
     }
 }

@@ -5,8 +5,8 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::Role;
-use super::resident::Resident;
 use super::scratch::Place;
+use super::server::Server;
 use crate::base::Result;
 
 /// A server that has made this many runs has paid for its start.
@@ -14,12 +14,12 @@ const WORTHWHILE_RUNS: u64 = 4;
 
 /// A runner's servers, keyed by the role, the command and the folder of their jobs.
 #[derive(Default)]
-pub(super) struct Residents(HashMap<(Role, Vec<OsString>, PathBuf), Slot>);
+pub(super) struct Servers(HashMap<(Role, Vec<OsString>, PathBuf), Slot>);
 
 /// One program's server, if it is running, and how well its servers have paid off so far.
 #[derive(Default)]
 pub(super) struct Slot {
-    resident: Option<Resident>,
+    server: Option<Server>,
     /// The environment that the present server was started with. `runs` counts that server's runs.
     env: Vec<(String, OsString)>,
     runs: u64,
@@ -29,13 +29,13 @@ pub(super) struct Slot {
     pause: u64,
 }
 
-impl Residents {
+impl Servers {
     /// A server that was started with other variables than the job's is ended.
     pub(super) fn slot(&mut self, place: &Place) -> &mut Slot {
         let job = place.job;
         let slot = self.0.entry((job.role, job.words.clone(), place.folder.clone())).or_default();
         if slot.env != job.env {
-            (slot.resident, slot.env) = (None, job.env.clone());
+            (slot.server, slot.env) = (None, job.env.clone());
         }
         slot
     }
@@ -46,20 +46,20 @@ impl Slot {
     /// that has failed. Pauses grow fourfold, so a program that can't run warm costs only a few starts.
     pub(super) fn serve<T>(
         &mut self,
-        start: impl FnOnce() -> Result<Option<Resident>>,
-        run: impl FnOnce(&mut Resident) -> Result<Option<T>>,
+        start: impl FnOnce() -> Result<Option<Server>>,
+        run: impl FnOnce(&mut Server) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
         if self.pause > 0 {
             self.pause -= 1;
             return Ok(None);
         }
-        let mut resident = self.resident.take();
-        if resident.is_none() {
-            (resident, self.runs) = (start()?, 0);
+        let mut server = self.server.take();
+        if server.is_none() {
+            (server, self.runs) = (start()?, 0);
         }
-        let result = resident.as_mut().map(run).transpose()?.flatten();
+        let result = server.as_mut().map(run).transpose()?.flatten();
         if result.is_some() {
-            (self.resident, self.runs) = (resident, self.runs + 1);
+            (self.server, self.runs) = (server, self.runs + 1);
             if self.runs >= WORTHWHILE_RUNS {
                 self.wasted = 0;
             }

@@ -23,7 +23,7 @@ const MACHINE_FAULTS: [&str; 12] = [
 ];
 
 /// `compile` builds another recipe in the same way.
-pub(super) fn assign(
+pub(super) fn diagnose(
     rejection: Rejection,
     recipe: &Recipe,
     is_confined: bool,

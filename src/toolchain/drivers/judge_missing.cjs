@@ -25,7 +25,7 @@ const ADDITIONS = {
 };
 const VERSION = parseInt(process.versions.node, 10);
 
-class Lack extends Error {}
+class Missing extends Error {}
 
 /** Loads a module. One of LeetCode's may also lie where `npm install -g` puts it. */
 function library(name, load) {
@@ -39,17 +39,17 @@ function library(name, load) {
       if (error.code !== 'MODULE_NOT_FOUND') throw error;
     }
   }
-  throw new Lack(`the file needs ${known}, which isn't installed; install it in the file's folder or above: npm install ${known}`);
+  throw new Missing(`the file needs ${known}, which isn't installed; install it in the file's folder or above: npm install ${known}`);
 }
 
 function upgrade(feature, version) {
   const cause = `the file uses ${feature}, which Node ${VERSION} doesn't have`;
-  return VERSION < version ? new Lack(`${cause}; install Node.js ${version} or later (nodejs.org), and put it first on PATH`) : undefined;
+  return VERSION < version ? new Missing(`${cause}; install Node.js ${version} or later (nodejs.org), and put it first on PATH`) : undefined;
 }
 
-/** The lack that explains an error, if there is one. */
-function lackBehind(error, source) {
-  if (error instanceof Lack) return error;
+/** The missing feature or library that explains an error, if there is one. */
+function missingFeature(error, source) {
+  if (error instanceof Missing) return error;
   const { name, message, stack } = Object(error);
   if (name === 'SyntaxError') {
     const line = source.split('\n')[(/:(\d+)\n/.exec(stack) || [])[1] - 1] || '';
@@ -66,4 +66,4 @@ function lackBehind(error, source) {
   return isMember && version ? upgrade(`\`${missing}\``, Number(version)) : undefined;
 }
 
-module.exports = { IMPLICIT, Lack, library, lackBehind };
+module.exports = { IMPLICIT, Missing, library, missingFeature };

@@ -4,8 +4,8 @@ use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use super::Unbuilt;
+use super::command_files::CommandPaths;
 use super::language::{Language, Languages};
-use super::named::CommandPaths;
 use super::tools::Tools;
 use crate::base::files;
 use crate::base::{Confinement, Error, Result, text};
@@ -26,23 +26,23 @@ const IN_PREFIX: &str = "bin lib lib64 libexec include conf jre pyvenv.cfg build
 const VARIABLES: [&str; 4] = ["LANG", "LC_ALL", "LC_CTYPE", "TZ"];
 
 #[derive(Debug, Clone)]
-pub(super) struct Reach {
+pub(super) struct Permissions {
     readable: Vec<PathBuf>,
     env: Vec<(String, OsString)>,
     /// The folders of the real tools, which go before those of a version manager's shims.
     tool_folders: Vec<PathBuf>,
 }
 
-/// Works out a [`Reach`].
-pub(super) struct Survey<'a> {
-    reach: Reach,
+/// Works out a [`Permissions`].
+pub(super) struct PermissionsBuilder<'a> {
+    permissions: Permissions,
     secrets: &'a [PathBuf],
     /// Where tools are looked up.
     folder: &'a Path,
     tools: &'a Tools,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> PermissionsBuilder<'a> {
     pub(super) fn new(confinement: &'a Confinement, folder: &'a Path, tools: &'a Tools) -> Self {
         let is_wanted = |path: &PathBuf| {
             let name = path.file_name().unwrap_or_default().as_encoded_bytes();
@@ -53,10 +53,10 @@ impl<'a> Survey<'a> {
         readable.extend(in_etc.map(|entry| entry.path()).filter(is_wanted));
         readable.extend(confinement.readable.iter().cloned());
         let env = VARIABLES.iter().filter_map(|&name| Some((name.into(), std::env::var_os(name)?)));
-        let reach = Reach { readable, env: env.collect(), tool_folders: Vec::new() };
-        let mut survey = Self { reach, secrets: &confinement.secrets, folder, tools };
-        survey.add_variable("LD_LIBRARY_PATH");
-        survey
+        let permissions = Permissions { readable, env: env.collect(), tool_folders: Vec::new() };
+        let mut allowed = Self { permissions, secrets: &confinement.secrets, folder, tools };
+        allowed.add_variable("LD_LIBRARY_PATH");
+        allowed
     }
 
     /// A language whose commands aren't the built-in ones may call on any other.
@@ -95,17 +95,17 @@ impl<'a> Survey<'a> {
             for line in self.tools.ask(&language.toolchain, language, self.folder, runner)?.lines()
             {
                 match line.split_once('=').filter(|_| !line.starts_with('/')) {
-                    Some((name, value)) => self.reach.env.push((name.into(), value.into())),
+                    Some((name, value)) => self.permissions.env.push((name.into(), value.into())),
                     None if Path::new(line).is_file() => self.add_tool(Path::new(line)),
                     None => {
-                        self.reach.readable.push(line.into());
+                        self.permissions.readable.push(line.into());
                         self.add_tool(&Path::new(line).join("bin").join(&language.toolchain[0]));
                     }
                 }
             }
         }
         for name in names.into_iter().flatten().filter(|name| !name.contains('{')) {
-            let tool = match self.reach.real_tool(name) {
+            let tool = match self.permissions.real_tool(name) {
                 Some(known) => known,
                 None => self.tools.locate(name, language, self.folder, runner)?,
             };
@@ -118,14 +118,14 @@ impl<'a> Survey<'a> {
     /// Allows a tool and what was installed with it, both where it is and where its link leads.
     pub(super) fn add_tool(&mut self, tool: &Path) {
         let Ok(real) = tool.canonicalize() else { return };
-        self.reach.tool_folders.extend(tool.parent().map(Path::to_path_buf));
+        self.permissions.tool_folders.extend(tool.parent().map(Path::to_path_buf));
         for folder in [tool, &real].into_iter().filter_map(Path::parent) {
             self.offer(folder.into());
             if let Some(prefix) = folder.parent().filter(|_| folder.ends_with("bin")) {
                 IN_PREFIX.split_whitespace().for_each(|part| self.offer(prefix.join(part)));
             }
         }
-        self.reach.readable.push(real);
+        self.permissions.readable.push(real);
     }
 
     /// Passes a variable on, and allows the files and folders that it lists.
@@ -133,7 +133,7 @@ impl<'a> Survey<'a> {
         let Some(value) = std::env::var_os(name) else { return };
         let listed = std::env::split_paths(&value).filter(|path| path.is_absolute());
         listed.for_each(|path| self.offer(path));
-        self.reach.env.push((name.into(), value));
+        self.permissions.env.push((name.into(), value));
     }
 
     /// Allows a path that the program may well do without, unless it holds anything private.
@@ -141,12 +141,12 @@ impl<'a> Survey<'a> {
         let Ok(real) = path.canonicalize() else { return };
         let is_home = std::env::home_dir().is_some_and(|home| home.starts_with(&real));
         if !is_home && !self.secrets.iter().any(|secret| secret.starts_with(&real)) {
-            self.reach.readable.push(real);
+            self.permissions.readable.push(real);
         }
     }
 
-    pub(super) fn finish(self) -> Result<Reach> {
-        let Reach { readable, mut env, mut tool_folders } = self.reach;
+    pub(super) fn finish(self) -> Result<Permissions> {
+        let Permissions { readable, mut env, mut tool_folders } = self.permissions;
         let mut readable: Vec<PathBuf> =
             readable.iter().flat_map(|path| path.canonicalize()).collect();
         readable.sort();
@@ -171,7 +171,7 @@ impl<'a> Survey<'a> {
             );
         }
         env.extend(std::env::join_paths(search).map(|path| ("PATH".into(), path)));
-        Ok(Reach { readable, env, tool_folders })
+        Ok(Permissions { readable, env, tool_folders })
     }
 }
 
@@ -183,8 +183,8 @@ pub(crate) fn exposed(secret: &Path, holder: &Path) -> Error {
     Error::new(cause, "move it out of there, or pass --no-sandbox if you trust the code").at(secret)
 }
 
-impl Reach {
-    /// The tool behind the shim of this name, if the survey has found one.
+impl Permissions {
+    /// The tool behind the shim of this name, if one was found.
     pub(super) fn real_tool(&self, name: impl AsRef<OsStr>) -> Option<PathBuf> {
         let name = Some(name.as_ref()).filter(|name| !name.as_encoded_bytes().contains(&b'/'))?;
         let mut tools = self.tool_folders.iter().map(|folder| folder.join(name));

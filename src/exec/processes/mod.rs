@@ -23,14 +23,14 @@ pub(super) struct Sample {
     pub is_runnable: bool,
 }
 
-pub(super) enum Census {
+pub(super) enum ProcessTree {
     /// Linux: every descendant stays in the helper's tree.
     Procfs(procfs::Tracker),
     /// Any Unix. A process that leaves both the group and the tree between two samples is missed.
     Ps(ps::Tracker),
 }
 
-impl Census {
+impl ProcessTree {
     pub(super) fn new() -> Self {
         // The variable lets the tests run the portable path on Linux.
         let is_forced = std::env::var_os("JUDGE_TEST_PORTABLE").is_some();

@@ -23,7 +23,7 @@ pub(super) struct CompilerCache {
 }
 
 /// A new cache, with a link to each file of the seed.
-pub(super) fn sow(seed: &Path) -> io::Result<TempDir> {
+pub(super) fn linked_to(seed: &Path) -> io::Result<TempDir> {
     let own = TempDir::with_prefix("judge-")?;
     for entry in walkdir::WalkDir::new(seed).min_depth(1).into_iter().flatten() {
         let place = own.path().join(entry.relative_path());
