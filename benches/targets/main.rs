@@ -7,7 +7,6 @@ mod drivers;
 mod grading;
 mod measure;
 mod package;
-mod release;
 mod statement;
 mod stress;
 mod waiting;
@@ -24,7 +23,6 @@ const PARTS: &[Part] = &[
     ("diff", grading::diff),
     ("cache", grading::cache),
     ("edit", waiting::edit),
-    ("clone", waiting::clone),
     ("drivers", drivers::start_up),
     ("statement", statement::reading),
     ("rate", warm::rate),

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use crate::measure::{Bench, show};
-use crate::release;
 
 const SEEDS: u32 = 10;
 
@@ -25,24 +24,19 @@ pub fn finds(bench: &mut Bench) {
         .map(|entry| entry.unwrap().path())
         .collect();
     files.sort();
-    let old = shell_words::quote(release::binary(bench).to_str().unwrap()).into_owned();
-    let mut totals = [[0.0; 2]; 2];
+    let mut cells = Vec::new();
     for file in files {
         let flag = format!("-s {}", shell_words::quote(file.to_str().unwrap()));
         let mut slowest: f64 = 0.0;
         // Seed 0 only builds.
-        for (seed, (judge, total)) in (0..=SEEDS)
-            .flat_map(|seed| ["judge", &old].into_iter().zip(0..).map(move |own| (seed, own)))
-        {
-            let usage = bench.run(&format!("{judge} stress {flag} --seed {seed} --format json"), 1);
+        for seed in 0..=SEEDS {
+            let usage = bench.run(&format!("judge stress {flag} --seed {seed} --format json"), 1);
             let report: serde_json::Value = serde_json::from_str(&usage.stdout).unwrap();
             assert_eq!(report["failure"]["standing"], "minimal");
-            let cells =
-                report["failure"]["input"].as_str().unwrap().matches(char::is_uppercase).count();
+            let input = report["failure"]["input"].as_str().unwrap();
             if seed > 0 {
-                totals[total][0] += usage.seconds;
-                totals[total][1] += cells as f64;
-                slowest = slowest.max(if total == 0 { usage.seconds } else { 0.0 });
+                cells.push(input.matches(char::is_uppercase).count() as f64);
+                slowest = slowest.max(usage.seconds);
             }
         }
         bench.at_most(
@@ -51,8 +45,7 @@ pub fn finds(bench: &mut Bench) {
             10.0,
         );
     }
-    bench.at_most("time of all / the release's", totals[0][0] / totals[1][0], 1.0);
-    bench.at_most("cells of all finds / the release's", totals[0][1] / totals[1][1], 1.0);
+    show("cells of a find, on average", cells.iter().sum::<f64>() / cells.len() as f64);
 }
 
 /// The example problems that have two right solutions and a wrong one.

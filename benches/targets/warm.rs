@@ -1,14 +1,15 @@
 //! How many runs a second `judge stress` makes.
 
 use crate::measure::{Bench, has, medians, show};
-use crate::release;
 
 const SUM: &str = "function.returns = 'int'\nreference = 'reference.py'
 input = [{ name = 'a', type = 'int', range = [0, 1000000] }, { name = 'b', type = 'int', range = [0, 1000000] }]";
 
+const FRESH_RUNS: usize = 100;
+
 const SUM_IN_CPP: &str = "#include <iostream>\nint main() { long a, b; std::cin >> a >> b; std::cout << a + b << '\\n'; }";
 
-/// The tool that each needs, its file and source, and how many times the release's rate it must reach.
+/// The tool that each needs, its file and source, and how many times the rate of fresh processes it must reach.
 const STDIN_PROGRAMS: [(&str, &str, &str, f64); 5] = [
     (
         "gcc",
@@ -32,26 +33,32 @@ const STDIN_PROGRAMS: [(&str, &str, &str, f64); 5] = [
     ),
 ];
 
-/// Stdin programs with `-j 1` and a C++ reference, against the first release.
+/// Stdin programs with `-j 1` and a C++ reference, against fresh processes of the same two programs.
 pub fn stdin_programs(bench: &mut Bench) {
-    if !has("git") || !has("g++") {
+    if !has("g++") {
         return;
     }
-    let old = shell_words::quote(release::binary(bench).to_str().unwrap()).into_owned();
     bench.write("judge.toml", SUM.replace("function.returns = 'int'\n", "").replace(".py", ".cpp"));
     bench.write("reference.cpp", SUM_IN_CPP);
+    for i in 0..FRESH_RUNS {
+        bench.write(&format!("fresh/{i}.in"), format!("{i} 0\n"));
+        bench.write(&format!("fresh/{i}.out"), format!("{i}\n"));
+    }
     for (_, file, source, target) in STDIN_PROGRAMS.into_iter().filter(|(tool, ..)| has(tool)) {
         bench.write(file, source);
-        let rate = |judge: &str| {
-            let report = bench.json(&format!("{judge} stress -s {file} -j 1 --for 3s"), 0);
+        let warm = || {
+            let report = bench.json(&format!("judge stress -s {file} -j 1 --for 3s"), 0);
             report["runs"].as_f64().unwrap() / report["wall_ms"].as_f64().unwrap() * 1000.0
         };
+        // Grading starts a process for each case, and a run of a search needs one of each program.
+        let seconds = |own: &str| bench.run(&format!("judge fresh -s {own} -j 1"), 0).seconds;
+        let fresh = || FRESH_RUNS as f64 / (seconds(file) + seconds("reference.cpp"));
         // The first search also builds the server.
         bench.run(&format!("judge stress -s {file} --runs 1"), 0);
-        let [new, old] = medians(3, [&|| rate("judge"), &|| rate(&old)]);
-        show(&format!("{file} (runs/s)"), new);
-        show(&format!("{file} in the release (runs/s)"), old);
-        bench.at_least(&format!("{file}: rate / the release's"), new / old, target);
+        let [warm, fresh] = medians(3, [&warm, &fresh]);
+        show(&format!("{file} (runs/s)"), warm);
+        show(&format!("{file} in fresh processes (runs/s)"), fresh);
+        bench.at_least(&format!("{file}: rate / that of fresh processes"), warm / fresh, target);
     }
 }
 

@@ -41,7 +41,7 @@ pub(crate) struct BuildHints {
     pub main_class: Option<String>,
     pub build_time: Option<Duration>,
     pub prefers_pypy: bool,
-    /// The program is a student's. Its Makefile is tried first, and it sees only its own files.
+    /// The program is a student's, as the policy says. Its Makefile is tried first.
     pub is_handed_in: bool,
 }
 

@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::base::files;
-use crate::base::{Error, Event, Listener, Result, Verdict, Wanted};
+use crate::base::{Error, Event, Listener, Result, Verdict, Wanted, digest};
 use crate::exec::{Cancel, Runner};
 use crate::grade::grader::Grader;
 use crate::grade::pool::Pool;
@@ -37,10 +37,12 @@ fn completed_copy(problem: &Problem, jobs: usize, listener: Listener) -> Result<
     }
     let mut originals = files::files_under(root);
     originals.retain(|(name, _)| !name.to_string_lossy().starts_with("statement"));
-    let (name, mut key) = (root.file_name().unwrap_or("package".as_ref()), blake3::Hasher::new());
+    let name = root.file_name().unwrap_or("package".as_ref());
+    let mut parts = Vec::new();
     for (relative, path) in &originals {
-        key.update(format!("{name:?}{relative:?}{}", files::hash(path)?).as_bytes());
+        parts.push((relative.as_os_str(), *files::hash(path)?.as_bytes()));
     }
+    let key = digest(&(name, parts));
     let fill = |folder: &Path| {
         let top = folder.join(name);
         for (relative, path) in &originals {
@@ -53,7 +55,7 @@ fn completed_copy(problem: &Problem, jobs: usize, listener: Listener) -> Result<
         listener(Event::Idle);
         made
     };
-    Ok(Some(files::cached_copy(key.finalize(), fill)?.join(name)))
+    Ok(Some(files::cached_copy(key, fill)?.join(name)))
 }
 
 fn make(

@@ -9,7 +9,7 @@ use std::process::{Child, Command, Stdio};
 
 use super::folder::COPYING;
 use super::link::{Instruction, Launch, LaunchResult, Link, Unstarted};
-use super::{Job, Outcome, Stop, access, helper, sys};
+use super::{Job, Outcome, Stop, access, helper, scratch, sys};
 use crate::base::{Error, Result};
 
 /// A helper process. Dropping it ends its job, and waits until that is done.
@@ -41,9 +41,12 @@ impl HelperHandle {
         self.process.id() as i32
     }
 
-    /// A helper that has run a job stays on that job's side of the sandbox.
+    /// A helper that has run a job keeps that job's limits on files.
     pub(super) fn can_run(&self, job: &Job) -> bool {
-        self.last.as_ref().is_none_or(|last| last.access.is_some() == job.access.is_some())
+        self.last.as_ref().is_none_or(|last| {
+            (last.access.is_some(), last.limits_writes)
+                == (job.access.is_some(), job.limits_writes())
+        })
     }
 
     pub(super) fn start(&mut self, launch: Launch, stdio: [BorrowedFd<'_>; 3]) -> Result<()> {
@@ -65,6 +68,15 @@ impl HelperHandle {
     /// Waits for the end of the job.
     pub(super) fn outcome(&self, job: &Job) -> Result<Outcome> {
         let (reply, _) = self.link.receive::<LaunchResult>().map_err(lost)?;
+        if let Some(launch) = &self.last {
+            launch.log(
+                job.role.name(),
+                &match &reply {
+                    Ok(outcome) => outcome as &dyn std::fmt::Display,
+                    Err(Unstarted::NoSandbox(cause) | Unstarted::Other(cause)) => cause,
+                },
+            );
+        }
         let next_step = "check that it is a program for this system, or a script whose #! line names one and ends in LF, not CRLF";
         let hint =
             if job.access.is_some() { ", and that the sandbox lets it read that" } else { "" };
@@ -72,7 +84,7 @@ impl HelperHandle {
             Unstarted::NoSandbox(cause) => access::unavailable(&cause),
             Unstarted::Other(cause) => {
                 Error::new(format!("can't start it: {cause}"), format!("{next_step}{hint}"))
-                    .at(Path::new(&job.words[0]))
+                    .at(Path::new(&scratch::resolve(&job.words[0], Path::new(""))))
             }
         })
     }

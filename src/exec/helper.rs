@@ -18,7 +18,7 @@ use super::meter::Meter;
 use super::processes::{ProcessTree, Sample};
 use super::sys::{self, Reaped};
 use super::watchdog::Watchdog;
-use super::{Exit, Outcome, Stop};
+use super::{Exit, Outcome, Stop, write_limit};
 use crate::base::files;
 
 /// The first argument that turns the binary into a helper.
@@ -35,6 +35,7 @@ struct Helper {
     child_ended: UnixStream,
     tree: ProcessTree,
     was_told_to_quit: bool,
+    limits_writes: bool,
     #[cfg(target_os = "linux")]
     spawner: sys::spawn::Spawner,
 }
@@ -59,6 +60,7 @@ pub(crate) fn serve() -> io::Result<()> {
         child_ended,
         tree: ProcessTree::new(),
         was_told_to_quit: false,
+        limits_writes: false,
         #[cfg(target_os = "linux")]
         spawner: sys::spawn::Spawner::new()?,
     };
@@ -115,6 +117,12 @@ impl Helper {
     fn run(&mut self, job: &Launch, files: Vec<OwnedFd>) -> io::Result<Outcome> {
         let stdio =
             <[OwnedFd; 3]>::try_from(files).map_err(|_| io::Error::other("too many open files"))?;
+        if job.limits_writes && !self.limits_writes {
+            sys::limit_writes(write_limit::temporary_folders())?;
+            self.limits_writes = true;
+            #[cfg(target_os = "linux")]
+            sys::shed::shed_memory();
+        }
         let mut meter = job.access.as_ref().map(|access| Meter::start(access, &stdio[0]));
         let started = Instant::now();
         let leader = self.spawn(job, &stdio)?;

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use super::{Access, Folder};
+use super::{Access, Folder, write_limit};
 use crate::base::Limits;
 use crate::base::files::Blob;
 
@@ -78,6 +78,13 @@ impl Job {
     ) -> Self {
         self.env.extend(env.into_iter().map(|(name, value)| (name.into(), value.into())));
         self
+    }
+
+    /// The sandbox has stricter limits of its own.
+    pub(super) fn limits_writes(&self) -> bool {
+        matches!(self.folder, Folder::Private(_))
+            && self.access.is_none()
+            && write_limit::is_enforced()
     }
 
     /// The paths of the files that the job reads and writes.

@@ -1,6 +1,7 @@
 //! The socket between the judge and a helper: messages, with open files attached.
 
 use std::ffi::OsString;
+use std::fmt::Display;
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
@@ -13,7 +14,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Access, Outcome, Stop};
-use crate::base::Limits;
+use crate::base::{Limits, text};
 
 /// What a helper needs to know of a job.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -21,6 +22,8 @@ pub(super) struct Launch {
     pub words: Vec<OsString>,
     pub folder: PathBuf,
     pub access: Option<Access>,
+    /// The job writes only in temporary folders. The helper takes that limit on itself, once.
+    pub limits_writes: bool,
     pub env: Vec<(String, OsString)>,
     pub limits: Limits,
     pub partner: Option<Partner>,
@@ -29,6 +32,13 @@ pub(super) struct Launch {
     pub is_server: bool,
     /// Temporary files, which the helper removes if the judge is killed.
     pub scratch: Option<PathBuf>,
+}
+
+impl Launch {
+    pub(super) fn log(&self, role: &str, ending: &dyn Display) {
+        let words = || Vec::from_iter(self.words.iter().map(text::shell_word)).join(" ");
+        log::debug!("ran the {role} `{}` in {}: {ending}", words(), self.folder.display());
+    }
 }
 
 /// The processes that a job in a dialogue waits for. While they are at work, the job's wall time

@@ -5,10 +5,12 @@ use std::fs::Metadata;
 use std::io::{self, ErrorKind};
 use std::os::fd::OwnedFd;
 use std::os::unix::fs::MetadataExt;
+use std::path::PathBuf;
 use std::time::{Duration, Instant, SystemTime};
 
 use super::access::{Access, MOST_FILES, MOST_PROCESSES, MOST_THREADS};
 use super::{Stop, processes, sys};
+use crate::base::files::Walk;
 
 const DISK_INTERVAL: Duration = Duration::from_millis(50);
 
@@ -48,7 +50,8 @@ impl<'a> Meter<'a> {
             }
             bytes > self.access.most_bytes || seen.len() > MOST_FILES
         };
-        let mut named = self.access.writable.iter().flat_map(walkdir::WalkDir::new);
+        let walk = |folder: &PathBuf| Walk::new(folder).keeping_links().with_clutter().results();
+        let mut named = self.access.writable.iter().flat_map(walk);
         let by_named = named.any(|entry| {
             match entry.map_err(io::Error::from).and_then(|own| own.path().symlink_metadata()) {
                 Ok(file) => overdraws(file),

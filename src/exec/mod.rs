@@ -4,6 +4,7 @@
 //! parent's peak memory in the kernel's accounting, and the judge may be large.
 
 mod access;
+mod backup;
 mod cancel;
 mod dialogue;
 mod drain;
@@ -26,22 +27,26 @@ mod sink;
 #[allow(unsafe_code)]
 mod sys;
 mod watchdog;
+mod write_limit;
 
 use std::fmt;
 use std::time::Duration;
 
 pub(crate) use access::{Access, MOST_FILES, MOST_PROCESSES, MOST_THREADS};
+pub(crate) use backup::Backup;
 pub(crate) use cancel::{Cancel, catch_signals, caught_signal};
-pub(crate) use folder::{Folder, Layout, Mentions, Origin, Purpose, StandIn, plan};
+pub(crate) use folder::{Contents, Folder, Layout, plan};
 pub(crate) use job::{Job, Role};
 use link::Partner;
 pub(crate) use machine::machine_limit_met;
 pub(crate) use process_runner::ProcessRunner;
 pub(crate) use runner::{Dialogue, Finished, Runner};
+pub(crate) use scratch::{private_path, with_real_paths};
 use serde::{Deserialize, Serialize};
 pub(crate) use server::Request;
 pub(crate) use sink::{Capture, Log, Sink};
 pub(crate) use sys::{own_binary, unblock_signals};
+pub(crate) use write_limit::is_read_only;
 
 #[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Outcome {
@@ -101,5 +106,15 @@ impl fmt::Display for Exit {
             Some(name) => write!(f, "killed by {name}{meaning}"),
             None => write!(f, "killed by signal {signal}"),
         }
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.stopped {
+            Some(reason) => write!(f, "stopped by the judge ({reason:?})")?,
+            None => write!(f, "{}", self.exit)?,
+        }
+        write!(f, " after {:.1?} of CPU time", self.cpu)
     }
 }

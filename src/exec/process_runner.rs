@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::fs::Metadata;
-use std::io;
+use std::io::{self, Seek};
 use std::os::fd::AsFd;
 use std::path::PathBuf;
 use std::time::{Instant, SystemTime};
@@ -11,11 +11,12 @@ use super::cancel::POLL_INTERVAL;
 use super::drain::{Drain, HEAD_START};
 use super::handle::HelperHandle;
 use super::link::Launch;
-use super::scratch::{Place, Scratch};
+use super::scratch::{Place, Scratch, resolve};
 use super::server::{Request, Server};
 use super::servers::Servers;
 use super::{
     Access, Cancel, Dialogue, Exit, Finished, Job, Log, Role, Runner, Sink, Stop, dialogue, sys,
+    write_limit,
 };
 use crate::base::Result;
 use crate::base::files::{self, Blob};
@@ -68,17 +69,14 @@ impl Runner for ProcessRunner {
 
     fn files_just_written(&self) -> Vec<OsString> {
         let (folder, started) = &self.last_start;
-        let is_new = |entry: &std::fs::DirEntry| {
-            let is_recent = |metadata: Metadata| {
-                metadata.is_file() && metadata.modified().is_ok_and(|time| time >= *started)
-            };
-            entry.metadata().is_ok_and(is_recent) && !files::is_executable(&entry.path())
+        let is_recent = |metadata: Metadata| {
+            metadata.is_file() && metadata.modified().is_ok_and(|time| time >= *started)
         };
-        let entries = folder.read_dir().into_iter().flatten().flatten();
-        let mut names: Vec<OsString> =
-            entries.filter(is_new).map(|entry| entry.file_name()).collect();
-        names.sort();
-        names
+        let mut paths = files::list(folder);
+        paths.retain(|path| {
+            path.symlink_metadata().is_ok_and(is_recent) && !files::is_executable(path)
+        });
+        paths.iter().filter_map(|path| Some(path.file_name()?.into())).collect()
     }
 
     fn is_out_of_space(&self) -> bool {
@@ -93,11 +91,17 @@ impl Runner for ProcessRunner {
     fn run(&mut self, job: &Job, stdin: &Blob, stdout: &mut dyn Sink) -> Result<Finished> {
         // After an error the helper is dropped, which ends whatever it runs.
         let (launch, place, mut helper) = self.prepare(job)?;
-        // In the sandbox, stdin is a new copy, so that a job can reach neither the case file nor a
-        // file that an earlier job has had.
-        let stdin = match job.access {
-            Some(_) => stdin.to_memory_file()?,
-            None => stdin.to_file(&mut self.spare_input)?,
+        let stdin = match stdin {
+            // A job may open its stdin again for writing, so that is a copy unless the kernel forbids it.
+            Blob::Disk { file, .. }
+                if launch.limits_writes && write_limit::is_read_only_file(file) =>
+            {
+                let mut file = file.try_clone()?;
+                file.rewind().map(|()| file)?
+            }
+            // No job in the sandbox gets a file that an earlier one has had.
+            _ if job.access.is_some() => stdin.to_file(&mut None)?,
+            _ => stdin.to_file(&mut self.spare_input)?,
         };
         // The writing ends stay open here, so that the end of the job alone ends the loop.
         let ((out, out_writer), (err, err_writer)) = (io::pipe()?, io::pipe()?);
@@ -162,13 +166,19 @@ impl Runner for ProcessRunner {
             |server| server.run(&place, request, stdout, &mut stderr),
         )?;
         let outcome = outcome.filter(|outcome| matches!(outcome.exit, Exit::Code(0..)));
+        if log::log_enabled!(log::Level::Debug) {
+            let ending = outcome.map_or("left to a fresh process".into(), |own| own.to_string());
+            launch(&place, &self.scratch).log(&format!("{}'s server", job.role.name()), &ending);
+        }
         Ok(outcome.map(|outcome| Finished { outcome, stderr, written: place.leave() }))
     }
 }
 
 fn launch(place: &Place, scratch: &Scratch) -> Launch {
     let Job { words, env, limits, access, .. } = place.job;
-    let (mut access, mut env) = (access.clone(), env.clone());
+    let resolved = |word: &OsString| resolve(word, &place.private_root);
+    let mut env: Vec<_> = env.iter().map(|(name, value)| (name.clone(), resolved(value))).collect();
+    let mut access = access.clone();
     if let Some(Access { writable, .. }) = &mut access {
         writable.extend(place.own_folders.iter().cloned());
         let own = writable.first().map(|folder| folder.as_os_str());
@@ -177,7 +187,8 @@ fn launch(place: &Place, scratch: &Scratch) -> Launch {
         );
     }
     Launch {
-        words: words.clone(),
+        words: words.iter().map(resolved).collect(),
+        limits_writes: place.job.limits_writes(),
         folder: place.folder.clone(),
         access,
         env,

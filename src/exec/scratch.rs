@@ -1,28 +1,54 @@
-//! A runner's temporary files: its private working folders, and the files that it hands to jobs.
+//! A runner's temporary files: its private folders, and the files that it hands to jobs.
 
+use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::io;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, MutexGuard, Weak};
+use std::sync::{Arc, LazyLock, Weak};
 
-use super::folder::Mirror;
-use super::{Folder, Job, Layout, Role};
-use crate::base::files::{self, Blob};
+use super::folder::PrivateFolder;
+use super::{Folder, Job, Layout, Log, Role};
+use crate::base::files::{self, Blob, SetAside};
+use crate::base::{Result, text};
+
+/// Stands for the root of a private folder, which differs from runner to runner. No real word can hold it.
+const PRIVATE_ROOT: u8 = 0;
+
+static TEMPORARY: LazyLock<PathBuf> =
+    LazyLock::new(|| std::env::temp_dir().canonicalize().unwrap_or_else(|_| std::env::temp_dir()));
+
+/// In a job's words and variables, this becomes the path of the private folder's copy of the file.
+pub(crate) fn private_path(real: &Path) -> OsString {
+    OsString::from_vec([&[PRIVATE_ROOT], real.as_os_str().as_bytes()].concat())
+}
+
+/// A word of a job, with each [`private_path`] in it below this root.
+pub(super) fn resolve(word: &OsStr, root: &Path) -> OsString {
+    let pieces: Vec<&[u8]> = word.as_bytes().split(|&byte| byte == PRIVATE_ROOT).collect();
+    OsString::from_vec(pieces.join(root.as_os_str().as_bytes()))
+}
+
+/// A program's messages, with the paths of the real files in place of those in private folders.
+pub(crate) fn with_real_paths(log: &Log) -> Log {
+    let (said, start) = (log.text(), TEMPORARY.to_string_lossy());
+    let root = format!(r"{}/judge-\w+/run-\d+", regex_lite::escape(start.trim_end_matches('/')));
+    let found = said.contains("/judge-").then(|| text::regex(&root).find(&said)).flatten();
+    log.replacing(&Vec::from_iter(found.map(|root| (root.as_str().into(), String::new()))))
+}
 
 /// Nothing is made on disk until it is needed, and all of it goes when this is dropped.
 #[derive(Default)]
 pub(super) struct Scratch {
     pub root: Option<PathBuf>,
     roles: Vec<Role>,
-    mirrors: Vec<(Weak<Layout>, Mirror)>,
-    mirrors_made: usize,
+    private: Vec<(Weak<Layout>, PrivateFolder)>,
+    folders_made: usize,
 }
 
 impl Scratch {
     fn root(&mut self) -> io::Result<&Path> {
-        let new = || {
-            tempfile::TempDir::with_prefix("judge-").map(|folder| files::absolute(&folder.keep()))
-        };
+        let new = || tempfile::TempDir::with_prefix_in("judge-", &*TEMPORARY).map(|own| own.keep());
         let root = self.root.take().map_or_else(new, Ok)?;
         Ok(self.root.insert(root))
     }
@@ -37,51 +63,54 @@ impl Scratch {
     }
 
     /// Gets a job's working folder and files ready.
-    pub(super) fn enter<'a>(&mut self, job: &'a Job) -> io::Result<Place<'a>> {
-        let (folder, _turn) = match &job.folder {
-            Folder::Real(folder) => (folder.clone(), None),
-            Folder::Private(layout) => (self.private_folder(layout)?, None),
-            Folder::StandIn(shared) => (
-                shared.start(),
-                job.paths().any(|path| path.is_relative()).then(|| shared.wait_for_turn()),
-            ),
+    pub(super) fn enter<'a>(&mut self, job: &'a Job) -> Result<Place<'a>> {
+        let (folder, private_root) = match &job.folder {
+            Folder::Real(folder) => (folder.clone(), PathBuf::new()),
+            Folder::Private(layout) => {
+                let private = self.private_folder(layout)?;
+                (private.restore(layout)?, private.root.clone())
+            }
         };
+        let is_private = matches!(job.folder, Folder::Private(_));
         let mut own_folders = Vec::new();
         if job.access.is_some() {
-            own_folders.extend(matches!(job.folder, Folder::Private(_)).then(|| folder.clone()));
+            own_folders.extend(is_private.then(|| folder.clone()));
             if job.paths().any(|path| path.is_absolute()) {
                 // The last job may have left anything there.
                 own_folders.push(self.files_for(job.role)?);
                 own_folders.last().map_or(Ok(()), |handed| files::empty(handed))?;
             }
         }
-        let place = Place { job, folder, own_folders, _turn };
-        place.remove_named_files();
+        let mut named =
+            job.paths().filter(|path| path.is_relative()).map(|path| folder.join(path)).peekable();
+        let mut _aside = None;
+        if is_private {
+            named.try_for_each(|path| files::remove_all(&path))?;
+        } else if named.peek().is_some() {
+            _aside = Some(SetAside::new(named)?);
+        }
         for (path, _) in job.writes.iter().filter(|(path, _)| path.is_absolute()) {
             let _ = fs::remove_file(path);
         }
         for (path, content) in &job.reads {
-            files::overwrite(&place.folder.join(path), content.reader(0))?;
+            files::overwrite(&folder.join(path), content.reader(0))?;
         }
-        Ok(place)
+        Ok(Place { job, folder, private_root, own_folders, _aside })
     }
 
-    fn private_folder(&mut self, layout: &Arc<Layout>) -> io::Result<PathBuf> {
-        let known =
-            self.mirrors.iter().position(|(known, _)| known.as_ptr() == Arc::as_ptr(layout));
+    fn private_folder(&mut self, layout: &Arc<Layout>) -> io::Result<&mut PrivateFolder> {
+        let known = self.private.iter().position(|(own, _)| own.as_ptr() == Arc::as_ptr(layout));
         if known.is_none() {
-            for (_, unused) in self.mirrors.extract_if(.., |(known, _)| known.strong_count() == 0) {
-                files::remove_all(unused.root())?;
+            for (_, unused) in self.private.extract_if(.., |(own, _)| own.strong_count() == 0) {
+                files::remove_all(&unused.root)?;
             }
-            self.mirrors_made += 1;
-            let name = format!("run-{}", self.mirrors_made);
-            let mirror = Mirror::new(self.root()?.join(name), layout);
-            self.mirrors.push((Arc::downgrade(layout), mirror));
+            self.folders_made += 1;
+            let name = format!("run-{}", self.folders_made);
+            let folder = PrivateFolder::new(self.root()?.join(name), layout);
+            self.private.push((Arc::downgrade(layout), folder));
         }
-        let index = known.unwrap_or(self.mirrors.len() - 1);
-        let (_, mirror) = &mut self.mirrors[index];
-        mirror.restore(layout, false)?;
-        Ok(mirror.start(layout))
+        let index = known.unwrap_or(self.private.len() - 1);
+        Ok(&mut self.private[index].1)
     }
 }
 
@@ -95,9 +124,12 @@ impl Drop for Scratch {
 pub(super) struct Place<'a> {
     pub job: &'a Job,
     pub folder: PathBuf,
+    /// Empty for a job in a real folder.
+    pub private_root: PathBuf,
     /// The runner's folders in which a job in the sandbox may write.
     pub own_folders: Vec<PathBuf>,
-    _turn: Option<MutexGuard<'a, ()>>,
+    /// The user's files that have the names of the job's, in a real folder.
+    _aside: Option<SetAside>,
 }
 
 impl Place<'_> {
@@ -109,24 +141,7 @@ impl Place<'_> {
 
     /// Opens the files that the job wrote for the judge, in the order of its `writes`.
     pub(super) fn leave(self) -> Vec<Option<Blob>> {
-        let open = |(path, _): &(PathBuf, u64)| files::open(&self.folder.join(path), u64::MAX).ok();
+        let open = |(path, _): &(PathBuf, u64)| files::open_at_once(&self.folder.join(path)).ok();
         self.job.writes.iter().map(open).collect()
-    }
-
-    /// Removes the job's named files from a temporary working folder. Before a run, such a name may
-    /// be a link to one of the user's files. After a run, a stand-in must not hand the file over as
-    /// something that the command meant to leave.
-    fn remove_named_files(&self) {
-        for path in self.job.paths() {
-            if path.is_relative() && !matches!(self.job.folder, Folder::Real(_)) {
-                let _ = files::remove_all(&self.folder.join(path));
-            }
-        }
-    }
-}
-
-impl Drop for Place<'_> {
-    fn drop(&mut self) {
-        self.remove_named_files();
     }
 }

@@ -1,12 +1,13 @@
 //! Solutions that read and write named files, whether the problem says so or not.
 
+use std::path::PathBuf;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
 use super::{Attempt, Failure, Invocation, Jury, verdict};
-use crate::base::files::Blob;
-use crate::base::text::{escape, shell_word};
+use crate::base::files::{self, Blob};
+use crate::base::text::{self, escape, shell_word};
 use crate::base::{FileName, NamedFiles, Result, Verdict};
 use crate::exec::{Capture, Finished, Log, Role, Runner, Sink};
 use crate::toolchain::Program;
@@ -18,7 +19,7 @@ static NO_SUCH_FILE: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 static UNREACHABLE: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i)no such file|permission denied|not permitted|FileNotFound|AccessDenied")
+    Regex::new(r"(?i)no such file|permission denied|not permitted|FileNotFound|NoSuchFile|AccessDenied|not found|can(not|.t) (find|open)")
         .expect("the pattern is valid")
 });
 
@@ -78,17 +79,35 @@ impl Jury {
             };
             hints.push(format!("it gave no output, but wrote {name}. If that is its answer, pass --output-file {name}{also}."));
         }
-        if let Some(found) = NO_SUCH_FILE.captures(&attempt.stderr.text()) {
+        let said = program.translate(&attempt.stderr).text();
+        let left_out = file_left_out(program, &said, attempt.output.len() == 0);
+        if let Some(path) = left_out.as_deref().map(text::relative).map(shell_word) {
+            hints.push(format!("{path} wasn't copied to its private folder. If it needs that, list it as `provided` in judge.toml."));
+        } else if let Some(found) = NO_SUCH_FILE.captures(&said) {
             let name = shell_word(&found[1]);
             hints.push(format!(
                 "it looked for {name}. If that is its input, pass --input-file {name}."
             ));
         }
-        if program.is_confined() && UNREACHABLE.is_match(&attempt.stderr.text()) {
+        if program.is_confined() && UNREACHABLE.is_match(&said) {
             hints.push("in the sandbox it has only the files of its own folder, or a source and the code that it imports.".into());
+        } else if program.layout().is_some() && said.to_lowercase().contains("permission denied") {
+            hints.push("a source may write only to its copies of small files, to new files and in temporary folders. A command (-c) may write anywhere.".into());
         }
         hints
     }
+}
+
+/// The user's file that a failed program has missed: one that it names in an error, or any if it says nothing.
+fn file_left_out(program: &Program, said: &str, has_no_output: bool) -> Option<PathBuf> {
+    let layout = program.layout().filter(|_| !program.is_confined())?;
+    if said.is_empty() || said.contains("No module named") {
+        return layout.first_left_out.clone().filter(|_| has_no_output);
+    }
+    let errors = said.lines().filter(|line| UNREACHABLE.is_match(line));
+    let mut words = errors.flat_map(|line| line.split(['\'', '"']).chain(line.split([' ', ':'])));
+    // An executable there is the tool that speaks.
+    words.find_map(|word| layout.left_out(word.as_ref()).filter(|own| !files::is_executable(own)))
 }
 
 /// In a shared folder, such files may have been saved by the user just before the run.

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use std::sync::PoisonError;
 use std::time::SystemTime;
 
-use super::cache::{Cache, Entry};
+use blake3::Hash;
+
 use super::compiler_cache::CompilerCache;
 use super::language::{Language, Languages};
 use super::permissions::Permissions;
@@ -15,11 +16,12 @@ use super::recipe::Recipe;
 use super::source::Source;
 use super::tools::Tools;
 use super::{
-    Built, Program, Unbuilt, classes, compiler_cache, dependencies, diagnosis, step, too_old,
+    Built, Program, Rejection, Unbuilt, cache, classes, compiler_cache, dependencies, diagnosis,
+    step, too_old,
 };
-use crate::base::files::Stamp;
+use crate::base::files::{self, Bucket, Entry, Stamp};
 use crate::base::units::MIB;
-use crate::base::{Error, Limits, text};
+use crate::base::{Limits, digest, text};
 use crate::exec::{Folder, Job, Role, Runner};
 
 const BUILD_MEMORY: u64 = 4096 * MIB;
@@ -44,9 +46,13 @@ impl<'a> Context<'a> {
     }
 
     pub(super) fn build(&self, mut recipe: Recipe, runner: &mut dyn Runner) -> Built {
-        let (toolchain, cache) = (self.toolchain(&recipe, runner)?, Cache::open());
+        let toolchain = self.toolchain(&recipe, runner)?;
         let runtime = self.locate(&recipe.language.run, &recipe, runner)?;
-        let find = |recipe: &Recipe| cache.find(&self.key(recipe, &toolchain)?);
+        let find = |recipe: &Recipe| {
+            let unknown = dependencies::why_unknown(recipe);
+            unknown.inspect(|reason| log::debug!("no build is reused or kept: {reason}"));
+            unknown.is_none().then(|| cache::find(&self.key(recipe, &toolchain)))?
+        };
         // A Java file gets its neighbours only if it doesn't build alone, so that one named like a class
         // of the JDK never takes its place.
         let mut found = find(&recipe);
@@ -56,18 +62,21 @@ impl<'a> Context<'a> {
         }
         let entry = loop {
             let is_last_try = with_neighbours.is_none();
-            let mut compile = |cache: &Cache| {
-                self.compile_and_keep(&recipe, &toolchain, cache, is_last_try, runner)
+            let mut compile = |uses_cache| {
+                self.compile_and_keep(&recipe, &toolchain, uses_cache, is_last_try, runner)
             };
-            match (found.take().map_or_else(|| compile(&cache), Ok), with_neighbours.take()) {
+            match (found.take().map_or_else(|| compile(true), Ok), with_neighbours.take()) {
                 (Err(Unbuilt::Rejected(_)), Some(larger)) => recipe = larger,
                 // The fault may lie in the cache: a full disk, or a damaged header.
-                (Err(Unbuilt::Error(_)), _) if cache.is_usable() => break compile(&Cache::none())?,
+                (Err(Unbuilt::Error(_)), _) if Bucket::BUILDS.folder().is_some() => {
+                    break compile(false)?;
+                }
                 (other, _) => break other?,
             }
         };
         let language = &recipe.language;
-        let mut values = recipe.values_in(&entry.folder);
+        let mut values = recipe.values_to_run(&entry.folder);
+        let first_word = recipe.values_in(&entry.folder).fill(&language.run[0]);
         if self.permissions.is_some() {
             // The JVM doesn't heed TMPDIR.
             values.set("more_jvm_options", "-Djava.io.tmpdir=.");
@@ -77,7 +86,10 @@ impl<'a> Context<'a> {
                 .permissions
                 .clone()
                 .map(|permissions| permissions.with([entry.folder.clone()])),
-            executable: runtime.unwrap_or_else(|| values.fill(&language.run[0]).into()),
+            executable: runtime.unwrap_or(first_word.into()),
+            file_to_run: recipe.script(),
+            resources: recipe.resources.clone(),
+            is_built_in: language.is_built_in(),
             aliases: recipe.aliases(&entry.folder),
             server: language.whole_server(),
             ignores_hash_seed: !language.heeds_hash_seed,
@@ -117,135 +129,133 @@ impl<'a> Context<'a> {
     }
 
     /// Stands for the compilers and their environment.
-    fn toolchain(&self, recipe: &Recipe, runner: &mut dyn Runner) -> Result<String, Unbuilt> {
+    fn toolchain(&self, recipe: &Recipe, runner: &mut dyn Runner) -> Result<Hash, Unbuilt> {
         let compilers = self.compilers(recipe, runner)?;
         let version = match &recipe.language.version[..] {
             [] => String::new(),
             command => self.tools.ask(command, &recipe.language, self.folder, runner)?,
         };
-        let identity = |path: &PathBuf| {
-            let metadata = path.metadata().ok();
-            (
-                path.canonicalize().ok(),
-                metadata.map(|metadata| (metadata.len(), metadata.modified().ok())),
-            )
-        };
-        let compilers: Vec<_> = compilers.iter().flatten().map(identity).collect();
+        let compilers: Vec<_> = compilers.iter().flatten().map(|path| Stamp::at(path)).collect();
         let env: Vec<_> = recipe.language.depends_on_env.iter().map(std::env::var_os).collect();
-        Ok(format!(
-            "{:?}",
-            (compilers, version, env, dependencies::folders_in_env(recipe, self.folder))
-        ))
+        let searched = dependencies::folders_in_env(recipe, self.folder);
+        Ok(digest(&(
+            compilers,
+            version,
+            env,
+            Vec::from_iter(searched.iter().map(|own| own.as_os_str())),
+        )))
     }
 
     /// Covers all that affects a build, except for the other files that the compiler turns out to read.
-    /// `None` where that is too much to keep track of.
-    fn key(&self, recipe: &Recipe, toolchain: &str) -> Option<blake3::Hash> {
-        let sources: Vec<_> = recipe
-            .sources
-            .iter()
-            .map(|source| (&source.path, blake3::hash(&source.bytes)))
-            .collect();
-        let (within_reach, variables) =
-            dependencies::of_custom_build(recipe, self.folder, self.languages)?;
-        let within_reach: Vec<_> = within_reach
-            .iter()
-            .map(|path| (path, Stamp::at(path).filter(|_| path.is_file())))
-            .collect();
-        let Recipe { steps, inputs, files, depends_on, values, .. } = recipe;
-        let parts =
-            (steps, inputs, files, depends_on, values, sources, within_reach, variables, toolchain);
-        // A build with more rights or more time may have done what this one can't.
-        let limits = (self.permissions.is_some(), recipe.language.build_time());
-        Some(blake3::hash(format!("{parts:?}{limits:?}").as_bytes()))
+    fn key(&self, recipe: &Recipe, toolchain: &Hash) -> Hash {
+        let hash = |bytes: &[u8]| *blake3::hash(bytes).as_bytes();
+        let Recipe { steps, inputs, files, values, sources, language, .. } = recipe;
+        digest(&(
+            (steps, values, &language.env, toolchain.as_bytes()),
+            Vec::from_iter(sources.iter().map(|own| (own.path.as_os_str(), hash(&own.bytes)))),
+            Vec::from_iter(files.iter().map(|(name, content)| (name, hash(content)))),
+            Vec::from_iter(inputs.iter().map(|path| path.as_os_str())),
+            // A build with more rights or more time may have done what this one can't.
+            (self.permissions.is_some(), language.build_time()),
+        ))
     }
 
     fn compile_and_keep(
         &self,
         recipe: &Recipe,
-        toolchain: &str,
-        cache: &Cache,
+        toolchain: &Hash,
+        uses_cache: bool,
         diagnoses: bool,
         runner: &mut dyn Runner,
     ) -> Result<Entry, Unbuilt> {
-        let (started, key) = (SystemTime::now(), self.key(recipe, toolchain));
+        let started = SystemTime::now();
         let compiler = self.compilers(recipe, runner)?.into_iter().flatten().next();
-        let header = compiler.filter(|_| cache.is_usable()).and_then(|compiler| {
+        let header = compiler.filter(|_| uses_cache).and_then(|compiler| {
             let (is_confined, is_urgent) = (self.permissions.is_some(), self.is_one_of_many);
             Header::of(recipe, &compiler, toolchain, Occasion { is_confined, is_urgent })
         });
         let mut whole = recipe.clone();
-        if let Some(header) = &header {
-            whole.steps[0].extend(header.flags());
+        if let Some(first) = whole.steps.first_mut() {
+            first.extend(header.iter().flat_map(Header::flags));
+            let sources = || recipe.sources.iter();
+            if !sources().all(Source::is_utf8) && sources().all(Source::is_ascii_outside_comments) {
+                first.extend_from_slice(&recipe.language.any_encoding);
+            }
         }
-        let entry = match self.compile(&whole, header.as_ref(), cache, runner) {
+        let (entry, listed) = match self.compile(&whole, header.as_ref(), uses_cache, runner) {
             Err(Unbuilt::Rejected(rejection)) if diagnoses => {
+                recipe
+                    .sources
+                    .iter()
+                    .try_for_each(Source::refuse_utf16)
+                    .map_err(Unbuilt::Unsupported)?;
                 let ask = |command: &[String]| {
                     self.tools.ask(command, &recipe.language, self.folder, runner).ok()
                 };
                 if let Some(unbuilt) = too_old::explain(&rejection.message, recipe, ask) {
                     return Err(unbuilt);
                 }
+                let compile =
+                    |sample: &Recipe| self.compile(sample, None, uses_cache, runner).map(drop);
                 let unbuilt =
-                    diagnosis::diagnose(rejection, recipe, self.permissions.is_some(), |sample| {
-                        self.compile(sample, None, cache, runner).map(drop)
-                    });
-                header
-                    .iter()
-                    .filter(|_| matches!(unbuilt, Unbuilt::Error(_)))
-                    .for_each(Header::discard);
+                    diagnosis::diagnose(rejection, recipe, self.permissions.is_some(), compile);
+                if let (Some(header), Unbuilt::Error(_)) = (header, &unbuilt) {
+                    header.entry.discard("a build with it has failed");
+                }
                 return Err(unbuilt);
             }
             other => other?,
         };
         if has_no_main(recipe) {
-            let file = text::path(&recipe.sources[0].path);
-            return Err(Unbuilt::rejected(format!("{file}: there is no `main` to start")));
+            let message =
+                format!("{}: there is no `main` to start", text::path(&recipe.sources[0].path));
+            let rejection = Rejection { message, has_no_main: true, ..Rejection::default() };
+            return Err(Unbuilt::Rejected(rejection));
         }
-
-        let listed =
-            fs::read_to_string(whole.values_in(&entry.folder).fill("{deps}")).unwrap_or_default();
-        let mut read = dependencies::of(recipe, &listed, self.folder, self.languages);
-        read.retain(|path| {
-            !path.starts_with(&entry.folder)
-                && header.as_ref().is_none_or(|header| !header.owns(path))
-        });
         let is_unchanged = |source: &Source| {
-            source.is_sample() || fs::read(&source.path).is_ok_and(|bytes| bytes == source.bytes)
+            source.is_sample || fs::read(&source.path).is_ok_and(|bytes| bytes == source.bytes)
         };
-        Ok(match key {
-            Some(key)
-                if whole.sources.iter().all(is_unchanged)
-                    && self.key(recipe, toolchain) == Some(key) =>
-            {
-                cache.keep(entry, &key, &read, started)
-            }
-            _ => entry,
-        })
+        if !uses_cache || dependencies::why_unknown(recipe).is_some() {
+            return Ok(entry);
+        }
+        if !recipe.sources.iter().all(is_unchanged)
+            || recipe.language.prints_inputs && listed.is_empty()
+        {
+            log::debug!(
+                "the build isn't kept: a source has changed, or the compiler listed no files"
+            );
+            return Ok(entry);
+        }
+        let mut read = dependencies::listed_in(&listed, self.folder);
+        let own_folders = [Some(&entry.folder), header.as_ref().map(|own| &own.entry.folder)];
+        read.retain(|path| own_folders.iter().flatten().all(|own| !path.starts_with(own)));
+        read.extend(header.into_iter().flat_map(|own| own.inputs));
+        let inputs = dependencies::with_rivals(read, recipe, self.folder);
+        Ok(cache::keep(entry, &self.key(recipe, toolchain), &inputs, started))
     }
 
+    /// Gives the build, and the compiler's list of the files that it has read.
     fn compile(
         &self,
         recipe: &Recipe,
         header: Option<&Header>,
-        cache: &Cache,
+        uses_cache: bool,
         runner: &mut dyn Runner,
-    ) -> Result<Entry, Unbuilt> {
-        let (language, entry) = (&recipe.language, cache.begin()?);
-        let dir = &entry.folder;
-        for (path, content) in recipe.files.iter().map(|(name, content)| (dir.join(name), content))
-        {
-            let written = fs::create_dir_all(path.parent().unwrap_or(dir))
-                .and_then(|()| fs::write(&path, content));
-            written.map_err(Error::on("write it", &path))?;
+    ) -> Result<(Entry, Vec<u8>), Unbuilt> {
+        let entry = if uses_cache { Bucket::BUILDS.begin() } else { Entry::temporary() }?;
+        let (language, dir) = (&recipe.language, &entry.folder);
+        for (name, content) in &recipe.files {
+            files::create(&dir.join(name), &content[..])?;
         }
         let limits =
             Limits { time: language.build_time(), memory: BUILD_MEMORY, ..Limits::default() };
         let values = recipe.values_in(dir).with_limits(&limits);
         let mut env: Vec<(&str, OsString)> =
             language.env.iter().map(|(name, value)| (name.as_str(), values.fill(value))).collect();
-        let mut permissions =
-            self.permissions.clone().map(|own| own.with(header.map(Header::folder)));
+        let mut permissions = self
+            .permissions
+            .clone()
+            .map(|own| own.with(header.map(|own| own.entry.folder.clone())));
         let (mut writable, mut _own_cache) = (vec![dir.clone()], None);
         match (&mut permissions, &language.compiler_cache) {
             (None, _) => env.extend(usual_folders(dir)),
@@ -265,6 +275,7 @@ impl<'a> Context<'a> {
         } else {
             self.folder
         };
+        let mut listed = Vec::new();
         for (number, (command, compiler)) in
             recipe.steps.iter().zip(self.compilers(recipe, runner)?).enumerate()
         {
@@ -278,11 +289,12 @@ impl<'a> Context<'a> {
                 job = permissions.confine(job, writable.clone(), BUILD_DISK);
             }
             match number {
-                0 => step::run_with_retries(job, recipe, &values, dir, runner)?,
-                _ => step::run_step(&job, recipe, dir, runner)?,
+                0 => listed = step::run_with_retries(job, recipe, &values, dir, runner)?,
+                _ => drop(step::run_step(&job, recipe, dir, runner)?),
             }
         }
-        Ok(entry)
+        listed.extend(fs::read(values.fill("{deps}")).unwrap_or_default());
+        Ok((entry, listed))
     }
 
     /// The folder from which each build's cache starts. It is built once, from the judge's own sample.

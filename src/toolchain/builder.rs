@@ -215,12 +215,11 @@ impl Builder {
             }
             ProgramKind::File(path) if path.is_dir() => command_files::code_under(path, languages),
             ProgramKind::File(path) => {
-                let word = path.to_string_lossy().into_owned();
-                [
-                    vec![path.clone()],
-                    command_files::code_in_command(&[word], &spec.folder, languages),
-                ]
-                .concat()
+                let custom = languages.of(path).filter(|own| own.has_custom_run);
+                let mut words = custom.map(|own| own.run.clone()).unwrap_or_default();
+                words.push(path.to_string_lossy().into());
+                let named = command_files::code_in_command(&words, &spec.folder, languages);
+                [vec![path.clone()], named].concat()
             }
         };
         imports::reachable(starts, &spec.folder, languages)
@@ -269,6 +268,7 @@ impl Builder {
                 Ok(Program {
                     run: vec![String::new()],
                     executable: path.into(),
+                    file_to_run: Some(path.into()),
                     ..Program::default()
                 })
             }

@@ -1,7 +1,7 @@
 //! Finds the neighbouring Java files that define the classes which a source uses.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::outline::Outline;
 use super::source::Source;
@@ -72,17 +72,13 @@ pub(super) fn used_by(sources: &[Source]) -> Vec<Source> {
 }
 
 fn neighbours(root: &Path, main: &Path) -> Vec<Neighbour> {
-    // Files come first, so that those beside the source are read even if the folder is huge.
-    let own = main.to_path_buf();
-    let walk = walkdir::WalkDir::new(root).max_depth(DEEPEST);
-    let walk =
-        walk.sort_by_key(move |entry| (entry.file_type().is_dir(), !own.starts_with(entry.path())));
-    let entries = walk
-        .into_iter()
-        .filter_entry(|entry| entry.depth() == 0 || !files::is_clutter(entry.path()));
-    let neighbour = |entry: walkdir::DirEntry| {
-        let source = (entry.path().extension() == main.extension())
-            .then(|| Source::read(entry.path()).ok())??;
+    // The source's own folder comes first, so that it is read even if the root is huge.
+    let own = main.parent().unwrap_or(root);
+    let beside = files::Walk::new(own).depth(1).files();
+    let others = files::Walk::new(root).depth(DEEPEST).keeping_links().entries().take(MOST_ENTRIES);
+    let others = others.map(walkdir::DirEntry::into_path).filter(|path| path.parent() != Some(own));
+    let neighbour = |path: PathBuf| {
+        let source = (path.extension() == main.extension()).then(|| Source::read(&path).ok())??;
         let words: Vec<&str> = source
             .text
             .split(|c: char| !c.is_alphanumeric() && c != '_' && c != '$')
@@ -93,5 +89,5 @@ fn neighbours(root: &Path, main: &Path) -> Vec<Neighbour> {
             .filter(|pair| ["class", "interface", "enum", "record"].contains(&pair[0]));
         Some(Neighbour { likely_types: after_keyword.map(|pair| pair[1].into()).collect(), source })
     };
-    entries.flatten().take(MOST_ENTRIES).filter_map(neighbour).collect()
+    beside.chain(others).filter_map(neighbour).collect()
 }

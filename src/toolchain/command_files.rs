@@ -7,7 +7,7 @@ use super::language::Languages;
 use crate::base::files;
 
 const LARGEST_SCRIPT: u64 = 64 << 10;
-const MOST_ENTRIES: usize = 20_000;
+const MOST_FILES: usize = 20_000;
 
 /// These find a project's files in the current folder by themselves.
 const PROJECT_TOOLS: [&str; 9] =
@@ -31,13 +31,10 @@ const DATA_ENDINGS: [&str; 8] = ["ans", "csv", "in", "json", "log", "out", "tmp"
 #[derive(Default)]
 pub(super) struct CommandPaths {
     pub files: BTreeSet<PathBuf>,
-    /// Places to search, such as those after `-L` and `-cp`.
+    /// Places to search, such as those after `-I` and `-cp`.
     pub folders: BTreeSet<PathBuf>,
-    pub header_folders: BTreeSet<PathBuf>,
     /// Whether it runs a tool such as `make`.
     pub is_project: bool,
-    /// The values of the environment variables that it uses.
-    pub variables: BTreeSet<String>,
     outputs: BTreeSet<PathBuf>,
 }
 
@@ -53,24 +50,16 @@ impl CommandPaths {
     fn read(&mut self, words: &[String], bases: &[&Path], languages: &Languages) {
         let mut previous = "";
         for piece in words.iter().flat_map(|word| pieces(word)) {
-            let is_header_folder =
-                piece.starts_with("-I") || previous == "-I" || previous.starts_with("-i");
             let is_list = piece.starts_with('@') || previous == "cat";
             let is_output = std::mem::replace(&mut previous, piece) == "-o";
             self.is_project |= PROJECT_TOOLS.contains(&piece);
-            if let Some(value) =
-                variable(piece).filter(|value| self.variables.insert(value.clone()))
-            {
-                self.read(&[value], bases, languages);
-            }
             for path in names(piece)
                 .flat_map(|name| bases.iter().map(move |base| files::absolute(&base.join(name))))
             {
                 if is_output {
                     self.outputs.insert(path);
                 } else if path.is_dir() && path.parent().is_some() {
-                    if is_header_folder { &mut self.header_folders } else { &mut self.folders }
-                        .insert(path);
+                    self.folders.insert(path);
                 } else if path.is_file()
                     && self.files.insert(path.clone())
                     && (is_list || is_script(&path, languages))
@@ -98,13 +87,6 @@ fn is_script(path: &Path, languages: &Languages) -> bool {
         && languages.of(path).is_none()
         && !has_ending(path, &DATA_ENDINGS)
         && !has_ending(path, &["h", "hpp", "md"])
-}
-
-/// The value of a variable such as `$CFLAGS`. Those that differ from one shell to the next don't count.
-fn variable(piece: &str) -> Option<String> {
-    let name = piece.strip_prefix('$')?.trim_matches(['{', '}']);
-    let is_about_the_shell = ["HOME", "PATH", "PWD", "OLDPWD", "TMPDIR"].contains(&name);
-    std::env::var(name).ok().filter(|_| !is_about_the_shell)
 }
 
 /// The paths that a piece may stand for: itself; without `@` or a flag such as `-L`; without a folder
@@ -143,38 +125,16 @@ pub(super) fn is_code(path: &Path, languages: &Languages) -> bool {
         || PROJECT_FILES.iter().any(|name| path.ends_with(name))
 }
 
-/// `None` if the folder is too large to go through.
-fn files_under(folder: &Path) -> Option<Vec<PathBuf>> {
-    let is_wanted = |entry: &walkdir::DirEntry| match entry.file_type().is_dir() {
-        true => entry.depth() == 0 || !files::is_generated(entry.path()),
-        false => !files::is_clutter(entry.path()),
-    };
-    let walk = walkdir::WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
-    let entries: Vec<_> = walk.filter_entry(is_wanted).flatten().take(MOST_ENTRIES + 1).collect();
-    let fits = entries.len() <= MOST_ENTRIES;
-    fits.then(|| {
-        entries
-            .into_iter()
-            .filter(|entry| entry.file_type().is_file())
-            .map(|entry| entry.into_path())
-            .collect()
-    })
+/// A folder that is too large to go through counts as empty.
+fn files_under(folder: &Path) -> Vec<PathBuf> {
+    let walk = files::Walk::new(folder)
+        .without(|entry| entry.file_type().is_dir() && files::is_generated(entry.path()));
+    let found: Vec<PathBuf> = walk.files().take(MOST_FILES + 1).collect();
+    if found.len() > MOST_FILES { Vec::new() } else { found }
 }
 
 pub(super) fn code_under(folder: &Path, languages: &Languages) -> Vec<PathBuf> {
-    let mut found = files_under(folder).unwrap_or_default();
-    found.retain(|path| is_code(path, languages));
-    found
-}
-
-/// What a compiler or a runtime might take from a folder that it searches.
-pub(super) fn code_and_libraries_under(
-    folder: &Path,
-    languages: &Languages,
-) -> Option<Vec<PathBuf>> {
-    let mut found = files_under(folder)?;
-    found.retain(|path| is_code(path, languages) || files::is_library(path));
-    Some(found)
+    files_under(folder).into_iter().filter(|path| is_code(path, languages)).collect()
 }
 
 /// The user's code that a command runs, without the interpreters and tools of the machine.
@@ -200,7 +160,8 @@ pub(super) fn code_in_command(
         );
     }
     for inner in named.folders.iter().filter(|inner| is_users(inner)) {
-        found.extend(code_and_libraries_under(inner, languages).unwrap_or_default());
+        let is_used = |path: &PathBuf| is_code(path, languages) || files::is_library(path);
+        found.extend(files_under(inner).into_iter().filter(is_used));
     }
     found.extend(if named.is_project { code_under(folder, languages) } else { Vec::new() });
     found

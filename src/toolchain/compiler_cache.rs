@@ -9,6 +9,8 @@ use std::path::Path;
 use serde::Deserialize;
 use tempfile::TempDir;
 
+use crate::base::files::Walk;
+
 /// The seed's folder, inside the folder of the build that fills it.
 pub(super) const FOLDER: &str = "compiler-cache";
 
@@ -25,7 +27,7 @@ pub(super) struct CompilerCache {
 /// A new cache, with a link to each file of the seed.
 pub(super) fn linked_to(seed: &Path) -> io::Result<TempDir> {
     let own = TempDir::with_prefix("judge-")?;
-    for entry in walkdir::WalkDir::new(seed).min_depth(1).into_iter().flatten() {
+    for entry in Walk::new(seed).keeping_links().with_clutter().entries() {
         let place = own.path().join(entry.relative_path());
         match entry.depth() {
             _ if entry.file_type().is_dir() => fs::create_dir(place)?,

@@ -1,18 +1,30 @@
-//! The files, other than its source, on which a finished build depends.
+//! The files that a build reads besides its sources, where the judge can know them all.
 
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 
-use super::command_files::{self, CommandPaths};
-use super::imports;
-use super::language::Languages;
 use super::recipe::Recipe;
+use super::source::Source;
+use super::{cache, imports};
 use crate::base::files;
-use crate::base::units::MIB;
+use crate::base::text::regex;
 
-fn named_by(recipe: &Recipe, folder: &Path, languages: &Languages) -> CommandPaths {
-    let words = recipe.steps.iter().flatten().map(|word| recipe.values.fill_text(word));
-    CommandPaths::of(&words.collect::<Vec<_>>(), folder, languages)
+/// Why the judge can't know all that this build reads, if it can't.
+pub(super) fn why_unknown(recipe: &Recipe) -> Option<&'static str> {
+    let language = &recipe.language;
+    let reads_more =
+        |pattern: &String| recipe.sources.iter().any(|own| regex(pattern).is_match(&own.text));
+    if language.has_custom_build || language.runs_among_built_files {
+        Some("a command of the user's may read anything")
+    } else if language.unlisted_inputs.iter().any(reads_more) {
+        Some("the source asks for something that the compiler doesn't list")
+    } else if language.unlisted_with_env.iter().any(|name| std::env::var_os(name).is_some()) {
+        Some("a variable leads the compiler to files that it doesn't list")
+    } else {
+        None
+    }
 }
 
 /// The existing folders that the toolchain's variables name. Those may be relative to `folder`.
@@ -22,87 +34,39 @@ pub(super) fn folders_in_env(recipe: &Recipe, folder: &Path) -> Vec<PathBuf> {
     paths.map(|path| files::absolute(&folder.join(path))).filter(|path| path.exists()).collect()
 }
 
-/// A command from the settings doesn't say what it reads. So this is all that it might: what it names,
-/// the code and libraries in the folders that it searches, what the sources import, and the values of the variables that it uses. `None` if one of
-/// those folders is too large.
-pub(super) fn of_custom_build(
-    recipe: &Recipe,
-    folder: &Path,
-    languages: &Languages,
-) -> Option<(BTreeSet<PathBuf>, BTreeSet<String>)> {
-    if !recipe.language.has_custom_build {
-        return Some(Default::default());
-    }
-    let CommandPaths { files, folders, header_folders, is_project, variables, .. } =
-        named_by(recipe, folder, languages);
-    let searches_libraries =
-        recipe.steps.iter().flatten().any(|word| word.starts_with("-l") && word != "-lm");
-    let in_env = ["CLASSPATH"]
-        .into_iter()
-        .chain(searches_libraries.then_some("LIBRARY_PATH"))
-        .filter(|name| recipe.language.depends_on_env.iter().any(|own| own == name));
-    let in_env: Vec<String> = in_env.filter_map(|name| std::env::var(name).ok()).collect();
-    let in_env = CommandPaths::of(&in_env, folder, languages);
-    let mut found = &(&files | &header_folders) | &in_env.files;
-    for searched in folders
-        .iter()
-        .chain(&in_env.folders)
-        .map(PathBuf::as_path)
-        .chain(is_project.then_some(folder))
-    {
-        found.extend(command_files::code_and_libraries_under(searched, languages)?);
-    }
-    let own: Vec<PathBuf> = recipe.sources.iter().map(|source| source.path.clone()).collect();
-    found.extend(imports::reachable(own.clone(), folder, languages));
-    found.retain(|path| !own.contains(path));
-    Some((found, variables))
-}
-
-/// What the compiler `listed`, the files that the commands name, and every place where an `#include`
-/// might lead. Some of those don't exist: a header that appears there later changes the build too.
-pub(super) fn of(
-    recipe: &Recipe,
-    listed: &str,
-    folder: &Path,
-    languages: &Languages,
-) -> Vec<PathBuf> {
-    let CommandPaths { files, header_folders, .. } = named_by(recipe, folder, languages);
-    let searched: Vec<PathBuf> =
-        header_folders.into_iter().chain(folders_in_env(recipe, folder)).collect();
-
-    let include =
-        crate::base::text::regex(r#"(?m)(?:^\s*#\s*include|__has_include\s*\()\s*["<]([^">\n]+)"#);
-    let mut unread: Vec<PathBuf> =
-        files.into_iter().filter(|path| !files::is_compiled(path)).collect();
-    unread.extend(recipe.sources.iter().map(|source| source.path.clone()));
-    let mut found = BTreeSet::new();
-    while let Some(file) = unread.pop() {
-        if !found.insert(file.clone()) {
-            continue;
-        }
-        let bytes = files::read(&file, 16 * MIB).unwrap_or_default();
-        for header in include.captures_iter(&String::from_utf8_lossy(&bytes)) {
-            let places =
-                file.parent().into_iter().chain(searched.iter().map(|place| place.as_path()));
-            unread.extend(places.map(|place| files::absolute(&place.join(&header[1]))));
+/// The files that were `read`, and every other place where the user's includes might lead. A header that
+/// appears there later changes the build too.
+pub(super) fn with_rivals(read: Vec<PathBuf>, recipe: &Recipe, folder: &Path) -> Vec<PathBuf> {
+    let mut all: BTreeSet<PathBuf> = read.iter().cloned().collect();
+    if recipe.language.imports_whole_names {
+        let named = recipe.steps[0].iter().map(|word| PathBuf::from(recipe.values.fill(word)));
+        let mut searched = folders_in_env(recipe, folder);
+        searched.extend(named.filter(|path| path.is_absolute() && path.is_dir()));
+        searched.push("/usr/local/include".into());
+        let searched: Vec<&Path> = searched.iter().map(PathBuf::as_path).collect();
+        let headers =
+            read.iter().filter(|path| !cache::is_of_system(path) && !files::is_library(path));
+        let headers: Vec<Source> = headers.flat_map(|path| Source::read(path)).collect();
+        for source in recipe.sources.iter().chain(&headers) {
+            all.extend(imports::candidates(source, &recipe.language, &searched));
         }
     }
-    found.extend(make_prerequisites(listed).iter().map(|path| folder.join(path)));
-    found.extend(recipe.depends_on.iter().cloned());
-    found.into_iter().collect()
+    all.into_iter().collect()
 }
 
-/// The files after the colons in a makefile, as `gcc -MMD` and `rustc --emit=dep-info` write it.
-fn make_prerequisites(makefile: &str) -> Vec<PathBuf> {
-    let joined = makefile.replace("\\\n", " ");
-    let lists = joined
-        .lines()
-        .filter(|line| !line.starts_with('#'))
-        .filter_map(|line| Some(line.split_once(": ")?.1));
-    let word = crate::base::text::regex(r"(?:\\ |[^ ])+");
-    let unescape = |found: regex_lite::Match| {
-        found.as_str().replace("\\ ", " ").replace("\\#", "#").replace("$$", "$").into()
-    };
-
-    lists.flat_map(|list| word.find_iter(list).map(unescape).collect::<Vec<_>>()).collect()
+/// The files in a compiler's rules for make, and in a linker's lines of one path each. Relative paths start
+/// in `folder`.
+pub(super) fn listed_in(list: &[u8], folder: &Path) -> Vec<PathBuf> {
+    let mut names: Vec<Vec<u8>> = list.split(|&byte| byte == b'\n').map(Vec::from).collect();
+    let (mut word, mut bytes) = (Vec::new(), list.iter().copied().chain([b'\n']).peekable());
+    while let Some(byte) = bytes.next() {
+        match (byte, bytes.peek()) {
+            (b'\\', Some(b' ' | b'#')) | (b'$', Some(b'$')) => word.extend(bytes.next()),
+            (b' ' | b'\n', _) => names.push(std::mem::take(&mut word)),
+            _ => word.push(byte),
+        }
+    }
+    let paths: BTreeSet<PathBuf> =
+        names.iter().map(|name| folder.join(OsStr::from_bytes(name))).collect();
+    paths.into_iter().filter(|path| path.is_file()).collect()
 }

@@ -2,6 +2,8 @@
 //!
 //! `glue` has the table's keys that write the call, and `site` those for what a site provides.
 
+use std::ffi::OsStr;
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::path::Path;
 
 use serde::Deserialize;
@@ -97,19 +99,20 @@ impl Driver {
         self.site.provide(outline, callee, &mut glue);
         self.site.import(outline, &source.text, has_imports, &mut glue);
         let head = self.head.as_ref().and_then(|head| regex(head).find(&outline.code));
-        let (head, code) = source.text.split_at(head.map_or(0, |head| head.end()));
-        glue.set("head", head);
-        glue.set("head_lines", "\n".repeat(head.matches('\n').count()));
-        glue.set("code", code);
-        let text =
-            self.wrap.as_ref().map_or_else(|| source.text.clone(), |wrap| glue.fill_text(wrap));
+        let end = head.map_or(0, |head| head.end());
+        let (head, code) = source.split_at(end);
+        glue.set("head", OsStr::from_bytes(head));
+        glue.set("head_lines", "\n".repeat(source.text[..end].matches('\n').count()));
+        glue.set("code", OsStr::from_bytes(code));
+        let code =
+            self.wrap.as_ref().map_or(source.code().into(), |wrap| glue.fill(wrap).into_vec());
 
         if let Some((name, content)) = &self.entry {
-            recipe.files.insert(name.clone(), glue.fill_text(content));
+            recipe.files.insert(name.clone(), glue.fill(content).into_vec());
             recipe.inputs.push(name.into());
         }
         recipe.language.env.insert("JUDGE_SOURCE".into(), "{original}".into());
-        recipe.values.set("original", &source.path);
+
         let name = self.copy.clone().or_else(|| recipe.required_name(outline)).unwrap_or_default();
         // A C++ entry includes the copy, which mustn't be compiled again by itself.
         if !self.entry.as_ref().is_some_and(|(_, content)| content.contains(&name)) {
@@ -117,8 +120,8 @@ impl Driver {
         }
         // The driver itself leads imports to the original's neighbours.
         recipe.language.import_path = None;
-        recipe.copy(name, &text, source);
-        recipe.files.extend(self.files.iter().map(|name| (name.clone(), file(name))));
+        recipe.copy(name, code, source);
+        recipe.files.extend(self.files.iter().map(|name| (name.clone(), file(name).into())));
         recipe.inputs.extend(self.files.iter().filter(|_| self.compiles_driver).map(Into::into));
         if let Some(server) = recipe.language.server.as_mut().filter(|_| !self.server.is_empty()) {
             server.run.clone_from(&self.server);

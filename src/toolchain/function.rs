@@ -9,12 +9,8 @@ use super::outline::Outline;
 use super::recipe::Recipe;
 use super::source::Source;
 use super::{Built, Program, Rejection, Unbuilt, embedded};
-use crate::base::text::regex;
 use crate::base::{Error, Style};
 use crate::inputs::{ANY_NAME, Function, Schema, USUAL_NAME};
-
-/// How compilers and linkers say that a source is fine, but is no whole program.
-const NO_MAIN: &str = r#"undefined (reference|symbol).*\bmain\b|"_main"|`main` function not found|main is undeclared|expected 'package'|CS5001|no `main` to start"#;
 
 /// What the judge knows of a solution's relation to the declared function.
 #[derive(Debug, Default)]
@@ -92,6 +88,7 @@ pub(super) fn build(
             Err(Unbuilt::rejected(cause.clone()))
         }
         Some((callee, _)) => {
+            source.refuse_utf16().map_err(Unbuilt::Unsupported)?;
             let mut recipe = driver.recipe(language, source, &outline, callee, schema, &spelled);
             recipe
                 .language
@@ -126,7 +123,7 @@ fn why_missing(outline: &Outline, function: &Function, build: impl FnOnce() -> B
     let is_surely_missing =
         !outline.is_broken() && !outline.functions().is_empty() && !outline.mentions(name);
     match (!is_surely_missing).then(build) {
-        Some(Err(Unbuilt::Rejected(rejection))) if !regex(NO_MAIN).is_match(&rejection.message) => {
+        Some(Err(Unbuilt::Rejected(rejection))) if !rejection.has_no_main => {
             Unbuilt::Rejected(rejection)
         }
         _ => {

@@ -1,4 +1,5 @@
-//! Follows a source's imports to the user's other files. It would rather find one too many.
+//! The one scanner of imports and includes, which follows them to the user's other files. It would rather
+//! find one too many.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -11,6 +12,8 @@ use crate::base::text::regex;
 
 const MOST_FILES: usize = 2000;
 const MOST_BASES: usize = 50;
+/// How far up a path is followed that the source works out from its own.
+const MOST_STEPS_UP: usize = 3;
 
 /// The files that stand for a folder when that is imported.
 const INDEX_NAMES: [&str; 3] = ["__init__", "index", "mod"];
@@ -33,6 +36,10 @@ pub(super) fn reachable(
     };
     for start in starts.into_iter().chain(used.into_iter().map(|source| source.path)) {
         let (language, mut unread) = (languages.of(&start), vec![start.clone()]);
+        if let Some(name) = language.and_then(|own| own.manifest.as_ref()) {
+            let mut above = start.ancestors().skip(1).map(|own| own.join(name));
+            unread.splice(..0, above.find(|path| path.is_file()));
+        }
         while let Some(file) = unread.pop().filter(|_| found.len() < MOST_FILES) {
             if !seen.insert(file.clone()) {
                 continue;
@@ -51,6 +58,13 @@ pub(super) fn reachable(
 
 /// The files that this one names itself. They are looked for beside it, and in the `roots`.
 pub(super) fn imported_by(source: &Source, language: &Language, roots: &[&Path]) -> Vec<PathBuf> {
+    let mut found = candidates(source, language, roots);
+    found.retain(|path| path.is_file() && !files::is_compiled(path));
+    found
+}
+
+/// Every path to which an import of this file may lead, whether or not a file is there.
+pub(super) fn candidates(source: &Source, language: &Language, roots: &[&Path]) -> Vec<PathBuf> {
     let Some(pattern) = &language.imports else { return Vec::new() };
     let mut bases: Vec<PathBuf> =
         source.path.parent().iter().chain(roots).map(|base| base.to_path_buf()).collect();
@@ -64,8 +78,7 @@ pub(super) fn imported_by(source: &Source, language: &Language, roots: &[&Path])
 
     let (word, mut found) = (regex(&format!(r"\.\.|{NAME}")), Vec::new());
     let sources_named = |stem: &Path| -> Vec<PathBuf> {
-        let named = language.extensions.iter().map(|ending| stem.with_added_extension(ending));
-        named.filter(|path| path.is_file()).collect()
+        language.extensions.iter().map(|ending| stem.with_added_extension(ending)).collect()
     };
     let mut tried = HashSet::new();
     for import in regex(pattern).captures_iter(&source.text) {
@@ -73,6 +86,10 @@ pub(super) fn imported_by(source: &Source, language: &Language, roots: &[&Path])
             Some(path) => vec![path.as_str()],
             None => word.find_iter(&import[0]).map(|word| word.as_str()).collect(),
         };
+        if import.get(1).is_none() && import[0].contains("sys.path") {
+            bases
+                .extend(source.path.ancestors().skip(2).take(MOST_STEPS_UP).map(Path::to_path_buf));
+        }
         for name in names {
             for path in bases.clone().iter().map(|base| files::absolute(&base.join(name))) {
                 if !tried.insert(path.clone()) {
@@ -88,7 +105,7 @@ pub(super) fn imported_by(source: &Source, language: &Language, roots: &[&Path])
                     if import.get(1).is_none() && bases.len() < MOST_BASES {
                         bases.push(path);
                     }
-                } else if import.get(1).is_some() && path.is_file() && !files::is_compiled(&path) {
+                } else if import.get(1).is_some() {
                     found.push(path);
                 }
             }

@@ -20,7 +20,7 @@ pub(super) struct Language {
     #[serde(skip)]
     pub name: String,
     #[serde(skip)]
-    has_custom_run: bool,
+    pub has_custom_run: bool,
     #[serde(skip)]
     pub has_custom_build: bool,
     #[serde(skip)]
@@ -50,6 +50,14 @@ pub(super) struct Language {
     /// The name that the compiler needs the source to have.
     pub file_name: Option<String>,
     pub build: Vec<String>,
+    /// The build lists the files that it has read on stdout. Otherwise it may list them in `{deps}`.
+    pub prints_inputs: bool,
+    /// Matches a source whose build reads more than it lists. Such a build isn't reused.
+    pub unlisted_inputs: Option<String>,
+    /// Variables with which every build may do so.
+    pub unlisted_with_env: Vec<String>,
+    /// Flags with which the compiler takes comments in any encoding.
+    pub any_encoding: Vec<String>,
     pub retries: Vec<Retry>,
     /// Failed builds that are the fault of an old compiler or a missing library.
     pub too_old: Vec<TooOld>,
@@ -63,6 +71,10 @@ pub(super) struct Language {
     pub env: BTreeMap<String, String>,
     /// The variable through which a copy of the source still finds the original's neighbours.
     pub import_path: Option<String>,
+    /// The runtime heeds the nearest file of this name above a source.
+    pub manifest: Option<String>,
+    /// The name of the folders of installed packages above a source, and the variable that lists more of them.
+    pub packages: Option<(String, String)>,
     pub depends_on_env: Vec<String>,
     /// Written to the build folder.
     pub files: BTreeMap<String, String>,
@@ -235,7 +247,7 @@ impl Languages {
                     (row.version, row.install) = Default::default();
                 }
                 row.build.clone_from(build);
-                row.retries.clear();
+                (row.retries, row.any_encoding, row.prints_inputs) = Default::default();
                 row.has_custom_build = true;
             }
             if let Some(run) = &spec.run {

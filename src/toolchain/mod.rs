@@ -49,10 +49,10 @@ use server::ServerBuild;
 use template::Values;
 pub(crate) use unbuilt::{Built, Rejection, Unbuilt};
 
-use crate::base::files;
+use crate::base::files::{self, Entry};
 use crate::base::units::MIB;
 use crate::base::{Limits, text};
-use crate::exec::{Folder, Job, Log, Role};
+use crate::exec::{self, Folder, Job, Layout, Log, Role};
 
 /// What a run in the sandbox may write, on top of its output limit.
 pub(crate) const SPARE_DISK: u64 = 64 * MIB;
@@ -78,13 +78,19 @@ pub(crate) struct Program {
     home: PathBuf,
     /// The folder that holds its files, where a `build` script may have changed them.
     pub built_files: Option<PathBuf>,
+    /// The user's script or executable, whose copy in the private folder is run.
+    pub file_to_run: Option<PathBuf>,
+    /// A folder of the user's on its class path.
+    pub resources: Option<PathBuf>,
+    /// The judge's own commands build and run it.
+    pub is_built_in: bool,
     /// The program was built from a source, so its commands may have placeholders for the limits.
     is_from_source: bool,
     /// The program is known to be in another language than Python.
     ignores_hash_seed: bool,
     /// Paths of copies in the build folder, each with the path of the user's file.
     aliases: Vec<(String, String)>,
-    _build: Option<cache::Entry>,
+    _build: Option<Entry>,
 }
 
 impl Program {
@@ -119,7 +125,12 @@ impl Program {
         let with_limits = self.is_from_source.then(|| values.with_limits(&limits));
         let values = with_limits.as_ref().unwrap_or(values);
         let mut words = values.words(command);
-        words[0] = self.executable.clone().into();
+        let is_copied = self.file_to_run.as_ref() == Some(&self.executable);
+        words[0] = if is_copied {
+            exec::private_path(&self.executable)
+        } else {
+            self.executable.clone().into()
+        };
         let job = Job::new(
             self.role,
             words,
@@ -137,6 +148,11 @@ impl Program {
         permissions.confine(job, Vec::new(), most_bytes)
     }
 
+    /// What its private folder holds. A command has none.
+    pub(crate) fn layout(&self) -> Option<&Layout> {
+        if let Some(Folder::Private(layout)) = &self.folder { Some(layout) } else { None }
+    }
+
     pub(crate) fn is_confined(&self) -> bool {
         self.permissions.is_some()
     }
@@ -150,7 +166,7 @@ impl Program {
 
     /// The program's messages, naming the user's file where they name its copy.
     pub(crate) fn translate(&self, log: &Log) -> Log {
-        log.replacing(&self.aliases)
+        exec::with_real_paths(log).replacing(&self.aliases)
     }
 
     pub(crate) fn translate_text(&self, message: &str) -> String {

@@ -48,9 +48,9 @@ impl<'a> PermissionsBuilder<'a> {
             let name = path.file_name().unwrap_or_default().as_encoded_bytes();
             IN_ETC.split_whitespace().any(|start| name.starts_with(start.as_bytes()))
         };
-        let in_etc = Path::new("/etc").read_dir().into_iter().flatten().flatten();
+
         let mut readable: Vec<PathBuf> = SYSTEM.split_whitespace().map(PathBuf::from).collect();
-        readable.extend(in_etc.map(|entry| entry.path()).filter(is_wanted));
+        readable.extend(files::list(Path::new("/etc")).into_iter().filter(is_wanted));
         readable.extend(confinement.readable.iter().cloned());
         let env = VARIABLES.iter().filter_map(|&name| Some((name.into(), std::env::var_os(name)?)));
         let permissions = Permissions { readable, env: env.collect(), tool_folders: Vec::new() };
@@ -71,9 +71,8 @@ impl<'a> PermissionsBuilder<'a> {
             return Ok(());
         }
         let words = [&language.build[..], &language.run].concat();
-        let CommandPaths { files, folders, header_folders, .. } =
-            CommandPaths::of(&words, self.folder, all);
-        files.into_iter().chain(folders).chain(header_folders).for_each(|path| self.offer(path));
+        let CommandPaths { files, folders, .. } = CommandPaths::of(&words, self.folder, all);
+        files.into_iter().chain(folders).for_each(|path| self.offer(path));
         self.add_all_toolchains(all, runner);
         Ok(())
     }

@@ -7,21 +7,28 @@ use std::fs::{self, File};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::time::SystemTime;
 
 use super::recipe::Recipe;
-use crate::base::files;
+use super::{cache, dependencies};
+use crate::base::digest;
+use crate::base::files::{self, Bucket, Entry};
 use crate::base::text::regex;
 
-const MOST_KEPT: usize = 4;
 const TEXT: &str = "first-lines.h";
 /// Marks lines that don't compile by themselves, so that nobody tries again.
 const FAILED: &str = "failed";
 /// GCC looks for this beside the text, and checks by itself that it fits the build.
 const COMPILED: &str = "first-lines.h.gch";
 
+/// The compiler's list of the files that it has read.
+const INPUTS: &str = "inputs.d";
+/// Says which judge met the lines first, and in which source.
+const FIRST_VISIT: &str = "first-visit";
+
 pub(super) struct Header {
-    folder: PathBuf,
+    pub entry: Entry,
+    /// The files that it was compiled from.
+    pub inputs: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy)]
@@ -37,7 +44,7 @@ impl Header {
     pub(super) fn of(
         recipe: &Recipe,
         compiler: &Path,
-        toolchain: &str,
+        toolchain: &blake3::Hash,
         occasion: Occasion,
     ) -> Option<Self> {
         let name = compiler.file_name()?.to_str()?;
@@ -51,7 +58,7 @@ impl Header {
         let is_about_code = |word: &&String| {
             ["-O", "-std=", "-D", "-U", "-f", "-m", "-g", "-pthread"]
                 .iter()
-                .any(|start| word.starts_with(start))
+                .any(|start| word.starts_with(start) && !word.contains('{'))
         };
         let flags: Vec<&String> = recipe.steps[0].iter().filter(is_about_code).collect();
         let has_own_headers = recipe.steps[0].iter().any(|word| {
@@ -64,76 +71,79 @@ impl Header {
         if !name.contains("g++") || name.contains("clang") || has_own_headers {
             return None;
         }
-        let key = blake3::hash(format!("{:?}", (&text, &flags, toolchain)).as_bytes());
-        let header =
-            Self { folder: files::cache_folder()?.join("headers").join(&key.to_hex()[..32]) };
+        let visit = format!("{} {}", std::process::id(), source.path.display());
+        let mut is_first = false;
+        let entry = Bucket::HEADERS.find_or_fill(
+            &digest(&(&text, &flags, toolchain.as_bytes())),
+            |folder| {
+                is_first = true;
+                files::create(&folder.join(TEXT), text.as_bytes())?;
+                files::create(&folder.join(FIRST_VISIT), visit.as_bytes())
+            },
+        );
+        let header = Self::read(entry.ok()?);
         if header.is_ready() {
-            let _ = File::open(&header.folder)
-                .and_then(|folder| folder.set_modified(SystemTime::now()));
             return Some(header);
         }
-        let _ = header.count_build(&source.path, &text, compiler, &flags, occasion.is_urgent);
+        // Many sources in one run are no edits. The same source again is one, under --watch.
+        let first = fs::read_to_string(header.path(FIRST_VISIT)).unwrap_or_default();
+        let is_same_run = first != visit && first.split(' ').next() == visit.split(' ').next();
+        if !is_first && (!is_same_run || occasion.is_urgent) && !header.path(FAILED).exists() {
+            let _ = header.start_compiling(compiler, &flags, occasion.is_urgent);
+        }
         None
     }
 
+    fn read(entry: Entry) -> Self {
+        let list = fs::read(entry.folder.join(INPUTS)).unwrap_or_default();
+        let mut inputs = dependencies::listed_in(&list, &entry.folder);
+        inputs.retain(|path| !path.starts_with(&entry.folder));
+        Self { entry, inputs }
+    }
+
+    fn path(&self, name: &str) -> PathBuf {
+        self.entry.folder.join(name)
+    }
+
     pub(super) fn flags(&self) -> [String; 2] {
-        ["-include".into(), self.folder.join(TEXT).to_string_lossy().into()]
-    }
-
-    pub(super) fn folder(&self) -> PathBuf {
-        self.folder.clone()
-    }
-
-    pub(super) fn owns(&self, path: &Path) -> bool {
-        path.starts_with(&self.folder)
-    }
-
-    pub(super) fn discard(&self) {
-        let _ = fs::remove_dir_all(&self.folder);
+        ["-include".into(), self.path(TEXT).to_string_lossy().into()]
     }
 
     /// The header's size was noted when it was made, since GCC may crash on one that is cut short.
     fn is_ready(&self) -> bool {
-        let noted = fs::read_to_string(self.folder.join("size"))
-            .ok()
-            .and_then(|size| size.trim().parse().ok());
-        let size = self.folder.join(COMPILED).metadata().ok().map(|metadata| metadata.len());
-        size.is_some() && size == noted && self.folder.join(TEXT).exists()
+        let Ok(compiled) = self.path(COMPILED).metadata() else { return false };
+        let noted =
+            fs::read_to_string(self.path("size")).ok().and_then(|own| own.trim().parse().ok());
+        let is_current = |made| !self.inputs.iter().any(|own| cache::has_changed_since(own, made));
+        noted == Some(compiled.len())
+            && !self.inputs.is_empty()
+            && compiled.modified().is_ok_and(is_current)
     }
 
-    fn count_build(
+    fn start_compiling(
         &self,
-        source: &Path,
-        text: &str,
         compiler: &Path,
         flags: &[&String],
         is_urgent: bool,
     ) -> std::io::Result<()> {
-        let visits = self.folder.join("visits");
-        fs::create_dir_all(&self.folder)?;
-        let own = format!("{} {}", std::process::id(), source.display());
-        let Ok(first) = fs::read_to_string(&visits) else { return fs::write(&visits, own) };
-        // Many sources in one run are no edits. The same source again is one, under --watch.
-        let is_same_run = first != own && first.split(' ').next() == own.split(' ').next();
-        if (is_same_run && !is_urgent) || self.folder.join(FAILED).exists() {
-            return Ok(());
-        }
         // The process keeps the lock as its stdin, so that no second one starts meanwhile.
-        let lock = File::open(&self.folder)?;
+        let lock = File::open(self.path(TEXT))?;
         lock.try_lock()?;
-        fs::write(self.folder.join(TEXT), text)?;
-        self.remove_least_used();
+        log::debug!(
+            "compiling {} ahead, since a second build starts with it",
+            self.path(TEXT).display()
+        );
         let niceness = if is_urgent { 0 } else { 19 };
         let script = format!(
-            r#"nice -n {niceness} "$@" -x c++-header {TEXT} -o unfinished && wc -c <unfinished >size && mv unfinished {COMPILED} || {{ rm -f unfinished; : >{FAILED}; }}"#
+            r#"nice -n {niceness} "$@" -MD -MF {INPUTS} -x c++-header {TEXT} -o unfinished && wc -c <unfinished >size && mv unfinished {COMPILED} || {{ rm -f unfinished; : >{FAILED}; }}"#
         );
         let mut command = Command::new("/bin/sh");
         command
             .args(["-c", &script, "sh"])
             .arg(compiler)
             .args(flags)
-            .current_dir(&self.folder)
-            .env("TMPDIR", &self.folder);
+            .current_dir(&self.entry.folder)
+            .env("TMPDIR", &self.entry.folder);
         let mut child = command
             .process_group(0)
             .stdin(lock)
@@ -141,22 +151,6 @@ impl Header {
             .stderr(Stdio::null())
             .spawn()?;
         std::thread::Builder::new().spawn(move || child.wait()).map(drop)
-    }
-
-    fn remove_least_used(&self) {
-        let entries = self
-            .folder
-            .parent()
-            .and_then(|root| root.read_dir().ok())
-            .into_iter()
-            .flatten()
-            .flatten();
-        let mut others: Vec<_> = entries
-            .filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path())))
-            .collect();
-        others.retain(|(_, folder)| folder.join(COMPILED).exists());
-        others.sort_by(|a, b| b.cmp(a));
-        others.into_iter().skip(MOST_KEPT - 1).for_each(|(_, folder)| Self { folder }.discard());
     }
 }
 

@@ -1,16 +1,19 @@
 //! Decides what a build consists of: the files to write, the commands, and how the result runs.
 
 use std::collections::BTreeMap;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use super::embedded;
 use super::language::Language;
 use super::outline::Outline;
 use super::source::Source;
 use super::template::Values;
 use crate::base::units::Time;
 use crate::base::{BuildHints, text};
+use crate::exec;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(super) struct Recipe {
     pub language: Language,
     /// The user's files, with the bytes that they had when they were read.
@@ -18,11 +21,11 @@ pub(super) struct Recipe {
     /// What the compiler gets, the main file first: absolute, or relative to the build folder.
     pub inputs: Vec<PathBuf>,
     /// Written to the build folder.
-    pub files: BTreeMap<String, String>,
+    pub files: BTreeMap<String, Vec<u8>>,
     /// Names in `files` that are copies of the user's files, each with the original.
     pub copies: Vec<(String, PathBuf)>,
-    /// Other files that the build is known to read.
-    pub depends_on: Vec<PathBuf>,
+    /// A folder of the user's on the class path.
+    pub resources: Option<PathBuf>,
     /// Other programs in the same folder, which were passed over for this one.
     pub rivals: Vec<PathBuf>,
     pub steps: Vec<Vec<String>>,
@@ -41,32 +44,25 @@ impl Recipe {
         let mut language = language.clone();
         // Programs read a local file unless they see this.
         language.env.insert("ONLINE_JUDGE".into(), "true".into());
+        if let Some((name, variable)) = &language.packages {
+            // Installed packages may be too large to copy into the private folder.
+            let installed =
+                folder.ancestors().map(|above| above.join(name)).filter(|own| own.is_dir());
+            let mut list: Vec<String> = installed.map(|own| own.to_string_lossy().into()).collect();
+            if !list.is_empty() {
+                list.extend(std::env::var(variable));
+                language.env.insert(variable.clone(), list.join(":"));
+            }
+        }
+        let embedded =
+            language.embedded_files.iter().map(|name| (name.clone(), embedded::file(name)));
+        let files = language.files.clone().into_iter().chain(embedded);
         Self {
-            sources: Vec::new(),
-            inputs: Vec::new(),
-            files: language
-                .files
-                .clone()
-                .into_iter()
-                .chain(
-                    language
-                        .embedded_files
-                        .iter()
-                        .map(|name| (name.clone(), super::embedded::file(name))),
-                )
-                .collect(),
-            copies: Vec::new(),
-            depends_on: Vec::new(),
-            rivals: Vec::new(),
-            has_driver: false,
-            first_lines: None,
-            steps: Some(language.build.clone())
-                .filter(|build| !build.is_empty())
-                .into_iter()
-                .collect(),
-
+            files: files.map(|(name, text)| (name, text.into())).collect(),
+            steps: Vec::from_iter(Some(language.build.clone()).filter(|own| !own.is_empty())),
             values,
             language,
+            ..Self::default()
         }
     }
 
@@ -78,19 +74,15 @@ impl Recipe {
     }
 
     /// The recipe for a language whose build starts by copying a whole folder.
-    pub(super) fn of_files(language: &Language, folder: &Path, files: &[PathBuf]) -> Self {
-        Self {
-            inputs: vec![folder.into()],
-            depends_on: files.into(),
-            ..Self::empty(language, folder)
-        }
+    pub(super) fn of_files(language: &Language, folder: &Path, _files: &[PathBuf]) -> Self {
+        Self { inputs: vec![folder.into()], ..Self::empty(language, folder) }
     }
 
     pub(super) fn add_to_class_path(&mut self, folder: &Path) {
         let run = &mut self.language.run;
         if let Some(at) = run.windows(2).position(|pair| pair[0] == "-cp") {
             run[at + 1] += ":{resources}";
-            self.values.set("resources", folder);
+            self.resources = Some(folder.into());
             // The server has a class path of its own, which would lack the resources.
             self.language.server = None;
         }
@@ -124,8 +116,7 @@ impl Recipe {
         renamed.map_or_else(|| self.language.outer_class.clone(), |found| found[1].into())
     }
 
-    /// A file is compiled where it lies, beside its headers and modules, unless its name or its
-    /// encoding won't do.
+    /// A file is compiled where it lies, beside its headers and modules, unless its name won't do.
     pub(super) fn add(&mut self, source: Source) {
         let needs_outline = self.language.file_name.is_some()
             || self.language.run.iter().any(|word| word.contains("{main}"));
@@ -136,12 +127,12 @@ impl Recipe {
         let extension = source.path.extension().unwrap_or_default().to_string_lossy();
         let is_known = self.language.extensions.iter().any(|known| *known == extension);
         let extension = if is_known { &extension } else { self.language.extensions[0].as_str() };
-        let converted = (source.needs_copy || !is_known).then(|| format!("main.{extension}"));
+        let renamed = (source.is_sample || !is_known).then(|| format!("main.{extension}"));
         // Beside the main file, javac would take a class of another package for one of its own.
         let is_apart = self.language.finds_classes
             && !self.sources.is_empty()
             && outline.as_ref().is_some_and(|outline| outline.package().is_some());
-        let Some(mut name) = outline.and_then(|outline| self.required_name(&outline)).or(converted)
+        let Some(mut name) = outline.and_then(|outline| self.required_name(&outline)).or(renamed)
         else {
             self.inputs.push(source.path.clone());
             return self.sources.push(source);
@@ -156,15 +147,12 @@ impl Recipe {
             };
         }
         self.inputs.push(name.clone().into());
-        self.copy(name, &source.text.clone(), source);
+        self.copy(name, source.code().into(), source);
     }
 
-    /// Has the build work on `text` under this name, in place of the source.
-    pub(super) fn copy(&mut self, name: String, text: &str, source: Source) {
-        // A Python file may declare the encoding that its copy no longer has.
-        let declaration =
-            crate::base::text::regex(r"\A((?:.*\n)?[ \t]*#.*?coding[:=][ \t]*)[-\w.]+");
-        self.files.insert(name.clone(), declaration.replace(text, "${1}utf-8").into_owned());
+    /// Has the build work on `code` under this name, in place of the source.
+    pub(super) fn copy(&mut self, name: String, code: Vec<u8>, source: Source) {
+        self.files.insert(name.clone(), code);
         self.copies.push((name, source.path.clone()));
         self.sources.push(source);
         if let Some(variable) = &self.language.import_path {
@@ -174,16 +162,42 @@ impl Recipe {
         }
     }
 
-    /// The placeholders, for a build that lies in `dir`.
+    /// The placeholders of the build in `dir`.
     pub(super) fn values_in(&self, dir: &Path) -> Values {
+        self.values_with(dir, |path| path.into())
+    }
+
+    /// The placeholders of a run, in which the paths of the user's files lead to their private copies.
+    pub(super) fn values_to_run(&self, dir: &Path) -> Values {
+        let mut values = self.values_with(dir, exec::private_path);
+        values.set("folder", exec::private_path(self.values.fill("{folder}").as_ref()));
+        values
+    }
+
+    fn values_with(&self, dir: &Path, of_user: fn(&Path) -> OsString) -> Values {
         let mut values = self.values.clone();
         values.set("dir", dir);
         values.set("exe", dir.join("main"));
         values.set("deps", dir.join("main.d"));
-        values.set("source", dir.join(&self.inputs[0]));
+        let place =
+            |own: &PathBuf| if own.is_absolute() { of_user(own) } else { dir.join(own).into() };
+        values.set("source", place(&self.inputs[0]));
+        values.set_list("sources", self.inputs.iter().map(place).collect());
+        values.set_list(
+            "original",
+            Vec::from_iter(self.sources.first().map(|own| of_user(&own.path))),
+        );
+        values.set_list("resources", Vec::from_iter(self.resources.as_deref().map(of_user)));
         values
-            .set_list("sources", self.inputs.iter().map(|input| dir.join(input).into()).collect());
-        values
+    }
+
+    /// The user's main file, if a run reads that or the code beside it.
+    pub(super) fn script(&self) -> Option<PathBuf> {
+        let names_one = |word: &String| word.contains("{source") || word.contains("{folder}");
+        self.sources
+            .first()
+            .filter(|_| self.language.run.iter().any(names_one))
+            .map(|own| own.path.clone())
     }
 
     /// How messages might name each file, and how the user does.
@@ -197,6 +211,11 @@ impl Recipe {
         let by_path = copies
             .chain(originals)
             .map(|(path, original)| (path.to_string_lossy().into_owned(), text::path(original)));
-        by_path.chain(in_traces).collect()
+        let folder = self.values.fill("{folder}");
+        let mapped = self.sources.iter().filter_map(|own| {
+            let name = own.path.strip_prefix(&folder).ok()?.display();
+            Some((format!("./{name}:"), format!("{}:", text::path(&own.path))))
+        });
+        by_path.chain(in_traces).chain(mapped).collect()
     }
 }

@@ -3,47 +3,34 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use tempfile::TempDir;
-
 use super::embedded;
-use crate::base::Result;
-use crate::base::files;
+use crate::base::files::{self, Bucket, Entry};
+use crate::base::{Result, digest};
+
+const SCRIPT: &str = "blocking_output.cjs";
 
 #[derive(Debug)]
 pub(super) struct Runtimes {
     pub env: Vec<(String, OsString)>,
     /// Node loads it first.
     pub script: PathBuf,
-    /// Holds Node's script where there is no cache.
-    _temporary: Option<TempDir>,
+    _entry: Entry,
 }
 
 impl Runtimes {
     pub(super) fn new() -> Result<Self> {
-        let script = embedded::file("blocking_output.cjs");
-        let name = format!("node-{}.cjs", &blake3::hash(script.as_bytes()).to_hex()[..16]);
-        let write_in = |folder: PathBuf| {
-            let path = folder.join(&name);
-            let is_there = std::fs::read(&path).is_ok_and(|bytes| bytes == script.as_bytes());
-            if is_there {
-                Ok(path)
-            } else {
-                files::replace(&path, |out| out.write_all(script.as_bytes())).map(|()| path)
-            }
-        };
-        let (path, _temporary) = match files::cache_folder().map(write_in) {
-            Some(Ok(path)) => (path, None),
-            _ => {
-                let folder = TempDir::with_prefix("judge-")?;
-                (write_in(files::absolute(folder.path()))?, Some(folder))
-            }
-        };
+        let text = embedded::file(SCRIPT);
+        let _entry = Bucket::RUNTIMES.find_or_fill(&digest(&text), |_| Ok(()))?;
+        let script = _entry.folder.join(SCRIPT);
+        if !std::fs::read(&script).is_ok_and(|bytes| bytes == text.as_bytes()) {
+            files::replace(&script, |out| out.write_all(text.as_bytes()))?;
+        }
         let mut options = std::env::var_os("NODE_OPTIONS").unwrap_or_default();
-        let quoted = path.to_string_lossy().replace('\\', "\\\\").replace('"', "\\\"");
+        let quoted = script.to_string_lossy().replace('\\', "\\\\").replace('"', "\\\"");
         options.push(format!(" --require \"{quoted}\""));
         // Python refuses to print an integer of more than 4,300 digits.
         let env =
             vec![("NODE_OPTIONS".into(), options), ("PYTHONINTMAXSTRDIGITS".into(), "0".into())];
-        Ok(Self { env, script: path, _temporary })
+        Ok(Self { env, script, _entry })
     }
 }

@@ -7,9 +7,12 @@ use super::template::Values;
 use super::{Rejection, Unbuilt};
 use crate::base::Error;
 use crate::base::files::Blob;
-use crate::base::text::regex;
+use crate::base::text::{self, regex};
 use crate::base::units::{show_bytes, show_time};
-use crate::exec::{Exit, Finished, Job, Log, Runner, Stop};
+use crate::exec::{Capture, Exit, Finished, Job, Log, Runner, Sink, Stop};
+
+/// How compilers and linkers say that a source is fine, but is no whole program.
+const NO_MAIN: &str = r#"undefined (reference|symbol).*\bmain\b|"_main"|`main` function not found|main is undeclared|expected 'package'|CS5001"#;
 
 /// Runs the first command, again with the flags of each retry that fits its message. If every try fails,
 /// the one with the fewest errors is the likeliest to be about the source.
@@ -19,7 +22,7 @@ pub(super) fn run_with_retries(
     values: &Values,
     dir: &Path,
     runner: &mut dyn Runner,
-) -> Result<(), Unbuilt> {
+) -> Result<Vec<u8>, Unbuilt> {
     let mut retries: Vec<_> = recipe.language.retries.iter().collect();
     let mut rejections: Vec<Rejection> = Vec::new();
     loop {
@@ -39,16 +42,18 @@ pub(super) fn run_with_retries(
     Err(Unbuilt::Rejected(rejections.into_iter().min_by_key(rank).expect("there was a first try")))
 }
 
+/// Gives the list of the files that the command has read, if it prints one.
 pub(super) fn run_step(
     job: &Job,
     recipe: &Recipe,
     dir: &Path,
     runner: &mut dyn Runner,
-) -> Result<(), Unbuilt> {
-    let mut stdout = Log::default();
-    let Finished { outcome, stderr, .. } = runner.run(job, &Blob::default(), &mut stdout)?;
+) -> Result<Vec<u8>, Unbuilt> {
+    let (mut stdout, mut list) = (Log::default(), Capture::new(job.limits.output, None));
+    let sink: &mut dyn Sink = if recipe.language.prints_inputs { &mut list } else { &mut stdout };
+    let Finished { outcome, stderr, .. } = runner.run(job, &Blob::default(), sink)?;
     let ending = match (outcome.stopped, outcome.exit) {
-        (None, Exit::SUCCESS) => return Ok(()),
+        (None, Exit::SUCCESS) => return Ok(list.finish()?.to_vec()?),
         // A shell's way to say that a wrapper script found no compiler behind it.
         (None, Exit::Code(126 | 127)) => {
             let fault = format!("doesn't work: {}", stderr.excerpt((3, 0)));
@@ -79,9 +84,7 @@ pub(super) fn run_step(
     aliases.push((format!("{}/", dir.display()), String::new()));
     // Some compilers name a file relative to their working folder.
     aliases.extend(recipe.copies.iter().flat_map(|(name, original)| {
-        ["./", ""].map(|start| {
-            (format!("{start}{name}:"), format!("{}:", crate::base::text::path(original)))
-        })
+        ["./", ""].map(|start| (format!("{start}{name}:"), format!("{}:", text::path(original))))
     }));
     let errors = [&stdout, &stderr].map(|log| log.text().matches("error").count()).iter().sum();
     let mut parts = [stdout, stderr].map(|log| log.replacing(&aliases).excerpt((30, 4))).to_vec();
@@ -89,5 +92,11 @@ pub(super) fn run_step(
     if parts.is_empty() || outcome.stopped.is_some() {
         parts.push(ending);
     }
-    Err(Unbuilt::Rejected(Rejection { message: parts.join("\n"), errors, wanted: None }))
+    let mut message = parts.join("\n");
+    let legacy = recipe.sources.iter().find(|source| !source.is_utf8());
+    if let Some(source) = legacy.filter(|_| regex("(?i)utf-?8|encoding").is_match(&message)) {
+        message += &format!("\n{} isn't in UTF-8; save it as UTF-8", text::path(&source.path));
+    }
+    let has_no_main = regex(NO_MAIN).is_match(&message);
+    Err(Unbuilt::Rejected(Rejection { message, errors, has_no_main, wanted: None }))
 }

@@ -20,7 +20,7 @@ const JVM_OPTIONS: [&str; 10] = [
     "-Xshare:auto",
 ];
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, serde::Serialize)]
 pub(super) struct Values(Vec<(&'static str, Vec<OsString>)>);
 
 impl Values {

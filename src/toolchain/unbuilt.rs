@@ -16,12 +16,14 @@ pub(crate) enum Unbuilt {
 }
 
 /// A build that failed by the fault of its source.
-#[derive(Debug)]
+#[derive(Debug, Default)]
 pub(crate) struct Rejection {
     /// The compiler's.
     pub message: String,
     /// Roughly how many the compiler reported.
     pub(super) errors: usize,
+    /// The source is fine, but is no whole program.
+    pub(super) has_no_main: bool,
     /// Says how the judge calls the function, if the source is one.
     pub wanted: Option<String>,
 }
@@ -41,7 +43,7 @@ impl<E: Into<Error>> From<E> for Unbuilt {
 
 impl Unbuilt {
     pub(super) fn rejected(message: String) -> Self {
-        Self::Rejected(Rejection { message, errors: 1, wanted: None })
+        Self::Rejected(Rejection { message, errors: 1, ..Rejection::default() })
     }
 
     pub(crate) fn reworded(self, reword: impl Fn(&str) -> String) -> Self {

@@ -105,8 +105,7 @@ fn whatever_a_build_command_leads_to_changes_the_build() {
             sandbox.feed("sh", format!("N={number}; {prepare}")).exits(0);
             assert_eq!(sandbox.verdicts("-s a.c"), verdict, "{build}");
         }
-        sandbox.verdicts("-s a.c");
-        assert_eq!(cached(&sandbox, "/main").len(), 2, "{build}");
+        assert_eq!(cached(&sandbox, "/main"), [""; 0], "{build}");
     }
     let sandbox = seven();
     sandbox.write(
@@ -126,13 +125,114 @@ fn whatever_a_build_command_leads_to_changes_the_build() {
 #[test]
 fn a_build_serves_from_any_current_folder() {
     needs!("gcc");
-    for settings in ["", "language.c.build = ['gcc', '-o', '{exe}', '{source}']"] {
-        let sandbox = seven();
-        sandbox.write("judge.toml", settings).write("elsewhere/.keep", "");
-        sandbox.judge("-c true --checker a.c --protocol testlib").exits(0);
-        sandbox.run("sh -c 'cd elsewhere && judge ../cases -c true --checker ../a.c'").exits(0);
-        assert_eq!(cached(&sandbox, "/main").len(), 1);
+    let sandbox = seven();
+    sandbox.write("elsewhere/.keep", "");
+    sandbox.judge("-c true --checker a.c --protocol testlib").exits(0);
+    sandbox.run("sh -c 'cd elsewhere && judge ../cases -c true --checker ../a.c'").exits(0);
+    assert_eq!(cached(&sandbox, "/main").len(), 1);
+}
+
+#[test]
+fn make_is_asked_each_time() {
+    needs!("gcc make");
+    let sandbox = seven();
+    let source = "#include <stdio.h>\nint v(void);\nint main() { printf(\"%d\", v()); }";
+    sandbox.write("p/a.c", source).write("p/Makefile", "all:\n\tgcc -o $(OUT) a.c ../shared/v.c");
+    sandbox.write("p/judge.toml", "language.c.build = ['make', 'OUT={exe}']");
+    sandbox
+        .write("q/a.c", source)
+        .write("q/Makefile", "main:\n\tgcc -o main a.c $(WORK)/shared/v.c");
+    for (number, verdict) in [(7, "1:AC"), (8, "1:WA")] {
+        sandbox.write("shared/v.c", format!("int v(void) {{ return {number}; }}"));
+        assert_eq!(sandbox.verdicts("cases --config p/judge.toml -s q"), verdict);
+        sandbox.run("sh -c 'cd p && judge ../cases --config judge.toml -s a.c'").exits(number - 7);
     }
+}
+
+#[test]
+fn a_build_follows_system_headers_and_libraries_of_every_source() {
+    needs!("gcc ar");
+    let sandbox = seven();
+    let system = sandbox.path("../system").display().to_string();
+    let sandbox = sandbox.env("C_INCLUDE_PATH", &system).env("LIBRARY_PATH", &system);
+    // No scanner can follow this include, and it isn't in the last file that is compiled.
+    let main = "#include <stdio.h>\n#define H <n.h>\n#include H\nint v(void);\nint main() { printf(\"%d\", N + v()); }";
+    sandbox.write("p/main.c", main).write("p/z.c", "int z;");
+    let sandbox = sandbox.wrapping("gcc", "[ $1 = -O2 ] && set -- \"$@\" -lv");
+    for (header, library, verdict) in [(3, 4, "1:AC"), (4, 4, "1:WA"), (4, 3, "1:AC")] {
+        sandbox.write("../system/n.h", format!("#define N {header}"));
+        sandbox.write("../system/v.c", format!("int v(void) {{ return {library}; }}"));
+        sandbox.run("sh -c 'cd ../system && gcc -c v.c && ar rcs libv.a v.o'").exits(0);
+        assert_eq!(sandbox.verdicts("-s p"), verdict);
+    }
+    let said = sandbox.judge("-s p -vv").exits(0).says("the build is reused");
+    said.says("ran the solution `").says("exit code 0").never_says("-O2");
+}
+
+#[test]
+fn a_build_that_reads_what_no_compiler_lists_is_not_reused() {
+    needs!("gcc");
+    let sandbox = seven();
+    let source = r#"#include <stdio.h>
+        extern const char text[];
+        __asm__(".data\ntext: .incbin \"n.txt\"\n.byte 0\n.text");
+        int main() { puts(text); }"#;
+    for (number, verdict) in
+        [("7", "1:AC"), ("8", "1:WA")].into_iter().filter(|_| cfg!(target_os = "linux"))
+    {
+        assert_eq!(sandbox.write("a.c", source).write("n.txt", number).verdicts("-s a.c"), verdict);
+    }
+}
+
+#[test]
+fn a_source_reaches_its_compiler_byte_for_byte() {
+    needs!("python3 gcc");
+    let sandbox = seven();
+    sandbox
+        .write("a.py", b"# coding: latin-1\nprint(len('\xe4\xf6\xfc\xdf\xe9\xe8\xe0'))")
+        .judge("-s a.py")
+        .exits(0);
+    let c = b"#include <stdio.h>\nint main() { printf(\"%d\", (int)sizeof \"\xc7\xd1\xb1\xdb\xc0\xda\"); }";
+    sandbox.write("a.c", c).judge("-s a.c").exits(0);
+    let utf16: Vec<u8> = "\u{feff}print(7)".encode_utf16().flat_map(u16::to_le_bytes).collect();
+    sandbox
+        .write("a.py", utf16)
+        .judge("-s a.py")
+        .exits(2)
+        .says("a.py: the file is in UTF-16")
+        .says("save it as UTF-8");
+
+    sandbox
+        .write("judge.toml", "function.returns = 'int'\ninput = [{ name = 'n', type = 'int' }]")
+        .case("1", "5", "7");
+    sandbox
+        .write("f.py", b"# coding: cp1251\ndef solution(n): return n + len('\xe4\xe0')")
+        .judge("-s f.py")
+        .exits(0);
+}
+
+#[test]
+#[ignore = "slow"]
+fn java_takes_any_encoding_in_comments_but_none_is_guessed_for_strings() {
+    needs!("javac");
+    let sandbox = seven();
+    let program = |body: &[u8]| {
+        [b"class Main { public static void main(String[] a) { ", body, b" } }"].concat()
+    };
+    sandbox
+        .write("Main.java", program(b"/* \xc7\xd1 */ System.out.println(7);"))
+        .judge("-s Main.java")
+        .exits(0);
+    sandbox.write("Main.java", program(b"System.out.println(5 + \"// \xc7\xd1\".length());"));
+    sandbox.judge("-s Main.java").exits(1).says("CE").says("save it as UTF-8");
+    sandbox
+        .write("judge.toml", "function.returns = 'int'\ninput = [{ name = 'n', type = 'int' }]")
+        .case("1", "5", "7");
+    sandbox.write(
+        "S.java",
+        b"// \xc7\xd1\r\npackage p;\r\nclass Solution { int solution(int n) { return n + 2; } }",
+    );
+    sandbox.judge("-s S.java").exits(0);
 }
 
 #[test]

@@ -37,13 +37,18 @@ pub fn toolchain(name: &str) -> Option<PathBuf> {
 /// Whether the kernel has what `--sandbox` needs. It is asked directly, so that a judge that wrongly
 /// refuses fails its tests.
 pub fn can_confine() -> bool {
+    if landlock_version() < 6 {
+        skip("Linux 6.12 with Landlock");
+    }
+    landlock_version() >= 6
+}
+
+fn landlock_version() -> i64 {
     #[cfg(target_os = "linux")]
     // SAFETY: with these arguments, the call only gives Landlock's version.
-    if unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, 1usize) } >= 6 {
-        return true;
-    }
-    skip("Linux 6.12 with Landlock");
-    false
+    return unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0usize, 0usize, 1usize) };
+    #[cfg(not(target_os = "linux"))]
+    0
 }
 
 fn skip(missing: &str) {
@@ -77,8 +82,26 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
+    /// It lies in /tmp, where a solution may leave traces for the test.
     pub fn new() -> Self {
-        let root = tempfile::tempdir().unwrap();
+        Self::inside(Path::new("/tmp"))
+    }
+
+    /// It lies outside all temporary folders, so that the kernel can keep it read-only.
+    pub fn outside_tmp() -> Option<Self> {
+        let places = [Some(env!("CARGO_TARGET_TMPDIR").into()), std::env::home_dir()];
+        let is_lasting =
+            |place: &PathBuf| !place.starts_with("/tmp") && !place.starts_with("/var/tmp");
+        let place =
+            places.into_iter().flatten().find(is_lasting).filter(|_| landlock_version() >= 3);
+        place.map(|place| Self::inside(&place)).or_else(|| {
+            skip("Landlock, with a home outside /tmp");
+            None
+        })
+    }
+
+    fn inside(folder: &Path) -> Self {
+        let root = tempfile::tempdir_in(folder).unwrap();
         for folder in ["work", "tmp"] {
             fs::create_dir(root.path().join(folder)).unwrap();
         }

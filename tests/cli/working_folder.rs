@@ -1,4 +1,4 @@
-//! Where programs run, and that no case file is changed or lost.
+//! Where programs run, and which files they find there.
 
 use crate::sandbox::{Said, Sandbox, needs, signal, wait_until};
 
@@ -24,11 +24,13 @@ fn reopening_stdout_on_the_expected_file_changes_nothing_and_gets_a_hint() {
             "#include <stdio.h>\nint main() {{ freopen({expected:?}, \"w\", stdout); puts(\"4\"); }}"
         );
         sandbox.write("a.c", source).run("gcc -o built a.c").exits(0);
-        for solution in ["-s a.c", "-s a.c", "-s built", "-c ./built", "-c ./built"] {
+        for solution in ["-s a.c", "-s a.c", "-s built"] {
             let said = sandbox.judge(&format!(". {solution}")).exits(1).says("WA");
             said.says(&format!("--output-file {expected}"));
             assert_eq!(sandbox.read(expected), "3\n", "{solution}");
         }
+        sandbox.judge(". -c ./built").exits(2).says("--output-file");
+        assert_eq!(sandbox.read(expected), "3\n");
         assert_eq!(sandbox.list("").len(), 4);
         sandbox.assert_tidy();
     }
@@ -45,9 +47,9 @@ fn no_plain_name_leads_to_a_case_file() {
         .write("own.out", "1");
     script(&sandbox, "solve", "cat; for f in linked.txt twin.txt; do echo x >$f; done");
     script(&sandbox, "spoil", "cat; rm -f other.in; echo x >other.out");
-    for flag in ["-s ", "-c ./"] {
-        sandbox.judge(&format!("cases {flag}solve")).exits(0);
-        sandbox.judge(&format!("own.in {flag}spoil")).exits(0);
+    for (flag, status) in [("-s ", 0), ("-c ./", 2)] {
+        sandbox.judge(&format!("cases {flag}solve")).exits(status);
+        sandbox.judge(&format!("own.in {flag}spoil")).exits(status);
     }
     let contents =
         ["cases/1.in", "cases/1.out", "other.in", "other.out"].map(|name| sandbox.read(name));
@@ -91,7 +93,7 @@ fn warm_and_interactive_runs_have_folders_of_their_own_too() {
 
 #[test]
 fn relative_names_still_lead_everywhere_but_to_cases() {
-    let sandbox = Sandbox::new();
+    let Some(sandbox) = Sandbox::outside_tmp() else { return };
     sandbox
         .case("1", "", "abcde")
         .write("above.txt", "a")
@@ -124,7 +126,7 @@ fn a_command_runs_in_its_real_folder_and_may_leave_files() {
 fn a_command_among_case_files_reads_them_and_leaves_its_own() {
     let sandbox = Sandbox::new();
     sandbox.write("sum.in", "3").write("sum.out", "3").write("log", "old ").write("kept/old", "");
-    let body = "cat sum.in; echo new >>log; mkdir -p made; echo a >made/file; touch kept/new; echo b >../beside; echo 4 >sum.out";
+    let body = "cat sum.in; echo new >>log; mkdir -p made; echo a >made/file; touch kept/new; echo b >../beside";
     script(&sandbox, "solve", body);
     sandbox.judge(". -c ./solve").exits(0);
     let contents = ["log", "made/file", "../beside", "sum.out"].map(|name| sandbox.read(name));
@@ -134,7 +136,7 @@ fn a_command_among_case_files_reads_them_and_leaves_its_own() {
 }
 
 #[test]
-fn a_case_file_that_changes_in_any_other_way_exits_2() {
+fn a_case_file_that_changes_in_any_other_way_is_put_back_and_exits_2() {
     for (act, named) in [
         ("echo 7 >CASES/2.out", "cases/2.out"),
         ("cp -p CASES/1.in old; echo 9 >CASES/1.in; touch -r old CASES/1.in", "cases/1.in"),
@@ -156,15 +158,10 @@ fn a_case_file_that_changes_in_any_other_way_exits_2() {
                 .judge(line)
                 .exits(2)
                 .says(&format!("{named}: this case file changed during the run"));
+            let files =
+                ["1.in", "1.out", "2.out"].map(|name| sandbox.read(&format!("cases/{name}")));
+            assert_eq!(files, ["1\n", "1\n", "2\n"], "{line}: {act}");
         }
-    }
-    let sandbox = Sandbox::new();
-    sandbox.case("large", "a".repeat(3 << 20), "");
-    if cfg!(target_os = "linux") {
-        sandbox
-            .judge("-c 'sh -c \"echo >/dev/stdin\"'")
-            .exits(2)
-            .says("cases/large.in: this case file changed");
     }
 }
 
@@ -286,62 +283,4 @@ fn a_killed_judge_leaves_no_private_folder() {
     Said::wait(child);
     wait_until("the helper has cleaned up", || sandbox.processes().is_empty());
     sandbox.assert_tidy();
-}
-
-#[test]
-fn a_name_that_is_put_together_still_leads_to_a_copy() {
-    let sandbox = echoes(1);
-    for i in 0..80 {
-        sandbox.write(&format!("note{i}.txt"), "");
-    }
-    sandbox.write("sum.out", "mine").write("other.dat", "mine").link("tests", "cases");
-    script(
-        &sandbox,
-        "solve",
-        "task=sum; echo x >$task.out; echo x >$(echo o)ther$(echo .dat); cat; ! cat tests/1.out",
-    );
-    sandbox.judge("-s solve").exits(0);
-    assert_eq!(sandbox.read("sum.out") + &sandbox.read("other.dat"), "minemine");
-}
-
-#[test]
-fn a_command_among_cases_treats_the_users_files_as_in_the_real_folder() {
-    let body = "[ $(find . -name '*.c' -type f) = ./src/a.c ] && [ -e ../../tmp ] || exit 1\n\
-        mv log log.old; echo new >log; mv large large.old; echo new >large\n\
-        cp -r src work; rm work/*; echo more >>../../above; ln -s $PWD/log latest; cat";
-    for case in ["sum", "1"] {
-        let sandbox = Sandbox::new();
-        sandbox
-            .write(&format!("p/{case}.in"), "3")
-            .write(&format!("p/{case}.out"), "3")
-            .write("../above", "old ");
-        sandbox.write("p/src/a.c", "kept").write("p/log", "old").write("p/large", "");
-        std::fs::File::options()
-            .write(true)
-            .open(sandbox.path("p/large"))
-            .unwrap()
-            .set_len(70 << 20)
-            .unwrap();
-        script(&sandbox, "solve", body);
-        sandbox.run("sh -c 'cd p && judge . -c \"sh ../solve\"'").exits(0);
-        let contents = ["p/src/a.c", "p/log.old", "p/latest", "p/large", "../above"]
-            .map(|name| sandbox.read(name));
-        assert_eq!(contents, ["kept", "old", "new\n", "new\n", "old more\n"]);
-        assert_eq!(sandbox.path("p/large.old").symlink_metadata().unwrap().len(), 70 << 20);
-    }
-}
-
-#[test]
-fn a_command_among_numbered_cases_gets_the_real_folder_unless_it_hints_at_them() {
-    let sandbox = Sandbox::new();
-    for i in 0..150 {
-        sandbox.write(&format!("{i}.in"), i.to_string()).write(&format!("{i}.out"), i.to_string());
-    }
-    script(&sandbox, "real", "[ \"$(pwd -P)\" = \"$(cd $WORK; pwd -P)\" ] && cat");
-    script(&sandbox, "spoil", "n=$(cat); cat $n.in; echo x >$n.out");
-    sandbox.judge(". -c ./real").exits(0);
-    sandbox.judge(". -c ./spoil").exits(0);
-    sandbox.write("judge.toml", "cases = '.'").write("big/1.in", "7").write("big/1.out", "7");
-    sandbox.judge("big -c ./spoil").exits(0);
-    assert_eq!(sandbox.read("7.out"), "7");
 }

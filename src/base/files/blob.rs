@@ -97,11 +97,10 @@ impl Blob {
         }
     }
 
-    /// A file with these bytes, at its start, to be a child's stdin. Small contents go into `spare`,
-    /// which is cheaper than a new file each time.
+    /// A copy without a name, at its start, to be a child's stdin. Small contents go into `spare`, which is
+    /// cheaper than a new file each time.
     pub(crate) fn to_file(&self, spare: &mut Option<File>) -> io::Result<File> {
         let mut file = match self {
-            Self::Disk { file, .. } => file.try_clone()?,
             Self::Memory(bytes) if bytes.len() <= IN_MEMORY => {
                 let file = spare.take().map_or_else(memory_file, Ok)?;
                 file.write_all_at(bytes, 0)?;
@@ -115,16 +114,6 @@ impl Blob {
             }
         };
         file.rewind()?;
-        Ok(file)
-    }
-
-    /// Like `to_file`, but always makes a new copy that has no path.
-    pub(crate) fn to_memory_file(&self) -> io::Result<File> {
-        let mut file = memory_file()?;
-        match self {
-            Self::Memory(bytes) => file.write_all_at(bytes, 0)?,
-            _ => io::copy(&mut self.reader(0), &mut file).and_then(|_| file.rewind())?,
-        }
         Ok(file)
     }
 

@@ -1,7 +1,9 @@
 //! Bytes on disk: reading within bounds, repairing text, writing atomically.
 
 mod archive;
+mod aside;
 mod blob;
+mod cache;
 mod clean;
 mod copies;
 mod kinds;
@@ -15,11 +17,13 @@ use std::io::Read;
 use std::path::Path;
 
 pub(crate) use archive::{Zip, names_in, unpack};
+pub(crate) use aside::{SetAside, wait_for_names};
 pub(crate) use blob::{Blob, Spool};
+pub(crate) use cache::{Bucket, Entry, cache_folder};
 pub(crate) use clean::{clean, clean_bytes, decode_text, decode_utf16};
 pub(crate) use copies::{cached_copy, cached_copy_of};
 pub(crate) use kinds::{is_clutter, is_compiled, is_executable, is_generated, is_library};
-pub(crate) use places::{absolute, cache_folder, find_executable};
+pub(crate) use places::{absolute, find_executable};
 pub(crate) use stamp::{CaseFiles, FileId, Stamp};
 pub(crate) use walk::{Walk, files_under, list};
 pub(crate) use write::{create, empty, exists_already, overwrite, publish, remove_all, replace};
@@ -29,6 +33,13 @@ use crate::base::{Error, Result};
 
 /// Opens a regular file of at most `limit` bytes.
 pub(crate) fn open(path: &Path, limit: u64) -> Result<Blob> {
+    let _in_place = aside::wait_for_names();
+    let blob = open_at_once(path)?;
+    if blob.len() > limit { Err(too_large(limit).at(path)) } else { Ok(blob) }
+}
+
+/// Opens a regular file, even while the user's file of that name is [`SetAside`].
+pub(crate) fn open_at_once(path: &Path) -> Result<Blob> {
     use rustix::fs::{Mode, OFlags};
     // Without NONBLOCK, opening a named pipe would wait for a writer for ever.
     let file =
@@ -38,9 +49,6 @@ pub(crate) fn open(path: &Path, limit: u64) -> Result<Blob> {
     if !metadata.is_file() {
         return Err(Error::new("not a regular file", "put a plain file there").at(path));
     }
-    if metadata.len() > limit {
-        return Err(too_large(limit).at(path));
-    }
     Ok(Blob::Disk { file, len: metadata.len() })
 }
 
@@ -48,7 +56,7 @@ pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     open(path, limit)?.to_vec().map_err(Error::on("read it", path))
 }
 
-/// Reads text in whichever encoding it was saved, with LF line ends.
+/// Reads UTF-8, or what a byte-order mark says, with LF line ends.
 pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
     Ok(decode_text(clean_bytes(read(path, limit)?)?))
 }

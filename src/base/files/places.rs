@@ -1,4 +1,4 @@
-//! Works out where things are: an absolute path, the judge's cache, or an executable on `PATH`.
+//! Works out where things are: an absolute path, or an executable on `PATH`.
 
 use std::path::{Component, Path, PathBuf};
 
@@ -18,14 +18,6 @@ pub(crate) fn absolute(path: &Path) -> PathBuf {
         result.pop();
     }
     result
-}
-
-/// The judge's own folder in the user's cache.
-pub(crate) fn cache_folder() -> Option<PathBuf> {
-    let in_home = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
-    let named =
-        std::env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|path| path.is_absolute());
-    Some(named.or_else(|| Some(std::env::home_dir()?.join(in_home)))?.join("judge"))
 }
 
 /// An executable as a shell would find it, for a process that runs in `folder`.

@@ -1,26 +1,24 @@
 //! Remembers which cases failed, for `--failed`.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use crate::base::files;
+use crate::base::files::Bucket;
 use crate::base::{CaseResult, Verdict};
 use crate::load::cases::Case;
 
 /// Kept in the user's cache for each problem, so that a run leaves the user's folders as they were.
 pub(super) struct LastFailures {
-    path: Option<PathBuf>,
+    key: blake3::Hash,
     pub files: BTreeSet<String>,
 }
 
 impl LastFailures {
     /// `folder` is that of the problem's settings.
     pub(super) fn of(folder: &Path) -> Self {
-        let name = blake3::hash(folder.as_os_str().as_encoded_bytes()).to_hex();
-        let path = files::cache_folder().map(|folder| folder.join("failures").join(&name[..32]));
-        let files =
-            path.as_ref().and_then(|path| serde_json::from_slice(&std::fs::read(path).ok()?).ok());
-        Self { path, files: files.unwrap_or_default() }
+        let key = blake3::hash(folder.as_os_str().as_encoded_bytes());
+        let files = Bucket::FAILURES.read(&key).and_then(|own| serde_json::from_slice(&own).ok());
+        Self { key, files: files.unwrap_or_default() }
     }
 
     /// A case that wasn't run keeps its last result. Failing to remember fails no run.
@@ -38,12 +36,8 @@ impl LastFailures {
                 self.files.remove(&*file)
             };
         }
-        match self.path.filter(|_| has_changed) {
-            Some(path) if self.files.is_empty() => drop(std::fs::remove_file(path)),
-            Some(path) => {
-                drop(files::replace(&path, |out| Ok(serde_json::to_writer(out, &self.files)?)))
-            }
-            None => {}
+        if has_changed {
+            Bucket::FAILURES.write(&self.key, &serde_json::to_vec(&self.files).unwrap_or_default());
         }
     }
 }

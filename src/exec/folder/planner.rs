@@ -1,276 +1,190 @@
-//! Lays out a temporary working folder so that relative names still lead to the user's files.
+//! Lays out a private folder, so that relative names lead to the user's files and no write does.
 //!
-//! A copy keeps a program's writes from the real file, but costs time: once to make it, and before each
-//! run to see that it is untouched. So the files that the program mentions are copied, some more are
-//! copied in case it computes a name, and the rest are links.
+//! Files are copied, the nearest and smallest first, as far as one budget goes. The others are linked where
+//! the kernel keeps them read-only, and are otherwise left out.
 
-use std::collections::{HashMap, HashSet, VecDeque};
-use std::ffi::OsString;
-use std::fs::{DirEntry, Metadata};
-use std::ops::Deref;
-use std::os::unix::fs::{DirEntryExt, MetadataExt};
+use std::collections::{HashSet, VecDeque};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use walkdir::DirEntry;
+use walkdir::os::unix::DirEntryExt;
 
 use super::layout::{Item, Layout};
-use super::mentions::{DATA_ENDINGS, Mentions};
-use crate::base::files::{self, CaseFiles};
+use crate::base::files::{self, CaseFiles, Walk};
 use crate::base::units::MIB;
+use crate::exec::write_limit::{is_read_only, temporary_folders};
 
-const FOR_MENTIONED: Budget = Budget { entries: 5000, bytes: 1024 * MIB };
-const FOR_OTHERS: Budget = Budget { entries: 48, bytes: 4 * MIB };
-/// A stand-in gets more copies, because it is made once and never checked, and because tools such
-/// as `find` treat links differently from files.
-const FOR_OTHERS_IN_STAND_IN: Budget = Budget { entries: 2000, bytes: 64 * MIB };
-const MOST_LINKS_ABOVE: usize = 40;
-/// In a suite with more cases or folders than this, the files that accompany each case are left out
-/// along with the case.
-const LARGE_SUITE: usize = 200;
-/// What a working folder is made from.
-pub(crate) struct Origin<'a> {
+const MOST_COPIES: usize = 256;
+const MOST_COPIED_BYTES: u64 = 16 * MIB;
+
+/// What a private folder is made from. All paths are absolute.
+#[derive(Default)]
+pub(crate) struct Contents {
     /// The user's folder that the working folder replaces.
-    pub home: Option<&'a Path>,
-    /// A program's own file or folder of files, which join those of `home`.
-    pub own: Option<&'a Path>,
-    pub cases: &'a CaseFiles,
-    /// The mentions are worked out on first use, because a small folder is copied whole without
-    /// them.
-    pub mentions: &'a dyn Deref<Target = Mentions>,
+    pub start: PathBuf,
+    /// The file that is run, which is always a copy.
+    pub program: Option<PathBuf>,
+    /// Files and folders that are never left out.
+    pub required: Vec<PathBuf>,
+    /// The folders whose other files the program may want, with those below and above them.
+    pub neighbourhoods: Vec<PathBuf>,
+    /// Further paths, each with the file or folder that it leads to unless the user has one there.
+    pub aliases: Vec<(PathBuf, PathBuf)>,
+    pub hidden: Option<Arc<CaseFiles>>,
 }
 
+/// How much a program needs a file or a folder.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Purpose {
-    /// A solution's folder leaves out the case files.
-    Solution,
-    Tool,
-    StandIn,
+enum Need {
+    Required,
+    Neighbour,
+    /// It lies so far away that it is worth a link, and no copy.
+    Distant,
 }
 
-#[derive(Clone, Copy)]
-struct Budget {
-    entries: usize,
-    bytes: u64,
-}
-
-impl Budget {
-    fn spend(&mut self, bytes: u64) -> bool {
-        let fits = self.entries > 0 && bytes <= self.bytes;
-        if fits {
-            *self = Self { entries: self.entries - 1, bytes: self.bytes - bytes };
-        }
-        fits
-    }
-}
-
-struct Planner<'a> {
-    origin: &'a Origin<'a>,
-    purpose: Purpose,
+struct Planner {
     layout: Layout,
-    for_mentioned: Budget,
-    for_others: Budget,
-    /// Real folders that are still to be listed, each with its index in the layout.
-    queue: VecDeque<(PathBuf, usize)>,
-    /// The index of each real folder that is in the layout.
-    placed: HashMap<PathBuf, usize>,
+    copies_left: usize,
+    bytes_left: u64,
+    /// Folders whose entries are still to be placed, nearest first.
+    queue: VecDeque<(PathBuf, Need)>,
+    listed: HashSet<PathBuf>,
 }
 
-pub(crate) fn plan(origin: &Origin, purpose: Purpose) -> Layout {
+pub(crate) fn plan(contents: Contents) -> Layout {
     let mut planner = Planner {
-        origin,
-        purpose,
-        layout: Layout::default(),
-        for_mentioned: FOR_MENTIONED,
-        for_others: if purpose == Purpose::StandIn { FOR_OTHERS_IN_STAND_IN } else { FOR_OTHERS },
+        layout: Layout { hidden: contents.hidden, ..Layout::default() },
+        copies_left: MOST_COPIES,
+        bytes_left: MOST_COPIED_BYTES,
         queue: VecDeque::new(),
-        placed: HashMap::new(),
+        listed: HashSet::new(),
     };
-    let home = origin.home.map(|home| home.canonicalize().unwrap_or_else(|_| home.into()));
-    let mut start = planner.layout.add_folder(Path::new(""));
-    for name in home.iter().flat_map(|home| home.iter().skip(1)) {
-        start = planner.add_folder(start, name.into());
+    planner.layout.start = planner.follow_links(&contents.start);
+    let homes: Vec<PathBuf> =
+        contents.neighbourhoods.iter().map(|folder| planner.follow_links(folder)).collect();
+    for folder in homes.iter().chain([&planner.layout.start.clone()]) {
+        planner.layout.add(folder, Item::Folder);
     }
-    planner.layout.start = planner.layout.folders[start].path.clone();
-    if let Some(home) = &home {
-        planner.placed.insert(home.clone(), start);
-        planner.queue.push_back((home.clone(), start));
+    if let Some(program) = contents.program.map(|path| planner.follow_links(&path)) {
+        planner.layout.add(&program, Item::Copy);
     }
-    match origin.own {
-        Some(own) if own.is_dir() => planner.queue.push_back((own.into(), start)),
-        Some(own) => {
-            planner.add(start, own.file_name().unwrap_or_default().into(), Item::CopyOf(own.into()))
+    for path in &contents.required {
+        let real = planner.follow_links(path);
+        planner.place(&real, Need::Required);
+    }
+    planner.fill(None);
+    planner.fill(homes.iter().map(|home| (home.clone(), Need::Neighbour)));
+    for home in &homes {
+        for (height, above) in home.ancestors().enumerate().skip(1) {
+            let is_shared = temporary_folders().iter().any(|own| own.starts_with(above));
+            let need = if height == 1 && !is_shared { Need::Neighbour } else { Need::Distant };
+            let is_useful = above.parent().is_some()
+                && (need == Need::Neighbour || is_read_only(&above.join("any")));
+            if is_useful && planner.entries(above).len() <= MOST_COPIES {
+                planner.fill([(above.into(), need)]);
+            }
         }
-        None => {}
     }
-    planner.fill_queued();
-    for (real, index) in home.iter().flat_map(|home| home.ancestors().skip(1)).zip((0..start).rev())
-    {
-        // A path that climbs further than one folder is spelled out in the code. A command's tools
-        // search upwards by themselves.
-        if index + 1 == start || purpose == Purpose::StandIn || origin.mentions.has_parent_folder()
-        {
-            planner.fill_above(real, index);
+    for (alias, target) in contents.aliases {
+        let (alias, target) = (planner.follow_links(&alias), planner.follow_links(&target));
+        if planner.layout.has(&target) && alias.symlink_metadata().is_err() {
+            planner.layout.add(&alias, Item::LinkWithin(target));
         }
     }
-    planner.fill_queued();
     planner.layout
 }
 
-impl Planner<'_> {
-    fn add(&mut self, folder: usize, name: OsString, item: Item) {
-        self.layout.folders[folder].items.insert(name, item);
+impl Planner {
+    /// The path without links. The layout repeats those on the way, so both paths lead to the same copy.
+    fn follow_links(&mut self, path: &Path) -> PathBuf {
+        let mut real = PathBuf::new();
+        for name in path {
+            real.push(name);
+            if let Some(target) = real.is_symlink().then(|| real.canonicalize().ok()).flatten() {
+                self.layout.add(&real, Item::LinkWithin(target.clone()));
+                real = target;
+            }
+        }
+        real
     }
 
-    fn add_folder(&mut self, parent: usize, name: OsString) -> usize {
-        let path = self.layout.folders[parent].path.join(&name);
-        self.add(parent, name, Item::Folder);
-        self.layout.add_folder(&path)
-    }
-
-    fn is_mentioned(&self, entry: &DirEntry) -> bool {
-        self.origin.mentions.has(&entry.file_name())
-    }
-
-    /// The entries of a real folder that aren't in the layout yet, and aren't hidden from the
-    /// program.
-    fn entries_for(&self, real: &Path, folder: usize) -> Vec<DirEntry> {
-        let device = real.metadata().map_or(0, |metadata| metadata.dev());
+    /// A folder's entries, without the hidden files and the temporary folders of judges.
+    fn entries(&self, folder: &Path) -> Vec<DirEntry> {
+        let device = folder.metadata().map_or(0, |metadata| metadata.dev());
+        let is_temporary = temporary_folders().iter().any(|own| own == folder);
         // Most of a large suite is ruled out here, without a system call for each file.
-        let is_hidden = |entry: &DirEntry| {
-            self.purpose == Purpose::Solution
-                && self.origin.cases.files.contains(&(device, entry.ino()))
+        let skips = |entry: &DirEntry| {
+            self.layout
+                .hidden
+                .as_ref()
+                .is_some_and(|own| own.files.contains(&(device, entry.ino())))
+                || is_temporary && entry.file_name().as_encoded_bytes().starts_with(b"judge-")
         };
-        let (hidden, mut others): (Vec<DirEntry>, Vec<DirEntry>) = list(real).partition(is_hidden);
-        let stem = |entry: &DirEntry| Path::new(&entry.file_name()).with_extension("");
-        if hidden.len() > LARGE_SUITE && others.len() > LARGE_SUITE / 2 {
-            let stems: HashSet<PathBuf> = hidden.iter().map(stem).collect();
-            others.retain(|entry| !stems.contains(&stem(entry)) || self.is_mentioned(entry));
-        }
-        others.retain(|entry| !self.layout.folders[folder].items.contains_key(&entry.file_name()));
-        others
+        Walk::new(folder).depth(1).keeping_links().with_clutter().without(skips).entries().collect()
     }
 
-    fn fill_queued(&mut self) {
-        while let Some((real, folder)) = self.queue.pop_front() {
-            let with_metadata = |entry: DirEntry| (entry.path().metadata().ok(), entry);
-            let mut entries: Vec<_> =
-                self.entries_for(&real, folder).into_iter().map(with_metadata).collect();
-            // Programs are likelier to write data than sources, so that is copied first.
-            entries.sort_by_cached_key(|(metadata, entry)| {
-                let is_data = entry
-                    .path()
-                    .extension()
-                    .is_none_or(|own| DATA_ENDINGS.iter().any(|ending| own == *ending));
-                (
-                    metadata.as_ref().map(|metadata| (metadata.is_dir(), !is_data, metadata.len())),
-                    entry.file_name(),
-                )
-            });
-            let device = real.metadata().map_or(0, |metadata| metadata.dev());
-            let is_case_folder = |entry: &DirEntry| self.must_open(&entry.path());
-            let has_folder_per_case =
-                entries.iter().filter(|(_, entry)| is_case_folder(entry)).count() > LARGE_SUITE / 4;
-            for (metadata, entry) in entries {
-                match metadata {
-                    Some(metadata) if metadata.is_file() => {
-                        self.place_file(&entry, &metadata, folder)
-                    }
-                    Some(_) if has_folder_per_case && self.must_open(&entry.path()) => {}
-                    Some(metadata) if metadata.is_dir() => {
-                        self.place_folder(&entry, metadata.dev() == device, folder)
-                    }
-                    _ => self.add(folder, entry.file_name(), Item::LinkTo(entry.path())),
-                }
+    fn fill(&mut self, folders: impl IntoIterator<Item = (PathBuf, Need)>) {
+        self.queue.extend(folders);
+        while let Some((folder, need)) = self.queue.pop_front() {
+            if !self.listed.insert(folder.clone()) {
+                continue;
+            }
+            let mut entries = self.entries(&folder);
+            if need != Need::Distant {
+                let size = |entry: &DirEntry| entry.metadata().map_or(0, |own| own.len());
+                entries.sort_by_cached_key(|entry| (entry.file_type().is_dir(), size(entry)));
+            }
+            for entry in entries {
+                let is_link = entry.path_is_symlink();
+                let real =
+                    if is_link { self.follow_links(entry.path()) } else { entry.into_path() };
+                self.place(&real, need);
             }
         }
     }
 
-    /// A case file is never linked, because a write through the link would reach the real file.
-    fn place_file(&mut self, entry: &DirEntry, metadata: &Metadata, folder: usize) {
-        let (is_case, len) =
-            (self.origin.cases.files.contains(&(metadata.dev(), metadata.ino())), metadata.len());
-        let is_copied = match self.purpose {
-            Purpose::Solution if is_case => false,
-            Purpose::StandIn if is_case => {
-                self.layout.cases.insert(self.layout.folders[folder].path.join(entry.file_name()));
-                // Of a large suite, only what the command mentions is worth the time.
-                (self.layout.cases.len() <= LARGE_SUITE || self.is_mentioned(entry))
-                    && self.for_mentioned.spend(len)
-            }
-            _ => {
-                self.for_others.spend(len)
-                    || (self.is_mentioned(entry) && self.for_mentioned.spend(len))
-            }
-        };
-        if is_copied {
-            self.add(folder, entry.file_name(), Item::CopyOf(entry.path()));
-        } else if !is_case {
-            self.add(folder, entry.file_name(), Item::LinkTo(entry.path()));
-        }
-    }
-
-    fn place_folder(&mut self, entry: &DirEntry, is_on_same_device: bool, parent: usize) {
-        let real = entry.path().canonicalize().unwrap_or_else(|_| entry.path());
-        if let Some(&known) = self.placed.get(&real) {
-            let up = self.layout.folders[parent].path.iter().map(|_| Path::new(".."));
-            let target =
-                up.chain([self.layout.folders[known].path.as_path(), Path::new(".")]).collect();
-            self.add(parent, entry.file_name(), Item::LinkTo(target));
-        } else if self.must_open(&real)
-            || (is_on_same_device && self.is_worth_opening(entry, &real))
+    fn place(&mut self, real: &Path, need: Need) {
+        let hidden = self.layout.hidden.clone().unwrap_or_default();
+        let is_foreign =
+            real.parent().is_none() || temporary_folders().iter().any(|own| own == real);
+        let Some(metadata) = real.metadata().ok().filter(|_| !is_foreign) else { return };
+        let is_open = self.layout.folders.contains_key(real);
+        if hidden.files.contains(&(metadata.dev(), metadata.ino()))
+            || self.layout.has(real) && !is_open
         {
-            let index = self.add_folder(parent, entry.file_name());
-            self.placed.insert(real.clone(), index);
-            self.queue.push_back((real, index));
-        } else {
-            self.add(parent, entry.file_name(), Item::LinkTo(entry.path()));
+            return;
+        }
+        // A link to a folder of cases would show them.
+        let may_link = is_read_only(real) && !hidden.folders.contains(real) && !is_open;
+        let bytes = if metadata.is_dir() { 0 } else { metadata.len() };
+        let fits = need != Need::Distant
+            && self.copies_left > 0
+            && bytes <= self.bytes_left
+            && (!metadata.is_dir() || self.is_worth_opening(real, may_link));
+        let is_forced = !may_link
+            && (need == Need::Required || is_open || metadata.is_dir() && is_read_only(real));
+        if fits {
+            (self.copies_left, self.bytes_left) = (self.copies_left - 1, self.bytes_left - bytes);
+        }
+        if (fits || is_forced) && metadata.is_dir() {
+            self.layout.add(real, Item::Folder);
+            self.queue.push_back((real.into(), need));
+        } else if (fits || is_forced) && metadata.is_file() {
+            self.layout.add(real, Item::Copy);
+        } else if may_link {
+            self.layout.add(real, Item::LinkToReal);
+        } else if real.starts_with(&self.layout.start) && !files::is_generated(real) {
+            self.layout.first_left_out.get_or_insert_with(|| real.into());
         }
     }
 
-    /// Whether a folder must be laid out entry by entry, because a link to it would show a solution
-    /// the cases inside.
-    fn must_open(&self, real: &Path) -> bool {
-        self.purpose == Purpose::Solution && self.origin.cases.folders.contains(real)
+    /// One link serves better than a part of a large folder, or than the copies of a tool's own files.
+    fn is_worth_opening(&self, folder: &Path, may_link: bool) -> bool {
+        !files::is_generated(folder)
+            && (!may_link
+                || folder.starts_with(&self.layout.start)
+                    && self.entries(folder).len() < self.copies_left)
     }
-
-    fn is_worth_opening(&mut self, entry: &DirEntry, real: &Path) -> bool {
-        // A stand-in links these folders, because what a command writes there must reach the real
-        // folder, and the command must find all the cases in it.
-        if self.purpose == Purpose::StandIn
-            && (entry.path().is_symlink()
-                || self.origin.cases.folders.contains(real)
-                || files::is_generated(real))
-        {
-            return false;
-        }
-        let fits = |budget: Budget| list(real).nth(budget.entries).is_none();
-        (!files::is_generated(real) && fits(self.for_others) && self.for_others.spend(0))
-            || (self.is_mentioned(entry) && fits(self.for_mentioned) && self.for_mentioned.spend(0))
-    }
-
-    /// Fills a folder above the start with links. An entry is opened only if it holds cases,
-    /// because it may be a mount that is slow to answer.
-    fn fill_above(&mut self, real: &Path, folder: usize) {
-        let entries = self.entries_for(real, folder);
-        let is_parent = self.layout.start.parent() == Some(&self.layout.folders[folder].path);
-        let takes_all =
-            self.purpose == Purpose::StandIn || (is_parent && entries.len() <= MOST_LINKS_ABOVE);
-        for entry in
-            entries.iter().filter(|entry| takes_all || self.origin.mentions.has(&entry.file_name()))
-        {
-            if self.must_open(&entry.path()) {
-                self.place_folder(entry, true, folder);
-            } else {
-                self.add(folder, entry.file_name(), Item::LinkTo(entry.path()));
-            }
-        }
-    }
-}
-
-/// Lists a folder, without the temporary folders of judges, which hold other runs' files.
-fn list(folder: &Path) -> impl Iterator<Item = DirEntry> + use<> {
-    let is_temporary =
-        std::env::temp_dir().canonicalize().is_ok_and(|temporary| temporary == folder);
-    let entries = folder.read_dir().into_iter().flatten().flatten();
-    entries.filter(move |entry| {
-        !(is_temporary && entry.file_name().as_encoded_bytes().starts_with(b"judge-"))
-    })
 }

@@ -1,5 +1,6 @@
 //! The system calls that need `unsafe`, or that differ between systems.
 
+mod notice;
 #[cfg(target_os = "linux")]
 mod sandbox;
 #[cfg(target_os = "linux")]
@@ -17,7 +18,16 @@ use std::time::{Duration, SystemTime};
 use rustix::event::{PollFd, PollFlags, Timespec};
 use rustix::process::{Pid, Resource, Rlimit, Signal};
 
+pub(super) use notice::{FolderWatch, is_awaited, lease};
+#[cfg(target_os = "linux")]
+pub(super) use sandbox::limit_writes;
+
 use super::Exit;
+
+#[cfg(not(target_os = "linux"))]
+pub(super) fn limit_writes(_writable: &[PathBuf]) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
 
 pub(super) enum Reaped {
     Child { pid: i32, exit: Exit, cpu: Duration, memory: u64 },
@@ -121,6 +131,14 @@ pub(super) fn set_limit(resource: Resource, value: u64) {
 pub(super) fn lift_limit(resource: Resource) {
     let maximum = rustix::process::getrlimit(resource).maximum;
     let _ = rustix::process::setrlimit(resource, Rlimit { current: maximum, maximum });
+}
+
+/// Raises the limit on open files by up to this many, and says how many of them the caller may use.
+pub(super) fn allow_open_files(wanted: usize) -> usize {
+    let limit = || rustix::process::getrlimit(Resource::Nofile).current.unwrap_or(u64::MAX);
+    let before = limit();
+    set_limit(Resource::Nofile, before.saturating_add(wanted as u64));
+    (limit() - before + before / 4) as usize
 }
 
 /// Makes orphaned descendants this process's children. False where the system can't.

@@ -1,7 +1,6 @@
 //! A problem that is ready to grade submissions.
 //!
-//! It joins what `config`, `suite` and `program` provide, and hands the cases to `engine`. The
-//! commands `run`, `author`, `stress`, `verify`, `generate` and `class` all start from here.
+//! It joins what `load` and `toolchain` provide. Every command that runs a program starts from here.
 
 mod bounds;
 mod guard;
@@ -13,9 +12,8 @@ mod submission;
 mod timing;
 mod tools;
 
-use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use guard::Guard;
@@ -24,7 +22,6 @@ pub(crate) use submission::Generators;
 use crate::base::{
     Confinement, Error, Event, Listener, ProgramSpec, Result, Run, Scheme, Style, Verdict, text,
 };
-use crate::exec::StandIn;
 use crate::grade::pool::Pool;
 use crate::grade::{self, Batch, Failure, Jury, Plan};
 use crate::load::cases::Case;
@@ -44,8 +41,6 @@ pub(crate) struct Grader<'a> {
     guard: Guard<'a>,
     /// What the sandbox must hide. `None` where solutions run without it.
     secrets: Option<Arc<[PathBuf]>>,
-    /// Keyed by the real folder.
-    stand_ins: Mutex<HashMap<PathBuf, Arc<StandIn>>>,
     listener: Listener<'a>,
 }
 
@@ -95,7 +90,7 @@ impl<'a> Grader<'a> {
             cases,
             guard: Guard::new(problem, cases),
             secrets: None,
-            stand_ins: Mutex::default(),
+
             listener,
         };
         if problem.uses_sandbox() {
@@ -129,7 +124,7 @@ impl<'a> Grader<'a> {
             self.jury.case_input(case, &rules, turn.runner)?;
             self.jury.expected(case, &rules).map(drop)
         })?;
-        self.provided()?;
+        self.provided_paths()?;
         self.jury.validators.clear();
         self.listener = &|_| {};
         Ok(self)
@@ -142,15 +137,9 @@ impl<'a> Grader<'a> {
     }
 
     /// To call once the programs have run, and before any result is trusted or any case is written.
-    /// It fails if a case file has changed.
+    /// It fails if a case file has changed, and puts that file back.
     pub(crate) fn conclude(&self) -> Result<()> {
-        self.hand_over_files()?;
-        self.guard.check(self.problem)
-    }
-
-    fn hand_over_files(&self) -> Result<()> {
-        let stand_ins = self.stand_ins.lock().unwrap_or_else(PoisonError::into_inner);
-        stand_ins.values().try_for_each(|stand_in| stand_in.hand_over(&self.guard.files))
+        self.guard.check()
     }
 
     /// Builds a submission and runs it on these cases. Whatever goes wrong is part of the result.
@@ -213,13 +202,6 @@ impl<'a> Grader<'a> {
             run.build_error = first.and_then(|case| case.message.clone());
         }
         Ok(run)
-    }
-}
-
-/// A command's files reach its real folder even after an error.
-impl Drop for Grader<'_> {
-    fn drop(&mut self) {
-        let _ = self.hand_over_files();
     }
 }
 

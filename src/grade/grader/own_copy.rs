@@ -13,13 +13,6 @@ use crate::base::{Confinement, Error, ProgramKind, ProgramSpec, Result, text};
 use crate::load::cases::Case;
 use crate::toolchain;
 
-/// A program in its copy.
-pub(super) struct OwnCopy {
-    pub spec: ProgramSpec,
-    /// How messages might name the copy's folder, each with how the user knows it.
-    pub aliases: Vec<(String, String)>,
-}
-
 /// Each file by its path in the copy.
 type Listing = BTreeMap<PathBuf, PathBuf>;
 
@@ -41,7 +34,11 @@ impl Grader<'_> {
         places.into_iter().flat_map(Path::canonicalize).collect()
     }
 
-    pub(super) fn own_copy(&self, spec: &ProgramSpec) -> Result<OwnCopy> {
+    /// The program in its copy, and how messages might name the copy's folder, each with how the user knows it.
+    pub(super) fn own_copy(
+        &self,
+        spec: &ProgramSpec,
+    ) -> Result<(ProgramSpec, Vec<(String, String)>)> {
         // The copy mirrors what lies below `base`, and the program runs among the files of `home`.
         let (home, own) = match (spec.own_files.as_deref().or(spec.path()), &spec.kind) {
             (Some(folder), _) if folder.is_dir() => (folder, self.files_of_folder(folder, spec)?),
@@ -60,7 +57,7 @@ impl Grader<'_> {
                 listing.insert(inner(home).join(name), provided);
             }
         }
-        let root = files::cached_copy_of(&listing, &inner(home))?;
+        let root = files::cached_copy_of(&listing, &inner(home), |_, content| Ok(content))?;
 
         let (moved, own_home) = (|path: &Path| root.join(inner(path)), root.join(inner(home)));
         let mut copy = ProgramSpec { own_files: Some(own_home.clone()), ..spec.clone() };
@@ -86,7 +83,7 @@ impl Grader<'_> {
         let start = if ["", "."].contains(&&*shown) { String::new() } else { format!("{shown}/") };
         let names = [own_home.to_string_lossy().into_owned(), text::path(&own_home)];
         let both = |name: String| [(format!("{name}/"), start.clone()), (name, shown.clone())];
-        Ok(OwnCopy { spec: copy, aliases: names.into_iter().flat_map(both).collect() })
+        Ok((copy, names.into_iter().flat_map(both).collect()))
     }
 
     fn files_of_folder(&self, folder: &Path, spec: &ProgramSpec) -> Result<Vec<PathBuf>> {
@@ -98,13 +95,11 @@ impl Grader<'_> {
         {
             return Err(toolchain::exposed(secret, folder));
         }
-        let walk = walkdir::WalkDir::new(folder).follow_links(true).into_iter();
-        let entries = walk.filter_entry(|entry| {
-            let leads_out = entry.path_is_symlink() && !lies_in(entry.path(), &real);
-            entry.depth() == 0 || !(leads_out || files::is_generated(entry.path()))
+        let walk = files::Walk::new(folder).without(|entry| {
+            entry.path_is_symlink() && !lies_in(entry.path(), &real)
+                || files::is_generated(entry.path())
         });
-        let paths = entries.flatten().map(walkdir::DirEntry::into_path);
-        Ok(paths.filter(|path| path.is_file() && !self.guard.files.contains(path)).collect())
+        Ok(walk.files().filter(|path| !self.guard.files.contains(path)).collect())
     }
 
     /// A source and the code that it imports from beside and below itself. An import may name any path, so
@@ -135,17 +130,24 @@ impl Grader<'_> {
         own
     }
 
-    /// The files that the settings give to every solution, each with its path in the solution's folder.
-    pub(super) fn provided(&self) -> Result<Listing> {
-        let (problem, mut listing) = (self.problem, Listing::new());
-        for path in &problem.sandbox.provided {
+    /// The files and folders that the settings give to every program, each after its path in the program's folder.
+    pub(super) fn provided_paths(&self) -> Result<Vec<(&Path, &Path)>> {
+        let mut named = Vec::new();
+        for path in &self.problem.sandbox.provided {
             path.metadata().map_err(Error::on("provide it", path))?;
-            let above = path.parent().unwrap_or(path);
-            let start = if path.starts_with(&problem.folder) { &problem.folder } else { above };
-            for (_, file) in
-                files::files_under(path).into_iter().filter(|(_, file)| !self.is_private(file))
-            {
-                listing.insert(file.strip_prefix(start).unwrap_or(&file).into(), file.clone());
+            let name = Path::new(path.file_name().unwrap_or_default());
+            named.push((path.strip_prefix(&self.problem.folder).unwrap_or(name), path.as_path()));
+        }
+        Ok(named)
+    }
+
+    /// The files among those that a solution may see.
+    fn provided(&self) -> Result<Listing> {
+        let mut listing = Listing::new();
+        for (name, top) in self.provided_paths()? {
+            for file in files::Walk::new(top).files().filter(|file| !self.is_private(file)) {
+                let inner = file.strip_prefix(top).unwrap_or(&file);
+                listing.insert(name.iter().chain(inner).collect(), file);
             }
         }
         Ok(listing)

@@ -1,14 +1,12 @@
 //! Builds a program, and decides in which folder it runs.
 
-use std::cell::LazyCell;
-use std::ffi::OsString;
-use std::path::Path;
-use std::sync::{Arc, PoisonError};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::Grader;
-use crate::base::{ProgramKind, ProgramSpec, Result, Style, text};
-use crate::exec::{self, Folder, Mentions, Origin, Purpose, Role, Runner, StandIn};
-use crate::toolchain::Built;
+use crate::base::{ProgramSpec, Result, Style, files, text};
+use crate::exec::{self, Contents, Folder, Role, Runner};
+use crate::toolchain::{Built, Program};
 
 impl Grader<'_> {
     pub(super) fn build(
@@ -18,60 +16,63 @@ impl Grader<'_> {
         style: Option<Style>,
         runner: &mut dyn Runner,
     ) -> Built {
-        let spec = &self.problem.staged(spec, role.solves())?;
-        let needs_copy = role.solves() && (self.secrets.is_some() || spec.hints.is_handed_in);
-        let copy = needs_copy.then(|| self.own_copy(spec)).transpose()?;
-        let (spec, aliases) =
-            copy.as_ref().map_or((spec, &[][..]), |own| (&own.spec, &own.aliases));
-        let reword = |said: &str| text::replacing(said, aliases);
-        let built = self.problem.builder.build(spec, &self.jury.schema, style, runner);
-        let program = built.map_err(|unbuilt| unbuilt.reworded(reword))?;
-        let folder = self.folder_for(spec, program.built_files.as_deref(), role)?;
-        Ok(program.with_aliases(aliases).placed(role, folder))
+        let mut spec = self.problem.staged(spec, role.solves())?;
+        spec.hints.is_handed_in = role == Role::Solution && self.problem.policy.is_marking();
+        let is_confined = role.solves() && self.is_confining();
+        if !is_confined {
+            self.guard.save_before(spec.path().is_none())?;
+        }
+        let is_isolated = is_confined || spec.hints.is_handed_in;
+        let (spec, aliases) = if is_isolated { self.own_copy(&spec)? } else { (spec, Vec::new()) };
+        let built = self.problem.builder.build(&spec, &self.jury.schema, style, runner);
+        let program = built.map_err(|own| own.reworded(|said| text::replacing(said, &aliases)))?;
+        let folder = if spec.path().is_none() && spec.own_files.is_none() {
+            Folder::Real(spec.folder.clone())
+        } else {
+            let mut contents = self.contents_for(&spec, &program, is_isolated)?;
+            contents.hidden = role.solves().then(|| Arc::clone(&self.guard.files));
+            Folder::Private(Arc::new(exec::plan(contents)))
+        };
+        Ok(program.with_aliases(&aliases).placed(role, folder))
     }
 
-    fn folder_for(
+    /// The copy of an isolated program already has all that it may see.
+    fn contents_for(
         &self,
         spec: &ProgramSpec,
-        built_files: Option<&Path>,
-        role: Role,
-    ) -> Result<Folder> {
-        let words = if let ProgramKind::Command(words) = &spec.kind { &words[..] } else { &[] };
-        let code = LazyCell::new(|| self.problem.builder.files_of(spec));
-        let mentions = LazyCell::new(|| Mentions::of(words, &code));
-        let alone = built_files.or(spec.own_files.as_deref());
-        let origin = Origin {
-            home: alone.is_none().then_some(&spec.folder),
-            own: alone.or(spec.path().filter(|path| path.is_dir())),
-            cases: &self.guard.files,
-            mentions: &mentions,
+        program: &Program,
+        is_isolated: bool,
+    ) -> Result<Contents> {
+        let folder_of = |path: &Path| -> PathBuf {
+            path.parent().filter(|_| !path.is_dir()).unwrap_or(path).into()
         };
-        let decides_no_verdict = matches!(role, Role::Generator | Role::Explainer);
-        if alone.is_some() || (spec.path().is_some() && !decides_no_verdict) {
-            let purpose = if role.solves() { Purpose::Solution } else { Purpose::Tool };
-            return Ok(Folder::Private(Arc::new(exec::plan(&origin, purpose))));
+        let mut contents = Contents { program: program.file_to_run.clone(), ..Contents::default() };
+        if !is_isolated && (contents.program.is_some() || !program.is_built_in) {
+            contents.required = self.problem.builder.files_of(spec);
         }
-
-        // Programs write fixed names such as `output.txt`. They have no cause to write `7.out`, unless
-        // their code hints at it; and of some commands no code is to be seen.
-        let might_write = |name: &OsString| {
-            let is_numbered = name.as_encoded_bytes().iter().any(u8::is_ascii_digit);
-            !is_numbered || code.is_empty() || origin.mentions.has(name)
-        };
-        let entries = spec.folder.read_dir().into_iter().flatten().flatten();
-        let mut cases_at_risk = entries.filter(|entry| {
-            origin.cases.contains(&entry.path()) && might_write(&entry.file_name())
-        });
-        if !(role.solves() && self.jury.named_files.are_used()) && cases_at_risk.next().is_none() {
-            return Ok(Folder::Real(spec.folder.clone()));
+        contents.required.extend(program.resources.clone());
+        if let Some(own) = program.built_files.as_ref().or(spec.own_files.as_ref()) {
+            contents.required.push(own.clone());
+            contents.start = folder_of(own);
+        } else {
+            contents.start.clone_from(&spec.folder);
+            contents.neighbourhoods.push(spec.folder.clone());
+            let real = spec.path().and_then(|path| path.canonicalize().ok());
+            contents
+                .neighbourhoods
+                .extend(spec.path().into_iter().chain(real.as_deref()).map(folder_of));
+            let own = spec.path().filter(|path| path.is_dir()).map(files::list).unwrap_or_default();
+            let by_name =
+                |path: PathBuf| (spec.folder.join(path.file_name().unwrap_or_default()), path);
+            contents.aliases.extend(own.into_iter().map(by_name));
         }
-        let mut stand_ins = self.stand_ins.lock().unwrap_or_else(PoisonError::into_inner);
-        if !stand_ins.contains_key(&spec.folder) {
-            stand_ins.insert(
-                spec.folder.clone(),
-                Arc::new(StandIn::new(&Origin { own: None, ..origin })?),
-            );
+        if !is_isolated {
+            for (name, path) in self.provided_paths()? {
+                let beside = spec.path().map(folder_of).into_iter().chain([contents.start.clone()]);
+                contents.aliases.extend(beside.map(|folder| (folder.join(name), path.into())));
+                contents.required.push(path.into());
+            }
         }
-        Ok(Folder::StandIn(Arc::clone(&stand_ins[&spec.folder])))
+        Ok(contents)
     }
 }

@@ -1,5 +1,5 @@
 // Builds TypeScript: turns each file into CommonJS where it lies, with every line kept in its place.
-// The arguments are the folder of the user's file, and the copies to turn.
+// The arguments are the copies to turn.
 //
 // Node itself blanks out the types. It refuses the syntax that stands for code, so the usual kinds of
 // that are rewritten here first.
@@ -94,17 +94,17 @@ function withoutTypes(source) {
 }
 
 /** Makes `require` search the user's folder. Only a file that needs this gets it, since it rules out warm runs. */
-function findingModulesIn(folder, script) {
+function findingModules(script) {
   const names = Array.from(script.matchAll(/\brequire\(\s*['"]([^'"]+)/g), (match) => match[1]);
   if (names.every(isBuiltin)) return script;
-  return `require = Object.assign(require('module').createRequire(${JSON.stringify(`${folder}/`)}), { main: module });${script}`;
+  return `require = Object.assign(require('module').createRequire(process.env.JUDGE_FOLDER + '/'), { main: module });${script}`;
 }
 
-function build(folder, path) {
+function build(path) {
   try {
     const script = asCommonJs(withoutTypes(fs.readFileSync(path, 'utf8')));
     // The function driver gives its file a `require` that knows the folder.
-    fs.writeFileSync(path, path.endsWith('/main.cjs') ? findingModulesIn(folder, script) : script);
+    fs.writeFileSync(path, path.endsWith('/main.cjs') ? findingModules(script) : script);
   } catch (error) {
     const [, line = '', excerpt = ''] = /^.*?(:\d+)\n([^]*?)\n+SyntaxError/.exec(error.stack) || [];
     console.error(`${path}${line}: error: ${error.message}\n${excerpt}`);
@@ -116,5 +116,4 @@ if (!stripTypeScriptTypes) {
   console.error(`Node ${process.versions.node} can't run TypeScript`);
   process.exit(NO_TOOLCHAIN);
 }
-const [folder, ...paths] = process.argv.slice(2);
-paths.forEach((path) => build(folder, path));
+process.argv.slice(2).forEach((path) => build(path));

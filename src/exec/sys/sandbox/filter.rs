@@ -99,13 +99,15 @@ fn fail(errno: i32) -> u32 {
     libc::SECCOMP_RET_ERRNO | errno as u32
 }
 
-/// Each rule is a system call, its conditions and the action to take. The first rule that fits
-/// decides.
-fn rules([first, second]: Password) -> Vec<(c_long, Vec<Condition>, u32)> {
+/// A system call, its conditions and the action to take. The first rule that fits decides.
+type Rule = (c_long, Vec<Condition>, u32);
+
+fn masked(argument: usize, mask: i32, value: i32) -> Vec<Condition> {
+    vec![Condition { argument, mask: mask as u32, value: value as u32 }]
+}
+
+fn rules([first, second]: Password) -> Vec<Rule> {
     let (refuse, pretend) = (fail(libc::EPERM), fail(0));
-    let masked = |argument, mask: i32, value: i32| {
-        vec![Condition { argument, mask: mask as u32, value: value as u32 }]
-    };
     let ioctl_of_kind =
         |kind: u8| (libc::SYS_ioctl, masked(1, 0xff00, i32::from(kind) << 8), ALLOW);
     let mut rules = vec![
@@ -141,7 +143,8 @@ fn step(code: u32, k: u32, skips_if_true: usize, skips_if_false: usize) -> sock_
     sock_filter { code: code as u16, jt: skips_if_true as u8, jf: skips_if_false as u8, k }
 }
 
-fn program(architecture: u32, password: Password) -> Vec<sock_filter> {
+/// `unknown` is the action for the calls of other architectures, and for newer ones.
+fn program(architecture: u32, rules: Vec<Rule>, unknown: u32) -> Vec<sock_filter> {
     let load =
         |offset: usize| step(libc::BPF_LD | libc::BPF_W | libc::BPF_ABS, offset as u32, 0, 0);
     let skip_unless = |value: u32, steps| step(libc::BPF_JMP | libc::BPF_JEQ, value, 0, steps);
@@ -152,9 +155,9 @@ fn program(architecture: u32, password: Password) -> Vec<sock_filter> {
         skip_unless(architecture, 2),
         load_number,
         step(libc::BPF_JMP | libc::BPF_JGT, NEWEST_CALL as u32, 0, 1),
-        answer(fail(libc::ENOSYS)),
+        answer(unknown),
     ];
-    for (call, conditions, action) in rules(password) {
+    for (call, conditions, action) in rules {
         program.push(skip_unless(call as u32, conditions.len() * 3 + 2));
         for (Condition { argument, mask, value }, later) in
             conditions.iter().zip((0..conditions.len()).rev())
@@ -173,22 +176,43 @@ fn program(architecture: u32, password: Password) -> Vec<sock_filter> {
 /// Installs the filter for the calling thread and its later children. Returns the listener on which
 /// `metadata` receives the calls that it answers.
 pub(super) fn install(password: Password) -> io::Result<OwnedFd> {
+    let flags =
+        libc::SECCOMP_FILTER_FLAG_NEW_LISTENER | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV;
+    let listener = load(rules(password), fail(libc::ENOSYS), flags)?;
+    // SAFETY: with these flags, the result is a new descriptor.
+    Ok(unsafe { OwnedFd::from_raw_fd(listener) })
+}
+
+/// Refuses the ways to truncate a file without opening it for writing, which an old Landlock misses.
+pub(super) fn refuse_truncation_by_path() -> io::Result<()> {
+    let refuse = fail(libc::EACCES);
+    let empties =
+        |flags| masked(flags, libc::O_WRONLY | libc::O_RDWR | libc::O_TRUNC, libc::O_TRUNC);
+    let rules = vec![
+        (libc::SYS_truncate, vec![], refuse),
+        #[cfg(target_arch = "x86_64")]
+        (libc::SYS_open, empties(1), refuse),
+        (libc::SYS_openat, empties(2), refuse),
+        (libc::SYS_openat2, vec![], fail(libc::ENOSYS)),
+    ];
+    load(rules, ALLOW, 0).map(drop)
+}
+
+fn load(rules: Vec<Rule>, unknown: u32, flags: libc::c_ulong) -> io::Result<i32> {
     let architecture = ARCHITECTURE
         .ok_or_else(|| io::Error::other("its processor is neither x86-64 nor ARM64"))?;
-    let mut steps = program(architecture, password);
+    let mut steps = program(architecture, rules, unknown);
     let program = libc::sock_fprog { len: steps.len() as u16, filter: steps.as_mut_ptr() };
-    // Without the last flag, some kernels slow filtered programs down to guard them against Spectre.
-    let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER
-        | libc::SECCOMP_FILTER_FLAG_WAIT_KILLABLE_RECV
-        | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
-    // SAFETY: the program is live during the call, and a result that isn't negative is a new descriptor.
-    unsafe {
-        match libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program) {
-            ..0 => Err(io::Error::other(format!(
-                "its kernel refuses the seccomp filter: {}",
-                io::Error::last_os_error()
-            ))),
-            listener => Ok(OwnedFd::from_raw_fd(listener as i32)),
+    // Without this flag, some kernels slow filtered programs down to guard them against Spectre.
+    let flags = flags | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+    // SAFETY: the program is live during the call.
+    match unsafe {
+        libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program)
+    } {
+        ..0 => {
+            let error = io::Error::last_os_error();
+            Err(io::Error::other(format!("its kernel refuses the seccomp filter: {error}")))
         }
+        result => Ok(result as i32),
     }
 }

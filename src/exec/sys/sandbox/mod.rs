@@ -4,15 +4,20 @@
 //! calls that Landlock doesn't cover, and `metadata` answers those that are harmless only inside the job's
 //! own folders. Installing a filter takes a tenth as long as a small program runs, so the helper takes it
 //! on once, and its children inherit it. Such a helper can start no job outside the sandbox any more.
+//!
+//! `writes` is the far lighter limit on sources that run outside the sandbox.
 
 mod filter;
 mod metadata;
 mod paths;
+mod writes;
 
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
 
 use rustix::thread::{CapabilitySet, CapabilitySets};
+
+pub(in crate::exec) use writes::limit_writes;
 
 use crate::exec::Access;
 
