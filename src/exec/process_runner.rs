@@ -15,8 +15,8 @@ use super::scratch::{Place, Scratch, resolve};
 use super::server::{Request, Server};
 use super::servers::Servers;
 use super::{
-    Access, Cancel, Dialogue, Exit, Finished, Job, Log, Role, Runner, Sink, Stop, dialogue, sys,
-    write_limit,
+    Access, Cancel, Dialogue, Exit, Finished, Folder, Job, Log, Role, Runner, Sink, Stop, dialogue,
+    sys, write_limit,
 };
 use crate::base::Result;
 use crate::base::files::{self, Blob};
@@ -178,6 +178,9 @@ fn launch(place: &Place, scratch: &Scratch) -> Launch {
     let Job { words, env, limits, access, .. } = place.job;
     let resolved = |word: &OsString| resolve(word, &place.private_root);
     let mut env: Vec<_> = env.iter().map(|(name, value)| (name.clone(), resolved(value))).collect();
+    if matches!(place.job.folder, Folder::Private(_)) {
+        env.push(("PWD".into(), place.folder.clone().into()));
+    }
     let mut access = access.clone();
     if let Some(Access { writable, .. }) = &mut access {
         writable.extend(place.own_folders.iter().cloned());

@@ -31,11 +31,12 @@ fn refused_only_in_the_sandbox(sandbox: &Sandbox, deeds: &[&str], confined: impl
             let deed = deed.replace("WORK/", sandbox.path("").to_str().unwrap());
             sandbox.case(&number.to_string(), deed, answer);
         }
-        sandbox.judge(&format!("-s mine/probe.py -j 1 {flag}")).exits(0);
+        sandbox.judge(&format!("-j 1 {flag}")).exits(0);
     };
-    run("--sandbox", "refused");
+    run("-s mine/probe.py --sandbox", "refused");
     confined();
-    run("", "done");
+    // Even outside the sandbox, a source has some limits. A command has none.
+    run("-c 'python3 mine/probe.py'", "done");
     sandbox.assert_tidy();
 }
 

@@ -166,29 +166,26 @@ fn counting() -> Sandbox {
 #[test]
 fn a_build_is_reused_until_something_that_affects_it_changes() {
     needs!("gcc");
-    for settings in ["", "[language.c]\nbuild = ['gcc', '-o', '{exe}', '{source}']"] {
-        let sandbox = counting();
-        sandbox.write("judge.toml", settings);
-        let run =
-            |sandbox: &Sandbox| (sandbox.verdicts("-s 'a b/main.c'"), sandbox.read("builds").len());
-        assert_eq!(run(&sandbox), ("1:AC".into(), 1));
-        assert_eq!(run(&sandbox), ("1:AC".into(), 1));
-        assert_eq!(run(sandbox.write("a b/deep/two.h", "#define N 2")), ("1:WA".into(), 2));
-        assert_eq!(
-            run(sandbox.script("bin/gcc", &(sandbox.read("bin/gcc") + "# newer"))),
-            ("1:WA".into(), 3)
-        );
-        assert_eq!(
-            run(sandbox.write("a b/main.c", "int main() { return 1; }")),
-            ("1:RE".into(), 4)
-        );
-    }
+    let sandbox = counting();
+    let run =
+        |sandbox: &Sandbox| (sandbox.verdicts("-s 'a b/main.c'"), sandbox.read("builds").len());
+    assert_eq!(run(&sandbox), ("1:AC".into(), 1));
+    assert_eq!(run(&sandbox), ("1:AC".into(), 1));
+    assert_eq!(run(sandbox.write("a b/deep/two.h", "#define N 2")), ("1:WA".into(), 2));
+    assert_eq!(
+        run(sandbox.script("bin/gcc", &(sandbox.read("bin/gcc") + "# newer"))),
+        ("1:WA".into(), 3)
+    );
+    assert_eq!(run(sandbox.write("a b/main.c", "int main() { return 1; }")), ("1:RE".into(), 4));
 }
 
 #[test]
 fn a_header_that_appears_or_a_file_in_the_command_changes_the_build() {
     needs!("gcc");
     let sandbox = Sandbox::new().env("C_INCLUDE_PATH", "system");
+    sandbox.case("1", "", "").write("system/a.h", "#define A 0");
+    sandbox.write("m.c", "#include \"a.h\"\nint main() { return A; }").judge("-s m.c").exits(0);
+    sandbox.write("a.h", "#define A 3").judge("-s m.c").says("exit code 3");
     sandbox
         .case("1", "", "")
         .write("judge.toml", "[language.c]\nbuild = ['gcc', '-o', '{exe}', '{source}', 'lib.c']");
@@ -241,4 +238,14 @@ fn settings_add_a_language_and_builds_have_a_time_limit() {
     sandbox.judge("-s a.text").exits(0);
     sandbox.judge("-s a.slow").exits(1).says("CE").says("the build passed its time limit");
     sandbox.assert_tidy();
+}
+
+#[test]
+fn typescript_may_await_outside_a_function() {
+    let Some(node) = crate::sandbox::toolchain("node") else { return };
+    let sandbox = Sandbox::new().with_tools_from(&node);
+    sandbox
+        .case("1", "", "7")
+        .write("a.ts", "const n: number = await Promise.resolve(7);\nconsole.log(n);");
+    sandbox.judge("-s a.ts").exits(0);
 }

@@ -163,8 +163,10 @@ impl Planner {
             && self.copies_left > 0
             && bytes <= self.bytes_left
             && (!metadata.is_dir() || self.is_worth_opening(real, may_link));
-        let is_forced = !may_link
-            && (need == Need::Required || is_open || metadata.is_dir() && is_read_only(real));
+        // Beside the cases may lie files that only a link can give, unless each case has a folder.
+        let hides_links =
+            metadata.is_dir() && is_read_only(real) && self.layout.folders.len() < MOST_COPIES;
+        let is_forced = !may_link && (need == Need::Required || is_open || hides_links);
         if fits {
             (self.copies_left, self.bytes_left) = (self.copies_left - 1, self.bytes_left - bytes);
         }

@@ -74,6 +74,9 @@ impl PrivateFolder {
                 let folders = self.parts.iter().filter(|part| part.is_folder);
                 let watch = self.watch.take().or_else(FolderWatch::new);
                 self.watch = watch.filter(|own| own.cover(folders.map(|part| &*part.place)));
+                if self.watch.is_none() {
+                    self.looks = 0;
+                }
             }
         }
         Ok(within(&self.root, &layout.start))

@@ -100,11 +100,24 @@ function findingModules(script) {
   return `require = Object.assign(require('module').createRequire(process.env.JUDGE_FOLDER + '/'), { main: module });${script}`;
 }
 
+/** CommonJS has no `await` outside a function, so a script that only parses with one around it gets that. */
+function allowingAwait(script) {
+  const parses = (text) => {
+    try {
+      return Boolean(new Function(text));
+    } catch (error) {
+      return false;
+    }
+  };
+  const wrapped = `(async () => {${script}\n})();`;
+  return !parses(script) && parses(wrapped) ? wrapped : script;
+}
+
 function build(path) {
   try {
     const script = asCommonJs(withoutTypes(fs.readFileSync(path, 'utf8')));
     // The function driver gives its file a `require` that knows the folder.
-    fs.writeFileSync(path, path.endsWith('/main.cjs') ? findingModules(script) : script);
+    fs.writeFileSync(path, path.endsWith('/main.cjs') ? findingModules(allowingAwait(script)) : script);
   } catch (error) {
     const [, line = '', excerpt = ''] = /^.*?(:\d+)\n([^]*?)\n+SyntaxError/.exec(error.stack) || [];
     console.error(`${path}${line}: error: ${error.message}\n${excerpt}`);
