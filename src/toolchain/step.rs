@@ -80,6 +80,10 @@ pub(super) fn run_step(
         }
         (None, exit) => format!("the build failed: {exit}"),
     };
+    // A wrapper around the compiler may complain amid the list.
+    let listed = String::from_utf8_lossy(&list.finish()?.to_vec()?).into_owned();
+    let complaints = listed.split_inclusive('\n').filter(|line| line.contains("error: "));
+    complaints.for_each(|line| stdout.push(line.as_bytes()));
     let mut aliases = recipe.aliases(dir);
     aliases.push((format!("{}/", dir.display()), String::new()));
     // Some compilers name a file relative to their working folder.

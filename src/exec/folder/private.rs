@@ -21,8 +21,8 @@ pub(in crate::exec) static COPYING: RwLock<()> = RwLock::new(());
 /// step would go unnoticed.
 const AGE: Duration = Duration::from_secs(5);
 
-/// Ending a watch takes about as long as this many looks at a file, so a short run does without one.
-const LOOKS_BEFORE_WATCHING: usize = 10_000;
+/// A user may have only a few watches, so a runner starts one only after this many looks at files.
+const LOOKS_BEFORE_WATCHING: usize = 1000;
 
 pub(in crate::exec) struct PrivateFolder {
     pub root: PathBuf,
@@ -121,9 +121,7 @@ fn mend_folder(folder: &Part, items: &HashMap<OsString, Item>, root: &Path) -> i
     for entry in files::Walk::new(place).depth(1).keeping_links().with_clutter().entries() {
         match items.get(entry.file_name()) {
             Some(Item::Folder | Item::Copy) => {}
-            Some(_) if entry.path_is_symlink() => {
-                drop(present.insert(entry.file_name().to_owned()))
-            }
+            Some(_) if entry.path_is_symlink() => present.extend([entry.file_name().to_owned()]),
             _ => files::remove_all(entry.path())?,
         }
     }
