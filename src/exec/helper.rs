@@ -120,8 +120,6 @@ impl Helper {
         if job.limits_writes && !self.limits_writes {
             sys::limit_writes(write_limit::temporary_folders())?;
             self.limits_writes = true;
-            #[cfg(target_os = "linux")]
-            sys::shed::shed_memory();
         }
         let mut meter = job.access.as_ref().map(|access| Meter::start(access, &stdio[0]));
         let started = Instant::now();

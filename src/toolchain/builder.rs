@@ -225,6 +225,13 @@ impl Builder {
         imports::reachable(starts, &spec.folder, languages)
     }
 
+    /// The files of a program that runs from its sources, with the folders of the packages that it imports.
+    pub(crate) fn needed_to_run(&self, spec: &ProgramSpec) -> Vec<PathBuf> {
+        let code = self.files_of(spec);
+        let packages = self.languages().map(|languages| imports::packages_of(&code, languages));
+        [code, packages.unwrap_or_default()].concat()
+    }
+
     fn file(
         &self,
         path: &Path,

@@ -113,3 +113,32 @@ pub(super) fn candidates(source: &Source, language: &Language, roots: &[&Path]) 
     }
     found
 }
+
+/// The folders of the installed packages that an ES module imports, and of those that they depend on. Unlike
+/// `require`, `import` looks for them only above the importing file.
+pub(super) fn packages_of(code: &[PathBuf], languages: &Languages) -> Vec<PathBuf> {
+    let import = regex(r#"\b(?:from|import)\s*\(?\s*['"]((?:@[\w.-]+/)?\w[\w.-]*)"#);
+    let (mut found, mut wanted) = (Vec::new(), Vec::new());
+    for path in code {
+        let Some((holder, _)) = languages.of(path).and_then(|own| own.packages.as_ref()) else {
+            continue;
+        };
+        let text = Source::read(path).map(|own| own.text).unwrap_or_default();
+        wanted.extend(
+            import.captures_iter(&text).map(|own| (path.clone(), holder, own[1].to_string())),
+        );
+    }
+    while let Some((user, holder, name)) = wanted.pop() {
+        let mut places = user.ancestors().map(|above| above.join(holder).join(&name));
+        let Some(package) = places.find(|own| own.is_dir()) else { continue };
+        if !found.contains(&package) {
+            let real = package.canonicalize().unwrap_or(package.clone());
+            let manifest = std::fs::read(package.join("package.json")).unwrap_or_default();
+            let manifest: serde_json::Value = serde_json::from_slice(&manifest).unwrap_or_default();
+            let names = manifest["dependencies"].as_object().into_iter().flat_map(|own| own.keys());
+            wanted.extend(names.map(|name| (real.clone(), holder, name.clone())));
+            found.push(package);
+        }
+    }
+    found
+}

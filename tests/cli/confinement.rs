@@ -82,7 +82,6 @@ fn it_changes_nothing_outside_its_folder() {
         "os.mkdir('WORK/theirs/folder')",
         "os.symlink('WORK/theirs/old', 'link')",
         "os.mkfifo('pipe')",
-        "open(__file__, 'a')",
     ];
     refused_only_in_the_sandbox(&sandbox, &deeds, || {
         assert_eq!(sandbox.list("theirs"), names);

@@ -219,3 +219,18 @@ fn named_files_of_a_command_may_have_the_names_of_a_case() {
         .says("rename it back to sum.out");
     assert_eq!(sandbox.read("sum.in") + &sandbox.read(".judge-aside-sum.out"), "sumleft");
 }
+
+#[test]
+fn node_finds_installed_packages_with_or_without_links() {
+    needs!("node");
+    for sandbox in everywhere(&["3"]) {
+        sandbox.case("1", "", "7").write("node_modules/inner/index.js", "module.exports = 7");
+        sandbox.write("node_modules/outer/index.js", "module.exports = require('inner')");
+        sandbox.write("node_modules/outer/package.json", r#"{"dependencies": {"inner": "1"}}"#);
+        sandbox.write("p/a.js", "console.log(require('out' + 'er'))").judge("-s p/a.js").exits(0);
+        sandbox
+            .write("p/b.mjs", "import n from 'outer'; console.log(n)")
+            .judge("-s p/b.mjs")
+            .exits(0);
+    }
+}

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::fs::{self, File, Permissions};
-use std::io;
+use std::io::{self, Read};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 use std::sync::{PoisonError, RwLock};
@@ -137,11 +137,12 @@ fn mend_folder(folder: &Part, items: &HashMap<OsString, Item>, root: &Path) -> i
 
 fn copy(original: &Path, place: &Path) -> io::Result<()> {
     // The program couldn't have read the original either.
-    let Ok(mut from) = File::open(original) else { return Ok(()) };
+    let Ok(from) = File::open(original) else { return Ok(()) };
     let (metadata, _lock) =
         (from.metadata()?, COPYING.read().unwrap_or_else(PoisonError::into_inner));
     let mut to = File::create_new(place)?;
-    io::copy(&mut from, &mut to)?;
+    // A log may grow as fast as it is copied.
+    io::copy(&mut from.take(metadata.len()), &mut to)?;
     to.set_permissions(Permissions::from_mode(metadata.permissions().mode() & 0o777 | 0o600))?;
     to.set_modified(metadata.modified()?.min(SystemTime::now() - AGE))
 }

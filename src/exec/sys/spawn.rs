@@ -117,6 +117,7 @@ impl Spawner {
 
     /// The child leads a process group of its own, and dies with the helper.
     pub(in crate::exec) fn spawn(&mut self, job: &Launch, stdio: &[OwnedFd; 3]) -> io::Result<i32> {
+        let command = self.last.take().map_or_else(|| self.prepare(job), Ok)?;
         self.spawned += 1;
         if self.spawned.is_power_of_two() {
             self.lends_memory = own_peak_kib().is_some_and(|kib| kib <= LARGEST_LENDER_KIB);
@@ -126,7 +127,6 @@ impl Spawner {
                 super::shed::shed_memory();
             }
         }
-        let command = self.last.take().map_or_else(|| self.prepare(job), Ok)?;
         let command = self.last.insert(command);
         let mut setup = ChildSetup {
             command,

@@ -48,7 +48,7 @@ impl Grader<'_> {
         };
         let mut contents = Contents { program: program.file_to_run.clone(), ..Contents::default() };
         if !is_isolated && (contents.program.is_some() || !program.is_built_in) {
-            contents.required = self.problem.builder.files_of(spec);
+            contents.required = self.problem.builder.needed_to_run(spec);
         }
         contents.required.extend(program.resources.clone());
         if let Some(own) = program.built_files.as_ref().or(spec.own_files.as_ref()) {
