@@ -63,7 +63,7 @@ fn a_programs_own_path_leads_to_no_real_file_in_any_role() {
         for solution in ["s/a.py", "linked.py", "s/a.js", "s/a.c", "s/b.c", "s/b"] {
             sandbox.judge(&format!("-s {solution}")).exits(0);
         }
-        sandbox.judge("-c cat --checker s/a.py --validator s/a.py").exits(0);
+        sandbox.judge("-c cat --checker s/util.py --validator s/util.py").exits(0);
         sandbox.judge("stress -s s/a.js --reference s/a.py --generator s/a.py --runs 20").exits(0);
         sandbox.write("judge.toml", "explain = 's/a.py'").judge("-c true").exits(1);
         sandbox.write(
