@@ -169,7 +169,8 @@ impl Builder {
         let by_make = |runner: &mut dyn Runner| {
             makefile::conclude(self.carry_out(recipe.clone(), spec, runner), path)
         };
-        let mut ways: [&dyn Fn(&mut dyn Runner) -> Built; 2] = [&directly, &by_make];
+        type Way<'a> = &'a dyn Fn(&mut dyn Runner) -> Built;
+        let mut ways: [Way; 2] = [&directly, &by_make];
         if spec.hints.is_handed_in {
             ways.reverse();
         }
