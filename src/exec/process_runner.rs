@@ -2,19 +2,22 @@
 
 use std::ffi::OsString;
 use std::fs::Metadata;
-use std::io;
+use std::io::{self, Seek};
 use std::os::fd::AsFd;
 use std::path::PathBuf;
 use std::time::{Instant, SystemTime};
 
-use super::cancel::PATIENCE;
+use super::cancel::POLL_INTERVAL;
 use super::drain::{Drain, HEAD_START};
 use super::handle::HelperHandle;
 use super::link::Launch;
-use super::resident::{Request, Resident};
-use super::residents::Residents;
-use super::scratch::{Place, Scratch};
-use super::{Access, Cancel, Dialogue, Exit, Finished, Job, Log, Role, Runner, Sink, Stop, sys};
+use super::scratch::{Place, Scratch, resolve};
+use super::server::{Request, Server};
+use super::servers::Servers;
+use super::{
+    Access, Cancel, Dialogue, Exit, Finished, Folder, Job, Log, Role, Runner, Sink, Stop, dialogue,
+    sys, write_limit,
+};
 use crate::base::Result;
 use crate::base::files::{self, Blob};
 
@@ -25,7 +28,7 @@ pub(crate) struct ProcessRunner {
     drain: Drain,
     spare_input: Option<std::fs::File>,
     /// This field comes before `scratch`, so that the servers end before their folder is removed.
-    residents: Residents,
+    servers: Servers,
     scratch: Scratch,
     /// The working folder of the last job, and when that job began.
     last_start: (PathBuf, SystemTime),
@@ -37,30 +40,25 @@ impl ProcessRunner {
             cancel,
             helpers: Vec::new(),
             drain: Drain::default(),
-            residents: Residents::default(),
+            servers: Servers::default(),
             spare_input: None,
             scratch: Scratch::default(),
             last_start: (PathBuf::new(), SystemTime::UNIX_EPOCH),
         }
     }
 
-    pub(super) fn take_helper(&mut self, job: &Job) -> Result<HelperHandle> {
-        let fitting = self.helpers.iter().rposition(|helper| helper.can_run(job));
-        fitting.map_or_else(HelperHandle::spawn, |index| Ok(self.helpers.remove(index)))
-    }
-
-    pub(super) fn keep_helper(&mut self, helper: HelperHandle) {
-        self.helpers.push(helper);
-    }
-
-    pub(super) fn enter<'a>(&mut self, job: &'a Job) -> Result<Place<'a>> {
+    fn enter<'a>(&mut self, job: &'a Job) -> Result<Place<'a>> {
         let place = self.scratch.enter(job)?;
         self.last_start = (place.folder.clone(), sys::file_time());
         Ok(place)
     }
 
-    pub(super) fn launch(&self, place: &Place) -> Launch {
-        launch(place, &self.scratch)
+    /// Gets a job's folder ready, and a helper that may run it.
+    fn prepare<'a>(&mut self, job: &'a Job) -> Result<(Launch, Place<'a>, HelperHandle)> {
+        let fitting = self.helpers.iter().rposition(|helper| helper.can_run(job));
+        let helper = fitting.map_or_else(HelperHandle::spawn, |at| Ok(self.helpers.remove(at)))?;
+        let place = self.enter(job)?;
+        Ok((launch(&place, &self.scratch), place, helper))
     }
 }
 
@@ -71,17 +69,14 @@ impl Runner for ProcessRunner {
 
     fn files_just_written(&self) -> Vec<OsString> {
         let (folder, started) = &self.last_start;
-        let is_new = |entry: &std::fs::DirEntry| {
-            let is_recent = |metadata: Metadata| {
-                metadata.is_file() && metadata.modified().is_ok_and(|time| time >= *started)
-            };
-            entry.metadata().is_ok_and(is_recent) && !files::is_executable(&entry.path())
+        let is_recent = |metadata: Metadata| {
+            metadata.is_file() && metadata.modified().is_ok_and(|time| time >= *started)
         };
-        let entries = folder.read_dir().into_iter().flatten().flatten();
-        let mut names: Vec<OsString> =
-            entries.filter(is_new).map(|entry| entry.file_name()).collect();
-        names.sort();
-        names
+        let mut paths = files::list(folder);
+        paths.retain(|path| {
+            path.symlink_metadata().is_ok_and(is_recent) && !files::is_executable(path)
+        });
+        paths.iter().filter_map(|path| Some(path.file_name()?.into())).collect()
     }
 
     fn is_out_of_space(&self) -> bool {
@@ -95,18 +90,22 @@ impl Runner for ProcessRunner {
 
     fn run(&mut self, job: &Job, stdin: &Blob, stdout: &mut dyn Sink) -> Result<Finished> {
         // After an error the helper is dropped, which ends whatever it runs.
-        let mut helper = self.take_helper(job)?;
-        let place = self.enter(job)?;
-        // In the sandbox, stdin is a new copy, so that a job can reach neither the case file nor a
-        // file that an earlier job has had.
-        let stdin = match job.access {
-            Some(_) => stdin.to_memory_file()?,
-            None => stdin.to_file(&mut self.spare_input)?,
+        let (launch, place, mut helper) = self.prepare(job)?;
+        let stdin = match stdin {
+            // A job may open its stdin again for writing, so that is a copy unless the kernel forbids it.
+            Blob::Disk { file, .. }
+                if launch.limits_writes && write_limit::is_read_only_file(file) =>
+            {
+                let mut file = file.try_clone()?;
+                file.rewind().map(|()| file)?
+            }
+            // No job in the sandbox gets a file that an earlier one has had.
+            _ if job.access.is_some() => stdin.to_file(&mut None)?,
+            _ => stdin.to_file(&mut self.spare_input)?,
         };
         // The writing ends stay open here, so that the end of the job alone ends the loop.
         let ((out, out_writer), (err, err_writer)) = (io::pipe()?, io::pipe()?);
-        helper
-            .start(self.launch(&place), [stdin.as_fd(), out_writer.as_fd(), err_writer.as_fd()])?;
+        helper.start(launch, [stdin.as_fd(), out_writer.as_fd(), err_writer.as_fd()])?;
 
         let mut stderr = Log::default();
         let (mut stopped, mut measured) = (None, Instant::now());
@@ -114,7 +113,7 @@ impl Runner for ProcessRunner {
         while !has_ended {
             let (has_out, has_err);
             [has_out, has_err, has_ended] =
-                sys::readable([out.as_fd(), err.as_fd(), helper.as_fd()], PATIENCE)?;
+                sys::readable([out.as_fd(), err.as_fd(), helper.as_fd()], POLL_INTERVAL)?;
             let mut fits = true;
             if has_out {
                 fits = self.drain.once(&out, stdout)?;
@@ -122,7 +121,7 @@ impl Runner for ProcessRunner {
             if has_err {
                 self.drain.once(&err, &mut stderr)?;
             }
-            if measured.elapsed() >= PATIENCE {
+            if measured.elapsed() >= POLL_INTERVAL {
                 (fits, measured) = (fits && !place.has_written_too_much(), Instant::now());
             }
             if stopped.is_none() && (!fits || (!has_ended && self.is_cancelled())) {
@@ -130,7 +129,7 @@ impl Runner for ProcessRunner {
             }
         }
         let mut outcome = helper.outcome(job)?;
-        self.keep_helper(helper);
+        self.helpers.push(helper);
         // The last bytes may still be in the pipes.
         self.drain.all(&err, &mut stderr)?;
         if !self.drain.all(&out, stdout)?
@@ -149,7 +148,8 @@ impl Runner for ProcessRunner {
         rejects: &dyn Fn(Exit, &Log) -> bool,
         has_crashed: &dyn Fn(&Log) -> bool,
     ) -> Result<Dialogue> {
-        self.hold_dialogue(solution, interactor, rejects, has_crashed)
+        let sides = [self.prepare(solution)?, self.prepare(interactor)?];
+        dialogue::hold(sides, rejects, has_crashed, &self.cancel, &mut self.helpers)
     }
 
     fn run_warm(
@@ -161,18 +161,27 @@ impl Runner for ProcessRunner {
         let (pipes, mut place) = (self.files_for(job.role)?, self.enter(job)?);
         place.own_folders.push(pipes.clone());
         let mut stderr = Log::default();
-        let outcome = self.residents.slot(&place).serve(
-            || Resident::start(launch(&place, &self.scratch), &pipes),
-            |resident| resident.run(&place, request, stdout, &mut stderr),
+        let outcome = self.servers.slot(&place).serve(
+            || Server::start(launch(&place, &self.scratch), &pipes),
+            |server| server.run(&place, request, stdout, &mut stderr),
         )?;
         let outcome = outcome.filter(|outcome| matches!(outcome.exit, Exit::Code(0..)));
+        if log::log_enabled!(log::Level::Debug) {
+            let ending = outcome.map_or("left to a fresh process".into(), |own| own.to_string());
+            launch(&place, &self.scratch).log(&format!("{}'s server", job.role.name()), &ending);
+        }
         Ok(outcome.map(|outcome| Finished { outcome, stderr, written: place.leave() }))
     }
 }
 
 fn launch(place: &Place, scratch: &Scratch) -> Launch {
     let Job { words, env, limits, access, .. } = place.job;
-    let (mut access, mut env) = (access.clone(), env.clone());
+    let resolved = |word: &OsString| resolve(word, &place.private_root);
+    let mut env: Vec<_> = env.iter().map(|(name, value)| (name.clone(), resolved(value))).collect();
+    if matches!(place.job.folder, Folder::Private(_)) {
+        env.push(("PWD".into(), place.folder.clone().into()));
+    }
+    let mut access = access.clone();
     if let Some(Access { writable, .. }) = &mut access {
         writable.extend(place.own_folders.iter().cloned());
         let own = writable.first().map(|folder| folder.as_os_str());
@@ -181,13 +190,14 @@ fn launch(place: &Place, scratch: &Scratch) -> Launch {
         );
     }
     Launch {
-        words: words.clone(),
+        words: words.iter().map(resolved).collect(),
+        limits_writes: place.job.limits_writes(),
         folder: place.folder.clone(),
         access,
         env,
         limits: *limits,
         partner: None,
-        is_resident: false,
+        is_server: false,
         scratch: scratch.root.clone(),
     }
 }
