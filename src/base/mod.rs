@@ -22,7 +22,7 @@ mod verification;
 
 pub(crate) use class::*;
 pub(crate) use digest::digest;
-pub(crate) use drafted::Drafted;
+pub(crate) use drafted::{Doubt, Drafted};
 pub(crate) use error::{Error, ErrorKind, Result};
 pub(crate) use event::{Event, Listener};
 pub(crate) use group::{group_of, groups_of};

@@ -171,7 +171,7 @@ pub(crate) struct CaseResult {
     /// Says which limit an accepted case came close to, or why it is `inexact` or `unchecked`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub warning: Option<String>,
-    /// An integer in the answer is right only within the tolerance.
+    /// Only in older reports: an integer in the answer was right only within the tolerance.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub inexact: bool,
     /// The case has no known answer, so only a crash or a limit could have failed it.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
-pub(crate) use super::drafted::Doubt;
+use super::drafted::Doubt;
 use super::{Detail, Drafted, Inference, Status, Verdict, text};
 
 #[derive(Debug, Clone, Default, Serialize)]

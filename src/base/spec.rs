@@ -6,7 +6,7 @@ use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::text;
 use super::units::Time;
@@ -39,6 +39,8 @@ pub(crate) struct BuildHints {
     pub language: Option<String>,
     /// The class in which a JVM starts.
     pub main_class: Option<String>,
+    /// The file in which a folder's program starts, relative to that folder.
+    pub main_file: Option<PathBuf>,
     pub build_time: Option<Duration>,
     pub prefers_pypy: bool,
     /// The program is a student's, as the policy says. Its Makefile is tried first.
@@ -46,7 +48,7 @@ pub(crate) struct BuildHints {
 }
 
 /// What a checker's points mean.
-#[derive(Debug, Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub(crate) struct Crediting {
     /// The problem has points, so the score files of the Kattis protocol are read.
     pub is_scored: bool,
@@ -96,7 +98,7 @@ impl ProgramSpec {
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum, Serialize)]
 pub(crate) enum Style {
     /// A program that reads stdin and prints its answer
     Stdin,
@@ -105,7 +107,7 @@ pub(crate) enum Style {
 }
 
 /// The files that a solution reads and writes in its working folder, in place of stdin and stdout.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
 pub(crate) struct NamedFiles {
     pub input: Option<FileName>,
     pub output: Option<FileName>,
@@ -120,7 +122,7 @@ impl NamedFiles {
 }
 
 /// A name without a folder.
-#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(try_from = "String")]
 pub(crate) struct FileName(pub String);
@@ -145,7 +147,7 @@ impl TryFrom<String> for FileName {
 }
 
 /// How checkers, interactors and validators are called, and how they answer.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize, clap::ValueEnum)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize, clap::ValueEnum, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum Protocol {
@@ -159,7 +161,7 @@ pub(crate) enum Protocol {
 }
 
 /// A row of the language table. A row in the settings replaces only the keys that it has.
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct LanguageSpec {

@@ -93,13 +93,12 @@ impl SolutionFlags {
         flags.style = self.style;
     }
 
-    /// `chosen` is the style that the judge chose, if it had to.
-    pub(super) fn words(&self, chosen: Option<Style>) -> Vec<OsString> {
+    pub(super) fn words(&self) -> Vec<OsString> {
         let command = self.command.last().map(|words| shell_words::join(&words.0));
         [
             flag("-s", self.solution.last()),
             flag("-c", command),
-            flag("--style", self.style.or(chosen).and_then(choice)),
+            flag("--style", self.style.and_then(choice)),
         ]
         .concat()
     }

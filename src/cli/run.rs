@@ -77,7 +77,7 @@ pub(super) fn finish(run: &Run, output: &Output, console: &Console) -> Result<St
 fn rerun(args: &Args, common: &Common, choices: &Choices) -> [String; 2] {
     let config = common.config.as_ref().or(choices.settings_file.as_ref());
     let words = [
-        args.solution.words(choices.style),
+        args.solution.words(),
         args.judging.words(),
         options::flag("-t", choices.time_limit.map(|limit| limit.as_secs_f64().to_string())),
         options::flag("--config", config.map(|path| text::relative(path))),

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use super::options::{self, Common, JudgingFlags, SolutionFlags};
 use super::output::OutputFlags;
 use crate::base::units::Time;
-use crate::base::{Result, Status, Style};
-use crate::commands::stress::{Goal, Searched};
+use crate::base::{Result, Status};
+use crate::commands::stress::Goal;
 use crate::exec;
-use crate::report::{Console, Subject, Verbosity};
+use crate::report::{Console, Reported, Verbosity};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
@@ -58,20 +58,19 @@ pub(super) fn stress(args: &Args, common: &Common, console: &Console) -> Result<
         let live = output.begin(console);
         crate::commands::stress::stress(&request, goal, &|event| live.hear(event))
     };
-    let Searched { mut report, chosen_style } =
-        searched.inspect_err(|error| output.write_failed_reports(error))?;
-    report.command = command(args, common, chosen_style, goal.seed);
+    let mut report = searched.inspect_err(|error| output.write_failed_reports(error))?;
+    report.command = command(args, common, goal.seed);
     output
-        .deliver(Subject::Search(&report), console, || exec::caught_signal().is_some())
+        .deliver(Reported::Search(&report), console, || exec::caught_signal().is_some())
         .map(|()| report.status())
 }
 
 /// The command that finds the same input again.
-fn command(args: &Args, common: &Common, chosen_style: Option<Style>, seed: u64) -> String {
+fn command(args: &Args, common: &Common, seed: u64) -> String {
     let words = [
         vec!["stress".into()],
         args.path.iter().map(Into::into).collect(),
-        args.solution.words(chosen_style),
+        args.solution.words(),
         args.judging.words(),
         options::flag("--generator", args.generator.last()),
         args.no_reference.then(|| "--no-reference".into()).into_iter().collect(),

@@ -14,6 +14,7 @@ use crate::toolchain::Program;
 
 pub(super) fn open(request: &Request, policy: Policy, listener: Listener) -> Result<Problem> {
     let own = Problem::load(request, policy)?;
+    own.inferences.iter().for_each(|inference| log::debug!("{inference}"));
     let Some(copy) = completed_copy(&own, request.jobs, listener)? else { return Ok(own) };
     let moved = |path: &PathBuf| {
         path.strip_prefix(&own.folder)

@@ -1,12 +1,14 @@
 //! Tells the shards of one run from those of another, and reads their reports back.
 
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
-use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
+use serde::{Deserialize, Serialize};
 
 use crate::base::files;
-use crate::base::{Error, FORMAT_VERSION, Result, Shard, text};
+use crate::base::{Error, FORMAT_VERSION, ProgramSpec, Result, Shard, digest, text};
 use crate::load::cases::{Case, LARGEST_CASE_FILE};
 use crate::load::{Interface, Problem, Rulebook};
 
@@ -45,40 +47,36 @@ struct Head {
 }
 
 /// A hash that is the same on any machine with the same cases, rules and programs, and the same `more`.
-pub(crate) fn fingerprint(cases: &[Case], problem: &Problem, more: &str) -> String {
-    let mut hasher = blake3::Hasher::new();
-    let content = |path: &Path| files::open(path, LARGEST_CASE_FILE).ok()?.hash().ok();
-    for case in cases {
-        let parts = (
-            &case.name,
-            content(case.file()),
-            case.expected_file().map(content),
-            case.arguments_file.as_deref().map(content),
-            Rulebook::new(problem).rules_for(&case.name),
-        );
-        hasher.update(format!("{parts:?}").as_bytes());
-    }
-    for spec in problem.programs.judging() {
-        let mut files: Vec<_> = problem
-            .builder
-            .files_of(spec)
-            .iter()
-            .map(|path| format!("{:?}", (path.file_name(), content(path))))
-            .collect();
-        files.sort();
-        hasher.update(format!("{}{files:?}", spec.name()).as_bytes());
-    }
-    for (name, path) in problem.sandbox.provided.iter().flat_map(|path| files::files_under(path)) {
-        hasher.update(format!("{:?}", (name, content(&path))).as_bytes());
-    }
+pub(crate) fn fingerprint(cases: &[Case], problem: &Problem, more: &impl Serialize) -> String {
+    let content =
+        |path: &Path| Some(files::open(path, LARGEST_CASE_FILE).ok()?.hash().ok()?.to_string());
+    let of_case = |case: &Case| {
+        let files = [Some(case.file()), case.expected_file(), case.arguments_file.as_deref()]
+            .map(|file| file.map(content));
+        *digest(&(&case.name, files, Rulebook::new(problem).rules_for(&case.name))).as_bytes()
+    };
+    let of_program = |spec: &ProgramSpec| {
+        let code = problem.builder.files_of(spec);
+        let named = code.iter().map(|path| (path.file_name().map(OsStr::to_owned), content(path)));
+        (spec.name(), BTreeSet::from_iter(named))
+    };
+    let provided = problem.sandbox.provided.iter().flat_map(|path| files::files_under(path));
     let Interface { schema, style, named_files, .. } = &problem.interface;
-    let (protocol, languages) = (problem.programs.protocol, &problem.builder.specs);
-    let crediting = problem.crediting();
-    hasher.update(
-        format!("{schema:?}{style:?}{protocol:?}{named_files:?}{languages:?}{crediting:?}{more}")
-            .as_bytes(),
+    let parts = (
+        Vec::from_iter(cases.iter().map(of_case)),
+        Vec::from_iter(problem.programs.judging().map(of_program)),
+        Vec::from_iter(provided.map(|(name, path)| (name.into_os_string(), content(&path)))),
+        (
+            schema,
+            style,
+            named_files,
+            problem.programs.protocol,
+            &problem.builder.specs,
+            problem.crediting(),
+        ),
+        more,
     );
-    hasher.finalize().to_hex()[..32].into()
+    digest(&parts).to_hex()[..32].into()
 }
 
 fn bytes_of(path: &Path) -> Result<Vec<u8>> {

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError, RwLock};
 use super::detail::FailedAttempt;
 use super::pool::{Pool, Turn};
 use super::quota::{Claim, DetailQuota};
-use super::twins::Twins;
+use super::shared_runs::SharedRuns;
 use super::{Failure, Jury, Start, is_no_answer, marking, verdict};
 use crate::base::units::millis;
 use crate::base::{CaseResult, Event, Listener, Result, Scheme, Verdict, text};
@@ -63,8 +63,8 @@ impl Batch<'_> {
             self.scheme.map(|own| Stops::new(own, self.plan.stopping)).unwrap_or_default(),
         );
         let stops = || stops.lock().unwrap_or_else(PoisonError::into_inner);
-        let twins =
-            self.scheme.map(|_| Twins::among(self.cases, self.rulebook)).unwrap_or_default();
+        let shared_runs =
+            self.scheme.map(|_| SharedRuns::among(self.cases, self.rulebook)).unwrap_or_default();
         let worths = self.scheme.map(Worths::of).unwrap_or_default();
         let is_hidden =
             |case: &Case| self.policy.is_marking() && self.rulebook.is_hidden(&case.name);
@@ -80,7 +80,7 @@ impl Batch<'_> {
             let grade = || self.grade(case, claim, turn.runner);
             let is_needed = stops().is_needed(&case.name);
             let mut result = match is_needed {
-                true => twins.result(index, case, grade)?,
+                true => shared_runs.result(index, case, grade)?,
                 false => unrun(case, self.rulebook, &Failure::new(Verdict::Skip, Stops::REASON)),
             };
             worths.settle(&mut result);

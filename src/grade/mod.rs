@@ -21,8 +21,10 @@ mod prompts;
 mod quota;
 mod reply;
 pub(crate) mod score;
+mod shared_runs;
 mod signs;
-mod twins;
+#[cfg(test)]
+mod tests;
 mod unchecked;
 mod validate;
 mod verdict;

@@ -57,7 +57,7 @@ pub(crate) struct Document {
     /// What a solution in the sandbox may read, besides the system and its toolchain.
     #[serde(default)]
     readable: Vec<PathBuf>,
-    /// Files that are copied into a sandboxed solution's folder, such as a header.
+    /// Files that are copied into a solution's folder, such as a header.
     #[serde(default)]
     provided: Vec<PathBuf>,
     /// The solutions whose results `judge verify` checks.

@@ -4,7 +4,8 @@ use crate::base::{Error, text};
 
 /// People often write these at the top of the file.
 const LIMITS_KEYS: &str = "time memory output";
-const COMPARE_KEYS: &str = "mode tolerance ignore_case any_order several_answers allow_prompts";
+const COMPARE_KEYS: &str =
+    "mode tolerance ignore_case any_order several_answers allow_prompts read_as";
 
 /// The tables that may repeat, and so take double brackets, and those that take single ones.
 const REPEATED_TABLES: &str = "input override group group.input generate verify.solution";

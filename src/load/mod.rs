@@ -33,7 +33,7 @@ use generation::GenerateTable;
 pub(crate) use generation::{Order, SEED, USUAL_FOLDER};
 pub(crate) use groups::GroupSettings;
 use known::VerifyTable;
-pub(crate) use package::{Additions, Margins, Package, PolygonTest, Tests, packages_under};
+pub(crate) use package::{Margins, Package, PolygonTest, Tests, packages_under};
 pub(crate) use request::{Flags, Request};
 use rules::RuleTable;
 pub(crate) use rules::{Adjustment, CompareTable, LimitsTable, Rulebook};
@@ -156,7 +156,8 @@ impl Policy {
         if let Self::Mark(paths) = self { paths } else { &[] }
     }
 
-    fn takes_statements(&self) -> bool {
+    /// Whether the work is about a solution whose result nobody has stated. Such work also takes a statement.
+    pub(crate) fn judges_a_solution(&self) -> bool {
         matches!(self, Self::Grade | Self::Search | Self::Mark(_))
     }
 
@@ -195,7 +196,7 @@ impl Problem {
     }
 
     fn read(request: &Request, policy: Policy) -> Result<Self> {
-        if policy.takes_statements() {
+        if policy.judges_a_solution() {
             // A statement must be named alone, but a word beside it that is no path is the likelier mistake.
             let statement = from_statement::statement_among(&request.paths)
                 .map_err(|error| misplaced::first_missing(&request.paths).unwrap_or(error))?;
@@ -214,7 +215,7 @@ impl Problem {
         }
         let problem = request.flags.clone().over(Self { policy, paths, ..written });
         refuse_conflicts(&problem)?;
-        if problem.policy.takes_statements() {
+        if problem.policy.judges_a_solution() {
             misplaced::refuse_misnamed_statement(&problem.paths, &problem.builder)?;
         }
         from_statement::with_signature(problem)

@@ -25,7 +25,7 @@ pub(crate) use self::log::start_log;
 pub(crate) use console::{Console, complain, prompt, warn};
 pub(crate) use live::Live;
 pub(crate) use output::{Output, is_report};
-pub(crate) use reported::{Reported, Reported as Subject};
+pub(crate) use reported::Reported;
 use test_list::TestList;
 #[cfg(test)]
 pub(crate) use verification::Document as VerifyDocument;

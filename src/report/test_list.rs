@@ -176,12 +176,22 @@ fn of_case(case: &CaseResult, run: &Run) -> Test {
     }
 }
 
+fn word(status: Status) -> String {
+    match status {
+        Status::Passed => "passed",
+        Status::Failed => "failed",
+        Status::Error => "error",
+        Status::Skipped => "skipped",
+    }
+    .into()
+}
+
 fn of_check(check: &Check) -> Test {
     Test {
         name: defuse(&escape(&check.name)),
         file: check.file.as_deref().map(line),
         status: check.status,
-        label: format!("{:?}", check.status).to_lowercase(),
+        label: word(check.status),
         wall_ms: check.wall_ms,
         points: points(check.score.as_ref()),
         message: if check.status == Status::Passed { String::new() } else { line(&check.message) },
@@ -195,7 +205,7 @@ fn of_search(report: &StressReport) -> Test {
         name: "stress".into(),
         file: found.and_then(|found| found.saved.as_deref()).map(line),
         status: report.status(),
-        label: found.map_or("passed".into(), |found| found.verdict.to_string()),
+        label: found.map_or(word(report.status()), |found| found.verdict.to_string()),
         wall_ms: report.wall_ms,
         points: Vec::new(),
         message: found.map_or(String::new(), |found| line(&found.message)),

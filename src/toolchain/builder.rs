@@ -15,7 +15,7 @@ use super::tools::Tools;
 use super::{Built, Program, Unbuilt, build, command_files, function, imports, makefile};
 use crate::base::files::{self, Blob};
 use crate::base::{
-    Confinement, Error, LanguageSpecs, Limits, ProgramKind, ProgramSpec, Result, Style, text,
+    Confinement, Error, LanguageSpecs, Limits, ProgramKind, ProgramSpec, Result, Style,
 };
 use crate::exec::{Folder, Job, Log, Role, Runner};
 use crate::inputs::{Schema, Signature};
@@ -101,13 +101,16 @@ impl Builder {
         main_file.map_or_else(|| spec.label(), |file| format!("{} ({file})", spec.label()))
     }
 
-    /// Says which program is taken, if the folder holds several.
-    pub(crate) fn choice_in(&self, spec: &ProgramSpec) -> Option<String> {
-        let folder = spec.path()?;
-        let recipe = self.recipe_of_folder(folder, spec).filter(|own| !own.rivals.is_empty())?;
-        let name = |path: &PathBuf| path.strip_prefix(folder).unwrap_or(path).display().to_string();
-        let rivals = text::brief(Vec::from_iter(recipe.rivals.iter().map(name)).join(", "), 200);
-        Some(format!("{} is taken for the program, not {rivals}", name(&recipe.sources[0].path)))
+    /// The file in which each of a folder's programs starts, relative to the folder, with the likeliest first.
+    pub(crate) fn programs_in(&self, spec: &ProgramSpec) -> Vec<PathBuf> {
+        let Some(folder) =
+            spec.path().filter(|path| path.is_dir() && spec.hints.main_class.is_none())
+        else {
+            return Vec::new();
+        };
+        let Some(recipe) = self.recipe_of_folder(folder, spec) else { return Vec::new() };
+        let all = recipe.sources.iter().take(1).map(|source| &source.path).chain(&recipe.rivals);
+        all.map(|path| path.strip_prefix(folder).unwrap_or(path).into()).collect()
     }
 
     /// The functions and classes that a source file offers, with the likeliest entry first.
@@ -247,8 +250,8 @@ impl Builder {
         let stated = spec.hints.language.as_deref().map(stated).transpose()?;
         if path.is_dir() {
             let folder = ProgramFolder::open(path, &spec.hints, self.languages()?)?;
-            let function = folder.function_file(schema);
-            return match function.filter(|_| style != Some(Style::Stdin)) {
+            let function = (style != Some(Style::Stdin)).then(|| folder.function_file(schema));
+            return match function.transpose()?.flatten() {
                 Some(file) => self.file(&file, spec, schema, style, runner),
                 None => self.folder(&folder, path, spec, runner),
             };

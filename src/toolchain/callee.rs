@@ -171,13 +171,7 @@ pub(super) fn is_function(outline: &Outline, callee: Option<&Callee>, schema: &S
         // Only its number of parameters tells this function from any helper of a stdin program.
         (true, true) => !reads_stdin || outline.is_idle(),
         (true, false) => outline.is_bare_function(),
-        // A helper of that name that prints its answer belongs to a stdin program.
-        (false, true) => {
-            !reads_stdin
-                || is_unused
-                || definition.is_constructor
-                || outline.returns_a_value(definition)
-        }
+        (false, true) => true,
         (false, false) => !(reads_stdin || (definition.accepts(0) && can_run_alone && !is_unused)),
     }
 }

@@ -10,7 +10,7 @@ use super::outline::Outline;
 use super::recipe::Recipe;
 use super::source::Source;
 use crate::base::text::regex;
-use crate::base::{Error, Result, text};
+use crate::base::{BuildHints, Error, Result, text};
 
 /// The paths of tests, and of what else lies around a program without being it.
 const ASIDE: &str = r"(?x)
@@ -76,7 +76,7 @@ pub(super) fn is_aside(relative: &Path) -> bool {
 pub(super) fn recipe(
     folder: &Path,
     sources: Vec<(&Language, Source)>,
-    main_class: Option<&str>,
+    hints: &BuildHints,
 ) -> Result<Recipe> {
     let mut all: Vec<File> =
         sources.into_iter().map(|(language, source)| File::new(language, source, folder)).collect();
@@ -87,10 +87,14 @@ pub(super) fn recipe(
         .collect();
     all.iter_mut().for_each(|file| file.is_imported = imported.contains(&file.source.path));
 
-    let stem = main_class.and_then(|class| class.rsplit('.').next()).map(str::to_lowercase);
-    let named = all.iter().find(|file| Some(file.stem()) == stem);
+    let stem =
+        hints.main_class.as_ref().and_then(|class| class.rsplit('.').next()).map(str::to_lowercase);
+    let named = all
+        .iter()
+        .find(|file| Some(file.stem()) == stem || Some(&file.relative) == hints.main_file.as_ref());
     let main = named.map_or_else(|| main_file(&all, folder), Ok);
-    let main = main.map_err(|candidates| several(&candidates).at(folder))?;
+    let main = main
+        .map_err(|candidates| several(candidates.iter().map(|file| &*file.relative)).at(folder))?;
     let parts: Vec<&File> = [main]
         .into_iter()
         .chain(all.iter().filter(|file| file.is_built_with(main) && file.is_part()))
@@ -181,12 +185,12 @@ fn imported_by(file: &File, all: &[File], folder: &Path) -> Vec<PathBuf> {
     all.iter().filter(is_used).map(|other| other.source.path.clone()).collect()
 }
 
-fn several(candidates: &[&File]) -> Error {
-    let names: Vec<_> = candidates.iter().map(|file| file.relative.to_string_lossy()).collect();
+pub(super) fn several<'a>(files: impl Iterator<Item = &'a Path>) -> Error {
+    let names: Vec<_> = files.map(Path::to_string_lossy).collect();
     let cause = format!(
         "the folder holds {} programs: {}",
         names.len(),
         text::brief(names.join(", "), 1000)
     );
-    Error::new(cause, "leave only one of them there, or name one with -s")
+    Error::undecided(cause, "leave only one of them there, or name one with -s")
 }

@@ -46,7 +46,7 @@ impl<'a> ProgramFolder<'a> {
 
     pub(super) fn recipe(&self) -> std::result::Result<Recipe, Unbuilt> {
         if self.has_scripts() {
-            return Ok(Recipe::of_files(&Language::scripts(), self.path, &self.files));
+            return Ok(Recipe::of_files(&Language::scripts(), self.path));
         }
         let sources = self.sources()?;
         if sources.is_empty() {
@@ -56,7 +56,7 @@ impl<'a> ProgramFolder<'a> {
             );
             return Err(Unbuilt::Unsupported(error.at(self.path)));
         }
-        let mut recipe = entry::recipe(self.path, sources, self.hints.main_class.as_deref())?;
+        let mut recipe = entry::recipe(self.path, sources, self.hints)?;
         if recipe.language.imports_whole_names && !recipe.language.has_custom_build {
             let flags =
                 self.header_folders().into_iter().flat_map(|folder| ["-idirafter".into(), folder]);
@@ -69,10 +69,12 @@ impl<'a> ProgramFolder<'a> {
     }
 
     /// The one source that defines the schema's function, unless another one is a stdin program.
-    pub(super) fn function_file(&self, schema: &Schema) -> Option<PathBuf> {
-        let function = schema.function.as_ref().filter(|_| !self.has_scripts())?;
+    pub(super) fn function_file(&self, schema: &Schema) -> Result<Option<PathBuf>> {
+        let Some(function) = schema.function.as_ref().filter(|_| !self.has_scripts()) else {
+            return Ok(None);
+        };
         let mut defining = Vec::new();
-        for (language, source) in self.sources().ok()? {
+        for (language, source) in self.sources()? {
             if entry::is_aside(source.path.strip_prefix(self.path).unwrap_or(&source.path)) {
                 continue;
             }
@@ -81,10 +83,14 @@ impl<'a> ProgramFolder<'a> {
             if callee.is_some() && callee::is_function(&outline, callee.as_ref(), schema) {
                 defining.push(source.path);
             } else if outline.reads_stdin() {
-                return None;
+                return Ok(None);
             }
         }
-        <[PathBuf; 1]>::try_from(defining).ok().map(|[only]| only)
+        if defining.len() > 1 {
+            let names = defining.iter().map(|path| path.strip_prefix(self.path).unwrap_or(path));
+            return Err(entry::several(names).at(self.path));
+        }
+        Ok(defining.pop())
     }
 
     fn sources(&self) -> Result<Vec<(&'a Language, Source)>> {

@@ -9,7 +9,7 @@ use super::outline::Outline;
 use super::recipe::Recipe;
 use super::source::Source;
 use super::{Built, Program, Rejection, Unbuilt, embedded};
-use crate::base::{Error, Style};
+use crate::base::{Error, Inference, Style};
 use crate::inputs::{ANY_NAME, Function, Schema, USUAL_NAME};
 
 /// What the judge knows of a solution's relation to the declared function.
@@ -22,17 +22,8 @@ pub(crate) struct Calling {
     pub wanted: String,
     /// Likely causes, shown with a failure.
     pub hints: Vec<String>,
-}
-
-impl Calling {
-    /// The style that the judge settled on, for a file that could be called either way.
-    pub(crate) fn chosen_style(&self) -> Option<Style> {
-        self.could_be_either.then_some(if self.is_function {
-            Style::Function
-        } else {
-            Style::Stdin
-        })
-    }
+    /// Where the program starts, if the cases had to settle that.
+    pub inference: Option<Inference>,
 }
 
 pub(super) fn build(
@@ -77,7 +68,7 @@ pub(super) fn build(
             hints.push(format!("this file ran as a stdin program, but doesn't seem to read stdin. To grade a function,\n{wanted}"));
         }
         return Ok(Program {
-            calling: Calling { is_function: false, could_be_either: false, wanted, hints },
+            calling: Calling { wanted, hints, ..Calling::default() },
             ..build(as_stdin()?)?
         });
     }
@@ -99,8 +90,11 @@ pub(super) fn build(
         None => Err(why_missing(&outline, function, || build(as_stdin()?))),
     };
     let program = match built {
-        // The file's `solution` was a helper with other types, then.
-        Err(Unbuilt::Rejected(_)) if could_be_either => return build(as_stdin()?),
+        // The file's `solution` may be a helper with other types.
+        Err(Unbuilt::Rejected(_)) if could_be_either => {
+            let calling = Calling { could_be_either, wanted, ..Calling::default() };
+            return Ok(Program { calling, ..build(as_stdin()?)? });
+        }
         Err(Unbuilt::Rejected(rejection)) => {
             return Err(Unbuilt::Rejected(Rejection { wanted: Some(wanted), ..rejection }));
         }
@@ -111,7 +105,7 @@ pub(super) fn build(
     }
 
     Ok(Program {
-        calling: Calling { is_function: true, could_be_either, wanted, hints },
+        calling: Calling { is_function: true, could_be_either, wanted, hints, inference: None },
         ..program
     })
 }

@@ -17,7 +17,7 @@ pub(super) fn recipe(folder: &Path, paths: &[PathBuf]) -> Option<Recipe> {
         |path: &PathBuf| regex(r"\.(c|cc|cpp|cxx|c\+\+|C)$").is_match(&path.to_string_lossy());
     let has_one = NAMES.iter().any(|name| folder.join(name).is_file());
     (has_one && paths.iter().any(is_c)).then(|| {
-        let mut recipe = Recipe::of_files(&Language::make(), folder, paths);
+        let mut recipe = Recipe::of_files(&Language::make(), folder);
         // Objects that came along may be stale, or for another system.
         recipe.steps.push(["make", "-B", "-s", "-C", "{dir}"].map(String::from).into());
         recipe

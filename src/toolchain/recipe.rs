@@ -74,7 +74,7 @@ impl Recipe {
     }
 
     /// The recipe for a language whose build starts by copying a whole folder.
-    pub(super) fn of_files(language: &Language, folder: &Path, _files: &[PathBuf]) -> Self {
+    pub(super) fn of_files(language: &Language, folder: &Path) -> Self {
         Self { inputs: vec![folder.into()], ..Self::empty(language, folder) }
     }
 

@@ -21,7 +21,11 @@ fn all_pass(extension: &str, sources: &[&str]) {
         let file = format!("풀이 {i}.{extension}");
         sandbox.write(
             &file,
-            if source.contains("한글") { cp949(source) } else { source.as_bytes().into() },
+            if source.contains("cp949") || source.contains("// 한글") {
+                cp949(source)
+            } else {
+                source.as_bytes().into()
+            },
         );
         let said = sandbox.judge(&format!("-j 1 -s '{file}'"));
         assert_eq!(said.status, Some(0), "{source}\n{}{}", said.stdout, said.stderr);

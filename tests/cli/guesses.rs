@@ -113,3 +113,44 @@ fn a_case_without_an_answer_can_fail_but_never_passes() {
     assert_eq!(sandbox.json("-c cat")["summary"]["passed"], json!(0));
     assert_eq!(sandbox.verdicts("-c false"), "1:RE");
 }
+
+#[test]
+fn a_file_that_passes_only_on_stdin_where_a_function_is_declared_is_undecided() {
+    needs!("python3");
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("judge.toml", "[function]\nreturns = 'int'\n[[input]]\nname = 'n'\ntype = 'int'\n")
+        .case("1", "2\n", "4\n");
+    let main = "if __name__ == '__main__':\n    solution(int(input()))\n";
+    sandbox.write("prints.py", format!("def solution(n):\n    print(2 * n)\n{main}"));
+    sandbox.write("returns.py", format!("def solution(n):\n    return 2 * n\n{main}"));
+    sandbox.judge("-s prints.py").exits(2).says("undecided").says("pass --style stdin");
+    sandbox.judge("-s prints.py --style stdin").exits(0);
+    sandbox.judge("-s prints.py --style function").exits(1);
+    sandbox.judge("-s returns.py -v").exits(0).says("inferred from returns.py: a function");
+}
+
+#[test]
+fn a_folders_main_file_stands_unless_another_program_does_better() {
+    needs!("python3");
+    let sandbox = Sandbox::new();
+    sandbox.case("1", "2\n", "2\n");
+    for (main, other, status) in [("input()", "0", 0), ("0", "1", 1), ("0", "input()", 2)] {
+        sandbox
+            .write("work/main.py", format!("print({main})"))
+            .write("work/hw.py", format!("print({other})"));
+        sandbox.judge("-s work").exits(status);
+    }
+    sandbox.judge("-s work").says("the program main.py, or the program hw.py");
+}
+
+#[test]
+fn a_folder_with_the_function_in_two_files_is_undecided() {
+    needs!("python3");
+    let sandbox = Sandbox::new();
+    sandbox.write("p.md", "Input: n = 2\nOutput: 2\n");
+    sandbox
+        .write("work/a.py", "def solution(n): return n")
+        .write("work/a.js", "function solution(n) { return n }");
+    sandbox.judge("p.md -s work").exits(2).says("2 programs: a.js, a.py");
+}

@@ -169,7 +169,7 @@ fn the_settings_shown_are_read_and_the_flags_named_exist() {
     }
     assert!(flags.len() > 20, "{flags:?}");
     flags.retain(|flag| {
-        [" ", "\n", "..."].iter().all(|end| !help.contains(&format!("{flag}{end}")))
+        [" ", "\n", "...", "[="].iter().all(|end| !help.contains(&format!("{flag}{end}")))
     });
     assert_eq!(flags, BTreeSet::new());
 }

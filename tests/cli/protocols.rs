@@ -140,10 +140,8 @@ fn a_wrong_answer_outranks_the_crash_that_follows_it_every_time() {
 }
 
 #[test]
-fn an_integer_that_only_the_tolerance_accepts_gets_a_warning() {
+fn a_tolerance_lets_no_whole_number_pass_for_another() {
     let sandbox = Sandbox::new();
     sandbox.case("integer", "1000000001", "1000000000").case("float", "0.3333333", "0.33333333");
-    let said = sandbox.judge("-c cat --tolerance 1e-6 -q").exits(0).never_says("float");
-    said.says("warning: integer: only the tolerance lets an integer pass: line 1: expected 1000000000, got 1000000001");
-    assert!(sandbox.json("-c cat --tolerance 1e-6")["cases"][1]["warning"].is_string());
+    assert_eq!(sandbox.verdicts("-c cat --tolerance 1e-6"), "float:AC integer:WA");
 }

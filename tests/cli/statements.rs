@@ -68,12 +68,9 @@ fn a_search_keeps_to_the_constraints_and_shows_what_it_did_not_understand() {
     needs!("python3");
     let sandbox = with_pairs();
     let search = "stress README.md -s wrong.py --reference right.py --seed 1";
-    sandbox
-        .judge(search)
-        .exits(1)
-        .says("[-1], 1")
-        .says("Check that the input keeps it:\n  No item is a lucky one.");
+    sandbox.judge(search).exits(2).says("[-1], 1").says("No item is a lucky one.");
     let report = sandbox.json(search);
+    assert_eq!(report["failure"]["sure"], false);
     assert_eq!(report["drafted"]["not_understood"][0], "No item is a lucky one.");
 }
 
@@ -86,8 +83,7 @@ fn init_writes_settings_that_behave_the_same_and_never_overwrites() {
     sandbox.judge("init --from README.md -s wrong.py --reference right.py").exits(0);
     assert_eq!(sandbox.list("cases").len(), 4);
     let settings = sandbox.read("judge.toml");
-    for line in ["size = [[1, 1000]]", "range = [1, \"len(nums)\"]", "# not understood: No item is"]
-    {
+    for line in ["size = [[1, 1000]]", "range = [1, \"len(nums)\"]", "kind = \"not_understood\""] {
         assert!(settings.contains(line), "{settings}");
     }
     let kept = sandbox.json("stress --seed 3");
@@ -318,6 +314,10 @@ fn a_helper_is_never_graded_in_place_of_the_solution() {
 fn a_saved_find_is_graded_without_the_statement() {
     needs!("python3");
     let sandbox = with_pairs();
+    sandbox.write(
+        "README.md",
+        sandbox.read("README.md").replace("<li>No item is a lucky one.</li>", ""),
+    );
     sandbox.judge("stress README.md -s wrong.py --reference right.py --seed 1 --save").exits(1);
     assert_eq!(
         verdicts(&sandbox, "cases -s right.py") + &verdicts(&sandbox, "cases -s wrong.py"),
@@ -395,7 +395,7 @@ fn a_search_that_could_check_only_the_examples_is_not_green() {
 
 #[test]
 #[ignore = "slow"]
-fn an_input_on_which_neither_program_finds_an_answer_is_no_find() {
+fn an_input_on_which_neither_program_finds_an_answer_is_in_doubt() {
     needs!("python3");
     let sandbox = Sandbox::new();
     sandbox.write("p.txt", "Input: n = 4\nOutput: 2\nConstraints:\n1 <= n <= 9\n");
@@ -404,7 +404,7 @@ fn an_input_on_which_neither_program_finds_an_answer_is_no_find() {
         sandbox.write(&format!("{name}.py"), format!("def f(n):\n    return {least}\n"));
     }
     let search = "stress p.txt -s endless.py --seed 1 --runs 30 --reference";
-    sandbox.judge(&format!("{search} huge.py")).exits(0).says("dropped");
+    sandbox.judge(&format!("{search} huge.py")).exits(2).says("got inf");
     sandbox.judge(&format!("{search} zero.py")).exits(1).says("expected 0, got inf");
 }
 
@@ -421,7 +421,7 @@ fn a_reference_must_pass_the_examples() {
 
 #[test]
 #[ignore = "slow"]
-fn an_answer_that_overflows_the_references_int_is_no_find() {
+fn an_answer_that_overflows_the_references_int_is_in_doubt() {
     needs!("python3 g++");
     let sandbox = Sandbox::new();
     sandbox
@@ -431,10 +431,7 @@ fn an_answer_that_overflows_the_references_int_is_no_find() {
         .write("wraps.cpp", "int power(int n) { unsigned p = 1; while (n--) p *= 3; return p; }\n");
     let report =
         sandbox.json("stress README.md -s exact.py --reference wraps.cpp --seed 1 --runs 60");
-    assert!(
-        report["failure"].is_null() && report["tried"]["dropped"].as_u64() > Some(0),
-        "{report}"
-    );
+    assert_eq!(report["failure"]["sure"], false, "{report}");
     let search = "stress README.md -s wraps.cpp --reference wide.cpp --seed 1 --runs 60";
     sandbox.judge(search).exits(1).says("expected 3486784401");
 }

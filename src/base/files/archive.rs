@@ -1,4 +1,4 @@
-//! Unpacks a zip file, within limits and never outside its folder.
+//! The one reader of zip files. It unpacks within limits, and never outside its folder.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
@@ -32,14 +32,46 @@ impl Zip {
         if archive.len() > MOST_ENTRIES {
             return Err(io::Error::other(format!("it has more than {MOST_ENTRIES} entries")));
         }
-        // Tools on Windows write names in the system's encoding without saying so, and some write backslashes.
-        let decode = |name: &[u8]| super::decode_text(name.into()).replace('\\', "/");
+        // Some tools on Windows write backslashes.
+        let decode = |name: &[u8]| text::of_name(name).replace('\\', "/");
         Ok(Self { names: archive.file_names_raw().map(decode).collect(), archive })
     }
 
     /// The content of an entry. `None` for a link.
     pub(crate) fn file(&mut self, index: usize) -> io::Result<Option<impl Read + '_>> {
         Ok(Some(self.archive.by_index(index)?).filter(|entry| !entry.is_symlink()))
+    }
+}
+
+/// Writes an archive's files below a folder, up to a total size.
+pub(crate) struct Extractor {
+    top: PathBuf,
+    most_bytes: u64,
+    bytes: u64,
+}
+
+impl Extractor {
+    pub(crate) fn new(top: PathBuf, most_bytes: u64) -> io::Result<Self> {
+        fs::create_dir(&top).map(|()| Self { top, most_bytes, bytes: 0 })
+    }
+
+    /// Where the entry of this name goes. Its folders are made.
+    pub(crate) fn place(&self, name: &Path) -> io::Result<PathBuf> {
+        let path = self.top.join(inside(name).ok_or_else(|| leads_outside(name))?);
+        fs::create_dir_all(path.parent().unwrap_or(&self.top)).map(|()| path)
+    }
+
+    /// Gives the file's size.
+    pub(crate) fn write(&mut self, path: &Path, content: impl Read, mode: u32) -> io::Result<u64> {
+        let mut file = File::options().write(true).create_new(true).mode(mode).open(path)?;
+        let written = io::copy(&mut content.take(self.most_bytes - self.bytes + 1), &mut file)?;
+        self.bytes += written;
+        match self.bytes > self.most_bytes {
+            true => {
+                Err(io::Error::other(format!("it holds more than {}", show_bytes(self.most_bytes))))
+            }
+            false => Ok(written),
+        }
     }
 }
 
@@ -65,24 +97,17 @@ pub(crate) fn unpack(path: &Path) -> Result<PathBuf> {
 }
 
 fn extract(Zip { mut archive, names }: Zip, top: &Path) -> io::Result<()> {
-    fs::create_dir(top)?;
-    let (mut room, mut links) = (MOST_BYTES, Vec::new());
+    let (mut extractor, mut links) = (Extractor::new(top.into(), MOST_BYTES)?, Vec::new());
     for (index, name) in names.into_iter().enumerate() {
-        let mut entry = archive.by_index(index)?;
-        let path = top.join(inside(Path::new(&name)).ok_or_else(|| leads_outside(&name))?);
-        fs::create_dir_all(if name.ends_with('/') { &path } else { path.parent().unwrap_or(top) })?;
-        if entry.is_symlink() {
-            let mut target = String::new();
-            entry.take(4096).read_to_string(&mut target)?;
-            links.push((name, path, target));
-        } else if !name.ends_with('/') {
+        let (entry, path) = (archive.by_index(index)?, extractor.place(Path::new(&name))?);
+        if name.ends_with('/') {
+            fs::create_dir_all(path)?;
+        } else if entry.is_symlink() {
+            links.push((name, path, io::read_to_string(entry.take(4096))?));
+        } else {
             // Read-only, since the copy is used again.
             let mode = 0o444 | entry.unix_mode().unwrap_or(0) & 0o111;
-            let mut file = File::options().write(true).create_new(true).mode(mode).open(&path)?;
-            let written = io::copy(&mut entry.by_ref().take(room + 1), &mut file)?;
-            let too_large =
-                || io::Error::other(format!("it holds more than {}", show_bytes(MOST_BYTES)));
-            room = room.checked_sub(written).ok_or_else(too_large)?;
+            extractor.write(&path, entry, mode)?;
         }
     }
     // Links come last, and their folders exist already, so nothing is written through one.
@@ -92,7 +117,7 @@ fn extract(Zip { mut archive, names }: Zip, top: &Path) -> io::Result<()> {
     let is_astray = |(name, path, target): &&(String, PathBuf, String)| {
         escapes(path) || inside(&Path::new(name).with_file_name("").join(target)).is_none()
     };
-    links.iter().find(is_astray).map_or(Ok(()), |(name, ..)| Err(leads_outside(name)))
+    links.iter().find(is_astray).map_or(Ok(()), |(name, ..)| Err(leads_outside(Path::new(name))))
 }
 
 /// Resolves `.` and `..` in a relative path. Returns `None` if the path leads above its start.
@@ -105,6 +130,9 @@ fn inside(relative: &Path) -> Option<PathBuf> {
     })
 }
 
-fn leads_outside(name: &str) -> io::Error {
-    io::Error::other(format!("its entry `{}` leads outside it", text::brief(name, 200)))
+fn leads_outside(name: &Path) -> io::Error {
+    io::Error::other(format!(
+        "its entry `{}` leads outside it",
+        text::brief(name.as_os_str().as_encoded_bytes(), 200)
+    ))
 }

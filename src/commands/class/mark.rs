@@ -69,14 +69,24 @@ impl Marker<'_> {
         let is_source = |path: &Path| grader.problem.builder.is_source(path);
         match unpacked.contents(&is_source) {
             Contents::Program(folder) => {
-                let mut spec = ProgramSpec::new(ProgramKind::File(folder), &grader.problem.folder);
-                spec.hints.is_handed_in = true;
+                let spec = ProgramSpec::new(ProgramKind::File(folder), &grader.problem.folder);
+
                 let plan = Plan { most_details: MOST_DETAILS, ..Plan::default() };
-                let run = grader.grade(&spec, cases, plan, pool).run;
+                let run = grader.grade(&spec, cases, plan, pool);
                 if run.summary.failed == 0 {
                     return run;
                 }
-                notes.extend(grader.problem.builder.choice_in(&spec));
+                if let [main, rivals @ ..] = &Vec::from_iter(
+                    grader.problem.builder.programs_in(&spec).iter().map(|own| text::path(own)),
+                )[..]
+                    && !rivals.is_empty()
+                    && run.error.is_none()
+                {
+                    notes.push(format!(
+                        "{main} is taken for the program, not {}",
+                        text::brief(rivals.join(", "), 200)
+                    ));
+                }
                 let uses_tmp = || USES_OF_TMP.iter().any(|own| unpacked.mentions(own, &is_source));
                 if grader.is_confining() && run.build_error.is_none() && uses_tmp() {
                     let cause = "it failed, and its source asks for a file in /tmp, which the sandbox doesn't have";

@@ -161,10 +161,7 @@ fn shard(
     let students: Vec<&Student> = uploads.iter().map(|upload| &upload.student).collect();
     let hidden: Vec<bool> = cases.iter().map(|case| rulebook.is_hidden(&case.name)).collect();
     let scheme = problem.grouping(cases).ok().flatten().map(|own| own.scheme);
-    let more = format!(
-        "{students:?}{hidden:?}{scheme:?}{:?}",
-        (rulebook.time_limit, problem.uses_sandbox())
-    );
+    let more = (students, hidden, scheme, rulebook.time_limit, problem.uses_sandbox());
     Shard {
         index,
         count,

@@ -1,16 +1,16 @@
 //! Writes one student's files to a temporary folder, within limits, and finds where their program starts.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Seek};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
 use super::download::{Download, Entry, Origin};
-use crate::base::files::{self, Zip};
+use crate::base::files::{self, Extractor, Zip};
 use crate::base::text::regex;
-use crate::base::units::{MIB, show_bytes};
+use crate::base::units::MIB;
 use crate::base::{Error, Result, text};
 
 const MOST_BYTES: u64 = 128 * MIB;
@@ -50,29 +50,30 @@ pub(super) struct Unpacked {
     /// The files that were left out because they lie in a build tool's folder.
     skipped: Vec<PathBuf>,
     pub notes: Vec<String>,
-    bytes: u64,
+    extractor: Extractor,
     files: usize,
+}
+
+/// Always of the same name, so that the same files find their build again.
+fn root(temporary: &tempfile::TempDir) -> PathBuf {
+    files::absolute(temporary.path()).join("submission")
 }
 
 impl Unpacked {
     pub(super) fn new(download: &Download, entries: &[Entry]) -> Result<Self> {
         let temporary = tempfile::TempDir::with_prefix("judge-")?;
+        let extractor = Extractor::new(root(&temporary), MOST_BYTES)?;
         let mut own = Self {
             temporary,
             names: Vec::new(),
             skipped: Vec::new(),
             notes: Vec::new(),
-            bytes: 0,
+            extractor,
             files: 0,
         };
-        fs::create_dir(own.root())?;
+
         own.add_all(download, entries, Path::new(""), 0)?;
         Ok(own)
-    }
-
-    /// Always of the same name, so that the same files find their build again.
-    fn root(&self) -> PathBuf {
-        files::absolute(self.temporary.path()).join("submission")
     }
 
     fn add_all(
@@ -109,7 +110,7 @@ impl Unpacked {
 
     /// Gives a zip file back, for a folder to take its name.
     fn add(&mut self, download: &Download, entry: &Entry, name: &Path) -> io::Result<Option<Zip>> {
-        let (shown, path) = (name.to_string_lossy().into_owned(), self.root().join(name));
+        let shown = name.to_string_lossy().into_owned();
         if USELESS.is_match(&shown) || files::is_library(name) {
             self.names.push(shown);
             return Ok(None);
@@ -120,30 +121,22 @@ impl Unpacked {
                 "the submission has more than {MOST_FILES} files"
             )));
         }
-        fs::create_dir_all(path.parent().unwrap_or(&path))?;
-        let mut file =
-            File::options().read(true).write(true).create(true).truncate(true).open(&path)?;
-        let room = MOST_BYTES - self.bytes;
+        let path = self.extractor.place(name)?;
+        // Of two uploads with one name, the later stands.
+        files::remove_all(&path)?;
         let written =
-            download.read(entry, |content| io::copy(&mut content.take(room + 1), &mut file))?;
-        if written > Some(room) {
-            return Err(io::Error::other(format!(
-                "the submission holds more than {}",
-                show_bytes(MOST_BYTES)
-            )));
-        }
-        self.bytes += written.unwrap_or(0);
+            download.read(entry, |content| self.extractor.write(&path, content, 0o666))?;
         let is_zip = shown.to_lowercase().ends_with(".zip") && written > Some(0);
-        if is_zip || written.is_none() || files::is_compiled(&path) {
+        let zip = is_zip.then(|| Zip::of(File::open(&path)?)).transpose()?;
+        if is_zip || files::is_compiled(&path) {
             fs::remove_file(&path)?;
         }
         match written {
-            _ if is_zip => return file.rewind().and_then(|()| Zip::of(file)).map(Some),
             None => self.notes.push(format!("{shown} is a link, and is left out")),
-            Some(0) => {}
-            Some(_) => self.names.push(shown),
+            Some(1..) if !is_zip => self.names.push(shown),
+            Some(_) => {}
         }
-        Ok(None)
+        Ok(zip)
     }
 
     pub(super) fn contents(&self, is_source: &dyn Fn(&Path) -> bool) -> Contents {
@@ -172,16 +165,16 @@ impl Unpacked {
     pub(super) fn mentions(&self, text: &str, is_source: &dyn Fn(&Path) -> bool) -> bool {
         let mut sources = self.names.iter().map(Path::new).filter(|name| is_source(name));
         sources.any(|name| {
-            let source = files::first_bytes(&self.root().join(name), MIB);
+            let source = files::first_bytes(&root(&self.temporary).join(name), MIB);
             memchr::memmem::find(&source, text.as_bytes()).is_some()
         })
     }
 
     /// Below the folders that only wrap the program.
     fn start(&self) -> PathBuf {
-        let mut folder = self.root();
+        let mut folder = root(&self.temporary);
         loop {
-            let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+            let paths = files::list(&folder).into_iter();
             let has_more_than_documents = |path: &PathBuf| {
                 files::files_under(path)
                     .iter()

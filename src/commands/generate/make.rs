@@ -5,8 +5,8 @@ use std::path::Path;
 use tempfile::TempPath;
 
 use super::declared::{self, Kind};
-use super::ledger::digest;
-use super::plan::{Planned, Planner, Source};
+use super::plan::{Planned, Source, declaration_for};
+use super::record::digest;
 use crate::base::files::{self, Blob};
 use crate::base::{Error, Result};
 use crate::exec::Runner;
@@ -118,8 +118,7 @@ impl Maker<'_> {
         seed: u64,
         runner: &mut dyn Runner,
     ) -> Result<std::result::Result<Input, String>> {
-        let (whole, own) =
-            (&self.grader.jury.schema, Planner { grader: self.grader }.declaration_for(folder));
+        let (whole, own) = (&self.grader.jury.schema, declaration_for(self.grader, folder));
         let (rng, mut reason) = (&mut fastrand::Rng::with_seed(seed), String::new());
         for _ in 0..MOST_TRIES {
             let input = match declared::draft(&own, kind, rng) {

@@ -1,22 +1,22 @@
 //! Writes the suite that the settings ask for, and keeps it up to date.
 //!
-//! `plan` lists the cases, `ledger` says which are out of date and whose they are, and `make` makes
+//! `plan` lists the cases, `record` says which are out of date and whose they are, and `make` makes
 //! them. Then `survivors` searches for a case against each wrong solution that passes all the same.
 
 mod declared;
-mod ledger;
+mod folder;
 mod make;
 mod plan;
-mod shelf;
+mod record;
 mod survivors;
 
 use std::collections::{BTreeMap, HashSet};
 
-use ledger::{Ledger, Owner};
+use folder::CaseFolder;
+pub(crate) use folder::{Change, Generated};
 use make::{Made, Maker};
 use plan::{Planned, Planner, Source};
-use shelf::Shelf;
-pub(crate) use shelf::{Change, Generated};
+use record::{Owner, Record};
 
 use crate::base::text::count;
 use crate::base::{Error, Event, Listener, Result, Verdict, files};
@@ -44,22 +44,22 @@ pub(crate) fn generate(
             .for_lack_of(missing));
     }
     let folder = problem.cases_folder();
-    let mut shelf =
-        Shelf { ledger: Ledger::read(&folder)?, folder, changed, done: Generated::default() };
+    let mut suite =
+        CaseFolder { record: Record::read(&folder)?, folder, changed, done: Generated::default() };
     let pool = &mut Pool::new(request.jobs, &Cancel::default());
-    let result = update(&problem, &orders, &known, &mut shelf, pool, listener).and_then(|()| {
+    let result = update(&problem, &orders, &known, &mut suite, pool, listener).and_then(|()| {
         let search =
             survivors::Search { problem: &problem, orders: &orders, jobs: request.jobs, listener };
-        search.catch_all(&known, &mut shelf, pool)
+        search.catch_all(&known, &mut suite, pool)
     });
     listener(Event::Idle);
     // Whatever was written before an error must still be known as the judge's own.
-    shelf.ledger.write()?;
+    suite.record.write()?;
     result?;
     // A group that has got no case is an error here too.
-    let cases = shelf.cases()?;
+    let cases = suite.cases()?;
     problem.scheme(&Vec::from_iter(cases.iter().map(|case| case.name.as_str())))?;
-    Ok(shelf.done)
+    Ok(suite.done)
 }
 
 /// Writes nothing unless every case could be made.
@@ -67,26 +67,26 @@ fn update(
     problem: &Problem,
     orders: &[Order],
     known: &[Expectation],
-    shelf: &mut Shelf,
+    suite: &mut CaseFolder,
     pool: &mut Pool,
     listener: Listener,
 ) -> Result<()> {
-    let existing = shelf.cases()?;
+    let existing = suite.cases()?;
     let mut grader = Grader::new(problem, &existing, pool, listener)?;
     let users_own: Vec<_> = existing
         .iter()
-        .filter(|case| !shelf.ledger.cases.contains_key(&case.name))
+        .filter(|case| !suite.record.cases.contains_key(&case.name))
         .cloned()
         .collect();
     grader.jury.learn_layout(&users_own);
-    let planner = Planner { grader: &grader };
+    let planner = Planner::new(&grader);
     let (plan, answers) = (planner.plan(orders, known)?, planner.reference());
     let (mut due, mut wanted) = (Vec::new(), HashSet::new());
     for planned in &plan {
-        match state(planned, &answers, &shelf.ledger) {
+        match state(planned, &answers, &suite.record) {
             State::Unwanted => continue,
-            State::Current => shelf.keep(&planned.case.name),
-            State::Theirs(owner) => shelf.leave(&planned.case.name, owner),
+            State::Current => suite.keep(&planned.case.name),
+            State::Theirs(owner) => suite.leave(&planned.case.name, owner),
             State::Due { keeps_input } => due.push((planned, keeps_input)),
         }
         wanted.insert(planned.case.name.as_str());
@@ -102,15 +102,15 @@ fn update(
         .iter()
         .zip(&made)
         .filter_map(|((planned, _), made)| made.digests().map(|both| (&*planned.case.name, both)));
-    shelf.ledger.announce(new)?;
+    suite.record.announce(new)?;
     for ((planned, _), made) in due.iter().zip(made) {
         let earlier = plan.iter().take_while(|own| own.case.name != planned.case.name);
         let folder = planned.declared_folder();
         let alike = earlier.filter(|own| folder.is_some() && own.declared_folder() == folder);
         let alike: Vec<&str> = alike.map(|own| own.case.name.as_str()).collect();
-        shelf.put(planned, &answers, made, &alike)?;
+        suite.put(planned, &answers, made, &alike)?;
     }
-    shelf.remove_all_but(&wanted)
+    suite.remove_all_but(&wanted)
 }
 
 /// A broken validator rejects every input, which must not pass for a suite without cases.
@@ -142,13 +142,13 @@ enum State {
     Unwanted,
 }
 
-fn state(Planned { case, source, recipe }: &Planned, answers: &str, ledger: &Ledger) -> State {
-    let (old, is_catch) = (ledger.cases.get(&case.name), matches!(source, Source::Catch));
+fn state(Planned { case, source, recipe }: &Planned, answers: &str, record: &Record) -> State {
+    let (old, is_catch) = (record.cases.get(&case.name), matches!(source, Source::Catch));
     let entry = old.filter(|entry| entry.recipe == *recipe);
     // A search may not find a catch again, so it is kept for as long as it is valid.
     let has_input = if is_catch { old } else { entry }.is_some_and(|own| own.files.is_some())
         && case.input.exists();
-    match (ledger.owner(case), entry) {
+    match (record.owner(case), entry) {
         (Owner::Judge, _) if is_catch && !has_input => State::Unwanted,
         (Owner::Judge, Some(entry)) if entry.files.is_none() => State::Current,
         (Owner::Judge, Some(entry))

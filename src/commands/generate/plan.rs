@@ -1,17 +1,18 @@
 //! The cases that the settings ask for, each with a digest of all that it is made from.
 
 use std::collections::{HashMap, HashSet};
-use std::fmt::Debug;
-use std::path::Path;
+
+use std::path::{Path, PathBuf};
 
 use super::declared::{self, Kind};
-use super::ledger::digest;
-use crate::base::files;
-use crate::base::{Error, ProgramKind, ProgramSpec, Result};
+use super::record::digest;
+use crate::base::files::{self, Walk};
+use crate::base::{self, Error, ProgramKind, ProgramSpec, Result};
 use crate::grade::grader::Grader;
 use crate::inputs::Schema;
 use crate::load::cases::NewCase;
 use crate::load::{Expectation, Order, Requirement, SEED, USUAL_FOLDER};
+use crate::report;
 
 pub(super) struct Planned {
     pub case: NewCase,
@@ -37,6 +38,8 @@ impl Planned {
 
 pub(super) struct Planner<'a> {
     pub grader: &'a Grader<'a>,
+    /// The digest of each data file in the problem's folder, since a program may read any of them.
+    data: Vec<String>,
 }
 
 /// A seed that depends only on the name. It has 31 bits, because a generator may read it into an
@@ -46,7 +49,25 @@ pub(super) fn seed_of(name: &str) -> u32 {
     u32::from_le_bytes([a, b, c, d]) >> 1
 }
 
-impl Planner<'_> {
+impl<'a> Planner<'a> {
+    pub(super) fn new(grader: &'a Grader<'a>) -> Self {
+        let problem = grader.problem;
+        let cases = problem.cases_folder();
+        let walk = Walk::new(&problem.folder)
+            .without(|entry| entry.path() == cases || files::is_generated(entry.path()));
+        let is_data = |path: &PathBuf| {
+            !problem.builder.is_code(path)
+                && Some(path) != problem.file.as_ref()
+                && !report::is_report(path)
+        };
+        let data = walk
+            .files()
+            .filter(is_data)
+            .filter(|_| cases != problem.folder)
+            .filter_map(|path| files::hash(&path).ok().map(digest));
+        Self { grader, data: data.collect() }
+    }
+
     pub(super) fn plan(&self, orders: &[Order], known: &[Expectation]) -> Result<Vec<Planned>> {
         let (mut all, mut numbers) = (Vec::new(), HashMap::new());
         for order in orders {
@@ -141,7 +162,12 @@ impl Planner<'_> {
     }
 
     /// A case is made and checked again when the bounds that it must keep have changed.
-    fn planned(&self, name: &str, made_from: &dyn Debug, source: Source) -> Result<Planned> {
+    fn planned(
+        &self,
+        name: &str,
+        made_from: &impl serde::Serialize,
+        source: Source,
+    ) -> Result<Planned> {
         let problem = self.grader.problem;
         let groups =
             problem.scoring.groups_with(name).map(|own| (&own.schema, &own.validator_arguments));
@@ -152,7 +178,7 @@ impl Planner<'_> {
         let parts = (made_from, &problem.interface.schema, groups, validators);
         Ok(Planned {
             case: NewCase::placed(&problem.cases_folder(), Path::new(name))?,
-            recipe: digest(blake3::hash(format!("{parts:?}").as_bytes())),
+            recipe: digest(base::digest(&parts)),
             source,
         })
     }
@@ -165,7 +191,7 @@ impl Planner<'_> {
             programs.map(|spec| self.fingerprint(spec)).collect::<Vec<_>>(),
             &problem.interface.named_files,
         );
-        digest(blake3::hash(format!("{parts:?}").as_bytes()))
+        digest(base::digest(&parts))
     }
 
     /// Identifies a program by its command and its files' contents, so that moving the problem's
@@ -176,16 +202,15 @@ impl Planner<'_> {
             code.iter().filter_map(|path| files::hash(path).ok().map(digest)).collect();
         contents.sort();
         let words = if let ProgramKind::Command(words) = &spec.kind { &words[..] } else { &[] };
-        format!("{words:?}{contents:?}")
+        digest(base::digest(&(words, contents, &self.data)))
     }
+}
 
-    /// The declaration for a folder's cases. It is that of the folder's own group, or else that of
-    /// the last group which includes those cases and narrows their bounds.
-    pub(super) fn declaration_for(&self, folder: &str) -> Schema {
-        let (whole, name) = (&self.grader.jury.schema, format!("{folder}/1"));
-        let groups =
-            self.grader.problem.scoring.groups_with(&name).filter(|own| own.schema.is_some());
-        let own = groups.max_by_key(|own| own.name == folder).and_then(|own| own.schema.clone());
-        own.map_or_else(|| whole.clone(), |own| own.with_layout_of(whole))
-    }
+/// The declaration for a folder's cases. It is that of the folder's own group, or else that of
+/// the last group which includes those cases and narrows their bounds.
+pub(super) fn declaration_for(grader: &Grader, folder: &str) -> Schema {
+    let (whole, name) = (&grader.jury.schema, format!("{folder}/1"));
+    let groups = grader.problem.scoring.groups_with(&name).filter(|own| own.schema.is_some());
+    let own = groups.max_by_key(|own| own.name == folder).and_then(|own| own.schema.clone());
+    own.map_or_else(|| whole.clone(), |own| own.with_layout_of(whole))
 }

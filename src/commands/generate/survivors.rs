@@ -1,9 +1,9 @@
 //! Searches for a case against each wrong solution that the suite doesn't catch.
 
-use super::ledger::Owner;
+use super::folder::CaseFolder;
 use super::make::Maker;
-use super::plan::{Planned, Planner, seed_of};
-use super::shelf::Shelf;
+use super::plan::{Planned, Planner, declaration_for, seed_of};
+use super::record::Owner;
 use crate::base::{Error, Event, Listener, Result, Verdict, text};
 use crate::commands::stress::CaseSearch;
 use crate::exec::Runner;
@@ -32,7 +32,7 @@ impl Search<'_> {
     pub(super) fn catch_all(
         &self,
         known: &[Expectation],
-        shelf: &mut Shelf,
+        suite: &mut CaseFolder,
         pool: &mut Pool,
     ) -> Result<()> {
         let wrong: Vec<&Expectation> =
@@ -40,7 +40,7 @@ impl Search<'_> {
         if wrong.is_empty() {
             return Ok(());
         }
-        let cases = shelf.cases()?;
+        let cases = suite.cases()?;
         // A group may still wait for its first case.
         let grouping = self.problem.grouping(&cases).unwrap_or_default();
         let specs: Vec<_> = wrong.iter().map(|own| &own.program).collect();
@@ -57,8 +57,8 @@ impl Search<'_> {
                 built.map_err(|unbuilt| unbuilt.into_error("solution", &known.program))?;
             for rule in &self.problem.failures_wanted(known) {
                 (self.listener)(Event::Step(&format!("trying {}", known.name)));
-                if catcher.survives(&program, rule, shelf, pool)? {
-                    catcher.catch(known, &program, rule, shelf, pool)?;
+                if catcher.survives(&program, rule, suite, pool)? {
+                    catcher.catch(known, &program, rule, suite, pool)?;
                 }
             }
         }
@@ -76,10 +76,10 @@ impl Catcher<'_> {
         &self,
         program: &Program,
         rule: &Requirement,
-        shelf: &Shelf,
+        suite: &CaseFolder,
         pool: &mut Pool,
     ) -> Result<bool> {
-        let mut cases = shelf.cases()?;
+        let mut cases = suite.cases()?;
         cases.retain(|case| rule.covers(&case.name));
         let results = self
             .grader
@@ -99,16 +99,16 @@ impl Catcher<'_> {
         known: &Expectation,
         program: &Program,
         rule: &Requirement,
-        shelf: &mut Shelf,
+        suite: &mut CaseFolder,
         pool: &mut Pool,
     ) -> Result<()> {
         let mut why = "no search found an input on which it fails".to_string();
-        let planner = Planner { grader: &self.grader };
+        let planner = Planner::new(&self.grader);
         let mut places = Vec::new();
         for folder in planner.folders_for(rule) {
             let planned = planner.catch(known, &folder)?;
             places.extend(
-                (shelf.ledger.owner(&planned.case) == Owner::Judge).then_some((folder, planned)),
+                (suite.record.owner(&planned.case) == Owner::Judge).then_some((folder, planned)),
             );
         }
         // The last group usually has the widest bounds.
@@ -118,7 +118,7 @@ impl Catcher<'_> {
             let found = self.failing_input(program, folder, &planned.case.name, pool);
             (self.search.listener)(Event::Idle);
             match found {
-                Ok(Some(input)) if self.keep(&input, &places, shelf, pool.runner())? => {
+                Ok(Some(input)) if self.keep(&input, &places, suite, pool.runner())? => {
                     return Ok(());
                 }
                 Ok(Some(_)) => why = "the input that a search found keeps no group's bounds".into(),
@@ -129,7 +129,7 @@ impl Catcher<'_> {
             }
         }
         let place = rule.group.as_ref().map_or(String::new(), |group| format!(" of {group}"));
-        shelf.done.survivors.push(format!("{} passes every case{place}, and {why}", known.name));
+        suite.done.survivors.push(format!("{} passes every case{place}, and {why}", known.name));
         Ok(())
     }
 
@@ -139,7 +139,7 @@ impl Catcher<'_> {
         &self,
         input: &Input,
         places: &[(String, Planned)],
-        shelf: &mut Shelf,
+        suite: &mut CaseFolder,
         runner: &mut dyn Runner,
     ) -> Result<bool> {
         let Self { grader, reference, generators, .. } = self;
@@ -150,9 +150,9 @@ impl Catcher<'_> {
                 input.values.is_empty() || grader.jury.schema.objection(&input.values).is_none();
             if keeps_declaration && grader.objection(name, input, runner)?.is_none() {
                 let made = maker.answered(name, &grader.jury.stored(input)?, input, runner);
-                shelf.put(
+                suite.put(
                     planned,
-                    &Planner { grader }.reference(),
+                    &Planner::new(grader).reference(),
                     made.map_err(|error| error.making(name))?,
                     &[],
                 )?;
@@ -181,7 +181,7 @@ impl Catcher<'_> {
         if !is_declared && generator.is_none() {
             return Ok(None);
         }
-        let narrowed = Planner { grader: &self.grader }.declaration_for(folder);
+        let narrowed = declaration_for(&self.grader, folder);
         let whole = std::mem::replace(&mut self.grader.jury.schema, narrowed);
         let search = CaseSearch {
             grader: &self.grader,

@@ -14,11 +14,11 @@ pub(crate) use selection::Selection;
 pub(crate) use watch::WatchStep;
 
 use crate::base::units::millis;
-use crate::base::{Event, Listener, Result, Run, Setup, Style};
+use crate::base::{Event, Listener, Result, Run, Setup};
 use crate::commands::open;
 use crate::exec::Cancel;
 use crate::grade::Plan;
-use crate::grade::grader::{self, Graded, Grader};
+use crate::grade::grader::{self, Grader};
 use crate::grade::pool::Pool;
 use crate::grade::score;
 use crate::load::{Grouping, Policy, Request, Rulebook};
@@ -34,7 +34,6 @@ pub(crate) struct Grading<'a> {
 /// What the judge chose by itself, and what a command must state to get the same for one case.
 #[derive(Default)]
 pub(crate) struct Choices {
-    pub style: Option<Style>,
     pub time_limit: Option<Duration>,
     pub settings_file: Option<PathBuf>,
 }
@@ -62,11 +61,9 @@ impl Grading<'_> {
         let setup = problem.setup(rulebook)?;
         listener(Event::Started(&setup));
         problem.tell_choices(listener);
-        let Graded { run, chosen_style } = match &grader {
+        let run = match &grader {
             Ok(grader) => grader.grade(&solution, &cases, self.plan, pool),
-            Err(error) => {
-                Graded { run: grader::unjudged(&cases, rulebook, error, pool), chosen_style: None }
-            }
+            Err(error) => grader::unjudged(&cases, rulebook, error, pool),
         };
         if run.error.is_none() {
             LastFailures::of(&problem.folder).record(&cases, &run.cases);
@@ -74,7 +71,6 @@ impl Grading<'_> {
         // The settings apply to all paths, but a case elsewhere wouldn't find them again.
         let is_elsewhere = problem.paths.iter().any(|path| !path.starts_with(&problem.folder));
         let choices = Choices {
-            style: chosen_style,
             time_limit: rulebook.time_limit,
             settings_file: problem.file.clone().filter(|_| is_elsewhere),
         };

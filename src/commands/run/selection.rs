@@ -51,7 +51,7 @@ impl Selection {
             index,
             count,
             cases: cases.len(),
-            suite: shards::fingerprint(&cases, problem, ""),
+            suite: shards::fingerprint(&cases, problem, &()),
             scheme: None,
         };
         Ok((cases.into_iter().skip(index - 1).step_by(count).collect(), Some(shard)))

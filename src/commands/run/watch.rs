@@ -38,8 +38,11 @@ impl Grading<'_> {
         loop {
             let run = self.run(&watch.begin(&self.request, listener)?, listener);
             let was_dropped = run.interrupted && caught_signal().is_none();
-            if !was_dropped {
-                on_step(WatchStep::Graded(&run));
+            match (was_dropped, &run.error) {
+                (false, _) => on_step(WatchStep::Graded(&run)),
+                // It may say that a case file has been put back.
+                (true, Some(error)) => listener(Event::Warning(error)),
+                (true, None) => {}
             }
             watch.end(&self.request);
             if !was_dropped {

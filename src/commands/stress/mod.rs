@@ -29,7 +29,7 @@ use std::time::{Duration, Instant};
 
 pub(crate) use case_search::CaseSearch;
 use find::Find;
-pub(crate) use session::{Goal, Searched, stress};
+pub(crate) use session::{Goal, stress};
 use trial::{Answers, Trial};
 
 use crate::base::{Error, Growth, Minimality, Result, Verdict};

@@ -15,7 +15,7 @@ use crate::base::files::Blob;
 use crate::base::units::{millis, show_bytes};
 use crate::base::{
     CaseResult, DraftSummary, Error, Event, FORMAT_VERSION, Inference, Listener, Result, RunTime,
-    StressFailure, StressReport, Style, Verdict, text,
+    StressFailure, StressReport, Verdict, text,
 };
 use crate::commands::open;
 use crate::exec::Cancel;
@@ -41,16 +41,10 @@ pub(crate) struct Goal {
     pub verbose: bool,
 }
 
-pub(crate) struct Searched {
-    pub report: StressReport,
-    /// How the solution was called, if the judge had to choose.
-    pub chosen_style: Option<Style>,
-}
-
 /// The slowest passing run for each small range of sizes.
 type Times = Mutex<BTreeMap<u32, RunTime>>;
 
-pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Result<Searched> {
+pub(crate) fn stress(request: &Request, goal: Goal, listener: Listener) -> Result<StressReport> {
     let problem = open(request, Policy::Search, listener)?;
     search(&problem, request, goal, &mut Pool::new(request.jobs, &Cancel::default()), listener)
 }
@@ -62,7 +56,7 @@ pub(super) fn search(
     goal: Goal,
     pool: &mut Pool,
     listener: Listener,
-) -> Result<Searched> {
+) -> Result<StressReport> {
     if problem.programs.generator.is_none() && problem.interface.schema.inputs.is_empty() {
         let next_step = match problem.is_statement() {
             true => {
@@ -114,7 +108,7 @@ pub(super) fn search(
                 message: rejection.to_string(),
                 ..StressFailure::default()
             });
-            return Ok(Searched { report: StressReport { failure, ..blank }, chosen_style: None });
+            return Ok(StressReport { failure, ..blank });
         }
         Err(other) => return Err(other.into_error("solution", &spec)),
     };
@@ -185,7 +179,7 @@ pub(super) fn search(
         limit_ms: millis(grader.rulebook.rules().limits.time),
         ..blank
     };
-    Ok(Searched { report, chosen_style: solution.calling.chosen_style() })
+    Ok(report)
 }
 
 /// What the search has concluded, besides what loading the problem did.

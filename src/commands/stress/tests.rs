@@ -56,7 +56,7 @@ fn searched(
     };
     let (problem, mut pool) =
         (Problem::load(&request, Policy::Search)?, Pool::fake(2, Arc::new(behaviour)));
-    let report = search(&problem, &request, goal, &mut pool, &|_| {})?.report;
+    let report = search(&problem, &request, goal, &mut pool, &|_| {})?;
     Ok((report, folder.path().join("cases/found").exists()))
 }
 

@@ -3,11 +3,12 @@
 //! It joins what `load` and `toolchain` provide. Every command that runs a program starts from here.
 
 mod bounds;
+mod entry;
 mod guard;
 mod own_copy;
 mod placement;
 mod staging;
-mod style;
+
 mod submission;
 mod timing;
 mod tools;
@@ -20,7 +21,7 @@ use guard::Guard;
 pub(crate) use submission::Generators;
 
 use crate::base::{
-    Confinement, Error, Event, Listener, ProgramSpec, Result, Run, Scheme, Style, Verdict, text,
+    Confinement, Error, Event, Listener, ProgramSpec, Result, Run, Scheme, Verdict, text,
 };
 use crate::grade::pool::Pool;
 use crate::grade::{self, Batch, Failure, Jury, Plan};
@@ -42,13 +43,6 @@ pub(crate) struct Grader<'a> {
     /// What the sandbox must hide. `None` where solutions run without it.
     secrets: Option<Arc<[PathBuf]>>,
     listener: Listener<'a>,
-}
-
-/// The result of a submission.
-pub(crate) struct Graded {
-    pub run: Run,
-    /// How it was called, if the judge had to choose.
-    pub chosen_style: Option<Style>,
 }
 
 impl<'a> Grader<'a> {
@@ -149,9 +143,9 @@ impl<'a> Grader<'a> {
         cases: &[Case],
         plan: Plan,
         pool: &mut Pool,
-    ) -> Graded {
+    ) -> Run {
         let built = self.solution(submission, pool);
-        let chosen_style = built.as_ref().ok().and_then(|program| program.calling.chosen_style());
+
         let run = built.and_then(|program| Ok(self.run(&program, cases, plan, pool)?));
         let run = run.unwrap_or_else(|unbuilt| match unbuilt {
             Unbuilt::Rejected(rejection) if !pool.is_cancelled() => {
@@ -161,14 +155,13 @@ impl<'a> Grader<'a> {
                 unjudged(cases, self.rulebook, &other.into_error("solution", submission), pool)
             }
         });
-        let run = match self.conclude() {
+        match self.conclude() {
             Ok(()) => run,
             Err(error) => Run {
                 error: Some(error.to_string()),
                 ..unjudged(cases, self.rulebook, &error, pool)
             },
-        };
-        Graded { run, chosen_style }
+        }
     }
 
     /// Runs a built solution on these cases, under the grader's rules.
@@ -196,6 +189,7 @@ impl<'a> Grader<'a> {
         let results = self.batch(solution, cases, plan).run(pool, self.listener);
         (self.listener)(Event::Idle);
         let mut run = Run::new(results?);
+        run.inferences.extend(solution.calling.inference.clone());
         // An interpreter finds out only when it runs that the function can't be called.
         if run.cases.iter().all(|case| matches!(case.verdict, Verdict::Ce | Verdict::Skip)) {
             let first = run.failures().next();

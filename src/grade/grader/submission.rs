@@ -25,39 +25,30 @@ impl Generators {
 impl Grader<'_> {
     /// The user's solution, called in the style that the settings give.
     pub(crate) fn solution(&self, spec: &ProgramSpec, pool: &mut Pool) -> Built {
-        let program =
-            self.announce_and_build(spec, Role::Solution, self.problem.interface.style, pool)?;
-        let program = self.settle_style(program, spec, Role::Solution, pool)?;
-        if let Some(style) = program.calling.chosen_style() {
-            let how = if style == Style::Function { "a function" } else { "a stdin program" };
-            (self.listener)(Event::Note(&format!(
-                "note: {} has the function and also reads stdin; it runs as {how} (--style chooses)",
-                spec.label()
-            )));
-        }
-        Ok(program)
+        let built =
+            self.announce_and_build(spec, Role::Solution, self.problem.interface.style, pool);
+        self.settle_entry(built, spec, Role::Solution, pool)
     }
 
     /// Several solutions, built side by side. After an interrupt the last ones are missing.
     pub(crate) fn solutions(&self, specs: &[&ProgramSpec], pool: &mut Pool) -> Result<Vec<Built>> {
         let all =
             pool.map(specs.len(), |turn| Ok(self.build_known(specs[turn.index], turn.runner)))?;
-        self.with_settled_styles(all, specs, pool)
+        Ok(self.with_settled_entries(all, specs, pool))
     }
 
-    pub(crate) fn build_known(&self, spec: &ProgramSpec, runner: &mut dyn Runner) -> Built {
+    pub(super) fn build_known(&self, spec: &ProgramSpec, runner: &mut dyn Runner) -> Built {
         self.build(spec, self.role_of(spec), None, runner)
     }
 
-    pub(crate) fn with_settled_styles(
+    pub(super) fn with_settled_entries(
         &self,
         all: Vec<Built>,
         specs: &[&ProgramSpec],
         pool: &mut Pool,
-    ) -> Result<Vec<Built>> {
-        let settle = |(built, spec): (Built, &&ProgramSpec)| match built {
-            Ok(program) => self.settle_style(program, spec, self.role_of(spec), pool).map(Ok),
-            unbuilt => Ok(unbuilt),
+    ) -> Vec<Built> {
+        let settle = |(built, spec): (Built, &&ProgramSpec)| {
+            self.settle_entry(built, spec, self.role_of(spec), pool)
         };
         all.into_iter().zip(specs).map(settle).collect()
     }
@@ -96,12 +87,8 @@ impl Grader<'_> {
             ));
         }
         let built = self.announce_and_build(spec, Role::Reference, None, pool);
-        self.settle_style(
-            built.map_err(|unbuilt| unbuilt.into_error("reference", spec))?,
-            spec,
-            Role::Reference,
-            pool,
-        )
+        self.settle_entry(built, spec, Role::Reference, pool)
+            .map_err(|unbuilt| unbuilt.into_error("reference", spec))
     }
 
     pub(crate) fn generator(&self, pool: &mut Pool) -> Result<Option<Program>> {

@@ -61,6 +61,6 @@ impl Grader<'_> {
                 (_, Ok(program)) => jury.explain = Some(program),
             }
         }
-        self.with_settled_styles(built_solutions, solutions, pool)
+        Ok(self.with_settled_entries(built_solutions, solutions, pool))
     }
 }

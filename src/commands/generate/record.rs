@@ -10,12 +10,12 @@ use crate::base::units::MIB;
 use crate::base::{Error, Result};
 use crate::load::cases::NewCase;
 
-/// The ledger lies in the cases folder. Its name is hidden, so it is never taken for a case.
+/// The record lies in the cases folder. Its name is hidden, so it is never taken for a case.
 const FILE_NAME: &str = ".generated.json";
 const VERSION: u32 = 1;
 
 #[derive(Default, Serialize, Deserialize)]
-pub(super) struct Ledger {
+pub(super) struct Record {
     #[serde(skip)]
     path: PathBuf,
     version: u32,
@@ -26,7 +26,7 @@ pub(super) struct Ledger {
     pub pending: BTreeMap<String, [String; 2]>,
 }
 
-/// What the ledger records of one case. Every string is a digest.
+/// What the record records of one case. Every string is a digest.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Entry {
     /// `recipe` covers all that the input was made from, and `reference` all that the expected
@@ -52,7 +52,7 @@ pub(super) fn digest(hash: blake3::Hash) -> String {
     hash.to_hex()[..24].into()
 }
 
-impl Ledger {
+impl Record {
     pub(super) fn read(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE_NAME);
         if path.symlink_metadata().is_err() {

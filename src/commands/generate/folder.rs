@@ -1,12 +1,12 @@
-//! Puts cases into the cases folder and takes them out, with the ledger kept in step.
+//! Puts cases into the cases folder and takes them out, with the record kept in step.
 
 use std::collections::HashSet;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
-use super::ledger::{Entry, Ledger, Owner, digest};
 use super::make::Made;
 use super::plan::Planned;
+use super::record::{Entry, Owner, Record, digest};
 use crate::base::files;
 use crate::base::{Error, Result};
 use crate::load::cases::{self, Case, NewCase};
@@ -28,14 +28,14 @@ pub(crate) struct Generated {
     pub survivors: Vec<String>,
 }
 
-pub(super) struct Shelf<'a> {
+pub(super) struct CaseFolder<'a> {
     pub folder: PathBuf,
-    pub ledger: Ledger,
+    pub record: Record,
     pub changed: &'a dyn Fn(Change, &str),
     pub done: Generated,
 }
 
-impl Shelf<'_> {
+impl CaseFolder<'_> {
     /// All the cases in the folder, whoever wrote them.
     pub(super) fn cases(&self) -> Result<Vec<Case>> {
         let folders = Vec::from_iter(self.folder.exists().then(|| self.folder.clone()));
@@ -43,7 +43,7 @@ impl Shelf<'_> {
     }
 
     pub(super) fn keep(&mut self, name: &str) {
-        self.done.up_to_date += usize::from(self.ledger.cases[name].files.is_some());
+        self.done.up_to_date += usize::from(self.record.cases[name].files.is_some());
     }
 
     pub(super) fn leave(&mut self, name: &str, owner: Owner) {
@@ -68,8 +68,8 @@ impl Shelf<'_> {
     ) -> Result<()> {
         let Planned { case, recipe, .. } = planned;
         let mut entry = Entry { recipe: recipe.clone(), reference: answers.into(), files: None };
-        self.ledger.announce(made.digests().map(|both| (&*case.name, both)).into_iter())?;
-        let input_of = |name: &&str| Some(&self.ledger.cases.get(*name)?.files.as_ref()?[0]);
+        self.record.announce(made.digests().map(|both| (&*case.name, both)).into_iter())?;
+        let input_of = |name: &&str| Some(&self.record.cases.get(*name)?.files.as_ref()?[0]);
         match made {
             Made::Nothing(reason) => {
                 self.done.notes.push(format!("{} couldn't be made: {reason}", case.name));
@@ -98,17 +98,17 @@ impl Shelf<'_> {
                 entry.files = Some(made.map(|(_, digest)| digest));
             }
         }
-        self.ledger.cases.insert(case.name.clone(), entry);
-        self.ledger.pending.remove(&case.name);
+        self.record.cases.insert(case.name.clone(), entry);
+        self.record.pending.remove(&case.name);
         Ok(())
     }
 
     /// An edited case that is no longer asked for becomes the user's own.
     pub(super) fn remove_all_but(&mut self, wanted: &HashSet<&str>) -> Result<()> {
-        let others = self.ledger.cases.keys().filter(|name| !wanted.contains(name.as_str()));
+        let others = self.record.cases.keys().filter(|name| !wanted.contains(name.as_str()));
         for name in others.cloned().collect::<Vec<_>>() {
             let case = NewCase::placed(&self.folder, Path::new(&name))?;
-            match self.ledger.owner(&case) {
+            match self.record.owner(&case) {
                 Owner::Judge => self.remove(&case)?,
                 Owner::Editor => self
                     .done
@@ -116,7 +116,7 @@ impl Shelf<'_> {
                     .push(format!("{name} is no longer asked for, but was edited, and stays")),
                 Owner::User => {}
             }
-            self.ledger.cases.remove(&name);
+            self.record.cases.remove(&name);
         }
         Ok(())
     }
@@ -129,7 +129,7 @@ impl Shelf<'_> {
         if !paths.is_empty() {
             self.tell(Change::Removed, &case.name);
         }
-        self.ledger.cases.remove(&case.name);
+        self.record.cases.remove(&case.name);
         Ok(())
     }
 

@@ -3,32 +3,32 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::{Arc, Mutex, PoisonError};
 
-use crate::base::{CaseResult, Result, Rules, Verdict, text};
+use crate::base::{CaseResult, Result, Rules, Verdict, digest, text};
 use crate::load::Rulebook;
 use crate::load::cases::Case;
 
-/// For each case that has a twin, by index, the result that they share.
+/// For each case that has the files of another, by index, the result that they share.
 #[derive(Default)]
-pub(super) struct Twins(HashMap<usize, Arc<Mutex<Option<CaseResult>>>>);
+pub(super) struct SharedRuns(HashMap<usize, Arc<Mutex<Option<CaseResult>>>>);
 
-impl Twins {
+impl SharedRuns {
     pub(super) fn among(cases: &[Case], rulebook: Rulebook) -> Self {
         let mut alike: HashMap<_, Vec<usize>> = HashMap::new();
         for (index, case) in cases.iter().enumerate() {
             let Some(files) = case.identity() else { continue };
             let rules =
                 Rules { validator_arguments: BTreeMap::new(), ..rulebook.rules_for(&case.name) };
-            alike.entry((files, format!("{rules:?}"))).or_default().push(index);
+            alike.entry((files, digest(&rules))).or_default().push(index);
         }
-        let mut twins = Self::default();
+        let mut shared_runs = Self::default();
         for indices in alike.into_values().filter(|indices| indices.len() > 1) {
             let shared = Arc::default();
-            twins.0.extend(indices.into_iter().map(|index| (index, Arc::clone(&shared))));
+            shared_runs.0.extend(indices.into_iter().map(|index| (index, Arc::clone(&shared))));
         }
-        twins
+        shared_runs
     }
 
-    /// Waits if a twin is being graded.
+    /// Waits if such a case is being graded.
     pub(super) fn result(
         &self,
         index: usize,
@@ -38,7 +38,7 @@ impl Twins {
         let Some(shared) = self.0.get(&index) else { return grade() };
         let mut shared = shared.lock().unwrap_or_else(PoisonError::into_inner);
         let result = shared.take().map_or_else(grade, Ok)?;
-        // A skip or a JE may be due to this twin's place in the suite or to its validators, so neither is
+        // A skip or a JE may be due to this case's place in the suite or to its validators, so neither is
         // shared.
         *shared = Some(result.clone()).filter(|own| {
             !matches!(own.verdict, Verdict::Skip | Verdict::Je) || own.credit.is_some()
