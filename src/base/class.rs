@@ -16,6 +16,7 @@ pub(crate) struct Class {
     pub notes: Vec<String>,
     /// What the judge concluded of the problem and the download, and the user didn't state.
     #[serde(default)]
+    #[cfg_attr(test, schemars(skip_serializing_if = "Vec::is_empty"))]
     pub inferences: Vec<Inference>,
     #[serde(default)]
     pub wall_ms: f64,

@@ -43,7 +43,7 @@ impl Verdict {
 
 impl fmt::Display for Verdict {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(&format!("{self:?}").to_uppercase())
+        f.pad(["AC", "WA", "TLE", "MLE", "OLE", "RE", "CE", "JE", "SKIP"][*self as usize])
     }
 }
 
@@ -62,6 +62,7 @@ pub(crate) struct Run {
     pub setup: Setup,
     /// What the judge concluded, and the user didn't state.
     #[serde(default)]
+    #[cfg_attr(test, schemars(skip_serializing_if = "Vec::is_empty"))]
     pub inferences: Vec<Inference>,
     #[serde(default)]
     pub wall_ms: f64,

@@ -50,7 +50,7 @@ pub(super) struct ClassOutputFlags {
 pub(super) fn report_file(path: &str) -> std::result::Result<(PathBuf, Format), String> {
     let format = Format::of_file(Path::new(path))
         .ok_or("a class's report must end in .csv, .html or .json")?;
-    Ok((super::output::spare_statement(path)?, format))
+    Ok((super::output::spare_inputs(path)?, format))
 }
 
 impl ClassOutputFlags {

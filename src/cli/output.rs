@@ -23,14 +23,22 @@ pub(super) struct OutputFlags {
 pub(super) fn report_file(path: &str) -> Result<(PathBuf, Format), String> {
     let format = Format::of_file(Path::new(path))
         .ok_or_else(|| format!("a report's name must end in one of {}", Format::extensions()))?;
-    Ok((spare_statement(path)?, format))
+    Ok((spare_inputs(path)?, format))
 }
 
-/// Statements and reports have the same endings, so a typo in the command could replace one with the other.
-pub(super) fn spare_statement(path: &str) -> Result<PathBuf, String> {
+/// Statements and cases may have the endings of reports, so a typo in the command could replace one with the other.
+pub(super) fn spare_inputs(path: &str) -> Result<PathBuf, String> {
     let path = files::absolute(Path::new(path));
     if path.is_file() && !report::is_report(&path) && load::is_readable_statement(&path) {
         return Err("this file is a problem's statement; give the report another name".into());
+    }
+    let cases =
+        || load::cases::discover(std::slice::from_ref(&path), None, true).unwrap_or_default().cases;
+    if path.is_file()
+        && !report::is_report(&path)
+        && cases().iter().any(|case| case.expected_file().is_some())
+    {
+        return Err("this file is part of a case; give the report another name".into());
     }
     Ok(path)
 }

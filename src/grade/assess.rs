@@ -32,9 +32,12 @@ impl Jury {
         {
             attempt = self.attempt(program, &longer, expected, rules, start, runner)?;
         }
-        let attempt = self.assess(attempt, input, expected, rules, runner)?;
-        if matches!(attempt.verdict(), Verdict::Wa | Verdict::Re) && runner.is_out_of_space() {
-            return Err(std::io::Error::from(std::io::ErrorKind::StorageFull).into());
+        let mut attempt = self.assess(attempt, input, expected, rules, runner)?;
+        if matches!(attempt.verdict(), Verdict::Wa | Verdict::Re) {
+            if runner.is_out_of_space() {
+                return Err(std::io::Error::from(std::io::ErrorKind::StorageFull).into());
+            }
+            Self::excuse_missing_file(program, &mut attempt);
         }
         Ok(attempt)
     }

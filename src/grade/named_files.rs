@@ -60,6 +60,18 @@ impl Jury {
         Ok(Attempt { outcome, output, prints, stderr, failure, ..Attempt::default() })
     }
 
+    /// A failure that names a file which the private folder had no room for is the judge's doing.
+    pub(super) fn excuse_missing_file(program: &Program, attempt: &mut Attempt) {
+        let said = program.translate(&attempt.stderr).text();
+        if let Some(path) = file_left_out(program, &said, false) {
+            let path = shell_word(text::relative(&path));
+            let cause = format!(
+                "{path} wasn't copied to its private folder; list it as `provided` in judge.toml"
+            );
+            attempt.failure = Some(Failure::new(Verdict::Je, cause));
+        }
+    }
+
     /// Names the file that may hold the answer of a program which has just run and printed nothing.
     pub(super) fn stray_output(runner: &dyn Runner) -> Option<String> {
         let names =

@@ -57,8 +57,8 @@ pub(crate) struct GuessTable {
     /// What that line says.
     #[serde(default)]
     quote: String,
-    /// Two values of one key, with the likelier first.
-    readings: [Setting; 2],
+    /// Values of one key, with the likeliest first.
+    readings: Vec<Setting>,
 }
 
 impl CompareTable {
@@ -138,9 +138,10 @@ impl Adjustment {
     }
 
     pub(super) fn apply(&self, mut rules: Rules) -> Rules {
-        for GuessTable { evidence, quote, readings: [value, other] } in &self.compare.guess {
+        for GuessTable { evidence, quote, readings } in &self.compare.guess {
+            let [value, others @ ..] = &readings[..] else { continue };
             let evidence = Evidence { place: evidence.clone(), quote: quote.clone() };
-            rules.infer(&Inferred::guess(*value, *other, evidence));
+            rules.infer(&Inferred { value: *value, others: others.into(), evidence });
         }
         self.settings().into_iter().for_each(|setting| rules.state(setting));
         if self.compare.several_answers == Some(SeveralAnswers::Orders) {

@@ -2,7 +2,7 @@
 
 use super::outline::{Definition, Outline, Owner};
 use crate::inputs::{
-    ANY_NAME, Annotation, Base, Function, Method, Parameter, Schema, Signature, USUAL_NAME,
+    ANY_NAME, Annotation, Base, Function, Method, Parameter, Schema, Signature, Type, USUAL_NAME,
     is_same_name,
 };
 
@@ -171,7 +171,19 @@ pub(super) fn is_function(outline: &Outline, callee: Option<&Callee>, schema: &S
         // Only its number of parameters tells this function from any helper of a stdin program.
         (true, true) => !reads_stdin || outline.is_idle(),
         (true, false) => outline.is_bare_function(),
-        (false, true) => true,
+        // A function of that name with other types is a stdin program's helper.
+        (false, true) => !reads_stdin || takes_the_inputs(outline, definition, schema),
         (false, false) => !(reads_stdin || (definition.accepts(0) && can_run_alone && !is_unused)),
     }
+}
+
+/// Whether each parameter's type, where the file states one, is of its input's kind.
+fn takes_the_inputs(outline: &Outline, definition: &Definition, schema: &Schema) -> bool {
+    let kind = |ty: Type| (ty.dimensions(), matches!(ty.base, Base::String | Base::Char));
+    let mut pairs = schema.parameters().iter().zip(&definition.arguments);
+    pairs.all(|(input, argument)| match outline.annotation(&argument.written) {
+        Annotation::Known(ty) => kind(ty) == kind(input.ty),
+        Annotation::Foreign(_) => !outline.is_checked(),
+        _ => true,
+    })
 }

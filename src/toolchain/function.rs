@@ -18,6 +18,8 @@ pub(crate) struct Calling {
     pub is_function: bool,
     /// The file defines the function, and also reads stdin.
     pub could_be_either: bool,
+    /// The file itself calls the function as it loads and gets a result, so either way to run it is its own.
+    pub is_both: bool,
     /// Says which function the judge calls, in the file's language.
     pub wanted: String,
     /// Likely causes, shown with a failure.
@@ -90,7 +92,7 @@ pub(super) fn build(
         None => Err(why_missing(&outline, function, || build(as_stdin()?))),
     };
     let program = match built {
-        // The file's `solution` may be a helper with other types.
+        // The cases will tell whether it was meant as a stdin program.
         Err(Unbuilt::Rejected(_)) if could_be_either => {
             let calling = Calling { could_be_either, wanted, ..Calling::default() };
             return Ok(Program { calling, ..build(as_stdin()?)? });
@@ -100,12 +102,21 @@ pub(super) fn build(
         }
         other => other?,
     };
+    let returns = callee.as_ref().is_some_and(|own| outline.returns_a_value(&own.definition));
+    let is_both = returns && outline.calls_on_load(name);
     if outline.calls_on_load(name) {
         hints.push(format!("the file calls {name}(...) itself as it loads, so globals may be dirty by the judge's call.\nRemove that call, or reset the globals inside the function."));
     }
 
     Ok(Program {
-        calling: Calling { is_function: true, could_be_either, wanted, hints, inference: None },
+        calling: Calling {
+            is_function: true,
+            could_be_either,
+            is_both,
+            wanted,
+            hints,
+            inference: None,
+        },
         ..program
     })
 }

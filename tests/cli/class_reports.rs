@@ -222,6 +222,8 @@ fn the_teacher_is_told_what_students_will_see_and_what_was_chosen() {
     needs!(confinement, "python3");
     let sandbox = sums();
     sandbox.write("class/al/main.py", UNSIGNED).write("class/al/fixed.py", RIGHT);
+    sandbox.judge("class class").exits(2).says("not graded").says("or the program fixed.py");
+    sandbox.write("class/al/fixed.py", UNSIGNED);
     sandbox.write("class/bo.py", format!("{RIGHT}input('Press Enter')"));
     let said = sandbox.judge("class class --feedback pages").exits(0).says("with no settings");
     said.says("students will see every case")

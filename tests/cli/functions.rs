@@ -51,9 +51,6 @@ fn python_files() {
             &format!("{right}a, b, c = input().split()"),
             "def solution():\n    n = int(input())\n    print(sum(len(input()) for _ in range(n)))\nsolution()",
             &format!(
-                "def solution(n, words):\n    print(len(''.join(words)))\n{harness}solution(n, words)"
-            ),
-            &format!(
                 "'''def solution(n, words): return 한글'''\n{harness}print(len(''.join(words)))"
             ),
             "solution = lambda n, words: len(''.join(words))",
@@ -67,6 +64,13 @@ fn python_files() {
             "from dataclasses import dataclass\n@dataclass\nclass P:\n    x: 'int'\nclass Solution:\n    def solution(self, n: int, words: list[str], k=(1, 2)):\n        return P(len(''.join(words))).x",
         ],
     );
+    // This could be a wrong function just as well.
+    let source = format!(
+        "def solution(n, words):\n    print(len(''.join(words)))\n{harness}solution(n, words)"
+    );
+    let sandbox = problem();
+    sandbox.write("f.py", source).judge("-s f.py").exits(2).says("undecided");
+    sandbox.judge("-s f.py --style stdin").exits(0);
 }
 
 #[test]
@@ -96,10 +100,8 @@ fn python_failures_are_explained() {
     judge("import sys\ninput = sys.stdin.readline\ndef solution(n, words):\n    len(words)")
         .says("got None");
     // Right as a function on one case, and as a program on the other.
-    judge("def solution(n, words): return 3\ninput()\nprint(4)")
-        .says("1 passed")
-        .says("runs as a function")
-        .says("--style function");
+    sandbox.write("f.py", "def solution(n, words): return 3\ninput()\nprint(4)");
+    sandbox.judge("-s f.py").exits(2).says("undecided").says("--style function");
     judge("print(0)").says("WA").says("doesn't seem to read stdin");
     judge("def solution(n, words):\n    print('x' * 2200000)\n    return 0")
         .says("prints")

@@ -154,3 +154,35 @@ fn a_folder_with_the_function_in_two_files_is_undecided() {
         .write("work/a.js", "function solution(n) { return n }");
     sandbox.judge("p.md -s work").exits(2).says("2 programs: a.js, a.py");
 }
+
+#[test]
+fn a_wording_that_only_hints_at_a_rule_decides_no_verdict() {
+    let sandbox = Sandbox::new();
+    for (prose, expected, printed, verdict) in [
+        ("Print the sides. Order is not important.", "1 2", "2 1", "JE"),
+        (
+            "Print the sides in any order, but the last line is their sum.",
+            "1\n2\n3",
+            "3\n2\n1",
+            "JE",
+        ),
+        ("Print a peak. Ties may be broken arbitrarily.", "1", "3", "JE"),
+        ("Print the least. Any other answer is not accepted.", "1", "3", "WA"),
+        ("Print it, accurate to at least 3 decimal places.", "0.333333", "0.3333", "JE"),
+        ("Print it, accurate to at least 3 decimal places.", "0.333333", "0.5", "WA"),
+        (
+            "Both the absolute and relative error must be below 10^-6.",
+            "1000000.5",
+            "1000000.9",
+            "JE",
+        ),
+        ("The absolute or relative error must be below 10^-6.", "1000000.5", "1000000.9", "AC"),
+        ("Print YES in any case, and then the text.", "YES\nAbC", "YES\nabc", "JE"),
+    ] {
+        let sample = format!(
+            "## Sample Input 1\n```\n{printed}\n```\n## Sample Output 1\n```\n{expected}\n```"
+        );
+        sandbox.write("p.md", format!("# Task\n\n{prose}\n\n{sample}\n"));
+        assert_eq!(sandbox.verdicts("p.md -c cat"), format!("example-1:{verdict}"), "{prose}");
+    }
+}

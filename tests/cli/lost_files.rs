@@ -125,7 +125,7 @@ fn a_large_neighbour_is_linked_or_else_missing_until_it_is_provided() {
         if at == 2 {
             sandbox.judge("-s solve").exits(0);
         } else {
-            sandbox.judge("-s solve").exits(1).says("data/table wasn't copied").says("`provided`");
+            sandbox.judge("-s solve").exits(2).says("data/table wasn't copied").says("`provided`");
         }
         sandbox.write("judge.toml", "provided = ['data']").judge("-s solve").exits(0);
     }

@@ -177,7 +177,8 @@ fn the_default_checker_agrees_with_default_validator() {
                         GAPS[if rng.u8(..5) == 0 { rng.usize(..GAPS.len()) } else { 0 }]
                     )
                 };
-                answer.iter().map(pick).collect()
+                // Between whole numbers alone, the judge allows no error.
+                answer.iter().map(pick).chain(["0.5".into()]).collect()
             };
             let (case, output) = (format!("p/data/secret/{i}"), text(2));
             sandbox.write(&format!("{case}.in"), &output).write(&format!("{case}.ans"), text(0));

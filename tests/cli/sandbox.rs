@@ -94,7 +94,15 @@ impl Sandbox {
             |place: &PathBuf| !place.starts_with("/tmp") && !place.starts_with("/var/tmp");
         let place =
             places.into_iter().flatten().find(is_lasting).filter(|_| landlock_version() >= 3);
-        place.map(|place| Self::inside(&place)).or_else(|| {
+        let apart = |place: PathBuf| {
+            // The search for settings ends below a sticky folder, and so never reaches the repository's own.
+            let shared = place.join("judge-tests");
+            fs::create_dir_all(&shared).unwrap();
+            fs::set_permissions(&shared, std::os::unix::fs::PermissionsExt::from_mode(0o1777))
+                .unwrap();
+            Self::inside(&shared)
+        };
+        place.map(apart).or_else(|| {
             skip("Landlock, with a home outside /tmp");
             None
         })

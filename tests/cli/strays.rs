@@ -59,3 +59,11 @@ fn a_new_case_may_be_named_by_its_path() {
     }
     assert_eq!(sandbox.verdicts("-c cat"), "final/a:AC final/b:AC final/c:AC final/d:AC");
 }
+
+#[test]
+fn a_report_never_replaces_a_case() {
+    let sandbox = Sandbox::new();
+    sandbox.write("cases/a.in.json", "1\n").write("cases/a.out.json", "1\n");
+    sandbox.judge("-c cat --report cases/a.out.json").exits(2).says("part of a case");
+    assert_eq!(sandbox.read("cases/a.out.json"), "1\n");
+}

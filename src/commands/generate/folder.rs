@@ -47,7 +47,7 @@ impl CaseFolder<'_> {
     }
 
     pub(super) fn leave(&mut self, name: &str, owner: Owner) {
-        let why = if owner == Owner::Editor {
+        let why = if owner == Owner::EditedByUser {
             "was edited"
         } else {
             "wasn't written by `judge generate`"
@@ -110,7 +110,7 @@ impl CaseFolder<'_> {
             let case = NewCase::placed(&self.folder, Path::new(&name))?;
             match self.record.owner(&case) {
                 Owner::Judge => self.remove(&case)?,
-                Owner::Editor => self
+                Owner::EditedByUser => self
                     .done
                     .notes
                     .push(format!("{name} is no longer asked for, but was edited, and stays")),

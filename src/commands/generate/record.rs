@@ -45,7 +45,7 @@ pub(super) enum Owner {
     Judge,
     User,
     /// The user has edited files that `judge generate` wrote.
-    Editor,
+    EditedByUser,
 }
 
 pub(super) fn digest(hash: blake3::Hash) -> String {
@@ -122,7 +122,7 @@ impl Record {
         };
         match case.files_in_the_way().all(is_as_written) {
             true => Owner::Judge,
-            false if written.is_some() => Owner::Editor,
+            false if written.is_some() => Owner::EditedByUser,
             false => Owner::User,
         }
     }

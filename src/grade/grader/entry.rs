@@ -39,7 +39,7 @@ impl Reading for Entry {
 }
 
 impl Grader<'_> {
-    /// The likeliest reading stands unless another passes one of a few cases that it fails. The result is then
+    /// The likeliest reading stands unless another passes a case that it fails. The result is then
     /// undecided, except for a program that is said to be right or wrong, which is taken at its best.
     pub(super) fn settle_entry(
         &self,
@@ -49,18 +49,31 @@ impl Grader<'_> {
         pool: &mut Pool,
     ) -> Built {
         let Some(mut guess) = self.guess_entry(&built, spec) else { return built };
-        // The few are spread over the whole suite, so that every shard and filter settles it alike.
-        let whole = Vec::from_iter(self.cases.iter().filter(|case| case.expected_file().is_some()));
-        let step = whole.len().div_ceil(PROBES).max(1);
-        let probes: Vec<Case> = whole.into_iter().step_by(step).cloned().collect();
-        let passes = |program: Option<&Program>, pool: &mut Pool| -> Result<Vec<bool>, Unbuilt> {
-            let Some(program) = program else { return Ok(vec![false; probes.len()]) };
-            let results = self.batch(program, &probes, Plan::default()).run(pool, &|_| {})?;
+        let whole = Vec::from_iter(
+            self.cases.iter().filter(|case| case.expected_file().is_some()).cloned(),
+        );
+        let passes = |program: Option<&Program>,
+                      cases: &[Case],
+                      pool: &mut Pool|
+         -> Result<Vec<bool>, Unbuilt> {
+            let Some(program) = program else { return Ok(vec![false; cases.len()]) };
+            let results = self.batch(program, cases, Plan::default()).run(pool, &|_| {})?;
             Ok(results.iter().map(|result| result.verdict == Verdict::Ac).collect())
         };
         // A function that doesn't build has been built as a stdin program.
-        let is_as_read = |own: &&Program| own.calling.is_function || !own.calling.could_be_either;
-        let own = passes(built.as_ref().ok().filter(is_as_read), pool)?;
+        let likeliest = built
+            .as_ref()
+            .ok()
+            .filter(|own| own.calling.is_function || !own.calling.could_be_either);
+        // A few passes bear it out. They are spread over the suite, so that all shards and filters agree.
+        let probes =
+            Vec::from_iter(whole.iter().step_by(whole.len().div_ceil(PROBES).max(1)).cloned());
+        let mut own = passes(likeliest, &probes, pool)?;
+        if own.contains(&false) && probes.len() < whole.len() {
+            own = passes(likeliest, &whole, pool)?;
+        }
+        let is_stated = role != Role::Solution || !self.problem.policy.judges_a_solution();
+        let takes_the_best = is_stated || likeliest.is_some_and(|own| own.calling.is_both);
         for other in guess.others.iter().filter(|_| own.contains(&false)) {
             let (mut spec, mut style) = (spec.clone(), None);
             match other {
@@ -68,9 +81,9 @@ impl Grader<'_> {
                 _ => style = Some(Style::Stdin),
             }
             let rival = self.build(&spec, role, style, pool.runner());
-            let theirs = passes(rival.as_ref().ok(), pool)?;
+            let theirs = passes(rival.as_ref().ok(), &whole, pool)?;
             let count = |passes: &[bool]| passes.iter().filter(|own| **own).count();
-            if role == Role::Solution && self.problem.policy.judges_a_solution() {
+            if !takes_the_best {
                 if own.iter().zip(&theirs).any(|(own, theirs)| theirs > own) {
                     return Err(guess.undecided().into());
                 }

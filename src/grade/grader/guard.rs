@@ -4,11 +4,14 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
+use tempfile::TempDir;
+
 use crate::base::files::{self, Blob, Bucket, CaseFiles, Stamp};
 use crate::base::{Error, Result, digest, text};
 use crate::exec::{self, Backup};
 use crate::load::Problem;
 use crate::load::cases::{self, Case};
+use crate::report;
 
 pub(super) struct Guard<'a> {
     problem: &'a Problem,
@@ -78,7 +81,13 @@ impl<'a> Guard<'a> {
                 Stamp::at(path)
             };
             let saved = backup.filter(|_| before.is_some()).map(|own| own.content(index));
-            let saved = saved.transpose()?.flatten();
+            let saved = saved
+                .transpose()
+                .unwrap_or_else(|error| {
+                    failure.get_or_insert(error.into());
+                    None
+                })
+                .flatten();
             let present = files::open(path, u64::MAX).ok();
             let hash = |blob: &Option<Blob>| blob.as_ref().and_then(|own| own.hash().ok());
             let is_intact = saved.is_some() && hash(&saved) == hash(&present);
@@ -123,7 +132,7 @@ impl<'a> Guard<'a> {
 impl Drop for Guard<'_> {
     fn drop(&mut self) {
         if self.backup.get().is_some() && self.checked.get_mut().is_ok_and(|own| own.is_none()) {
-            let _ = self.put_back_changes().inspect_err(|error| log::debug!("{error}"));
+            let _ = self.put_back_changes().inspect_err(|error| report::warn(&error.to_string()));
         }
     }
 }
@@ -147,10 +156,14 @@ impl Replaced {
             let new = || {
                 Bucket::CHANGED.find_or_fill(&digest(&fastrand::u64(..)), |_| Ok(()))?.into_path()
             };
-            self.kept_in = self.kept_in.take().or_else(|| new().ok());
+            let folder = match &self.kept_in {
+                Some(folder) => folder,
+                None => self.kept_in.insert(
+                    new().or_else(|_| TempDir::with_prefix("changed-").map(TempDir::keep))?,
+                ),
+            };
             let name: PathBuf = text::relative(path).iter().filter(|part| *part != "/").collect();
-            let _ =
-                self.kept_in.as_ref().map(|own| files::create(&own.join(name), present.reader(0)));
+            files::create(&folder.join(name), present.reader(0))?;
         }
         if !is_same_file {
             // It may now be a link to another of the user's files.

@@ -7,6 +7,7 @@ use regex_lite::Captures;
 
 use super::examples::Example;
 use super::prose::Prose;
+use crate::base::text::regex;
 use crate::base::units::{AllowedError, MIB, Size, Time};
 use crate::base::{AnyOrder, Evidence, Inferred, Setting};
 use crate::inputs::{Base, Type};
@@ -15,6 +16,7 @@ use crate::inputs::{Base, Type};
 /// about as long.
 const FUNCTION_TIME: Duration = Duration::from_secs(10);
 const FUNCTION_TOLERANCE: f64 = 1e-5;
+const LOOSEST_TOLERANCE: f64 = 1e-2;
 
 type Found = Option<Inferred<Setting>>;
 
@@ -29,7 +31,8 @@ pub(super) fn of_function(
         .unwrap_or_else(|| Inferred::sure(Setting::Time(FUNCTION_TIME), examples.clone()));
     let has_floats = results.iter().any(|ty| ty.base == Base::Float);
     let tolerance = has_floats.then(|| {
-        tolerance(prose).unwrap_or_else(|| of_unknown_kind(FUNCTION_TOLERANCE, examples.clone()))
+        let usual = || of_unknown_kind(FUNCTION_TOLERANCE, examples.clone());
+        tolerance(prose).or_else(|| unread_tolerance(prose, usual().value)).unwrap_or_else(usual)
     });
     let order = match results {
         [only] if only.depth > 0 => order_of_list(prose, only.depth),
@@ -48,12 +51,35 @@ pub(super) fn of_function(
 
 /// For a program that reads stdin.
 pub(super) fn of_program(prose: &Prose, samples: &[Example]) -> Vec<Inferred<Setting>> {
-    let (tolerance, order) = (tolerance(prose), order_of_lines(prose, samples));
-    let any_case = prose.find("any_case").map(|at| Inferred::sure(Setting::IgnoreCase(true), at));
+    let has_fractions = samples.iter().any(|own| regex(r"\d\.\d").is_match(&own.expected));
+    let unread = || {
+        unread_tolerance(prose, Setting::Tolerance(AllowedError::NONE)).filter(|_| has_fractions)
+    };
+    let (tolerance, order) = (tolerance(prose).or_else(unread), order_of_lines(prose, samples));
+    let any_case = letter_case(prose, samples);
     let is_explained = tolerance.is_some() || order.is_some();
     let several = several_answers(prose, || other_answer(prose).filter(|_| !is_explained));
     let all = [time_limit(prose), memory_limit(prose), tolerance, any_case, order, several];
     all.into_iter().flatten().collect()
+}
+
+/// If the sentence names some words of the outputs, it may be about those alone.
+fn letter_case(prose: &Prose, samples: &[Example]) -> Found {
+    let at = prose.find("any_case")?;
+    let words = |text: &str| {
+        Vec::from_iter(
+            text.split(|c: char| !c.is_alphabetic())
+                .filter(|word| !word.is_empty())
+                .map(str::to_lowercase),
+        )
+    };
+    let named = words(&at.quote);
+    let printed = Vec::from_iter(samples.iter().flat_map(|own| words(&own.expected)));
+    let is_about_some = printed.iter().any(|word| named.contains(word))
+        && printed
+            .iter()
+            .any(|word| !named.contains(word) && !["yes", "no"].contains(&word.as_str()));
+    Some(Inferred::guess(Setting::IgnoreCase(true), Setting::IgnoreCase(!is_about_some), at))
 }
 
 fn time_limit(prose: &Prose) -> Found {
@@ -112,8 +138,24 @@ fn tolerance(prose: &Prose) -> Found {
         .map(|kind| Some(bound(prose.wording.find(kind, &sentences)?).unwrap_or(first)));
     Some(match (AllowedError { absolute, relative }) {
         AllowedError::NONE => of_unknown_kind(first, evidence[0].clone()),
+        AllowedError { absolute: Some(_), relative: Some(_) }
+            if !prose.wording.has("either_error", &sentences) =>
+        {
+            let readings = [(absolute, relative), (absolute, None), (None, relative)];
+            let [value, others @ ..] = readings.map(|(absolute, relative)| {
+                Setting::Tolerance(AllowedError { absolute, relative })
+            });
+            Inferred { value, others: others.into(), evidence: evidence[0].clone() }
+        }
         error => Inferred::sure(Setting::Tolerance(error), evidence[0].clone()),
     })
+}
+
+/// An error that a sentence allows, but whose size wasn't read, may be anything up to the loosest.
+fn unread_tolerance(prose: &Prose, strictest: Setting) -> Found {
+    let loosest =
+        AllowedError { absolute: Some(LOOSEST_TOLERANCE), relative: Some(LOOSEST_TOLERANCE) };
+    Some(Inferred::guess(strictest, Setting::Tolerance(loosest), prose.find("some_error")?))
 }
 
 fn of_unknown_kind(bound: f64, evidence: Evidence) -> Inferred<Setting> {
@@ -134,7 +176,8 @@ fn order_of_list(prose: &Prose, depth: usize) -> Found {
     };
     let Some(at) = prose.find("any_order") else {
         // To ask for all things of a kind says nothing of their order.
-        let at = prose.find("all_of_them").filter(|_| !prose.has("ordered_result"))?;
+        let at = prose.find("all_of_them").filter(|_| !prose.has("ordered_result"));
+        let at = at.or_else(|| prose.find("free_order"))?;
         return Some(order(AnyOrder::No, loosest, at));
     };
     let has_sets = prose.has("sets")
@@ -149,7 +192,7 @@ fn order_of_list(prose: &Prose, depth: usize) -> Found {
 }
 
 fn order_of_lines(prose: &Prose, samples: &[Example]) -> Found {
-    let at = prose.find("any_order")?;
+    let at = prose.find("any_order").or_else(|| prose.find("free_order"))?;
     let are_items = |Example { expected, .. }: &Example| {
         // A count in the first line must stay there.
         let is_counted = expected.lines().next().and_then(|first| first.trim().parse().ok())
@@ -159,9 +202,13 @@ fn order_of_lines(prose: &Prose, samples: &[Example]) -> Found {
         let is_even = widths.next().is_none_or(|first| widths.all(|width| width == first));
         !is_counted && (is_even || !expected.contains(|c: char| c.is_ascii_digit()))
     };
-    let are_free =
-        samples.iter().all(are_items) && !prose.has("several_tests") && !prose.has("fixed_order");
-    Some(order(if are_free { AnyOrder::Outer } else { AnyOrder::No }, AnyOrder::All, at))
+    let are_free = prose.find_unless("any_order", "exception").is_some()
+        && samples.iter().all(are_items)
+        && !prose.has("several_tests")
+        && !prose.has("fixed_order");
+    let mut guess = order(if are_free { AnyOrder::Outer } else { AnyOrder::No }, AnyOrder::All, at);
+    guess.others.splice(..0, (!are_free).then_some(Setting::AnyOrder(AnyOrder::Inner)));
+    Some(guess)
 }
 
 /// Sure if the statement says so, and a guess if there is only a weaker `sign`.
@@ -169,9 +216,9 @@ fn several_answers(prose: &Prose, sign: impl Fn() -> Option<Evidence>) -> Found 
     let [several, one] = [true, false].map(Setting::SeveralAnswers);
     let stated = prose.find("several_answers").or_else(|| prose.find("random"));
     let stated = stated.or_else(|| prose.find_unless("any_accepted", "about_programs"));
-    stated
-        .map(|at| Inferred::sure(several, at))
-        .or_else(|| Some(Inferred::guess(several, one, sign()?)))
+    stated.map(|at| Inferred::sure(several, at)).or_else(|| {
+        Some(Inferred::guess(several, one, sign().or_else(|| prose.find("free_choice"))?))
+    })
 }
 
 fn other_answer(prose: &Prose) -> Option<Evidence> {

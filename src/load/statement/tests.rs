@@ -142,7 +142,8 @@ fn rules_of(text: &str) -> String {
 
 #[test]
 fn a_stdin_problems_rules_follow_its_prose() {
-    let (unknown, by_lines) = ("--any-order=false|--any-order=all", "--any-order|--any-order=all");
+    let (unknown, by_lines) =
+        ("--any-order=false|--any-order=inner|--any-order=all", "--any-order|--any-order=all");
     for (prose, output, rules) in [
         ("Time limit: 2,5 seconds", "1", "a time limit of 2.5 s"),
         ("Time limit: 1,500 s", "1", "a time limit of 1.5 s"),
