@@ -44,7 +44,11 @@ impl Jury {
     ) -> Result<Attempt> {
         let (returns, mut readings) = (self.returns(), Vec::new());
         if let Some((value, ty)) = attempt.value.as_ref().zip(returns) {
-            let text = text_of(expected)?.unwrap_or_default();
+            let Some(text) = text_of(expected)? else {
+                let cause = "the expected output isn't UTF-8, or is above 64 MiB; save it as UTF-8, or shorten it";
+                let failure = Some(Failure::new(Verdict::Je, cause));
+                return Ok(Attempt { failure, blames_expected: true, ..attempt });
+            };
             readings = ty.readings(&text);
             if self.has_guessed_result && value.conform(ty).is_none() {
                 readings = as_scalar_like(value, &text).map_or(readings, |own| vec![own]);

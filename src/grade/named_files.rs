@@ -60,7 +60,7 @@ impl Jury {
         Ok(Attempt { outcome, output, prints, stderr, failure, ..Attempt::default() })
     }
 
-    /// A failure that names a file which the private folder had no room for is the judge's doing.
+    /// A failure that names a file which the private folder lacks, or keeps read-only, is the judge's doing.
     pub(super) fn excuse_missing_file(program: &Program, attempt: &mut Attempt) {
         let said = program.translate(&attempt.stderr).text();
         if let Some(path) = file_left_out(program, &said, false) {
@@ -68,6 +68,12 @@ impl Jury {
             let cause = format!(
                 "{path} wasn't copied to its private folder; list it as `provided` in judge.toml"
             );
+            attempt.failure = Some(Failure::new(Verdict::Je, cause));
+        } else if program.layout().is_some()
+            && !program.is_confined()
+            && said.to_lowercase().contains("permission denied")
+        {
+            let cause = "it was denied a file, and a source may write only to its copies of small files, to new files and in temporary folders; give it as a command with -c";
             attempt.failure = Some(Failure::new(Verdict::Je, cause));
         }
     }
@@ -103,8 +109,6 @@ impl Jury {
         }
         if program.is_confined() && UNREACHABLE.is_match(&said) {
             hints.push("in the sandbox it has only the files of its own folder, or a source and the code that it imports.".into());
-        } else if program.layout().is_some() && said.to_lowercase().contains("permission denied") {
-            hints.push("a source may write only to its copies of small files, to new files and in temporary folders. A command (-c) may write anywhere.".into());
         }
         hints
     }

@@ -229,6 +229,12 @@ impl<'a> Context<'a> {
         let mut read = dependencies::listed_in(&listed, self.folder);
         let own_folders = [Some(&entry.folder), header.as_ref().map(|own| &own.entry.folder)];
         read.retain(|path| own_folders.iter().flatten().all(|own| !path.starts_with(own)));
+        if dependencies::asks_for_more(&read, recipe) {
+            log::debug!(
+                "the build isn't kept: a file asks for something that the compiler doesn't list"
+            );
+            return Ok(entry);
+        }
         read.extend(header.into_iter().flat_map(|own| own.inputs));
         let inputs = dependencies::with_rivals(read, recipe, self.folder);
         Ok(cache::keep(entry, &self.key(recipe, toolchain), &inputs, started))

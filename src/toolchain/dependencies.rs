@@ -27,6 +27,16 @@ pub(super) fn why_unknown(recipe: &Recipe) -> Option<&'static str> {
     }
 }
 
+/// Whether one of the user's files that a build has read asks for something that the compiler doesn't list.
+pub(super) fn asks_for_more(read: &[PathBuf], recipe: &Recipe) -> bool {
+    let Some(pattern) = &recipe.language.unlisted_inputs else { return false };
+    let texts = read
+        .iter()
+        .filter(|path| !path.starts_with("/usr") && !files::is_library(path))
+        .flat_map(|path| files::read(path, 1 << 20));
+    texts.map(files::decode_text).any(|text| regex(pattern).is_match(&text))
+}
+
 /// The existing folders that the toolchain's variables name. Those may be relative to `folder`.
 pub(super) fn folders_in_env(recipe: &Recipe, folder: &Path) -> Vec<PathBuf> {
     let lists = recipe.language.depends_on_env.iter().filter_map(std::env::var_os);

@@ -186,3 +186,27 @@ fn a_wording_that_only_hints_at_a_rule_decides_no_verdict() {
         assert_eq!(sandbox.verdicts("p.md -c cat"), format!("example-1:{verdict}"), "{prose}");
     }
 }
+
+#[test]
+fn an_expected_file_that_is_no_text_passes_no_empty_result() {
+    needs!("python3");
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "judge.toml",
+        "[function]\nreturns = 'string'\n[[input]]\nname = 'n'\ntype = 'int'\n",
+    );
+    sandbox.case("1", "2\n", b"\xb1\xe8\n").write("f.py", "def solution(n): return ''");
+    sandbox.judge("-s f.py").exits(2).says("1.out: the expected output isn't UTF-8");
+}
+
+#[test]
+fn an_answer_that_may_be_either_of_two_changed_arguments_is_undecided() {
+    needs!("python3");
+    let sandbox = Sandbox::new();
+    let example = "\n\nExample 1:\nInput: from = [1], to = [2]\nOutput: [1]\n";
+    sandbox.write("f.py", "def copy(a, b):\n    b[:] = a\n    a.clear()\n");
+    sandbox.write("p.md", format!("Move the items. Do not return anything.{example}"));
+    sandbox.judge("p.md -s f.py").exits(2).says("may be `from` or `to`");
+    sandbox.write("p.md", format!("Modify to in place. Do not return anything.{example}"));
+    sandbox.judge("p.md -s f.py").exits(0);
+}

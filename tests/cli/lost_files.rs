@@ -112,7 +112,7 @@ fn the_kernel_stops_writes_by_absolute_paths_and_leaves_ordinary_ones() {
         sandbox.case("1", "", "fine").write("notes", "mine").write("a.py", source);
         sandbox.judge("-s a.py").exits(0);
         sandbox.write("a.py", "import os\nopen(os.environ['WORK'] + 'notes', 'w')");
-        sandbox.judge("-s a.py").exits(1).says("A command (-c) may write anywhere");
+        sandbox.judge("-s a.py").exits(2).says("give it as a command with -c");
         assert_eq!(sandbox.read("notes"), "mine");
     }
 }
@@ -233,4 +233,12 @@ fn node_finds_installed_packages_with_or_without_links() {
             .judge("-s p/b.mjs")
             .exits(0);
     }
+}
+
+#[test]
+fn a_failure_after_a_denied_write_is_not_the_solution_s() {
+    let Some(sandbox) = Sandbox::outside_tmp() else { return };
+    sandbox.case("1", "1\n", "1\n").write("debug.log", vec![b'x'; 17 << 20]);
+    shell(&sandbox, "a.sh", "echo started >>debug.log && cat");
+    assert_eq!(sandbox.verdicts("-s a.sh"), "1:JE");
 }

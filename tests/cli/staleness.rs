@@ -145,3 +145,20 @@ fn a_program_named_twice_gets_a_warning() {
     sandbox.judge("-c false -c cat").exits(0).says("false is ignored");
     sandbox.judge("-s b -s b").exits(0).never_says("warning");
 }
+
+#[test]
+fn a_file_that_a_header_has_the_assembler_read_is_never_stale() {
+    needs!("gcc");
+    let sandbox = Sandbox::new();
+    let header = format!(
+        "asm(\".data\\nbyte: .incbin \\\"{}\\\"\\n.text\");",
+        sandbox.path("digit").display()
+    );
+    sandbox.case("1", "", "1").write("digit", "1").write("data.h", header);
+    sandbox.write(
+        "a.c",
+        "#include \"data.h\"\nextern char byte;\nint main() { __builtin_printf(\"%c\", byte); }",
+    );
+    sandbox.judge("-s a.c").exits(0);
+    sandbox.write("digit", "2").judge("-s a.c").exits(1);
+}

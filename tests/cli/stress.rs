@@ -238,7 +238,7 @@ fn crashes_and_limits_are_finds() {
 }
 
 #[test]
-fn a_failure_that_does_not_repeat_is_flaky() {
+fn a_warm_failure_that_never_repeats_is_in_doubt() {
     needs!("python3");
     let sandbox = problem(
         LIST,
@@ -246,7 +246,16 @@ fn a_failure_that_does_not_repeat_is_flaky() {
         "return 0",
         "os.chdir(os.environ['WORK']); return 0 if os.path.exists('once') else len(open('once', 'w').name)",
     );
-    sandbox.judge("stress -j 1").exits(1).says("── WA flaky ──");
+    sandbox.judge("stress -j 1 --runs 20").exits(2).says("no fresh process repeated");
+}
+
+#[test]
+fn a_case_that_both_programs_fail_alike_is_undecided() {
+    let sandbox = Sandbox::new();
+    sandbox
+        .write("judge.toml", "reference = ['cat']\ngenerator = ['echo']")
+        .case("1", "a\n", "b\n");
+    sandbox.judge("stress -c cat --runs 5").exits(2).says("1.out: undecided");
 }
 
 #[test]

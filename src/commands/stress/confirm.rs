@@ -34,9 +34,14 @@ impl Trial<'_> {
             if runner.is_cancelled() {
                 return Ok(Confirmed::Always(find));
             }
-            let is_only_warm =
-                self.start == Start::Warm && !is_timeout && self.is_only_warm(&find, runner)?;
-            return Ok(if is_only_warm { Confirmed::OnlyWarm } else { Confirmed::Sometimes(find) });
+            if self.start == Start::Warm && !is_timeout {
+                return self.confirm_warm(find, runner);
+            }
+            let what = "the timeout, which didn't repeat, wasn't the machine's doing";
+            return Ok(Confirmed::Sometimes(match is_timeout {
+                true => find.depending_on(what, "a second run".into(), "search on an idle machine"),
+                false => find,
+            }));
         };
         let others = if is_timeout { 1..1 } else { 1..repeats };
         let fails_with = |shifts: Vec<u32>| self.always_fails(&again, &shifts, pool);
@@ -94,15 +99,23 @@ impl Trial<'_> {
         self.against(&find.input, find.expected.share()?, start, runner)
     }
 
-    /// Whether a find that has just passed in a fresh process fails every time when warm, and never afresh.
-    fn is_only_warm(&self, find: &Find, runner: &mut dyn Runner) -> Result<bool> {
-        let starts = [(Start::Fresh, REPEATS - 1), (Start::Warm, 4 * REPEATS)];
-        for start in starts.into_iter().flat_map(|(start, count)| (0..count).map(move |_| start)) {
-            if failure(self.again(find, start, runner)?)?.is_some() != (start == Start::Warm) {
-                return Ok(false);
+    /// Settles a find that failed warm and has just passed in a fresh process.
+    fn confirm_warm(&self, find: Find, runner: &mut dyn Runner) -> Result<Confirmed> {
+        let mut is_only_warm = true;
+        for start in [Start::Fresh, Start::Warm].repeat(4 * REPEATS as usize) {
+            match (failure(self.again(&find, start, runner)?)?, start) {
+                (Some(fresh), Start::Fresh) => return Ok(Confirmed::Sometimes(fresh)),
+                (None, Start::Warm) => is_only_warm = false,
+                _ => {}
             }
         }
-        Ok(true)
+        let what = "the failure, which no fresh process repeated, wasn't the warm run's doing";
+        Ok(match is_only_warm {
+            true => Confirmed::OnlyWarm,
+            false => {
+                Confirmed::Sometimes(find.depending_on(what, "further runs".into(), "search again"))
+            }
+        })
     }
 }
 

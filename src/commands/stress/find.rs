@@ -18,6 +18,11 @@ impl Find {
         self.premises.is_empty()
     }
 
+    pub(super) fn depending_on(mut self, what: &str, evidence: String, next_step: &str) -> Self {
+        self.premises.push(Premise { what: what.into(), evidence, next_step: next_step.into() });
+        self
+    }
+
     /// Whether shrinking may go on from here: it fails in the same way, and is no less sure.
     pub(super) fn can_replace(&self, larger: &Self) -> bool {
         self.failure.verdict == larger.failure.verdict && (self.is_sure() || !larger.is_sure())

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use super::Stress;
 use super::trial::{Answers, Pass, Trial, Tried, showing};
-use super::{Progress, Stress};
-use crate::base::{Result, Rules, Verdict, text};
+use crate::base::{Error, Result, Rules, Verdict};
 use crate::exec::Runner;
 use crate::grade::{Difference, Input, Invocation, Start};
 use crate::load::SEED;
@@ -45,12 +45,12 @@ pub(super) fn existing(
         {
             by_file
         }
-        Tried::Passed(pass) => {
-            (stress.listener)(Progress::Warning(format!(
-                "{} disagrees with the reference",
-                text::path(path)
-            )));
-            Tried::Passed(pass)
+        Tried::Passed(_) => {
+            let cause = "undecided: the reference agrees with the solution, and both disagree with this file";
+            Tried::Unjudged(
+                Error::undecided(cause, "correct the reference, or the file with `judge bless`")
+                    .at(path),
+            )
         }
         other => other,
     };

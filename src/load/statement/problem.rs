@@ -186,9 +186,18 @@ impl Reader<'_> {
             }
         };
         // Of several such arguments, the statement names the one to change.
-        let changed = (0..slots.len())
-            .filter(|&at| holds_answers(&slots[at]))
-            .min_by_key(|&at| prose.find_about("is_changed", &slots[at].name).is_none());
+        let fitting = Vec::from_iter((0..slots.len()).filter(|&at| holds_answers(&slots[at])));
+        let is_named = |at: &&usize| prose.find_about("is_changed", &slots[**at].name).is_some();
+        let changed = match (fitting.iter().find(is_named), &fitting[..]) {
+            (None, [first, second, ..]) => {
+                let (first, second) = (&slots[*first].name, &slots[*second].name);
+                return Err(Error::undecided(
+                    format!("undecided: the answer may be `{first}` or `{second}` after the call"),
+                    format!("add a sentence such as `Modify {first} in place.`"),
+                ));
+            }
+            (named, all) => named.or(all.first()).copied(),
+        };
         let has_list = slots.iter().any(|slot| slot.ty.depth > 0);
         match (changed, in_place) {
             (Some(at), in_place) => {

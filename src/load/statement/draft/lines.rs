@@ -55,7 +55,8 @@ pub(super) fn sentences(page: &Page, wording: &Wording) -> Vec<Sentence> {
         };
         Sentence { written, place: page.evidence(line).place, ..sentence }
     };
-    let mut constraints = constraints.filter(|line| !line.text.contains('\t'));
+    let mut constraints = constraints
+        .filter(|line| !line.text.trim().contains('\t') || line.text.contains(['<', '≤']));
     let mut all: Vec<Sentence> =
         constraints.by_ref().take(MOST_LINES).map(|line| read(line, &line.text, true)).collect();
     all.extend(constraints.next().map(|line| {
