@@ -17,7 +17,7 @@ jobs:
       - run: cargo fmt --check
       - run: cargo clippy --locked --all-targets -- -D warnings
       - run: cargo test --locked -- --include-ignored
-      - run: cargo run --locked -- cases/ --report reports/cases.html --report reports/cases.xml
+      - run: cargo run --locked -- . --report reports/cases.html --report reports/cases.xml
       - run: cargo run --locked -- verify --report reports/verify.xml
       - if: always()
         uses: actions/upload-artifact@v4

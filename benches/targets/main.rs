@@ -7,6 +7,7 @@ mod drivers;
 mod grading;
 mod measure;
 mod package;
+mod repository;
 mod statement;
 mod stress;
 mod waiting;
@@ -22,6 +23,8 @@ const PARTS: &[Part] = &[
     ("output", grading::output),
     ("diff", grading::diff),
     ("cache", grading::cache),
+    ("many", repository::many),
+    ("baseline", repository::baseline),
     ("edit", waiting::edit),
     ("drivers", drivers::start_up),
     ("statement", statement::reading),

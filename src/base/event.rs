@@ -1,6 +1,6 @@
 //! What the judge tells whoever is watching, while it works.
 
-use super::{CaseResult, Setup, Verdict};
+use super::{CaseResult, ProblemRun, Setup, Verdict};
 
 pub(crate) enum Event<'a> {
     Warning(&'a str),
@@ -20,6 +20,8 @@ pub(crate) enum Event<'a> {
     Progress(Verdict),
     /// The next case in the suite's order.
     Case(&'a CaseResult),
+    /// The next of many problems, in their order, and how many there are.
+    Problem(&'a ProblemRun, usize),
     Idle,
 }
 

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use super::units::millis;
+use super::units::{millis, show_millis};
 use super::{Credit, Error, Inference, Limits, Scheme, Score, Status};
 
 pub(crate) const FORMAT_VERSION: u32 = 1;
@@ -76,7 +76,43 @@ pub(crate) struct Run {
     pub error: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub baseline: Option<Baseline>,
     pub cases: Vec<CaseResult>,
+}
+
+/// The solution's time beside that of an earlier revision, on the cases that both pass.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub(crate) struct Baseline {
+    pub revision: String,
+    pub old_ms: f64,
+    pub new_ms: f64,
+    pub max_slowdown: f64,
+}
+
+impl Baseline {
+    pub(crate) fn slowdown(&self) -> f64 {
+        self.new_ms / self.old_ms
+    }
+
+    pub(crate) fn is_exceeded(&self) -> bool {
+        self.slowdown() >= self.max_slowdown
+    }
+}
+
+impl fmt::Display for Baseline {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (new, old) = (show_millis(self.new_ms), show_millis(self.old_ms));
+        let start = if self.is_exceeded() { "slower: " } else { "" };
+        write!(
+            f,
+            "{start}{:.2} times the time at {} ({new} against {old}), where {} fails",
+            self.slowdown(),
+            self.revision,
+            self.max_slowdown
+        )
+    }
 }
 
 /// The part of a suite that one machine ran: every `count`th case, from the `index`th on.
@@ -133,6 +169,13 @@ pub(crate) struct Summary {
     pub passed: usize,
     pub failed: usize,
     pub skipped: usize,
+    /// Cases that failed as the settings said they would. They count as neither passed nor failed.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub known_failures: usize,
+}
+
+fn is_zero(count: &usize) -> bool {
+    *count == 0
 }
 
 impl Summary {
@@ -148,11 +191,20 @@ impl Summary {
         }
         summary
     }
+
+    pub(crate) fn of_cases<'a>(cases: impl Iterator<Item = &'a CaseResult> + Clone) -> Self {
+        let known_failures = cases.clone().filter(|case| case.is_excused()).count();
+        let all = Self::of(cases.map(CaseResult::status));
+        Self { known_failures, skipped: all.skipped - known_failures, ..all }
+    }
 }
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} passed, {} failed", self.passed, self.failed)?;
+        if self.known_failures > 0 {
+            write!(f, ", {}", super::text::count(self.known_failures, "known failure"))?;
+        }
         if self.skipped > 0 {
             write!(f, ", {} skipped", self.skipped)?;
         }
@@ -178,6 +230,12 @@ pub(crate) struct CaseResult {
     /// The case has no known answer, so only a crash or a limit could have failed it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub unchecked: bool,
+    /// Why the settings expect the case to fail.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub known_failure: Option<String>,
+    /// The verdict varied when the case was repeated.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub flaky: bool,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub credit: Option<Credit>,
     /// Which of the messages that a package waits for are in the checker's `judgemessage.txt`.
@@ -211,6 +269,25 @@ pub(crate) struct Marking {
 }
 
 impl CaseResult {
+    /// Whether it failed as the settings said it would.
+    pub(crate) fn is_excused(&self) -> bool {
+        let has_run = !matches!(self.verdict, Verdict::Ce | Verdict::Je);
+        self.known_failure.is_some() && self.verdict.is_failure() && has_run && !self.flaky
+    }
+
+    /// What it means for the run. A known failure that passes fails the run.
+    pub(crate) fn status(&self) -> Status {
+        match self.verdict {
+            _ if self.is_excused() => Status::Skipped,
+            Verdict::Ac if self.known_failure.is_some() => Status::Failed,
+            verdict => verdict.into(),
+        }
+    }
+
+    pub(crate) fn fails_the_run(&self) -> bool {
+        matches!(self.status(), Status::Failed | Status::Error)
+    }
+
     /// Quoted for a shell, and in a form that the judge can't take for a flag or a command.
     pub(crate) fn file_as_argument(&self) -> String {
         let file = &self.file;
@@ -328,7 +405,7 @@ impl DetailBudget {
 
 impl Run {
     pub(crate) fn new(cases: Vec<CaseResult>) -> Self {
-        let summary = Summary::of(cases.iter().map(|case| case.verdict));
+        let summary = Summary::of_cases(cases.iter());
         Self { version: FORMAT_VERSION, summary, cases, ..Self::default() }
     }
 
@@ -342,14 +419,32 @@ impl Run {
             self.error.is_some() || self.cases.iter().any(|case| case.verdict == Verdict::Je);
         match self.summary {
             _ if is_unjudged || self.interrupted => Status::Error,
-            summary if summary.failed > 0 => Status::Failed,
-            summary if summary.passed > 0 && summary.passed == summary.total => Status::Passed,
+            summary
+                if summary.failed > 0
+                    || self.baseline.as_ref().is_some_and(Baseline::is_exceeded) =>
+            {
+                Status::Failed
+            }
+            summary if summary.total > 0 && summary.skipped == 0 => Status::Passed,
             _ => Status::Skipped,
         }
     }
 
+    /// One line on why it didn't pass.
+    pub(crate) fn cause(&self) -> Option<String> {
+        let of_case = |case: &CaseResult| {
+            format!("{}: {}", case.name, case.message.as_deref().unwrap_or_default())
+        };
+        let worst =
+            self.smallest_failures().into_iter().min_by_key(|case| case.verdict != Verdict::Je);
+        let slower =
+            self.baseline.as_ref().filter(|own| own.is_exceeded()).map(ToString::to_string);
+        let cause = self.error.clone().or(worst.map(of_case)).or(slower)?;
+        Some(super::text::brief(super::text::first_line(&cause), 400))
+    }
+
     pub(crate) fn failures(&self) -> impl Iterator<Item = &CaseResult> {
-        self.cases.iter().filter(|case| case.verdict.is_failure())
+        self.cases.iter().filter(|case| case.fails_the_run())
     }
 
     /// All failures, the one with the smallest input first.

@@ -43,7 +43,7 @@ pub(crate) struct BuildHints {
     pub main_file: Option<PathBuf>,
     pub build_time: Option<Duration>,
     pub prefers_pypy: bool,
-    /// The program is a student's, as the policy says. Its Makefile is tried first.
+    /// The program is a student's, as the policy says.
     pub is_handed_in: bool,
 }
 
@@ -173,6 +173,27 @@ pub(crate) struct LanguageSpec {
     pub run: Option<Vec<String>>,
     /// How long a build may take.
     pub build_time: Option<Time>,
+    /// Further flags for the compiler, or for the interpreter if nothing is compiled.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub flags: Vec<String>,
+    /// Folders in which C and C++ look for headers, and Python for modules.
+    #[serde(default, skip_serializing)]
+    #[cfg_attr(test, schemars(!skip_serializing))]
+    pub include: Vec<PathBuf>,
+}
+
+impl LanguageSpec {
+    /// Its own keys win, and its flags and folders join the inherited ones.
+    pub(crate) fn over(self, inherited: Self) -> Self {
+        Self {
+            extensions: self.extensions.or(inherited.extensions),
+            build: self.build.or(inherited.build),
+            run: self.run.or(inherited.run),
+            build_time: self.build_time.or(inherited.build_time),
+            flags: [inherited.flags, self.flags].concat(),
+            include: [self.include, inherited.include].concat(),
+        }
+    }
 }
 
 pub(crate) type LanguageSpecs = BTreeMap<String, LanguageSpec>;

@@ -43,6 +43,9 @@ pub(crate) struct Verification {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 pub(crate) struct Check {
     pub name: String,
+    /// The problem's path, where several are checked. The name starts with it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub problem: Option<String>,
     pub status: Status,
     pub message: String,
     pub file: Option<String>,

@@ -3,6 +3,7 @@
 pub(super) const TOP: &str = "Examples:
   judge tests/ -s mine.cpp         grade a source file on a folder of cases; no settings needed
   judge statement.md -s mine.py    grade on the examples of a problem's statement
+  judge .                          grade every problem of a repository
   judge stress --help              each command has examples of its own
 
 Exit status: 0 all passed, 1 the solution failed, 2 the run can't be trusted.";
@@ -11,6 +12,7 @@ pub(super) const RUN: &str = "Examples:
   judge cases/                     grade the solution named in judge.toml
   judge tests/ -s mine.cpp -t 2    build a source file, and grade it with a limit of 2 s
   judge tests/ -c './a.out -x'     grade a command
+  judge . --changed origin/main    grade the problems that a change can affect
   judge --report junit.xml         also write a report for CI
 
 Exit status: 0 all passed, 1 the solution failed, 2 the run can't be trusted.";

@@ -10,7 +10,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
 use crate::base::units::{Size, Time, Tolerance};
-use crate::base::{AnyOrder, Class, Run, SeveralAnswers, StressReport};
+use crate::base::{AnyOrder, Class, Run, Runs, SeveralAnswers, StressReport};
 use crate::inputs::{BASES, Type};
 use crate::load;
 use crate::report;
@@ -69,6 +69,7 @@ fn the_published_schemas_are_those_of_the_types() {
     assert_published::<load::Document>("settings", settings);
     let written = || SchemaSettings::draft07().for_serialize();
     assert_published::<Run>("run", written());
+    assert_published::<Runs>("problems", written());
     assert_published::<StressReport>("stress", written());
     assert_published::<report::VerifyDocument>("verify", written());
     assert_published::<Class>("class", written());

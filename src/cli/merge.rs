@@ -33,15 +33,15 @@ fn report_file(path: &str) -> std::result::Result<String, String> {
 
 /// A report that is read may also be written, so none is touched before all are read.
 pub(super) fn merge(args: &Args, common: &Common, console: &Console) -> Result<Status> {
-    if shards::are_of_class(&args.reports) {
+    if shards::kind_of(&args.reports) == shards::Kind::Class {
         return merge_class(args, common, console);
     }
     let files: Vec<_> = args.report.iter().flat_map(|path| output::report_file(path)).collect();
     let mut run = crate::commands::run::merge(&args.reports);
-    if run.error.is_none() && (files.len() < args.report.len() || args.of_class.are_used()) {
+    if run.error().is_none() && (files.len() < args.report.len() || args.of_class.are_used()) {
         let cause =
             "a gradebook and feedback are for a class, and these reports are of one solution";
-        run = Run::failed(&Error::new(cause, "leave those flags out"));
+        run = Run::failed(&Error::new(cause, "leave those flags out")).into();
     }
     let output = Output::new(args.format, files, common.verbosity());
     let live = output.begin(console);

@@ -177,13 +177,13 @@ impl JudgingFlags {
     fn rules(&self) -> Adjustment {
         let several =
             |own| if own == Some(false) { SeveralAnswers::No } else { SeveralAnswers::Any };
-        Adjustment {
-            limits: LimitsTable {
+        Adjustment::of(
+            LimitsTable {
                 time: self.time_limit,
                 memory: self.memory_limit,
                 output: self.output_limit,
             },
-            compare: CompareTable {
+            CompareTable {
                 mode: self.compare,
                 tolerance: self.tolerance,
                 ignore_case: self.ignore_case.map(|own| own.unwrap_or(true)),
@@ -192,7 +192,7 @@ impl JudgingFlags {
                 allow_prompts: self.allow_prompts.then_some(true),
                 ..CompareTable::reading_as(&self.read_as)
             },
-        }
+        )
     }
 
     pub(super) fn request(&self, paths: &[PathBuf], common: &Common) -> Request {
@@ -211,7 +211,13 @@ impl JudgingFlags {
             rules: self.rules(),
             ..Flags::default()
         };
-        Request { paths: paths.into(), config: common.config.clone(), flags, jobs: self.jobs() }
+        Request {
+            paths: paths.into(),
+            config: common.config.clone(),
+            flags,
+            jobs: self.jobs(),
+            ..Request::default()
+        }
     }
 
     fn jobs(&self) -> usize {
@@ -241,7 +247,7 @@ impl JudgingFlags {
         ]
         .concat();
         let compare = CompareTable { tolerance: None, ..self.rules().compare };
-        let settings = Adjustment { compare, ..Adjustment::default() }.settings();
+        let settings = Adjustment::of(LimitsTable::default(), compare).settings();
         words.extend(settings.into_iter().map(|setting| setting.flag().into()));
         let switches = [
             ("--allow-prompts", self.allow_prompts),

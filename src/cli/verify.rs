@@ -1,18 +1,22 @@
-//! `judge verify`: checks a suite, a package or a folder of packages.
+//! `judge verify`: checks a suite, a package or a folder of them.
 
 use std::path::{Path, PathBuf};
 
 use super::options::{self, Common, JudgingFlags};
 use super::output::OutputFlags;
-use crate::base::text::{self, shell_word};
-use crate::base::{Result, Status};
+use crate::base::{Result, Status, text};
 use crate::exec;
+use crate::load::{Filter, repository};
 use crate::report::{Console, Reported};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// A folder of cases, an ICPC or Polygon package, its zip file, or a folder of packages [default: the cases folder]
-    path: Option<PathBuf>,
+    /// Folders of cases or of problems, ICPC or Polygon packages, or their zip files [default: the cases folder]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Leave out the problems whose path matches; may repeat
+    #[arg(long, value_name = "GLOB")]
+    exclude: Vec<Filter>,
     #[command(flatten)]
     judging: JudgingFlags,
     #[command(flatten)]
@@ -23,18 +27,22 @@ pub(super) fn verify(args: &Args, common: &Common, console: &Console) -> Result<
     let output = args.output.output(common);
     exec::catch_signals();
     let live = output.begin(console);
-    let words = [
-        vec!["stress".into()],
-        args.path.iter().map(|path| text::relative(path).into()).collect(),
-        args.judging.words(),
-        options::flag("--config", common.config.as_ref()),
-    ];
-    let stress = format!("{} {}", options::own_command(), options::join(&words.concat()));
-    let close_hole =
-        |file: &Path| format!("{stress} -s {} --save", shell_word(text::relative(file)));
-    let request = args.judging.request(args.path.as_slice(), common);
+    let close_hole = |file: &Path, paths: &[PathBuf]| {
+        let words = [
+            vec!["stress".into()],
+            paths.iter().map(|path| text::relative(path).into()).collect(),
+            args.judging.words(),
+            options::flag("--config", common.config.as_ref()),
+            options::flag("-s", Some(text::relative(file))),
+        ];
+        format!("{} {} --save", options::own_command(), options::join(&words.concat()))
+    };
+    let request = args.judging.request(&args.paths, common);
+    let excluded = repository::exclusions(&request, &args.exclude);
     let verification =
-        crate::commands::verify::verify(&request, &close_hole, &|event| live.hear(event));
+        crate::commands::verify::verify(&request, &excluded, &close_hole, &|event| {
+            live.hear(event)
+        });
     output
         .deliver(Reported::Verification(&verification), console, || exec::caught_signal().is_some())
         .map(|()| verification.status())

@@ -42,6 +42,7 @@ struct Head {
     #[serde(default)]
     interrupted: bool,
     submissions: Option<IgnoredAny>,
+    problems: Option<IgnoredAny>,
     /// A shard that got no case has an error, but has left nothing out, so it can still be merged.
     shard: Option<Shard>,
 }
@@ -51,12 +52,12 @@ pub(crate) fn fingerprint(cases: &[Case], problem: &Problem, more: &impl Seriali
     let content =
         |path: &Path| Some(files::open(path, LARGEST_CASE_FILE).ok()?.hash().ok()?.to_string());
     let of_case = |case: &Case| {
-        let files = [Some(case.file()), case.expected_file(), case.arguments_file.as_deref()]
-            .map(|file| file.map(content));
+        let files =
+            Vec::from_iter([case.file()].into_iter().chain(case.paths().skip(1)).map(content));
         *digest(&(&case.name, files, Rulebook::new(problem).rules_for(&case.name))).as_bytes()
     };
     let of_program = |spec: &ProgramSpec| {
-        let code = problem.builder.files_of(spec);
+        let code = [problem.builder.files_of(spec), problem.builder.code_of_project(spec)].concat();
         let named = code.iter().map(|path| (path.file_name().map(OsStr::to_owned), content(path)));
         (spec.name(), BTreeSet::from_iter(named))
     };
@@ -83,11 +84,21 @@ fn bytes_of(path: &Path) -> Result<Vec<u8>> {
     Ok(files::clean_bytes(files::read(path, LARGEST_REPORT)?)?)
 }
 
-/// Whether these are reports on a class. One that was killed doesn't say.
-pub(crate) fn are_of_class(paths: &[PathBuf]) -> bool {
+#[derive(PartialEq)]
+pub(crate) enum Kind {
+    Run,
+    Problems,
+    Class,
+}
+
+/// What these are reports on. One that was killed doesn't say.
+pub(crate) fn kind_of(paths: &[PathBuf]) -> Kind {
     let head = |path: &PathBuf| serde_json::from_slice::<Head>(&bytes_of(path).ok()?).ok();
-    let telling = paths.iter().filter_map(head).find(|head| head.error.is_none());
-    telling.is_some_and(|head| head.submissions.is_some())
+    match paths.iter().filter_map(head).find(|head| head.error.is_none()) {
+        Some(Head { submissions: Some(_), .. }) => Kind::Class,
+        Some(Head { problems: Some(_), .. }) => Kind::Problems,
+        _ => Kind::Run,
+    }
 }
 
 fn read<T: Report>(path: &Path) -> Result<T> {
@@ -146,6 +157,10 @@ pub(crate) fn read_all<T: Report>(paths: &[PathBuf]) -> Result<Vec<T>> {
     }
     let count = first.count;
     all.sort_by_key(|(_, shard, _)| shard.index);
+    // Shards of one problem that no change affects are all empty, and have no number.
+    if all.iter().all(|(_, shard, _)| shard.cases == 0 && shard.suite.is_empty()) {
+        all.truncate(1);
+    }
     if let Some([(other, shard, _), (path, ..)]) =
         all.windows(2).find(|pair| pair[0].1 == pair[1].1)
     {

@@ -81,6 +81,9 @@ impl Scratch {
                 own_folders.last().map_or(Ok(()), |handed| files::empty(handed))?;
             }
         }
+        for path in job.paths().filter(|path| path.is_relative()) {
+            make_folders_for(path, &folder, is_private)?;
+        }
         let mut named =
             job.paths().filter(|path| path.is_relative()).map(|path| folder.join(path)).peekable();
         let mut _aside = None;
@@ -112,6 +115,19 @@ impl Scratch {
         let index = known.unwrap_or(self.private.len() - 1);
         Ok(&mut self.private[index].1)
     }
+}
+
+/// In a private folder, a link on the way would lead to the user's own files.
+fn make_folders_for(file: &Path, folder: &Path, is_private: bool) -> io::Result<()> {
+    let mut inner = folder.to_path_buf();
+    for name in file.parent().into_iter().flatten() {
+        inner.push(name);
+        if is_private && inner.is_symlink() {
+            fs::remove_file(&inner)?;
+        }
+        fs::create_dir_all(&inner)?;
+    }
+    Ok(())
 }
 
 impl Drop for Scratch {

@@ -19,7 +19,8 @@ pub(crate) struct Log {
 }
 
 impl Log {
-    const KEPT: usize = 16 << 10;
+    /// A stream of this many bytes is surely whole.
+    pub(crate) const KEPT: usize = 16 << 10;
 
     /// The length of the whole stream, including the bytes that were dropped.
     pub(crate) fn total(&self) -> u64 {

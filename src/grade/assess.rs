@@ -58,7 +58,9 @@ impl Jury {
         };
         let mut attempt = match &self.interactor {
             Some(interactor) => {
-                return self.interact(interactor, program, input, expected, rules, runner);
+                let mut attempt =
+                    self.interact(interactor, program, input, expected, rules, runner)?;
+                return input.ending.hold(&mut attempt, program).map(|()| attempt);
             }
             None if self.named_files.are_used() && !program.calling.is_function => {
                 self.attempt_with_files(program, &invocation, runner)?
@@ -68,6 +70,7 @@ impl Jury {
             }
             None => self.fresh_attempt(program, &invocation, Some(expected), runner)?,
         };
+        input.ending.hold(&mut attempt, program)?;
         if rules.counts_stderr && attempt.failure.is_none() {
             attempt.failure = verdict::of_all_output(
                 attempt.output.len() + attempt.stderr.total(),

@@ -34,6 +34,8 @@ pub(crate) struct Plan {
     /// first and the smallest with each verdict.
     pub most_details: usize,
     pub verbose: bool,
+    /// How often each case runs after its first run.
+    pub reruns: usize,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -45,11 +47,11 @@ pub(crate) enum Until {
 }
 
 impl Until {
-    fn ends_at(self, verdict: Verdict) -> bool {
+    fn ends_at(self, result: &CaseResult) -> bool {
         match self {
             Self::End => false,
-            Self::Failure => verdict.is_failure(),
-            Self::Timeout => verdict == Verdict::Tle,
+            Self::Failure => result.fails_the_run(),
+            Self::Timeout => result.verdict == Verdict::Tle,
         }
     }
 }
@@ -77,7 +79,7 @@ impl Batch<'_> {
                 .as_ref()
                 .map(|own| (is_hidden.then(|| own.read()), (!is_hidden).then(|| own.write())));
             let claim = |verdict, bytes| quota().grants(Claim { index, verdict, is_hidden, bytes });
-            let grade = || self.grade(case, claim, turn.runner);
+            let grade = || self.repeat(case, claim, turn.runner);
             let is_needed = stops().is_needed(&case.name);
             let mut result = match is_needed {
                 true => shared_runs.result(index, case, grade)?,
@@ -85,7 +87,7 @@ impl Batch<'_> {
             };
             worths.settle(&mut result);
             stops().note(&result);
-            if self.plan.until.ends_at(result.verdict) {
+            if self.plan.until.ends_at(&result) {
                 turn.make_last();
             }
             emit(Event::Progress(result.verdict));
@@ -104,6 +106,46 @@ impl Batch<'_> {
             self.cases[results.len()..].iter().map(|case| unrun(case, self.rulebook, &skipped)),
         );
         Ok(results)
+    }
+
+    /// Runs the case as often as the plan says, and gives the first of its worst runs.
+    fn repeat(
+        &self,
+        case: &Case,
+        wants_detail: impl Fn(Verdict, u64) -> bool,
+        runner: &mut dyn Runner,
+    ) -> Result<CaseResult> {
+        let mut result = self.grade(case, &wants_detail, runner)?;
+        let mut verdicts = vec![result.verdict];
+        while verdicts.len() <= self.plan.reruns
+            && !matches!(result.verdict, Verdict::Je | Verdict::Skip)
+        {
+            let again = self.grade(
+                case,
+                |verdict, bytes| verdict > result.verdict && wants_detail(verdict, bytes),
+                runner,
+            )?;
+            verdicts.push(again.verdict);
+            if again.verdict > result.verdict {
+                result = again;
+            }
+        }
+        let alike = verdicts.iter().filter(|own| **own == result.verdict).count();
+        result.flaky = alike < verdicts.len() && result.verdict != Verdict::Skip;
+        let said = result.message.as_deref().unwrap_or_default();
+        let message = match &result.known_failure {
+            _ if result.flaky => format!(
+                "flaky, with {} in {alike} of {} runs: {said}",
+                result.verdict,
+                verdicts.len()
+            ),
+            Some(reason) if result.is_excused() => format!("known failure ({reason}): {said}"),
+            Some(reason) if result.verdict == Verdict::Ac => format!(
+                "it passes, but is a known failure ({reason}); take it out of that [[override]]"
+            ),
+            _ => return Ok(result),
+        };
+        Ok(CaseResult { message: Some(message), ..result })
     }
 
     fn grade(
@@ -143,8 +185,11 @@ impl Batch<'_> {
             attempt: &attempt,
             rules: &rules,
         };
-        let detail = (verdict.is_failure() && wants_detail(verdict, input.bytes()))
-            .then(|| self.jury.describe(&evidence, self.plan.verbose, runner));
+        let detail = match verdict {
+            Verdict::Ac if self.plan.verbose => evidence.stderr_alone().map(Ok),
+            _ => (verdict.is_failure() && wants_detail(verdict, input.bytes()))
+                .then(|| self.jury.describe(&evidence, self.plan.verbose, runner)),
+        };
         let close_call = verdict::close_call(&attempt.outcome, attempt.output.len(), &rules.limits);
         Ok(CaseResult {
             name: case.name.clone(),
@@ -161,6 +206,7 @@ impl Batch<'_> {
                 _ => failure.message,
             }),
             unchecked,
+            known_failure: rules.known_failure.filter(|_| *self.policy == Policy::Grade),
             warning: close_call.filter(|_| verdict == Verdict::Ac),
             credit: attempt.credit,
             heard: attempt.heard,

@@ -15,6 +15,15 @@ pub(crate) struct FailedAttempt<'a> {
     pub rules: &'a Rules,
 }
 
+impl FailedAttempt<'_> {
+    /// What `-v` shows of a run that passed.
+    pub(super) fn stderr_alone(&self) -> Option<Detail> {
+        let mut detail = Detail::default();
+        detail.note("stderr", self.program.translate(&self.attempt.stderr).excerpt((20, 20)));
+        Some(detail).filter(|own| !own.notes.is_empty())
+    }
+}
+
 impl Jury {
     pub(crate) fn describe(
         &self,

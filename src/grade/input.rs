@@ -1,8 +1,9 @@
 //! A case's input, checked against the declaration and ready for any kind of program.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::Jury;
+use super::ending::Ending;
 use crate::base::files::{self, Blob};
 use crate::base::units::{MIB, show_bytes};
 use crate::base::{Error, Result, Rules};
@@ -18,6 +19,10 @@ pub(crate) struct Input {
     pub values: Vec<Value>,
     /// For the solution's command line.
     pub arguments: Vec<String>,
+    /// The files that the arguments name, each with the path of the case's own.
+    pub files: Vec<(PathBuf, PathBuf)>,
+    /// How the case expects the solution to end, besides its answer.
+    pub ending: Ending,
 }
 
 impl Input {
@@ -44,6 +49,8 @@ impl Input {
             text: self.text.share()?,
             values: self.values.clone(),
             arguments: self.arguments.clone(),
+            files: self.files.clone(),
+            ending: self.ending.clone(),
         })
     }
 }
@@ -58,7 +65,8 @@ impl Jury {
     ) -> Result<Input> {
         let input = self.input(case.input(rules.compare.is_verbatim())?, case.file())?;
         self.validate(&input, case.file(), rules, runner)?;
-        Ok(Input { arguments: case.arguments()?, ..input })
+        let (arguments, files) = (case.extras().words()?, case.extras().named.clone());
+        Ok(Input { arguments, files, ending: Ending::of(case)?, ..input })
     }
 
     /// Empty if the case has none and needs none.

@@ -4,9 +4,10 @@ use std::ffi::OsString;
 use std::path::PathBuf;
 
 use super::Input;
-use crate::base::files::Blob;
+use crate::base::files::{self, Blob};
 use crate::base::{Limits, Result};
-use crate::exec::Job;
+use crate::exec::{Folder, Job};
+use crate::load::cases::LARGEST_CASE_FILE;
 
 pub(crate) struct Invocation<'a> {
     pub input: &'a Input,
@@ -28,7 +29,12 @@ impl<'a> Invocation<'a> {
         Self { input, arguments, limits, files: Vec::new(), hash_seed: None }
     }
 
-    pub(super) fn with_files(&self, job: Job) -> Result<Job> {
+    pub(super) fn with_files(&self, mut job: Job) -> Result<Job> {
+        for (name, path) in &self.input.files {
+            if !matches!(&job.folder, Folder::Real(folder) if folder.join(name) == *path) {
+                job = job.reading(name, files::open(path, LARGEST_CASE_FILE)?);
+            }
+        }
         self.files
             .iter()
             .try_fold(job, |job, (path, content)| Ok(job.reading(path, content.share()?)))

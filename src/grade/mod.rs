@@ -9,6 +9,7 @@ mod checker;
 mod compare;
 mod comparison;
 mod detail;
+mod ending;
 mod feedback;
 pub(crate) mod grader;
 mod input;

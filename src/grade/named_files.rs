@@ -35,8 +35,8 @@ impl Jury {
             (&self.named_files, invocation.limits);
         let (takes_either, nothing) =
             (*allow_stdio || program.role == Role::Reference, Blob::default());
-        let mut job =
-            program.job(limits).with(&invocation.arguments).with_hash_seed(invocation.hash_seed);
+        let job = invocation.with_files(program.job(limits))?;
+        let mut job = job.with(&invocation.arguments).with_hash_seed(invocation.hash_seed);
         if let Some(FileName(name)) = input {
             job = job.reading(name, invocation.input.text.share()?);
         }

@@ -46,6 +46,15 @@ pub(super) static DEAD_THREAD: Sign = Sign(LazyLock::new(|| {
     ])
 }));
 
+/// A run-time check has found a fault. Some let the program go on, and exit with 0.
+pub(super) static SANITIZER: Sign = Sign(LazyLock::new(|| {
+    any_of(&[
+        r"^\S.*:\d+:\d+: runtime error: ",
+        r"^(?:==\d+== ?ERROR|(?:==\d+==)?WARNING): (?:Address|Leak|Memory|Thread|UndefinedBehavior)Sanitizer: ",
+        r"^WARNING: DATA RACE$",
+    ])
+}));
+
 /// A program has crashed in a runtime that then exits with 1 or 2, as a checker does to reject.
 pub(super) static CRASH: Sign = Sign(LazyLock::new(|| {
     any_of(&[

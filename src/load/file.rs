@@ -1,19 +1,22 @@
 //! The format of `judge.toml`. Editors show the comments on its keys, through the published schema.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use toml::Spanned;
 
 use super::generation::GenerateTable;
 use super::groups::GroupTable;
+use super::inherited::Inherited;
 use super::known::VerifyTable;
 use super::mistakes::explain;
 use super::rules::Override;
 use super::written::{Amount, WrittenProgram};
 use super::{
-    Adjustment, CompareTable, Interface, LimitsTable, Problem, Programs, RuleTable, Sandbox,
-    Scoring,
+    Adjustment, CompareTable, Exclusion, Filter, Interface, LimitsTable, Problem, Programs,
+    RuleTable, Sandbox, Scoring, find,
 };
 use crate::base::units::MIB;
 use crate::base::{
@@ -24,11 +27,19 @@ use crate::toolchain::Builder;
 
 const LARGEST_FILE: u64 = MIB;
 
+/// Settings with no other keys describe no problem of their own, and serve all that lie below them.
+const SHARED_KEYS: [&str; 7] =
+    ["problems", "exclude", "limits", "compare", "language", "sandbox", "readable"];
+
 /// The settings of `judge`. Paths are relative to this file.
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct Document {
+    /// The folders that are problems, as patterns such as "leetcode/*". By default the judge looks for them.
+    problems: Option<Vec<String>>,
+    /// Patterns of the problems, solutions and cases to leave out.
+    exclude: Option<Filter>,
     /// The folder to grade. By default it is `cases`, or else `test`.
     cases: Option<PathBuf>,
     /// The program to grade.
@@ -109,11 +120,20 @@ pub(crate) struct Document {
     generate: Vec<GenerateTable>,
 }
 
+/// With what it inherits from the nearest settings above it.
 pub(super) fn read(path: &Path) -> Result<Problem> {
-    parse(&files::clean_bytes(files::read(path, LARGEST_FILE)?)?, path)
+    let bytes = files::clean_bytes(files::read(path, LARGEST_FILE)?)?;
+    let above = path.parent().and_then(Path::parent).and_then(find::nearest);
+    let outer = above.filter(|own| own != path).map(|own| read(&own)).transpose()?;
+    parse_below(&bytes, path, outer.map(|own| own.passed_down).unwrap_or_default())
 }
 
+#[cfg(test)]
 pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Problem> {
+    parse_below(bytes, path, Inherited::default())
+}
+
+fn parse_below(bytes: &[u8], path: &Path, inherited: Inherited) -> Result<Problem> {
     let line_of =
         |offset: usize| 1 + memchr::memchr_iter(b'\n', &bytes[..offset.min(bytes.len())]).count();
     let text = str::from_utf8(bytes).map_err(|error| {
@@ -161,7 +181,22 @@ pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Problem> {
             Error::new("`checker_points` is 0", "give what the checker gives for a full answer");
         return Err(error.at_line(path, line_of(zero.span().start)));
     }
-    let rules = Adjustment { limits: document.limits, compare: document.compare };
+    let keys: BTreeMap<String, IgnoredAny> = toml::from_str(text).unwrap_or_default();
+    let is_shared = keys.keys().all(|key| SHARED_KEYS.contains(&key.as_str()));
+    let mut languages = document.language;
+    languages.values_mut().flat_map(|own| &mut own.include).for_each(|path| *path = locate(path));
+    let is_top = is_shared || document.problems.is_some() || document.exclude.is_some();
+    let own = Inherited {
+        rules: vec![Adjustment::of(document.limits, document.compare)],
+        languages,
+        sandbox: document.sandbox,
+        readable: document.readable.iter().map(|path| locate(path)).collect(),
+        excluded: Vec::from_iter(
+            document.exclude.map(|filter| Exclusion { filter, from: vec![folder.clone()] }),
+        ),
+    };
+    let whole = own.over(inherited.clone());
+    let (rules, builder) = (whole.applied_to(Rules::default()), Builder::new(&whole.languages));
     Ok(Problem {
         file: Some(path.into()),
         cases: document.cases.as_deref().map(locate),
@@ -188,7 +223,7 @@ pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Problem> {
         },
         rules: RuleTable {
             overrides: document.overrides.into_iter().flat_map(Override::adjustments).collect(),
-            ..rules.apply(Rules::default()).into()
+            ..rules.into()
         },
         scoring: Scoring {
             groups,
@@ -196,11 +231,19 @@ pub(super) fn parse(bytes: &[u8], path: &Path) -> Result<Problem> {
             checker_points: document.checker_points.map(|points| points.get_ref().0),
         },
         sandbox: Sandbox {
-            is_wanted: document.sandbox,
-            readable: document.readable.iter().map(|path| locate(path)).collect(),
             provided: document.provided.iter().map(|path| locate(path)).collect(),
+            is_wanted: whole.sandbox,
+            readable: whole.readable.clone(),
         },
-        builder: Builder::new(&document.language).map_err(|error| error.at(path))?,
+        builder: builder.map_err(|error| error.at(path))?,
+        excluded: whole.excluded.clone(),
+        is_declared: !is_shared,
+        listed: document.problems,
+        passed_down: match is_top {
+            false => inherited,
+            true if is_shared => whole,
+            true => whole.without_comparison(),
+        },
         generate: document.generate,
         verify: document.verify,
         folder,

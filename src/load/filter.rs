@@ -1,7 +1,8 @@
-//! Selects cases by name.
+//! Selects cases by name, and files by path.
 
 use std::collections::BTreeSet;
 use std::fmt;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 use globset::{Glob, GlobBuilder, GlobMatcher};
@@ -44,6 +45,23 @@ impl Filter {
     }
 }
 
+/// Patterns of paths to leave out.
+#[derive(Debug, Clone)]
+pub(crate) struct Exclusion {
+    pub filter: Filter,
+    /// The folders that the paths may start from.
+    pub from: Vec<PathBuf>,
+}
+
+impl Exclusion {
+    pub(crate) fn covers(&self, path: &Path) -> bool {
+        let inner = self.from.iter().flat_map(|folder| path.strip_prefix(folder));
+        inner
+            .filter(|own| *own != Path::new(""))
+            .any(|own| self.filter.matches(&own.to_string_lossy()))
+    }
+}
+
 impl FromStr for Filter {
     type Err = globset::Error;
 
@@ -56,8 +74,11 @@ impl TryFrom<OneOrMany<String>> for Filter {
     type Error = globset::Error;
 
     fn try_from(patterns: OneOrMany<String>) -> Result<Self, Self::Error> {
-        let names: BTreeSet<String> =
-            patterns.into_vec().iter().map(|own| own.trim_end_matches('/').into()).collect();
+        let names: BTreeSet<String> = patterns
+            .into_vec()
+            .iter()
+            .map(|own| own.trim_start_matches("./").trim_end_matches('/').into())
+            .collect();
         let globs = names.iter().map(|name| Ok(Glob::new(name)?.compile_matcher()));
         Ok(Self { globs: globs.collect::<Result<_, _>>()?, names })
     }

@@ -8,11 +8,11 @@ use super::cases::{self, Case, Files};
 use super::statement::{self, Depth, Example, Sources, Statement};
 use super::{Interface, Origin, Policy, Problem, Request, RuleTable, Rulebook};
 use crate::base::{
-    AnyOrder, Error, Event, Evidence, Listener, ProgramSpec, Result, Style, files, text,
+    AnyOrder, Error, Event, Evidence, Listener, ProgramSpec, Result, Rules, Style, files, text,
 };
 use crate::inputs::Call;
 
-const EXTENSIONS: [&str; 5] = ["md", "markdown", "html", "htm", "txt"];
+pub(super) const EXTENSIONS: [&str; 5] = ["md", "markdown", "html", "htm", "txt"];
 const STDIN: &str = "-";
 
 /// The types of a function's inputs are inferred from so many cases, each of at most the size below.
@@ -93,7 +93,10 @@ pub(crate) fn read_statement(path: &Path, beside: &Problem, depth: Depth) -> Res
     };
     let text = files::decode_text(files::clean_bytes(bytes)?);
     let sources = sources(beside.programs.solution.as_ref(), beside.interface.style, beside);
-    let sources = Sources { statement: text::path(name), ..sources };
+    let inherited = &beside.passed_down;
+    let is_timed = inherited.rules.iter().any(|own| own.limits.time.is_some());
+    let rules = inherited.applied_to(Rules::default());
+    let sources = Sources { statement: text::path(name), rules, is_timed, ..sources };
     statement::read(&text, &sources, depth).map_err(|error| error.at(name))
 }
 

@@ -46,6 +46,10 @@ pub(crate) struct Order {
 }
 
 impl Problem {
+    pub(super) fn generators(&self) -> impl Iterator<Item = ProgramSpec> {
+        self.generate.iter().filter_map(|table| Some(table.generator.clone()?.spec(&self.folder)))
+    }
+
     /// A group that only gathers the cases of others has none.
     pub(crate) fn folders_of_groups(&self) -> impl Iterator<Item = &str> {
         let own =

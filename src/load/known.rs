@@ -1,15 +1,14 @@
 //! The `[verify]` table of `judge.toml`: the solutions whose results are known.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use globset::GlobBuilder;
 use serde::Deserialize;
 use toml::Value;
 
 use super::expectation::{ANY, Expectation, FAILURES, Requirement, WantedScore};
+use super::pattern::{Kind, expand};
 use super::{Filter, GroupSettings, Problem, groups};
-use crate::base::files::Walk;
 use crate::base::{Error, ProgramKind, ProgramSpec, Protocol, Result, Verdict, Wanted, text};
 
 /// The solutions whose results are known. Files are given as patterns, as in a shell.
@@ -92,7 +91,7 @@ impl Problem {
         ];
         for (patterns, wanted, requirement) in kinds {
             for pattern in patterns {
-                for path in expand(&self.folder, pattern)? {
+                for path in expand(&self.folder, pattern, Kind::Solution)? {
                     let known = self.entry(&mut found, &path);
                     if known.requirements.is_empty() {
                         known.requirements.push(requirement.clone());
@@ -106,7 +105,7 @@ impl Problem {
             }
         }
         for table in &self.verify.solution {
-            for path in expand(&self.folder, &table.file)? {
+            for path in expand(&self.folder, &table.file, Kind::Solution)? {
                 self.add_wishes(table, self.entry(&mut found, &path)).map_err(|cause| {
                     Error::new(
                         format!("the [[verify.solution]] for `{}` {cause}", table.file),
@@ -202,39 +201,5 @@ impl Problem {
             }
         }
         Ok(())
-    }
-}
-
-/// The files that a pattern matches, as in a shell; at least one.
-fn expand(folder: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
-    let refuse = |cause: String| {
-        Error::new(
-            format!("the [verify] pattern `{pattern}` {cause}"),
-            "write it as in a shell, relative to the settings file",
-        )
-    };
-    let literal = crate::base::files::absolute(&folder.join(pattern));
-    if literal.is_file() {
-        return Ok(vec![literal]);
-    }
-    let fixed = pattern
-        .find(['*', '?', '[', '{'])
-        .map_or(pattern.len(), |wild| pattern[..wild].rfind('/').map_or(0, |slash| slash + 1));
-    let (root, rest) =
-        (crate::base::files::absolute(&folder.join(&pattern[..fixed])), &pattern[fixed..]);
-    let glob = GlobBuilder::new(rest)
-        .literal_separator(true)
-        .build()
-        .map_err(|error| refuse(format!("is no glob: {}", error.kind())))?;
-    let (glob, depth) = (
-        glob.compile_matcher(),
-        if rest.contains("**") { usize::MAX } else { rest.split('/').count() },
-    );
-    let mut files = Vec::from_iter(Walk::new(&root).depth(depth).files());
-    files.retain(|path| path.strip_prefix(&root).is_ok_and(|inner| glob.is_match(inner)));
-    if files.is_empty() {
-        Err(refuse("matches no file".into()).for_lack_of(&literal))
-    } else {
-        Ok(files)
     }
 }

@@ -10,10 +10,13 @@ mod find;
 mod from_statement;
 mod generation;
 mod groups;
+mod inherited;
 mod known;
 mod misplaced;
 mod mistakes;
 mod package;
+mod pattern;
+pub(crate) mod repository;
 mod request;
 mod rules;
 pub(crate) mod statement;
@@ -26,22 +29,23 @@ use cases::Case;
 pub(crate) use expectation::{Expectation, Requirement};
 #[cfg(test)]
 pub(crate) use file::Document;
-pub(crate) use filter::Filter;
+pub(crate) use filter::{Exclusion, Filter};
 pub(crate) use find::FILE_NAME;
 pub(crate) use from_statement::{is_readable_statement, read_statement};
 use generation::GenerateTable;
 pub(crate) use generation::{Order, SEED, USUAL_FOLDER};
 pub(crate) use groups::GroupSettings;
+use inherited::Inherited;
 use known::VerifyTable;
-pub(crate) use package::{Margins, Package, PolygonTest, Tests, packages_under};
+pub(crate) use package::{Margins, Package, PolygonTest, Tests};
 pub(crate) use request::{Flags, Request};
 use rules::RuleTable;
 pub(crate) use rules::{Adjustment, CompareTable, LimitsTable, Rulebook};
 pub(crate) use suite::Grouping;
 
 use crate::base::{
-    Crediting, Drafted, Error, Inference, Inferred, NamedFiles, ProgramSpec, Protocol, Result,
-    Setup, Style, files, text,
+    Crediting, Drafted, Error, Inference, Inferred, NamedFiles, ProgramKind, ProgramSpec, Protocol,
+    Result, Setup, Style, files, text,
 };
 use crate::inputs::Schema;
 use crate::toolchain::Builder;
@@ -70,6 +74,17 @@ pub(crate) struct Problem {
     pub inferences: Vec<Inference>,
     generate: Vec<GenerateTable>,
     verify: VerifyTable,
+    /// The settings describe this problem, and not only what several share.
+    is_declared: bool,
+    /// Nobody named the solution: the judge has found it in the problem's folder.
+    pub has_found_solution: bool,
+    /// The patterns of `problems`.
+    listed: Option<Vec<String>>,
+    pub excluded: Vec<Exclusion>,
+    /// What the problems below this one's folder inherit.
+    passed_down: Inherited,
+    /// The folders of other problems, whose cases aren't this one's.
+    inner: Vec<PathBuf>,
 }
 
 /// What a command does with a problem. It decides how that is loaded, and how solutions are treated.
@@ -189,6 +204,7 @@ impl Scoring {
 impl Problem {
     pub(crate) fn load(request: &Request, policy: Policy) -> Result<Self> {
         let mut problem = Self::read(request, policy)?;
+        problem.has_found_solution = request.has_found_solution();
         // These may also come from a `judge.toml`, and the flags may have settled some.
         let guesses = Rulebook::new(&problem).rules().guesses;
         problem.inferences.extend(guesses.iter().map(Inferred::listed));
@@ -196,7 +212,7 @@ impl Problem {
     }
 
     fn read(request: &Request, policy: Policy) -> Result<Self> {
-        if policy.judges_a_solution() {
+        if policy.judges_a_solution() || request.home.is_some() {
             // A statement must be named alone, but a word beside it that is no path is the likelier mistake.
             let statement = from_statement::statement_among(&request.paths)
                 .map_err(|error| misplaced::first_missing(&request.paths).unwrap_or(error))?;
@@ -213,12 +229,49 @@ impl Problem {
             Some(first) if package::is_archive(first) => first.clone_from(&written.folder),
             Some(_) => {}
         }
-        let problem = request.flags.clone().over(Self { policy, paths, ..written });
+        let problem = request.flags.clone().over(Self {
+            policy,
+            paths,
+            inner: request.inner.clone(),
+            ..written
+        });
         refuse_conflicts(&problem)?;
         if problem.policy.judges_a_solution() {
             misplaced::refuse_misnamed_statement(&problem.paths, &problem.builder)?;
         }
         from_statement::with_signature(problem)
+    }
+
+    /// This problem with the solution, and the way to build it, of another copy of the repository. `moved` leads
+    /// from a path to its place in that copy, or gives `None` outside the repository.
+    pub(crate) fn with_solution_from(
+        self,
+        request: &Request,
+        moved: impl Fn(&Path) -> Option<PathBuf>,
+    ) -> Result<Self> {
+        let outside = || Error::new("the solution isn't in the git repository", "commit it there");
+        let mut spec = self.solution()?;
+        spec.folder = moved(&spec.folder).ok_or_else(outside)?;
+        if let ProgramKind::File(path) = &mut spec.kind {
+            *path = moved(path).ok_or_else(outside)?;
+        }
+        spec.own_files = spec.own_files.as_deref().and_then(&moved);
+        let start = self.file.clone().unwrap_or(self.folder.clone());
+        let mut above = files::upwards(&start).map_while(&moved);
+        let old = above
+            .find_map(|folder| find::settings_in(&folder))
+            .map(|own| file::read(&own))
+            .transpose()?;
+        let Some(old) = old else {
+            return Ok(Self {
+                programs: Programs { solution: Some(spec), ..self.programs },
+                ..self
+            });
+        };
+        let is_named_there =
+            request.flags.solution.is_none() && old.file == self.file.as_deref().and_then(&moved);
+        let solution = old.programs.solution.filter(|_| is_named_there).or(Some(spec));
+        Ok(Self { programs: Programs { solution, ..self.programs }, builder: old.builder, ..self })
     }
 
     pub(crate) fn package(&self) -> Option<&Package> {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{
     Adjustment, Interface, Policy, Problem, Programs, RuleTable, Sandbox, file, find, package,
 };
-use crate::base::{NamedFiles, ProgramSpec, Protocol, Result, Style, files};
+use crate::base::{NamedFiles, ProgramSpec, Protocol, Result, Rules, Style, files};
 
 /// What the user asked for.
 #[derive(Clone, Default)]
@@ -16,6 +16,10 @@ pub(crate) struct Request {
     pub config: Option<PathBuf>,
     pub flags: Flags,
     pub jobs: usize,
+    /// The problem's folder, if the judge has found the problem by itself.
+    pub home: Option<PathBuf>,
+    /// The folders of other problems under the paths.
+    pub inner: Vec<PathBuf>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -34,6 +38,10 @@ pub(crate) struct Flags {
 }
 
 impl Request {
+    pub(crate) fn has_found_solution(&self) -> bool {
+        self.home.is_some() && self.flags.solution.is_some()
+    }
+
     /// Whether `judge verify` takes a folder with `data/` and `solutions/` for a package, even without
     /// `problem.yaml`. If the user names a checker or the like, it is a plain folder of cases.
     pub(crate) fn takes_bare_archives(&self) -> bool {
@@ -42,8 +50,8 @@ impl Request {
             && [reference, checker, interactor, validator].iter().all(|own| own.is_none())
     }
 
-    /// A statement has its own settings, so it takes only languages from the nearest file, and
-    /// programs from one that is beside it.
+    /// A statement has its own settings. From the nearest file it takes the languages and what a repository's
+    /// problems inherit, and programs only from one that is beside it.
     pub(crate) fn beside_statement(&self, statement: &Path, policy: Policy) -> Result<Problem> {
         let near = self.nearest(statement, &policy)?;
         let folder = statement.parent().unwrap_or(statement);
@@ -57,6 +65,8 @@ impl Request {
             programs: Programs { solution, reference, ..Programs::default() },
             sandbox: Sandbox { provided: Vec::new(), ..near.sandbox },
             builder: near.builder,
+            excluded: near.excluded,
+            passed_down: near.passed_down,
             ..Problem::default()
         }))
     }
@@ -74,6 +84,18 @@ impl Request {
             .map_or(Ok(own), |other| Err(find::another_problem(&other)))
     }
 
+    /// Below the top of a repository, work without a path is about the current folder.
+    fn home_below(&self, top: &Problem) -> Option<PathBuf> {
+        let is_top = top.listed.is_some() || !top.is_declared && !top.cases_folder().exists();
+        let here = files::absolute(Path::new("."));
+        let has_cases = find::CASE_FOLDERS.iter().any(|name| here.join(name).is_dir());
+        (is_top
+            && self.paths.is_empty()
+            && self.config.is_none()
+            && (has_cases || top.listed.is_some()))
+        .then_some(here)
+    }
+
     /// Reads `config`, or else the nearest `judge.toml` at or above `start`, if there is one. A package
     /// that is as near has its own settings, and takes only languages and a solution from that file.
     pub(super) fn nearest(&self, start: &Path, policy: &Policy) -> Result<Problem> {
@@ -82,7 +104,20 @@ impl Request {
             Some(path) => file::read(&path)?,
             None => Problem { folder: files::absolute(Path::new(".")), ..Problem::default() },
         };
-        let nearest = find::upwards(start)
+        let own = match self.home.clone().or_else(|| self.home_below(&own)) {
+            Some(home) if own.file.is_none() || !own.folder.starts_with(&home) => Problem {
+                file: own.file.filter(|_| !own.is_declared),
+                folder: home,
+                rules: own.passed_down.applied_to(Rules::default()).into(),
+                sandbox: Sandbox { provided: Vec::new(), ..own.sandbox },
+                builder: own.builder,
+                excluded: own.excluded,
+                passed_down: own.passed_down,
+                ..Problem::default()
+            },
+            _ => own,
+        };
+        let nearest = files::upwards(start)
             .find(|folder| package::is_package(folder) || find::settings_in(folder).is_some());
         let takes_bare_archives = *policy == Policy::Verify && self.takes_bare_archives();
         let root = match nearest.filter(|folder| package::is_package(folder)) {
@@ -98,7 +133,7 @@ impl Request {
             package.programs.validators.clear();
         }
         let sandbox = Sandbox { provided: Vec::new(), ..own.sandbox };
-        Ok(Problem { sandbox, builder: own.builder, ..package })
+        Ok(Problem { sandbox, builder: own.builder, excluded: own.excluded, ..package })
     }
 }
 

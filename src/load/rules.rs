@@ -75,6 +75,8 @@ impl CompareTable {
 pub(super) struct Override {
     /// The cases that this applies to, as for --filter.
     filter: Filter,
+    /// Why the solution is known to fail these cases. They then fail the run only if they pass.
+    known_failure: Option<String>,
     time: Option<Time>,
     memory: Option<Size>,
     output: Option<Size>,
@@ -107,8 +109,9 @@ impl Override {
                 allow_prompts,
                 ..CompareTable::default()
             },
+            known_failure: self.known_failure,
         };
-        let in_tables = Adjustment { limits: self.limits, compare: self.compare };
+        let in_tables = Adjustment::of(self.limits, self.compare);
         [(self.filter.clone(), in_tables), (self.filter, direct)]
     }
 }
@@ -118,12 +121,17 @@ impl Override {
 pub(crate) struct Adjustment {
     pub limits: LimitsTable,
     pub compare: CompareTable,
+    known_failure: Option<String>,
 }
 
 impl Adjustment {
+    pub(crate) fn of(limits: LimitsTable, compare: CompareTable) -> Self {
+        Self { limits, compare, known_failure: None }
+    }
+
     /// What it states, of all that can also be inferred.
     pub(crate) fn settings(&self) -> Vec<Setting> {
-        let Self { limits, compare } = self;
+        let Self { limits, compare, .. } = self;
         let several = compare.several_answers.map(|own| own == SeveralAnswers::Any);
         let keys = [
             limits.time.map(|time| Setting::Time(time.0)),
@@ -149,6 +157,7 @@ impl Adjustment {
             let quote = "several_answers = \"orders\"".into();
             rules.infer(&Inferred::guess(stated, all, Evidence { place: FILE_NAME.into(), quote }));
         }
+        rules.known_failure = self.known_failure.clone().or(rules.known_failure);
         let Rules { limits, compare, .. } = &mut rules;
         limits.output = self.limits.output.map_or(limits.output, |size| size.0);
         compare.mode = self.compare.mode.unwrap_or(compare.mode);

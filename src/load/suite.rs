@@ -57,26 +57,19 @@ impl Problem {
         if self.paths == [usual.clone()] && usual.symlink_metadata().is_err() {
             return Err(self.no_cases_folder());
         }
-        let packages = self
-            .paths
-            .iter()
-            .filter(|_| self.package().is_none())
-            .flat_map(|path| package::packages_under(path, false));
-        if let Some(package) = packages.into_iter().next() {
-            let format = if package.join("problem.xml").exists() { "Polygon" } else { "ICPC" };
-            return Err(Error::new(
-                format!("this {format} package has rules of its own"),
-                "grade it by itself",
-            )
-            .at(&package));
-        }
-        let suite = if self.package().is_some() {
+        let mut suite = if self.package().is_some() {
             self.whole_suite()?.narrowed_to(&self.paths, &self.folder)
         } else {
             cases::discover(&self.paths, self.home().as_deref(), false).map_err(|error| {
                 misplaced::misplaced_source(&self.paths, &self.builder).unwrap_or(error)
             })
         }?;
+        let is_own = |path: &Path| !self.inner.iter().any(|folder| path.starts_with(folder));
+        suite.cases.retain(|case| is_own(case.file()));
+        suite.others.retain(|path| is_own(path));
+        if suite.cases.is_empty() {
+            return Err(self.no_cases_folder());
+        }
         self.refuse_inner_problems(&suite.others)?;
         self.name_ungraded(&suite.others, listener);
         self.package()
@@ -113,6 +106,13 @@ impl Problem {
                 && Some(*file) != self.file.as_ref()
                 && !self.paths.iter().any(|path| file.parent() == Some(path))
         };
+        let is_package = |folder: &&Path| self.package().is_none() && package::is_package(folder);
+        let manifests = others.iter().filter(|file| package::is_manifest(file));
+        if let Some(folder) = manifests.filter_map(|file| file.parent()).find(is_package) {
+            let format = if folder.join("problem.xml").exists() { "Polygon" } else { "ICPC" };
+            let cause = format!("this {format} package has rules of its own");
+            return Err(Error::new(cause, "grade it by itself").at(folder));
+        }
         others.iter().find(is_inner).map_or(Ok(()), |file| Err(find::another_problem(file)))
     }
 
@@ -125,7 +125,11 @@ impl Problem {
                 .chain(self.sandbox.provided.iter().map(AsRef::as_ref)),
         );
         let is_unknown = |file: &&PathBuf| {
-            !find::is_settings(file) && !own.iter().any(|own| file.starts_with(own))
+            let is_beside_a_solution =
+                self.paths.contains(&self.folder) && self.builder.is_code(file);
+            !find::is_settings(file)
+                && !own.iter().any(|own| file.starts_with(own))
+                && !is_beside_a_solution
         };
         let mut names =
             Vec::from_iter(others.iter().filter(is_unknown).map(|file| text::path(file)));

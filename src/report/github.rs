@@ -26,14 +26,21 @@ pub(super) fn write(reported: Reported, out: &mut dyn Write) -> io::Result<()> {
         .filter(|test| !is_explained(test))
         .take(MOST_SHOWN - usize::from(!text.is_empty()));
     text.extend(failures.map(|test| {
-        command("error", test.file.as_deref(), &format!("{} {}", test.label, test.name), &test.body)
+        command(
+            "error",
+            test.file.as_deref(),
+            &format!("{} {}", test.label, test.whole_name()),
+            &test.body,
+        )
     }));
     let warnings = list
         .tests()
         .filter(|test| test.status == Status::Passed && !test.message.is_empty())
         .take(MOST_SHOWN);
     text.extend(
-        warnings.map(|test| command("warning", test.file.as_deref(), &test.name, &test.message)),
+        warnings.map(|test| {
+            command("warning", test.file.as_deref(), &test.whole_name(), &test.message)
+        }),
     );
     if let [(_, total), groups @ ..] = &list.points()[..] {
         let lines: String =

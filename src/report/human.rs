@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::style::{self, BAD, DIM, GOOD, WARN, paint};
 use super::{Verbosity, failure};
-use crate::base::text::{brief, count, escape, escape_lines};
+use crate::base::text::{brief, count, escape, escape_lines, first_line};
 use crate::base::units::{show_bytes, show_millis};
 use crate::base::{CaseResult, GroupScore, Run, Score, Setup, Status, Verdict, group_of};
 
@@ -56,6 +56,7 @@ struct Group {
     name: String,
     cases: usize,
     failed: usize,
+    known_failures: usize,
     verdict: Verdict,
     cpu_ms: f64,
     memory_kib: u64,
@@ -101,13 +102,15 @@ impl Listing {
             name: name.into(),
             cases: 0,
             failed: 0,
+            known_failures: 0,
             verdict: Verdict::Ac,
             cpu_ms: 0.0,
             memory_kib: 0,
         };
         let group = self.group.get_or_insert_with(empty);
         group.cases += 1;
-        group.failed += usize::from(case.verdict.is_failure());
+        group.failed += usize::from(case.fails_the_run());
+        group.known_failures += usize::from(case.is_excused());
         group.verdict = group.verdict.max(case.verdict);
         group.cpu_ms = group.cpu_ms.max(case.cpu_ms);
         group.memory_kib = group.memory_kib.max(case.memory_kib);
@@ -125,6 +128,9 @@ impl Listing {
         let Some(group) = self.group.take() else { return String::new() };
         self.has_rows = true;
         let tally = match group.failed {
+            0 if group.known_failures > 0 => {
+                format!("  {}", count(group.known_failures, "known failure"))
+            }
             _ if !group.name.ends_with('/') => String::new(),
             0 => format!("  {}", count(group.cases, "case")),
             failed => format!("  {failed} of {} failed", group.cases),
@@ -166,6 +172,23 @@ pub(crate) fn ending(run: &Run, verbosity: Verbosity) -> String {
             text += &names(&failures, shown.len(), verbosity);
         }
     }
+    let most = if verbosity == Verbosity::Verbose { usize::MAX } else { MOST_MESSAGES };
+    for case in run.cases.iter().filter(|case| case.is_excused()).take(most) {
+        let message = brief(first_line(case.message.as_deref().unwrap_or_default()), 300);
+        text += &format!(
+            "{}  {}  {}\n",
+            style::verdict(case.verdict),
+            escape(&case.name),
+            paint(DIM, message)
+        );
+    }
+    for case in run.cases.iter().filter(|case| case.status() == Status::Passed) {
+        let Some(detail) = case.detail.as_ref().filter(|_| verbosity == Verbosity::Verbose) else {
+            continue;
+        };
+        text += &failure::heading(case.verdict, &case.name);
+        text.extend(detail.notes.iter().map(|note| failure::labelled(&note.label, &note.text)));
+    }
     let close: Vec<_> =
         run.cases.iter().filter_map(|case| Some((case, case.warning.as_ref()?))).collect();
     for (case, warning) in
@@ -185,6 +208,9 @@ pub(crate) fn ending(run: &Run, verbosity: Verbosity) -> String {
     let inferences = run.inferences.iter().filter(|_| verbosity == Verbosity::Verbose);
     text.extend(inferences.map(|own| escape(own.to_string()) + "\n"));
     text.extend(run.score.iter().map(|score| scores(score, verbosity)));
+    text.extend(run.baseline.iter().map(|own| {
+        paint(if own.is_exceeded() { BAD } else { DIM }, escape(own.to_string())) + "\n"
+    }));
     if run.interrupted {
         text += "interrupted\n";
     }

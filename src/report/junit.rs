@@ -16,43 +16,39 @@ const MARKUP_PER_TEST: usize = 160;
 pub(super) fn write(list: &TestList, out: &mut dyn Write) -> io::Result<()> {
     let fixed: usize = list
         .tests()
-        .map(|test| MARKUP_PER_TEST + 3 * size(&test.name) + test.file.as_deref().map_or(0, size))
+        .map(|test| {
+            MARKUP_PER_TEST + 3 * size(&test.whole_name()) + test.file.as_deref().map_or(0, size)
+        })
         .sum();
     let mut room = LARGEST.saturating_sub(fixed);
     let mut names = HashSet::new();
-    let mut suite = TestSuite::new("judge");
-    let mut total_ms = 0.0;
-    for mut test in list.tests() {
+    let mut suites: Vec<TestSuite> = Vec::new();
+    let trouble =
+        list.trouble.as_deref().filter(|_| list.summary.failed == 0).map(Test::of_trouble);
+    for mut test in list.tests().chain(trouble) {
         // GitLab drops a test whose name it has seen, and escaping can make two names equal.
-        while !names.insert(blake3::hash(test.name.as_bytes())) {
+        while !names.insert(blake3::hash(test.whole_name().as_bytes())) {
             test.name.push('+');
         }
         match room.checked_sub(size(&test.message) + size(&test.body)) {
             Some(left) => room = left,
             None => (test.message, test.body) = ("cut".into(), String::new()),
         }
-        total_ms += test.wall_ms;
-        suite.add_test_case(test_case(test));
+        let name = test.problem.as_deref().unwrap_or("judge");
+        if suites.last().is_none_or(|own| own.name.as_str() != name) {
+            suites.push(TestSuite::new(name));
+        }
+        let suite = suites.last_mut().expect("one was just added");
+        suite
+            .set_time(suite.time.unwrap_or_default() + duration(test.wall_ms))
+            .add_test_case(test_case(test));
     }
-    // Without this, a run that never got to a case would look like a clean one.
-    if let Some(trouble) = list.trouble.as_ref().filter(|_| list.summary.failed == 0) {
-        let (name, message) =
-            ("(the run)".into(), trouble.lines().next().unwrap_or_default().into());
-        let test = Test {
-            name,
-            file: None,
-            status: Status::Error,
-            label: "error".into(),
-            wall_ms: 0.0,
-            message,
-            body: trouble.clone(),
-            points: Vec::new(),
-        };
-        suite.add_test_case(test_case(test));
+    if suites.is_empty() {
+        suites.push(TestSuite::new("judge"));
     }
-    suite.set_time(duration(total_ms)).add_properties(properties(list.points()));
+    suites[0].add_properties(properties(list.points()));
     let mut report = Report::new("judge");
-    report.set_time(duration(total_ms)).add_test_suite(suite);
+    report.set_time(suites.iter().filter_map(|own| own.time).sum()).add_test_suites(suites);
     let mut xml = Vec::new();
     report.serialize(&mut xml).map_err(io::Error::other)?;
     out.write_all(&xml)
@@ -90,7 +86,9 @@ fn test_case(test: Test) -> TestCase {
     let group = group_of(&test.name, usize::MAX)
         .map_or("cases".into(), |group| group.replace('.', "_").replace('/', "."));
     let mut case = TestCase::new(&test.name, status);
-    case.set_classname(format!("judge.{group}")).set_time(duration(test.wall_ms));
+    let problem =
+        test.problem.map_or(String::new(), |own| own.replace('.', "_").replace('/', ".") + ".");
+    case.set_classname(format!("judge.{problem}{group}")).set_time(duration(test.wall_ms));
     case.add_properties(properties(test.points));
     case.extra.extend(test.file.map(|file| ("file".into(), file.into())));
     if test.status == Status::Passed && !test.message.is_empty() {

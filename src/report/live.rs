@@ -6,7 +6,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use super::human::{self, Listing};
-use super::{Console, Verbosity, prompt, warn};
+use super::{Console, Verbosity, problems, prompt, warn};
 use crate::base::Event;
 use crate::base::text::escape;
 
@@ -41,7 +41,13 @@ impl<'a> Live<'a> {
             Event::Warning(message) => shown.above_bar(|| warn(message)),
             Event::Note(_) if self.verbosity == Verbosity::Quiet => {}
             Event::Note(message) => shown.above_bar(|| prompt(&escape(message))),
-            Event::Started(_) | Event::Listing(_) if !self.prints_rows => {}
+            Event::Started(_) | Event::Listing(_) | Event::Problem(..) if !self.prints_rows => {}
+            Event::Problem(problem, among) => {
+                let row = problems::row(problem, among, self.verbosity);
+                if !row.is_empty() {
+                    shown.above_bar(|| self.console.print(&row));
+                }
+            }
             Event::Started(setup) => shown.above_bar(|| self.console.print(&human::header(setup))),
             Event::Listing(names) => {
                 shown.listing = Some(Listing::new(names.iter().copied(), self.verbosity))

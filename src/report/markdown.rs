@@ -63,8 +63,9 @@ pub(super) fn render(reported: Reported, most_bytes: usize) -> String {
 
     let is_worth_showing = |test: &Test| list.trouble.as_ref() != Some(&test.body);
     let failures = || list.failures().filter(is_worth_showing);
-    let section =
-        |test: Test| format!("### {} {}\n\n{}", test.label, inline(&test.name), block(&test.body));
+    let section = |test: Test| {
+        format!("### {} {}\n\n{}", test.label, inline(&test.whole_name()), block(&test.body))
+    };
     let shown =
         failures().take(MOST_DETAILS).map(section).take_while(|section| add(section, 1)).count();
     if rows + 1 < table.len() || (rows == MOST_ROWS && list.summary.total > rows) {

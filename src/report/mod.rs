@@ -12,6 +12,7 @@ mod log;
 mod markdown;
 mod output;
 mod page;
+mod problems;
 mod reported;
 mod stress;
 pub(crate) mod style;

@@ -2,21 +2,32 @@
 
 use std::io::{self, Write};
 
-use super::{Verbosity, human, json, page, stress, verification};
-use crate::base::{Error, Run, Status, StressReport, Verification};
+use super::{Verbosity, human, json, page, problems, stress, verification};
+use crate::base::{Error, Graded, Run, Runs, Status, StressReport, Verification};
 
 #[derive(Clone, Copy)]
 pub(crate) enum Reported<'a> {
     Run(&'a Run),
+    Problems(&'a Runs),
     Verification(&'a Verification),
     Search(&'a StressReport),
 }
 
+impl<'a> From<&'a Graded> for Reported<'a> {
+    fn from(graded: &'a Graded) -> Self {
+        match graded {
+            Graded::One(run) => Self::Run(run),
+            Graded::Many(runs) => Self::Problems(runs),
+        }
+    }
+}
+
 impl Reported<'_> {
     /// The status from which the command's exit status comes.
-    pub(super) fn status(self) -> Status {
+    pub(crate) fn status(self) -> Status {
         match self {
             Self::Run(run) => run.status(),
+            Self::Problems(runs) => runs.status(),
             Self::Verification(verification) => verification.status(),
             Self::Search(report) => report.status(),
         }
@@ -36,6 +47,7 @@ impl Reported<'_> {
     pub(super) fn human(self, verbosity: Verbosity) -> String {
         match self {
             Self::Run(run) => human::ending(run, verbosity),
+            Self::Problems(runs) => problems::ending(runs, verbosity),
             Self::Verification(verification) => verification::human(verification, verbosity),
             Self::Search(report) => stress::human(report),
         }
@@ -44,6 +56,7 @@ impl Reported<'_> {
     pub(super) fn json(self, out: &mut dyn Write) -> io::Result<()> {
         match self {
             Self::Run(run) => json(run, out),
+            Self::Problems(runs) => json(runs, out),
             Self::Verification(verification) => {
                 json(&verification::Document::of(verification), out)
             }
@@ -54,6 +67,7 @@ impl Reported<'_> {
     pub(super) fn html(self, out: &mut dyn Write) -> io::Result<()> {
         match self {
             Self::Run(run) => page::run::write(run, out),
+            Self::Problems(runs) => out.write_all(page::problems::page(runs).as_bytes()),
             Self::Verification(verification) => {
                 out.write_all(page::verification::page(verification).as_bytes())
             }

@@ -1,10 +1,12 @@
 //! Any result as a list of tests, which is all that the CI formats need.
 
 use super::actions::defuse;
-use super::{Reported, failure, human, stress, verification};
+use super::{Reported, failure, human, problems, stress, verification};
 use crate::base::text::{escape, escape_lines};
 use crate::base::units::{show_bytes, show_millis};
-use crate::base::{CaseResult, Check, Run, Score, Status, StressReport, Summary, Verification};
+use crate::base::{
+    CaseResult, Check, ProblemRun, Run, Score, Status, StressReport, Summary, Verification,
+};
 
 /// All text in the list is escaped, and holds no colour and no workflow command.
 pub(super) struct TestList<'a> {
@@ -18,6 +20,8 @@ pub(super) struct TestList<'a> {
 
 pub(super) struct Test {
     pub name: String,
+    /// Which of several problems it belongs to. Its name doesn't say so.
+    pub problem: Option<String>,
     pub file: Option<String>,
     pub status: Status,
     /// The verdict, or the status.
@@ -63,12 +67,30 @@ impl<'a> TestList<'a> {
             Reported::Run(run) => {
                 let trouble =
                     run.error.clone().or(run.build_error.clone()).or(interruption(run.interrupted));
+                let (slower, quick_enough): (Vec<_>, _) =
+                    run.baseline.iter().partition(|own| own.is_exceeded());
+                let trouble = trouble.or(slower.first().map(ToString::to_string));
+                let speed = quick_enough.into_iter().map(ToString::to_string);
                 (
                     human::title(&run.setup),
                     run.summary,
                     trouble,
-                    human::figures(run).into_iter().chain(run.notes.clone()).collect(),
+                    human::figures(run).into_iter().chain(speed).chain(run.notes.clone()).collect(),
                 )
+            }
+            Reported::Problems(runs) => {
+                let unrun = runs.problems.iter().any(|own| own.run.status() == Status::Skipped)
+                    && runs.failures().is_empty();
+                let trouble = interruption(runs.interrupted).or(unrun.then(|| runs.tally()));
+                let title = format!("judge · {}", runs.tally());
+                let statuses = runs.problems.iter().flat_map(trouble_of).map(|own| own.status);
+                let Summary { total, failed, .. } = Summary::of(statuses);
+                let summary = Summary {
+                    total: runs.summary.total + total,
+                    failed: runs.summary.failed + failed,
+                    ..runs.summary
+                };
+                (title, summary, trouble, problems::notes(runs).collect())
             }
             Reported::Verification(Verification { summary, interrupted, notes, .. }) => {
                 ("judge verify".into(), *summary, interruption(*interrupted), notes.clone())
@@ -104,6 +126,11 @@ impl<'a> TestList<'a> {
     pub(super) fn tests(&self) -> Box<dyn Iterator<Item = Test> + 'a> {
         match self.reported {
             Reported::Run(run) => Box::new(run.cases.iter().map(|case| of_case(case, run))),
+            Reported::Problems(runs) => Box::new(
+                runs.problems
+                    .iter()
+                    .flat_map(|own| of_problem(own, own.run.cases.iter().collect())),
+            ),
             Reported::Verification(verification) => {
                 Box::new(verification.checks.iter().map(of_check))
             }
@@ -117,6 +144,16 @@ impl<'a> TestList<'a> {
             Reported::Run(run) => {
                 Box::new(run.smallest_failures().into_iter().map(|case| of_case(case, run)))
             }
+            // One for each problem first, since only a few are shown.
+            Reported::Problems(runs) => {
+                let failures = |own: &'a ProblemRun| of_problem(own, own.run.smallest_failures());
+                let firsts = runs.failures().into_iter().flat_map(move |own| failures(own).take(1));
+                let others = runs
+                    .failures()
+                    .into_iter()
+                    .filter(|own| own.run.build_error.is_none() && own.run.error.is_none());
+                Box::new(firsts.chain(others.flat_map(move |own| failures(own).skip(1))))
+            }
             _ => Box::new(self.tests().filter(Test::is_red)),
         }
     }
@@ -126,9 +163,28 @@ impl<'a> TestList<'a> {
         let rows = match self.reported {
             Reported::Verification(verification) => verification::table(verification),
             Reported::Search(_) => Vec::new(),
+            Reported::Problems(runs) => {
+                let others =
+                    runs.problems.iter().filter(|own| !problems::verdict(own).is_failure());
+                let row = |own: &ProblemRun| {
+                    vec![
+                        problems::verdict(own).to_string(),
+                        own.name(),
+                        own.run.summary.to_string(),
+                        own.run.cause().unwrap_or_default(),
+                    ]
+                };
+                let heading = ["Verdict", "Problem", "Cases", "Message"].map(String::from).to_vec();
+                [heading]
+                    .into_iter()
+                    .chain(runs.failures().into_iter().chain(others).take(most_rows).map(row))
+                    .collect()
+            }
             Reported::Run(run) => {
                 let mut cases: Vec<&CaseResult> = run.cases.iter().collect();
-                cases.sort_by_key(|case| (!case.verdict.is_failure(), case.warning.is_none()));
+                cases.sort_by_key(|case| {
+                    (!case.fails_the_run(), !case.is_excused(), case.warning.is_none())
+                });
                 let row = |case: &&CaseResult| {
                     let remark = case
                         .message
@@ -159,17 +215,35 @@ impl<'a> TestList<'a> {
     }
 }
 
+fn of_problem<'a>(
+    problem: &'a ProblemRun,
+    cases: Vec<&'a CaseResult>,
+) -> impl Iterator<Item = Test> {
+    let tests =
+        cases.into_iter().map(|case| of_case(case, &problem.run)).chain(trouble_of(problem));
+    tests.map(|test| Test { problem: Some(line(&problem.name())), ..test })
+}
+
+/// Stands for a problem that didn't pass, though none of its cases failed.
+fn trouble_of(ProblemRun { run, .. }: &ProblemRun) -> Option<Test> {
+    let status =
+        Some(run.status()).filter(|own| *own != Status::Passed && run.summary.failed == 0)?;
+    let cause = run.error.clone().or(run.cause()).unwrap_or("it didn't run to its end".into());
+    Some(Test { status, label: word(status), ..Test::of_trouble(&defuse(&escape_lines(&cause))) })
+}
+
 fn of_case(case: &CaseResult, run: &Run) -> Test {
     Test {
+        problem: None,
         name: defuse(&escape(&case.name)),
         file: Some(defuse(&escape(&case.file))).filter(|file| !file.is_empty()),
-        status: case.verdict.into(),
+        status: case.status(),
         label: case.verdict.to_string(),
         wall_ms: case.wall_ms,
         points: Vec::new(),
         message: line(case.message.as_deref().or(case.warning.as_deref()).unwrap_or_default()),
         body: match &run.build_error {
-            _ if !case.verdict.is_failure() => String::new(),
+            _ if !case.fails_the_run() => String::new(),
             Some(message) => defuse(&escape_lines(message)),
             None => plain(&failure::case(case, &run.setup)),
         },
@@ -187,8 +261,11 @@ fn word(status: Status) -> String {
 }
 
 fn of_check(check: &Check) -> Test {
+    let name =
+        check.problem.as_ref().and_then(|own| check.name.strip_prefix(own)?.strip_prefix('/'));
     Test {
-        name: defuse(&escape(&check.name)),
+        name: defuse(&escape(name.unwrap_or(&check.name))),
+        problem: check.problem.as_deref().map(line),
         file: check.file.as_deref().map(line),
         status: check.status,
         label: word(check.status),
@@ -203,6 +280,7 @@ fn of_search(report: &StressReport) -> Test {
     let found = report.failure.as_ref();
     Test {
         name: "stress".into(),
+        problem: None,
         file: found.and_then(|found| found.saved.as_deref()).map(line),
         status: report.status(),
         label: found.map_or(word(report.status()), |found| found.verdict.to_string()),
@@ -214,6 +292,27 @@ fn of_search(report: &StressReport) -> Test {
 }
 
 impl Test {
+    /// Without this, a run that never got to a case would look like a clean one.
+    pub(super) fn of_trouble(trouble: &str) -> Self {
+        Self {
+            name: "(the run)".into(),
+            problem: None,
+            file: None,
+            status: Status::Error,
+            label: "error".into(),
+            wall_ms: 0.0,
+            message: trouble.lines().next().unwrap_or_default().into(),
+            body: trouble.into(),
+            points: Vec::new(),
+        }
+    }
+
+    pub(super) fn whole_name(&self) -> String {
+        self.problem
+            .as_ref()
+            .map_or(self.name.clone(), |problem| format!("{problem} · {}", self.name))
+    }
+
     pub(super) fn is_red(&self) -> bool {
         matches!(self.status, Status::Failed | Status::Error)
     }

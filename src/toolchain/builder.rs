@@ -7,12 +7,13 @@ use super::folder::ProgramFolder;
 use super::language::Languages;
 use super::outline::Outline;
 use super::permissions::PermissionsBuilder;
+use super::project::Project;
 use super::recipe::Recipe;
 use super::runtimes::Runtimes;
 use super::source::Source;
 use super::template::Values;
 use super::tools::Tools;
-use super::{Built, Program, Unbuilt, build, command_files, function, imports, makefile};
+use super::{Built, Program, Unbuilt, build, command_files, entry, function, imports, makefile};
 use crate::base::files::{self, Blob};
 use crate::base::{
     Confinement, Error, LanguageSpecs, Limits, ProgramKind, ProgramSpec, Result, Style,
@@ -155,40 +156,133 @@ impl Builder {
         }
     }
 
-    /// A Makefile is a student's own word on the build, and comes first. For any other folder the judge's
-    /// flags do, as they are those of the contest sites. Whichever fails gives way to the other.
-    fn folder(
-        &self,
-        folder: &ProgramFolder,
-        path: &Path,
-        spec: &ProgramSpec,
-        runner: &mut dyn Runner,
-    ) -> Built {
-        let directly = |runner: &mut dyn Runner| self.carry_out(folder.recipe()?, spec, runner);
-        let Some(recipe) = makefile::recipe(path, &folder.files).filter(|_| !folder.has_scripts())
-        else {
-            return directly(runner);
-        };
-        let by_make = |runner: &mut dyn Runner| {
-            makefile::conclude(self.carry_out(recipe.clone(), spec, runner), path)
-        };
-        type Way<'a> = &'a dyn Fn(&mut dyn Runner) -> Built;
-        let mut ways: [Way; 2] = [&directly, &by_make];
-        if spec.hints.is_handed_in {
-            ways.reverse();
+    /// A folder's own tool comes first. A Makefile may do more than build, as when it runs tests, so one that
+    /// fails gives way to the judge's own flags.
+    fn folder(&self, path: &Path, spec: &ProgramSpec, runner: &mut dyn Runner) -> Built {
+        let open = || ProgramFolder::open(path, &spec.hints, self.languages()?);
+        let directly = |runner: &mut dyn Runner| self.carry_out(open()?.recipe()?, spec, runner);
+        if let Some(project) = self.project(spec) {
+            return self.by_project(&project, spec, || open()?.recipe(), directly, runner);
         }
-        ways[0](runner).or_else(|first| match (first, ways[1](runner)) {
+        let folder = open()?;
+        if folder.has_scripts() || !makefile::builds(path, &folder.files) {
+            return directly(runner);
+        }
+        let recipe = makefile::recipe(path, is_isolated(spec));
+        let by_make = makefile::conclude(self.carry_out(recipe, spec, runner), path);
+        by_make.or_else(|first| match (first, directly(runner)) {
             (_, Ok(program)) => Ok(program),
+            // A student's zero needs both ways to reject the code.
             (
                 Unbuilt::Rejected(_),
                 Err(second @ (Unbuilt::Unsupported(_) | Unbuilt::Cancelled)),
             ) => Err(second),
-            // A student's zero needs both ways to reject the code.
             (Unbuilt::Rejected(_), Err(second @ Unbuilt::Error(_))) if spec.hints.is_handed_in => {
                 Err(second)
             }
             (first, _) => Err(first),
         })
+    }
+
+    /// Students' work and a package's programs are built by the judge's own rules.
+    fn project(&self, spec: &ProgramSpec) -> Option<Project> {
+        let path = spec.path().filter(|_| !spec.hints.is_handed_in && spec.own_files.is_none())?;
+        let has_scripts = ["build", "run"].iter().any(|script| path.join(script).is_file());
+        Project::of(path, self.languages().ok()?).filter(|_| !has_scripts)
+    }
+
+    /// The judge's own build comes first for a file that the tool may know nothing of. It also serves where
+    /// the tool can't run.
+    fn by_project(
+        &self,
+        project: &Project,
+        spec: &ProgramSpec,
+        plain: impl FnOnce() -> std::result::Result<Recipe, Unbuilt>,
+        directly: impl Fn(&mut dyn Runner) -> Built,
+        runner: &mut dyn Runner,
+    ) -> Built {
+        let path = spec.path().expect("a project has files");
+        let by_tool = |runner: &mut dyn Runner| {
+            if spec.confinement.is_some() {
+                let error = Error::new(
+                    "it needs its project's own build, which the sandbox doesn't allow",
+                    "pass --no-sandbox",
+                );
+                return Err(Unbuilt::Unsupported(error.at(path)));
+            }
+            let carry_out = |recipe, runner: &mut dyn Runner| self.carry_out(recipe, spec, runner);
+            project.build(path, self.languages()?, plain, carry_out, runner)
+        };
+        if path.is_file() && !project.knows_its_programs() {
+            return directly(runner).or_else(|own| by_tool(runner)?.ok_or(own));
+        }
+        match by_tool(runner) {
+            Ok(Some(program)) => Ok(program),
+            Ok(None) => directly(runner),
+            Err(missing @ Unbuilt::Unsupported(_)) => directly(runner).or(Err(missing)),
+            Err(other) => Err(other),
+        }
+    }
+
+    /// The folder of all the code that a program's own build tool may use.
+    pub(crate) fn project_folder(&self, spec: &ProgramSpec) -> Option<PathBuf> {
+        Some(self.project(spec)?.outermost())
+    }
+
+    pub(crate) fn code_of_project(&self, spec: &ProgramSpec) -> Vec<PathBuf> {
+        let both = self.project(spec).zip(self.languages().ok());
+        both.map(|(project, languages)| command_files::code_under(&project.root, languages))
+            .unwrap_or_default()
+    }
+
+    /// The programs among the files that lie directly in a folder. That is each source which no other imports,
+    /// and the folder itself in place of those that are built together.
+    pub(crate) fn programs_among(&self, folder: &Path, mut sources: Vec<PathBuf>) -> Vec<PathBuf> {
+        let Ok(languages) = self.languages() else { return Vec::new() };
+        let project = Project::of(folder, languages).filter(|own| own.root == folder);
+        let has_header =
+            |path: &PathBuf| ["h", "hpp"].iter().any(|own| path.with_extension(own).is_file());
+        let is_c_program = makefile::builds(folder, &sources)
+            || sources.len() > 1 && sources.iter().any(has_header);
+        let is_part = |path: &PathBuf| {
+            languages.of(path).is_some_and(|language| {
+                project
+                    .as_ref()
+                    .map_or(is_c_program && language.imports_whole_names, |own| own.is_in(language))
+            })
+        };
+        let mains = sources.iter().filter(|path| is_part(path) && self.can_start(path));
+        if (project.is_some() || is_c_program) && mains.count() <= 1 {
+            sources.retain(|path| !is_part(path));
+            sources.insert(0, folder.into());
+        }
+        let is_test = |path: &PathBuf| {
+            let name = path.strip_prefix(folder).unwrap_or(path);
+            name == Path::new("__init__.py")
+                || entry::is_aside(name)
+                    && !self.outline_of_file(path).is_some_and(|own| own.reads_stdin())
+        };
+        entry::narrow(&mut sources, |path| !is_test(path));
+        if sources.len() > 1 {
+            let imports =
+                |path: &PathBuf| imports::reachable(vec![path.clone()], folder, languages);
+            let all = Vec::from_iter(sources.iter().map(|path| (path.clone(), imports(path))));
+            // Files that import each other both stay.
+            let is_library = |(path, own): &(PathBuf, Vec<PathBuf>)| {
+                all.iter().any(|(other, theirs)| theirs.contains(path) && !own.contains(other))
+            };
+            sources =
+                all.iter().filter(|own| !is_library(own)).map(|(path, _)| path.clone()).collect();
+        }
+        sources
+    }
+
+    pub(crate) fn can_start(&self, path: &Path) -> bool {
+        self.outline_of_file(path).is_some_and(|own| own.can_start())
+    }
+
+    fn outline_of_file(&self, path: &Path) -> Option<Outline> {
+        Some(Source::read(path).ok()?.outline(&self.languages().ok()?.of(path)?.name))
     }
 
     /// Whether its ending is that of a known language.
@@ -249,11 +343,13 @@ impl Builder {
         };
         let stated = spec.hints.language.as_deref().map(stated).transpose()?;
         if path.is_dir() {
-            let folder = ProgramFolder::open(path, &spec.hints, self.languages()?)?;
-            let function = (style != Some(Style::Stdin)).then(|| folder.function_file(schema));
+            let function_file =
+                || ProgramFolder::open(path, &spec.hints, self.languages()?)?.function_file(schema);
+            let function =
+                (style != Some(Style::Stdin) && schema.function.is_some()).then(function_file);
             return match function.transpose()?.flatten() {
                 Some(file) => self.file(&file, spec, schema, style, runner),
-                None => self.folder(&folder, path, spec, runner),
+                None => self.folder(path, spec, runner),
             };
         }
         if let Err(error) = files::open(path, u64::MAX) {
@@ -270,7 +366,14 @@ impl Builder {
         let languages = self.languages()?;
         match stated.or_else(|| languages.of(path)) {
             Some(language) => function::build(path, language, schema, style, |recipe| {
-                self.carry_out(recipe, spec, runner)
+                let directly =
+                    |runner: &mut dyn Runner| self.carry_out(recipe.clone(), spec, runner);
+                match self.project(spec).filter(|_| !recipe.has_driver) {
+                    Some(project) => {
+                        self.by_project(&project, spec, || Ok(recipe.clone()), directly, runner)
+                    }
+                    None => directly(runner),
+                }
             }),
             // Archives often give every file the executable bit.
             None if files::is_executable(path)
@@ -293,6 +396,10 @@ impl Builder {
             }
         }
     }
+}
+
+fn is_isolated(spec: &ProgramSpec) -> bool {
+    spec.hints.is_handed_in || spec.confinement.is_some() || spec.own_files.is_some()
 }
 
 fn can_be_started(path: &Path) -> bool {

@@ -16,7 +16,7 @@ pub(super) fn why_unknown(recipe: &Recipe) -> Option<&'static str> {
     let language = &recipe.language;
     let reads_more =
         |pattern: &String| recipe.sources.iter().any(|own| regex(pattern).is_match(&own.text));
-    if language.has_custom_build || language.runs_among_built_files {
+    if language.has_custom_build || language.runs_among_built_files || language.has_opaque_flags {
         Some("a command of the user's may read anything")
     } else if language.unlisted_inputs.iter().any(reads_more) {
         Some("the source asks for something that the compiler doesn't list")

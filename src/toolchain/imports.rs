@@ -69,6 +69,7 @@ pub(super) fn candidates(source: &Source, language: &Language, roots: &[&Path]) 
     let mut bases: Vec<PathBuf> =
         source.path.parent().iter().chain(roots).map(|base| base.to_path_buf()).collect();
     bases.push(source.path.with_extension(""));
+    bases.extend_from_slice(&language.include);
     let in_env = language.import_path.iter().filter_map(std::env::var_os);
     bases.extend(in_env.flat_map(|paths| {
         std::env::split_paths(&paths).map(|path| files::absolute(&path)).collect::<Vec<_>>()

@@ -1,7 +1,7 @@
 //! The language table: the built-in rows, with the settings' rows on top.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::Deserialize;
@@ -9,7 +9,7 @@ use serde::Deserialize;
 use super::compiler_cache::CompilerCache;
 use super::too_old::TooOld;
 use crate::base::units::Time;
-use crate::base::{Error, LanguageSpecs, Result};
+use crate::base::{Error, LanguageSpec, LanguageSpecs, Result};
 
 pub(super) const CPYTHON: &str = "python3";
 pub(super) const PYPY: &str = "pypy3";
@@ -25,6 +25,12 @@ pub(super) struct Language {
     pub has_custom_build: bool,
     #[serde(skip)]
     pub runs_among_built_files: bool,
+    /// Flags from the settings may lead the compiler to files that it doesn't list.
+    #[serde(skip)]
+    pub has_opaque_flags: bool,
+    /// Folders from the settings, in which imports are sought.
+    #[serde(skip)]
+    pub include: Vec<PathBuf>,
     pub extensions: Vec<String>,
     /// Matches the text in which a source names other files. What its group captures is a path;
     /// without one, each word may be a file or a folder.
@@ -87,7 +93,7 @@ pub(super) struct Language {
     /// A header that takes long to compile, and that sources often start with.
     pub slow_header: Option<String>,
     /// The row to use where this one's runtime isn't installed, and that one's is.
-    otherwise: Option<Box<Language>>,
+    pub otherwise: Option<Box<Language>>,
 }
 
 /// A process that runs the program many times.
@@ -148,30 +154,74 @@ impl Language {
     /// The row for a folder with `build` and `run` scripts. It restores the executable bits, which archives
     /// often lose.
     pub(super) fn scripts() -> Self {
+        let build = r#"cp -RL "$1"/. "$2" && cd "$2" && chmod -R u+rwx . && { [ ! -f build ] || ./build; } && chmod u+x run"#;
         Self {
             heeds_hash_seed: true,
-            ..Self::in_copy(
-                " && { [ ! -f build ] || ./build; } && chmod u+x run",
-                &["sh", "-c", r#"exec ./run "$@""#, "sh"],
-            )
+            ..Self::in_copy(build, &["sh", "-c", r#"exec ./run "$@""#, "sh"])
         }
     }
 
-    /// The row for a folder with a Makefile. Which file it runs is known only after the build.
-    pub(super) fn make() -> Self {
-        Self { install: Some("make".into()), ..Self::in_copy("", &["{exe}"]) }
-    }
-
-    /// A row whose build copies the folder, and then runs the shell text `then` in the copy.
-    fn in_copy(then: &str, run: &[&str]) -> Self {
-        let build = format!(r#"cp -RL "$1"/. "$2" && cd "$2" && chmod -R u+rwx .{then}"#);
+    /// A row whose build is this shell text, which gets the user's folder and the build's.
+    pub(super) fn in_copy(build: &str, run: &[&str]) -> Self {
         let words = |words: &[&str]| words.iter().map(ToString::to_string).collect();
         Self {
-            build: words(&["sh", "-c", &build, "sh", "{source}", "{dir}"]),
+            build: words(&["sh", "-c", build, "sh", "{source}", "{dir}"]),
             run: words(run),
             runs_among_built_files: true,
             ..Self::default()
         }
+    }
+
+    fn add_flags(&mut self, LanguageSpec { flags, include, .. }: &LanguageSpec) -> Result<()> {
+        let refuse = |cause: &str, next_step| {
+            Error::new(format!("[language.{}] {cause}", self.name), next_step)
+        };
+        if let Some(missing) = include.iter().find(|folder| !folder.is_dir()) {
+            let cause = format!(
+                "includes {}, but there is no such folder",
+                crate::base::text::path(missing)
+            );
+            return Err(refuse(&cause, "correct `include`").for_lack_of(missing));
+        }
+        let folders = include.iter().map(|folder| folder.to_string_lossy().into_owned());
+        match &self.import_path {
+            _ if include.is_empty() => {}
+            _ if self.imports_whole_names => {
+                self.build.extend(folders.map(|own| format!("-I{own}")))
+            }
+            Some(variable) => {
+                let all = Vec::from_iter(folders.chain(std::env::var(variable)));
+                self.env.insert(variable.clone(), all.join(":"));
+            }
+            None => {
+                return Err(refuse(
+                    "has `include`, which only C, C++ and Python take",
+                    "use `flags`",
+                ));
+            }
+        }
+        if !flags.is_empty()
+            && self.name == "csharp"
+            && self.build.first().is_some_and(|own| own == "sh")
+        {
+            return Err(refuse(
+                "has `flags`, which the build with .NET doesn't take",
+                "use `build`",
+            ));
+        }
+        self.include.clone_from(include);
+        let is_compiled = !self.build.is_empty() && !self.run.iter().any(|word| word == "{source}");
+        self.has_opaque_flags =
+            is_compiled && flags.iter().any(|flag| !self.prints_inputs || flag.starts_with('@'));
+        if flags.iter().any(|flag| flag.starts_with("-std=")) {
+            self.retries.clear();
+        }
+        // A linker takes its libraries after the sources, and other tools their flags before them.
+        let command = if is_compiled { &mut self.build } else { &mut self.run };
+        let before = command.iter().position(|word| word.starts_with("{source"));
+        let at = before.filter(|_| !self.imports_whole_names).unwrap_or(command.len());
+        command.splice(at..at, flags.iter().cloned());
+        Ok(())
     }
 
     pub(super) fn is_built_in(&self) -> bool {
@@ -278,6 +328,7 @@ impl Languages {
                 row.imports = Some(".+".into());
                 row.heeds_hash_seed = true;
             }
+            row.add_flags(spec)?;
             rows.push(row);
         }
         rows.extend(built_in.into_values());

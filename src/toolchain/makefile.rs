@@ -11,35 +11,48 @@ use crate::base::{Error, text};
 
 const NAMES: [&str; 3] = ["GNUmakefile", "makefile", "Makefile"];
 
-/// `None` unless one lies in the folder itself. `paths` are all its files.
-pub(super) fn recipe(folder: &Path, paths: &[PathBuf]) -> Option<Recipe> {
+/// Copies the folder to the same path below `$2/copy`.
+const COPY: &str = r#"mkdir -p "$2/copy$1" && cp -RL "$1"/. "$2/copy$1" && chmod -R u+rwx "$2""#;
+/// Links what lies above the folder into the copy, so that `../lib` is found.
+const LINK: &str = r#" && until [ "$1" = / ]; do set -- "$(dirname "$1")" "$2"; ln -s "$1"/* "$2/copy$1" 2>/dev/null || :; done"#;
+
+/// Whether one lies in the folder itself, with C or C++ among these files.
+pub(super) fn builds(folder: &Path, paths: &[PathBuf]) -> bool {
     let is_c =
         |path: &PathBuf| regex(r"\.(c|cc|cpp|cxx|c\+\+|C)$").is_match(&path.to_string_lossy());
-    let has_one = NAMES.iter().any(|name| folder.join(name).is_file());
-    (has_one && paths.iter().any(is_c)).then(|| {
-        let mut recipe = Recipe::of_files(&Language::make(), folder);
-        // Objects that came along may be stale, or for another system.
-        recipe.steps.push(["make", "-B", "-s", "-C", "{dir}"].map(String::from).into());
-        recipe
-    })
+    paths.iter().any(is_c) && NAMES.iter().any(|name| folder.join(name).is_file())
+}
+
+/// An isolated program sees nothing outside its folder.
+pub(super) fn recipe(folder: &Path, is_isolated: bool) -> Recipe {
+    let script = [COPY, if is_isolated { "" } else { LINK }].concat();
+    let language =
+        Language { install: Some("make".into()), ..Language::in_copy(&script, &["{exe}"]) };
+    let mut recipe = Recipe::of_files(&language, folder);
+    // Objects that came along may be stale, or for another system.
+    recipe.steps.push(["make", "-B", "-s", "-C", "{dir}/copy{source}"].map(String::from).into());
+    recipe
+}
+
+pub(super) fn is_named_like_a_test(name: &str) -> bool {
+    regex(r"(?:^|[^a-zA-Z])(?:run|unit)?test|Test").is_match(name)
 }
 
 /// Has the build run the one program that `make` has made of the files in `folder`.
 pub(super) fn conclude(built: Built, folder: &Path) -> Built {
     let program = built.map_err(with_missing_tool)?;
-    let made = program.built_files.clone().unwrap_or_default();
+    let mut made = program.built_files.clone().unwrap_or_default().join("copy");
+    made.extend(folder.iter().skip(1));
     let mut programs = files::files_under(&made);
     programs.retain(|(name, path)| {
         let is_library = regex(r"\.(so(\.\d+)*|dylib)$").is_match(&name.to_string_lossy());
         files::is_executable(path) && files::is_compiled(path) && !is_library
     });
     entry::narrow(&mut programs, |(name, _)| !folder.join(name).exists());
-    entry::narrow(&mut programs, |(name, _)| {
-        !regex(r"(?:^|[^a-zA-Z])(?:run|unit)?test|Test").is_match(&name.to_string_lossy())
-    });
+    entry::narrow(&mut programs, |(name, _)| !is_named_like_a_test(&name.to_string_lossy()));
     entry::narrow(&mut programs, |(name, _)| name.ends_with("main"));
     match &programs[..] {
-        [(_, path)] => Ok(Program { executable: path.clone(), ..program }),
+        [(_, path)] => Ok(Program { executable: path.clone(), built_files: Some(made), ..program }),
         [] => Err(Unbuilt::rejected("`make` made no program".into())),
         _ => {
             let names: Vec<_> = programs.iter().map(|(name, _)| name.to_string_lossy()).collect();

@@ -24,6 +24,7 @@ mod makefile;
 mod outline;
 mod permissions;
 mod precompiled;
+mod project;
 mod recipe;
 mod runtimes;
 mod server;

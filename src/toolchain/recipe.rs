@@ -157,7 +157,8 @@ impl Recipe {
         self.sources.push(source);
         if let Some(variable) = &self.language.import_path {
             let inherited =
-                std::env::var(variable).map_or(String::new(), |paths| format!(":{paths}"));
+                self.language.env.get(variable).cloned().or(std::env::var(variable).ok());
+            let inherited = inherited.map_or(String::new(), |paths| format!(":{paths}"));
             self.language.env.insert(variable.clone(), format!("{{folder}}{inherited}"));
         }
     }

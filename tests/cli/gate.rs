@@ -32,8 +32,11 @@ fn an_argument_in_the_wrong_place_gets_its_own_cause() {
     sandbox.write("mine.cpp", "").write("p.md", &statement).write("problem", &statement);
     sandbox.write("hw.zip", crate::sandbox::zipped([("al.py", ""), ("bo.py", "")]));
     for (line, message) in [
-        ("mine.cpp", "mine.cpp: a program, not a case file; to grade it, run `judge -s mine.cpp`"),
-        ("cases mine.cpp", "run `judge -s mine.cpp`"),
+        (
+            "verify mine.cpp",
+            "mine.cpp: a program, not a case file; to grade it, run `judge -s mine.cpp`",
+        ),
+        ("cases mine.cpp -c cat", "run `judge -s mine.cpp`"),
         ("test p.md -s mine.cpp", "test: can't open it"),
         ("cases p.md -s mine.cpp", "p.md: not a case file"),
         ("hw.zip", "run `judge class hw.zip`"),

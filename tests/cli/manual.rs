@@ -41,7 +41,10 @@ fn setting(page: &str) -> (Sandbox, i32) {
             .write("download/jiho.py", UNSIGNED)
             .write("download/minji.py", RIGHT)
             .write("download/noah.py", ""),
-        "docs/sandbox.md" => sandbox.write("theirs.py", RIGHT),
+        "docs/repository.md" => sandbox
+.write("leetcode/two-sum/README.md", example("statement/README.md"))
+.write("leetcode/two-sum/a.py", example("right/solution.py")),
+"docs/sandbox.md" => sandbox.write("theirs.py", RIGHT),
         "docs/cases.md" => sandbox.write("board.txt", "2 4\nAAAA\nAAAA\n"),
         "docs/stress.md" => sandbox.write("mine.py", example("wrong/single_round.py")),
         "docs/functions.md" => sandbox.write(

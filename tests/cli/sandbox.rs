@@ -51,7 +51,7 @@ fn landlock_version() -> i64 {
     0
 }
 
-fn skip(missing: &str) {
+pub fn skip(missing: &str) {
     assert!(std::env::var_os("JUDGE_TEST_NO_SKIP").is_none(), "{missing} isn't installed");
     // Written directly, since the test harness hides `eprintln!`.
     let _ = writeln!(

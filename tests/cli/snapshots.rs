@@ -41,7 +41,7 @@ fn help() {
     ] {
         let said = sandbox.judge(&format!("{command} --help")).exits(0);
         assert!(
-            said.stdout.lines().count() <= 70 && said.stdout.contains("\nExample"),
+            said.stdout.lines().count() <= 80 && said.stdout.contains("\nExample"),
             "{command}"
         );
         assert_snapshot(&format!("help-{command}"), &said.stdout);

@@ -36,7 +36,10 @@ fn the_cases_of_another_problem_never_meet_the_first_ones_solution() {
             .write(&format!("{name}/cases/1.out"), "1");
     }
     sandbox.judge("one").exits(0);
-    for line in ["one two", "one/cases/1.in two/cases/1.in", ". -c cat"] {
+    for line in ["one two", "one/cases/1.in two/cases/1.in"] {
+        sandbox.judge(line).exits(1).says("WA  two · true");
+    }
+    for line in ["one two -c cat", ". -c cat"] {
         sandbox.judge(line).exits(2).says("judge.toml: these are the settings of another problem");
     }
     sandbox.judge("one two --config one/judge.toml").exits(0).says("2 passed");

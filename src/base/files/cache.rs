@@ -3,9 +3,11 @@
 //! An entry is a small file or a folder, named by a hash of all that it is made from. It appears whole, by a
 //! rename. Those who use a folder hold a shared lock on it, which keeps it from being evicted.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, SystemTime};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant, SystemTime};
 
 use blake3::Hash;
 use tempfile::TempDir;
@@ -15,8 +17,8 @@ use crate::base::units::MIB;
 use crate::base::{Error, Result};
 
 const UNFINISHED: &str = "unfinished-";
-/// A bucket with a limit on its size is measured whenever it grows, so it also holds at most this many entries.
-const MOST_MEASURED: usize = 2000;
+/// A bucket with a limit on its size is measured as it grows, so it also holds at most this many entries.
+const MOST_MEASURED: usize = 6000;
 const DAY: Duration = Duration::from_secs(24 * 3600);
 
 /// A folder of the cache. Beyond its limits, the entries that were used longest ago are removed.
@@ -40,6 +42,8 @@ impl Bucket {
     pub(crate) const BUILDS: Self = Self::new("builds", Some(512 * MIB), 30);
     pub(crate) const HEADERS: Self = Self::new("headers", Some(400 * MIB), 30);
     pub(crate) const COPIES: Self = Self::new("copies", None, 7);
+    /// The build folders of tools that would otherwise fill the user's own.
+    pub(crate) const PROJECTS: Self = Self::new("projects", None, 30);
     pub(crate) const RUNTIMES: Self = Self::new("runtimes", None, 30);
     pub(crate) const FAILURES: Self = Self::new("failures", None, 90);
     /// What stood in the place of case files that the judge has put back.
@@ -120,7 +124,20 @@ impl Bucket {
         Ok(entry.temporary.as_ref().and_then(|_| self.find(key)).unwrap_or(entry))
     }
 
+    /// Measuring takes long, so a judge that builds a whole repository does so only now and then.
+    fn is_due_for_trimming(self) -> bool {
+        static TRIMMED: Mutex<BTreeMap<&str, Instant>> = Mutex::new(BTreeMap::new());
+        let mut trimmed = TRIMMED.lock().unwrap_or_else(PoisonError::into_inner);
+        let is_due =
+            trimmed.get(self.name).is_none_or(|last| last.elapsed() > Duration::from_secs(20));
+        trimmed.extend(is_due.then(|| (self.name, Instant::now())));
+        is_due
+    }
+
     fn trim(self, newest: &Path) {
+        if !self.is_due_for_trimming() {
+            return;
+        }
         let used = |path: PathBuf| Some((path.metadata().ok()?.modified().ok()?, path));
         let entries = list(newest.parent().unwrap_or(newest)).into_iter().filter_map(used);
         let mut entries: Vec<_> = entries.collect();

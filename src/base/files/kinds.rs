@@ -31,7 +31,8 @@ pub(crate) fn is_clutter(path: &Path) -> bool {
     )
 }
 
-/// Clutter, or a folder that a tool has marked as its cache, such as Cargo's `target`.
+/// Clutter, or a folder that a tool has marked as its own, such as Cargo's `target` or a virtual environment.
 pub(crate) fn is_generated(folder: &Path) -> bool {
-    is_clutter(folder) || folder.join("CACHEDIR.TAG").exists()
+    is_clutter(folder)
+        || ["CACHEDIR.TAG", "pyvenv.cfg"].iter().any(|mark| folder.join(mark).exists())
 }

@@ -23,7 +23,7 @@ pub(crate) use cache::{Bucket, Entry, cache_folder};
 pub(crate) use clean::{clean, clean_bytes, decode_text, decode_utf16};
 pub(crate) use copies::{cached_copy, cached_copy_of};
 pub(crate) use kinds::{is_clutter, is_compiled, is_executable, is_generated, is_library};
-pub(crate) use places::{absolute, find_executable};
+pub(crate) use places::{absolute, find_executable, upwards};
 pub(crate) use stamp::{CaseFiles, FileId, Stamp};
 pub(crate) use walk::{Walk, files_under, list};
 pub(crate) use write::{create, empty, exists_already, overwrite, publish, remove_all, replace};

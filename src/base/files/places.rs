@@ -1,5 +1,6 @@
 //! Works out where things are: an absolute path, or an executable on `PATH`.
 
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
 
 use super::is_executable;
@@ -29,4 +30,17 @@ pub(crate) fn find_executable(name: &std::ffi::OsStr, folder: &Path) -> Option<P
     std::env::split_paths(&search)
         .map(|place| folder.join(place).join(name))
         .find(|path| is_executable(path))
+}
+
+/// The folders at and above `start`. Settings and manifests name commands to run, so these end below a folder such
+/// as /tmp, where anyone could have put some.
+pub(crate) fn upwards(start: &Path) -> impl Iterator<Item = &Path> {
+    let is_shared = |folder: &Path| {
+        folder.metadata().is_ok_and(|metadata| metadata.permissions().mode() & 0o1002 == 0o1002)
+    };
+    let is_current = |folder: &Path| std::env::current_dir().is_ok_and(|here| here == folder);
+    let folders = start.ancestors().skip(usize::from(!start.is_dir())).enumerate();
+    folders
+        .take_while(move |&(step, folder)| !is_shared(folder) || (step == 0 && is_current(folder)))
+        .map(|(_, folder)| folder)
 }

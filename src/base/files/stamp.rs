@@ -49,6 +49,8 @@ impl Stamp {
 #[derive(Debug, Default)]
 pub(crate) struct CaseFiles {
     pub files: HashSet<FileId>,
+    /// The folders that they lie in.
+    pub holding: HashSet<PathBuf>,
     /// Every folder that has a case file somewhere below it.
     pub folders: HashSet<PathBuf>,
 }

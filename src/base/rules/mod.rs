@@ -31,6 +31,9 @@ pub(crate) struct Rules {
     pub counts_stderr: bool,
     /// `PYTHONHASHSEED` for a solution or a reference, which fixes the order of its sets of strings.
     pub hash_seed: Option<u32>,
+    /// Why the solution is known to fail the case.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub known_failure: Option<String>,
 }
 
 impl Rules {

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use crate::base::{DetailBudget, Event, Listener, Run, Shard, Summary};
-use crate::commands::shards::{self, Report};
+use crate::base::{Baseline, DetailBudget, Event, Graded, Listener, Run, Runs, Shard, Summary};
+use crate::commands::shards::{self, Kind, Report};
 use crate::grade::score::{self, Stopping, Stops};
 
 impl Report for Run {
@@ -18,7 +18,7 @@ impl Report for Run {
     }
 
     fn adds_up(&self) -> bool {
-        Summary::of(self.cases.iter().map(|case| case.verdict)) == self.summary
+        Summary::of_cases(self.cases.iter()) == self.summary
     }
 
     fn agrees_with(&self, other: &Self) -> bool {
@@ -26,20 +26,56 @@ impl Report for Run {
     }
 }
 
-pub(crate) fn merge(paths: &[PathBuf]) -> Run {
-    shards::read_all(paths).map_or_else(|error| Run::failed(&error), join)
+impl Report for Runs {
+    const NAME: &str = "run";
+
+    fn shard(&self) -> Option<&Shard> {
+        self.shard.as_ref()
+    }
+
+    fn len(&self) -> usize {
+        self.problems.len()
+    }
+
+    fn adds_up(&self) -> bool {
+        Summary::of_cases(self.problems.iter().flat_map(|own| &own.run.cases)) == self.summary
+            && self.problems.iter().all(|own| own.run.adds_up())
+    }
+}
+
+pub(crate) fn merge(paths: &[PathBuf]) -> Graded {
+    let merged = match shards::kind_of(paths) {
+        Kind::Problems => shards::read_all(paths).map(|all| join_many(all).into()),
+        _ => shards::read_all(paths).map(|all| join(all).into()),
+    };
+    merged.unwrap_or_else(|error| Run::failed(&error).into())
 }
 
 /// Tells of a finished run as if it took place now.
-pub(crate) fn replay(run: &Run, listener: Listener) {
-    if run.error.is_none() {
-        listener(Event::Started(&run.setup));
-        listener(Event::Listing(
-            &run.cases.iter().map(|case| case.name.as_str()).collect::<Vec<_>>(),
-        ));
-        run.cases.iter().for_each(|case| listener(Event::Case(case)));
-        listener(Event::Idle);
+pub(crate) fn replay(graded: &Graded, listener: Listener) {
+    match graded {
+        Graded::Many(runs) => {
+            runs.problems.iter().for_each(|own| listener(Event::Problem(own, runs.problems.len())))
+        }
+        Graded::One(run) if run.error.is_some() => {}
+        Graded::One(run) => {
+            listener(Event::Started(&run.setup));
+            listener(Event::Listing(
+                &run.cases.iter().map(|case| case.name.as_str()).collect::<Vec<_>>(),
+            ));
+            run.cases.iter().for_each(|case| listener(Event::Case(case)));
+        }
     }
+    listener(Event::Idle);
+}
+
+fn join_many(all: Vec<Runs>) -> Runs {
+    let (notes, wall_ms) =
+        (all[0].notes.clone(), all.iter().map(|own| own.wall_ms).fold(0.0, f64::max));
+    let mut problems = shards::interleave(all.into_iter().map(|own| own.problems));
+    let mut budget = DetailBudget::default();
+    problems.iter_mut().flat_map(|own| &mut own.run.cases).for_each(|case| budget.charge(case));
+    Runs { notes, wall_ms, ..Runs::new(problems) }
 }
 
 fn join(mut runs: Vec<Run>) -> Run {
@@ -50,15 +86,19 @@ fn join(mut runs: Vec<Run>) -> Run {
     let mut cases: Vec<_> = in_order.into_iter().map(|case| stops.apply(case)).collect();
     let mut budget = DetailBudget::default();
     cases.iter_mut().for_each(|case| budget.charge(case));
-    let run = Run {
-        error: cases.is_empty().then(|| "the report has no cases; write it again".into()),
-        score: runs[0].score.clone(),
-        notes: runs[0].notes.clone(),
-        inferences: runs[0].inferences.clone(),
-        wall_ms: runs.iter().map(|run| run.wall_ms).fold(0.0, f64::max),
-        build_error: runs.iter().find_map(|run| run.build_error.clone()),
-        setup: runs.swap_remove(0).setup,
-        ..Run::new(cases)
-    };
+    let run =
+        Run {
+            error: cases.is_empty().then(|| "the report has no cases; write it again".into()),
+            score: runs[0].score.clone(),
+            notes: runs[0].notes.clone(),
+            inferences: runs[0].inferences.clone(),
+            wall_ms: runs.iter().map(|run| run.wall_ms).fold(0.0, f64::max),
+            baseline: runs.iter().filter_map(|run| run.baseline.clone()).reduce(|all, own| {
+                Baseline { old_ms: all.old_ms + own.old_ms, new_ms: all.new_ms + own.new_ms, ..all }
+            }),
+            build_error: runs.iter().find_map(|run| run.build_error.clone()),
+            setup: runs.swap_remove(0).setup,
+            ..Run::new(cases)
+        };
     scheme.iter().fold(run, |run, scheme| score::scored(scheme, run))
 }

@@ -1,26 +1,28 @@
 //! `--watch`: grades again whenever something that bears on the result changes.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use notify::event::{AccessKind, AccessMode, EventKind, ModifyKind};
 use notify::{RecursiveMode, Watcher};
 
-use super::Grading;
+use super::{Grading, changed};
 use crate::base::files;
-use crate::base::{Error, Event, Listener, ProgramKind, Result, Run};
+use crate::base::{Error, Event, Graded, Listener, ProgramKind, Result, Run, Status};
 use crate::exec::{Cancel, caught_signal};
 use crate::load::cases;
+use crate::load::repository::{Found, Repository, Target};
 use crate::load::{FILE_NAME, Policy, Problem, Request};
+use crate::toolchain::Builder;
 
 /// An editor's save is a burst of changes, and is over once nothing has happened for this long.
 const SETTLING: Duration = Duration::from_millis(60);
 
 pub(crate) enum WatchStep<'a> {
     /// A run that wasn't dropped.
-    Graded(&'a Run),
+    Graded(&'a Graded),
     Waiting,
     Changed,
 }
@@ -35,16 +37,47 @@ impl Grading<'_> {
     ) -> Result<()> {
         let mut watch =
             Watch { watched: Watched { reports, ..Watched::default() }, ..Watch::default() };
+        let mut last: HashMap<(String, String), Run> = HashMap::new();
         loop {
-            let run = self.run(&watch.begin(&self.request, listener)?, listener);
-            let was_dropped = run.interrupted && caught_signal().is_none();
-            match (was_dropped, &run.error) {
-                (false, _) => on_step(WatchStep::Graded(&run)),
+            let found = self.find();
+            let request = if let Ok(Found::One(own)) = &found {
+                (**own).clone()
+            } else {
+                self.request.clone()
+            };
+            let changes = Vec::from_iter(watch.take_changes().iter().map(|path| real_path(path)));
+            watch.watched.roots.clear();
+            match &found {
+                Ok(Found::Many(Repository { targets, .. })) => {
+                    let affected = targets
+                        .iter()
+                        .zip(changed::affected(targets, &changes))
+                        .filter(|own| own.1);
+                    affected.for_each(|(own, _)| {
+                        drop(last.remove(&(own.path(), own.solution.clone())))
+                    });
+                    watch.watched.learn_many(&self.request, targets);
+                }
+                _ => {
+                    last.clear();
+                    watch.watched.learn(&request, found.is_err() || request.has_found_solution());
+                }
+            }
+            let known = |own: &Target| last.get(&(own.path(), own.solution.clone())).cloned();
+            let graded = self.run_found(found, &known, &watch.begin(&request, listener)?, listener);
+            let was_dropped = graded.is_interrupted() && caught_signal().is_none();
+            match (was_dropped, graded.error()) {
+                (false, _) => on_step(WatchStep::Graded(&graded)),
                 // It may say that a case file has been put back.
                 (true, Some(error)) => listener(Event::Warning(error)),
                 (true, None) => {}
             }
-            watch.end(&self.request);
+            if let Graded::Many(runs) = graded {
+                let whole =
+                    runs.problems.into_iter().filter(|own| own.run.status() == Status::Passed);
+                last = whole.map(|own| ((own.path, own.solution), own.run)).collect();
+            }
+            watch.end(&request);
             if !was_dropped {
                 on_step(WatchStep::Waiting);
             }
@@ -56,6 +89,12 @@ impl Grading<'_> {
     }
 }
 
+/// Even of a file that is gone.
+fn real_path(path: &Path) -> PathBuf {
+    let in_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
+    in_folder().unwrap_or(path.into())
+}
+
 type Paths = BTreeSet<PathBuf>;
 
 #[derive(Clone, Default)]
@@ -65,6 +104,8 @@ struct Watched {
     /// What the programs are named by. A command may name a file that it writes.
     sources: Paths,
     case_folders: Paths,
+    /// Folders in which a new solution or a new problem may appear.
+    roots: Paths,
     reports: Vec<PathBuf>,
 }
 
@@ -99,10 +140,13 @@ struct Watch {
 }
 
 impl Watch {
+    /// What has changed since the last run began.
+    fn take_changes(&mut self) -> Paths {
+        &std::mem::take(&mut self.changes.get().paths) | &self.changed_in_last_run
+    }
+
     /// Call this before each run. The `Cancel` that it gives is set once that run is out of date.
     fn begin(&mut self, request: &Request, listener: Listener) -> Result<Cancel> {
-        self.changes.get().paths.clear();
-        self.watched.learn(request);
         self.watcher = Some(self.watched.start(&self.changes, listener)?);
         self.pairs = pairs(request);
         self.urgent = &self.watched.files | &(&self.pairs - &self.changed_in_last_run);
@@ -137,6 +181,15 @@ impl Watch {
     }
 }
 
+fn roots(request: &Request) -> Vec<PathBuf> {
+    let paths = request
+        .paths
+        .iter()
+        .map(AsRef::as_ref)
+        .chain(request.paths.is_empty().then_some(Path::new(".")));
+    paths.map(files::absolute).filter(|own| own.is_dir()).collect()
+}
+
 /// The files of the cases that have both.
 fn pairs(request: &Request) -> Paths {
     let cases = Problem::load(request, Policy::Generate)
@@ -147,8 +200,16 @@ fn pairs(request: &Request) -> Paths {
 }
 
 impl Watched {
+    fn learn_many(&mut self, request: &Request, targets: &[Target]) {
+        self.roots.extend(roots(request));
+        targets.iter().flat_map(|own| &own.request).for_each(|own| self.learn(own, false));
+    }
+
     /// Adds to what is known, so that settings with a typo in them lose nothing.
-    fn learn(&mut self, request: &Request) {
+    fn learn(&mut self, request: &Request, is_found: bool) {
+        if is_found {
+            self.roots.extend(request.home.clone().map_or_else(|| roots(request), |own| vec![own]));
+        }
         let given: Vec<PathBuf> = request.paths.iter().map(|path| files::absolute(path)).collect();
         let start = given.first().cloned().unwrap_or_else(|| files::absolute(Path::new(".")));
         self.files.extend(
@@ -165,7 +226,8 @@ impl Watched {
         self.files.extend(given.into_iter().filter(|_| problem.is_statement()));
         self.files.extend(problem.file.clone());
         for spec in problem.programs.judging().chain(&problem.programs.explain) {
-            let code = problem.builder.files_of(spec);
+            let code =
+                [problem.builder.files_of(spec), problem.builder.code_of_project(spec)].concat();
             self.files.extend(code.iter().flat_map(|path| path.canonicalize()).chain(code.clone()));
             let named: Vec<PathBuf> = match &spec.kind {
                 ProgramKind::File(path) => vec![path.clone()],
@@ -199,10 +261,23 @@ impl Watched {
                 path.is_dir() || is_package_setting || cases::may_be_case(inside)
             })
         };
+        let is_new = |root: &PathBuf| {
+            static CODE: LazyLock<Builder> = LazyLock::new(Builder::default);
+            let is_generated =
+                path.ancestors().take_while(|own| own != root).any(files::is_generated);
+            let is_of_a_problem = || {
+                is_case(root)
+                    || CODE.is_code(path)
+                    || path.ends_with(FILE_NAME)
+                    || path.extension().is_some_and(|own| own == "md")
+            };
+            path.starts_with(root) && !is_generated && is_of_a_problem()
+        };
         !self.reports.iter().any(|report| report == path)
             && (self.files.contains(path)
                 || self.sources.iter().any(is_neighbour)
-                || self.case_folders.iter().any(is_case))
+                || self.case_folders.iter().any(is_case)
+                || self.roots.iter().any(is_new))
     }
 
     /// Watches folders rather than files, since a file that is saved by rename is a new file.
@@ -238,7 +313,9 @@ impl Watched {
             // A folder far above may be unreadable, and one may be gone for the moment.
             let _ = watcher.watch(parent, RecursiveMode::NonRecursive);
         }
-        for folder in self.case_folders.iter().chain(&self.sources).filter(|path| path.is_dir()) {
+        let is_covered = |path: &&PathBuf| self.roots.iter().any(|root| path.starts_with(root));
+        let others = self.case_folders.iter().chain(&self.sources).filter(|path| !is_covered(path));
+        for folder in others.chain(&self.roots).filter(|path| path.is_dir()) {
             if let Err(error) = watcher.watch(folder, RecursiveMode::Recursive) {
                 listener(Event::Warning(&refuse(error).at(folder).to_string()));
             }

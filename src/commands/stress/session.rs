@@ -70,7 +70,7 @@ pub(super) fn search(
         problem.refuse_packages()?;
     }
     let cases = problem.cases_if_any(!request.paths.is_empty(), listener)?;
-    if let Some(path) = cases.iter().find_map(|case| case.arguments_file.as_deref()) {
+    if let Some(path) = cases.iter().find_map(|case| case.extras().arguments.as_deref()) {
         let cause = "a search makes no command-line arguments, and this case has some";
         return Err(Error::new(cause, "search with cases that use only stdin").at(path));
     }

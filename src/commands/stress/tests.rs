@@ -37,8 +37,8 @@ fn searched(
         ..Flags::default()
     };
     let request = match name {
-        "judge.toml" => Request { config: Some(path), flags, jobs: 2, paths: Vec::new() },
-        _ => Request { config: None, flags, jobs: 2, paths: vec![path] },
+        "judge.toml" => Request { config: Some(path), flags, jobs: 2, ..Request::default() },
+        _ => Request { flags, jobs: 2, paths: vec![path], ..Request::default() },
     };
     let behaviour = move |name: &str, input: &str| {
         let answer = if name == "solution" { solution } else { reference };

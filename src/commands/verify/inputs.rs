@@ -7,7 +7,7 @@ use super::Checklist;
 use super::bounds::UnreachedBounds;
 use crate::base::text::{self, count};
 use crate::base::units::millis;
-use crate::base::{Check, Error, Result, Status};
+use crate::base::{Check, Error, Result, Status, digest, files};
 use crate::grade::grader::Grader;
 use crate::grade::pool::Pool;
 use crate::load::cases::Case;
@@ -41,7 +41,11 @@ pub(super) fn check(
                 return Err((Status::Failed, objection.at(case.file())));
             }
             unreached.note(&case.name, &input.values);
-            input.text.hash().map_err(|error| unreadable(error.into()))
+            let text = input.text.hash().map_err(|error| unreadable(error.into()))?;
+            let named =
+                case.extras().named.iter().map(|(_, path)| Ok(*files::hash(path)?.as_bytes()));
+            let named: Vec<_> = named.collect::<Result<_>>().map_err(unreadable)?;
+            Ok(digest(&(text.as_bytes(), case.extras().words().map_err(unreadable)?, named)))
         };
         Ok(check())
     })?;

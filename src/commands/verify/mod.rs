@@ -9,7 +9,7 @@ mod margins;
 mod solutions;
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use columns::Columns;
@@ -26,15 +26,21 @@ use crate::grade::pool::Pool;
 use crate::grade::score::{self, Stopping};
 use crate::grade::{Plan, Until};
 use crate::load::cases::Case;
-use crate::load::{self, Expectation, Grouping, Policy, Problem, Request};
+use crate::load::repository::{self, Found, Repository};
+use crate::load::{Exclusion, Expectation, Grouping, Policy, Problem, Request};
 use crate::toolchain::Built;
 
 /// A failed check shows one case, which is among the first that fail.
-const PLAN: Plan =
-    Plan { until: Until::End, stopping: Stopping::AsStated, most_details: 3, verbose: false };
+const PLAN: Plan = Plan {
+    until: Until::End,
+    stopping: Stopping::AsStated,
+    most_details: 3,
+    verbose: false,
+    reruns: 0,
+};
 
-/// Gives the command that finds a case against a wrong solution.
-type CloseHole<'a> = &'a dyn Fn(&Path) -> String;
+/// Gives the command that finds a case against a wrong solution, for the problem at these paths.
+type CloseHole<'a> = &'a dyn Fn(&Path, &[PathBuf]) -> String;
 
 #[derive(Default)]
 struct Checklist {
@@ -47,43 +53,57 @@ struct Verifier<'a> {
     /// The cases that a solution can be judged on.
     cases: &'a [Case],
     columns: Columns<'a>,
-    close_hole: CloseHole<'a>,
+    close_hole: &'a dyn Fn(&Path) -> String,
     has_only_samples: bool,
     has_lost_cases: bool,
     times: Times,
 }
 
-/// Checks a suite, a package, or every package in a folder.
-pub(crate) fn verify(request: &Request, close_hole: CloseHole, listener: Listener) -> Verification {
-    let (top, cancel) = (
-        files::absolute(request.paths.first().map_or(Path::new("."), |path| path)),
-        Cancel::default(),
-    );
-    let packages = if request.config.is_some() {
-        Vec::new()
-    } else {
-        load::packages_under(&top, request.takes_bare_archives())
-    };
-    let mut all = Checklist::default();
-    if packages.is_empty() {
-        all = verify_one(request, None, close_hole, listener);
-    }
-    for package in packages.iter().take_while(|_| !cancel.is_set()) {
-        let name = package.strip_prefix(&top).unwrap_or(package).to_string_lossy();
-        let request = Request { paths: vec![package.clone()], ..request.clone() };
-        let Checklist { checks, notes } = verify_one(&request, Some(&name), close_hole, listener);
-        all.checks.extend(
-            checks
-                .into_iter()
-                .map(|check| Check { name: format!("{name}/{}", check.name), ..check }),
-        );
-        all.notes.extend(notes.into_iter().map(|note| format!("{name}: {note}")));
+/// Checks every problem at or under the paths, one after another, since their times count.
+pub(crate) fn verify(
+    request: &Request,
+    excluded: &[Exclusion],
+    close_hole: CloseHole,
+    listener: Listener,
+) -> Verification {
+    let (mut all, cancel) = (Checklist::default(), Cancel::default());
+    match repository::find(request, &Policy::Verify, excluded) {
+        Err(error) => all.checks.push(Check::new("suite", Status::Error, error)),
+        Ok(Found::One(request)) => all = verify_one(&request, None, close_hole, listener),
+        Ok(Found::Many(Repository { targets, .. })) => {
+            let top = request
+                .paths
+                .first()
+                .filter(|_| request.paths.len() == 1)
+                .map(|own| files::absolute(own));
+            for target in targets.iter().take_while(|_| !cancel.is_set()) {
+                let inner = top
+                    .as_ref()
+                    .and_then(|top| target.folder.strip_prefix(top).ok())
+                    .filter(|own| *own != Path::new(""));
+                let name = inner.map_or(target.path(), |own| own.to_string_lossy().into());
+                let Checklist { checks, notes } = match &target.request {
+                    Ok(request) => verify_one(request, Some(&name), close_hole, listener),
+                    Err(error) => Checklist {
+                        checks: vec![Check::new("suite", Status::Error, error)],
+                        notes: Vec::new(),
+                    },
+                };
+                let named = |check: Check| Check {
+                    name: format!("{name}/{}", check.name),
+                    problem: Some(name.clone()),
+                    ..check
+                };
+                all.checks.extend(checks.into_iter().map(named));
+                all.notes.extend(notes.into_iter().map(|note| format!("{name}: {note}")));
+            }
+        }
     }
     listener(Event::Idle);
     Verification::new(all.checks, all.notes, cancel.is_set())
 }
 
-/// `name` is that of a package among several. A suite that can't be checked is one failed check.
+/// `name` is that of a problem among several. A suite that can't be checked is one failed check.
 fn verify_one(
     request: &Request,
     name: Option<&str>,
@@ -156,11 +176,12 @@ fn check_all(
     }
     let columns = Columns::of(&problem, scheme, is_one_of_many);
     let has_only_samples = answers::has_only_samples(&problem, &all_cases);
+    let close_hole = |file: &Path| close_hole(file, &request.paths);
     let mut verifier = Verifier {
         grader: &grader,
         cases: &cases,
         columns,
-        close_hole,
+        close_hole: &close_hole,
         has_only_samples,
         has_lost_cases: cases.len() < all_cases.len(),
         times: Times::default(),

@@ -82,7 +82,7 @@ pub(crate) fn plan(contents: Contents) -> Layout {
             let need = if height == 1 && !is_shared { Need::Neighbour } else { Need::Distant };
             let is_useful = above.parent().is_some()
                 && (need == Need::Neighbour || is_read_only(&above.join("any")));
-            if is_useful && planner.entries(above).len() <= MOST_COPIES {
+            if is_useful && planner.is_small(above) {
                 planner.fill([(above.into(), need)]);
             }
         }
@@ -108,6 +108,14 @@ impl Planner {
             }
         }
         real
+    }
+
+    /// A repository may have thousands of folders, and each of its programs asks.
+    fn is_small(&self, folder: &Path) -> bool {
+        let is_huge = folder.read_dir().is_ok_and(|mut all| all.nth(MOST_COPIES).is_some());
+        let hides_some =
+            self.layout.hidden.as_ref().is_some_and(|own| own.holding.contains(folder));
+        (!is_huge || hides_some) && self.entries(folder).len() <= MOST_COPIES
     }
 
     /// A folder's entries, without the hidden files and the temporary folders of judges.

@@ -38,6 +38,7 @@ impl<'a> Guard<'a> {
         let real: Vec<PathBuf> = parents.iter().flat_map(|parent| parent.canonicalize()).collect();
         let files = Arc::new(CaseFiles {
             files: stamps.iter().flatten().map(|stamp| stamp.id).collect(),
+            holding: real.iter().cloned().collect(),
             folders: real.iter().flat_map(|own| own.ancestors()).map(Path::to_path_buf).collect(),
         });
         let folders = real.into_iter().map(|own| (own.clone(), Stamp::at(&own))).collect();

@@ -65,7 +65,10 @@ impl<'a> Stops<'a> {
 
     /// Failures may come in any order, since each bears only on the cases after it.
     pub(crate) fn note(&mut self, result: &CaseResult) {
-        let places = self.places.get(result.name.as_str()).filter(|_| result.verdict.is_failure());
+        let places = self
+            .places
+            .get(result.name.as_str())
+            .filter(|_| result.verdict.is_failure() && !result.is_excused());
         for &start in places.into_iter().flatten() {
             let mut place = Some(start);
             while let Some((index, position)) = place {

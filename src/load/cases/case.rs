@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use super::extras::Extras;
 use crate::base::files::{self, Blob, FileId, Stamp};
 use crate::base::{Error, Result};
 
 pub(crate) const LARGEST_CASE_FILE: u64 = 4 << 30;
-const LARGEST_ARGUMENTS: u64 = 100 << 10;
 const LARGEST_COPIED_INPUT: u64 = 2 << 20;
 const LARGEST_COPIED_EXPECTED: u64 = 16 << 10;
 
@@ -14,9 +14,7 @@ const LARGEST_COPIED_EXPECTED: u64 = 16 << 10;
 pub(crate) struct Case {
     pub name: String,
     pub files: Files,
-    /// The file with the solution's command-line arguments. In a case with nothing on stdin, it
-    /// also takes the input file's place.
-    pub arguments_file: Option<PathBuf>,
+    pub(super) extras: Option<Box<Extras>>,
 }
 
 /// The files of a case. All paths are absolute.
@@ -44,7 +42,19 @@ pub(crate) enum Files {
 
 impl Case {
     pub(crate) fn new(name: String, files: Files) -> Self {
-        Self { name, files, arguments_file: None }
+        Self { name, files, extras: None }
+    }
+
+    pub(crate) fn extras(&self) -> &Extras {
+        static NONE: Extras =
+            Extras { arguments: None, exit: None, stderr: None, named: Vec::new() };
+        self.extras.as_deref().unwrap_or(&NONE)
+    }
+
+    /// Whether its files say what an input should give.
+    pub(crate) fn has_answer(&self) -> bool {
+        self.expected_file().is_some()
+            || matches!(self.files, Files::InputOnly(_)) && self.extras().states_the_ending()
     }
 
     /// The file that stands for the case in messages and commands.
@@ -67,11 +77,11 @@ impl Case {
         }
     }
 
-    /// The paths of the input, the expected file and the arguments. A statement's example, a broken
+    /// The paths of the input, the expected file and the extras. A statement's example, a broken
     /// case and a lone expected file have none.
     pub(crate) fn paths(&self) -> impl Iterator<Item = &Path> {
         let has_files = matches!(self.files, Files::Pair { .. } | Files::InputOnly(_));
-        let others = self.expected_file().into_iter().chain(self.arguments_file.as_deref());
+        let others = self.expected_file().into_iter().chain(self.extras().paths());
         [self.file()].into_iter().chain(others).filter(move |_| has_files)
     }
 
@@ -90,7 +100,9 @@ impl Case {
                 return Err(Error::new("an expected file with no input", next_step).at(file));
             }
             Files::Example { input, .. } => return Ok(input.clone().into()),
-            _ if self.arguments_file.as_deref() == Some(self.file()) => return Ok(Blob::default()),
+            _ if self.extras().arguments.as_deref() == Some(self.file()) => {
+                return Ok(Blob::default());
+            }
             _ => {}
         }
         // A small input is copied, because a program could write to the real file through
@@ -103,23 +115,14 @@ impl Case {
         }
     }
 
-    /// The arguments, split as a shell would split them. Nothing is expanded.
-    pub(crate) fn arguments(&self) -> Result<Vec<String>> {
-        let Some(path) = &self.arguments_file else { return Ok(Vec::new()) };
-        let text = files::read_text(path, LARGEST_ARGUMENTS)?;
-        let words = shell_words::split(&text).map_err(|error| error.to_string());
-        let words = if text.contains('\0') { Err("it isn't text".into()) } else { words };
-        words.map_err(|cause| {
-            Error::new(format!("can't read the arguments: {cause}"), "write them as in a shell")
-                .at(path)
-        })
-    }
-
     pub(crate) fn expected(&self, verbatim: bool) -> Result<Blob> {
         if let Files::Example { expected, .. } = &self.files {
             return Ok(expected.clone().into());
         }
         let Some(path) = self.expected_file() else {
+            if self.has_answer() {
+                return Ok(Blob::default());
+            }
             let next_step = "add one beside it, such as NAME.ans, or let `judge bless` write it";
             return Err(Error::new("no expected file", next_step).at(self.file()));
         };

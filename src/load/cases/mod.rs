@@ -1,8 +1,9 @@
 //! Finds the cases under some paths, and reads them.
 
-mod arguments;
 mod candidate;
 mod case;
+mod extras;
+mod grouping;
 mod markers;
 mod new;
 mod package;
@@ -68,7 +69,7 @@ pub(crate) fn cases_beside(paths: &[PathBuf], mut others: Vec<PathBuf>) -> Vec<C
     for folder in folders {
         let mut files = Vec::new();
         let _ = walk::collect(folder, false, &mut files, &mut Vec::new());
-        cases.extend(arguments::pair(folder, files, folder).0);
+        cases.extend(grouping::pair(folder, files, folder).0);
     }
     cases.retain(|case| {
         case.expected_file().is_some()
@@ -83,7 +84,8 @@ pub(crate) fn may_be_case(path: &Path) -> bool {
     let text = markers::without_neutral_endings(&text);
     let is_marked = !markers::find(text).is_empty()
         || markers::initial(text).is_some()
-        || path.extension().is_none_or(|ending| ending == arguments::ENDING)
+        || path.extension().is_none()
+        || grouping::split(path).is_some()
         || !markers::file_name(text).contains(char::is_alphabetic);
     is_marked
         && !strays::is_leftover(text)
@@ -101,15 +103,12 @@ fn discover_one(path: &Path, home: Option<&Path>, suite: &mut Suite) -> Result<V
     for root in mirrors.iter().filter(|root| *root == folder || root.is_dir()) {
         walk::collect(root, is_folder, &mut files, &mut suite.warnings)?;
     }
-    let (mut cases, others) = arguments::pair(top, files, path);
+    let (mut cases, others) = grouping::pair(top, files, path);
     suite.others.extend(others.into_iter().filter(|file| {
         is_folder || file.starts_with(path) || file.file_stem() == path.file_stem()
     }));
     cases.retain(|case| {
-        [Some(case.file()), case.expected_file(), case.arguments_file.as_deref()]
-            .iter()
-            .flatten()
-            .any(|file| file.starts_with(path))
+        [case.file()].into_iter().chain(case.paths()).any(|file| file.starts_with(path))
     });
 
     Ok(cases)

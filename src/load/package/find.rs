@@ -7,7 +7,7 @@ use crate::base::files;
 use crate::base::{Error, Result, text};
 use crate::load::FILE_NAME;
 
-/// How far below a folder packages are looked for.
+/// How deep in a zip file its package may lie.
 const DEEPEST: usize = 3;
 
 pub(in crate::load) fn is_package(folder: &Path) -> bool {
@@ -66,22 +66,13 @@ pub(in crate::load) fn unpacked(archive: &Path) -> Result<PathBuf> {
     }
 }
 
-/// The packages in a folder that is no problem itself, up to three levels down. `takes_all` adds zip
-/// files and bare archives.
-pub(crate) fn packages_under(folder: &Path, takes_all: bool) -> Vec<PathBuf> {
-    let is_a_problem =
-        folder.ancestors().any(is_package) || folder.join(FILE_NAME).exists() || is_bare(folder);
-    if is_a_problem || !folder.is_dir() {
-        return Vec::new();
-    }
-    let describes = |name: &str| {
-        [ICPC_FILE, POLYGON_FILE, DOMJUDGE_FILE].iter().any(|own| Path::new(name).ends_with(own))
-    };
-    let is_zipped =
-        |path: &Path| is_archive(path) && files::names_in(path).iter().any(|name| describes(name));
-    search(folder, DEEPEST, &|path| {
-        is_package(path) || takes_all && (is_bare(path) || is_zipped(path))
-    })
+/// Whether a file has the name of one that describes a package.
+pub(in crate::load) fn is_manifest(path: &Path) -> bool {
+    [ICPC_FILE, POLYGON_FILE, DOMJUDGE_FILE].iter().any(|own| path.ends_with(own))
+}
+
+pub(in crate::load) fn is_zipped_package(path: &Path) -> bool {
+    is_archive(path) && files::names_in(path).iter().any(|name| is_manifest(name.as_ref()))
 }
 
 /// Finds the wanted folders and archives down to this depth, without looking inside those that

@@ -19,8 +19,8 @@ use std::path::Path;
 use std::time::Duration;
 
 pub(crate) use additions::Additions;
-pub(crate) use find::{is_archive, packages_under};
-pub(super) use find::{is_bare, is_package, unpacked};
+pub(crate) use find::is_archive;
+pub(super) use find::{is_bare, is_manifest, is_package, is_zipped_package, unpacked};
 pub(crate) use polygon::PolygonTest;
 
 use super::{Expectation, Problem};

@@ -26,9 +26,10 @@ pub(super) fn of_function(
     prose: &Prose,
     results: &[Type],
     examples: &Evidence,
+    is_timed: bool,
 ) -> Vec<Inferred<Setting>> {
-    let time = time_limit(prose)
-        .unwrap_or_else(|| Inferred::sure(Setting::Time(FUNCTION_TIME), examples.clone()));
+    let usual = (!is_timed).then(|| Inferred::sure(Setting::Time(FUNCTION_TIME), examples.clone()));
+    let time = time_limit(prose).or(usual);
     let has_floats = results.iter().any(|ty| ty.base == Base::Float);
     let tolerance = has_floats.then(|| {
         let usual = || of_unknown_kind(FUNCTION_TOLERANCE, examples.clone());
@@ -46,7 +47,7 @@ pub(super) fn of_function(
         }
         _ => several_answers(prose, || None),
     };
-    [Some(time), memory_limit(prose), tolerance, order, several].into_iter().flatten().collect()
+    [time, memory_limit(prose), tolerance, order, several].into_iter().flatten().collect()
 }
 
 /// For a program that reads stdin.

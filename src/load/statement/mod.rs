@@ -49,6 +49,9 @@ pub(crate) struct Sources {
     pub is_function: bool,
     /// What the flags say, which needn't be inferred.
     pub stated: Vec<Setting>,
+    /// What holds where the statement is silent, and whether the user has chosen its time limit.
+    pub rules: Rules,
+    pub is_timed: bool,
 }
 
 /// The problem that a statement gives.
@@ -131,7 +134,8 @@ pub(crate) fn read(text: &str, sources: &Sources, depth: Depth) -> Result<Statem
         }
         Examples::Calls(calls) => {
             let problem = Problem::of(&calls, sources, &prose)?;
-            let mut settings = judging::of_function(&prose, &problem.results(), &calls.evidence);
+            let mut settings =
+                judging::of_function(&prose, &problem.results(), &calls.evidence, sources.is_timed);
             settings.extend(problem.guesses.clone());
             let declaration = match depth {
                 Depth::Types => Declaration::of_types(&problem),
@@ -165,6 +169,7 @@ impl Statement {
     }
 
     fn with_rules(mut self, settings: &[Inferred<Setting>], sources: &Sources) -> Self {
+        self.rules = sources.rules.clone();
         for own in settings {
             self.rules.infer(own);
             if own.is_sure() && !sources.stated.iter().any(|stated| stated.settles(own.value)) {

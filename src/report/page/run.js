@@ -134,7 +134,8 @@ function draw({ plot, caption, title, used, limit, show }, cases, chosen) {
 // The view. It lives in the address, so that Back and a reload bring the controls and the list back together.
 
 const inputSize = (c) => c.input_bytes ?? c.detail?.input.length;
-const urgency = (c) => (failed(c) ? 0 : c.warning ? 1 : c.verdict === 'AC' ? 2 : 3);
+const isKnown = (c) => 'known_failure' in c && !c.flaky && !['CE', 'JE', 'SKIP'].includes(c.verdict);
+const urgency = (c) => (failed(c) !== isKnown(c) ? 0 : c.warning || isKnown(c) ? 1 : c.verdict === 'AC' ? 2 : 3);
 const ORDERS = new Map([
   ['', (a, b) => urgency(a) - urgency(b) || (failed(a) ? (inputSize(a) ?? 2 ** 53) - (inputSize(b) ?? 2 ** 53) : 0)],
   ['suite', () => 0],

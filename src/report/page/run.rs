@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::markup;
 use crate::base::text::count;
 use crate::base::units::show_millis;
-use crate::base::{Run, Summary, Verdict};
+use crate::base::{Run, Status, Summary, Verdict};
 use crate::report::{human, json};
 
 /// What the script would otherwise have to word a second time.
@@ -37,11 +37,12 @@ pub(in crate::report) fn write(run: &Run, out: &mut dyn Write) -> io::Result<()>
 }
 
 fn wording(run: &Run) -> Wording<'_> {
-    let facts = [
+    let mut facts = vec![
         run.summary.to_string(),
         human::title(&run.setup),
         format!("total {}", show_millis(run.wall_ms)),
     ];
+    facts.extend(run.baseline.iter().map(ToString::to_string));
     let groups = run.score.iter().flat_map(|score| &score.groups).map(|group| group.earned);
     let quoted = run.failures().map(|case| (&*case.file, case.file_as_argument()));
     Wording {
@@ -60,7 +61,7 @@ fn wording(run: &Run) -> Wording<'_> {
 }
 
 fn outcome(run: &Run) -> String {
-    let Summary { total, passed, failed, skipped } = run.summary;
+    let Summary { total, passed, failed, skipped, known_failures } = run.summary;
     let (cases, unjudged) =
         (count(total, "case"), run.failures().filter(|case| case.verdict == Verdict::Je).count());
     let mut outcome = match total {
@@ -71,6 +72,10 @@ fn outcome(run: &Run) -> String {
         _ if unjudged > 0 => format!("{unjudged} of {cases} couldn't be judged"),
         _ if skipped > 0 => format!("{failed} of {cases} failed, so {skipped} didn't run"),
         _ if failed > 0 => format!("{failed} of {cases} failed"),
+        _ if run.status() == Status::Failed => "The solution has become slower".into(),
+        _ if known_failures > 0 => {
+            format!("{passed} of {cases} passed, with {}", count(known_failures, "known failure"))
+        }
         1 => "The one case passed".into(),
         _ => format!("All {cases} passed"),
     };

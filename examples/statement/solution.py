@@ -1,0 +1,1 @@
+../right/solution.py

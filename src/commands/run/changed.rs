@@ -1,0 +1,41 @@
+//! Says which problems some changed files can affect, for `--changed` and `--watch`.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use crate::base::text;
+use crate::load::repository::Target;
+use crate::report;
+use crate::toolchain::Builder;
+
+/// For each target, false only if it surely isn't affected. `changes` are real paths.
+pub(super) fn affected(targets: &[Target], changes: &[PathBuf]) -> Vec<bool> {
+    let changes = Vec::from_iter(changes.iter().filter(|path| !report::is_report(path)));
+    let real = |own: &Target| own.folder.canonicalize().unwrap_or(own.folder.clone());
+    let folders = Vec::from_iter(targets.iter().map(real));
+    let known: HashSet<&Path> = folders.iter().map(PathBuf::as_path).collect();
+    let (mut owners, builder) = (HashSet::new(), Builder::default());
+    for path in &changes {
+        // Nothing shows any longer who imported a file that is gone.
+        let owner = path
+            .ancestors()
+            .find(|own| known.contains(own))
+            .filter(|_| path.exists() || !builder.is_code(path));
+        let Some(owner) = owner else {
+            log::debug!("every problem is affected by {}", text::path(path));
+            return vec![true; targets.len()];
+        };
+        owners.insert(owner);
+    }
+    let holding: HashSet<&Path> = changes.iter().flat_map(|own| own.ancestors()).collect();
+    let changed: HashSet<&Path> = changes.iter().map(|own| own.as_path()).collect();
+    // A submodule changes as a whole.
+    let is_touched = |input: &PathBuf| {
+        holding.contains(input.as_path()) || input.ancestors().any(|own| changed.contains(own))
+    };
+    let is_affected = |(target, folder): (&Target, &PathBuf)| {
+        folder.ancestors().any(|own| owners.contains(own))
+            || target.inputs().is_none_or(|all| all.iter().any(is_touched))
+    };
+    targets.iter().zip(&folders).map(|own| !changes.is_empty() && is_affected(own)).collect()
+}

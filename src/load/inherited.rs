@@ -1,0 +1,43 @@
+//! What the `judge.toml` at the top of a repository passes down to the problems below it.
+
+use std::path::PathBuf;
+
+use super::{Adjustment, CompareTable, Exclusion};
+use crate::base::{LanguageSpecs, Rules};
+
+#[derive(Clone, Default)]
+pub(super) struct Inherited {
+    /// The outermost first.
+    pub rules: Vec<Adjustment>,
+    pub languages: LanguageSpecs,
+    pub sandbox: Option<bool>,
+    pub readable: Vec<PathBuf>,
+    pub excluded: Vec<Exclusion>,
+}
+
+impl Inherited {
+    pub(super) fn over(self, outer: Self) -> Self {
+        let mut languages = outer.languages;
+        for (name, own) in self.languages {
+            let merged = own.over(languages.remove(&name).unwrap_or_default());
+            languages.insert(name, merged);
+        }
+        Self {
+            rules: [outer.rules, self.rules].concat(),
+            languages,
+            sandbox: self.sandbox.or(outer.sandbox),
+            readable: [outer.readable, self.readable].concat(),
+            excluded: [outer.excluded, self.excluded].concat(),
+        }
+    }
+
+    /// For settings that also describe a problem, whose way of comparing is its own.
+    pub(super) fn without_comparison(self) -> Self {
+        let limits = |own: &Adjustment| Adjustment::of(own.limits, CompareTable::default());
+        Self { rules: self.rules.iter().map(limits).collect(), ..self }
+    }
+
+    pub(super) fn applied_to(&self, rules: Rules) -> Rules {
+        self.rules.iter().fold(rules, |rules, own| own.apply(rules))
+    }
+}

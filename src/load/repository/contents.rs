@@ -1,0 +1,273 @@
+//! What one folder holds: its solutions, and the cases or the statement to grade them on.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use super::Target;
+use crate::base::files::{self, Walk};
+use crate::base::{Error, ProgramSpec, Result, Wanted, text};
+use crate::load::cases::{self, Case};
+use crate::load::{Exclusion, Problem, Request, find, from_statement};
+use crate::toolchain::Builder;
+
+pub(super) struct Contents {
+    pub folder: PathBuf,
+    pub folders: Vec<PathBuf>,
+    pub files: Vec<PathBuf>,
+    /// Source files, or the folder itself.
+    pub solutions: Vec<PathBuf>,
+    /// It has solutions, but all are excluded.
+    pub is_excluded: bool,
+}
+
+pub(super) fn is_usual_folder(path: &Path) -> bool {
+    find::CASE_FOLDERS.iter().chain(&["tests"]).any(|name| path.ends_with(name))
+}
+
+/// The cases under a path. A folder that can't be listed is reported when its problem is loaded.
+pub(super) fn cases_under(path: &Path) -> Vec<Case> {
+    without_code(cases::discover(&[path.into()], None, true).unwrap_or_default().cases)
+}
+
+pub(super) fn cases_directly_in(folder: &Path) -> Vec<Case> {
+    without_code(cases::cases_beside(&[], vec![folder.into()]))
+}
+
+/// `input.rs` beside `answer.rs` doesn't make a folder a problem.
+fn without_code(mut cases: Vec<Case>) -> Vec<Case> {
+    static BUILDER: LazyLock<Builder> = LazyLock::new(Builder::default);
+    cases.retain(|case| {
+        !case.expected_file().is_some_and(|own| {
+            BUILDER.is_source(own) && BUILDER.is_source(case.file()) && !stem(own).contains('.')
+        })
+    });
+    cases
+}
+
+pub(super) fn has_cases(path: &Path) -> bool {
+    cases_under(path).iter().any(Case::has_answer)
+}
+
+impl Contents {
+    /// `excluded` joins what the settings exclude.
+    pub(super) fn of(folder: &Path, settings: &Problem, excluded: &[Exclusion]) -> Result<Self> {
+        let (mut folders, mut files) = (Vec::new(), Vec::new());
+        for entry in Walk::new(folder).depth(1).keeping_links().results() {
+            let entry = entry.map_err(|error| Error::on("list it", folder)(error.into()))?;
+            let is_folder =
+                entry.file_type().is_dir() || entry.path_is_symlink() && entry.path().is_dir();
+            if is_folder { &mut folders } else { &mut files }.push(entry.into_path());
+        }
+        folders.retain(|own| !files::is_generated(own));
+        // Most folders of cases are ruled out here, without the table of languages.
+        let may_be_source =
+            |path: &&PathBuf| path.extension().is_some_and(|own| own != "in" && own != "out");
+        let sources =
+            files.iter().filter(may_be_source).filter(|path| settings.builder.is_source(path));
+        let mut sources = Vec::from_iter(sources.cloned());
+        if !sources.is_empty() {
+            let of_cases = cases_directly_in(folder);
+            let tools = settings.tools();
+            sources.retain(|path| {
+                !tools.contains(path)
+                    && !of_cases.iter().flat_map(Case::paths).any(|own| own == path)
+            });
+        }
+        let mut solutions = settings.builder.programs_among(folder, sources);
+        let count = solutions.len();
+        solutions
+            .retain(|path| !excluded.iter().chain(&settings.excluded).any(|own| own.covers(path)));
+        let is_excluded = count > 0 && solutions.is_empty();
+        Ok(Self { folder: folder.into(), folders, files, solutions, is_excluded })
+    }
+
+    /// The folder that has its cases by its name.
+    pub(super) fn usual_folder(&self) -> Option<&PathBuf> {
+        self.folders.iter().find(|own| is_usual_folder(own) && has_cases(own))
+    }
+
+    fn documents(&self) -> impl Iterator<Item = &PathBuf> {
+        self.files.iter().filter(|path| {
+            let ending = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
+            let may_be_case = || {
+                ending == "txt" && cases::may_be_case(path.file_name().unwrap_or_default().as_ref())
+            };
+            from_statement::EXTENSIONS.contains(&&*ending) && !may_be_case()
+        })
+    }
+
+    /// With a README first.
+    pub(super) fn statements(&self) -> Vec<PathBuf> {
+        let mut all = Vec::from_iter(
+            self.documents().filter(|own| from_statement::is_readable_statement(own)).cloned(),
+        );
+        all.sort_by_key(|own| !stem(own).eq_ignore_ascii_case("readme"));
+        all
+    }
+
+    /// Its solutions, each on what there is to grade it on. It is empty if the folder is no problem.
+    pub(super) fn targets(
+        &self,
+        request: &Request,
+        settings: &Problem,
+        inner: &[PathBuf],
+    ) -> Vec<Target> {
+        let declared = Some(settings).filter(|own| own.is_declared && own.folder == self.folder);
+        let solutions = match declared {
+            Some(own) if own.programs.solution.is_some() => Vec::new(),
+            Some(own) if self.solutions.is_empty() => own.accepted(),
+            None if self.solutions.is_empty() => return Vec::new(),
+            _ => self.solutions.clone(),
+        };
+        let material = match declared {
+            Some(Problem { cases: Some(named), .. }) => Some((vec![named.clone()], Vec::new())),
+            Some(own) => self.material(inner).or(Some((vec![own.cases_folder()], Vec::new()))),
+            None => self.material(inner),
+        };
+        let Some((paths, files)) = material else { return Vec::new() };
+        let on = |paths: &[PathBuf]| Request {
+            paths: paths.into(),
+            inner: inner.into(),
+            ..request.clone()
+        };
+        if solutions.is_empty() {
+            return vec![Target::of_settings(settings, on(&paths))];
+        }
+        let mut shares = self.shares(&solutions, files).filter(|_| declared.is_none());
+        let unnamed = shares.as_mut().and_then(|own| own.remove(""));
+        let target = |solution: &PathBuf| {
+            let own = shares.as_ref().map_or(Some(&paths), |all| all.get(&stem(solution)));
+            Target::new(
+                &self.folder,
+                solution,
+                own.map(|paths| on(paths)).ok_or_else(|| self.nothing_for(solution)),
+            )
+        };
+        let unnamed = unnamed.map(|own| Target::failed(&self.folder, without_solution(&own[0])));
+        solutions.iter().map(target).chain(unnamed).collect()
+    }
+
+    /// The paths to grade, and the file of each case or statement. Whole cases win over a statement. Where
+    /// `inner` problems lie below the folder, its README is about them, and so are most folders of cases.
+    fn material(&self, inner: &[PathBuf]) -> Option<(Vec<PathBuf>, Vec<PathBuf>)> {
+        let usual = self.folders.iter().find(|own| is_usual_folder(own));
+        let mut cases = match inner {
+            [] => cases_under(&self.folder),
+            _ => {
+                [usual.map_or(Vec::new(), |own| cases_under(own)), cases_directly_in(&self.folder)]
+                    .concat()
+            }
+        };
+        cases.retain(|case| !inner.iter().any(|own| case.file().starts_with(own)));
+        let whole = Vec::from_iter(cases.iter().filter(|case| case.has_answer()).map(Case::file));
+        let statements =
+            if whole.is_empty() && inner.is_empty() { self.statements() } else { Vec::new() };
+        if let Some(first) = statements.first() {
+            return Some((vec![first.clone()], statements));
+        }
+        let files = Vec::from_iter(cases.iter().map(|case| case.file().to_path_buf()));
+        let is_in = |folder: &PathBuf| {
+            whole.iter().all(|own| own.starts_with(folder))
+                && files.iter().any(|own| own.starts_with(folder))
+        };
+        let paths = match usual.filter(|own| is_in(own)) {
+            Some(usual) => vec![usual.clone()],
+            None if inner.is_empty() => vec![self.folder.clone()],
+            None => files.clone(),
+        };
+        (!files.is_empty()).then_some((paths, files))
+    }
+
+    /// A folder may hold a whole contest, as `a.py` with `a.in` and `b.py` with `b1.in`. This gives the
+    /// files that are named after each solution, and the others under an empty name. Short numbers name
+    /// cases and attempts alike, and so show nothing.
+    fn shares(
+        &self,
+        solutions: &[PathBuf],
+        files: Vec<PathBuf>,
+    ) -> Option<BTreeMap<String, Vec<PathBuf>>> {
+        let mut stems = Vec::from_iter(solutions.iter().map(|own| stem(own)));
+        stems.retain(|own| own.len() > 2 || own.parse::<u8>().is_err());
+        stems.sort_by_key(|own| std::cmp::Reverse(own.len()));
+        let mut shares: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
+        for file in files.into_iter().take_while(|_| stems.len() > 1) {
+            let inner =
+                file.strip_prefix(&self.folder).unwrap_or(&file).to_string_lossy().to_lowercase();
+            let names = |stem: &&String| {
+                let goes_on = |next: char| {
+                    next.is_alphabetic() || next.is_numeric() && stem.ends_with(char::is_numeric)
+                };
+                inner
+                    .split('/')
+                    .filter_map(|part| part.strip_prefix(&**stem))
+                    .any(|rest| !rest.starts_with(goes_on))
+            };
+            shares
+                .entry(stems.iter().find(names).cloned().unwrap_or_default())
+                .or_default()
+                .push(file);
+        }
+        (shares.keys().filter(|own| !own.is_empty()).count() > 1).then_some(shares)
+    }
+
+    pub(super) fn nothing_for(&self, solution: &Path) -> Error {
+        let mut cause = "a solution with nothing to grade it on".to_string();
+        if let Some(readme) = self
+            .documents()
+            .find(|own| stem(own) == "readme")
+            .filter(|own| !from_statement::is_readable_statement(own))
+        {
+            cause += &format!(
+                ", since {} has no examples",
+                text::path(Path::new(readme.file_name().unwrap_or_default()))
+            );
+        }
+        Error::new(
+            cause,
+            "put cases or its statement beside it, or leave it out with `exclude` or --exclude",
+        )
+        .at(solution)
+    }
+}
+
+pub(super) fn without_solution(cases: &Path) -> Error {
+    let next_step =
+        "put one in a known language beside them, or leave them out with `exclude` or --exclude";
+    Error::new("cases with no solution to grade", next_step).at(cases)
+}
+
+fn stem(path: &Path) -> String {
+    path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+impl Problem {
+    /// Where its cases may lie.
+    pub(super) fn suite_folder(&self) -> PathBuf {
+        Some(self.cases_folder())
+            .filter(|own| self.cases.is_some() || own.is_dir())
+            .unwrap_or(self.folder.clone())
+    }
+
+    /// The files of the programs that the settings name for another job than to be graded.
+    fn tools(&self) -> Vec<PathBuf> {
+        let known = self.expectations().unwrap_or_default().into_iter();
+        let failing = known.filter(|own| own.wanted() != Wanted::Accepted).map(|own| own.program);
+        let all = self.programs.private().cloned().chain(self.generators()).chain(failing);
+        let files = all.flat_map(|spec| self.builder.files_of(&spec));
+        files.chain(self.sandbox.provided.iter().cloned()).collect()
+    }
+
+    /// The solutions that are said to be right.
+    pub(super) fn accepted(&self) -> Vec<PathBuf> {
+        let known = self.expectations().unwrap_or_default().into_iter();
+        let right = known.filter(|own| own.wanted() == Wanted::Accepted).map(|own| own.program);
+        let all: Vec<ProgramSpec> = right.chain(self.programs.reference.clone()).collect();
+        all.iter().filter_map(|spec| Some(spec.path()?.into())).collect()
+    }
+}
+
+/// Cargo makes a program of each file in `src/bin`.
+pub(super) fn is_one_of_several_programs(source: &Path) -> bool {
+    source.parent().is_some_and(|own| own.ends_with("src/bin"))
+}

@@ -1,0 +1,157 @@
+//! Finds the problems at and under some paths, each with its solutions. `run` and `verify` start here.
+//!
+//! `search` walks the folders, and `contents` says what one of them holds. `named` and `source` serve the paths
+//! that lie inside a problem, and `inputs` lists the files on which a result depends.
+
+mod contents;
+mod inputs;
+mod named;
+mod search;
+mod source;
+
+use std::path::{Path, PathBuf};
+
+use search::Search;
+
+use super::{Exclusion, Filter, Policy, Problem, Request, file, find, package};
+use crate::base::{Error, ProgramKind, ProgramSpec, Result, files, text};
+
+pub(crate) enum Found {
+    One(Box<Request>),
+    Many(Repository),
+}
+
+#[derive(Default)]
+pub(crate) struct Repository {
+    /// In the order of their paths.
+    pub targets: Vec<Target>,
+    /// Statements with no solution beside them.
+    pub unsolved: Vec<PathBuf>,
+}
+
+/// One solution of one problem.
+#[derive(Clone)]
+pub(crate) struct Target {
+    pub folder: PathBuf,
+    /// As it is named in that folder. It is empty if there is none.
+    pub solution: String,
+    /// An error says why there is nothing to grade.
+    pub request: Result<Request>,
+}
+
+impl Target {
+    /// The solution runs in its problem's folder.
+    fn new(folder: &Path, solution: &Path, request: Result<Request>) -> Self {
+        Self::of_spec(folder, ProgramSpec::new(ProgramKind::File(solution.into()), folder), request)
+    }
+
+    fn of_spec(folder: &Path, spec: ProgramSpec, mut request: Result<Request>) -> Self {
+        let solution = name_in(folder, &spec);
+        if let Ok(request) = &mut request {
+            (request.home, request.flags.solution) = (Some(folder.into()), Some(spec));
+        }
+        Self { folder: folder.into(), solution, request }
+    }
+
+    /// With the solution that the settings name, if they name one.
+    fn of_settings(settings: &Problem, request: Request) -> Self {
+        let folder = settings.folder.clone();
+        let solution = settings.programs.solution.as_ref().map(|spec| name_in(&folder, spec));
+        let request = Ok(Request { home: Some(folder.clone()), ..request });
+        Self { folder, solution: solution.unwrap_or_default(), request }
+    }
+
+    fn failed(folder: &Path, error: Error) -> Self {
+        Self { folder: folder.into(), solution: String::new(), request: Err(error) }
+    }
+
+    /// The problem's path, as the reports give it.
+    pub(crate) fn path(&self) -> String {
+        text::path(&self.folder)
+    }
+}
+
+fn name_in(folder: &Path, spec: &ProgramSpec) -> String {
+    match spec.path().and_then(|path| path.strip_prefix(folder).ok()) {
+        Some(inner) if inner == Path::new("") => ".".into(),
+        Some(inner) => inner.to_string_lossy().into(),
+        None => spec.label(),
+    }
+}
+
+/// The nearest settings, or none.
+fn settings_for(path: &Path) -> Result<Problem> {
+    find::nearest(path).map_or_else(|| Ok(Problem::default()), |own| file::read(&own))
+}
+
+fn package_of(path: &Path) -> Option<&Path> {
+    let is_nearest = |own: &&Path| package::is_package(own) || find::settings_in(own).is_some();
+    files::upwards(path).find(is_nearest).filter(|own| package::is_package(own))
+}
+
+/// The patterns of `--exclude` start from the current folder, and from each of the paths.
+pub(crate) fn exclusions(request: &Request, patterns: &[Filter]) -> Vec<Exclusion> {
+    let paths = request.paths.iter().map(AsRef::as_ref).chain([Path::new(".")]);
+    let from = Vec::from_iter(paths.map(files::absolute));
+    patterns.iter().map(|own| Exclusion { filter: own.clone(), from: from.clone() }).collect()
+}
+
+pub(crate) fn find(request: &Request, policy: &Policy, excluded: &[Exclusion]) -> Result<Found> {
+    let one = |request: Request| Found::One(request.into());
+    if request.flags.solution.is_some() || request.config.is_some() {
+        return Ok(one(named::with_statement(request.clone())));
+    }
+    let here = files::absolute(Path::new("."));
+    if request.paths.is_empty() && !is_repository(&here, policy)? {
+        return named::with_only_solution(request.clone(), policy).map(one);
+    }
+    let mut search = Search::new(request, policy, excluded);
+    let (mut inside, mut of_sources) = (Vec::new(), Vec::new());
+    for path in request.paths.iter().chain(request.paths.is_empty().then_some(&here)) {
+        let whole = files::absolute(path);
+        if *policy == Policy::Grade && source::is_solution(&whole)? {
+            of_sources.extend(source::targets(&whole, request)?);
+        } else if !search.start_at(&whole)? {
+            inside.push(path.clone());
+        }
+    }
+    let mut repository = search.finish();
+    let is_one_folder = |own: &Target| {
+        request.paths.len() <= 1
+            && own.folder == files::absolute(request.paths.first().unwrap_or(&here))
+    };
+    if *policy == Policy::Verify
+        && repository.targets.iter().all(is_one_folder)
+        && request.paths.len() <= 1
+    {
+        return Ok(one(request.clone()));
+    }
+    repository.targets.extend([of_sources, named::targets(&inside, request, policy)].concat());
+    repository.targets.sort_by(|a, b| text::natural_order(&a.path(), &b.path()));
+    repository.targets.dedup_by_key(|own| {
+        (
+            own.folder.clone(),
+            own.solution.clone(),
+            own.request.as_ref().ok().map(|own| own.paths.clone()),
+        )
+    });
+    match &repository.targets[..] {
+        [] => Err(Error::new("every problem is excluded", "correct `exclude` or --exclude")),
+        [only] => only.request.clone().map(one),
+        _ => Ok(Found::Many(repository)),
+    }
+}
+
+/// Whether a command without a path is about all that lies below this folder. Grading runs the code that it
+/// finds there, and so needs settings that ask for it.
+fn is_repository(here: &Path, policy: &Policy) -> Result<bool> {
+    let settings = settings_for(here)?;
+    let is_own = settings.file.is_some() && settings.folder == here;
+    let has_cases =
+        settings.cases_folder().is_dir() && contents::has_cases(&settings.cases_folder());
+    Ok(match () {
+        () if is_own && settings.listed.is_some() => true,
+        () if settings.is_declared || package_of(here).is_some() || has_cases => false,
+        () => is_own || *policy == Policy::Verify,
+    })
+}

@@ -1,0 +1,130 @@
+//! Paths that lie inside a problem: its cases or its statement.
+
+use std::path::{Path, PathBuf};
+
+use super::contents::{self, Contents};
+use super::{Target, package_of, settings_for};
+use crate::base::{Error, Result, files, text};
+use crate::load::{Policy, Problem, Request, from_statement, package};
+
+/// A folder with a statement and no cases stands for its statement.
+pub(super) fn with_statement(request: Request) -> Request {
+    let statement = || {
+        let [folder] = &request.paths[..] else { return None };
+        let folder = Some(files::absolute(folder)).filter(|own| own.join("README.md").is_file())?;
+        let first = Contents::of(&folder, &Problem::default(), &[])
+            .ok()?
+            .statements()
+            .into_iter()
+            .next()?;
+        (contents::cases_under(&folder).is_empty() && package_of(&folder).is_none())
+            .then_some(first)
+    };
+    Request { paths: statement().map_or(request.paths.clone(), |own| vec![own]), ..request }
+}
+
+/// The paths of one problem are graded together. One that lies in no problem joins the first.
+pub(super) fn targets(paths: &[PathBuf], request: &Request, policy: &Policy) -> Vec<Target> {
+    let mut groups: Vec<(Option<PathBuf>, Vec<PathBuf>)> = Vec::new();
+    for path in paths {
+        let owner = (paths.len() > 1).then(|| owner_of(&files::absolute(path))).flatten();
+        match groups.iter_mut().find(|(own, _)| *own == owner || own.is_none() || owner.is_none()) {
+            Some((own, paths)) => {
+                *own = own.take().or(owner);
+                paths.push(path.clone());
+            }
+            None => groups.push((owner, vec![path.clone()])),
+        }
+    }
+    let target = |(_, paths): (_, Vec<PathBuf>)| {
+        let first = files::absolute(&paths[0]);
+        let folder = owner_of(&first).unwrap_or(first);
+        let request = with_only_solution(Request { paths, ..request.clone() }, policy);
+        let named = request.as_ref().ok().and_then(|own| own.flags.solution.clone());
+        let spec = named.or_else(|| settings_for(&folder).ok()?.programs.solution);
+        Target {
+            solution: spec.map(|own| super::name_in(&folder, &own)).unwrap_or_default(),
+            folder,
+            request,
+        }
+    };
+    groups.into_iter().map(target).collect()
+}
+
+fn owner_of(path: &Path) -> Option<PathBuf> {
+    package_of(path).map(PathBuf::from).or_else(|| match settings_for(path).ok()? {
+        Problem { is_declared: true, folder, .. } => Some(folder),
+        settings => Some(solutions_near(path, &settings)?.folder),
+    })
+}
+
+fn is_statement(path: &Path) -> bool {
+    from_statement::statement_among(&[path.into()]).is_ok_and(|own| own.is_some())
+}
+
+/// The folder with solutions that some cases, or a statement, lie in or directly below.
+pub(super) fn solutions_near(path: &Path, settings: &Problem) -> Option<Contents> {
+    let own = files::upwards(path).next()?;
+    let usual = files::upwards(path).take(3).find(|own| contents::is_usual_folder(own));
+    let outer = files::upwards(usual.unwrap_or(own)).nth(1);
+    let folders = match usual {
+        _ if is_statement(path) => [Some(own), None],
+        _ if settings.is_declared && !contents::is_usual_folder(&settings.folder) => {
+            [Some(&*settings.folder), None]
+        }
+        Some(_) => [outer, Some(own)],
+        None => [Some(own), outer],
+    };
+    let contents =
+        folders.into_iter().flatten().flat_map(|folder| Contents::of(folder, settings, &[]));
+    contents.into_iter().find(|own| !own.solutions.is_empty())
+}
+
+/// Where nothing names a solution, it is the only one beside the cases.
+pub(super) fn with_only_solution(request: Request, policy: &Policy) -> Result<Request> {
+    let start = files::absolute(request.paths.first().map_or(Path::new("."), |own| own));
+    if *policy != Policy::Grade
+        || !start.exists()
+        || package_of(&start).is_some()
+        || package::is_archive(&start)
+    {
+        return Ok(request);
+    }
+    let settings = request.nearest(&start, policy)?;
+    let applies = !is_statement(&start) || start.parent() == Some(&settings.folder);
+    if settings.programs.solution.is_some() && applies {
+        return Ok(request);
+    }
+    let cases = if request.paths.is_empty() { settings.cases_folder() } else { start.clone() };
+    let (folder, targets) =
+        match solutions_near(if cases.exists() { &cases } else { &start }, &settings) {
+            None => return Ok(request),
+            Some(Contents { folder, solutions, .. }) if cases.exists() => {
+                let with = |own: &PathBuf| Target::new(&folder, own, Ok(request.clone()));
+                let targets = solutions.iter().map(with).collect();
+                (folder, targets)
+            }
+            Some(own) if own.folder == start || own.folder == settings.folder => {
+                (own.folder.clone(), own.targets(&request, &settings, &[]))
+            }
+            Some(_) => return Ok(request),
+        };
+    match &targets[..] {
+        [] => Ok(request),
+        [only] => only.request.clone(),
+        several => {
+            let names = text::brief(
+                Vec::from_iter(several.iter().map(|own| &*own.solution)).join(", "),
+                500,
+            );
+            let next_step = format!(
+                "name one with -s, or grade each with `judge {}`",
+                text::shell_word(text::relative(&folder))
+            );
+            Err(Error::undecided(
+                format!("no solution to grade is named, and there are several: {names}"),
+                next_step,
+            ))
+        }
+    }
+}
