@@ -10,7 +10,10 @@ pub(crate) trait Sink {
     fn take(&mut self, bytes: &[u8]) -> io::Result<bool>;
 }
 
-/// Keeps the start and the end of a stream of any length.
+/// What shows a sanitizer's report, which counts wherever it stands in a stream.
+const ALARMS: [&[u8]; 3] = [b": runtime error: ", b"Sanitizer: ", b"WARNING: DATA RACE"];
+
+/// Keeps the start and the end of a stream of any length, and the first alarms between them.
 #[derive(Debug, Default)]
 pub(crate) struct Log {
     start: Vec<u8>,
@@ -33,8 +36,26 @@ impl Log {
         self.start.extend(first);
         self.end.extend(rest);
         if self.end.len() > 2 * Self::KEPT {
-            self.dropped += self.end.drain(..self.end.len() - Self::KEPT).len() as u64;
+            let cut = self.end.len() - Self::KEPT;
+            let saved = self.save_alarm(cut);
+            self.dropped += self.end.drain(..cut).len().saturating_sub(saved) as u64;
         }
+    }
+
+    /// Copies to the start a line that would be lost by a cut of the end there, and gives its length.
+    fn save_alarm(&mut self, cut: usize) -> usize {
+        let Some(at) = ALARMS.iter().filter_map(|own| memchr::memmem::find(&self.end, own)).min()
+        else {
+            return 0;
+        };
+        let from = memchr::memrchr(b'\n', &self.end[..at]).map_or(0, |own| own + 1);
+        let to = memchr::memchr(b'\n', &self.end[at..]).map_or(self.end.len(), |own| at + own);
+        if from >= cut || self.start.len() + (to - from) > 2 * Self::KEPT {
+            return 0;
+        }
+        let line = [b"\n", &self.end[from..to], b"\n"].concat();
+        self.start.extend(&line);
+        line.len()
     }
 
     /// The first and last lines, for display.

@@ -73,6 +73,10 @@ impl Request {
 
     /// The nearest `judge.toml`. All paths must agree on it, though a path may have none.
     fn settings_file(&self, start: &Path) -> Result<Option<PathBuf>> {
+        // A problem's settings may name cases outside its folder.
+        if let Some(home) = self.home.as_ref().filter(|home| !start.starts_with(home)) {
+            return Ok(find::nearest(home));
+        }
         // `judge stress --save` keeps a statement's rules among the cases, which are taken if no path is given.
         let folder =
             find::CASE_FOLDERS.map(|name| start.join(name)).into_iter().find(|own| own.is_dir());

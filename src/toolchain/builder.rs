@@ -156,8 +156,8 @@ impl Builder {
         }
     }
 
-    /// A folder's own tool comes first. A Makefile may do more than build, as when it runs tests, so one that
-    /// fails gives way to the judge's own flags.
+    /// A folder's own tool comes first. A Makefile gives way to the judge's own flags if it makes no single
+    /// program. One that fails does so only in others' work, which may be written for another machine.
     fn folder(&self, path: &Path, spec: &ProgramSpec, runner: &mut dyn Runner) -> Built {
         let open = || ProgramFolder::open(path, &spec.hints, self.languages()?);
         let directly = |runner: &mut dyn Runner| self.carry_out(open()?.recipe()?, spec, runner);
@@ -169,18 +169,25 @@ impl Builder {
             return directly(runner);
         }
         let recipe = makefile::recipe(path, is_isolated(spec));
-        let by_make = makefile::conclude(self.carry_out(recipe, spec, runner), path);
-        by_make.or_else(|first| match (first, directly(runner)) {
-            (_, Ok(program)) => Ok(program),
-            // A student's zero needs both ways to reject the code.
-            (
-                Unbuilt::Rejected(_),
-                Err(second @ (Unbuilt::Unsupported(_) | Unbuilt::Cancelled)),
-            ) => Err(second),
-            (Unbuilt::Rejected(_), Err(second @ Unbuilt::Error(_))) if spec.hints.is_handed_in => {
-                Err(second)
+        let made = self.carry_out(recipe, spec, runner).map_err(makefile::with_missing_tool);
+        if matches!(made, Err(Unbuilt::Rejected(_))) && !is_isolated(spec) {
+            return made;
+        }
+        made.and_then(|program| makefile::conclude(program, path)).or_else(|first| {
+            match (first, directly(runner)) {
+                (_, Ok(program)) => Ok(program),
+                // A student's zero needs both ways to reject the code.
+                (
+                    Unbuilt::Rejected(_),
+                    Err(second @ (Unbuilt::Unsupported(_) | Unbuilt::Cancelled)),
+                ) => Err(second),
+                (Unbuilt::Rejected(_), Err(second @ Unbuilt::Error(_)))
+                    if spec.hints.is_handed_in =>
+                {
+                    Err(second)
+                }
+                (first, _) => Err(first),
             }
-            (first, _) => Err(first),
         })
     }
 
@@ -191,7 +198,7 @@ impl Builder {
         Project::of(path, self.languages().ok()?).filter(|_| !has_scripts)
     }
 
-    /// The judge's own build comes first for a file that the tool may know nothing of. It also serves where
+    /// The judge's own build comes first for a file that the tool would build no differently. It also serves where
     /// the tool can't run.
     fn by_project(
         &self,
@@ -213,7 +220,7 @@ impl Builder {
             let carry_out = |recipe, runner: &mut dyn Runner| self.carry_out(recipe, spec, runner);
             project.build(path, self.languages()?, plain, carry_out, runner)
         };
-        if path.is_file() && !project.knows_its_programs() {
+        if path.is_file() && !project.may_build_differently(path) {
             return directly(runner).or_else(|own| by_tool(runner)?.ok_or(own));
         }
         match by_tool(runner) {
@@ -269,7 +276,14 @@ impl Builder {
             let all = Vec::from_iter(sources.iter().map(|path| (path.clone(), imports(path))));
             // Files that import each other both stay.
             let is_library = |(path, own): &(PathBuf, Vec<PathBuf>)| {
-                all.iter().any(|(other, theirs)| theirs.contains(path) && !own.contains(other))
+                let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+                let names_it = |user: &PathBuf| {
+                    user != path
+                        && self.outline_of_file(user).is_none_or(|own| own.names_file(&stem))
+                };
+                all.iter().any(|(other, theirs)| {
+                    theirs.contains(path) && !own.contains(other) && theirs.iter().any(names_it)
+                }) && !self.outline_of_file(path).is_some_and(|own| own.is_also_a_program())
             };
             sources =
                 all.iter().filter(|own| !is_library(own)).map(|(path, _)| path.clone()).collect();

@@ -39,8 +39,7 @@ pub(super) fn is_named_like_a_test(name: &str) -> bool {
 }
 
 /// Has the build run the one program that `make` has made of the files in `folder`.
-pub(super) fn conclude(built: Built, folder: &Path) -> Built {
-    let program = built.map_err(with_missing_tool)?;
+pub(super) fn conclude(program: Program, folder: &Path) -> Built {
     let mut made = program.built_files.clone().unwrap_or_default().join("copy");
     made.extend(folder.iter().skip(1));
     let mut programs = files::files_under(&made);
@@ -64,7 +63,7 @@ pub(super) fn conclude(built: Built, folder: &Path) -> Built {
 }
 
 /// A compiler that this machine lacks is no fault of the Makefile.
-fn with_missing_tool(unbuilt: Unbuilt) -> Unbuilt {
+pub(super) fn with_missing_tool(unbuilt: Unbuilt) -> Unbuilt {
     let Unbuilt::Rejected(rejection) = &unbuilt else { return unbuilt };
     let missing =
         regex(r"([\w+.-]+): (?:No such file or directory|(?:[Cc]ommand )?not found)\n.*Error 127");

@@ -27,6 +27,7 @@ const BUILD_MEMORY: u64 = 16384 * MIB;
 static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
 
 type Result<T> = std::result::Result<T, Unbuilt>;
+type Steps = Vec<Vec<String>>;
 
 struct Tool {
     manifest: &'static str,
@@ -35,8 +36,10 @@ struct Tool {
     languages: &'static [&'static str],
     /// Tells a failure that is the code's from one of the settings, the network or the machine.
     blames_code: &'static str,
+    /// Finds in a manifest what may give a source other definitions or flags.
+    changes_builds: Option<&'static str>,
     /// Builds the program, and gives the steps that copy it to the judge's build folder.
-    build: fn(&mut Build) -> Result<Option<Vec<Vec<String>>>>,
+    build: fn(&mut Build) -> Result<Option<Steps>>,
 }
 
 const TOOLS: [Tool; 4] = [
@@ -45,6 +48,7 @@ const TOOLS: [Tool; 4] = [
         command: "cargo",
         languages: &["rust"],
         blames_code: "could not compile",
+        changes_builds: Some(""),
         build: cargo,
     },
     Tool {
@@ -52,6 +56,7 @@ const TOOLS: [Tool; 4] = [
         command: "go",
         languages: &["go"],
         blames_code: r"(?m)^# |\.go:\d+:\d+: (expected|import)",
+        changes_builds: None,
         build: go,
     },
     Tool {
@@ -59,6 +64,7 @@ const TOOLS: [Tool; 4] = [
         command: "cmake",
         languages: &["c", "cpp"],
         blames_code: r":\d+: (fatal )?error|undefined reference|linker command failed",
+        changes_builds: Some(r"(?i)definitions|options|_flags|\binclude\s*\("),
         build: cmake,
     },
     Tool {
@@ -66,6 +72,7 @@ const TOOLS: [Tool; 4] = [
         command: "mvn",
         languages: &["kotlin", "java"],
         blames_code: "COMPILATION ERROR|Compilation failure",
+        changes_builds: None,
         build: maven,
     },
 ];
@@ -121,9 +128,11 @@ impl Project {
         self.tool.languages.contains(&&*language.name)
     }
 
-    /// Cargo alone says at once whether a file is one of its programs.
-    pub(super) fn knows_its_programs(&self) -> bool {
-        self.tool.command == "cargo"
+    /// Whether its manifests may change what becomes of a source that also builds alone.
+    pub(super) fn may_build_differently(&self, source: &Path) -> bool {
+        let manifests = files::upwards(source).map(|own| own.join(self.tool.manifest));
+        let mut texts = manifests.flat_map(|own| files::read_text(&own, 16 * MIB));
+        self.tool.changes_builds.is_some_and(|own| texts.any(|text| regex(own).is_match(&text)))
     }
 
     /// `None` if `path` is a file, and none of its programs. `plain` is the judge's own recipe for `path`,
@@ -244,7 +253,7 @@ fn copying(from: &Path, to: &str) -> Vec<String> {
     ["cp", "-RL", &from.to_string_lossy(), to].map(String::from).into()
 }
 
-fn cargo(build: &mut Build) -> Result<Option<Vec<Vec<String>>>> {
+fn cargo(build: &mut Build) -> Result<Option<Steps>> {
     let metadata = build.run(&[&"metadata", &"--no-deps", &"--format-version=1"], false)?;
     let metadata: Value = serde_json::from_slice(&metadata).unwrap_or_default();
     let mut targets = Vec::new();
@@ -263,12 +272,20 @@ fn cargo(build: &mut Build) -> Result<Option<Vec<Vec<String>>>> {
         }));
     }
     let Some(Target { name, own: manifest, .. }) = build.choose(targets)? else { return Ok(None) };
+    // In a folder that workspaces share, Cargo takes one's program for another's of the same name.
+    let (workspace, mut output) =
+        (string(&metadata["workspace_root"]), PathBuf::from(string(&metadata["target_directory"])));
+    if !output.starts_with(&workspace) {
+        output.push(format!("judge-{}", &digest(&workspace).to_hex()[..16]));
+    }
     let messages = build.run(
         &[
             &"build",
             &"--release",
             &"--quiet",
             &"--message-format=json-render-diagnostics",
+            &"--target-dir",
+            &output,
             &"--manifest-path",
             &manifest,
             &"--bin",
@@ -276,12 +293,13 @@ fn cargo(build: &mut Build) -> Result<Option<Vec<Vec<String>>>> {
         ],
         false,
     )?;
-    let messages = messages.split(|byte| *byte == b'\n').flat_map(serde_json::from_slice::<Value>);
-    let made = messages.filter(|own| own["executable"].is_string()).next_back().unwrap_or_default();
+    let mut messages =
+        messages.split(|byte| *byte == b'\n').flat_map(serde_json::from_slice::<Value>);
+    let made = messages.rfind(|own| own["executable"].is_string()).unwrap_or_default();
     Ok(Some(vec![copying(string(&made["executable"]).as_ref(), "{exe}")]))
 }
 
-fn go(build: &mut Build) -> Result<Option<Vec<Vec<String>>>> {
+fn go(build: &mut Build) -> Result<Option<Steps>> {
     let can_start = |file: &PathBuf| {
         file.extension().is_some_and(|own| own == "go")
             && Source::read(file).is_ok_and(|own| own.outline("go").can_start())
@@ -314,7 +332,7 @@ fn go(build: &mut Build) -> Result<Option<Vec<Vec<String>>>> {
 }
 
 /// CMake's file API says which targets are programs.
-fn cmake(build: &mut Build) -> Result<Option<Vec<Vec<String>>>> {
+fn cmake(build: &mut Build) -> Result<Option<Steps>> {
     const QUERY: &str = ".cmake/api/v1/query/codemodel-v2";
     let root = &build.project.root;
     let entry = Bucket::PROJECTS.find_or_fill(&digest(&root.as_os_str()), |folder| {
@@ -346,7 +364,7 @@ fn cmake(build: &mut Build) -> Result<Option<Vec<Vec<String>>>> {
     Ok(Some(vec![copying(&copy, "{exe}")]))
 }
 
-fn maven(build: &mut Build) -> Result<Option<Vec<Vec<String>>>> {
+fn maven(build: &mut Build) -> Result<Option<Steps>> {
     let (root, libraries) = (&build.project.root, build.scratch.folder.join("lib"));
     if build.path.is_file() && !build.path.starts_with(root.join("src/main")) {
         return Ok(None);

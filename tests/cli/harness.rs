@@ -129,6 +129,10 @@ fn a_sanitizers_report_fails_the_case() {
     sandbox.write("a.c", "#include <stdio.h>\nint main(void) { int a; scanf(\"%d\", &a); volatile int b = a * a; puts(\"1\"); }");
     assert_eq!(sandbox.verdicts("-s a.c"), "1:AC 2:RE");
     sandbox.judge("-s a.c").says("a sanitizer reports: a.c:2:");
+    let noise = "for (int i = 0; i < 20000; i++) fputs(\"debugging\\n\", stderr);";
+    let noisy = sandbox.read("a.c").replace("volatile", &format!("{noise} volatile"));
+    sandbox.write("a.c", noisy.replace("puts(\"1", &format!("{noise} puts(\"1")));
+    assert_eq!(sandbox.verdicts("-s a.c"), "1:AC 2:RE");
 }
 
 #[test]

@@ -3,6 +3,9 @@
 use crate::repository::outcomes;
 use crate::sandbox::{Sandbox, needs};
 
+const BY_DEFINITION: &str =
+    "#include <stdio.h>\n#ifndef N\n#define N 0\n#endif\nint main(void) { printf(\"%d\", N); }";
+
 /// The right answer is 8.
 fn with_case() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -54,6 +57,46 @@ fn cargo_builds_a_project_with_its_dependencies_and_any_of_its_programs() {
         .judge("p/b")
         .exits(2)
         .says("`cargo` can't build the project");
+}
+
+#[test]
+#[ignore = "slow"]
+fn each_program_of_a_project_gets_its_own_cases_and_the_projects_flags() {
+    needs!("cargo cmake make gcc");
+    let sandbox = Sandbox::new();
+    sandbox.write("rust/Cargo.toml", "[package]\nname = 'p'\nedition = '2024'");
+    for name in ["a", "b"] {
+        sandbox.write(
+            &format!("rust/src/bin/{name}.rs"),
+            format!("fn main() {{ print!(\"{name}\") }}"),
+        );
+        sandbox
+            .write(&format!("rust/tests/{name}/1.in"), "")
+            .write(&format!("rust/tests/{name}/1.out"), name);
+    }
+    let targets = "add_compile_definitions(N=8)\nadd_executable(a a/main.c)";
+    sandbox.write(
+        "c/CMakeLists.txt",
+        format!("cmake_minimum_required(VERSION 3.14)\nproject(p C)\n{targets}"),
+    );
+    sandbox.write("c/a/main.c", BY_DEFINITION).write("c/a/1.in", "").write("c/a/1.out", "8");
+    assert_eq!(outcomes(&sandbox, "."), "c/a/main.c:AC rust/src/bin/a.rs:AC rust/src/bin/b.rs:AC");
+    sandbox.judge("rust/src/bin/b.rs").exits(0);
+}
+
+#[test]
+#[ignore = "slow"]
+fn cargo_projects_of_one_name_do_not_share_a_build() {
+    needs!("cargo");
+    let sandbox = Sandbox::new();
+    sandbox.write(".cargo/config.toml", "build.target-dir = '../shared'");
+    for (name, answer) in [("a", 8), ("b", 9)] {
+        sandbox.write(&format!("{name}/Cargo.toml"), "[package]\nname = 'p'\nedition = '2024'");
+        sandbox
+            .write(&format!("{name}/src/main.rs"), format!("fn main() {{ print!(\"{answer}\") }}"));
+        sandbox.write(&format!("{name}/1.in"), "").write(&format!("{name}/1.out"), "8");
+    }
+    assert_eq!(outcomes(&sandbox, ". -j 1"), "a/.:AC b/.:WA");
 }
 
 #[test]
@@ -147,12 +190,10 @@ fn a_makefile_comes_first_and_finds_what_lies_above_its_folder() {
     sandbox
         .write("common.mk", "CFLAGS = -DN=8\n")
         .write("p/Makefile", "include ../common.mk\nmain: main.c\n");
-    sandbox.write(
-        "p/main.c",
-        "#include <stdio.h>\n#ifndef N\n#define N 0\n#endif\nint main(void) { printf(\"%d\", N); }",
-    );
+    sandbox.write("p/main.c", BY_DEFINITION);
     sandbox.judge("-s p").exits(0);
     assert_eq!(sandbox.list("p"), ["Makefile", "main.c"]);
+    assert_eq!(sandbox.write("common.mk", "LDLIBS = -lnone_such\n").verdicts("-s p"), "1:CE");
 }
 
 #[test]

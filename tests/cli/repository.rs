@@ -166,6 +166,63 @@ fn a_problem_inside_another_keeps_its_cases_to_itself() {
     }
 }
 
+#[test]
+fn no_inner_problem_or_exclusion_hides_a_failing_case_or_solution() {
+    needs!("python3");
+    let failing = |folder: &str| {
+        let sandbox = Sandbox::new();
+        problem(problem(&sandbox, "a", ECHO), "b", ECHO);
+        sandbox.write(&format!("{folder}/2.in"), "1").write(&format!("{folder}/2.out"), "2");
+        sandbox
+    };
+    problem(&failing("b/tests"), "b/bonus", ECHO).judge(".").exits(1);
+    problem(&failing("b/big"), "b/more/bonus", ECHO)
+        .judge(".")
+        .exits(2)
+        .says("b/big: cases with no");
+    failing("b/big").write("b/big/gen.py", "").judge(". --exclude '*/gen.py'").exits(1);
+    let sandbox = failing("lib/tests/x");
+    sandbox.write("lib/tests/x/main.py", ECHO).write("lib/tool.py", "");
+    sandbox.judge(". --exclude lib/tool.py").exits(1);
+    sandbox.judge(". --exclude 'lib/*.py'").exits(0);
+
+    let sandbox = failing("data/c");
+    problem(&sandbox, ".", ECHO).write("judge.toml", "solution = 'main.py'").write("lost/x.py", "");
+    assert_eq!(
+        outcomes(&sandbox, "."),
+        "./main.py:AC a/main.py:AC b/main.py:AC data/c/:error lost/x.py:error"
+    );
+    sandbox.judge(". --exclude data/c --exclude lost").exits(0);
+
+    let guarded = "if __name__ == '__main__':\n    print(input() * 2)";
+    sandbox.write("a/old.py", guarded).write("a/main.py", format!("import old\n{ECHO}"));
+    sandbox
+        .write("a/brute.py", "print(input() * 2)")
+        .write("a/new.py", format!("# import brute\n{ECHO}"));
+    sandbox.write("a/next/b.py", ECHO);
+    assert_eq!(
+        outcomes(&sandbox, "a"),
+        "a/brute.py:WA a/main.py:AC a/new.py:AC a/old.py:WA a/next/b.py:error"
+    );
+}
+
+#[test]
+fn settings_apply_to_the_cases_that_they_name_elsewhere() {
+    needs!("python3");
+    let sandbox = Sandbox::new();
+    sandbox.write("tests/a/1.in", "7").write("tests/a/1.out", "7").write("a/main.py", ECHO);
+    sandbox.write("a/judge.toml", "cases = '../tests/a'\ncompare.mode = 'exact'");
+    for path in [".", "a", "a/main.py"] {
+        let said = sandbox.judge(path).exits(1);
+        sandbox
+            .feed("bash", said.stdout.split("rerun: ").nth(1).unwrap().lines().next().unwrap())
+            .exits(1);
+    }
+    sandbox
+        .write("judge.toml", "problems = ['a']\n[[override]]\nfilter = '1'\nknown_failure = 'x'");
+    sandbox.judge("").exits(2).says("move the rest to that problem's judge.toml");
+}
+
 fn three() -> Sandbox {
     let sandbox = Sandbox::new();
     problem(problem(problem(&sandbox, "a", ECHO), "b", "print(8)"), "c", ECHO);
@@ -193,6 +250,8 @@ fn each_format_has_all_problems_with_the_failing_ones_first() {
     assert!(sandbox.read("r.md").contains("|---|\n| WA | b · main.py |"));
     sandbox.judge("verify . --report v.xml").exits(1).says("b/reference");
     assert_eq!(sandbox.read("v.xml").matches("<testsuite ").count(), 3);
+    sandbox.judge("verify a").exits(0);
+    sandbox.write("a/old.py", "print(8)").judge("verify .").exits(1).says("a · old.py/reference");
 }
 
 #[test]
@@ -212,8 +271,8 @@ fn shards_failures_and_filters_span_the_problems() {
     sandbox.judge(". --failed").exits(2).says("no failures to rerun");
     assert_eq!(outcomes(&sandbox, ". --filter c/1"), "c/main.py:AC");
     sandbox.judge(". --filter c --filter d").exits(2).says("`d` matches no case");
-    // Every problem has a case of this name.
-    assert_eq!(sandbox.json(". --exclude 1")["summary"]["total"], 3);
+    sandbox.write("a/cases/2.in", "1").write("a/cases/2.out", "2").judge(".").exits(1);
+    sandbox.judge(". --exclude a/2").exits(0);
 }
 
 #[test]

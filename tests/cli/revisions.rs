@@ -31,8 +31,12 @@ fn only_what_surely_is_unaffected_is_left_out() {
     assert_eq!(after("a/cases/1.in", "7 \n"), "a links");
     assert_eq!(after("b/lib/shared.py", "x = 1"), "b imports");
     assert_eq!(after("notes.txt", "x"), "a b imports links");
-    after("links/main.py", "print(open('../a/data').read())");
+    after("links/main.py", "import sys; print(open('../a/data').read())");
     assert_eq!(after("a/data", "8"), "a links");
+    after("imports/cases/1.args", "../a/data");
+    assert_eq!(after("a/data", "9"), "a imports links");
+    after("b/main.py", &format!("print(open({:?}).read())", sandbox.path("a/data")));
+    assert_eq!(after("a/data", "7"), "a b imports links");
     sandbox.run("rm b/lib/shared.py");
     assert!(outcomes(&sandbox, ". --changed HEAD").contains("imports/main.py:RE"));
     sandbox.judge(". --changed nowhere").exits(2).says("git knows no revision `nowhere`");
@@ -84,4 +88,25 @@ fn a_baseline_that_would_compare_a_program_with_itself_is_refused() {
     commit(problem(&sandbox, ".", "(")).write("main.py", ECHO);
     sandbox.judge("-c cat --baseline HEAD").exits(2).says("isn't made of the files that git has");
     sandbox.judge("--baseline HEAD").exits(2).says("solution at HEAD");
+}
+
+#[test]
+fn a_case_that_lost_the_file_it_links_to_is_affected() {
+    needs!("git python3");
+    let sandbox = Sandbox::new();
+    problem(problem(&sandbox, "a", ECHO), "b", ECHO)
+        .write("a/data", "7")
+        .write("b/cases/2.out", "7");
+    commit(sandbox.link("b/cases/2.in", "../../a/data")).judge(".").exits(0);
+    sandbox.run("rm a/data");
+    sandbox.judge(". --changed HEAD").exits(2);
+}
+
+#[test]
+fn a_solution_that_fails_while_it_is_timed_does_not_pass() {
+    needs!("git python3");
+    let sandbox = Sandbox::new();
+    let once = "import os\nos.mkdir(os.environ['WORK'] + '.ran')\nprint(input())";
+    commit(problem(&sandbox, ".", ECHO)).write("main.py", once);
+    sandbox.judge("--baseline HEAD").exits(2).says("got RE when it was timed");
 }

@@ -16,6 +16,8 @@ runs:
   steps:
     - id: source
       shell: bash
+      env:
+        JUDGE_ARCHIVES: ${{ inputs.archives }}
       run: echo "key=$("$GITHUB_ACTION_PATH/install" --key)" >>"$GITHUB_OUTPUT"
     - id: restore
       uses: actions/cache/restore@v4

@@ -114,8 +114,16 @@ impl SpeedGate {
                         CaseResult { verdict: Verdict::Skip, .. } => {
                             return Err(Error::interrupted());
                         }
-                        own if side == 0 && own.verdict != Verdict::Ac => old_failures.push(own),
-                        own => times[side] = times[side].min(own.wall_ms.max(own.cpu_ms)),
+                        own if own.verdict == Verdict::Ac => {
+                            times[side] = times[side].min(own.wall_ms.max(own.cpu_ms));
+                        }
+                        own if side == 0 => old_failures.push(own),
+                        CaseResult { name, verdict, .. } => {
+                            let cause = format!(
+                                "the solution passed `{name}`, but got {verdict} when it was timed"
+                            );
+                            return Err(Error::new(cause, "find its flaky cases with --repeat"));
+                        }
                     }
                 }
             }

@@ -4,13 +4,21 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 use crate::base::text;
+use crate::load::cases;
 use crate::load::repository::Target;
 use crate::report;
 use crate::toolchain::Builder;
 
 /// For each target, false only if it surely isn't affected. `changes` are real paths.
 pub(super) fn affected(targets: &[Target], changes: &[PathBuf]) -> Vec<bool> {
-    let changes = Vec::from_iter(changes.iter().filter(|path| !report::is_report(path)));
+    // A case may expect a report.
+    let is_of_a_case = |path: &Path| {
+        let cases = cases::cases_beside(&[], Vec::from_iter(path.parent().map(PathBuf::from)));
+        cases.iter().any(|case| case.paths().any(|own| own == path))
+    };
+    let changes = Vec::from_iter(
+        changes.iter().filter(|path| !report::is_report(path) || is_of_a_case(path)),
+    );
     let real = |own: &Target| own.folder.canonicalize().unwrap_or(own.folder.clone());
     let folders = Vec::from_iter(targets.iter().map(real));
     let known: HashSet<&Path> = folders.iter().map(PathBuf::as_path).collect();

@@ -81,7 +81,10 @@ pub(crate) fn verify(
                     .as_ref()
                     .and_then(|top| target.folder.strip_prefix(top).ok())
                     .filter(|own| *own != Path::new(""));
-                let name = inner.map_or(target.path(), |own| own.to_string_lossy().into());
+                let mut name = inner.map_or(target.path(), |own| own.to_string_lossy().into());
+                if targets.iter().filter(|own| own.folder == target.folder).count() > 1 {
+                    name += &format!(" · {}", target.solution);
+                }
                 let Checklist { checks, notes } = match &target.request {
                     Ok(request) => verify_one(request, Some(&name), close_hole, listener),
                     Err(error) => Checklist {

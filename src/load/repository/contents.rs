@@ -11,6 +11,9 @@ use crate::load::cases::{self, Case};
 use crate::load::{Exclusion, Problem, Request, find, from_statement};
 use crate::toolchain::Builder;
 
+/// Cargo makes a program of each file there.
+const BINARIES: &str = "src/bin";
+
 pub(super) struct Contents {
     pub folder: PathBuf,
     pub folders: Vec<PathBuf>,
@@ -134,7 +137,12 @@ impl Contents {
         if solutions.is_empty() {
             return vec![Target::of_settings(settings, on(&paths))];
         }
-        let mut shares = self.shares(&solutions, files).filter(|_| declared.is_none());
+        let binaries = self.with_binaries(&solutions);
+        let (solutions, mut shares) =
+            match self.shares(&binaries, files).filter(|_| declared.is_none()) {
+                Some(shares) => (binaries, Some(shares)),
+                None => (solutions, None),
+            };
         let unnamed = shares.as_mut().and_then(|own| own.remove(""));
         let target = |solution: &PathBuf| {
             let own = shares.as_ref().map_or(Some(&paths), |all| all.get(&stem(solution)));
@@ -148,15 +156,27 @@ impl Contents {
         solutions.iter().map(target).chain(unnamed).collect()
     }
 
+    /// With each file in Cargo's `src/bin` in place of the project.
+    fn with_binaries(&self, solutions: &[PathBuf]) -> Vec<PathBuf> {
+        let mut all = solutions.to_vec();
+        let mut binaries = files::list(&self.folder.join(BINARIES));
+        binaries.retain(|own| own.is_file() && !all.contains(own));
+        if !binaries.is_empty() && all.contains(&self.folder) {
+            all.retain(|own| *own != self.folder);
+            all.extend(binaries);
+        }
+        all
+    }
+
     /// The paths to grade, and the file of each case or statement. Whole cases win over a statement. Where
     /// `inner` problems lie below the folder, its README is about them, and so are most folders of cases.
     fn material(&self, inner: &[PathBuf]) -> Option<(Vec<PathBuf>, Vec<PathBuf>)> {
-        let usual = self.folders.iter().find(|own| is_usual_folder(own));
+        let mut usual = self.folders.iter().filter(|own| is_usual_folder(own));
         let mut cases = match inner {
             [] => cases_under(&self.folder),
             _ => {
-                [usual.map_or(Vec::new(), |own| cases_under(own)), cases_directly_in(&self.folder)]
-                    .concat()
+                let in_usual = usual.clone().flat_map(|own| cases_under(own));
+                in_usual.chain(cases_directly_in(&self.folder)).collect()
             }
         };
         cases.retain(|case| !inner.iter().any(|own| case.file().starts_with(own)));
@@ -171,7 +191,7 @@ impl Contents {
             whole.iter().all(|own| own.starts_with(folder))
                 && files.iter().any(|own| own.starts_with(folder))
         };
-        let paths = match usual.filter(|own| is_in(own)) {
+        let paths = match usual.find(|own| is_in(own)) {
             Some(usual) => vec![usual.clone()],
             None if inner.is_empty() => vec![self.folder.clone()],
             None => files.clone(),
@@ -249,25 +269,36 @@ impl Problem {
             .unwrap_or(self.folder.clone())
     }
 
+    pub(super) fn known_solutions(
+        &self,
+        is_chosen: fn(Wanted) -> bool,
+    ) -> Result<Vec<ProgramSpec>> {
+        let known = self.expectations()?.into_iter();
+        Ok(known.filter(|own| is_chosen(own.wanted())).map(|own| own.program).collect())
+    }
+
+    /// Whether a known solution lies in this source's folder, which then is no problem of its own.
+    pub(super) fn keeps_solutions_beside(&self, source: &Path) -> bool {
+        let known = self.known_solutions(|_| true).unwrap_or_default();
+        known.iter().flat_map(ProgramSpec::path).any(|own| own.parent() == source.parent())
+    }
+
     /// The files of the programs that the settings name for another job than to be graded.
     fn tools(&self) -> Vec<PathBuf> {
-        let known = self.expectations().unwrap_or_default().into_iter();
-        let failing = known.filter(|own| own.wanted() != Wanted::Accepted).map(|own| own.program);
+        let failing = self.known_solutions(|wanted| wanted != Wanted::Accepted).unwrap_or_default();
         let all = self.programs.private().cloned().chain(self.generators()).chain(failing);
         let files = all.flat_map(|spec| self.builder.files_of(&spec));
         files.chain(self.sandbox.provided.iter().cloned()).collect()
     }
 
     /// The solutions that are said to be right.
-    pub(super) fn accepted(&self) -> Vec<PathBuf> {
-        let known = self.expectations().unwrap_or_default().into_iter();
-        let right = known.filter(|own| own.wanted() == Wanted::Accepted).map(|own| own.program);
-        let all: Vec<ProgramSpec> = right.chain(self.programs.reference.clone()).collect();
-        all.iter().filter_map(|spec| Some(spec.path()?.into())).collect()
+    fn accepted(&self) -> Vec<PathBuf> {
+        let right = self.known_solutions(|wanted| wanted == Wanted::Accepted).unwrap_or_default();
+        let all = right.iter().chain(&self.programs.reference);
+        all.filter_map(|spec| Some(spec.path()?.into())).collect()
     }
 }
 
-/// Cargo makes a program of each file in `src/bin`.
 pub(super) fn is_one_of_several_programs(source: &Path) -> bool {
-    source.parent().is_some_and(|own| own.ends_with("src/bin"))
+    source.parent().is_some_and(|own| own.ends_with(BINARIES))
 }

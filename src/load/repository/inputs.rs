@@ -3,16 +3,18 @@
 use std::path::{Path, PathBuf};
 
 use super::Target;
+use super::contents::cases_under;
 use crate::base::files::{self, Walk};
 use crate::base::text::regex;
 use crate::base::units::MIB;
 use crate::base::{ProgramKind, ProgramSpec, Result};
 use crate::load::{Policy, Problem, Request};
 
-/// A path that leaves the program's folder.
-const WAY_OUT: &str = r#"\.\.[/\\"']|["'/]\.\.|__file__|__dirname|\bpardir\b|\.parents?\b\s*[/\[]"#;
+/// A relative path that leaves the program's folder, or the start of one that is worked out.
+const WAY_OUT: &str =
+    r#"\.\.[/\\"']|["'/]\.\.|__file__|__dirname|pardir|\bPath\b|[cC]wd|current_(?:path|dir)"#;
 /// The judge follows these by itself.
-const IMPORT: &str = r#"(?m)^\s*(?:#\s*include|import|from)\b.*|\brequire\([^)]*\)"#;
+const IMPORT: &str = r#"(?m)^\s*(?:#\s*include|import|from)\b[^;\n]*|\brequire\([^)]*\)"#;
 
 impl Target {
     /// For a problem that was named alone.
@@ -52,6 +54,10 @@ impl Target {
         let mut all = vec![self.folder.clone()];
         if let Ok(request) = &self.request {
             let problem = Self::settings(request).ok()?;
+            let near_root = PathBuf::from_iter(self.folder.components().take(3));
+            let leads_out = |text: &str| {
+                regex(WAY_OUT).is_match(text) || text.contains(&*near_root.to_string_lossy())
+            };
             let leaves = |spec: &ProgramSpec| {
                 let mut code = problem.builder.files_of(spec);
                 code.extend(problem.builder.code_of_project(spec));
@@ -63,15 +69,17 @@ impl Target {
                     if let ProgramKind::Command(words) = &spec.kind { &words[..] } else { &[] };
                 texts
                     .chain(words.iter().cloned())
-                    .any(|text| regex(WAY_OUT).is_match(&regex(IMPORT).replace_all(&text, "")))
+                    .any(|text| leads_out(&regex(IMPORT).replace_all(&text, "")))
             };
             let commands = problem
                 .builder
                 .specs
                 .values()
                 .flat_map(|own| own.build.iter().chain(&own.run).chain([&own.flags]));
+            let cases = request.paths.iter().flat_map(|own| cases_under(&files::absolute(own)));
+            let arguments = cases.flat_map(|own| own.extras().words().unwrap_or_default());
             if problem.programs.judging().any(leaves)
-                || commands.flatten().any(|word| regex(WAY_OUT).is_match(word))
+                || commands.flatten().cloned().chain(arguments).any(|word| leads_out(&word))
             {
                 return None;
             }
@@ -85,6 +93,9 @@ impl Target {
         let links = Vec::from_iter(
             inside.filter(|entry| entry.path_is_symlink()).map(|entry| entry.into_path()),
         );
-        Some(all.iter().chain(&links).flat_map(|own| own.canonicalize()).collect())
+        // A link that leads nowhere may have lost its file just now.
+        let linked: Vec<_> =
+            links.iter().map(|own| own.canonicalize().ok()).collect::<Option<_>>()?;
+        Some(all.iter().flat_map(|own| own.canonicalize()).chain(linked).collect())
     }
 }

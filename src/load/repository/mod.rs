@@ -1,9 +1,10 @@
 //! Finds the problems at and under some paths, each with its solutions. `run` and `verify` start here.
 //!
-//! `search` walks the folders, and `contents` says what one of them holds. `named` and `source` serve the paths
-//! that lie inside a problem, and `inputs` lists the files on which a result depends.
+//! `search` walks the folders, `contents` says what one of them holds, and `findings` gathers the results. `named`
+//! and `source` serve the paths that lie inside a problem, and `inputs` lists the files on which a result depends.
 
 mod contents;
+mod findings;
 mod inputs;
 mod named;
 mod search;
@@ -11,6 +12,7 @@ mod source;
 
 use std::path::{Path, PathBuf};
 
+use findings::Findings;
 use search::Search;
 
 use super::{Exclusion, Filter, Policy, Problem, Request, file, find, package};
@@ -105,28 +107,34 @@ pub(crate) fn find(request: &Request, policy: &Policy, excluded: &[Exclusion]) -
     if request.paths.is_empty() && !is_repository(&here, policy)? {
         return named::with_only_solution(request.clone(), policy).map(one);
     }
-    let mut search = Search::new(request, policy, excluded);
-    let (mut inside, mut of_sources) = (Vec::new(), Vec::new());
+    let (mut found, mut inside) = (Findings::default(), Vec::new());
     for path in request.paths.iter().chain(request.paths.is_empty().then_some(&here)) {
         let whole = files::absolute(path);
         if *policy == Policy::Grade && source::is_solution(&whole)? {
-            of_sources.extend(source::targets(&whole, request)?);
-        } else if !search.start_at(&whole)? {
+            found.targets.extend(source::targets(&whole, request)?);
+        } else if let Some(own) = Search::new(request, policy, excluded).start_at(&whole)? {
+            found = found.join(own);
+        } else {
             inside.push(path.clone());
         }
     }
-    let mut repository = search.finish();
-    let is_one_folder = |own: &Target| {
-        request.paths.len() <= 1
-            && own.folder == files::absolute(request.paths.first().unwrap_or(&here))
+    let mut repository = match policy {
+        Policy::Verify => Repository { targets: found.targets, unsolved: Vec::new() },
+        _ => found.settle(),
+    };
+    // Settings, a package or a flag then say what to check the cases with.
+    let is_as_named = |own: &Target| {
+        own.folder == files::absolute(request.paths.first().unwrap_or(&here))
+            && (request.flags.reference.is_some()
+                || !own.request.as_ref().is_ok_and(Request::has_found_solution))
     };
     if *policy == Policy::Verify
-        && repository.targets.iter().all(is_one_folder)
         && request.paths.len() <= 1
+        && repository.targets.iter().all(is_as_named)
     {
         return Ok(one(request.clone()));
     }
-    repository.targets.extend([of_sources, named::targets(&inside, request, policy)].concat());
+    repository.targets.extend(named::targets(&inside, request, policy));
     repository.targets.sort_by(|a, b| text::natural_order(&a.path(), &b.path()));
     repository.targets.dedup_by_key(|own| {
         (
@@ -137,7 +145,7 @@ pub(crate) fn find(request: &Request, policy: &Policy, excluded: &[Exclusion]) -
     });
     match &repository.targets[..] {
         [] => Err(Error::new("every problem is excluded", "correct `exclude` or --exclude")),
-        [only] => only.request.clone().map(one),
+        [only] if repository.unsolved.is_empty() => only.request.clone().map(one),
         _ => Ok(Found::Many(repository)),
     }
 }

@@ -1,10 +1,11 @@
-//! Walks the folders under a path, and sorts them into problems and strays.
+//! Walks the folders under a path, and says which of them are problems.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use super::contents::{self, Contents, cases_under, has_cases};
-use super::{Repository, Target, named, package_of, settings_for};
+use super::contents::{self, Contents, cases_under};
+use super::findings::Findings;
+use super::{Target, named, package_of, settings_for};
 use crate::base::files::{self, FileId, Stamp};
 use crate::base::{Error, Result, Wanted};
 use crate::load::cases::Case;
@@ -15,25 +16,19 @@ pub(super) struct Search<'a> {
     request: &'a Request,
     policy: &'a Policy,
     excluded: &'a [Exclusion],
-    found: Repository,
-    /// Solutions and cases outside all problems, each with its path. A problem elsewhere may yet name them.
-    strays: Vec<(PathBuf, Target)>,
-    /// The folders of the problems found so far, with those whose solutions are all excluded.
-    problems: Vec<PathBuf>,
     seen: HashSet<FileId>,
 }
 
 impl<'a> Search<'a> {
     pub(super) fn new(request: &'a Request, policy: &'a Policy, excluded: &'a [Exclusion]) -> Self {
-        let (found, strays, problems, seen) = Default::default();
-        Self { request, policy, excluded, found, strays, problems, seen }
+        Self { request, policy, excluded, seen: HashSet::new() }
     }
 
-    /// False if the path holds no problem, and so is cases or a statement.
-    pub(super) fn start_at(&mut self, path: &Path) -> Result<bool> {
+    /// `None` if the path holds no problem, and so is cases or a statement.
+    pub(super) fn start_at(mut self, path: &Path) -> Result<Option<Findings>> {
         let settings = settings_for(path)?;
         if !path.is_dir() || package_of(path).is_some_and(|package| package != path) {
-            return Ok(false);
+            return Ok(None);
         }
         let is_inside = settings.folder != path;
         let is_beside_solutions =
@@ -44,49 +39,30 @@ impl<'a> Search<'a> {
                 (contents::is_usual_folder(path) && is_beside_solutions()).then(|| path.into())
             }
         };
-        let (problems, strays) = (self.problems.len(), self.strays.len());
-        self.seen.clear();
         let mut listed = settings.listed_folders()?.filter(|_| is_inside).unwrap_or_default();
         listed.retain(|own| own.starts_with(path));
-        match &listed[..] {
+        let mut found = match &listed[..] {
             [] => self.visit(path, &settings, suite.as_deref()),
-            all => all.iter().for_each(|own| self.visit_listed(own, &settings)),
+            all => all.iter().map(|own| self.visit_listed(own, &settings)).collect(),
+        };
+        if !found.has_problems() {
+            // Solutions with no cases anywhere are named as such, and not as a folder without cases.
+            let has_only_solutions = suite.is_none()
+                && !found.loose_solutions.is_empty()
+                && cases_under(path).is_empty();
+            return Ok(has_only_solutions.then_some(found));
         }
-        let inner = self.problems[problems..].to_vec();
-        // Solutions with no cases anywhere are named as such, and not as a folder without cases.
-        let keeps_strays = suite.is_none()
-            && (!inner.is_empty() || self.strays.len() > strays && cases_under(path).is_empty());
-        if !keeps_strays {
-            self.strays.truncate(strays);
-        }
+        let inner = &found.problems;
         let is_own = |case: &Case| !inner.iter().any(|own| case.file().starts_with(own));
-        if !inner.is_empty()
-            && suite.is_some_and(|own| path.starts_with(own))
-            && cases_under(path).iter().any(is_own)
-        {
+        if suite.is_some_and(|own| path.starts_with(own)) && cases_under(path).iter().any(is_own) {
             let request =
                 Request { paths: vec![path.into()], inner: inner.clone(), ..self.request.clone() };
-            self.found.targets.extend(named::targets(&[path.into()], &request, self.policy));
+            found.targets.extend(named::targets(&[path.into()], &request, self.policy));
         }
-        Ok(keeps_strays || !inner.is_empty())
-    }
-
-    pub(super) fn finish(mut self) -> Repository {
-        let targets = self.found.targets.iter().filter(|_| !self.strays.is_empty());
-        let used: HashSet<PathBuf> =
-            targets.flat_map(|own| own.named_paths().unwrap_or_default()).collect();
-        let holding: HashSet<&Path> = used.iter().flat_map(|own| own.ancestors()).collect();
-        let is_used = |path: &Path| {
-            let is_in_used_folder = path.ancestors().any(|own| used.contains(own));
-            holding.contains(path)
-                || is_in_used_folder && !contents::is_one_of_several_programs(path)
-        };
-        let strays = self
-            .strays
-            .into_iter()
-            .filter(|(path, _)| !is_used(path) && *self.policy == Policy::Grade);
-        self.found.targets.extend(strays.map(|(_, target)| target));
-        self.found
+        if settings.is_declared && is_inside {
+            found.loose_solutions.retain(|(path, _)| !settings.keeps_solutions_beside(path));
+        }
+        Ok(Some(found))
     }
 
     pub(super) fn problems_below(
@@ -96,147 +72,154 @@ impl<'a> Search<'a> {
     ) -> Vec<PathBuf> {
         let suite = settings.is_declared.then(|| settings.suite_folder());
         let folders = contents.folders.iter().filter(|own| !contents::is_usual_folder(own));
-        folders.for_each(|own| self.visit(own, settings, suite.as_deref()));
-        self.problems
+        folders.flat_map(|own| self.visit(own, settings, suite.as_deref()).problems).collect()
     }
 
     fn is_excluded(&self, path: &Path, settings: &Problem) -> bool {
         self.excluded.iter().chain(&settings.excluded).any(|own| own.covers(path))
     }
 
-    fn add(&mut self, folder: &Path, targets: Vec<Target>) {
-        self.problems.push(folder.into());
-        self.found.targets.extend(targets);
-    }
-
-    fn visit_listed(&mut self, folder: &Path, outer: &Problem) {
-        let (before, is_new) = (
-            (self.problems.len(), self.strays.len()),
-            Stamp::at(folder).is_none_or(|own| !self.seen.contains(&own.id)),
-        );
-        self.visit(folder, outer, None);
-        if is_new
-            && before == (self.problems.len(), self.strays.len())
-            && !self.is_excluded(folder, outer)
-        {
-            let error = Error::new(
-                "it is among the `problems`, but has no solution",
-                "add one, or `exclude` the folder",
-            );
-            self.add(folder, vec![Target::failed(folder, error.at(folder))]);
+    fn visit_listed(&mut self, folder: &Path, outer: &Problem) -> Findings {
+        let is_new = Stamp::at(folder).is_none_or(|own| !self.seen.contains(&own.id));
+        let found = self.visit(folder, outer, None);
+        let has_solutions = found.has_problems() || !found.loose_solutions.is_empty();
+        if !is_new || has_solutions || self.is_excluded(folder, outer) {
+            return found;
         }
+        let error = Error::new(
+            "it is among the `problems`, but has no solution",
+            "add one, or `exclude` the folder",
+        );
+        Findings::failed(folder, error.at(folder))
     }
 
     /// `suite` is where the cases of an outer problem lie. No folder there is a problem unless it says so.
-    fn visit(&mut self, folder: &Path, outer: &Problem, suite: Option<&Path>) {
-        if !self.is_excluded(folder, outer)
-            && Stamp::at(folder).is_none_or(|own| self.seen.insert(own.id))
-            && let Err(error) = self.try_visit(folder, outer, suite)
+    fn visit(&mut self, folder: &Path, outer: &Problem, suite: Option<&Path>) -> Findings {
+        if self.is_excluded(folder, outer)
+            || Stamp::at(folder).is_some_and(|own| !self.seen.insert(own.id))
         {
-            self.add(folder, vec![Target::failed(folder, error)]);
+            return Findings::default();
         }
+        self.try_visit(folder, outer, suite).unwrap_or_else(|error| Findings::failed(folder, error))
     }
 
-    fn try_visit(&mut self, folder: &Path, outer: &Problem, suite: Option<&Path>) -> Result<()> {
+    fn try_visit(
+        &mut self,
+        folder: &Path,
+        outer: &Problem,
+        suite: Option<&Path>,
+    ) -> Result<Findings> {
         let takes_archives = *self.policy == Policy::Verify && self.request.takes_bare_archives();
         if package::is_package(folder) || takes_archives && package::is_bare(folder) {
-            return self.add_package(folder);
+            return self.package(folder);
         }
         let own = find::settings_in(folder).map(|path| file::read(&path)).transpose()?;
-        let (settings, is_declared) =
-            (own.as_ref().unwrap_or(outer), own.as_ref().is_some_and(|own| own.is_declared));
+        let settings = own.as_ref().unwrap_or(outer);
+        let is_declared = own.is_some() && settings.is_declared;
         let listed = own.as_ref().map(Problem::listed_folders).transpose()?.flatten();
-        let suite = if own.is_some() {
-            is_declared.then(|| settings.suite_folder())
-        } else {
-            suite.map(PathBuf::from)
-        };
-        let is_in_suite =
-            own.is_none() && suite.as_ref().is_some_and(|own| folder.starts_with(own));
+        let is_in_suite = own.is_none() && suite.is_some_and(|own| folder.starts_with(own));
+        let own_suite = is_declared.then(|| settings.suite_folder());
+        let suite = if own.is_some() { own_suite.as_deref() } else { suite };
         let contents = Contents::of(folder, settings, self.excluded)?;
-        let (problems, strays, unsolved) =
-            (self.problems.len(), self.strays.len(), self.found.unsolved.len());
-
-        let has_solutions = !contents.solutions.is_empty() || contents.is_excluded;
-        let usual = (has_solutions && !is_declared && !is_in_suite)
+        let usual = (!contents.solutions.is_empty() && !is_declared && !is_in_suite)
             .then(|| contents.usual_folder())
             .flatten();
-        match &listed {
-            Some(all) => all
-                .iter()
-                .filter(|own| *own != folder)
-                .for_each(|own| self.visit_listed(own, settings)),
+
+        let mut below: Findings = match &listed {
+            Some(all) => {
+                let others = all.iter().filter(|own| *own != folder);
+                others.map(|own| self.visit_listed(own, settings)).collect()
+            }
             None => {
                 let folders = contents.folders.iter().filter(|own| Some(*own) != usual);
-                folders.for_each(|own| self.visit(own, settings, suite.as_deref()));
+                folders.map(|own| self.visit(own, settings, suite)).collect()
+            }
+        };
+        for file in contents.files.iter().filter(|_| takes_archives && !is_declared) {
+            if package::is_zipped_package(file) {
+                below = below.join(self.package(file)?);
             }
         }
-        let archives = contents
-            .files
-            .iter()
-            .filter(|own| takes_archives && !is_declared && package::is_zipped_package(own));
-        archives.into_iter().try_for_each(|own| self.add_package(own))?;
-        if is_in_suite
-            || !is_declared && listed.as_ref().is_some_and(|all| !all.contains(&folder.into()))
-        {
-            return Ok(());
+        let is_unlisted = listed.as_ref().is_some_and(|all| !all.contains(&folder.into()));
+        if is_unlisted && is_declared && !settings.cases_folder().exists() {
+            let cause = "these settings have keys that only one problem can have, and no cases";
+            let next_step = "keep limits, languages and [compare] here, and move the rest to that problem's judge.toml";
+            let error = Error::new(cause, next_step).at(settings.file.as_deref().unwrap_or(folder));
+            return Ok(Findings::failed(folder, error).join(below));
+        }
+        if is_in_suite || is_unlisted && !is_declared {
+            return Ok(below);
         }
 
-        let inner = self.problems[problems..].to_vec();
-        let is_left_out = contents.is_excluded
-            && if is_declared {
-                settings.programs.solution.is_none()
-            } else {
-                inner.is_empty() && has_cases(folder)
-            };
-        let targets = if is_left_out {
-            Vec::new()
-        } else {
-            self.targets_of(&contents, settings, &inner, usual)
+        let is_left_out =
+            contents.is_excluded && !(is_declared && settings.programs.solution.is_some());
+        let targets = match is_left_out {
+            true => Vec::new(),
+            false => self.targets_of(&contents, settings, &below.problems, usual),
         };
-        if targets.is_empty() && !is_left_out {
-            self.note_strays(&contents, settings, &inner);
-        } else {
-            if inner.is_empty() || is_declared && listed.is_none() {
-                self.found.unsolved.truncate(unsolved);
-                self.strays.truncate(strays);
-            }
-            self.add(folder, targets);
+        let is_problem = is_declared || !targets.is_empty();
+        if listed.is_none() && !below.problems.is_empty() {
+            let waived = if is_problem { &[][..] } else { &below.waived };
+            let loose = self.cases_apart(&contents, settings, &below.problems, waived);
+            below.loose_cases.extend(loose);
         }
-        Ok(())
+        if !is_problem {
+            return Ok(self.no_problem(&contents, &below).join(below));
+        }
+        if is_declared && listed.is_none() {
+            // Its settings say what its solutions are. So what lies inside it is its own, unless it lies beside another problem.
+            let shelves =
+                HashSet::<&Path>::from_iter(below.problems.iter().flat_map(|own| own.parent()));
+            let is_apart = |path: &Path| path.ancestors().any(|own| shelves.contains(own));
+            below.unsolved.retain(|path| is_apart(path));
+            below
+                .loose_solutions
+                .retain(|(path, _)| is_apart(path) && !settings.keeps_solutions_beside(path));
+        }
+        Ok(Findings::problem(folder, targets).join(below))
     }
 
-    /// For a folder that is no problem. Without `inner` problems, its cases may be those of a folder above.
-    fn note_strays(&mut self, contents: &Contents, settings: &Problem, inner: &[PathBuf]) {
-        let folder = &contents.folder;
-        for solution in &contents.solutions {
-            self.strays.push((
-                solution.clone(),
-                Target::new(folder, solution, Err(contents.nothing_for(solution))),
-            ));
+    /// For a folder that is no problem. With none below it, its cases may be those of a folder above.
+    fn no_problem(&self, contents: &Contents, below: &Findings) -> Findings {
+        let Contents { folder, solutions, is_excluded, .. } = contents;
+        let loose =
+            |own: &PathBuf| (own.clone(), Target::new(folder, own, Err(contents.nothing_for(own))));
+        let mut found = Findings::default();
+        found.loose_solutions.extend(solutions.iter().map(loose));
+        if below.problems.is_empty() && *is_excluded {
+            found.waived.push(folder.clone());
+        } else if below.problems.is_empty() && solutions.is_empty() {
+            found.unsolved.extend(contents.statements().pop());
         }
-        if inner.is_empty() {
-            let is_unsolved = contents.solutions.is_empty() && !contents.is_excluded;
-            return self
-                .found
-                .unsolved
-                .extend(is_unsolved.then(|| contents.statements().pop()).flatten());
-        }
-        let holding: HashSet<&Path> = inner.iter().flat_map(|own| own.ancestors()).collect();
+        found
+    }
+
+    /// The cases in a folder, and in those of its folders that hold none of the `inner` problems.
+    fn cases_apart(
+        &self,
+        contents: &Contents,
+        settings: &Problem,
+        inner: &[PathBuf],
+        waived: &[PathBuf],
+    ) -> Vec<PathBuf> {
+        let holding = HashSet::<&Path>::from_iter(inner.iter().flat_map(|own| own.ancestors()));
         let apart = contents
             .folders
             .iter()
-            .filter(|own| !holding.contains(own.as_path()) && has_cases(own));
-        let beside = contents::cases_directly_in(folder).first().map(|case| case.file().into());
-        for path in apart.cloned().chain(beside) {
-            if !self.is_excluded(&path, settings) {
-                let target = Target::failed(
-                    if path.is_dir() { &path } else { folder },
-                    contents::without_solution(&path),
-                );
-                self.strays.push((path, target));
-            }
-        }
+            .filter(|own| !holding.contains(own.as_path()) && !self.is_excluded(own, settings));
+        let cases = apart
+            .flat_map(|own| cases_under(own))
+            .chain(contents::cases_directly_in(&contents.folder));
+        let is_left_out = |file: &Path| {
+            let mut inside = file.ancestors().take_while(|own| *own != contents.folder);
+            self.is_excluded(file, settings)
+                || inside
+                    .any(|own| files::is_generated(own) || waived.iter().any(|other| other == own))
+        };
+        cases
+            .filter(|case| case.has_answer() && !is_left_out(case.file()))
+            .map(|case| case.file().into())
+            .collect()
     }
 
     fn targets_of(
@@ -266,29 +249,20 @@ impl<'a> Search<'a> {
     }
 
     /// A package's solutions are its accepted submissions, unless settings in it name one.
-    fn add_package(&mut self, path: &Path) -> Result<()> {
+    fn package(&self, path: &Path) -> Result<Findings> {
         let request = Request { paths: vec![path.into()], ..self.request.clone() };
-        let mut targets = vec![Target {
-            folder: path.into(),
-            solution: String::new(),
-            request: Ok(request.clone()),
-        }];
         if *self.policy == Policy::Grade {
             let package = request.nearest(path, self.policy)?;
-            let known =
-                package.expectations()?.into_iter().filter(|own| own.wanted() == Wanted::Accepted);
-            let mut accepted = Vec::from_iter(known.map(|own| own.program));
+            let mut accepted = package.known_solutions(|wanted| wanted == Wanted::Accepted)?;
             if package.programs.solution.is_none() && !accepted.is_empty() {
                 accepted
                     .retain(|spec| spec.path().is_none_or(|own| !self.is_excluded(own, &package)));
-                targets = accepted
-                    .into_iter()
-                    .map(|spec| Target::of_spec(path, spec, Ok(request.clone())))
-                    .collect();
+                let target = |spec| Target::of_spec(path, spec, Ok(request.clone()));
+                return Ok(Findings::problem(path, accepted.into_iter().map(target).collect()));
             }
         }
-        self.add(path, targets);
-        Ok(())
+        let whole = Target { folder: path.into(), solution: String::new(), request: Ok(request) };
+        Ok(Findings::problem(path, vec![whole]))
     }
 }
 

@@ -47,11 +47,9 @@ pub(super) fn targets(path: &Path, request: &Request) -> Result<Vec<Target>> {
     let folder = path.parent().unwrap_or(path);
     let project =
         settings.builder.project_folder(&ProgramSpec::new(ProgramKind::File(path.into()), folder));
-    let mut search = Search::new(request, &Policy::Grade, &[]);
-    if let Some(top) = project.or(settings.file.is_some().then(|| settings.folder.clone())) {
-        search.start_at(&top)?;
-    }
-    let mut users = search.finish().targets;
+    let top = project.or(settings.file.is_some().then(|| settings.folder.clone()));
+    let found = top.map(|top| Search::new(request, &Policy::Grade, &[]).start_at(&top));
+    let mut users = found.transpose()?.flatten().unwrap_or_default().targets;
     users.retain(|own| own.named_paths().is_ok_and(|all| all.contains(&path.into())));
     let error = Contents::of(folder, settings, &[])?.nothing_for(path);
     Ok(if users.is_empty() { vec![Target::new(folder, path, Err(error))] } else { users })

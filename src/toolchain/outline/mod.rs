@@ -80,6 +80,19 @@ impl Outline {
                 || self.tokens.directives.iter().any(is_in_directive))
     }
 
+    /// Whether its code has this name of a file, as a word or in a path. Comments and prose don't count.
+    pub(super) fn names_file(&self, stem: &str) -> bool {
+        let tokens = (0..self.tokens.len())
+            .map(|at| self.tokens.at(at))
+            .filter(|own| !own.contains([' ', '\n']));
+        let directives = self.tokens.directives.iter().map(|line| &self.code[line.clone()]);
+        tokens.chain(directives).any(|own| {
+            own.split(['"', '\'', '`', '<', '/']).any(|part| {
+                part.strip_prefix(stem).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
+            })
+        })
+    }
+
     /// The file's names and keywords, in order.
     pub(super) fn words(&self) -> impl Iterator<Item = &str> {
         (0..self.tokens.len()).filter_map(|at| self.tokens.word(at))

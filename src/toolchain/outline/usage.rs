@@ -13,6 +13,11 @@ impl Outline {
         self.syntax.reads_stdin.iter().any(|phrase| self.mentions(phrase))
     }
 
+    /// Whether a file that another imports reads stdin when it is started by itself.
+    pub(in crate::toolchain) fn is_also_a_program(&self) -> bool {
+        self.reads_stdin() && (self.has_main() || self.mentions("__name__"))
+    }
+
     /// Whether the file's top level runs, so that a program needs no `main`.
     pub(in crate::toolchain) fn is_script(&self) -> bool {
         self.syntax.is_script
