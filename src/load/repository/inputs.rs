@@ -88,14 +88,12 @@ impl Target {
         let inside = all.iter().filter(|own| own.is_dir()).flat_map(|own| {
             Walk::new(own)
                 .without(|entry| entry.file_type().is_dir() && files::is_generated(entry.path()))
-                .entries()
+                .results()
         });
-        let links = Vec::from_iter(
-            inside.filter(|entry| entry.path_is_symlink()).map(|entry| entry.into_path()),
-        );
         // A link that leads nowhere may have lost its file just now.
-        let linked: Vec<_> =
-            links.iter().map(|own| own.canonicalize().ok()).collect::<Option<_>>()?;
-        Some(all.iter().flat_map(|own| own.canonicalize()).chain(linked).collect())
+        let inside: Vec<_> = inside.map(std::result::Result::ok).collect::<Option<_>>()?;
+        let links = inside.iter().filter(|entry| entry.path_is_symlink()).map(|entry| entry.path());
+        let all = all.iter().map(PathBuf::as_path).chain(links);
+        Some(all.flat_map(Path::canonicalize).collect())
     }
 }
