@@ -139,6 +139,11 @@ fn the_commands_in_the_readmes_table_work() {
     assert!(lines.len() >= 7, "{lines:?}");
     for line in lines {
         let sandbox = if line.contains(" init") { Sandbox::new() } else { Sandbox::bundled() };
+        if line == "judge ." {
+            // The loose sources below would be solutions with nothing to grade them on.
+            sandbox.feed("bash", &line).exits(0);
+            continue;
+        }
         let python = std::fs::read(repository("examples/right/solution.py")).unwrap();
         sandbox.write("download.zip", zipped([("minji.py", &python)]));
         sandbox.write(
