@@ -116,7 +116,7 @@ fn read<T: Report>(path: &Path) -> Result<T> {
         Head { error: Some(error), shard, .. }
             if shard.as_ref().is_none_or(|own| own.index <= own.cases) =>
         {
-            return again(&format!("that run failed: {}", text::first_line(&error)));
+            return again(&format!("that run ended with \"{}\"", text::first_line(&error)));
         }
         Head { interrupted: true, .. } => return again("that run was interrupted"),
         _ => {}

@@ -229,7 +229,7 @@ fn a_result_that_exits_2_without_a_failed_test_is_red_in_every_format() {
 fn a_search_that_ends_in_an_error_leaves_the_report_of_a_run() {
     let sandbox = Sandbox::new();
     sandbox.judge("stress --report r.json").exits(2);
-    sandbox.judge("merge r.json").exits(2).says("that run failed: nothing to make inputs");
+    sandbox.judge("merge r.json").exits(2).says("that run ended with \"nothing to make inputs");
 }
 
 #[test]
