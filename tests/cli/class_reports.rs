@@ -96,6 +96,9 @@ fn canvass_gradebook_is_filled_in_the_column_that_is_named() {
     assert!(said.contains("`HW 1 (501)`, `HW 2 (502)`") && said.contains("--column"), "{said}");
     assert_eq!(export, canvas("", ""));
     assert_eq!(filled(&sandbox, &canvas("", ""), "--column 'HW 2'").1, canvas("20", "10"));
+    let retyped =
+        |al, bo| format!("student, id, hw (501)\npoints possible, , 8\nAl, 11,{al}\nBo, 12,{bo}\n");
+    assert_eq!(filled(&sandbox, &retyped("", ""), "").1, retyped("8", "4"));
 }
 
 #[test]

@@ -239,7 +239,8 @@ impl Columns {
     fn of(rows: &[Row], wanted: Option<&str>) -> Option<Result<Self>> {
         let (heads, body) = rows.split_first()?;
         let body: Vec<&Row> = body.iter().filter(|row| row.concat().trim() != "").collect();
-        let headed = |head: &str| heads.iter().position(|own| own.trim() == head);
+        let headed =
+            |head: &str| heads.iter().position(|own| own.trim().eq_ignore_ascii_case(head));
         let all_match = |column: usize, pattern: &str| {
             let pattern = regex(pattern);
             !body.is_empty() && body.iter().all(|row| pattern.is_match(cell(row, column)))
@@ -255,8 +256,7 @@ impl Columns {
         }
         if let (Some(id), true) = (headed("ID"), heads.len() > 2) {
             // The row of possible points has no student, and a number under each assignment.
-            let has_number =
-                |row: &&&Row| row.iter().any(|own| own.starts_with(|c: char| c.is_ascii_digit()));
+            let has_number = |row: &&&Row| row.iter().any(|own| number(own.trim()).is_some());
             let possible = body.iter().filter(|row| cell(row, id).is_empty()).find(has_number);
             let is_assignment = |&column: &usize| regex(r"\(\d+\)\z").is_match(cell(heads, column));
             let assignments: Vec<usize> = (0..heads.len()).filter(is_assignment).collect();
