@@ -43,13 +43,15 @@ pub(crate) enum Graded {
 }
 
 impl ProblemRun {
-    /// Tells it from the other solutions of its problem.
+    /// Tells it from the other solutions of its problem. BaekjoonHub writes each space of a title as U+2005,
+    /// which would be shown as an escape.
     pub(crate) fn name(&self) -> String {
-        match &*self.solution {
+        let name = match &*self.solution {
             "" | "." => self.path.clone(),
             solution if self.path == "." => solution.into(),
             solution => format!("{} · {solution}", self.path),
-        }
+        };
+        name.replace(|c: char| c.is_whitespace() && !c.is_control(), " ")
     }
 }
 

@@ -147,7 +147,14 @@ pub(crate) fn shell_word(word: impl AsRef<std::ffi::OsStr>) -> String {
                 format!("'{}'", word.replace('\'', "'\\''"))
             }
         }
-        _ => format!("$'{}'", bytes.escape_ascii()),
+        Ok(word) => {
+            let piece = |c: char| match c.is_ascii() || is_invisible(c) {
+                true => c.to_string().as_bytes().escape_ascii().to_string(),
+                false => c.into(),
+            };
+            format!("$'{}'", String::from_iter(word.chars().map(piece)))
+        }
+        Err(_) => format!("$'{}'", bytes.escape_ascii()),
     }
 }
 
@@ -252,6 +259,7 @@ mod tests {
     #[test]
     fn shell_words_are_quoted() {
         assert_eq!(shell_word("a/한-1.in"), "a/한-1.in");
+        assert_eq!(shell_word("한\u{2005}글"), r"$'한\xe2\x80\x85글'");
         assert_eq!(shell_word("it's {a,b}!"), "'it'\\''s {a,b}!'");
         assert_eq!(shell_word("a\n\x1b'"), "$'a\\n\\x1b\\''");
     }

@@ -300,3 +300,12 @@ fn watching_grades_the_problems_that_change_and_those_that_appear() {
     crate::sandbox::signal(&child, rustix::process::Signal::INT);
     crate::sandbox::Said::wait(child).exits(130);
 }
+
+#[test]
+fn a_special_space_in_a_name_is_shown_as_a_space_and_kept_in_the_report() {
+    needs!("python3");
+    let sandbox = Sandbox::new();
+    problem(problem(&sandbox, "a", ECHO), "두\u{2005}수", ECHO);
+    sandbox.judge(".").exits(0).says("AC  두 수 · main.py");
+    assert_eq!(outcomes(&sandbox, "."), "a/main.py:AC 두\u{2005}수/main.py:AC");
+}
