@@ -245,11 +245,9 @@ impl Clause {
                 let is_letter = slot.ty.base == Base::Char
                     || self.verb == "letters"
                     || levels == names.dimensions(place);
-                match slot.ty.base {
-                    Base::String if !is_letter && let Some(words) = listed.words() => {
-                        vec![one_of_words(place, words)]
-                    }
-                    Base::String | Base::Char => vec![Fact::Letters(place, listed.letters()?)],
+                match (slot.ty.base, listed.words().filter(|_| !is_letter)) {
+                    (Base::String, Some(words)) => vec![one_of_words(place, words)],
+                    (Base::String | Base::Char, _) => vec![Fact::Letters(place, listed.letters()?)],
                     _ => numbers(place, listed.numbers()?),
                 }
             }
