@@ -164,5 +164,6 @@ impl Names<'_> {
 }
 
 fn is_same_spelling(a: &str, b: &str) -> bool {
-    a.replace('_', "") == b.replace('_', "")
+    let [a, b] = [a, b].map(|name| name.bytes().filter(|own| *own != b'_'));
+    a.eq(b)
 }

@@ -4,7 +4,9 @@
 //! counts the variables that the prose doesn't name, the names that it leaves over, and the counts that
 //! the prose doesn't give.
 
-use std::collections::BTreeMap;
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap};
+use std::rc::Rc;
 
 use super::format::{Count, Format, Item, Part, Sample, variable};
 use super::mentions::{Candidate, Mentions};
@@ -24,7 +26,7 @@ const UNSAID_COUNT: usize = 1;
 const UNSAID_CONSTANT: usize = 3;
 
 /// How a variable occurs.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Role {
     Single,
     Listed,
@@ -35,11 +37,22 @@ enum Role {
 struct Search<'a> {
     samples: &'a [Sample<'a>],
     mentions: &'a Mentions,
+    /// Thousands of formats share a few sequences of roles. The flag tells a whole format from a start.
+    namings: RefCell<HashMap<(Vec<Role>, bool), Rc<Naming>>>,
+}
+
+/// The prose's names for a format's variables, and its formulas over those.
+struct Naming {
+    cost: usize,
+    names: Vec<String>,
+    counts: Vec<Formula>,
+    lines: Vec<Formula>,
+    tests: Vec<Formula>,
 }
 
 /// The best format, and whether the prose and the samples leave no other reading.
 pub(super) fn find(samples: &[Sample], mentions: &Mentions) -> Option<(Format, bool)> {
-    let search = Search { samples, mentions };
+    let search = Search { samples, mentions, namings: RefCell::default() };
     let words: usize = samples.iter().flatten().map(Vec::len).sum();
     let mut tries = MOST_WORK / (words + 100);
     let mut open = BTreeMap::from([((0, usize::MAX), Format::default())]);
@@ -52,13 +65,13 @@ pub(super) fn find(samples: &[Sample], mentions: &Mentions) -> Option<(Format, b
             is_cut_short = least <= best;
             break;
         }
-        for mut longer in search.longer(&start) {
+        for longer in search.longer(&start) {
             tries = tries.saturating_sub(1);
             if samples.iter().all(|own| longer.after(own).is_some()) {
-                let cost = search.cost(&mut longer, false);
+                let cost = search.cost(&longer, false);
                 let finished = search.finished(&longer).into_iter();
                 let fitting = finished.filter(|own| own.read(samples).is_ok());
-                whole.extend(fitting.map(|mut own| (search.cost(&mut own, true), own)));
+                whole.extend(fitting.map(|own| (search.cost(&own, true), search.named(own))));
                 open.insert((cost, open.len() + MOST_WORK * (MOST_WORK - tries)), longer);
             }
         }
@@ -77,7 +90,8 @@ pub(super) fn find(samples: &[Sample], mentions: &Mentions) -> Option<(Format, b
         };
         Vec::from_iter(all.iter().map(spelled))
     };
-    let margin = if search.unsaid(format) == 0 { 0 } else { MARGIN };
+    let naming = search.naming(format, true);
+    let margin = if unsaid(format, &naming) == 0 { 0 } else { MARGIN };
     // Values without names may well be a list that an earlier number counts.
     let has_unnamed = format.variables.iter().any(|own| own.name.is_empty());
     let is_rival =
@@ -85,7 +99,8 @@ pub(super) fn find(samples: &[Sample], mentions: &Mentions) -> Option<(Format, b
             true if has_unnamed => *own <= cost + UNNAMED,
             _ => *own <= cost + margin && varying(other) != varying(format),
         };
-    let is_sure = !is_cut_short && !others.iter().any(is_rival) && search.unused_lines(format) == 0;
+    let is_sure =
+        !is_cut_short && !others.iter().any(is_rival) && unused_lines(format, &naming) == 0;
     Some((format.clone(), is_sure))
 }
 
@@ -169,11 +184,11 @@ impl Search<'_> {
         let is_single = |at: usize| matches!(roles[at], Role::Single);
         let numbers = (0..roles.len()).filter(|at| is_single(*at)).map(variable);
         let mut all: Vec<Formula> = numbers.flat_map(|own| [own.clone(), own.plus(-1)]).collect();
-        for said in self.mentions.counts.iter().filter_map(|own| start.formula(own)) {
+        for said in &self.naming(start, false).counts {
             let is_usable = said.quantities().all(|own| is_single(own.place.slot))
                 && !said.leaves().contains(&&Formula::Index)
                 && said.constant().is_none_or(|own| own > 2);
-            all.extend((is_usable && !all.contains(&said)).then_some(said));
+            all.extend((is_usable && !all.contains(said)).then(|| said.clone()));
         }
         all
     }
@@ -198,7 +213,7 @@ impl Search<'_> {
             let free = parts.iter().map(Part::variable).filter(is_free);
             all.extend(free.map(|own| repeated(1, Count::Of(variable(own)))));
         }
-        let said = self.mentions.tests.iter().filter_map(|own| start.formula(own));
+        let said = self.naming(start, false).tests.clone().into_iter();
         all.extend(
             said.filter(|own| own.constant().is_some()).map(|own| repeated(0, Count::Of(own))),
         );
@@ -223,22 +238,47 @@ impl Search<'_> {
         (is_shared && last.iter().all(|word| *word == last[0])).then(|| last.join(" "))
     }
 
-    /// Names the variables, and gives the cost. Until a format `is_whole`, names may be left for the rest.
-    fn cost(&self, format: &mut Format, is_whole: bool) -> usize {
-        let (mut cost, names) =
-            align(&roles(&format.items, Role::Single), &self.mentions.names, is_whole);
-        for (variable, name) in format.variables.iter_mut().zip(names) {
-            variable.name = name.into();
-        }
-        cost += self.unsaid(format);
+    /// Until a format `is_whole`, names may be left for the rest.
+    fn naming(&self, format: &Format, is_whole: bool) -> Rc<Naming> {
+        let work_out = |(roles, _): &(Vec<Role>, bool)| {
+            let Mentions { names, counts, lines, tests, .. } = self.mentions;
+            let (cost, names) = align(roles, names, is_whole);
+            let mut named = Format::default();
+            names.iter().for_each(|name| _ = named.add(name));
+            let [counts, lines, tests] = [counts, lines, tests]
+                .map(|texts| texts.iter().filter_map(|own| named.formula(own)).collect());
+            Naming {
+                cost,
+                names: names.into_iter().map(Into::into).collect(),
+                counts,
+                lines,
+                tests,
+            }
+            .into()
+        };
+        let key = (roles(&format.items, Role::Single), is_whole);
+        self.namings.borrow_mut().entry(key).or_insert_with_key(work_out).clone()
+    }
+
+    fn named(&self, mut format: Format) -> Format {
+        let naming = self.naming(&format, true);
+        format
+            .variables
+            .iter_mut()
+            .zip(&naming.names)
+            .for_each(|(own, name)| own.name.clone_from(name));
+        format
+    }
+
+    fn cost(&self, format: &Format, is_whole: bool) -> usize {
+        let naming = self.naming(format, is_whole);
+        let mut cost = naming.cost + unsaid(format, &naming);
         if is_whole {
             let counts = counts(&format.items);
-            let is_unused = |own: &Formula| {
-                own.last_slot().is_some() && !counts.contains(&Count::Of(own.clone()))
+            let is_unused = |own: &&Formula| {
+                own.last_slot().is_some() && !counts.contains(&Count::Of((*own).clone()))
             };
-            let mut unused = Vec::from_iter(
-                self.mentions.counts.iter().filter_map(|own| format.formula(own)).filter(is_unused),
-            );
+            let mut unused = Vec::from_iter(naming.counts.iter().filter(is_unused));
             unused.dedup();
             let has_tests =
                 format.items.iter().any(|own| matches!(own, Item::Repeat { are_tests: true, .. }));
@@ -247,47 +287,40 @@ impl Search<'_> {
                 self.terminator().is_some_and(|end| !counts.contains(&Count::Until(end)));
             cost += LEFT_OVER * unused.len();
             cost += MISFIT
-                * (self.unused_lines(format) + usize::from(lacks_tests) + usize::from(lacks_end));
+                * (unused_lines(format, &naming)
+                    + usize::from(lacks_tests)
+                    + usize::from(lacks_end));
         }
         cost
     }
+}
 
-    /// The cost of the counts that the prose doesn't give.
-    fn unsaid(&self, format: &Format) -> usize {
-        let said =
-            Vec::from_iter(self.mentions.counts.iter().filter_map(|own| format.formula(own)));
-        let of_count = |count: &Count| match count {
-            Count::Of(own) if said.contains(own) => 0,
-            Count::Until(_) => 0,
-            Count::Of(Formula::Of(_)) => UNSAID_COUNT,
-            Count::Of(Formula::Whole(_)) => UNSAID_CONSTANT,
-            Count::ToTheEnd => 2 * UNSAID_COUNT,
-            Count::Of(_) => UNSAID_CONSTANT,
-        };
-        counts(&format.items).iter().map(of_count).sum()
-    }
+/// The cost of the counts that the prose doesn't give.
+fn unsaid(format: &Format, naming: &Naming) -> usize {
+    let of_count = |count: &Count| match count {
+        Count::Of(own) if naming.counts.contains(own) => 0,
+        Count::Until(_) => 0,
+        Count::Of(Formula::Of(_)) => UNSAID_COUNT,
+        Count::Of(Formula::Whole(_)) => UNSAID_CONSTANT,
+        Count::ToTheEnd => 2 * UNSAID_COUNT,
+        Count::Of(_) => UNSAID_CONSTANT,
+    };
+    counts(&format.items).iter().map(of_count).sum()
+}
 
-    /// How many of the prose's counts of lines the format doesn't repeat by, in their order.
-    fn unused_lines(&self, format: &Format) -> usize {
-        let is_varying =
-            |own: &Formula| own.last_slot().is_some() && !own.leaves().contains(&&Formula::Index);
-        let mut said: Vec<Count> = Vec::new();
-        for own in self
-            .mentions
-            .lines
-            .iter()
-            .filter_map(|own| format.formula(own))
-            .filter(is_varying)
-            .map(Count::Of)
-        {
-            said.extend((!said.contains(&own)).then_some(own));
-        }
-        let mut wanted = said.iter().peekable();
-        for own in repeats(&format.items) {
-            wanted.next_if_eq(&&own);
-        }
-        wanted.count()
+/// How many of the prose's counts of lines the format doesn't repeat by, in their order.
+fn unused_lines(format: &Format, naming: &Naming) -> usize {
+    let is_varying =
+        |own: &Formula| own.last_slot().is_some() && !own.leaves().contains(&&Formula::Index);
+    let mut said: Vec<Count> = Vec::new();
+    for own in naming.lines.iter().cloned().filter(is_varying).map(Count::Of) {
+        said.extend((!said.contains(&own)).then_some(own));
     }
+    let mut wanted = said.iter().peekable();
+    for own in repeats(&format.items) {
+        wanted.next_if_eq(&&own);
+    }
+    wanted.count()
 }
 
 fn repeats(items: &[Item]) -> Vec<Count> {
