@@ -19,6 +19,7 @@ jobs:
       - run: cargo test --locked -- --include-ignored
       - run: cargo run --locked -- . --report reports/cases.html --report reports/cases.xml
       - run: cargo run --locked -- verify --report reports/verify.xml
+      - run: cargo run --locked -- verify --mutants --reference examples/right/solution.py
       - if: always()
         uses: actions/upload-artifact@v4
         with:

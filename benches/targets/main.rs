@@ -6,6 +6,7 @@ mod class;
 mod drivers;
 mod grading;
 mod measure;
+mod mutants;
 mod package;
 mod repository;
 mod statement;
@@ -34,6 +35,7 @@ const PARTS: &[Part] = &[
     ("finds", stress::finds),
     ("examples", stress::examples),
     ("flat", stress::flat_memory),
+    ("mutants", mutants::against_single_runs),
     ("package", package::verify),
     ("archive", package::archive),
     ("sandbox", class::sandbox),

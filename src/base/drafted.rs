@@ -21,7 +21,15 @@ pub(crate) enum Doubt {
     /// The order and the sizes of the inputs fit the samples, but others would too. Any new input may be misshapen.
     Layout { evidence: String },
     /// A rule that the statement doesn't give, but that holds in its examples. It may hide a fault.
-    Guessed { rule: String, evidence: String },
+    Guessed {
+        rule: String,
+        evidence: String,
+        /// If nothing in the text supports the rule, the inputs' tables without it. A part of a search uses those.
+        #[serde(default)]
+        otherwise: Vec<serde_json::Value>,
+    },
+    /// A line that promises one right answer. It isn't kept either, but the reference may show that an input breaks it.
+    UniqueAnswer { line: String, evidence: String },
     /// A line in which a number such as 105 was read as a power. An input is valid under the plain
     /// number too if it keeps `assume`, which is a rule for the table named `input`.
     Power { line: String, evidence: String, input: Option<String>, assume: Option<String> },
@@ -42,6 +50,7 @@ impl Doubt {
     pub(crate) fn listed(&self) -> Inference {
         let (Self::NotUnderstood { evidence, .. }
         | Self::Unbounded { evidence, .. }
+        | Self::UniqueAnswer { evidence, .. }
         | Self::Layout { evidence }
         | Self::Guessed { evidence, .. }
         | Self::Power { evidence, .. }
@@ -56,6 +65,9 @@ impl Reading for Doubt {
         match self {
             Self::NotUnderstood { line, .. } => {
                 format!("the input keeps this line, which wasn't understood: {line}")
+            }
+            Self::UniqueAnswer { line, .. } => {
+                format!("the input has only one right answer: {line}")
             }
             Self::Unbounded { input, .. } => {
                 format!("the numbers in {input}, which no constraint bounds, fit the description")

@@ -12,6 +12,8 @@ pub(crate) enum Event<'a> {
     Activity(&'a str),
     /// An `Activity` that is also worth a line in a log.
     Step(&'a str),
+    /// How far some `Counting` has got, for a log that shows no progress bar.
+    Milestone(&'a str),
     /// Work on this many cases, each of which ends with `Progress`.
     Counting(usize),
     /// These cases are graded next, and each is then given as a `Case`.

@@ -21,6 +21,13 @@ pub(crate) struct Tally {
     /// The shortest of those inputs.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub shortest_dropped: Option<DroppedInput>,
+    /// A generator's inputs that didn't run, because it had printed them before or had printed nothing.
+    pub repeated: u64,
+    pub blank: u64,
+    /// How many inputs ran once more in a build with run-time checks.
+    pub with_checks: u64,
+    /// How many of the inputs were made without the guesses that the statement doesn't support.
+    pub without_guesses: u64,
     /// Differences in doubt, other than the one that is shown.
     pub doubted: u64,
     pub largest_bytes: u64,
@@ -60,7 +67,9 @@ impl DraftSummary {
         let mut summary = Self::default();
         for doubt in &drafted.doubts {
             match doubt {
-                Doubt::NotUnderstood { line, .. } => summary.not_understood.push(line.clone()),
+                Doubt::NotUnderstood { line, .. } | Doubt::UniqueAnswer { line, .. } => {
+                    summary.not_understood.push(line.clone())
+                }
                 Doubt::Guessed { rule, .. } => summary.guessed.push(rule.clone()),
                 Doubt::Layout { .. } => summary.guessed.push(doubt.listed().what),
                 Doubt::Unbounded { .. } | Doubt::Power { .. } | Doubt::AnswerBound { .. } => {}
@@ -85,6 +94,19 @@ pub(crate) struct Premise {
 impl Tally {
     pub(crate) fn runs(&self) -> u64 {
         self.existing + self.generated + self.mutated
+    }
+
+    /// Counts a further search, in which the declaration was wider.
+    pub(crate) fn add_wider(&mut self, other: Self) {
+        self.without_guesses = other.runs();
+        self.generated += other.generated;
+        self.mutated += other.mutated;
+        self.rejected += other.rejected;
+        self.dropped += other.dropped;
+        self.doubted += other.doubted;
+        self.unchecked += other.unchecked;
+        self.differed += other.differed;
+        self.shortest_dropped = self.shortest_dropped.take().or(other.shortest_dropped);
     }
 }
 

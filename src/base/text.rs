@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
@@ -212,13 +213,14 @@ pub(crate) fn suggestion<'a>(word: &str, known: impl Iterator<Item = &'a str>) -
 }
 
 /// Compiles one of the judge's own patterns, only once, since some are matched against thousands of files.
-pub(crate) fn regex(pattern: &str) -> Regex {
-    thread_local!(static COMPILED: RefCell<HashMap<String, Regex>> = RefCell::default());
+pub(crate) fn regex(pattern: &str) -> Rc<Regex> {
+    // A clone of a `Regex` would make its working memory anew for each search.
+    thread_local!(static COMPILED: RefCell<HashMap<String, Rc<Regex>>> = RefCell::default());
     COMPILED.with_borrow_mut(|compiled| match compiled.get(pattern) {
         Some(known) => known.clone(),
         None => {
             let new = Regex::new(pattern).expect("the built-in patterns are valid");
-            compiled.entry(pattern.into()).or_insert(new).clone()
+            compiled.entry(pattern.into()).or_insert(new.into()).clone()
         }
     })
 }

@@ -1,10 +1,10 @@
-//! The result of checking a suite.
+//! The results of checking a suite and of generating one.
 
 use std::fmt;
 
 use serde::Serialize;
 
-use super::{Detail, FORMAT_VERSION, Score, Summary, Verdict};
+use super::{Detail, FORMAT_VERSION, Mutants, Score, Summary, Verdict};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 #[cfg_attr(test, derive(schemars::JsonSchema))]
@@ -37,6 +37,36 @@ pub(crate) struct Verification {
     pub interrupted: bool,
     pub checks: Vec<Check>,
     pub notes: Vec<String>,
+    pub mutants: Option<Mutants>,
+}
+
+/// The JSON report of `judge generate`.
+#[derive(Default, Serialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+pub(crate) struct Generated {
+    pub version: u32,
+    pub written: usize,
+    pub rewritten: usize,
+    pub removed: usize,
+    pub up_to_date: usize,
+    /// Messages about the cases that were left alone, or couldn't be made.
+    pub notes: Vec<String>,
+    /// Messages about the wrong solutions that no case catches.
+    pub not_caught: Vec<String>,
+    /// With `--mutants`, how the suite does once it has its new cases.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub mutants: Option<Mutants>,
+}
+
+impl Generated {
+    pub(crate) fn status(&self) -> Status {
+        let has_wrong_mutant = self.mutants.as_ref().is_some_and(|own| own.wrong_survivors() > 0);
+        if self.not_caught.is_empty() && !has_wrong_mutant {
+            Status::Passed
+        } else {
+            Status::Failed
+        }
+    }
 }
 
 #[derive(Debug, Clone, Default, Serialize)]
@@ -135,9 +165,14 @@ impl Check {
 }
 
 impl Verification {
-    pub(crate) fn new(checks: Vec<Check>, notes: Vec<String>, interrupted: bool) -> Self {
+    pub(crate) fn new(
+        checks: Vec<Check>,
+        notes: Vec<String>,
+        mutants: Option<Mutants>,
+        interrupted: bool,
+    ) -> Self {
         let summary = Summary::of(checks.iter().map(|check| check.status));
-        Self { version: FORMAT_VERSION, summary, interrupted, checks, notes }
+        Self { version: FORMAT_VERSION, summary, interrupted, checks, notes, mutants }
     }
 
     /// The status of the worst check, or skipped if nothing was checked.

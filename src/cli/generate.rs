@@ -3,16 +3,28 @@
 use super::options::{Common, JudgingFlags};
 use crate::base::text::escape;
 use crate::base::{Result, Status};
-use crate::commands::generate::{Change, Generated};
+use crate::commands::generate::Change;
 use crate::exec;
-use crate::report::{Console, Live, Verbosity};
+use crate::report::{self, Console, Live, Verbosity};
 
 #[derive(clap::Args)]
 pub(super) struct Args {
     /// The problem's folder [default: that of the nearest judge.toml]
     path: Option<std::path::PathBuf>,
+    /// Also add small, varied cases, and a case for each mutant of the reference that the others miss
+    #[arg(long)]
+    mutants: bool,
+    /// What goes to stdout
+    #[arg(long, default_value = "human")]
+    format: Format,
     #[command(flatten)]
     judging: JudgingFlags,
+}
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Human,
+    Json,
 }
 
 pub(super) fn generate(args: &Args, common: &Common, console: &Console) -> Result<Status> {
@@ -24,20 +36,18 @@ pub(super) fn generate(args: &Args, common: &Common, console: &Console) -> Resul
             Change::Rewritten => "rewrote",
             Change::Removed => "removed",
         };
-        if common.verbosity() != Verbosity::Quiet {
+        if common.verbosity() != Verbosity::Quiet && args.format == Format::Human {
             console.print(&format!("{verb} {}\n", escape(name)));
         }
     };
     let request = args.judging.request(args.path.as_slice(), common);
-    let Generated { changes, up_to_date, notes, survivors } =
-        crate::commands::generate::generate(&request, &changed, &|event| live.hear(event))?;
-    for (label, lines) in [("note", &notes), ("not caught", &survivors)] {
-        lines.iter().for_each(|line| console.print(&format!("{label}: {}\n", escape(line))));
-    }
-    let [written, rewritten, removed] = [Change::Written, Change::Rewritten, Change::Removed]
-        .map(|kind| changes.iter().filter(|change| **change == kind).count());
-    console.print(&format!(
-        "{written} written, {rewritten} rewritten, {removed} removed, {up_to_date} up to date\n"
-    ));
-    Ok(if survivors.is_empty() { Status::Passed } else { Status::Failed })
+    let generated =
+        crate::commands::generate::generate(&request, args.mutants, &changed, &|event| {
+            live.hear(event)
+        })?;
+    console.print(&match args.format {
+        Format::Human => report::generated(&generated),
+        Format::Json => format!("{:#}\n", serde_json::json!(generated)),
+    });
+    Ok(generated.status())
 }

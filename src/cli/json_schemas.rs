@@ -10,7 +10,7 @@ use schemars::{JsonSchema, Schema, SchemaGenerator, json_schema};
 use serde_json::{Value, json};
 
 use crate::base::units::{Size, Time, Tolerance};
-use crate::base::{AnyOrder, Class, Run, Runs, SeveralAnswers, StressReport};
+use crate::base::{AnyOrder, Class, Generated, Run, Runs, SeveralAnswers, StressReport};
 use crate::inputs::{BASES, Type};
 use crate::load;
 use crate::report;
@@ -72,5 +72,6 @@ fn the_published_schemas_are_those_of_the_types() {
     assert_published::<Runs>("problems", written());
     assert_published::<StressReport>("stress", written());
     assert_published::<report::VerifyDocument>("verify", written());
+    assert_published::<Generated>("generate", written());
     assert_published::<Class>("class", written());
 }

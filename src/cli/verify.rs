@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::options::{self, Common, JudgingFlags};
 use super::output::OutputFlags;
 use crate::base::{Result, Status, text};
+use crate::commands::verify::Options;
 use crate::exec;
 use crate::load::{Filter, repository};
 use crate::report::{Console, Reported};
@@ -17,6 +18,9 @@ pub(super) struct Args {
     /// Leave out the problems whose path matches; may repeat
     #[arg(long, value_name = "GLOB")]
     exclude: Vec<Filter>,
+    /// Also make small mistakes in the reference, and list those that no case notices
+    #[arg(long)]
+    mutants: bool,
     #[command(flatten)]
     judging: JudgingFlags,
     #[command(flatten)]
@@ -39,10 +43,12 @@ pub(super) fn verify(args: &Args, common: &Common, console: &Console) -> Result<
     };
     let request = args.judging.request(&args.paths, common);
     let excluded = repository::exclusions(&request, &args.exclude);
-    let verification =
-        crate::commands::verify::verify(&request, &excluded, &close_hole, &|event| {
-            live.hear(event)
-        });
+    let verification = crate::commands::verify::verify(
+        &request,
+        &excluded,
+        Options { uses_mutants: args.mutants, close_hole: &close_hole },
+        &|event| live.hear(event),
+    );
     output
         .deliver(Reported::Verification(&verification), console, || exec::caught_signal().is_some())
         .map(|()| verification.status())

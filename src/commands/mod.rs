@@ -3,6 +3,7 @@
 pub(crate) mod author;
 pub(crate) mod class;
 pub(crate) mod generate;
+mod mutants;
 mod open;
 pub(crate) mod run;
 pub(crate) mod shards;

@@ -93,8 +93,11 @@ fn guess_order(table: &mut InputTable, ty: Type, earlier: &[InputTable], rng: &m
         _ => {
             let (distinct, sorted) =
                 one_of(rng, &[(true, false), (true, false), (false, true), (true, true)]);
-            return (table.distinct, table.sorted) =
-                (table.distinct || distinct, table.sorted || sorted);
+            table.distinct |= distinct;
+            if !table.sorted.is_set() {
+                table.sorted = super::Sorted::Ascending(sorted);
+            }
+            return;
         }
     };
     let (Some([least, most]), is_graph) = (table.range.as_deref(), rng.bool()) else { return };

@@ -28,12 +28,13 @@ mod signature;
 mod spelling;
 mod structure;
 mod table;
+mod tiniest;
 mod value;
 pub(crate) mod wire;
 
 pub(crate) use bounds::Bound;
 pub(crate) use declare::{
-    CommandTable, Culprit, FunctionTable, GraphKind, GraphTable, InputTable, WrittenBound,
+    CommandTable, Culprit, FunctionTable, GraphKind, GraphTable, InputTable, Sorted, WrittenBound,
     WrittenChoices, WrittenExtent,
 };
 pub(crate) use draft::{Cell, Draft, Repair};
@@ -43,7 +44,7 @@ pub(crate) use largest::Largest;
 pub(crate) use layout::{Gap, Layout, PythonReader};
 pub(crate) use random::{
     Aim, Extreme, FULL_VARIETY, Generated, Odds, Plan, Stream, USUAL_CELLS, Unmade, mutate,
-    rng_for, sample, weighted,
+    rng_for, sample, sample_near, weighted,
 };
 pub(crate) use signature::{Annotation, Formal, Signature};
 pub(crate) use spelling::Parsed;

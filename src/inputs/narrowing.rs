@@ -1,4 +1,4 @@
-//! Narrower copies of a declaration, with some keys replaced and some rules added, as a group has one.
+//! Copies of a declaration with some keys replaced or some rules added, as a group or a doubt has one.
 
 use super::declare::{InputTable, narrow_each};
 use super::expression::Scope;
@@ -21,18 +21,20 @@ impl Schema {
 
     /// Returns the declaration with one more `assume` in each input or method's parameter of this name.
     pub(crate) fn assuming(&self, name: &str, rule: &str) -> Option<Self> {
+        self.changing(name, &|table| table.assume.push(rule.into()))
+    }
+
+    /// Returns the declaration with these rules in place of those of the table with their name.
+    pub(crate) fn with_rules(&self, rules: &InputTable) -> Option<Self> {
+        self.changing(&rules.name, &|table| *table = rules.laid_out_as(table))
+    }
+
+    fn changing(&self, name: &str, change: &dyn Fn(&mut InputTable)) -> Option<Self> {
         let (mut tables, rules) = self.source.clone();
-        let mut is_known = false;
-        let mut add = |table: &mut InputTable| {
-            is_known |= table.name == name;
-            table.assume.extend((table.name == name).then(|| rule.into()));
-        };
-        for table in &mut tables {
-            add(table);
-            table.commands.iter_mut().flatten().flat_map(|own| &mut own.columns).for_each(&mut add);
-        }
+        let is_known = change_each(&mut tables, name, change);
         let own = Self::declare(tables, rules).ok().filter(|_| is_known)?;
-        Some(Self { function: self.function.clone(), ..own }.with_layout_of(self))
+        let (function, lenient) = (self.function.clone(), self.lenient.clone());
+        Some(Self { function, lenient, ..own }.with_layout_of(self))
     }
 
     /// Gives a narrowed declaration the layout that the original has learnt from cases.
@@ -47,4 +49,20 @@ impl Schema {
             .err()
             .map(|broken| broken.cause())
     }
+}
+
+/// Changes each input, block's input or command's column of this name. Returns false if there is none.
+fn change_each(tables: &mut [InputTable], name: &str, change: &dyn Fn(&mut InputTable)) -> bool {
+    let mut is_known = false;
+    for table in tables {
+        if table.name == name {
+            change(table);
+            is_known = true;
+        }
+        let columns = table.commands.iter_mut().flatten().map(|own| &mut own.columns);
+        for inner in columns.chain(&mut table.input) {
+            is_known |= change_each(inner, name, change);
+        }
+    }
+    is_known
 }

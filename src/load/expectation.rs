@@ -106,7 +106,7 @@ impl Requirement {
     }
 
     /// Some case must get one of these verdicts, and every other one of them or AC.
-    pub(super) fn of(verdicts: &[Verdict]) -> Self {
+    pub(crate) fn of(verdicts: &[Verdict]) -> Self {
         Self::new(&[&[Ac], verdicts].concat(), verdicts)
     }
 

@@ -4,9 +4,10 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use super::Reported;
+use super::actions::defuse;
 use super::test_list::{Test, TestList};
-use crate::base::Status;
-use crate::base::text::boundary;
+use crate::base::text::{boundary, escape, escape_lines};
+use crate::base::{Status, Verification};
 
 /// GitHub shows this many of each kind for a step, and this much of each.
 const MOST_SHOWN: usize = 10;
@@ -42,6 +43,24 @@ pub(super) fn write(reported: Reported, out: &mut dyn Write) -> io::Result<()> {
             command("warning", test.file.as_deref(), &test.whole_name(), &test.message)
         }),
     );
+    if let Reported::Verification(Verification { mutants: Some(mutants), .. }) = reported {
+        for (kind, is_wrong) in [("error", true), ("notice", false)] {
+            let survivors = mutants.survivors.iter().filter(|own| own.input.is_some() == is_wrong);
+            text.extend(survivors.take(MOST_SHOWN).map(|own| {
+                let body = defuse(&escape_lines(&format!(
+                    "This mutant {}.\n{}",
+                    own.finding(),
+                    own.diff()
+                )));
+                annotation(
+                    kind,
+                    Some((&escape(&own.change.file), Some(own.change.line))),
+                    "surviving mutant",
+                    &body,
+                )
+            }));
+        }
+    }
     if let [(_, total), groups @ ..] = &list.points()[..] {
         let lines: String =
             groups.iter().map(|(name, points)| format!("\n{name}: {points}")).collect();
@@ -51,10 +70,22 @@ pub(super) fn write(reported: Reported, out: &mut dyn Write) -> io::Result<()> {
 }
 
 fn command(kind: &str, file: Option<&str>, title: &str, message: &str) -> String {
+    annotation(kind, file.map(|file| (file, None)), title, message)
+}
+
+/// `place` is a file, and perhaps a line in it.
+fn annotation(
+    kind: &str,
+    place: Option<(&str, Option<usize>)>,
+    title: &str,
+    message: &str,
+) -> String {
     let data = |text: &str| text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A");
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
-    let file =
-        file.map_or(String::new(), |file| format!("file={},", property(&in_repository(file))));
+    let file = place.map_or(String::new(), |(file, line)| {
+        let line = line.map_or(String::new(), |line| format!("line={line},"));
+        format!("file={},{line}", property(&in_repository(file)))
+    });
     let mut end = message.trim_end().len();
     while data(&message[..end]).len() > LONGEST {
         end = boundary(message.as_bytes(), end * 9 / 10);

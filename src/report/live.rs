@@ -52,7 +52,8 @@ impl<'a> Live<'a> {
             Event::Listing(names) => {
                 shown.listing = Some(Listing::new(names.iter().copied(), self.verbosity))
             }
-            Event::Step(what) if self.logs_steps => prompt(&escape(what)),
+            Event::Step(what) | Event::Milestone(what) if self.logs_steps => prompt(&escape(what)),
+            Event::Milestone(_) => {}
             Event::Activity(what) | Event::Step(what) => {
                 shown.bar = shown
                     .bar

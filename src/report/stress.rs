@@ -169,11 +169,26 @@ fn on_what_was_tried(report: &StressReport) -> Vec<Remark> {
     if rejected > 0 {
         tried += &format!("; {} rejected {rejected} more", report.tried.rejected_by);
     }
+    let Tally { repeated, blank, with_checks, without_guesses, .. } = report.tried;
+    if with_checks > 0 {
+        tried += &format!("; {with_checks} also ran with run-time checks");
+    }
+    let stale = [(repeated, "repeated an earlier input"), (blank, "printed nothing")].map(
+        |(seeds, what)| {
+            (seeds > 0).then(|| {
+                warning(format!(
+                    "The generator {what} for {}, and those runs don't count.",
+                    count(seeds, "seed")
+                ))
+            })
+        },
+    );
     let guessed = report.drafted.as_ref().and_then(|drafted| {
-        listed(
-            "Only inputs that keep these rules were tried, which are guessed from the examples:",
-            &drafted.guessed,
-        )
+        let line = match without_guesses {
+            0 => "Only inputs that keep these rules were tried, which are guessed from the examples:".into(),
+            some => format!("These rules are guessed from the examples. Those that the text doesn't hint at were lifted for {}:", count(some, "input")),
+        };
+        listed(&line, &drafted.guessed)
     });
     let unread = report.drafted.as_ref().and_then(|drafted| {
         listed(
@@ -207,6 +222,7 @@ fn on_what_was_tried(report: &StressReport) -> Vec<Remark> {
     });
     [Some(fact(tried)), guessed, unread, slowest, unchecked, starved]
         .into_iter()
+        .chain(stale)
         .flatten()
         .collect()
 }

@@ -3,10 +3,10 @@
 use serde::Serialize;
 
 use super::style::{self, BAD, DIM, GOOD, WARN, paint};
-use super::{Verbosity, failure};
+use super::{Verbosity, failure, mutants};
 use crate::base::text::{escape, escape_lines};
 use crate::base::units::show_millis;
-use crate::base::{Cause, Check, Slowest, Status, Summary, Verdict, Verification};
+use crate::base::{Cause, Check, Mutants, Slowest, Status, Summary, Verdict, Verification};
 
 /// Beyond this, the groups' columns get numbers in place of names.
 const WIDEST_HEADINGS: usize = 50;
@@ -54,6 +54,8 @@ pub(crate) struct Document<'a> {
     interrupted: bool,
     checks: Vec<Row<'a>>,
     notes: &'a [String],
+    #[serde(skip_serializing_if = "Option::is_none")]
+    mutants: &'a Option<Mutants>,
 }
 
 #[derive(Serialize)]
@@ -67,9 +69,10 @@ struct Row<'a> {
 
 impl<'a> Document<'a> {
     pub(super) fn of(verification: &'a Verification) -> Self {
-        let Verification { version, summary, interrupted, ref checks, ref notes } = *verification;
+        let Verification { version, summary, interrupted, ref checks, ref notes, ref mutants } =
+            *verification;
         let checks = checks.iter().map(|check| Row { check, detail: cause(check) }).collect();
-        Self { version, summary, interrupted, checks, notes }
+        Self { version, summary, interrupted, checks, notes, mutants }
     }
 }
 
@@ -139,6 +142,7 @@ pub(super) fn human(verification: &Verification, verbosity: Verbosity) -> String
     } else {
         grid(verification) + &times(verification)
     };
+    text.extend(verification.mutants.iter().map(mutants::human));
     let troubles = verification
         .checks
         .iter()

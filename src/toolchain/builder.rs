@@ -139,6 +139,11 @@ impl Builder {
         })
     }
 
+    /// Whether `--debug` would build this source file with sanitizers.
+    pub(crate) fn has_sanitizers(&self, spec: &ProgramSpec) -> bool {
+        self.row_of(spec).is_some_and(|row| row.checks.is_some() && !row.has_custom_build)
+    }
+
     pub(crate) fn evaluates_calls(&self, spec: &ProgramSpec) -> bool {
         let row = self.language_of(spec).and_then(|name| self.languages().ok()?.named(&name).ok());
         row.is_some_and(|row| row.name == function::EVALUATES_CALLS)
@@ -381,11 +386,17 @@ impl Builder {
         sources
     }
 
+    /// The whole numbers that are written in a source file.
+    pub(crate) fn numbers_in(&self, spec: &ProgramSpec) -> Vec<i64> {
+        let outline = spec.path().and_then(|path| self.outline_of_file(path));
+        outline.iter().flat_map(Outline::numbers).map(|(_, number)| number).collect()
+    }
+
     pub(crate) fn can_start(&self, path: &Path) -> bool {
         self.outline_of_file(path).is_some_and(|own| own.can_start())
     }
 
-    fn outline_of_file(&self, path: &Path) -> Option<Outline> {
+    pub(super) fn outline_of_file(&self, path: &Path) -> Option<Outline> {
         Some(Source::read(path).ok()?.outline(&self.languages().ok()?.of(path)?.name))
     }
 

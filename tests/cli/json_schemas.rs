@@ -62,7 +62,7 @@ fn each_kind_of_report_fits_its_own_schema_and_no_other() {
     let settings = "reference = 'right.py'\nverify = { rejected = ['class/*.py'] }
         input = [{ name = 'n', type = 'int', range = [1, 9] }]\ngroup = [{ name = 'all', points = 100 }]";
     sandbox.write("judge.toml", settings).case("all/1", "1\n", "1\n").case("all/2", "2\n", "2\n");
-    sandbox.write("right.py", "print(input())").write("class/kim.py", "print(1)");
+    sandbox.write("right.py", "print(int(input()) % 99)").write("class/kim.py", "print(1)");
     let reports = [
         ("run", "-s class/kim.py"),
         ("run", "-s right.py --shard 1/2"),
@@ -70,6 +70,8 @@ fn each_kind_of_report_fits_its_own_schema_and_no_other() {
         ("stress", "stress -s class/kim.py"),
         ("stress", "stress -s right.py --runs 5"),
         ("verify", "verify"),
+        ("verify", "verify --mutants"),
+        ("generate", "generate --mutants"),
         ("class", "class class --no-sandbox"),
     ];
     for (schema, arguments) in reports {

@@ -192,3 +192,15 @@ fn a_package_may_be_a_zip_file_that_stays_inside_its_folder() {
         .exits(2)
         .says("cut.zip: can't unpack it");
 }
+
+#[test]
+fn a_checker_is_told_the_group_of_its_test() {
+    needs!("python3");
+    let sandbox = doubling();
+    let check = "import sys\nsys.exit(sys.argv[-2:] == ['--group', '2'] and open(sys.argv[2]).read() == 'x\\n')";
+    sandbox
+        .write("p/files/check.py", check)
+        .judge("p -c 'echo x'")
+        .exits(1)
+        .says("score 40 of 100");
+}

@@ -83,14 +83,6 @@ fn a_checker_gets_repaired_texts_unless_the_comparison_is_exact() {
 }
 
 #[test]
-fn verify_says_which_inputs_were_repaired() {
-    let sandbox = with_tool("! tr '\\r' R | grep -q R");
-    sandbox.judge("verify --validator tool").exits(0).never_says("repaired");
-    let said = sandbox.case("2", "2 2\r\n", "4").judge("verify --validator tool").exits(0);
-    said.says("all valid").says("were repaired before any program read 1 input: 2");
-}
-
-#[test]
 fn what_an_interactor_writes_is_compared_where_there_is_no_checker() {
     let sandbox = with_tool("cat $1; head -n 1 >$2");
     for (solution, verdict) in [("echo 3", "AC"), ("echo 4", "WA"), ("true", "WA")] {

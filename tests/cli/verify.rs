@@ -19,7 +19,7 @@ fn doubling() -> Sandbox {
 fn a_sound_suite_holds_and_shows_solutions_by_group() {
     let sandbox = doubling();
     let said = sandbox
-        .case("small/2", " 2", "4")
+        .case("small/2", "2\n", "4")
         .judge("verify --report v.json --report v.xml --report v.md")
         .exits(0);
     let said = said.says("wanted  large small\n").says("wrong/square.sh  fail    WA    AC\n");

@@ -3,9 +3,6 @@
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
-
-use regex_lite::Regex;
 
 use super::download::{Download, Entry, Origin};
 use super::notebook;
@@ -19,29 +16,17 @@ const MOST_FILES: usize = 2000;
 const DEEPEST_ZIP: usize = 3;
 
 /// The folders of build tools and of installed libraries.
-static GENERATED: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
-        r"\A(?:target|obj|Debug|Release|x64|CMakeFiles|cmake-build-.*|venv|site-packages|.*\.dSYM)\z",
-    )
-});
+const GENERATED: &str =
+    r"\A(?:target|obj|Debug|Release|x64|CMakeFiles|cmake-build-.*|venv|site-packages|.*\.dSYM)\z";
 
 /// Files that no build needs and no program reads, and that may be large.
-static USELESS: LazyLock<Regex> =
-    LazyLock::new(|| regex(r"(?i)\.(?:pdf|docx?|hwpx?|pptx?|odt|mp4|mov|exe|pdb|pyc|gch)\z"));
+const USELESS: &str = r"(?i)\.(?:pdf|docx?|hwpx?|pptx?|odt|mp4|mov|exe|pdb|pyc|gch)\z";
 
 /// Files that hold no program, in any language.
-static DOCUMENT: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
-        r"(?i)\.(?:pdf|docx?|hwpx?|pptx?|odt|mp4|mov|md|png|jpe?g|gif|iml)\z|(?:\A|/)(?:readme|license)[^/]*\z",
-    )
-});
+const DOCUMENT: &str = r"(?i)\.(?:pdf|docx?|hwpx?|pptx?|odt|mp4|mov|md|png|jpe?g|gif|iml)\z|(?:\A|/)(?:readme|license)[^/]*\z";
 
 /// Text that is no data for the program. It isn't a `DOCUMENT`, since a program may be pasted into it.
-static REPORT: LazyLock<Regex> = LazyLock::new(|| {
-    regex(
-        r"(?i)(?:report|notes?|write-?up|보고서|[레리]포트|설명)[^/]*\.(?:txt|rtf)\z|onlinetext\.html\z",
-    )
-});
+const REPORT: &str = r"(?i)(?:report|notes?|write-?up|보고서|[레리]포트|설명)[^/]*\.(?:txt|rtf)\z|onlinetext\.html\z";
 
 /// A program may name its data by a path that starts with one of these.
 const INNER_FOLDERS: [&str; 4] = ["src", "source", "sources", "lib"];
@@ -136,7 +121,7 @@ impl Unpacked {
                 return Err(refuse(&"its name leads outside the submission"));
             }
             let folders = entry.parts.split_last().map_or(&[][..], |(_, folders)| folders);
-            if folders.iter().any(|part| GENERATED.is_match(part)) {
+            if folders.iter().any(|part| regex(GENERATED).is_match(part)) {
                 self.skipped.push(name);
                 continue;
             }
@@ -154,7 +139,7 @@ impl Unpacked {
     /// Gives a zip file back, for a folder to take its name.
     fn add(&mut self, download: &Download, entry: &Entry, name: &Path) -> io::Result<Option<Zip>> {
         let shown = name.to_string_lossy().into_owned();
-        if USELESS.is_match(&shown) || files::is_library(name) {
+        if regex(USELESS).is_match(&shown) || files::is_library(name) {
             self.names.push(shown);
             return Ok(None);
         }
@@ -194,7 +179,7 @@ impl Unpacked {
         }
         match &self.names[..] {
             [] => Contents::Nothing("the submission is empty".into()),
-            names if names.iter().all(|name| DOCUMENT.is_match(name)) => {
+            names if names.iter().all(|name| regex(DOCUMENT).is_match(name)) => {
                 Contents::Nothing(format!("the submission has no program, only {listed}"))
             }
             names
@@ -236,7 +221,7 @@ pub(super) fn below_wrappers(folder: PathBuf) -> PathBuf {
         files::files_under(path)
             .iter()
             .map(|(name, _)| name.to_string_lossy())
-            .any(|name| !DOCUMENT.is_match(&name) && !REPORT.is_match(&name))
+            .any(|name| !regex(DOCUMENT).is_match(&name) && !regex(REPORT).is_match(&name))
     };
     match &Vec::from_iter(files::list(&folder).into_iter().filter(has_more_than_documents))[..] {
         [only] if only.is_dir() && !INNER_FOLDERS.iter().any(|name| only.ends_with(name)) => {

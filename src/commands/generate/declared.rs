@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use crate::inputs::{Draft, Extreme, Largest, Plan, Repair, Schema};
+use crate::inputs::{Draft, Extreme, Largest, Plan, Schema};
 
 /// How far the lengths of the random inputs go, in turn.
 const EXTRA_LENGTHS: [i64; 5] = [5, 20, 100, 1000, 20_000];
@@ -48,20 +48,12 @@ pub(super) fn draft(schema: &Schema, kind: Kind, rng: &mut Rng) -> Result<Draft,
                 std::iter::successors(Some(first), |extra_length| Some(extra_length * 3 / 4 + 1));
             (first_made(schema, extra_lengths, rng), None)
         }
-        Kind::Smallest(side) => (smallest(schema, side, rng), None),
+        Kind::Smallest(side) => (schema.shortest(0, |cell| cell.bounds[side].clone(), rng), None),
     };
     let rule = obstacle.map_or("the declared rules".into(), |rule| format!("`{rule}`"));
     draft.ok_or_else(|| {
         format!("none was found that keeps {rule}; state the bounds as sizes and ranges, or use a generator")
     })
-}
-
-fn smallest(schema: &Schema, side: usize, rng: &mut Rng) -> Option<Draft> {
-    // Rules such as a connected graph may leave no input of the least lengths.
-    let small = first_made(schema, (0..).map(|tries| tries / 6), rng)?;
-    let mut extreme = small.clone();
-    schema.each_cell(&mut extreme, |cell| (!cell.is_size).then(|| cell.bounds[side].clone()));
-    schema.repaired(extreme, Repair::OnlyTakingAway, rng).or(Some(small))
 }
 
 fn first_made(

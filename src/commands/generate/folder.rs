@@ -8,7 +8,7 @@ use super::make::Made;
 use super::plan::Planned;
 use super::record::{Entry, Owner, Record, digest};
 use crate::base::files;
-use crate::base::{Error, Result};
+use crate::base::{Error, Generated, Result};
 use crate::load::cases::{self, Case, NewCase};
 
 #[derive(Clone, Copy, PartialEq)]
@@ -16,16 +16,6 @@ pub(crate) enum Change {
     Written,
     Rewritten,
     Removed,
-}
-
-#[derive(Default)]
-pub(crate) struct Generated {
-    pub changes: Vec<Change>,
-    pub up_to_date: usize,
-    /// Messages about the cases that were left alone, or couldn't be made.
-    pub notes: Vec<String>,
-    /// Messages about the wrong solutions that no case catches.
-    pub survivors: Vec<String>,
 }
 
 pub(super) struct CaseFolder<'a> {
@@ -40,6 +30,10 @@ impl CaseFolder<'_> {
     pub(super) fn cases(&self) -> Result<Vec<Case>> {
         let folders = Vec::from_iter(self.folder.exists().then(|| self.folder.clone()));
         Ok(cases::discover(&folders, Some(&self.folder), true)?.cases)
+    }
+
+    pub(super) fn may_write(&self, planned: &Planned) -> bool {
+        self.record.owner(&planned.case) == Owner::Judge
     }
 
     pub(super) fn keep(&mut self, name: &str) {
@@ -134,7 +128,11 @@ impl CaseFolder<'_> {
     }
 
     fn tell(&mut self, change: Change, name: &str) {
-        self.done.changes.push(change);
+        *match change {
+            Change::Written => &mut self.done.written,
+            Change::Rewritten => &mut self.done.rewritten,
+            Change::Removed => &mut self.done.removed,
+        } += 1;
         (self.changed)(change, name);
     }
 }

@@ -8,10 +8,11 @@ use super::declared::{self, Kind};
 use super::plan::{Planned, Source, declaration_for};
 use super::record::digest;
 use crate::base::files::{self, Blob};
-use crate::base::{Error, Result};
+use crate::base::{Error, Limits, Result, Rules, text};
+use crate::commands::stress::Doubts;
 use crate::exec::Runner;
-use crate::grade::Input;
 use crate::grade::grader::{Generators, Grader};
+use crate::grade::{Input, Start};
 use crate::load::cases::LARGEST_CASE_FILE;
 use crate::toolchain::Program;
 
@@ -22,6 +23,7 @@ pub(super) struct Maker<'a> {
     pub grader: &'a Grader<'a>,
     pub reference: &'a Program,
     pub generators: &'a Generators,
+    pub doubts: &'a Doubts,
 }
 
 pub(super) enum Made {
@@ -104,9 +106,30 @@ impl Maker<'_> {
         input: &Input,
         runner: &mut dyn Runner,
     ) -> Result<Made> {
-        let rules = self.grader.rulebook.rules_for(name).with_generous_limits();
-        let answer = self.grader.jury.expected_of(self.reference, input, &rules, runner)?;
-        Ok(Made::Files([staged(content)?, staged(&answer.output)?]))
+        let (jury, rules) = (
+            &self.grader.jury,
+            self.grader.rulebook.for_language(self.reference.language.as_deref()).rules_for(name),
+        );
+        if !jury.schema.is_drafted() {
+            let answer =
+                jury.expected_of(self.reference, input, &rules.with_generous_limits(), runner)?;
+            return Ok(Made::Files([staged(content)?, staged(&answer.output)?]));
+        }
+        // A draft may lack a rule, so an input that a right solution barely copes with may be invalid.
+        let limits = Limits { time: rules.limits.time / 2, ..rules.limits };
+        let answer =
+            jury.answer(self.reference, input, &Rules { limits, ..rules }, Start::Fresh, runner)?;
+        match answer
+            .complaint("reference", self.reference)
+            .or(self.doubts.rules_out(&answer.output)?)
+        {
+            Some(_) if runner.is_cancelled() => Err(Error::interrupted()),
+            Some(cause) => Ok(Made::Nothing(format!(
+                "its input may be invalid, since {}",
+                text::first_line(&cause)
+            ))),
+            None => Ok(Made::Files([staged(content)?, staged(&answer.output)?])),
+        }
     }
 
     /// Draws a valid input from the declaration. The inner error says why none was found.
@@ -119,9 +142,10 @@ impl Maker<'_> {
         runner: &mut dyn Runner,
     ) -> Result<std::result::Result<Input, String>> {
         let (whole, own) = (&self.grader.jury.schema, declaration_for(self.grader, folder));
+        let own = self.doubts.sure_inputs(&own)?;
         let (rng, mut reason) = (&mut fastrand::Rng::with_seed(seed), String::new());
         for _ in 0..MOST_TRIES {
-            let input = match declared::draft(&own, kind, rng) {
+            let input = match declared::draft(own, kind, rng) {
                 Ok(draft) => Input::of(whole, draft),
                 Err(reason) => return Ok(Err(reason)),
             };

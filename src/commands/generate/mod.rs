@@ -1,26 +1,30 @@
 //! Writes the suite that the settings ask for, and keeps it up to date.
 //!
 //! `plan` lists the cases, `record` says which are out of date and whose they are, and `make` makes
-//! them. Then `survivors` searches for a case against each wrong solution that passes all the same.
+//! them. Then `survivors` searches for a case against each wrong solution that passes all the same, and
+//! `strengthen` does so for the reference's mutants.
 
 mod declared;
 mod folder;
 mod make;
 mod plan;
 mod record;
+mod strengthen;
 mod survivors;
+mod varied;
 
 use std::collections::{BTreeMap, HashSet};
 
 use folder::CaseFolder;
-pub(crate) use folder::{Change, Generated};
+pub(crate) use folder::Change;
 use make::{Made, Maker};
 use plan::{Planned, Planner, Source};
 use record::{Owner, Record};
 
 use crate::base::text::count;
-use crate::base::{Error, Event, Listener, Result, Verdict, files};
+use crate::base::{Error, Event, FORMAT_VERSION, Generated, Listener, Result, Verdict, files};
 use crate::commands::open;
+use crate::commands::stress::Doubts;
 use crate::exec::Cancel;
 use crate::grade::grader::Grader;
 use crate::grade::pool::Pool;
@@ -30,6 +34,7 @@ use crate::load::{Expectation, Order, Policy, Problem, Request};
 /// `changed` is called with the name of each case that is written or removed.
 pub(crate) fn generate(
     request: &Request,
+    uses_mutants: bool,
     changed: &dyn Fn(Change, &str),
     listener: Listener,
 ) -> Result<Generated> {
@@ -44,12 +49,16 @@ pub(crate) fn generate(
             .for_lack_of(missing));
     }
     let folder = problem.cases_folder();
-    let mut suite =
-        CaseFolder { record: Record::read(&folder)?, folder, changed, done: Generated::default() };
+    let mut suite = CaseFolder {
+        record: Record::read(&folder)?,
+        folder,
+        changed,
+        done: Generated { version: FORMAT_VERSION, ..Generated::default() },
+    };
     let pool = &mut Pool::new(request.jobs, &Cancel::default());
     let result = update(&problem, &orders, &known, &mut suite, pool, listener).and_then(|()| {
         let search = survivors::Search { problem: &problem, orders: &orders, listener };
-        search.catch_all(&known, &mut suite, pool)
+        search.catch_all(&known, uses_mutants, &mut suite, pool)
     });
     listener(Event::Idle);
     // Whatever was written before an error must still be known as the judge's own.
@@ -79,7 +88,7 @@ fn update(
         .collect();
     crate::grade::learn_layout(&mut grader.jury.schema, &users_own);
     let planner = Planner::new(&grader);
-    let (plan, answers) = (planner.plan(orders, known)?, planner.reference());
+    let (plan, answers) = (planner.plan(orders, known, &suite.record)?, planner.reference());
     let (mut due, mut wanted) = (Vec::new(), HashSet::new());
     for planned in &plan {
         match state(planned, &answers, &suite.record) {
@@ -172,7 +181,12 @@ fn make_all(
         _ => None,
     });
     let (reference, generators) = (&grader.reference(pool)?, &grader.generators(specs, pool)?);
-    let maker = Maker { grader, reference, generators };
+    let doubts = &Doubts::new(grader.problem, &grader.jury, false);
+    if due.iter().any(|(planned, keeps_input)| planned.declared_folder().is_some() && !keeps_input)
+    {
+        doubts.sure_inputs(&grader.jury.schema)?;
+    }
+    let maker = Maker { grader, reference, generators, doubts };
     listener(Event::Step(&format!("making {}", count(due.len(), "case"))));
     listener(Event::Counting(due.len()));
     let made = pool.map(due.len(), |turn| {

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 use super::declared::{self, Kind};
-use super::record::digest;
+use super::record::{Record, digest};
 use crate::base::files::{self, Walk};
 use crate::base::{self, Error, ProgramKind, ProgramSpec, Result};
 use crate::grade::grader::Grader;
@@ -13,6 +13,10 @@ use crate::inputs::Schema;
 use crate::load::cases::NewCase;
 use crate::load::{Expectation, Order, Requirement, SEED, USUAL_FOLDER};
 use crate::report;
+
+/// The starts of the names of the cases from `--mutants`, which end in a digest of their input.
+pub(super) const VARIED: &str = "varied";
+pub(super) const MUTANT: &str = "mutant";
 
 pub(super) struct Planned {
     pub case: NewCase,
@@ -24,8 +28,7 @@ pub(super) enum Source {
     Generator(ProgramSpec, Vec<String>),
     /// An input from the declaration, with its folder, its kind and its seed.
     Declared(String, Kind, u64),
-    /// An input that catches a wrong solution. A search looks for it only if no other case catches
-    /// that solution.
+    /// An input that a search has found, such as one that catches a wrong solution. It is kept while it is valid.
     Catch,
 }
 
@@ -53,22 +56,32 @@ impl<'a> Planner<'a> {
     pub(super) fn new(grader: &'a Grader<'a>) -> Self {
         let problem = grader.problem;
         let cases = problem.cases_folder();
-        let walk = Walk::new(&problem.folder)
-            .without(|entry| entry.path() == cases || files::is_generated(entry.path()));
+        let walk = Walk::new(&problem.folder).without(|entry| {
+            entry.path() == cases && cases != problem.folder || files::is_generated(entry.path())
+        });
+        let of_cases =
+            grader.cases.iter().flat_map(|case| [Some(case.file()), case.expected_file()]);
+        let of_cases: HashSet<&Path> = of_cases.flatten().collect();
         let is_data = |path: &PathBuf| {
             !problem.builder.is_code(path)
                 && Some(path) != problem.file.as_ref()
+                && !of_cases.contains(path.as_path())
                 && !report::is_report(path)
         };
         let data = walk
             .files()
             .filter(is_data)
-            .filter(|_| cases != problem.folder)
+            .chain(grader.provided_files())
             .filter_map(|path| files::hash(&path).ok().map(digest));
         Self { grader, data: data.collect() }
     }
 
-    pub(super) fn plan(&self, orders: &[Order], known: &[Expectation]) -> Result<Vec<Planned>> {
+    pub(super) fn plan(
+        &self,
+        orders: &[Order],
+        known: &[Expectation],
+        record: &Record,
+    ) -> Result<Vec<Planned>> {
         let (mut all, mut numbers) = (Vec::new(), HashMap::new());
         for order in orders {
             match &order.generator {
@@ -95,7 +108,20 @@ impl<'a> Planner<'a> {
                 all.extend(names.insert(catch.case.name.clone()).then_some(catch));
             }
         }
+        for name in record.cases.keys().filter(|name| Self::kind_of_find(name).is_some()) {
+            all.extend(names.insert(name.clone()).then(|| self.find(name)).transpose()?);
+        }
         Ok(all)
+    }
+
+    /// The start of the name, if it is that of a case from `--mutants`.
+    pub(super) fn kind_of_find(name: &str) -> Option<&str> {
+        let (kind, digest) = name.rsplit('/').next()?.split_once('-')?;
+        ([MUTANT, VARIED].contains(&kind) && digest.len() == 8).then_some(kind)
+    }
+
+    pub(super) fn find(&self, name: &str) -> Result<Planned> {
+        self.planned(name, &(), Source::Catch)
     }
 
     /// `numbers` holds the last number used for each name, so that `[[generate]]` tables which
@@ -119,9 +145,21 @@ impl<'a> Planner<'a> {
                 order.seed.map_or(seed_of(&name).into(), |first| u64::from(first) + index as u64);
             let words: Vec<String> =
                 words.iter().map(|word| word.replace(SEED, &seed.to_string())).collect();
-            self.planned(&name, &(&program, &words), Source::Generator(spec.clone(), words.clone()))
+            let source = Source::Generator(spec.clone(), words.clone());
+            match &self.files_named_in(&words)[..] {
+                [] => self.planned(&name, &(&program, &words), source),
+                files => self.planned(&name, &(&program, &words, files), source),
+            }
         };
         (0..order.count).map(case).collect()
+    }
+
+    /// The digests of the files outside the problem's folder that these arguments name.
+    fn files_named_in(&self, words: &[String]) -> Vec<String> {
+        let folder = &self.grader.problem.folder;
+        let paths = words.iter().map(|word| files::absolute(&folder.join(word)));
+        let outside = paths.filter(|path| !path.starts_with(folder) && path.is_file());
+        outside.filter_map(|path| files::hash(&path).ok().map(digest)).collect()
     }
 
     fn of_declaration(&self, order: &Order) -> Result<Vec<Planned>> {
@@ -158,7 +196,7 @@ impl<'a> Planner<'a> {
         let stem = stem.replace(|c: char| !c.is_alphanumeric(), "-");
         // Solutions in different folders or languages may have one stem.
         let name = format!("{folder}/catches-{stem}-{:04x}", seed_of(&known.name) & 0xffff);
-        self.planned(&name, &(), Source::Catch)
+        self.find(&name)
     }
 
     /// A case is made and checked again when the bounds that it must keep have changed.

@@ -3,9 +3,9 @@
 use super::folder::CaseFolder;
 use super::make::Maker;
 use super::plan::{Planned, Planner, declaration_for, seed_of};
-use super::record::Owner;
+
 use crate::base::{Error, Event, Listener, Result, Verdict, text};
-use crate::commands::stress::CaseSearch;
+use crate::commands::stress::{CaseSearch, Doubts, Effort, Numbers};
 use crate::exec::Runner;
 use crate::grade::grader::{Generators, Grader};
 use crate::grade::pool::Pool;
@@ -20,23 +20,24 @@ pub(super) struct Search<'a> {
 }
 
 /// What the searches share.
-struct Catcher<'a> {
-    search: &'a Search<'a>,
-    grader: Grader<'a>,
-    reference: Program,
-    generators: Generators,
+pub(super) struct Catcher<'a> {
+    pub search: &'a Search<'a>,
+    pub grader: Grader<'a>,
+    pub reference: Program,
+    pub generators: Generators,
 }
 
 impl Search<'_> {
     pub(super) fn catch_all(
         &self,
         known: &[Expectation],
+        uses_mutants: bool,
         suite: &mut CaseFolder,
         pool: &mut Pool,
     ) -> Result<()> {
         let wrong: Vec<&Expectation> =
             known.iter().filter(|own| !self.problem.failures_wanted(own).is_empty()).collect();
-        if wrong.is_empty() {
+        if wrong.is_empty() && !uses_mutants {
             return Ok(());
         }
         let cases = suite.cases()?;
@@ -61,6 +62,7 @@ impl Search<'_> {
                 }
             }
         }
+        suite.done.mutants = uses_mutants.then(|| catcher.strengthen(suite, pool)).transpose()?;
         catcher.grader.conclude()?;
         if pool.is_cancelled() {
             Err(Error::new("interrupted", "run it again to go on"))
@@ -106,9 +108,7 @@ impl Catcher<'_> {
         let mut places = Vec::new();
         for folder in planner.folders_for(rule) {
             let planned = planner.catch(known, &folder)?;
-            places.extend(
-                (suite.record.owner(&planned.case) == Owner::Judge).then_some((folder, planned)),
-            );
+            places.extend(suite.may_write(&planned).then_some((folder, planned)));
         }
         // The last group usually has the widest bounds.
         for (folder, planned) in places.iter().rev() {
@@ -117,7 +117,15 @@ impl Catcher<'_> {
             let found = self.failing_input(program, folder, &planned.case.name, pool);
             (self.search.listener)(Event::Idle);
             match found {
-                Ok(Some(input)) if self.keep(&input, &places, suite, pool.runner())? => {
+                Ok(Some(input))
+                    if self.keep(
+                        &Planner::new(&self.grader),
+                        &input,
+                        &places,
+                        suite,
+                        pool.runner(),
+                    )? =>
+                {
                     return Ok(());
                 }
                 Ok(Some(_)) => why = "the input that a search found keeps no group's bounds".into(),
@@ -128,34 +136,37 @@ impl Catcher<'_> {
             }
         }
         let place = rule.group.as_ref().map_or(String::new(), |group| format!(" of {group}"));
-        suite.done.survivors.push(format!("{} passes every case{place}, and {why}", known.name));
+        suite.done.not_caught.push(format!("{} passes every case{place}, and {why}", known.name));
         Ok(())
     }
 
     /// Saves the input in the first of these groups whose bounds it keeps, because the solution is
     /// wrong from that group on. Returns false if it fits none.
-    fn keep(
+    pub(super) fn keep(
         &self,
+        planner: &Planner,
         input: &Input,
         places: &[(String, Planned)],
         suite: &mut CaseFolder,
         runner: &mut dyn Runner,
     ) -> Result<bool> {
         let Self { grader, reference, generators, .. } = self;
-        let maker = Maker { grader, reference, generators };
+        let maker = Maker {
+            grader,
+            reference,
+            generators,
+            doubts: &Doubts::new(grader.problem, &grader.jury, false),
+        };
         for (_, planned) in places {
             let name = &planned.case.name;
             let keeps_declaration =
                 input.values.is_empty() || grader.jury.schema.objection(&input.values).is_none();
             if keeps_declaration && grader.objection(name, input, runner)?.is_none() {
-                let made = maker.answered(name, &grader.jury.stored(input)?, input, runner);
-                suite.put(
-                    planned,
-                    &Planner::new(grader).reference(),
-                    made.map_err(|error| error.making(name))?,
-                    &[],
-                )?;
-                return Ok(true);
+                let made = maker
+                    .answered(name, &grader.jury.stored(input)?, input, runner)
+                    .map_err(|error| error.making(name))?;
+                let is_made = made.files().is_some();
+                return suite.put(planned, &planner.reference(), made, &[]).map(|()| is_made);
             }
         }
         Ok(false)
@@ -189,6 +200,8 @@ impl Catcher<'_> {
             generator: generator.map(|(spec, words)| (self.generators.of(spec), &words[..])),
             rules: self.grader.rulebook.rules_for(case_name),
             seed: u64::from(seed_of(case_name) / 2),
+            effort: Effort::Thorough,
+            numbers: Numbers::of(self.search.problem, None),
         };
         let found = search.run(pool);
         self.grader.jury.schema = whole;

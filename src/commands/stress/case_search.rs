@@ -1,13 +1,13 @@
-//! A search on behalf of `judge generate`, which wants only the input.
+//! A search on behalf of `judge generate` or of the mutants, which want only the input.
 
-use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
-use super::Stress;
 use super::doubts::Doubts;
-use super::reference_budget::ReferenceBudget;
 use super::search::Search;
 use super::session::USUAL_DURATION;
+use super::timeouts::{self, Settled};
 use super::trial::{Answers, Trial};
+use super::{Numbers, Stress};
 use crate::base::{Error, Minimality, Premise, Result, Rules, Verdict};
 use crate::grade::grader::Grader;
 use crate::grade::pool::Pool;
@@ -15,6 +15,13 @@ use crate::grade::{Input, Start};
 use crate::toolchain::Program;
 
 const MOST_RUNS: u64 = 10_000;
+
+#[derive(Clone, Copy)]
+pub(crate) enum Effort {
+    Thorough,
+    /// One search of many, with its most runs and its time. It has no large inputs.
+    Brief(u64, Duration),
+}
 
 pub(crate) struct CaseSearch<'a> {
     pub grader: &'a Grader<'a>,
@@ -24,31 +31,35 @@ pub(crate) struct CaseSearch<'a> {
     pub generator: Option<(&'a Program, &'a [String])>,
     pub rules: Rules,
     pub seed: u64,
+    pub effort: Effort,
+    pub numbers: Numbers,
 }
 
 impl CaseSearch<'_> {
     /// An input on which the solution surely fails, and every time, if one is found.
     pub(crate) fn run(self, pool: &mut Pool) -> Result<Option<Input>> {
-        let Self { grader, solution, reference, generator, rules, seed } = self;
+        let Self { grader, solution, reference, generator, rules, seed, effort, numbers } = self;
+        let (most_runs, duration, is_brief) = match effort {
+            Effort::Thorough => (MOST_RUNS, USUAL_DURATION, false),
+            Effort::Brief(runs, duration) => (runs, duration, true),
+        };
         let doubts = Doubts::new(grader.problem, &grader.jury, generator.is_some());
         let mut stress = Stress {
-            trial: Trial {
-                jury: &grader.jury,
+            trial: Trial::new(
+                &grader.jury,
                 solution,
-                answers: Answers::Reference(reference),
-                budget: ReferenceBudget::default(),
+                Answers::Reference(reference),
                 rules,
-                start: Start::Warm,
-
-                doubts: &doubts,
-                reference_has_printed: &AtomicBool::default(),
-            },
+                &doubts,
+            ),
             generator,
             rulebook: grader.rulebook,
             cases: &[],
             seed,
-            most_runs: Some(MOST_RUNS),
-            duration: Some(USUAL_DURATION),
+            most_runs: Some(most_runs),
+            duration: Some(duration),
+            is_brief,
+            numbers,
             listener: &|_| {},
         };
         let (mut search, mut in_doubt) = (Search::new(&stress), None);
@@ -59,6 +70,11 @@ impl CaseSearch<'_> {
                 search.wants_sure_find = true;
                 continue;
             }
+            let first = match timeouts::settle(&mut stress, first, &mut search, pool)? {
+                Settled::Hang(found) => return Ok(Some(found.find.input)),
+                Settled::Failure(find) => find,
+                Settled::NoFailure => continue,
+            };
             // The shortest input that times out does so only barely, and not on every machine.
             if first.failure.verdict == Verdict::Tle {
                 return Ok(Some(first.input));

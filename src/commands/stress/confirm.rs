@@ -26,7 +26,7 @@ impl Trial<'_> {
         // What is printed after Ctrl-C is confirmed too, except for a timeout.
         let is_timeout = find.failure.verdict == Verdict::Tle;
         let cancel = if is_timeout { Cancel::default() } else { Cancel::never() };
-        pool.lend(cancel, |runners| self.repeat(find, repeats, runners))
+        pool.lend(cancel, |runners| self.unhurried().repeat(find, repeats, runners))
     }
 
     fn repeat(
@@ -69,7 +69,7 @@ impl Trial<'_> {
     ) -> Result<bool> {
         let fails = |shift: u32, runner: &mut dyn Runner| {
             let hash_seed = self.rules.hash_seed.map(|seed| seed + shift);
-            let trial = Trial { rules: Rules { hash_seed, ..self.rules.clone() }, ..self.clone() };
+            let trial = self.with_rules(Rules { hash_seed, ..self.rules.clone() });
             Ok(failure(trial.against(
                 &find.input,
                 find.expected.share()?,

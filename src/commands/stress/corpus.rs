@@ -1,6 +1,6 @@
 //! The inputs that a search keeps, to make new ones from, and the texts that it has seen.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::sync::Arc;
 
 use fastrand::Rng;
@@ -87,26 +87,22 @@ impl Corpus {
     }
 }
 
-/// A set of texts in fixed memory. It keeps only hashes, so it may mistake a new text for a known one.
-pub(super) struct Seen(Vec<bool>);
+/// A set of texts. It keeps their hashes, and to bound its memory it takes no more after the first million.
+#[derive(Default)]
+pub(super) struct Seen(HashSet<u64>);
 
 impl Seen {
-    pub(super) fn with_slots(slots: usize) -> Self {
-        Self(vec![false; slots])
-    }
-
-    fn slot(&self, text: &Blob) -> usize {
-        let hash = blake3::hash(&text.slice(0, 1 << 16).unwrap_or_default());
-        u64::from_le_bytes(std::array::from_fn(|at| hash.as_bytes()[at])) as usize % self.0.len()
+    fn key(text: &Blob) -> u64 {
+        text.hash()
+            .map_or(0, |hash| u64::from_le_bytes(std::array::from_fn(|at| hash.as_bytes()[at])))
     }
 
     pub(super) fn contains(&self, text: &Blob) -> bool {
-        self.0[self.slot(text)]
+        self.0.contains(&Self::key(text))
     }
 
     /// Returns true if the text is new.
     pub(super) fn insert(&mut self, text: &Blob) -> bool {
-        let slot = self.slot(text);
-        !std::mem::replace(&mut self.0[slot], true)
+        if self.0.len() < 1 << 20 { self.0.insert(Self::key(text)) } else { !self.contains(text) }
     }
 }

@@ -7,9 +7,10 @@ use std::collections::HashSet;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::find::Find;
+use super::uniqueness::OneAnswer;
 use crate::base::files::Blob;
 use crate::base::text::regex;
-use crate::base::{Doubt, Inference, Premise, Reading, Result, Verdict};
+use crate::base::{Doubt, Error, Inference, Premise, Reading, Result, Verdict};
 use crate::grade::{Input, Jury};
 use crate::inputs::{Base, Schema};
 use crate::load::Problem;
@@ -18,7 +19,7 @@ use crate::load::Problem;
 const LONGEST_ANSWER: u64 = 1 << 20;
 
 #[derive(Default)]
-pub(super) struct Doubts {
+pub(crate) struct Doubts {
     /// Each doubt about new inputs, with the declaration of those that are valid under every reading.
     /// There is none if any input may be invalid.
     on_inputs: Vec<(Premise, Option<Schema>)>,
@@ -26,6 +27,7 @@ pub(super) struct Doubts {
     without_doubts: Option<Schema>,
     /// The most that the statement lets an answer be, and the line that says so.
     answer_bound: Option<(f64, String)>,
+    pub(super) one_answer: Option<OneAnswer>,
     /// The result's type, if only a draft gives it and it is a whole number.
     drafted_result: Option<Base>,
     /// The inputs of existing cases, which are valid whatever the draft says.
@@ -58,7 +60,7 @@ impl Reading for OddAnswers {
 }
 
 impl Doubts {
-    pub(super) fn new(problem: &Problem, jury: &Jury, has_generator: bool) -> Self {
+    pub(crate) fn new(problem: &Problem, jury: &Jury, has_generator: bool) -> Self {
         let drafted = problem.interface.drafted.as_ref();
         let Some(drafted) = drafted.filter(|_| !has_generator && !jury.has_validator()) else {
             return Self::default();
@@ -71,6 +73,10 @@ impl Doubts {
         for doubt in &drafted.doubts {
             let rule = match doubt {
                 Doubt::NotUnderstood { .. } | Doubt::Unbounded { .. } | Doubt::Layout { .. } => {
+                    None
+                }
+                Doubt::UniqueAnswer { line, .. } => {
+                    doubts.one_answer = Some(OneAnswer::new(line));
                     None
                 }
                 Doubt::Power { input, assume, .. } => input.as_ref().zip(assume.as_ref()),
@@ -100,6 +106,21 @@ impl Doubts {
         self.without_doubts.as_ref()
     }
 
+    /// The declaration of the inputs that may become cases, which are those that no doubt concerns.
+    pub(crate) fn sure_inputs<'a>(&'a self, declared: &'a Schema) -> Result<&'a Schema> {
+        match (
+            &self.without_doubts,
+            self.on_inputs.iter().find(|(_, valid)| valid.is_none()).or(self.on_inputs.first()),
+        ) {
+            (_, None) => Ok(declared),
+            (Some(narrowed), _) => Ok(narrowed),
+            (None, Some((Premise { what, evidence, next_step }, _))) => Err(Error::undecided(
+                format!("undecided: a new input is valid only if {what} ({evidence})"),
+                next_step,
+            )),
+        }
+    }
+
     /// The guess that the result's type makes, if the statement doesn't bound the answer.
     pub(super) fn guesses_32_bits(&self) -> bool {
         self.drafted_result == Some(Base::Int) && self.answer_bound.is_none()
@@ -121,10 +142,17 @@ impl Doubts {
 
     /// Says why the input is surely invalid, if the reference's answer shows that.
     pub(super) fn objection(&self, find: &Find) -> Result<Option<String>> {
+        let cause = self.rules_out(&find.expected)?;
+        Ok(if cause.is_some() && self.is_trusted(&find.input)? { None } else { cause })
+    }
+
+    /// Says why no valid input has this answer, if the statement bounds the answers.
+    pub(crate) fn rules_out(&self, answer: &Blob) -> Result<Option<String>> {
         let Some((most, line)) = &self.answer_bound else { return Ok(None) };
-        let is_beyond = |number: &String| number.parse().is_ok_and(|own: f64| own.abs() > *most);
-        let breaks_it =
-            numbers(&find.expected)?.iter().any(is_beyond) && !self.is_trusted(&find.input)?;
+        // A signed type reaches one further below zero.
+        let is_beyond =
+            |number: &String| number.parse().is_ok_and(|own: f64| own > *most || own < -most - 1.0);
+        let breaks_it = numbers(answer)?.iter().any(is_beyond);
         Ok(breaks_it.then(|| format!("the reference's answer breaks this line: {line}")))
     }
 
@@ -189,5 +217,18 @@ fn low_bits(number: &str) -> Option<i32> {
     let (sign, digits) = number.strip_prefix('-').map_or((1, number), |digits| (-1, digits));
     digits.chars().try_fold(0i32, |low, digit| {
         Some(low.wrapping_mul(10).wrapping_add(sign * digit.to_digit(10)? as i32))
+    })
+}
+
+/// The declaration without the guesses that nothing in the statement supports, if it has any.
+pub(super) fn without_unsupported_guesses(problem: &Problem, schema: &Schema) -> Option<Schema> {
+    let doubts = problem.interface.drafted.iter().flat_map(|own| &own.doubts);
+    let tables = doubts.rev().flat_map(|doubt| match doubt {
+        Doubt::Guessed { otherwise, .. } => &otherwise[..],
+        _ => &[],
+    });
+    tables.fold(None, |wider: Option<Schema>, table| {
+        let table = serde_json::from_value(table.clone()).ok();
+        table.and_then(|own| wider.as_ref().unwrap_or(schema).with_rules(&own)).or(wider)
     })
 }

@@ -11,6 +11,8 @@ pub(super) struct Find {
     pub failure: Failure,
     /// The guesses that it depends on.
     pub premises: Vec<Premise>,
+    /// It has passed only the search's short time limit, and must not be reported as it is.
+    pub is_provisional: bool,
 }
 
 impl Find {
@@ -55,6 +57,7 @@ impl Find {
             attempt,
             failure: self.failure.clone(),
             premises: self.premises.clone(),
+            is_provisional: self.is_provisional,
         })
     }
 }

@@ -15,22 +15,28 @@ mod growth;
 mod largest;
 mod reference_budget;
 mod rerun;
+mod round;
 mod save;
 mod search;
 mod session;
 mod several;
+mod slower;
 mod slowest;
 mod sources;
 mod supply;
+mod timeouts;
 mod timings;
 mod trial;
+mod uniqueness;
 
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-pub(crate) use case_search::CaseSearch;
+pub(crate) use case_search::{CaseSearch, Effort};
+pub(crate) use doubts::Doubts;
 use find::Find;
-pub(crate) use session::{Goal, stress};
+pub(crate) use round::Goal;
+pub(crate) use session::stress;
 use trial::{Answers, Trial};
 
 use crate::base::{Error, Growth, Minimality, Result, Verdict};
@@ -41,8 +47,11 @@ use crate::load::Rulebook;
 use crate::load::cases::Case;
 use crate::toolchain::Program;
 use confirm::Confirmed;
+use reference_budget::InputSize;
 use rerun::Rerun;
 use search::Search;
+pub(crate) use supply::Numbers;
+use timeouts::Settled;
 
 struct Stress<'a> {
     trial: Trial<'a>,
@@ -53,6 +62,9 @@ struct Stress<'a> {
     seed: u64,
     most_runs: Option<u64>,
     duration: Option<Duration>,
+    /// It only adds to another search, so it has no large inputs, and needn't test anything.
+    is_brief: bool,
+    numbers: Numbers,
     listener: &'a (dyn Fn(Progress) + Sync),
 }
 
@@ -77,8 +89,11 @@ struct Counterexample {
 /// How long the reference gets for an answer that no verdict depends on.
 const TIME_FOR_A_GLANCE: Duration = Duration::from_secs(1);
 
-/// A timeout on more cells than this comes from their number, and isn't shrunk step by step.
-const MOST_CELLS_OF_A_HANG: usize = 200;
+/// How long small inputs are tried in place of a large one that fails.
+const TIME_FOR_SMALL_INPUTS: Duration = Duration::from_millis(1500);
+
+/// A solution that takes longer than this on a find gets few runs beyond the regular steps of shrinking.
+const SLOW_RUN: Duration = Duration::from_millis(200);
 
 /// So many more inputs are given to a reference that has printed nothing yet, before it is refused.
 const SILENT_RUNS: u64 = 50;
@@ -132,11 +147,33 @@ impl Stress<'_> {
                 self.trial.start = Start::Fresh;
             }
             let Some(first) = first else { return Ok(None) };
-            if let Some(found) = self.minimise(first, search, pool)? {
-                return Ok(Some(found));
+            let first_bytes = first.input.text.len();
+            let found = match timeouts::settle(self, first, search, pool)? {
+                Settled::Hang(found) => Some(found),
+                Settled::Failure(find) => self.minimise(find, search, pool)?,
+                Settled::NoFailure => continue,
+            };
+            if let Some(found) = found {
+                return Ok(Some(Counterexample { first_bytes, ..found }));
             }
             self.trial.start = Start::Fresh;
         }
+    }
+
+    /// A small input that fails like this large one, or else the large one itself.
+    fn smaller_start(&self, first: Find, pool: &mut Pool) -> Result<Find> {
+        let size = InputSize::of(&first.input);
+        let is_large =
+            size.cells > InputSize::SMALL.cells || first.is_provisional && !size.is_small();
+        if !is_large
+            || first.input.values.is_empty()
+            || first.is_sure() && self.trial.doubts.cover_every_input()
+        {
+            return Ok(first);
+        }
+        let mut rerun = Rerun::new(self, &first, Instant::now() + TIME_FOR_SMALL_INPUTS, pool);
+        rerun.try_small_inputs()?;
+        Ok(rerun.finds.pop().unwrap_or(first))
     }
 
     /// A reference that prints nothing would pass a solution that does the same, and fail any other.
@@ -147,10 +184,10 @@ impl Stress<'_> {
         has_find: bool,
         pool: &mut Pool,
     ) -> Result<()> {
-        let Trial { jury, answers, reference_has_printed, .. } = self.trial;
+        let Trial { jury, answers, ref reference_has_printed, .. } = self.trial;
         let is_silent =
             |pool: &Pool| !reference_has_printed.load(Ordering::Relaxed) && !pool.is_cancelled();
-        let was_asked = search.has_checked || has_find;
+        let was_asked = (search.has_checked || has_find) && !self.is_brief;
         if !was_asked || !matches!(answers, Answers::Reference(_)) || jury.has_own_judge() {
             return Ok(());
         }
@@ -191,6 +228,9 @@ impl Stress<'_> {
     ) -> Result<Option<Counterexample>> {
         let (first_bytes, is_timeout) =
             (first.input.text.len(), first.failure.verdict == Verdict::Tle);
+        if is_timeout {
+            self.trial = self.trial.unhurried();
+        }
         let growth::Measured { shorter, growth } = match is_timeout
             && !first.input.values.is_empty()
             && self.trial.jury.schema.is_kept_by(&first.input.values)
@@ -210,7 +250,7 @@ impl Stress<'_> {
         };
         let is_too_slow = is_timeout
             && !found.find.input.values.is_empty()
-            && (growth.is_some() || found.find.input.cells() > MOST_CELLS_OF_A_HANG);
+            && (growth.is_some() || found.find.input.cells() > InputSize::SMALL.cells);
         if found.minimality == Minimality::Flaky || is_too_slow {
             return Ok(Some(Counterexample { growth, ..found }));
         }
@@ -272,6 +312,7 @@ impl Stress<'_> {
             && !matches!(answers, Answers::Reference(reference) if !reference.starts_quickly());
         let escapes = match first.failure.verdict {
             Verdict::Tle => 0,
+            _ if first.attempt.outcome.cpu > SLOW_RUN => 8,
             _ if is_quick => 300,
             _ => 32,
         };

@@ -11,7 +11,7 @@ const LEAST_TIME: Duration = Duration::from_secs(2);
 /// What makes an input slow: many values, or a large one.
 #[derive(Debug, Clone, Copy, Default)]
 pub(super) struct InputSize {
-    cells: usize,
+    pub cells: usize,
     magnitude: u64,
 }
 
@@ -29,6 +29,7 @@ pub(super) struct ReferenceBudget {
 
 impl InputSize {
     const TINY: Self = Self { cells: 8, magnitude: 16 };
+    pub(super) const SMALL: Self = Self { cells: 200, magnitude: 1000 };
 
     pub(super) fn of(input: &Input) -> Self {
         let start = if input.values.is_empty() {
@@ -46,6 +47,11 @@ impl InputSize {
     /// Whether the input is so small that even a brute force must answer it.
     pub(super) fn is_tiny(self) -> bool {
         self.cells <= Self::TINY.cells && self.magnitude <= Self::TINY.magnitude
+    }
+
+    /// Whether a timeout on it comes from an endless loop more likely than from its size.
+    pub(super) fn is_small(self) -> bool {
+        self.cells <= Self::SMALL.cells && self.magnitude <= Self::SMALL.magnitude
     }
 
     pub(super) fn is_large(self) -> bool {

@@ -5,12 +5,14 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::find::Find;
+use super::reference_budget::InputSize;
 use super::trial::Tried;
 use super::{Progress, Stress};
 use crate::base::{Result, Verdict};
 use crate::grade::Input;
 use crate::grade::pool::{Pool, Turn};
 use crate::inputs::shrink::{self, Candidates};
+use crate::inputs::{FULL_VARIETY, Stream, rng_for, sample};
 
 const BUDGET: Duration = Duration::from_secs(60);
 
@@ -72,6 +74,19 @@ impl<'a> Rerun<'a> {
         let read = |input: &Input| schema.draft(&input.values);
         let (start, write) = (read(self.input()), |draft| Input::of(schema, draft));
         shrink::values(schema, start, &mut self.predicate(read, write), seed, escapes)
+    }
+
+    /// Tries the small inputs that a search starts with, in place of a large one. They run quickly, and
+    /// most faults show on them too.
+    pub(super) fn try_small_inputs(&mut self) -> Result<()> {
+        let (schema, seed) = (&self.stress.trial.jury.schema, self.stress.seed);
+        let cells = self.first.input.cells().min(InputSize::SMALL.cells);
+        let candidate = |run: usize| {
+            let run = run as u64;
+            let made = sample(schema, run / 2, &mut rng_for(seed, Stream::Smaller, run)).ok()?;
+            made.draft.filter(|own| own.cells() <= cells).map(|own| Input::of(schema, own))
+        };
+        self.take_first_failing(2 * FULL_VARIETY as usize, &candidate).map(drop)
     }
 
     /// `read` and `write` convert between an input and the form that the shrinker works on.

@@ -1,45 +1,32 @@
 //! One whole search: from the user's request to its report.
+//!
+//! If its first round finds nothing, a C or C++ solution gets one with run-time checks, and a draft one
+//! without the guesses that its statement doesn't support.
 
 use std::collections::BTreeMap;
-use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::doubts::Doubts;
-use super::reference_budget::ReferenceBudget;
-use super::save::save;
-use super::search::Search;
-use super::trial::{Answers, Trial};
-use super::{Counterexample, Progress, Stress, TIME_FOR_A_GLANCE};
-use crate::base::files::Blob;
+use super::round::{Budget, Goal, Outcome, Session};
+use super::trial::Answers;
+use super::{Numbers, Progress, doubts};
 use crate::base::units::{millis, show_bytes};
 use crate::base::{
-    CaseResult, DraftSummary, Error, Event, FORMAT_VERSION, Inference, Listener, Result, RunTime,
-    StressFailure, StressReport, Verdict, text,
+    CaseResult, DraftSummary, Error, Event, FORMAT_VERSION, Listener, Result, RunTime,
+    StressFailure, StressReport, Verdict,
 };
 use crate::commands::open;
 use crate::exec::Cancel;
+use crate::grade::Plan;
 use crate::grade::grader::Grader;
 use crate::grade::pool::Pool;
-use crate::grade::{FailedAttempt, Plan, Start, is_no_answer};
 use crate::load::cases::Case;
-use crate::load::{Policy, Problem, Request, Rulebook, SEED};
+use crate::load::{Policy, Problem, Request, Rulebook};
 use crate::toolchain::{Program, Unbuilt};
 
 pub(super) const USUAL_DURATION: Duration = Duration::from_secs(10);
-/// The most bytes of each text in the report.
-const LONGEST_TEXT: u64 = crate::inputs::LARGEST_TEXT;
-
-#[derive(Clone, Copy)]
-pub(crate) struct Goal {
-    pub seed: u64,
-    pub most_runs: Option<u64>,
-    pub duration: Option<Duration>,
-    /// False if only crashes and passed limits count.
-    pub checks_answers: bool,
-    pub saves: bool,
-    pub verbose: bool,
-}
+/// A build with sanitizers starts slowly, so only the first inputs run in it.
+const MOST_CHECKED_RUNS: u64 = 300;
 
 /// The slowest passing run for each small range of sizes, among fresh runs and among warm ones.
 type Times = Mutex<BTreeMap<(bool, u32), RunTime>>;
@@ -72,7 +59,7 @@ pub(super) fn search(
     let spec = problem.solution()?;
     listener(Event::Started(&problem.setup(Rulebook::new(problem))?));
     problem.tell_choices(listener);
-    let grader = Grader::new(problem, &cases, pool, listener)?
+    let mut grader = Grader::new(problem, &cases, pool, listener)?
         .with_inferred_limit(pool)?
         .with_layout_of_cases();
     let generator = grader.generator(pool)?;
@@ -108,91 +95,71 @@ pub(super) fn search(
         Err(other) => return Err(other.into_error("solution", &spec)),
     };
 
+    let answers = match &reference {
+        Some(reference) => Answers::Reference(reference),
+        None if goal.checks_answers => Answers::OwnJudge,
+        None => Answers::Nothing,
+    };
     let (started, times) = (Instant::now(), Times::default());
-    let doubts = Doubts::new(problem, &grader.jury, generator.is_some());
-    let trial = Trial {
-        jury: &grader.jury,
-        solution: &solution,
-        answers: match &reference {
-            Some(reference) => Answers::Reference(reference),
-            None if goal.checks_answers => Answers::OwnJudge,
-            None => Answers::Nothing,
-        },
-        budget: ReferenceBudget::default(),
-        rules: grader.rulebook.rules(),
-        start: Start::Warm,
-
-        doubts: &doubts,
-        reference_has_printed: &AtomicBool::default(),
+    let session = Session {
+        generator: generator.as_ref(),
+        answers,
+        numbers: Numbers::of(problem, Some(&spec)),
+        goal,
+        listener,
+        progress: &|progress| tell(progress, started, &times, listener),
     };
-    let only_seed = [SEED.to_string()];
-    let mut stress = Stress {
-        trial,
-        generator: generator.as_ref().map(|program| (program, &only_seed[..])),
-        rulebook: grader.rulebook,
-        cases: &cases,
-        seed: goal.seed,
-        most_runs: goal.most_runs,
+    let is_drafted = generator.is_none() && !grader.jury.has_validator();
+    let wider =
+        doubts::without_unsupported_guesses(problem, &grader.jury.schema).filter(|_| is_drafted);
+    let can_be_checked = !solution.is_checked && problem.builder.has_sanitizers(&spec);
+    let whole = Budget {
+        runs: goal.most_runs,
         duration: goal.duration.or(goal.most_runs.is_none().then_some(USUAL_DURATION)),
-        listener: &|progress| tell(progress, started, &times, listener),
     };
-    let mut search = Search::new(&stress);
-    let searched = stress.run(&mut search, pool).and_then(|mut found| {
-        if let Some(Counterexample { find, .. }) = &mut found
-            && is_no_answer(&find.expected)
-        {
-            let time = (!goal.saves || !find.is_sure()).then_some(TIME_FOR_A_GLANCE);
-            let answer = stress.trial.answer(&find.input, time, pool.runner())?;
-            answer.into_iter().for_each(|answer| find.expected = answer);
+    let for_wider = whole.part(wider.is_some());
+    let for_checks = Budget { runs: Some(0), ..whole.part(can_be_checked) };
+
+    let first_budget = whole.less(for_wider).less(for_checks);
+    let mut outcome = session.round(&grader, &solution, Some(&cases), first_budget, pool)?;
+    let goes_on =
+        |outcome: &Outcome, pool: &Pool| outcome.failure.is_none() && !pool.is_cancelled();
+    if can_be_checked && goes_on(&outcome, pool) {
+        let mut spec = spec.clone();
+        spec.hints.debug = true;
+        if let Some(checked) = grader.solution(&spec, pool).ok().filter(|own| own.note.is_none()) {
+            let runs = Some(MOST_CHECKED_RUNS.min(outcome.tally.runs()));
+            let Outcome { tally, failure, .. } =
+                session.round(&grader, &checked, None, Budget { runs, ..for_checks }, pool)?;
+            outcome.tally.with_checks = tally.runs();
+            outcome.failure = failure.map(|own| StressFailure {
+                message: format!("{} (with the run-time checks of --debug)", own.message),
+                ..own
+            });
         }
-        Ok(found)
-    });
-    listener(Event::Idle);
-    grader.conclude()?;
-    let found = searched?;
-    let mut times = one_curve(&times);
-    times.extend(found.as_ref().map(|Counterexample { find, .. }| RunTime {
-        bytes: find.input.text.len(),
-        cpu_ms: millis(find.attempt.outcome.cpu),
-        verdict: find.failure.verdict,
-    }));
-    let inferences = [blank.inferences.clone(), own_inferences(&stress, &search, problem)].concat();
-    let failure =
-        found.map(|found| describe(found, &stress, &grader, goal, pool, listener)).transpose()?;
-    let answers_checked = goal.checks_answers && search.tally.differed == 0;
-    let report = StressReport {
-        runs: search.tally.runs(),
-        tried: search.tally,
+    }
+    if let Some(wider) = wider.filter(|_| goes_on(&outcome, pool)) {
+        grader.jury.schema = wider;
+        let Outcome { tally, failure, .. } =
+            session.round(&grader, &solution, None, for_wider, pool)?;
+        outcome.tally.add_wider(tally);
+        outcome.failure = failure;
+    }
+    let Outcome { tally, failure, slowest, inferences, last_run } = outcome;
+    Ok(StressReport {
+        runs: tally.runs(),
+        answers_checked: goal.checks_answers && tally.differed == 0,
+        tried: tally,
         wall_ms: millis(started.elapsed()),
         interrupted: pool.is_cancelled(),
-        answers_checked,
-        slowest: search.slowest.fresh.filter(|_| failure.is_none()),
+        slowest: slowest.filter(|_| failure.is_none()),
         failure,
         drafted: problem.interface.drafted.as_ref().map(DraftSummary::of),
-        inferences,
-        times,
+        inferences: [blank.inferences.clone(), inferences].concat(),
+        times: one_curve(&times).into_iter().chain(last_run).collect(),
         limit_ms: millis(grader.rulebook.rules().limits.time),
         ..blank
-    };
-    Ok(report)
-}
-
-/// What the search has concluded, besides what loading the problem did.
-fn own_inferences(stress: &Stress, search: &Search, problem: &Problem) -> Vec<Inference> {
-    let Trial { jury, solution, doubts, .. } = stress.trial;
-    let writes_text = stress.generator.is_none() && !solution.calling.is_function;
-    let shows_layout = writes_text && !problem.is_statement();
-    let layout = stress.cases.first().filter(|_| shows_layout).map(|case| {
-        ("new inputs are laid out in lines as the cases are", text::path(case.file()), true)
-    });
-    let source = problem.file.as_ref().unwrap_or(&problem.paths[0]);
-    let width =
-        doubts.guesses_32_bits().then(|| ("the result fits 32 bits", text::path(source), false));
-    let common_rules = jury.validators.first().filter(|_| search.is_starving).map(|(name, _)| {
-        ("valid inputs keep common rules, such as being a permutation", name.clone(), false)
-    });
-    let all = [layout, width, common_rules].into_iter().flatten();
-    all.map(|(what, evidence, sure)| Inference { what: what.into(), evidence, sure }).collect()
+    })
 }
 
 /// A reference for a statement comes from elsewhere, and may be wrong or answer another problem.
@@ -249,49 +216,4 @@ fn tell(progress: Progress, started: Instant, times: &Times, listener: Listener)
         Progress::Warning(warning) => return listener(Event::Warning(&warning)),
     };
     listener(Event::Activity(&activity));
-}
-
-fn describe(
-    Counterexample { find, minimality, first_bytes, growth, hash_seed }: Counterexample,
-    stress: &Stress,
-    grader: &Grader,
-    goal: Goal,
-    pool: &mut Pool,
-    listener: Listener,
-) -> Result<StressFailure> {
-    let expected = Some(&find.expected).filter(|expected| !is_no_answer(expected));
-    let evidence = FailedAttempt {
-        program: stress.trial.solution,
-        input: &find.input,
-        expected,
-        attempt: &find.attempt,
-        rules: &grader.rulebook.rules(),
-    };
-    let detail = pool.lend(Cancel::never(), |runners| {
-        grader.jury.describe(&evidence, goal.verbose, runners[0])
-    })?;
-    // As a case, an invalid input would fail right solutions.
-    let saved = (goal.saves && find.is_sure() && find.failure.verdict != Verdict::Ce)
-        .then(|| save(&find, stress.cases, grader, listener))
-        .transpose()?;
-    let text_of = |blob: &Blob| {
-        blob.slice(0, LONGEST_TEXT).map(|bytes| String::from_utf8_lossy(&bytes).into_owned())
-    };
-    Ok(StressFailure {
-        verdict: find.failure.verdict,
-        sure: find.is_sure(),
-        depends_on: find.premises,
-        input: text_of(&find.input.text)?,
-        expected: expected.map(text_of).transpose()?.unwrap_or_default(),
-        has_expected: expected.is_some(),
-        actual: text_of(&find.attempt.output)?,
-        message: find.failure.message,
-        minimality: Some(minimality),
-        growth,
-        hash_seed,
-        was_saved_before: saved.as_ref().is_some_and(|(_, before)| *before),
-        saved: saved.map(|(path, _)| text::path(&path)),
-        first_bytes,
-        detail,
-    })
 }

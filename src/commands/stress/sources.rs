@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::Stress;
-use super::trial::{Answers, Pass, Trial, Tried, showing};
+use super::trial::{Answers, Pass, Tried, showing};
 use crate::base::{Error, Result, Rules, Verdict};
 use crate::exec::Runner;
 use crate::grade::{Batch, Difference, Input, Invocation, Plan, Start};
@@ -18,16 +18,22 @@ pub(super) fn existing(
     runner: &mut dyn Runner,
 ) -> Result<(Input, Tried)> {
     let trial = &stress.trial;
-    let own = Trial {
-        rules: Rules { hash_seed: trial.rules.hash_seed, ..stress.rulebook.rules_for(&case.name) },
-        ..trial.clone()
-    };
+    let own = trial.with_rules(Rules {
+        hash_seed: trial.rules.hash_seed,
+        ..stress.rulebook.rules_for(&case.name)
+    });
     let input = trial.jury.case_input(case, &own.rules, runner)?;
     trial.doubts.trust(&input)?;
     let Some(path) = case.expected_file() else {
         return trial.run(&input, trial.start, runner).map(|tried| (input, tried));
     };
     let expected = trial.jury.expected(case, &own.rules)?;
+    if let Some(promise) = &trial.doubts.one_answer
+        && trial.jury.schema.is_kept_by(&input.values)
+        && let Some(reversal) = trial.reversal(&input, &expected, runner)?
+    {
+        promise.learn_from_example(reversal);
+    }
     let by_file = own.against(&input, expected.share()?, trial.start, runner)?;
     let batch = Batch {
         jury: trial.jury,
@@ -55,7 +61,7 @@ pub(super) fn existing(
     let (Tried::Failed(find), Answers::Reference(_)) = (&by_file, trial.answers) else {
         return Ok((input, by_file));
     };
-    let tried = match trial.run(&input, trial.start, runner)? {
+    let tried = match trial.unhurried().run(&input, trial.start, runner)? {
         Tried::Passed(Pass { answer: None, .. }) | Tried::Dropped(_) => by_file,
         // The reference agrees with the solution, but both may be wrong.
         Tried::Passed(_) if !find.is_sure() => by_file,
@@ -104,6 +110,7 @@ pub(super) fn from_generator(
             failure.message,
             generator.translate(&made.stderr).excerpt((3, 12))
         ),
+        None if super::trial::is_blank(&raw.text)? => return Ok(Some(raw)),
         None => match trial.jury.input(raw.text.share()?, Path::new("its output")) {
             Ok(input) => match trial.jury.objection(&input, &trial.rules, runner)? {
                 Some(objection) => format!("made an invalid input: {objection}"),

@@ -1,17 +1,21 @@
 //! Chooses each input that a search makes from the declaration: a new one, a mutant, or one of the largest.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use fastrand::Rng;
 
 use super::corpus::{Corpus, Guess};
-use crate::base::Result;
+use crate::base::{ProgramSpec, Result};
 use crate::grade::Input;
 use crate::inputs::{
-    Aim, Draft, Extreme, FULL_VARIETY, Generated, Largest, Odds, Schema, mutate, sample, weighted,
+    Aim, Draft, Extreme, FULL_VARIETY, Generated, Largest, Odds, Schema, USUAL_CELLS, mutate,
+    sample, sample_near, weighted,
 };
+use crate::load::Problem;
 
 const MUTANT: Odds = Odds(1, 4);
+const SLOWER: Odds = Odds(1, 4);
 /// Before this run there is too little to mutate.
 const FIRST_MUTANT: u64 = 96;
 
@@ -20,6 +24,9 @@ pub(super) enum Origin {
     Existing,
     Generated,
     Mutated,
+    /// A mutant of the slowest small input.
+    Slower,
+    Tiniest,
     Largest,
 }
 
@@ -40,6 +47,28 @@ pub(super) struct Supply<'a> {
     pub is_starving: bool,
     /// A validator may have rules that the declaration lacks.
     pub has_validator: bool,
+    pub slow_parent: Option<&'a Draft>,
+    pub numbers: &'a Numbers,
+}
+
+/// Numbers from the programs' sources. A fault may show only at such a number, which chance would never hit.
+#[derive(Clone)]
+pub(crate) struct Numbers {
+    pub all: Vec<i64>,
+    pub odds: Odds,
+    /// The greatest that is tried as a length.
+    pub longest: usize,
+}
+
+impl Numbers {
+    /// Those of the reference and the solution.
+    pub(crate) fn of(problem: &Problem, solution: Option<&ProgramSpec>) -> Self {
+        let programs = problem.programs.reference.iter().chain(solution);
+        let all = BTreeSet::from_iter(programs.flat_map(|own| problem.builder.numbers_in(own)));
+        // The tiniest inputs have the smallest numbers already.
+        let all = all.into_iter().filter(|own| *own > 5).collect();
+        Self { all, odds: Odds(1, 12), longest: USUAL_CELLS }
+    }
 }
 
 impl Supplied {
@@ -79,11 +108,32 @@ impl Supply<'_> {
                 },
             ),
         };
-        if let Some(supplied) = other.filter(|supplied| supplied.input.is_some()) {
+        if let Some(supplied) =
+            self.aimed(rng).or(other).filter(|supplied| supplied.input.is_some())
+        {
             return Ok(supplied);
         }
         let Generated { draft, rejected, rule } = sample(self.schema, run, rng)?;
         Ok(Supplied { rejected, rule, ..self.supplied(Origin::Generated, draft, None) })
+    }
+
+    /// Sometimes, an input that may be slower than any so far, or one near a number of the sources.
+    fn aimed(&self, rng: &mut Rng) -> Option<Supplied> {
+        if let Some(parent) = self.slow_parent.filter(|_| SLOWER.hit(rng)) {
+            let aim = if rng.bool() { Aim::Growth } else { Aim::Variety };
+            return Some(self.supplied(
+                Origin::Slower,
+                mutate(self.schema, parent, aim, rng),
+                None,
+            ));
+        }
+        let Numbers { all, odds, longest } = self.numbers;
+        let number = *rng.choice(all).filter(|_| odds.hit(rng))?;
+        Some(self.supplied(
+            Origin::Generated,
+            sample_near(self.schema, number, *longest, rng),
+            None,
+        ))
     }
 
     /// Makes an input that is likely to be valid: a mutant of a valid input, or an input drawn

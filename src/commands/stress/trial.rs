@@ -1,12 +1,14 @@
 //! Runs the reference and the solution on one input.
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use super::doubts::Doubts;
 use super::find::Find;
 use super::reference_budget::{InputSize, ReferenceBudget};
-use super::several;
+use super::uniqueness::Reversal;
+use super::{TIME_FOR_A_GLANCE, several};
 use crate::base::files::Blob;
 use crate::base::{Error, Limits, Result, Rules, Verdict, text};
 use crate::exec::Runner;
@@ -15,6 +17,13 @@ use crate::toolchain::Program;
 
 /// From this many bytes on, starting a process is a small part of a run, and gives its true time.
 const LARGEST_WARM: u64 = 256 << 10;
+
+/// A search waits for the solution this long, plus so many times its longest run and the reference's time.
+const SHORTEST_LIMIT: Duration = Duration::from_millis(150);
+const TIMES_LONGEST_RUN: u32 = 8;
+const TIMES_REFERENCE: u32 = 20;
+/// On a large input the reference has no time yet. The solution gets a fifth of its limit, but at least this.
+const SHORTEST_LIMIT_WHEN_LARGE: Duration = Duration::from_secs(2);
 
 /// How runtimes say that a recursion went too deep.
 const TOO_DEEP: [&str; 4] =
@@ -28,10 +37,13 @@ pub(super) struct Trial<'a> {
     pub budget: ReferenceBudget,
     pub rules: Rules,
     pub start: Start,
-
+    /// The least time that the solution gets. Until a fresh run has shown its start-up, it gets the real limit.
+    pub least_limit: Option<Duration>,
+    /// Whether the time limit in `rules` is shorter than the real one.
+    is_hurried: bool,
     pub doubts: &'a Doubts,
     /// Whether the reference has ever printed or returned anything.
-    pub reference_has_printed: &'a AtomicBool,
+    pub reference_has_printed: Arc<AtomicBool>,
 }
 
 /// What says whether an answer is right.
@@ -77,13 +89,84 @@ enum Asked {
     NoTrial(Tried),
 }
 
-impl Trial<'_> {
+impl<'a> Trial<'a> {
+    pub(super) fn new(
+        jury: &'a Jury,
+        solution: &'a Program,
+        answers: Answers<'a>,
+        rules: Rules,
+        doubts: &'a Doubts,
+    ) -> Self {
+        let (budget, least_limit, is_hurried, reference_has_printed) = Default::default();
+        Self {
+            jury,
+            solution,
+            answers,
+            budget,
+            rules,
+            start: Start::Warm,
+            least_limit,
+            is_hurried,
+            doubts,
+            reference_has_printed,
+        }
+    }
+
+    pub(super) fn with_rules(&self, rules: Rules) -> Self {
+        Self { rules, ..self.clone() }
+    }
+
+    /// The trial in which the solution always gets the real limit.
+    pub(super) fn unhurried(&self) -> Self {
+        Self { least_limit: None, ..self.clone() }
+    }
+
+    pub(super) fn make_room_for(&mut self, run: Duration) {
+        self.least_limit = self.least_limit.max(Some(SHORTEST_LIMIT + TIMES_LONGEST_RUN * run));
+    }
+
+    /// The trial with the least limit and this much more, if that is less than the real limit.
+    fn hurried(&self, more: Duration) -> Self {
+        let (mut own, real) = (self.clone(), self.rules.limits.time);
+        let short = self.least_limit.filter(|_| self.jury.interactor.is_none());
+        own.rules.limits.time = short.map_or(real, |least| real.min(least + more));
+        Self { is_hurried: own.rules.limits.time < real, ..own }
+    }
+
     pub(super) fn run(
         &self,
         input: &Input,
         start: Start,
         runner: &mut dyn Runner,
     ) -> Result<Tried> {
+        let tried = self.compare(input, start, runner)?;
+        if let (Tried::Failed(find), Some(promise)) = (&tried, &self.doubts.one_answer)
+            && promise.can_be_tested()
+            && !find.is_sure()
+            && matches!(find.failure.verdict, Verdict::Wa | Verdict::Je)
+            && self
+                .reversal(input, &find.expected, runner)?
+                .is_some_and(|own| promise.is_broken_by(own))
+        {
+            let line = &promise.line;
+            return Ok(Tried::Dropped(format!(
+                "the reference has two answers, against this line: {line}"
+            )));
+        }
+        Ok(tried)
+    }
+
+    pub(super) fn reversal(
+        &self,
+        input: &Input,
+        answer: &Blob,
+        runner: &mut dyn Runner,
+    ) -> Result<Option<Reversal>> {
+        let ask = |reversed: &Input| self.answer(reversed, Some(TIME_FOR_A_GLANCE), runner);
+        Reversal::of(&self.jury.schema, input, answer, ask)
+    }
+
+    fn compare(&self, input: &Input, start: Start, runner: &mut dyn Runner) -> Result<Tried> {
         if !self.jury.is_valid(input, &self.rules, runner)? {
             return Ok(Tried::Invalid);
         }
@@ -99,8 +182,15 @@ impl Trial<'_> {
         // On a large input the solution goes first, so that its timeout needn't wait for the reference's.
         let mut early = None;
         if size.is_large() && self.jury.interactor.is_none() {
-            let attempt =
-                self.jury.grade(self.solution, input, &no_answer(), &self.rules, start, runner)?;
+            let hurried = self.hurried(SHORTEST_LIMIT_WHEN_LARGE.max(self.rules.limits.time / 5));
+            let attempt = self.jury.grade(
+                self.solution,
+                input,
+                &no_answer(),
+                &hurried.rules,
+                start,
+                runner,
+            )?;
             // Two programs that crash on a drafted input more likely read another layout than have one fault.
             if attempt.verdict() == Verdict::Re && self.jury.schema.is_drafted() {
                 let rules = self.rules.with_generous_limits();
@@ -113,7 +203,7 @@ impl Trial<'_> {
                 }
             }
             if attempt.failure.is_some() {
-                return self.conclude(attempt, input, no_answer());
+                return hurried.conclude(attempt, input, no_answer());
             }
             early = Some(attempt);
         }
@@ -131,7 +221,11 @@ impl Trial<'_> {
                 input,
                 expected,
             )?,
-            None => self.against(input, expected, start, runner)?,
+            None => {
+                let more =
+                    reference_time.map_or(self.rules.limits.time, |own| TIMES_REFERENCE * own);
+                self.hurried(more).against(input, expected, start, runner)?
+            }
         };
         Ok(match tried {
             Tried::Passed(pass) => {
@@ -249,7 +343,8 @@ impl Trial<'_> {
             }
             Some(failure) => {
                 let (input, premises) = (input.share()?, Vec::new());
-                let mut find = Find { input, expected, attempt, failure, premises };
+                let is_provisional = self.is_hurried && failure.verdict == Verdict::Tle;
+                let mut find = Find { input, expected, attempt, failure, premises, is_provisional };
                 if let Some(cause) = self.doubts.objection(&find)? {
                     return Ok(Tried::Dropped(cause));
                 }
@@ -260,7 +355,7 @@ impl Trial<'_> {
     }
 }
 
-fn is_blank(output: &Blob) -> Result<bool> {
+pub(super) fn is_blank(output: &Blob) -> Result<bool> {
     Ok(output.len() < 4096 && output.to_vec()?.trim_ascii().is_empty())
 }
 

@@ -1,10 +1,11 @@
 //! Checks that every case is whole and its input valid, and names repeated inputs.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
-use super::Checklist;
 use super::bounds::UnreachedBounds;
+use super::{Checklist, spelling};
 use crate::base::text::{self, count};
 use crate::base::units::millis;
 use crate::base::{Check, Error, Result, Status, digest, files};
@@ -22,7 +23,7 @@ pub(super) fn check(
     pool: &mut Pool,
 ) -> Result<Vec<Case>> {
     let (jury, started) = (&grader.jury, Instant::now());
-    let unreached = UnreachedBounds::of(grader.problem);
+    let (unreached, misspelt) = (UnreachedBounds::of(grader.problem), Mutex::new(BTreeMap::new()));
     let results = pool.map(cases.len(), |turn| {
         let (case, rules) =
             (&cases[turn.index], grader.rulebook.rules_for(&cases[turn.index].name));
@@ -39,6 +40,13 @@ pub(super) fn check(
                 .map_err(|error| unreadable(error.at(case.file())))?
             {
                 return Err((Status::Failed, objection.at(case.file())));
+            }
+            if spelling::matters(grader) && !rules.compare.is_verbatim() {
+                let fault = spelling::fault(case, &input, &jury.schema).map_err(unreadable)?;
+                misspelt
+                    .lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .extend(fault.map(|own| (turn.index, own)));
             }
             unreached.note(&case.name, &input.values);
             let text = input.text.hash().map_err(|error| unreadable(error.into()))?;
@@ -76,30 +84,31 @@ pub(super) fn check(
             Status::Passed,
             format!("{}, all valid", count(cases.len(), "case")),
         ),
+        None if !grader.missing_validators.is_empty()
+            || grader.problem.package().is_some_and(|own| own.has_unrun_validator) =>
+        {
+            Check::new(
+                "inputs",
+                Status::Error,
+                "none of the package's input validators could run; install its language, or add one in another",
+            )
+        }
         None => {
             Check::new("inputs", Status::Skipped, "no declaration or validator could check them")
         }
     };
     check.wall_ms = millis(started.elapsed());
     list.checks.push(check);
+    let misspelt = misspelt.into_inner().unwrap_or_else(PoisonError::into_inner);
+    list.checks.extend(misspelt.keys().next().map(|first| Check {
+        file: Some(text::path(cases[*first].file())),
+        ..Check::new(
+            "spelling",
+            Status::Failed,
+            abridged(misspelt.values().map(Error::to_string).collect()),
+        )
+    }));
     list.notes.extend(unreached.notes());
-
-    // A repair shows in the length, or else, for lone CRs, in the first lines.
-    let was_repaired = |case: &&Case| {
-        let start = |verbatim: bool| {
-            case.input(verbatim).ok().and_then(|text| Some((text.len(), text.slice(0, 4096).ok()?)))
-        };
-        !grader.rulebook.rules_for(&case.name).compare.is_verbatim() && start(true) != start(false)
-    };
-    let repaired: Vec<&str> =
-        cases.iter().filter(was_repaired).map(|case| case.name.as_str()).collect();
-    if !repaired.is_empty() {
-        list.notes.push(format!(
-            "CRLF line ends or a byte-order mark were repaired before any program read {}: {}; a strict validator may reject the files as they are",
-            count(repaired.len(), "input"),
-            text::brief(repaired.join(", "), 300)
-        ));
-    }
 
     // A link to another case repeats it on purpose, and so does a case in other groups.
     let groups =

@@ -7,10 +7,11 @@ mod columns;
 mod inputs;
 mod margins;
 mod solutions;
+mod spelling;
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use columns::Columns;
 use margins::Times;
@@ -18,7 +19,10 @@ use margins::Times;
 use crate::base::files;
 use crate::base::text::count;
 use crate::base::units::millis;
-use crate::base::{Check, Event, Listener, Points, Result, Status, Verification, Wanted};
+use crate::base::{
+    Check, Error, Event, Listener, Mutants, Points, Result, Status, Verification, Wanted,
+};
+use crate::commands::mutants::Mutator;
 use crate::commands::open;
 use crate::exec::Cancel;
 use crate::grade::grader::Grader;
@@ -27,7 +31,7 @@ use crate::grade::score::{self, Stopping};
 use crate::grade::{Plan, Until};
 use crate::load::cases::Case;
 use crate::load::repository::{self, Found, Repository};
-use crate::load::{Exclusion, Expectation, Grouping, Policy, Problem, Request};
+use crate::load::{Exclusion, Expectation, Grouping, Policy, Problem, Request, SEED};
 use crate::toolchain::Built;
 
 /// A failed check shows one case, which is among the first that fail.
@@ -40,13 +44,18 @@ const PLAN: Plan = Plan {
     reruns: 0,
 };
 
-/// Gives the command that finds a case against a wrong solution, for the problem at these paths.
-type CloseHole<'a> = &'a dyn Fn(&Path, &[PathBuf]) -> String;
+#[derive(Clone, Copy)]
+pub(crate) struct Options<'a> {
+    pub uses_mutants: bool,
+    /// Gives the command that finds a case against a wrong solution, for the problem at these paths.
+    pub close_hole: &'a dyn Fn(&Path, &[PathBuf]) -> String,
+}
 
 #[derive(Default)]
 struct Checklist {
     checks: Vec<Check>,
     notes: Vec<String>,
+    mutants: Option<Mutants>,
 }
 
 struct Verifier<'a> {
@@ -64,13 +73,13 @@ struct Verifier<'a> {
 pub(crate) fn verify(
     request: &Request,
     excluded: &[Exclusion],
-    close_hole: CloseHole,
+    options: Options,
     listener: Listener,
 ) -> Verification {
     let (mut all, cancel) = (Checklist::default(), Cancel::default());
     match repository::find(request, &Policy::Verify, excluded) {
         Err(error) => all.checks.push(Check::new("suite", Status::Error, error)),
-        Ok(Found::One(request)) => all = verify_one(&request, None, close_hole, listener),
+        Ok(Found::One(request)) => all = verify_one(&request, None, options, listener),
         Ok(Found::Many(Repository { targets, .. })) => {
             let top = request
                 .paths
@@ -86,11 +95,11 @@ pub(crate) fn verify(
                 if targets.iter().filter(|own| own.folder == target.folder).count() > 1 {
                     name += &format!(" · {}", target.solution);
                 }
-                let Checklist { checks, notes } = match &target.request {
-                    Ok(request) => verify_one(request, Some(&name), close_hole, listener),
+                let Checklist { checks, notes, mutants } = match &target.request {
+                    Ok(request) => verify_one(request, Some(&name), options, listener),
                     Err(error) => Checklist {
                         checks: vec![Check::new("suite", Status::Error, error)],
-                        notes: Vec::new(),
+                        ..Checklist::default()
                     },
                 };
                 let named = |check: Check| Check {
@@ -99,19 +108,20 @@ pub(crate) fn verify(
                     ..check
                 };
                 all.checks.extend(checks.into_iter().map(named));
+                mutants.into_iter().for_each(|own| all.mutants.get_or_insert_default().add(own));
                 all.notes.extend(notes.into_iter().map(|note| format!("{name}: {note}")));
             }
         }
     }
     listener(Event::Idle);
-    Verification::new(all.checks, all.notes, cancel.is_set())
+    Verification::new(all.checks, all.notes, all.mutants, cancel.is_set())
 }
 
 /// `name` is that of a problem among several. A suite that can't be checked is one failed check.
 fn verify_one(
     request: &Request,
     name: Option<&str>,
-    close_hole: CloseHole,
+    options: Options,
     listener: Listener,
 ) -> Checklist {
     let listener = |event: Event| match (event, name) {
@@ -123,8 +133,7 @@ fn verify_one(
         (event, _) => listener(event),
     };
     let (mut list, mut pool) = (Checklist::default(), Pool::new(request.jobs, &Cancel::default()));
-    if let Err(error) =
-        check_all(request, name.is_some(), close_hole, &mut list, &mut pool, &listener)
+    if let Err(error) = check_all(request, name.is_some(), options, &mut list, &mut pool, &listener)
         && !pool.is_cancelled()
     {
         list.checks.push(Check::new("suite", Status::Error, error));
@@ -135,7 +144,7 @@ fn verify_one(
 fn check_all(
     request: &Request,
     is_one_of_many: bool,
-    close_hole: CloseHole,
+    options: Options,
     list: &mut Checklist,
     pool: &mut Pool,
     listener: Listener,
@@ -149,7 +158,7 @@ fn check_all(
     listener(Event::Step(&format!("building {}", count(expectations.len(), "solution"))));
     let specs: Vec<_> = expectations.iter().map(|expectation| &expectation.program).collect();
     let (grader, programs) = Grader::with_solutions(&problem, &all_cases, &specs, pool, listener)?;
-    let mut grader = grader.with_scheme(scheme);
+    let mut grader = grader.with_scheme(scheme).with_layout_of_cases();
     let missing = grader.missing_validators.iter();
     list.checks.extend(missing.map(|(name, error)| Check::new(name, Status::Skipped, error)));
     listener(Event::Step(&format!("checking {}", count(all_cases.len(), "input"))));
@@ -180,7 +189,7 @@ fn check_all(
     }
     let columns = Columns::of(&problem, scheme, is_one_of_many);
     let has_only_samples = answers::has_only_samples(&problem, &all_cases);
-    let close_hole = |file: &Path| close_hole(file, &request.paths);
+    let close_hole = |file: &Path| (options.close_hole)(file, &request.paths);
     let mut verifier = Verifier {
         grader: &grader,
         cases: &cases,
@@ -208,8 +217,15 @@ fn check_all(
         verifier.times.conclude(&grader, list);
     }
 
+    if options.uses_mutants && !pool.is_cancelled() && !cases.is_empty() {
+        let started = Instant::now();
+        let check = check_mutants(&grader, &expectations, &cases, list, pool, listener)
+            .unwrap_or_else(|error| Check::new("mutants", Status::Error, error));
+        list.checks.push(Check { wall_ms: millis(started.elapsed()), ..check });
+    }
     grader.conclude()?;
     let Some(package) = problem.package() else { return Ok(()) };
+    list.notes.extend(package.notes.clone());
     let unsupported = package.unsupported.iter();
     list.checks.extend(unsupported.map(|(name, reason)| Check::new(name, Status::Skipped, reason)));
     let was_tried =
@@ -219,6 +235,46 @@ fn check_all(
         list.checks.push(Check::new("submissions", Status::Error, cause));
     }
     Ok(())
+}
+
+/// Without a reference, as in a package, the first solution that must pass every case takes its place.
+fn check_mutants(
+    grader: &Grader,
+    known: &[Expectation],
+    cases: &[Case],
+    list: &mut Checklist,
+    pool: &mut Pool,
+    listener: Listener,
+) -> Result<Check> {
+    let right = known.iter().find(|own| own.wanted() == Wanted::Accepted);
+    let spec = &right
+        .ok_or_else(|| {
+            Error::new(
+                "no reference solution to change",
+                "pass --reference FILE, or set `reference` in judge.toml",
+            )
+        })?
+        .program;
+    let (generator, only_seed) = (grader.generator(pool)?, [SEED.to_string()]);
+    let mutator = Mutator {
+        grader,
+        spec,
+        reference: &grader.trusted(spec, pool)?,
+        generator: generator.as_ref().map(|program| (program, &only_seed[..])),
+        longest_case: Duration::MAX,
+        listener,
+    };
+    let mut outcome = mutator.run(cases, pool)?;
+    list.notes.append(&mut outcome.notes);
+    let mutants = list.mutants.insert(outcome.report(grader)?);
+    Ok(match mutants.wrong_survivors() {
+        0 => Check::new("mutants", Status::Passed, mutants.summary()),
+        _ => Check::new(
+            "mutants",
+            Status::Failed,
+            format!("{}\n`judge generate --mutants` writes the missing cases", mutants.summary()),
+        ),
+    })
 }
 
 fn check_groups(

@@ -40,7 +40,7 @@ pub(crate) struct Grader<'a> {
     /// A package's validators in languages that aren't installed, each with the reason.
     pub missing_validators: Vec<(String, Error)>,
     /// All of them, before any filter or shard.
-    cases: &'a [Case],
+    pub cases: &'a [Case],
     guard: Guard<'a>,
     /// What the sandbox must hide. `None` where solutions run without it.
     secrets: Option<Arc<[PathBuf]>>,

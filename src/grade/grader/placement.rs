@@ -63,6 +63,15 @@ impl Grader<'_> {
         Ok(program)
     }
 
+    /// The files that the settings provide from outside the problem's folder.
+    pub(crate) fn provided_files(&self) -> Vec<PathBuf> {
+        let paths = self.provided_paths().unwrap_or_default().into_iter().map(|(_, path)| path);
+        let outside = paths.filter(|path| !path.starts_with(&self.problem.folder));
+        outside
+            .flat_map(|path| files::files_under(path).into_iter().map(|(_, path)| path))
+            .collect()
+    }
+
     /// The copy of an isolated program already has all that it may see.
     fn contents_for(
         &self,

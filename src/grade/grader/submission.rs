@@ -92,6 +92,17 @@ impl Grader<'_> {
             .map_err(|unbuilt| unbuilt.into_error("reference", spec))
     }
 
+    /// Another program that is built and called as this reference is.
+    pub(crate) fn like(
+        &self,
+        reference: &Program,
+        spec: &ProgramSpec,
+        runner: &mut dyn Runner,
+    ) -> Built {
+        let style = if reference.calling.is_function { Style::Function } else { Style::Stdin };
+        self.build(spec, Role::Reference, Some(style), runner)
+    }
+
     pub(crate) fn generator(&self, pool: &mut Pool) -> Result<Option<Program>> {
         let Some(spec) = &self.problem.programs.generator else { return Ok(None) };
         let built = self.announce_and_build(spec, Role::Generator, Some(Style::Stdin), pool);

@@ -35,6 +35,11 @@ impl<'a> Worths<'a> {
     /// case's worth says whether they are the full ones. Credit that can't be used becomes JE.
     pub(crate) fn settle(&self, result: &mut CaseResult) {
         let Some(worths) = self.0.get(result.name.as_str()) else { return };
+        if let (Some(Credit::Points(points)), Worth::UpTo(most)) = (&mut result.credit, worths[0])
+            && is_rounded_from(*points, most)
+        {
+            *points = most;
+        }
         let is_unsettled = result.verdict == Verdict::Je;
         if let Some(fault) = fault(result, worths) {
             (result.verdict, result.credit) = (Verdict::Je, None);
@@ -51,6 +56,14 @@ impl<'a> Worths<'a> {
             }
         }
     }
+}
+
+/// Whether a checker has printed the full points with two decimals or more, or with six digits as C++ does.
+fn is_rounded_from(printed: f64, exact: f64) -> bool {
+    let rounded = |decimals: i32| (exact * 10f64.powi(decimals)).round() / 10f64.powi(decimals);
+    printed > 0.0
+        && ((2..=9).any(|decimals| rounded(decimals) == printed)
+            || (printed - exact).abs() <= 5e-6 * exact)
 }
 
 /// Says why the checker's credit can't be used, in words that complete "the checker ...".

@@ -35,7 +35,7 @@ impl Declarer {
         }
         let (mut shape, kind) = self.level(table, ty, 0)?;
         let column = shape.structure().and_then(|own| own.ordered_column());
-        if let Some(list) = shape.list_mut().filter(|_| table.distinct || table.sorted) {
+        if let Some(list) = shape.list_mut().filter(|_| table.has_order()) {
             list.orders.push(Order { column, distinct: table.distinct, sorted: table.sorted });
             let least = kind.span[0];
             if let Some(values) =
@@ -43,7 +43,7 @@ impl Declarer {
             {
                 return Err(format!("{least} distinct items are needed, but only {values} exist"));
             }
-        } else if table.distinct || table.sorted {
+        } else if table.has_order() {
             return Err(
                 "`distinct` and `sorted` apply to lists, and this is one row or value".into()
             );

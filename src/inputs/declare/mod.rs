@@ -11,8 +11,8 @@ mod values;
 
 pub(super) use tables::narrow_each;
 pub(crate) use tables::{
-    CommandTable, FunctionTable, GraphKind, GraphTable, InputTable, WrittenBound, WrittenChoices,
-    WrittenExtent,
+    CommandTable, FunctionTable, GraphKind, GraphTable, InputTable, Sorted, WrittenBound,
+    WrittenChoices, WrittenExtent,
 };
 
 use super::expression::{Frame, Kind, Names};

@@ -174,7 +174,7 @@ impl Declarer {
             }
             let mut column = own.clone();
             if own.orders_rows() {
-                (column.distinct, column.sorted) = (false, false);
+                (column.distinct, column.sorted) = Default::default();
             }
             if own_ty.base == Base::Float {
                 column.decimals = own.decimals.or(input.decimals);

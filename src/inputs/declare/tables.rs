@@ -29,8 +29,8 @@ pub(crate) struct InputTable {
     pub one_of: Option<WrittenChoices>,
     /// No item occurs twice.
     pub distinct: bool,
-    /// The items ascend.
-    pub sorted: bool,
+    /// With true the items ascend. They may also be "descending", or "rotated" from ascending order.
+    pub sorted: Sorted,
     /// All rows are as long as the first.
     pub rectangular: bool,
     /// The rules for each place in a row.
@@ -53,6 +53,30 @@ pub(crate) struct InputTable {
     pub terminator: Option<String>,
     /// Whether an empty line comes before the input on stdin.
     pub blank_line: Option<bool>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(test, derive(schemars::JsonSchema))]
+#[serde(rename_all = "lowercase", expecting = "true, false, \"descending\" or \"rotated\"")]
+pub(crate) enum Sorted {
+    Descending,
+    Rotated,
+    #[serde(untagged)]
+    Ascending(bool),
+}
+
+impl Default for Sorted {
+    fn default() -> Self {
+        Self::Ascending(false)
+    }
+}
+
+impl Sorted {
+    pub(crate) const ASCENDING: Self = Self::Ascending(true);
+
+    pub(crate) fn is_set(self) -> bool {
+        self != Self::default()
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -158,6 +182,13 @@ impl InputTable {
         Self { name: self.name.clone(), ty: self.ty, commands, ..Self::default() }
     }
 
+    /// These rules, with the keys that lay the other table out on stdin.
+    pub(crate) fn laid_out_as(&self, other: &Self) -> Self {
+        let Self { new_line, separator, counted, decimals, blank_line, .. } = *other;
+        let terminator = other.terminator.clone();
+        Self { new_line, separator, counted, terminator, decimals, blank_line, ..self.clone() }
+    }
+
     pub(super) fn size_at(&self, level: usize) -> Option<&WrittenExtent> {
         self.size.as_ref()?.get(level)
     }
@@ -167,9 +198,13 @@ impl InputTable {
         self.ty.is_some_and(|ty| ty.depth > 0)
     }
 
+    pub(super) fn has_order(&self) -> bool {
+        self.distinct || self.sorted.is_set()
+    }
+
     /// Whether it is a column whose `distinct` or `sorted` applies across the rows.
     pub(super) fn orders_rows(&self) -> bool {
-        (self.distinct || self.sorted) && !self.is_list()
+        self.has_order() && !self.is_list()
     }
 
     pub(in crate::inputs) fn has_rows(&self) -> bool {
@@ -195,8 +230,14 @@ impl InputTable {
                 "`decimals` applies to floats",
             ),
             (
-                ty.base == BigInt && (self.sorted || self.one_of.is_some()),
+                ty.base == BigInt && (self.sorted.is_set() || self.one_of.is_some()),
                 "`sorted` and `one_of` apply to numbers of up to 64 bits",
+            ),
+            (
+                ty.base == BinaryTree
+                    && ty.depth == 0
+                    && !matches!(self.sorted, Sorted::Ascending(_)),
+                "only a list can be descending or rotated",
             ),
             (self.pattern.is_some() && !is_string, "`pattern` applies to strings"),
             (
@@ -204,10 +245,7 @@ impl InputTable {
                 "`one_of` applies to numbers and strings",
             ),
             (self.size.is_some() && ty.dimensions() == 0, "`size` applies to lists and strings"),
-            (
-                (self.distinct || self.sorted) && ty.dimensions() == 0,
-                "`distinct` and `sorted` apply to lists",
-            ),
+            (self.has_order() && ty.dimensions() == 0, "`distinct` and `sorted` apply to lists"),
             (
                 self.rectangular && ty.dimensions() < 2,
                 "`rectangular` applies to lists of lists or of strings",
@@ -366,7 +404,7 @@ fn narrow(table: &mut InputTable, change: InputTable) -> Result<(), String> {
     table.pattern = pattern.or(table.pattern.take());
     table.graph = graph.or(table.graph.take());
     table.distinct |= distinct;
-    table.sorted |= sorted;
+    table.sorted = if sorted.is_set() { sorted } else { table.sorted };
     table.rectangular |= rectangular;
     table.assume.extend(assume);
     narrow_each(table.columns.as_deref_mut().unwrap_or_default(), &columns.unwrap_or_default())?;

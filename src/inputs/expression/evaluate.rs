@@ -298,6 +298,40 @@ fn call<'a>(builtin: Builtin, arguments: &'a [Expression], scope: &'a Scope) -> 
             items.dedup();
             Term::owned(Value::List(items))
         }
+        Builtin::Tuple => {
+            Term::owned(Value::List(terms.into_iter().map(Term::into_value).collect()))
+        }
+        Builtin::Prime => Term::Whole(is_prime(terms[0].whole()?.try_into().ok()?).into()),
+        Builtin::Subsequence | Builtin::Permutation => {
+            let items = |at: usize| Some(arguments[at].items(scope)?.value()?.items().to_vec());
+            let (mut part, mut whole) = (items(0)?, items(1)?);
+            let must_be_whole = builtin == Builtin::Permutation;
+            if must_be_whole {
+                sort(&mut part);
+                sort(&mut whole);
+            }
+            let mut rest = whole.iter();
+            let is_part = part.iter().all(|item| rest.any(|own| own == item));
+            Term::Whole((is_part && (!must_be_whole || part.len() == whole.len())).into())
+        }
+    })
+}
+
+/// Miller and Rabin's test, which these bases make exact for 64 bits.
+pub(in crate::inputs) fn is_prime(number: i64) -> bool {
+    const BASES: [u128; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
+    let number = number.max(0) as u128;
+    if number < 2 || BASES.iter().any(|base| number.is_multiple_of(*base)) {
+        return BASES.contains(&number);
+    }
+    let twos = (number - 1).trailing_zeros();
+    BASES.iter().all(|base| {
+        let step = |power: u128, bit: u32| {
+            power * power % number * if (number - 1) >> bit & 1 == 1 { *base } else { 1 } % number
+        };
+        let start = (twos..=number.ilog2()).rev().fold(1, step);
+        let squares = std::iter::successors(Some(start), |own| Some(own * own % number));
+        start == 1 || squares.take(twos as usize).any(|own| own == number - 1)
     })
 }
 

@@ -11,7 +11,7 @@ mod scope;
 mod tokens;
 mod typing;
 
-pub(super) use evaluate::Term;
+pub(super) use evaluate::{Term, is_prime};
 pub(super) use names::{Form, Frame, Kind, Names};
 pub(crate) use parse::{Node, Syntax};
 pub(super) use scope::{Occurrences, Scope};
@@ -86,6 +86,12 @@ pub(super) enum Builtin {
     Range,
     /// A list's different items, in order.
     Set,
+    Prime,
+    /// Whether the first list is the second with some items left out.
+    Subsequence,
+    Permutation,
+    /// `(a, b)`, which makes a list of numbers.
+    Tuple,
 }
 
 impl Relation {

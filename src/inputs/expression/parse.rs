@@ -206,8 +206,14 @@ impl Parser<'_> {
             }
             Some(Token::Name(name)) => Node::Name(name),
             Some(Token::Symbol("(")) => {
-                let inner = self.expression(0)?;
-                return self.expect(")").map(|()| (inner.node, inner.parts));
+                let mut items = vec![self.argument()?];
+                while self.eat(",") {
+                    items.push(self.expression(0)?);
+                }
+                return self.expect(")").map(|()| match <[Syntax; 1]>::try_from(items) {
+                    Ok([inner]) => (inner.node, inner.parts),
+                    Err(items) => (Node::Call("tuple".into()), items),
+                });
             }
             _ => {
                 self.next -= 1;

@@ -15,7 +15,7 @@ type Checked = Result<Expression, String>;
 
 const ANY: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 
-const BUILTINS: [(&str, Builtin); 10] = [
+const BUILTINS: [(&str, Builtin); 14] = [
     ("len", Builtin::Len),
     ("sum", Builtin::Sum),
     ("min", Builtin::Min),
@@ -26,6 +26,10 @@ const BUILTINS: [(&str, Builtin); 10] = [
     ("any", Builtin::Any),
     ("range", Builtin::Range),
     ("set", Builtin::Set),
+    ("prime", Builtin::Prime),
+    ("subsequence", Builtin::Subsequence),
+    ("permutation", Builtin::Permutation),
+    ("tuple", Builtin::Tuple),
 ];
 
 pub(in crate::inputs) fn parse(text: &str, names: &mut Names) -> Checked {
@@ -284,6 +288,16 @@ fn call(name: &str, builtin: Builtin, arguments: Vec<Expression>) -> Checked {
         }
         (Builtin::Set, [list]) => {
             Kind::new(Form::List(item_kind(list)?.clone().into()), [0.0, list.kind.span[1]])
+        }
+        (Builtin::Prime, [number]) if number.kind.is_whole() => Kind::new(Form::Whole, [0.0, 1.0]),
+        (Builtin::Prime, [other]) => return Err(misfit(other, "a whole number")),
+        (Builtin::Subsequence | Builtin::Permutation, [part, whole]) => {
+            item_kind(part).and(item_kind(whole)).map(|_| Kind::new(Form::Whole, [0.0, 1.0]))?
+        }
+        (Builtin::Tuple, _) => {
+            arguments.iter().try_for_each(require_number)?;
+            let item = joined(&Vec::from_iter(arguments.iter().map(|own| &own.kind)), ANY);
+            Kind::new(Form::List(item.into()), [arguments.len() as f64; 2])
         }
         _ => return Err(format!("{name} can't take {} arguments", arguments.len())),
     };

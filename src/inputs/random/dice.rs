@@ -36,7 +36,7 @@ pub(crate) enum Stream {
     Corpus,
     Escape,
     Repair,
-    FreshStart,
+    Smaller,
     HashSeed,
     Largest,
 }

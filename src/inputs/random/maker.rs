@@ -10,6 +10,8 @@ use crate::inputs::{ShapeId, Value};
 const SHARED_PALETTE: Odds = Odds(7, 10);
 const PALETTE_SHARED_ACROSS_RANGES: Odds = Odds(3, 10);
 const LONG_INNER_LIST: Odds = Odds(1, 4);
+const FAVOURITE_LENGTH: Odds = Odds(1, 4);
+const FAVOURITE_VALUE: Odds = Odds(2, 5);
 
 /// In an extreme input, each value costs at least this many bytes of the budget. That bounds
 /// memory, where a value takes four times as much.
@@ -103,6 +105,9 @@ impl<'a> Maker<'a> {
             Any,
         }
         use Length::*;
+        if let Some(length) = self.favourite(least.max(0), most.min(self.left), FAVOURITE_LENGTH) {
+            return Some(length);
+        }
         let is_first = least < most && !std::mem::replace(&mut self.has_chosen_a_length, true);
         let is_short = match self.plan.extreme {
             Some(_) => self.plan.outline == Outline::FirstLong && !is_first,
@@ -133,6 +138,14 @@ impl<'a> Maker<'a> {
         };
         self.longest = self.longest.max(length - least);
         Some(length)
+    }
+
+    /// Sometimes the plan's favourite number or a neighbour of it, if that lies within these bounds.
+    fn favourite(&mut self, least: i64, most: i64, odds: Odds) -> Option<i64> {
+        let number = self.plan.favourite?;
+        let number = if least < 0 && self.rng.bool() { -number } else { number };
+        let number = number.saturating_add(one_of(self.rng, &[-1, 0, 0, 1]));
+        ((least..=most).contains(&number) && odds.hit(self.rng)).then_some(number)
     }
 
     /// Chooses between one test, a few, and many small ones. For the last, it lowers the plan's lengths.
@@ -176,6 +189,11 @@ impl<'a> Maker<'a> {
         bounds: &[Value; 2],
         is_symbolic: bool,
     ) -> Value {
+        if let ([Value::Int(least), Value::Int(most)], false) = (bounds, is_symbolic)
+            && let Some(number) = self.favourite(*least, *most, FAVOURITE_VALUE)
+        {
+            return Value::Int(number);
+        }
         if self.palettes[shape].is_none() {
             self.palettes[shape] = Some(self.new_palette(shape, bounds, is_symbolic));
         }

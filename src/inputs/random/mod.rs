@@ -21,4 +21,4 @@ pub(crate) use mutate::{Aim, mutate};
 pub(super) use palette::Palette;
 pub(crate) use plan::{Extreme, Plan, Unmade};
 pub(super) use plan::{Outline, Purpose};
-pub(crate) use sample::{FULL_VARIETY, Generated, USUAL_CELLS, sample};
+pub(crate) use sample::{FULL_VARIETY, Generated, USUAL_CELLS, sample, sample_near};

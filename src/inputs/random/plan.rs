@@ -13,6 +13,8 @@ pub(crate) struct Plan {
     /// If set, every length is at its greatest, and the values have this arrangement.
     pub extreme: Option<Extreme>,
     pub(in crate::inputs) outline: Outline,
+    /// A number that lengths and values often take, or miss by one.
+    pub(in crate::inputs) favourite: Option<i64>,
 }
 
 /// The arrangements of the largest inputs. Each gives graphs and trees a form of its own too.
@@ -68,6 +70,7 @@ impl Plan {
             is_modest,
             extreme: None,
             outline: Outline::Even,
+            favourite: None,
         }
     }
 
@@ -84,6 +87,7 @@ impl Plan {
             is_modest: false,
             extreme: Some(arrangement),
             outline: Outline::Even,
+            favourite: None,
         }
     }
 }

@@ -77,3 +77,14 @@ pub(crate) fn sample(schema: &Schema, run: u64, rng: &mut Rng) -> Result<Generat
     };
     Err(Error::new(cause, "loosen the declaration, or pass --generator"))
 }
+
+/// A small input in which this number is likely to occur, as a value or as a length of up to `cells`.
+pub(crate) fn sample_near(
+    schema: &Schema,
+    number: i64,
+    cells: usize,
+    rng: &mut Rng,
+) -> Option<Draft> {
+    let plan = Plan::ordinary(one_of(rng, &[1, 3, 7]), cells, rng.bool());
+    schema.make(Plan { favourite: Some(number), ..plan }, rng).ok()
+}

@@ -1,6 +1,7 @@
 //! A rule of `assume`. Those that have a usual form are mended in place, so that few inputs are lost to them.
 
-use super::satisfy::{equate, nudge, recount, spread_sum};
+use super::relate::{assign, rearrange};
+use super::satisfy::{nudge, recount, spread_sum};
 use super::total::Total;
 use super::{Shape, Violation};
 use crate::inputs::Value;
@@ -132,8 +133,15 @@ impl Assumption {
         scope: &Scope,
         maker: &mut Maker,
     ) -> Option<usize> {
-        if let Operation::Call(Builtin::All, _) = self.condition.operation {
-            return equate(&self.condition, self.frame, values, scope);
+        if let Operation::Call(
+            Builtin::All | Builtin::Prime | Builtin::Subsequence | Builtin::Permutation,
+            _,
+        ) = self.condition.operation
+        {
+            let alike = others.iter().filter(|own| own.last_field == self.last_field);
+            return assign(&self.condition, self.frame, values, scope, maker.rng).or_else(|| {
+                rearrange(alike.map(|own| &own.condition), self.frame, values, scope, maker.rng)
+            });
         }
         let Some(quota) = self.quota() else {
             return nudge(&self.condition, self.frame, shapes, values, scope, maker);

@@ -15,6 +15,7 @@ mod list;
 mod order;
 mod pattern;
 mod regex;
+mod relate;
 mod row;
 mod satisfy;
 mod scalar;

@@ -5,14 +5,14 @@ use std::collections::HashSet;
 use super::{Checked, Shape, Violation};
 use crate::inputs::expression::{Occurrences, Scope};
 use crate::inputs::random::Maker;
-use crate::inputs::{Base, Value, order};
+use crate::inputs::{Base, Sorted, Value, order};
 
 #[derive(Debug, Clone)]
 pub(in crate::inputs) struct Order {
     /// The column's index and its name in messages, or `None` if whole items are compared.
     pub column: Option<(usize, String)>,
     pub distinct: bool,
-    pub sorted: bool,
+    pub sorted: Sorted,
 }
 
 impl Order {
@@ -31,9 +31,22 @@ impl Order {
         let of = self.column.as_ref().map_or(String::new(), |(_, name)| format!(" by {name}"));
         let complain = |complaint: String| Err(Violation::new(complaint));
         let mut keys: Vec<&Value> = items.iter().map(|item| self.key(item)).collect();
-        if let Some(pair) = keys.windows(2).find(|pair| self.sorted && pair[0] > pair[1]) {
-            let [first, second] = [pair[0].brief(), pair[1].brief()];
-            return complain(format!("must be sorted{of}, but {first} comes before {second}"));
+        let neighbours = keys.iter().zip(keys.iter().cycle().skip(1));
+        let mut falls = neighbours.clone().enumerate().filter(|(_, (a, b))| a > b);
+        let (how, fault) = match self.sorted {
+            Sorted::Ascending(is_wanted) => {
+                ("", falls.find(|(at, _)| is_wanted && at + 1 < keys.len()).map(|own| own.1))
+            }
+            Sorted::Descending => (
+                " in descending order",
+                neighbours.take(keys.len().saturating_sub(1)).find(|(a, b)| a < b),
+            ),
+            // Going once round the list, it falls only where it was rotated.
+            Sorted::Rotated => (" and then rotated", falls.nth(1).map(|own| own.1)),
+        };
+        if let Some((first, second)) = fault {
+            let [first, second] = [first.brief(), second.brief()];
+            return complain(format!("must be sorted{of}{how}, but {first} comes before {second}"));
         }
         if !self.distinct {
             return Ok(());
@@ -138,8 +151,13 @@ impl Order {
             });
             maker.left = budget;
         }
-        if self.sorted {
+        if self.sorted.is_set() {
             items.sort_by(|a, b| order(self.key(a), self.key(b)));
+        }
+        match (self.sorted, items.len()) {
+            (Sorted::Descending, _) => items.reverse(),
+            (Sorted::Rotated, len @ 1..) => items.rotate_left(maker.rng.usize(..len)),
+            _ => {}
         }
         Some(())
     }

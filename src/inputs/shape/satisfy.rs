@@ -1,9 +1,7 @@
-//! The ways to change an input so that a broken `assume` holds.
-
-use std::mem::discriminant;
+//! The ways to change a sum, a count or a single value so that a broken `assume` holds.
 
 use super::Shape;
-use crate::inputs::expression::{Builtin, Expression, Operation, Operator, Relation, Scope};
+use crate::inputs::expression::{Builtin, Expression, Operation, Scope};
 use crate::inputs::random::{Maker, Purpose};
 use crate::inputs::value::position;
 use crate::inputs::{ShapeId, Value};
@@ -90,7 +88,7 @@ pub(super) fn recount(
 }
 
 /// Converts an expression's constant to the type of `model`: `'S'` to a letter, or 1 to a bool.
-fn like(constant: &Value, model: &Value) -> Option<Value> {
+pub(super) fn like(constant: &Value, model: &Value) -> Option<Value> {
     match (constant, model) {
         (Value::Text(text), Value::Char(_)) => text.parse().ok().map(Value::Char),
         (Value::Int(number), Value::Bool(_)) => Some(Value::Bool(*number != 0)),
@@ -99,13 +97,14 @@ fn like(constant: &Value, model: &Value) -> Option<Value> {
 }
 
 /// A scalar or a list's length that a condition reads, and that can be changed to make it hold.
-struct Variable {
-    field: usize,
-    path: Vec<usize>,
-    is_length: bool,
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Variable {
+    pub field: usize,
+    pub path: Vec<usize>,
+    pub is_length: bool,
 }
 
-fn locate(part: &Expression, row: usize, scope: &Scope) -> Option<Variable> {
+pub(super) fn locate(part: &Expression, row: usize, scope: &Scope) -> Option<Variable> {
     match &part.operation {
         Operation::Field { frame, index } if *frame == row => {
             Some(Variable { field: *index, path: Vec::new(), is_length: false })
@@ -130,52 +129,6 @@ fn variables(part: &Expression, row: usize, scope: &Scope) -> Vec<Variable> {
         None if matches!(part.operation, Operation::Each(..)) => Vec::new(),
         None => part.operands().iter().flat_map(|operand| variables(operand, row, scope)).collect(),
     }
-}
-
-/// For a rule such as `all(a[i][i] == 0 for i in range(n))`, collects each scalar on the left of
-/// `==` that breaks the rule, with the value that it should have.
-fn unequal(
-    rule: &Expression,
-    row: usize,
-    scope: &Scope,
-    found: &mut Vec<(Variable, Value)>,
-) -> Option<()> {
-    match &rule.operation {
-        Operation::Call(Builtin::All, arguments) => {
-            let Operation::Each(_, pair) = &arguments[0].operation else { return None };
-            let list = pair[0].evaluate(scope)?;
-            scope.visit(list.value()?.items().len())?;
-            list.value()?.items().iter().try_for_each(|item| {
-                unequal(&pair[1], row, &scope.after(std::slice::from_ref(item)), found)
-            })
-        }
-        _ if rule.holds(scope) => Some(()),
-        Operation::Binary(Operator::Compare(Relation::Equal), sides) => {
-            let variable = locate(&sides[0], row, scope).filter(|variable| !variable.is_length)?;
-            found.push((variable, sides[1].evaluate(scope)?.into_value()));
-            Some(())
-        }
-        _ => None,
-    }
-}
-
-/// Mends a rule that says what all of some scalars equal. Gives the first field that it changed.
-pub(super) fn equate(
-    rule: &Expression,
-    row: usize,
-    values: &mut [Value],
-    scope: &Scope,
-) -> Option<usize> {
-    let mut found = Vec::new();
-    unequal(rule, row, &scope.after(values), &mut found)?;
-    for (Variable { field, path, .. }, wanted) in &found {
-        let cell = path.iter().try_fold(&mut values[*field], |value, index| match value {
-            Value::List(items) => items.get_mut(*index),
-            _ => None,
-        })?;
-        *cell = like(wanted, cell).filter(|own| discriminant(own) == discriminant(cell))?;
-    }
-    found.iter().map(|(variable, _)| variable.field).min()
 }
 
 /// Moves one scalar or length that the condition reads, in the latest field possible, to the nearest

@@ -3,8 +3,8 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
-use crate::inputs::random::{FULL_VARIETY, MOST_AXES};
-use crate::inputs::rank::offset;
+use crate::inputs::random::MOST_AXES;
+use crate::inputs::rank::{is_within, offset};
 use crate::inputs::{Axis, Cell, Draft, Schema, ShapeId, SliceEdit, Value, order, sort};
 
 /// An input with more cells than this is huge. Each run on it is slow, so only large slices are cut from it.
@@ -39,8 +39,7 @@ pub(super) enum ShrinkStep {
         shape: ShapeId,
         sign: i64,
     },
-    /// The input that a search makes for the run with this number.
-    Fresh(u64),
+
     /// A smaller input made at random, for when no other step keeps the failure.
     Random(u64),
 }
@@ -71,11 +70,24 @@ pub(super) fn fewer_tests(schema: &Schema, draft: &Draft) -> Vec<ShrinkStep> {
     steps
 }
 
-/// Small inputs to try in place of a huge one. They run quickly, and most faults show on them too.
-pub(super) fn fresh_starts(schema: &Schema, draft: &Draft) -> Vec<ShrinkStep> {
+/// Ever longer starts of a huge input. They run quickly, and most faults show on them too.
+pub(super) fn truncations(schema: &Schema, draft: &Draft) -> Vec<ShrinkStep> {
     let longest = schema.longest(draft);
     let lengths = (1..16).map(|power| 1 << (2 * power)).take_while(|len| *len < longest);
-    (0..FULL_VARIETY).map(ShrinkStep::Fresh).chain(lengths.map(ShrinkStep::Truncate)).collect()
+    lengths.map(ShrinkStep::Truncate).collect()
+}
+
+/// For an input of one number, the simplest numbers in order. Halving misses a fault that depends on a remainder.
+pub(super) fn scan(schema: &Schema, draft: &Draft, count: u64) -> Vec<ShrinkStep> {
+    let cells = schema.cells(draft);
+    let free = Vec::from_iter(cells.iter().enumerate().filter(|(_, cell)| !cell.is_size));
+    let [(at, cell)] = free[..] else { return Vec::new() };
+    let ranks = (0..count as i64)
+        .flat_map(|steps| [steps, -steps - 1])
+        .map(|steps| offset(&cell.simplest(), steps));
+    let simpler =
+        ranks.take_while(|rank| *rank != cell.rank).filter(|rank| is_within(rank, &cell.bounds));
+    simpler.take(count as usize).map(|rank| ShrinkStep::Set(vec![(at, rank)])).collect()
 }
 
 /// Ever smaller slices from both ends, which is a binary search for the part that matters.

@@ -7,11 +7,13 @@ use fastrand::Rng;
 use super::changes::{self, HUGE, ShrinkStep};
 use super::{MOST_SIMPLIFICATIONS, Predicate, Shrinker};
 use crate::base::Result;
-use crate::inputs::random::{Aim, MOST_AXES, Odds, Plan, Stream, mutate, rng_for, sample};
+use crate::inputs::random::{Aim, MOST_AXES, Odds, Plan, Stream, mutate, rng_for};
 use crate::inputs::rank::offset;
 use crate::inputs::{Draft, Repair, Schema, SliceEdit, Value};
 
 const MOST_ESCAPES: u64 = 8;
+/// A run on one number is cheap, so a scan of numbers may be this much longer than an escape.
+const SCANNED_PER_ESCAPE: u64 = 4;
 
 /// The most cells that all the runs on a huge input may have together, which take a few seconds. The
 /// budget isn't a time, so that a seed shrinks to the same input on every machine.
@@ -43,7 +45,7 @@ pub(crate) fn values(
     while shrinker.first(&changes::fewer_tests(schema, &shrinker.best), apply)?.is_some() {}
     shrinker.ration(usize::MAX, 0);
     if is_huge(shrinker) {
-        shrinker.first(&changes::fresh_starts(schema, &shrinker.best), apply)?;
+        shrinker.first(&changes::truncations(schema, &shrinker.best), apply)?;
         shrinker.ration(HUGE, HUGE_WORK);
         for coarse in [changes::trimmings as Pass, changes::flattenings, changes::deletions] {
             while is_huge(shrinker) && pass(shrinker, coarse)? {}
@@ -57,7 +59,7 @@ pub(crate) fn values(
         }
         while pass(shrinker, changes::deletions)? {}
         if simplified == MOST_SIMPLIFICATIONS {
-            return Ok(!shrinker.has_run_short());
+            break;
         }
         simplified += 1;
         let mut has_changed = false;
@@ -73,9 +75,11 @@ pub(crate) fn values(
             (0..tries).map(|index| ShrinkStep::Random(escaped << 32 | index)).collect();
         escaped += 1;
         if shrinker.first(&steps, apply)?.is_none() {
-            return Ok(!shrinker.has_run_short());
+            break;
         }
     }
+    shrinker.first(&changes::scan(schema, &shrinker.best, SCANNED_PER_ESCAPE * escapes), apply)?;
+    Ok(!shrinker.has_run_short())
 }
 
 /// Simpler means fewer cells, then fewer lists, then smaller ranks. Only simpler inputs are accepted, so
@@ -107,9 +111,6 @@ pub(crate) fn truncated(schema: &Schema, draft: &Draft, len: usize) -> Option<Dr
 
 fn apply(schema: &Schema, draft: &Draft, step: &ShrinkStep, seed: u64) -> Option<Draft> {
     match step {
-        ShrinkStep::Fresh(run) => {
-            sample(schema, *run, &mut rng_for(seed, Stream::FreshStart, *run)).ok()?.draft
-        }
         ShrinkStep::Random(index) => {
             smaller_at_random(schema, draft, &mut rng_for(seed, Stream::Escape, *index))
         }
@@ -170,7 +171,7 @@ fn change(schema: &Schema, draft: &mut Draft, step: &ShrinkStep) {
                 (Some(number()) == last).then(|| offset(&cell.rank, taken))
             });
         }
-        ShrinkStep::Fresh(_) | ShrinkStep::Random(_) => {}
+        ShrinkStep::Random(_) => {}
     }
 }
 

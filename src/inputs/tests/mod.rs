@@ -5,6 +5,7 @@ mod expressions;
 mod fuzz;
 mod generation;
 mod layouts;
+mod relations;
 mod shapes;
 mod shrinking;
 mod spellings;

@@ -15,8 +15,14 @@ use crate::base::units::{MIB, Time};
 use crate::base::{Error, Limits, ProgramSpec, Protocol, Result, Rules};
 use crate::load::{Origin, Problem, Programs};
 
-const UNCHECKED: [&str; 4] =
-    ["static_validator", "data/invalid_input", "data/invalid_output", "data/valid_output"];
+const UNCHECKED: [&str; 6] = [
+    "static_validator",
+    "static_validators",
+    "answer_validators",
+    "data/invalid_input",
+    "data/invalid_output",
+    "data/valid_output",
+];
 
 /// What `problem.yaml` says.
 struct Jury<'a> {
@@ -73,6 +79,8 @@ pub(super) fn read(root: &Path) -> Result<Problem> {
         origin: Origin::Package(Box::new(Package {
             unsupported,
             warnings,
+            notes: ignored::in_metadata(&problem.yaml),
+            has_unrun_validator: !scripts.is_empty(),
             tests,
             additions,
             submissions,
@@ -226,7 +234,16 @@ impl<'a> Jury<'a> {
         };
         let folders =
             UNCHECKED.iter().filter(|name| self.has_files(name)).map(|name| self.root.join(name));
-        let kinds: [(Vec<PathBuf>, &str); 3] = [
+        let is_unused = self.checkers().is_ok_and(|own| own.is_empty());
+        let kinds: [(Vec<PathBuf>, &str); 4] = [
+            (
+                if is_unused {
+                    programs(&self.root.join("output_validators"), false)
+                } else {
+                    Vec::new()
+                },
+                "problem.yaml doesn't have `validation: custom`",
+            ),
             (scripts.to_vec(), "its language needs an interpreter that the judge doesn't run"),
             (folders.collect(), "the judge doesn't check this"),
             (

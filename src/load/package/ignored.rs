@@ -15,6 +15,14 @@ const OTHER_DATA_KEYS: &str = "accept_score reject_score range on_reject grading
     static_validator_args static_validation_score input_visualizer_args output_visualizer_args";
 const SUBMISSION_KEYS: &str = "language entrypoint authors model_solution permitted required score message use_for_time_limit";
 
+const PROBLEM_KEYS: &str = "problem_format_version type name uuid version credits author source source_url license \
+    rights_owner embargo_until limits validation validator_flags grading scoring keywords languages allow_file_writing constants";
+const LIMITS: &str = "time_limit time_multiplier time_safety_margin time_multipliers time_resolution memory output \
+    compilation_time validation_time validation_memory";
+const UNENFORCED_LIMITS: &str = "code compilation_memory validation_output validation_passes";
+const MULTIPLIERS: &str = "ac_to_time_limit time_limit_to_tle";
+const UNKNOWN: &str = "the format doesn't have it";
+
 fn is_among(word: &str, list: &str) -> bool {
     list.split(' ').any(|known| known == word)
 }
@@ -31,10 +39,19 @@ pub(super) fn all(
     submissions: &Yaml,
     validators: &[PathBuf],
 ) -> Vec<String> {
-    const UNKNOWN: &str = "the format doesn't have it";
     let odd_kinds = kind.iter().filter(|word| !word.is_empty() && !is_among(word, KINDS));
     let mut ignored: Vec<String> =
         odd_kinds.map(|word| passed_over(problem, word, UNKNOWN)).collect();
+    let limits = problem.child("limits");
+    for (table, known) in [
+        (&limits, &[LIMITS, UNENFORCED_LIMITS].join(" ")[..]),
+        (&limits.child("time_multipliers"), MULTIPLIERS),
+    ] {
+        let odd_keys = table.entries().filter(|(key, _)| !is_among(key, known));
+        ignored.extend(
+            odd_keys.map(|(key, _)| passed_over(problem, &format!("limits.{key}"), UNKNOWN)),
+        );
+    }
     for (_, yaml) in data {
         let flags = yaml.words("grader_flags").unwrap_or_default();
         let odd_flags = flags.iter().filter(|flag| !is_among(flag, GRADER_FLAGS));
@@ -65,4 +82,16 @@ pub(super) fn all(
         }
     }
     ignored
+}
+
+/// The keys of `problem.yaml` that the judge doesn't know or doesn't enforce. They change none of its verdicts.
+pub(super) fn in_metadata(problem: &Yaml) -> Vec<String> {
+    const UNENFORCED: &str = "the judge doesn't enforce it";
+    let unknown = problem.entries().filter(|(key, _)| !is_among(key, PROBLEM_KEYS));
+    let mut all = Vec::from_iter(unknown.map(|(key, _)| passed_over(problem, key, UNKNOWN)));
+    let limits = UNENFORCED_LIMITS.split(' ').filter(|key| problem.child("limits").has(key));
+    all.extend(limits.map(|key| passed_over(problem, &format!("limits.{key}"), UNENFORCED)));
+    let limits_languages = problem.words("languages").is_some_and(|own| own != ["all"]);
+    all.extend(limits_languages.then(|| passed_over(problem, "languages", UNENFORCED)));
+    all
 }

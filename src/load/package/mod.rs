@@ -39,6 +39,10 @@ pub(crate) struct Package {
     /// What `judge verify` can't run, and why.
     pub unsupported: Vec<(String, String)>,
     pub warnings: Vec<String>,
+    /// What only `judge verify` says of it.
+    pub notes: Vec<String>,
+    /// It has an input validator in a language that the judge never runs.
+    pub has_unrun_validator: bool,
     pub tests: Tests,
     pub additions: Additions,
     pub(super) submissions: Vec<Expectation>,

@@ -2,6 +2,7 @@
 //! `korean.toml` and `japanese.toml`. The English one describes the keys.
 
 use std::collections::BTreeMap;
+use std::rc::Rc;
 use std::sync::LazyLock;
 
 use regex_lite::{Captures, Regex};
@@ -142,7 +143,7 @@ impl Wording {
         self.find(cue, sentences).is_some()
     }
 
-    pub(super) fn rules(&self, which: Rules) -> impl Iterator<Item = (Regex, &str)> {
+    pub(super) fn rules(&self, which: Rules) -> impl Iterator<Item = (Rc<Regex>, &str)> {
         let all =
             self.languages.iter().filter_map(move |language| language.rules.get(&which)).flatten();
         all.map(|(pattern, meaning)| (regex(pattern), meaning.as_str()))

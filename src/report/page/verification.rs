@@ -3,7 +3,7 @@
 use super::markup::{self, text};
 use crate::base::text::{count, first_line};
 use crate::base::units::show_millis;
-use crate::base::{CaseTime, Cause, Check, Status, Verdict, Verification};
+use crate::base::{CaseTime, Cause, ChangedLine, Check, Status, Survivor, Verdict, Verification};
 use crate::report::verification::{wanted, word};
 
 /// Beyond so many cases, a table keeps the failing and the slowest ones.
@@ -33,6 +33,9 @@ pub(in crate::report) fn page(verification: &Verification) -> String {
             .filter(|check| matches!(check.status, Status::Failed | Status::Error))
             .map(trouble),
     );
+    let survivors = verification.mutants.iter().flat_map(|own| &own.survivors);
+    html.extend(survivors.clone().next().map(|_| "<h2>Surviving mutants</h2>\n"));
+    html.extend(survivors.map(survivor));
     html += "<h2>Checks</h2>\n<table class=\"checks\">\n<tr><th></th><th>check</th><th>wanted</th><th>slowest case</th><th>result</th></tr>\n";
     html.extend(checks.iter().map(row));
     html += "</table>\n";
@@ -57,6 +60,22 @@ fn trouble(check: &Check) -> String {
     let (name, message) = (text(&check.name), text(&check.message));
     format!(
         "<div class=\"failure\"><p><b class=\"{colour}\">{word}</b> <b>{name}</b>: {message}</p>{cause}</div>\n"
+    )
+}
+
+fn survivor(survivor: &Survivor) -> String {
+    let ChangedLine { file, line, before, after, .. } = &survivor.change;
+    let diff = format!(
+        "<span class=\"expected\">- {}</span>\n<span class=\"actual\">+ {}</span>",
+        text(before),
+        text(after)
+    );
+    let input = survivor.input.iter().map(|own| markup::block("input", &text(own)));
+    format!(
+        "<div class=\"failure\"><p><b>{}:{line}</b>: this mutant {}</p><pre>\n{diff}</pre>\n{}</div>\n",
+        text(file),
+        text(&survivor.finding()),
+        input.collect::<String>()
     )
 }
 

@@ -62,6 +62,7 @@ fn offers_something(text: &str, language: &str) -> bool {
     outline.calls_on_load("f");
     outline.binds("f");
     outline.choose(1);
+    assert!(outline.mutations().into_iter().all(|(bytes, _)| text.get(bytes).is_some()));
     !outline.signatures().is_empty()
 }
 

@@ -13,6 +13,7 @@ mod doc_types;
 mod header;
 mod jvm;
 mod lexer;
+mod mutations;
 mod offer;
 mod reader;
 mod scope;
@@ -24,7 +25,7 @@ pub(super) use definition::{Definition, Owner, Sizes};
 use header::Headers;
 use reader::Items;
 use syntax::{Form, Syntax};
-use tokens::Tokens;
+use tokens::{Kind, Tokens};
 
 use crate::inputs::Annotation;
 
@@ -98,6 +99,34 @@ impl Outline {
     /// The file's names and keywords, in order.
     pub(super) fn words(&self) -> impl Iterator<Item = &str> {
         (0..self.tokens.len()).filter_map(|at| self.tokens.word(at))
+    }
+
+    /// Each whole number, with its place in the text. `10 ** 5`, `1 << 20` and `1e5` count as the numbers that they give.
+    pub(super) fn numbers(&self) -> impl Iterator<Item = (usize, i64)> {
+        let tokens = &self.tokens;
+        let plain = |at: usize| {
+            let digits = tokens.at(at).replace(['_', '\''], "");
+            let digits = digits.trim_end_matches(['l', 'L', 'u', 'U']);
+            let real =
+                || digits.parse::<f64>().ok().filter(|own| own.fract() == 0.0 && *own < 9e18);
+            tokens
+                .is(at, Kind::Literal)
+                .then(|| digits.parse().ok().or(real().map(|own| own as i64)))?
+        };
+        (0..tokens.len())
+            .filter(|at| tokens.at(*at).starts_with(|c: char| c.is_ascii_digit()))
+            .filter_map(move |at| {
+                let base: i64 = plain(at)?;
+                let exponent = |at: usize| u32::try_from(plain(at)?).ok();
+                let raised = match (tokens.at(at + 1), tokens.at(at + 2)) {
+                    ("*", "*") => exponent(at + 3).and_then(|own| base.checked_pow(own)),
+                    ("<<", _) => {
+                        exponent(at + 2).and_then(|own| base.checked_mul(2i64.checked_pow(own)?))
+                    }
+                    _ => None,
+                };
+                Some((tokens.list[at].bytes.start, raised.unwrap_or(base)))
+            })
     }
 
     /// The name in the file's `package` line.

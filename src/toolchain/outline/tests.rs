@@ -271,3 +271,38 @@ fn a_function_may_be_in_a_class_of_any_name() {
         assert_eq!(chosen.as_deref(), Some("add"), "{source}");
     }
 }
+
+/// Each change as `from>to`.
+fn mutations(language: &str, source: &str) -> String {
+    let changes = Outline::new(source, language).mutations().into_iter();
+    Vec::from_iter(changes.map(|(bytes, to)| format!("{}→{to}", &source[bytes]))).join(" ")
+}
+
+#[test]
+fn every_language_has_the_same_mutants_and_none_in_types_strings_or_comments() {
+    let body = "{ // a < b\n  if (a <= b) { log(\"1 + 2\"); }\n  return a - 1;\n}";
+    let headers = [
+        ("c", "#include <stdio.h>\nint f(int a, int b, char *c)"),
+        ("cpp", "int f(int a, int b, vector<pair<int, int>>& c)"),
+        ("java", "import java.util.*;\nint f(int a, int b, Map<Integer, int[]> c)"),
+        ("csharp", "int F(int a, int b, List<int> c)"),
+        ("kotlin", "fun f(a: Int, b: Int, c: List<Int>): Int"),
+        ("swift", "func f(a: Int, b: Int, c: Set<Int>) -> Int"),
+        ("rust", "fn f(a: i32, b: i32, c: &Vec<i32>) -> i32"),
+        ("go", "func f(a int, b int) int"),
+        ("javascript", "const f = (a, b) =>"),
+        ("typescript", "function f(a: number, b: number, c: Array<number>): number"),
+    ];
+    let wanted = "<=→< <=→>= -→+ 1→2 1→0";
+    for (language, header) in headers {
+        assert_eq!(mutations(language, &format!("{header} {body}")), wanted, "{language}");
+    }
+    let python = "def f(a, b=5):  # a < b\n  if a <= b: log('1 + 2')\n  return a - 1\n";
+    assert_eq!(mutations("python", python), wanted);
+}
+
+#[test]
+fn a_statement_is_left_out_unless_it_introduces_a_name() {
+    assert_eq!(mutations("python", "s = a\ns = b\nq.pop()\n"), "s = b→pass q.pop()→pass");
+    assert_eq!(mutations("cpp", "void f() {\n  int s = a;\n  s = b;\n}"), "s = b;→;");
+}

@@ -47,7 +47,7 @@ pub(super) fn read(root: &Path) -> Result<Problem> {
     let scheme = groups::scheme(testset, &tests)?;
 
     let base = Rules { limits: limits(testset)?, ..Rules::default() };
-    let rules = validator_arguments(testset, &tests, &base);
+
     let programs =
         |place: &str| problem.all(place).map(Element::program).collect::<Result<Vec<_>>>();
     let interactor = programs("assets/interactor")?.pop();
@@ -61,6 +61,11 @@ pub(super) fn read(root: &Path) -> Result<Problem> {
         )
     }));
     let is_interactive = interactor.is_some();
+    // An interactor gets the checker's arguments, and would refuse these, as an old testlib does.
+    let testlib = files::read_text(&root.join("files/testlib.h"), LARGEST_FILE).ok();
+    let tells_checker =
+        !is_interactive && testlib.is_none_or(|own| own.contains("checker.setGroup"));
+    let rules = tool_arguments(testset, &tests, &base, tells_checker);
     let named_file = |key: &str| {
         let name = judging
             .attribute(key)
@@ -192,19 +197,22 @@ fn generator(problem: Element, test: Element, name: &str) -> Result<(ProgramSpec
     ))
 }
 
-/// The rules of each test, by its name. They add the arguments that tell a testlib validator the
-/// testset and the group.
-fn validator_arguments(
+/// The rules of each test, by its name. They add the arguments that tell a testlib validator the testset
+/// and the group, and for a test in a group the checker too.
+fn tool_arguments(
     testset: Element,
     tests: &[PolygonTest],
     base: &Rules,
+    tells_checker: bool,
 ) -> BTreeMap<String, Rules> {
     let rules = |test: &PolygonTest| {
         let mut words = vec!["--testset", testset.attribute("name").unwrap_or("tests")];
         words.extend(test.group.iter().flat_map(|group| ["--group", group]));
-        let validator_arguments =
-            [(String::new(), words.into_iter().map(Into::into).collect())].into();
-        (test.name.clone(), Rules { validator_arguments, ..base.clone() })
+        let words = Vec::from_iter(words.into_iter().map(String::from));
+        let checker_arguments =
+            if tells_checker && test.group.is_some() { words.clone() } else { Vec::new() };
+        let validator_arguments = [(String::new(), words)].into();
+        (test.name.clone(), Rules { validator_arguments, checker_arguments, ..base.clone() })
     };
     tests.iter().map(rules).collect()
 }

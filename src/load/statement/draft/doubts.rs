@@ -14,7 +14,11 @@ impl Doubt {
         let doubt = |(line, number): (&str, usize)| {
             let place = Evidence::line(name, number, line).place;
             if let Some(rule) = line.strip_prefix("# guessed from the examples: ") {
-                return Some(Self::Guessed { rule: rule.into(), evidence: place });
+                return Some(Self::Guessed {
+                    rule: rule.into(),
+                    evidence: place,
+                    otherwise: Vec::new(),
+                });
             }
             let (line, wording) = (line.strip_prefix("# not understood: ")?, Wording::of(line));
             Some(
@@ -35,6 +39,7 @@ impl Sentence {
         let (line, evidence) = (self.written.clone(), self.place.clone());
         match self.answer_bound(wording) {
             Some(most) => Doubt::AnswerBound { line, evidence, most },
+            None if self.has("unique_answer", wording) => Doubt::UniqueAnswer { line, evidence },
             None => Doubt::NotUnderstood { line, evidence },
         }
     }
@@ -49,7 +54,7 @@ impl Sentence {
                 .real();
         };
         let sign = i32::from(!lower[0].contains("unsigned"));
-        Some(2f64.powi(bits.as_str().parse::<i32>().ok()? - sign))
+        Some(2f64.powi(bits.as_str().parse::<i32>().ok()? - sign) - 1.0)
     }
 
     /// A doubt for each of the facts that the sentence gives if its numbers are no powers.

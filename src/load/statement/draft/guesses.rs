@@ -8,9 +8,9 @@ use std::collections::BTreeSet;
 use super::bounds::Bounds;
 use super::facts::{Fact, Sign, member_of, one_of_words, relation};
 use super::formula::{Aspect, Formula, Place, Quantity};
-use super::keys::width;
+use super::keys::{has_repeated_edges, width};
 use super::names::Names;
-use crate::inputs::{Base, GraphKind, Value};
+use crate::inputs::{Base, GraphKind, Sorted, Value};
 use crate::load::statement::problem::{Prose, Slot};
 use crate::load::statement::wording::Rules;
 
@@ -279,6 +279,7 @@ impl Guesser<'_> {
         ];
         let graphs = kinds.into_iter().filter(|(.., is_likely)| {
             *is_likely
+                && !has_repeated_edges(self.slot(slot))
                 && ty.base.is_integer()
                 && first.seen(self.names.slots).is_some_and(|[least, _]| least >= 0)
         });
@@ -348,8 +349,11 @@ impl Guesser<'_> {
                     .collect(),
             );
         }
-        if is_list && is_hinted("sorted", |fact| matches!(fact, Fact::Sorted(_))) {
-            choices.push(vec![(format!("{name} is sorted"), vec![Fact::Sorted(whole)])]);
+        if is_list && is_hinted("sorted", |fact| matches!(fact, Fact::Sorted(..))) {
+            choices.push(vec![(
+                format!("{name} is sorted"),
+                vec![Fact::Sorted(whole, Sorted::ASCENDING)],
+            )]);
         }
         choices
     }

@@ -35,7 +35,7 @@ fn places(fact: &Fact) -> Vec<Place> {
         | Fact::OneOf(place, _)
         | Fact::Pattern(place, _)
         | Fact::Distinct(place)
-        | Fact::Sorted(place) => vec![*place],
+        | Fact::Sorted(place, _) => vec![*place],
         Fact::Graph { slot, .. } => vec![Place { slot: *slot, column: Some(1) }],
         _ => Vec::new(),
     }
@@ -46,6 +46,15 @@ pub(super) fn width(slot: usize, slots: &[Slot]) -> Option<usize> {
     let level = slots[slot].ty.depth.checked_sub(1).filter(|level| *level < 2)?;
     let [least, most] = Place::whole(slot).length(level).seen(slots)?;
     (least == most && (1..=10).contains(&least)).then_some(least as usize)
+}
+
+/// Whether the rows of some example, as edges, have a loop or an edge twice.
+pub(super) fn has_repeated_edges(slot: &Slot) -> bool {
+    slot.values.iter().map(Value::items).any(|edges| {
+        let ends = edges.iter().map(|edge| edge.items().iter().take(2).filter_map(Value::as_int));
+        let ends = ends.map(BTreeSet::from_iter).filter(|own| own.len() == 2);
+        BTreeSet::from_iter(ends).len() < edges.len()
+    })
 }
 
 impl<'a> Drafter<'a> {
@@ -202,9 +211,16 @@ impl<'a> Drafter<'a> {
         own.min_by_key(|(kind, is_directed)| (*kind, !is_directed))
     }
 
+    /// Whether an example has a loop or a repeated edge, and no fact forbids that.
+    fn allows_repeated_edges(&self, slot: usize) -> bool {
+        let is_simple = |fact: &Fact| matches!(fact, Fact::Graph { slot: own, kind: GraphKind::Simple, .. } if *own == slot);
+        has_repeated_edges(&self.names.slots[slot]) && !self.facts.iter().any(is_simple)
+    }
+
     fn is_kept_by_graph(&self, Relation { left, sign, right, .. }: &Relation) -> bool {
         let is_end = |side: &Formula| matches!(side, Formula::Of(Quantity { place: Place { slot, column: Some(0 | 1) }, .. }) if self.graph(*slot).is_some());
-        *sign == Sign::Unequal && is_end(left) && is_end(right)
+        let allows_loops = left.last_slot().is_some_and(|slot| self.allows_repeated_edges(slot));
+        *sign == Sign::Unequal && is_end(left) && is_end(right) && !allows_loops
     }
 
     fn type_of(&self, slot: usize) -> Type {
@@ -267,14 +283,18 @@ impl<'a> Drafter<'a> {
         };
         // A rule such as `u < v` narrows the first end's maximum and the second end's minimum.
         let nodes = self.ends([0, 1].map(|end| Place { slot, column: Some(end) }.value()), ty)?;
-        let graph = GraphTable { nodes, kind, directed: is_directed.then_some(true), multi: None };
+        let multi = (self.allows_repeated_edges(slot) && kind != GraphKind::Tree).then_some(true);
+        let graph = GraphTable { nodes, kind, directed: is_directed.then_some(true), multi };
         Some(InputTable { graph: Some(graph), ..table })
     }
 
     fn with_order(&self, place: Place, table: InputTable) -> InputTable {
-        let [distinct, sorted] =
-            [Fact::Distinct(place), Fact::Sorted(place)].map(|fact| self.facts.contains(&fact));
-        InputTable { distinct, sorted, ..table }
+        let sorted = self.facts.iter().find_map(|fact| match fact {
+            Fact::Sorted(own, order) if *own == place => Some(*order),
+            _ => None,
+        });
+        let distinct = self.facts.contains(&Fact::Distinct(place));
+        InputTable { distinct, sorted: sorted.unwrap_or_default(), ..table }
     }
 
     /// The minimum of the first quantity and the maximum of the second, in an input of this type.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::facts::Clause;
+use super::clauses::Clause;
 use crate::base::text;
 use crate::load::statement::markup::{Line, Page};
 use crate::load::statement::wording::{Rules, Wording};
@@ -10,13 +10,15 @@ use crate::load::statement::wording::{Rules, Wording};
 /// A real statement has about a dozen constraints. These limits bound the work on any other text.
 pub(super) const MOST_LINES: usize = 80;
 pub(super) const LONGEST_LINE: usize = 600;
+/// Copied text has no bullets, so a list ends where the task is set, or else after this many lines.
+const LONGEST_LIST: usize = 6;
 
 /// What a sentence is there for.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Purpose {
     /// It describes the task, or only explains.
     Description,
-    /// It says what a line of the input holds, and may restrict that in passing.
+    /// It says what is given, or what a line of the input holds, and may restrict that in passing.
     Layout,
     /// All of it restricts the input.
     Constraint,
@@ -61,7 +63,11 @@ pub(super) fn sentences(page: &Page, wording: &Wording) -> Vec<Sentence> {
     let is_flattened = is_flattened(page);
     let read = |line: &Line, written: &str, is_constraint: bool| {
         let written: String = written.trim().chars().take(LONGEST_LINE).collect();
-        let purpose = if is_constraint { Purpose::Constraint } else { Purpose::Description };
+        let purpose = match is_constraint {
+            true if wording.has("introduction", &[written.to_lowercase()]) => Purpose::Layout,
+            true => Purpose::Constraint,
+            false => Purpose::Description,
+        };
         let read = |text: &str| Sentence::read(text, purpose, &Pronouns::new(), wording);
         let sentence = Sentence::with_powers(&written, is_flattened, wording, read);
         Sentence { written, place: page.evidence(line).place, ..sentence }
@@ -71,12 +77,20 @@ pub(super) fn sentences(page: &Page, wording: &Wording) -> Vec<Sentence> {
     let mut all: Vec<Sentence> =
         constraints.by_ref().take(MOST_LINES).map(|line| read(line, &line.text, true)).collect();
     all.extend(constraints.next().map(|line| read(line, &line.text, false).with_unread_rest()));
-    let description = description
-        .filter(|line| line.block.is_none())
-        .flat_map(|line| line.text.split_inclusive(". ").map(move |own| (line, own)))
-        .take(2 * MOST_LINES);
-    let is_promise = |own: &str| wording.has("promise", &[own.to_lowercase()]);
-    all.extend(description.map(|(line, own)| read(line, own, is_promise(own))));
+    let description =
+        description.filter(|line| line.block.is_none() && !line.text.trim().is_empty());
+    // How many more lines may belong to a list of the input's properties.
+    let mut listed: usize = 0;
+    for line in description.take(2 * MOST_LINES) {
+        let has = |cue: &str, text: &str| wording.has(cue, &[text.trim().to_lowercase()]);
+        listed = if has("task", &line.text) { 0 } else { listed.saturating_sub(1) };
+        let room = (3 * MOST_LINES).saturating_sub(all.len());
+        let sentences = line.text.split_inclusive(". ").take(room);
+        all.extend(sentences.map(|own| read(line, own, listed > 0 || has("promise", own))));
+        if has("properties", &line.text) {
+            listed = LONGEST_LIST + 1;
+        }
+    }
     all
 }
 
@@ -151,8 +165,9 @@ impl Sentence {
         }
         let lower = [text.to_lowercase()];
         let condition = wording.find("condition", &lower).and_then(|found| found.get(0));
-        clauses.retain(|(part, _)| match (purpose, condition) {
+        clauses.retain(|(part, own)| match (purpose, condition) {
             (Purpose::Description, _) | (_, None) => true,
+            _ if own.iter().any(Clause::is_conditional) => true,
             (Purpose::Layout, Some(own)) => {
                 part.end <= own.start() && text[part.clone()].contains('<')
             }
@@ -193,7 +208,11 @@ impl Sentence {
         };
         let left: String = self.text.char_indices().map(left).collect();
         match self.purpose {
-            Purpose::Layout => !wording.has("restricts", &[left.to_lowercase()]),
+            Purpose::Layout => {
+                let left = [left.to_lowercase()];
+                !(wording.has("restricts", &left)
+                    || wording.has("introduction", &left) && wording.has("promise", &left))
+            }
             _ => wording.is_filler(&left) && !left.contains(['<', '>', '=', '±', '≡', '∈', '\\']),
         }
     }

@@ -4,7 +4,9 @@
 //! examples, and dropped if one breaks it. Then `guesses` proposes more. `keys` and `tables` turn
 //! the rules into a declaration, and `doubts` says what that leaves open.
 
+mod assumptions;
 mod bounds;
+mod clauses;
 mod doubts;
 mod expressions;
 mod facts;
@@ -20,7 +22,8 @@ mod tables;
 mod tests;
 mod values;
 
-use facts::{Claim, Clause, Fact};
+use clauses::Clause;
+use facts::{Claim, Fact};
 use formula::Place;
 use guesses::{Guesser, Mention};
 use keys::Drafter;
@@ -86,8 +89,11 @@ impl<'a> Draft<'a, '_> {
         // A rule may hold only once a later one has been kept, as that of a graph does with its nodes' bounds.
         unread.retain(|sentence| !self.read(sentence));
         let stated = Drafter::new(names, &self.facts, false);
-        let is_unbounded =
-            |slot: usize| stated.as_ref().is_some_and(|own| own.lacks_bound(slot, 1));
+        let is_unbounded = |slot: usize| {
+            let is_conditional = |fact: &Fact| matches!(fact, Fact::Assume(own, rule) if *own == slot && rule.starts_with("not "));
+            stated.as_ref().is_some_and(|own| own.lacks_bound(slot, 1))
+                && !self.facts.iter().any(is_conditional)
+        };
         // Such a grid's cells are what the prose about the input says, in sentences that raise doubts of their own.
         let is_grid_of_program = |slot: usize| {
             let width =
@@ -98,8 +104,8 @@ impl<'a> Draft<'a, '_> {
             .filter(|(at, slot)| slot.ty.depth > 1 && is_unbounded(*at) && !is_grid_of_program(*at))
             .map(|(_, slot)| Doubt::Unbounded { input: slot.name.clone(), evidence: file.into() })
             .collect();
-        let guessed = self.guess(&unread, prose);
-        let is_sorted = self.facts.iter().any(|fact| matches!(fact, Fact::Sorted(_)));
+        let guessed = self.guess(&unread, file, prose);
+        let is_sorted = self.facts.iter().any(|fact| matches!(fact, Fact::Sorted(..)));
         let unkept_hints = sentences
             .iter()
             .filter(|own| !is_sorted && !own.is_constraint() && own.has("given_sorted", wording));
@@ -114,8 +120,7 @@ impl<'a> Draft<'a, '_> {
                 powers.iter().flat_map(|(own, facts)| own.powers(facts, &drafter, problem)),
             );
         }
-        doubts
-            .extend(guessed.into_iter().map(|rule| Doubt::Guessed { rule, evidence: file.into() }));
+        doubts.extend(guessed);
         let tables = self.declaration().filter(|own| own.schema().is_some());
         let tables = tables.unwrap_or_else(|| Declaration::of_types(problem));
         Declaration {
@@ -186,8 +191,8 @@ impl<'a> Draft<'a, '_> {
         if is_refuted { Vec::new() } else { facts }
     }
 
-    /// Adds the guesses that the examples keep, and returns a description of each.
-    fn guess(&mut self, unread: &[&Sentence], prose: &Prose) -> Vec<String> {
+    /// Adds the guesses that the examples keep, and returns the doubt that each leaves.
+    fn guess(&mut self, unread: &[&Sentence], file: &str, prose: &Prose) -> Vec<Doubt> {
         let mut mentions = vec![Mention::None; self.problem.slots.len()];
         for sentence in unread.iter().filter(|own| !own.has("about_the_answer", self.wording)) {
             let words = sentence.text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
@@ -204,17 +209,29 @@ impl<'a> Draft<'a, '_> {
         let Some(Drafter { bounds, .. }) = &Drafter::new(self.names, &stated, false) else {
             return Vec::new();
         };
-        let tables = |draft: &Self| draft.declaration().map(|own| own.slots);
+        let choices = |mentions| {
+            Guesser { names: self.names, prose, bounds, stated: &stated, mentions }.choices()
+        };
+        // The others rest on nothing but a line that wasn't understood.
+        let supported = choices(vec![Mention::None; mentions.len()]).concat();
+        let tables = |draft: &Self| draft.declaration().map(|own| own.slots).unwrap_or_default();
+        let doubt = |rule, otherwise| Doubt::Guessed { rule, evidence: file.into(), otherwise };
         let mut guessed = Vec::new();
-        for choice in
-            (Guesser { names: self.names, prose, bounds, stated: &stated, mentions }).choices()
-        {
-            let before = tables(self);
-            let kept = choice.into_iter().find(|(_, facts)| self.admit(facts, makes_inputs));
-            guessed.extend(kept.filter(|_| tables(self) != before).map(|(text, _)| text));
+        for choice in choices(mentions) {
+            let mut changed = tables(self);
+            let Some(guess) = choice.into_iter().find(|(_, facts)| self.admit(facts, makes_inputs))
+            else {
+                continue;
+            };
+            let after = tables(self);
+            changed.retain(|own| !after.contains(own));
+            let otherwise = changed.iter().filter(|_| !supported.contains(&guess));
+            let otherwise = otherwise.map(tables::stated_keys).collect();
+            guessed.extend((!changed.is_empty()).then(|| doubt(guess.0, otherwise)));
         }
         let drafter = Drafter::new(self.names, &self.facts, false);
-        guessed.extend(drafter.iter().flat_map(|own| own.unstated_bounds(self.problem)));
+        let unstated = drafter.iter().flat_map(|own| own.unstated_bounds(self.problem));
+        guessed.extend(unstated.map(|rule| doubt(rule, Vec::new())));
         guessed
     }
 }

@@ -126,8 +126,7 @@ fn laid_out(layout: &[InputTable], slots: &mut std::slice::Iter<InputTable>) -> 
             table.assume.extend(part.assume.extract_if(.., names_it));
         }
         let Some(rules) = table.ty.is_none().then(|| slots.next()).flatten() else { return table };
-        let InputTable { new_line, separator, counted, terminator, decimals, .. } = table;
-        InputTable { new_line, separator, counted, terminator, decimals, ..rules.clone() }
+        rules.laid_out_as(&table)
     };
     layout.iter().cloned().map(fill).collect()
 }
@@ -152,18 +151,35 @@ pub(crate) fn quoted(text: &str) -> String {
 }
 
 fn table(header: &str, keys: &impl Serialize) -> String {
-    let keys = serde_json::to_value(keys).expect("a table's keys are strings");
-    format!("\n{header}\n{}\n", assignments(&keys).join("\n"))
+    format!("\n{header}\n{}\n", assignments(&stated_keys(keys)).join("\n"))
 }
 
-/// Returns `key = value` for each key that isn't at its default.
+/// The table without the keys that are at their defaults, at any depth.
+pub(super) fn stated_keys(table: &impl Serialize) -> Json {
+    fn prune(value: &mut Json) {
+        match value {
+            Json::Array(items) => items.iter_mut().for_each(prune),
+            Json::Object(keys) => keys.retain(|key, value| {
+                prune(value);
+                match value {
+                    Json::Null => false,
+                    Json::Bool(false) => {
+                        !["distinct", "sorted", "rectangular"].contains(&key.as_str())
+                    }
+                    other => other.as_array().is_none_or(|items| !items.is_empty()),
+                }
+            }),
+            _ => {}
+        }
+    }
+    let mut keys = serde_json::to_value(table).expect("a table's keys are strings");
+    prune(&mut keys);
+    keys
+}
+
+/// Returns `key = value` for each key.
 fn assignments(table: &Json) -> Vec<String> {
     let mut keys: Vec<_> = table.as_object().into_iter().flatten().collect();
-    keys.retain(|(key, value)| match value {
-        Json::Null => false,
-        Json::Bool(false) => !["distinct", "sorted", "rectangular"].contains(&key.as_str()),
-        other => other.as_array().is_none_or(|items| !items.is_empty()),
-    });
     keys.sort_by_key(|(key, _)| KEYS.split(' ').take_while(|known| known != key).count());
     keys.into_iter().map(|(key, value)| format!("{key} = {}", toml_value(value))).collect()
 }

@@ -83,12 +83,12 @@ fn prose_gives_letters_order_and_nodes() {
 #[test]
 fn rules_that_no_key_states_become_assumptions() {
     for (input, line, rule) in [
-        ("s = \"ab\", t = \"ba\"", "t is an anagram of s.", "count(t, item) == count(s, item)"),
-        ("a = [4,9], b = [9,4]", "b is a permutation of a.", "one_of = \"a\""),
+        ("s = \"ab\", t = \"ba\"", "t is an anagram of s.", "permutation(t, s)"),
+        ("a = [4,9], b = [9,4]", "b is a permutation of a.", "permutation(b, a)"),
         ("a = [4,9], x = 1", "x will not be in the list a.", "count(a, x) == 0"),
         ("a = [4,9], x = 4", "x exists in a.", "one_of = \"a\""),
         ("x = 1, y = 2, z = 3", "x, y, and z are pairwise distinct.", "y != z"),
-        ("g = [[1,2],[0,5]]", "g[i] is sorted in ascending order.", "row[j - 1] <= row[j]"),
+        ("g = [[1,2],[0,5]]", "g[i] is sorted in ascending order.", "g[i][j - 1] <= g[i][j]"),
         ("w = [\"ab\"]", "No letter occurs more than once in w[i].", "len(set(word))"),
         ("s = \"aba\"", "s is a palindrome.", "s[i] == s[len(s) - 1 - i]"),
         ("s = \"b2\"", "'a' <= s[0] <= 'h'", "'a' <= s[0] <= 'h'"),
@@ -190,4 +190,29 @@ fn letters_that_only_the_examples_give_are_admitted_as_a_guess() {
 fn a_table_whose_numbers_no_line_bounds_is_in_doubt() {
     let statement = english("Cut.", "n = 4, cuts = [[1,3]]", "1 <= n, cuts.length <= 9");
     assert_drafts(&statement, &["kind = \"unbounded\"", "input = \"cuts\""]);
+}
+
+#[test]
+fn relations_that_an_input_must_keep_are_read() {
+    let sizes = "1 <= a.length, b.length <= 9\n1 <= a[i], b[i] <= 50";
+    for (input, line, rule) in [
+        ("a = [7,3], b = [1]", "a is sorted in non-increasing order.", "sorted = \"descending\""),
+        ("a = [7,3,5], b = [1]", "a is sorted and rotated.", "sorted = \"rotated\""),
+        ("a = [7,3], b = [3]", "b is a subsequence of a.", "subsequence(b, a)"),
+        ("a = [7,3], b = [4]", "a[i] is a prime number.", "prime("),
+        ("a = [7,7], b = [4]", "Each value in a appears at most twice.", "<= 2"),
+    ] {
+        assert_drafts(&english("Lists.", input, &format!("{sizes}\n{line}")), &[rule]);
+    }
+}
+
+#[test]
+fn a_list_of_properties_in_the_description_has_lines_to_understand() {
+    let with = |property: &str| {
+        let prose =
+            format!("You are given a matrix g with these properties:\n\n- {property}\n\nReturn 1.");
+        english(&prose, "g = [[1,4],[2,8]]", "1 <= g.length, g[i].length <= 9\n0 <= g[i][j] <= 9")
+    };
+    assert_drafts(&with("Each row is sorted in ascending order."), &["assume"]);
+    assert_drafts(&with("Each diagonal sings."), &["not_understood"]);
 }

@@ -62,7 +62,9 @@ impl<'a> Row<'a> {
     fn of(passage: &'a Passage, wording: &Wording) -> Option<Self> {
         let cell = regex(r"([A-Za-z]\w*)((?:\[(?:[^\[\]]|\[[^\[\]]*\])*\])*)");
         let between = cell.replace_all(&passage.text, "");
-        if between.contains(|own| !" …:.".contains(own)) || between.matches('.').count() == 1 {
+        if between.contains(|own| !" …:.".contains(own))
+            || between.matches('.').count() == 1 && passage.text != "."
+        {
             return None;
         }
         let cells = cell.captures_iter(&passage.text).map(|found| {

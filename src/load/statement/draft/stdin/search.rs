@@ -16,6 +16,8 @@ const MOST_ITEMS: usize = 10;
 const WIDEST_LINE: usize = 10;
 /// The search ends once it has read this many words.
 const MOST_WORK: usize = 400_000;
+/// A start's cost may fall once it is whole, so this many formats are tried that cost a little more than the best.
+const TRIES_BEYOND_BEST: usize = 300;
 /// Where the prose doesn't give the best format's counts, one that costs this much more is another reading.
 const MARGIN: usize = 1;
 
@@ -37,9 +39,11 @@ enum Role {
 struct Search<'a> {
     samples: &'a [Sample<'a>],
     mentions: &'a Mentions,
-    /// Thousands of formats share a few sequences of roles. The flag tells a whole format from a start.
-    namings: RefCell<HashMap<(Vec<Role>, bool), Rc<Naming>>>,
+    namings: RefCell<Namings>,
 }
+
+/// Thousands of formats share a few sequences of roles. The flag tells a whole format from a start.
+type Namings = HashMap<(Vec<Role>, bool), Rc<Naming>>;
 
 /// The prose's names for a format's variables, and its formulas over those.
 struct Naming {
@@ -57,16 +61,20 @@ pub(super) fn find(samples: &[Sample], mentions: &Mentions) -> Option<(Format, b
     let mut tries = MOST_WORK / (words + 100);
     let mut open = BTreeMap::from([((0, usize::MAX), Format::default())]);
     let mut whole: Vec<(usize, Format)> = Vec::new();
-    let mut is_cut_short = false;
+    let (mut is_cut_short, mut tried_beyond) = (false, 0);
     while let Some(((least, _), start)) = open.pop_first() {
-        // A start's cost may fall once it is whole, so the search goes a little beyond the best.
         let best = whole.iter().map(|own| own.0).min().unwrap_or(usize::MAX);
-        if tries == 0 || least > best.saturating_add(MARGIN + MISFIT) {
+        let is_beyond = least > best.saturating_add(UNNAMED);
+        if tries == 0
+            || least > best.saturating_add(MARGIN + MISFIT)
+            || is_beyond && tried_beyond >= TRIES_BEYOND_BEST
+        {
             is_cut_short = least <= best;
             break;
         }
         for longer in search.longer(&start) {
             tries = tries.saturating_sub(1);
+            tried_beyond += usize::from(is_beyond);
             if samples.iter().all(|own| longer.after(own).is_some()) {
                 let cost = search.cost(&longer, false);
                 let finished = search.finished(&longer).into_iter();
@@ -313,7 +321,7 @@ fn unused_lines(format: &Format, naming: &Naming) -> usize {
     let is_varying =
         |own: &Formula| own.last_slot().is_some() && !own.leaves().contains(&&Formula::Index);
     let mut said: Vec<Count> = Vec::new();
-    for own in naming.lines.iter().cloned().filter(is_varying).map(Count::Of) {
+    for own in naming.lines.iter().filter(|own| is_varying(own)).cloned().map(Count::Of) {
         said.extend((!said.contains(&own)).then_some(own));
     }
     let mut wanted = said.iter().peekable();

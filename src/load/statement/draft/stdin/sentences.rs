@@ -17,6 +17,8 @@ struct Reader<'a> {
     variables: Vec<(&'a str, bool)>,
     /// Those that the last passage with any names has named.
     topic: Vec<&'a str>,
+    /// The command of a sentence that goes on in the next lines.
+    open_command: Option<usize>,
 }
 
 pub(super) fn read(
@@ -30,8 +32,15 @@ pub(super) fn read(
     let slots = (0..inputs.slots.len()).filter(has_no_columns).map(|at| &inputs.slots[at]);
     let slots = slots.map(|own| (own.name.as_str(), own.ty.base == Base::String));
     let variables = slots.chain(inputs.columns.iter().map(|own| (own.0.as_str(), false))).collect();
-    let mut reader =
-        Reader { inputs, mentions, wording, is_flattened, variables, topic: Vec::new() };
+    let mut reader = Reader {
+        inputs,
+        mentions,
+        wording,
+        is_flattened,
+        variables,
+        topic: Vec::new(),
+        open_command: None,
+    };
     let of_description = |own: &Passage| match own.has("pledge", wording)
         && !own.has("consequence", wording)
         || sections.constraints.is_empty() && own.has("given", wording)
@@ -60,7 +69,8 @@ impl Reader<'_> {
         let named = self.variables.iter().map(|own| own.0).filter(|own| words.contains(own));
         self.topic =
             Some(Vec::from_iter(named)).filter(|own| !own.is_empty()).unwrap_or(self.topic.clone());
-        let (mut pronouns, method) = (self.pronouns(), self.command(passage));
+        let (mut pronouns, method) = (self.pronouns(), self.command(passage).or(self.open_command));
+        self.open_command = method.filter(|_| passage.text.trim_end_matches(" and").ends_with(','));
         pronouns.push(("KIND", Vec::from_iter(method.map(|at| self.inputs.commands[at].clone()))));
         let read = |text: &str| Sentence::read(text, purpose, &pronouns, self.wording);
         let (written, place) = (passage.written.clone(), passage.evidence.place.clone());
@@ -114,10 +124,28 @@ impl Reader<'_> {
         ]
     }
 
+    /// Writes `x[i], y[i]` for `x[1], y[1], x[2], y[2]`. If the lists have more items, the rule only gets narrower.
+    fn with_items_gathered(&self, text: &str) -> String {
+        let items =
+            regex(r"\b[A-Za-z]\[1\](?:(?:,? and |, )[A-Za-z]\[\d\])+($|[^,\[]|, [^…A-Za-z])");
+        let gathered = items.replace_all(text, |found: &regex_lite::Captures| {
+            let named =
+                Vec::from_iter(found[0].match_indices('[').map(|(at, _)| &found[0][at - 1..at]));
+            let mut lists = Vec::from_iter(self.variables.iter().map(|own| own.0));
+            lists.retain(|list| named.iter().filter(|own| *own == list).count() > 1);
+            match named.iter().all(|own| lists.contains(own)) {
+                true => format!("{}[i]{}", lists.join("[i], "), &found[1]),
+                false => found[0].into(),
+            }
+        });
+        gathered.into()
+    }
+
     /// Says what `|x|` and `x[i]` mean, which depends on the variables.
     fn renamed(&self, text: &str) -> String {
+        let text = self.with_items_gathered(text);
         let text = regex(r"\b([A-Za-z]\w*)\[(\w+)\](?:\[(\w)\])?").replace_all(
-            text,
+            &text,
             |found: &regex_lite::Captures| {
                 // Values such as `x[1]` and `x[2]` on one line are variables of their own.
                 let parts = Vec::from_iter(found.iter().skip(1).flatten().map(|own| own.as_str()));

@@ -1,4 +1,6 @@
-//! The search: the existing cases, then new inputs in batches.
+//! The search: the existing cases, the tiniest inputs, and then random ones in batches.
+
+mod conclusion;
 
 use std::time::{Duration, Instant};
 
@@ -6,16 +8,17 @@ use super::corpus::{Corpus, LARGEST_KEPT, Seen};
 use super::find::Find;
 use super::largest::{self, Schedule};
 use super::reference_budget::InputSize;
+use super::slower::Climb;
 use super::slowest::Slowest;
 use super::sources::{existing, from_generator};
 use super::supply::{Origin, Supplied, Supply};
-use super::trial::{Answers, Pass, Tried};
+use super::trial::{Pass, Tried, is_blank};
 use super::{Progress, Stress};
-use crate::base::{DroppedInput, Error, Result, Tally, Verdict, text};
+use crate::base::{DroppedInput, Result, Tally, Verdict, text};
 use crate::exec::Runner;
-use crate::grade::Input;
 use crate::grade::pool::{Pool, Turn};
-use crate::inputs::{Extreme, Stream, rng_for};
+use crate::grade::{Input, Start};
+use crate::inputs::{Draft, Extreme, Stream, rng_for};
 use crate::load::cases::Case;
 
 const BATCH: u64 = 48;
@@ -23,19 +26,26 @@ const BATCH: u64 = 48;
 const EXTRA_RUNS: u64 = 300;
 /// With this many invalid inputs and hardly a valid one, the search is hopeless.
 const MOST_REJECTED: u64 = 5000;
-/// With fewer valid ones than this, a search that lost most of its inputs has starved.
-const ENOUGH_VALID: u64 = 100;
+
+const MOST_TINIEST: u64 = 120;
+/// A generator that gives nothing new so often in a row has run dry.
+const MOST_REPEATS: u64 = 200;
 
 pub(super) struct Search {
     pub tally: Tally,
     pub slowest: Slowest,
     started: Instant,
     cases_done: usize,
+    tiniest: Vec<Draft>,
+    tiniest_done: usize,
     /// The number of the next ordinary input.
     next_index: u64,
     largest: Schedule,
-    /// The time spent on ordinary inputs that the reference couldn't finish.
-    time_given_up: Duration,
+    /// The time spent on ordinary inputs that the reference couldn't finish, and on false timeouts.
+    pub time_given_up: Duration,
+    climb: Climb,
+    /// How many of the generator's latest inputs were blank or known.
+    repeats_in_a_row: u64,
     corpus: Corpus,
     pub is_starving: bool,
     /// A find in doubt is at hand, so only a sure one is worth having.
@@ -53,6 +63,8 @@ pub(super) struct Search {
 #[derive(Clone, Copy)]
 enum Task<'a> {
     Case(&'a Case),
+    /// With its place among the tiniest.
+    Tiniest(usize),
     Largest((u64, Extreme)),
     Ordinary,
 }
@@ -70,25 +82,43 @@ impl Step {
 
 impl Search {
     pub(super) fn new(stress: &Stress) -> Self {
+        let is_declared = stress.generator.is_none();
+        // A short search keeps its runs for the largest inputs and the random ones.
+        let spare_runs = stress.most_runs.map(|most| most.saturating_sub(20) / 4);
+        let tiny_runs = spare_runs.map_or(MOST_TINIEST, |own| own.min(MOST_TINIEST));
         Self {
             tally: Tally::default(),
             slowest: Slowest::default(),
             started: Instant::now(),
             cases_done: 0,
+            tiniest: stress.trial.jury.schema.tiniest(if is_declared {
+                tiny_runs as usize
+            } else {
+                0
+            }),
+            tiniest_done: 0,
             next_index: 0,
-            largest: stress
-                .generator
-                .map_or(Schedule::after_cases(stress.cases.len()), |_| Schedule::never()),
+            largest: match is_declared && !stress.is_brief {
+                true => Schedule::after_cases(stress.cases.len()),
+                false => Schedule::never(),
+            },
             time_given_up: Duration::ZERO,
+            climb: Climb::default(),
+            repeats_in_a_row: 0,
             corpus: Corpus::default(),
             is_starving: false,
             wants_sure_find: false,
             broken_rule: None,
             new_inputs: 0,
             has_checked: false,
-            inputs_seen: Seen::with_slots(1 << 18),
-            answers_seen: Seen::with_slots(1 << 14),
+            inputs_seen: Seen::default(),
+            answers_seen: Seen::default(),
         }
+    }
+
+    /// The tiniest inputs get a tenth of the time.
+    fn has_time_for_tiniest(&self, stress: &Stress) -> bool {
+        stress.duration.is_none_or(|duration| self.started.elapsed() < duration / 10)
     }
 
     /// Half the time is for ordinary inputs, even where waiting for others makes the search longer.
@@ -123,9 +153,16 @@ impl Search {
         while !pool.is_cancelled() && !self.is_over(stress) {
             let tasks = self.next_tasks(&cases[self.cases_done..], stress);
             stress.trial.rules.hash_seed = self.hash_seed(stress);
-            let (count, began) = ((tasks.len() as u64).min(self.runs_left(stress)), Instant::now());
-            let steps =
-                pool.map(count as usize, |turn| self.step(stress, tasks[turn.index], turn))?;
+            let (mut count, began) =
+                ((tasks.len() as u64).min(self.runs_left(stress)), Instant::now());
+            // The first run is a fresh one, to show how long the solution takes to start.
+            let start = stress.trial.start;
+            if self.tally.runs() == 0 && self.lost() < BATCH {
+                (count, stress.trial.start) = (1, Start::Fresh);
+            }
+            let steps = pool.map(count as usize, |turn| self.step(stress, tasks[turn.index], turn));
+            stress.trial.start = start;
+            let steps = steps?;
             if let Task::Largest(_) = tasks[0] {
                 self.largest.time += began.elapsed();
             } else if steps.iter().flatten().any(Step::reference_gave_up) {
@@ -138,7 +175,7 @@ impl Search {
             }
             (stress.listener)(Progress::Searching { runs: self.tally.runs() });
         }
-        if !pool.is_cancelled() && !self.wants_sure_find {
+        if !pool.is_cancelled() && !self.wants_sure_find && !stress.is_brief {
             self.conclude(stress)?;
         }
         Ok(None)
@@ -161,7 +198,9 @@ impl Search {
             let finds = pool.map(count as usize, |turn| {
                 let input =
                     from_generator(stress, self.next_index + turn.index as u64, turn.runner)?;
-                let Some(input) = input.filter(|input| input.text.len() < bytes) else {
+                let Some(input) = input.filter(|input| {
+                    input.text.len() < bytes && !is_blank(&input.text).unwrap_or(true)
+                }) else {
                     return Ok(None);
                 };
                 Ok(match stress.trial.run(&input, stress.trial.start, turn.runner)? {
@@ -182,6 +221,7 @@ impl Search {
         self.runs_left(stress) == 0
             || self.is_out_of_time(stress) && self.next_index > 0
             || is_hopeless
+            || self.repeats_in_a_row >= MOST_REPEATS
             || self.wants_sure_find
                 && self.cases_done == stress.cases.len()
                 && stress.trial.doubts.cover_every_input()
@@ -191,6 +231,9 @@ impl Search {
         if !cases.is_empty() {
             return cases.iter().take(BATCH as usize).map(|case| Task::Case(case)).collect();
         }
+        if self.tiniest_done < self.tiniest.len() && self.has_time_for_tiniest(stress) {
+            return (self.tiniest_done..self.tiniest.len()).map(Task::Tiniest).collect();
+        }
         let largest = self.largest.due(self.next_index, self.started.elapsed(), stress.duration);
         if !largest.is_empty() {
             return largest.into_iter().map(Task::Largest).collect();
@@ -198,8 +241,9 @@ impl Search {
         let is_losing_most = self.lost() >= 8 && self.lost() > self.made();
         self.is_starving |= is_losing_most && stress.generator.is_none();
         // A generator's first batch is short too, so that the reference's speed is soon known.
+        let first_batch = self.largest.next.min(largest::RUNS_BEFORE);
         let count = match self.next_index {
-            0 => self.largest.next.min(largest::RUNS_BEFORE),
+            index if index < first_batch => first_batch - index,
             index => BATCH - index % BATCH,
         };
         vec![Task::Ordinary; count as usize]
@@ -223,10 +267,14 @@ impl Search {
                 let (input, tried) = existing(stress, case, turn.runner)?;
                 Some(Step { supplied: Supplied::of(Origin::Existing, Some(input)), tried })
             }
+            Task::Tiniest(_) if !self.has_time_for_tiniest(stress) => None,
             _ if index > 0 && self.is_out_of_time(stress) => None,
             _ => {
                 let supplied = self.supply(stress, task, index, turn.runner)?;
                 let tried = match &supplied.input {
+                    Some(input) if stress.generator.is_some() && self.is_stale(input)? => {
+                        Tried::Invalid
+                    }
                     Some(input) => trial.run(input, trial.start, turn.runner)?,
                     None if turn.runner.is_cancelled() => Tried::Cancelled,
                     None => Tried::Invalid,
@@ -246,6 +294,11 @@ impl Search {
         Ok(step.filter(|step| !matches!(step.tried, Tried::Cancelled)))
     }
 
+    /// Whether a generator's input teaches nothing.
+    fn is_stale(&self, input: &Input) -> Result<bool> {
+        Ok(is_blank(&input.text)? || self.inputs_seen.contains(&input.text))
+    }
+
     fn supply(
         &self,
         stress: &Stress,
@@ -257,12 +310,20 @@ impl Search {
             return Ok(Supplied::of(Origin::Generated, from_generator(stress, index, runner)?));
         }
         let jury = stress.trial.jury;
+        if let Task::Tiniest(at) = task {
+            let input = Input::of(&jury.schema, self.tiniest[at].clone());
+            return Ok(Supplied::of(Origin::Tiniest, Some(input)));
+        }
         let narrowed = stress.trial.doubts.narrowed_schema().filter(|_| self.wants_sure_find);
         let supply = Supply {
             schema: narrowed.unwrap_or(&jury.schema),
             corpus: &self.corpus,
             is_starving: self.is_starving,
             has_validator: jury.has_validator(),
+            slow_parent: self
+                .climb
+                .parent(stress.duration.map_or(Duration::MAX, |_| self.started.elapsed())),
+            numbers: &stress.numbers,
         };
         if let Task::Largest((number, arrangement)) = task {
             return Ok(
@@ -293,12 +354,28 @@ impl Search {
         let Supplied { origin, input, guess, rejected, rule } = supplied;
         match origin {
             Origin::Existing => self.cases_done += 1,
+            Origin::Tiniest => self.tiniest_done += 1,
             Origin::Largest => {
                 let bytes = input.as_ref().filter(|_| rejected == 0).map(|input| input.text.len());
                 self.largest.note(bytes, !matches!(tried, Tried::Invalid | Tried::Dropped(_)));
                 self.tally.largest = self.largest.valid;
             }
             _ => self.next_index += 1,
+        }
+        if let (Some(_), Origin::Generated, Some(input)) = (stress.generator, origin, &input) {
+            let is_stale = self.is_stale(input)? && !matches!(tried, Tried::Failed(_));
+            self.repeats_in_a_row = if is_stale { self.repeats_in_a_row + 1 } else { 0 };
+            if is_stale {
+                *if is_blank(&input.text)? {
+                    &mut self.tally.blank
+                } else {
+                    &mut self.tally.repeated
+                } += 1;
+                return Ok(None);
+            }
+        }
+        if let (Origin::Slower, Tried::Passed(pass)) = (origin, &tried) {
+            self.climb.time_spent += pass.time;
         }
         self.tally.rejected += rejected;
         self.broken_rule = rule.or(self.broken_rule.take());
@@ -325,8 +402,8 @@ impl Search {
         };
         *match origin {
             Origin::Existing => &mut self.tally.existing,
-            Origin::Generated | Origin::Largest => &mut self.tally.generated,
-            Origin::Mutated => &mut self.tally.mutated,
+            Origin::Generated | Origin::Tiniest | Origin::Largest => &mut self.tally.generated,
+            Origin::Mutated | Origin::Slower => &mut self.tally.mutated,
         } += 1;
         self.new_inputs += u64::from(is_new && origin != Origin::Existing);
         self.tally.largest_bytes = self.tally.largest_bytes.max(input.text.len());
@@ -348,6 +425,9 @@ impl Search {
             is_warm: pass.is_warm,
         });
         let trial = &mut stress.trial;
+        if !InputSize::of(&input).is_large() && (!pass.is_warm || trial.least_limit.is_some()) {
+            trial.make_room_for(pass.time);
+        }
         self.tally.unchecked += u64::from(pass.answer.is_none() || pass.has_differed);
         self.tally.differed += u64::from(pass.has_differed);
         self.has_checked |= pass.answer.is_some() && !is_a_case;
@@ -372,48 +452,10 @@ impl Search {
             if self.is_starving {
                 self.corpus.keep_valid(draft());
             }
+            self.climb.offer(&pass, stress.duration.is_none(), draft);
         }
         if !is_a_case {
             self.slowest.offer(pass, input, trial);
         }
-    }
-
-    /// A search that has tested nothing must not pass for one that found nothing.
-    fn conclude(&mut self, stress: &Stress) -> Result<()> {
-        let (rejected, made) = (self.tally.rejected, self.made());
-        let who = match &self.broken_rule {
-            Some(rule) => format!("the rule `{rule}`"),
-            None if stress.trial.jury.has_validator() => "the validator".into(),
-            None => "the declaration".into(),
-        };
-        if let Some(DroppedInput { input, cause, .. }) =
-            self.tally.shortest_dropped.as_ref().filter(|_| self.new_inputs == 0)
-        {
-            let count = self.tally.dropped;
-            let cause = format!(
-                "the reference failed on all {count} generated inputs\non {input}, {cause}"
-            );
-            return Err(Error::new(
-                cause,
-                "check that it passes the examples; `judge init --from STATEMENT` writes the drafted rules, to be corrected",
-            ));
-        }
-        if rejected > 0 && made == 0 {
-            let next_step =
-                "tighten the declaration, add a valid case to start from, or pass --generator";
-            return Err(Error::new(
-                format!("{who} rejected all {rejected} generated inputs"),
-                next_step,
-            ));
-        }
-        if made > 0 && !self.has_checked && matches!(stress.trial.answers, Answers::Reference(_)) {
-            let next_step =
-                "declare smaller inputs too, use a quicker reference, or pass --no-reference";
-            return Err(Error::new("the reference couldn't finish any of the inputs", next_step));
-        }
-        self.tally.starved = self.largest.were_missed(self.tally.largest_bytes)
-            || self.lost() > made && made < ENOUGH_VALID;
-        self.tally.rejected_by = who;
-        Ok(())
     }
 }

@@ -1,0 +1,112 @@
+//! Adds the cases of `judge generate --mutants`: small and varied ones, and then those that kill the mutants
+//! which still survive.
+
+use std::collections::HashSet;
+use std::time::Duration;
+
+use super::folder::CaseFolder;
+use super::plan::{MUTANT, Planner, VARIED};
+use super::survivors::Catcher;
+use super::varied;
+use crate::base::{Event, Mutants, Result, files};
+use crate::commands::mutants::{Alive, Mutator};
+use crate::commands::stress::Doubts;
+use crate::exec::Runner;
+use crate::grade::Input;
+use crate::grade::pool::Pool;
+use crate::load::{Requirement, SEED};
+
+/// Varied cases fill a suite up to this size.
+const FILLED_SUITE: usize = 52;
+/// A slower case seldom kills a mutant that no small input does, and would run for every survivor.
+const LONGEST_CASE: Duration = Duration::from_millis(100);
+
+impl Catcher<'_> {
+    pub(super) fn strengthen(&self, suite: &mut CaseFolder, pool: &mut Pool) -> Result<Mutants> {
+        let Self { grader, reference, search, .. } = self;
+        let has_varied =
+            suite.record.cases.keys().any(|name| Planner::kind_of_find(name) == Some(VARIED));
+        let (planner, cases) = (&Planner::new(grader), suite.cases()?);
+        let room = FILLED_SUITE.saturating_sub(cases.len());
+        if !has_varied && room > 0 && search.orders.iter().any(|own| own.generator.is_none()) {
+            let doubts = Doubts::new(grader.problem, &grader.jury, false);
+            if let Ok(schema) = doubts.sure_inputs(&grader.jury.schema) {
+                (search.listener)(Event::Step("choosing varied cases"));
+                let known = HashSet::<blake3::Hash>::from_iter(
+                    cases.iter().filter_map(|own| files::hash(own.file()).ok()),
+                );
+                for input in varied::choose(grader, reference, schema, &doubts, room, pool)? {
+                    if !known.contains(&grader.jury.stored(&input)?.hash()?) {
+                        self.add(planner, VARIED, &input, suite, pool.runner())?;
+                    }
+                }
+            }
+        }
+
+        let generators = search.orders.iter().filter_map(|order| order.generator.as_ref());
+        let generator = generators
+            .filter(|_| grader.jury.schema.inputs.is_empty())
+            .rfind(|(_, words)| words.iter().any(|word| word.contains(SEED)));
+        let mutator = Mutator {
+            grader,
+            spec: grader.problem.programs.reference.as_ref().expect("it has been built"),
+            reference,
+            generator: generator.map(|(spec, words)| (self.generators.of(spec), &words[..])),
+            longest_case: LONGEST_CASE,
+            listener: search.listener,
+        };
+        let mut outcome = mutator.run(&suite.cases()?, pool)?;
+        let mut finds = Vec::new();
+        for input in
+            outcome.alive.iter().filter_map(|Alive { found, .. }| found.as_ref().ok()?.as_ref())
+        {
+            let rules = grader.rulebook.rules().with_generous_limits();
+            let answer = grader.jury.expected_of(reference, input, &rules, pool.runner());
+            finds.extend(answer.ok().map(|own| (input, own.output)));
+        }
+        finds.sort_by_key(|(input, _)| input.text.len());
+        // Of the finds that kill the most survivors, the smallest is taken first.
+        let kills = outcome.killed_by(&finds, grader, pool)?;
+        let (mut is_alive, mut unused) = (vec![true; kills.len()], Vec::from_iter(0..finds.len()));
+        loop {
+            let gain = |find: usize| {
+                kills
+                    .iter()
+                    .zip(&is_alive)
+                    .filter(|(own, is_alive)| own[find] && **is_alive)
+                    .count()
+            };
+            let best = (0..unused.len())
+                .rev()
+                .max_by_key(|at| gain(unused[*at]))
+                .filter(|at| gain(unused[*at]) > 0);
+            let Some(find) = best.map(|at| unused.remove(at)) else { break };
+            if self.add(planner, MUTANT, finds[find].0, suite, pool.runner())? {
+                is_alive.iter_mut().zip(&kills).for_each(|(is_alive, own)| *is_alive &= !own[find]);
+            }
+        }
+        outcome.killed += is_alive.iter().filter(|own| !**own).count();
+        let mut is_alive = is_alive.into_iter();
+        outcome.alive.retain(|_| is_alive.next().unwrap_or(true));
+        suite.done.notes.append(&mut outcome.notes);
+        outcome.report(grader)
+    }
+
+    /// Returns false if the input fits no group.
+    fn add(
+        &self,
+        planner: &Planner,
+        kind: &str,
+        input: &Input,
+        suite: &mut CaseFolder,
+        runner: &mut dyn Runner,
+    ) -> Result<bool> {
+        let stored = self.grader.jury.stored(input)?.hash()?;
+        let mut places = Vec::new();
+        for folder in planner.folders_for(&Requirement::of(&[])) {
+            let planned = planner.find(&format!("{folder}/{kind}-{}", &stored.to_hex()[..8]))?;
+            places.extend(suite.may_write(&planned).then_some((folder, planned)));
+        }
+        self.keep(planner, input, &places, suite, runner)
+    }
+}

@@ -1,0 +1,92 @@
+//! Copies of a program in which one source file has one small mistake. `commands/mutants` calls it.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::Builder;
+use super::source::Source;
+use crate::base::files::{self, Blob};
+use crate::base::{ChangedLine, ProgramKind, ProgramSpec, Result, text};
+
+/// One change to one file.
+pub(crate) struct Mutation {
+    source: Arc<Source>,
+    bytes: Range<usize>,
+    replacement: String,
+    /// The whole numbers on the changed line.
+    pub numbers: Vec<i64>,
+}
+
+impl Mutation {
+    pub(crate) fn changed_line(&self) -> ChangedLine {
+        let (before, after) =
+            (&self.source.text[..self.bytes.start], &self.source.text[self.bytes.end..]);
+        let from = &self.source.text[self.bytes.clone()];
+        let start = before.rsplit('\n').next().unwrap_or_default().trim_start();
+        let line = |middle: &str| {
+            text::brief(format!("{start}{middle}{}", text::first_line(after)).trim(), 300)
+        };
+        ChangedLine {
+            file: text::path(&self.source.path),
+            line: 1 + before.matches('\n').count(),
+            from: from.into(),
+            to: self.replacement.clone(),
+            before: line(from),
+            after: line(&self.replacement),
+        }
+    }
+
+    fn text(&self) -> String {
+        let mut text = self.source.text.clone();
+        text.replace_range(self.bytes.clone(), &self.replacement);
+        text
+    }
+}
+
+impl Builder {
+    /// All changes to a source file, or to the sources of a folder.
+    pub(crate) fn mutations(&self, spec: &ProgramSpec) -> Result<Vec<Mutation>> {
+        let Some(path) = spec.path() else { return Ok(Vec::new()) };
+        let mut all = Vec::new();
+        for path in if path.is_dir() { self.files_of(spec) } else { vec![path.into()] } {
+            let Some(outline) = self.outline_of_file(&path) else { continue };
+            let (source, numbers) =
+                (Arc::new(Source::read(&path)?), Vec::from_iter(outline.numbers()));
+            all.extend(outline.mutations().into_iter().map(|(bytes, replacement)| {
+                let start = source.text[..bytes.start].rfind('\n').unwrap_or(0);
+                let end = source.text[bytes.start..]
+                    .find('\n')
+                    .map_or(usize::MAX, |own| bytes.start + own);
+                let [first, last] =
+                    [start, end].map(|byte| numbers.partition_point(|own| own.0 < byte));
+                let numbers = numbers[first..last].iter().map(|own| own.1).collect();
+                Mutation { source: Arc::clone(&source), bytes, replacement, numbers }
+            }));
+        }
+        Ok(all)
+    }
+
+    /// The program in the cache, with the files that it imports, and with this change if there is one.
+    pub(crate) fn copy_with(
+        &self,
+        spec: &ProgramSpec,
+        files: &[PathBuf],
+        mutation: Option<&Mutation>,
+    ) -> Result<ProgramSpec> {
+        let path = spec.path().expect("only a source has mutations");
+        let holds_all = |folder: &&Path| files.iter().all(|own| own.starts_with(folder));
+        let top = path.ancestors().skip(1).find(holds_all).unwrap_or(Path::new("/"));
+        let inner = |path: &Path| path.strip_prefix(top).unwrap_or(path).to_path_buf();
+        let named = BTreeMap::from_iter(files.iter().map(|own| (inner(own), own.clone())));
+        let edit = |name: &Path, content: Blob| {
+            Ok(mutation
+                .filter(|own| inner(&own.source.path) == name)
+                .map_or(content, |own| own.text().into()))
+        };
+        let copy = files::cached_copy_of(&named, Path::new(""), edit)?.join(inner(path));
+        let own_files = spec.own_files.as_ref().map(|_| copy.clone());
+        Ok(ProgramSpec { kind: ProgramKind::File(copy), own_files, ..spec.clone() })
+    }
+}

@@ -1,0 +1,249 @@
+//! The small mistakes that could be made in a source: another operator or constant, or a statement left out.
+//! `commands/mutants` builds a program with each, to see whether a suite notices.
+
+use std::collections::HashMap;
+use std::ops::Range;
+
+use super::Outline;
+use super::syntax::{Form, has};
+use super::tokens::Kind;
+
+/// Each binary operator, with those that may stand in its place. Longer ones come first, since the
+/// lexer leaves most of them in pieces. Those without any only keep their pieces from being changed.
+const OPERATORS: [(&str, &[&str]); 39] = [
+    ("===", &["!=="]),
+    ("!==", &["==="]),
+    ("..=", &[".."]),
+    ("..<", &["..."]),
+    ("...", &["..<"]),
+    ("<<=", &[">>="]),
+    (">>=", &["<<="]),
+    ("//=", &["*="]),
+    (">>>", &["<<"]),
+    ("->", &[]),
+    ("=>", &[]),
+    ("..", &["..="]),
+    ("<=", &["<", ">="]),
+    (">=", &[">", "<="]),
+    ("==", &["!="]),
+    ("!=", &["=="]),
+    ("&&", &["||"]),
+    ("||", &["&&"]),
+    ("<<", &[">>"]),
+    (">>", &["<<"]),
+    ("+=", &["-=", "="]),
+    ("-=", &["+="]),
+    ("*=", &["+="]),
+    ("/=", &["*="]),
+    ("%=", &["+="]),
+    ("|=", &["&=", "="]),
+    ("&=", &["|="]),
+    ("^=", &["|="]),
+    ("**", &["*"]),
+    ("//", &["*"]),
+    ("<", &["<=", ">"]),
+    (">", &[">=", "<"]),
+    ("+", &["-"]),
+    ("-", &["+"]),
+    ("*", &["+"]),
+    ("/", &["*"]),
+    ("%", &["*"]),
+    ("&", &["|"]),
+    ("|", &["&"]),
+];
+
+/// Tokens that may be mistaken for each other wherever they stand.
+const OPPOSITES: [[&str; 2]; 9] = [
+    ["++", "--"],
+    ["and", "or"],
+    ["True", "False"],
+    ["true", "false"],
+    ["min", "max"],
+    ["Min", "Max"],
+    ["any", "all"],
+    ["break", "continue"],
+    ["floor", "ceil"],
+];
+
+/// No value ends in one of these words, and no statement that starts with one is left out.
+const KEYWORDS: &str = "return yield if elif else while for in and or not is case switch match when guard lambda \
+    import from use using package def class try except with assert global nonlocal pass throw raise const mut";
+
+/// Those in the arguments of a generic type, such as `vector<pair<int, long long>>`.
+const MOST_TYPE_TOKENS: usize = 30;
+
+/// A part of the text, and what takes its place.
+type Mutation = (Range<usize>, String);
+
+fn is_keyword(word: &str) -> bool {
+    KEYWORDS.split_whitespace().any(|own| own == word)
+}
+
+impl Outline {
+    /// In the order of the text. Types and the functions that nothing names stay as they are.
+    pub(in crate::toolchain) fn mutations(&self) -> Vec<Mutation> {
+        let tokens = &self.tokens;
+        let mut uses: HashMap<&str, Vec<usize>> = HashMap::new();
+        (0..tokens.len()).for_each(|at| uses.entry(tokens.at(at)).or_default().push(at));
+        let (mut all, mut at) = (Vec::new(), 0);
+        while at < tokens.len() {
+            if let Some(end) =
+                self.end_of_type_arguments(at).or_else(|| self.end_of_inert_code(at, &uses))
+            {
+                at = end;
+                continue;
+            }
+            let is_known_name = uses[tokens.at(at)][0] < at;
+            all.extend(self.without_statement(at, is_known_name));
+            let (bytes, others) = self.replacements(at);
+            at += (at..tokens.len())
+                .take_while(|own| tokens.list[*own].bytes.start < bytes.end)
+                .count()
+                .max(1);
+            all.extend(others.into_iter().map(|other| (bytes.clone(), other)));
+        }
+        all
+    }
+
+    /// The bytes of the operator or the token that starts here, and what may replace them.
+    fn replacements(&self, at: usize) -> (Range<usize>, Vec<String>) {
+        let tokens = &self.tokens;
+        let (token, bytes) = (tokens.at(at), tokens.list[at].bytes.clone());
+        if let Some(pair) = OPPOSITES.iter().find(|pair| pair.contains(&token)) {
+            return (bytes, vec![pair[usize::from(pair[0] == token)].into()]);
+        }
+        if let Ok(number) = token.parse::<u32>().map(i64::from) {
+            let is_in_name_or_fraction = tokens.behind(at, 1) == "." && tokens.behind(at, 2) != "."
+                || tokens.at(at + 1) == "." && tokens.at(at + 2) != ".";
+            let others = [number + 1, number - 1]
+                .into_iter()
+                .filter(|own| *own >= 0 && !is_in_name_or_fraction);
+            return (bytes, others.map(|own| own.to_string()).collect());
+        }
+        let rest = &tokens.text[bytes.start..];
+        let operator =
+            OPERATORS.iter().find(|(own, _)| tokens.is(at, Kind::Symbol) && rest.starts_with(own));
+        let bytes = operator.map_or(bytes.clone(), |(own, _)| bytes.start..bytes.start + own.len());
+        let others: &[&str] = match (operator, self.follows_a_value(at)) {
+            (Some((own, _)), true) if self.is_no_arithmetic(at, own) => &[],
+            (Some((_, others)), true) => others,
+            (_, false) if ["-", "!", "not", "abs"].contains(&&tokens.text[bytes.clone()]) => &[""],
+            _ => &[],
+        };
+        (bytes, others.iter().map(|own| own.to_string()).collect())
+    }
+
+    fn follows_a_value(&self, at: usize) -> bool {
+        let Some(last) = at.checked_sub(1) else { return false };
+        let tokens = &self.tokens;
+        let starts_statement =
+            tokens.indent(at).is_some() && (tokens.depth(at) == 0 || tokens.at(last) == "}");
+        let is_value = tokens.word(last).map_or_else(
+            || tokens.is(last, Kind::Literal) || tokens.is(last, Kind::Close),
+            |word| !is_keyword(word),
+        );
+        is_value && !starts_statement
+    }
+
+    /// Whether the operator belongs to a pointer's type or to a stream.
+    fn is_no_arithmetic(&self, at: usize, operator: &str) -> bool {
+        let last = self.tokens.behind(at, 1);
+        let is_type = || {
+            let known = self.syntax.types.values().flat_map(|own| own.split([',', ' ']));
+            known.chain(["auto", "void"]).any(|own| own == last)
+                || last.starts_with(char::is_uppercase) && last.contains(char::is_lowercase)
+        };
+        let line_start = (0..=at).rev().find(|own| self.tokens.indent(*own).is_some()).unwrap_or(0);
+        let has_stream =
+            || (line_start..at).any(|own| ["cin", "cout", "cerr"].contains(&self.tokens.at(own)));
+        match operator {
+            "*" | "**" | "&" | "&&" => self.syntax.directives && is_type(),
+            "<<" | ">>" => has_stream(),
+            _ => false,
+        }
+    }
+
+    /// If the arguments of a generic type open here, the token after them.
+    fn end_of_type_arguments(&self, at: usize) -> Option<usize> {
+        let tokens = &self.tokens;
+        if tokens.at(at) != "<" || self.syntax.form == Form::Indented {
+            return None;
+        }
+        let mut open = 0;
+        for next in tokens.siblings(at).take(MOST_TYPE_TOKENS) {
+            match tokens.at(next) {
+                "<" => open += 1,
+                ">" if open == 1 => return Some(next + 1),
+                ">" => open -= 1,
+                "," | "::" | "*" | "." | "?" | "[" | "(" => {}
+                _ if tokens.is(next, Kind::Symbol) => break,
+                _ => {}
+            }
+        }
+        None
+    }
+
+    /// If an import, the header of a Python function or a whole unused one starts here, the token after it.
+    fn end_of_inert_code(&self, at: usize, uses: &HashMap<&str, Vec<usize>>) -> Option<usize> {
+        let tokens = &self.tokens;
+        let (word, indent) = (tokens.at(at), tokens.indent(at)?);
+        let next_line = |is_it: &dyn Fn(u16) -> bool| {
+            let mut later = tokens.siblings(at).skip(1);
+            Some(later.find(|own| tokens.indent(*own).is_some_and(is_it)).unwrap_or(tokens.len()))
+        };
+        let is_unused = || {
+            let name = tokens.at(at + 1);
+            uses[name].len() == 1 && indent == 0 && self.reads_stdin()
+        };
+        match word {
+            "def" | "class"
+                if self.syntax.form == Form::Indented && at + 1 < tokens.len() && is_unused() =>
+            {
+                next_line(&|own| own <= indent)
+            }
+            "def" if self.syntax.form == Form::Indented => {
+                tokens.siblings(at).find(|own| tokens.at(*own) == ":")
+            }
+            "import" | "from" | "use" | "package" if tokens.depth(at) == 0 => next_line(&|_| true),
+            _ => None,
+        }
+    }
+
+    /// Leaves out the call or the assignment that fills the line from here. A name's first assignment stays.
+    fn without_statement(&self, at: usize, is_known_name: bool) -> Option<Mutation> {
+        let (tokens, is_indented) = (&self.tokens, self.syntax.form == Form::Indented);
+        let first = tokens.indent(at).and(tokens.word(at)).filter(|word| !is_keyword(word))?;
+        let follows_statement = match tokens.behind(at, 1) {
+            _ if is_indented => tokens.depth(at) == 0,
+            ";" | "{" | "}" | ")" | "else" | "++" | "--" => true,
+            _ => self.follows_a_value(at),
+        };
+        let rest = tokens.siblings(at).skip(1).take_while(|own| tokens.indent(*own).is_none());
+        let last = rest.last().map_or(at, |own| tokens.after(own) - 1);
+        let is_action = match tokens.at(at + 1) {
+            _ if ["break", "continue", "del"].contains(&first) => true,
+            "=" | "," | "(" if !has(&self.syntax.modifiers, first) => {
+                is_known_name || tokens.at(at + 1) == "("
+            }
+            "." | "[" | "->" | "++" | "--" => true,
+            "+" | "-" | "*" | "/" | "%" | "|" | "&" | "^" => {
+                ["=", "/"].contains(&tokens.at(at + 2))
+            }
+            _ => false,
+        };
+        let is_whole = [";", "++", "--", ")", "]"].contains(&tokens.at(last))
+            || tokens.word(last).is_some()
+            || tokens.is(last, Kind::Literal)
+            || is_indented && tokens.at(last) == "}";
+        let bytes = tokens.list[at].bytes.start..tokens.list[last].bytes.end;
+        let filler = if is_indented {
+            "pass"
+        } else if tokens.at(last) == ";" {
+            ";"
+        } else {
+            ""
+        };
+        let is_one_line = !tokens.text[bytes.clone()].contains('\n');
+        (follows_statement && is_action && is_whole && is_one_line).then(|| (bytes, filler.into()))
+    }
+}
