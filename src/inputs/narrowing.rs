@@ -29,6 +29,11 @@ impl Schema {
         self.changing(&rules.name, &|table| *table = rules.laid_out_as(table))
     }
 
+    pub(super) fn without_assumptions(&self) -> Option<Self> {
+        let plain = |table: &InputTable| InputTable { assume: Vec::new(), ..table.clone() };
+        Self::declare(self.source.0.iter().map(plain).collect(), Vec::new()).ok()
+    }
+
     fn changing(&self, name: &str, change: &dyn Fn(&mut InputTable)) -> Option<Self> {
         let (mut tables, rules) = self.source.clone();
         let is_known = change_each(&mut tables, name, change);

@@ -32,6 +32,11 @@ impl Schema {
     /// item, or a value lies one or two further from its simplest.
     pub(crate) fn tiniest(&self, count: usize) -> Vec<Draft> {
         let rng = &mut Rng::with_seed(0);
+        // Mending and checking the rules may take long where even the least input is large.
+        let least = self.without_assumptions().and_then(|own| own.shortest(0, Cell::simplest, rng));
+        if count == 0 || least.is_none_or(|own| own.cells() > MOST_CELLS) {
+            return Vec::new();
+        }
         // An empty list has no item to repeat, so some starts are longer.
         let starts =
             [0, 1, 1, 1].map(|extra_length| self.shortest(extra_length, Cell::simplest, rng));

@@ -45,7 +45,22 @@ pub(crate) struct Order {
     pub seed: Option<u32>,
 }
 
+impl Order {
+    /// Its generator, if that takes a seed.
+    pub(crate) fn seeded_generator(&self) -> Option<&(ProgramSpec, Vec<String>)> {
+        self.generator.as_ref().filter(|(_, words)| words.iter().any(|word| word.contains(SEED)))
+    }
+}
+
 impl Problem {
+    /// A declaration of the user's own serves a search better than any generator.
+    pub(crate) fn generator_for_searches(&self) -> Option<(ProgramSpec, Vec<String>)> {
+        let (schema, orders) = (&self.interface.schema, self.orders().unwrap_or_default());
+        let usual = self.programs.generator.clone().map(|own| with_arguments(own, None));
+        let last = orders.iter().rev().find_map(Order::seeded_generator).cloned();
+        usual.or(last).filter(|_| schema.inputs.is_empty() || schema.is_drafted())
+    }
+
     pub(super) fn generators(&self) -> impl Iterator<Item = ProgramSpec> {
         self.generate.iter().filter_map(|table| Some(table.generator.clone()?.spec(&self.folder)))
     }

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::Builder;
 use super::source::Source;
-use crate::base::files::{self, Blob};
+use crate::base::files::{Blob, TemporaryCopy};
 use crate::base::{ChangedLine, ProgramKind, ProgramSpec, Result, text};
 
 /// One change to one file.
@@ -38,32 +38,42 @@ impl Mutation {
         }
     }
 
-    fn text(&self) -> String {
-        let mut text = self.source.text.clone();
-        text.replace_range(self.bytes.clone(), &self.replacement);
-        text
+    /// All other bytes stay as they are, in whatever encoding.
+    fn changed_file(&self) -> Vec<u8> {
+        let (with_first, after) =
+            (self.source.split_at(self.bytes.start + 1).0, self.source.split_at(self.bytes.end).1);
+        [&with_first[..with_first.len() - 1], self.replacement.as_bytes(), after].concat()
     }
 }
 
 impl Builder {
-    /// All changes to a source file, or to the sources of a folder.
+    /// All changes to a program's sources, other than those of libraries.
     pub(crate) fn mutations(&self, spec: &ProgramSpec) -> Result<Vec<Mutation>> {
         let Some(path) = spec.path() else { return Ok(Vec::new()) };
         let mut all = Vec::new();
-        for path in if path.is_dir() { self.files_of(spec) } else { vec![path.into()] } {
+        let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+        let is_own = |file: &PathBuf| {
+            file.strip_prefix(folder)
+                .is_ok_and(|inner| !inner.iter().any(|own| own == "node_modules"))
+        };
+        for path in self.files_of(spec).into_iter().filter(is_own) {
             let Some(outline) = self.outline_of_file(&path) else { continue };
             let (source, numbers) =
                 (Arc::new(Source::read(&path)?), Vec::from_iter(outline.numbers()));
-            all.extend(outline.mutations().into_iter().map(|(bytes, replacement)| {
-                let start = source.text[..bytes.start].rfind('\n').unwrap_or(0);
-                let end = source.text[bytes.start..]
-                    .find('\n')
-                    .map_or(usize::MAX, |own| bytes.start + own);
-                let [first, last] =
-                    [start, end].map(|byte| numbers.partition_point(|own| own.0 < byte));
-                let numbers = numbers[first..last].iter().map(|own| own.1).collect();
-                Mutation { source: Arc::clone(&source), bytes, replacement, numbers }
-            }));
+            let starts_in_ascii =
+                |(bytes, _): &(Range<usize>, _)| source.text.as_bytes()[bytes.start].is_ascii();
+            all.extend(outline.mutations().into_iter().filter(starts_in_ascii).map(
+                |(bytes, replacement)| {
+                    let start = source.text[..bytes.start].rfind('\n').unwrap_or(0);
+                    let end = source.text[bytes.start..]
+                        .find('\n')
+                        .map_or(usize::MAX, |own| bytes.start + own);
+                    let [first, last] =
+                        [start, end].map(|byte| numbers.partition_point(|own| own.0 < byte));
+                    let numbers = numbers[first..last].iter().map(|own| own.1).collect();
+                    Mutation { source: Arc::clone(&source), bytes, replacement, numbers }
+                },
+            ));
         }
         Ok(all)
     }
@@ -74,7 +84,7 @@ impl Builder {
         spec: &ProgramSpec,
         files: &[PathBuf],
         mutation: Option<&Mutation>,
-    ) -> Result<ProgramSpec> {
+    ) -> Result<(ProgramSpec, TemporaryCopy)> {
         let path = spec.path().expect("only a source has mutations");
         let holds_all = |folder: &&Path| files.iter().all(|own| own.starts_with(folder));
         let top = path.ancestors().skip(1).find(holds_all).unwrap_or(Path::new("/"));
@@ -83,10 +93,11 @@ impl Builder {
         let edit = |name: &Path, content: Blob| {
             Ok(mutation
                 .filter(|own| inner(&own.source.path) == name)
-                .map_or(content, |own| own.text().into()))
+                .map_or(content, |own| Blob::Memory(own.changed_file())))
         };
-        let copy = files::cached_copy_of(&named, Path::new(""), edit)?.join(inner(path));
+        let (root, files) = TemporaryCopy::of(&named, edit)?;
+        let copy = root.join(inner(path));
         let own_files = spec.own_files.as_ref().map(|_| copy.clone());
-        Ok(ProgramSpec { kind: ProgramKind::File(copy), own_files, ..spec.clone() })
+        Ok((ProgramSpec { kind: ProgramKind::File(copy), own_files, ..spec.clone() }, files))
     }
 }

@@ -101,15 +101,27 @@ fn a_guess_without_support_narrows_only_part_of_the_search() {
 }
 
 #[test]
-fn an_input_with_two_answers_is_dropped_where_one_is_promised() {
+fn an_input_that_seems_to_have_two_answers_is_shown_only_for_want_of_another() {
     needs!("python3");
     let (first, last) = ("a.index(max(a))", "len(a) - 1 - a[::-1].index(max(a))");
     let sandbox = with_functions(&format!("return {first}"), &format!("return {last}"));
     let statement = "Input: a = [3,1,2]\nOutput: 0\nConstraints:\n\
         1 <= a.length <= 9\n1 <= a[i] <= 9\nThe answer is unique.\n";
     sandbox.write("p.txt", statement);
-    let report = sandbox.judge(&format!("{SEARCH} p.txt --runs 60")).json();
-    let cause = report["tried"]["shortest_dropped"]["cause"].as_str().unwrap();
-    assert!(cause.contains("two answers"), "{cause}");
-    assert_ne!(report["failure"]["sure"], true);
+    assert_eq!(failure(&sandbox, "p.txt --runs 60", 2)["input"], "2\n1 1\n");
+    sandbox.write("wrong.py", format!("def f(a):\n    return {last} if len(a) < 4 else 0\n"));
+    assert_eq!(failure(&sandbox, "p.txt --runs 200", 2)["input"], "4\n1 1 1 2\n");
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_timeout_is_not_lost_to_a_smaller_input_that_is_only_slow() {
+    needs!("python3");
+    let wrong = "import time\n    end = time.process_time() + (20 if len(a) > 500 else 0.7 * (len(a) > 1))\n    \
+        while time.process_time() < end: pass\n    return 1";
+    let sandbox = with_functions("return 1", wrong);
+    let input = "input = [{ name = 'a', type = 'int[]', size = [[1, 900]], range = [0, 9] }]";
+    sandbox.write("judge.toml", format!("{input}\nfunction = {{ name = 'f', returns = 'int' }}"));
+    sandbox.case("a", "[1]", "1").case("b", format!("{:?}", [7; 600]), "1");
+    assert_eq!(failure(&sandbox, "--time-limit 2s --runs 3", 1)["verdict"], "TLE");
 }

@@ -109,3 +109,59 @@ fn functions_in_compiled_languages_have_mutants_too() {
         assert_eq!(mutants["survivors"].as_array().unwrap().len(), 3, "{file}");
     }
 }
+
+#[test]
+fn a_broken_generator_or_checker_is_an_error_and_kills_nothing() {
+    needs!("python3");
+    let sandbox = in_python();
+    sandbox.script("gen", "#!/bin/sh\nexit 3").write("check.py", "undefined");
+    sandbox.write("judge.toml", "reference = 'a.py'\ngenerator = 'gen'");
+    sandbox.judge("verify --mutants").exits(2).says("generator");
+    let check = "import sys\nif open(sys.argv[2]).read() != open(sys.argv[3]).read(): undefined";
+    sandbox
+        .write("check.py", check)
+        .write("judge.toml", "reference = 'a.py'\nchecker = 'check.py'");
+    sandbox.judge("verify --mutants").exits(2).says("NameError");
+}
+
+#[test]
+fn an_imported_file_is_changed_too_and_keeps_its_encoding() {
+    needs!("python3");
+    let sandbox = Sandbox::new();
+    sandbox.write("judge.toml", "reference = 'a.py'").case("1", "3\n", "é\n");
+    sandbox.write("a.py", "import b\nprint(b.word(int(input())))\n");
+    sandbox
+        .write("b.py", b"# coding: latin-1\ndef word(n):\n    return '\xe9' if n < 50 else ''\n");
+    let report = sandbox.judge("verify --mutants --format json").exits(0).json();
+    let survivor = &report["mutants"]["survivors"][0];
+    assert_eq!(json!([survivor["file"], survivor["to"]]), json!(["b.py", "<="]));
+    assert!(sandbox.list("../cache/judge/copies").is_empty());
+}
+
+#[test]
+#[ignore = "slow"]
+fn an_input_that_no_group_allows_shows_nothing() {
+    needs!("python3");
+    let sandbox = in_python();
+    let group =
+        "group = [{ name = 'all', filter = '*', input = [{ name = 'n', range = [5000, 9999] }] }]";
+    sandbox.write("judge.toml", sandbox.read("judge.toml") + group).case("low", "5000\n", "5007\n");
+    sandbox.judge("verify --mutants").exits(0).says("perhaps equivalent");
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_broken_reference_removes_no_case_of_a_draft() {
+    needs!("python3");
+    let sandbox = Sandbox::new();
+    sandbox.write("p.txt", "Input: n = 4\nOutput: 5\nConstraints:\n1 <= n <= 99\n");
+    sandbox.write("a.py", "def f(n):\n    return n + (n < 50)\n");
+    sandbox.judge("init --from p.txt -s a.py --reference a.py").exits(0);
+    sandbox.judge("generate --mutants").exits(0);
+    let before = sandbox.list("cases");
+    sandbox
+        .write("a.py", "def f(n):\n    return n + (n < 50 or typo)\n")
+        .judge("generate")
+        .exits(2);
+    assert_eq!(sandbox.list("cases"), before);
+}

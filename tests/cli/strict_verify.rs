@@ -64,3 +64,13 @@ fn cases_are_made_again_when_a_file_that_the_generator_reads_changes() {
         assert_eq!(sandbox.read("p/cases/generated/case-1.in"), word);
     }
 }
+
+#[test]
+fn the_odd_case_is_blamed_even_if_it_is_the_first() {
+    let sandbox = Sandbox::new();
+    let settings =
+        "input = [{ name = 'n', type = 'int' }, { name = 'a', type = 'int[]', size = ['n'] }]";
+    sandbox.write("judge.toml", settings).case("1", "2 1 1\n", "2\n").case("2", "2\n2 1\n", "3\n");
+    sandbox.case("3", "1\n4\n", "4\n").case("4", "1\n5\n", "5\n").case("5", "0\n", "0\n");
+    sandbox.judge("verify").exits(1).says("1.in, line 1").never_says("2.in").never_says("5.in");
+}

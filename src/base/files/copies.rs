@@ -7,7 +7,7 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use super::{Blob, Bucket, create, is_executable, open};
+use super::{Blob, Bucket, Entry, create, is_executable, open};
 use crate::base::{Error, Result, digest};
 
 /// Returns the copy with this key. If there is none yet, `fill` makes it in an empty folder.
@@ -18,20 +18,51 @@ pub(crate) fn cached_copy(
     Bucket::COPIES.find_or_fill(&key, fill)?.into_path()
 }
 
-/// A read-only copy of `files`, which maps each relative name to its original. `edit` may change a file's
-/// content, given its name. The copy contains `folder` even if that is empty.
+/// A copy that goes when this is dropped, unless another judge uses it.
+pub(crate) struct TemporaryCopy(Option<Entry>);
+
+impl TemporaryCopy {
+    /// Takes the arguments of [`cached_copy_of`], and gives the same path.
+    pub(crate) fn of(
+        files: &Files,
+        edit: impl Fn(&Path, Blob) -> Result<Blob>,
+    ) -> Result<(PathBuf, Self)> {
+        let entry = copy_of(files, Path::new(""), edit)?;
+        Ok((entry.folder.clone(), Self(Some(entry))))
+    }
+}
+
+impl Drop for TemporaryCopy {
+    fn drop(&mut self) {
+        self.0.take().into_iter().for_each(|own| own.discard("it was needed only once"));
+    }
+}
+
+/// Each relative name with its original.
+type Files = BTreeMap<PathBuf, PathBuf>;
+
+/// A read-only copy of the files. `edit` may change a file's content, given its name. The copy contains
+/// `folder` even if that is empty.
 pub(crate) fn cached_copy_of(
-    files: &BTreeMap<PathBuf, PathBuf>,
+    files: &Files,
     folder: &Path,
     edit: impl Fn(&Path, Blob) -> Result<Blob>,
 ) -> Result<PathBuf> {
+    copy_of(files, folder, edit)?.into_path()
+}
+
+fn copy_of(
+    files: &Files,
+    folder: &Path,
+    edit: impl Fn(&Path, Blob) -> Result<Blob>,
+) -> Result<Entry> {
     let content = |name: &Path, original: &Path| edit(name, open(original, u64::MAX)?);
     let mut parts = Vec::new();
     for (name, original) in files {
         let hash = content(name, original)?.hash().map_err(Error::on("read it", original))?;
         parts.push((name.as_os_str(), is_executable(original), *hash.as_bytes()));
     }
-    cached_copy(digest(&(folder.as_os_str(), parts)), |root| {
+    Bucket::COPIES.find_or_fill(&digest(&(folder.as_os_str(), parts)), |root| {
         fs::create_dir_all(root.join(folder))?;
         files.iter().try_for_each(|(name, original)| {
             create(&root.join(name), content(name, original)?.reader(0))?;

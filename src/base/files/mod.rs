@@ -21,7 +21,7 @@ pub(crate) use aside::{SetAside, wait_for_names};
 pub(crate) use blob::{Blob, Spool};
 pub(crate) use cache::{Bucket, Entry, cache_folder};
 pub(crate) use clean::{clean, clean_bytes, decode_text, decode_utf16};
-pub(crate) use copies::{cached_copy, cached_copy_of};
+pub(crate) use copies::{TemporaryCopy, cached_copy, cached_copy_of};
 pub(crate) use kinds::{is_clutter, is_compiled, is_executable, is_generated, is_library};
 pub(crate) use places::{absolute, find_executable, upwards};
 pub(crate) use stamp::{CaseFiles, FileId, Stamp};

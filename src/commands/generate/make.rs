@@ -5,7 +5,7 @@ use std::path::Path;
 use tempfile::TempPath;
 
 use super::declared::{self, Kind};
-use super::plan::{Planned, Source, declaration_for};
+use super::plan::{Planned, Source};
 use super::record::digest;
 use crate::base::files::{self, Blob};
 use crate::base::{Error, Limits, Result, Rules, text};
@@ -96,7 +96,7 @@ impl Maker<'_> {
             (Some(objection), _) => return Err(objection),
             (None, _) => input?,
         };
-        self.answered(name, &content, &input, runner)
+        self.answered(name, &content, &input, !keeps_input, runner)
     }
 
     pub(super) fn answered(
@@ -104,18 +104,19 @@ impl Maker<'_> {
         name: &str,
         content: &Blob,
         input: &Input,
+        is_new: bool,
         runner: &mut dyn Runner,
     ) -> Result<Made> {
         let (jury, rules) = (
             &self.grader.jury,
             self.grader.rulebook.for_language(self.reference.language.as_deref()).rules_for(name),
         );
-        if !jury.schema.is_drafted() {
+        if !jury.schema.is_drafted() || !is_new {
             let answer =
                 jury.expected_of(self.reference, input, &rules.with_generous_limits(), runner)?;
             return Ok(Made::Files([staged(content)?, staged(&answer.output)?]));
         }
-        // A draft may lack a rule, so an input that a right solution barely copes with may be invalid.
+        // A draft may lack a rule, so a new input that a right solution barely copes with may be invalid.
         let limits = Limits { time: rules.limits.time / 2, ..rules.limits };
         let answer =
             jury.answer(self.reference, input, &Rules { limits, ..rules }, Start::Fresh, runner)?;
@@ -141,7 +142,7 @@ impl Maker<'_> {
         seed: u64,
         runner: &mut dyn Runner,
     ) -> Result<std::result::Result<Input, String>> {
-        let (whole, own) = (&self.grader.jury.schema, declaration_for(self.grader, folder));
+        let (whole, own) = (&self.grader.jury.schema, self.grader.declaration_for(folder));
         let own = self.doubts.sure_inputs(&own)?;
         let (rng, mut reason) = (&mut fastrand::Rng::with_seed(seed), String::new());
         for _ in 0..MOST_TRIES {

@@ -58,7 +58,14 @@ pub(crate) fn generate(
     let pool = &mut Pool::new(request.jobs, &Cancel::default());
     let result = update(&problem, &orders, &known, &mut suite, pool, listener).and_then(|()| {
         let search = survivors::Search { problem: &problem, orders: &orders, listener };
-        search.catch_all(&known, uses_mutants, &mut suite, pool)
+        let result = search.catch_all(&known, uses_mutants, &mut suite, pool);
+        match pool.is_cancelled() {
+            true => Err(Error::new(
+                "interrupted; the cases that were written stay",
+                "run it again to go on",
+            )),
+            false => result,
+        }
     });
     listener(Event::Idle);
     // Whatever was written before an error must still be known as the judge's own.

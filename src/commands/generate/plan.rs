@@ -9,7 +9,6 @@ use super::record::{Record, digest};
 use crate::base::files::{self, Walk};
 use crate::base::{self, Error, ProgramKind, ProgramSpec, Result};
 use crate::grade::grader::Grader;
-use crate::inputs::Schema;
 use crate::load::cases::NewCase;
 use crate::load::{Expectation, Order, Requirement, SEED, USUAL_FOLDER};
 use crate::report;
@@ -242,13 +241,4 @@ impl<'a> Planner<'a> {
         let words = if let ProgramKind::Command(words) = &spec.kind { &words[..] } else { &[] };
         digest(base::digest(&(words, contents, &self.data)))
     }
-}
-
-/// The declaration for a folder's cases. It is that of the folder's own group, or else that of
-/// the last group which includes those cases and narrows their bounds.
-pub(super) fn declaration_for(grader: &Grader, folder: &str) -> Schema {
-    let (whole, name) = (&grader.jury.schema, format!("{folder}/1"));
-    let groups = grader.problem.scoring.groups_with(&name).filter(|own| own.schema.is_some());
-    let own = groups.max_by_key(|own| own.name == folder).and_then(|own| own.schema.clone());
-    own.map_or_else(|| whole.clone(), |own| own.with_layout_of(whole))
 }

@@ -9,12 +9,12 @@ use super::plan::{MUTANT, Planner, VARIED};
 use super::survivors::Catcher;
 use super::varied;
 use crate::base::{Event, Mutants, Result, files};
-use crate::commands::mutants::{Alive, Mutator};
+use crate::commands::mutants::{Alive, Mutator, Outcome};
 use crate::commands::stress::Doubts;
 use crate::exec::Runner;
 use crate::grade::Input;
 use crate::grade::pool::Pool;
-use crate::load::{Requirement, SEED};
+use crate::load::Requirement;
 
 /// Varied cases fill a suite up to this size.
 const FILLED_SUITE: usize = 52;
@@ -22,40 +22,48 @@ const FILLED_SUITE: usize = 52;
 const LONGEST_CASE: Duration = Duration::from_millis(100);
 
 impl Catcher<'_> {
-    pub(super) fn strengthen(&self, suite: &mut CaseFolder, pool: &mut Pool) -> Result<Mutants> {
-        let Self { grader, reference, search, .. } = self;
-        let has_varied =
-            suite.record.cases.keys().any(|name| Planner::kind_of_find(name) == Some(VARIED));
-        let (planner, cases) = (&Planner::new(grader), suite.cases()?);
-        let room = FILLED_SUITE.saturating_sub(cases.len());
-        if !has_varied && room > 0 && search.orders.iter().any(|own| own.generator.is_none()) {
-            let doubts = Doubts::new(grader.problem, &grader.jury, false);
-            if let Ok(schema) = doubts.sure_inputs(&grader.jury.schema) {
-                (search.listener)(Event::Step("choosing varied cases"));
-                let known = HashSet::<blake3::Hash>::from_iter(
-                    cases.iter().filter_map(|own| files::hash(own.file()).ok()),
-                );
-                for input in varied::choose(grader, reference, schema, &doubts, room, pool)? {
-                    if !known.contains(&grader.jury.stored(&input)?.hash()?) {
-                        self.add(planner, VARIED, &input, suite, pool.runner())?;
-                    }
-                }
-            }
-        }
-
-        let generators = search.orders.iter().filter_map(|order| order.generator.as_ref());
-        let generator = generators
-            .filter(|_| grader.jury.schema.inputs.is_empty())
-            .rfind(|(_, words)| words.iter().any(|word| word.contains(SEED)));
+    pub(super) fn strengthen(
+        &mut self,
+        suite: &mut CaseFolder,
+        pool: &mut Pool,
+    ) -> Result<Mutants> {
+        self.add_varied(suite, pool)?;
         let mutator = Mutator {
-            grader,
-            spec: grader.problem.programs.reference.as_ref().expect("it has been built"),
-            reference,
-            generator: generator.map(|(spec, words)| (self.generators.of(spec), &words[..])),
+            spec: self.search.problem.programs.reference.as_ref().expect("it has been built"),
+            reference: &self.reference,
             longest_case: LONGEST_CASE,
-            listener: search.listener,
+            listener: self.search.listener,
         };
-        let mut outcome = mutator.run(&suite.cases()?, pool)?;
+        let outcome = mutator.run(&mut self.grader, &suite.cases()?, pool)?;
+        self.add_killers(outcome, suite, pool)
+    }
+
+    fn add_varied(&self, suite: &mut CaseFolder, pool: &mut Pool) -> Result<()> {
+        let (Self { grader, reference, search, .. }, cases) = (self, suite.cases()?);
+        let room = FILLED_SUITE.saturating_sub(cases.len());
+        let is_wanted = room > 0 && search.orders.iter().any(|own| own.generator.is_none());
+        let doubts = Doubts::new(grader.problem, &grader.jury, false);
+        let (true, Ok(schema)) = (is_wanted, doubts.sure_inputs(&grader.jury.schema)) else {
+            return Ok(());
+        };
+        (search.listener)(Event::Step("choosing varied cases"));
+        let known: HashSet<_> =
+            cases.iter().filter_map(|own| files::hash(own.file()).ok()).collect();
+        let planner = &Planner::new(grader);
+        for input in varied::choose(grader, reference, schema, &doubts, &known, room, pool)? {
+            self.add(planner, VARIED, &input, suite, pool.runner())?;
+        }
+        Ok(())
+    }
+
+    fn add_killers(
+        &self,
+        mut outcome: Outcome,
+        suite: &mut CaseFolder,
+        pool: &mut Pool,
+    ) -> Result<Mutants> {
+        let Self { grader, reference, .. } = self;
+        let planner = &Planner::new(grader);
         let mut finds = Vec::new();
         for input in
             outcome.alive.iter().filter_map(|Alive { found, .. }| found.as_ref().ok()?.as_ref())

@@ -2,7 +2,7 @@
 
 use super::folder::CaseFolder;
 use super::make::Maker;
-use super::plan::{Planned, Planner, declaration_for, seed_of};
+use super::plan::{Planned, Planner, seed_of};
 
 use crate::base::{Error, Event, Listener, Result, Verdict, text};
 use crate::commands::stress::{CaseSearch, Doubts, Effort, Numbers};
@@ -10,7 +10,7 @@ use crate::exec::Runner;
 use crate::grade::grader::{Generators, Grader};
 use crate::grade::pool::Pool;
 use crate::grade::{Input, Plan, Until};
-use crate::load::{Expectation, Order, Problem, Requirement, SEED};
+use crate::load::{Expectation, Order, Problem, Requirement};
 use crate::toolchain::Program;
 
 pub(super) struct Search<'a> {
@@ -63,12 +63,7 @@ impl Search<'_> {
             }
         }
         suite.done.mutants = uses_mutants.then(|| catcher.strengthen(suite, pool)).transpose()?;
-        catcher.grader.conclude()?;
-        if pool.is_cancelled() {
-            Err(Error::new("interrupted", "run it again to go on"))
-        } else {
-            Ok(())
-        }
+        catcher.grader.conclude()
     }
 }
 
@@ -163,7 +158,7 @@ impl Catcher<'_> {
                 input.values.is_empty() || grader.jury.schema.objection(&input.values).is_none();
             if keeps_declaration && grader.objection(name, input, runner)?.is_none() {
                 let made = maker
-                    .answered(name, &grader.jury.stored(input)?, input, runner)
+                    .answered(name, &grader.jury.stored(input)?, input, true, runner)
                     .map_err(|error| error.making(name))?;
                 let is_made = made.files().is_some();
                 return suite.put(planned, &planner.reference(), made, &[]).map(|()| is_made);
@@ -186,12 +181,11 @@ impl Catcher<'_> {
             !is_declared
                 && (order.folder == folder || self.search.problem.scoring.groups.is_empty())
         });
-        let mut generators = orders.filter_map(|order| order.generator.as_ref());
-        let generator = generators.rfind(|(_, words)| words.iter().any(|word| word.contains(SEED)));
+        let generator = orders.filter_map(Order::seeded_generator).next_back();
         if !is_declared && generator.is_none() {
             return Ok(None);
         }
-        let narrowed = declaration_for(&self.grader, folder);
+        let narrowed = self.grader.declaration_for(folder);
         let whole = std::mem::replace(&mut self.grader.jury.schema, narrowed);
         let search = CaseSearch {
             grader: &self.grader,

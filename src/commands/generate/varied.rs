@@ -28,11 +28,13 @@ struct Candidate {
     answer: String,
 }
 
+/// `known` has the hashes of the inputs that the suite has already.
 pub(super) fn choose(
     grader: &Grader,
     reference: &Program,
     schema: &Schema,
     doubts: &Doubts,
+    known: &HashSet<blake3::Hash>,
     wanted: usize,
     pool: &mut Pool,
 ) -> Result<Vec<Input>> {
@@ -55,7 +57,9 @@ pub(super) fn choose(
         else {
             return Ok(None);
         };
-        if !jury.is_valid(&input, &rules, turn.runner)? {
+        if known.contains(&jury.stored(&input)?.hash()?)
+            || !jury.is_valid(&input, &rules, turn.runner)?
+        {
             return Ok(None);
         }
         let attempt = jury.answer(reference, &input, &rules, Start::Warm, turn.runner)?;

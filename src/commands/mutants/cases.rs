@@ -22,13 +22,13 @@ const LARGEST_KEPT: u64 = 256 << 10;
 /// So many cases are kept even if all are slow.
 const FEWEST_CASES: usize = 5;
 
-pub(super) struct Killers {
-    cases: Vec<Killer>,
+pub(super) struct RankedCases {
+    cases: Vec<RankedCase>,
     start: Start,
     least_limit: Duration,
 }
 
-struct Killer {
+struct RankedCase {
     case: Case,
     input: Option<Input>,
     expected: Blob,
@@ -38,7 +38,7 @@ struct Killer {
     kills: AtomicUsize,
 }
 
-impl Killers {
+impl RankedCases {
     /// Runs the unchanged copy as the mutants will run, so that nothing but a change can kill one.
     pub(super) fn new(
         grader: &Grader,
@@ -60,13 +60,13 @@ impl Killers {
                 attempt.outcome.cpu
             };
             let input = Some(input).filter(|own| own.text.len() <= LARGEST_KEPT);
-            let killer =
-                Killer { case: case.clone(), input, expected, rules, time, kills: 0.into() };
-            Ok(attempt.failure.map_or(Ok(killer), |own| Err((case.name.clone(), own))))
+            let ranked =
+                RankedCase { case: case.clone(), input, expected, rules, time, kills: 0.into() };
+            Ok(attempt.failure.map_or(Ok(ranked), |own| Err((case.name.clone(), own))))
         };
         let mut run_all = |start: Start| {
             let all = pool.map(cases.len(), |turn| run(&cases[turn.index], start, turn.runner))?;
-            Result::Ok(all.into_iter().collect::<std::result::Result<Vec<Killer>, _>>())
+            Result::Ok(all.into_iter().collect::<std::result::Result<Vec<RankedCase>, _>>())
         };
         let (mut all, start) = match run_all(Start::Warm)? {
             Ok(all) => (all, Start::Warm),
@@ -99,13 +99,9 @@ impl Killers {
         rules
     }
 
-    /// A search has inputs about as slow as the slowest case, but at most a fifth of a second's worth.
-    pub(super) fn rules_for_search(&self, grader: &Grader) -> Rules {
-        let slowest = self.cases.last().map(|own| own.time).unwrap_or_default();
-        self.hurried(
-            grader.rulebook.rules(),
-            slowest.clamp(Duration::from_millis(50), Duration::from_millis(200)),
-        )
+    /// A find is small, so the reference takes at most a fifth of a second on it.
+    pub(super) fn rules_for_finds(&self, grader: &Grader) -> Rules {
+        self.hurried(grader.rulebook.rules(), Duration::from_millis(200))
     }
 
     pub(super) fn kill(
@@ -116,7 +112,7 @@ impl Killers {
     ) -> Result<bool> {
         let mut order = Vec::from_iter(&self.cases);
         order.sort_by_cached_key(|own| Reverse(own.kills.load(Ordering::Relaxed)));
-        for Killer { case, input, expected, rules, time, kills } in order {
+        for RankedCase { case, input, expected, rules, time, kills } in order {
             let input = match input {
                 Some(kept) => kept,
                 None => &grader.jury.case_input(case, rules, runner)?,
@@ -149,7 +145,12 @@ impl Killers {
         let attempt = grader.jury.grade(mutant, input, expected, rules, self.start, runner)?;
         match attempt.verdict() {
             Verdict::Skip => Err(Error::interrupted()),
-            verdict => Ok(verdict != Verdict::Ac && !attempt.is_undecided),
+            Verdict::Je if attempt.is_undecided || attempt.difference.is_some() => Ok(false),
+            Verdict::Je => Err(Error::new(
+                attempt.failure.map(|own| own.message).unwrap_or_default(),
+                "mend that, since it happens on a mutant's output",
+            )),
+            verdict => Ok(verdict != Verdict::Ac),
         }
     }
 }

@@ -6,14 +6,16 @@
 
 mod cases;
 
-use std::path::PathBuf;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
-use cases::Killers;
+use cases::RankedCases;
 
+use crate::base::files::{Blob, TemporaryCopy, Walk};
 use crate::base::text::{self, count};
-use crate::base::{Error, Event, Listener, Mutants, ProgramSpec, Result, Survivor, Verdict};
+use crate::base::{
+    Error, ErrorKind, Event, Listener, Mutants, ProgramSpec, Result, Survivor, Verdict,
+};
 use crate::commands::stress::{CaseSearch, Effort, Numbers};
 use crate::exec::Runner;
 use crate::grade::Input;
@@ -33,11 +35,8 @@ const MOST_RUNS: u64 = 1000;
 const LONGEST_LIST: usize = 250_000;
 
 pub(crate) struct Mutator<'a> {
-    pub grader: &'a Grader<'a>,
     pub spec: &'a ProgramSpec,
     pub reference: &'a Program,
-    /// The generator with its arguments. Without one, searches use the declaration.
-    pub generator: Option<(&'a Program, &'a [String])>,
     /// The cases on which the reference takes longer are left out.
     pub longest_case: Duration,
     pub listener: Listener<'a>,
@@ -45,93 +44,157 @@ pub(crate) struct Mutator<'a> {
 
 /// A mutant that passes every case.
 pub(crate) struct Alive {
-    pub program: Program,
+    mutant: Mutant,
     mutation: Mutation,
-    /// A valid input on which it is wrong, or else why the search came to nothing.
+    /// A valid input on which it is wrong, or else the doubt that a search has left.
     pub found: Result<Option<Input>>,
+}
+
+struct Mutant {
+    program: Program,
+    _files: TemporaryCopy,
 }
 
 pub(crate) struct Outcome {
     pub killed: usize,
     pub alive: Vec<Alive>,
     pub notes: Vec<String>,
-    killers: Killers,
+    cases: RankedCases,
 }
 
 enum Fate {
     Unbuilt,
     Killed,
-    Survived(Box<Program>),
+    Survived(Box<Mutant>),
 }
 
 impl Mutator<'_> {
-    pub(crate) fn run(&self, cases: &[Case], pool: &mut Pool) -> Result<Outcome> {
-        let (builder, name) = (&self.grader.problem.builder, self.spec.label());
-        let all = builder.mutations(self.spec)?;
-        if all.is_empty() {
-            let cause = format!("the reference {name} is no source file with code to change");
-            return Err(Error::new(cause, "name one with --reference FILE"));
+    /// The grader's declaration is narrowed to each group's in turn, and then put back.
+    pub(crate) fn run(
+        &self,
+        grader: &mut Grader,
+        cases: &[Case],
+        pool: &mut Pool,
+    ) -> Result<Outcome> {
+        let mut outcome = self.run_on_cases(grader, cases, pool)?;
+        if outcome.alive.is_empty() {
+            return Ok(outcome);
         }
-        let (possible, step) = (all.len(), all.len().div_ceil(MOST_MUTANTS));
-        let mutations = Vec::from_iter(all.into_iter().step_by(step));
-        let mut notes = Vec::from_iter((step > 1).then(|| {
+        let problem = grader.problem;
+        let generator = problem.generator_for_searches();
+        if generator.is_none() && grader.jury.schema.inputs.is_empty() {
+            outcome.notes.push("no search could test the surviving mutants; declare the inputs with [[input]], or name a `generator`".into());
+            return Ok(outcome);
+        }
+        let built = grader.generators(generator.iter().map(|(spec, _)| spec), pool)?;
+        let generator = generator.as_ref().map(|(spec, words)| (built.of(spec), &words[..]));
+        // The last group usually has the widest bounds.
+        let mut folders =
+            Vec::from_iter(problem.folders_of_groups().filter(|_| generator.is_none()));
+        folders.extend(folders.is_empty().then_some(""));
+        for folder in folders.iter().rev() {
+            let mut open = Vec::from_iter(
+                outcome.alive.iter_mut().filter(|own| !matches!(own.found, Ok(Some(_)))),
+            );
+            let step = format!("searching for inputs against {}", count(open.len(), "survivor"));
+            let narrowed = grader.declaration_for(folder);
+            let whole = std::mem::replace(&mut grader.jury.schema, narrowed);
+            let [least, most] = TIME_FOR_ONE_SEARCH;
+            let time =
+                (TIME_FOR_SEARCHES / (open.len() * folders.len()).max(1) as u32).clamp(least, most);
+            let finds = self.each(&step, open.len(), pool, |at, pool| {
+                let search = CaseSearch {
+                    grader,
+                    solution: &open[at].mutant.program,
+                    reference: self.reference,
+                    generator,
+                    rules: grader.rulebook.rules_for(&format!("{folder}/1")),
+                    seed: 1,
+                    effort: Effort::Brief(MOST_RUNS, time),
+                    numbers: numbers_for(&open[at].mutation, grader),
+                };
+                match search.run(pool) {
+                    Err(error) if error.kind != ErrorKind::Undecided => Err(error),
+                    found => Ok(found),
+                }
+            });
+            grader.jury.schema = whole;
+            for (alive, found) in
+                open.iter_mut().zip(finds?).filter(|(_, own)| !matches!(own, Ok(None)))
+            {
+                alive.found = found;
+            }
+        }
+        Ok(outcome)
+    }
+
+    fn run_on_cases(
+        &self,
+        grader: &Grader,
+        all_cases: &[Case],
+        pool: &mut Pool,
+    ) -> Result<Outcome> {
+        let (builder, name) = (&grader.problem.builder, self.spec.label());
+        let mut mutations = builder.mutations(self.spec)?;
+        let (possible, mut places) = (mutations.len(), 0..);
+        mutations.retain(|_| {
+            places.next().is_some_and(|at| at * MOST_MUTANTS % possible < MOST_MUTANTS)
+        });
+        let mut notes = Vec::from_iter((possible > MOST_MUTANTS).then(|| {
             format!(
-                "{name} allows {possible} changes, and an even sample of {} was made",
-                mutations.len()
+                "{name} allows {possible} changes, and an even sample of {MOST_MUTANTS} was made"
             )
         }));
+        let no_mutants = || {
+            let cause = format!("the reference {name} is no source file with code to change");
+            Error::new(cause, "name one with --reference FILE")
+        };
+        if mutations.is_empty() {
+            return Err(no_mutants());
+        }
         let needed = builder.needed_to_run(self.spec).into_iter();
         let files = Vec::from_iter(needed.flat_map(|own| match own.is_dir() {
-            true => crate::base::files::Walk::new(&own).files().collect(),
+            true => Walk::new(&own).files().collect(),
             false => vec![own],
         }));
-        let unchanged = self.build(&files, None, pool.runner()).map_err(|unbuilt| {
+        let build = |mutation: Option<&Mutation>, runner: &mut dyn Runner| {
+            let (spec, _files) = builder.copy_with(self.spec, &files, mutation)?;
+            let program = grader.build_like(self.reference, &spec, runner)?;
+            std::result::Result::<_, Unbuilt>::Ok(Mutant { program, _files })
+        };
+        let unchanged = build(None, pool.runner()).map_err(|unbuilt| {
             unbuilt.into_error("reference", self.spec).prefixed("in a copy of its files, ")
         })?;
-        let killers = Killers::new(self.grader, &unchanged, cases, self.longest_case, pool)?;
-        notes.extend((killers.len() < cases.len()).then(|| {
-            let slow = count(cases.len() - killers.len(), "slow case");
+        let cases =
+            RankedCases::new(grader, &unchanged.program, all_cases, self.longest_case, pool)?;
+        notes.extend((cases.len() < all_cases.len()).then(|| {
+            let slow = count(all_cases.len() - cases.len(), "slow case");
             format!("the mutants didn't run on {slow}; `judge verify --mutants` runs all")
         }));
 
         let step = format!("running {} of {name}", count(mutations.len(), "mutant"));
         let fates = self.each(&step, mutations.len(), pool, |at, pool| {
-            match self.build(&files, Some(&mutations[at]), pool.runner()) {
-                Ok(program) if killers.kill(self.grader, &program, pool.runner())? => {
-                    Ok(Fate::Killed)
-                }
-                Ok(program) => Ok(Fate::Survived(program.into())),
+            match build(Some(&mutations[at]), pool.runner()) {
+                Ok(own) if cases.kill(grader, &own.program, pool.runner())? => Ok(Fate::Killed),
+                Ok(own) => Ok(Fate::Survived(own.into())),
                 Err(Unbuilt::Rejected(_)) => Ok(Fate::Unbuilt),
                 Err(other) => Err(other.into_error("mutant of", self.spec)),
             }
         })?;
-        let killed = fates.iter().filter(|own| matches!(own, Fate::Killed)).count();
-        let mut alive = Vec::new();
+        let (mut killed, mut alive) = (0, Vec::new());
         for (fate, mutation) in fates.into_iter().zip(mutations) {
-            if let Fate::Survived(program) = fate {
-                alive.push(Alive { program: *program, mutation, found: Ok(None) });
+            match fate {
+                Fate::Survived(own) => {
+                    alive.push(Alive { mutant: *own, mutation, found: Ok(None) })
+                }
+                Fate::Killed => killed += 1,
+                Fate::Unbuilt => {}
             }
         }
-        if self.generator.is_some() || !self.grader.jury.schema.inputs.is_empty() {
-            let step = format!("searching for inputs against {}", count(alive.len(), "survivor"));
-            let finds = self.each(&step, alive.len(), pool, |at, pool| {
-                Ok(self.search(&alive[at], alive.len(), &killers, pool))
-            })?;
-            alive.iter_mut().zip(finds).for_each(|(own, found)| own.found = found);
-        } else if !alive.is_empty() {
-            notes.push("no search could test the surviving mutants; declare the inputs with [[input]], or name a `generator`".into());
+        if killed + alive.len() == 0 {
+            return Err(no_mutants());
         }
-        Ok(Outcome { killed, alive, notes, killers })
-    }
-
-    fn build(
-        &self,
-        files: &[PathBuf],
-        mutation: Option<&Mutation>,
-        runner: &mut dyn Runner,
-    ) -> crate::toolchain::Built {
-        let copy = self.grader.problem.builder.copy_with(self.spec, files, mutation)?;
-        self.grader.like(self.reference, &copy, runner)
+        Ok(Outcome { killed, alive, notes, cases })
     }
 
     /// Does the work for each mutant with runners of its own, so that its servers end with it.
@@ -157,48 +220,28 @@ impl Mutator<'_> {
         tell(Event::Idle);
         if pool.is_cancelled() { Err(Error::interrupted()) } else { results }
     }
+}
 
-    fn search(
-        &self,
-        alive: &Alive,
-        searches: usize,
-        killers: &Killers,
-        pool: &mut Pool,
-    ) -> Result<Option<Input>> {
-        // The changed line's own numbers are the likeliest boundaries.
-        let mut all = Numbers::of(self.grader.problem, None).all;
-        all.extend(alive.mutation.numbers.iter().filter(|own| **own > 2).flat_map(|own| [*own; 8]));
-        let [least, most] = TIME_FOR_ONE_SEARCH;
-        let search = CaseSearch {
-            grader: self.grader,
-            solution: &alive.program,
-            reference: self.reference,
-            generator: self.generator,
-            rules: killers.rules_for_search(self.grader),
-            seed: 1,
-            effort: Effort::Brief(
-                MOST_RUNS,
-                (TIME_FOR_SEARCHES / searches as u32).clamp(least, most),
-            ),
-            numbers: Numbers { all, odds: Odds(1, 4), longest: LONGEST_LIST },
-        };
-        search.run(pool)
-    }
+/// The changed line's own numbers are the likeliest boundaries.
+fn numbers_for(mutation: &Mutation, grader: &Grader) -> Numbers {
+    let mut all = Numbers::of(grader.problem, None).all;
+    all.extend(mutation.numbers.iter().filter(|own| **own > 2).flat_map(|own| [*own; 8]));
+    Numbers { all, odds: Odds(1, 4), longest: LONGEST_LIST }
 }
 
 impl Outcome {
     /// Which of the survivors this input would kill as a case.
     pub(crate) fn killed_by(
         &self,
-        inputs: &[(&Input, crate::base::files::Blob)],
+        inputs: &[(&Input, Blob)],
         grader: &Grader,
         pool: &mut Pool,
     ) -> Result<Vec<Vec<bool>>> {
-        let (nest, rules) = (pool.nest(), self.killers.rules_for_search(grader));
+        let (nest, rules) = (pool.nest(), self.cases.rules_for_finds(grader));
         pool.map(self.alive.len(), |turn| {
-            let (program, pool) = (&self.alive[turn.index].program, &mut nest.pool());
+            let (program, pool) = (&self.alive[turn.index].mutant.program, &mut nest.pool());
             let kills = |(input, expected): &(&Input, _)| {
-                self.killers.fails(grader, program, input, expected, &rules, pool.runner())
+                self.cases.fails(grader, program, input, expected, &rules, pool.runner())
             };
             inputs.iter().map(kills).collect()
         })

@@ -7,7 +7,7 @@ use super::search::Search;
 use super::session::USUAL_DURATION;
 use super::timeouts::{self, Settled};
 use super::trial::{Answers, Trial};
-use super::{Numbers, Stress};
+use super::{Numbers, Stress, TIME_FOR_A_GLANCE, TIME_FOR_SHRINKING};
 use crate::base::{Error, Minimality, Premise, Result, Rules, Verdict};
 use crate::grade::grader::Grader;
 use crate::grade::pool::Pool;
@@ -59,6 +59,11 @@ impl CaseSearch<'_> {
             most_runs: Some(most_runs),
             duration: Some(duration),
             is_brief,
+            time_for_shrinking: if is_brief {
+                duration.max(TIME_FOR_A_GLANCE)
+            } else {
+                TIME_FOR_SHRINKING
+            },
             numbers,
             listener: &|_| {},
         };
@@ -87,6 +92,9 @@ impl CaseSearch<'_> {
                 }
                 _ => stress.trial.start = Start::Fresh,
             }
+        }
+        if is_brief && in_doubt.is_none() && !pool.is_cancelled() {
+            search.conclude(&stress)?;
         }
         let differs = (search.tally.differed > 0).then(|| {
             Error::undecided(

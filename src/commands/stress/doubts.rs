@@ -75,8 +75,8 @@ impl Doubts {
                 Doubt::NotUnderstood { .. } | Doubt::Unbounded { .. } | Doubt::Layout { .. } => {
                     None
                 }
-                Doubt::UniqueAnswer { line, .. } => {
-                    doubts.one_answer = Some(OneAnswer::new(line));
+                Doubt::UniqueAnswer { .. } => {
+                    doubts.one_answer = Some(OneAnswer::new());
                     None
                 }
                 Doubt::Power { input, assume, .. } => input.as_ref().zip(assume.as_ref()),

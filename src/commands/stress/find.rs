@@ -13,6 +13,8 @@ pub(super) struct Find {
     pub premises: Vec<Premise>,
     /// It has passed only the search's short time limit, and must not be reported as it is.
     pub is_provisional: bool,
+    /// Its input seems to have two right answers, so any other find is better.
+    pub is_suspect: bool,
 }
 
 impl Find {
@@ -45,7 +47,9 @@ impl Find {
 
     /// Whether shrinking may go on from here: it fails in the same way, and is no less sure.
     pub(super) fn can_replace(&self, larger: &Self) -> bool {
-        self.failure.verdict == larger.failure.verdict && (self.is_sure() || !larger.is_sure())
+        self.failure.verdict == larger.failure.verdict
+            && (self.is_sure() || !larger.is_sure())
+            && (!self.is_suspect || larger.is_suspect)
     }
 
     /// A copy without the solution's output.
@@ -58,6 +62,7 @@ impl Find {
             failure: self.failure.clone(),
             premises: self.premises.clone(),
             is_provisional: self.is_provisional,
+            is_suspect: self.is_suspect,
         })
     }
 }

@@ -64,6 +64,7 @@ struct Stress<'a> {
     duration: Option<Duration>,
     /// It only adds to another search, so it has no large inputs, and needn't test anything.
     is_brief: bool,
+    time_for_shrinking: Duration,
     numbers: Numbers,
     listener: &'a (dyn Fn(Progress) + Sync),
 }
@@ -85,6 +86,8 @@ struct Counterexample {
     /// Present if the input fails only with some values of `PYTHONHASHSEED`, such as this one.
     hash_seed: Option<u32>,
 }
+
+const TIME_FOR_SHRINKING: Duration = Duration::from_secs(60);
 
 /// How long the reference gets for an answer that no verdict depends on.
 const TIME_FOR_A_GLANCE: Duration = Duration::from_secs(1);
@@ -146,7 +149,7 @@ impl Stress<'_> {
                 // What fails afresh has passed warm, so no warm run can be trusted.
                 self.trial.start = Start::Fresh;
             }
-            let Some(first) = first else { return Ok(None) };
+            let Some(first) = first.or_else(|| search.set_aside.take()) else { return Ok(None) };
             let first_bytes = first.input.text.len();
             let found = match timeouts::settle(self, first, search, pool)? {
                 Settled::Hang(found) => Some(found),
@@ -160,8 +163,8 @@ impl Stress<'_> {
         }
     }
 
-    /// A small input that fails like this large one, or else the large one itself.
-    fn smaller_start(&self, first: Find, pool: &mut Pool) -> Result<Find> {
+    /// A small input that fails like this one, if it is large.
+    fn smaller_start(&self, first: &Find, pool: &mut Pool) -> Result<Option<Find>> {
         let size = InputSize::of(&first.input);
         let is_large =
             size.cells > InputSize::SMALL.cells || first.is_provisional && !size.is_small();
@@ -169,11 +172,11 @@ impl Stress<'_> {
             || first.input.values.is_empty()
             || first.is_sure() && self.trial.doubts.cover_every_input()
         {
-            return Ok(first);
+            return Ok(None);
         }
-        let mut rerun = Rerun::new(self, &first, Instant::now() + TIME_FOR_SMALL_INPUTS, pool);
+        let mut rerun = Rerun::new(self, first, Instant::now() + TIME_FOR_SMALL_INPUTS, pool);
         rerun.try_small_inputs()?;
-        Ok(rerun.finds.pop().unwrap_or(first))
+        Ok(rerun.finds.pop())
     }
 
     /// A reference that prints nothing would pass a solution that does the same, and fail any other.

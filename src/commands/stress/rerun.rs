@@ -14,8 +14,6 @@ use crate::grade::pool::{Pool, Turn};
 use crate::inputs::shrink::{self, Candidates};
 use crate::inputs::{FULL_VARIETY, Stream, rng_for, sample};
 
-const BUDGET: Duration = Duration::from_secs(60);
-
 pub(super) struct Rerun<'a> {
     stress: &'a Stress<'a>,
     pool: &'a mut Pool,
@@ -33,7 +31,11 @@ pub(super) struct Rerun<'a> {
 pub(super) fn deadline(stress: &Stress, first: &Find) -> Instant {
     // Every step towards a smaller timeout takes a whole time limit.
     let for_timeouts = (stress.trial.rules.limits.time * 3).max(Duration::from_secs(5));
-    let budget = if first.failure.verdict == Verdict::Tle { for_timeouts } else { BUDGET };
+    let budget = if first.failure.verdict == Verdict::Tle {
+        for_timeouts
+    } else {
+        stress.time_for_shrinking
+    };
     Instant::now() + budget
 }
 

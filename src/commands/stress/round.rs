@@ -6,7 +6,7 @@ use super::doubts::Doubts;
 use super::save::save;
 use super::search::Search;
 use super::trial::{Answers, Trial};
-use super::{Counterexample, Numbers, Progress, Stress, TIME_FOR_A_GLANCE};
+use super::{Counterexample, Numbers, Progress, Stress, TIME_FOR_A_GLANCE, TIME_FOR_SHRINKING};
 use crate::base::files::Blob;
 use crate::base::units::millis;
 use crate::base::{
@@ -104,6 +104,7 @@ impl Session<'_> {
             most_runs: budget.runs,
             duration: budget.duration,
             is_brief: cases.is_none(),
+            time_for_shrinking: TIME_FOR_SHRINKING,
             numbers: self.numbers.clone(),
             listener: self.progress,
         };

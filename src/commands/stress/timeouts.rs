@@ -31,15 +31,16 @@ pub(super) fn settle(
     pool: &mut Pool,
 ) -> Result<Settled> {
     let (started, first_bytes) = (Instant::now(), first.input.text.len());
-    let first = stress.smaller_start(first, pool)?;
-    if !first.is_provisional {
-        return Ok(Settled::Failure(first));
+    let smaller = stress.smaller_start(&first, pool)?;
+    let start = smaller.as_ref().unwrap_or(&first);
+    if !start.is_provisional {
+        return Ok(Settled::Failure(smaller.unwrap_or(first)));
     }
     let real = stress.trial.unhurried();
-    if InputSize::of(&first.input).is_small() && real.jury.schema.is_kept_by(&first.input.values) {
+    if InputSize::of(&start.input).is_small() && real.jury.schema.is_kept_by(&start.input.values) {
         let deadline = Instant::now() + TIME_FOR_SHRINKING;
-        let (finds, minimality) = stress.reduce(&first, deadline, search, pool)?;
-        let smallest = finds.last().unwrap_or(&first);
+        let (finds, minimality) = stress.reduce(start, deadline, search, pool)?;
+        let smallest = finds.last().unwrap_or(start);
         match real.against(
             &smallest.input,
             smallest.expected.share()?,
@@ -54,6 +55,9 @@ pub(super) fn settle(
             Tried::Failed(find) => return Ok(Settled::Failure(*find)),
             _ => {}
         }
+    }
+    if !first.is_provisional {
+        return Ok(Settled::Failure(first));
     }
     let time = match real.run(&first.input, Start::Fresh, pool.runner())? {
         Tried::Failed(find) => return Ok(Settled::Failure(*find)),

@@ -139,21 +139,25 @@ impl<'a> Trial<'a> {
         start: Start,
         runner: &mut dyn Runner,
     ) -> Result<Tried> {
-        let tried = self.compare(input, start, runner)?;
-        if let (Tried::Failed(find), Some(promise)) = (&tried, &self.doubts.one_answer)
-            && promise.can_be_tested()
+        let find = match self.compare(input, start, runner)? {
+            Tried::Failed(find) => find,
+            other => return Ok(other),
+        };
+        if let Some(promise) = self.doubts.one_answer.as_ref().filter(|own| own.can_be_tested())
             && !find.is_sure()
             && matches!(find.failure.verdict, Verdict::Wa | Verdict::Je)
             && self
                 .reversal(input, &find.expected, runner)?
                 .is_some_and(|own| promise.is_broken_by(own))
         {
-            let line = &promise.line;
-            return Ok(Tried::Dropped(format!(
-                "the reference has two answers, against this line: {line}"
-            )));
+            let find = Find { is_suspect: true, ..*find }.depending_on(
+                "the reference doesn't show a second answer when it is given the input in reverse",
+                "the examples".into(),
+                "check both answers by hand",
+            );
+            return Ok(Tried::Failed(find.into()));
         }
-        Ok(tried)
+        Ok(Tried::Failed(find))
     }
 
     pub(super) fn reversal(
@@ -344,7 +348,15 @@ impl<'a> Trial<'a> {
             Some(failure) => {
                 let (input, premises) = (input.share()?, Vec::new());
                 let is_provisional = self.is_hurried && failure.verdict == Verdict::Tle;
-                let mut find = Find { input, expected, attempt, failure, premises, is_provisional };
+                let mut find = Find {
+                    input,
+                    expected,
+                    attempt,
+                    failure,
+                    premises,
+                    is_provisional,
+                    is_suspect: false,
+                };
                 if let Some(cause) = self.doubts.objection(&find)? {
                     return Ok(Tried::Dropped(cause));
                 }

@@ -1,8 +1,8 @@
-//! Has the reference show that an input breaks a statement's promise of one right answer.
+//! Has the reference suggest that an input breaks a statement's promise of one right answer.
 //!
 //! In many problems, reversing an input's lists leaves the answer as it is, or mirrors its positions. If the
-//! examples show that, and the reference's answers to an input and its reverse don't, then that input has two
-//! right answers. `trial` drops it.
+//! examples agree with that, and the reference's answers to an input and its reverse don't, then that input
+//! may have two right answers. This is a guess, so the search only looks for a better find first.
 
 use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::Relaxed};
 
@@ -14,9 +14,8 @@ use crate::inputs::{Schema, Value};
 
 const LONGEST_ANSWER: u64 = 1 << 16;
 
-/// The promise of one answer, with what the examples have shown about reversing an input.
+/// What the examples have shown about reversing an input.
 pub(super) struct OneAnswer {
-    pub line: String,
     /// One bit for each way in which the answer may follow the reversal, in the order of `Reversal::of`.
     ways: AtomicU8,
     has_evidence: AtomicBool,
@@ -28,8 +27,8 @@ pub(super) struct Reversal {
 }
 
 impl OneAnswer {
-    pub(super) fn new(line: &str) -> Self {
-        Self { line: line.into(), ways: u8::MAX.into(), has_evidence: false.into() }
+    pub(super) fn new() -> Self {
+        Self { ways: u8::MAX.into(), has_evidence: false.into() }
     }
 
     pub(super) fn learn_from_example(&self, reversal: Reversal) {

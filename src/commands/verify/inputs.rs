@@ -1,11 +1,10 @@
 //! Checks that every case is whole and its input valid, and names repeated inputs.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
-use std::sync::{Mutex, PoisonError};
+use std::collections::{HashMap, HashSet};
 use std::time::Instant;
 
+use super::Checklist;
 use super::bounds::UnreachedBounds;
-use super::{Checklist, spelling};
 use crate::base::text::{self, count};
 use crate::base::units::millis;
 use crate::base::{Check, Error, Result, Status, digest, files};
@@ -23,7 +22,7 @@ pub(super) fn check(
     pool: &mut Pool,
 ) -> Result<Vec<Case>> {
     let (jury, started) = (&grader.jury, Instant::now());
-    let (unreached, misspelt) = (UnreachedBounds::of(grader.problem), Mutex::new(BTreeMap::new()));
+    let unreached = UnreachedBounds::of(grader.problem);
     let results = pool.map(cases.len(), |turn| {
         let (case, rules) =
             (&cases[turn.index], grader.rulebook.rules_for(&cases[turn.index].name));
@@ -40,13 +39,6 @@ pub(super) fn check(
                 .map_err(|error| unreadable(error.at(case.file())))?
             {
                 return Err((Status::Failed, objection.at(case.file())));
-            }
-            if spelling::matters(grader) && !rules.compare.is_verbatim() {
-                let fault = spelling::fault(case, &input, &jury.schema).map_err(unreadable)?;
-                misspelt
-                    .lock()
-                    .unwrap_or_else(PoisonError::into_inner)
-                    .extend(fault.map(|own| (turn.index, own)));
             }
             unreached.note(&case.name, &input.values);
             let text = input.text.hash().map_err(|error| unreadable(error.into()))?;
@@ -99,15 +91,6 @@ pub(super) fn check(
     };
     check.wall_ms = millis(started.elapsed());
     list.checks.push(check);
-    let misspelt = misspelt.into_inner().unwrap_or_else(PoisonError::into_inner);
-    list.checks.extend(misspelt.keys().next().map(|first| Check {
-        file: Some(text::path(cases[*first].file())),
-        ..Check::new(
-            "spelling",
-            Status::Failed,
-            abridged(misspelt.values().map(Error::to_string).collect()),
-        )
-    }));
     list.notes.extend(unreached.notes());
 
     // A link to another case repeats it on purpose, and so does a case in other groups.

@@ -31,7 +31,7 @@ use crate::grade::score::{self, Stopping};
 use crate::grade::{Plan, Until};
 use crate::load::cases::Case;
 use crate::load::repository::{self, Found, Repository};
-use crate::load::{Exclusion, Expectation, Grouping, Policy, Problem, Request, SEED};
+use crate::load::{Exclusion, Expectation, Grouping, Policy, Problem, Request};
 use crate::toolchain::Built;
 
 /// A failed check shows one case, which is among the first that fail.
@@ -163,6 +163,7 @@ fn check_all(
     list.checks.extend(missing.map(|(name, error)| Check::new(name, Status::Skipped, error)));
     listener(Event::Step(&format!("checking {}", count(all_cases.len(), "input"))));
     let cases = inputs::check(&grader, &all_cases, list, pool)?;
+    list.checks.extend(spelling::check(&grader, &cases, pool)?);
     answers::check(&grader, &cases, list, pool.runner())?;
     if let Some(grouping) = grouping.as_ref().filter(|own| own.covers_all) {
         check_groups(grouping, &problem, list);
@@ -219,9 +220,11 @@ fn check_all(
 
     if options.uses_mutants && !pool.is_cancelled() && !cases.is_empty() {
         let started = Instant::now();
-        let check = check_mutants(&grader, &expectations, &cases, list, pool, listener)
+        let check = check_mutants(&mut grader, &expectations, &cases, list, pool, listener)
             .unwrap_or_else(|error| Check::new("mutants", Status::Error, error));
-        list.checks.push(Check { wall_ms: millis(started.elapsed()), ..check });
+        list.checks.extend(
+            (!pool.is_cancelled()).then(|| Check { wall_ms: millis(started.elapsed()), ..check }),
+        );
     }
     grader.conclude()?;
     let Some(package) = problem.package() else { return Ok(()) };
@@ -239,7 +242,7 @@ fn check_all(
 
 /// Without a reference, as in a package, the first solution that must pass every case takes its place.
 fn check_mutants(
-    grader: &Grader,
+    grader: &mut Grader,
     known: &[Expectation],
     cases: &[Case],
     list: &mut Checklist,
@@ -255,16 +258,9 @@ fn check_mutants(
             )
         })?
         .program;
-    let (generator, only_seed) = (grader.generator(pool)?, [SEED.to_string()]);
-    let mutator = Mutator {
-        grader,
-        spec,
-        reference: &grader.trusted(spec, pool)?,
-        generator: generator.as_ref().map(|program| (program, &only_seed[..])),
-        longest_case: Duration::MAX,
-        listener,
-    };
-    let mut outcome = mutator.run(cases, pool)?;
+    let reference = &grader.trusted(spec, pool)?;
+    let mutator = Mutator { spec, reference, longest_case: Duration::MAX, listener };
+    let mut outcome = mutator.run(grader, cases, pool)?;
     list.notes.append(&mut outcome.notes);
     let mutants = list.mutants.insert(outcome.report(grader)?);
     Ok(match mutants.wrong_survivors() {

@@ -1,43 +1,76 @@
 //! Checks that a stdin problem's input files are as a contest system needs them, which hands them on unrepaired.
 
+use super::inputs::abridged;
 use crate::base::files::Blob;
-use crate::base::{Error, Result, text};
-use crate::grade::Input;
+use crate::base::{Check, Error, Result, Status, text};
 use crate::grade::grader::Grader;
+use crate::grade::learn_layout;
+use crate::grade::pool::Pool;
 use crate::inputs::{Schema, Value};
 use crate::load::Tests;
 use crate::load::cases::Case;
 
-/// Polygon converts line ends itself, and its packages for Windows have CRLF.
-pub(super) fn matters(grader: &Grader) -> bool {
+/// Gives a check only if it fails. The cases are valid.
+pub(super) fn check(grader: &Grader, cases: &[Case], pool: &mut Pool) -> Result<Option<Check>> {
     let (schema, package) = (&grader.jury.schema, grader.problem.package());
+    // Polygon converts line ends itself, and its packages for Windows have CRLF.
     let is_polygon = package.is_some_and(|own| matches!(own.tests, Tests::Polygon(_)));
-    schema.function.is_none() && schema.called.is_empty() && !is_polygon
+    if schema.function.is_some() || !schema.called.is_empty() || is_polygon {
+        return Ok(None);
+    }
+    let mut faults_under = |schema: &Schema| -> Result<Vec<(Case, Error)>> {
+        let all = pool.map(cases.len(), |turn| {
+            let case = &cases[turn.index];
+            Ok(fault(case, schema, grader)?.map(|own| (case.clone(), own)))
+        })?;
+        Ok(all.into_iter().flatten().collect())
+    };
+    let mut faults = faults_under(schema)?;
+    // The first case shows the layout, unless that blames most of the others.
+    if 2 * faults.len() > cases.len() {
+        let mut other = grader.problem.interface.schema.clone();
+        learn_layout(&mut other, &Vec::from_iter(faults.iter().map(|(case, _)| case.clone())));
+        faults = std::cmp::min_by_key(faults, faults_under(&other)?, Vec::len);
+    }
+    let message = abridged(faults.iter().map(|(_, error)| error.to_string()).collect());
+    Ok(faults.first().map(|(case, _)| Check {
+        file: Some(text::path(case.file())),
+        ..Check::new("spelling", Status::Failed, message)
+    }))
 }
 
 /// The first thing in the file that a strict validator would refuse. `schema` has learnt the cases' layout.
-pub(super) fn fault(case: &Case, input: &Input, schema: &Schema) -> Result<Option<Error>> {
+fn fault(case: &Case, schema: &Schema, grader: &Grader) -> Result<Option<Error>> {
+    if grader.rulebook.rules_for(&case.name).compare.is_verbatim() {
+        return Ok(None);
+    }
     let raw = case.input(true)?;
     if raw.hash()? != case.input(false)?.hash()? {
         let cause = "it has CRLF line ends or a byte-order mark, which a contest system would pass on to solutions";
         return Ok(Some(Error::new(cause, "save it as UTF-8 with LF line ends").at(case.file())));
     }
-    if input.values.is_empty() || schema.is_drafted() {
+    if schema.inputs.is_empty() || schema.is_drafted() {
         return Ok(None);
     }
+    let input = grader.jury.input(raw.share()?, case.file())?;
     let (_, wanted) = schema.finish(schema.draft(&input.values));
-    let has_floats =
-        input.values.iter().flat_map(Value::leaves).any(|own| matches!(own, Value::Float(_)));
-    let found = first_difference(&raw, &wanted, has_floats)?;
+    let found = first_difference(&raw, &wanted, &input.values)?;
     Ok(found.map(|(line, cause)| {
         Error::new(cause, "correct the file, or state its layout with `separator` and `new_line`")
             .at_line(case.file(), line)
     }))
 }
 
-/// A float may have other zeros at its end than the judge would write.
-fn first_difference(raw: &Blob, wanted: &str, has_floats: bool) -> Result<Option<(usize, String)>> {
+fn has_empty_list(value: &Value) -> bool {
+    matches!(value, Value::List(items) if items.is_empty() || items.iter().any(has_empty_list))
+}
+
+/// A float may have other zeros at its end than the judge would write, and an empty list needs no line.
+fn first_difference(raw: &Blob, wanted: &str, values: &[Value]) -> Result<Option<(usize, String)>> {
     let raw = String::from_utf8_lossy(&raw.to_vec()?).into_owned();
+    let has_floats =
+        values.iter().flat_map(Value::leaves).any(|own| matches!(own, Value::Float(_)));
+    let lacks_empty_lines = values.iter().any(has_empty_list) && !raw.lines().any(str::is_empty);
     let is_same_word = |(own, other): (&str, &str)| {
         let is_plain = || text::regex(r"^-?(0|[1-9]\d*)(\.\d+)?$").is_match(own);
         own == other || has_floats && is_plain() && own.parse::<f64>().ok() == other.parse().ok()
@@ -47,8 +80,10 @@ fn first_difference(raw: &Blob, wanted: &str, has_floats: bool) -> Result<Option
             || own.split(' ').count() == other.split(' ').count()
                 && own.split(' ').zip(other.split(' ')).all(is_same_word)
     };
-    let (mut lines, mut wanted) = (raw.split_terminator('\n'), wanted.split_terminator('\n'));
-    let shown = |line: &str| format!("{:?}", text::brief(line, 60));
+    let mut lines = raw.split_terminator('\n');
+    let mut wanted =
+        wanted.split_terminator('\n').filter(|own| !(own.is_empty() && lacks_empty_lines));
+    let shown = |line: &str| format!("\"{}\"", text::brief(line, 60));
     for number in 1.. {
         let cause = match (lines.next(), wanted.next()) {
             (Some(own), Some(other)) if is_same_line(own, other) => continue,

@@ -27,6 +27,7 @@ use crate::exec::Layout;
 use crate::grade::pool::Pool;
 use crate::grade::turns::Turns;
 use crate::grade::{self, Batch, Failure, Jury, Plan};
+use crate::inputs::Schema;
 use crate::load::cases::{self, Case};
 use crate::load::{Interface, Problem, Rulebook};
 use crate::toolchain::{Built, Program, Rejection, Unbuilt};
@@ -144,6 +145,15 @@ impl<'a> Grader<'a> {
     pub(crate) fn with_layout_of_cases(mut self) -> Self {
         super::learn_layout(&mut self.jury.schema, self.cases);
         self
+    }
+
+    /// The declaration for a folder's cases. It is that of the folder's own group, or else that of
+    /// the last group which includes those cases and narrows their bounds.
+    pub(crate) fn declaration_for(&self, folder: &str) -> Schema {
+        let (whole, name) = (&self.jury.schema, format!("{folder}/1"));
+        let groups = self.problem.scoring.groups_with(&name).filter(|own| own.schema.is_some());
+        let own = groups.max_by_key(|own| own.name == folder).and_then(|own| own.schema.clone());
+        own.map_or_else(|| whole.clone(), |own| own.with_layout_of(whole))
     }
 
     /// To call once the programs have run, and before any result is trusted or any case is written.

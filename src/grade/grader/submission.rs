@@ -93,7 +93,7 @@ impl Grader<'_> {
     }
 
     /// Another program that is built and called as this reference is.
-    pub(crate) fn like(
+    pub(crate) fn build_like(
         &self,
         reference: &Program,
         spec: &ProgramSpec,

@@ -73,7 +73,7 @@ const KEYWORDS: &str = "return yield if elif else while for in and or not is cas
 const MOST_TYPE_TOKENS: usize = 30;
 
 /// A part of the text, and what takes its place.
-type Mutation = (Range<usize>, String);
+type Replacement = (Range<usize>, String);
 
 fn is_keyword(word: &str) -> bool {
     KEYWORDS.split_whitespace().any(|own| own == word)
@@ -81,7 +81,7 @@ fn is_keyword(word: &str) -> bool {
 
 impl Outline {
     /// In the order of the text. Types and the functions that nothing names stay as they are.
-    pub(in crate::toolchain) fn mutations(&self) -> Vec<Mutation> {
+    pub(in crate::toolchain) fn mutations(&self) -> Vec<Replacement> {
         let tokens = &self.tokens;
         let mut uses: HashMap<&str, Vec<usize>> = HashMap::new();
         (0..tokens.len()).for_each(|at| uses.entry(tokens.at(at)).or_default().push(at));
@@ -210,7 +210,7 @@ impl Outline {
     }
 
     /// Leaves out the call or the assignment that fills the line from here. A name's first assignment stays.
-    fn without_statement(&self, at: usize, is_known_name: bool) -> Option<Mutation> {
+    fn without_statement(&self, at: usize, is_known_name: bool) -> Option<Replacement> {
         let (tokens, is_indented) = (&self.tokens, self.syntax.form == Form::Indented);
         let first = tokens.indent(at).and(tokens.word(at)).filter(|word| !is_keyword(word))?;
         let follows_statement = match tokens.behind(at, 1) {

@@ -12,7 +12,7 @@ const ENOUGH_SEEDS: u64 = 5;
 
 impl Search {
     /// A search that has tested nothing must not pass for one that found nothing.
-    pub(super) fn conclude(&mut self, stress: &Stress) -> Result<()> {
+    pub(in crate::commands::stress) fn conclude(&mut self, stress: &Stress) -> Result<()> {
         let (rejected, made) = (self.tally.rejected, self.made());
         if made <= 1 && self.tally.repeated + self.tally.blank >= ENOUGH_SEEDS {
             let seeds = text::count(made + self.tally.repeated + self.tally.blank, "seed");

@@ -50,6 +50,8 @@ pub(super) struct Search {
     pub is_starving: bool,
     /// A find in doubt is at hand, so only a sure one is worth having.
     pub wants_sure_find: bool,
+    /// The first suspect find, which is shown if no other comes.
+    pub set_aside: Option<Find>,
     /// The `assume` that last rejected an input.
     broken_rule: Option<String>,
     /// How many runs were on a made input that the search hadn't met before.
@@ -108,6 +110,7 @@ impl Search {
             corpus: Corpus::default(),
             is_starving: false,
             wants_sure_find: false,
+            set_aside: None,
             broken_rule: None,
             new_inputs: 0,
             has_checked: false,
@@ -175,7 +178,11 @@ impl Search {
             }
             (stress.listener)(Progress::Searching { runs: self.tally.runs() });
         }
-        if !pool.is_cancelled() && !self.wants_sure_find && !stress.is_brief {
+        if !pool.is_cancelled()
+            && !self.wants_sure_find
+            && !stress.is_brief
+            && self.set_aside.is_none()
+        {
             self.conclude(stress)?;
         }
         Ok(None)
@@ -284,7 +291,7 @@ impl Search {
         };
         let goes_on = |step: &Step| match &step.tried {
             Tried::Passed(_) => !step.reference_gave_up(),
-            Tried::Failed(find) => self.wants_sure_find && !find.is_sure(),
+            Tried::Failed(find) => find.is_suspect || self.wants_sure_find && !find.is_sure(),
             Tried::Invalid | Tried::Dropped(_) => true,
             Tried::Unjudged(_) | Tried::Cancelled => false,
         };
@@ -411,10 +418,15 @@ impl Search {
             guess.into_iter().for_each(|guess| self.corpus.keep_guess(guess, input.cells()));
             self.learn(pass, input, origin == Origin::Existing, stress);
         }
-        let is_another_in_doubt =
-            self.wants_sure_find && find.as_ref().is_some_and(|own| !own.is_sure());
-        self.tally.doubted += u64::from(is_another_in_doubt);
-        Ok(find.filter(|_| !is_another_in_doubt))
+        let Some(find) = find else { return Ok(None) };
+        if find.is_suspect && self.set_aside.is_none() && !self.wants_sure_find {
+            self.set_aside = Some(find);
+        } else if find.is_suspect || self.wants_sure_find && !find.is_sure() {
+            self.tally.doubted += 1;
+        } else {
+            return Ok(Some(find));
+        }
+        Ok(None)
     }
 
     /// Takes note of an input on which the solution passed.

@@ -198,6 +198,11 @@ fn relations_that_an_input_must_keep_are_read() {
     for (input, line, rule) in [
         ("a = [7,3], b = [1]", "a is sorted in non-increasing order.", "sorted = \"descending\""),
         ("a = [7,3,5], b = [1]", "a is sorted and rotated.", "sorted = \"rotated\""),
+        (
+            "a = [2,1,3], b = [3,2,1]",
+            "b is a permutation of a.",
+            "size = [[1, 9]]\nrange = [1, 50]",
+        ),
         ("a = [7,3], b = [3]", "b is a subsequence of a.", "subsequence(b, a)"),
         ("a = [7,3], b = [4]", "a[i] is a prime number.", "prime("),
         ("a = [7,7], b = [4]", "Each value in a appears at most twice.", "<= 2"),

@@ -233,3 +233,10 @@ fn a_denied_rule_is_never_guessed() {
         "N (1 ≤ N ≤ 9), and N integers a_i (1 ≤ a_i ≤ 9). The array is not necessarily sorted.";
     assert!(!drafted(&in_prose(input, "3\n1 2 3")).settings.contains("sorted"));
 }
+
+#[test]
+fn a_chain_of_all_items_may_descend() {
+    let constraints = "1 <= N <= 9\n50 >= A_1 > A_2 > ... > A_N >= 1";
+    let statement = pictured(constraints, "N\nA_1 A_2 ... A_N", &["3\n7 4 2"]);
+    assert_drafts(&statement, &["range = [1, 50] distinct = true sorted = 'descending'"]);
+}
