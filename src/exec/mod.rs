@@ -43,7 +43,7 @@ pub(crate) use process_runner::ProcessRunner;
 pub(crate) use runner::{Dialogue, Finished, Runner};
 pub(crate) use scratch::{private_path, with_real_paths};
 use serde::{Deserialize, Serialize};
-pub(crate) use server::Request;
+pub(crate) use server::{Edit, Request};
 pub(crate) use sink::{Capture, Log, Sink};
 pub(crate) use sys::{own_binary, unblock_signals};
 pub(crate) use write_limit::is_read_only;

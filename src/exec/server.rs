@@ -5,7 +5,8 @@
 //!
 //! - Once it is ready, the server sends the microseconds of CPU time that it has spent on work which a
 //!   fresh run would do too.
-//! - A request is the program's arguments, each followed by a unit separator.
+//! - A request is the program's arguments, each followed by a unit separator. For a server that takes edits,
+//!   an offset in the source, the text there and its replacement may come first, each followed by a record separator.
 //! - A reply is the exit code, the peak memory in bytes, and the microseconds of CPU time. The code is
 //!   negative after a signal, and a figure that isn't known is 0.
 //!
@@ -31,6 +32,14 @@ use crate::base::{Limits, Result};
 /// Every system delivers a write of this size to a pipe in one piece.
 const LONGEST_LINE: usize = 512;
 
+/// A change to the program's source, for one run.
+pub(crate) struct Edit<'a> {
+    /// In bytes, after any byte-order mark.
+    pub offset: usize,
+    pub from: &'a str,
+    pub to: &'a str,
+}
+
 /// One run for a server to make.
 pub(crate) struct Request<'a> {
     line: String,
@@ -39,10 +48,19 @@ pub(crate) struct Request<'a> {
 
 impl<'a> Request<'a> {
     /// `None` if the arguments don't fit in a request.
-    pub(crate) fn new(arguments: &[OsString], stdin: &'a Blob) -> Option<Self> {
-        let mut line = String::new();
+    pub(crate) fn new(
+        arguments: &[OsString],
+        edit: Option<&Edit>,
+        stdin: &'a Blob,
+    ) -> Option<Self> {
+        let mut line = edit.map_or(String::new(), |Edit { offset, from, to }| {
+            format!("{offset}\x1e{from}\x1e{to}\x1e")
+        });
         for argument in arguments {
-            line.extend([argument.to_str().filter(|text| !text.contains(['\0', '\x1f']))?, "\x1f"]);
+            line.extend([
+                argument.to_str().filter(|text| !text.contains(['\0', '\x1e', '\x1f']))?,
+                "\x1f",
+            ]);
         }
         line.push('\n');
         (line.len() <= LONGEST_LINE).then_some(Self { line, stdin })

@@ -6,8 +6,9 @@
 use super::call::read_result;
 use super::signs::OUT_OF_MEMORY;
 use super::{Attempt, Failure, Input, Invocation, Jury, verdict};
-use crate::base::{Result, Verdict};
-use crate::exec::{Capture, Exit, Finished, Job, Log, Request, Runner};
+use crate::base::files::Blob;
+use crate::base::{Result, Rules, Verdict};
+use crate::exec::{Capture, Edit, Exit, Finished, Job, Log, Request, Runner};
 use crate::inputs::wire::Answer;
 use crate::toolchain::Program;
 
@@ -29,24 +30,49 @@ impl Jury {
         runner: &mut dyn Runner,
     ) -> Result<Attempt> {
         let warm = if start == Start::Warm {
-            self.warm_attempt(program, invocation, runner)?
+            self.warm_attempt(program, invocation, None, runner)?
         } else {
             None
         };
         warm.map_or_else(|| self.fresh_attempt(program, invocation, None, runner), Ok)
     }
 
+    /// The verdict of the program with a change to its source, if its server can give that.
+    pub(crate) fn verdict_with_edit(
+        &self,
+        program: &Program,
+        edit: &Edit,
+        (input, expected): (&Input, &Blob),
+        rules: &Rules,
+        runner: &mut dyn Runner,
+    ) -> Result<Option<Verdict>> {
+        let is_plain = self.interactor.is_none()
+            && !self.named_files.are_used()
+            && !rules.compare.allow_prompts;
+        if !is_plain || !program.takes_edits() {
+            return Ok(None);
+        }
+        let arguments = rules.arguments.iter().chain(&input.arguments);
+        let invocation = Invocation::new(input, arguments, rules.limits);
+        let Some(mut attempt) = self.warm_attempt(program, &invocation, Some(edit), runner)? else {
+            return Ok(None);
+        };
+        input.ending.hold(&mut attempt, program)?;
+        Ok(Some(self.assess(attempt, input, expected, rules, runner)?.verdict()))
+    }
+
     fn warm_attempt(
         &self,
         program: &Program,
         invocation: &Invocation,
+        edit: Option<&Edit>,
         runner: &mut dyn Runner,
     ) -> Result<Option<Attempt>> {
         let Invocation { input, limits, hash_seed, .. } = *invocation;
         let is_function = program.calling.is_function;
         let arguments = if is_function { &[] } else { &invocation.arguments[..] };
         let (Some(request), Some(job)) =
-            (Request::new(arguments, &input.text), program.server_job(limits, runner))
+            (Request::new(arguments, edit, &input.text), program.server_job(limits, runner))
         else {
             return Ok(None);
         };

@@ -131,6 +131,8 @@ pub(super) struct Server {
     pub compiled: Option<CompiledServer>,
     /// Checkers and validators use it too, and so it takes part in grading.
     pub serves_tools: bool,
+    /// It can run its source with a change, so most mutants need no build and no server of their own.
+    pub takes_edits: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Deserialize)]

@@ -9,6 +9,7 @@ use super::Builder;
 use super::source::Source;
 use crate::base::files::{Blob, TemporaryCopy};
 use crate::base::{ChangedLine, ProgramKind, ProgramSpec, Result, text};
+use crate::exec::Edit;
 
 /// One change to one file.
 pub(crate) struct Mutation {
@@ -38,11 +39,22 @@ impl Mutation {
         }
     }
 
-    /// All other bytes stay as they are, in whatever encoding.
+    /// The change as a server takes it, if it is in the program's main file.
+    pub(crate) fn as_edit(&self, spec: &ProgramSpec) -> Option<Edit<'_>> {
+        let from = &self.source.text[self.bytes.clone()];
+        let edit = Edit { offset: self.offset(), from, to: &self.replacement };
+        (spec.path() == Some(&self.source.path)).then_some(edit)
+    }
+
+    /// Where it starts among the file's own bytes, in whatever encoding.
+    fn offset(&self) -> usize {
+        self.source.split_at(self.bytes.start + 1).0.len() - 1
+    }
+
     fn changed_file(&self) -> Vec<u8> {
-        let (with_first, after) =
-            (self.source.split_at(self.bytes.start + 1).0, self.source.split_at(self.bytes.end).1);
-        [&with_first[..with_first.len() - 1], self.replacement.as_bytes(), after].concat()
+        let (before, after) =
+            (&self.source.code()[..self.offset()], self.source.split_at(self.bytes.end).1);
+        [before, self.replacement.as_bytes(), after].concat()
     }
 }
 

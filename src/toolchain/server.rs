@@ -29,6 +29,10 @@ enum State {
 }
 
 impl Program {
+    pub(crate) fn takes_edits(&self) -> bool {
+        self.server.as_ref().is_some_and(|own| own.takes_edits)
+    }
+
     /// `None` if it can't run warm.
     pub(crate) fn server_job(&self, limits: Limits, runner: &mut dyn Runner) -> Option<Job> {
         let server = self.server.as_ref()?;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use crate::base::files::Blob;
 use crate::base::{Error, Result, Rules, Verdict};
-use crate::exec::Runner;
+use crate::exec::{Edit, Runner};
 use crate::grade::grader::Grader;
 use crate::grade::pool::Pool;
 use crate::grade::{Input, Start};
@@ -110,6 +110,44 @@ impl RankedCases {
         mutant: &Program,
         runner: &mut dyn Runner,
     ) -> Result<bool> {
+        self.until_failure(grader, runner, |input, expected, rules, runner| {
+            self.fails(grader, mutant, input, expected, rules, runner).map(Some)
+        })
+    }
+
+    /// Has the unchanged program's server run the mutant. Where that kills nothing, the mutant must be built.
+    pub(super) fn kill_unbuilt(
+        &self,
+        grader: &Grader,
+        unchanged: &Program,
+        edit: &Edit,
+        runner: &mut dyn Runner,
+    ) -> Result<bool> {
+        Ok(self.start == Start::Warm
+            && self.until_failure(grader, runner, |input, expected, rules, runner| {
+                Ok(
+                    match grader.jury.verdict_with_edit(
+                        unchanged,
+                        edit,
+                        (input, expected),
+                        rules,
+                        runner,
+                    )? {
+                        Some(Verdict::Ac) => Some(false),
+                        Some(Verdict::Wa | Verdict::Re) => Some(true),
+                        _ => None,
+                    },
+                )
+            })?)
+    }
+
+    /// `fails` gives `None` to give up.
+    fn until_failure(
+        &self,
+        grader: &Grader,
+        runner: &mut dyn Runner,
+        fails: impl Fn(&Input, &Blob, &Rules, &mut dyn Runner) -> Result<Option<bool>>,
+    ) -> Result<bool> {
         let mut order = Vec::from_iter(&self.cases);
         order.sort_by_cached_key(|own| Reverse(own.kills.load(Ordering::Relaxed)));
         for RankedCase { case, input, expected, rules, time, kills } in order {
@@ -117,16 +155,13 @@ impl RankedCases {
                 Some(kept) => kept,
                 None => &grader.jury.case_input(case, rules, runner)?,
             };
-            if self.fails(
-                grader,
-                mutant,
-                input,
-                expected,
-                &self.hurried(rules.clone(), *time),
-                runner,
-            )? {
-                kills.fetch_add(1, Ordering::Relaxed);
-                return Ok(true);
+            match fails(input, expected, &self.hurried(rules.clone(), *time), runner)? {
+                Some(false) => {}
+                Some(true) => {
+                    kills.fetch_add(1, Ordering::Relaxed);
+                    return Ok(true);
+                }
+                None => break,
             }
         }
         Ok(false)

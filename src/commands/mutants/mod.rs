@@ -20,7 +20,7 @@ use crate::commands::stress::{CaseSearch, Effort, Numbers};
 use crate::exec::Runner;
 use crate::grade::Input;
 use crate::grade::grader::Grader;
-use crate::grade::pool::Pool;
+use crate::grade::pool::{Pool, Turn};
 use crate::inputs::Odds;
 use crate::load::cases::Case;
 use crate::toolchain::{Mutation, Program, Unbuilt};
@@ -102,16 +102,17 @@ impl Mutator<'_> {
             let [least, most] = TIME_FOR_ONE_SEARCH;
             let time =
                 (TIME_FOR_SEARCHES / (open.len() * folders.len()).max(1) as u32).clamp(least, most);
-            let finds = self.each(&step, open.len(), pool, |at, pool| {
+            let finds = self.each(&step, open.len(), pool, |turn, pool| {
+                let Alive { mutant, mutation, .. } = &*open[turn.index];
                 let search = CaseSearch {
                     grader,
-                    solution: &open[at].mutant.program,
+                    solution: &mutant.program,
                     reference: self.reference,
                     generator,
                     rules: grader.rulebook.rules_for(&format!("{folder}/1")),
                     seed: 1,
                     effort: Effort::Brief(MOST_RUNS, time),
-                    numbers: numbers_for(&open[at].mutation, grader),
+                    numbers: numbers_for(mutation, grader),
                 };
                 match search.run(pool) {
                     Err(error) if error.kind != ErrorKind::Undecided => Err(error),
@@ -173,8 +174,14 @@ impl Mutator<'_> {
         }));
 
         let step = format!("running {} of {name}", count(mutations.len(), "mutant"));
-        let fates = self.each(&step, mutations.len(), pool, |at, pool| {
-            match build(Some(&mutations[at]), pool.runner()) {
+        let fates = self.each(&step, mutations.len(), pool, |turn, pool| {
+            let mutation = &mutations[turn.index];
+            if let Some(edit) = mutation.as_edit(self.spec)
+                && cases.kill_unbuilt(grader, &unchanged.program, &edit, turn.runner)?
+            {
+                return Ok(Fate::Killed);
+            }
+            match build(Some(mutation), pool.runner()) {
                 Ok(own) if cases.kill(grader, &own.program, pool.runner())? => Ok(Fate::Killed),
                 Ok(own) => Ok(Fate::Survived(own.into())),
                 Err(Unbuilt::Rejected(_)) => Ok(Fate::Unbuilt),
@@ -203,13 +210,13 @@ impl Mutator<'_> {
         step: &str,
         mutants: usize,
         pool: &mut Pool,
-        work: impl Fn(usize, &mut Pool) -> Result<T> + Sync,
+        work: impl Fn(&mut Turn, &mut Pool) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
         let (nest, done, tell) = (pool.nest(), AtomicUsize::new(0), self.listener);
         tell(Event::Step(step));
         tell(Event::Counting(mutants));
         let results = pool.map(mutants, |turn| {
-            let result = work(turn.index, &mut nest.pool());
+            let result = work(turn, &mut nest.pool());
             tell(Event::Progress(Verdict::Ac));
             let done = 1 + done.fetch_add(1, Ordering::Relaxed);
             if done % 25 == 0 {

@@ -22,9 +22,21 @@ SIGKILL = 9
 
 class Program:
     def __init__(self, path: str, function: str) -> None:
-        self.code = judge_driver.load(path, judge_driver.LAZY_ANNOTATIONS if function else 0)
+        self.flags = judge_driver.LAZY_ANNOTATIONS if function else 0
+        self.code = judge_driver.load(path, self.flags)
         self.function = function
         self.imports = judge_driver.implicit_imports(self.code, function) if function else {}
+
+    def edited(self, offset: bytes, old: bytes, new: bytes) -> CodeType:
+        """An error ends the server, and the judge then builds that mutant as usual."""
+        with open(self.code.co_filename, "rb") as file:
+            source = file.read()
+        start = int(offset) + (3 if source.startswith(b"\xef\xbb\xbf") else 0)
+        if not source.startswith(old, start):
+            raise ValueError("the source has another text there")
+        source = source[:start] + new + source[start + len(old) :]
+        code: CodeType = compile(source, self.code.co_filename, "exec", self.flags)
+        return code
 
 
 def import_ahead(code: CodeType) -> None:
@@ -72,10 +84,12 @@ def run_as_main(code: CodeType) -> int:
 
 
 def run(program: Program, request: bytes) -> int:
-    sys.argv = [program.code.co_filename, *request.decode().split("\x1f")[:-1]]
+    *edit, arguments = request.split(b"\x1e")
+    code = program.edited(*edit) if edit else program.code
+    sys.argv = [code.co_filename, *arguments.decode().split("\x1f")[:-1]]
     if program.function:
-        judge_driver.run(program.code, program.function, program.imports)
-    status = 0 if program.function else run_as_main(program.code)
+        judge_driver.run(code, program.function, program.imports)
+    status = 0 if program.function else run_as_main(code)
     flush_streams()
     return status
 

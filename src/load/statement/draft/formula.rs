@@ -188,6 +188,12 @@ impl Formula {
     }
 
     pub(super) fn constant(&self) -> Option<i128> {
+        // The search for a layout asks this of single leaves many thousands of times.
+        match self {
+            Self::Whole(number) => return Some(*number),
+            Self::Of(_) => return None,
+            _ => {}
+        }
         let is_constant = self.leaves().iter().all(|leaf| matches!(leaf, Self::Whole(_)));
         is_constant
             .then(|| self.span(&|_| [0; 2]))
