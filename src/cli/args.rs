@@ -68,7 +68,10 @@ pub(super) enum Command {
     Friends4block(friends4block::Action),
     /// Print the completion script for a shell
     #[command(after_help = examples::COMPLETIONS)]
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        /// The shell to complete in
+        shell: clap_complete::Shell,
+    },
 }
 
 impl Cli {

@@ -7,9 +7,9 @@ mod class;
 mod examples;
 mod friends4block;
 mod generate;
-mod init;
 #[cfg(test)]
-mod json_schemas;
+mod generated_docs;
+mod init;
 mod merge;
 mod options;
 mod output;

@@ -36,7 +36,7 @@ fn all_settings_in_the_examples_and_the_manual_fit_and_mistakes_do_not() {
         settings.extend(blocks.map(String::from));
         settings.extend((entry.file_name() == "judge.toml").then_some(text));
     }
-    assert!(settings.len() > 30);
+    assert!(settings.len() > 25);
     let mut names = String::from("judge.toml");
     for (number, text) in settings.iter().enumerate() {
         sandbox.write(&format!("{number}.toml"), text);

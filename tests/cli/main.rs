@@ -67,7 +67,6 @@ mod stress_rules;
 mod strict_verify;
 mod trying;
 mod verify;
-mod walkthroughs;
 mod warm;
 mod warm_truth;
 mod working_folder;

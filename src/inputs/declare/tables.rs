@@ -83,6 +83,7 @@ impl Sorted {
 #[cfg_attr(test, derive(schemars::JsonSchema))]
 #[serde(deny_unknown_fields)]
 pub(crate) struct CommandTable {
+    /// The word that starts the command's line, or the method's name.
     pub name: String,
     /// What follows the command's name.
     #[serde(default)]
@@ -99,6 +100,7 @@ pub(crate) struct CommandTable {
 pub(crate) struct GraphTable {
     /// The first node and the last, such as [1, "n"].
     pub nodes: Vec<WrittenBound>,
+    /// "tree", "connected", "dag", "simple" or "any".
     pub kind: GraphKind,
     /// Whether an edge and its reverse are different edges.
     pub directed: Option<bool>,
