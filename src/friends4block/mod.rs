@@ -1,7 +1,7 @@
-//! Kakao's "Friends 4 Block" puzzle.
+//! Solves Kakao's "Friends 4 Block" puzzle, for `judge friends4block` and for users of the library.
 //!
-//! In each round every 2×2 square of one letter vanishes, and the blocks above fall straight down.
-//! The answer is the number of blocks that are gone once no square is left.
+//! In each round every 2×2 square of one letter vanishes, and the blocks above fall straight down. The
+//! answer is the number of blocks that are gone once no square is left.
 
 mod board;
 mod explain;

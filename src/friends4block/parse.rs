@@ -44,7 +44,8 @@ pub(crate) fn parse(text: &str) -> Result<Board, BoardError> {
     checked(m, n, at, lines)
 }
 
-/// Each row comes with its line in the text, if there is a text.
+/// Checks the sizes and the rows, and makes a board of them. `header` and the number beside each row
+/// are line numbers for messages, or `None` if the board wasn't read from a text.
 pub(super) fn checked<'a>(
     m: usize,
     n: usize,

@@ -1,14 +1,15 @@
-//! Changes a draft along one dimension: a column goes from every row, `n` follows, and so do the numbers
-//! that point into the list.
+//! Edits a draft along one dimension. Deleting a column of a grid, for example, removes it from every
+//! row, lowers the number that states the width, and lowers the numbers that are positions in a row.
 
 use std::collections::BTreeMap;
 
-use super::expression::{Expression, Scope};
+use super::expression::Expression;
 use super::random::{MOST_AXES, Purpose};
 use super::shape::{Allowed, Extent, Field, Row, Scalar, Shape};
 use super::{Draft, Schema, ShapeId, Value};
 
-/// A length that can change: a number that states sizes, or a list with a size of its own.
+/// One dimension of an input, along which items can be added, deleted or moved. It is either a number
+/// such as `n`, together with all lists of that length, or a list whose length no other input states.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Axis {
     shape: ShapeId,
@@ -23,6 +24,7 @@ pub(crate) struct Axis {
     pub counts_tests: bool,
 }
 
+/// A change to some neighbouring items along an axis.
 #[derive(Debug, Clone, Copy)]
 pub(crate) enum SliceEdit {
     Delete {
@@ -74,12 +76,14 @@ impl SliceEdit {
     }
 }
 
-fn follows(shape: &Shape, axis: ShapeId) -> bool {
+fn size_depends_on(shape: &Shape, axis: ShapeId) -> bool {
     shape
         .list()
-        .is_some_and(|list| matches!(&list.size, Extent::Exactly(size) if size.follows(axis)))
+        .is_some_and(|list| matches!(&list.size, Extent::Exactly(size) if size.depends_on(axis)))
 }
 
+/// The upper bound of an integer's range. If that depends on a length, the integer may be a position in
+/// a list.
 fn last_position(shape: &Shape) -> Option<&Expression> {
     match shape {
         Shape::Scalar(Scalar { allowed: Allowed::Range([_, most]), base, .. })
@@ -97,58 +101,55 @@ impl Schema {
     pub(crate) fn axes(&self, draft: &Draft, most: usize) -> Vec<Axis> {
         let mut axes: Vec<Axis> = Vec::new();
         let mut listed = vec![0; self.purposes.len()];
-        self.shape.walk(
-            &mut draft.0.clone(),
-            &Scope::outside(),
-            &mut Vec::new(),
-            &mut |shape, value, _, path| {
-                let list = shape.list();
-                let len = match (shape, list) {
-                    (Shape::Scalar(own), _) if self.purposes[own.id] == Purpose::Size => {
-                        value.as_int().map(|len| len.max(0) as usize)
-                    }
-                    (_, Some(list)) if !matches!(list.size, Extent::Exactly(_)) => value.len(),
-                    _ => None,
-                };
-                if let Some((id, len)) = shape.id().zip(len).filter(|(id, _)| listed[*id] < most) {
-                    listed[id] += 1;
-                    let axis = |within: &[usize]| Axis {
-                        shape: id,
-                        within: within.to_vec(),
-                        len,
-                        is_nested: self.shape.any(&|outer| {
-                            (follows(outer, id) || outer.id() == Some(id))
-                                && outer
-                                    .list()
-                                    .is_some_and(|own| own.item.any(&|inner| follows(inner, id)))
-                        }),
-                        counts_tests: self.shape.any(&|other| {
-                            (follows(other, id) || other.id() == Some(id)) && other.holds_tests()
-                        }),
-                        is_pointed_into: self.shape.any(&|other| {
-                            last_position(other).is_some_and(|last| last.follows(id))
-                        }),
-                    };
-                    let in_a_list = list.is_some()
-                        && self.shape.any(&|outer| {
-                            outer.list().is_some_and(|own| own.item.id() == Some(id))
-                        });
-                    if in_a_list && path.last() == Some(&0) {
-                        axes.push(axis(&path[..path.len() - 1]));
-                    }
-                    if list.is_none_or(|list| list.rectangle.is_none()) {
-                        axes.push(axis(path));
-                    }
+        self.shape.walk(&mut draft.0.clone(), &mut |shape, value, _, path| {
+            let list = shape.list();
+            let len = match (shape, list) {
+                (Shape::Scalar(own), _) if self.purposes[own.id] == Purpose::Size => {
+                    value.as_int().map(|len| len.max(0) as usize)
                 }
-                list.is_none_or(|list| !matches!(*list.item, Shape::Scalar(_)))
-            },
-        );
+                (_, Some(list)) if !matches!(list.size, Extent::Exactly(_)) => value.len(),
+                _ => None,
+            };
+            if let Some((id, len)) = shape.id().zip(len).filter(|(id, _)| listed[*id] < most) {
+                listed[id] += 1;
+                let axis = |within: &[usize]| Axis {
+                    shape: id,
+                    within: within.to_vec(),
+                    len,
+                    is_nested: self.shape.any(&|outer| {
+                        (size_depends_on(outer, id) || outer.id() == Some(id))
+                            && outer.list().is_some_and(|own| {
+                                own.item.any(&|inner| size_depends_on(inner, id))
+                            })
+                    }),
+                    counts_tests: self.shape.any(&|other| {
+                        (size_depends_on(other, id) || other.id() == Some(id))
+                            && other.holds_tests()
+                    }),
+                    is_pointed_into: self
+                        .shape
+                        .any(&|other| last_position(other).is_some_and(|last| last.depends_on(id))),
+                };
+                let in_a_list = list.is_some()
+                    && self
+                        .shape
+                        .any(&|outer| outer.list().is_some_and(|own| own.item.id() == Some(id)));
+                if in_a_list && path.last() == Some(&0) {
+                    axes.push(axis(&path[..path.len() - 1]));
+                }
+                if list.is_none_or(|list| list.rectangle.is_none()) {
+                    axes.push(axis(path));
+                }
+            }
+            list.is_none_or(|list| !matches!(*list.item, Shape::Scalar(_)))
+        });
         axes
     }
 
     /// The greatest length of any axis in the draft.
     pub(crate) fn longest(&self, draft: &Draft) -> usize {
-        // The first row stands for the others, but the first test doesn't.
+        // One row is enough to tell the length of the others, but the tests of an input each have their
+        // own.
         let each = if self.shape.any(&Shape::holds_tests) { MOST_AXES } else { 1 };
         self.axes(draft, each).iter().map(|axis| axis.len).max().unwrap_or(0)
     }
@@ -162,47 +163,41 @@ impl Schema {
         };
         // The paths of the lists that were edited around the current value.
         let mut edited: Vec<Vec<usize>> = Vec::new();
-        self.shape.walk(
-            &mut draft.0,
-            &Scope::outside(),
-            &mut Vec::new(),
-            &mut |shape, value, scope, path| {
-                if !path.starts_with(owner) {
-                    return owner.starts_with(path);
+        self.shape.walk(&mut draft.0, &mut |shape, value, scope, path| {
+            if !path.starts_with(owner) {
+                return owner.starts_with(path);
+            }
+            let is_it = shape.id() == Some(axis.shape) && path.starts_with(&axis.within);
+            let nodes = shape.structure().filter(|own| own.has_nodes_along(axis.shape));
+            match (nodes, removal, &mut *value) {
+                (Some(structure), Some((start, count)), Value::List(items)) => {
+                    structure.remove_nodes(items, start..start.saturating_add(count), scope);
+                    return false;
                 }
-                let is_it = shape.id() == Some(axis.shape) && path.starts_with(&axis.within);
-                let nodes = shape.structure().filter(|own| own.has_nodes_along(axis.shape));
-                match (nodes, removal, &mut *value) {
-                    (Some(structure), Some((start, count)), Value::List(items)) => {
-                        structure.remove_nodes(items, start..start.saturating_add(count), scope);
-                        return false;
-                    }
-                    (.., Value::Int(len)) if is_it => {
-                        *len = len.saturating_add(edit.growth((*len).max(0) as usize))
-                    }
-                    (_, Some((start, count)), Value::Int(number))
-                        if last_position(shape).is_some_and(|last| last.follows(axis.shape)) =>
-                    {
-                        let start = (start as i64).saturating_add(self.first_position(axis.shape));
-                        *number -= number
-                            .saturating_sub(start)
-                            .clamp(0, count.min(i64::MAX as usize) as i64);
-                    }
-                    _ if is_it || follows(shape, axis.shape) => {
-                        edited.retain(|outer| path.starts_with(outer));
-                        value.edit(|items| edit.apply(items, !edited.is_empty()));
-                        edited.push(path.to_vec());
-                    }
-                    _ => {}
+                (.., Value::Int(len)) if is_it => {
+                    *len = len.saturating_add(edit.growth((*len).max(0) as usize))
                 }
-                let matters = |inner: &Shape| {
-                    inner.id() == Some(axis.shape)
-                        || follows(inner, axis.shape)
-                        || last_position(inner).is_some_and(|last| last.follows(axis.shape))
-                };
-                shape.list().is_none_or(|list| list.item.any(&matters))
-            },
-        );
+                (_, Some((start, count)), Value::Int(number))
+                    if last_position(shape).is_some_and(|last| last.depends_on(axis.shape)) =>
+                {
+                    let start = (start as i64).saturating_add(self.first_position(axis.shape));
+                    *number -=
+                        number.saturating_sub(start).clamp(0, count.min(i64::MAX as usize) as i64);
+                }
+                _ if is_it || size_depends_on(shape, axis.shape) => {
+                    edited.retain(|outer| path.starts_with(outer));
+                    value.edit(|items| edit.apply(items, !edited.is_empty()));
+                    edited.push(path.to_vec());
+                }
+                _ => {}
+            }
+            let matters = |inner: &Shape| {
+                inner.id() == Some(axis.shape)
+                    || size_depends_on(inner, axis.shape)
+                    || last_position(inner).is_some_and(|last| last.depends_on(axis.shape))
+            };
+            shape.list().is_none_or(|list| list.item.any(&matters))
+        });
     }
 
     /// Whether positions along the axis count from 0 or from 1.
@@ -211,7 +206,7 @@ impl Schema {
             let Shape::Scalar(Scalar { allowed: Allowed::Range([least, most]), .. }) = shape else {
                 return false;
             };
-            most.follows(axis) && least.kind.span[0] <= 0.0
+            most.depends_on(axis) && least.kind.span[0] <= 0.0
         });
         i64::from(!starts_at_zero)
     }
@@ -233,8 +228,8 @@ impl Schema {
         }
     }
 
-    /// The lengths that tell how large an input is, each with a name such as `n` or `len(s)`.
-    /// Of a length in several tests, it is the greatest.
+    /// The lengths that tell how large an input is, each with a name such as `n` or `len(s)`. Where
+    /// several tests each have such a length, the greatest is given.
     pub(crate) fn sizes(&self, values: &[Value]) -> Vec<(String, usize)> {
         self.sizes_in(self.row_of_inputs(), values)
     }

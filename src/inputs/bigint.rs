@@ -5,10 +5,10 @@ use std::cmp::Ordering;
 use super::{Node, Operator, Syntax};
 
 const MOST_DIGITS: usize = 10_000_000;
-/// Any other power takes time in the square of its length.
+/// The limit for a base other than 10, whose powers take time in the square of their length.
 const MOST_DIGITS_OF_OTHER_POWERS: f64 = 20_000.0;
 
-/// The sign, which is empty or `-`, and the digits.
+/// Splits a number into its sign, which is empty or `-`, and its digits.
 pub(super) fn split(number: &str) -> (&str, &str) {
     number.split_at(usize::from(number.starts_with('-')))
 }

@@ -29,11 +29,11 @@ fn ends(shape: &Shape) -> Option<&[Expression; 2]> {
 
 fn collect(shape: &Shape, name: &str, depth: usize, found: &mut Vec<Bound>) {
     if let (Some(ends), Some(id)) = (ends(shape), shape.id()) {
-        let subject = if shape.list().is_some() { format!("len({name})") } else { name.into() };
+        let measured = if shape.list().is_some() { format!("len({name})") } else { name.into() };
         let bound = |side: usize| Bound {
             shape: id,
             side,
-            text: format!("{subject} = {}", ends[side].text),
+            text: format!("{measured} = {}", ends[side].text),
         };
         found.extend([0, 1].map(bound));
     }
@@ -71,6 +71,6 @@ impl Schema {
             });
             !bounds.is_empty()
         };
-        self.shape.walk(&mut self.draft(values).0, &Scope::outside(), &mut Vec::new(), visit);
+        self.shape.walk(&mut self.draft(values).0, visit);
     }
 }

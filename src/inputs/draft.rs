@@ -1,4 +1,4 @@
-//! Makes, reads and changes drafts, for a search. Every draft that leaves here keeps the declaration.
+//! Generates, edits and repairs drafts, which are inputs in the form that a search works on.
 
 use fastrand::Rng;
 
@@ -11,15 +11,19 @@ use super::{Base, Schema, ShapeId, Value};
 /// A repair never adds more cells than this.
 const MOST_ADDED: usize = 10_000;
 
-/// An input in the form that the shapes work on.
+/// An input in the form that can be edited. It differs from what a solution gets only in that lines of
+/// words are split into typed columns, and binary trees are lists of nodes.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct Draft(pub(super) Value);
 
-/// A scalar of a draft.
+/// One single value in a draft: a number, a bool, a letter of a string, or a choice from `one_of`. The
+/// size of an input is measured in cells.
 #[derive(Debug, Clone)]
 pub(crate) struct Cell {
     pub shape: ShapeId,
+    /// The value's place among those that are allowed here, as `rank.rs` describes.
     pub rank: Value,
+    /// The least and the greatest rank.
     pub bounds: [Value; 2],
     /// Which of the inputs it is part of.
     pub input: usize,
@@ -79,8 +83,8 @@ impl Schema {
         }
     }
 
-    /// Whether the values of a case that was read keep every rule. Only a drafted declaration reads
-    /// cases that don't.
+    /// Whether the values of a case that was read keep every constraint. They always do, unless the
+    /// declaration was guessed from a statement.
     pub(crate) fn is_kept_by(&self, values: &[Value]) -> bool {
         let mut fields = self.row_of_inputs().fields.iter().zip(values);
         !self.is_drafted()
@@ -92,6 +96,7 @@ impl Schema {
         self.shape.check(&draft.0, &Scope::outside()).is_ok()
     }
 
+    /// Changes an edited draft until it keeps every constraint again. Returns `None` if that fails.
     pub(crate) fn repaired(
         &self,
         mut draft: Draft,
@@ -158,7 +163,7 @@ impl Schema {
     }
 
     /// Gives this rank to a block of cells of one shape, `side` long in every dimension, somewhere in an input.
-    pub(crate) fn paint(
+    pub(crate) fn fill_block(
         &self,
         draft: &mut Draft,
         like: &Cell,
@@ -171,7 +176,7 @@ impl Schema {
             &mut draft.0,
             &Scope::outside(),
             &mut |shape, value, scope| {
-                shape.paint(value, scope, side, rng.fork(), &mut |scalar, _| {
+                shape.fill_block(value, scope, side, rng.fork(), &mut |scalar, _| {
                     (scalar.id == like.shape).then(|| rank.clone())
                 });
             },

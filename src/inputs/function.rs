@@ -1,4 +1,7 @@
-//! The function that the judge calls, and what counts as its answer.
+//! The function or the class that the judge calls, and what counts as its answer.
+//!
+//! A class's input is written as on LeetCode: a list of the methods' names, and a list of their
+//! arguments.
 
 use serde::Serialize;
 
@@ -40,7 +43,8 @@ pub(crate) struct Method {
     pub returns: Option<Type>,
 }
 
-/// Each language has its own habit: `twoSum`, `two_sum` and `TwoSum` are one name.
+/// Ignores case and underscores, since languages differ in them: `twoSum`, `two_sum` and `TwoSum` are
+/// one name.
 pub(crate) fn is_same_name(a: &str, b: &str) -> bool {
     let letters = |name: &str| name.replace('_', "").to_lowercase();
     letters(a) == letters(b)
@@ -83,6 +87,46 @@ impl Function {
             _ => Value::List(parts),
         }
     }
+
+    fn two_lists(&self, values: &[Value]) -> [Value; 2] {
+        let (calls, first) =
+            values.split_last().map_or((&[][..], values), |(calls, first)| (calls.items(), first));
+        let (mut names, mut arguments) =
+            (vec![Value::Text(self.name.clone())], vec![Value::List(first.to_vec())]);
+        for (name, own) in calls.iter().filter_map(|call| call.items().split_first()) {
+            names.push(name.clone());
+            arguments.push(Value::List(own.to_vec()));
+        }
+        [Value::List(names), Value::List(arguments)]
+    }
+
+    pub(super) fn two_lines(&self, values: &[Value]) -> String {
+        self.two_lists(values).map(|list| format!("{list}\n")).concat()
+    }
+
+    /// Turns LeetCode's two lists into the inputs: the constructor's arguments, and then the list of calls.
+    pub(super) fn inputs_from(&self, lists: &[Value]) -> Result<Vec<Value>, String> {
+        let [Value::List(names), Value::List(arguments)] = lists else {
+            return Err(
+                "a class takes two lists: the names of the calls, and their arguments".into()
+            );
+        };
+        if names.len() != arguments.len() {
+            return Err(format!(
+                "there are {} names of calls, but {} lists of arguments",
+                names.len(),
+                arguments.len()
+            ));
+        }
+        if names.first() != Some(&Value::Text(self.name.clone())) {
+            return Err(format!("the first call must be \"{}\"", self.name));
+        }
+        let call = |(name, own): (&Value, &Value)| {
+            Value::List([std::slice::from_ref(name), own.items()].concat())
+        };
+        let calls = names.iter().zip(arguments).skip(1).map(call).collect();
+        Ok([arguments[0].items(), &[Value::List(calls)]].concat())
+    }
 }
 
 impl Schema {
@@ -93,5 +137,18 @@ impl Schema {
 
     pub(super) fn class(&self) -> Option<&Function> {
         self.function.as_ref().filter(|function| !function.methods().is_empty())
+    }
+
+    /// Writes the values as literals between commas, as in a statement's table of examples.
+    pub(crate) fn row(values: &[Value]) -> String {
+        values.iter().map(Value::to_string).collect::<Vec<_>>().join(", ")
+    }
+
+    /// The input on one line, as its site takes it.
+    pub(crate) fn example(&self, values: &[Value]) -> String {
+        match self.class() {
+            Some(class) => Self::row(&class.two_lists(values)),
+            None => Self::row(values),
+        }
     }
 }

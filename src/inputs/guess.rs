@@ -1,5 +1,5 @@
-//! Guesses at rules that a declaration leaves out. A search whose validator rejects most inputs makes
-//! more of them under the guesses that the validator likes.
+//! Guesses at constraints that a declaration leaves out. If the validator rejects most generated
+//! inputs, a search tries such guesses, and keeps those under which more inputs are accepted.
 
 use fastrand::Rng;
 

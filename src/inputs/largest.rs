@@ -1,8 +1,9 @@
-//! Makes an input of the full declared size, or as near to it as the rules and the room allow.
+//! Generates an input of the full declared size, or as near to it as the constraints and the limit on
+//! text allow.
 
 use fastrand::Rng;
 
-use super::random::{Extreme, Maker, Outline, Plan, Unmade};
+use super::random::{Extreme, Maker, Plan, Proportions, Unmade};
 use super::shape::Shape;
 use super::{Draft, Schema};
 
@@ -20,36 +21,42 @@ pub(crate) struct Largest {
 }
 
 /// A large input with its greatest length, and whether some length had to stay below its maximum.
-struct Outlined {
+struct Attempt {
     made: Largest,
     longest: i64,
-    was_cramped: bool,
+    was_shortened: bool,
 }
 
 impl Schema {
-    /// Where not every length can be at its greatest, the arrangement decides which are.
+    /// `arrangement` sets the pattern of the values. If the lengths can't all be at their maximum
+    /// together, it also decides which of them are.
     pub(crate) fn largest(&self, arrangement: Extreme, rng: &mut Rng) -> Largest {
         let plan = Plan::largest(arrangement);
-        let Outlined { made: even, longest, was_cramped } = self.largest_of(plan, rng);
+        let Attempt { made: even, longest, was_shortened } = self.largest_of(plan, rng);
         let has_tests = self.shape.any(&Shape::holds_tests);
         let is_shared = |shape: &Shape| {
             shape.holds_tests() && shape.list().is_some_and(|list| !list.totals.is_empty())
         };
-        let large_tests =
-            if self.shape.any(&is_shared) { Outline::LargeTests } else { Outline::FirstShort };
+        let large_tests = if self.shape.any(&is_shared) {
+            Proportions::LargeTests
+        } else {
+            Proportions::FirstShort
+        };
         let other = match arrangement {
-            _ if !was_cramped || !even.is_full => return even,
+            _ if !was_shortened || !even.is_full => return even,
             Extreme::Random | Extreme::Ascending | Extreme::Highest if has_tests => {
-                let large = self.largest_of(Plan { outline: large_tests, ..plan }, rng).made;
+                let large = self.largest_of(Plan { proportions: large_tests, ..plan }, rng).made;
                 return if large.is_full { large } else { even };
             }
             Extreme::Descending | Extreme::Lowest if has_tests => return even,
             Extreme::Alternating if has_tests => plan.within(longest.isqrt()),
             Extreme::Random => return even,
             Extreme::Ascending | Extreme::Alternating => {
-                Plan { outline: Outline::FirstLong, ..plan }
+                Plan { proportions: Proportions::FirstLong, ..plan }
             }
-            Extreme::Highest | Extreme::Lowest => Plan { outline: Outline::FirstShort, ..plan },
+            Extreme::Highest | Extreme::Lowest => {
+                Plan { proportions: Proportions::FirstShort, ..plan }
+            }
             Extreme::Descending => plan.within(longest.isqrt()),
         };
         let other = self.largest_of(other, rng).made;
@@ -57,8 +64,8 @@ impl Schema {
         if other.is_full && cells(&other) * 2 >= cells(&even).min(1 << 20) { other } else { even }
     }
 
-    fn largest_of(&self, mut plan: Plan, rng: &mut Rng) -> Outlined {
-        let (mut was_cramped, mut failures, mut broken_rule) = (false, 0, None);
+    fn largest_of(&self, mut plan: Plan, rng: &mut Rng) -> Attempt {
+        let (mut was_shortened, mut failures, mut broken_rule) = (false, 0, None);
         loop {
             let mut maker = Maker::new(plan, &self.purposes, rng);
             let made = self.make_with(&mut maker);
@@ -78,19 +85,13 @@ impl Schema {
             };
             if made.is_ok() || failures == MOST_FAILURES || extra_length == 0 && share < 1.0 {
                 let is_full = made.is_ok() && failures <= FAIR_FAILURES;
-                let made = Largest {
-                    draft: made.ok(),
-                    is_full,
-                    broken_rule: broken_rule.filter(|_| !is_full),
-                };
-                return Outlined {
-                    made,
-                    longest: maker.longest,
-                    was_cramped: was_cramped || maker.was_cramped,
-                };
+                let broken_rule = broken_rule.filter(|_| !is_full);
+                let made = Largest { draft: made.ok(), is_full, broken_rule };
+                was_shortened |= maker.was_shortened;
+                return Attempt { made, longest: maker.longest, was_shortened };
             }
             if share < 1.0 {
-                (was_cramped, plan.extra_length) = (true, (extra_length as f64 * share) as i64);
+                (was_shortened, plan.extra_length) = (true, (extra_length as f64 * share) as i64);
             }
         }
     }

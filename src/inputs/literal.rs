@@ -14,7 +14,7 @@ pub(super) enum Grouping {
     Always,
 }
 
-/// How to read the value that follows the named ones.
+/// How to read the expected answer, which is the value after the named inputs.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Answer {
     Value,

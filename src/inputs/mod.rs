@@ -1,14 +1,18 @@
-//! Declared inputs: their types and constraints, and their values in every spelling.
+//! Declared inputs: reads them, checks their constraints, generates them and shrinks them.
 //!
-//! `declare` turns the settings into a tree of shapes (`shape`), whose rules hold expressions
-//! (`expression`). `structure` has the shapes that are more than a list, such as graphs.
-//! `spelling` reads a case, and `layout` has plain text. `random` makes inputs and `shrink`
-//! makes them smaller, both through `draft` and `axis`.
+//! `load` declares a [`Schema`], `grade` reads each test case with it, `commands` generates and shrinks
+//! inputs with it, and `toolchain` takes the function to call from it.
+//!
+//! - `declare` turns the settings into a tree of shapes (`shape`), whose constraints hold formulas
+//!   (`expression`). `structure` has the shapes that are more than a list, such as graphs.
+//! - `spelling` reads a test case, as literals (`literal`, `table`) or as plain text (`layout`).
+//! - `random`, `tiniest` and `largest` generate inputs, and `shrink` makes a counterexample smaller.
+//!   They all work through `draft` and `axis`.
+//! - `function`, `signature`, `wire`, `result` and `python` serve solutions that are functions.
 
 mod axis;
 mod bigint;
 mod bounds;
-mod calls;
 mod declare;
 mod draft;
 mod expression;
@@ -65,9 +69,11 @@ pub(crate) const LARGEST_TEXT: u64 = 64 * MIB;
 /// The greatest length that is generated where the declaration states none.
 const UNSTATED_LENGTH: i64 = 1000;
 
-/// The number of a list or a scalar in the tree of shapes.
+/// Identifies a list, a scalar or a field in the tree of shapes.
 pub(crate) type ShapeId = usize;
 
+/// A problem's declaration: its inputs with their types and constraints, and its function if it has
+/// one.
 #[derive(Debug, Clone)]
 pub(crate) struct Schema {
     pub inputs: Vec<Parameter>,
@@ -82,8 +88,9 @@ pub(crate) struct Schema {
     layout: Layout,
     /// The inputs and assumptions that it was declared from.
     source: (Vec<InputTable>, Vec<String>),
-    /// A drafted declaration's rules may be wrong, so a function's case that breaks them is read by this copy,
-    /// which has only the types.
+    /// Present if the declaration is drafted, which means that it was guessed from a statement. Its
+    /// constraints may then be wrong, so a function's case that breaks them is read by this copy, which
+    /// has only the types.
     lenient: Option<Box<Schema>>,
 }
 
@@ -125,7 +132,8 @@ impl Schema {
         fields.map(|(field, value)| field.shape.pack(value)).collect()
     }
 
-    /// From now on, its rules only guide a search, and no case is held to them.
+    /// Marks the declaration as guessed from a statement. Its constraints then only guide a search, and
+    /// no case is held to them.
     pub(crate) fn mark_as_drafted(&mut self) {
         let types = self.source.0.iter().map(InputTable::without_rules).collect();
         let lenient = Self::declare(types, Vec::new()).unwrap_or_else(|_| self.clone());
@@ -142,7 +150,8 @@ impl Schema {
         self.is_drafted() && self.function.is_none()
     }
 
-    /// From now on, plain text is written as this case has it, where the declaration leaves that open.
+    /// Makes generated plain text follow the layout that was seen in a case, wherever the declaration
+    /// leaves the layout open.
     pub(crate) fn learn_layout(&mut self, seen: &Layout) {
         self.layout.learn(seen);
     }

@@ -1,4 +1,5 @@
-//! Copies of a declaration with some keys replaced or some rules added, as a group or a doubt has one.
+//! Makes copies of a declaration with some keys replaced or some constraints added. A test group has
+//! such a copy, and a search makes one to try another reading of a statement.
 
 use super::declare::{InputTable, narrow_each};
 use super::expression::Scope;

@@ -57,11 +57,9 @@ pub(crate) fn canonical(literal: &str) -> String {
             }
             _ => token.strip_suffix(".0").unwrap_or(token).into(),
         };
-        open.iter_mut()
-            .flatten()
-            .next_back()
-            .into_iter()
-            .for_each(|item| *item += &format!("{text} "));
+        if let Some(item) = open.iter_mut().flatten().next_back() {
+            *item += &format!("{text} ");
+        }
     }
     Vec::from_iter(open.iter().map(|items| items.join(", "))).join("< ")
 }

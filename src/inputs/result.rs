@@ -1,19 +1,14 @@
-//! A function's result, as an expected file holds it: a literal, or what a stdin program would print.
+//! Reads and writes a function's result as an expected file holds it: as a literal, or as what a stdin
+//! program would print.
 
-use super::{Base, Type, Value, literal};
+use super::literal::{Answer, Grouping, read_row};
+use super::{Base, Type, Value};
 
 impl Type {
     /// The text as a literal of this type, if it is one.
     pub(crate) fn read_literal(self, text: &str) -> Option<Value> {
-        let [(value, _)] = &literal::read_row(
-            text,
-            &[],
-            literal::Grouping::Never,
-            literal::Answer::Value,
-        )
-        .ok()?[..] else {
-            return None;
-        };
+        let row = read_row(text, &[], Grouping::Never, Answer::Value).ok()?;
+        let [(value, _)] = &row[..] else { return None };
         value.conform(self)
     }
 
@@ -58,9 +53,10 @@ impl Type {
     /// unless only a literal is unambiguous.
     pub(crate) fn stored(self, value: &Value) -> String {
         let plain = value.printed();
+        let readings = self.readings(&plain);
         let is_clear = !plain.contains(['\r', '\u{feff}'])
-            && self.readings(&plain).iter().all(|reading| reading == value)
-            && !self.readings(&plain).is_empty();
+            && !readings.is_empty()
+            && readings.iter().all(|reading| reading == value);
         if is_clear { plain } else { format!("{value}\n") }
     }
 }

@@ -1,4 +1,5 @@
-//! What a source file says of a function or a class that it defines.
+//! What a source file says of a function or a class that it defines. `toolchain` finds it, and `load`
+//! takes types from it.
 
 use super::Type;
 
@@ -26,6 +27,7 @@ pub(crate) struct Formal {
     pub is_optional: bool,
 }
 
+/// The type that a source gives to a parameter or a result.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub(crate) enum Annotation {
     #[default]

@@ -1,4 +1,5 @@
-//! Reads a case in whichever spelling it has: plain text, literals, or a row of a statement's table.
+//! Reads a test case in whichever way it is written: as plain text for stdin, as literals, or as a row
+//! of a statement's table.
 
 use super::expression::Scope;
 use super::literal::{self, Answer, Grouping};

@@ -1,4 +1,5 @@
-//! Lists the tiniest inputs of a declaration in order. A search tries them first, and a suite takes some.
+//! Lists the smallest inputs of a declaration in order. A search tries them first, and a generated
+//! suite includes some.
 
 use std::collections::{BTreeMap, HashSet};
 
@@ -7,9 +8,9 @@ use fastrand::Rng;
 use super::rank::offset;
 use super::{Cell, Draft, Plan, Repair, Schema, SliceEdit};
 
-/// There is nothing tiny about an input with more cells than this.
+/// Inputs with more cells than this are left out.
 const MOST_CELLS: usize = 40;
-/// One more cell counts as much as this many steps away from a simplest value.
+/// Inputs are ordered by weight. Each cell weighs this much, plus its distance from its simplest value.
 const WEIGHT_OF_A_CELL: f64 = 2.0;
 
 impl Schema {
@@ -64,7 +65,7 @@ impl Schema {
         self.cells(draft).iter().filter(|cell| !cell.is_size).map(of_cell).sum::<f64>() as u64
     }
 
-    /// These may still need a repair.
+    /// The drafts that are one step further from the simplest. They may still need a repair.
     fn steps_from(&self, draft: &Draft) -> Vec<Draft> {
         let mut all = Vec::new();
         for (at, _) in self.cells(draft).iter().enumerate().filter(|(_, cell)| !cell.is_size) {

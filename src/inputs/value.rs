@@ -1,4 +1,4 @@
-//! Types, and the values that have them.
+//! The types that an input or a result can have, and their values.
 
 use std::cmp::Ordering;
 use std::fmt;
@@ -11,6 +11,7 @@ use crate::base::text;
 
 pub(crate) const DEEPEST_LIST: usize = 16;
 
+/// A type without its `[]`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Base {
     Int,
@@ -224,7 +225,7 @@ impl Value {
         }
     }
 
-    /// Between two numbers, integers are compared exactly.
+    /// Compares two numbers. Two integers are compared exactly, and not as floats.
     pub(crate) fn is_below(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Int(a), Self::Int(b)) => a < b,
@@ -319,7 +320,7 @@ impl Hash for Value {
     }
 }
 
-/// A negative index counts from the end.
+/// Turns an index into a position in a list of this length. A negative index counts from the end.
 pub(super) fn position(index: i64, len: usize) -> Option<usize> {
     usize::try_from(if index < 0 { index + len as i64 } else { index }).ok().filter(|at| *at < len)
 }

@@ -38,7 +38,8 @@ impl Program {
 
     /// The innermost place in the user's files that a stack trace or a report names.
     pub(crate) fn place_in(&self, trace: &str) -> Option<String> {
-        // A build's folder had another name when it was compiled.
+        // Only file names are compared, since the build's folder had another name while it was
+        // compiled.
         let files = self.aliases.iter().filter(|(copy, _)| copy.starts_with('/'));
         let places = files.flat_map(|(copy, original)| {
             let name = regex_lite::escape(copy.rsplit('/').next().unwrap_or(copy));

@@ -11,7 +11,7 @@ use blake3::Hash;
 use super::compiler_cache::CompilerCache;
 use super::language::{Language, Languages, PYPY, PYPY_NAME};
 use super::permissions::Permissions;
-use super::precompiled::{Header, Occasion};
+use super::precompiled::{BuildConditions, PrecompiledHeader};
 use super::recipe::Recipe;
 use super::source::Source;
 use super::tools::Tools;
@@ -27,7 +27,7 @@ use crate::exec::{Folder, Job, Role, Runner};
 const BUILD_MEMORY: u64 = 4096 * MIB;
 const BUILD_DISK: u64 = 512 * MIB;
 
-/// Where builds take place.
+/// What a build needs besides its recipe.
 pub(super) struct Context<'a> {
     /// The folder in which the program was named. Build tools are looked up from there, and run there.
     pub folder: &'a Path,
@@ -35,13 +35,13 @@ pub(super) struct Context<'a> {
     pub languages: &'a Languages,
     /// Present for a build in the sandbox.
     pub permissions: Option<Permissions>,
-    /// Many others are being built too.
+    /// Whether many other programs are being built too, as for a class.
     pub is_one_of_many: bool,
 }
 
 impl<'a> Context<'a> {
     /// A context without the sandbox, for the judge's own code.
-    pub(super) fn plain(folder: &'a Path, tools: &'a Tools, languages: &'a Languages) -> Self {
+    pub(super) fn unconfined(folder: &'a Path, tools: &'a Tools, languages: &'a Languages) -> Self {
         Self { folder, tools, languages, permissions: None, is_one_of_many: false }
     }
 
@@ -50,7 +50,7 @@ impl<'a> Context<'a> {
         let runtime = self.locate(&recipe.language.run, &recipe, runner)?;
         libraries::provide(&mut recipe, runtime.as_deref());
         let find = |recipe: &Recipe| {
-            let unknown = dependencies::why_unknown(recipe);
+            let unknown = dependencies::why_uncacheable(recipe);
             unknown.inspect(|reason| log::debug!("no build is reused or kept: {reason}"));
             unknown.is_none().then(|| cache::find(&self.key(recipe, &toolchain)))?
         };
@@ -88,7 +88,7 @@ impl<'a> Context<'a> {
                 .clone()
                 .map(|permissions| permissions.with([entry.folder.clone()])),
             executable: runtime.unwrap_or(first_word.into()),
-            file_to_run: recipe.script(),
+            file_to_run: recipe.file_to_run(),
             resources: recipe.resources.clone(),
             language: Some(if language.run[0] == PYPY { PYPY_NAME } else { &language.name }.into()),
             is_built_in: language.is_built_in(),
@@ -106,7 +106,8 @@ impl<'a> Context<'a> {
         })
     }
 
-    /// `None` for a command that runs what the build has made.
+    /// Finds the tool that a command starts with. Returns `None` if the command runs what the build has
+    /// made.
     fn locate(
         &self,
         command: &[String],
@@ -131,7 +132,7 @@ impl<'a> Context<'a> {
         recipe.steps.iter().map(|step| self.locate(step, recipe, runner)).collect()
     }
 
-    /// Stands for the compilers and their environment.
+    /// A hash of the compilers, their version and their environment, for the cache key.
     fn toolchain(&self, recipe: &Recipe, runner: &mut dyn Runner) -> Result<Hash, Unbuilt> {
         let compilers = self.compilers(recipe, runner)?;
         let version = match &recipe.language.version[..] {
@@ -149,7 +150,8 @@ impl<'a> Context<'a> {
         )))
     }
 
-    /// Covers all that affects a build, except for the other files that the compiler turns out to read.
+    /// The cache key. It covers all that affects a build, except for the other files that the compiler
+    /// turns out to read.
     fn key(&self, recipe: &Recipe, toolchain: &Hash) -> Hash {
         let hash = |bytes: &[u8]| *blake3::hash(bytes).as_bytes();
         let Recipe { steps, inputs, files, values, sources, language, .. } = recipe;
@@ -175,11 +177,16 @@ impl<'a> Context<'a> {
         let compiler = self.compilers(recipe, runner)?.into_iter().flatten().next();
         let header = compiler.filter(|_| uses_cache).and_then(|compiler| {
             let (is_confined, is_urgent) = (self.permissions.is_some(), self.is_one_of_many);
-            Header::of(recipe, &compiler, toolchain, Occasion { is_confined, is_urgent })
+            PrecompiledHeader::of(
+                recipe,
+                &compiler,
+                toolchain,
+                BuildConditions { is_confined, is_urgent },
+            )
         });
         let mut whole = recipe.clone();
         if let Some(first) = whole.steps.first_mut() {
-            first.extend(header.iter().flat_map(Header::flags));
+            first.extend(header.iter().flat_map(PrecompiledHeader::flags));
             let sources = || recipe.sources.iter();
             if !sources().all(Source::is_utf8) && sources().all(Source::is_ascii_outside_comments) {
                 first.extend_from_slice(&recipe.language.any_encoding);
@@ -221,7 +228,7 @@ impl<'a> Context<'a> {
         let is_unchanged = |source: &Source| {
             source.is_sample || fs::read(&source.path).is_ok_and(|bytes| bytes == source.bytes)
         };
-        if !uses_cache || dependencies::why_unknown(recipe).is_some() {
+        if !uses_cache || dependencies::why_uncacheable(recipe).is_some() {
             return Ok(entry);
         }
         if !recipe.sources.iter().all(is_unchanged)
@@ -235,14 +242,14 @@ impl<'a> Context<'a> {
         let mut read = dependencies::listed_in(&listed, self.folder);
         let own_folders = [Some(&entry.folder), header.as_ref().map(|own| &own.entry.folder)];
         read.retain(|path| own_folders.iter().flatten().all(|own| !path.starts_with(own)));
-        if dependencies::asks_for_more(&read, recipe) {
+        if dependencies::reads_unlisted_files(&read, recipe) {
             log::debug!(
                 "the build isn't kept: a file asks for something that the compiler doesn't list"
             );
             return Ok(entry);
         }
         read.extend(header.into_iter().flat_map(|own| own.inputs));
-        let inputs = dependencies::with_rivals(read, recipe, self.folder);
+        let inputs = dependencies::with_possible_includes(read, recipe, self.folder);
         Ok(cache::keep(entry, &self.key(recipe, toolchain), &inputs, started))
     }
 
@@ -250,7 +257,7 @@ impl<'a> Context<'a> {
     fn compile(
         &self,
         recipe: &Recipe,
-        header: Option<&Header>,
+        header: Option<&PrecompiledHeader>,
         uses_cache: bool,
         runner: &mut dyn Runner,
     ) -> Result<(Entry, Vec<u8>), Unbuilt> {
@@ -309,7 +316,8 @@ impl<'a> Context<'a> {
         Ok((entry, listed))
     }
 
-    /// The folder from which each build's cache starts. It is built once, from the judge's own sample.
+    /// Returns the seed of the compiler's cache, which `compiler_cache` describes. It is filled once,
+    /// by building the judge's own sample.
     fn seed(
         &self,
         language: &Language,
@@ -325,7 +333,7 @@ impl<'a> Context<'a> {
                 .env
                 .insert(cache.variable.clone(), format!("{{dir}}/{}", compiler_cache::FOLDER));
             let built =
-                Self::plain(self.folder, self.tools, self.languages).build(recipe, runner)?;
+                Self::unconfined(self.folder, self.tools, self.languages).build(recipe, runner)?;
             seeds.insert(language.name.clone(), built);
         }
         Ok(Path::new(&seeds[&language.name].values.fill("{dir}")).join(compiler_cache::FOLDER))
@@ -334,7 +342,8 @@ impl<'a> Context<'a> {
 
 /// The variables that give a build outside the sandbox its temporary folder and its home.
 fn usual_folders(dir: &Path) -> Vec<(&'static str, OsString)> {
-    // A compiler that is killed leaves its temporary files where they go with the build.
+    // With TMPDIR in the build's folder, the temporary files of a killed compiler are removed with the
+    // build.
     let mut env = vec![("TMPDIR", dir.into())];
     if std::env::var_os("HOME").is_none_or(|home| home.is_empty()) {
         let home = std::env::home_dir().filter(|home| home.is_dir());

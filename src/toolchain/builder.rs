@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::folder::ProgramFolder;
+use super::folder::{ProgramFolder, holds_scripts};
 use super::language::{Language, Languages, PYPY, PYPY_NAME};
 use super::outline::Outline;
 use super::permissions::PermissionsBuilder;
@@ -12,7 +12,7 @@ use super::recipe::Recipe;
 use super::runtimes::Runtimes;
 use super::second_try::{Change, SecondTry};
 use super::source::Source;
-use super::template::Values;
+use super::template::Placeholders;
 use super::tools::Tools;
 use super::{Built, Program, Unbuilt, build, command_files, entry, function, imports, makefile};
 use crate::base::files::{self, Blob};
@@ -27,6 +27,7 @@ use crate::inputs::{Schema, Signature};
 const CHECKS_FAILED: &str =
     r"(?:lib|-l|rt\.)(?:a|ub)san|-fsanitize|the build passed its|relocation truncated";
 
+/// Builds programs. It keeps the table of languages and what it has learnt of the installed tools.
 #[derive(Default)]
 pub(crate) struct Builder {
     /// What the settings add to the table of languages, or change in it.
@@ -86,7 +87,8 @@ impl Builder {
         Ok(Program { runtimes, permissions, home: spec.folder.clone(), ..program })
     }
 
-    /// Fails where no program could be confined, before any solution fails for it.
+    /// Runs an empty command in the sandbox, so that a sandbox that doesn't work is reported before any
+    /// solution is blamed.
     pub(crate) fn try_sandbox(
         &self,
         confinement: &Confinement,
@@ -119,11 +121,13 @@ impl Builder {
             return Vec::new();
         };
         let Some(recipe) = self.recipe_of_folder(folder, spec) else { return Vec::new() };
-        let all = recipe.sources.iter().take(1).map(|source| &source.path).chain(&recipe.rivals);
+        let all =
+            recipe.sources.iter().take(1).map(|source| &source.path).chain(&recipe.other_programs);
         all.map(|path| path.strip_prefix(folder).unwrap_or(path).into()).collect()
     }
 
-    /// Like [`Self::programs_in`], but also where none is the likeliest. It says whether the first one is.
+    /// Like [`Self::programs_in`], but it also lists the files if none is the likeliest. The flag says
+    /// whether the first one is.
     pub(crate) fn starts_in(&self, spec: &ProgramSpec, schema: &Schema) -> (Vec<PathBuf>, bool) {
         let starts =
             |path| ProgramFolder::open(path, &spec.hints, self.languages()?)?.starts(schema);
@@ -141,7 +145,7 @@ impl Builder {
 
     /// Whether `--debug` would build this source file with sanitizers.
     pub(crate) fn has_sanitizers(&self, spec: &ProgramSpec) -> bool {
-        self.row_of(spec).is_some_and(|row| row.checks.is_some() && !row.has_custom_build)
+        self.language_row(spec).is_some_and(|row| row.checks.is_some() && !row.has_custom_build)
     }
 
     pub(crate) fn evaluates_calls(&self, spec: &ProgramSpec) -> bool {
@@ -163,14 +167,15 @@ impl Builder {
         self.outline(spec).is_some_and(|outline| outline.is_bare_function())
     }
 
-    /// A C function takes lists as pointers with lengths, so its signature says too little.
+    /// Returns `None` for C, whose functions take lists as pointers with lengths, so that a signature
+    /// says too little.
     fn outline(&self, spec: &ProgramSpec) -> Option<Outline> {
         let ProgramKind::File(path) = &spec.kind else { return None };
-        let language = self.row_of(spec).filter(|language| language.name != "c")?;
+        let language = self.language_row(spec).filter(|language| language.name != "c")?;
         Some(Source::read(path).ok()?.outline(&language.name))
     }
 
-    fn row_of(&self, spec: &ProgramSpec) -> Option<&Language> {
+    fn language_row(&self, spec: &ProgramSpec) -> Option<&Language> {
         let languages = self.languages().ok()?;
         let stated = spec.hints.language.as_ref();
         stated.map_or(languages.of(spec.path()?), |name| languages.named(name).ok())
@@ -192,7 +197,7 @@ impl Builder {
     fn carry_out(&self, recipe: Recipe, spec: &ProgramSpec, runner: &mut dyn Runner) -> Built {
         let languages = self.languages()?;
         let mut build = |recipe: Recipe| {
-            let mut context = build::Context::plain(&spec.folder, &self.tools, languages);
+            let mut context = build::Context::unconfined(&spec.folder, &self.tools, languages);
             context.is_one_of_many = spec.hints.is_handed_in;
             if let Some(confinement) = &spec.confinement {
                 let mut allowed = PermissionsBuilder::new(confinement, &spec.folder, &self.tools);
@@ -238,7 +243,7 @@ impl Builder {
                 )
             }
             Some(Err(unbuilt)) => return Err(unbuilt),
-            None => (hints.debug && !recipe.has_own_build())
+            None => (hints.debug && !recipe.is_built_by_judge())
                 .then_some("--debug adds no checks to a build of your own"),
         };
         let change = if language.is_cpython() && hints.language.is_none() {
@@ -253,8 +258,9 @@ impl Builder {
         Ok(Program { is_checked: hints.debug, second_try, note, ..build(recipe)? })
     }
 
-    /// A folder's own tool comes first. A Makefile gives way to the judge's own flags if it makes no single
-    /// program. One that fails does so only in others' work, which may be written for another machine.
+    /// Builds a folder with its own build tool if it has one. The judge's own build replaces a Makefile
+    /// that makes no single program. It replaces one that fails only for an isolated program, which may
+    /// have been written for another machine.
     fn folder(&self, path: &Path, spec: &ProgramSpec, runner: &mut dyn Runner) -> Built {
         let open = || ProgramFolder::open(path, &spec.hints, self.languages()?);
         let directly = |runner: &mut dyn Runner| self.carry_out(open()?.recipe()?, spec, runner);
@@ -270,10 +276,11 @@ impl Builder {
         if matches!(made, Err(Unbuilt::Rejected(_))) && !is_isolated(spec) {
             return made;
         }
-        made.and_then(|program| makefile::conclude(program, path)).or_else(|first| {
+        made.and_then(|program| makefile::find_program(program, path)).or_else(|first| {
             match (first, directly(runner)) {
                 (_, Ok(program)) => Ok(program),
-                // A student's zero needs both ways to reject the code.
+                // The code counts as rejected only if both builds reject it, since that gives a student
+                // no marks.
                 (
                     Unbuilt::Rejected(_),
                     Err(second @ (Unbuilt::Unsupported(_) | Unbuilt::Cancelled)),
@@ -288,11 +295,11 @@ impl Builder {
         })
     }
 
-    /// Students' work and a package's programs are built by the judge's own rules.
+    /// The project that the program lies in. Students' work and a package's programs have none, since
+    /// the judge's own rules build them.
     fn project(&self, spec: &ProgramSpec) -> Option<Project> {
         let path = spec.path().filter(|_| !spec.hints.is_handed_in && spec.own_files.is_none())?;
-        let has_scripts = ["build", "run"].iter().any(|script| path.join(script).is_file());
-        Project::of(path, self.languages().ok()?).filter(|_| !has_scripts)
+        Project::of(path, self.languages().ok()?).filter(|_| !holds_scripts(path))
     }
 
     /// The judge's own build comes first for a file that the tool would build no differently. It also serves where
@@ -362,9 +369,9 @@ impl Builder {
         }
         let is_test = |path: &PathBuf| {
             let name = path.strip_prefix(folder).unwrap_or(path);
-            name == Path::new("__init__.py") || entry::is_aside(name) && !self.reads_stdin(path)
+            name == Path::new("__init__.py") || entry::is_auxiliary(name) && !self.reads_stdin(path)
         };
-        entry::narrow(&mut sources, |path| !is_test(path));
+        entry::prefer(&mut sources, |path| !is_test(path));
         if sources.len() > 1 {
             let imports =
                 |path: &PathBuf| imports::reachable(vec![path.clone()], folder, languages);
@@ -512,6 +519,7 @@ impl Builder {
     }
 }
 
+/// Whether the program may use only its own folder: it is a student's, a package's, or in the sandbox.
 fn is_isolated(spec: &ProgramSpec) -> bool {
     spec.hints.is_handed_in || spec.confinement.is_some() || spec.own_files.is_some()
 }
@@ -521,7 +529,7 @@ fn can_be_started(path: &Path) -> bool {
 }
 
 fn command(words: &[String], folder: &Path) -> Result<Program> {
-    let mut values = Values::default();
+    let mut values = Placeholders::default();
     values.set("judge", crate::exec::own_binary()?);
     let first =
         words.first().ok_or_else(|| Error::new("a command is empty", "give the program to run"))?;

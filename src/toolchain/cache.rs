@@ -15,7 +15,7 @@ use crate::base::digest;
 use crate::base::files::{self, Bucket, Entry, Stamp, Walk};
 
 /// The file in a build's folder that holds a hash of all the others.
-const SEAL: &str = ".seal";
+const CHECKSUM_FILE: &str = ".seal";
 
 /// The system's headers and libraries are many, so they are known by their stamps and not read.
 const SYSTEM: [&str; 3] = ["/usr", "/lib", "/lib64"];
@@ -35,7 +35,9 @@ pub(super) fn find(key: &Hash) -> Option<Entry> {
         );
         return None;
     };
-    if fs::read(entry.folder.join(SEAL)).is_ok_and(|own| own == seal(&entry.folder).as_bytes()) {
+    if fs::read(entry.folder.join(CHECKSUM_FILE))
+        .is_ok_and(|own| own == checksum(&entry.folder).as_bytes())
+    {
         log::debug!("the build is reused: the {} files that it read are unchanged", inputs.len());
         return Some(entry);
     }
@@ -50,7 +52,9 @@ pub(super) fn keep(entry: Entry, key: &Hash, inputs: &[PathBuf], started: System
         log::debug!("the build isn't kept: {} changed meanwhile", input.display());
         return entry;
     }
-    if files::create(&entry.folder.join(SEAL), &seal(&entry.folder).as_bytes()[..]).is_err() {
+    if files::create(&entry.folder.join(CHECKSUM_FILE), &checksum(&entry.folder).as_bytes()[..])
+        .is_err()
+    {
         return entry;
     }
     let list: Vec<&[u8]> = inputs.iter().map(|path| path.as_os_str().as_bytes()).collect();
@@ -70,11 +74,13 @@ fn key_with(key: &Hash, inputs: &[PathBuf]) -> Hash {
     digest(&(key.as_bytes(), Vec::from_iter(inputs.iter().map(state))))
 }
 
-fn seal(folder: &Path) -> Hash {
+fn checksum(folder: &Path) -> Hash {
     let part = |path: PathBuf| {
         let name = path.strip_prefix(folder).unwrap_or(&path).as_os_str().to_owned();
         (name, files::is_executable(&path), files::hash(&path).ok().map(|own| *own.as_bytes()))
     };
     let walk = Walk::new(folder).keeping_links().with_clutter();
-    digest(&Vec::from_iter(walk.without(|entry| entry.file_name() == SEAL).files().map(part)))
+    digest(&Vec::from_iter(
+        walk.without(|entry| entry.file_name() == CHECKSUM_FILE).files().map(part),
+    ))
 }

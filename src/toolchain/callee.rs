@@ -23,7 +23,7 @@ pub(super) struct Callee {
 #[derive(Debug, Clone)]
 pub(super) enum Mismatch {
     /// The file has other parameters or methods than the declared ones.
-    Shape(String),
+    Signature(String),
     /// A value wouldn't fit its parameter.
     TooNarrow(String),
 }
@@ -84,7 +84,9 @@ impl Callee {
             mismatches.push(match found {
                 Some(own) => mismatch(outline, own, &own.name, &method.inputs),
                 None if outline.is_dynamic() => None,
-                None => Some(Mismatch::Shape(format!("`{name}` has no method `{}`", method.name))),
+                None => {
+                    Some(Mismatch::Signature(format!("`{name}` has no method `{}`", method.name)))
+                }
             });
             found.cloned().unwrap_or_else(|| implied(&method.name, &member.owners))
         };
@@ -96,7 +98,7 @@ impl Callee {
     }
 
     pub(super) fn fits(&self) -> bool {
-        !matches!(self.mismatch, Some(Mismatch::Shape(_)))
+        !matches!(self.mismatch, Some(Mismatch::Signature(_)))
     }
 }
 
@@ -137,12 +139,12 @@ fn mismatch(
 ) -> Option<Mismatch> {
     if !definition.accepts(inputs.len()) {
         let cause = format!("`{name}` has other parameters than the declared inputs");
-        return Some(Mismatch::Shape(cause));
+        return Some(Mismatch::Signature(cause));
     }
     let (input, argument) = inputs.iter().zip(&definition.arguments).find(|(input, argument)| {
         let is_int =
             matches!(outline.annotation(&argument.written), Annotation::Known(ty) if ty.base == Base::Int);
-        outline.is_checked() && input.ty.base == Base::Long && is_int
+        outline.is_statically_typed() && input.ty.base == Base::Long && is_int
     })?;
     let parameter = if argument.name.is_empty() { &input.name } else { &argument.name };
     Some(Mismatch::TooNarrow(format!(
@@ -192,7 +194,7 @@ fn takes_the_inputs(outline: &Outline, definition: &Definition, schema: &Schema)
     let mut pairs = schema.parameters().iter().zip(&definition.arguments);
     pairs.all(|(input, argument)| match outline.annotation(&argument.written) {
         Annotation::Known(ty) => kind(ty) == kind(input.ty),
-        Annotation::Foreign(_) => !outline.is_checked(),
+        Annotation::Foreign(_) => !outline.is_statically_typed(),
         _ => true,
     })
 }

@@ -80,7 +80,7 @@ impl CommandPaths {
     }
 }
 
-/// Code that the language table knows nothing of, so that any word in it may name a file.
+/// Whether the file is code in no known language, so that any word in it may name another file.
 fn is_script(path: &Path, languages: &Languages) -> bool {
     let is_code = files::is_executable(path) || path.extension().is_some();
     is_code

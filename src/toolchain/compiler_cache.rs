@@ -1,6 +1,8 @@
-//! Gives a build in the sandbox a compiler's cache of its own, which starts with the standard library in it.
+//! Gives each build in the sandbox a compiler's cache of its own. It starts from the seed, which is a
+//! cache that holds only the compiled standard library.
 //!
-//! One that all builds share would let each change the others. An empty one would cost Go many seconds a build.
+//! A cache that all builds share would let each change the others. An empty one would cost Go many
+//! seconds a build.
 
 use std::fs;
 use std::io;
@@ -31,7 +33,8 @@ pub(super) fn linked_to(seed: &Path) -> io::Result<TempDir> {
         let place = own.path().join(entry.relative_path());
         match entry.depth() {
             _ if entry.file_type().is_dir() => fs::create_dir(place)?,
-            // The compiler's notes on its cache, which it must be able to write.
+            // Files at the top are the compiler's notes on its cache. It must be able to write them, so
+            // they aren't linked.
             1 => {}
             _ => std::os::unix::fs::symlink(entry.path(), place)?,
         }

@@ -12,7 +12,7 @@ use crate::base::files;
 use crate::base::text::regex;
 
 /// Why the judge can't know all that this build reads, if it can't.
-pub(super) fn why_unknown(recipe: &Recipe) -> Option<&'static str> {
+pub(super) fn why_uncacheable(recipe: &Recipe) -> Option<&'static str> {
     let language = &recipe.language;
     let reads_more =
         |pattern: &String| recipe.sources.iter().any(|own| regex(pattern).is_match(&own.text));
@@ -28,7 +28,7 @@ pub(super) fn why_unknown(recipe: &Recipe) -> Option<&'static str> {
 }
 
 /// Whether one of the user's files that a build has read asks for something that the compiler doesn't list.
-pub(super) fn asks_for_more(read: &[PathBuf], recipe: &Recipe) -> bool {
+pub(super) fn reads_unlisted_files(read: &[PathBuf], recipe: &Recipe) -> bool {
     let Some(pattern) = &recipe.language.unlisted_inputs else { return false };
     let texts = read
         .iter()
@@ -46,7 +46,11 @@ pub(super) fn folders_in_env(recipe: &Recipe, folder: &Path) -> Vec<PathBuf> {
 
 /// The files that were `read`, and every other place where the user's includes might lead. A header that
 /// appears there later changes the build too.
-pub(super) fn with_rivals(read: Vec<PathBuf>, recipe: &Recipe, folder: &Path) -> Vec<PathBuf> {
+pub(super) fn with_possible_includes(
+    read: Vec<PathBuf>,
+    recipe: &Recipe,
+    folder: &Path,
+) -> Vec<PathBuf> {
     let mut all: BTreeSet<PathBuf> = read.iter().cloned().collect();
     if recipe.language.imports_whole_names {
         let named = recipe.steps[0].iter().map(|word| PathBuf::from(recipe.values.fill(word)));

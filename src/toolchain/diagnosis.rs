@@ -22,7 +22,8 @@ const MACHINE_FAULTS: [&str; 12] = [
     "precompiled header",
 ];
 
-/// `compile` builds another recipe in the same way.
+/// Builds the language's smallest program, to see whether the toolchain works at all. `compile` builds
+/// a recipe in the same way as the one that failed.
 pub(super) fn diagnose(
     rejection: Rejection,
     recipe: &Recipe,

@@ -1,4 +1,6 @@
-//! A language's function driver, as `drivers/LANGUAGE.toml` describes it, and how it joins a build.
+//! A driver is the judge's code that reads a test case's arguments, calls the solution's function and
+//! writes its result. This file reads the table `drivers/LANGUAGE.toml`, and adds the driver to a
+//! build.
 //!
 //! `glue` has the table's keys that write the call, and `implicit` those for what a site provides.
 

@@ -12,8 +12,9 @@ use super::source::Source;
 use crate::base::text::regex;
 use crate::base::{BuildHints, Error, Result, text};
 
-/// The paths of tests, and of what else lies around a program without being it.
-const ASIDE: &str = r"(?x)
+/// Matches the paths of auxiliary files, such as tests, scripts and examples, in which a program is
+/// unlikely to start.
+const AUXILIARY: &str = r"(?x)
     (?i: (^|/) (tests?|__tests__|spec|scripts?|tools?|docs?|examples?|bench(es)?|venv|obj|cmake-build-[^/]*|CMakeFiles) / )
     | (^|/) (test_[^/]*|[^/]*(_test|_tests|\.test|\.spec|Tests?)|conftest|setup) \.\w+$";
 /// A source without an entry point is built too, unless it lies in such a folder or uses a test framework.
@@ -27,7 +28,7 @@ struct File<'a> {
     outline: Outline,
     relative: PathBuf,
     can_start: bool,
-    is_aside: bool,
+    is_auxiliary: bool,
     is_imported: bool,
 }
 
@@ -35,12 +36,12 @@ impl<'a> File<'a> {
     fn new(language: &'a Language, source: Source, folder: &Path) -> Self {
         let outline = source.outline(&language.name);
         let relative = source.path.strip_prefix(folder).unwrap_or(&source.path).to_path_buf();
-        let (can_start, is_aside) = (outline.can_start(), is_aside(&relative));
-        Self { language, source, outline, relative, can_start, is_aside, is_imported: false }
+        let (can_start, is_auxiliary) = (outline.can_start(), is_auxiliary(&relative));
+        Self { language, source, outline, relative, can_start, is_auxiliary, is_imported: false }
     }
 
     fn is_program(&self) -> bool {
-        self.can_start && !self.is_aside && !self.is_imported
+        self.can_start && !self.is_auxiliary && !self.is_imported
     }
 
     fn stem(&self) -> String {
@@ -73,8 +74,8 @@ impl<'a> File<'a> {
     }
 }
 
-pub(super) fn is_aside(relative: &Path) -> bool {
-    regex(ASIDE).is_match(&relative.to_string_lossy())
+pub(super) fn is_auxiliary(relative: &Path) -> bool {
+    regex(AUXILIARY).is_match(&relative.to_string_lossy())
 }
 
 fn read<'a>(folder: &Path, sources: Vec<(&'a Language, Source)>) -> Vec<File<'a>> {
@@ -82,7 +83,7 @@ fn read<'a>(folder: &Path, sources: Vec<(&'a Language, Source)>) -> Vec<File<'a>
         sources.into_iter().map(|(language, source)| File::new(language, source, folder)).collect();
     let imported: HashSet<PathBuf> = all
         .iter()
-        .filter(|file| !file.is_aside)
+        .filter(|file| !file.is_auxiliary)
         .flat_map(|file| imported_by(file, &all, folder))
         .collect();
     all.iter_mut().for_each(|file| file.is_imported = imported.contains(&file.source.path));
@@ -124,40 +125,46 @@ pub(super) fn recipe(
         .collect();
     let language =
         parts.iter().find(|file| file.language.joins.is_none()).unwrap_or(&main).language;
-    let is_rival = |file: &&File| file.is_program() && file.relative != main.relative;
+    let is_other_program = |file: &&File| file.is_program() && file.relative != main.relative;
     Ok(Recipe {
-        rivals: all.iter().filter(is_rival).map(|file| file.source.path.clone()).collect(),
+        other_programs: all
+            .iter()
+            .filter(is_other_program)
+            .map(|file| file.source.path.clone())
+            .collect(),
         ..Recipe::new(language, parts.into_iter().map(|file| file.source.clone()).collect())
     })
 }
 
-/// The error is the candidates.
+/// Chooses the file in which the program starts. If several are equally likely, they are returned as
+/// the error.
 fn main_file<'a, 'b>(
     all: &'b [File<'a>],
     folder: &Path,
 ) -> std::result::Result<&'b File<'a>, Vec<&'b File<'a>>> {
     let mut candidates: Vec<&File> = all.iter().collect();
-    narrow(&mut candidates, |file| file.can_start);
-    narrow(&mut candidates, |file| !file.is_aside);
-    narrow(&mut candidates, |file| file.stem() == "__main__" && file.top_folder().is_none());
-    narrow(&mut candidates, |file| {
+    prefer(&mut candidates, |file| file.can_start);
+    prefer(&mut candidates, |file| !file.is_auxiliary);
+    prefer(&mut candidates, |file| file.stem() == "__main__" && file.top_folder().is_none());
+    prefer(&mut candidates, |file| {
         (!file.is_imported || file.stem() == "main") && file.stem() != "__init__"
     });
-    // Programs in folders side by side are likely a class's, among which no name may choose.
+    // Programs in folders side by side are likely the work of different students, so a file's name
+    // mustn't choose among them.
     let is_in_one_folder =
         candidates.iter().all(|file| file.top_folder() == candidates[0].top_folder());
-    narrow(&mut candidates, |file| {
+    prefer(&mut candidates, |file| {
         file.stem() == "main" && (is_in_one_folder || file.top_folder().is_none())
     });
     if is_in_one_folder {
         let own_name = folder.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        narrow(&mut candidates, |file| file.stem() == own_name);
+        prefer(&mut candidates, |file| file.stem() == own_name);
         let reads_stdin = |file: &File| file.outline.reads_stdin();
         let readers: Vec<&File> = all
             .iter()
             .filter(|file| (file.is_imported || !file.can_start) && reads_stdin(file))
             .collect();
-        narrow(&mut candidates, |file| {
+        prefer(&mut candidates, |file| {
             reads_stdin(file) || readers.iter().any(|part| part.is_built_with(file))
         });
     }
@@ -170,7 +177,7 @@ fn main_file<'a, 'b>(
     let is_namesake = |file: &&File| {
         file.top_folder().is_some()
             && file.stem() == main.stem()
-            && !file.is_aside
+            && !file.is_auxiliary
             && !file.is_imported
     };
     let folders: HashSet<_> = all.iter().filter(is_namesake).map(File::top_folder).collect();
@@ -183,8 +190,8 @@ fn main_file<'a, 'b>(
     Ok(main)
 }
 
-/// Keeps those that have the quality, unless none has.
-pub(super) fn narrow<T>(candidates: &mut Vec<T>, quality: impl Fn(&T) -> bool) {
+/// Keeps only the candidates that have the quality. If none has it, all stay.
+pub(super) fn prefer<T>(candidates: &mut Vec<T>, quality: impl Fn(&T) -> bool) {
     if candidates.iter().any(&quality) {
         candidates.retain(quality);
     }

@@ -38,10 +38,10 @@ impl<'a> ProgramFolder<'a> {
         Ok(Self { path, files, languages, hints })
     }
 
-    /// A student's scripts of these names are for their own machine, and know nothing of the judge's rules.
+    /// Whether `build` and `run` scripts build it. A student's are ignored, since they were written for
+    /// another machine and know nothing of the judge's rules.
     pub(super) fn has_scripts(&self) -> bool {
-        !self.hints.is_handed_in
-            && ["build", "run"].iter().any(|script| self.path.join(script).is_file())
+        !self.hints.is_handed_in && holds_scripts(self.path)
     }
 
     pub(super) fn recipe(&self) -> std::result::Result<Recipe, Unbuilt> {
@@ -78,7 +78,8 @@ impl<'a> ProgramFolder<'a> {
         Ok(defining.pop().map(|own| self.path.join(own)))
     }
 
-    /// Relative to the folder.
+    /// The sources that define the function, relative to the folder. There are none if another source
+    /// is a stdin program.
     fn function_files(&self, schema: &Schema) -> Result<Vec<PathBuf>> {
         if schema.function.is_none() && schema.called.is_empty() || self.has_scripts() {
             return Ok(Vec::new());
@@ -94,7 +95,7 @@ impl<'a> ProgramFolder<'a> {
                 }
                 None => sources.len() == 1 || callee::defines_called(&outline, schema),
             };
-            match entry::is_aside(name) && sources.len() > 1 {
+            match entry::is_auxiliary(name) && sources.len() > 1 {
                 false if defines => {
                     defining.push((name.into(), callee::defines_called(&outline, schema)))
                 }
@@ -102,7 +103,7 @@ impl<'a> ProgramFolder<'a> {
                 _ => {}
             }
         }
-        entry::narrow(&mut defining, |(_, has_usual_name)| *has_usual_name);
+        entry::prefer(&mut defining, |(_, has_usual_name)| *has_usual_name);
         Ok(defining.into_iter().map(|own| own.0).collect())
     }
 
@@ -128,7 +129,8 @@ impl<'a> ProgramFolder<'a> {
         known.map(|(language, path)| Ok((language, Source::read(path)?))).collect()
     }
 
-    /// Each that holds a header, and those above it: an include may name a header with its folders.
+    /// The folders that hold a header, and those above them, since an include may name a header with
+    /// its folders.
     fn header_folders(&self) -> std::collections::BTreeSet<String> {
         let is_header = |path: &&PathBuf| {
             path.extension()
@@ -146,4 +148,8 @@ impl<'a> ProgramFolder<'a> {
         let mut above = self.files.iter().flat_map(|path| path.ancestors());
         above.find(|folder| folder.ends_with("src/main/resources") && folder.starts_with(self.path))
     }
+}
+
+pub(super) fn holds_scripts(folder: &Path) -> bool {
+    ["build", "run"].iter().any(|script| folder.join(script).is_file())
 }

@@ -87,7 +87,7 @@ pub(super) fn build(
 
     let built = match callee.as_ref().map(|callee| (callee, &callee.mismatch)) {
         Some((_, Some(Mismatch::TooNarrow(cause)))) => Err(Unbuilt::rejected(cause.clone())),
-        Some((_, Some(Mismatch::Shape(cause)))) if style.is_none() => {
+        Some((_, Some(Mismatch::Signature(cause)))) if style.is_none() => {
             Err(Unbuilt::rejected(cause.clone()))
         }
         Some((callee, _)) => {
@@ -118,17 +118,9 @@ pub(super) fn build(
         hints.push(format!("the file calls {name}(...) itself as it loads, so globals may be dirty by the judge's call.\nRemove that call, or reset the globals inside the function."));
     }
 
-    Ok(Program {
-        calling: Calling {
-            is_function: true,
-            could_be_either,
-            is_both,
-            wanted,
-            hints,
-            inference: None,
-        },
-        ..program
-    })
+    let calling =
+        Calling { is_function: true, could_be_either, is_both, wanted, hints, inference: None };
+    Ok(Program { calling, ..program })
 }
 
 /// The program that evaluates each case's call. `None` if the file is rather a stdin program.

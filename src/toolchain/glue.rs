@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::callee::Callee;
 use super::outline::{Definition, Outline, Sizes};
-use super::template::Values;
+use super::template::Placeholders;
 use crate::inputs::{Annotation, Base, Call, Function, Parameter, Schema, Type};
 
 #[derive(Debug, Clone, Default, Deserialize)]
@@ -73,7 +73,7 @@ impl Glue {
             }
         };
         let nothing = self.types.get("nothing").map_or("void", String::as_str);
-        let mut values = Values::default();
+        let mut values = Placeholders::default();
         values.set("name", &function.name);
         values.set("type", returns.map_or(nothing.into(), |ty| self.spell(ty)));
         values.set("parameters", self.parameters(schema.parameters(), changed));
@@ -109,7 +109,7 @@ impl Glue {
         callee: &Callee,
         schema: &Schema,
         function: &Function,
-    ) -> Values {
+    ) -> Placeholders {
         let methods = function.methods().iter().zip(&callee.methods).map(|(method, definition)| {
             let mut values = self.one_call(outline, definition, &method.inputs, method.returns);
             values.set("declared_name", &method.name);
@@ -138,8 +138,8 @@ impl Glue {
         definition: &Definition,
         inputs: &[Parameter],
         result: Option<Type>,
-    ) -> Values {
-        let each: Vec<Values> = (inputs.iter().enumerate())
+    ) -> Placeholders {
+        let each: Vec<Placeholders> = (inputs.iter().enumerate())
             .map(|(index, input)| self.one_argument(outline, definition, index, input.ty))
             .collect();
         let all = |template| each.iter().map(|one| one.fill_text(template)).collect::<Vec<_>>();
@@ -153,7 +153,7 @@ impl Glue {
             Some(owner) if definition.is_static => owner,
             _ => &self.owner,
         };
-        let mut values = Values::default();
+        let mut values = Placeholders::default();
         values.set("name", &definition.name);
         values.set("owner", owner.replace("{class}", &path));
         values.set("class", path);
@@ -178,7 +178,7 @@ impl Glue {
         definition: &Definition,
         index: usize,
         declared: Type,
-    ) -> Values {
+    ) -> Placeholders {
         let own = definition.arguments.get(index).cloned().unwrap_or_default();
         let (written, reference) = (self.by_reference.as_ref())
             .and_then(|(start, mark)| Some((own.written.strip_prefix(start)?, mark.as_str())))
@@ -188,7 +188,7 @@ impl Glue {
             Annotation::Known(_) => outline.without_aliases(written),
             _ => self.spell(declared),
         };
-        let mut values = Values::default();
+        let mut values = Placeholders::default();
         values.set("index", index.to_string());
         values.set("label", own.label.as_ref().map_or(String::new(), |label| format!("{label}: ")));
         values.set("reference", reference);
@@ -210,7 +210,7 @@ impl Glue {
 }
 
 /// Takes apart a type of C such as `int[][]`.
-fn set_item(values: &mut Values, written: &str) {
+fn set_item(values: &mut Placeholders, written: &str) {
     values.set("item", written.trim_end_matches("[]"));
     values.set("depth", written.matches("[]").count().to_string());
     values.set("pointer_type", written.replace("[]", "*"));

@@ -1,4 +1,5 @@
-//! What a site gives a file without being asked, where that depends on what the file says.
+//! Adds the imports and classes, such as `ListNode`, that a site like LeetCode gives a solution without
+//! being asked. It covers those that depend on what the file itself uses and defines.
 
 use std::collections::BTreeMap;
 
@@ -9,7 +10,7 @@ use super::embedded;
 use super::language::Retry;
 use super::outline::Outline;
 use super::recipe::Recipe;
-use super::template::Values;
+use super::template::Placeholders;
 use crate::base::text::regex;
 use crate::inputs::Annotation;
 
@@ -58,7 +59,7 @@ struct Prelude {
 }
 
 impl Implicit {
-    pub(super) fn provide(&self, outline: &Outline, callee: &Callee, values: &mut Values) {
+    pub(super) fn provide(&self, outline: &Outline, callee: &Callee, values: &mut Placeholders) {
         let is_lacking = |name: &str| outline.mentions(name) && !outline.defines_type(name);
         let types = self.types.iter().filter(|(name, _)| is_lacking(name)).map(|(_, code)| code);
         let provided = types.chain((!outline.has_main()).then_some(&self.main));
@@ -81,7 +82,7 @@ impl Implicit {
         outline: &Outline,
         text: &str,
         has_imports: bool,
-        values: &mut Values,
+        values: &mut Placeholders,
     ) {
         let packages = &self.packages;
         let (mut imports, mut uses) = (String::new(), String::new());

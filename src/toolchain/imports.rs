@@ -1,5 +1,5 @@
-//! The one scanner of imports and includes, which follows them to the user's other files. It would rather
-//! find one too many.
+//! Follows imports and includes to the user's other files. In doubt it lists a file, since one too many
+//! does less harm than one too few.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};

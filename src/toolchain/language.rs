@@ -1,4 +1,5 @@
-//! The language table: the built-in rows, with the settings' rows on top.
+//! The table of languages. A row is one `Language`, from `languages.toml` with the changes that the
+//! settings make.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::recipe::Recipe;
-use super::template::Values;
+use super::template::Placeholders;
 use crate::base::text::{regex, shell_word};
 use crate::base::{Error, Site};
 
@@ -34,7 +34,7 @@ pub(super) struct Libraries {
     #[serde(skip)]
     language: String,
     #[serde(skip)]
-    values: Values,
+    values: Placeholders,
 }
 
 /// Holds a folder for each language.
@@ -80,7 +80,7 @@ impl Libraries {
         })
     }
 
-    fn values_of(&self, name: &str) -> Values {
+    fn values_of(&self, name: &str) -> Placeholders {
         let mut values = self.values.clone();
         values.set("name", name);
         values

@@ -16,7 +16,7 @@ const COPY: &str = r#"mkdir -p "$2/copy$1" && cp -RL "$1"/. "$2/copy$1" && chmod
 /// Links what lies above the folder into the copy, so that `../lib` is found.
 const LINK: &str = r#" && until [ "$1" = / ]; do set -- "$(dirname "$1")" "$2"; ln -s "$1"/* "$2/copy$1" 2>/dev/null || :; done"#;
 
-/// Whether one lies in the folder itself, with C or C++ among these files.
+/// Whether the folder itself has a Makefile, and there is C or C++ among these files.
 pub(super) fn builds(folder: &Path, paths: &[PathBuf]) -> bool {
     let is_c =
         |path: &PathBuf| regex(r"\.(c|cc|cpp|cxx|c\+\+|C)$").is_match(&path.to_string_lossy());
@@ -38,8 +38,9 @@ pub(super) fn is_named_like_a_test(name: &str) -> bool {
     regex(r"(?:^|[^a-zA-Z])(?:run|unit)?test|Test").is_match(name)
 }
 
-/// Has the build run the one program that `make` has made of the files in `folder`.
-pub(super) fn conclude(program: Program, folder: &Path) -> Built {
+/// Finds the one executable that `make` has made from the files in `folder`, and has the program run
+/// it.
+pub(super) fn find_program(program: Program, folder: &Path) -> Built {
     let mut made = program.built_files.clone().unwrap_or_default().join("copy");
     made.extend(folder.iter().skip(1));
     let mut programs = files::files_under(&made);
@@ -47,9 +48,9 @@ pub(super) fn conclude(program: Program, folder: &Path) -> Built {
         let is_library = regex(r"\.(so(\.\d+)*|dylib)$").is_match(&name.to_string_lossy());
         files::is_executable(path) && files::is_compiled(path) && !is_library
     });
-    entry::narrow(&mut programs, |(name, _)| !folder.join(name).exists());
-    entry::narrow(&mut programs, |(name, _)| !is_named_like_a_test(&name.to_string_lossy()));
-    entry::narrow(&mut programs, |(name, _)| name.ends_with("main"));
+    entry::prefer(&mut programs, |(name, _)| !folder.join(name).exists());
+    entry::prefer(&mut programs, |(name, _)| !is_named_like_a_test(&name.to_string_lossy()));
+    entry::prefer(&mut programs, |(name, _)| name.ends_with("main"));
     match &programs[..] {
         [(_, path)] => Ok(Program { executable: path.clone(), built_files: Some(made), ..program }),
         [] => Err(Unbuilt::rejected("`make` made no program".into())),

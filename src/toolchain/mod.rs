@@ -1,6 +1,12 @@
-//! Turns a source file, an executable or a command into a `Program`, which gives the jobs that run it.
+//! Turns a source file, an executable or a command into a [`Program`], which gives the jobs that run
+//! it. `grade` builds solutions and checkers with it, and `load` and `commands` also ask it about
+//! sources.
 //!
-//! `builder` is the way in. It has `function` or `folder` write a `recipe`, which `build` carries out or finds in the `cache`.
+//! - `builder` is the way in. It has `function`, `folder`, `makefile` or `project` write a `recipe`,
+//!   which `build` carries out or finds in the `cache`.
+//! - `language` is the table of languages, and `permissions` says what the sandbox must allow for each.
+//! - `outline` reads what a source defines. `callee` finds the function to call there, and `driver` and
+//!   `glue` add the code that calls it.
 
 mod backtrace;
 mod build;
@@ -54,7 +60,7 @@ use runtimes::Runtimes;
 pub(crate) use second_try::Change;
 use second_try::SecondTry;
 use server::ServerBuild;
-use template::Values;
+use template::Placeholders;
 pub(crate) use unbuilt::{Built, Rejection, Unbuilt};
 
 use crate::base::files::{self, Entry};
@@ -66,10 +72,11 @@ use crate::exec::{self, Folder, Job, Layout, Log, Role};
 /// What a run in the sandbox may write, on top of its output limit.
 pub(crate) const SPARE_DISK: u64 = 64 * MIB;
 
+/// A solution, checker, generator or validator that is ready to run.
 #[derive(Debug, Default)]
 pub(crate) struct Program {
     pub calling: Calling,
-    /// The name under which it gets an allowance. A command has none.
+    /// The language's name, which selects its allowance of extra time and memory. A command has none.
     pub language: Option<String>,
     /// What it prints besides its answer, once `grade` has learnt that.
     pub prompts: Arc<Prompts>,
@@ -87,7 +94,7 @@ pub(crate) struct Program {
     env: BTreeMap<String, String>,
     /// `None` for a native program that the judge starts directly.
     runtimes: Option<Arc<Runtimes>>,
-    values: Values,
+    values: Placeholders,
     /// The path of the command's first word.
     executable: PathBuf,
     pub role: Role,
@@ -142,7 +149,7 @@ impl Program {
         self.run[0] == "{judge}" || (self.run.len() == 1 && files::is_compiled(&self.executable))
     }
 
-    fn job_of(&self, command: &[String], values: &Values, limits: Limits) -> Job {
+    fn job_of(&self, command: &[String], values: &Placeholders, limits: Limits) -> Job {
         let with_limits = self.is_from_source.then(|| values.with_limits(&limits));
         let values = with_limits.as_ref().unwrap_or(values);
         let mut words = values.words(command);
@@ -178,7 +185,7 @@ impl Program {
         self.permissions.is_some()
     }
 
-    /// Has its messages say each second text in place of the first.
+    /// Makes the program's messages show the second text of each pair in place of the first.
     pub(crate) fn with_aliases(mut self, aliases: &[(String, String)]) -> Self {
         self.aliases.iter_mut().for_each(|(_, shown)| *shown = text::replacing(shown, aliases));
         self.aliases.extend_from_slice(aliases);

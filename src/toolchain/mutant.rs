@@ -90,7 +90,8 @@ impl Builder {
         Ok(all)
     }
 
-    /// The program in the cache, with the files that it imports, and with this change if there is one.
+    /// Copies the program and the files that it imports into the cache, with this change if there is
+    /// one.
     pub(crate) fn copy_with(
         &self,
         spec: &ProgramSpec,

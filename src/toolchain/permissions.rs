@@ -59,7 +59,7 @@ impl<'a> PermissionsBuilder<'a> {
         let permissions = Permissions { readable, env: env.collect(), tool_folders: Vec::new() };
         let mut allowed = Self { permissions, secrets: &confinement.secrets, folder, tools };
         allowed.add_variable("LD_LIBRARY_PATH");
-        allowed.offer(super::libraries::folder());
+        allowed.allow_unless_private(super::libraries::folder());
         allowed
     }
 
@@ -76,7 +76,7 @@ impl<'a> PermissionsBuilder<'a> {
         }
         let words = [&language.build[..], &language.run].concat();
         let CommandPaths { files, folders, .. } = CommandPaths::of(&words, self.folder, all);
-        files.into_iter().chain(folders).for_each(|path| self.offer(path));
+        files.into_iter().chain(folders).for_each(|path| self.allow_unless_private(path));
         self.add_all_toolchains(all, runner);
         Ok(())
     }
@@ -123,9 +123,11 @@ impl<'a> PermissionsBuilder<'a> {
         let Ok(real) = tool.canonicalize() else { return };
         self.permissions.tool_folders.extend(tool.parent().map(Path::to_path_buf));
         for folder in [tool, &real].into_iter().filter_map(Path::parent) {
-            self.offer(folder.into());
+            self.allow_unless_private(folder.into());
             if let Some(prefix) = folder.parent().filter(|_| folder.ends_with("bin")) {
-                IN_PREFIX.split_whitespace().for_each(|part| self.offer(prefix.join(part)));
+                IN_PREFIX
+                    .split_whitespace()
+                    .for_each(|part| self.allow_unless_private(prefix.join(part)));
             }
         }
         self.permissions.readable.push(real);
@@ -135,12 +137,12 @@ impl<'a> PermissionsBuilder<'a> {
     fn add_variable(&mut self, name: &str) {
         let Some(value) = std::env::var_os(name) else { return };
         let listed = std::env::split_paths(&value).filter(|path| path.is_absolute());
-        listed.for_each(|path| self.offer(path));
+        listed.for_each(|path| self.allow_unless_private(path));
         self.permissions.env.push((name.into(), value));
     }
 
     /// Allows a path that the program may well do without, unless it holds anything private.
-    fn offer(&mut self, path: PathBuf) {
+    fn allow_unless_private(&mut self, path: PathBuf) {
         let Ok(real) = path.canonicalize() else { return };
         let is_home = std::env::home_dir().is_some_and(|home| home.starts_with(&real));
         if !is_home && !self.secrets.iter().any(|secret| secret.starts_with(&real)) {
@@ -238,21 +240,14 @@ impl Permissions {
         self
     }
 
-    /// The job's own variables win.
+    /// Puts the job in the sandbox. Variables that the job already sets keep their values.
     pub(super) fn confine(&self, mut job: Job, writable: Vec<PathBuf>, most_bytes: u64) -> Job {
         for (name, value) in &self.env {
             if job.env.iter().all(|(own, _)| own != name) {
                 job.env.push((name.clone(), value.clone()));
             }
         }
-        Job {
-            access: Some(Access {
-                readable: self.readable.clone(),
-                writable,
-                working_folder: None,
-                most_bytes,
-            }),
-            ..job
-        }
+        let readable = self.readable.clone();
+        Job { access: Some(Access { readable, writable, working_folder: None, most_bytes }), ..job }
     }
 }

@@ -1,7 +1,9 @@
-//! Compiles the first lines of a C++ source ahead of time, where they include a slow header.
+//! Precompiles the first lines of a C++ source, where they include a slow header such as
+//! `bits/stdc++.h`.
 //!
-//! That takes as long as three builds and over 100 MiB, so it pays only for someone who keeps building. It
-//! starts when a second judge meets the same lines, in a process that the judge doesn't wait for.
+//! That takes as long as three builds and over 100 MiB, so it pays only for someone who keeps building.
+//! It starts when a second run of the judge meets the same lines, in a process that the judge doesn't
+//! wait for.
 
 use std::fs::{self, File};
 use std::os::unix::process::CommandExt;
@@ -25,27 +27,29 @@ const INPUTS: &str = "inputs.d";
 /// Says which judge met the lines first, and in which source.
 const FIRST_VISIT: &str = "first-visit";
 
-pub(super) struct Header {
+pub(super) struct PrecompiledHeader {
     pub entry: Entry,
     /// The files that it was compiled from.
     pub inputs: Vec<PathBuf>,
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Occasion {
+pub(super) struct BuildConditions {
     /// The header is compiled outside the sandbox, so it may then hold only standard includes.
     pub is_confined: bool,
-    /// Many more sources are waiting, so the second already starts it, at full priority.
+    /// Many more sources are waiting, so the header is compiled as soon as a second one has the same
+    /// lines, and at full priority.
     pub is_urgent: bool,
 }
 
-impl Header {
-    /// `None` unless the recipe can use one, and it is ready. To call before each build, which it counts.
+impl PrecompiledHeader {
+    /// Returns the precompiled header if the recipe can use one and it is ready. Call it once before
+    /// each build, since a second call for the same lines may start to compile them.
     pub(super) fn of(
         recipe: &Recipe,
         compiler: &Path,
         toolchain: &blake3::Hash,
-        occasion: Occasion,
+        conditions: BuildConditions,
     ) -> Option<Self> {
         let name = compiler.file_name()?.to_str()?;
         let ([source], slow_header) = (&recipe.sources[..], recipe.language.slow_header.as_ref()?)
@@ -53,7 +57,7 @@ impl Header {
             return None;
         };
         let own =
-            || first_lines(&source.text, slow_header, recipe.has_driver || occasion.is_confined);
+            || first_lines(&source.text, slow_header, recipe.has_driver || conditions.is_confined);
         let text = recipe.first_lines.clone().or_else(own)?;
         let is_about_code = |word: &&String| {
             ["-O", "-std=", "-D", "-U", "-f", "-m", "-g", "-pthread"]
@@ -85,11 +89,12 @@ impl Header {
         if header.is_ready() {
             return Some(header);
         }
-        // Many sources in one run are no edits. The same source again is one, under --watch.
+        // Only someone who keeps editing gains from the header. Different sources in one run are no
+        // sign of that, but the same source again is, as under --watch.
         let first = fs::read_to_string(header.path(FIRST_VISIT)).unwrap_or_default();
         let is_same_run = first != visit && first.split(' ').next() == visit.split(' ').next();
-        if !is_first && (!is_same_run || occasion.is_urgent) && !header.path(FAILED).exists() {
-            let _ = header.start_compiling(compiler, &flags, occasion.is_urgent);
+        if !is_first && (!is_same_run || conditions.is_urgent) && !header.path(FAILED).exists() {
+            let _ = header.start_compiling(compiler, &flags, conditions.is_urgent);
         }
         None
     }

@@ -32,7 +32,7 @@ type Steps = Vec<Vec<String>>;
 struct Tool {
     manifest: &'static str,
     command: &'static str,
-    /// The last one says how the program is run.
+    /// The languages that it builds. The last one's row says how the program is run.
     languages: &'static [&'static str],
     /// Tells a failure that is the code's from one of the settings, the network or the machine.
     blames_code: &'static str,
@@ -97,7 +97,8 @@ struct Build<'a> {
 struct Target<T> {
     name: String,
     sources: Vec<PathBuf>,
-    own: T,
+    /// What the tool's build needs to know of it besides, such as its manifest or its output file.
+    detail: T,
 }
 
 impl Project {
@@ -118,7 +119,7 @@ impl Project {
         files::upwards(path).find_map(|root| with_manifest(tool, root))
     }
 
-    /// With the workspace or the parent project that it may take code from.
+    /// The folder of the outermost workspace or parent project, from which this one may take code.
     pub(super) fn outermost(&self) -> PathBuf {
         let above = files::upwards(&self.root).filter(|own| own.join(self.tool.manifest).is_file());
         above.last().unwrap_or(&self.root).into()
@@ -189,9 +190,7 @@ impl Build<'_> {
     fn run(&mut self, arguments: &[&dyn AsRef<std::ffi::OsStr>], talks: bool) -> Result<Vec<u8>> {
         let Project { tool, root } = self.project;
         let language = Language { prints_inputs: !talks, ..Language::default() };
-        let command = files::find_executable(tool.command.as_ref(), root).ok_or_else(|| {
-            tools::missing(tool.command, "isn't installed, or isn't on PATH", &language)
-        })?;
+        let command = tools::find(tool.command, &language, root)?;
         let time = self.language.build_time.map_or(BUILD_TIME, |own| own.0);
         let limits = Limits { time, memory: BUILD_MEMORY, ..Limits::default() };
         let defining = |name: &'static str| {
@@ -221,7 +220,7 @@ impl Build<'_> {
         let is_named =
             |source: &PathBuf| source.canonicalize().is_ok_and(|own| own.starts_with(&named));
         targets.retain(|target| target.sources.iter().any(is_named));
-        entry::narrow(&mut targets, |target| !makefile::is_named_like_a_test(&target.name));
+        entry::prefer(&mut targets, |target| !makefile::is_named_like_a_test(&target.name));
         let error = match &targets[..] {
             [] if named.is_dir() => {
                 Error::new("the project has no program", "give it one that reads stdin")
@@ -268,10 +267,12 @@ fn cargo(build: &mut Build) -> Result<Option<Steps>> {
         targets.extend(programs.map(|target| Target {
             name: string(&target["name"]),
             sources: vec![string(&target["src_path"]).into()],
-            own: string(&package["manifest_path"]),
+            detail: string(&package["manifest_path"]),
         }));
     }
-    let Some(Target { name, own: manifest, .. }) = build.choose(targets)? else { return Ok(None) };
+    let Some(Target { name, detail: manifest, .. }) = build.choose(targets)? else {
+        return Ok(None);
+    };
     // In a folder that workspaces share, Cargo takes one's program for another's of the same name.
     let (workspace, mut output) =
         (string(&metadata["workspace_root"]), PathBuf::from(string(&metadata["target_directory"])));
@@ -318,12 +319,12 @@ fn go(build: &mut Build) -> Result<Option<Steps>> {
                 .filter(can_start);
             let target = |file: PathBuf| Target {
                 name: String::new(),
-                own: file.with_file_name(""),
+                detail: file.with_file_name(""),
                 sources: vec![file],
             };
             build
                 .choose(mains.map(target).collect())?
-                .map_or_else(PathBuf::new, |target| target.own)
+                .map_or_else(PathBuf::new, |target| target.detail)
         }
     };
     let made = build.scratch.folder.join("main");
@@ -352,9 +353,9 @@ fn cmake(build: &mut Build) -> Result<Option<Steps>> {
             .iter()
             .map(|own| root.join(string(&own["path"])))
             .collect(),
-        own: folder.join(string(&target["artifacts"][0]["path"])),
+        detail: folder.join(string(&target["artifacts"][0]["path"])),
     });
-    let Some(Target { name, own: made, .. }) = build.choose(targets.collect())? else {
+    let Some(Target { name, detail: made, .. }) = build.choose(targets.collect())? else {
         return Ok(None);
     };
     let cores = std::thread::available_parallelism().map_or(1, usize::from).to_string();

@@ -8,11 +8,13 @@ use super::embedded;
 use super::language::{Additions, EDITION, Language};
 use super::outline::Outline;
 use super::source::Source;
-use super::template::Values;
+use super::template::Placeholders;
 use crate::base::units::Time;
 use crate::base::{BuildHints, text};
 use crate::exec;
 
+/// A complete description of one build, before anything is run: its sources, the files to write, and
+/// its commands (`steps`).
 #[derive(Clone, Default)]
 pub(super) struct Recipe {
     pub language: Language,
@@ -27,22 +29,22 @@ pub(super) struct Recipe {
     /// A folder of the user's on the class path.
     pub resources: Option<PathBuf>,
     /// Other programs in the same folder, which were passed over for this one.
-    pub rivals: Vec<PathBuf>,
+    pub other_programs: Vec<PathBuf>,
     pub steps: Vec<Vec<String>>,
     /// A driver calls the source's function.
     pub has_driver: bool,
     /// What a driver has the build start with, where that is worth compiling ahead.
     pub first_lines: Option<String>,
-    pub values: Values,
+    pub values: Placeholders,
 }
 
 impl Recipe {
     /// `folder` is where the user's files lie.
     pub(super) fn empty(language: &Language, folder: &Path) -> Self {
-        let mut values = Values::default();
+        let mut values = Placeholders::default();
         values.set("folder", folder);
         let mut language = language.clone();
-        // Programs read a local file unless they see this.
+        // Many solutions read a local file in place of stdin unless this variable is set.
         language.env.insert("ONLINE_JUDGE".into(), "true".into());
         if let Some((name, variable)) = &language.packages {
             // Installed packages may be too large to copy into the private folder.
@@ -109,19 +111,21 @@ impl Recipe {
         let of_site = hints.site.and_then(|site| site.language.get(&self.language.name));
         let is_wanted =
             hints.debug || hints.is_under_test && of_site.is_some_and(|own| own.is_checked);
-        let checks = self.language.checks.as_ref().filter(|_| is_wanted && self.has_own_build())?;
+        let checks =
+            self.language.checks.as_ref().filter(|_| is_wanted && self.is_built_by_judge())?;
         Some(self.clone().with(checks))
     }
 
     /// Whether the judge's own command builds it, and no tool or command of the user's.
-    pub(super) fn has_own_build(&self) -> bool {
+    pub(super) fn is_built_by_judge(&self) -> bool {
         !self.language.has_custom_build && !self.sources.is_empty()
     }
 
-    /// Nothing is known of the user's own commands, so they stay as they are.
+    /// Adds flags, options and variables. Commands from the settings stay as they are, since nothing is
+    /// known of them.
     fn with(mut self, Additions { flags, options, env }: &Additions) -> Self {
-        let has_own_build = self.has_own_build();
-        if let Some(build) = self.steps.first_mut().filter(|_| has_own_build) {
+        let is_built_by_judge = self.is_built_by_judge();
+        if let Some(build) = self.steps.first_mut().filter(|_| is_built_by_judge) {
             for flag in flags {
                 match flag.starts_with(EDITION) {
                     true if self.language.has_custom_standard => continue,
@@ -208,18 +212,18 @@ impl Recipe {
     }
 
     /// The placeholders of the build in `dir`.
-    pub(super) fn values_in(&self, dir: &Path) -> Values {
+    pub(super) fn values_in(&self, dir: &Path) -> Placeholders {
         self.values_with(dir, |path| path.into())
     }
 
     /// The placeholders of a run, in which the paths of the user's files lead to their private copies.
-    pub(super) fn values_to_run(&self, dir: &Path) -> Values {
+    pub(super) fn values_to_run(&self, dir: &Path) -> Placeholders {
         let mut values = self.values_with(dir, exec::private_path);
         values.set("folder", exec::private_path(self.values.fill("{folder}").as_ref()));
         values
     }
 
-    fn values_with(&self, dir: &Path, of_user: fn(&Path) -> OsString) -> Values {
+    fn values_with(&self, dir: &Path, of_user: fn(&Path) -> OsString) -> Placeholders {
         let mut values = self.values.clone();
         values.set("dir", dir);
         values.set("exe", dir.join("main"));
@@ -237,7 +241,7 @@ impl Recipe {
     }
 
     /// The user's main file, if a run reads that or the code beside it.
-    pub(super) fn script(&self) -> Option<PathBuf> {
+    pub(super) fn file_to_run(&self) -> Option<PathBuf> {
         let names_one = |word: &String| word.contains("{source") || word.contains("{folder}");
         self.sources
             .first()

@@ -12,11 +12,11 @@ use crate::inputs::Schema;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Change {
-    /// Sanitizers take time and memory of their own.
+    /// Builds without the sanitizers, which take time and memory of their own.
     NoChecks,
-    /// With the name of the site that offers it.
+    /// Runs Python with PyPy. It holds the name of the site that offers PyPy.
     PyPy(&'static str),
-    /// The JVM's heap usually leaves room for the JVM itself.
+    /// Gives the JVM the whole memory limit as its heap. Usually some is left for the JVM itself.
     WholeHeap,
 }
 
@@ -29,7 +29,7 @@ pub(super) struct SecondTry {
     spec: ProgramSpec,
     languages: LanguageSpecs,
     build: Build,
-    /// Those that the first program got after its build.
+    /// The aliases that the first program got after its build, which the second needs too.
     pub aliases: Vec<(String, String)>,
     built: Mutex<Option<Result<Arc<Program>>>>,
 }

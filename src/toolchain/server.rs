@@ -1,7 +1,8 @@
-//! The job that starts a program's server, which `exec/server.rs` describes.
+//! Makes the job that starts a program's server: a process that stays alive and runs the program many
+//! times, as `exec/server.rs` describes.
 //!
 //! A server that needs compiling has a build of its own, which all programs share through the cache. It
-//! waits for the first warm run, so grading never pays for it.
+//! is built only when a run first needs it, so grading never pays for it.
 
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
@@ -33,7 +34,7 @@ impl Program {
         self.server.as_ref().is_some_and(|own| own.takes_edits)
     }
 
-    /// `None` if it can't run warm.
+    /// Returns `None` if the program can't run in a server.
     pub(crate) fn server_job(&self, limits: Limits, runner: &mut dyn Runner) -> Option<Job> {
         let server = self.server.as_ref()?;
         let is_in_search = self.role.solves() || self.role == Role::Generator;
@@ -78,7 +79,7 @@ fn build(kind: CompiledServer, folder: &Path, runner: &mut dyn Runner) -> Built 
     let mut recipe = Recipe::empty(&language, Path::new("/"));
     recipe.inputs.extend(language.embedded_files.iter().map(Into::into));
     let languages = &Languages::new(&LanguageSpecs::default())?;
-    Context::plain(folder, &Tools::default(), languages).build(recipe, runner)
+    Context::unconfined(folder, &Tools::default(), languages).build(recipe, runner)
 }
 
 /// Whether glibc's loader starts the executable, and the user preloads nothing else. The loader's path

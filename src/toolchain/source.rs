@@ -9,7 +9,7 @@ use crate::base::{Error, Result, files};
 
 const LARGEST_SOURCE: u64 = 16 * MIB;
 
-/// A name in any script, which `\w` isn't.
+/// Matches an identifier in any alphabet, whereas `\w` matches only ASCII.
 pub(super) const NAME: &str = r"[^\s!-#%-/:-@\[-^`{-~]+";
 
 #[derive(Clone)]

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::language::EDITION;
 use super::recipe::Recipe;
-use super::template::Values;
+use super::template::Placeholders;
 use super::{Rejection, Unbuilt};
 use crate::base::Error;
 use crate::base::files::Blob;
@@ -20,7 +20,7 @@ const NO_MAIN: &str = r#"undefined (reference|symbol).*\bmain\b|"_main"|`main` f
 pub(super) fn run_with_retries(
     mut job: Job,
     recipe: &Recipe,
-    values: &Values,
+    values: &Placeholders,
     dir: &Path,
     runner: &mut dyn Runner,
 ) -> Result<Vec<u8>, Unbuilt> {

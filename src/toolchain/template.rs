@@ -1,4 +1,5 @@
-//! Fills the `{placeholders}` in a command's words.
+//! Fills the `{placeholders}` in a command's words and in a driver's code. `Placeholders` holds each
+//! name with its value.
 
 use std::ffi::{OsStr, OsString};
 
@@ -21,9 +22,9 @@ const JVM_OPTIONS: [&str; 10] = [
 ];
 
 #[derive(Debug, Clone, Default, serde::Serialize)]
-pub(super) struct Values(Vec<(&'static str, Vec<OsString>)>);
+pub(super) struct Placeholders(Vec<(&'static str, Vec<OsString>)>);
 
-impl Values {
+impl Placeholders {
     pub(super) fn set(&mut self, name: &'static str, value: impl AsRef<OsStr>) {
         self.set_list(name, vec![value.as_ref().into()]);
     }

@@ -27,8 +27,7 @@ impl Tools {
         folder: &Path,
         runner: &mut dyn Runner,
     ) -> Result<PathBuf, Unbuilt> {
-        let path = files::find_executable(OsStr::new(name), folder)
-            .ok_or_else(|| missing(name, "isn't installed, or isn't on PATH", language))?;
+        let path = find(name, language, folder)?;
         let is_real = path.canonicalize().is_ok_and(|real| {
             files::is_compiled(&real)
                 && real
@@ -42,7 +41,8 @@ impl Tools {
         Ok(if files::is_executable(&real) { real } else { path })
     }
 
-    /// What the command prints. One that fails stands for a toolchain that isn't really there.
+    /// Runs the command once, and returns what it prints. If it fails, the toolchain counts as not
+    /// installed.
     pub(super) fn ask(
         &self,
         command: &[String],
@@ -56,9 +56,7 @@ impl Tools {
             return Ok(answer.clone());
         }
         let mut words: Vec<OsString> = command.iter().map(OsString::from).collect();
-        words[0] = files::find_executable(&words[0], folder)
-            .ok_or_else(|| missing(&command[0], "isn't installed, or isn't on PATH", language))?
-            .into();
+        words[0] = find(&command[0], language, folder)?.into();
         let job =
             Job::new(Role::Build, words, Folder::Real(folder.into()), Limits::default().generous());
         let mut stdout = Log::default();
@@ -78,6 +76,11 @@ impl Tools {
         }
         Ok(answers.entry(question).or_insert(stdout.text()).clone())
     }
+}
+
+pub(super) fn find(tool: &str, language: &Language, folder: &Path) -> Result<PathBuf, Unbuilt> {
+    files::find_executable(OsStr::new(tool), folder)
+        .ok_or_else(|| missing(tool, "isn't installed, or isn't on PATH", language))
 }
 
 pub(super) fn missing(tool: &str, fault: &str, language: &Language) -> Unbuilt {

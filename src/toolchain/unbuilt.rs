@@ -18,9 +18,9 @@ pub(crate) enum Unbuilt {
 /// A build that failed by the fault of its source.
 #[derive(Debug, Default)]
 pub(crate) struct Rejection {
-    /// The compiler's.
+    /// The compiler's message.
     pub message: String,
-    /// Roughly how many the compiler reported.
+    /// Roughly how many errors the compiler reported.
     pub(super) errors: usize,
     /// The source is fine, but is no whole program.
     pub(super) has_no_main: bool,

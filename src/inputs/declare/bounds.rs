@@ -76,7 +76,7 @@ impl Declarer {
                     ));
                 }
                 if !bound.is_constant() {
-                    bound.kind.follows.iter().for_each(|&shape| {
+                    bound.kind.depends_on.iter().for_each(|&shape| {
                         self.purposes[shape] = self.purposes[shape].max(purpose)
                     });
                     return Ok(bound);

@@ -1,6 +1,6 @@
 //! Declares commands: rows whose columns depend on their first word, such as the calls on a class.
 
-use super::lists::holding;
+use super::lists::passed_as;
 use super::tables::{WrittenBound, WrittenChoices};
 use super::{Checked, Declared, Declarer, InputTable};
 use crate::inputs::expression::{self, Form, Kind};
@@ -35,7 +35,7 @@ impl Declarer {
                     .as_ref()
                     .map(|rule| expression::parse(rule, &mut self.names))
                     .transpose()?;
-                let (row, _) = self.fields(&InputTable::default(), holding(ty), |own, row| {
+                let (row, _) = self.fields(&InputTable::default(), passed_as(ty), |own, row| {
                     own.push_field(row, "", Type { base: Base::String, depth: 0 }, first.clone());
                     command.columns.iter().try_for_each(|column| match ty.base {
                         Base::Call => own.add_input(row, column),
@@ -59,8 +59,9 @@ impl Declarer {
     }
 }
 
-/// A `key` that one method puts is the `key` that another gets. As one shape, the two draw from one
-/// palette and are renamed together.
+/// Gives parameters of the same name and type in different methods one shape id. They then draw from
+/// one palette and are shrunk together, so that `get(key)` often asks for a key that `put(key)` has
+/// stored.
 fn share_namesakes(row: &mut Row, earlier: &[Command]) {
     for field in &mut row.fields {
         let mut others = earlier.iter().flat_map(|command| &command.row.fields);

@@ -82,13 +82,7 @@ impl Schema {
                 returns: command.returns,
             })
         };
-        self.source
-            .0
-            .last()
-            .iter()
-            .flat_map(|calls| &calls.commands)
-            .flatten()
-            .map(method)
-            .collect()
+        let (tables, _) = &self.source;
+        tables.last().iter().flat_map(|calls| &calls.commands).flatten().map(method).collect()
     }
 }

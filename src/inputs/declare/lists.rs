@@ -6,24 +6,26 @@ use crate::base::text::count;
 use crate::inputs::expression::{Form, Frame, Kind};
 use crate::inputs::layout::{Gap, Spot};
 use crate::inputs::random::Purpose;
-use crate::inputs::shape::{Extent, Holding, List, Order, Shape, Terminator};
+use crate::inputs::shape::{Extent, List, Order, PassedAs, Shape, Terminator};
 use crate::inputs::{Base, Type, UNSTATED_LENGTH};
 
-/// How the rows of an input with columns are held. The lines of a `string[]` are rows, and so are the
-/// innermost lists of any other type.
-pub(super) fn holding(ty: Type) -> Holding {
+/// How a solution gets the rows of an input with columns. The lines of a `string[]` are rows, and so
+/// are the innermost lists of any other type.
+pub(super) fn passed_as(ty: Type) -> PassedAs {
     match ty.base {
-        Base::String if ty.depth < 2 => Holding::Line,
-        Base::String => Holding::Strings,
-        Base::Call => Holding::Block,
-        _ => Holding::Columns,
+        Base::String if ty.depth < 2 => PassedAs::Line,
+        Base::String => PassedAs::Strings,
+        Base::Call => PassedAs::Block,
+        _ => PassedAs::Columns,
     }
 }
 
 /// How many lists lie around the input's rows, strings or single values.
 pub(super) fn levels(table: &InputTable, ty: Type) -> usize {
     ty.depth
-        - usize::from(table.has_rows() && !matches!(holding(ty), Holding::Line | Holding::Block))
+        - usize::from(
+            table.has_rows() && !matches!(passed_as(ty), PassedAs::Line | PassedAs::Block),
+        )
 }
 
 impl Declarer {
@@ -70,9 +72,9 @@ impl Declarer {
             return Err("it is nested too deeply".into());
         }
         let (id, size) = (self.new_shape(Purpose::Size), self.extent(table.size_at(level))?);
-        let mut length = Kind { follows: vec![id], ..Kind::new(Form::Whole, span(&size)) };
+        let mut length = Kind { depends_on: vec![id], ..Kind::new(Form::Whole, span(&size)) };
         if let Extent::Exactly(size) = &size {
-            length.follows.extend(&size.kind.follows);
+            length.depends_on.extend(&size.kind.depends_on);
         }
         let name = (level == 0).then(|| table.name.clone());
         self.names.push(Frame::Item { name, length: length.clone() });

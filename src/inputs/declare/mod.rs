@@ -1,6 +1,8 @@
-//! Turns `[[input]]` and `[function]` tables into a tree of shapes, and refuses contradictions.
+//! Turns `[[input]]` and `[function]` tables into a tree of shapes, and refuses contradictions. `load`
+//! calls it through `Schema::declare` and `Schema::declare_function`.
+//!
+//! `tables` has the keys of the settings. Each other file declares one sort of shape or key.
 
-mod bigint;
 mod bounds;
 mod commands;
 mod function;
@@ -33,6 +35,7 @@ pub(crate) enum Culprit {
     Assumption(usize),
 }
 
+/// Builds the shapes of one declaration, input by input.
 pub(super) struct Declarer {
     /// The names that an expression can use in the shape that is being declared.
     names: Names,
@@ -83,7 +86,7 @@ impl Schema {
     }
 }
 
-/// Names go into generated code and into patterns.
+/// A name must be an identifier, since it goes into generated code and into patterns.
 fn check_name(name: &str) -> Checked<()> {
     let is_identifier = name.chars().all(|c| c.is_alphanumeric() || c == '_')
         && name.starts_with(|c: char| !c.is_numeric());

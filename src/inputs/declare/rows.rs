@@ -1,16 +1,17 @@
 //! Declares what has named fields: the inputs, a block, and a row with columns.
 
 use super::bounds::span;
-use super::lists::{holding, levels};
+use super::lists::{levels, passed_as};
 use super::{Checked, Declared, Declarer, InputTable, check_name};
 use crate::base::text::count;
 use crate::inputs::expression::{self, Form, Frame, Kind};
 use crate::inputs::random::Purpose;
-use crate::inputs::shape::{Assumption, Field, Holding, Row, Shape};
+use crate::inputs::shape::{Assumption, Field, PassedAs, Row, Shape};
 use crate::inputs::{Base, ShapeId, Type};
 
-/// A greater bound on a sum over the tests is on their values.
-const MOST_WORK: f64 = 1e7;
+/// A bound on a sum over the tests is taken to limit their sizes if it is at most this. A greater one
+/// is taken to limit their values.
+const LARGEST_SIZE_SUM: f64 = 1e7;
 
 impl Declarer {
     pub(super) fn add_input(&mut self, row: &mut Row, table: &InputTable) -> Checked<()> {
@@ -61,10 +62,12 @@ impl Declarer {
             if let Shape::List(list) = &mut row.fields[assumption.last_field].shape
                 && let Some(total) = assumption.total()
             {
-                // Such a bound on the tests limits a program's work, so it is on sizes even if no list has them.
+                // Such a bound is there to limit a program's work, so the summed numbers count as sizes
+                // even if they are the length of no list.
                 let is_size = |shape| self.purposes[shape] == Purpose::Size;
                 let has_size = total.shapes().any(is_size);
-                let limits_work = list.item.is_block() && total.bound.kind.span[1] <= MOST_WORK;
+                let limits_work =
+                    list.item.is_block() && total.bound.kind.span[1] <= LARGEST_SIZE_SUM;
                 if limits_work && !has_size {
                     total.shapes().for_each(|shape| self.purposes[shape] = Purpose::Size);
                 }
@@ -79,11 +82,11 @@ impl Declarer {
     pub(super) fn fields(
         &mut self,
         table: &InputTable,
-        holding: Holding,
+        passed_as: PassedAs,
         fill: impl FnOnce(&mut Self, &mut Row) -> Checked<()>,
     ) -> Checked<(Row, Kind)> {
         expression::check_depth(self.names.len())?;
-        let mut row = Row { holding, ..Row::default() };
+        let mut row = Row { passed_as, ..Row::default() };
         self.names.push(Frame::Fields(Vec::new()));
         fill(self, &mut row)?;
         for rule in table.assume.iter().filter(|rule| is_for_each_row(rule, table)) {
@@ -97,7 +100,7 @@ impl Declarer {
     }
 
     pub(super) fn block(&mut self, table: &InputTable) -> Checked<Declared> {
-        let (row, kind) = self.fields(table, Holding::Block, |own, row| {
+        let (row, kind) = self.fields(table, PassedAs::Block, |own, row| {
             table.input.iter().flatten().try_for_each(|input| own.add_input(row, input))
         })?;
         Ok((Shape::Row(row), kind))
@@ -119,7 +122,7 @@ impl Declarer {
                 count(columns.len(), "column")
             ));
         }
-        let (row, kind) = self.fields(table, holding(ty), |own, row| {
+        let (row, kind) = self.fields(table, passed_as(ty), |own, row| {
             columns.iter().try_for_each(|column| own.add_column(row, column, table, ty))
         })?;
         Ok((Shape::Row(row), kind))
@@ -197,7 +200,7 @@ impl Declarer {
             }
             if own_ty.base == Base::String
                 && column.one_of.is_none()
-                && row.holding == Holding::Strings
+                && row.passed_as == PassedAs::Strings
                 && !own.is_list()
             {
                 let length = input.size_at(ty.depth);

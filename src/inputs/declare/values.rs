@@ -1,12 +1,13 @@
-//! Declares the shapes that lie inside all lists: numbers, letters and strings.
+//! Declares the shapes that lie inside all lists: numbers, letters, strings and bigints.
 
 use super::bounds::{constant, read_alphabet};
-use super::tables::WrittenChoices;
+use super::tables::{WrittenBound, WrittenChoices, WrittenExtent};
 use super::{Checked, Declared, Declarer, InputTable};
+use crate::base::text::{brief, count};
 use crate::inputs::expression::{self, Expression, Form, Kind};
 use crate::inputs::random::Purpose;
-use crate::inputs::shape::{Allowed, Alphabet, Pattern, Scalar, Shape, Text, whole_range};
-use crate::inputs::{Base, Type, Value, sort};
+use crate::inputs::shape::{Allowed, Alphabet, Digits, Pattern, Scalar, Shape, Text, whole_range};
+use crate::inputs::{Base, Syntax, Type, UNSTATED_LENGTH, Value, bigint, sort};
 
 impl Declarer {
     pub(in crate::inputs) fn scalar(
@@ -49,7 +50,7 @@ impl Declarer {
         if let (Base::String, Allowed::OneOf(list)) = (base, &allowed) {
             let is_word = |text: &Value| text.words().split_whitespace().eq([text.words()]);
             let source =
-                if let Form::List(item) = &list.kind.form { item.follows.first() } else { None };
+                if let Form::List(item) = &list.kind.form { item.depends_on.first() } else { None };
             let are_words = match constant(list) {
                 Some(texts) => texts.items().iter().all(is_word),
                 None => source.is_some_and(|source| self.layout.is_word(*source)),
@@ -58,7 +59,7 @@ impl Declarer {
         }
         (
             Shape::Scalar(Scalar { id, base, allowed, decimals: None }),
-            Kind { form, span, follows: vec![id] },
+            Kind { form, span, depends_on: vec![id] },
         )
     }
 
@@ -121,5 +122,67 @@ impl Declarer {
         }
         self.layout.note_text(letters.id, allows_blanks, kind.span[0] <= 0.0);
         Ok((Shape::Text(Text { letters, pattern, number: None }), kind))
+    }
+
+    /// A bigint is held as a string of digits, whose greatest length follows from its range.
+    pub(super) fn bigint(&mut self, table: &InputTable) -> Checked<Declared> {
+        let range = match table.range.as_deref() {
+            None => None,
+            Some([least, most]) => Some([self.bigint_bound(least)?, self.bigint_bound(most)?]),
+            Some(other) => {
+                return Err(format!("a range is [min, max], not {}", count(other.len(), "value")));
+            }
+        };
+        let constants = range.iter().flatten().filter_map(constant);
+        if let [Value::Text(least), Value::Text(most)] = &constants.collect::<Vec<_>>()[..]
+            && bigint::compare(least, most).is_gt()
+        {
+            return Err("the minimum is above the maximum".into());
+        }
+        // The span of a bigint is that of its length.
+        let length =
+            |end: &Expression| if end.kind.is_whole() { 19 } else { end.kind.span[1] as i64 };
+        let longest = range.iter().flatten().map(length).max().unwrap_or(UNSTATED_LENGTH);
+        let lengths = WrittenExtent::Pair([1, longest].map(WrittenBound::Int).into());
+        let digits = InputTable {
+            size: Some(vec![lengths]),
+            alphabet: Some("0-9".into()),
+            ..InputTable::default()
+        };
+        let (mut shape, kind) = self.text(&digits, 0)?;
+        if let Shape::Text(text) = &mut shape {
+            text.number = Some(Digits { range }.into());
+        }
+        Ok((shape, Kind::new(Form::BigInt, kind.span)))
+    }
+
+    /// Reads one end of the range. A constant is worked out, and held as the text of its digits.
+    fn bigint_bound(&mut self, written: &WrittenBound) -> Checked<Expression> {
+        let text = match written {
+            // TOML reads 1e100 as a float.
+            WrittenBound::Float(number) if number.fract() == 0.0 => {
+                let written = format!("{number:e}");
+                let (mantissa, exponent) = written.split_once('e').unwrap_or_default();
+                let decimals = mantissa.split_once('.').map_or(0, |(_, digits)| digits.len());
+                format!("{} * 10^({exponent} - {decimals})", mantissa.replace('.', ""))
+            }
+            other => other.literal().words(),
+        };
+        let digits = bigint::canonical(&text)
+            .or_else(|| bigint::constant(&Syntax::parse(&text, |_| false).ok()?));
+        let mut bound = match &digits {
+            Some(digits) => Expression::constant(Value::Text(digits.clone())),
+            None => expression::parse(&text, &mut self.names)?,
+        };
+        let is_named =
+            !bound.is_constant() && matches!(bound.kind.form, Form::Whole | Form::BigInt);
+        bound.text = brief(text, 60);
+        match digits.is_some() || is_named {
+            true => Ok(bound),
+            false => Err(format!(
+                "`{}` can't bound a bigint; write a whole number such as 2 * 10^100 - 1, of at most 10^7 digits, or name an earlier one",
+                bound.text
+            )),
+        }
     }
 }

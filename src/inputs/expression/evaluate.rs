@@ -5,7 +5,7 @@ use std::fmt;
 use std::mem::discriminant;
 use std::rc::Rc;
 
-use super::scope::Remembered;
+use super::scope::Cached;
 use super::{Builtin, Expression, Operation, Operator, Relation, Scope};
 use crate::inputs::value::position;
 use crate::inputs::{Value, sort};
@@ -143,9 +143,9 @@ impl Expression {
                 apply(*operator, &pair[0].evaluate(scope)?, &pair[1].evaluate(scope)?)?
             }
             Operation::Call(builtin, arguments) => {
-                self.once(0, scope, || call(*builtin, arguments, scope))?
+                self.cached(0, scope, || call(*builtin, arguments, scope))?
             }
-            Operation::Each(frame, pair) => self.once(0, scope, || {
+            Operation::Each(frame, pair) => self.cached(0, scope, || {
                 let fits =
                     |term: &Term| term.whole().is_none_or(|number| i64::try_from(number).is_ok());
                 let items = each(*frame, pair, scope).filter(|terms| terms.iter().all(fits))?;
@@ -158,7 +158,7 @@ impl Expression {
     fn items<'a>(&'a self, scope: &'a Scope<'a>) -> Option<Term<'a>> {
         let term = self.evaluate(scope)?;
         match term.value()? {
-            Value::Text(text) => self.once(1, scope, || {
+            Value::Text(text) => self.cached(1, scope, || {
                 Some(Term::owned(Value::List(text.chars().map(Value::Char).collect())))
             }),
             _ => Some(term),
@@ -168,22 +168,22 @@ impl Expression {
     /// Caches a result in the innermost frame that the expression reads, so that it is worked out
     /// only once while that frame's values stay the same. `variant` tells apart several results of
     /// one expression.
-    fn once<'a>(
+    fn cached<'a>(
         &self,
         variant: usize,
         scope: &Scope,
         work_out: impl FnOnce() -> Option<Term<'a>>,
     ) -> Option<Term<'a>> {
         let key = std::ptr::from_ref(self).addr() + variant;
-        let known = scope.frame(self.innermost_frame()).remember(key, || {
+        let known = scope.frame(self.innermost_frame()).get_or_cache(key, || {
             Some(match work_out()? {
-                Term::Whole(number) => Remembered::Whole(number),
-                other => Remembered::Value(other.into_value().into()),
+                Term::Whole(number) => Cached::Whole(number),
+                other => Cached::Value(other.into_value().into()),
             })
         })?;
         Some(match known {
-            Remembered::Whole(number) => Term::Whole(number),
-            Remembered::Value(value) => value.as_float().map_or(Term::Shared(value), Term::Float),
+            Cached::Whole(number) => Term::Whole(number),
+            Cached::Value(value) => value.as_float().map_or(Term::Shared(value), Term::Float),
         })
     }
 }
@@ -232,12 +232,12 @@ fn apply<'a>(operator: Operator, left: &Term, right: &Term) -> Option<Term<'a>> 
 fn each(frame: usize, [list, item]: &[Expression; 2], scope: &Scope) -> Option<Vec<Term<'static>>> {
     let list = list.items(scope)?;
     let items = list.value()?.items();
-    scope.visit(items.len())?;
+    scope.count_work(items.len())?;
     let result = |one: &Value| {
         let inner = scope.frame(frame - 1).after(std::slice::from_ref(one));
         let term = item.evaluate(&inner)?;
         // A list or a string is copied for each item, so the copies count as work too.
-        scope.visit(
+        scope.count_work(
             term.value().and_then(|value| value.len().map(|_| value.cells())).unwrap_or(0),
         )?;
         Some(term.detached())
@@ -260,7 +260,7 @@ fn call<'a>(builtin: Builtin, arguments: &'a [Expression], scope: &'a Scope) -> 
         return count_by_table(first, &terms[1], scope);
     }
     if builtin != Builtin::Len || matches!(list, Some(Value::Text(_))) {
-        scope.visit(list.map_or(0, Value::cells))?;
+        scope.count_work(list.map_or(0, Value::cells))?;
     }
     let numbers = || -> Box<dyn Iterator<Item = Term>> {
         match list {
@@ -287,9 +287,9 @@ fn call<'a>(builtin: Builtin, arguments: &'a [Expression], scope: &'a Scope) -> 
         Builtin::Range => {
             let end = terms.last()?.whole()?;
             let start = if terms.len() == 2 { terms[0].whole()? } else { 0 };
-            scope
-                .visit(Some(end.checked_sub(start)?.max(0)).filter(|len| *len <= LONGEST_RANGE)?
-                    as usize)?;
+            scope.count_work(
+                Some(end.checked_sub(start)?.max(0)).filter(|len| *len <= LONGEST_RANGE)? as usize,
+            )?;
             Term::owned(Value::List((start..end).map(|number| Value::Int(number as i64)).collect()))
         }
         Builtin::Set => {
@@ -349,14 +349,14 @@ fn count(within: &Value, wanted: &Term) -> usize {
 /// Counts by binary search in a sorted copy of the list, which is made once. This keeps
 /// `count(a, x) for x in a` from taking quadratic time.
 fn count_by_table<'a>(list: &'a Expression, wanted: &Term, scope: &'a Scope) -> Option<Term<'a>> {
-    let table = list.once(2, scope, || {
+    let table = list.cached(2, scope, || {
         let mut items = list.items(scope)?.value()?.items().to_vec();
         sort(&mut items);
         Some(Term::owned(Value::List(items)))
     })?;
     let (table, key) = (table.value()?, wanted.clone().into_value());
     if table.items().first().is_some_and(|item| discriminant(item) != discriminant(&key)) {
-        scope.visit(table.cells())?;
+        scope.count_work(table.cells())?;
         return Some(Term::Whole(count(table, wanted) as i128));
     }
     let [start, end] = [Value::lt, Value::le]

@@ -1,5 +1,6 @@
-//! The expressions of sizes, bounds and `assume`. Each is parsed and typed once, against the names
-//! that come before it, and evaluated against a [`Scope`] of values.
+//! The expressions of sizes, bounds and `assume`. `declare` has each parsed and typed once, against the
+//! names that come before it, and the shapes evaluate it against a [`Scope`] of values. `load` uses the
+//! parser alone, for the formulas in a statement.
 //!
 //! A frame is one level of nesting around an expression: the row of all inputs is frame 0, and each
 //! list, row or `for` inside it adds one.
@@ -117,8 +118,8 @@ impl Expression {
         self.frames == 0
     }
 
-    pub(super) fn follows(&self, shape: ShapeId) -> bool {
-        self.kind.follows.contains(&shape)
+    pub(super) fn depends_on(&self, shape: ShapeId) -> bool {
+        self.kind.depends_on.contains(&shape)
     }
 
     fn innermost_frame(&self) -> usize {

@@ -2,15 +2,17 @@
 
 use crate::inputs::{ShapeId, Value};
 
+/// The static type of an expression: what is known of it before there are any values.
 #[derive(Debug, Clone)]
 pub(in crate::inputs) struct Kind {
     pub form: Form,
     /// The least and greatest that a number, or a list's length, can be.
     pub span: [f64; 2],
     /// The shapes on which that number or length depends. Its own shape comes first.
-    pub follows: Vec<ShapeId>,
+    pub depends_on: Vec<ShapeId>,
 }
 
+/// The sort of value that an expression has.
 #[derive(Debug, Clone)]
 pub(in crate::inputs) enum Form {
     /// A bool is 0 or 1.
@@ -39,7 +41,7 @@ pub(in crate::inputs) type Names = Vec<Frame>;
 
 impl Kind {
     pub(in crate::inputs) fn new(form: Form, span: [f64; 2]) -> Self {
-        Self { form, span, follows: Vec::new() }
+        Self { form, span, depends_on: Vec::new() }
     }
 
     pub(super) fn of(value: &Value) -> Self {

@@ -1,7 +1,7 @@
-//! The one grammar of formulas, which is Python's, with `^` for a power.
+//! The grammar of formulas, which is Python's, with `^` for a power.
 //!
-//! It gives a tree that knows nothing of names. `resolve` types that tree for a declaration, and a
-//! statement's draft reads it by that statement's own names.
+//! It gives a tree in which names aren't looked up yet. `typing` does that for a declaration, and
+//! `load` does it for the constraints in a statement.
 
 use std::ops::Range;
 

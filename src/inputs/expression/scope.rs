@@ -7,8 +7,9 @@ use std::rc::Rc;
 use crate::inputs::Value;
 
 /// How many items the expressions of one input may go through. Nested `for` clauses could run for hours.
-const MOST_VISITS: u64 = 50_000_000;
+const MOST_WORK: u64 = 50_000_000;
 
+/// One frame of values, with a link to the frames around it.
 pub(in crate::inputs) struct Scope<'a> {
     parent: Option<&'a Scope<'a>>,
     /// How many frames are open here. It is 0 outside the input.
@@ -20,12 +21,12 @@ pub(in crate::inputs) struct Scope<'a> {
     occurrences: Option<&'a Occurrences>,
     /// Results that take long, by the address of their expression. Without them, a bound such as
     /// `max(a)` would be worked out again for each of a million items.
-    remembered: RefCell<Vec<(usize, Remembered)>>,
-    visits: Cell<u64>,
+    cache: RefCell<Vec<(usize, Cached)>>,
+    work: Cell<u64>,
 }
 
 #[derive(Clone)]
-pub(super) enum Remembered {
+pub(super) enum Cached {
     Whole(i128),
     Value(Rc<Value>),
 }
@@ -36,8 +37,8 @@ pub(in crate::inputs) struct Occurrences(RefCell<(usize, HashMap<Value, usize>)>
 
 impl<'a> Scope<'a> {
     pub(in crate::inputs) fn outside() -> Self {
-        let (remembered, visits) = Default::default();
-        Self { parent: None, depth: 0, earlier: &[], len: 0, occurrences: None, remembered, visits }
+        let (cache, work) = Default::default();
+        Self { parent: None, depth: 0, earlier: &[], len: 0, occurrences: None, cache, work }
     }
 
     /// Opens a row's frame, for the field that follows the `earlier` ones.
@@ -66,28 +67,28 @@ impl<'a> Scope<'a> {
         }
     }
 
-    pub(super) fn remember(
+    pub(super) fn get_or_cache(
         &self,
         key: usize,
-        work_out: impl FnOnce() -> Option<Remembered>,
-    ) -> Option<Remembered> {
-        if let Some((_, known)) = self.remembered.borrow().iter().find(|(own, _)| *own == key) {
+        work_out: impl FnOnce() -> Option<Cached>,
+    ) -> Option<Cached> {
+        if let Some((_, known)) = self.cache.borrow().iter().find(|(own, _)| *own == key) {
             return Some(known.clone());
         }
         let result = work_out()?;
-        self.remembered.borrow_mut().push((key, result.clone()));
+        self.cache.borrow_mut().push((key, result.clone()));
         Some(result)
     }
 
-    /// Counts these items against `MOST_VISITS`, and returns `None` once that is exceeded.
-    pub(in crate::inputs) fn visit(&self, items: usize) -> Option<()> {
-        let visits = &self.frame(0).visits;
-        visits.set(visits.get().saturating_add(items as u64));
-        (visits.get() <= MOST_VISITS).then_some(())
+    /// Counts these items against `MOST_WORK`, and returns `None` once that is exceeded.
+    pub(in crate::inputs) fn count_work(&self, items: usize) -> Option<()> {
+        let work = &self.frame(0).work;
+        work.set(work.get().saturating_add(items as u64));
+        (work.get() <= MOST_WORK).then_some(())
     }
 
-    pub(in crate::inputs) fn is_spent(&self) -> bool {
-        self.visit(0).is_none()
+    pub(in crate::inputs) fn is_over_work_limit(&self) -> bool {
+        self.count_work(0).is_none()
     }
 
     pub(super) fn count_earlier(&self, wanted: &Value) -> Option<usize> {

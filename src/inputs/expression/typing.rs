@@ -11,7 +11,7 @@ use crate::base::text::brief;
 use crate::inputs::Value;
 use crate::inputs::value::position;
 
-type Checked = Result<Expression, String>;
+type Typed = Result<Expression, String>;
 
 const ANY: [f64; 2] = [f64::NEG_INFINITY, f64::INFINITY];
 
@@ -32,7 +32,7 @@ const BUILTINS: [(&str, Builtin); 14] = [
     ("tuple", Builtin::Tuple),
 ];
 
-pub(in crate::inputs) fn parse(text: &str, names: &mut Names) -> Checked {
+pub(in crate::inputs) fn parse(text: &str, names: &mut Names) -> Typed {
     let syntax = Syntax::parse(text, |word| field(word, names).is_some());
     let is_one_name = text.chars().all(|c| c.is_alphanumeric() || c == '_') && !text.is_empty();
     syntax.and_then(|syntax| resolve(&syntax, names)).map_err(|cause| match is_one_name {
@@ -41,7 +41,7 @@ pub(in crate::inputs) fn parse(text: &str, names: &mut Names) -> Checked {
     })
 }
 
-fn resolve(Syntax { text, node, parts }: &Syntax, names: &mut Names) -> Checked {
+fn resolve(Syntax { text, node, parts }: &Syntax, names: &mut Names) -> Typed {
     let frame = names.len();
     let mut part = |at: usize| resolve(&parts[at], names);
     let built = match node {
@@ -66,7 +66,7 @@ fn resolve(Syntax { text, node, parts }: &Syntax, names: &mut Names) -> Checked 
 }
 
 /// Inside a list's own keys, `len` and `count` of that list have meanings of their own.
-fn resolve_call(name: &str, arguments: &[Syntax], names: &mut Names) -> Checked {
+fn resolve_call(name: &str, arguments: &[Syntax], names: &mut Names) -> Typed {
     let &(_, builtin) = BUILTINS.iter().find(|(known, _)| *known == name).ok_or_else(|| {
         format!("`{name}` is no function: there are {}", BUILTINS.map(|row| row.0).join(", "))
     })?;
@@ -101,6 +101,11 @@ fn build(operation: Operation, kind: Kind, own_frames: u64) -> Expression {
     Expression { frames, ..built }
 }
 
+/// The kind of a condition, which is 0 or 1.
+fn truth() -> Kind {
+    Kind::new(Form::Whole, [0.0, 1.0])
+}
+
 fn number(number: i128) -> Expression {
     let built = build(Operation::Number(number), Kind::new(Form::Whole, [number as f64; 2]), 0);
     Expression { text: number.to_string(), ..built }
@@ -128,7 +133,7 @@ fn length_in(frame: usize, names: &Names) -> Kind {
     }
 }
 
-fn name(name: &str, names: &Names) -> Checked {
+fn name(name: &str, names: &Names) -> Typed {
     let list = names.iter().rposition(|frame| matches!(frame, Frame::Item { .. }));
     match (field(name, names), name, list) {
         (Some(field), ..) => Ok(field),
@@ -158,7 +163,7 @@ fn item_kind(list: &Expression) -> Result<&Kind, String> {
     if let Form::List(item) = &list.kind.form { Ok(item) } else { Err(misfit(list, "a list")) }
 }
 
-fn at(list: Expression, index: Expression) -> Checked {
+fn at(list: Expression, index: Expression) -> Typed {
     if !index.kind.is_whole() {
         return Err(misfit(&index, "a whole number"));
     }
@@ -176,7 +181,7 @@ fn at(list: Expression, index: Expression) -> Checked {
 
 /// Builds `owner.name`. For a row, that is one column's value. For a list of rows, it is the list
 /// of that column's values, which takes the free `frame` for its loop.
-fn column(owner: Expression, name: &str, frame: usize) -> Checked {
+fn column(owner: Expression, name: &str, frame: usize) -> Typed {
     let unknown = || format!("`{}` has no column `{name}`", owner.text);
     match &owner.kind.form {
         Form::Row(columns) => {
@@ -204,15 +209,15 @@ fn joined(operands: &[&Kind], span: [f64; 2]) -> Kind {
     let form = if operands.iter().all(|kind| kind.is_whole()) { Form::Whole } else { Form::Float };
     // Without dropping repeats, `len(a) + len(a)` would double the list from each input to the next.
     let mut seen = HashSet::new();
-    let follows = operands
+    let depends_on = operands
         .iter()
-        .flat_map(|kind| kind.follows.clone())
+        .flat_map(|kind| kind.depends_on.clone())
         .filter(|shape| seen.insert(*shape))
         .collect();
-    Kind { form, span: if span.iter().any(|end| end.is_nan()) { ANY } else { span }, follows }
+    Kind { form, span: if span.iter().any(|end| end.is_nan()) { ANY } else { span }, depends_on }
 }
 
-fn binary(operator: Operator, left: Expression, right: Expression) -> Checked {
+fn binary(operator: Operator, left: Expression, right: Expression) -> Typed {
     let ([a, b], [c, d]) = (left.kind.span, right.kind.span);
     let corners = |apply: fn(f64, f64) -> f64| {
         let all = [apply(a, c), apply(a, d), apply(b, c), apply(b, d)];
@@ -242,13 +247,11 @@ fn binary(operator: Operator, left: Expression, right: Expression) -> Checked {
         Operator::Divide | Operator::Remainder | Operator::Power => Some(ANY),
         Operator::Compare(_) | Operator::And | Operator::Or => None,
     };
-    let kind = span.map_or(Kind::new(Form::Whole, [0.0, 1.0]), |span| {
-        joined(&[&left.kind, &right.kind], span)
-    });
+    let kind = span.map_or(truth(), |span| joined(&[&left.kind, &right.kind], span));
     Ok(build(Operation::Binary(operator, [left, right].into()), kind, 0))
 }
 
-fn call(name: &str, builtin: Builtin, arguments: Vec<Expression>) -> Checked {
+fn call(name: &str, builtin: Builtin, arguments: Vec<Expression>) -> Typed {
     let numbers_in = |list: &Expression| match item_kind(list)?.leaf() {
         leaf if leaf.is_number() => Ok(Kind::new(leaf.form.clone(), leaf.span)),
         Kind { form: Form::Row(_), .. } => {
@@ -276,9 +279,7 @@ fn call(name: &str, builtin: Builtin, arguments: Vec<Expression>) -> Checked {
             require_number(number)?;
             joined(&[&number.kind], [0.0, number.kind.span[1].max(-number.kind.span[0])])
         }
-        (Builtin::All | Builtin::Any, [list]) => {
-            numbers_in(list).map(|_| Kind::new(Form::Whole, [0.0, 1.0]))?
-        }
+        (Builtin::All | Builtin::Any, [list]) => numbers_in(list).map(|_| truth())?,
         (Builtin::Count, [list, _]) => {
             item_kind(list).map(|_| Kind::new(Form::Whole, [0.0, ANY[1]]))?
         }
@@ -289,10 +290,10 @@ fn call(name: &str, builtin: Builtin, arguments: Vec<Expression>) -> Checked {
         (Builtin::Set, [list]) => {
             Kind::new(Form::List(item_kind(list)?.clone().into()), [0.0, list.kind.span[1]])
         }
-        (Builtin::Prime, [number]) if number.kind.is_whole() => Kind::new(Form::Whole, [0.0, 1.0]),
+        (Builtin::Prime, [number]) if number.kind.is_whole() => truth(),
         (Builtin::Prime, [other]) => return Err(misfit(other, "a whole number")),
         (Builtin::Subsequence | Builtin::Permutation, [part, whole]) => {
-            item_kind(part).and(item_kind(whole)).map(|_| Kind::new(Form::Whole, [0.0, 1.0]))?
+            item_kind(part).and(item_kind(whole)).map(|_| truth())?
         }
         (Builtin::Tuple, _) => {
             arguments.iter().try_for_each(require_number)?;
@@ -306,7 +307,7 @@ fn call(name: &str, builtin: Builtin, arguments: Vec<Expression>) -> Checked {
 
 impl Expression {
     /// The different items of this list, in order.
-    pub(in crate::inputs) fn into_set(self) -> Checked {
+    pub(in crate::inputs) fn into_set(self) -> Typed {
         let text = self.text.clone();
         Ok(Self { text, ..call("set", Builtin::Set, vec![self])? })
     }

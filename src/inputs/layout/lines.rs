@@ -1,10 +1,11 @@
-//! A place in the lines of a plain text.
+//! A cursor that takes lines and words from a plain text, and keeps a tidy copy of what it has taken.
 
 use std::cell::Cell;
 
 use crate::base::text::brief;
 use crate::inputs::Fault;
 
+#[derive(Default)]
 pub(super) struct Lines<'a> {
     lines: Vec<&'a str>,
     /// The index of the next line, and so the number of the last one taken.
@@ -21,14 +22,7 @@ pub(super) struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     pub(super) fn new(text: &'a str) -> Self {
-        Self {
-            lines: text.lines().collect(),
-            next: 0,
-            open: "",
-            tidy: String::new(),
-            passed: Vec::new(),
-            blanks: Cell::default(),
-        }
+        Self { lines: text.lines().collect(), ..Self::default() }
     }
 
     pub(super) fn count(&self) -> usize {
@@ -94,7 +88,8 @@ impl<'a> Lines<'a> {
         Some(self.keep(if trim { line.trim() } else { line }))
     }
 
-    /// A declared empty line, which a file may leave out. It is no value, even where one may be empty.
+    /// Takes the empty line that `blank_line` declares, if the file has it. That line is never read as
+    /// a value, even where the value may be empty.
     pub(super) fn declared_empty_line(&mut self) {
         if self.open.is_empty()
             && self.lines.get(self.next).is_some_and(|line| line.trim().is_empty())
@@ -103,14 +98,14 @@ impl<'a> Lines<'a> {
         }
     }
 
-    /// The line of an empty list, which a file may leave out.
+    /// Takes the line of an empty list, if the file has it. The tidy copy gets it in any case.
     pub(super) fn blank_line(&mut self) {
         self.next +=
             usize::from(self.lines.get(self.next).is_some_and(|line| line.trim().is_empty()));
         self.keep("");
     }
 
-    /// What `rest` would give.
+    /// Like `rest`, but without taking anything.
     pub(super) fn peek_rest(&self) -> Option<&'a str> {
         Some(self.open).filter(|rest| !rest.is_empty()).or_else(|| self.peek())
     }

@@ -1,7 +1,8 @@
-//! How an input is written as plain text, for a stdin program.
+//! How an input is written as plain text, for a stdin program. `spelling` calls the reader, `draft` the
+//! writer, and `commands` has `python` write the code with which a new checker reads an input.
 //!
-//! The reader takes any of the usual layouts. The writer uses the declared one, or else the one that the
-//! reader saw in the existing cases, or else the default.
+//! The reader takes any of the usual layouts. The writer uses the declared one, or else the one that
+//! the reader saw in the existing cases, or else the default.
 
 mod lines;
 mod python;
@@ -19,6 +20,8 @@ pub(super) use write::write;
 use super::shape::{Field, List, Scalar, Shape};
 use super::{Base, ShapeId};
 
+/// Where the spaces, line breaks and empty lines of a plain text go, as far as that is declared or was
+/// seen.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Layout {
     gaps: BTreeMap<(ShapeId, Spot), Gap>,
@@ -34,6 +37,7 @@ pub(crate) struct Layout {
     maybe_empty: BTreeSet<ShapeId>,
 }
 
+/// A place in or around a value, at which there is a gap.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Spot {
     /// The gap before an input, or before its length if that is written.

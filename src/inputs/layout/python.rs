@@ -44,7 +44,7 @@ pub(crate) struct PythonReader {
 impl Schema {
     pub(crate) fn python_reader(&self) -> PythonReader {
         let (mut statements, mut indent) = (String::new(), String::new());
-        let coder = Coder { layout: &self.layout };
+        let writer = CodeWriter { layout: &self.layout };
         let mut row = Some(self.row_of_inputs()).filter(|_| self.class().is_none());
         while let Some(own) = row.take() {
             for (index, Field { name, shape, .. }) in own.fields.iter().enumerate() {
@@ -52,8 +52,8 @@ impl Schema {
                     .list()
                     .filter(|list| list.item.is_block() && index + 1 == own.fields.len());
                 statements += &match tests {
-                    Some(list) => format!("{indent}{}:\n", coder.each(list)),
-                    None => format!("{indent}{} = {}\n", variable(name), coder.field(own, index)),
+                    Some(list) => format!("{indent}{}:\n", writer.each(list)),
+                    None => format!("{indent}{} = {}\n", variable(name), writer.field(own, index)),
                 };
                 row = tests.map(|list| list.item.rows()[0]);
             }
@@ -104,11 +104,11 @@ fn converted(base: Base, word: &str) -> String {
     }
 }
 
-struct Coder<'a> {
+struct CodeWriter<'a> {
     layout: &'a Layout,
 }
 
-impl Coder<'_> {
+impl CodeWriter<'_> {
     fn field(&self, row: &Row, index: usize) -> String {
         let next = row.fields.get(index + 1).and_then(|next| next.shape.id());
         let shares_its_line = row.is_one_line()

@@ -1,5 +1,5 @@
-//! Reads plain text as a draft, and notes its layout. Wrong lengths are left to the check, which words
-//! them better.
+//! Reads plain text as a draft, and notes its layout. Wrong lengths are left to the check of the
+//! constraints, which has better messages for them.
 
 use super::lines::Lines;
 use super::{Gap, Layout, Spot, before_row, single};
@@ -88,7 +88,8 @@ impl<'a> Reader<'a> {
                 Err(self.lines.fault(format!("`{}` follows the last input", brief(extra, 20))))
             }
             None => {
-                // It is a stray one, unless empty lines set off other parts too.
+                // An empty line at the end counts as part of the layout only if empty lines set off
+                // other parts too.
                 let has_others = self.seen.empty_lines.values().any(|has_one| *has_one);
                 self.seen.ends_with_empty_line =
                     has_others.then_some(self.lines.next < self.lines.count());
@@ -180,7 +181,7 @@ impl<'a> Reader<'a> {
         let item =
             self.path.last().filter(|_| self.path.len() > 1 && self.path.len().is_multiple_of(2));
         let item = item.map_or(String::new(), |index| format!("[{index}]"));
-        self.lines.fault(format!("{}{item}{} {}", self.name, broken.subject, broken.complaint))
+        self.lines.fault(format!("{}{item}{} {}", self.name, broken.value_name, broken.complaint))
     }
 
     fn typed(&mut self, base: Base, word: &str) -> Result<Value, Fault> {

@@ -3,7 +3,7 @@
 
 use fastrand::Rng;
 
-use super::dice::{one_of, weighted};
+use super::odds::{one_of, weighted};
 use crate::inputs::shape::Shape;
 
 #[derive(Clone, Copy, PartialEq)]

@@ -1,9 +1,9 @@
-//! Makes a whole input, with what its shape alone wouldn't give it: a likeness to the inputs before it,
-//! a pattern along its long side, and a few flaws in that pattern.
+//! Generates one named input with features that its shape alone wouldn't give it: a likeness to the
+//! inputs before it, a pattern along its longest dimension, and a few flaws in that pattern.
 
 use fastrand::Rng;
 
-use super::{Arrangement, Maker, Odds, Outline, Purpose, one_of};
+use super::{Arrangement, Maker, Odds, Proportions, Purpose, one_of};
 use crate::inputs::expression::{Occurrences, Scope};
 use crate::inputs::rank::offset;
 use crate::inputs::shape::{Field, Shape};
@@ -23,7 +23,7 @@ pub(in crate::inputs) fn field(
     let (lists, lengths): (Vec<ShapeId>, Vec<i64>) =
         dimensions(shape, scope, maker.plan.extra_length).into_iter().unzip();
     if maker.plan.extreme.is_some() {
-        if maker.plan.outline == Outline::Even {
+        if maker.plan.proportions == Proportions::Even {
             maker.longest = lengths.iter().fold(maker.longest, |longest, len| longest.max(*len));
             maker.afford(lengths.iter().map(|len| (*len).max(1) as f64).product())?;
         }
@@ -50,14 +50,11 @@ pub(in crate::inputs) fn field(
         None => one_of(maker.rng, &[0, 0, 0, 1, 1, 2, 3]),
     };
     for _ in 0..flaws * usize::from(shape.is_flat_or_grid()) {
-        let (side, corner, mut colour) =
+        let (side, corner, mut new_rank) =
             (one_of(maker.rng, &[1, 2, 2, 2, 3]), maker.rng.fork(), None);
-        shape.paint(&mut value, scope, side, corner, &mut |scalar, bounds| {
-            Some(
-                colour
-                    .get_or_insert_with(|| maker.draw(scalar.id, bounds, scalar.is_symbolic()))
-                    .clone(),
-            )
+        shape.fill_block(&mut value, scope, side, corner, &mut |scalar, bounds| {
+            let draw = || maker.draw(scalar.id, bounds, scalar.is_symbolic());
+            Some(new_rank.get_or_insert_with(draw).clone())
         });
     }
     Some(value)
@@ -73,7 +70,8 @@ fn dimensions(shape: &Shape, scope: &Scope, extra_length: i64) -> Vec<(ShapeId, 
     [vec![(list.id, len)], inner].concat()
 }
 
-/// Sometimes, a near copy of an earlier list of the same type, as "those who finished" is of "those who ran".
+/// Sometimes returns an earlier list of the same type, perhaps shuffled and with some items left out.
+/// Problems often relate two lists in that way, such as the runners of a race and those who finished.
 fn near_copy(fields: &[Field], earlier: &[Value], rng: &mut Rng) -> Option<Value> {
     let own = &fields[earlier.len()];
     let is_alike = |other: &Field| other.ty == own.ty && other.shape.is_flat_or_grid();
@@ -90,7 +88,8 @@ fn near_copy(fields: &[Field], earlier: &[Value], rng: &mut Rng) -> Option<Value
     Some(copy)
 }
 
-/// Sometimes, a number that means something for an earlier input: one of its values, a sum, its length.
+/// Sometimes returns a number that means something for an earlier input: one of its values, a sum of
+/// them, or its length.
 fn related(earlier: &[Value], rng: &mut Rng) -> Option<Value> {
     #[derive(Clone, Copy)]
     enum Meaning {

@@ -1,9 +1,10 @@
-//! The state of making or repairing one input: its dice, its budget, and each shape's style.
+//! The state of generating or repairing one input: its random generator, its budget, and the style of
+//! each shape, which is the palette of a scalar or the arrangement of a list.
 
 use fastrand::Rng;
 
 use super::{
-    Arrangement, Extreme, Odds, Outline, Palette, Plan, Purpose, Unmade, one_of, weighted,
+    Arrangement, Extreme, Odds, Palette, Plan, Proportions, Purpose, Unmade, one_of, weighted,
 };
 use crate::inputs::{ShapeId, Value};
 
@@ -13,8 +14,8 @@ const LONG_INNER_LIST: Odds = Odds(1, 4);
 const FAVOURITE_LENGTH: Odds = Odds(1, 4);
 const FAVOURITE_VALUE: Odds = Odds(2, 5);
 
-/// In an extreme input, each value costs at least this many bytes of the budget. That bounds
-/// memory, where a value takes four times as much.
+/// In an extreme input, each value costs at least this many bytes of the budget. That also bounds the
+/// memory used, since a value takes four times as much there.
 const LEAST_BYTES: i64 = 8;
 
 pub(in crate::inputs) struct Maker<'a> {
@@ -24,14 +25,14 @@ pub(in crate::inputs) struct Maker<'a> {
     pub is_shrinking: bool,
     has_chosen_a_length: bool,
     /// Whether some length had to stay below its maximum to keep a rule.
-    pub was_cramped: bool,
+    pub was_shortened: bool,
     /// The greatest length that was chosen.
     pub longest: i64,
     pub failure: Option<Unmade>,
     /// Which of the inputs is being made.
     pub input: usize,
     /// What is left of the plan's budget.
-    pub left: i64,
+    pub budget_left: i64,
     /// How many lists of the current input lie around the value that is being made.
     pub depth: usize,
     purposes: &'a [Purpose],
@@ -48,11 +49,11 @@ impl<'a> Maker<'a> {
             plan,
             is_shrinking: false,
             has_chosen_a_length: false,
-            was_cramped: false,
+            was_shortened: false,
             longest: 0,
             failure: None,
             input: 0,
-            left: plan.budget,
+            budget_left: plan.budget,
             depth: 0,
             purposes,
             palettes: vec![None; purposes.len()],
@@ -76,12 +77,16 @@ impl<'a> Maker<'a> {
 
     /// Fails unless the budget has room for this many cells more.
     pub(in crate::inputs) fn afford(&mut self, cells: f64) -> Option<()> {
-        let excess = cells * self.cost_of_a_cell() as f64 / self.left.max(1) as f64;
-        if excess > 1.0 || self.left < 0 { self.fail(Unmade::TooLarge(excess)) } else { Some(()) }
+        let excess = cells * self.cost_of_a_cell() as f64 / self.budget_left.max(1) as f64;
+        if excess > 1.0 || self.budget_left < 0 {
+            self.fail(Unmade::TooLarge(excess))
+        } else {
+            Some(())
+        }
     }
 
     pub(in crate::inputs) fn spend(&mut self, value: &Value) -> Option<()> {
-        self.left -= match value {
+        self.budget_left -= match value {
             Value::List(items) if !items.is_empty() => {
                 return items.iter().try_for_each(|item| self.spend(item));
             }
@@ -91,7 +96,7 @@ impl<'a> Maker<'a> {
             Value::Float(_) if self.plan.extreme.is_some() => 26,
             other => other.cells() as i64 * self.cost_of_a_cell(),
         };
-        if self.left < 0 { self.fail(Unmade::TooLarge(1.0)) } else { Some(()) }
+        if self.budget_left < 0 { self.fail(Unmade::TooLarge(1.0)) } else { Some(()) }
     }
 
     pub(in crate::inputs) fn length(&mut self, (least, most): (i64, i64)) -> Option<i64> {
@@ -105,12 +110,14 @@ impl<'a> Maker<'a> {
             Any,
         }
         use Length::*;
-        if let Some(length) = self.favourite(least.max(0), most.min(self.left), FAVOURITE_LENGTH) {
+        if let Some(length) =
+            self.favourite(least.max(0), most.min(self.budget_left), FAVOURITE_LENGTH)
+        {
             return Some(length);
         }
         let is_first = least < most && !std::mem::replace(&mut self.has_chosen_a_length, true);
         let is_short = match self.plan.extreme {
-            Some(_) => self.plan.outline == Outline::FirstLong && !is_first,
+            Some(_) => self.plan.proportions == Proportions::FirstLong && !is_first,
             None => self.depth > 0 && !LONG_INNER_LIST.hit(self.rng),
         };
         let extra_length =
@@ -119,7 +126,7 @@ impl<'a> Maker<'a> {
         let most =
             Some(most.min(least.saturating_add(extra_length))).filter(|most| least <= *most)?;
         let choice = match self.plan.extreme {
-            Some(_) if is_first && self.plan.outline == Outline::FirstShort => Least,
+            Some(_) if is_first && self.plan.proportions == Proportions::FirstShort => Least,
             Some(_) => Most,
             None => weighted(
                 self.rng,
@@ -166,7 +173,7 @@ impl<'a> Maker<'a> {
             Tests::Some => self.length((least, most)),
             Tests::ManySmall => {
                 self.plan.extra_length = one_of(self.rng, &[2, 3, 4, 5, 7]);
-                let room = self.left / (self.plan.extra_length + 1).pow(2);
+                let room = self.budget_left / (self.plan.extra_length + 1).pow(2);
                 let count = extra_length.saturating_mul(3).min(room).min(most).max(least);
                 (count <= most).then_some(count)
             }
@@ -256,7 +263,10 @@ impl<'a> Maker<'a> {
     }
 
     /// Does the work with evenly spread values and no patterns, which seldom gives the same value twice.
-    pub(in crate::inputs) fn unstyled<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+    pub(in crate::inputs) fn with_uniform_values<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> T,
+    ) -> T {
         let count = self.purposes.len();
         let plan = self.plan;
         let palettes = std::mem::replace(&mut self.palettes, vec![Some(Palette::UNIFORM); count]);

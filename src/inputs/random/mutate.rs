@@ -102,7 +102,7 @@ fn revalue(schema: &Schema, draft: &mut Draft, rng: &mut Rng) -> Option<()> {
                 (cell.shape == shape && cell.rank == old.rank).then(|| new.clone())
             });
         }
-        Block { side } => schema.paint(draft, old, &new, side, rng),
+        Block { side } => schema.fill_block(draft, old, &new, side, rng),
     }
     Some(())
 }

@@ -1,17 +1,19 @@
-//! Where the numbers and letters of one input come from. Uniform values find little, so each input
-//! gets a palette of its own kind. It draws ranks, within bounds that may differ from draw to draw.
+//! Chooses the numbers and letters of one input. Uniform values seldom find a bug, so each input gets
+//! its own bias, such as towards zero or towards the ends of the range.
 
 use fastrand::Rng;
 
-use super::dice::{one_of, weighted};
+use super::odds::{one_of, weighted};
 use crate::inputs::Value;
 use crate::inputs::rank::{clamp, is_within, offset, part_way, simplest};
 
+/// The distribution from which the values of one scalar are drawn. It gives ranks, within bounds that
+/// may differ from draw to draw.
 #[derive(Clone)]
 pub(crate) struct Palette {
     spread: Spread,
     /// If not empty, only these are drawn, where the bounds allow.
-    few: Vec<Value>,
+    pool: Vec<Value>,
 }
 
 #[derive(Clone)]
@@ -28,15 +30,15 @@ enum Spread {
 }
 
 impl Palette {
-    pub(crate) const UNIFORM: Self = Self { spread: Spread::Uniform, few: Vec::new() };
+    pub(crate) const UNIFORM: Self = Self { spread: Spread::Uniform, pool: Vec::new() };
 
     /// A palette of one rank, which lies this share of the way from the least to the greatest.
     pub(crate) fn at(share: f64) -> Self {
-        Self { spread: Spread::Near(share, 0), few: Vec::new() }
+        Self { spread: Spread::Near(share, 0), pool: Vec::new() }
     }
 
     pub(super) fn ends(bounds: &[Value; 2]) -> Self {
-        Self { few: bounds.to_vec(), ..Self::UNIFORM }
+        Self { pool: bounds.to_vec(), ..Self::UNIFORM }
     }
 
     /// Chooses a palette at random. A `modest` one keeps to small numbers.
@@ -79,17 +81,17 @@ impl Palette {
             &[0, 0, 0, 0, 0, 0, 1, 2, 2, 3, 4]
         };
         let wanted = one_of(rng, sizes);
-        let mut few = Vec::new();
+        let mut pool = Vec::new();
         for value in (0..3 * wanted).map(|_| palette.draw(bounds, rng)) {
-            if few.len() < wanted && !few.contains(&value) {
-                few.push(value);
+            if pool.len() < wanted && !pool.contains(&value) {
+                pool.push(value);
             }
         }
-        Self { few, ..palette }
+        Self { pool, ..palette }
     }
 
     pub(crate) fn draw(&self, bounds: &[Value; 2], rng: &mut Rng) -> Value {
-        if let Some(value) = rng.choice(&self.few).filter(|rank| is_within(rank, bounds)) {
+        if let Some(value) = rng.choice(&self.pool).filter(|rank| is_within(rank, bounds)) {
             return value.clone();
         }
         let signed = |size: i64, rng: &mut Rng| {
@@ -141,8 +143,8 @@ impl Palette {
 
     /// Returns the palette's next value after this one. After the last comes the first.
     pub(crate) fn next(&self, value: &Value, bounds: &[Value; 2]) -> Value {
-        match self.few.iter().position(|known| known == value) {
-            Some(at) => clamp(self.few[(at + 1) % self.few.len()].clone(), bounds),
+        match self.pool.iter().position(|known| known == value) {
+            Some(at) => clamp(self.pool[(at + 1) % self.pool.len()].clone(), bounds),
             None if value.is_below(&bounds[1]) => clamp(offset(value, 1), bounds),
             None => bounds[0].clone(),
         }

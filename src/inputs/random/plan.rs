@@ -12,17 +12,18 @@ pub(crate) struct Plan {
     pub is_modest: bool,
     /// If set, every length is at its greatest, and the values have this arrangement.
     pub extreme: Option<Extreme>,
-    pub(in crate::inputs) outline: Outline,
+    pub(in crate::inputs) proportions: Proportions,
     /// A number that lengths and values often take, or miss by one.
     pub(in crate::inputs) favourite: Option<i64>,
 }
 
-/// The arrangements of the largest inputs. Each gives graphs and trees a form of its own too.
+/// The pattern of the values in an extreme input, which is one of the greatest size. It also selects
+/// the form of graphs and trees.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Extreme {
     Random,
     Ascending,
-    /// All values are equal, and their sum overflows if any can.
+    /// All values are at their maximum, so their sum overflows if any sum can.
     Highest,
     Descending,
     Lowest,
@@ -31,11 +32,11 @@ pub(crate) enum Extreme {
 
 /// Which lengths an extreme input favours, where they can't all be at their greatest.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(in crate::inputs) enum Outline {
+pub(in crate::inputs) enum Proportions {
     Even,
     FirstShort,
     FirstLong,
-    /// Under a bound on their sum, each test is as large as what is left of it.
+    /// Where the sum of the tests' sizes is bounded, each test takes all that is left of that bound.
     LargeTests,
 }
 
@@ -69,7 +70,7 @@ impl Plan {
             budget: cells as i64,
             is_modest,
             extreme: None,
-            outline: Outline::Even,
+            proportions: Proportions::Even,
             favourite: None,
         }
     }
@@ -79,15 +80,8 @@ impl Plan {
     }
 
     pub(crate) fn largest(arrangement: Extreme) -> Self {
-        // The rest is for the lines that hold lengths.
-        let budget = (LARGEST_TEXT - 1024) as i64;
-        Self {
-            extra_length: i64::MAX,
-            budget,
-            is_modest: false,
-            extreme: Some(arrangement),
-            outline: Outline::Even,
-            favourite: None,
-        }
+        // Some room is left for the lines that hold lengths.
+        let bytes = (LARGEST_TEXT - 1024) as usize;
+        Self { extreme: Some(arrangement), ..Self::ordinary(i64::MAX, bytes, false) }
     }
 }

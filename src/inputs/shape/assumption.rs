@@ -1,4 +1,5 @@
-//! A rule of `assume`. Those that have a usual form are mended in place, so that few inputs are lost to them.
+//! A constraint from `assume`. If a generated input breaks one of a common form, the input is changed
+//! to keep it, so that few inputs have to be thrown away.
 
 use super::relate::{assign, rearrange};
 use super::satisfy::{nudge, recount, spread_sum};
@@ -55,7 +56,7 @@ impl Assumption {
     }
 
     pub(super) fn violation(&self, scope: &Scope) -> Violation {
-        if self.condition.evaluate(scope).is_none() && scope.is_spent() {
+        if self.condition.evaluate(scope).is_none() && scope.is_over_work_limit() {
             let rule = &self.condition.text;
             return Violation::new(format!(
                 "is too large to work out `{rule}`, which needs a validator"
@@ -153,7 +154,7 @@ impl Assumption {
         let counted = |quota: Quota| Some(quota.arguments.get(1)?.evaluate(&whole)?.into_value());
         let all_counted: Vec<Value> =
             others.iter().filter_map(|other| counted(other.quota()?)).collect();
-        let summed = quota.arguments[0].kind.leaf().follows.clone();
+        let summed = quota.arguments[0].kind.leaf().depends_on.clone();
         let wanted = counted(quota);
         drop(whole);
 
@@ -178,7 +179,7 @@ impl Assumption {
                 shape.list().is_some_and(|list| list.orders.iter().any(|order| order.distinct));
             let share = if is_distinct && is_plain_sum { share.sqrt() } else { share };
             last.edit(|items| items.truncate(((items.len() as f64 * share) as usize).max(1)))?;
-            maker.was_cramped = true;
+            maker.was_shortened = true;
         }
         Some(self.last_field)
     }

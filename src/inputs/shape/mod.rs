@@ -1,16 +1,14 @@
-//! The tree of shapes. Each kind of shape has a file that says how its values are checked,
-//! generated and repaired. Mutating and shrinking need no more than that: they edit any list or
-//! scalar that `walk` reaches, and then repair the whole. Graphs, binary trees and further shapes
-//! of their kind are in `inputs/structure`.
+//! The tree of shapes, which `declare` builds and every other part of `inputs` works on.
 //!
-//! Shapes work on drafts. A draft is the input as a solution gets it, except that lines of words
-//! are split into typed columns, and binary trees are lists of nodes. Packing turns a draft into
-//! the solution's form, and unpacking does the reverse.
+//! Each kind of shape has a file that says how its values are checked, generated and repaired. Mutating
+//! and shrinking need no more than that: they edit any list or scalar that `walk` reaches, and then
+//! repair the whole. Graphs and binary trees are in `inputs/structure`.
+//!
+//! Shapes work on drafts, which `draft.rs` defines. Packing turns a draft into the form that a solution
+//! gets, and unpacking does the reverse.
 
 mod assumption;
 mod commands;
-mod digits;
-mod items;
 mod list;
 mod order;
 mod pattern;
@@ -27,20 +25,21 @@ mod walk;
 
 pub(super) use assumption::Assumption;
 pub(super) use commands::{Command, Commands};
-pub(super) use digits::Digits;
 pub(super) use list::{Extent, List};
 pub(super) use order::Order;
 pub(super) use pattern::Pattern;
-pub(super) use row::{Field, Holding, Row};
+pub(super) use row::{Field, PassedAs, Row};
 pub(super) use scalar::{Allowed, Alphabet, Scalar, whole_range};
 pub(super) use structure::{Packing, Structure, Structured};
 pub(super) use terminator::Terminator;
-pub(super) use text::Text;
+pub(super) use text::{Digits, Text};
 
 use super::expression::Scope;
 use super::random::Maker;
 use super::{ShapeId, Type, Value};
 
+/// The type and the constraints of one part of an input. Shapes nest as values do: the shape of an
+/// `int[][]` is a list of lists of scalars, each level with its own size or range.
 #[derive(Debug, Clone)]
 pub(super) enum Shape {
     Scalar(Scalar),
@@ -57,8 +56,8 @@ pub(super) trait ShapeRules {
     /// Makes a value, which may still need a repair. Returns `None` if the plan leaves no room for one.
     fn generate(&self, scope: &Scope, maker: &mut Maker) -> Option<Value>;
 
-    /// Bends the value back within the rules, and leaves a valid one as it is. Rules that pull
-    /// against each other can defeat a repair, so the result must be checked.
+    /// Changes the value so that it keeps the constraints, and leaves a valid one as it is. Constraints
+    /// that pull against each other can defeat a repair, so the result must be checked.
     fn repair(&self, value: &mut Value, scope: &Scope, maker: &mut Maker) -> Option<()>;
 }
 
@@ -69,18 +68,18 @@ pub(super) type Checked<T = ()> = Result<T, Violation>;
 pub(super) struct Violation {
     /// The indices that lead to the value at fault, and its name, such as `queries[3].r`.
     pub path: Vec<usize>,
-    pub subject: String,
+    pub value_name: String,
     pub complaint: String,
 }
 
 impl Violation {
     pub(super) fn new(complaint: String) -> Self {
-        Self { path: Vec::new(), subject: String::new(), complaint }
+        Self { path: Vec::new(), value_name: String::new(), complaint }
     }
 
     fn inside(mut self, index: usize, label: &str) -> Self {
         self.path.insert(0, index);
-        self.subject.insert_str(0, label);
+        self.value_name.insert_str(0, label);
         self
     }
 
@@ -89,9 +88,9 @@ impl Violation {
     }
 
     pub(super) fn cause(&self) -> String {
-        match self.subject.trim_start_matches('.') {
+        match self.value_name.trim_start_matches('.') {
             "" => format!("the input {}", self.complaint),
-            subject => format!("{subject} {}", self.complaint),
+            value_name => format!("{value_name} {}", self.complaint),
         }
     }
 }

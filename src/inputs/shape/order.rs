@@ -89,7 +89,7 @@ impl Order {
         let domain = scalar.domain(scope)?;
         let [least, most] =
             [0, 1].map(|side| i128::from(domain.bounds[side].as_int().unwrap_or(0)));
-        if items.len() as i128 > most - least + 1 && scalar.is_closed() {
+        if items.len() as i128 > most - least + 1 && scalar.can_generate_all() {
             items.truncate((most - least + 1) as usize);
         }
         let shuffles_ties = !maker.is_shrinking && maker.rng.bool();
@@ -125,15 +125,15 @@ impl Order {
             let (len, occurrences, mut seen) =
                 (items.len(), Occurrences::default(), HashSet::new());
             let mut tries = if maker.is_shrinking { 0 } else { 100 };
-            let (budget, extra_length) = (maker.left, maker.plan.extra_length);
-            maker.unstyled(|maker| {
+            let (budget, extra_length) = (maker.budget_left, maker.plan.extra_length);
+            maker.with_uniform_values(|maker| {
                 for old in std::mem::take(items) {
                     let scope = scope.item(items, len, &occurrences);
                     let cells = old.cells() as i64;
                     let fresh = |attempt: usize| {
                         // The new item replaces one that the budget has paid for, so it is free and
                         // about as large.
-                        maker.left = maker.plan.budget;
+                        maker.budget_left = maker.plan.budget;
                         maker.plan.extra_length = extra_length.min(cells - 1 + attempt as i64 / 4);
                         let mut new = item.generate(&scope, maker)?;
                         item.repair(&mut new, &scope, maker).map(|()| new)
@@ -149,7 +149,7 @@ impl Order {
                     items.extend(kept);
                 }
             });
-            maker.left = budget;
+            maker.budget_left = budget;
         }
         if self.sorted.is_set() {
             items.sort_by(|a, b| order(self.key(a), self.key(b)));

@@ -1,5 +1,5 @@
-//! A regular expression as a deterministic automaton, which both checks a string and bends any string
-//! into one that matches.
+//! A regular expression as a deterministic automaton, which both checks a string and changes any string
+//! into a similar one that matches.
 
 use std::collections::VecDeque;
 
@@ -68,12 +68,12 @@ impl Pattern {
 
     /// Returns a match of an allowed length that keeps as many of the text's letters as it can. A
     /// letter that can't stay is replaced at random, or by the first that fits if there are no
-    /// `dice`.
+    /// `rng`.
     pub(super) fn nearest(
         &self,
         text: &str,
         (least, most): (i64, i64),
-        mut dice: Option<&mut Rng>,
+        mut rng: Option<&mut Rng>,
     ) -> Option<String> {
         let (least, most) = (least.max(0) as usize, most.max(0) as usize);
         let wanted = text.chars().count().max(least);
@@ -99,7 +99,7 @@ impl Pattern {
                 return (state.accepts && made > least).then_some(new);
             };
             let keeps = |next: &usize| {
-                fits(*next) && (miss(*next) == best || dice.is_none() && made < wanted)
+                fits(*next) && (miss(*next) == best || rng.is_none() && made < wanted)
             };
             let letter = match old
                 .next()
@@ -108,7 +108,7 @@ impl Pattern {
                 Some(letter) => letter,
                 None => {
                     let best: Vec<_> = open().filter(|(_, next)| miss(*next) == best).collect();
-                    self.letters[match &mut dice {
+                    self.letters[match &mut rng {
                         Some(rng) => {
                             let stretch = one_of(rng, &best).0.clone();
                             let any = rng.usize(stretch.clone());

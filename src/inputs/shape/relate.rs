@@ -24,7 +24,7 @@ fn each_condition(
     };
     let Operation::Each(_, pair) = &arguments[0].operation else { return None };
     let list = pair[0].evaluate(scope)?;
-    scope.visit(list.value()?.items().len())?;
+    scope.count_work(list.value()?.items().len())?;
     list.value()?.items().iter().try_for_each(|item| {
         each_condition(&pair[1], &scope.after(std::slice::from_ref(item)), visit)
     })
@@ -107,7 +107,7 @@ fn wanted_value(
     }
 }
 
-/// So many ascending positions in a list, or all of them.
+/// Chooses `count` ascending positions in a list of `len`, or all of them if there are fewer.
 fn places(count: usize, len: usize, rng: &mut Rng) -> Vec<usize> {
     let mut chosen = rng.choose_multiple(0..len, count);
     chosen.sort_unstable();

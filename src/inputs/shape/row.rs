@@ -11,16 +11,18 @@ use crate::inputs::{Base, ShapeId, Type, Value};
 /// Mending one rule may break another, and two may undo each other for ever.
 const MOST_RESTARTS: usize = 12;
 
+/// A fixed sequence of fields. A block is a row whose fields are whole inputs on lines of their own,
+/// such as one test of many on stdin.
 #[derive(Debug, Clone, Default)]
 pub(in crate::inputs) struct Row {
     pub fields: Vec<Field>,
     pub assumptions: Vec<Assumption>,
-    pub holding: Holding,
+    pub passed_as: PassedAs,
 }
 
 #[derive(Debug, Clone)]
 pub(in crate::inputs) struct Field {
-    /// The layout knows it by this, since not every shape has an id.
+    /// Identifies the field in the layout, since not every shape has an id.
     pub id: ShapeId,
     pub name: String,
     pub ty: Type,
@@ -29,7 +31,7 @@ pub(in crate::inputs) struct Field {
 
 /// How a solution gets a row.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
-pub(in crate::inputs) enum Holding {
+pub(in crate::inputs) enum PassedAs {
     /// As separate arguments.
     #[default]
     Inputs,
@@ -43,6 +45,7 @@ pub(in crate::inputs) enum Holding {
 }
 
 impl Shape {
+    /// Whether it is a list of blocks, which are taken to be the tests of one input.
     pub(in crate::inputs) fn holds_tests(&self) -> bool {
         self.list().is_some_and(|list| list.item.is_block())
     }
@@ -54,7 +57,7 @@ impl Shape {
 
 impl Row {
     pub(in crate::inputs) fn is_one_line(&self) -> bool {
-        !matches!(self.holding, Holding::Inputs | Holding::Block)
+        !matches!(self.passed_as, PassedAs::Inputs | PassedAs::Block)
     }
 
     /// Whether its first two columns might be where something starts and ends.
@@ -70,7 +73,7 @@ impl Row {
     }
 
     pub(super) fn is_packed(&self) -> bool {
-        !matches!(self.holding, Holding::Inputs | Holding::Columns)
+        !matches!(self.passed_as, PassedAs::Inputs | PassedAs::Columns)
             || self.list_column().is_some()
             || self.fields.iter().any(|field| field.shape.is_packed())
     }
@@ -84,9 +87,9 @@ impl Row {
             packed.extend(list.is_counted().then_some(Value::Int(items.len() as i64)));
             packed.extend(items);
         }
-        match self.holding {
-            Holding::Line => Value::Text(Value::List(packed).words()),
-            Holding::Strings => {
+        match self.passed_as {
+            PassedAs::Line => Value::Text(Value::List(packed).words()),
+            PassedAs::Strings => {
                 Value::List(packed.iter().map(|value| Value::Text(value.words())).collect())
             }
             _ => Value::List(packed),
@@ -184,37 +187,42 @@ impl Row {
         scope: &Scope,
         maker: &mut Maker,
     ) -> Option<()> {
-        let redraws = match self.holding {
+        let redraws = match self.passed_as {
             _ if maker.is_shrinking => 0,
-            Holding::Inputs => 0,
-            Holding::Block => 6,
+            PassedAs::Inputs => 0,
+            PassedAs::Block => 6,
             _ => 30,
         };
-        // A command keeps its word.
+        // When a command is drawn again, it keeps its first word.
         let kept = usize::from(
             self.fields
                 .first()
                 .is_some_and(|first| first.name.is_empty() && first.ty.base == Base::String),
         );
-        let (budget, mut done) = (maker.left, self.settle(values, scope, maker));
+        let (budget, mut done) = (maker.budget_left, self.repair_fields(values, scope, maker));
         for _ in 0..redraws {
             if done.is_some() || matches!(maker.failure, Some(Unmade::TooLarge(_))) {
                 break;
             }
             values.truncate(kept);
-            (maker.left, maker.failure) = (budget, None);
-            done = maker.unstyled(|maker| self.settle(values, scope, maker));
+            (maker.budget_left, maker.failure) = (budget, None);
+            done = maker.with_uniform_values(|maker| self.repair_fields(values, scope, maker));
         }
         done
     }
 
     /// Makes one pass over the fields. If mending a rule changes an earlier field, it starts again
     /// from there.
-    fn settle(&self, values: &mut Vec<Value>, scope: &Scope, maker: &mut Maker) -> Option<()> {
+    fn repair_fields(
+        &self,
+        values: &mut Vec<Value>,
+        scope: &Scope,
+        maker: &mut Maker,
+    ) -> Option<()> {
         values.truncate(self.fields.len());
         let (mut index, mut restarts) = (0, 0);
         while let Some(Field { shape, .. }) = self.fields.get(index) {
-            if self.holding == Holding::Inputs {
+            if self.passed_as == PassedAs::Inputs {
                 maker.input = index;
             }
             if index == values.len() {
@@ -229,9 +237,9 @@ impl Row {
             let (earlier, rest) = values.split_at_mut(index);
             shape.repair(&mut rest[0], &scope.after(earlier), maker)?;
             let known = &mut values[..=index];
-            let changed = match self.adopt_length(known, scope) {
+            let changed = match self.correct_stated_length(known, scope) {
                 Some(size) => {
-                    maker.was_cramped = true;
+                    maker.was_shortened = true;
                     let (earlier, rest) = known.split_at(size);
                     self.fields[size]
                         .shape
@@ -255,7 +263,7 @@ impl Row {
             };
             restarts += 1;
             index = Some(changed).filter(|_| restarts <= 2 * MOST_RESTARTS)?;
-            if let Some(size) = self.adopt_length(&mut values[..=index], scope) {
+            if let Some(size) = self.correct_stated_length(&mut values[..=index], scope) {
                 index = size;
             }
         }
@@ -265,14 +273,14 @@ impl Row {
     /// A list may be unable to have its stated length, as when a connected graph needs more edges.
     /// If the last value is such a list, this changes the number that states the length, and
     /// returns its field.
-    fn adopt_length(&self, values: &mut [Value], scope: &Scope) -> Option<usize> {
+    fn correct_stated_length(&self, values: &mut [Value], scope: &Scope) -> Option<usize> {
         let (last, earlier) = values.split_last_mut()?;
         let Extent::Exactly(size) = &self.fields[earlier.len()].shape.list()?.size else {
             return None;
         };
         let surplus = (last.len()? as i64).saturating_sub(size.whole(&scope.after(earlier))?);
         let states_it =
-            |field: &Field| matches!(&field.shape, Shape::Scalar(own) if size.follows(own.id));
+            |field: &Field| matches!(&field.shape, Shape::Scalar(own) if size.depends_on(own.id));
         let index =
             self.fields[..earlier.len()].iter().rposition(states_it).filter(|_| surplus != 0)?;
         earlier[index] = offset(&earlier[index], surplus);
@@ -295,7 +303,7 @@ impl ShapeRules for Row {
         let is_no_word = |value: &Value| matches!(value, Value::Text(text) if text.is_empty() || text.contains(char::is_whitespace));
         if let Some(index) = values
             .iter()
-            .position(|value| self.holding == Holding::Line && value.leaves().any(is_no_word))
+            .position(|value| self.passed_as == PassedAs::Line && value.leaves().any(is_no_word))
         {
             let complaint =
                 format!("is {}, but a column of a line is one word", values[index].brief());

@@ -3,6 +3,7 @@
 use super::Shape;
 use crate::inputs::expression::{Builtin, Expression, Operation, Scope};
 use crate::inputs::random::{Maker, Purpose};
+use crate::inputs::rank::offset;
 use crate::inputs::value::position;
 use crate::inputs::{ShapeId, Value};
 
@@ -72,7 +73,7 @@ pub(super) fn recount(
         }
         if maker.rng.u128(..open) < needed {
             let first = domain.value(maker.draw(scalar.id, &domain.bounds, true));
-            let near = |step| domain.value(crate::inputs::rank::offset(&domain.bounds[0], step));
+            let near = |step| domain.value(offset(&domain.bounds[0], step));
             let new = match change < 0 {
                 true => [first]
                     .into_iter()
@@ -104,6 +105,8 @@ pub(super) struct Variable {
     pub is_length: bool,
 }
 
+/// The variable that this part of a condition names, if it is a field of the frame `row`, an item of
+/// one, or the length of either.
 pub(super) fn locate(part: &Expression, row: usize, scope: &Scope) -> Option<Variable> {
     match &part.operation {
         Operation::Field { frame, index } if *frame == row => {
@@ -156,6 +159,7 @@ pub(super) fn nudge(
     })
 }
 
+/// Tries values for one variable until a condition holds.
 struct Probe<'a> {
     condition: &'a Expression,
     variable: Variable,
@@ -194,7 +198,7 @@ impl Probe<'_> {
     /// values of the condition's two sides, which are good first guesses.
     fn search(&mut self, sides: &[Value], maker: &mut Maker) -> Option<()> {
         let (mut found, is_length) = (None, self.variable.is_length);
-        let growth = if maker.is_shrinking { 0 } else { maker.left.clamp(0, 10_000) };
+        let growth = if maker.is_shrinking { 0 } else { maker.budget_left.clamp(0, 10_000) };
         self.visit(&mut |shape, value, scope| {
             let whole =
                 |rank: &Value| rank.as_float().map(|float| rank.as_int().unwrap_or(float as i64));
@@ -205,25 +209,15 @@ impl Probe<'_> {
                     let targets: Vec<i64> =
                         sides.iter().filter_map(|side| rank(&like(side, value)?)).collect();
                     let bounds = (whole(&domain.bounds[0])?, whole(&domain.bounds[1])?);
-                    Some((
-                        value.clone(),
-                        rank(value)?,
-                        bounds,
-                        targets,
-                        maker.purpose(scalar.id) == Purpose::Size,
-                    ))
+                    let is_size = maker.purpose(scalar.id) == Purpose::Size;
+                    Some((value.clone(), rank(value)?, bounds, targets, is_size))
                 }
                 _ => {
                     let (least, most) = shape.list().filter(|_| is_length)?.lengths(scope)?;
                     let len = value.len()? as i64;
                     let targets = sides.iter().filter_map(Value::as_int).collect();
-                    Some((
-                        value.clone(),
-                        len,
-                        (least.max(0), most.min(len + growth)),
-                        targets,
-                        true,
-                    ))
+                    let bounds = (least.max(0), most.min(len + growth));
+                    Some((value.clone(), len, bounds, targets, true))
                 }
             })();
         });
@@ -241,7 +235,7 @@ impl Probe<'_> {
             let middle = good.midpoint(bad);
             *(if self.holds_at(middle, &original) { &mut good } else { &mut bad }) = middle;
         }
-        maker.was_cramped |= is_size && good < now - 2;
+        maker.was_shortened |= is_size && good < now - 2;
         self.holds_at(good, &original).then_some(())
     }
 }

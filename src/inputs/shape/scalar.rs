@@ -146,7 +146,7 @@ impl Scalar {
     }
 
     /// Whether every allowed value can be generated. That is false for letters without a declared alphabet.
-    pub(super) fn is_closed(&self) -> bool {
+    pub(super) fn can_generate_all(&self) -> bool {
         self.base != Base::Char
             || matches!(
                 &self.allowed,

@@ -87,7 +87,7 @@ impl Terminator {
             shape.repair(&mut moved, scope, maker)?;
             (!self.starts(shape, &moved)).then_some(moved)
         });
-        // No value moves the length that an item may start with.
+        // If that doesn't help, as when the item starts with its own length, a new item is generated.
         *item = moved.or_else(|| {
             let mut others = (0..8).filter_map(|_| shape.generate(scope, maker));
             others.find(|other| !self.starts(shape, other))

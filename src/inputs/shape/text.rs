@@ -1,9 +1,11 @@
-//! A string: a list of letters, which may have to match a pattern.
+//! A string: a list of letters, which may have to match a pattern or be the digits of a `bigint`.
 
-use super::{Allowed, Checked, Digits, List, Pattern, Scalar, Shape, ShapeRules, Violation};
+use super::{Allowed, Checked, List, Pattern, Scalar, Shape, ShapeRules, Violation};
+use crate::base::text::brief;
 use crate::inputs::Value;
-use crate::inputs::expression::Scope;
-use crate::inputs::random::Maker;
+use crate::inputs::bigint::{canonical, compare, split};
+use crate::inputs::expression::{Expression, Scope};
+use crate::inputs::random::{Extreme, Maker};
 
 #[derive(Debug, Clone)]
 pub(in crate::inputs) struct Text {
@@ -60,9 +62,82 @@ impl ShapeRules for Text {
         }
         value.edit(|letters| self.letters.repair_items(letters, scope, maker))??;
         if let (Some(pattern), Value::Text(text)) = (&self.pattern, value) {
-            let dice = Some(&mut *maker.rng).filter(|_| !maker.is_shrinking);
-            *text = pattern.nearest(text, self.letters.lengths(scope)?, dice)?;
+            let rng = Some(&mut *maker.rng).filter(|_| !maker.is_shrinking);
+            *text = pattern.nearest(text, self.letters.lengths(scope)?, rng)?;
         }
+        Some(())
+    }
+}
+
+/// The constraints of a `bigint`. It is generated, mutated and shrunk as a string of digits, and
+/// `repair` turns any such string into a number within the range.
+#[derive(Debug, Clone)]
+pub(in crate::inputs) struct Digits {
+    pub range: Option<[Expression; 2]>,
+}
+
+impl Digits {
+    fn ends(&self, scope: &Scope) -> Option<[String; 2]> {
+        let end = |end: &Expression| {
+            let term = end.evaluate(scope)?;
+            Some(term.value().map_or_else(|| term.to_string(), |digits| digits.words()))
+        };
+        self.range.as_ref().and_then(|[least, most]| Some([end(least)?, end(most)?]))
+    }
+
+    pub(super) fn check(&self, text: &str, scope: &Scope) -> Checked {
+        let is_within = |[least, most]: [String; 2]| {
+            compare(&least, text).is_le() && compare(text, &most).is_le()
+        };
+        let rule = match &self.range {
+            _ if canonical(text).is_none_or(|own| own != text) => "which is no bigint".into(),
+            Some([least, most]) if !self.ends(scope).is_some_and(is_within) => {
+                format!("but must be from {} to {}", least.text, most.text)
+            }
+            _ => return Ok(()),
+        };
+        Err(Violation::new(format!("is {}, {rule}", brief(text, 60))))
+    }
+
+    pub(super) fn give_sign(&self, digits: &mut String, scope: &Scope, maker: &mut Maker) {
+        let is_negative = match self.ends(scope) {
+            Some([least, _]) if !least.starts_with('-') => false,
+            Some([_, most]) if compare(&most, "0").is_le() => true,
+            _ => maker.plan.extreme != Some(Extreme::Highest) && maker.rng.bool(),
+        };
+        if is_negative {
+            digits.insert(0, '-');
+        }
+    }
+
+    pub(super) fn repair(&self, text: &mut String, scope: &Scope, maker: &mut Maker) -> Option<()> {
+        let sign = split(text).0.to_string();
+        let mut digits: String = text.chars().filter(char::is_ascii_digit).collect();
+        // A leading zero becomes a 1, so that the number keeps its length.
+        if digits.len() > 1 && digits.starts_with('0') {
+            digits.replace_range(..1, "1");
+        }
+        *text = canonical(&format!("{sign}{digits}"))?;
+        if self.range.is_none() {
+            return Some(());
+        }
+        let ends = self.ends(scope).filter(|[least, most]| compare(least, most).is_le())?;
+        let broken_end =
+            |own: &str| match (compare(own, &ends[0]).is_lt(), compare(own, &ends[1]).is_gt()) {
+                (false, false) => None,
+                (_, is_above) => Some(&ends[usize::from(is_above)]),
+            };
+        let Some(end) = broken_end(text) else { return Some(()) };
+        // Clamping would make most numbers equal to an end, so first the lengths around that end's are tried.
+        let (sign, len) = (split(end).0, split(end).1.len());
+        let resized = |len| {
+            canonical(&sign.chars().chain(digits.chars().cycle().take(len)).collect::<String>())
+        };
+        let lengths = [len, len - 1, len + 1].into_iter().filter(|_| !maker.is_shrinking);
+        *text = lengths
+            .filter_map(resized)
+            .find(|own| broken_end(own).is_none())
+            .unwrap_or_else(|| end.clone());
         Some(())
     }
 }

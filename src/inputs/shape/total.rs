@@ -6,6 +6,7 @@ use crate::inputs::expression::{Expression, Operation, Scope};
 use crate::inputs::random::Maker;
 use crate::inputs::{ShapeId, Value};
 
+/// An upper bound on a sum over a list's items, such as `sum(tests.n) <= 10^5`.
 #[derive(Debug, Clone)]
 pub(in crate::inputs) struct Total {
     /// What one item adds is the sum of these.
@@ -25,7 +26,7 @@ impl Total {
 
     /// The shapes on which it depends.
     pub(in crate::inputs) fn shapes(&self) -> impl Iterator<Item = ShapeId> {
-        self.terms.iter().flat_map(|term| term.kind.follows.iter().copied())
+        self.terms.iter().flat_map(|term| term.kind.depends_on.iter().copied())
     }
 
     fn of_item(&self, scope: &Scope) -> Option<i64> {
@@ -33,6 +34,7 @@ impl Total {
     }
 }
 
+/// Tracks how much of each total is left while the items of a list are generated.
 pub(super) struct Shares<'a> {
     /// Each total, with how much of its bound is left.
     totals: Vec<(&'a Total, i64)>,
@@ -61,11 +63,11 @@ impl<'a> Shares<'a> {
         scope: &Scope,
         maker: &mut Maker,
     ) -> Option<Value> {
-        let (usual, budget) = (maker.plan.extra_length, maker.left);
+        let (usual, budget) = (maker.plan.extra_length, maker.budget_left);
         let share = |left: i64| (left / count as i64).max(1);
         let least_share = self.totals.iter().map(|(_, left)| share(*left)).min()?;
         let mut extra_length = usual.min(least_share - 1).min(self.extra_length.saturating_add(1));
-        maker.was_cramped |= extra_length < usual;
+        maker.was_shortened |= extra_length < usual;
         loop {
             maker.plan.extra_length = extra_length;
             let item = shape.generate(scope, maker);
@@ -98,7 +100,7 @@ impl<'a> Shares<'a> {
                         .min(extra_length - 1)
                 }
             }
-            (maker.left, maker.failure) = (budget, None);
+            (maker.budget_left, maker.failure) = (budget, None);
         }
     }
 }

@@ -28,8 +28,13 @@ impl Shape {
         }
     }
 
-    /// Visits the value with its path, and then its parts, unless the visitor says false.
-    pub(in crate::inputs) fn walk(
+    /// Visits each value of a whole input with its path, outer values first. If the visitor returns
+    /// false, the parts of that value are skipped.
+    pub(in crate::inputs) fn walk(&self, input: &mut Value, visit: PathVisitor) {
+        self.walk_from(input, &Scope::outside(), &mut Vec::new(), visit);
+    }
+
+    fn walk_from(
         &self,
         value: &mut Value,
         scope: &Scope,
@@ -39,7 +44,7 @@ impl Shape {
         if visit(self, value, scope, path) {
             self.each_part(value, scope, &mut |shape, part, scope| {
                 path.push(scope.earlier.len());
-                shape.walk(part, scope, path, visit);
+                shape.walk_from(part, scope, path, visit);
                 path.pop();
             });
         }
@@ -78,21 +83,21 @@ impl Shape {
         }
     }
 
-    /// Overwrites a block of cells, `side` long in every dimension, with the ranks that `colour`
+    /// Overwrites a block of cells, `side` long in every dimension, with the ranks that `new_rank`
     /// returns. Each row gets a copy of the generator `corner`, so that the block starts at the
     /// same place in all.
-    pub(in crate::inputs) fn paint(
+    pub(in crate::inputs) fn fill_block(
         &self,
         value: &mut Value,
         scope: &Scope,
         side: usize,
         mut corner: Rng,
-        colour: &mut dyn FnMut(&Scalar, &[Value; 2]) -> Option<Value>,
+        new_rank: &mut dyn FnMut(&Scalar, &[Value; 2]) -> Option<Value>,
     ) {
         if let Self::Scalar(scalar) = self {
             let painted = scalar
                 .domain(scope)
-                .and_then(|domain| Some(domain.value(colour(scalar, &domain.bounds)?)));
+                .and_then(|domain| Some(domain.value(new_rank(scalar, &domain.bounds)?)));
             return painted.into_iter().for_each(|painted| *value = painted);
         }
         let width = if self.list().is_some() { side } else { usize::MAX / 2 };
@@ -100,7 +105,7 @@ impl Shape {
             (corner.f64() * (value.len().unwrap_or(0).saturating_sub(width) + 1) as f64) as usize;
         self.each_part(value, scope, &mut |shape, part, scope| {
             if (start..start + width).contains(&scope.earlier.len()) {
-                shape.paint(part, scope, side, corner.clone(), colour);
+                shape.fill_block(part, scope, side, corner.clone(), new_rank);
             }
         });
     }

@@ -44,7 +44,7 @@ pub(super) enum ShrinkStep {
     Random(u64),
 }
 
-fn halves(len: usize) -> impl Iterator<Item = usize> {
+pub(super) fn halves(len: usize) -> impl Iterator<Item = usize> {
     std::iter::successors(Some(len), |count| Some(count / 2)).take_while(|&count| count > 0)
 }
 
@@ -70,7 +70,7 @@ pub(super) fn fewer_tests(schema: &Schema, draft: &Draft) -> Vec<ShrinkStep> {
     steps
 }
 
-/// Ever longer starts of a huge input. They run quickly, and most faults show on them too.
+/// Cuts a huge input to ever longer prefixes. They run quickly, and most bugs show on them too.
 pub(super) fn truncations(schema: &Schema, draft: &Draft) -> Vec<ShrinkStep> {
     let longest = schema.longest(draft);
     let lengths = (1..16).map(|power| 1 << (2 * power)).take_while(|len| *len < longest);

@@ -1,7 +1,8 @@
-//! Makes a failing input smaller. It knows nothing of programs: a [`Predicate`] says what fails.
+//! Makes a counterexample smaller, for `commands/stress`. It knows nothing of programs: a [`Predicate`]
+//! says which inputs fail.
 //!
-//! The shrinker goes through lists of changes, and keeps each change after which the input still
-//! fails. `values` and `changes` have the lists for a declared input, and `text` those for any other.
+//! The shrinker goes through lists of changes, and keeps each change after which the input still fails.
+//! `values` and `changes` have the lists for a declared input, and `text` those for any other.
 
 mod changes;
 mod text;
@@ -12,7 +13,8 @@ pub(crate) use values::{truncated, values};
 
 use crate::base::Result;
 
-/// Without a bound, a number could go down by tiny steps for ever, as when only its remainder matters.
+/// The most rounds of simplifying values. Without a limit, a number could go down by tiny steps for
+/// ever, as when only its remainder matters.
 const MOST_SIMPLIFICATIONS: usize = 24;
 
 /// Makes the candidate with this number, unless that change gives no valid and simpler input.
@@ -29,25 +31,25 @@ struct Shrinker<'a, T> {
     cells: fn(&T) -> usize,
     /// Large inputs are slow to try. While the input has more cells than this, each try is paid for
     /// from `cells_left`.
-    rationed_above: usize,
+    budget_applies_above: usize,
     cells_left: usize,
 }
 
 impl<'a, T: Sync> Shrinker<'a, T> {
     fn new(best: T, predicate: Predicate<'a, T>, cells: fn(&T) -> usize) -> Self {
-        Self { best, predicate, cells, rationed_above: usize::MAX, cells_left: 0 }
+        Self { best, predicate, cells, budget_applies_above: usize::MAX, cells_left: 0 }
     }
 
     fn cells(&self) -> usize {
         (self.cells)(&self.best)
     }
 
-    fn ration(&mut self, above: usize, cells: usize) {
-        (self.rationed_above, self.cells_left) = (above, cells);
+    fn set_budget(&mut self, above: usize, cells: usize) {
+        (self.budget_applies_above, self.cells_left) = (above, cells);
     }
 
-    fn has_run_short(&self) -> bool {
-        self.cells() > self.rationed_above.max(self.cells_left)
+    fn is_out_of_budget(&self) -> bool {
+        self.cells() > self.budget_applies_above.max(self.cells_left)
     }
 
     /// Goes once through the changes that `list` gives for the best input. After a success it goes on
@@ -77,7 +79,7 @@ impl<'a, T: Sync> Shrinker<'a, T> {
         apply: impl Fn(&T, &C) -> Option<T> + Sync,
     ) -> Result<Option<usize>> {
         let cells = self.cells();
-        let cost = if cells > self.rationed_above { cells } else { 0 };
+        let cost = if cells > self.budget_applies_above { cells } else { 0 };
         let count = changes.len().min(self.cells_left.checked_div(cost).unwrap_or(usize::MAX));
         let found = (self.predicate)(count, &|index| apply(&self.best, &changes[index]))?;
         self.cells_left -= cost * found.as_ref().map_or(count, |(at, _)| at + 1);

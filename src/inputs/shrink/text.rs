@@ -1,6 +1,6 @@
 //! Shrinks an undeclared input by lines and tokens. The validator says which results are inputs at all.
 
-use super::changes::towards;
+use super::changes::{halves, towards};
 use super::{MOST_SIMPLIFICATIONS, Predicate, Shrinker};
 use crate::base::Result;
 use crate::inputs::Value;
@@ -95,9 +95,7 @@ fn deletions(lines: &Lines) -> Vec<TextStep> {
             .map(|(place, _)| Some(place))
             .chain([None])
             .collect();
-        for count in std::iter::successors(Some(len.div_ceil(2)), |count| Some(count / 2))
-            .take_while(|&count| count > 0)
-        {
+        for count in halves(len.div_ceil(2)) {
             for start in (0..=len - count).rev().step_by(count) {
                 changes.extend(counters.iter().map(|&counter| TextStep::Delete {
                     cut,

@@ -11,26 +11,27 @@ use crate::inputs::random::{Aim, MOST_AXES, Odds, Plan, Stream, mutate, rng_for}
 use crate::inputs::rank::offset;
 use crate::inputs::{Draft, Repair, Schema, SliceEdit, Value};
 
-const MOST_ESCAPES: u64 = 8;
-/// A run on one number is cheap, so a scan of numbers may be this much longer than an escape.
-const SCANNED_PER_ESCAPE: u64 = 4;
+const MOST_RANDOM_ROUNDS: u64 = 8;
+/// A run on one number is cheap, so a scan tries this many numbers for each random try that is allowed.
+const SCANNED_PER_RANDOM_TRY: u64 = 4;
 
 /// The most cells that all the runs on a huge input may have together, which take a few seconds. The
 /// budget isn't a time, so that a seed shrinks to the same input on every machine.
-const HUGE_WORK: usize = 10_000_000;
-/// A number of cells above which an input is large, and the same kind of budget for a large input.
-const LARGE_WORK: (usize, usize) = (500, 6_000_000);
+const HUGE_BUDGET: usize = 10_000_000;
+/// An input with more cells than this is large, and has a budget of the same kind.
+const LARGE: usize = 500;
+const LARGE_BUDGET: usize = 6_000_000;
 
 type Pass = fn(&Schema, &Draft) -> Vec<ShrinkStep>;
 
-/// Returns false if the input stayed so large that not every change was tried. `escapes` is the most
+/// Returns false if the input stayed so large that not every change was tried. `random_tries` is the most
 /// random inputs to try each time that no regular change keeps the failure.
 pub(crate) fn values(
     schema: &Schema,
     start: Draft,
     predicate: Predicate<Draft>,
     seed: u64,
-    escapes: u64,
+    random_tries: u64,
 ) -> Result<bool> {
     let shrinker = &mut Shrinker::new(start, predicate, Draft::cells);
     let apply = |draft: &Draft, step: &ShrinkStep| {
@@ -41,18 +42,18 @@ pub(crate) fn values(
     };
     let is_huge = |shrinker: &Shrinker<Draft>| shrinker.cells() > HUGE;
 
-    shrinker.ration(HUGE, HUGE_WORK);
+    shrinker.set_budget(HUGE, HUGE_BUDGET);
     while shrinker.first(&changes::fewer_tests(schema, &shrinker.best), apply)?.is_some() {}
-    shrinker.ration(usize::MAX, 0);
+    shrinker.set_budget(usize::MAX, 0);
     if is_huge(shrinker) {
         shrinker.first(&changes::truncations(schema, &shrinker.best), apply)?;
-        shrinker.ration(HUGE, HUGE_WORK);
+        shrinker.set_budget(HUGE, HUGE_BUDGET);
         for coarse in [changes::trimmings as Pass, changes::flattenings, changes::deletions] {
             while is_huge(shrinker) && pass(shrinker, coarse)? {}
         }
     }
-    shrinker.ration(LARGE_WORK.0, LARGE_WORK.1);
-    let (mut escaped, mut simplified) = (0, 0);
+    shrinker.set_budget(LARGE, LARGE_BUDGET);
+    let (mut random_rounds, mut simplified) = (0, 0);
     loop {
         if is_huge(shrinker) {
             return Ok(false);
@@ -69,17 +70,23 @@ pub(crate) fn values(
         if has_changed || pass(shrinker, changes::paired_changes)? {
             continue;
         }
-        let tries =
-            if escaped < MOST_ESCAPES { escapes.min((shrinker.cells() as u64).pow(2)) } else { 0 };
+        let tries = if random_rounds < MOST_RANDOM_ROUNDS {
+            random_tries.min((shrinker.cells() as u64).pow(2))
+        } else {
+            0
+        };
         let steps: Vec<ShrinkStep> =
-            (0..tries).map(|index| ShrinkStep::Random(escaped << 32 | index)).collect();
-        escaped += 1;
+            (0..tries).map(|index| ShrinkStep::Random(random_rounds << 32 | index)).collect();
+        random_rounds += 1;
         if shrinker.first(&steps, apply)?.is_none() {
             break;
         }
     }
-    shrinker.first(&changes::scan(schema, &shrinker.best, SCANNED_PER_ESCAPE * escapes), apply)?;
-    Ok(!shrinker.has_run_short())
+    shrinker.first(
+        &changes::scan(schema, &shrinker.best, SCANNED_PER_RANDOM_TRY * random_tries),
+        apply,
+    )?;
+    Ok(!shrinker.is_out_of_budget())
 }
 
 /// Simpler means fewer cells, then fewer lists, then smaller ranks. Only simpler inputs are accepted, so

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 use std::ops::Range;
 
-use super::links::{Components, Edge, Precedence, search};
+use super::links::{Components, Edge, TopologicalOrder, breadth_first};
 use super::skeleton::Skeleton;
 use crate::base::text::count;
 use crate::inputs::declare::{Declared, Declarer, GraphKind, GraphTable, InputTable};
@@ -142,7 +142,7 @@ impl Graph {
     }
 
     /// Keeps the edges that break no rule, and gives `None` for the others.
-    fn sift(&self, edges: Vec<Edge>) -> Vec<Option<Edge>> {
+    fn valid_edges(&self, edges: Vec<Edge>) -> Vec<Option<Edge>> {
         let mut seen = HashSet::new();
         let mut is_sound = |edge: &Edge| {
             (edge[0] != edge[1] || self.allows_loops())
@@ -175,7 +175,7 @@ impl Graph {
         &self,
         slots: &mut [Option<Edge>],
         nodes: usize,
-        order: Option<&Precedence>,
+        order: Option<&TopologicalOrder>,
         maker: &mut Maker,
     ) {
         let mut seen: HashSet<Edge> = slots.iter().flatten().map(|edge| self.key(*edge)).collect();
@@ -222,11 +222,11 @@ impl Structure for Graph {
             ),
         )?;
         blame(
-            self.sift(edges.clone()).iter().position(Option::is_none),
+            self.valid_edges(edges.clone()).iter().position(Option::is_none),
             &format!("which repeats an earlier edge{hint}"),
         )?;
         if self.kind == GraphKind::Dag {
-            let order = Precedence::of(&edges);
+            let order = TopologicalOrder::of(&edges);
             blame(
                 edges.iter().position(|edge| !order.leads_forward(*edge)),
                 "which closes a cycle",
@@ -254,7 +254,7 @@ impl Structure for Graph {
             return Err(Violation::new(format!("doesn't connect node {node} to node {first}")));
         }
         if self.kind == GraphKind::Tree && self.directed && labels.count > 0 {
-            let (parents, _) = search(labels.count, &edges, vec![0]);
+            let (parents, _) = breadth_first(labels.count, &edges, vec![0]);
             blame(
                 edges.iter().position(|&[from, to]| parents[to] != Some(from)),
                 "which leads towards the root",
@@ -320,11 +320,11 @@ impl Structure for Graph {
             return None;
         }
         let mut edges = labels.edges(rows);
-        let order = (self.kind == GraphKind::Dag).then(|| Precedence::of(&edges));
+        let order = (self.kind == GraphKind::Dag).then(|| TopologicalOrder::of(&edges));
         let leads_back =
             |edge: &&mut Edge| order.as_ref().is_some_and(|order| !order.leads_forward(**edge));
         edges.iter_mut().filter(leads_back).for_each(|edge| edge.reverse());
-        let mut slots = self.sift(edges);
+        let mut slots = self.valid_edges(edges);
         if self.is_connected() {
             self.connect(&mut slots, labels.count, maker);
         }
@@ -333,7 +333,7 @@ impl Structure for Graph {
         }
         let mut edges: Vec<Edge> = slots.iter().flatten().copied().collect();
         if self.kind == GraphKind::Tree && self.directed && labels.count > 0 {
-            let (parents, _) = search(labels.count, &edges, vec![0]);
+            let (parents, _) = breadth_first(labels.count, &edges, vec![0]);
             edges
                 .iter_mut()
                 .filter(|[from, to]| parents[*to] != Some(*from))
@@ -360,7 +360,7 @@ impl Structure for Graph {
     }
 
     fn has_nodes_along(&self, axis: ShapeId) -> bool {
-        self.nodes[1].follows(axis)
+        self.nodes[1].depends_on(axis)
     }
 
     /// Takes these nodes out, and renumbers the rest. Where the graph must stay connected, each is merged
@@ -370,17 +370,17 @@ impl Structure for Graph {
         let labels =
             Labels { first, count: if self.is_connected() { rows.len() + 1 } else { usize::MAX } };
         let edges = labels.edges(rows);
-        let mut heirs: Vec<Option<usize>> = Vec::new();
+        let mut merged_into: Vec<Option<usize>> = Vec::new();
         if self.is_connected() {
             let staying = (0..labels.count).filter(|node| !gone.contains(node)).collect();
-            let (parents, order) = search(labels.count, &edges, staying);
-            heirs = parents;
-            order
-                .into_iter()
-                .for_each(|node| heirs[node] = heirs[node].and_then(|parent| heirs[parent]));
+            let (parents, order) = breadth_first(labels.count, &edges, staying);
+            merged_into = parents;
+            order.into_iter().for_each(|node| {
+                merged_into[node] = merged_into[node].and_then(|parent| merged_into[parent])
+            });
         }
         let renumbered = |node: usize| {
-            let node = if gone.contains(&node) { (*heirs.get(node)?)? } else { node };
+            let node = if gone.contains(&node) { (*merged_into.get(node)?)? } else { node };
             Some(if node < gone.start { node } else { node - gone.len() })
         };
         let mut edges = edges.into_iter();

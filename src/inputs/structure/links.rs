@@ -1,4 +1,5 @@
-//! Which nodes of a graph hang together, and in which order they can be reached. Nodes are numbered from 0.
+//! Graph algorithms: connected components, breadth-first search and topological order. Nodes are
+//! numbered from 0.
 
 /// An edge's two ends.
 pub(super) type Edge = [usize; 2];
@@ -30,7 +31,7 @@ impl Components {
 /// Searches breadth first from `starts`, along edges in either direction. Returns each node's
 /// parent, and the nodes in the order reached. A start is its own parent, and a node out of reach
 /// has none.
-pub(super) fn search(
+pub(super) fn breadth_first(
     nodes: usize,
     edges: &[Edge],
     starts: Vec<usize>,
@@ -56,12 +57,12 @@ pub(super) fn search(
 
 /// An order of all nodes in which each edge leads forward, but for some edges that lie on cycles.
 /// It takes room only for the nodes that have an edge, since there may be a billion others.
-pub(super) struct Precedence {
+pub(super) struct TopologicalOrder {
     linked: Vec<usize>,
     finished: Vec<usize>,
 }
 
-impl Precedence {
+impl TopologicalOrder {
     pub(super) fn of(edges: &[Edge]) -> Self {
         let mut linked: Vec<usize> = edges.iter().flatten().copied().collect();
         linked.sort_unstable();

@@ -1,9 +1,9 @@
-//! The shapes that are a list with rules on its items as a whole, such as a graph or a binary tree.
+//! The shapes that are a list with constraints on its items as a whole, such as a graph or a binary
+//! tree. `declare` creates them, and other modules use them only through the trait `Structure` in
+//! `shape/structure.rs`.
 //!
-//! To add one, give it a file here that declares it and implements [`Structure`], and name that file
+//! To add one, give it a file here that declares it and implements that trait, and name that file
 //! below. If a new key in `judge.toml` selects it, that key goes in `declare/tables.rs`.
-//!
-//! [`Structure`]: super::shape::Structure
 
 mod graph;
 mod links;

@@ -9,7 +9,7 @@ use crate::inputs::declare::{Declared, Declarer, InputTable};
 use crate::inputs::expression::{Form, Kind, Scope};
 use crate::inputs::random::Maker;
 use crate::inputs::shape::{
-    Checked, Field, Holding, List, Packing, Row, Shape, ShapeRules, Structure, Violation,
+    Checked, Field, List, Packing, PassedAs, Row, Shape, ShapeRules, Structure, Violation,
 };
 use crate::inputs::{Base, Type, Value};
 
@@ -31,7 +31,7 @@ pub(super) fn declare(
             shape,
         };
         let fields = vec![field("value", Base::Int, value), field("depth", Base::Long, depth)];
-        let row = Row { fields, assumptions: Vec::new(), holding: Holding::Columns };
+        let row = Row { fields, assumptions: Vec::new(), passed_as: PassedAs::Columns };
         Ok((Shape::Row(row), Kind::new(Form::Row(vec![("value".into(), kind)]), [2.0; 2])))
     })?;
     Ok((Shape::structured(list, Tree), kind))
@@ -110,7 +110,7 @@ impl Tree {
 
 impl Structure for Tree {
     fn check(&self, list: &List, value: &Value, scope: &Scope) -> Checked {
-        // A place in the draft would mean nothing to the user.
+        // A node's position in the draft would mean nothing to the user, so the message leaves it out.
         list.check(value, scope).map_err(|broken| match broken.path[..] {
             [] => broken,
             _ => Violation::new(format!("has a value that {}", broken.complaint)),

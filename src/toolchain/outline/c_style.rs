@@ -1,8 +1,8 @@
-//! Sees through the conventions by which C stands in for lists and classes.
+//! Recognises the conventions by which C code passes lists and imitates classes.
 //!
-//! A list is a pointer with its sizes in further parameters, as in `int* nums, int numsSize`. Those are folded
-//! into one argument, whose type is then written `int[]`. A class is a struct with functions such as
-//! `bagCreate()` and `bagPut(Bag* obj)`.
+//! A list is a pointer with its sizes in further parameters, as in `int* nums, int numsSize`. Those are
+//! folded into one argument, whose type is then written `int[]`. A class is a struct with functions
+//! such as `bagCreate()` and `bagPut(Bag* obj)`.
 
 use super::Outline;
 use super::definition::{Access, Argument, Definition, Owner, Sizes};
@@ -16,7 +16,7 @@ impl Outline {
         for own in functions.iter_mut().filter(|own| own.name != self.syntax.main) {
             own.symbol = Some(own.name.clone());
             if let Some((class, prefix)) = classes.iter().find(|(class, _)| is_member(own, class)) {
-                adopt(own, class, prefix);
+                make_member(own, class, prefix);
             }
             self.fold_result(own);
             own.arguments = self.folded(&own.arguments);
@@ -92,7 +92,8 @@ impl Outline {
     }
 }
 
-/// Letters behind more pointers than there are sizes are strings.
+/// Writes a pointer type as a list. If a `char` has more pointers than sizes, the innermost pointer is
+/// a string.
 fn as_list(item: &str, stars: usize, sizes: usize) -> String {
     match item == "char" && stars > sizes {
         true => format!("char*{}", "[]".repeat(stars - 1)),
@@ -125,7 +126,7 @@ fn is_member(function: &Definition, class: &str) -> bool {
         && (name == "Create" || function.arguments.first().is_some_and(takes_it))
 }
 
-fn adopt(function: &mut Definition, class: &str, prefix: &str) {
+fn make_member(function: &mut Definition, class: &str, prefix: &str) {
     function.owners = vec![Owner { name: class.into(), is_class: true }];
     function.name.drain(..prefix.len());
     function.name[..1].make_ascii_lowercase();

@@ -13,6 +13,7 @@ const CONTROL: [&str; 16] = [
     "new", "await", "function", "operator", "do",
 ];
 
+/// Reads the headers of functions, which are the parts before their bodies.
 #[derive(Clone, Copy)]
 pub(super) struct Headers<'a> {
     pub tokens: &'a Tokens,

@@ -1,8 +1,9 @@
-//! What a source file defines and mentions, found without parsing its language.
+//! Finds what a source file defines and mentions, without fully parsing its language. The rest of
+//! `toolchain` gets an [`Outline`] through `Source::outline`.
 //!
 //! `lexer` makes `tokens` by the language's row of `syntax`. `reader` collects the definitions that
-//! `header`, `assigned` and `scope` recognise. `offer` turns them into typed signatures, and `usage`
-//! and `jvm` answer questions about the whole file.
+//! `header`, `assigned` and `scope` recognise. `offer` turns them into typed signatures, `usage` and
+//! `jvm` answer questions about the whole file, and `mutations` lists the changes that make mutants.
 
 mod annotation;
 mod arguments;
@@ -29,6 +30,7 @@ use tokens::{Kind, Tokens};
 
 use crate::inputs::Annotation;
 
+/// A source file's tokens, with the functions and types that it defines.
 pub(super) struct Outline {
     /// The text, with its comments and the contents of its strings turned to blanks.
     pub code: String,
@@ -146,7 +148,7 @@ impl Outline {
     }
 
     /// Whether the compiler holds a function to its types, with an `int` of 32 bits.
-    pub(super) fn is_checked(&self) -> bool {
+    pub(super) fn is_statically_typed(&self) -> bool {
         self.syntax.is_checked
     }
 

@@ -69,7 +69,7 @@ const OPPOSITES: [[&str; 2]; 9] = [
 const KEYWORDS: &str = "return yield if elif else while for in and or not is case switch match when guard lambda \
     import from use using package def class try except with assert global nonlocal pass throw raise const mut";
 
-/// Those in the arguments of a generic type, such as `vector<pair<int, long long>>`.
+/// The most tokens in the arguments of a generic type, such as `vector<pair<int, long long>>`.
 const MOST_TYPE_TOKENS: usize = 30;
 
 /// A part of the text, and what takes its place.
@@ -80,7 +80,7 @@ fn is_keyword(word: &str) -> bool {
 }
 
 impl Outline {
-    /// In the order of the text. Types and the functions that nothing names stay as they are.
+    /// Lists the possible mistakes in the order of the text. Types and unused functions are left alone.
     pub(in crate::toolchain) fn mutations(&self) -> Vec<Replacement> {
         let tokens = &self.tokens;
         let mut uses: HashMap<&str, Vec<usize>> = HashMap::new();

@@ -174,17 +174,10 @@ impl Outline {
                 is_mentioned: is_used,
                 size: Reverse(members.iter().map(|own| size(own)).sum::<usize>().min(SMALL)),
             };
-            let (returns, is_checked) = (Annotation::Unstated, self.syntax.is_checked);
+            let (name, is_checked) = (name.into(), self.syntax.is_checked);
             Some((
                 rank,
-                Signature {
-                    name: name.into(),
-                    parameters,
-                    returns,
-                    methods,
-                    is_checked,
-                    lacks_return: false,
-                },
+                Signature { name, parameters, methods, is_checked, ..Signature::default() },
             ))
         };
         classes.into_iter().filter_map(offer).collect()

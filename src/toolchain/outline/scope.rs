@@ -103,7 +103,7 @@ impl Scope {
         let start = tokens.after_generics(keyword + 1);
         let end = tokens.ahead(start).find(|at| ["{", ";"].contains(&tokens.at(*at)))?;
         if let Some(word) = tokens.ahead(start).find(|at| *at < end && tokens.at(*at) == "for") {
-            // The methods of a trait serve the language, not the problem.
+            // The methods of `impl Trait for Type` are never the solution, so they count as private.
             (self.at, self.access) = (word + 1, Access::Private);
         } else {
             self.at = start;

@@ -1,4 +1,4 @@
-//! Random choices with their odds spelled out, and the seeds of their dice.
+//! Random choices with stated odds, and the random generators that derive from a seed.
 
 use fastrand::Rng;
 
@@ -29,11 +29,14 @@ pub(crate) fn one_of<T: Copy>(rng: &mut Rng, choices: &[T]) -> T {
     choices[rng.usize(..choices.len())]
 }
 
-/// What random numbers are for. Each purpose has its own, so that none shifts another's.
+/// What random numbers are for. Each purpose has its own sequence, so that drawing more for one doesn't
+/// change the numbers of another.
 #[derive(Clone, Copy)]
 pub(crate) enum Stream {
     Ordinary,
     Corpus,
+    /// For the random inputs that the shrinker tries when none of its regular changes keeps the
+    /// failure.
     Escape,
     Repair,
     Smaller,
