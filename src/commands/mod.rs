@@ -1,4 +1,5 @@
-//! One folder for each thing that a user asks for. `cli` calls them, and they join `load` with `grade`.
+//! One module for each thing that a user asks for. `cli` calls them, and they join `load` with
+//! `grade`.
 
 pub(crate) mod author;
 pub(crate) mod class;

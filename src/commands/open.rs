@@ -10,7 +10,6 @@ use crate::grade::grader::Grader;
 use crate::grade::pool::Pool;
 use crate::load::cases::LARGEST_CASE_FILE;
 use crate::load::{Policy, PolygonTest, Problem, Request, Tests};
-use crate::toolchain::Program;
 
 pub(super) fn open(request: &Request, policy: Policy, listener: Listener) -> Result<Problem> {
     let own = Problem::load(request, policy)?;
@@ -82,8 +81,7 @@ fn make(
     let make_one = |test: &PolygonTest, runner: &mut dyn Runner| {
         let rules = grader.rulebook.rules_for(&test.name);
         if let Some((spec, arguments)) = &test.generator {
-            let generator: &Program = generators.of(spec);
-            let text = grader.jury.generate(generator, arguments, &rules, runner)?;
+            let text = grader.jury.generate(generators.of(spec), arguments, &rules, runner)?;
             files::create(&copy_of(&test.input), text.reader(0))?;
         }
         if !test.answer.exists() {

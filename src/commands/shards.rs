@@ -28,7 +28,7 @@ pub(crate) trait Report: DeserializeOwned {
         true
     }
 
-    /// What the fingerprint leaves out.
+    /// Whether two shards agree in what the fingerprint leaves out.
     fn agrees_with(&self, _other: &Self) -> bool {
         true
     }
@@ -91,7 +91,7 @@ pub(crate) enum Kind {
     Class,
 }
 
-/// What these are reports on. One that was killed doesn't say.
+/// What kind of result the reports hold. The report of a run that was killed doesn't show that.
 pub(crate) fn kind_of(paths: &[PathBuf]) -> Kind {
     let head = |path: &PathBuf| serde_json::from_slice::<Head>(&bytes_of(path).ok()?).ok();
     match paths.iter().filter_map(head).find(|head| head.error.is_none()) {

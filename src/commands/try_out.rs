@@ -1,4 +1,4 @@
-//! Runs a solution once on stdin, with no answer to hold it to.
+//! `judge try`: runs a solution once on stdin, with no expected output.
 
 use std::io::IsTerminal;
 use std::path::Path;

@@ -26,7 +26,8 @@ pub(crate) struct Access {
 }
 
 impl Access {
-    /// Without a supervisor, a job's changes of modes have no effect, so this does for it what a linker would.
+    /// Makes the programs that the job wrote executable. Without a supervisor, the job's own
+    /// changes of modes have no effect, so its linker couldn't.
     pub(super) fn mark_programs(&self) {
         let is_program = |path: &PathBuf| match files::first_bytes(path, 17)[..] {
             // The 17th byte tells an executable from an object file.

@@ -1,7 +1,8 @@
 //! Saves the content of files that a job could overwrite, at little cost even for a huge suite.
 //!
-//! Small files go into one spool. A large file is only held open under a lease, and is copied if a writer
-//! comes. Without a lease it is copied at once, which many file systems do by sharing its blocks.
+//! Small files go into one spool. A large file is only held open under a lease, and is copied when
+//! a process tries to write to it. Without a lease it is copied at once, which many file systems do
+//! by sharing its blocks.
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};

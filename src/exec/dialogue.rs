@@ -14,7 +14,7 @@ use rustix::event::{PollFd, PollFlags};
 use super::cancel::POLL_INTERVAL;
 use super::handle::HelperHandle;
 use super::link::Launch;
-use super::scratch::Place;
+use super::scratch::Workspace;
 use super::{Cancel, Dialogue, Exit, Finished, Job, Log, Outcome, Partner, Stop, processes, sys};
 use crate::base::Result;
 
@@ -28,7 +28,7 @@ const IDLE: Duration = Duration::from_millis(100);
 /// One of the two programs, with the judge's ends of its pipes.
 struct Side<'a> {
     job: &'a Job,
-    place: Place<'a>,
+    workspace: Workspace<'a>,
     helper: HelperHandle,
     mark: &'static [u8],
     stdin: Option<PipeWriter>,
@@ -49,7 +49,7 @@ struct Side<'a> {
 
 impl<'a> Side<'a> {
     fn start(
-        (launch, place, mut helper): (Launch, Place<'a>, HelperHandle),
+        (launch, workspace, mut helper): (Launch, Workspace<'a>, HelperHandle),
         other_helper: i32,
         mark: &'static [u8],
     ) -> Result<Self> {
@@ -64,8 +64,8 @@ impl<'a> Side<'a> {
             [its_stdin.as_fd(), its_stdout.as_fd(), its_stderr.as_fd()],
         )?;
         Ok(Self {
-            job: place.job,
-            place,
+            job: workspace.job,
+            workspace,
             helper,
             mark,
             stdin: Some(stdin),
@@ -91,11 +91,11 @@ impl<'a> Side<'a> {
     /// Reads what this side has written, and passes it on to `other`. While the queue of `other` is
     /// full, this side has to wait, as it would with a direct pipe.
     fn listen(&mut self, other: &mut Side, transcript: &mut Transcript) -> io::Result<()> {
-        self.log.push(&available(&self.stderr)?.unwrap_or_default());
+        self.log.push(&read_available(&self.stderr)?.unwrap_or_default());
         if let Some(stdout) =
             self.stdout.as_ref().filter(|_| other.pending.len() < CHUNK || self.outcome.is_some())
         {
-            let bytes = available(stdout)?;
+            let bytes = read_available(stdout)?;
             if bytes.is_none() || self.outcome.is_some() {
                 self.stdout = None;
             }
@@ -158,7 +158,7 @@ impl<'a> Side<'a> {
 }
 
 /// Reads all that the pipe holds now. Returns `None` once the writer has closed the pipe.
-fn available(mut pipe: &PipeReader) -> io::Result<Option<Vec<u8>>> {
+fn read_available(mut pipe: &PipeReader) -> io::Result<Option<Vec<u8>>> {
     let mut bytes = vec![0; (rustix::io::ioctl_fionread(pipe)? as usize).max(1)];
     match pipe.read(&mut bytes) {
         Ok(len) => bytes.truncate(len),
@@ -189,8 +189,8 @@ impl Transcript {
 }
 
 /// Runs both to their ends, as [`super::Runner::converse`] describes, and gives their helpers back.
-pub(super) fn hold(
-    [solution, interactor]: [(Launch, Place, HelperHandle); 2],
+pub(super) fn run(
+    [solution, interactor]: [(Launch, Workspace, HelperHandle); 2],
     rejects: &dyn Fn(Exit, &Log) -> bool,
     has_crashed: &dyn Fn(&Log) -> bool,
     cancel: &Cancel,
@@ -215,7 +215,7 @@ pub(super) fn hold(
         if interactor_ended {
             interactor_ended_first = interactor.stdin.is_some();
             let outcome = interactor.outcome.insert(interactor.helper.outcome(interactor.job)?);
-            interactor.log.push(&available(&interactor.stderr)?.unwrap_or_default());
+            interactor.log.push(&read_available(&interactor.stderr)?.unwrap_or_default());
             if interactor_ended_first && rejects(outcome.exit, &interactor.log) {
                 solution.stop(Stop::Cancelled);
             }
@@ -252,7 +252,7 @@ pub(super) fn hold(
         Finished {
             outcome: side.outcome.unwrap_or_default(),
             stderr: side.log,
-            written: side.place.leave(),
+            written: side.workspace.leave(),
         }
     });
     solution.outcome.stopped = has_flooded.then_some(Stop::Output).or(solution.outcome.stopped);

@@ -8,7 +8,7 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 
 use super::folder::COPYING;
-use super::link::{Instruction, Launch, LaunchResult, Link, Unstarted};
+use super::link::{Instruction, Launch, LaunchResult, Link, StartError};
 use super::{Job, Outcome, Stop, access, helper, scratch, sys};
 use crate::base::{Error, Result};
 
@@ -73,7 +73,7 @@ impl HelperHandle {
                 job.role.name(),
                 &match &reply {
                     Ok(outcome) => outcome as &dyn std::fmt::Display,
-                    Err(Unstarted::NoSandbox(cause) | Unstarted::Other(cause)) => cause,
+                    Err(StartError::NoSandbox(cause) | StartError::Other(cause)) => cause,
                 },
             );
         }
@@ -81,8 +81,8 @@ impl HelperHandle {
         let hint =
             if job.access.is_some() { ", and that the sandbox lets it read that" } else { "" };
         reply.map_err(|unstarted| match unstarted {
-            Unstarted::NoSandbox(cause) => access::unavailable(&cause),
-            Unstarted::Other(cause) => {
+            StartError::NoSandbox(cause) => access::unavailable(&cause),
+            StartError::Other(cause) => {
                 Error::new(format!("can't start it: {cause}"), format!("{next_step}{hint}"))
                     .at(Path::new(&scratch::resolve(&job.words[0], Path::new(""))))
             }

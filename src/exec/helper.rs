@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 use rustix::process::Resource;
 
 use super::cancel::ENDING_SIGNALS;
-use super::link::{Instruction, Launch, LaunchResult, Link, Unstarted};
+use super::link::{Instruction, Launch, LaunchResult, Link, StartError};
 use super::meter::Meter;
 use super::processes::{ProcessTree, Sample};
 use super::sys::{self, Reaped};
@@ -27,7 +27,7 @@ pub(crate) const ARGUMENT: &str = "--internal-helper";
 /// A process stuck in the kernel can't be killed, and mustn't hang the run.
 const SWEEP_TIMEOUT: Duration = Duration::from_secs(5);
 
-const AWAKE: Duration = Duration::from_micros(300);
+const SPIN_TIME: Duration = Duration::from_micros(300);
 
 const SERVER_INTERVAL: Duration = Duration::from_millis(100);
 
@@ -95,18 +95,19 @@ impl Helper {
                 Instruction::Stop(_) | Instruction::Quit => continue,
             };
             let reply: LaunchResult = match job.access.as_ref().map(|_| self.enter_sandbox()) {
-                Some(Err(error)) => Err(Unstarted::NoSandbox(error.to_string())),
-                _ => self.run(job, files).map_err(|error| Unstarted::Other(error.to_string())),
+                Some(Err(error)) => Err(StartError::NoSandbox(error.to_string())),
+                _ => self.run(job, files).map_err(|error| StartError::Other(error.to_string())),
             };
             self.link.send(&reply, &[])?;
             self.stay_awake()?;
         }
     }
 
-    /// The next job mostly comes at once, and waking a core that has gone idle takes longer than that.
+    /// Spins for a moment, since the next job mostly comes at once, and waking an idle core takes
+    /// longer.
     fn stay_awake(&self) -> io::Result<()> {
         let started = Instant::now();
-        while started.elapsed() < AWAKE
+        while started.elapsed() < SPIN_TIME
             && sys::readable([self.link.as_fd()], Duration::ZERO)? == [false]
         {
             std::thread::yield_now();

@@ -65,12 +65,12 @@ pub(super) enum Instruction<L = Launch> {
 
 /// Why a program didn't start.
 #[derive(Serialize, Deserialize)]
-pub(super) enum Unstarted {
+pub(super) enum StartError {
     NoSandbox(String),
     Other(String),
 }
 
-pub(super) type LaunchResult = Result<Outcome, Unstarted>;
+pub(super) type LaunchResult = Result<Outcome, StartError>;
 
 const SPACE: usize = rustix::cmsg_space!(ScmRights(3));
 

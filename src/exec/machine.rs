@@ -24,7 +24,7 @@ pub(crate) fn machine_limit_met(
         () if (is_killed_by(libc::SIGKILL) || is_killed_by(libc::SIGXCPU)) && used_all_cpu => {
             Some("-t")
         }
-        // A stack that has reached its limit is resident.
+        // A stack that has reached its limit counts as resident memory in full.
         () if is_killed_by(libc::SIGSEGV)
             && hard(Resource::Stack) < limits.memory
             && outcome.memory >= hard(Resource::Stack) =>

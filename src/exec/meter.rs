@@ -36,14 +36,14 @@ impl<'a> Meter<'a> {
         if self.measured.elapsed() < DISK_INTERVAL {
             return None;
         }
-        let is_overdrawn = self.has_written_too_much(&processes);
+        let has_passed_limit = self.has_written_too_much(&processes);
         self.measured = Instant::now();
-        is_overdrawn.then_some(Stop::Disk)
+        has_passed_limit.then_some(Stop::Disk)
     }
 
     fn has_written_too_much(&self, processes: &[i32]) -> bool {
         let (mut seen, mut bytes) = (HashSet::new(), 0);
-        let mut overdraws = |file: Metadata| {
+        let mut passes_limit = |file: Metadata| {
             let is_new = file.modified().is_ok_and(|time| time >= self.started);
             if is_new && Some(file.ino()) != self.stdin && seen.insert((file.dev(), file.ino())) {
                 bytes += file.blocks() * 512;
@@ -54,14 +54,14 @@ impl<'a> Meter<'a> {
         let mut named = self.access.writable.iter().flat_map(walk);
         let by_named = named.any(|entry| {
             match entry.map_err(io::Error::from).and_then(|own| own.path().symlink_metadata()) {
-                Ok(file) => overdraws(file),
+                Ok(file) => passes_limit(file),
                 // A folder that the job has locked, or has nested too deeply, could hide anything.
                 Err(error) => {
                     matches!(error.kind(), ErrorKind::PermissionDenied | ErrorKind::InvalidFilename)
                 }
             }
         });
-        by_named || processes.iter().flat_map(|&pid| nameless_files(pid)).any(overdraws)
+        by_named || processes.iter().flat_map(|&pid| nameless_files(pid)).any(passes_limit)
     }
 }
 

@@ -1,13 +1,13 @@
 //! Runs one process under limits, and says what happened to it.
 //!
-//! Each [`Runner`] spawns through a small helper process of its own, because a child inherits its
-//! parent's peak memory in the kernel's accounting, and the judge may be large.
+//! `toolchain`, `grade` and `commands` describe a [`Job`] and hand it to a [`Runner`]. Each runner
+//! spawns through a small helper process of its own, because a child inherits its parent's peak
+//! memory in the kernel's accounting, and the judge may be large.
 
 mod access;
 mod backup;
 mod cancel;
 mod dialogue;
-mod drain;
 #[cfg(test)]
 pub(crate) mod fake;
 mod folder;
@@ -22,7 +22,6 @@ mod processes;
 mod runner;
 mod scratch;
 mod server;
-mod servers;
 mod sink;
 #[allow(unsafe_code)]
 mod sys;

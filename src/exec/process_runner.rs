@@ -8,12 +8,11 @@ use std::path::PathBuf;
 use std::time::{Instant, SystemTime};
 
 use super::cancel::POLL_INTERVAL;
-use super::drain::{Drain, HEAD_START};
 use super::handle::HelperHandle;
 use super::link::Launch;
-use super::scratch::{Place, Scratch, resolve};
-use super::server::{Request, Server};
-use super::servers::Servers;
+use super::scratch::{Scratch, Workspace, resolve};
+use super::server::{Request, Server, Servers};
+use super::sink::{Drain, HEAD_START};
 use super::{
     Access, Cancel, Dialogue, Exit, Finished, Folder, Job, Log, Role, Runner, Sink, Stop, dialogue,
     sys, write_limit,
@@ -21,7 +20,7 @@ use super::{
 use crate::base::Result;
 use crate::base::files::{self, Blob};
 
-/// Runs one job at a time. Each worker thread has its own.
+/// The [`Runner`] that starts real processes.
 pub(crate) struct ProcessRunner {
     cancel: Cancel,
     helpers: Vec<HelperHandle>,
@@ -48,18 +47,18 @@ impl ProcessRunner {
         }
     }
 
-    fn enter<'a>(&mut self, job: &'a Job) -> Result<Place<'a>> {
-        let place = self.scratch.enter(job)?;
-        self.last_start = (place.folder.clone(), sys::file_time());
-        Ok(place)
+    fn enter<'a>(&mut self, job: &'a Job) -> Result<Workspace<'a>> {
+        let workspace = self.scratch.enter(job)?;
+        self.last_start = (workspace.folder.clone(), sys::file_time());
+        Ok(workspace)
     }
 
     /// Gets a job's folder ready, and a helper that may run it.
-    fn prepare<'a>(&mut self, job: &'a Job) -> Result<(Launch, Place<'a>, HelperHandle)> {
+    fn prepare<'a>(&mut self, job: &'a Job) -> Result<(Launch, Workspace<'a>, HelperHandle)> {
         let fitting = self.helpers.iter().rposition(|helper| helper.can_run(job));
         let helper = fitting.map_or_else(HelperHandle::spawn, |at| Ok(self.helpers.remove(at)))?;
-        let place = self.enter(job)?;
-        Ok((launch(&place, &self.scratch), place, helper))
+        let workspace = self.enter(job)?;
+        Ok((launch(&workspace, &self.scratch), workspace, helper))
     }
 }
 
@@ -95,7 +94,7 @@ impl Runner for ProcessRunner {
 
     fn run(&mut self, job: &Job, stdin: &Blob, stdout: &mut dyn Sink) -> Result<Finished> {
         // After an error the helper is dropped, which ends whatever it runs.
-        let (launch, place, mut helper) = self.prepare(job)?;
+        let (launch, workspace, mut helper) = self.prepare(job)?;
         let stdin = match stdin {
             // A job may open its stdin again for writing, so that is a copy unless the kernel forbids it.
             Blob::Disk { file, .. }
@@ -127,7 +126,7 @@ impl Runner for ProcessRunner {
                 self.drain.once(&err, &mut stderr)?;
             }
             if measured.elapsed() >= POLL_INTERVAL {
-                (fits, measured) = (fits && !place.has_written_too_much(), Instant::now());
+                (fits, measured) = (fits && !workspace.has_written_too_much(), Instant::now());
             }
             if stopped.is_none() && (!fits || (!has_ended && self.is_cancelled())) {
                 helper.stop(*stopped.insert(if fits { Stop::Cancelled } else { Stop::Output }));
@@ -140,12 +139,12 @@ impl Runner for ProcessRunner {
         self.drain.all(&err, &mut stderr)?;
         if !self.drain.all(&out, stdout)?
             || stopped == Some(Stop::Output)
-            || place.has_written_too_much()
+            || workspace.has_written_too_much()
         {
             outcome.stopped = Some(Stop::Output);
         }
 
-        Ok(Finished { outcome, stderr, written: place.leave() })
+        Ok(Finished { outcome, stderr, written: workspace.leave() })
     }
 
     fn converse(
@@ -156,7 +155,7 @@ impl Runner for ProcessRunner {
         has_crashed: &dyn Fn(&Log) -> bool,
     ) -> Result<Dialogue> {
         let sides = [self.prepare(solution)?, self.prepare(interactor)?];
-        dialogue::hold(sides, rejects, has_crashed, &self.cancel, &mut self.helpers)
+        dialogue::run(sides, rejects, has_crashed, &self.cancel, &mut self.helpers)
     }
 
     fn run_warm(
@@ -165,34 +164,36 @@ impl Runner for ProcessRunner {
         request: &Request,
         stdout: &mut dyn Sink,
     ) -> Result<Option<Finished>> {
-        let (pipes, mut place) = (self.files_for(job.role)?, self.enter(job)?);
-        place.own_folders.push(pipes.clone());
+        let (pipes, mut workspace) = (self.files_for(job.role)?, self.enter(job)?);
+        workspace.own_folders.push(pipes.clone());
         let mut stderr = Log::default();
-        let outcome = self.servers.slot(&place).serve(
-            || Server::start(launch(&place, &self.scratch), &pipes),
-            |server| server.run(&place, request, stdout, &mut stderr),
+        let outcome = self.servers.slot(&workspace).serve(
+            || Server::start(launch(&workspace, &self.scratch), &pipes),
+            |server| server.run(&workspace, request, stdout, &mut stderr),
         )?;
         let outcome = outcome.filter(|outcome| matches!(outcome.exit, Exit::Code(0..)));
         if log::log_enabled!(log::Level::Debug) {
             let ending = outcome.map_or("left to a fresh process".into(), |own| own.to_string());
-            launch(&place, &self.scratch).log(&format!("{}'s server", job.role.name()), &ending);
+            launch(&workspace, &self.scratch)
+                .log(&format!("{}'s server", job.role.name()), &ending);
         }
-        Ok(outcome.map(|outcome| Finished { outcome, stderr, written: place.leave() }))
+        Ok(outcome.map(|outcome| Finished { outcome, stderr, written: workspace.leave() }))
     }
 }
 
-fn launch(place: &Place, scratch: &Scratch) -> Launch {
-    let Job { words, env, limits, access, .. } = place.job;
-    let resolved = |word: &OsString| resolve(word, &place.private_root);
+fn launch(workspace: &Workspace, scratch: &Scratch) -> Launch {
+    let Job { words, env, limits, access, .. } = workspace.job;
+    let resolved = |word: &OsString| resolve(word, &workspace.private_root);
     let mut env: Vec<_> = env.iter().map(|(name, value)| (name.clone(), resolved(value))).collect();
-    if matches!(place.job.folder, Folder::Private(_)) {
-        env.push(("PWD".into(), place.folder.clone().into()));
+    if matches!(workspace.job.folder, Folder::Private(_)) {
+        env.push(("PWD".into(), workspace.folder.clone().into()));
     }
     let mut access = access.clone();
     if let Some(Access { writable, working_folder, .. }) = &mut access {
-        let is_own = place.job.role.solves() && place.own_folders.contains(&place.folder);
-        *working_folder = is_own.then(|| place.folder.clone());
-        writable.extend(place.own_folders.iter().cloned());
+        let is_own =
+            workspace.job.role.solves() && workspace.own_folders.contains(&workspace.folder);
+        *working_folder = is_own.then(|| workspace.folder.clone());
+        writable.extend(workspace.own_folders.iter().cloned());
         let own = writable.first().map(|folder| folder.as_os_str());
         env.extend(
             ["HOME", "TMPDIR"].iter().filter_map(|name| Some((name.to_string(), own?.into()))),
@@ -200,8 +201,8 @@ fn launch(place: &Place, scratch: &Scratch) -> Launch {
     }
     Launch {
         words: words.iter().map(resolved).collect(),
-        limits_writes: place.job.limits_writes(),
-        folder: place.folder.clone(),
+        limits_writes: workspace.job.limits_writes(),
+        folder: workspace.folder.clone(),
         access,
         env,
         limits: *limits,

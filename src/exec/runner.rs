@@ -43,7 +43,7 @@ pub(crate) trait Runner: Send {
 
     fn is_cancelled(&self) -> bool;
 
-    /// What stops its jobs early.
+    /// The condition that stops this runner's jobs early.
     fn cancel(&mut self) -> &mut Cancel;
 }
 

@@ -63,7 +63,7 @@ impl Scratch {
     }
 
     /// Gets a job's working folder and files ready.
-    pub(super) fn enter<'a>(&mut self, job: &'a Job) -> Result<Place<'a>> {
+    pub(super) fn enter<'a>(&mut self, job: &'a Job) -> Result<Workspace<'a>> {
         let (folder, private_root) = match &job.folder {
             Folder::Real(folder) => (folder.clone(), PathBuf::new()),
             Folder::Private(layout) => {
@@ -98,7 +98,7 @@ impl Scratch {
         for (path, content) in &job.reads {
             files::overwrite(&folder.join(path), content.reader(0))?;
         }
-        Ok(Place { job, folder, private_root, own_folders, _aside })
+        Ok(Workspace { job, folder, private_root, own_folders, _aside })
     }
 
     fn private_folder(&mut self, layout: &Arc<Layout>) -> io::Result<&mut PrivateFolder> {
@@ -117,7 +117,8 @@ impl Scratch {
     }
 }
 
-/// In a private folder, a link on the way would lead to the user's own files.
+/// Makes the folders above a job's file. In a private folder, a link on the way is replaced, since
+/// it would lead to the user's own files.
 fn make_folders_for(file: &Path, folder: &Path, is_private: bool) -> io::Result<()> {
     let mut inner = folder.to_path_buf();
     for name in file.parent().into_iter().flatten() {
@@ -136,19 +137,20 @@ impl Drop for Scratch {
     }
 }
 
-/// Where a job is running.
-pub(super) struct Place<'a> {
+/// The folders of a job that is ready to run.
+pub(super) struct Workspace<'a> {
     pub job: &'a Job,
     pub folder: PathBuf,
     /// Empty for a job in a real folder.
     pub private_root: PathBuf,
     /// The runner's folders in which a job in the sandbox may write.
     pub own_folders: Vec<PathBuf>,
-    /// The user's files that have the names of the job's, in a real folder.
+    /// In a real folder, this keeps the user's files out of the way if they have the same names as
+    /// the job's.
     _aside: Option<SetAside>,
 }
 
-impl Place<'_> {
+impl Workspace<'_> {
     pub(super) fn has_written_too_much(&self) -> bool {
         let len =
             |path: &Path| self.folder.join(path).metadata().map_or(0, |metadata| metadata.len());

@@ -12,20 +12,21 @@
 //!
 //! Each is one line, sent in one write. A server that can't vouch for a run exits without a reply.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, PipeReader, Read, Seek, Write};
 use std::os::fd::AsFd;
 use std::os::unix::fs::FileExt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use super::cancel::POLL_INTERVAL;
-use super::drain::{Drain, HEAD_START};
 use super::handle::HelperHandle;
 use super::link::Launch;
-use super::scratch::Place;
-use super::{Exit, Log, Outcome, Sink, caught_signal, sys};
+use super::scratch::Workspace;
+use super::sink::{Drain, HEAD_START};
+use super::{Exit, Log, Outcome, Role, Sink, caught_signal, sys};
 use crate::base::files::Blob;
 use crate::base::{Limits, Result};
 
@@ -117,7 +118,7 @@ impl Server {
     /// the server must not be used again. The exit code is negative after a signal.
     pub(super) fn run(
         &mut self,
-        place: &Place,
+        workspace: &Workspace,
         request: &Request,
         stdout: &mut dyn Sink,
         stderr: &mut Log,
@@ -128,13 +129,13 @@ impl Server {
             return Ok(None);
         }
         self.set_input(request.stdin)?;
-        let Limits { time, memory, .. } = place.job.limits;
+        let Limits { time, memory, .. } = workspace.job.limits;
         // Warm code runs faster than it would in a fresh process, so a warm run is trusted only if
         // it takes less than a quarter of the time.
         let timeout = time.saturating_sub(self.start_up) / 4;
         let started = Instant::now();
         self.requests.write_all(request.line.as_bytes())?;
-        let reply = self.wait(timeout, stdout, stderr, &|| place.has_written_too_much())?;
+        let reply = self.wait(timeout, stdout, stderr, &|| workspace.has_written_too_much())?;
         let Some(&[code, peak, cpu]) = reply.as_deref() else { return Ok(None) };
         let outcome = Outcome {
             could_not_set_modes: false,
@@ -146,7 +147,7 @@ impl Server {
         };
         let is_well_inside = outcome.cpu.max(outcome.wall) < timeout
             && outcome.memory < memory / 4 * 3
-            && !place.has_written_too_much();
+            && !workspace.has_written_too_much();
         Ok(is_well_inside.then_some(outcome))
     }
 
@@ -209,4 +210,67 @@ fn named_pipe(path: &Path) -> io::Result<File> {
     let _ = fs::remove_file(path);
     sys::make_named_pipe(path)?;
     File::options().read(true).write(true).open(path)
+}
+
+/// A server that has made this many runs has paid for its start.
+const WORTHWHILE_RUNS: u64 = 4;
+
+/// A runner's servers, keyed by the role, the command and the folder of their jobs.
+#[derive(Default)]
+pub(super) struct Servers(HashMap<(Role, Vec<OsString>, PathBuf), Slot>);
+
+/// One program's server, if it is running, and how well its servers have paid off so far.
+#[derive(Default)]
+pub(super) struct Slot {
+    server: Option<Server>,
+    /// The environment that the present server was started with. `runs` counts that server's runs.
+    env: Vec<(String, OsString)>,
+    runs: u64,
+    /// How many servers in a row didn't pay for their start.
+    wasted: u32,
+    /// How many runs are left to fresh processes before another server is started.
+    pause: u64,
+}
+
+impl Servers {
+    /// A server that was started with other variables than the job's is ended.
+    pub(super) fn slot(&mut self, workspace: &Workspace) -> &mut Slot {
+        let job = workspace.job;
+        let slot =
+            self.0.entry((job.role, job.words.clone(), workspace.folder.clone())).or_default();
+        if slot.env != job.env {
+            (slot.server, slot.env) = (None, job.env.clone());
+        }
+        slot
+    }
+}
+
+impl Slot {
+    /// Has the server make a run, and `start`s one if need be. Either closure gives `None` for a server
+    /// that has failed. Pauses grow fourfold, so a program that can't run warm costs only a few starts.
+    pub(super) fn serve<T>(
+        &mut self,
+        start: impl FnOnce() -> Result<Option<Server>>,
+        run: impl FnOnce(&mut Server) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        if self.pause > 0 {
+            self.pause -= 1;
+            return Ok(None);
+        }
+        let mut server = self.server.take();
+        if server.is_none() {
+            (server, self.runs) = (start()?, 0);
+        }
+        let result = server.as_mut().map(run).transpose()?.flatten();
+        if result.is_some() {
+            (self.server, self.runs) = (server, self.runs + 1);
+            if self.runs >= WORTHWHILE_RUNS {
+                self.wasted = 0;
+            }
+        } else if self.runs < WORTHWHILE_RUNS {
+            self.wasted += 1;
+            self.pause = 4u64.saturating_pow(self.wasted);
+        }
+        Ok(result)
+    }
 }

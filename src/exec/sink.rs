@@ -1,7 +1,9 @@
-//! Where a child's output goes, in bounded memory.
+//! Reads a program's output from its pipes, and keeps it in bounded memory.
 
-use std::io::{self, Read, Write};
+use std::io::{self, PipeReader, Read, Write};
+use std::time::Duration;
 
+use super::sys;
 use crate::base::files::{Blob, Spool};
 use crate::base::text;
 
@@ -10,10 +12,11 @@ pub(crate) trait Sink {
     fn take(&mut self, bytes: &[u8]) -> io::Result<bool>;
 }
 
-/// What shows a sanitizer's report, which counts wherever it stands in a stream.
-const ALARMS: [&[u8]; 3] = [b": runtime error: ", b"Sanitizer: ", b"WARNING: DATA RACE"];
+/// Text that marks a sanitizer's report, which must be kept wherever it stands in a stream.
+const SANITIZER_MARKS: [&[u8]; 3] = [b": runtime error: ", b"Sanitizer: ", b"WARNING: DATA RACE"];
 
-/// Keeps the start and the end of a stream of any length, and the first alarms between them.
+/// Keeps the start and the end of a stream of any length, and the first lines of sanitizers between
+/// them.
 #[derive(Debug, Default)]
 pub(crate) struct Log {
     start: Vec<u8>,
@@ -22,7 +25,7 @@ pub(crate) struct Log {
 }
 
 impl Log {
-    /// A stream of this many bytes is surely whole.
+    /// A stream of up to this many bytes is always kept whole.
     pub(crate) const KEPT: usize = 16 << 10;
 
     /// The length of the whole stream, including the bytes that were dropped.
@@ -37,14 +40,16 @@ impl Log {
         self.end.extend(rest);
         if self.end.len() > 2 * Self::KEPT {
             let cut = self.end.len() - Self::KEPT;
-            let saved = self.save_alarm(cut);
+            let saved = self.save_sanitizer_line(cut);
             self.dropped += self.end.drain(..cut).len().saturating_sub(saved) as u64;
         }
     }
 
-    /// Copies to the start a line that would be lost by a cut of the end there, and gives its length.
-    fn save_alarm(&mut self, cut: usize) -> usize {
-        let Some(at) = ALARMS.iter().filter_map(|own| memchr::memmem::find(&self.end, own)).min()
+    /// Saves a sanitizer's line that would be lost when `end` is cut there, by copying it to
+    /// `start`. Returns its length.
+    fn save_sanitizer_line(&mut self, cut: usize) -> usize {
+        let Some(at) =
+            SANITIZER_MARKS.iter().filter_map(|own| memchr::memmem::find(&self.end, own)).min()
         else {
             return 0;
         };
@@ -147,6 +152,55 @@ impl Sink for Capture<'_> {
             }
         }
         self.rest.get_or_insert_default().write_all(bytes)?;
+        Ok(fits)
+    }
+}
+
+/// For this long the judge waits only for the end of a run. A short run then wakes the judge once, and
+/// its output waits in the pipe.
+pub(super) const HEAD_START: Duration = Duration::from_millis(2);
+
+/// What a pipe holds by default.
+const PIPE_SIZE: usize = 64 << 10;
+
+/// Reads pipes through one reusable buffer. Each method returns false once the sink is full.
+pub(super) struct Drain {
+    buffer: Vec<u8>,
+}
+
+impl Default for Drain {
+    fn default() -> Self {
+        Self { buffer: vec![0; PIPE_SIZE] }
+    }
+}
+
+impl Drain {
+    /// Reads once from a pipe that is ready.
+    pub(super) fn once(&mut self, pipe: &PipeReader, sink: &mut dyn Sink) -> io::Result<bool> {
+        self.at_least(1, pipe, sink)
+    }
+
+    /// Reads all that the pipe holds now.
+    pub(super) fn all(&mut self, pipe: &PipeReader, sink: &mut dyn Sink) -> io::Result<bool> {
+        self.at_least(rustix::io::ioctl_fionread(pipe)? as usize, pipe, sink)
+    }
+
+    fn at_least(
+        &mut self,
+        mut left: usize,
+        mut pipe: &PipeReader,
+        sink: &mut dyn Sink,
+    ) -> io::Result<bool> {
+        let mut fits = true;
+        while left > 0 {
+            let len = pipe.read(&mut self.buffer)?;
+            fits &= sink.take(&self.buffer[..len])?;
+            left = left.saturating_sub(len.max(1));
+            if len == PIPE_SIZE {
+                sys::widen_pipe(pipe);
+                self.buffer.resize(4 * PIPE_SIZE, 0);
+            }
+        }
         Ok(fits)
     }
 }

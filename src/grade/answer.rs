@@ -13,7 +13,7 @@ use crate::toolchain::Program;
 const GENERATOR_TIME: Duration = Duration::from_secs(60);
 
 impl Jury {
-    /// What a generator prints. Any failure of it is an error.
+    /// Runs a generator, and returns what it prints. Any failure of the generator is an error.
     pub(crate) fn generate(
         &self,
         generator: &Program,
@@ -40,7 +40,7 @@ impl Jury {
         }
     }
 
-    /// What the reference answers. Any failure of it is an error.
+    /// Runs the reference to get an expected output. Any failure of the reference is an error.
     pub(crate) fn expected_of(
         &self,
         reference: &Program,
@@ -58,8 +58,9 @@ impl Jury {
         }
     }
 
-    /// The attempt fails if its output is unfit to be expected. `fresh` starts also put that output
-    /// before the checker, as its own answer.
+    /// Runs the reference, and fails the attempt if its output can't serve as an expected output.
+    /// After a fresh start, the checker must also accept that output when it is given as the
+    /// answer.
     pub(crate) fn answer(
         &self,
         reference: &Program,
@@ -98,7 +99,7 @@ impl Jury {
             let own = attempt.output.share()?;
             attempt = self.check(attempt, input, &own, rules, runner)?;
         }
-        // A reference may well get points in place of an acceptance.
+        // A checker may give the reference points instead of accepting it, which is no failure.
         if matches!(attempt.credit, Some(Credit::Points(_))) && attempt.verdict() == Verdict::Je {
             attempt.failure = None;
         }

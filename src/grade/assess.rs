@@ -14,7 +14,7 @@ impl Jury {
         self.schema.function.as_ref().map(|function| function.returns)
     }
 
-    /// Where a program decides, a case needs no expected file.
+    /// Whether a checker or an interactor gives the verdict. A case then needs no expected file.
     pub(crate) fn has_own_judge(&self) -> bool {
         !self.checkers.is_empty() || self.interactor.is_some()
     }
@@ -55,14 +55,14 @@ impl Jury {
         let mut attempt = self.attempt(program, input, expected, rules, start, runner)?;
         if rules.compare.allow_prompts
             && let Some(longer) =
-                prompts::with_key_pressed(&attempt, input, expected, &rules.compare)?
+                prompts::with_enter_pressed(&attempt, input, expected, &rules.compare)?
         {
             attempt = self.attempt(program, &longer, expected, rules, start, runner)?;
         }
         Ok(Attempt { prompts: program.prompts.clone(), ..attempt })
     }
 
-    /// Runs a solution, in whichever way it is called.
+    /// Runs a solution without judging its answer, and gives it a second try if that may help.
     pub(super) fn attempt(
         &self,
         program: &Program,
@@ -94,7 +94,7 @@ impl Jury {
             Some(interactor) => {
                 let mut attempt =
                     self.interact(interactor, program, input, expected, rules, runner)?;
-                return input.ending.hold(&mut attempt, program).map(|()| attempt);
+                return input.ending.check(&mut attempt, program).map(|()| attempt);
             }
             None if self.named_files.are_used() && !program.calling.is_function => {
                 self.attempt_with_files(program, &invocation, runner)?
@@ -104,7 +104,7 @@ impl Jury {
             }
             None => self.fresh_attempt(program, &invocation, Some(expected), runner)?,
         };
-        input.ending.hold(&mut attempt, program)?;
+        input.ending.check(&mut attempt, program)?;
         if rules.counts_stderr && attempt.failure.is_none() {
             attempt.failure = verdict::of_all_output(
                 attempt.output.len() + attempt.stderr.total(),
@@ -118,7 +118,7 @@ impl Jury {
         Ok(attempt)
     }
 
-    /// `likely` is the output that it will probably give.
+    /// Runs the program in a new process. Output that equals `likely` needn't be stored.
     pub(super) fn fresh_attempt(
         &self,
         program: &Program,

@@ -31,22 +31,22 @@ pub(crate) struct Attempt {
     pub outcome: Outcome,
     /// A stdin program's stdout, or a function's result as an expected file would hold it.
     pub output: Blob,
-    /// A function's result, and its stdout.
+    /// What a function returned. `prints` has what it wrote to stdout.
     pub value: Option<Value>,
     pub prints: Log,
     pub stderr: Log,
-    /// What a checker or an interactor said, and the dialogue with the latter.
+    /// What a checker or an interactor said.
     pub feedback: String,
-    /// What of that is for the solution's author, where the protocol keeps the rest for the judges.
+    /// The part of the feedback that the solution's author may see, in the Kattis protocol.
     pub(super) team_message: Option<String>,
     pub transcript: Option<Log>,
     pub(super) prompts: Arc<Prompts>,
     /// The output is a Python literal, which a call has given.
     pub(super) is_literal: bool,
     pub credit: Option<Credit>,
-    /// The messages that a package waits for, and that the checker has written.
+    /// Those of [`super::Jury::awaited_messages`] that the checker has written.
     pub(super) heard: Vec<String>,
-    /// A file that it wrote, where it gave no output.
+    /// The name of a file that the program wrote, if it printed nothing.
     pub(super) stray_output: Option<String>,
     pub failure: Option<Failure>,
     /// What the user should know though the answer is accepted.
@@ -61,7 +61,7 @@ pub(crate) struct Attempt {
     /// The verdict is JE because the readings of a guess disagree.
     pub is_undecided: bool,
     pub is_warm: bool,
-    /// Present if it took the place of a first attempt, with the limits that it had.
+    /// Present if this is a second try: what was changed for it, and the limits that it had.
     pub(super) second_try: Option<(Change, Limits)>,
 }
 

@@ -2,11 +2,10 @@
 
 use std::sync::{Mutex, PoisonError};
 
-use super::detail::FailedAttempt;
+use super::detail::{Claim, DetailQuota, FailedAttempt};
+use super::hidden_lock::HiddenLock;
 use super::pool::{Pool, Turn};
-use super::quota::{Claim, DetailQuota};
 use super::shared_runs::SharedRuns;
-use super::turns::Turns;
 use super::{Failure, Jury, Start, is_no_answer, marking, verdict};
 use crate::base::units::millis;
 use crate::base::{CaseResult, Event, Listener, Result, Scheme, Verdict, text};
@@ -24,8 +23,8 @@ pub(crate) struct Batch<'a> {
     pub scheme: Option<&'a Scheme>,
     pub plan: Plan,
     pub policy: &'a Policy,
-    /// Those that it shares with the batches beside it, if it must.
-    pub turns: Option<&'a Turns>,
+    /// Present if this batch must share the lock with batches that run at the same time.
+    pub turns: Option<&'a HiddenLock>,
 }
 
 /// How far a batch goes, and how much it keeps. By default it runs all cases, for their verdicts alone.
@@ -33,8 +32,8 @@ pub(crate) struct Batch<'a> {
 pub(crate) struct Plan {
     pub until: Until,
     pub stopping: Stopping,
-    /// So many of the first failures get details, and as many of the smallest. Unless it is 0, so do the
-    /// first and the smallest with each verdict.
+    /// How many of the first failures get details, and how many of the smallest. Unless this is 0,
+    /// the first and the smallest failure with each verdict get details too.
     pub most_details: usize,
     pub verbose: bool,
     /// Passing cases keep the start of their input.
@@ -75,17 +74,21 @@ impl Batch<'_> {
         let worths = self.scheme.map(Worths::of).unwrap_or_default();
         let is_hidden =
             |case: &Case| self.policy.is_marking() && self.rulebook.is_hidden(&case.name);
-        let own_turns = self.cases.iter().any(is_hidden).then(Turns::default);
+        let own_lock = self.cases.iter().any(is_hidden).then(HiddenLock::default);
         let work = |turn: &mut Turn| {
             let (index, case) = (turn.index, &self.cases[turn.index]);
             let is_hidden = is_hidden(case);
-            let _turn = self.turns.or(own_turns.as_ref()).map(|own| own.take(is_hidden));
+            let _permit = self.turns.or(own_lock.as_ref()).map(|own| own.acquire(is_hidden));
             let claim = |verdict, bytes| quota().grants(Claim { index, verdict, is_hidden, bytes });
             let grade = || self.repeat(case, claim, turn.runner);
             let is_needed = stops().is_needed(&case.name);
             let mut result = match is_needed {
                 true => shared_runs.result(index, case, grade)?,
-                false => unrun(case, self.rulebook, &Failure::new(Verdict::Skip, Stops::REASON)),
+                false => result_without_run(
+                    case,
+                    self.rulebook,
+                    &Failure::new(Verdict::Skip, Stops::REASON),
+                ),
             };
             worths.settle(&mut result);
             stops().note(&result);
@@ -103,9 +106,11 @@ impl Batch<'_> {
             results.push(result);
         })?;
         let reason = if pool.is_cancelled() { "interrupted" } else { "an earlier case failed" };
-        let skipped = Failure { verdict: Verdict::Skip, message: reason.into() };
+        let skipped = Failure::new(Verdict::Skip, reason);
         results.extend(
-            self.cases[results.len()..].iter().map(|case| unrun(case, self.rulebook, &skipped)),
+            self.cases[results.len()..]
+                .iter()
+                .map(|case| result_without_run(case, self.rulebook, &skipped)),
         );
         Ok(results)
     }
@@ -163,7 +168,13 @@ impl Batch<'_> {
             .and_then(|input| Ok((input, self.jury.expected(case, &rules)?)));
         let (input, expected) = match read {
             Ok(both) => both,
-            Err(error) => return Ok(unrun(case, self.rulebook, &Failure::new(Verdict::Je, error))),
+            Err(error) => {
+                return Ok(result_without_run(
+                    case,
+                    self.rulebook,
+                    &Failure::new(Verdict::Je, error),
+                ));
+            }
         };
         let mut attempt =
             self.jury.grade(self.solution, &input, &expected, &rules, Start::Fresh, runner)?;
@@ -179,7 +190,7 @@ impl Batch<'_> {
         }
         let mut marking = None;
         if self.policy.is_marking() && attempt.verdict().is_failure() {
-            marking::spare_the_student(&mut attempt, self.solution);
+            marking::excuse_machine_faults(&mut attempt, self.solution);
             marking =
                 Some(Box::new(marking::describe(&mut attempt, &input, &expected, &rules.compare)?));
         }
@@ -208,7 +219,8 @@ impl Batch<'_> {
             wall_ms: millis(attempt.outcome.wall),
             memory_kib: attempt.outcome.memory / 1024,
             message: attempt.failure.map(|failure| match verdict {
-                // A doubt names its own place.
+                // A JE gets the name of the file at fault, unless it is undecided and so names its
+                // guess.
                 Verdict::Je if !attempt.is_undecided => {
                     let culprit = case.expected_file().filter(|_| attempt.blames_expected);
                     format!("{}: {}", text::path(culprit.unwrap_or(case.file())), failure.message)
@@ -233,7 +245,7 @@ impl Batch<'_> {
 }
 
 /// The result of a case on which the solution never ran.
-pub(crate) fn unrun(case: &Case, rulebook: Rulebook, failure: &Failure) -> CaseResult {
+pub(crate) fn result_without_run(case: &Case, rulebook: Rulebook, failure: &Failure) -> CaseResult {
     CaseResult {
         name: case.name.clone(),
         verdict: failure.verdict,

@@ -1,6 +1,6 @@
 //! Calls a function through its driver. Arguments and result travel in files, apart from stdout.
 
-use super::signs::OUT_OF_MEMORY;
+use super::stderr_patterns::OUT_OF_MEMORY;
 use super::{Attempt, Failure, Input, Jury, verdict};
 use crate::base::files::Blob;
 use crate::base::units::show_bytes;
@@ -13,10 +13,10 @@ use crate::toolchain::Program;
 /// The encoding takes up to this many bytes for each byte of plain text.
 const WIRE_GROWTH: u64 = 3;
 
-/// From this many bytes on, prints may be why a function is slow.
+/// A function that prints this many bytes may be slow because of that.
 const MANY_PRINTS: u64 = 1 << 10;
 
-/// The result is the first file that the job writes.
+/// Decodes the function's result, which is the first file that its job writes.
 pub(super) fn read_result(written: &[Option<Blob>]) -> Result<Answer> {
     Ok(match &written[0] {
         Some(result) => wire::decode(&result.to_vec()?),
@@ -107,7 +107,8 @@ impl Jury {
         Ok(Attempt { outcome, prints, stderr, ..attempt })
     }
 
-    /// As an expected file holds it. Under a draft it is a literal, like the statement's own.
+    /// The value as an expected file holds it. If the declaration was drafted from a statement,
+    /// that is a literal, as in the statement's examples.
     pub(crate) fn stored_answer(&self, ty: Type, value: &Value) -> String {
         if self.schema.is_drafted() { format!("{value}\n") } else { ty.stored(value) }
     }

@@ -10,7 +10,8 @@ use crate::base::files::{self, Blob};
 use crate::base::{Protocol, Result, Rules};
 use crate::exec::{Role, Runner};
 
-/// Copies, so that no program can change a case.
+/// The paths that a checker or an interactor is given. The files are copies, so that it can't
+/// change a case.
 pub(super) struct ToolFiles {
     input: PathBuf,
     pub output: PathBuf,
@@ -52,13 +53,14 @@ impl ToolFiles {
     }
 }
 
-/// A text as a checker gets it: repaired wherever the comparison would overlook the difference.
+/// A text as a checker gets it, which is cleaned unless the comparison is byte for byte.
 pub(super) fn for_checker(text: &Blob, rules: &Rules) -> Result<Blob> {
     Ok(if rules.compare.is_verbatim() { text.share()? } else { files::clean(text.share()?)? })
 }
 
 impl Jury {
-    /// An interactor's credit stands only if the checkers accept what it has written for them.
+    /// Checks an attempt to which the interactor gave partial credit. The credit stands only if the
+    /// checkers accept the interactor's output file.
     pub(super) fn check_credited(
         &self,
         mut attempt: Attempt,
@@ -77,7 +79,7 @@ impl Jury {
         })
     }
 
-    /// Every checker must accept.
+    /// Runs the checkers in order, until one doesn't accept the output.
     pub(super) fn check(
         &self,
         mut attempt: Attempt,
@@ -110,7 +112,8 @@ impl Jury {
                 };
                 Ok((tool_output.read(self.protocol, self.crediting), ran.is_warm))
             };
-            // A warm run may fail by its runtime's fault, so only its yes is taken.
+            // A warm run may fail through its server's fault, so a rejection is confirmed in a
+            // fresh process.
             let reply = match run(Start::Warm)? {
                 (Reply { failure: Some(_), .. }, true) => run(Start::Fresh)?.0,
                 (reply, _) => reply,

@@ -88,7 +88,7 @@ impl Answers<'_> {
         guess.decide(under, |one, other| one.verdict() == other.verdict())
     }
 
-    /// The difference that one of the readings sees.
+    /// The first difference that is found under any reading of the guesses.
     fn any_difference(&self, rules: &Rules) -> Result<Option<Difference>> {
         let readings = rules.guesses.iter().flat_map(Inferred::readings);
         let mut differences = readings.map(|own| self.difference(&rules.compare.with(*own)));
@@ -154,7 +154,8 @@ impl Answers<'_> {
     }
 }
 
-/// A string may also be expected without its quotes, unless it then reads as another value.
+/// Compares two Python literals. A string may also be expected without its quotes, unless it then
+/// reads as another value.
 fn is_same_literal(expected: &Blob, output: &Blob, rules: &Comparison) -> Result<bool> {
     let [expected, output] = [text_of(expected)?, text_of(output)?].map(Option::unwrap_or_default);
     let is_bare = Value::starting(&expected).is_none_or(|(_, rest)| !rest.trim().is_empty())

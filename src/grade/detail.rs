@@ -1,9 +1,9 @@
-//! Gathers what is shown with a failure.
+//! Gathers the details that are shown with a failure, and decides which failures get them.
 
-use super::signs::SANITIZER;
+use super::stderr_patterns::SANITIZER;
 use super::{Attempt, Input, Jury};
 use crate::base::files::Blob;
-use crate::base::{Detail, Result, Rules, text};
+use crate::base::{Detail, DetailBudget, Result, Rules, Verdict, text};
 use crate::exec::{Exit, Finished, Log, Runner};
 use crate::toolchain::Program;
 
@@ -37,18 +37,10 @@ impl Jury {
             |head: usize, tail: usize| if verbose { (head * 20, tail * 20) } else { (head, tail) };
         let mut detail = Detail { input: input.text.excerpt(lines(28, 4))?, ..Detail::default() };
         detail.note("arguments", text::brief(shell_words::join(&input.arguments), 1000));
-        match &attempt.difference {
-            Some(difference) => detail.diff = difference.diff()?,
-            None if attempt.transcript.is_some() => {
-                detail.note(
-                    "dialogue",
-                    attempt
-                        .transcript
-                        .as_ref()
-                        .map_or(String::new(), |log| log.excerpt(lines(2, 14))),
-                );
-            }
-            None => {
+        match (&attempt.difference, &attempt.transcript) {
+            (Some(difference), _) => detail.diff = difference.diff()?,
+            (None, Some(dialogue)) => detail.note("dialogue", dialogue.excerpt(lines(2, 14))),
+            (None, None) => {
                 detail.note(
                     "expected",
                     expected.map_or(Ok(String::new()), |expected| expected.excerpt(lines(4, 1)))?,
@@ -66,7 +58,8 @@ impl Jury {
             detail.note("as a row", pasteable(row, verbose));
         }
         detail.note("prints", attempt.prints.excerpt(lines(8, 8)));
-        // A sanitizer says the most first, and ends with a dump of memory.
+        // A sanitizer's report starts with its cause and ends with a dump of memory, so its start
+        // is shown.
         let shown =
             if SANITIZER.find(&attempt.stderr).is_some() { lines(12, 0) } else { lines(3, 12) };
         detail.note("stderr", program.translate(&attempt.stderr).excerpt(shown));
@@ -81,7 +74,7 @@ impl Jury {
     }
 }
 
-/// A broken `explain` says so in place of its text, and changes no verdict.
+/// Runs `explain` on the input. If that fails, the text says so, and no verdict changes.
 fn explanation(
     explain: &Program,
     input: &Blob,
@@ -109,5 +102,46 @@ fn pasteable(row: String, verbose: bool) -> String {
         text::escape(row)
     } else {
         String::new()
+    }
+}
+
+/// Details cost a diff and a run of `explain`, so only the failures that may be shown get them.
+pub(super) struct DetailQuota {
+    most: usize,
+    pub budget: DetailBudget,
+    /// Cases end out of order, so a few more get details than are shown in the end.
+    granted: Vec<Claim>,
+}
+
+/// A failure's request for details.
+#[derive(Clone, Copy)]
+pub(super) struct Claim {
+    pub index: usize,
+    pub verdict: Verdict,
+    pub bytes: u64,
+    /// In a class, hidden cases have a quota of their own.
+    pub is_hidden: bool,
+}
+
+impl DetailQuota {
+    pub(super) fn new(most: usize) -> Self {
+        Self { most, budget: DetailBudget::default(), granted: Vec::new() }
+    }
+
+    pub(super) fn grants(&mut self, claim: Claim) -> bool {
+        let is_near_the_top = |rank: fn(&Claim) -> (u64, usize)| {
+            let is_ahead =
+                |other: &&Claim| other.is_hidden == claim.is_hidden && rank(other) < rank(&claim);
+            let ahead = || self.granted.iter().filter(is_ahead);
+            ahead().nth(self.most - 1).is_none()
+                || ahead().all(|other| other.verdict != claim.verdict)
+        };
+        let is_granted = self.most > 0
+            && self.budget.has_room_for(claim.bytes)
+            && (self.granted.len() < self.most
+                || is_near_the_top(|own| (0, own.index))
+                || is_near_the_top(|own| (own.bytes, own.index)));
+        self.granted.extend(is_granted.then_some(claim));
+        is_granted
     }
 }

@@ -1,6 +1,6 @@
-//! Holds a finished run to the exit code and the stderr that its case expects.
+//! Checks a finished run against the exit code and the stderr that its case expects.
 
-use super::signs::SANITIZER;
+use super::stderr_patterns::SANITIZER;
 use super::{Attempt, Difference, Failure};
 use crate::base::files::{self, Blob};
 use crate::base::text::regex;
@@ -10,12 +10,12 @@ use crate::load::cases::Case;
 use crate::toolchain::Program;
 
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Ending {
+pub(crate) struct ExpectedEnding {
     exit_code: Option<u8>,
     stderr: Option<Vec<u8>>,
 }
 
-impl Ending {
+impl ExpectedEnding {
     pub(super) fn of(case: &Case) -> Result<Self> {
         let read = |path: &std::path::PathBuf| files::read(path, Log::KEPT as u64);
         let stderr = case.extras().stderr.as_ref().map(read).transpose()?;
@@ -26,7 +26,7 @@ impl Ending {
     }
 
     /// A sanitizer's report fails a run whatever its exit code, unless the case expects that very report.
-    pub(super) fn hold(&self, attempt: &mut Attempt, program: &Program) -> Result<()> {
+    pub(super) fn check(&self, attempt: &mut Attempt, program: &Program) -> Result<()> {
         let has_ended_by_itself = matches!(attempt.verdict(), Verdict::Ac | Verdict::Re)
             && attempt.outcome.stopped.is_none();
         if !has_ended_by_itself {

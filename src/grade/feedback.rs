@@ -15,9 +15,10 @@ pub(super) struct Feedback {
     /// The contents of the message files, cut to size.
     pub messages: Vec<String>,
     pub team_message: Option<String>,
-    /// The messages that a package waits for, and that the checker has written.
+    /// Those of [`Jury::awaited_messages`] that the checker has written.
     pub heard: Vec<String>,
-    /// The error completes "the checker ...".
+    /// The score that the checker wrote. An error is the rest of a sentence that starts with "the
+    /// checker".
     pub credit: std::result::Result<Option<Credit>, String>,
 }
 

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::Jury;
-use super::ending::Ending;
+use super::ending::ExpectedEnding;
 use crate::base::files::{self, Blob};
 use crate::base::units::{MIB, show_bytes};
 use crate::base::{Error, Result, Rules};
@@ -22,7 +22,7 @@ pub(crate) struct Input {
     /// The files that the arguments name, each with the path of the case's own.
     pub files: Vec<(PathBuf, PathBuf)>,
     /// How the case expects the solution to end, besides its answer.
-    pub ending: Ending,
+    pub ending: ExpectedEnding,
 }
 
 impl Input {
@@ -56,7 +56,7 @@ impl Input {
 }
 
 impl Jury {
-    /// Reads a case's input, and holds it against the declaration and the validator.
+    /// Reads a case's input, and checks it against the declaration and the validators.
     pub(crate) fn case_input(
         &self,
         case: &Case,
@@ -66,10 +66,10 @@ impl Jury {
         let input = self.input(case.input(rules.compare.is_verbatim())?, case.file())?;
         self.validate(&input, case.file(), rules, runner)?;
         let (arguments, files) = (case.extras().words()?, case.extras().named.clone());
-        Ok(Input { arguments, files, ending: Ending::of(case)?, ..input })
+        Ok(Input { arguments, files, ending: ExpectedEnding::of(case)?, ..input })
     }
 
-    /// Empty if the case has none and needs none.
+    /// The expected output, which is empty if the case has none and needs none.
     pub(crate) fn expected(&self, case: &Case, rules: &Rules) -> Result<Blob> {
         if self.has_own_judge() && case.expected_file().is_none() {
             Ok(Blob::default())
@@ -78,7 +78,7 @@ impl Jury {
         }
     }
 
-    /// `file` is for messages.
+    /// Parses an input by the declaration, if there is one. `file` is only named in errors.
     pub(crate) fn input(&self, content: Blob, file: &Path) -> Result<Input> {
         if self.schema.inputs.is_empty() {
             return Ok(Input { text: content, ..Input::default() });

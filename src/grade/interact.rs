@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::checker::{ToolFiles, for_checker};
 use super::reply::{ToolOutput, accepting, gives_credit};
-use super::signs::DEAD_THREAD;
+use super::stderr_patterns::DEAD_THREAD;
 use super::{Attempt, Failure, Input, Jury, verdict};
 use crate::base::files::{self, Blob};
 use crate::base::{Error, Limits, Protocol, Result, Rules, Verdict};
@@ -13,7 +13,8 @@ use crate::load::cases::LARGEST_CASE_FILE;
 use crate::toolchain::Program;
 
 impl Jury {
-    /// The attempt's output is what a testlib interactor wrote for the checker.
+    /// Runs the solution against the interactor. The attempt's output is the file that a testlib
+    /// interactor wrote for the checker.
     pub(super) fn interact(
         &self,
         interactor: &Program,
@@ -92,7 +93,7 @@ impl Jury {
         let written = theirs.written[0]
             .take()
             .filter(|file| self.protocol == Protocol::Testlib && is_used(file));
-        // Copied, since the checker's files take the same names.
+        // The file is copied, since the checker's files take the same names.
         let output = written
             .as_ref()
             .map(|file| files::read_stream(file.reader(0), &files.output, LARGEST_CASE_FILE));

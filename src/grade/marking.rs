@@ -1,6 +1,6 @@
-//! What more is asked of a case's result where it counts towards a student's mark.
+//! The extra work on a failure that counts towards a student's mark.
 
-use super::signs::{DENIAL, LACK_OF_MACHINE};
+use super::stderr_patterns::{DENIAL, MACHINE_FAULT};
 use super::{Attempt, Difference, Failure, Input, prompts};
 use crate::base::files::Blob;
 use crate::base::prompts::Transcript;
@@ -10,13 +10,14 @@ use crate::toolchain::Program;
 
 const ANSWER_WIDTH: usize = 60;
 
-/// A failure that may be due to the machine or the sandbox gets no verdict, where a user would just read its message.
-pub(super) fn spare_the_student(attempt: &mut Attempt, program: &Program) {
+/// Turns a failure into JE if the machine or the sandbox may have caused it. A single user would
+/// see that in the message, but a student would just lose the points.
+pub(super) fn excuse_machine_faults(attempt: &mut Attempt, program: &Program) {
     let is_crash = attempt.verdict() == Verdict::Re;
     let is_killed =
         attempt.outcome.stopped.is_none() && attempt.outcome.exit == Exit::Signal(libc::SIGKILL);
     let said = is_killed.then(|| attempt.outcome.exit.to_string());
-    let lack = said.or_else(|| LACK_OF_MACHINE.find(&attempt.stderr)).filter(|_| is_crash);
+    let lack = said.or_else(|| MACHINE_FAULT.find(&attempt.stderr)).filter(|_| is_crash);
     let denial =
         || DENIAL.find(&program.translate(&attempt.stderr)).filter(|_| program.is_confined());
     let cause = match lack {
@@ -85,7 +86,8 @@ pub(super) fn describe(
     Ok(marking)
 }
 
-/// A short form of an answer. Answers that differ only in white space get the same, unless they are long.
+/// A short form of an answer. Answers that differ only in white space get the same form, unless
+/// they are long.
 fn gist(answer: &Blob) -> Result<String> {
     let start = answer.slice(0, 1 << 16)?;
     let words: Vec<&[u8]> =

@@ -1,4 +1,8 @@
 //! Grades solutions: runs them on cases in parallel, and turns what happened into verdicts.
+//!
+//! `commands` calls this, mostly through `grader::Grader`, which builds the programs. A `Batch`
+//! runs one solution on many cases, and the `Jury` judges each single run, which is an `Attempt`.
+//! The jury's methods are spread over this folder by topic, and start in `assess.rs`.
 
 mod answer;
 mod assess;
@@ -12,6 +16,7 @@ mod detail;
 mod ending;
 mod feedback;
 pub(crate) mod grader;
+mod hidden_lock;
 mod input;
 mod interact;
 mod invocation;
@@ -19,27 +24,25 @@ mod marking;
 mod named_files;
 pub(crate) mod pool;
 mod prompts;
-mod quota;
 mod reply;
 pub(crate) mod score;
 mod second_try;
 mod shared_runs;
 mod shared_state;
-mod signs;
+mod stderr_patterns;
 #[cfg(test)]
 mod tests;
-mod turns;
 mod unchecked;
 mod validate;
 mod verdict;
 mod warm;
 
 pub(crate) use attempt::{Attempt, Difference, Failure};
-pub(crate) use batch::{Batch, Plan, Until, unrun};
+pub(crate) use batch::{Batch, Plan, Until, result_without_run};
 pub(crate) use detail::FailedAttempt;
 pub(crate) use input::{Input, learn_layout};
 pub(crate) use invocation::Invocation;
-pub(crate) use signs::DENIED;
+pub(crate) use stderr_patterns::DENIED;
 pub(crate) use unchecked::{is_no_answer, no_answer};
 pub(crate) use warm::Start;
 
@@ -47,7 +50,7 @@ use crate::base::{Crediting, NamedFiles, Protocol};
 use crate::inputs::Schema;
 use crate::toolchain::Program;
 
-/// All that takes part in judging, other than the solution.
+/// The problem's own programs, once they are built, and the settings by which they judge.
 #[derive(Default)]
 pub(crate) struct Jury {
     pub schema: Schema,
@@ -58,7 +61,7 @@ pub(crate) struct Jury {
     pub interactor: Option<Program>,
     pub protocol: Protocol,
     pub crediting: Crediting,
-    /// Texts that a package wants its checker to write for some submission.
+    /// Messages that a package requires its checker to write for some submission.
     pub awaited_messages: Vec<String>,
     pub named_files: NamedFiles,
     /// Nothing declares the type of the function's result, so it was taken from the expected files.

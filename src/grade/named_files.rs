@@ -24,7 +24,8 @@ static UNREACHABLE: LazyLock<Regex> = LazyLock::new(|| {
 });
 
 impl Jury {
-    /// The reference may use either the files or the streams, since it is often written in haste.
+    /// Runs a program that has an input file or an output file. The reference may use either the
+    /// files or the streams, since it is often written in haste.
     pub(super) fn attempt_with_files(
         &self,
         program: &Program,
@@ -60,7 +61,8 @@ impl Jury {
         Ok(Attempt { outcome, output, prints, stderr, failure, ..Attempt::default() })
     }
 
-    /// A failure that names a file which the private folder lacks, or keeps read-only, is the judge's doing.
+    /// Turns a failure into JE if it names a file that the private folder lacks or keeps read-only,
+    /// since the judge has then caused it.
     pub(super) fn excuse_missing_file(program: &Program, attempt: &mut Attempt) {
         let said = program.translate(&attempt.stderr).text();
         if let Some(path) = file_left_out(program, &said, false) {
@@ -114,7 +116,8 @@ impl Jury {
     }
 }
 
-/// The user's file that a failed program has missed: one that it names in an error, or any if it says nothing.
+/// The user's file that the private folder lacks and that a failed program may have needed. That is
+/// one which it names in an error, or any such file if it says nothing.
 fn file_left_out(program: &Program, said: &str, has_no_output: bool) -> Option<PathBuf> {
     let layout = program.layout().filter(|_| !program.is_confined())?;
     if said.is_empty() || said.contains("No module named") {
@@ -122,7 +125,7 @@ fn file_left_out(program: &Program, said: &str, has_no_output: bool) -> Option<P
     }
     let errors = said.lines().filter(|line| UNREACHABLE.is_match(line));
     let mut words = errors.flat_map(|line| line.split(['\'', '"']).chain(line.split([' ', ':'])));
-    // An executable there is the tool that speaks.
+    // An executable in an error is the tool that reports it, and not the missing file.
     words.find_map(|word| layout.left_out(word.as_ref()).filter(|own| !files::is_executable(own)))
 }
 

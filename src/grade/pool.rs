@@ -11,7 +11,7 @@ type NewRunner = Arc<dyn Fn(Cancel) -> Box<dyn Runner> + Send + Sync>;
 
 const NO_CUTOFF: usize = usize::MAX;
 
-/// Runners that last from one piece of work to the next.
+/// The workers, whose runners are kept from one piece of work to the next.
 pub(crate) struct Pool {
     workers: Vec<Worker>,
     /// Work with a higher number is not started, and is cancelled if it runs.
@@ -24,14 +24,14 @@ pub(crate) struct Pool {
 }
 
 /// Makes pools for work inside a pool's work. They spread over the threads that the outer one leaves idle.
-pub(crate) struct Nest {
+pub(crate) struct NestedPools {
     jobs: usize,
     cancel: Cancel,
     idle: Arc<AtomicIsize>,
     new_runner: NewRunner,
 }
 
-impl Nest {
+impl NestedPools {
     /// The new pool has new runners, so nothing of earlier work is left in them.
     pub(crate) fn pool(&self) -> Pool {
         Pool {
@@ -87,9 +87,9 @@ impl Pool {
         Self { workers, cutoff, cancel: cancel.clone(), idle, new_runner }
     }
 
-    pub(crate) fn nest(&self) -> Nest {
+    pub(crate) fn nest(&self) -> NestedPools {
         let (idle, new_runner) = (Arc::clone(&self.idle), Arc::clone(&self.new_runner));
-        Nest { jobs: self.workers.len(), cancel: self.cancel.clone(), idle, new_runner }
+        NestedPools { jobs: self.workers.len(), cancel: self.cancel.clone(), idle, new_runner }
     }
 
     /// A runner for work on the calling thread.
@@ -167,7 +167,7 @@ impl Pool {
         queue.into_inner().unwrap_or_else(PoisonError::into_inner).error.map_or(Ok(()), Err)
     }
 
-    /// [`Self::each`], collected.
+    /// Like [`Self::each`], but collects the results.
     pub(crate) fn map<T: Send>(
         &mut self,
         count: usize,

@@ -9,10 +9,10 @@ use crate::load::Rulebook;
 use crate::load::cases::Case;
 use crate::toolchain::Program;
 
-/// Nobody reads an output of this size, so it is compared as it is.
+/// An output above this size isn't meant for a person, so it is compared as it is.
 const LARGEST_TEXT: u64 = 1 << 20;
 
-/// A program's prompts are learnt from so many cases, which are spread over the suite.
+/// A program's prompts are learnt from this many cases, which are spread over the suite.
 const PROBES: usize = 24;
 
 pub(super) fn transcript(
@@ -90,7 +90,7 @@ fn has_layout(Transcript { output, expected, .. }: &Transcript) -> bool {
 
 /// The input with Enter pressed after it, if the attempt failed once it had printed its answer. No other
 /// program gets it, since one that reads to the end would stumble on an empty line.
-pub(super) fn with_key_pressed(
+pub(super) fn with_enter_pressed(
     attempt: &Attempt,
     input: &Input,
     expected: &Blob,
@@ -108,7 +108,8 @@ pub(super) fn with_key_pressed(
 }
 
 impl Jury {
-    /// Runs the program on some of the cases that allow prompts. One that passes as it is has none.
+    /// Learns the program's prompts by running it on some of the cases that allow them. A program
+    /// that passes a case with its plain output has none.
     pub(super) fn learn_prompts(
         &self,
         program: &Program,

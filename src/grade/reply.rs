@@ -1,7 +1,7 @@
 //! Reads the verdict of a checker or an interactor, in each protocol.
 
 use super::feedback::Feedback;
-use super::signs::{CRASH, DEAD_THREAD};
+use super::stderr_patterns::{CRASH, DEAD_THREAD};
 use super::{Failure, verdict};
 use crate::base::{Credit, Crediting, Limits, Protocol, Verdict, text};
 use crate::exec::{Exit, Log, Outcome};
@@ -16,7 +16,7 @@ const PARTIAL: &str = "partially correct";
 /// These words reject only if they are the whole first line.
 const BARE_REJECTIONS: [&str; 2] = ["no", "false"];
 
-/// All that a checker or an interactor has left to go by.
+/// Everything that a finished checker or interactor has left, from which its verdict is read.
 pub(super) struct ToolOutput {
     /// "checker" or "interactor".
     pub who: &'static str,
@@ -29,13 +29,13 @@ pub(super) struct ToolOutput {
 
 /// What a checker or an interactor made of a solution.
 pub(super) struct Reply {
-    /// `None` accepts.
+    /// `None` if it accepts.
     pub failure: Option<Failure>,
     pub said: String,
-    /// Present if `said` is only for the judges.
+    /// The message for the solution's author, if `said` is only for the judges.
     pub team_message: Option<String>,
     pub credit: Option<Credit>,
-    /// The messages that a package waits for, and that the checker has written.
+    /// Those of [`super::Jury::awaited_messages`] that the checker has written.
     pub heard: Vec<String>,
 }
 
@@ -44,7 +44,8 @@ enum Ruling {
     Rejects,
     /// The answer is accepted only if the points are the full ones.
     GivesPoints,
-    /// Completes "the checker ...".
+    /// The tool itself has failed. The text is the rest of a sentence that starts with "the
+    /// checker".
     Broken(String),
 }
 
@@ -92,6 +93,7 @@ impl ToolOutput {
                 _ => credit,
             });
         let broken = |how: &str| Some(Failure::new(Verdict::Je, format!("the {} {how}", self.who)));
+        let rejects = || format!("the {} rejects it", self.who);
         let failure = match (ruling, credit) {
             (Ruling::Accepts, _) | (Ruling::GivesPoints, Some(Credit::Share(1.0))) => None,
             (Ruling::Broken(how), _) => broken(&how),
@@ -99,19 +101,16 @@ impl ToolOutput {
             (Ruling::GivesPoints, Some(Credit::Share(1.0..))) => {
                 broken("gives more than `checker_points`")
             }
-            // `Worths::settle` has the last word on this one.
+            // `Worths::settle` replaces this JE if the case's group says what the full points are.
             (Ruling::GivesPoints, Some(Credit::Points(_))) => broken(
                 "gives points, but the full ones aren't known; set `checker_points`, or give the case a [[group]]",
             ),
             (Ruling::Rejects | Ruling::GivesPoints, _) => {
                 let first = said.lines().find(|line| !line.trim().is_empty());
-                Some(Failure::new(
-                    Verdict::Wa,
-                    first.map_or_else(|| format!("the {} rejects it", self.who), String::from),
-                ))
+                Some(Failure::new(Verdict::Wa, first.map_or_else(rejects, String::from)))
             }
         };
-        let rejects = || format!("the {} rejects it", self.who);
+
         let team_message = (protocol == Protocol::Kattis)
             .then(|| self.feedback.team_message.clone().unwrap_or_else(rejects));
         Reply { failure, said, team_message, credit, heard: self.feedback.heard }

@@ -1,14 +1,14 @@
 //! Keeps a solution from failing for the way in which the judge has run it: with sanitizers, under CPython, with a
 //! small heap, or without a library of its site.
 
-use super::signs::{NEEDS_PYPY, OUT_OF_MEMORY, SANITIZER, SANITIZER_GAVE_UP};
+use super::stderr_patterns::{NEEDS_PYPY, OUT_OF_MEMORY, SANITIZER, SANITIZER_GAVE_UP};
 use super::{Attempt, Failure, verdict};
 use crate::base::{Error, Limits, Result, Rules, Verdict, text};
 use crate::exec::{Exit, Role, Runner, Stop};
 use crate::inputs::Schema;
 use crate::toolchain::{Change, Program};
 
-/// The attempt that counts. `run` makes one.
+/// Makes an attempt with `run`, and a second one if a change may help. Returns the one that counts.
 pub(super) fn best_attempt(
     program: &Program,
     schema: &Schema,
@@ -32,7 +32,8 @@ pub(super) fn best_attempt(
         Err(_) if runner.is_cancelled() => return Ok(Attempt::failed(Failure::skipped())),
         Err(error) => Err(error),
     };
-    // Only the plain build's time and memory count, but what the checks find counts too.
+    // Time and memory are judged on the plain build. A fault that the sanitizers find still counts,
+    // so their build runs once more under wider limits.
     if change == Change::NoChecks
         && matches!(first.verdict(), Verdict::Tle | Verdict::Mle)
         && second.as_ref().is_ok_and(|own| own.failure.is_none())
@@ -59,7 +60,7 @@ pub(super) fn best_attempt(
             }
             Ok(first)
         }
-        // The checks say where it crashed.
+        // Both builds crashed, and the one with sanitizers says where.
         (Change::NoChecks, Ok(second))
             if first.verdict() == Verdict::Re && second.verdict() == Verdict::Re =>
         {

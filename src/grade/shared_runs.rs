@@ -28,7 +28,8 @@ impl SharedRuns {
         shared_runs
     }
 
-    /// Waits if such a case is being graded.
+    /// Grades the case, or takes the result of one with the same files, for which it may have to
+    /// wait.
     pub(super) fn result(
         &self,
         index: usize,

@@ -5,7 +5,7 @@ use super::{Attempt, Failure, verdict};
 use crate::base::files::Blob;
 use crate::base::{Limits, Verdict};
 
-/// The whole of such a case's expected file.
+/// The expected file of such a case holds only this line.
 const NO_ANSWER: &str = "(no answer is known: judge checks only for crashes and limits)";
 
 pub(crate) fn no_answer() -> Blob {
@@ -20,7 +20,7 @@ pub(crate) fn is_no_answer(expected: &Blob) -> bool {
 
 impl Attempt {
     pub(super) fn unchecked(self, limits: &Limits) -> Self {
-        // A thread that died before the answer leaves only its trace.
+        // If a thread died before it printed the answer, only its stack trace shows the crash.
         let silence = (self.output.len() == 0)
             .then(|| verdict::of_wrong_answer(Failure::new(Verdict::Wa, ""), limits, &self.stderr));
         let failure = self.failure.or(silence).filter(|failure| failure.verdict != Verdict::Wa);

@@ -12,7 +12,7 @@ impl Jury {
         !self.validators.is_empty()
     }
 
-    /// An invalid input is an error.
+    /// Fails if a validator rejects the input.
     pub(crate) fn validate(
         &self,
         input: &Input,

@@ -1,7 +1,8 @@
-//! From the facts of a finished process to its verdict, before any output is compared.
+//! Gives a finished process its verdict from its exit and its use of the limits, before any output
+//! is compared.
 
 use super::Failure;
-use super::signs::{BROKEN_RUNTIME, DEAD_THREAD, OUT_OF_MEMORY, UNFIT_MAIN};
+use super::stderr_patterns::{BROKEN_RUNTIME, DEAD_THREAD, OUT_OF_MEMORY, UNFIT_MAIN};
 use crate::base::units::{show_bytes, show_time};
 use crate::base::{Limits, Verdict};
 use crate::exec::{
@@ -44,7 +45,7 @@ pub(super) fn of_wrong_answer(failure: Failure, limits: &Limits, stderr: &Log) -
     }
 }
 
-/// Holds stdout and stderr together to the output limit.
+/// Checks stdout and stderr together against the output limit.
 pub(super) fn of_all_output(bytes: u64, limits: &Limits) -> Option<Failure> {
     let message = || format!("stdout and stderr passed the limit of {}", show_bytes(limits.output));
     (bytes > limits.output).then(|| Failure::new(Verdict::Ole, message()))
@@ -103,8 +104,8 @@ pub(super) fn of_process(
     Some(Failure { verdict, message })
 }
 
-/// From how the solution ended, and from the interactor's reply. A solution often crashes or hangs only
-/// because the interactor has rejected it and left, so a rejection of what it sent comes first.
+/// The verdict of an interactive run. A solution often crashes or hangs only because the interactor
+/// has rejected it and left, so such a rejection comes first.
 pub(super) fn of_dialogue(
     solution: Option<Failure>,
     interactor: Option<Failure>,

@@ -4,7 +4,7 @@
 //! fresh process, so every verdict about a limit comes from there.
 
 use super::call::read_result;
-use super::signs::OUT_OF_MEMORY;
+use super::stderr_patterns::OUT_OF_MEMORY;
 use super::{Attempt, Failure, Input, Invocation, Jury, verdict};
 use crate::base::files::Blob;
 use crate::base::{Result, Rules, Verdict};
@@ -21,7 +21,9 @@ pub(crate) enum Start {
 }
 
 impl Jury {
-    /// A warm attempt's timings and memory are rough, and a function's has no prints or stderr.
+    /// Runs the program warm if `start` asks for that and its server can, or else in a fresh
+    /// process. A warm attempt's times and memory are rough, and a function's has no prints or
+    /// stderr.
     pub(crate) fn quick_attempt(
         &self,
         program: &Program,
@@ -57,7 +59,7 @@ impl Jury {
         let Some(mut attempt) = self.warm_attempt(program, &invocation, Some(edit), runner)? else {
             return Ok(None);
         };
-        input.ending.hold(&mut attempt, program)?;
+        input.ending.check(&mut attempt, program)?;
         Ok(Some(self.assess(attempt, input, expected, rules, runner)?.verdict()))
     }
 
@@ -76,7 +78,8 @@ impl Jury {
         else {
             return Ok(None);
         };
-        // Another seed takes another server, which only a program that heeds it should pay for.
+        // Each hash seed needs its own server, so the seed is dropped for a program that can't
+        // depend on it.
         let hash_seed = hash_seed.filter(|_| program.may_depend_on_hash_seed());
         let job = invocation.with_files(job)?.with_hash_seed(hash_seed);
         let attempt = if is_function {

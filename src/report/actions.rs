@@ -6,11 +6,8 @@ pub(crate) fn in_actions() -> bool {
 
 /// The runner takes `::` after any indentation, and `##[` anywhere, for the start of a command.
 pub(super) fn defuse(text: &str) -> String {
-    let line = |line: &str| match anstream::adapter::strip_str(line)
-        .to_string()
-        .trim_start()
-        .starts_with("::")
-    {
+    let uncoloured = |text: &str| anstream::adapter::strip_str(text).to_string();
+    let line = |line: &str| match uncoloured(line).trim_start().starts_with("::") {
         true => line.replacen(':', "\\x3a", 1),
         false => line.into(),
     };
@@ -20,8 +17,8 @@ pub(super) fn defuse(text: &str) -> String {
         text.to_string()
     };
     // Colour codes may stand between the characters, and be removed later.
-    match anstream::adapter::strip_str(&text).to_string().contains("##[") {
-        true => anstream::adapter::strip_str(&text).to_string().replace("##[", "##\\x5b"),
+    match uncoloured(&text).contains("##[") {
+        true => uncoloured(&text).replace("##[", "##\\x5b"),
         false => text,
     }
 }

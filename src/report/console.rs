@@ -1,4 +1,4 @@
-//! stdout and stderr, which may be closed at any time.
+//! Writes to stdout and stderr, either of which may be closed at any time.
 
 use std::io::{self, BufWriter, Write};
 use std::sync::OnceLock;
@@ -52,21 +52,15 @@ impl Console {
 }
 
 pub(crate) fn complain(error: impl ToString) {
-    let _ = writeln!(
-        anstream::stderr(),
-        "{} {}",
-        paint(BAD.bold(), "error:"),
-        defuse(&escape_lines(&error.to_string()))
-    );
+    print_labelled(paint(BAD.bold(), "error:"), &error.to_string());
 }
 
 pub(crate) fn warn(message: &str) {
-    let _ = writeln!(
-        anstream::stderr(),
-        "{} {}",
-        paint(WARN.bold(), "warning:"),
-        defuse(&escape_lines(message))
-    );
+    print_labelled(paint(WARN.bold(), "warning:"), message);
+}
+
+fn print_labelled(label: String, message: &str) {
+    let _ = writeln!(anstream::stderr(), "{label} {}", defuse(&escape_lines(message)));
 }
 
 pub(crate) fn prompt(message: &str) {

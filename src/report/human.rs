@@ -10,7 +10,7 @@ use crate::base::{
     CaseResult, GroupScore, Run, Score, Setup, Status, TryReport, Verdict, group_of,
 };
 
-/// The most rows in the list of cases; beyond that it lists groups, or nothing.
+/// With more cases than this, the rows are groups. With more groups than this, there are no rows.
 const MOST_ROWS: usize = 30;
 /// Further failures are shown in full only while fewer lines than this were used.
 const DETAIL_LINES: usize = 70;
@@ -29,7 +29,7 @@ pub(super) fn title(setup: &Setup) -> String {
     let limits = format!(
         "{}, {}",
         show_millis(setup.limits.time_limit_ms),
-        show_bytes(setup.limits.memory_limit_kib.saturating_mul(1024))
+        show_kib(setup.limits.memory_limit_kib)
     );
     let parts = setup
         .settings
@@ -90,7 +90,7 @@ impl Listing {
         Self { rows, width, group: None, has_rows: false }
     }
 
-    /// The rows that are complete with this case.
+    /// Takes the next case, and returns the rows that it completes.
     pub(crate) fn add(&mut self, case: &CaseResult) -> String {
         if self.rows == Rows::None || case.verdict == Verdict::Skip {
             return String::new();
@@ -140,11 +140,7 @@ impl Listing {
         };
         let figures = match group.memory_kib {
             0 => String::new(),
-            kib => format!(
-                "{:>8} {:>10}",
-                show_millis(group.cpu_ms),
-                show_bytes(kib.saturating_mul(1024))
-            ),
+            kib => format!("{:>8} {:>10}", show_millis(group.cpu_ms), show_kib(kib)),
         };
         let name = style::pad(&escape(&group.name), self.width);
         format!("{}  {name} {}{tally}\n", style::verdict(group.verdict), paint(DIM, figures))
@@ -175,15 +171,9 @@ pub(crate) fn ending(run: &Run, verbosity: Verbosity) -> String {
             text += &names(&failures, shown.len(), verbosity);
         }
     }
-    let most = if verbosity == Verbosity::Verbose { usize::MAX } else { MOST_MESSAGES };
+    let most = verbosity.cap(MOST_MESSAGES);
     for case in run.cases.iter().filter(|case| case.is_excused()).take(most) {
-        let message = brief(first_line(case.message.as_deref().unwrap_or_default()), 300);
-        text += &format!(
-            "{}  {}  {}\n",
-            style::verdict(case.verdict),
-            escape(&case.name),
-            paint(DIM, message)
-        );
+        text += &message_row(case);
     }
     for case in run.cases.iter().filter(|case| case.status() == Status::Passed) {
         let Some(detail) = case.detail.as_ref().filter(|_| verbosity == Verbosity::Verbose) else {
@@ -194,9 +184,7 @@ pub(crate) fn ending(run: &Run, verbosity: Verbosity) -> String {
     }
     let close: Vec<_> =
         run.cases.iter().filter_map(|case| Some((case, case.warning.as_ref()?))).collect();
-    for (case, warning) in
-        close.iter().take(if verbosity == Verbosity::Verbose { usize::MAX } else { MOST_DETAILS })
-    {
+    for (case, warning) in close.iter().take(verbosity.cap(MOST_DETAILS)) {
         let (label, joint) =
             if case.inexact || case.unchecked { ("warning:", ":") } else { ("close:", " used") };
         text +=
@@ -271,7 +259,7 @@ pub(crate) fn figures(run: &Run) -> Option<String> {
         .iter()
         .filter(|case| case.memory_kib > 0)
         .max_by(|a, b| time(a).total_cmp(&time(b)))?;
-    let peak = show_bytes(run.cases.iter().map(|case| case.memory_kib).max()?.saturating_mul(1024));
+    let peak = show_kib(run.cases.iter().map(|case| case.memory_kib).max()?);
     Some(format!(
         "slowest {} ({}) · peak {peak} · total {}",
         show_millis(time(slowest)),
@@ -316,17 +304,10 @@ fn names(failures: &[&CaseResult], shown: usize, verbosity: Verbosity) -> String
         .partition(|case| failures.len() <= MOST_MESSAGES || case.verdict == Verdict::Je);
     named.extend(spelled_out.iter().skip(MOST_MESSAGES));
     for case in spelled_out.iter().take(MOST_MESSAGES) {
-        let message =
-            case.message.as_deref().and_then(|message| message.lines().next()).unwrap_or_default();
-        text += &format!(
-            "{}  {}  {}\n",
-            style::verdict(case.verdict),
-            escape(&case.name),
-            paint(DIM, brief(message, 300))
-        );
+        text += &message_row(case);
     }
     named.sort_by_key(|case| case.verdict);
-    let most = if verbosity == Verbosity::Verbose { usize::MAX } else { MOST_NAMES };
+    let most = verbosity.cap(MOST_NAMES);
     for alike in named[..named.len().min(most)].chunk_by(|a, b| a.verdict == b.verdict) {
         text += &format!("{} ", style::verdict(alike[0].verdict));
         let mut column = 0;
@@ -344,4 +325,18 @@ fn names(failures: &[&CaseResult], shown: usize, verbosity: Verbosity) -> String
         text += &format!("      … and {} more\n", named.len() - most);
     }
     text + "\n"
+}
+
+fn message_row(case: &CaseResult) -> String {
+    let message = brief(first_line(case.message.as_deref().unwrap_or_default()), 300);
+    format!("{}  {}  {}\n", style::verdict(case.verdict), escape(&case.name), paint(DIM, message))
+}
+
+/// The first line of the case's message, or else of its warning.
+pub(super) fn remark(case: &CaseResult) -> &str {
+    first_line(case.message.as_deref().or(case.warning.as_deref()).unwrap_or_default())
+}
+
+pub(super) fn show_kib(kib: u64) -> String {
+    show_bytes(kib.saturating_mul(1024))
 }

@@ -1,4 +1,7 @@
-//! Shows results, to people and to programs. A format is a row of [`Format::traits`].
+//! Shows results, to people and to programs.
+//!
+//! `cli` makes an [`Output`] and hands it a result as a [`Reported`]. `commands` and `grade` use
+//! little more than [`warn`]. Each format is a row of [`Format::traits`].
 
 mod actions;
 pub(crate) mod class;
@@ -51,6 +54,13 @@ pub(crate) enum Verbosity {
     #[default]
     Normal,
     Verbose,
+}
+
+impl Verbosity {
+    /// How many items of a list are shown. `-v` shows them all.
+    fn cap(self, usual: usize) -> usize {
+        if self == Self::Verbose { usize::MAX } else { usual }
+    }
 }
 
 /// All that the rest of the judge knows of a format.

@@ -4,7 +4,7 @@ use super::style::{BAD, DIM, GOOD, WARN, paint};
 use crate::base::text::{escape, escape_lines};
 use crate::base::{ChangedLine, Generated, Mutants, Survivor};
 
-/// Those that are shown to be wrong come last, next to the summary.
+/// The survivors. Those that an input proves wrong come last, next to the summary.
 pub(super) fn human(mutants: &Mutants) -> String {
     let mut survivors = Vec::from_iter(&mutants.survivors);
     survivors.sort_by_key(|own| own.input.is_some());

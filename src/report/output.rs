@@ -43,7 +43,8 @@ impl Output {
         self.files.iter().map(|(_, format)| most(*format)).fold(most(self.format), usize::max)
     }
 
-    /// Turns the reports of an earlier run red, so that none stands for a run that is killed.
+    /// Rewrites the reports of an earlier run as failed, so that none is taken for the result of a
+    /// run that gets killed.
     pub(crate) fn void_old_reports(&self, cause: &Error) {
         self.replace_reports(&Run::failed(cause));
     }
@@ -76,7 +77,7 @@ impl Output {
         ));
     }
 
-    /// What shows the work as it goes on.
+    /// Voids the old reports, and returns the display of the work's progress.
     pub(crate) fn begin<'a>(&self, console: &'a Console) -> Live<'a> {
         self.void_until_delivered();
         if self.format == Format::Github {
@@ -120,7 +121,8 @@ pub(crate) fn is_report(path: &Path) -> bool {
     patterns.any(|pattern| text::regex(pattern).is_match(&String::from_utf8_lossy(&start)))
 }
 
-/// GitHub drops a step's whole summary once it is too large, with what other commands wrote.
+/// Appends as much as fits. GitHub drops a step's whole summary once it is too large, including
+/// what other commands wrote.
 fn append_summary(path: &Path, reported: Reported) -> Result<()> {
     let room = markdown::LARGEST
         .saturating_sub(path.metadata().map_or(0, |metadata| metadata.len() as usize));

@@ -43,7 +43,7 @@ pub(super) fn row(problem: &ProblemRun, among: usize, verbosity: Verbosity) -> S
 /// All that follows the rows.
 pub(super) fn ending(runs: &Runs, verbosity: Verbosity) -> String {
     let (failures, mut text) = (runs.failures(), String::new());
-    let most = |usual: usize| if verbosity == Verbosity::Verbose { usize::MAX } else { usual };
+    let most = verbosity.cap(MOST_CAUSES);
     match verbosity {
         Verbosity::Quiet => {}
         Verbosity::Verbose => {
@@ -65,7 +65,7 @@ pub(super) fn ending(runs: &Runs, verbosity: Verbosity) -> String {
     }
     if !failures.is_empty() {
         text += "didn't pass:\n";
-        for problem in failures.iter().take(most(MOST_CAUSES)) {
+        for problem in failures.iter().take(most) {
             let cause = escape(problem.run.cause().unwrap_or("interrupted".into()));
             text += &format!(
                 "{}  {}  {}\n",
@@ -74,15 +74,13 @@ pub(super) fn ending(runs: &Runs, verbosity: Verbosity) -> String {
                 paint(DIM, cause)
             );
         }
-        if let Some(rest) = failures.len().checked_sub(most(MOST_CAUSES)).filter(|rest| *rest > 0) {
+        if let Some(rest) = failures.len().checked_sub(most).filter(|rest| *rest > 0) {
             text += &format!("      … and {rest} more, which -v names\n");
         }
         text += "\n";
     }
     text.extend(
-        notes(runs)
-            .take(most(MOST_CAUSES))
-            .map(|note| format!("{} {}\n", paint(WARN, "note:"), escape(note))),
+        notes(runs).take(most).map(|note| format!("{} {}\n", paint(WARN, "note:"), escape(note))),
     );
     text += if runs.interrupted { "interrupted\n" } else { "" };
     let colour = if runs.status() == Status::Passed { GOOD } else { BAD };
@@ -98,7 +96,7 @@ pub(super) fn ending(runs: &Runs, verbosity: Verbosity) -> String {
     text + &paint(DIM, cases) + "\n" + &paint(colour.bold(), runs.tally()) + "\n"
 }
 
-/// Those of the whole run, and then each problem's.
+/// The notes of the whole run, and then each problem's.
 pub(super) fn notes(runs: &Runs) -> impl Iterator<Item = String> {
     let own = runs
         .problems

@@ -33,7 +33,8 @@ impl Reported<'_> {
         }
     }
 
-    /// What stands for it once an error has made the exit status 2. A run keeps its cases.
+    /// The failed run that is reported instead, once an error has made the exit status 2. A run
+    /// keeps its cases.
     pub(super) fn failed(self, error: &Error) -> Run {
         match self {
             Self::Run(run) => {

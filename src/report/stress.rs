@@ -58,7 +58,7 @@ pub(super) fn human(report: &StressReport) -> String {
     let mut text = failure::heading(found.verdict, title(found)) + &message;
     text.extend(found.growth.iter().map(|growth| failure::labelled("time grows", &growth.summary)));
     text += &(failure::detail(&found.detail) + &remarks);
-    let (label, keeping) = keeping(found, report);
+    let (label, save_hint) = save_hint(found, report);
     let shrunk = match found.input.len() as u64 {
         bytes if bytes < found.first_bytes => {
             format!(", shrunk from {} to {}", show_bytes(found.first_bytes), show_bytes(bytes))
@@ -72,7 +72,7 @@ pub(super) fn human(report: &StressReport) -> String {
     format!(
         "{text}{} {}\n\n{interrupted}{failed}{shrunk} ({time}, seed {seed})\n",
         paint(DIM, label),
-        escape(keeping)
+        escape(save_hint)
     )
 }
 
@@ -89,8 +89,8 @@ pub(super) fn title(found: &StressFailure) -> &'static str {
     }
 }
 
-/// Where the find is saved, or how to save it, with a label for that.
-pub(super) fn keeping(found: &StressFailure, report: &StressReport) -> (&'static str, String) {
+/// A label, and then where the counterexample is saved or how to save it.
+pub(super) fn save_hint(found: &StressFailure, report: &StressReport) -> (&'static str, String) {
     match &found.saved {
         Some(path) if found.was_saved_before => ("already a case:", path.clone()),
         Some(path) if found.has_expected => ("saved as", path.clone()),
@@ -113,7 +113,7 @@ pub(super) fn remarks(report: &StressReport) -> Vec<Remark> {
     let mut remarks = report
         .failure
         .as_ref()
-        .map_or_else(|| on_what_was_tried(report), |found| on_find(found, report));
+        .map_or_else(|| on_what_was_tried(report), |found| on_counterexample(found, report));
     remarks
         .extend(report.tried.shortest_dropped.as_ref().map(|DroppedInput { input, cause, .. }| {
         let inputs = count(report.tried.dropped, "input");
@@ -138,7 +138,7 @@ fn has_reference(report: &StressReport) -> bool {
     report.answers_checked || report.tried.differed > 0
 }
 
-fn on_find(found: &StressFailure, report: &StressReport) -> Vec<Remark> {
+fn on_counterexample(found: &StressFailure, report: &StressReport) -> Vec<Remark> {
     let shown = |Premise { what, evidence, .. }: &Premise| format!("{what} ({evidence})");
     let premises = Vec::from_iter(found.depends_on.iter().map(shown));
     let premises = listed("Check this yourself. The solution is wrong only if:", &premises);

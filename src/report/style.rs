@@ -1,4 +1,4 @@
-//! The colours.
+//! Colours and padding for text in the terminal.
 
 use std::fmt::Display;
 
@@ -33,7 +33,7 @@ pub(crate) fn of_points(Earned { points, max }: &Earned) -> Style {
     }
 }
 
-/// Right-aligned in a column.
+/// The verdict in its colour, right-aligned in four columns.
 pub(crate) fn verdict(verdict: Verdict) -> String {
     paint(of(verdict), format!("{verdict:>4}"))
 }

@@ -1,9 +1,10 @@
 //! Any result as a list of tests, which is all that the CI formats need.
 
 use super::actions::defuse;
+use super::human::{remark, show_kib};
 use super::{Reported, failure, human, problems, stress, verification};
-use crate::base::text::{escape, escape_lines};
-use crate::base::units::{show_bytes, show_millis};
+use crate::base::text::{escape, escape_lines, first_line};
+use crate::base::units::show_millis;
 use crate::base::{
     CaseResult, Check, ProblemRun, Run, Score, Status, StressReport, Summary, Verification,
 };
@@ -35,22 +36,33 @@ pub(super) struct Test {
 
 /// The whole score under the name "score", and then each group's.
 fn points(score: Option<&Score>) -> Vec<(String, String)> {
-    let groups =
-        score.iter().flat_map(|score| &score.groups).map(|own| (line(&own.name), own.earned));
+    let groups = score
+        .iter()
+        .flat_map(|score| &score.groups)
+        .map(|own| (safe_first_line(&own.name), own.earned));
     let all = score.map(|score| ("score".into(), score.total)).into_iter().chain(groups);
     all.map(|(name, earned)| (name, earned.to_string())).collect()
 }
 
-fn plain(text: &str) -> String {
-    defuse(&escape_lines(&anstream::adapter::strip_str(text).to_string()))
+fn safe(text: &str) -> String {
+    defuse(&escape(text))
 }
 
-fn line(text: &str) -> String {
-    defuse(&escape(text.lines().next().unwrap_or_default()))
+fn safe_lines(text: &str) -> String {
+    defuse(&escape_lines(text))
 }
 
-/// A result that didn't pass must not look green just because none of its tests failed.
-fn shortfall(
+fn safe_without_colour(text: &str) -> String {
+    safe_lines(&anstream::adapter::strip_str(text).to_string())
+}
+
+fn safe_first_line(text: &str) -> String {
+    safe(first_line(text))
+}
+
+/// Why a result didn't pass although none of its tests failed. Without this it would look as if it
+/// had.
+fn cause_without_failure(
     reported: Reported,
     Summary { total, failed, skipped, .. }: Summary,
 ) -> Option<String> {
@@ -105,19 +117,12 @@ impl<'a> TestList<'a> {
                 )
             }
         };
-        let trouble = trouble.or_else(|| shortfall(reported, summary));
-        let (title, notes) =
-            (defuse(&escape(title)), notes.iter().map(|note| defuse(&escape(note))).collect());
-        Self {
-            title,
-            summary,
-            trouble: trouble.map(|text| defuse(&escape_lines(&text))),
-            notes,
-            reported,
-        }
+        let trouble = trouble.or_else(|| cause_without_failure(reported, summary));
+        let (title, notes) = (safe(&title), notes.iter().map(|note| safe(note)).collect());
+        Self { title, summary, trouble: trouble.map(|text| safe_lines(&text)), notes, reported }
     }
 
-    /// A verification's are with each of its tests.
+    /// The points of a run. A verification has its points with each of its tests instead.
     pub(super) fn points(&self) -> Vec<(String, String)> {
         if let Reported::Run(run) = self.reported { points(run.score.as_ref()) } else { Vec::new() }
     }
@@ -144,7 +149,7 @@ impl<'a> TestList<'a> {
             Reported::Run(run) => {
                 Box::new(run.smallest_failures().into_iter().map(|case| of_case(case, run)))
             }
-            // One for each problem first, since only a few are shown.
+            // Each problem's smallest failure comes before all others, since only a few are shown.
             Reported::Problems(runs) => {
                 let failures = |own: &'a ProblemRun| of_problem(own, own.run.smallest_failures());
                 let firsts = runs.failures().into_iter().flat_map(move |own| failures(own).take(1));
@@ -186,21 +191,12 @@ impl<'a> TestList<'a> {
                     (!case.fails_the_run(), !case.is_excused(), case.warning.is_none())
                 });
                 let row = |case: &&CaseResult| {
-                    let remark = case
-                        .message
-                        .as_deref()
-                        .or(case.warning.as_deref())
-                        .and_then(|text| text.lines().next());
-                    let (time, memory) = (
-                        show_millis(case.cpu_ms),
-                        show_bytes(case.memory_kib.saturating_mul(1024)),
-                    );
                     vec![
                         case.verdict.to_string(),
                         case.name.clone(),
-                        time,
-                        memory,
-                        remark.unwrap_or_default().into(),
+                        show_millis(case.cpu_ms),
+                        show_kib(case.memory_kib),
+                        remark(case).into(),
                     ]
                 };
                 let heading =
@@ -210,7 +206,7 @@ impl<'a> TestList<'a> {
         };
         rows.into_iter()
             .take(most_rows + 1)
-            .map(|row| row.iter().map(|cell| defuse(&escape(cell))).collect())
+            .map(|row| row.iter().map(|cell| safe(cell)).collect())
             .collect()
     }
 }
@@ -221,31 +217,31 @@ fn of_problem<'a>(
 ) -> impl Iterator<Item = Test> {
     let tests =
         cases.into_iter().map(|case| of_case(case, &problem.run)).chain(trouble_of(problem));
-    tests.map(|test| Test { problem: Some(line(&problem.name())), ..test })
+    tests.map(|test| Test { problem: Some(safe_first_line(&problem.name())), ..test })
 }
 
-/// Stands for a problem that didn't pass, though none of its cases failed.
+/// A failed test for a problem that didn't pass, though none of its cases failed.
 fn trouble_of(ProblemRun { run, .. }: &ProblemRun) -> Option<Test> {
     let status =
         Some(run.status()).filter(|own| *own != Status::Passed && run.summary.failed == 0)?;
     let cause = run.error.clone().or(run.cause()).unwrap_or("it didn't run to its end".into());
-    Some(Test { status, label: word(status), ..Test::of_trouble(&defuse(&escape_lines(&cause))) })
+    Some(Test { status, label: word(status), ..Test::of_trouble(&safe_lines(&cause)) })
 }
 
 fn of_case(case: &CaseResult, run: &Run) -> Test {
     Test {
         problem: None,
-        name: defuse(&escape(&case.name)),
-        file: Some(defuse(&escape(&case.file))).filter(|file| !file.is_empty()),
+        name: safe(&case.name),
+        file: Some(safe(&case.file)).filter(|file| !file.is_empty()),
         status: case.status(),
         label: case.verdict.to_string(),
         wall_ms: case.wall_ms,
         points: Vec::new(),
-        message: line(case.message.as_deref().or(case.warning.as_deref()).unwrap_or_default()),
+        message: safe(remark(case)),
         body: match &run.build_error {
             _ if !case.fails_the_run() => String::new(),
-            Some(message) => defuse(&escape_lines(message)),
-            None => plain(&failure::case(case, &run.setup)),
+            Some(message) => safe_lines(message),
+            None => safe_without_colour(&failure::case(case, &run.setup)),
         },
     }
 }
@@ -264,15 +260,19 @@ fn of_check(check: &Check) -> Test {
     let name =
         check.problem.as_ref().and_then(|own| check.name.strip_prefix(own)?.strip_prefix('/'));
     Test {
-        name: defuse(&escape(name.unwrap_or(&check.name))),
-        problem: check.problem.as_deref().map(line),
-        file: check.file.as_deref().map(line),
+        name: safe(name.unwrap_or(&check.name)),
+        problem: check.problem.as_deref().map(safe_first_line),
+        file: check.file.as_deref().map(safe_first_line),
         status: check.status,
         label: word(check.status),
         wall_ms: check.wall_ms,
         points: points(check.score.as_ref()),
-        message: if check.status == Status::Passed { String::new() } else { line(&check.message) },
-        body: defuse(&escape_lines(&format!("{}\n{}", check.message, verification::cause(check)))),
+        message: if check.status == Status::Passed {
+            String::new()
+        } else {
+            safe_first_line(&check.message)
+        },
+        body: safe_lines(&format!("{}\n{}", check.message, verification::cause(check))),
     }
 }
 
@@ -281,18 +281,19 @@ fn of_search(report: &StressReport) -> Test {
     Test {
         name: "stress".into(),
         problem: None,
-        file: found.and_then(|found| found.saved.as_deref()).map(line),
+        file: found.and_then(|found| found.saved.as_deref()).map(safe_first_line),
         status: report.status(),
         label: found.map_or(word(report.status()), |found| found.verdict.to_string()),
         wall_ms: report.wall_ms,
         points: Vec::new(),
-        message: found.map_or(String::new(), |found| line(&found.message)),
-        body: plain(&stress::human(report)),
+        message: found.map_or(String::new(), |found| safe_first_line(&found.message)),
+        body: safe_without_colour(&stress::human(report)),
     }
 }
 
 impl Test {
-    /// Without this, a run that never got to a case would look like a clean one.
+    /// A test that stands for an error of the whole run. Without it, a run that never got to a case
+    /// would look as if it had passed.
     pub(super) fn of_trouble(trouble: &str) -> Self {
         Self {
             name: "(the run)".into(),
@@ -301,7 +302,7 @@ impl Test {
             status: Status::Error,
             label: "error".into(),
             wall_ms: 0.0,
-            message: trouble.lines().next().unwrap_or_default().into(),
+            message: first_line(trouble).into(),
             body: trouble.into(),
             points: Vec::new(),
         }

@@ -116,14 +116,8 @@ fn new_answer(
             if new.failure.is_none() && !(is_unjudged && new.difference.is_some()) {
                 return Ok(None);
             }
-            (
-                path.into(),
-                Some(
-                    new.difference
-                        .as_ref()
-                        .map_or(Ok(Vec::new()), |difference| difference.diff())?,
-                ),
-            )
+            let diff = new.difference.as_ref().map_or(Ok(Vec::new()), Difference::diff)?;
+            (path.into(), Some(diff))
         }
     };
     Ok(Some(Answer { path, staged: new.output.to_temp_path()?, diff }))

@@ -9,8 +9,8 @@ use crate::load::{Policy, Problem, Request};
 
 pub(crate) const CHECKER_NAME: &str = "checker.py";
 
-/// For the problem of the request, which may be a statement. Gives whether its inputs are declared.
-/// Never overwrites.
+/// Writes the checker for the request's problem, which may be a statement, and never overwrites a
+/// file. Returns whether the problem's inputs are declared.
 pub(crate) fn init_checker(request: &Request) -> Result<bool> {
     let problem = Problem::load(request, Policy::Search)?;
     let mut schema = problem.interface.schema.clone();

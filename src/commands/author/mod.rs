@@ -1,4 +1,5 @@
-//! Writes a problem's files: its first settings, a new case, or missing expected files.
+//! Writes a problem's files: its first settings, a checker to fill in, a new case, or missing
+//! expected files. `cli` calls this for `judge init`, `judge add` and `judge bless`.
 
 mod add;
 mod bless;

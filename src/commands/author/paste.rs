@@ -11,8 +11,9 @@ use crate::load::statement::{self, Example, Pasted};
 /// An input, with its expected output if that was pasted too.
 pub(super) type Row = (Input, Option<String>);
 
-/// Text that can be an input as it stands is taken as one, since an input may well hold the word
-/// `Input:`. Without a declaration any text can, unless nothing else could give its answer.
+/// Splits the text into inputs. Text that is a valid input as it stands is taken as one, since an
+/// input may well hold the word `Input:`. Without a declaration any text is valid, so its labels
+/// are read only if nothing else gives the answer.
 pub(super) fn rows(jury: &Jury, text: &Blob, source: &Path, has_answer: bool) -> Result<Vec<Row>> {
     let as_it_stands = literal_rows(jury, text.share()?, source);
     let is_declared = |(input, _): &Row| !input.values.is_empty();

@@ -31,7 +31,8 @@ pub(super) enum Origin {
     Zipped(usize),
 }
 
-/// macOS stores an accented letter, or a Hangul syllable, as several characters.
+/// The name in Unicode's composed form. macOS stores an accented letter, or a Hangul syllable, as
+/// several characters.
 pub(super) fn composed(name: impl AsRef<OsStr>) -> String {
     text::of_name(name.as_ref().as_encoded_bytes()).nfc().collect()
 }
@@ -71,7 +72,8 @@ impl Download {
 
     fn new(mut entries: Vec<Entry>, zip: Option<Mutex<Zip>>) -> Self {
         for entry in &mut entries {
-            // The folder around it still counts: a student may have handed in nothing else.
+            // Clutter is dropped, but the folder around it still counts, since a student may have
+            // handed in nothing else.
             if let Some(at) = entry.parts.iter().position(|part| is_clutter(part)) {
                 *entry = Entry { parts: entry.parts[..at].into(), origin: Origin::Folder };
             }
@@ -82,7 +84,8 @@ impl Download {
         Self { entries, zip }
     }
 
-    /// `None` for a link, unless it stays in the folder at which the entry's parts start.
+    /// Hands the entry's content to `take`. Returns `None` for a link that leads out of the folder
+    /// at which the entry's parts start.
     pub(super) fn read<T>(
         &self,
         entry: &Entry,

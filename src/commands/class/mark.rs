@@ -15,11 +15,12 @@ use crate::grade::pool::Pool;
 use crate::grade::{DENIED, Plan, score};
 use crate::load::cases::Case;
 
-/// So many of a student's failures are shown to them at length, besides the smallest.
+/// How many of a student's failures are shown to them in full, besides the smallest.
 const MOST_DETAILS: usize = 3;
 
-/// A line that is no comment, and asks for what the sandbox refuses. A program that doesn't get it seldom says so.
-const OUT_OF_BOUNDS: &str = r#"(?m)^\s*(?:(?:[^#/\s]|#define).*)?(?:\b(?:tmpfile|tmpnam|shm_open|shmget|sem_open|socket)\(|["']/(?:tmp|var|home|root|opt|srv|run|mnt|dev/shm)/)"#;
+/// Matches a line of code that asks for something which the sandbox refuses. The source is
+/// searched, since a program seldom reports such a refusal.
+const REFUSED_BY_SANDBOX: &str = r#"(?m)^\s*(?:(?:[^#/\s]|#define).*)?(?:\b(?:tmpfile|tmpnam|shm_open|shmget|sem_open|socket)\(|["']/(?:tmp|var|home|root|opt|srv|run|mnt|dev/shm)/)"#;
 
 pub(super) struct Marker<'a> {
     pub grader: &'a Grader<'a>,
@@ -62,12 +63,12 @@ impl Marker<'_> {
             }
         };
         let has_failed = marked.score.is_some() && marked.summary.failed > 0;
-        let is_out_of_bounds = || {
+        let needs_what_is_refused = || {
             grader.is_confining()
                 && marked.has_run()
-                && unpacked.mentions(OUT_OF_BOUNDS, &is_source)
+                && unpacked.mentions(REFUSED_BY_SANDBOX, &is_source)
         };
-        if has_failed && is_out_of_bounds() {
+        if has_failed && needs_what_is_refused() {
             let cause = "it failed, and its source asks for a socket or a file that the sandbox doesn't allow";
             return Err(Error::new(cause, "mark it yourself"));
         } else if has_failed
@@ -141,7 +142,8 @@ impl Marker<'_> {
         Ok(marked)
     }
 
-    /// Names the student's files that differ from the provided ones in their place. Some source must be left.
+    /// A note on the student's files that provided ones replace. It is an error if none of the
+    /// student's sources is left.
     fn replaced_files(&self, folder: &Path) -> Result<Option<String>> {
         let (provided, builder) = (self.grader.provided()?, &self.grader.problem.builder);
         let (mut changed, mut has_own_source) = (Vec::new(), false);
@@ -206,7 +208,8 @@ impl Marker<'_> {
     }
 }
 
-/// The compiler's words don't tell a library that this machine lacks from a misspelt one.
+/// A reason not to grade, if the sandbox or a missing library may have made the build fail. The
+/// compiler's message doesn't tell a library that isn't installed from a misspelt one.
 fn fault_of_machine(build_error: &str) -> Option<String> {
     let sign = text::regex(
         r"fatal error: \S+(?: No such file| file not found)|cannot find -l|package \w+\.\S+ does not exist|can't find crate|unlinked crate|no required module provides|no such module",
@@ -235,7 +238,8 @@ fn prompts_note(cases: &[CaseResult]) -> Option<String> {
     Some(format!("--allow-prompts may pass {}", count(right, "more case")))
 }
 
-/// Keeps those that a page shows, whatever the order in which the cases ended.
+/// Keeps the details only of the failures that a page shows, whatever the order in which the cases
+/// ended.
 fn trim_details(cases: &mut [CaseResult]) {
     let failures = || cases.iter().filter(|case| case.verdict.is_failure());
     let visible = || failures().filter(|case| !case.is_hidden());

@@ -26,7 +26,7 @@ fn join(paths: &[PathBuf]) -> Result<Class> {
     let shares = classes.iter_mut().map(|class| std::mem::take(&mut class.submissions));
     let mut submissions = shards::interleave(shares);
     if classes[0].shard.is_some() {
-        super::set_up::doubt(&mut submissions);
+        super::set_up::withdraw_zeros_if_all_fail(&mut submissions);
     }
     Ok(Class {
         notes: classes[0].notes.clone(),

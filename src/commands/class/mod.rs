@@ -1,4 +1,4 @@
-//! Grades a whole class.
+//! Grades a whole class. `cli` calls this for `judge class`, and to merge its shards.
 //!
 //! `download` lists a folder or a zip file, `roster` says whose each file is, `unpack` lays out one student's,
 //! `versions` lists the programs in them, and `mark` grades those. Each thread takes a whole submission, so that builds run side by side too.
@@ -40,7 +40,7 @@ pub(crate) struct ClassGrading {
     pub request: Request,
     /// The absolute path of the download.
     pub submissions: PathBuf,
-    /// All that is there is one student's.
+    /// Whether all the files are one student's.
     pub is_single: bool,
     pub names: Option<Names>,
     /// The K and N of `--shard K/N`.
@@ -92,7 +92,7 @@ impl ClassGrading {
         let scheme = grouping.as_ref().map(|own| &own.scheme);
         if let Some(Grouping { scheme, ungrouped, .. }) = &grouping {
             notes.extend(ungrouped.clone());
-            notes.extend(score::misfits(scheme));
+            notes.extend(score::point_mismatches(scheme));
         }
         let pool = &mut Pool::new(self.request.jobs, cancel);
         let grader = Grader::new(&problem, &cases, pool, listener)?;
@@ -114,7 +114,7 @@ impl ClassGrading {
         })?;
         rows.extend(uploads[rows.len()..].iter().map(|upload| marker.interrupted(upload)));
         if !self.is_single && shard.is_none() && !cancel.is_set() {
-            set_up::doubt(&mut rows);
+            set_up::withdraw_zeros_if_all_fail(&mut rows);
         }
         let inferences = problem.inferences.iter().cloned().chain(inference).collect();
         Ok(Class { notes, inferences, shard, ..Class::new(rows) })
@@ -140,7 +140,7 @@ impl ClassGrading {
                 download.read(entry, |content| std::io::read_to_string(content.take(1 << 16)));
             start.ok().flatten().unwrap_or_default()
         };
-        let mut roster = roster::sort_out(
+        let mut roster = roster::by_student(
             entries,
             &title,
             self.names,

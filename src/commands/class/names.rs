@@ -21,8 +21,8 @@ pub(crate) enum Names {
 struct Form {
     system: Names,
     pattern: &'static str,
-    /// No teacher would choose such a name.
-    is_telling: bool,
+    /// Whether such a name proves the system, since no teacher would choose it.
+    is_distinctive: bool,
 }
 
 const FORMS: [Form; 7] = [
@@ -30,57 +30,57 @@ const FORMS: [Form; 7] = [
     Form {
         system: Names::Moodle,
         pattern: r"(?<name>.*?)(?:_(?<id>\d+))?_assignsubmission_[a-z]+(?:_(?<file>.*))?",
-        is_telling: true,
+        is_distinctive: true,
     },
     Form {
         system: Names::Blackboard,
         pattern: r"(?<name>.+_.+)_attempt_(?<time>\d{4}(?:-\d\d){5})(?:_(?<file>.+)|\.txt)",
-        is_telling: true,
+        is_distinctive: true,
     },
     Form {
         system: Names::Brightspace,
         pattern: r"(?<id>\d+)-\d+ - (?<name>.+?) ?- (?<time>[^-]*\d{4}[^-]*?)(?: - (?<file>.+))?",
-        is_telling: true,
+        is_distinctive: true,
     },
     Form {
         system: Names::Canvas,
         pattern: r"(?<late>(?i:late)_)?(?<name>anon)_(?<id>[A-Za-z0-9]{5})_(?:(?<time>\d+)_(?<file>.+)|(?:link|text)\.html)",
-        is_telling: true,
+        is_distinctive: true,
     },
     Form {
         system: Names::Canvas,
         pattern: r"(?<name>anon)_(?<late>(?i:late)_)(?<id>[A-Za-z0-9]{5})_(?:(?<time>\d+)_(?<file>.+)|(?:link|text)\.html)",
-        is_telling: true,
+        is_distinctive: true,
     },
     // A group's files have the group's name, and the number of one member.
     Form {
         system: Names::Canvas,
         pattern: r"(?<name>.*?)_(?<late>(?i:late)_)?(?<id>\d+)_(?:(?<time>\d+)_(?<file>.+)|(?:link|text)\.html)",
-        is_telling: false,
+        is_distinctive: false,
     },
     // Blackboard translates the word "attempt".
     Form {
         system: Names::Blackboard,
         pattern: r"(?<name>.+_.+)_[^_]+_(?<time>\d{4}(?:-\d\d){5})(?:_(?<file>.+)|\.txt)",
-        is_telling: false,
+        is_distinctive: false,
     },
 ];
 
 /// What a course system has written into a name.
 pub(super) struct Named<'a> {
     pub system: Names,
-    pub is_telling: bool,
+    pub is_distinctive: bool,
     pub name: &'a str,
     pub id: Option<&'a str>,
     pub late: bool,
-    /// It rises from upload to upload.
+    /// A number that rises from upload to upload.
     pub time: Option<u128>,
     /// `None` for a folder, and for a file that the system itself has written, such as a receipt.
     pub file: Option<&'a str>,
 }
 
 impl<'a> Named<'a> {
-    /// By the first form that fits, of the `system` if one is given.
+    /// Parses a name by the first form that fits, among those of the `system` if one is given.
     pub(super) fn read(name: &'a str, system: Option<Names>) -> Option<Self> {
         let mut forms = FORMS.iter().filter(|form| system.is_none_or(|own| own == form.system));
         let fitting = |form: &'static Form| {
@@ -90,19 +90,19 @@ impl<'a> Named<'a> {
         let part = |group| found.name(group).map(|own| own.as_str()).filter(|own| !own.is_empty());
         Some(Self {
             system: form.system,
-            is_telling: form.is_telling || part("late") == Some("LATE_"),
+            is_distinctive: form.is_distinctive || part("late") == Some("LATE_"),
             name: part("name").unwrap_or_default(),
             id: part("id"),
             late: part("late").is_some(),
             time: part("time")
-                .and_then(|own| own.replace('-', "").parse().ok().or_else(|| moment(own))),
+                .and_then(|own| own.replace('-', "").parse().ok().or_else(|| sortable_time(own))),
             file: part("file"),
         })
     }
 }
 
 /// A number for a time such as `Mar 2, 2026 1015 AM` or `2 March 2026 22_15`.
-fn moment(text: &str) -> Option<u128> {
+fn sortable_time(text: &str) -> Option<u128> {
     let text = text.to_lowercase();
     let months =
         ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];

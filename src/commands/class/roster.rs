@@ -44,8 +44,9 @@ struct Dated {
     entry: Entry,
 }
 
-/// `title` is the download's own name, `is_source` tells a source by its name, and `start_of` reads a file.
-pub(super) fn sort_out(
+/// Sorts the entries by student. `title` is the download's own name, `is_source` tells a source by
+/// its name, and `start_of` reads the start of a file.
+pub(super) fn by_student(
     mut entries: Vec<Entry>,
     title: &str,
     stated: Option<Names>,
@@ -75,7 +76,7 @@ pub(super) fn sort_out(
         return Err(inferred.undecided());
     }
     let prefix =
-        if inferred.value == Names::Blackboard { assignment_in(&entries, start_of) } else { 0 };
+        if inferred.value == Names::Blackboard { assignment_len(&entries, start_of) } else { 0 };
     let uploads = uploads(entries, &title, (inferred.value, prefix), is_source);
     Ok(Roster { uploads, strays, inference: stated.is_none().then(|| inferred.listed()) })
 }
@@ -84,12 +85,12 @@ pub(super) fn sort_out(
 fn infer_names(entries: &[Entry], title: &str) -> Inferred<Names> {
     let tops = names_at(entries, 0);
     let all = Vec::from_iter(tops.iter().filter_map(|top| Some((*top, Named::read(top, None)?))));
-    let Some((top, first)) = all.iter().min_by_key(|(_, own)| !own.is_telling) else {
+    let Some((top, first)) = all.iter().min_by_key(|(_, own)| !own.is_distinctive) else {
         return Inferred::sure(Names::Plain, Evidence::file(title));
     };
     let (value, evidence) = (first.system, Evidence::file(*top));
-    if first.is_telling {
-        let other = all.iter().find(|(_, own)| own.is_telling && own.system != value);
+    if first.is_distinctive {
+        let other = all.iter().find(|(_, own)| own.is_distinctive && own.system != value);
         return Inferred { value, evidence, others: Vec::from_iter(other.map(|own| own.1.system)) };
     }
     let own = || all.iter().map(|own| &own.1).filter(|own| own.system == value);
@@ -112,7 +113,7 @@ fn infer_names(entries: &[Entry], title: &str) -> Inferred<Names> {
 
 /// The length of the assignment's name, which Blackboard writes before the user's. Both may have underscores, but a
 /// receipt has the user's name in brackets.
-fn assignment_in(entries: &[Entry], start_of: &dyn Fn(&Entry) -> String) -> usize {
+fn assignment_len(entries: &[Entry], start_of: &dyn Fn(&Entry) -> String) -> usize {
     let all = Vec::from_iter(
         entries
             .iter()
@@ -204,8 +205,8 @@ fn wrapping_folder(entries: &[Entry], title: &str) -> Option<String> {
     let is_likely = (top == title || inner.len() > 4) && !inner.iter().any(is_part_of_program);
     let is_named_so = top.to_lowercase().ends_with("submissions");
     let holds_class = is_named_so || inner.iter().any(is_known) || is_likely;
-    (holds_class && !inner.is_empty() && !Named::read(top, None).is_some_and(|own| own.is_telling))
-        .then(|| top.into())
+    let is_an_upload = Named::read(top, None).is_some_and(|own| own.is_distinctive);
+    (holds_class && !inner.is_empty() && !is_an_upload).then(|| top.into())
 }
 
 /// Of several uploads with one name, the latest counts. Where the times don't tell, both stay.
@@ -222,7 +223,7 @@ fn with_latest(
         let name = entry.parts.join("/");
         let is_program = is_source(Path::new(&name)) || files::archive_stem(&name).is_some();
         let mut first = if system == Names::Canvas {
-            first_name(&name, &names, is_program)
+            original_name(&name, &names, is_program)
         } else {
             name.clone()
         };
@@ -246,7 +247,7 @@ fn with_latest(
 
 /// The name that the student gave a file from Canvas, by which their code knows it. A download holds only the
 /// last attempt, so `step-1.c` and `step-2.c` are two files.
-fn first_name(name: &str, all: &BTreeSet<String>, is_program: bool) -> String {
+fn original_name(name: &str, all: &BTreeSet<String>, is_program: bool) -> String {
     let stripped = |name: &str| regex(REPEAT).replace(name, "$1").into_owned();
     let first = stripped(name);
     let is_alone = all.iter().filter(|own| stripped(own) == first).count() == 1;

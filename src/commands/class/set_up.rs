@@ -1,4 +1,5 @@
-//! What the class as a whole shows of the set-up: that it hands in functions, or that something is amiss.
+//! Draws conclusions from the class as a whole: that students hand in functions, or that the cases
+//! or the settings are wrong.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -9,10 +10,10 @@ use super::unpack::{Contents, Unpacked};
 use crate::base::{ProgramKind, ProgramSpec, Result, Style, Submission, files};
 use crate::load::Problem;
 
-/// So many submissions are looked at, spread over the class.
+/// How many submissions are looked at, spread over the class.
 const SAMPLE: usize = 15;
 
-/// Fewer who fail every case may just be wrong.
+/// Fewer students who fail every case may just be wrong.
 const FEWEST_FAILING: usize = 3;
 
 /// The problem with a declaration of the function, if most students hand in plain functions.
@@ -67,8 +68,9 @@ pub(super) fn with_function(
     }
 }
 
-/// Takes the zeros back if nobody has got anything right, since the fault is then likelier the set-up's.
-pub(super) fn doubt(rows: &mut [Submission]) {
+/// Takes the zeros back if nobody has got anything right, since the cases or the settings are then
+/// likelier to be at fault.
+pub(super) fn withdraw_zeros_if_all_fail(rows: &mut [Submission]) {
     let has_anything = |own: &Submission| {
         own.summary.passed > 0
             || own.score.as_ref().is_some_and(|own| f64::from(own.total.points) > 0.0)

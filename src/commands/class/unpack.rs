@@ -44,7 +44,7 @@ pub(super) struct Unpacked {
     files: usize,
 }
 
-/// Always of the same name, so that the same files find their build again.
+/// The folder always has the same name, so that the same files find their build in the cache.
 fn root(temporary: &tempfile::TempDir) -> PathBuf {
     files::absolute(temporary.path()).join("submission")
 }
@@ -136,7 +136,8 @@ impl Unpacked {
         Ok(())
     }
 
-    /// Gives a zip file back, for a folder to take its name.
+    /// Writes one file. If it is a zip file, it is returned instead, to be unpacked into a folder
+    /// of its name.
     fn add(&mut self, download: &Download, entry: &Entry, name: &Path) -> io::Result<Option<Zip>> {
         let shown = name.to_string_lossy().into_owned();
         if regex(USELESS).is_match(&shown) || files::is_library(name) {

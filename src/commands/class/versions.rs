@@ -23,7 +23,7 @@ pub(super) struct Candidate {
     pub is_likeliest: bool,
 }
 
-/// There is at least one, and any that is the likeliest comes first.
+/// Returns at least one candidate, and the likeliest first.
 pub(super) fn candidates(
     unpacked: &Unpacked,
     folder: &Path,

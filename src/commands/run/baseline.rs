@@ -1,4 +1,4 @@
-//! `--baseline`: times the solution and its earlier self in turns.
+//! `--baseline`: times the solution and its version at a git revision in turns.
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -38,7 +38,7 @@ impl SpeedGate {
     }
 
     /// Adds the times to a run that has passed on these cases, or a note on why there are none.
-    pub(super) fn hold(
+    pub(super) fn compare(
         &self,
         run: &mut Run,
         cases: &[Case],

@@ -11,7 +11,7 @@ use crate::toolchain::Builder;
 
 /// For each target, false only if it surely isn't affected. `changes` are real paths.
 pub(super) fn affected(targets: &[Target], changes: &[PathBuf]) -> Vec<bool> {
-    // A case may expect a report.
+    // The judge's own reports are no changes, unless one is a file of a case.
     let is_of_a_case = |path: &Path| {
         let cases = cases::cases_beside(&[], Vec::from_iter(path.parent().map(PathBuf::from)));
         cases.iter().any(|case| case.paths().any(|own| own == path))
@@ -24,7 +24,7 @@ pub(super) fn affected(targets: &[Target], changes: &[PathBuf]) -> Vec<bool> {
     let known: HashSet<&Path> = folders.iter().map(PathBuf::as_path).collect();
     let (mut owners, builder) = (HashSet::new(), Builder::default());
     for path in &changes {
-        // Nothing shows any longer who imported a file that is gone.
+        // A deleted source may affect any problem, since nothing shows any longer who imported it.
         let owner = path
             .ancestors()
             .find(|own| known.contains(own))

@@ -39,7 +39,7 @@ fn fields(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 impl Revision {
-    /// In the repository that `path` lies in.
+    /// Finds the revision in the repository that `path` lies in.
     pub(super) fn find(name: &str, path: &Path) -> Result<Self> {
         let folder = path.ancestors().find(|own| own.is_dir()).unwrap_or(path);
         let top = output(
@@ -86,7 +86,8 @@ impl Revision {
     }
 }
 
-/// An index of its own keeps git from touching the user's. Unlike `git archive`, this leaves out no file.
+/// Writes a commit's files to a folder, through a temporary index so that the user's stays
+/// untouched. Unlike `git archive`, this leaves out no file.
 fn check_out(repository: &Path, commit: &str, to: &Path) -> Result<()> {
     let scratch = tempfile::TempDir::with_prefix("judge-")?;
     std::fs::create_dir_all(to)?;

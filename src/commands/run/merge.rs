@@ -51,7 +51,7 @@ pub(crate) fn merge(paths: &[PathBuf]) -> Graded {
     merged.unwrap_or_else(|error| Run::failed(&error).into())
 }
 
-/// Tells of a finished run as if it took place now.
+/// Sends the events of a finished run, as if it took place now.
 pub(crate) fn replay(graded: &Graded, listener: Listener) {
     match graded {
         Graded::Many(runs) => {

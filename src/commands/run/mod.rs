@@ -1,4 +1,5 @@
-//! Grades the solution of one problem or of many: once, in shards that are merged later, or after every edit.
+//! Grades the solution of one problem or of many: once, in shards that are merged later, or after
+//! every edit. `cli` calls this for plain `judge` and for `judge merge`.
 
 mod baseline;
 mod changed;
@@ -160,8 +161,10 @@ impl Grading<'_> {
         if let (Some(gate), Ok(grader), Status::Passed) = (&self.speed_gate, &grader, run.status())
         {
             listener(Event::Activity("timing it beside the baseline"));
-            run.error =
-                gate.hold(&mut run, &cases, request, grader, pool).err().map(|own| own.to_string());
+            run.error = gate
+                .compare(&mut run, &cases, request, grader, pool)
+                .err()
+                .map(|own| own.to_string());
         }
         // The settings apply to all paths, but a case elsewhere wouldn't find them again.
         let is_elsewhere = problem.paths.iter().any(|path| !path.starts_with(&problem.folder));
@@ -192,7 +195,7 @@ fn with_score(
     if !covers_all || run.shard.as_ref().map_or(run.cases.len(), |shard| shard.cases) < cases {
         return run;
     }
-    run.notes.extend(ungrouped.clone().into_iter().chain(score::misfits(scheme)));
+    run.notes.extend(ungrouped.clone().into_iter().chain(score::point_mismatches(scheme)));
     match &mut run.shard {
         Some(shard) if shard.count > 1 => {
             shard.scheme = Some(scheme.clone());

@@ -31,7 +31,8 @@ pub(super) fn no_failures() -> Error {
 }
 
 impl Selection {
-    /// A pattern that was written for problems, such as `1*`, must not drop the cases of that name from all.
+    /// Among many problems, patterns match only paths. One such as `1*` is meant for problems, and
+    /// must not drop the cases of that name from all of them.
     fn excludes(&self, case: &Case, problem: &Problem, among_many: Option<&Target>) -> bool {
         let covers = |own: &Exclusion| {
             own.covers(case.file()) || own.covers(&problem.folder.join(&case.name))
@@ -64,10 +65,10 @@ impl Selection {
         problem: &Problem,
         among_many: Option<&Target>,
     ) -> Result<(Vec<Case>, Option<Shard>)> {
-        let is_idle = |filter: &&Filter| {
+        let matches_nothing = |filter: &&Filter| {
             among_many.is_none() && !all.iter().any(|case| filter.matches(&case.name))
         };
-        if let Some(idle) = self.filters.iter().find(is_idle) {
+        if let Some(idle) = self.filters.iter().find(matches_nothing) {
             let cause = format!(
                 "the filter `{idle}` matches none of the {}",
                 text::count(all.len(), "case")

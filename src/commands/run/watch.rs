@@ -21,7 +21,7 @@ use crate::toolchain::Builder;
 const SETTLING: Duration = Duration::from_millis(60);
 
 pub(crate) enum WatchStep<'a> {
-    /// A run that wasn't dropped.
+    /// A run has ended, and no change has cancelled it.
     Graded(&'a Graded),
     Waiting,
     Changed,
@@ -68,7 +68,7 @@ impl Grading<'_> {
             let was_dropped = graded.is_interrupted() && caught_signal().is_none();
             match (was_dropped, graded.error()) {
                 (false, _) => on_step(WatchStep::Graded(&graded)),
-                // It may say that a case file has been put back.
+                // The error of a cancelled run may say that a case file has been put back.
                 (true, Some(error)) => listener(Event::Warning(error)),
                 (true, None) => {}
             }
@@ -89,7 +89,7 @@ impl Grading<'_> {
     }
 }
 
-/// Even of a file that is gone.
+/// The path with the links in its folder resolved, which also works for a file that is gone.
 fn real_path(path: &Path) -> PathBuf {
     let in_folder = || Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?));
     in_folder().unwrap_or(path.into())
@@ -101,7 +101,8 @@ type Paths = BTreeSet<PathBuf>;
 struct Watched {
     /// The settings and the programs' code, which only the user changes.
     files: Paths,
-    /// What the programs are named by. A command may name a file that it writes.
+    /// The files and folders by which the settings name the programs. A command may name a file
+    /// that it writes.
     sources: Paths,
     case_folders: Paths,
     /// Folders in which a new solution or a new problem may appear.
@@ -117,23 +118,27 @@ struct Changes {
 }
 
 #[derive(Clone, Default)]
-struct Shared(Arc<Mutex<Changes>>);
+struct SharedChanges(Arc<Mutex<Changes>>);
 
-impl Shared {
+impl SharedChanges {
     fn get(&self) -> MutexGuard<'_, Changes> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-/// Nothing tells who has changed a file. While a run is under way it may be the solution, so then only
-/// code, settings and whole cases count, and no case file that changed during the last run as well.
+/// The state of `--watch` between runs.
+///
+/// Nothing tells who has changed a file, and during a run it may be the solution. So only a change
+/// to code, to settings or to a complete case cancels a run, and not one to a case file that
+/// changed during the last run too.
 #[derive(Default)]
 struct Watch {
     watched: Watched,
-    changes: Shared,
-    /// What counts during the current run, and the files of the whole cases at its start.
-    urgent: Paths,
-    pairs: Paths,
+    changes: SharedChanges,
+    /// The files whose change cancels the current run. `case_files` has those of the complete cases
+    /// at its start.
+    cancelling: Paths,
+    case_files: Paths,
     changed_in_last_run: Paths,
     is_due: bool,
     watcher: Option<notify::RecommendedWatcher>,
@@ -148,19 +153,20 @@ impl Watch {
     /// Call this before each run. The `Cancel` that it gives is set once that run is out of date.
     fn begin(&mut self, request: &Request, listener: Listener) -> Result<Cancel> {
         self.watcher = Some(self.watched.start(&self.changes, listener)?);
-        self.pairs = pairs(request);
-        self.urgent = &self.watched.files | &(&self.pairs - &self.changed_in_last_run);
-        let (changes, urgent) = (self.changes.clone(), self.urgent.clone());
-        Ok(Cancel::default().or(move || !changes.get().paths.is_disjoint(&urgent)))
+        self.case_files = complete_case_files(request);
+        self.cancelling = &self.watched.files | &(&self.case_files - &self.changed_in_last_run);
+        let (changes, cancelling) = (self.changes.clone(), self.cancelling.clone());
+        Ok(Cancel::default().or(move || !changes.get().paths.is_disjoint(&cancelling)))
     }
 
     /// Call this after each run.
     fn end(&mut self, request: &Request) {
         std::thread::sleep(SETTLING);
         let changed = std::mem::take(&mut self.changes.get().paths);
-        self.is_due = !changed.is_disjoint(&self.urgent)
+        self.is_due = !changed.is_disjoint(&self.cancelling)
             || (!changed.is_empty()
-                && !(&pairs(request) ^ &self.pairs).is_subset(&self.changed_in_last_run));
+                && !(&complete_case_files(request) ^ &self.case_files)
+                    .is_subset(&self.changed_in_last_run));
         self.changed_in_last_run = changed;
     }
 
@@ -190,8 +196,8 @@ fn roots(request: &Request) -> Vec<PathBuf> {
     paths.map(files::absolute).filter(|own| own.is_dir()).collect()
 }
 
-/// The files of the cases that have both.
-fn pairs(request: &Request) -> Paths {
+/// The files of the cases that have both an input and an expected file.
+fn complete_case_files(request: &Request) -> Paths {
     let cases = Problem::load(request, Policy::Generate)
         .and_then(|problem| problem.cases_if_any(false, &|_| {}))
         .unwrap_or_default();
@@ -281,7 +287,11 @@ impl Watched {
     }
 
     /// Watches folders rather than files, since a file that is saved by rename is a new file.
-    fn start(&self, changes: &Shared, listener: Listener) -> Result<notify::RecommendedWatcher> {
+    fn start(
+        &self,
+        changes: &SharedChanges,
+        listener: Listener,
+    ) -> Result<notify::RecommendedWatcher> {
         let (watched, changes) = (self.clone(), changes.clone());
         let on_event = move |event: notify::Result<notify::Event>| {
             let Ok(event) = event else { return };

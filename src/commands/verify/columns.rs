@@ -8,7 +8,7 @@ use crate::load::{Problem, Tests};
 pub(super) struct Columns<'a> {
     /// The groups that aren't simply folders, each with its cases.
     stated: Vec<(&'a str, HashSet<&'a str>)>,
-    /// A case in none of those groups gets its column from so many folders of its name.
+    /// For a case in none of those groups, this many folders of its name give its column.
     depth: usize,
 }
 
@@ -27,7 +27,7 @@ impl<'a> Columns<'a> {
         }
     }
 
-    /// The first failure in each; AC only if all of it ran.
+    /// Each column's verdict, which is that of its first case that isn't AC.
     pub(super) fn verdicts(&self, results: &[CaseResult]) -> Vec<GroupVerdict> {
         let mut groups: Vec<GroupVerdict> = Vec::new();
         for result in results {

@@ -12,12 +12,13 @@ use crate::load::cases::Case;
 use crate::load::{Expectation, Margins};
 use crate::toolchain::Program;
 
-/// The telling times among the cases under the usual limit, of the solutions that got what they must.
+/// The two times that bound a good time limit. They come from the cases under the usual limit, and
+/// from the solutions that got the verdicts they must.
 #[derive(Default)]
 pub(super) struct Times {
-    /// The greatest that must keep the limit.
+    /// The longest time among the runs that must keep the limit.
     quick: Option<Time>,
-    /// The least that must pass it.
+    /// The shortest time among the runs that must exceed the limit.
     slow: Option<Time>,
 }
 
@@ -44,7 +45,7 @@ impl Times {
         };
         let time = |ms, is_cut_short| Time { ms, solution: known.name.clone(), is_cut_short };
         for (_, result) in
-            usual().filter(|(_, own)| own.verdict != Verdict::Tle && own.verdict != Verdict::Skip)
+            usual().filter(|(_, own)| !matches!(own.verdict, Verdict::Tle | Verdict::Skip))
         {
             if known.must_be_quick_on(&result.name)
                 && self.quick.as_ref().is_none_or(|own| own.ms < result.cpu_ms)
@@ -65,7 +66,8 @@ impl Times {
                 Batch { rulebook: grader.rulebook.with_time_limit(longer), scheme: None, ..batch }
                     .run(pool, &|_| {})?;
             let is_cut_short = again.iter().any(|own| own.verdict == Verdict::Tle);
-            // A solution that sleeps has passed the limit on wall time.
+            // A solution that mostly sleeps has exceeded the limit on wall time, so that time
+            // counts.
             let taken = |own: &CaseResult| {
                 if own.cpu_ms > own.wall_ms / 4.0 { own.cpu_ms } else { own.wall_ms }
             };

@@ -1,13 +1,14 @@
 //! Checks a suite itself: its inputs are valid, right solutions pass, and wrong ones are caught.
+//! `cli` calls this for `judge verify`.
 
 mod answers;
 mod bounds;
-mod breach;
 mod columns;
 mod inputs;
 mod margins;
 mod solutions;
 mod spelling;
+mod violation;
 
 use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
@@ -279,12 +280,12 @@ fn check_groups(
     list: &mut Checklist,
 ) {
     list.notes.extend(ungrouped.clone());
-    let misfits = score::misfits(scheme);
+    let point_mismatches = score::point_mismatches(scheme);
     match problem.package() {
         // Real packages state loose ranges, which problemtools allows.
-        Some(_) if scheme.has_loose_bounds => list.notes.extend(misfits),
-        _ if !misfits.is_empty() => {
-            list.checks.push(Check::new("points", Status::Failed, misfits.join("\n")))
+        Some(_) if scheme.has_loose_bounds => list.notes.extend(point_mismatches),
+        _ if !point_mismatches.is_empty() => {
+            list.checks.push(Check::new("points", Status::Failed, point_mismatches.join("\n")))
         }
         Some(_) => {}
         None => {

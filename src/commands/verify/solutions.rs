@@ -1,6 +1,6 @@
 //! Runs one known solution, and says whether it got what it must.
 
-use super::breach::{Breach, Results};
+use super::violation::{Results, Violation};
 use super::{PLAN, Verifier};
 use crate::base::text::{self, count};
 use crate::base::units::show_time;
@@ -12,7 +12,8 @@ use crate::load::{Expectation, Requirement, Rulebook};
 use crate::toolchain::{Built, Program, Unbuilt};
 
 impl Verifier<'_> {
-    /// `timed` are its results, if it has run already. Whatever goes wrong ends only this check.
+    /// Checks one solution. `timed` has its results if it has already run to infer the time limit.
+    /// Whatever goes wrong ends only this check.
     pub(super) fn check(
         &mut self,
         known: &Expectation,
@@ -28,7 +29,7 @@ impl Verifier<'_> {
             let results = self.results(known, &program, timed, notes, pool)?;
             let check = self.conclude(known, &results);
             if check.status == Status::Passed {
-                notes.extend(self.shortfall(known, &check));
+                notes.extend(self.note_on_lost_points(known, &check));
                 self.times.note(known, &program, &results, self.grader, self.cases, pool)?;
             }
             Ok(check)
@@ -50,7 +51,7 @@ impl Verifier<'_> {
         Check { file: known.program.path().map(text::path), wanted: Some(known.wanted()), ..check }
     }
 
-    fn shortfall(&self, known: &Expectation, check: &Check) -> Option<String> {
+    fn note_on_lost_points(&self, known: &Expectation, check: &Check) -> Option<String> {
         let total = check.score.as_ref()?.total;
         let is_least_best = self.grader.scheme.is_some_and(|own| own.is_least_best);
         let is_short = Some(total.points) < total.max && !is_least_best;
@@ -81,12 +82,12 @@ impl Verifier<'_> {
         };
         let results = timed.map_or_else(|| grade(self.grader.rulebook), Ok)?;
         let is_too_slow = matches!(
-            Results::new(&results, scheme).breach(known),
-            Some(Breach::Forbidden(_, CaseResult { verdict: Verdict::Tle, .. }))
+            Results::new(&results, scheme).violation(known),
+            Some(Violation::Forbidden(_, CaseResult { verdict: Verdict::Tle, .. }))
         );
         if let Some(lenient) = self.grader.rulebook.with_safety_margin().filter(|_| is_too_slow) {
             let again = grade(lenient)?;
-            if Results::new(&again, scheme).breach(known).is_none() {
+            if Results::new(&again, scheme).violation(known).is_none() {
                 let limit = show_time(lenient.rules().limits.time);
                 notes.push(format!("{} holds only with a time limit of {limit}", known.name));
                 return Ok(again);
@@ -101,7 +102,7 @@ impl Verifier<'_> {
         let new = |status, message: String| Check::new(&known.name, status, message);
         let shown = |result: &CaseResult| result.detail.clone().map(Cause::Case);
         let unjudged = results.iter().find(|result| result.verdict == Verdict::Je);
-        let check = match (unjudged, got.breach(known)) {
+        let check = match (unjudged, got.violation(known)) {
             (Some(result), _) => Check { cause: shown(result), ..new(Status::Error, at(result)) },
             (_, None) => {
                 let passed = results.iter().filter(|result| result.verdict == Verdict::Ac).count();
@@ -117,17 +118,17 @@ impl Verifier<'_> {
             {
                 new(Status::Skipped, "its score can't be known while some cases are invalid".into())
             }
-            (_, Some(Breach::Forbidden(rule, result))) => Check {
+            (_, Some(Violation::Forbidden(rule, result))) => Check {
                 cause: shown(result),
                 ..new(Status::Failed, forbidden(known, rule, result, results))
             },
-            (_, Some(Breach::Missing(_))) if self.has_only_samples => {
+            (_, Some(Violation::Missing(_))) if self.has_only_samples => {
                 new(Status::Skipped, "the samples alone don't show its fault".into())
             }
-            (_, Some(Breach::Missing(rule))) => {
+            (_, Some(Violation::Missing(rule))) => {
                 new(Status::Failed, self.missing(known, rule, &got))
             }
-            (_, Some(Breach::Other(message))) => new(Status::Failed, message),
+            (_, Some(Violation::Other(message))) => new(Status::Failed, message),
         };
         let ran = results.iter().filter(|result| result.verdict != Verdict::Skip);
         let slowest = ran.max_by(|a, b| {

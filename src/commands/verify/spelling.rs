@@ -1,4 +1,5 @@
-//! Checks that a stdin problem's input files are as a contest system needs them, which hands them on unrepaired.
+//! Checks that a stdin problem's input files have exactly the right white space and encoding, since
+//! a contest system hands them to solutions unrepaired.
 
 use super::inputs::abridged;
 use crate::base::files::Blob;
@@ -10,7 +11,7 @@ use crate::inputs::{Schema, Value};
 use crate::load::Tests;
 use crate::load::cases::Case;
 
-/// Gives a check only if it fails. The cases are valid.
+/// Returns a check only if it fails. The cases must be valid.
 pub(super) fn check(grader: &Grader, cases: &[Case], pool: &mut Pool) -> Result<Option<Check>> {
     let (schema, package) = (&grader.jury.schema, grader.problem.package());
     // Polygon converts line ends itself, and its packages for Windows have CRLF.

@@ -25,7 +25,7 @@ pub(super) enum Item {
     Folder,
     Copy,
     LinkToReal,
-    /// Leads to what the private folder has for this path.
+    /// A link to the private folder's own entry for this path.
     LinkWithin(PathBuf),
 }
 

@@ -1,6 +1,7 @@
 //! Where a job runs.
 //!
-//! `planner` decides the `layout` of a private folder, and `private` makes it on disk and keeps it so.
+//! `planner` decides the `layout` of a private folder when `grade` has built a program. `private`
+//! makes that folder on disk for each runner, and restores it between runs.
 
 mod layout;
 mod planner;

@@ -114,7 +114,8 @@ impl Planner {
         real
     }
 
-    /// A repository may have thousands of folders, and each of its programs asks.
+    /// Whether the folder has few enough entries to lay out. This must be quick, since a repository
+    /// may have thousands of folders and it is asked for each program.
     fn is_small(&self, folder: &Path) -> bool {
         let is_huge = folder.read_dir().is_ok_and(|mut all| all.nth(MOST_COPIES).is_some());
         let hides_some =
@@ -175,7 +176,8 @@ impl Planner {
             && self.copies_left > 0
             && bytes <= self.bytes_left
             && (!metadata.is_dir() || self.is_worth_opening(real, may_link));
-        // Beside the cases may lie files that only a link can give, unless each case has a folder.
+        // A folder that holds cases can't be linked whole, so it is opened, and its other files are
+        // linked one by one. The limit keeps that cheap where each case has a folder.
         let hides_links =
             metadata.is_dir() && is_read_only(real) && self.layout.folders.len() < MOST_COPIES;
         let is_forced = !may_link && (need == Need::Required || is_open || hides_links);

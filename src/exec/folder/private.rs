@@ -1,4 +1,4 @@
-//! A layout on disk, which is put right again only where a run has touched it.
+//! A layout on disk. After a run, only the parts that the run has touched are made again.
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::{OsStr, OsString};
@@ -21,7 +21,8 @@ pub(in crate::exec) static COPYING: RwLock<()> = RwLock::new(());
 /// step would go unnoticed.
 const AGE: Duration = Duration::from_secs(5);
 
-/// A user may have only a few watches, so a runner starts one only after this many looks at files.
+/// The system allows each user only a few inotify watches, so a runner starts one only after it has
+/// checked this many files itself.
 const LOOKS_BEFORE_WATCHING: usize = 1000;
 
 pub(in crate::exec) struct PrivateFolder {
@@ -36,7 +37,7 @@ struct Part {
     real: PathBuf,
     place: PathBuf,
     is_folder: bool,
-    /// How the judge left it.
+    /// The file's stamp as the judge left it.
     stamp: Option<Stamp>,
 }
 
@@ -142,7 +143,7 @@ fn mend_folder(folder: &Part, items: &HashMap<OsString, Item>, root: &Path) -> i
 }
 
 fn copy(original: &Path, place: &Path) -> io::Result<()> {
-    // The program couldn't have read the original either.
+    // An unreadable file is left out, since the program couldn't have read the original either.
     let Ok(from) = File::open(original) else { return Ok(()) };
     let (metadata, _lock) =
         (from.metadata()?, COPYING.read().unwrap_or_else(PoisonError::into_inner));

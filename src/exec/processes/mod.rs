@@ -1,4 +1,4 @@
-//! Finds and measures all the live processes of a job.
+//! Finds and measures all the live processes of a job, for `helper`, `meter` and `dialogue`.
 
 mod procfs;
 mod ps;
@@ -24,9 +24,10 @@ pub(super) struct Sample {
 }
 
 pub(super) enum ProcessTree {
-    /// Linux: every descendant stays in the helper's tree.
+    /// On Linux, where every descendant stays in the helper's tree.
     Procfs(procfs::Tracker),
-    /// Any Unix. A process that leaves both the group and the tree between two samples is missed.
+    /// On any other Unix. A process that leaves both the group and the tree between two samples is
+    /// missed.
     Ps(ps::Tracker),
 }
 

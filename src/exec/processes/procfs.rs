@@ -70,16 +70,17 @@ fn sample(pids: Vec<i32>) -> Sample {
         sample.cpu += stat.cpu;
         sample.is_runnable = sample.is_runnable || stat.has_runnable_thread(pid);
         // Between vfork and exec a child shows its parent's memory as its own.
-        let is_borrowing =
-            processes.iter().any(|(id, parent)| *id == stat.parent && parent.space == stat.space)
-                && proportional_size(pid).is_some_and(|share| share > stat.server() / 4 * 3);
+        let is_borrowing = processes
+            .iter()
+            .any(|(id, parent)| *id == stat.parent && parent.space == stat.space)
+            && proportional_size(pid).is_some_and(|share| share > stat.resident_bytes() / 4 * 3);
         if !is_borrowing {
             processes.push((pid, stat));
         }
     }
-    let server = || processes.iter().map(|(_, stat)| stat.server());
-    sample.largest = server().max().unwrap_or(0);
-    sample.memory = match server().sum::<u64>() - sample.largest {
+    let resident_bytes = || processes.iter().map(|(_, stat)| stat.resident_bytes());
+    sample.largest = resident_bytes().max().unwrap_or(0);
+    sample.memory = match resident_bytes().sum::<u64>() - sample.largest {
         ..NEGLIGIBLE => sample.largest,
         _ => processes.iter().filter_map(|(pid, _)| proportional_size(*pid)).sum(),
     };
@@ -105,7 +106,8 @@ pub(in crate::exec) fn is_busy(helper: i32) -> bool {
     })
 }
 
-/// Server bytes, with each shared page split between its owners. Slow for a large process.
+/// Resident bytes, with each shared page split between its owners. This is slow for a large
+/// process.
 fn proportional_size(pid: i32) -> Option<u64> {
     let rollup = fs::read_to_string(format!("/proc/{pid}/smaps_rollup")).ok()?;
     let kib =
@@ -158,7 +160,7 @@ impl Stat {
         })
     }
 
-    fn server(&self) -> u64 {
+    fn resident_bytes(&self) -> u64 {
         self.space.1 * rustix::param::page_size() as u64
     }
 }

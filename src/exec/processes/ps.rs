@@ -16,7 +16,7 @@ struct Row {
     pid: i32,
     parent: i32,
     group: i32,
-    server: u64,
+    resident_bytes: u64,
     cpu: Duration,
     is_runnable: bool,
     is_stopped: bool,
@@ -33,8 +33,8 @@ impl Tracker {
         Sample {
             cpu: rows.iter().map(|row| row.cpu).sum(),
             cpu_seen: Duration::ZERO,
-            memory: rows.iter().map(|row| row.server).sum(),
-            largest: rows.iter().map(|row| row.server).max().unwrap_or(0),
+            memory: rows.iter().map(|row| row.resident_bytes).sum(),
+            largest: rows.iter().map(|row| row.resident_bytes).max().unwrap_or(0),
             is_runnable: is_held_up || rows.iter().any(|row| row.is_runnable),
         }
     }
@@ -88,7 +88,7 @@ fn parse_row(line: &str) -> Option<Row> {
         pid: pid.parse().ok()?,
         parent: parent.parse().ok()?,
         group: group.parse().ok()?,
-        server: kib.parse::<u64>().ok()? * 1024,
+        resident_bytes: kib.parse::<u64>().ok()? * 1024,
         cpu: Duration::try_from_secs_f64(seconds?).ok()?,
         is_runnable: state.starts_with('R'),
         is_stopped: state.starts_with('T'),

@@ -1,4 +1,5 @@
-//! The system calls that need `unsafe`, or that differ between systems.
+//! The system calls that need `unsafe`, or that differ between systems. Only `exec` calls them,
+//! apart from the two functions that it re-exports.
 
 mod notice;
 #[cfg(target_os = "linux")]

@@ -1,4 +1,5 @@
-//! Has Linux tell the judge of writes, which spares it looking or copying. Other systems decline.
+//! Has Linux tell the judge when files are written, so that it needn't check or copy them all. On
+//! other systems these functions report that they aren't available.
 
 use std::fs::File;
 use std::os::fd::OwnedFd;

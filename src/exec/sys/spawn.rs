@@ -187,7 +187,8 @@ fn pointers<'a>(strings: impl Iterator<Item = &'a CString>) -> Vec<*const c_char
     strings.map(|string| string.as_ptr()).chain([ptr::null()]).collect()
 }
 
-/// `getrusage` would give the judge's peak, which the helper inherited in its turn.
+/// The helper's own peak memory. `getrusage` would give the judge's, which the helper has
+/// inherited.
 fn own_peak_kib() -> Option<u64> {
     let status = std::fs::read_to_string("/proc/self/status").ok()?;
     status.split_once("VmHWM:")?.1.split_whitespace().next()?.parse().ok()

@@ -46,7 +46,7 @@ impl Window {
             bytes.split_inclusive(|&byte| byte == b'\n').map(shown).collect()
         };
         let mut before = split(&bytes[..line_start]);
-        // The first of them may have lost its start.
+        // The window may start in the middle of a line, which is then dropped.
         before.drain(
             ..before.len().saturating_sub(CONTEXT).max(usize::from(start > 0)).min(before.len()),
         );
@@ -236,7 +236,7 @@ fn mark(
     while line.get(end).is_some_and(|byte| byte & 0xc0 == 0x80) {
         end += 1;
     }
-    // A number reads as a whole: 8 against 18 isn't "a missing 1".
+    // A number is marked as a whole, so that 8 against 18 isn't shown as a missing 1.
     let is_numeric =
         |bytes: &[u8]| bytes.iter().all(|byte| byte.is_ascii_digit() || b"-.".contains(byte));
     if is_numeric(&line[start..end]) && is_numeric(&theirs[prefix..theirs.len() - suffix]) {
@@ -257,7 +257,7 @@ fn mark(
     };
     let (inside, after) =
         (&body[start.min(body.len())..end.min(body.len())], &body[end.min(body.len())..]);
-    // Decomposed letters look just like their composed forms.
+    // Decomposed letters look just like their composed forms, so they are shown as escapes.
     let spell = |c: char| {
         if matches!(c, '\u{300}'..='\u{36f}' | '\u{1100}'..='\u{11ff}') {
             c.escape_unicode().to_string()

@@ -1,7 +1,8 @@
 //! Decides whether an output equals the expected one, and shows where it doesn't.
 //!
 //! Every mode reads both sides as words and the gaps between them, in one pass and bounded memory.
-//! The modes differ only in what counts of a gap.
+//! The modes differ only in which parts of a gap must agree. `grade` calls this, mostly through
+//! `Difference::between`.
 
 mod diff;
 mod order;
@@ -26,7 +27,7 @@ use crate::base::{Comparison, Mode};
 #[derive(Debug)]
 pub(crate) struct Mismatch {
     pub message: String,
-    /// Byte offsets. `None` where that side has no such line.
+    /// The byte offset of the difference in each text, or `None` if that text has no such line.
     expected: Option<u64>,
     actual: Option<u64>,
 }

@@ -14,7 +14,7 @@ fn rank(word: &[u8], rules: &Comparison) -> (Option<i64>, Vec<u8>) {
         .filter(|_| has_tolerance)
         .and_then(|word| word.parse::<f64>().ok());
     match number {
-        // As `f64::total_cmp` orders them.
+        // This turns the bits into an integer that sorts as `f64::total_cmp` does.
         Some(number) => (
             Some((number + 0.0).to_bits() as i64)
                 .map(|bits| bits ^ ((bits >> 63) as u64 >> 1) as i64),
@@ -54,7 +54,8 @@ pub(crate) fn sorted_text(text: &Blob, rules: &Comparison) -> io::Result<Blob> {
     Ok(Blob::Memory([&lines.join(&b'\n'), &bytes[whole.len()..]].concat()))
 }
 
-/// `depth` is how many levels of lists its type has. A tree or a string keeps its own order.
+/// Sorts the lists in a value whose type has `depth` levels of lists. A tree or a string keeps its
+/// own order.
 pub(crate) fn sorted_value(value: &Value, depth: usize, rules: &Comparison) -> Value {
     let Value::List(items) = value else { return value.clone() };
     if depth == 0 || rules.any_order == AnyOrder::No {

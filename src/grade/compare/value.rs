@@ -5,7 +5,7 @@ use super::word::compare_words;
 use crate::base::Comparison;
 use crate::inputs::Value;
 
-/// The mismatch's offsets are into the two values' literals.
+/// Finds the first difference. Its offsets count from the start of each value's literal.
 pub(crate) fn compare_values(
     expected: &Value,
     actual: &Value,

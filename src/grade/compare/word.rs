@@ -32,7 +32,8 @@ pub(crate) fn for_expected(expected: &Blob, rules: &Comparison) -> io::Result<Co
     Ok(Comparison { exact_integers: true, ..*rules })
 }
 
-/// The error is a remark for the message, which may be empty.
+/// Succeeds if the words count as equal. The error is a remark to add to the message, and may be
+/// empty.
 pub(crate) fn compare_words(
     expected: &[u8],
     actual: &[u8],

@@ -1,4 +1,4 @@
-//! Holds an input to the bounds of each group that its case is in.
+//! Checks an input against the constraints of each group that its case is in.
 
 use super::Grader;
 use crate::base::{Error, Result};
@@ -6,7 +6,8 @@ use crate::exec::Runner;
 use crate::grade::Input;
 
 impl Grader<'_> {
-    /// Why a case of this name can't have this input, which keeps the problem's own declaration.
+    /// Why the input is invalid for a case of this name, if it is. The input must already fit the
+    /// problem's own declaration.
     pub(crate) fn objection(
         &self,
         case_name: &str,

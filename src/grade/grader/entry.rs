@@ -39,8 +39,9 @@ impl Reading for Entry {
 }
 
 impl Grader<'_> {
-    /// The likeliest reading stands unless another passes a case that it fails. The result is then
-    /// undecided, except for a program that is said to be right or wrong, which is taken at its best.
+    /// Keeps the likeliest entry, unless another one passes a case that it fails. The result is
+    /// then undecided. Only a program that is declared to be right or wrong gets the entry that
+    /// passes more cases.
     pub(super) fn settle_entry(
         &self,
         built: Built,
@@ -65,7 +66,8 @@ impl Grader<'_> {
             .as_ref()
             .ok()
             .filter(|own| own.calling.is_function || !own.calling.could_be_either);
-        // A few passes bear it out. They are spread over the suite, so that all shards and filters agree.
+        // Passing a few cases confirms the likeliest entry. They are spread over the whole suite,
+        // so that all shards and filters agree.
         let probes =
             Vec::from_iter(whole.iter().step_by(whole.len().div_ceil(PROBES).max(1)).cloned());
         let mut own = passes(likeliest, &probes, pool)?;

@@ -129,7 +129,8 @@ impl<'a> Guard<'a> {
     }
 }
 
-/// The files come back after an error or an interrupt too. After a check, the judge itself may have written cases.
+/// Puts the files back after an error or an interrupt too. It doesn't after a check, since the
+/// judge itself may have written cases by then.
 impl Drop for Guard<'_> {
     fn drop(&mut self) {
         if self.backup.get().is_some() && self.checked.get_mut().is_ok_and(|own| own.is_none()) {

@@ -1,6 +1,7 @@
 //! A problem that is ready to grade submissions.
 //!
-//! It joins what `load` and `toolchain` provide. Every command that runs a program starts from here.
+//! It joins what `load` and `toolchain` provide. Everything in `commands` that runs a program
+//! starts from here.
 
 mod bounds;
 mod entry;
@@ -24,8 +25,8 @@ use crate::base::{
     Confinement, Error, Event, Listener, ProgramSpec, Result, Run, Scheme, Verdict, text,
 };
 use crate::exec::Layout;
+use crate::grade::hidden_lock::HiddenLock;
 use crate::grade::pool::Pool;
-use crate::grade::turns::Turns;
 use crate::grade::{self, Batch, Failure, Jury, Plan};
 use crate::inputs::Schema;
 use crate::load::cases::{self, Case};
@@ -36,17 +37,17 @@ pub(crate) struct Grader<'a> {
     pub problem: &'a Problem,
     pub jury: Jury,
     pub rulebook: Rulebook<'a>,
-    /// The groups of the whole suite, for work that heeds them.
+    /// The groups of the whole suite, if the command scores or stops by groups.
     pub scheme: Option<&'a Scheme>,
     /// A package's validators in languages that aren't installed, each with the reason.
     pub missing_validators: Vec<(String, Error)>,
-    /// All of them, before any filter or shard.
+    /// All the cases, before any filter or shard.
     pub cases: &'a [Case],
     guard: Guard<'a>,
     /// What the sandbox must hide. `None` where solutions run without it.
     secrets: Option<Arc<[PathBuf]>>,
-    /// Present if a whole class must take turns.
-    turns: Option<Turns>,
+    /// Present if a class is graded and some hidden case has command-line arguments.
+    hidden_lock: Option<HiddenLock>,
     /// The private folder of the first solution that was built.
     first_layout: OnceLock<Arc<Layout>>,
     listener: Listener<'a>,
@@ -95,7 +96,7 @@ impl<'a> Grader<'a> {
             guard: Guard::new(problem, cases),
             secrets: None,
             first_layout: OnceLock::new(),
-            turns: None,
+            hidden_lock: None,
             listener,
         };
         if problem.uses_sandbox() {
@@ -135,7 +136,7 @@ impl<'a> Grader<'a> {
             self.rulebook.is_hidden(&case.name)
                 && !(own.is_empty() && self.rulebook.rules_for(&case.name).arguments.is_empty())
         };
-        self.turns = self.cases.iter().any(has_hidden_arguments).then(Turns::default);
+        self.hidden_lock = self.cases.iter().any(has_hidden_arguments).then(HiddenLock::default);
         self.jury.validators.clear();
         self.listener = &|_| {};
         Ok(self)
@@ -156,8 +157,8 @@ impl<'a> Grader<'a> {
         own.map_or_else(|| whole.clone(), |own| own.with_layout_of(whole))
     }
 
-    /// To call once the programs have run, and before any result is trusted or any case is written.
-    /// It fails if a case file has changed, and puts that file back.
+    /// Fails if a case file has changed, and puts that file back. Call this once the programs have
+    /// run, and before any result is trusted or any case is written.
     pub(crate) fn conclude(&self) -> Result<()> {
         self.guard.check()
     }
@@ -205,7 +206,7 @@ impl<'a> Grader<'a> {
             scheme: self.scheme,
             plan,
             policy: &self.problem.policy,
-            turns: self.turns.as_ref(),
+            turns: self.hidden_lock.as_ref(),
         }
     }
 
@@ -241,7 +242,8 @@ pub(crate) fn skipped(cases: &[Case], rulebook: Rulebook) -> Run {
     without_running(cases, rulebook, &Failure::skipped())
 }
 
-/// Every case carries the `gist`.
+/// The run of a solution that doesn't build. Each case gets CE with `gist` as its message, and the
+/// run keeps the `whole` message.
 pub(crate) fn unbuildable(cases: &[Case], rulebook: Rulebook, gist: &str, whole: String) -> Run {
     Run {
         build_error: Some(whole),
@@ -250,12 +252,13 @@ pub(crate) fn unbuildable(cases: &[Case], rulebook: Rulebook, gist: &str, whole:
 }
 
 fn without_running(cases: &[Case], rulebook: Rulebook, failure: &Failure) -> Run {
-    Run::new(cases.iter().map(|case| grade::unrun(case, rulebook, failure)).collect())
+    Run::new(cases.iter().map(|case| grade::result_without_run(case, rulebook, failure)).collect())
 }
 
-/// Every case carries this, so it is only the gist of the compiler's message.
+/// The one line of the compiler's message that is repeated on every case.
 fn gist(Rejection { message, wanted, .. }: &Rejection) -> String {
-    // A linker's own line of "error" comes last, and names nothing.
+    // A linker's line with "error" comes last and names nothing, so the undefined reference is
+    // taken.
     let names_a_fault =
         |line: &&str| line.to_lowercase().contains("error") || line.contains("undefined reference");
     let line = message.lines().find(names_a_fault);

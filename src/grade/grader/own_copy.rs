@@ -13,7 +13,7 @@ use crate::base::{Confinement, Error, ProgramKind, ProgramSpec, Result, text};
 use crate::load::cases::Case;
 use crate::toolchain;
 
-/// Each file by its path in the copy.
+/// Maps each path in the copy to the original file.
 type Listing = BTreeMap<PathBuf, PathBuf>;
 
 impl Grader<'_> {
@@ -34,7 +34,8 @@ impl Grader<'_> {
         places.into_iter().flat_map(Path::canonicalize).collect()
     }
 
-    /// The program in its copy, and how messages might name the copy's folder, each with how the user knows it.
+    /// Makes the copy, and returns its spec. Each pair has a way in which messages may name the
+    /// copy's folder, and the name that the user should see instead.
     pub(super) fn own_copy(
         &self,
         spec: &ProgramSpec,
@@ -52,7 +53,7 @@ impl Grader<'_> {
         for (name, provided) in self.provided()? {
             let namesakes = listing.iter_mut().filter(|(own, _)| own.ends_with(&name));
             let replaced = namesakes.map(|(_, path)| path.clone_from(&provided)).count();
-            // A source that stood twice would be linked twice.
+            // A source that was in the copy twice would be linked twice.
             if replaced == 0 || !self.problem.builder.is_source(&name) {
                 listing.insert(inner(home).join(name), provided);
             }
@@ -130,7 +131,8 @@ impl Grader<'_> {
         own
     }
 
-    /// The files and folders that the settings give to every program, each after its path in the program's folder.
+    /// The files and folders that the settings provide to every program. Each pair has the path in
+    /// the program's folder, and then the real path.
     pub(super) fn provided_paths(&self) -> Result<Vec<(&Path, &Path)>> {
         let mut named = Vec::new();
         for path in &self.problem.sandbox.provided {
@@ -141,7 +143,7 @@ impl Grader<'_> {
         Ok(named)
     }
 
-    /// The files among those that a solution may see.
+    /// The provided files that a solution may see.
     pub(crate) fn provided(&self) -> Result<Listing> {
         let mut listing = Listing::new();
         for (name, top) in self.provided_paths()? {

@@ -27,10 +27,10 @@ impl Grader<'_> {
         }
         let is_isolated = is_confined || spec.hints.is_handed_in;
         let (spec, aliases) = if is_isolated { self.own_copy(&spec)? } else { (spec, Vec::new()) };
-        let take_turn = |is_hidden| self.turns.as_ref().map(|own| own.take(is_hidden));
+        let lock = |is_hidden| self.hidden_lock.as_ref().map(|own| own.acquire(is_hidden));
         let built = {
-            // A student sees the compiler's messages.
-            let _turn = take_turn(false);
+            // A student sees the compiler's messages, so no hidden case may run during the build.
+            let _permit = lock(false);
             self.problem.builder.build(&spec, &self.jury.schema, style, runner)
         };
         let program = built.map_err(|own| own.reworded(|said| text::replacing(said, &aliases)))?;
@@ -41,7 +41,8 @@ impl Grader<'_> {
             let mut contents = self.contents_for(&spec, &program, is_isolated)?;
             contents.hidden = role.solves().then(|| Arc::clone(&self.guard.files));
             let layout = Arc::new(exec::plan(contents));
-            // A solution and its reference take turns, so they can share a folder that is costly to make.
+            // A solution and its reference never run at once, so they can share a folder that is
+            // costly to make.
             let shared = (role.solves() && !is_isolated)
                 .then(|| self.first_layout.get_or_init(|| Arc::clone(&layout)));
             Folder::Private(
@@ -56,7 +57,7 @@ impl Grader<'_> {
             && !program.calling.is_function
             && self.rulebook.may_allow_prompts()
         {
-            let _turn = take_turn(true);
+            let _permit = lock(true);
             program.prompts =
                 self.jury.learn_prompts(&program, self.cases, self.rulebook, runner)?.into();
         }
@@ -72,7 +73,8 @@ impl Grader<'_> {
             .collect()
     }
 
-    /// The copy of an isolated program already has all that it may see.
+    /// What the program's private folder holds. The copy of an isolated program already has all
+    /// that it may see.
     fn contents_for(
         &self,
         spec: &ProgramSpec,

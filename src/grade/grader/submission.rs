@@ -33,11 +33,11 @@ impl Grader<'_> {
     /// Several solutions, built side by side. After an interrupt the last ones are missing.
     pub(crate) fn solutions(&self, specs: &[&ProgramSpec], pool: &mut Pool) -> Result<Vec<Built>> {
         let all =
-            pool.map(specs.len(), |turn| Ok(self.build_known(specs[turn.index], turn.runner)))?;
+            pool.map(specs.len(), |turn| Ok(self.build_solution(specs[turn.index], turn.runner)))?;
         Ok(self.with_settled_entries(all, specs, pool))
     }
 
-    pub(super) fn build_known(&self, spec: &ProgramSpec, runner: &mut dyn Runner) -> Built {
+    pub(super) fn build_solution(&self, spec: &ProgramSpec, runner: &mut dyn Runner) -> Built {
         self.build(spec, self.role_of(spec), None, runner)
     }
 
@@ -68,7 +68,7 @@ impl Grader<'_> {
         self.trusted(spec, pool)
     }
 
-    /// A solution that gives expected outputs.
+    /// Builds a solution whose outputs become the expected ones.
     pub(crate) fn trusted(&self, spec: &ProgramSpec, pool: &mut Pool) -> Result<Program> {
         // Run as a program, it would print nothing, and that would become the expected output. A package
         // or a language table may bring code of its own that calls the function.
@@ -109,7 +109,7 @@ impl Grader<'_> {
         built.map(Some).map_err(|unbuilt| unbuilt.into_error("generator", spec))
     }
 
-    /// Each once, however often it is named.
+    /// Builds each generator once, however often it is named.
     pub(crate) fn generators<'b>(
         &self,
         specs: impl Iterator<Item = &'b ProgramSpec>,
@@ -140,9 +140,7 @@ impl Grader<'_> {
         (self.listener)(Event::Idle);
         built
     }
-}
 
-impl Grader<'_> {
     /// Blank answers would pass any solution that prints nothing. So if all the new `answers` are blank, the
     /// reference must print something for one of the `others`.
     pub(crate) fn refuse_silence(

@@ -13,14 +13,14 @@ use crate::load::Expectation;
 use crate::load::cases::Case;
 use crate::toolchain::Built;
 
-/// The limit while there is none yet.
+/// The time limit under which the submissions are timed.
 const MEASURING_LIMIT: Duration = Duration::from_secs(60);
 
 pub(crate) struct Timing {
     pub limit: Duration,
     /// Says where the limit comes from.
     pub note: String,
-    /// The results that hold under that limit too, by the solution's index.
+    /// The results that are also valid under the new limit, by the solution's index.
     pub results: HashMap<usize, Vec<CaseResult>>,
 }
 
@@ -44,7 +44,8 @@ impl Grader<'_> {
         Ok(self.with_time_limit(limit))
     }
 
-    /// `None` where a time limit is given.
+    /// Times the solutions, and infers a limit from the slowest. Returns `None` if a time limit is
+    /// given.
     pub(crate) fn time(
         &self,
         expectations: &[Expectation],

@@ -33,7 +33,7 @@ impl Grader<'_> {
         let built = pool.map(specs.len() + solutions.len(), |turn| {
             Ok(match specs.get(turn.index) {
                 Some(&(role, spec)) => self.build(spec, role, Some(Style::Stdin), turn.runner),
-                None => self.build_known(solutions[turn.index - specs.len()], turn.runner),
+                None => self.build_solution(solutions[turn.index - specs.len()], turn.runner),
             })
         });
         listener(Event::Idle);

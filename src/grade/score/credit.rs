@@ -1,4 +1,4 @@
-//! Holds what a checker gave against what the case is worth.
+//! Turns the credit that a checker gave into points, by what the case is worth.
 
 use std::collections::HashMap;
 

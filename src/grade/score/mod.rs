@@ -1,6 +1,7 @@
 //! From the results of cases to a score, by a `Scheme`. Nothing here runs a program or reads a file.
 //!
-//! `judge.toml`, ICPC packages and Polygon all come down to that one tree of groups, in `config`.
+//! `load` turns the groups of `judge.toml`, of ICPC packages and of Polygon into that one tree.
+//! `Batch` asks this module which cases to skip, and `commands` asks it for scores.
 
 mod credit;
 mod stops;
@@ -23,7 +24,7 @@ pub(crate) struct Assessment<'a> {
     pub score: Score,
     /// The case that gives the submission its verdict, unless that is AC.
     pub failure: Option<&'a CaseResult>,
-    /// The points of each group that judging came to.
+    /// The points of each group that was judged.
     groups: HashMap<&'a str, Points>,
     /// Notes on the groups that lost their points because another group failed.
     pub notes: Vec<String>,
@@ -39,14 +40,14 @@ struct Subtotal<'a> {
 
 struct Assessor<'a> {
     results: HashMap<&'a str, &'a CaseResult>,
-    /// The groups that others may count on.
+    /// The groups that have passed, and so meet the requirements of others.
     passed: HashSet<&'a str>,
     groups: HashMap<&'a str, Points>,
     /// Each group that has lost its points, with the required one that failed.
     unmet: Vec<(&'a str, &'a str)>,
 }
 
-/// `None` if a case that counts has no verdict.
+/// Computes the score. Returns `None` if a case that counts has no verdict.
 pub(crate) fn assess<'a>(scheme: &'a Scheme, results: &'a [CaseResult]) -> Option<Assessment<'a>> {
     let results: HashMap<_, _> = results.iter().map(|own| (own.name.as_str(), own)).collect();
     let passed = passed_groups(&scheme.root, &results);
@@ -170,7 +171,8 @@ fn most(group: &Group) -> Option<f64> {
     group.most.or_else(|| attainable(group))
 }
 
-/// What the members' points come to, where each is bounded.
+/// The most points that the group's members can earn together, or `None` if a member has no
+/// maximum.
 fn attainable(group: &Group) -> Option<f64> {
     let most_of = |member: &Member| match member {
         Member::Group(inner) if inner.is_ignored => None,
@@ -183,16 +185,16 @@ fn attainable(group: &Group) -> Option<f64> {
     if group.combine == Combine::All { group.most } else { Some(combined(group.combine, all?)) }
 }
 
-/// Names the groups whose members' points don't come to their own.
-pub(crate) fn misfits(scheme: &Scheme) -> Vec<String> {
-    let misfit = |group: &Group| {
+/// A message for each group whose members' points don't add up to its own.
+pub(crate) fn point_mismatches(scheme: &Scheme) -> Vec<String> {
+    let mismatch = |group: &Group| {
         let [stated, attainable] = [group.most?, attainable(group)?].map(Points::from);
         let name = if group.name.is_empty() { "all groups" } else { &group.name };
         (stated != attainable && !group.is_ignored && !group.members.is_empty())
             .then(|| format!("the points of {name} add up to {attainable}, not {stated}"))
     };
     let groups = scheme.root.with_descendants().into_iter().filter(|_| scheme.is_scored);
-    groups.filter_map(misfit).collect()
+    groups.filter_map(mismatch).collect()
 }
 
 impl Assessment<'_> {

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use crate::base::{Accepts, CaseResult, Combine, Group, Member, Scheme};
 
 /// A group, and the position of a member in it.
-type Place = (usize, usize);
+type Position = (usize, usize);
 
 /// Which groups stop at their first failure. None of these changes a score.
 #[derive(Clone, Copy, Default)]
@@ -14,18 +14,18 @@ pub(crate) enum Stopping {
     AsStated,
     /// No group stops, since every verdict of the solution matters.
     Never,
-    /// Every all-or-nothing group too.
+    /// Every all-or-nothing group stops too.
     Eagerly,
 }
 
 #[derive(Default)]
 pub(crate) struct Stops<'a> {
     groups: Vec<Node>,
-    places: HashMap<&'a str, Vec<Place>>,
+    positions: HashMap<&'a str, Vec<Position>>,
 }
 
 struct Node {
-    parent: Option<Place>,
+    parent: Option<Position>,
     stops: bool,
     /// One failed member is enough to fail it in its parent.
     passes_failure_on: bool,
@@ -41,7 +41,7 @@ impl<'a> Stops<'a> {
         stops
     }
 
-    fn add(&mut self, group: &'a Group, parent: Option<Place>, stopping: Stopping) {
+    fn add(&mut self, group: &'a Group, parent: Option<Position>, stopping: Stopping) {
         let index = self.groups.len();
         self.groups.push(Node {
             parent,
@@ -56,7 +56,7 @@ impl<'a> Stops<'a> {
         for (position, member) in group.members.iter().enumerate() {
             match member {
                 Member::Case(name, _) => {
-                    self.places.entry(name).or_default().push((index, position))
+                    self.positions.entry(name).or_default().push((index, position))
                 }
                 Member::Group(inner) => self.add(inner, Some((index, position)), stopping),
             }
@@ -65,11 +65,11 @@ impl<'a> Stops<'a> {
 
     /// Failures may come in any order, since each bears only on the cases after it.
     pub(crate) fn note(&mut self, result: &CaseResult) {
-        let places = self
-            .places
+        let positions = self
+            .positions
             .get(result.name.as_str())
             .filter(|_| result.verdict.is_failure() && !result.is_excused());
-        for &start in places.into_iter().flatten() {
+        for &start in positions.into_iter().flatten() {
             let mut place = Some(start);
             while let Some((index, position)) = place {
                 let node = &mut self.groups[index];
@@ -82,15 +82,15 @@ impl<'a> Stops<'a> {
     }
 
     pub(crate) fn is_needed(&self, case_name: &str) -> bool {
-        let is_open = |&start: &Place| {
+        let is_open = |&start: &Position| {
             std::iter::successors(Some(start), |(index, _)| self.groups[*index].parent)
                 .all(|(index, position)| position <= self.groups[index].last_needed)
         };
-        self.places.get(case_name).is_none_or(|places| places.iter().any(is_open))
+        self.positions.get(case_name).is_none_or(|positions| positions.iter().any(is_open))
     }
 
-    /// For results in the suite's order. One that turns out not to be needed becomes a skip, so that
-    /// the report is the same for any number of threads or shards.
+    /// Call this with the results in the suite's order. One that turns out not to be needed becomes
+    /// a skip, so that the report is the same for any number of threads or shards.
     pub(crate) fn apply(&mut self, result: CaseResult) -> CaseResult {
         self.note(&result);
         if self.is_needed(&result.name) { result } else { result.skipped(Self::REASON) }

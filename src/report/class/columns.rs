@@ -9,7 +9,7 @@ pub(super) struct Columns {
     pub top: usize,
     pub system: System,
     pub grade: usize,
-    /// What the course system gives for full marks.
+    /// The points that the course system gives for full marks.
     pub most: Option<f64>,
 }
 

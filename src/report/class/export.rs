@@ -4,16 +4,17 @@ use std::collections::HashMap;
 use std::path::Path;
 
 use super::columns::{Columns, System};
-use super::record::{self, Place, Record};
+use super::record::{self, Record, StudentCell};
 use super::rows::{Rows, shares_a_word};
 use super::spreadsheet::{Row, Spreadsheet};
 use crate::base::{Class, Earned, Error, Points, text};
 
-/// "No" in the commonest of Moodle's languages. It stands soon after a grade that can't be changed.
+/// "No" in the commonest of Moodle's languages. Two or three columns after a grade, it says that
+/// the grade can't be changed.
 const NO: &str =
     r"(?i)\A(?:no|nein|non|nee|nej|nei|não|nie|ne|ei|нет|hayır|아니[요오]|いいえ|否)\z";
 
-/// Gives what the teacher should know, and an error if a submission has no row.
+/// Fills in the marks. Returns warnings for the teacher, and an error if a submission has no row.
 pub(super) fn fill(
     columns: &Columns,
     sheet: &mut Spreadsheet,
@@ -48,12 +49,12 @@ pub(super) fn fill(
         );
         for &row in rows {
             let (place, cells) =
-                (Place { student, heading: &heading, row, column }, &sheet.rows[row]);
+                (StudentCell { student, heading: &heading, row, column }, &sheet.rows[row]);
             let is_canvas = matches!(columns.system, System::Canvas { .. });
             if is_canvas && student.id.is_some() && !shares_a_word(&cells.text(0), &student.name) {
                 renamed.push(format!("{label} as {}", cells.text(0)));
             }
-            if is_closed(cells, columns) {
+            if is_excused_or_locked(cells, columns) {
                 closed.push(label.clone());
                 continue;
             }
@@ -97,8 +98,9 @@ pub(super) fn fill(
     (notes, (!unlisted.is_empty()).then(|| Error::new(cause, next_step).at(path)))
 }
 
-/// Canvas writes `EX` for an excused student, and Moodle has a column for locks.
-fn is_closed(row: &Row, Columns { system, grade, .. }: &Columns) -> bool {
+/// Whether the grade must be left alone. Canvas writes `EX` for an excused student, and Moodle has
+/// a column for locks.
+fn is_excused_or_locked(row: &Row, Columns { system, grade, .. }: &Columns) -> bool {
     let is_locked = || (2..=3).any(|after| text::regex(NO).is_match(&row.text(grade + after)));
     row.text(*grade).eq_ignore_ascii_case("EX") || *system == System::Moodle && is_locked()
 }

@@ -13,7 +13,7 @@ use crate::report::page::markup::{self, text};
 
 const LONGEST_NAME: usize = 180;
 
-/// Of the pages without a script, only a student's has this.
+/// This tells a student's page from the judge's other pages without a script.
 const SCORE_TABLE: &str = "<table id=\"score\">";
 
 pub(super) fn write_all(class: &Class, folder: &Path) -> Result<()> {
@@ -52,7 +52,7 @@ pub(super) fn remove_outdated(class: &Class, folder: &Path) -> Result<Option<Str
     ))
 }
 
-/// No two students get the same, whichever shard writes it.
+/// The name of the student's page. It depends on the student alone, so that all shards agree.
 pub(super) fn file_name(student: &Student) -> String {
     let whole =
         student.id.as_ref().map_or(student.name.clone(), |id| format!("{}_{id}", student.name));

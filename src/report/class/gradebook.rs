@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::record::{self, Place, Record};
+use super::record::{self, Record, StudentCell};
 use super::rows::key;
 use super::spreadsheet::{Row, Spreadsheet, TOP_ROWS, number};
 use super::table;
@@ -12,10 +12,11 @@ use crate::base::{Class, Error, Points, Result, Score, Student, Submission};
 const FIRST_HEADINGS: [&str; 4] = ["name", "id", "points", "max"];
 const LAST_HEADINGS: [&str; 3] = ["passed", "cases", "remarks"];
 
-/// The remarks that are the judge's by their form alone.
+/// Matches the remarks that the judge writes, for a table without a record of them.
 const USUAL_REMARK: &str = r"\A(?:[A-Z]{2,3} on \S+(?:: .*)?|not graded(?:, so the earlier points stand)?|the build failed: .*|the submission (?:is empty|has no program, .*))\z";
 
-/// The teacher may have moved columns, added some, and removed any of the last three.
+/// Where the gradebook's columns are. The teacher may have moved columns, added some, and removed
+/// any of the last three.
 pub(super) struct Gradebook {
     /// The row of the headings.
     top: usize,
@@ -24,7 +25,8 @@ pub(super) struct Gradebook {
 }
 
 fn as_text(cell: &str) -> String {
-    // A spreadsheet runs a formula, and rewrites 007, 1e5, 3-4, MAR1, TRUE and a long number.
+    // A spreadsheet would run a formula, and rewrite 007, 1e5, 3-4, MAR1, TRUE or a long number. A
+    // leading apostrophe keeps such a cell as text.
     let pattern = r"(?i)\A(?:\s*[=+@-]|(?:0\d+|\d{12,}|true|false)\z|[\d(.$][\d\s]*[-/:.,e%)][-+/:.,e%)\d\s]*\z|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]?[- ]?\d+\z)";
     let cell = text::escape(cell);
     if regex(pattern).is_match(&cell) { format!("'{cell}") } else { cell }
@@ -53,7 +55,7 @@ impl Gradebook {
         })
     }
 
-    /// Gives what the teacher should know.
+    /// Fills in the marks, and returns warnings for the teacher.
     pub(super) fn fill(
         &self,
         sheet: &mut Spreadsheet,
@@ -73,7 +75,7 @@ impl Gradebook {
                 sheet.set(row, id, as_text(student.id.as_deref().unwrap_or_default()).as_bytes());
             }
             let numbers = self.numbers(own, sheet);
-            let place = |heading, column| Place { student, heading, row, column };
+            let place = |heading, column| StudentCell { student, heading, row, column };
             if !record.knows(student) && self.adds_up(&sheet.rows[row], &numbers) {
                 for (heading, column, _) in &numbers {
                     record.adopt(&place(heading, *column), sheet.rows[row].text(*column).into());
@@ -186,7 +188,7 @@ impl Gradebook {
 }
 
 /// Puts the new remarks in place of the judge's earlier ones, before whatever the teacher has typed.
-fn remark(sheet: &mut Spreadsheet, place: &Place, new: String, record: &mut Record) {
+fn remark(sheet: &mut Spreadsheet, place: &StudentCell, new: String, record: &mut Record) {
     let cell = sheet.rows[place.row].bytes(place.column);
     let is_there = !new.is_empty() && memchr::memmem::find(cell, new.as_bytes()).is_some();
     let written = record.written(place);

@@ -9,7 +9,8 @@ use crate::base::text::{escape, escape_lines};
 use crate::base::{CaseResult, Class, Earned, Verdict};
 use crate::report::failure;
 
-/// Without a score and tests, Gradescope says that the autograder failed, and records no zero.
+/// An ungraded submission gets neither a score nor tests. Gradescope then says that the autograder
+/// failed, and records no zero.
 pub(super) fn write(class: &Class, out: &mut dyn Write) -> io::Result<()> {
     let mut results = match class.submissions.first().and_then(Visible::of) {
         Some(result) => {
@@ -23,7 +24,7 @@ pub(super) fn write(class: &Class, out: &mut dyn Write) -> io::Result<()> {
     };
     results["output_format"] = "text".into();
     results["test_output_format"] = "text".into();
-    // The judge's messages for the teacher go there.
+    // The autograder's stdout has the judge's messages for the teacher.
     results["stdout_visibility"] = "hidden".into();
     crate::report::json(&results, out)
 }

@@ -1,6 +1,7 @@
 //! Shows the result of a class: to the teacher, to each student, and to a course system.
 //!
-//! `feedback` and `gradescope` reach students, so they get only what `visible` lets through.
+//! `cli` calls this through [`Output`]. `feedback` and `gradescope` reach students, so they get
+//! only what `visible` lets through.
 
 mod columns;
 mod export;
@@ -48,7 +49,7 @@ impl Format {
         }
     }
 
-    /// `feedback` leads from a page to the folder of the students' pages.
+    /// `feedback` is the relative path from the page to the folder of the students' pages.
     fn render(self, class: &Class, feedback: Option<&Path>, out: &mut dyn Write) -> io::Result<()> {
         match self {
             Self::Human | Self::Json => super::json(class, out),
@@ -79,7 +80,7 @@ pub(crate) struct Output {
     pub files: Vec<(PathBuf, Format)>,
     /// The folder for the students' pages.
     pub feedback: Option<PathBuf>,
-    /// The one to fill in a course system's export, if the user has said.
+    /// The column to fill in a course system's export, if the user has named one.
     pub column: Option<String>,
     pub verbosity: Verbosity,
 }
@@ -89,7 +90,8 @@ impl Output {
         self.files.iter().map(|(path, _)| path).chain(&self.feedback).cloned().collect()
     }
 
-    /// Turns an earlier run's reports red. A gradebook is left alone, as it may hold other marks too.
+    /// Rewrites an earlier run's reports as failed. A gradebook is left alone, as it may hold other
+    /// marks too.
     pub(crate) fn void_until_delivered(&self) {
         let own = self
             .files
@@ -120,7 +122,8 @@ impl Output {
         Ok((sheet, table))
     }
 
-    /// The file is read only now, since the teacher may have saved it while the class was graded.
+    /// Fills the marks into a CSV file. It isn't read before now, since the teacher may have saved
+    /// it while the class was graded.
     fn fill(
         &self,
         path: &Path,
@@ -159,7 +162,7 @@ impl Output {
             Format::Csv if class.error.is_some() => Ok(()),
             Format::Csv => self.fill(path, class, &mut warnings, &gives_up),
             _ => {
-                let feedback = self.feedback.as_ref().map(|folder| way_to(folder, path));
+                let feedback = self.feedback.as_ref().map(|folder| relative_path(folder, path));
                 files::publish(
                     path,
                     |out| format.render(class, feedback.as_deref(), out),
@@ -189,7 +192,7 @@ impl Output {
 }
 
 /// The relative path that leads from a page to a folder. Both are absolute.
-fn way_to(folder: &Path, page: &Path) -> PathBuf {
+fn relative_path(folder: &Path, page: &Path) -> PathBuf {
     let shared = folder.iter().zip(page).take_while(|(own, other)| own == other).count();
     let up = page.iter().skip(shared + 1).map(|_| "..".as_ref());
     up.chain(folder.iter().skip(shared)).collect()

@@ -8,7 +8,7 @@ use crate::base::text::{brief, count, first_line};
 use crate::base::{CaseResult, Class, Submission, Verdict};
 use crate::report::page::markup::{self, text};
 
-/// `feedback` leads from this page to the folder of the students' pages.
+/// `feedback` is the relative path from this page to the folder of the students' pages.
 pub(super) fn page(class: &Class, feedback: Option<&Path>) -> String {
     if let Some(error) = &class.error {
         return markup::page(

@@ -6,7 +6,7 @@ use std::fmt;
 
 use crate::base::{CaseResult, Class, Submission, Verdict, smallest};
 
-/// Fewer who agree may just have made the same mistake.
+/// Fewer students with the same wrong answer may just have made the same mistake.
 const FEWEST_AGREEING: usize = 3;
 
 /// Students who have the same verdict on every case, and the same answer or cause on the smallest that they fail.
@@ -50,7 +50,8 @@ impl fmt::Display for Suspect<'_> {
     }
 }
 
-/// More than half of those who answer must agree, and they must be four times as many as pass.
+/// The cases whose expected file may be wrong. More than half of the students who answer must
+/// agree, and they must be four times as many as those who pass.
 pub(super) fn suspects(class: &Class) -> Vec<Suspect<'_>> {
     let suspect = |index: usize| {
         let results = || class.submissions.iter().filter_map(move |own| own.cases.get(index));

@@ -27,7 +27,7 @@ pub(super) struct Record {
 }
 
 /// One student's cell.
-pub(super) struct Place<'a> {
+pub(super) struct StudentCell<'a> {
     pub student: &'a Student,
     pub heading: &'a str,
     pub row: usize,
@@ -49,24 +49,25 @@ impl Record {
         self.cells.contains_key(&student.label())
     }
 
-    pub(super) fn written(&self, place: &Place) -> Option<&str> {
+    pub(super) fn written(&self, place: &StudentCell) -> Option<&str> {
         Some(self.cells.get(&place.student.label())?.get(place.heading)?)
     }
 
-    /// Takes this for what an earlier run wrote there.
-    pub(super) fn adopt(&mut self, place: &Place, text: String) {
+    /// Records this text as if an earlier run had written it there.
+    pub(super) fn adopt(&mut self, place: &StudentCell, text: String) {
         self.cells.entry(place.student.label()).or_default().insert(place.heading.into(), text);
     }
 
-    pub(super) fn note(&mut self, place: &Place, text: String) {
+    pub(super) fn note(&mut self, place: &StudentCell, text: String) {
         self.new.entry(place.student.label()).or_default().insert(place.heading.into(), text);
     }
 
-    /// Writes a number, unless the cell holds something of the teacher's. `is_mark` has a change named.
+    /// Writes a number, unless the cell holds something of the teacher's. With `is_mark`, a changed
+    /// value is listed in the warnings.
     pub(super) fn write(
         &mut self,
         sheet: &mut Spreadsheet,
-        place: &Place,
+        place: &StudentCell,
         new: String,
         is_mark: bool,
     ) {

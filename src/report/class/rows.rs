@@ -37,7 +37,8 @@ fn words(text: &str) -> Vec<String> {
     text.split([' ', ',', '-', '_']).map(key).filter(|word| !word.is_empty()).collect()
 }
 
-/// The name itself, and its words without initials from each of them on, as in "Lee, Ann" and "Ann M. Lee".
+/// The keys under which a name is found: every rotation of its words, with and without initials. So
+/// "Lee, Ann" matches "Ann M. Lee".
 fn spellings(text: &str) -> Vec<String> {
     let all = words(text);
     let from = |words: &[String]| {
@@ -66,7 +67,8 @@ impl<'a> Rows<'a> {
         let has_words = |column: &usize| cells(*column).any(|(_, cell)| number(&cell).is_none());
         let first_of_words = (0..headings.len()).find(has_words);
         let names = || class.submissions.iter().map(|own| &*own.student.name);
-        // A short number may just count the rows.
+        // A short number in a cell may be just the row's number, so it names a student only if all
+        // names have digits.
         let are_numbered = names().all(|name| name.contains(|c: char| c.is_ascii_digit()));
         let is_telling = |name: &String| are_numbered || name.len() > 2 || number(name).is_none();
 
@@ -90,7 +92,8 @@ impl<'a> Rows<'a> {
                 }
             }
         }
-        // Two students may also share a family name.
+        // A common prefix is taken for the assignment's name only if it can't be a family name that
+        // two students share.
         let is_assignment =
             |prefix: &str| names().count() > 2 || prefix.contains(|c: char| c.is_ascii_digit());
         let prefix = Some(text::shared_prefix(names(), &['-', '_']));
@@ -129,7 +132,8 @@ impl<'a> Rows<'a> {
         parts.filter_map(|part| self.by_name.get(&key(part))).flatten().copied().collect()
     }
 
-    /// Canvas lists a student once for each of their sections.
+    /// The rows if they are all one person's, and otherwise none. Canvas lists a student once for
+    /// each of their sections.
     fn of_one_person(&self, rows: BTreeSet<usize>) -> Vec<usize> {
         let person = |&row: &usize| match self.columns.system {
             System::Canvas { id } => Ok(self.sheet.rows[row].bytes(id)),
@@ -162,7 +166,8 @@ fn is_same_person(in_table: &str, in_download: &str) -> bool {
     has_all(&one, &other) || has_all(&other, &one)
 }
 
-/// Canvas runs the words of a name together.
+/// Whether a word of the table's name occurs in the download's, where Canvas runs the words
+/// together.
 pub(super) fn shares_a_word(in_table: &str, in_download: &str) -> bool {
     words(in_table).iter().any(|word| key(in_download).contains(word))
 }

@@ -17,7 +17,7 @@ const LARGEST: u64 = 64 * MIB;
 /// Without this mark, Excel reads UTF-8 as the system's legacy encoding.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-/// The headings, and any title above them, are looked for in so many rows.
+/// The headings are looked for in this many rows, since a title may stand above them.
 pub(super) const TOP_ROWS: usize = 20;
 
 pub(super) struct Spreadsheet {
@@ -39,7 +39,7 @@ pub(super) struct Row {
 
 #[derive(Clone, Default)]
 struct Cell {
-    /// With its quotes.
+    /// The cell as the file has it, with its quotes.
     written: Vec<u8>,
     value: Vec<u8>,
 }

@@ -17,7 +17,8 @@ pub(super) const UNGRADED: &str =
     "This submission couldn't be graded automatically, so it has no score yet.";
 
 impl<'a> Visible<'a> {
-    /// `None` if it wasn't graded. The cause may quote a hidden case, so it is for the teacher.
+    /// `None` if the submission wasn't graded. The reason may quote a hidden case, so only the
+    /// teacher sees it.
     pub(super) fn of(own: &'a Submission) -> Option<Self> {
         let score = own.score.as_ref()?;
         let (hidden, cases): (Vec<&CaseResult>, Vec<&CaseResult>) =
@@ -29,7 +30,8 @@ impl<'a> Visible<'a> {
             let [points, max] = [passed, hidden.len()].map(|cases| (cases as f64).into());
             parts.push(("hidden cases", Earned { points, max: Some(max) }));
         }
-        // An interpreter finds out only as it runs, and then the program may have chosen the message.
+        // An interpreter finds a build error only as it runs. On a hidden case, the program could
+        // then have put the input into the message.
         let has_run = |case: &CaseResult| case.wall_ms > 0.0;
         let is_from_hidden =
             own.failures().next().is_some_and(|first| first.is_hidden() && has_run(first));

@@ -1,9 +1,10 @@
-//! The pieces of the pages that have no script. Anyone's text goes through [`text`].
+//! The pieces of the pages that have no script. All text from users and programs goes through
+//! [`text`].
 
 use crate::base::text::escape_lines;
 use crate::base::{Detail, DiffLine, Side, Status, Verdict};
 
-/// Safe between tags, and in a quoted attribute.
+/// Escapes text for use between tags, or in a quoted attribute.
 pub(in crate::report) fn text(raw: &str) -> String {
     let entities = [("&", "&amp;"), ("<", "&lt;"), (">", "&gt;"), ("\"", "&quot;"), ("'", "&#39;")];
     entities.iter().fold(escape_lines(raw), |text, (sign, entity)| text.replace(sign, entity))
@@ -28,7 +29,7 @@ pub(in crate::report) fn page(title: &str, body: &str) -> String {
     )
 }
 
-/// The class that gives it its colour.
+/// The CSS class that has the status's colour.
 pub(in crate::report) fn colour(status: Status) -> &'static str {
     match status {
         Status::Passed => "AC",

@@ -1,4 +1,5 @@
-//! The HTML pages. Each is one file that loads nothing else.
+//! The HTML pages, which `Reported::html` and `class` ask for. Each is one file that loads nothing
+//! else.
 //!
 //! A run may have 100,000 cases, so its page has a script that filters them. The others are plain markup.
 

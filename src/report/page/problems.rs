@@ -2,11 +2,11 @@
 
 use super::markup::{self, text};
 use crate::base::text::count;
-use crate::base::units::{show_bytes, show_millis};
+use crate::base::units::show_millis;
 use crate::base::{CaseResult, ProblemRun, Runs, Status, Verdict};
-use crate::report::problems;
+use crate::report::{human, problems};
 
-/// Each problem shows so many of its failures at length, and so many of its cases in its table.
+/// How many of a problem's failures are shown in full, and how many of its cases are in its table.
 const MOST_DETAILS: usize = 3;
 const MOST_ROWS: usize = 100;
 
@@ -82,15 +82,8 @@ fn section(problem: &ProblemRun) -> String {
 
 fn row(case: &CaseResult) -> String {
     let (verdict, name) = (case.verdict, text(&case.name));
-    let (time, memory) =
-        (show_millis(case.cpu_ms), show_bytes(case.memory_kib.saturating_mul(1024)));
-    let remark = text(
-        case.message
-            .as_deref()
-            .or(case.warning.as_deref())
-            .and_then(|own| own.lines().next())
-            .unwrap_or_default(),
-    );
+    let (time, memory) = (show_millis(case.cpu_ms), human::show_kib(case.memory_kib));
+    let remark = text(human::remark(case));
     format!(
         r#"<tr><td class="{verdict}">{verdict}<td>{name}<td class="dim">{time}<td class="dim">{memory}<td>{remark}"#
     )

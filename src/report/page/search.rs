@@ -1,4 +1,5 @@
-//! The page of a search: its find, and time against the size of the input.
+//! The page of `judge stress`: its counterexample, and a chart of time against the size of the
+//! input.
 
 use super::markup::{self, text};
 use crate::base::text::{count, grouped};
@@ -36,22 +37,22 @@ pub(in crate::report) fn page(report: &StressReport) -> String {
         Some(unbuilt) if report.runs == 0 => {
             html += &markup::block("the compiler says", &text(&unbuilt.message))
         }
-        Some(found) => html += &(find(found, report) + &chart(report)),
+        Some(found) => html += &(counterexample(found, report) + &chart(report)),
         None => html += &(chart(report) + "<h2>What was tried</h2>\n" + &remarks(report)),
     }
     markup::page(&outcome, &html)
 }
 
-fn find(found: &StressFailure, report: &StressReport) -> String {
+fn counterexample(found: &StressFailure, report: &StressReport) -> String {
     let mut html =
         markup::failure(found.verdict, stress::title(found), &found.message, Some(&found.detail));
     html.extend(
         found.growth.iter().map(|growth| markup::block("time grows", &text(&growth.summary))),
     );
-    let (label, keeping) = stress::keeping(found, report);
+    let (label, save_hint) = stress::save_hint(found, report);
     format!(
         "<div class=\"failure\">{html}{}</div>\n{}",
-        markup::block(label.trim_end_matches(':'), &text(&keeping)),
+        markup::block(label.trim_end_matches(':'), &text(&save_hint)),
         remarks(report)
     )
 }
@@ -82,7 +83,7 @@ impl Axis {
         100.0 * (value.log10() - least) / (most - least)
     }
 
-    /// Few enough for their labels to fit a phone.
+    /// The powers of ten that get a label, which are few enough to fit a phone.
     fn ticks(&self) -> impl Iterator<Item = f64> {
         let [least, most] = self.0;
         (least..=most).step_by((most - least) as usize / 7 + 1).map(|power| 10f64.powi(power))

@@ -6,7 +6,7 @@ use crate::base::units::show_millis;
 use crate::base::{CaseTime, Cause, ChangedLine, Check, Status, Survivor, Verdict, Verification};
 use crate::report::verification::{wanted, word};
 
-/// Beyond so many cases, a table keeps the failing and the slowest ones.
+/// With more cases than this, a table keeps the failing and the slowest ones.
 const MOST_ROWS: usize = 1000;
 
 pub(in crate::report) fn page(verification: &Verification) -> String {

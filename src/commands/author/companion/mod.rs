@@ -1,6 +1,7 @@
 //! Takes problems from the Competitive Companion browser extension, into a folder for each.
 //!
-//! `server` takes the connections, `request` decides which posts count, and `task` writes the files.
+//! `cli` calls this for `judge init --listen`. `server` takes the connections, `request` decides
+//! which posts count, and `task` writes the files.
 
 mod request;
 mod server;

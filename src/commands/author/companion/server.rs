@@ -13,7 +13,7 @@ use super::task::Task;
 use crate::base::{Error, Result};
 
 /// How long a client may take to send its whole request.
-const PATIENCE: Duration = Duration::from_secs(10);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
 const MOST_CLIENTS: usize = 32;
 
 /// A problem with the client that waits for an answer, or why a request was refused.
@@ -77,7 +77,7 @@ fn accept(listener: &TcpListener, posts: &SyncSender<Post>) {
         let (posts, count) = (posts.clone(), Arc::clone(&clients));
         clients.fetch_add(1, Ordering::Relaxed);
         let started = thread::Builder::new().spawn(move || {
-            serve(Client { stream, deadline: Instant::now() + PATIENCE }, &posts);
+            serve(Client { stream, deadline: Instant::now() + REQUEST_TIMEOUT }, &posts);
             count.fetch_sub(1, Ordering::Relaxed);
         });
         if started.is_err() {
@@ -90,7 +90,7 @@ fn accept(listener: &TcpListener, posts: &SyncSender<Post>) {
 /// problems that it waited for.
 fn serve(mut client: Client, posts: &SyncSender<Post>) {
     // Browsers open spare connections, and send nothing on them.
-    let _ = client.stream.set_read_timeout(Some(PATIENCE));
+    let _ = client.stream.set_read_timeout(Some(REQUEST_TIMEOUT));
     if !client.stream.peek(&mut [0]).is_ok_and(|count| count > 0) {
         return;
     }

@@ -14,7 +14,7 @@ use crate::load::statement::{self, Example};
 /// The longest folder name in characters, which leaves room under any file system's limit in bytes.
 const LONGEST_NAME: usize = 50;
 
-/// Few problems allow a larger error.
+/// The other reading of a tolerance that is in doubt. Few problems allow a larger error.
 const LARGEST_TOLERANCE: AllowedError = AllowedError { absolute: Some(1e-4), relative: Some(1e-4) };
 
 #[derive(Deserialize)]
@@ -91,7 +91,8 @@ impl Task {
             about.map(|line| format!("# {}\n", text::brief(line, 500))).collect();
         settings.extend(self.url.as_deref().and_then(Site::of_url).map(Site::assignment));
         if self.interactive == Some(true) {
-            // Without the key, a right solution would get WA against the sample dialogue.
+            // Without the `interactor` key, a right solution would get WA against the sample
+            // dialogue.
             settings += "\n# Write this program, which plays the judge's side, and give each case the input that it needs.\n\
                          interactor = \"interactor.py\"\n";
             notes.push(

@@ -1,4 +1,4 @@
-//! Confines the jobs of one helper, without privileges.
+//! Confines the jobs of one helper, without privileges. `spawn` applies it to each job.
 //!
 //! `paths` has Landlock limit files and signals, for each job anew. `filter` has seccomp refuse the system
 //! calls that Landlock doesn't cover, and `supervisor` answers those that are harmless only for the job's own

@@ -98,7 +98,8 @@ fn serve(listener: &OwnedFd, rule: Rule, writable: &Writable) {
     }
 }
 
-/// The rule against mistakes: only what surely changes one of the user's files is refused.
+/// The rule outside the sandbox, which guards against mistakes. It refuses only what surely changes
+/// one of the user's files.
 pub(super) fn protect(
     request: &seccomp_notif,
     action: Action,
@@ -151,7 +152,8 @@ pub(super) fn confine(
     Ok(Answer::Done)
 }
 
-/// A job can't leave its process group, so that holds just its own processes.
+/// Allows a signal only within the caller's process group, which a job can't leave and so holds
+/// just its own processes.
 fn signal(caller: i32, target: i32) -> io::Result<Answer> {
     let group = |pid: i32| getpgid(Pid::from_raw(pid)).map(|own| own.as_raw_nonzero().get());
     let is_allowed = caller == std::process::id() as i32

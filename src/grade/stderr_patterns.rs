@@ -1,4 +1,5 @@
-//! What runtimes say on stderr as they give up. The words are the same for a source and for a command.
+//! Patterns for what runtimes write to stderr as they fail. They hold for sources and for commands
+//! alike.
 
 use std::sync::LazyLock;
 
@@ -7,14 +8,14 @@ use regex_lite::Regex;
 use crate::base::text;
 use crate::exec::Log;
 
-pub(super) struct Sign(LazyLock<Regex>);
+pub(super) struct Pattern(LazyLock<Regex>);
 
 fn any_of(patterns: &[&str]) -> Regex {
     Regex::new(&format!("(?m){}", patterns.join("|"))).expect("the patterns are valid")
 }
 
-impl Sign {
-    /// The line in which it shows.
+impl Pattern {
+    /// The first line that matches.
     pub(super) fn find(&self, stderr: &Log) -> Option<String> {
         let text = Some(stderr.text()).filter(|text| !text.is_empty())?;
         let found = self.0.captures(&text)?;
@@ -25,7 +26,7 @@ impl Sign {
 }
 
 /// An allocation was refused, by the system or by a runtime that knows the memory limit.
-pub(super) static OUT_OF_MEMORY: Sign = Sign(LazyLock::new(|| {
+pub(super) static OUT_OF_MEMORY: Pattern = Pattern(LazyLock::new(|| {
     any_of(&[
         r"^(?:terminate called|libc\+\+abi).*std::bad_alloc",
         r"^[\w.]*MemoryError\b.*\s*\z",
@@ -38,7 +39,7 @@ pub(super) static OUT_OF_MEMORY: Sign = Sign(LazyLock::new(|| {
 }));
 
 /// Another thread than the main one has died, which leaves the exit code at 0.
-pub(super) static DEAD_THREAD: Sign = Sign(LazyLock::new(|| {
+pub(super) static DEAD_THREAD: Pattern = Pattern(LazyLock::new(|| {
     any_of(&[
         r#"^Exception in thread ""#,
         r"^Exception in thread .*:\nTraceback .*\n(?:[ \t].*\n)*(.)",
@@ -47,7 +48,7 @@ pub(super) static DEAD_THREAD: Sign = Sign(LazyLock::new(|| {
 }));
 
 /// A run-time check has found a fault. Some let the program go on, and exit with 0.
-pub(super) static SANITIZER: Sign = Sign(LazyLock::new(|| {
+pub(super) static SANITIZER: Pattern = Pattern(LazyLock::new(|| {
     any_of(&[
         r"^\S.*:\d+:\d+: runtime error: ",
         r"^(?:==\d+== ?ERROR|(?:==\d+==)?WARNING): (?:Address|Leak|Memory|Thread|UndefinedBehavior)Sanitizer: ",
@@ -56,19 +57,19 @@ pub(super) static SANITIZER: Sign = Sign(LazyLock::new(|| {
 }));
 
 /// A sanitizer has run out of room, or couldn't start, which says nothing of the program.
-pub(super) static SANITIZER_GAVE_UP: Sign = Sign(LazyLock::new(|| {
+pub(super) static SANITIZER_GAVE_UP: Pattern = Pattern(LazyLock::new(|| {
     any_of(&[
         r"Sanitizer:? (?:stack-overflow|out.of.memory|allocator is out|requested allocation size|failed to|CHECK failed)",
         r"^==\d+==(?:Shadow memory range|ReserveShadowMemoryRange|ASan runtime)",
     ])
 }));
 
-pub(super) static NEEDS_PYPY: Sign = Sign(LazyLock::new(|| {
+pub(super) static NEEDS_PYPY: Pattern = Pattern(LazyLock::new(|| {
     any_of(&[r"^ModuleNotFoundError: No module named '(?:pypyjit|__pypy__)'"])
 }));
 
 /// A program has crashed in a runtime that then exits with 1 or 2, as a checker does to reject.
-pub(super) static CRASH: Sign = Sign(LazyLock::new(|| {
+pub(super) static CRASH: Pattern = Pattern(LazyLock::new(|| {
     any_of(&[
         r"^Traceback \(most recent call",
         r"^(?:Syntax|Indentation|Tab)Error: ",
@@ -82,7 +83,7 @@ pub(super) static CRASH: Sign = Sign(LazyLock::new(|| {
 }));
 
 /// The runtime never got to the program's own code, or the machine refused it what any program needs.
-pub(super) static BROKEN_RUNTIME: Sign = Sign(LazyLock::new(|| {
+pub(super) static BROKEN_RUNTIME: Pattern = Pattern(LazyLock::new(|| {
     any_of(&[
         r"error while loading shared libraries",
         r"version `(?:GLIBC|GLIBCXX|CXXABI)_.*' not found",
@@ -96,14 +97,14 @@ pub(super) static BROKEN_RUNTIME: Sign = Sign(LazyLock::new(|| {
 }));
 
 /// The JVM has found a `main`, but not one that it can start.
-pub(super) static UNFIT_MAIN: Sign = Sign(LazyLock::new(|| {
+pub(super) static UNFIT_MAIN: Pattern = Pattern(LazyLock::new(|| {
     any_of(&[
         r"^Error: (?:Main method (?:not found|is not static|must return)|no non-private zero argument constructor)",
     ])
 }));
 
 /// The machine lacks what the program may fairly have counted on.
-pub(super) static LACK_OF_MACHINE: Sign = Sign(LazyLock::new(|| {
+pub(super) static MACHINE_FAULT: Pattern = Pattern(LazyLock::new(|| {
     any_of(&[
         r"^ModuleNotFoundError: No module named",
         r"^Error(?: \[ERR_MODULE_NOT_FOUND\])?: Cannot find (?:module|package) '[^./]",
@@ -113,6 +114,6 @@ pub(super) static LACK_OF_MACHINE: Sign = Sign(LazyLock::new(|| {
 }));
 
 /// The system has refused something, with one of the errors that the sandbox gives.
-pub(super) static DENIAL: Sign = Sign(LazyLock::new(|| any_of(&[DENIED])));
+pub(super) static DENIAL: Pattern = Pattern(LazyLock::new(|| any_of(&[DENIED])));
 
 pub(crate) const DENIED: &str = r"(?i:permission denied|operation not (?:permitted|supported)|cross-device link|function not implemented)|AccessDenied|\bEACCES\b|\bEPERM\b";

@@ -1,15 +1,15 @@
-//! Holds a solution's results against what it must get.
+//! Checks a solution's results against the verdicts and the score that it must get.
 
 use crate::base::{Accepts, CaseResult, Points, Scheme, Verdict, Wanted};
 use crate::grade::score::Assessment;
 use crate::load::{Expectation, Requirement};
 
-/// What a solution got that it mustn't.
-pub(super) enum Breach<'a> {
+/// A way in which a solution's results differ from what it must get.
+pub(super) enum Violation<'a> {
     Forbidden(&'a Requirement, &'a CaseResult),
     /// No case has one of the required verdicts.
     Missing(&'a Requirement),
-    /// Any other breach, in words.
+    /// Any other violation, in words.
     Other(String),
 }
 
@@ -26,7 +26,7 @@ impl<'a> Results<'a> {
         Self { results, assessed }
     }
 
-    /// The one that gives the solution its verdict.
+    /// The case that gives the solution its verdict.
     pub(super) fn failure(&self, known: &Expectation) -> Option<&'a CaseResult> {
         match &self.assessed {
             Some((_, assessment)) if known.has_one_verdict => assessment.failure,
@@ -34,7 +34,7 @@ impl<'a> Results<'a> {
         }
     }
 
-    pub(super) fn breach(&self, known: &'a Expectation) -> Option<Breach<'a>> {
+    pub(super) fn violation(&self, known: &'a Expectation) -> Option<Violation<'a>> {
         let mut counted: Vec<&CaseResult> =
             self.results.iter().filter(|own| own.verdict != Verdict::Skip).collect();
         match self.failure(known) {
@@ -48,15 +48,15 @@ impl<'a> Results<'a> {
                 let unmet =
                     known.requirements.iter().find(|rule| !rule.required.contains(&Verdict::Ac));
                 return unmet
-                    .map(Breach::Missing)
-                    .or_else(|| self.of_score(known).map(Breach::Other));
+                    .map(Violation::Missing)
+                    .or_else(|| self.of_score(known).map(Violation::Other));
             }
         }
         let of_verdicts = known.requirements.iter().find_map(|rule| of_requirement(rule, &counted));
-        of_verdicts.or_else(|| self.of_score(known).map(Breach::Other))
+        of_verdicts.or_else(|| self.of_score(known).map(Violation::Other))
     }
 
-    /// A problem that accepts whatever happens has only scores.
+    /// Whether some group accepts whatever happens, so that only its score counts.
     fn forgives_failures(&self) -> bool {
         let groups = self.assessed.iter().flat_map(|(scheme, _)| scheme.root.with_descendants());
         groups.into_iter().any(|group| group.accepts == Accepts::Always)
@@ -110,17 +110,17 @@ impl<'a> Results<'a> {
     }
 }
 
-fn of_requirement<'a>(rule: &'a Requirement, counted: &[&'a CaseResult]) -> Option<Breach<'a>> {
+fn of_requirement<'a>(rule: &'a Requirement, counted: &[&'a CaseResult]) -> Option<Violation<'a>> {
     let covered = || counted.iter().filter(|result| rule.covers(&result.name));
     if let Some(result) = covered().find(|result| !rule.permitted.contains(&result.verdict)) {
-        return Some(Breach::Forbidden(rule, result));
+        return Some(Violation::Forbidden(rule, result));
     }
     if !covered().any(|result| rule.required.contains(&result.verdict)) {
-        return Some(Breach::Missing(rule));
+        return Some(Violation::Missing(rule));
     }
     let unsaid = rule
         .message
         .as_ref()
         .filter(|message| !covered().any(|own| own.heard.contains(message)))?;
-    Some(Breach::Other(format!("the checker never says {unsaid:?} in judgemessage.txt")))
+    Some(Violation::Other(format!("the checker never says {unsaid:?} in judgemessage.txt")))
 }

@@ -1,19 +1,20 @@
-//! A program can read any other's command line. So work that a student will see never overlaps a hidden run.
+//! Keeps hidden cases from running at the same time as work whose output a student will see. A
+//! program can read any other's command line, and could print a hidden case's arguments.
 
 use std::sync::{Condvar, Mutex, PoisonError};
 
 #[derive(Default)]
-pub(crate) struct Turns {
-    /// Whether the present work is hidden, and how much of it there is.
+pub(crate) struct HiddenLock {
+    /// Whether the running work is hidden, and how many pieces of it there are.
     present: Mutex<(bool, usize)>,
     ended: Condvar,
 }
 
-pub(super) struct Permit<'a>(&'a Turns);
+pub(super) struct Permit<'a>(&'a HiddenLock);
 
-impl Turns {
+impl HiddenLock {
     /// Waits until no work of the other kind goes on.
-    pub(super) fn take(&self, is_hidden: bool) -> Permit<'_> {
+    pub(super) fn acquire(&self, is_hidden: bool) -> Permit<'_> {
         let present = self.present.lock().unwrap_or_else(PoisonError::into_inner);
         let free = self.ended.wait_while(present, |(kind, count)| *count > 0 && *kind != is_hidden);
         let mut present = free.unwrap_or_else(PoisonError::into_inner);
