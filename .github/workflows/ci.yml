@@ -11,17 +11,14 @@ permissions:
 jobs:
   check:
     runs-on: ubuntu-latest
-    timeout-minutes: 45
+    # .ci/run installs every toolchain here, and fails if a test would be skipped.
+    container: rust:1-bookworm
+    timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
-      - run: cargo fmt --check
-      - run: cargo clippy --locked --all-targets -- -D warnings
-      - run: cargo test --locked -- --include-ignored
-      - run: cargo run --locked -- . --report reports/cases.html --report reports/cases.xml
-      - run: cargo run --locked -- verify --report reports/verify.xml
-      - run: cargo run --locked -- verify --mutants --reference examples/right/solution.py
-      - if: always()
-        uses: actions/upload-artifact@v4
-        with:
-          name: reports
-          path: reports/
+      - uses: mamba-org/setup-micromamba@v2
+        with: {micromamba-binary-path: /usr/local/bin/micromamba, init-shell: none}
+      - run: rustup component add clippy rustfmt
+      - run: apt-get update && apt-get install -y python3-venv
+      - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
+      - run: .ci/run

@@ -445,3 +445,12 @@ fn a_column_that_names_others_identifies_nobody() {
     said.exits(2).says("submissions: 2; park; zed_2026");
     assert_eq!(sandbox.read("r.csv"), roster("4", "2"));
 }
+
+#[test]
+fn no_page_replaces_that_of_another_student() {
+    needs!(confinement, "python3");
+    let sandbox = sums();
+    sandbox.write("class/ann_123_assignsubmission_file/a.py", RIGHT);
+    sandbox.write("class/bo_7_assignsubmission_file/a.py", RIGHT).write("class/ann_123.py", UNSIGNED);
+    sandbox.judge("class class --feedback pages").exits(2).says("another student's page");
+}

@@ -131,3 +131,22 @@ impl Reading for Names {
         format!("pass --names {}", value.get_name())
     }
 }
+
+#[test]
+fn fuzzed_names_keep_their_parts_inside_them() {
+    use crate::base::fuzz::{survives, texts};
+    let samples = [
+        "Kim Minji_12345_assignsubmission_file_main.py",
+        "kimminji_LATE_4711_99_main-1.py",
+        "HW 2_mkim_attempt_2026-03-02-10-15-00_main.py",
+        "17-42 - Minji Kim - Mar 2, 2026 1015 AM - main.py",
+        "17-42 - Minji Kim - 2 March 2026 22_15",
+    ];
+    let words = "_ - . / 7 2026 PM AM Dec LATE_ anon_ _attempt_ _assignsubmission_ file onlinetext";
+    let is_read = |name: &str| {
+        let Some(own) = Named::read(name, None) else { return false };
+        assert!([Some(own.name), own.id, own.file].into_iter().flatten().all(|part| name.contains(part)));
+        true
+    };
+    assert!(survives(texts(&samples, words, 1500), is_read) > 0.2);
+}

@@ -1,6 +1,7 @@
 //! A page for each student.
 
 use std::collections::HashSet;
+use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 
 use super::record::warning;
@@ -17,15 +18,23 @@ const LONGEST_NAME: usize = 180;
 const SCORE_TABLE: &str = "<table id=\"score\">";
 
 pub(super) fn write_all(class: &Class, folder: &Path) -> Result<()> {
+    // Two students' names may give one file, also on a disk that ignores letter case.
+    let (mut written, identity) = (HashSet::new(), |path: &Path| Some(path.metadata().ok()?.ino()));
     let write = |own: &Submission| {
         let path = folder.join(file_name(&own.student));
+        if identity(&path).is_some_and(|own| written.contains(&own)) {
+            let cause = format!("this is another student's page, so {} has none", own.student.name);
+            return Err(Error::new(cause, "rename one of the two submissions").at(&path));
+        }
         if class.interrupted && own.score.is_none() && path.exists() {
             return Ok(());
         }
         if path.exists() && !is_report(&path) {
             return Err(files::exists_already(&path));
         }
-        files::replace(&path, |out| out.write_all(page(own).as_bytes()))
+        files::replace(&path, |out| out.write_all(page(own).as_bytes()))?;
+        written.extend(identity(&path));
+        Ok(())
     };
     class.submissions.iter().map(write).fold(Ok(()), Result::and)
 }
