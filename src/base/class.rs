@@ -79,7 +79,8 @@ impl Submission {
         self.cases.iter().all(|case| case.verdict == Verdict::Wa && case.answer() == Some(""))
     }
 
-    /// Whether its cases have verdicts of their own. It may have no score even so, if the set-up is in doubt.
+    /// Whether it was built and ran on some case, with no judge error. Even then it may have no
+    /// score, if the problem's set-up is in doubt.
     pub(crate) fn has_run(&self) -> bool {
         self.cases.iter().all(|case| !matches!(case.verdict, Verdict::Ce | Verdict::Je))
             && self.cases.iter().any(|case| case.verdict != Verdict::Skip)
@@ -89,7 +90,7 @@ impl Submission {
     }
 }
 
-/// The first of those with the least input.
+/// The failure with the smallest input. If several tie, it is the first.
 pub(crate) fn smallest<'a>(
     failures: impl Iterator<Item = &'a CaseResult>,
 ) -> Option<&'a CaseResult> {

@@ -1,4 +1,5 @@
-//! What a drafted declaration admits about itself: all that its `[[input]]` tables leave in doubt.
+//! The doubts about a declaration of inputs that was drafted from a statement: the constraints that
+//! its `[[input]]` tables may miss or get wrong.
 
 use serde::{Deserialize, Serialize};
 

@@ -1,4 +1,5 @@
-//! The judge's own failure. A solution's failure is a verdict, never this.
+//! The error type for failures of the judge itself. A solution's failure is a verdict, never an
+//! `Error`.
 
 use std::fmt;
 use std::io;
@@ -8,10 +9,11 @@ use super::text;
 
 pub(crate) type Result<T> = std::result::Result<T, Error>;
 
-/// A folder may hold 100,000 cases, each with an error of its own.
+/// The most entries of a folder that are searched for a similar name. A folder may hold 100,000
+/// cases, each of which could fail with an error of its own.
 const MOST_SIBLINGS: usize = 1000;
 
-/// What a caller may act on. The wording is for people alone.
+/// Lets a caller tell errors apart without reading their messages, which are only for people.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum ErrorKind {
     /// The readings of a guess give different results.
@@ -27,7 +29,8 @@ pub(crate) struct Error {
     place: Option<String>,
     cause: String,
     next_step: String,
-    /// A path that wasn't found. Most such errors are dropped, so a close name is sought only on showing one.
+    /// A path that wasn't found. A similar one is searched for only when the error is displayed,
+    /// since most such errors never are.
     missing: Option<Box<Path>>,
 }
 
@@ -41,7 +44,7 @@ impl Error {
         Self { kind: ErrorKind::Undecided, ..Self::new(cause, next_step) }
     }
 
-    /// An interrupt of a command that writes files only at its end.
+    /// The error for interrupting a command that writes its files only at the end.
     pub(crate) fn interrupted() -> Self {
         let own = Self::new("interrupted, so nothing was written", "run it again");
         Self { kind: ErrorKind::Interrupted, ..own }
@@ -61,7 +64,7 @@ impl Error {
         Self::new(format!("can't {action}: {error}"), next_step)
     }
 
-    /// Gives `map_err` a function that words a failed operation on this file.
+    /// Returns a function for `map_err` that describes a failed `action` on this file.
     pub(crate) fn on<'a>(action: &'a str, path: &'a Path) -> impl Fn(io::Error) -> Self + 'a {
         move |error| {
             let own = Self::io(action, &error).at(path);
@@ -69,7 +72,7 @@ impl Error {
         }
     }
 
-    /// Lets the message suggest a path that is close to this one.
+    /// Records that this path is missing, so that the message can suggest a similar one.
     pub(crate) fn for_lack_of(self, path: &Path) -> Self {
         Self { missing: Some(path.into()), ..self }
     }
@@ -138,7 +141,7 @@ fn close_path(path: &Path) -> Option<PathBuf> {
     let first = path.ancestors().take_while(is_missing).last()?;
     let (folder, name) = (first.parent()?, first.file_name()?.to_str()?);
     let rest = path.strip_prefix(first).ok()?;
-    // 7.in is another case than 1.in, and no typo for it.
+    // A name that differs only in its numbers is no typo: 7.in and 1.in are different cases.
     let numbers = text::regex(r"\d+");
     let shape = numbers.replace_all(name, "0");
     let entries = Path::new(".").join(folder).read_dir().ok()?.take(MOST_SIBLINGS).flatten();

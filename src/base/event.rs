@@ -1,4 +1,4 @@
-//! What the judge tells whoever is watching, while it works.
+//! The progress events that a command sends to its listener while it works.
 
 use super::{CaseResult, ProblemRun, Setup, Verdict};
 
@@ -8,21 +8,22 @@ pub(crate) enum Event<'a> {
     Note(&'a str),
     /// What is about to be graded, and under which limits.
     Started(&'a Setup),
-    /// Work of unknown length, such as a build. It lasts until the next work, or `Idle`.
+    /// Work of unknown length, such as a build, has started. It lasts until other work starts, or
+    /// until `Idle`.
     Activity(&'a str),
     /// An `Activity` that is also worth a line in a log.
     Step(&'a str),
-    /// How far some `Counting` has got, for a log that shows no progress bar.
+    /// Says how far the work of a `Counting` has got, for a log that has no progress bar.
     Milestone(&'a str),
-    /// Work on this many cases, each of which ends with `Progress`.
+    /// Work on this many cases has started. Each of them ends with a `Progress`.
     Counting(usize),
-    /// These cases are graded next, and each is then given as a `Case`.
+    /// The names of the cases that are graded next. Each result then comes as a `Case`.
     Listing(&'a [&'a str]),
     /// Some case has ended.
     Progress(Verdict),
     /// The next case in the suite's order.
     Case(&'a CaseResult),
-    /// The next of many problems, in their order, and how many there are.
+    /// The result of the next of many problems, in their order, and the number of problems.
     Problem(&'a ProblemRun, usize),
     Idle,
 }

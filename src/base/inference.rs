@@ -77,8 +77,8 @@ impl<T: Reading> Inferred<T> {
         [&self.value].into_iter().chain(&self.others)
     }
 
-    /// The result under the likeliest reading, if that `agrees` with the result under each other one.
-    /// Otherwise the error is [`Self::undecided`].
+    /// Computes a result under each reading, and returns that of the likeliest if it `agrees` with
+    /// all the others. Otherwise it fails with [`Self::undecided`].
     pub(crate) fn decide<R>(
         &self,
         mut result_under: impl FnMut(&T) -> Result<R>,
@@ -93,7 +93,8 @@ impl<T: Reading> Inferred<T> {
         Ok(result)
     }
 
-    /// Names the readings, the line in doubt and what settles it.
+    /// The error for a result that depends on the guess. It names the readings, the line in doubt,
+    /// and how to choose one.
     pub(crate) fn undecided(&self) -> Error {
         let joined =
             |part: fn(&T) -> String| Vec::from_iter(self.readings().map(part)).join(", or ");

@@ -1,4 +1,6 @@
-//! What every other module shares: files, the cache, units, errors and the types of results.
+//! What the other modules share: files, the cache, units, errors and the types of results.
+//!
+//! Every module but `friends4block` uses it, and it uses none of them.
 
 mod class;
 mod digest;
@@ -8,7 +10,6 @@ mod event;
 pub(crate) mod files;
 #[cfg(test)]
 pub(crate) mod fuzz;
-mod group;
 mod inference;
 mod mutants;
 pub(crate) mod prompts;
@@ -29,7 +30,6 @@ pub(crate) use digest::digest;
 pub(crate) use drafted::{Doubt, Drafted};
 pub(crate) use error::{Error, ErrorKind, Result};
 pub(crate) use event::{Event, Listener};
-pub(crate) use group::{group_of, groups_of};
 pub(crate) use inference::{Evidence, Inference, Inferred, Reading};
 pub(crate) use mutants::{ChangedLine, Mutants, Survivor};
 pub(crate) use result::*;

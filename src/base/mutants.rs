@@ -1,4 +1,4 @@
-//! What came of running a suite on mutants of its reference. `verify` and `generate` report it.
+//! The results of running a suite on mutants of its reference. `verify` and `generate` report them.
 
 use serde::Serialize;
 
@@ -72,7 +72,8 @@ impl Survivor {
         }
     }
 
-    /// Its line before and after, and then the input.
+    /// The changed line before and after the mutation, followed by the counterexample if there is
+    /// one.
     pub(crate) fn diff(&self) -> String {
         let ChangedLine { before, after, .. } = &self.change;
         let input = self.input.iter().map(|own| format!("{}\n", own.trim_end()));

@@ -7,7 +7,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::text::regex;
 
-/// Echoes are looked for among so many of an input's tokens.
+/// Only this many tokens at the start of an input are checked for being echoed.
 const MOST_ECHOES: usize = 2000;
 
 /// The texts of one run.
@@ -17,7 +17,8 @@ pub(crate) struct Transcript {
     pub expected: String,
 }
 
-/// By default nothing is known, as when the cases have only one answer among them.
+/// What has been learned about one program's prompts. The default knows nothing, which is the
+/// result when all cases have the same answer.
 #[derive(Debug, Default)]
 pub(crate) struct Prompts {
     pub are_known: bool,
@@ -26,15 +27,16 @@ pub(crate) struct Prompts {
     /// Every output was the same.
     never_vary: bool,
     /// The expected answers, as [`spaced`] gives them.
-    whole_answers: HashSet<String>,
-    /// Their tokens.
+    expected_answers: HashSet<String>,
+    /// The tokens of the expected answers.
     answers: HashSet<String>,
     /// How often each token is printed on every case, beyond the answer.
     constants: HashMap<String, usize>,
-    /// The positions of the input's tokens that are printed again, and from where on all of them are.
+    /// The positions of the input tokens that the program echoes.
     echoes: Vec<usize>,
+    /// The position from which on it echoes every input token.
     echoes_all_from: Option<usize>,
-    /// The token before (-1) or after (1) the numbers of each counter.
+    /// Each counter, identified by the token that stands before (-1) or after (1) its numbers.
     counters: Vec<(isize, String)>,
 }
 
@@ -42,9 +44,10 @@ pub(crate) struct Prompts {
 pub(crate) struct Stripped {
     /// The tokens that are left, with a space between them.
     pub answer: String,
-    /// Why it may be more than prompts that was taken out.
+    /// The reason to suspect that more than prompts was taken out.
     pub doubt: Option<String>,
-    /// What was taken out stands beside the answer like more of it, or holds no label and no echo.
+    /// What was taken out can't be a prompt: it looks like more of the answer beside it, or it
+    /// holds neither a label nor an echo.
     pub is_no_prompt: bool,
     pub is_in_one_piece: bool,
 }
@@ -101,8 +104,11 @@ fn holds_in_order(tokens: &[Token], wanted: &[Token]) -> bool {
     wanted.iter().all(|wanted| tokens.any(|own| own.text == wanted.text))
 }
 
-/// The numbers that have this token beside them, and the other tokens.
-fn split_off<'a>(tokens: &[Token<'a>], (side, beside): &(isize, String)) -> [Vec<Token<'a>>; 2] {
+/// Splits the tokens into the numbers of this counter, and all the rest.
+fn split_counter<'a>(
+    tokens: &[Token<'a>],
+    (side, beside): &(isize, String),
+) -> [Vec<Token<'a>>; 2] {
     let mut parts: [Vec<Token>; 2] = Default::default();
     for (at, token) in tokens.iter().enumerate() {
         let neighbour = at.checked_add_signed(*side).and_then(|at| tokens.get(at));
@@ -135,7 +141,8 @@ pub(crate) fn spaced(text: &str) -> String {
 }
 
 impl Transcript {
-    /// Whether the output has the expected answer, and a word or a sign besides that is no part of it.
+    /// Whether the output contains the expected answer, and also some word or sign that the answer
+    /// doesn't have.
     pub(crate) fn may_have_prompts(&self) -> bool {
         let (output, expected) = (tokens(&self.output), tokens(&self.expected));
         let wanted = counted(&expected);
@@ -160,7 +167,7 @@ impl Prompts {
         let mut prompts = Self::none();
         prompts.answers.extend(answers.iter().flatten().map(|own| own.text.into()));
         prompts.always_hold_answer = runs.iter().all(Transcript::may_have_prompts);
-        prompts.whole_answers.extend(runs.iter().map(|run| spaced(&run.expected)));
+        prompts.expected_answers.extend(runs.iter().map(|run| spaced(&run.expected)));
         prompts.never_vary = runs.iter().all(|run| run.output == runs[0].output);
         prompts.learn_counters(&mut outputs, &answers);
 
@@ -175,19 +182,20 @@ impl Prompts {
         }
         prompts.learn_echoes(&all(|run| &run.input), &mut printed, &wanted);
         let is_lone_echo = prompts.echoes.len() == 1;
-        // If nothing else varies, even what all answers share is no answer.
+        // If what remains is the same in every run, it is all constant text, even the tokens that
+        // every answer has too.
         printed.iter_mut().for_each(|own| own.retain(|_, count| *count > 0));
         if printed.iter().all(|own| *own == printed[0]) {
             for (text, count) in &printed[0] {
                 *prompts.constants.entry(text.to_string()).or_default() += count;
             }
-            // But a lone echo is then meant as the answer.
+            // A single echo is then the only thing that varies, so it must be meant as the answer.
             prompts.echoes.pop_if(|_| is_lone_echo);
         }
         prompts
     }
 
-    /// Takes the counters out of the outputs, too.
+    /// Finds the counters, and removes their numbers from the outputs.
     fn learn_counters(&mut self, outputs: &mut [Vec<Token>], answers: &[Vec<Token>]) {
         let longest = outputs.iter().max_by_key(|own| own.len()).cloned().unwrap_or_default();
         let around_ones = longest.iter().enumerate().filter(|(_, own)| own.text == "1").take(20);
@@ -195,24 +203,26 @@ impl Prompts {
         let candidates = around_ones.flat_map(|(at, _)| [beside(at, -1), beside(at, 1)]).flatten();
         for (side, token) in candidates.filter(|(_, own)| !own.is_number) {
             let counter = (side, token.text.to_string());
-            let parts = Vec::from_iter(outputs.iter().map(|own| split_off(own, &counter)));
+            let parts = Vec::from_iter(outputs.iter().map(|own| split_counter(own, &counter)));
             let counts_from = |first: usize| {
                 let counts = |numbers: &[Token]| {
                     numbers.iter().zip(first..).all(|(own, due)| own.text == due.to_string())
                 };
                 parts.iter().all(|[numbers, _]| counts(numbers))
             };
-            let spares_answer = |([numbers, rest], answer): (&[Vec<Token>; 2], &Vec<Token>)| {
+            let keeps_answer = |([numbers, rest], answer): (&[Vec<Token>; 2], &Vec<Token>)| {
                 numbers.len() > 1 && holds_in_order(rest, answer)
             };
-            if (counts_from(0) || counts_from(1)) && parts.iter().zip(answers).any(spares_answer) {
+            if (counts_from(0) || counts_from(1)) && parts.iter().zip(answers).any(keeps_answer) {
                 outputs.iter_mut().zip(parts).for_each(|(own, [_, rest])| *own = rest);
                 self.counters.push(counter);
             }
         }
     }
 
-    /// In a wrong run the echo may equal the expected answer, so only one run must have it to spare.
+    /// Finds the input tokens that every run prints again. In a wrong run the echo may equal the
+    /// expected answer, so it is enough that one run prints the token more often than its answer
+    /// has it.
     fn learn_echoes<'a>(
         &mut self,
         inputs: &[Vec<Token<'a>>],
@@ -243,21 +253,23 @@ impl Prompts {
             Some(longest).filter(|end| varies && self.echoes.last().map(|at| at + 1) == Some(*end));
     }
 
-    /// Whether an output that has the answer may be right, although what is left of it isn't the answer.
+    /// Whether an output that contains the answer may be right, even though `left`, which remains
+    /// of it after stripping, is not the answer.
     pub(crate) fn may_be_misread(&self, left: &str) -> bool {
         match self.always_hold_answer {
-            _ if self.whole_answers.contains(left) => false,
-            // One text with all the answers in it is no answer.
+            _ if self.expected_answers.contains(left) => false,
+            // A program that prints all the answers on every case has answered none.
             true => !self.never_vary,
             false => left.is_empty(),
         }
     }
 
-    /// Where a prompt has a token of the answer, either may be the one to go, so there are two ways.
+    /// Takes the prompts out of an output, once from its start and once from its end. The two
+    /// differ if a prompt has a token of the answer, since either occurrence could be the prompt.
     pub(crate) fn strip(&self, run: &Transcript) -> [Stripped; 2] {
         let (input, expected) = (tokens(&run.input), tokens(&run.expected));
         let without = |output: Vec<_>, counter| {
-            let [_, rest] = split_off(&output, counter);
+            let [_, rest] = split_counter(&output, counter);
             rest
         };
         let output = self.counters.iter().fold(tokens(&run.output), without);

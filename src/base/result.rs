@@ -291,7 +291,7 @@ impl CaseResult {
         self.known_failure.is_some() && self.verdict.is_failure() && has_run && !self.flaky
     }
 
-    /// What it means for the run. A known failure that passes fails the run.
+    /// How the case counts in the run's result. A known failure that passes fails the run.
     pub(crate) fn status(&self) -> Status {
         match self.verdict {
             _ if self.is_excused() => Status::Skipped,
@@ -304,21 +304,23 @@ impl CaseResult {
         matches!(self.status(), Status::Failed | Status::Error)
     }
 
-    /// Quoted for a shell, and in a form that the judge can't take for a flag or a command.
+    /// The case's file, quoted for a shell and written so that the judge can't take it for a flag
+    /// or a command.
     pub(crate) fn file_as_argument(&self) -> String {
         let file = &self.file;
         let needs_dot = file != "-" && (file.starts_with('-') || !file.contains(['/', '.']));
         super::text::shell_word(format!("{}{file}", if needs_dot { "./" } else { "" }))
     }
 
-    /// Orders failures. A report of the first release has only the input's excerpt to go by.
+    /// The size of the input, by which failures are sorted. If a saved report lacks `input_bytes`,
+    /// the length of the input's excerpt is used.
     pub(crate) fn size(&self) -> u64 {
         self.input_bytes
             .or(self.detail.as_ref().map(|own| own.input.len() as u64))
             .unwrap_or(u64::MAX)
     }
 
-    /// True unless it is known not to be.
+    /// Whether the case is hidden from students. A case without a `marking` counts as hidden.
     pub(crate) fn is_hidden(&self) -> bool {
         self.marking.as_ref().is_none_or(|own| own.hidden)
     }
@@ -338,7 +340,7 @@ impl CaseResult {
     }
 }
 
-/// What came of `judge try`.
+/// The result of `judge try`.
 #[derive(Default)]
 pub(crate) struct TryReport {
     pub setup: Setup,
@@ -461,7 +463,7 @@ impl Run {
         }
     }
 
-    /// One line on why it didn't pass.
+    /// One line that says why the run didn't pass.
     pub(crate) fn cause(&self) -> Option<String> {
         let of_case = |case: &CaseResult| {
             format!("{}: {}", case.name, case.message.as_deref().unwrap_or_default())

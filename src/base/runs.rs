@@ -35,7 +35,7 @@ pub(crate) struct ProblemRun {
     pub run: Run,
 }
 
-/// What grading comes to, for one problem or for many.
+/// The result of grading one problem, or many.
 #[derive(Debug, Clone)]
 pub(crate) enum Graded {
     One(Box<Run>),
@@ -43,8 +43,9 @@ pub(crate) enum Graded {
 }
 
 impl ProblemRun {
-    /// Tells it from the other solutions of its problem. BaekjoonHub writes each space of a title as U+2005,
-    /// which would be shown as an escape.
+    /// A name that tells it from the other solutions of its problem. Unusual spaces become plain
+    /// ones, because BaekjoonHub writes each space of a title as U+2005, which would be shown as an
+    /// escape.
     pub(crate) fn name(&self) -> String {
         let name = match &*self.solution {
             "" | "." => self.path.clone(),
@@ -61,7 +62,8 @@ impl Runs {
         Self { version: FORMAT_VERSION, summary, problems, ..Self::default() }
     }
 
-    /// That of the worst problem. There are no problems only if no change affects any.
+    /// The status of the worst problem. An empty list passes, since it means that `--changed` found
+    /// no problem to be affected.
     pub(crate) fn status(&self) -> Status {
         let has = |status: &Status| self.count(*status) > 0;
         let worst = [Status::Error, Status::Failed, Status::Skipped].into_iter().find(has);

@@ -1,4 +1,5 @@
-//! How the results of cases add up to a score, whichever format the problem came in.
+//! The groups of a suite, and how the results of their cases add up to a score, whichever format
+//! the problem came in.
 
 use serde::{Deserialize, Serialize};
 
@@ -115,4 +116,15 @@ impl Scheme {
     pub(crate) fn listed_groups(&self) -> impl Iterator<Item = &Group> {
         self.root.with_descendants().into_iter().filter(|group| group.is_listed)
     }
+}
+
+/// The groups of a case, outermost first. They are the folders in its name: `large/random/7` is in
+/// `large` and in `large/random`.
+pub(crate) fn groups_of(case_name: &str) -> impl DoubleEndedIterator<Item = &str> {
+    case_name.match_indices('/').map(|(end, _)| &case_name[..end])
+}
+
+/// The innermost group that is at most `depth` folders deep.
+pub(crate) fn group_of(case_name: &str, depth: usize) -> Option<&str> {
+    groups_of(case_name).take(depth).last()
 }

@@ -1,4 +1,4 @@
-//! What a search for a failing input comes to.
+//! The results of a search for a counterexample, which `judge stress` reports.
 
 use std::collections::BTreeMap;
 
@@ -96,7 +96,7 @@ impl Tally {
         self.existing + self.generated + self.mutated
     }
 
-    /// Counts a further search, in which the declaration was wider.
+    /// Adds the counts of a second search, which ran without the unsupported guesses.
     pub(crate) fn add_wider(&mut self, other: Self) {
         self.without_guesses = other.runs();
         self.generated += other.generated;

@@ -1,4 +1,4 @@
-//! The table of sites, which says how each one judges and how a statement shows it.
+//! The judging sites in `sites.toml`: how each one judges, and how to recognise its statements.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -14,7 +14,7 @@ static SITES: LazyLock<Vec<Site>> = LazyLock::new(|| {
     rows.into_iter().map(|(name, row)| Site { name, ..row }).collect()
 });
 
-/// A text has a sign if it has all of its parts.
+/// Strings by which a site's page is recognised. The page must contain all of them.
 pub(crate) type Sign = Vec<String>;
 
 #[derive(Debug, Default, PartialEq, Deserialize)]
@@ -87,7 +87,7 @@ impl Site {
         SITES.iter().find(|site| site.hosts.iter().any(|own| host.ends_with(&format!(".{own}"))))
     }
 
-    /// The line of a `judge.toml` that states it.
+    /// The line of a `judge.toml` that selects this site.
     pub(crate) fn assignment(&self) -> String {
         format!("site = \"{}\"\n", self.name)
     }

@@ -43,13 +43,14 @@ pub(crate) struct BuildHints {
     pub main_file: Option<PathBuf>,
     pub build_time: Option<Duration>,
     pub prefers_pypy: bool,
-    /// The program is a student's, as the policy says.
+    /// The program is a student's submission.
     pub is_handed_in: bool,
     pub site: Option<&'static Site>,
-    /// It is judged, and not trusted, so it gets its site's run-time checks.
+    /// The program is the solution under test, so it gets its site's run-time checks.
     pub is_under_test: bool,
-    /// It gets all of its language's run-time checks.
+    /// The program gets all of its language's run-time checks.
     pub debug: bool,
+    /// The runtime gets the whole memory limit as its heap, for a second try.
     pub has_whole_heap: bool,
 }
 
@@ -189,7 +190,8 @@ pub(crate) struct LanguageSpec {
 }
 
 impl LanguageSpec {
-    /// Its own keys win, and its flags and folders join the inherited ones.
+    /// Merges this row into an inherited one. Its own keys win, but flags and include folders are
+    /// joined.
     pub(crate) fn over(self, inherited: Self) -> Self {
         Self {
             extensions: self.extensions.or(inherited.extensions),

@@ -1,4 +1,4 @@
-//! Makes anyone's bytes safe and short enough to show.
+//! Helpers for text. Most of them make untrusted bytes safe and short enough to show.
 
 use std::cell::RefCell;
 use std::collections::HashMap;

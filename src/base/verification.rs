@@ -113,7 +113,7 @@ pub(crate) struct Slowest {
     pub timed_out: bool,
 }
 
-/// What is shown under the message of a check that didn't hold.
+/// What is shown under the message of a failed check.
 #[derive(Debug, Clone)]
 pub(crate) enum Cause {
     /// The compiler's message.
@@ -121,7 +121,7 @@ pub(crate) enum Cause {
     Case(Box<Detail>),
 }
 
-/// What a known solution should get, in short.
+/// A summary of the result that a known solution should get.
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) enum Wanted {
     Accepted,

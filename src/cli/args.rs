@@ -96,7 +96,7 @@ impl Cli {
     }
 }
 
-/// clap would take `judge strees` for a path.
+/// The error for a misspelt command such as `judge strees`, which clap would take for a path.
 fn mistyped_command(words: &[OsString]) -> Option<clap::Error> {
     let is_plain =
         |word: &&str| word.chars().all(char::is_alphanumeric) && !Path::new(word).exists();

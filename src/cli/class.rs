@@ -54,9 +54,9 @@ pub(super) fn report_file(path: &str) -> std::result::Result<(PathBuf, Format), 
     let format = Format::of_file(Path::new(path))
         .ok_or("a class's report must end in .csv, .html or .json")?;
     match format {
-        // The judge changes only its own cells of a table.
+        // Any existing CSV file may be named, since the judge changes only its own cells in it.
         Format::Csv => Ok((files::absolute(Path::new(path)), format)),
-        _ => Ok((super::output::spare_other_files(path)?, format)),
+        _ => Ok((super::output::safe_report_path(path)?, format)),
     }
 }
 

@@ -1,4 +1,4 @@
-//! What ends each command's `--help`.
+//! The examples at the end of each command's `--help`.
 
 pub(super) const TOP: &str = "Examples:
   judge tests/ -s mine.cpp         grade a source file on a folder of cases; no settings needed

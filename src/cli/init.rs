@@ -53,7 +53,7 @@ pub(super) fn init(args: &Args, common: &Common, console: &Console) -> Result<St
     }
     let had_schema = Path::new(SCHEMA_NAME).symlink_metadata().is_ok();
     let (written, next_step) = match (&args.from, args.problem) {
-        (Some(statement), _) => from(statement, args)?,
+        (Some(statement), _) => from_statement(statement, args)?,
         (None, problem) => {
             author::init(problem.is_some())?;
             let (more, next_step) = match problem {
@@ -77,7 +77,7 @@ pub(super) fn init(args: &Args, common: &Common, console: &Console) -> Result<St
     Ok(Status::Passed)
 }
 
-/// Gives the lines to print.
+/// Writes a checker to fill in, and returns the lines to print.
 fn checker(statement: Option<&PathBuf>, args: &Args, common: &Common) -> Result<String> {
     let request = Request {
         paths: Vec::from_iter(statement.cloned()),
@@ -103,8 +103,8 @@ fn flags(args: &Args) -> Flags {
     }
 }
 
-/// Gives what was written, and the next step.
-fn from(statement: &Path, args: &Args) -> Result<(String, String)> {
+/// Writes a problem from a statement. Returns a description of what was written, and the next step.
+fn from_statement(statement: &Path, args: &Args) -> Result<(String, String)> {
     let flags = flags(args);
     let command = if flags.solution.is_some() { "judge" } else { "judge -s FILE" };
     let (cases, undrafted) = author::init_from(statement, flags)?;

@@ -31,7 +31,7 @@ fn report_file(path: &str) -> std::result::Result<String, String> {
         .map(|()| path.into())
 }
 
-/// A report that is read may also be written, so none is touched before all are read.
+/// An input report may also be an output, so nothing is written until all have been read.
 pub(super) fn merge(args: &Args, common: &Common, console: &Console) -> Result<Status> {
     if shards::kind_of(&args.reports) == shards::Kind::Class {
         return merge_class(args, common, console);

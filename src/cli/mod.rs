@@ -1,4 +1,7 @@
-//! The command line: parses it, hands over to one command, and maps the result to an exit status.
+//! Parses the command line, calls one of `commands`, and maps its result to an exit status.
+//!
+//! Only the binary's `main` calls it. Each command has a file here with its flags, and `options`
+//! and `output` have the flags that several share.
 
 mod add;
 mod args;
@@ -32,13 +35,14 @@ use crate::report::{self, Console};
 /// Call it from `main` and nowhere else: the judge starts its own binary again as a helper process.
 pub fn main() -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|first| first == exec::helper::ARGUMENT) {
-        // A helper ends when the judge hangs up, and has nobody to tell.
+        // A helper ends when the judge closes its socket, so there is nobody to report an error to.
         let _ = exec::helper::serve();
         return ExitCode::SUCCESS;
     }
     exec::unblock_signals();
     let console = Console::default();
-    // The bundled solver starts once for each case, and a debug build of clap would take longer than it does.
+    // The bundled solver starts once for each case, so it bypasses clap, which in a debug build
+    // takes longer than solving does.
     let result = if std::env::args_os().skip(1).eq(["friends4block", "solve"]) {
         friends4block::play(friends4block::Action::Solve, &console)
     } else {

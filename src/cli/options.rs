@@ -106,7 +106,7 @@ impl SolutionFlags {
     pub(super) fn apply(&self, flags: &mut Flags) {
         let command = last(
             "-c",
-            self.command.iter().map(|words| here(ProgramKind::Command(words.0.clone()))),
+            self.command.iter().map(|words| spec_here(ProgramKind::Command(words.0.clone()))),
         );
         flags.solution = last_file("-s", &self.solution).or(command);
         self.build.apply(flags);
@@ -117,7 +117,7 @@ impl SolutionFlags {
         [
             flag("-s", self.solution.last()),
             flag("-c", command),
-            flag("--style", self.build.style.and_then(choice)),
+            flag("--style", self.build.style.and_then(value_name_of)),
             flag("--language", self.build.language.as_ref()),
             Vec::from_iter(self.build.debug.then(|| "--debug".into())),
         ]
@@ -261,7 +261,7 @@ impl JudgingFlags {
             flag("-t", self.time_limit.map(|time| time.0.as_secs_f64().to_string())),
             flag("--memory-limit", size(self.memory_limit)),
             flag("--output-limit", size(self.output_limit)),
-            flag("--compare", self.compare.and_then(choice)),
+            flag("--compare", self.compare.and_then(value_name_of)),
             flag("--tolerance", self.tolerance.map(|tolerance| tolerance.to_string())),
             flag("--input-file", self.input_file.as_ref().map(|name| &name.0)),
             flag("--output-file", self.output_file.as_ref().map(|name| &name.0)),
@@ -269,7 +269,7 @@ impl JudgingFlags {
             flag("--checker", self.checker.last()),
             flag("--interactor", self.interactor.last()),
             flag("--validator", self.validator.last()),
-            flag("--protocol", self.protocol.and_then(choice)),
+            flag("--protocol", self.protocol.and_then(value_name_of)),
         ]
         .concat();
         let compare = CompareTable { mode: None, tolerance: None, ..self.rules().compare };
@@ -294,19 +294,20 @@ pub(super) fn join(words: &[OsString]) -> String {
     words.iter().map(crate::base::text::shell_word).collect::<Vec<_>>().join(" ")
 }
 
-fn choice(value: impl ValueEnum) -> Option<String> {
+fn value_name_of(value: impl ValueEnum) -> Option<String> {
     Some(value.to_possible_value()?.get_name().into())
 }
 
-fn here(kind: ProgramKind) -> ProgramSpec {
+fn spec_here(kind: ProgramKind) -> ProgramSpec {
     ProgramSpec::new(kind, &files::absolute(Path::new(".")))
 }
 
 pub(super) fn last_file(flag: &str, paths: &[PathBuf]) -> Option<ProgramSpec> {
-    last(flag, paths.iter().map(|path| here(ProgramKind::File(files::absolute(path)))))
+    last(flag, paths.iter().map(|path| spec_here(ProgramKind::File(files::absolute(path)))))
 }
 
-/// A flag that names a program may repeat, and the last one counts. The user may have meant them all.
+/// Returns the last program of a repeated flag. It warns of the others, since the user may have
+/// expected all to be used.
 fn last(flag: &str, programs: impl Iterator<Item = ProgramSpec>) -> Option<ProgramSpec> {
     let mut programs: Vec<ProgramSpec> = programs.collect();
     let last = programs.pop()?;
@@ -321,7 +322,7 @@ fn last(flag: &str, programs: impl Iterator<Item = ProgramSpec>) -> Option<Progr
 }
 
 /// What the user types to start the judge.
-pub(super) fn own_command() -> &'static str {
+pub(super) fn judge_command() -> &'static str {
     let is_in_target =
         std::env::args_os().next().is_some_and(|path| Path::new(&path).starts_with("target"));
     if is_in_target && std::env::var_os("CARGO").is_some() { "cargo run --" } else { "judge" }

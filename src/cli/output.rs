@@ -24,14 +24,15 @@ pub(super) struct OutputFlags {
 pub(super) fn report_file(path: &str) -> Result<(PathBuf, Format), String> {
     let format = Format::of_file(Path::new(path))
         .ok_or_else(|| format!("a report's name must end in one of {}", Format::extensions()))?;
-    Ok((spare_other_files(path)?, format))
+    Ok((safe_report_path(path)?, format))
 }
 
-/// Notes, statements and cases may have the endings of reports, so a typo in the command could replace one.
-pub(super) fn spare_other_files(path: &str) -> Result<PathBuf, String> {
+/// Returns the absolute path for a report, unless writing there would overwrite a file that is not
+/// a report. Notes, statements and cases may have the same extensions, so a typo in the command
+/// could otherwise destroy one.
+pub(super) fn safe_report_path(path: &str) -> Result<PathBuf, String> {
     let path = files::absolute(Path::new(path));
-    let cases =
-        || load::cases::discover(std::slice::from_ref(&path), None, true).unwrap_or_default().cases;
+    let cases = || load::cases::discover_or_none(std::slice::from_ref(&path));
     let is_of_a_case = || cases().iter().any(|case| case.expected_file().is_some());
     let matters =
         path.metadata().is_ok_and(|own| own.is_file() && (own.len() > 0 || is_of_a_case()));
@@ -44,8 +45,9 @@ pub(super) fn spare_other_files(path: &str) -> Result<PathBuf, String> {
     }
 }
 
-/// Turns old reports red after a command line that can't be read. A file that the line also names elsewhere
-/// may be an input, and is spared.
+/// After a command line that can't be parsed, replaces the reports that it names by failing ones,
+/// so that CI doesn't take an old report for this run's. A file that the line also names elsewhere
+/// may be an input, and is left alone.
 pub(super) fn void_reports_named_in(words: &[OsString], error: &clap::Error) {
     let words: Vec<_> = words.iter().map(|word| word.to_string_lossy()).collect();
     let (mut reports, mut others) = (Vec::new(), Vec::new());

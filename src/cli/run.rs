@@ -94,7 +94,8 @@ pub(super) fn run(args: &Args, common: &Common, console: &Console) -> Result<Sta
     grading.watch(output.files(), on_step, &|event| live.hear(event)).map(|()| Status::Error)
 }
 
-/// Reports a run, even one that never took place: an old report must not stand for it.
+/// Reports a run. One that couldn't start is reported too, so that an old report isn't taken for
+/// its result.
 pub(super) fn finish(graded: &Graded, output: &Output, console: &Console) -> Result<Status> {
     if let Some(error) = graded.error() {
         report::complain(error);
@@ -115,5 +116,5 @@ fn rerun(args: &Args, common: &Common, choices: &Choices) -> [String; 2] {
         options::flag("-t", choices.time_limit.map(|limit| limit.as_secs_f64().to_string())),
         options::flag("--config", config.map(|path| text::relative(path))),
     ];
-    [options::own_command().into(), options::join(&words.concat())]
+    [options::judge_command().into(), options::join(&words.concat())]
 }

@@ -79,5 +79,5 @@ fn command(args: &Args, common: &Common, seed: u64) -> String {
         options::flag("--for", args.duration.map(|time| time.0.as_secs_f64().to_string())),
         options::flag("--seed", Some(seed.to_string())),
     ];
-    format!("{} {}", options::own_command(), options::join(&words.concat()))
+    format!("{} {}", options::judge_command(), options::join(&words.concat()))
 }

@@ -31,7 +31,7 @@ pub(super) fn verify(args: &Args, common: &Common, console: &Console) -> Result<
     let output = args.output.output(common);
     exec::catch_signals();
     let live = output.begin(console);
-    let close_hole = |file: &Path, paths: &[PathBuf]| {
+    let stress_command = |file: &Path, paths: &[PathBuf]| {
         let words = [
             vec!["stress".into()],
             paths.iter().map(|path| text::relative(path).into()).collect(),
@@ -39,14 +39,14 @@ pub(super) fn verify(args: &Args, common: &Common, console: &Console) -> Result<
             options::flag("--config", common.config.as_ref()),
             options::flag("-s", Some(text::relative(file))),
         ];
-        format!("{} {} --save", options::own_command(), options::join(&words.concat()))
+        format!("{} {} --save", options::judge_command(), options::join(&words.concat()))
     };
     let request = args.judging.request(&args.paths, common);
     let excluded = repository::exclusions(&request, &args.exclude);
     let verification = crate::commands::verify::verify(
         &request,
         &excluded,
-        Options { uses_mutants: args.mutants, close_hole: &close_hole },
+        Options { uses_mutants: args.mutants, close_hole: &stress_command },
         &|event| live.hear(event),
     );
     output

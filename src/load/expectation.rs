@@ -18,7 +18,8 @@ pub(crate) struct Expectation {
     pub is_partial: bool,
     /// The requirements are about the one verdict that the package's groups give it, not about each case.
     pub has_one_verdict: bool,
-    /// Whether its times on these cases, by default all, bear on the time limit. The last word counts.
+    /// Pairs of a set of cases (`None` for all) and whether the solution's times on them count for
+    /// the time limit. The last pair that matches a case wins.
     pub timing: Vec<(Option<Filter>, bool)>,
 }
 
@@ -83,13 +84,14 @@ impl Expectation {
         self.timing.iter().rfind(|(scope, _)| covers(scope)).is_none_or(|(_, is_timed)| *is_timed)
     }
 
-    /// Whether the time limit must leave it room on this case.
+    /// Whether the solution must stay safely within the time limit on this case.
     pub(crate) fn must_be_quick_on(&self, case_name: &str) -> bool {
         let forbids = |rule: &Requirement| rule.covers(case_name) && !rule.permitted.contains(&Tle);
         self.is_timed_on(case_name) && self.requirements.iter().any(forbids)
     }
 
-    /// Whether the time limit is meant to stop it on a case such as this.
+    /// Whether `rule` requires the solution to time out on some case of a set that includes this
+    /// one.
     pub(crate) fn must_be_slow_on(&self, case_name: &str, rule: &Requirement) -> bool {
         self.is_timed_on(case_name) && rule.covers(case_name) && rule.required == [Tle]
     }
@@ -105,7 +107,8 @@ impl Requirement {
         Self { scope, group, permitted: permitted.into(), required: required.into(), message }
     }
 
-    /// Some case must get one of these verdicts, and every other one of them or AC.
+    /// Requires that some case gets one of these verdicts, and that every other case gets one of
+    /// them or AC.
     pub(crate) fn of(verdicts: &[Verdict]) -> Self {
         Self::new(&[&[Ac], verdicts].concat(), verdicts)
     }

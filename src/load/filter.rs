@@ -8,7 +8,7 @@ use std::str::FromStr;
 use globset::{Glob, GlobBuilder, GlobMatcher};
 use serde::Deserialize;
 
-use super::written::OneOrMany;
+use super::toml_values::OneOrMany;
 use crate::base::groups_of;
 
 /// Globs in which `*` also crosses `/`. One that matches a group matches every case in it.
@@ -22,8 +22,8 @@ pub(crate) struct Filter {
 }
 
 impl Filter {
-    /// One in which `*` stays inside a folder, as in ICPC packages. No name there has a blank, so
-    /// those in a pattern are only for looks.
+    /// A filter in which `*` doesn't cross `/`, as in ICPC packages. Spaces in the pattern are
+    /// ignored, since no name in a package has one.
     pub(super) fn within_folders(pattern: &str) -> Result<Self, globset::Error> {
         let tight = pattern.trim_end_matches('/').replace(' ', "");
         let glob =

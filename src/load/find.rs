@@ -7,7 +7,7 @@ use crate::base::files::upwards;
 
 pub(crate) const FILE_NAME: &str = "judge.toml";
 
-/// Notepad adds `.txt`, and Explorer hides it.
+/// The second spelling is accepted because Notepad adds `.txt` to a name, and Explorer hides that.
 const SPELLINGS: [&str; 2] = [FILE_NAME, "judge.toml.txt"];
 
 /// Where the cases are if nothing names their folder.

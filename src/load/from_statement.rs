@@ -1,4 +1,5 @@
-//! A problem that the user didn't write down: it comes from a statement, or from a function's signature.
+//! Loads a problem that has no declaration in a `judge.toml`, from a statement or from a function's
+//! signature.
 
 use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
@@ -15,7 +16,7 @@ use crate::inputs::{Call, python};
 pub(super) const EXTENSIONS: [&str; 5] = ["md", "markdown", "html", "htm", "txt"];
 const STDIN: &str = "-";
 
-/// The types of a function's inputs are inferred from so many cases, each of at most the size below.
+/// The types of a function's inputs are inferred from at most this many cases.
 const MOST_SAMPLES: usize = 50;
 const LARGEST_SAMPLE: u64 = 1 << 20;
 
@@ -24,8 +25,7 @@ pub(super) fn statement_among(paths: &[PathBuf]) -> Result<Option<&Path>> {
     let is_statement = |path: &&PathBuf| {
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
         let is_case = || {
-            let cases = cases::discover(&[files::absolute(path)], None, true)
-                .map_or(Vec::new(), |suite| suite.cases);
+            let cases = cases::discover_or_none(&[files::absolute(path)]);
             // An input may lack its expected file, and a statement may have "input" in its name.
             let is_lone_input = || {
                 extension == "txt"
@@ -125,7 +125,8 @@ fn as_cases(examples: Vec<Example>, statement: &Path) -> Vec<Case> {
     examples.into_iter().zip(1..).map(case).collect()
 }
 
-/// With a declaration of the function that is run, if it is one and the settings declare none.
+/// If the program to run is a function, and the settings declare none, adds a declaration that is
+/// inferred from its signature.
 pub(super) fn with_signature(problem: Problem) -> Result<Problem> {
     let (program, style) = match problem.policy {
         Policy::Grade => (problem.programs.solution.clone(), problem.interface.style),
@@ -174,7 +175,7 @@ fn from_signature(
             expected: text_of(case.expected(false).ok()?)?,
         })
     };
-    let cases = cases::discover(paths, None, true).map_or(Vec::new(), |suite| suite.cases);
+    let cases = cases::discover_or_none(paths);
     let read = cases.iter().filter(is_small).filter_map(|case| Some((case.file(), example(case)?)));
     let (files, samples): (Vec<&Path>, Vec<Example>) = read.take(MOST_SAMPLES).unzip();
     let sources = sources(solution, style, problem);
@@ -197,14 +198,15 @@ fn from_signature(
         || samples.iter().any(|own| text::regex(r"(?:\A|[,\[] ?)\([^()]*,").is_match(&own.input));
     let samples = if has_tuples { samples.iter().map(as_arguments).collect() } else { samples };
     declare(&samples).map(Some).map_err(|error| {
-        // Blame the case at which the ones before it stop being readable together.
+        // The error names the first case that can't be read together with those before it.
         let is_unreadable = |&last: &usize| declare(&samples[..=last]).is_err();
         error.at((0..samples.len()).find(is_unreadable).map_or(&paths[0], |at| files[at]))
     })
 }
 
 impl Problem {
-    /// With a declaration of the function that this source offers, for a class in which most hand in such a one.
+    /// Adds a declaration that is inferred from the function in this source. `judge class` uses it
+    /// when most students hand in a function.
     pub(crate) fn with_signature_of(
         self,
         source: &ProgramSpec,

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::Problem;
-use super::written::{Argument, WrittenProgram};
+use super::toml_values::{Argument, WrittenProgram};
 use crate::base::{Error, ProgramKind, ProgramSpec, Result};
 
 pub(crate) const SEED: &str = "{seed}";
@@ -31,7 +31,8 @@ pub(super) struct GenerateTable {
     seed: Option<u32>,
 }
 
-/// Some cases that are to be made in one way.
+/// One `[[generate]]` table with its defaults filled in: a set of cases that are all made in the
+/// same way.
 pub(crate) struct Order {
     /// The folder under the cases folder. A group of that name gives the cases their bounds.
     pub folder: String,
@@ -48,12 +49,17 @@ pub(crate) struct Order {
 impl Order {
     /// Its generator, if that takes a seed.
     pub(crate) fn seeded_generator(&self) -> Option<&(ProgramSpec, Vec<String>)> {
-        self.generator.as_ref().filter(|(_, words)| words.iter().any(|word| word.contains(SEED)))
+        self.generator.as_ref().filter(|(_, words)| takes_seed(words))
     }
 }
 
+fn takes_seed(arguments: &[String]) -> bool {
+    arguments.iter().any(|word| word.contains(SEED))
+}
+
 impl Problem {
-    /// A declaration of the user's own serves a search better than any generator.
+    /// The generator that a search uses, with its arguments. There is none if the user has declared
+    /// the inputs, since a declaration serves a search better.
     pub(crate) fn generator_for_searches(&self) -> Option<(ProgramSpec, Vec<String>)> {
         let (schema, orders) = (&self.interface.schema, self.orders().unwrap_or_default());
         let usual = self.programs.generator.clone().map(|own| with_arguments(own, None));
@@ -65,7 +71,8 @@ impl Problem {
         self.generate.iter().filter_map(|table| Some(table.generator.clone()?.spec(&self.folder)))
     }
 
-    /// A group that only gathers the cases of others has none.
+    /// The folders of the groups that have one. A group whose filter only gathers the cases of
+    /// other groups has none.
     pub(crate) fn folders_of_groups(&self) -> impl Iterator<Item = &str> {
         let own =
             self.scoring.groups.iter().filter(|own| own.filter.matches(&format!("{}/1", own.name)));
@@ -115,9 +122,7 @@ impl Problem {
             return Err(Error::new(cause, next_step));
         }
         let generator = generator.map(|program| with_arguments(program, args));
-        let is_seeded = generator
-            .as_ref()
-            .is_none_or(|(_, words)| words.iter().any(|word| word.contains(SEED)));
+        let is_seeded = generator.as_ref().is_none_or(|(_, words)| takes_seed(words));
         let count = count.unwrap_or(match &generator {
             None => 5,
             Some(_) if self.generate.is_empty() => 10,
@@ -131,7 +136,9 @@ impl Problem {
     }
 }
 
-/// A command's own words count as arguments from its first seed on. With neither, the seed is the only one.
+/// Splits a generator into its program and its arguments. In a command, the first word with
+/// `{seed}` starts the arguments, and `args` follow them. If there are neither, the seed is the
+/// only argument.
 fn with_arguments(
     mut program: ProgramSpec,
     args: Option<Vec<Argument>>,

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::Filter;
-use super::written::{Amount, Argument};
+use super::toml_values::{Amount, Argument};
 use crate::base::text::{brief, count, suggestion};
 use crate::base::{Combine, Error, Group, Member, Result, Scheme, Worth};
 use crate::inputs::{InputTable, Schema};
@@ -64,7 +64,8 @@ pub(crate) struct GroupSettings {
 }
 
 impl GroupTable {
-    /// The error is the cause alone.
+    /// Checks the table against the `earlier` groups. An error is only a cause, to which the caller
+    /// adds the place and the next step.
     pub(super) fn settings(
         self,
         earlier: &[GroupSettings],

@@ -7,7 +7,7 @@ use crate::base::{LanguageSpecs, Rules};
 
 #[derive(Clone, Default)]
 pub(super) struct Inherited {
-    /// The outermost first.
+    /// The changes of each settings file, from the outermost file inwards.
     pub rules: Vec<Adjustment>,
     pub site_choice: SiteChoice,
     pub languages: LanguageSpecs,
@@ -33,7 +33,8 @@ impl Inherited {
         }
     }
 
-    /// For settings that also describe a problem, whose site and way of comparing are its own.
+    /// Drops the site and the comparison. If a settings file also describes a problem, those two
+    /// belong to that problem alone.
     pub(super) fn without_comparison(self) -> Self {
         let limits = |own: &Adjustment| Adjustment::of(own.limits, CompareTable::default());
         let site_choice = SiteChoice::stated(None, self.site_choice.allowances);

@@ -1,35 +1,37 @@
 //! Reads flags, `judge.toml`, case folders, packages and statements into one [`Problem`].
 //!
-//! A command calls [`Problem::load`] once, and hands the result to `grade`. Nothing changes it afterwards.
+//! `cli` fills in a [`Request`]. A command passes it to [`Problem::load`] once, and hands the
+//! result to `grade`. Nothing changes the problem afterwards.
+//!
+//! Start at `request`, which chooses the source: `settings_file`, `package` or `from_statement`.
+//! `suite` then lists the problem's cases, and `rules` gives each case its limits and comparison.
 
 pub(crate) mod cases;
 mod expectation;
-mod file;
 mod filter;
 mod find;
 mod from_statement;
 mod generation;
 mod groups;
 mod inherited;
-mod known;
+mod known_solutions;
 mod misplaced;
-mod mistakes;
 mod package;
 mod pattern;
 pub(crate) mod repository;
 mod request;
 mod rules;
+mod settings_file;
 mod site;
 pub(crate) mod statement;
 mod suite;
-mod written;
+mod toml_errors;
+mod toml_values;
 
 use std::path::{Path, PathBuf};
 
 use cases::Case;
 pub(crate) use expectation::{Expectation, Requirement};
-#[cfg(test)]
-pub(crate) use file::Document;
 pub(crate) use filter::{Exclusion, Filter};
 pub(crate) use find::FILE_NAME;
 pub(crate) use from_statement::read_statement;
@@ -37,11 +39,13 @@ use generation::GenerateTable;
 pub(crate) use generation::{Order, SEED, USUAL_FOLDER};
 pub(crate) use groups::GroupSettings;
 use inherited::Inherited;
-use known::VerifyTable;
+use known_solutions::VerifyTable;
 pub(crate) use package::{Margins, Package, PolygonTest, Tests};
 pub(crate) use request::{Flags, Request};
 use rules::RuleTable;
 pub(crate) use rules::{Adjustment, CompareTable, LimitsTable, Rulebook};
+#[cfg(test)]
+pub(crate) use settings_file::Document;
 use site::SiteChoice;
 pub(crate) use suite::Grouping;
 
@@ -73,17 +77,18 @@ pub(crate) struct Problem {
     language: Option<String>,
     pub scoring: Scoring,
     pub sandbox: Sandbox,
-    /// Knows the problem's languages.
+    /// The builder for the problem's languages.
     pub builder: Builder,
     /// What the judge concluded while loading, and the user didn't state.
     pub inferences: Vec<Inference>,
     generate: Vec<GenerateTable>,
     verify: VerifyTable,
-    /// The settings describe this problem, and not only what several share.
+    /// Whether the settings describe this one problem, rather than only what several problems
+    /// share.
     is_declared: bool,
     /// Nobody named the solution: the judge has found it in the problem's folder.
     pub has_found_solution: bool,
-    /// The patterns of `problems`.
+    /// The patterns of the key `problems`, if the settings have it.
     listed: Option<Vec<String>>,
     pub excluded: Vec<Exclusion>,
     /// What the problems below this one's folder inherit.
@@ -160,11 +165,11 @@ pub(crate) struct Scoring {
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Sandbox {
-    /// `None` leaves it to the policy.
+    /// Whether the user asked for the sandbox. With `None`, the policy decides.
     is_wanted: Option<bool>,
     /// Folders of toolchains that the sandbox doesn't find by itself.
     pub readable: Vec<PathBuf>,
-    /// Files and folders that join a solution's own.
+    /// Files and folders that are copied in beside a solution's own.
     pub provided: Vec<PathBuf>,
 }
 
@@ -178,12 +183,14 @@ impl Policy {
         if let Self::Mark(paths) = self { paths } else { &[] }
     }
 
-    /// Whether the work is about a solution whose result nobody has stated. Such work also takes a statement.
+    /// Whether the command judges a solution whose result isn't known in advance. Only such a
+    /// command takes a statement as its path.
     pub(crate) fn judges_a_solution(&self) -> bool {
         matches!(self, Self::Grade | Self::Search | Self::Mark(_))
     }
 
-    /// A package's cases were validated when it was made, so other work does without its validators.
+    /// Whether the command runs a package's validators. The others skip them, since a package's
+    /// cases were validated when it was made.
     fn needs_validators_of_packages(&self) -> bool {
         matches!(self, Self::Search | Self::Verify | Self::Generate)
     }
@@ -216,7 +223,8 @@ impl Problem {
         let solution =
             problem.programs.solution.as_ref().filter(|_| problem.site_choice.has_allowances());
         problem.language = solution.and_then(|spec| problem.builder.language_of(spec));
-        // These may also come from a `judge.toml`, and the flags may have settled some.
+        // Guesses are listed from the final rules, since a `judge.toml` may add some and the flags
+        // may settle some.
         let guesses = Rulebook::new(&problem).rules().guesses;
         problem.inferences.extend(guesses.iter().map(Inferred::listed));
         Ok(problem)
@@ -224,7 +232,8 @@ impl Problem {
 
     fn read(request: &Request, policy: Policy) -> Result<Self> {
         if policy.judges_a_solution() || request.home.is_some() {
-            // A statement must be named alone, but a word beside it that is no path is the likelier mistake.
+            // A statement must be named alone. If a path beside it doesn't exist, that is the
+            // likelier mistake, and is reported instead.
             let statement = from_statement::statement_among(&request.paths)
                 .map_err(|error| misplaced::first_missing(&request.paths).unwrap_or(error))?;
             if let Some(statement) = statement {
@@ -233,8 +242,7 @@ impl Problem {
         }
         let mut paths: Vec<PathBuf> =
             request.paths.iter().map(|path| files::absolute(path)).collect();
-        let start = paths.first().cloned().unwrap_or_else(|| files::absolute(Path::new(".")));
-        let written = request.nearest(&start, &policy)?;
+        let written = request.nearest(&request.start(), &policy)?;
         match paths.first_mut() {
             None => paths.push(written.cases_folder()),
             Some(first) if package::is_archive(first) => first.clone_from(&written.folder),
@@ -248,8 +256,9 @@ impl Problem {
         from_statement::with_signature(problem)
     }
 
-    /// This problem with the solution, and the way to build it, of another copy of the repository. `moved` leads
-    /// from a path to its place in that copy, or gives `None` outside the repository.
+    /// Returns this problem with its solution and its builder taken from another copy of the
+    /// repository, such as an earlier revision. `moved` maps a path to its place in that copy, or
+    /// to `None` if it lies outside the repository.
     pub(crate) fn with_solution_from(
         self,
         request: &Request,
@@ -262,11 +271,11 @@ impl Problem {
             *path = moved(path).ok_or_else(outside)?;
         }
         spec.own_files = spec.own_files.as_deref().and_then(&moved);
-        let start = self.file.clone().unwrap_or(self.folder.clone());
+        let start = self.settings_place().to_path_buf();
         let mut above = files::upwards(&start).map_while(&moved);
         let old = above
             .find_map(|folder| find::settings_in(&folder))
-            .map(|own| file::read(&own))
+            .map(|own| settings_file::read(&own))
             .transpose()?;
         let Some(old) = old else {
             return Ok(Self {
@@ -279,6 +288,11 @@ impl Problem {
         let named = old.programs.solution.filter(|_| is_named_there);
         let solution = Some(ProgramSpec { hints: spec.hints.clone(), ..named.unwrap_or(spec) });
         Ok(Self { programs: Programs { solution, ..self.programs }, builder: old.builder, ..self })
+    }
+
+    /// The path that an error about the settings names: their file, or else the problem's folder.
+    fn settings_place(&self) -> &Path {
+        self.file.as_deref().unwrap_or(&self.folder)
     }
 
     pub(crate) fn package(&self) -> Option<&Package> {
@@ -319,13 +333,14 @@ impl Problem {
         Crediting { is_scored, full_points: self.scoring.checker_points }
     }
 
-    /// What a package wants its checker to say, for some submission or other.
+    /// The messages that the package expects its checker to give for any of its submissions.
     pub(crate) fn awaited_messages(&self) -> Vec<String> {
         let known = self.package().into_iter().flat_map(|package| &package.submissions);
         known.flat_map(|own| &own.requirements).filter_map(|rule| rule.message.clone()).collect()
     }
 
-    /// The room that the time limit should leave. Those of a package don't bind a limit that a flag gives.
+    /// How far the time limit should be from the known solutions' times. A package's margins are
+    /// not binding if a flag gives the limit.
     pub(crate) fn margins(&self) -> Margins {
         let own = self.package().map_or_else(Margins::default, |package| package.margins);
         Margins { are_binding: own.are_binding && self.rules.flags.limits.time.is_none(), ..own }

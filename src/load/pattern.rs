@@ -15,7 +15,7 @@ pub(super) enum Kind {
     Problem,
 }
 
-/// There is at least one match.
+/// The paths under `folder` that match the pattern. It is an error if none does.
 pub(super) fn expand(folder: &Path, pattern: &str, kind: Kind) -> Result<Vec<PathBuf>> {
     let is_folder = kind == Kind::Problem;
     let (key, noun) = if is_folder { ("`problems`", "folder") } else { ("[verify]", "file") };

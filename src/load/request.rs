@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{
     Adjustment, Interface, Policy, Problem, Programs, RuleTable, Sandbox, Scoring, SiteChoice,
-    file, find, package,
+    find, package, settings_file,
 };
 use crate::base::{NamedFiles, ProgramSpec, Protocol, Result, Rules, Site, Style, files};
 
@@ -43,6 +43,11 @@ pub(crate) struct Flags {
 }
 
 impl Request {
+    /// The absolute path from which settings are looked for: the first path, or the current folder.
+    pub(super) fn start(&self) -> PathBuf {
+        files::absolute(self.paths.first().map_or(Path::new("."), |path| path))
+    }
+
     pub(crate) fn has_found_solution(&self) -> bool {
         self.home.is_some() && self.flags.solution.is_some()
     }
@@ -55,25 +60,21 @@ impl Request {
             && [reference, checker, interactor, validator].iter().all(|own| own.is_none())
     }
 
-    /// A statement has its own settings. From the nearest file it takes the languages and what a repository's
-    /// problems inherit, and programs only from one that is beside it.
+    /// The part of a problem that a statement doesn't give. The nearest `judge.toml` supplies the
+    /// languages and what a repository's problems inherit. It supplies the solution and the
+    /// reference only if it lies beside the statement, or `--config` names it.
     pub(crate) fn beside_statement(&self, statement: &Path, policy: Policy) -> Result<Problem> {
-        let near = self.nearest(statement, &policy)?;
+        let mut near = self.nearest(statement, &policy)?;
         let folder = statement.parent().unwrap_or(statement);
         let is_its_own = self.config.is_some() || near.folder == folder;
-        let [solution, reference] = [near.programs.solution, near.programs.reference]
+        let [solution, reference] = [near.programs.solution.take(), near.programs.reference.take()]
             .map(|spec| spec.filter(|_| is_its_own));
         Ok(self.over(Problem {
             policy,
             folder: folder.into(),
             paths: vec![statement.into()],
             programs: Programs { solution, reference, ..Programs::default() },
-            sandbox: Sandbox { provided: Vec::new(), ..near.sandbox },
-            builder: near.builder,
-            excluded: near.excluded,
-            site_choice: near.passed_down.site_choice.clone(),
-            passed_down: near.passed_down,
-            ..Problem::default()
+            ..shared_part(near)
         }))
     }
 
@@ -94,7 +95,8 @@ impl Request {
             .map_or(Ok(own), |other| Err(find::another_problem(&other)))
     }
 
-    /// Below the top of a repository, work without a path is about the current folder.
+    /// The current folder, if a command without a path should take it as the problem, because the
+    /// nearest settings are only those of the whole repository.
     fn home_below(&self, top: &Problem) -> Option<PathBuf> {
         let is_top = top.listed.is_some() || !top.is_declared && !top.cases_folder().exists();
         let here = files::absolute(Path::new("."));
@@ -106,32 +108,26 @@ impl Request {
         .then_some(here)
     }
 
-    /// Reads `config`, or else the nearest `judge.toml` at or above `start`, if there is one. A package
-    /// that is as near has its own settings, and takes only languages and a solution from that file.
+    /// Reads `config`, or else the nearest `judge.toml` at or above `start`, if there is one. If a
+    /// package is at least as near, it is read instead, and takes only a few things from that file,
+    /// such as the languages and the solution.
     pub(super) fn nearest(&self, start: &Path, policy: &Policy) -> Result<Problem> {
         let named = self.config.as_deref().map(files::absolute);
         let own = match named.map_or_else(|| self.settings_file(start), |named| Ok(Some(named)))? {
-            Some(path) => file::read(&path)?,
+            Some(path) => settings_file::read(&path)?,
             None => Problem { folder: files::absolute(Path::new(".")), ..Problem::default() },
         };
         let own = match self.home.clone().or_else(|| self.home_below(&own)) {
             Some(home) if own.file.is_none() || !own.folder.starts_with(&home) => Problem {
-                file: own.file.filter(|_| !own.is_declared),
+                file: own.file.clone().filter(|_| !own.is_declared),
                 folder: home,
                 rules: own.passed_down.applied_to(Rules::default()).into(),
-                sandbox: Sandbox { provided: Vec::new(), ..own.sandbox },
-                builder: own.builder,
-                excluded: own.excluded,
-                site_choice: own.passed_down.site_choice.clone(),
-                passed_down: own.passed_down,
-                ..Problem::default()
+                ..shared_part(own)
             },
             _ => own,
         };
-        let nearest = files::upwards(start)
-            .find(|folder| package::is_package(folder) || find::settings_in(folder).is_some());
         let takes_bare_archives = *policy == Policy::Verify && self.takes_bare_archives();
-        let root = match nearest.filter(|folder| package::is_package(folder)) {
+        let root = match package::package_of(start) {
             _ if package::is_archive(start) => &package::unpacked(start)?,
             Some(root) => root,
             None if takes_bare_archives && package::is_bare(start) => start,
@@ -150,12 +146,25 @@ impl Request {
     pub(super) fn over(&self, problem: Problem) -> Problem {
         let mut problem = self.flags.clone().over(problem);
         if let Some(spec) = &mut problem.programs.solution {
-            // Among many solutions, the language is only for those that may be in it.
+            // When the judge has found the solutions itself, `--language` applies only to those
+            // that may be in that language.
             let fits = |name: &String| self.home.is_none() || problem.builder.may_be_in(spec, name);
             spec.hints.language = self.flags.language.clone().filter(fits);
             spec.hints.debug = self.flags.debug;
         }
         problem
+    }
+}
+
+/// What a problem without settings of its own takes from the nearest ones.
+fn shared_part(nearest: Problem) -> Problem {
+    Problem {
+        sandbox: Sandbox { provided: Vec::new(), ..nearest.sandbox },
+        builder: nearest.builder,
+        excluded: nearest.excluded,
+        site_choice: nearest.passed_down.site_choice.clone(),
+        passed_down: nearest.passed_down,
+        ..Problem::default()
     }
 }
 

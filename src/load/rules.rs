@@ -1,10 +1,10 @@
-//! Each case's limits and comparison: how the settings and the flags state them, and what that comes to.
+//! Works out each case's limits and comparison from the tables of `judge.toml` and from the flags.
 
 use std::time::Duration;
 
 use serde::Deserialize;
 
-use super::written::OneOrMany;
+use super::toml_values::OneOrMany;
 use super::{FILE_NAME, Filter, Problem, Scoring};
 use crate::base::units::{AllowedError, Size, Time};
 use crate::base::{AnyOrder, Evidence, Inferred, Mode, ReadAs, Rules, Setting, SeveralAnswers};
@@ -129,7 +129,7 @@ impl Adjustment {
         Self { limits, compare, known_failure: None }
     }
 
-    /// What it states, of all that can also be inferred.
+    /// The keys that it sets, as far as they are a [`Setting`], which can also be inferred.
     pub(crate) fn settings(&self) -> Vec<Setting> {
         let Self { limits, compare, .. } = self;
         let several = compare.several_answers.map(|own| own == SeveralAnswers::Any);
@@ -167,7 +167,8 @@ impl Adjustment {
     }
 }
 
-/// Later overrides win over earlier ones, and flags over all.
+/// The layers from which a case's rules are made. Later overrides win over earlier ones, and flags
+/// win over all.
 #[derive(Debug, Clone, Default)]
 pub(super) struct RuleTable {
     pub base: Rules,
@@ -247,7 +248,8 @@ impl<'a> Rulebook<'a> {
         self.with_flags(rules)
     }
 
-    /// Whether a student may learn only its score. That holds for all that the teacher hasn't chosen to show.
+    /// Whether students see only this case's score. A case is hidden unless the teacher has chosen
+    /// to show it.
     pub(crate) fn is_hidden(&self, case_name: &str) -> bool {
         let Scoring { groups, shows_all_cases, .. } = &self.problem.scoring;
         let by_default = !groups.iter().any(|group| group.hidden == Some(true));
@@ -268,7 +270,8 @@ impl<'a> Rulebook<'a> {
             || overrides.iter().any(|own| own.1.compare.allow_prompts == Some(true))
     }
 
-    /// Flags come after the language's allowance, so a limit that they state gets none.
+    /// Applies the language's allowance and then the flags, so a limit that a flag gives is not
+    /// extended.
     fn with_flags(&self, mut rules: Rules) -> Rules {
         let Problem { site_choice, rules: RuleTable { flags, .. }, .. } = self.problem;
         let allowed = |language| site_choice.allowance(language).applied_to(rules.limits);

@@ -6,7 +6,7 @@ use crate::base::{
     Setting, Sign, Site, text,
 };
 
-/// The site with what shows it, and the allowances that take the place of its own.
+/// A problem's site, the evidence for it, and the allowances that replace the site's own.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct SiteChoice {
     pub site: Option<&'static Site>,
@@ -31,9 +31,9 @@ impl SiteChoice {
         }
     }
 
-    /// With what the statement shows, where nothing is stated.
+    /// Adds the site and the allowances that the statement shows. What the user has stated wins.
     pub(super) fn over_statement(self, text: &str, file: &str, is_function: bool) -> Self {
-        let shown = self.site.is_none().then(|| shown_by(text, file, is_function)).flatten();
+        let shown = self.site.is_none().then(|| detect_site(text, file, is_function)).flatten();
         let (site, evidence) = shown.unzip();
         let allowances = self.site.or(site).map(|site| allowances_in(text, site));
         self.over(Self { site, evidence, allowances: allowances.unwrap_or_default() })
@@ -43,7 +43,7 @@ impl SiteChoice {
         self.site?.title.clone()
     }
 
-    /// The keys of a `judge.toml` that state it.
+    /// This choice as the lines of a `judge.toml`.
     pub(super) fn settings(&self) -> String {
         let mut keys = self.site.map(Site::assignment).unwrap_or_default();
         for (language, own) in &self.allowances {
@@ -92,7 +92,7 @@ impl SiteChoice {
     }
 }
 
-fn shown_by(text: &str, file: &str, is_function: bool) -> Option<(&'static Site, Evidence)> {
+fn detect_site(text: &str, file: &str, is_function: bool) -> Option<(&'static Site, Evidence)> {
     let sites = || Site::all().iter().filter(|site| site.takes_functions == is_function);
     let first = |text: &str, signs: fn(&Site) -> Vec<Sign>| {
         let is_there = |sign: &Sign| sign.iter().all(|part| text.contains(part));
@@ -109,7 +109,7 @@ fn shown_by(text: &str, file: &str, is_function: bool) -> Option<(&'static Site,
     Some((site, line.map_or(Evidence::file(file), |at| Evidence::line(file, at + 1, ""))))
 }
 
-/// Where the page departs from its site's allowances.
+/// The allowances that the page states itself, which replace those of its site.
 fn allowances_in(page: &str, site: &Site) -> Allowances {
     let mut allowances = Allowances::new();
     let none_if = |words: &Option<String>| {

@@ -43,7 +43,7 @@ impl Problem {
         error.for_lack_of(&folder)
     }
 
-    /// Where the names of cases start, if the settings say.
+    /// The folder that case names are relative to, if the problem has settings.
     fn home(&self) -> Option<PathBuf> {
         self.file.as_ref().map(|_| self.cases_folder())
     }
@@ -71,7 +71,7 @@ impl Problem {
             return Err(self.no_cases_folder());
         }
         self.refuse_inner_problems(&suite.others)?;
-        self.name_ungraded(&suite.others, listener);
+        self.warn_of_ungraded_files(&suite.others, listener);
         self.package()
             .iter()
             .flat_map(|own| &own.warnings)
@@ -79,18 +79,18 @@ impl Problem {
             .take(MOST_WARNINGS)
             .for_each(|warning| listener(Event::Warning(warning)));
         if self.paths == [usual] {
-            let is_idle =
+            let matches_nothing =
                 |filter: &&Filter| !suite.cases.iter().any(|case| filter.matches(&case.name));
-            let mut idle: Vec<String> = self
+            let mut unused: Vec<String> = self
                 .rules
                 .overrides
                 .iter()
                 .map(|(filter, _)| filter)
-                .filter(is_idle)
+                .filter(matches_nothing)
                 .map(ToString::to_string)
                 .collect();
-            idle.dedup();
-            idle.iter().for_each(|filter| {
+            unused.dedup();
+            unused.iter().for_each(|filter| {
                 listener(Event::Warning(&format!(
                     "the [[override]] for `{filter}` matches no case"
                 )))
@@ -99,7 +99,8 @@ impl Problem {
         Ok(suite.cases)
     }
 
-    /// Settings below the paths belong to another problem, whose cases must not meet this one's solution.
+    /// Fails if a `judge.toml` or a package lies below the paths. Its cases belong to another
+    /// problem, and must not be run with this one's solution.
     fn refuse_inner_problems(&self, others: &[PathBuf]) -> Result<()> {
         let is_inner = |file: &&PathBuf| {
             find::is_settings(file)
@@ -116,8 +117,9 @@ impl Problem {
         others.iter().find(is_inner).map_or(Ok(()), |file| Err(find::another_problem(file)))
     }
 
-    /// Names the files among the cases that are neither graded nor the problem's own.
-    fn name_ungraded(&self, others: &[PathBuf], listener: Listener) {
+    /// Warns of the files among the cases that are part of no case, and that the settings don't
+    /// name either.
+    fn warn_of_ungraded_files(&self, others: &[PathBuf], listener: Listener) {
         let programs = self.programs.solution.iter().chain(self.programs.private());
         let own = Vec::from_iter(
             programs
@@ -213,7 +215,8 @@ impl Problem {
         }
     }
 
-    /// The folders that programs run in, as far as the settings count them among the cases.
+    /// Those of the current folder and the problem's folder, where programs run, that lie inside
+    /// the cases folder.
     pub(crate) fn working_folders_in_suite(&self) -> Vec<PathBuf> {
         let folders = [files::absolute(Path::new(".")), self.folder.clone()];
         let is_in_suite =
@@ -227,18 +230,18 @@ impl Problem {
             Some(package) => package.scheme(case_names),
             None => groups::scheme(&self.scoring.groups, self.scoring.total_points, case_names),
         };
-        let place = self.file.as_deref().unwrap_or(&self.folder);
         self.has_scheme()
             .then_some(scheme)
             .transpose()
-            .map_err(|error| error.at_unless_placed(place))
+            .map_err(|error| error.at_unless_placed(self.settings_place()))
     }
 
     pub(crate) fn has_scheme(&self) -> bool {
         self.package().is_some() || !self.scoring.groups.is_empty()
     }
 
-    /// A file written outside a package's layout would never be run.
+    /// Fails for a package. Commands that write cases call it, since their files wouldn't fit the
+    /// package's layout and so would never be run.
     pub(crate) fn refuse_packages(&self) -> Result<()> {
         let error = Error::new(
             "the judge doesn't write cases into a package",

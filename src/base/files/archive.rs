@@ -1,4 +1,5 @@
-//! The one reader of archives. It unpacks within limits, and never outside its folder.
+//! Reads zip and tar archives. It unpacks them within size limits, and never writes outside the
+//! target folder.
 
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
@@ -18,7 +19,7 @@ const MOST_ENTRIES: usize = 100_000;
 
 const TAR: &str = r"\.(?:tar(?: ?\(\d+\))?(?:\.(gz|xz|bz2))?|t(gz|xz|bz2?))\z";
 
-/// The name without its ending, if that is an archive's.
+/// The file name without its extension, or `None` if the extension is not that of an archive.
 pub(crate) fn archive_stem(name: &str) -> Option<&str> {
     Some(&name[..text::regex(&format!(r"(?i){TAR}|\.zip\z")).find(name)?.start()])
 }
@@ -49,7 +50,8 @@ impl Zip {
         Ok(Self { names: archive.file_names_raw().map(decode).collect(), archive })
     }
 
-    /// A zip file, or a tar archive by one of its usual endings. That may hold `most_bytes`.
+    /// Opens a tar archive if the name has one of tar's usual extensions, and otherwise a zip file.
+    /// A tar archive may hold at most `most_bytes`.
     pub(crate) fn of_any_kind(path: &Path, most_bytes: u64) -> io::Result<Self> {
         let (file, name) = (File::open(path)?, path.to_string_lossy().to_lowercase());
         let Some(found) = text::regex(TAR).captures(&name) else { return Self::of(file) };
@@ -103,13 +105,13 @@ impl Extractor {
         fs::create_dir(&top).map(|()| Self { top, most_bytes, bytes: 0 })
     }
 
-    /// Where the entry of this name goes. Its folders are made.
+    /// Returns the path to which the entry of this name is written, and creates its parent folders.
     pub(crate) fn place(&self, name: &Path) -> io::Result<PathBuf> {
-        let path = self.top.join(inside(name).ok_or_else(|| leads_outside(name))?);
+        let path = self.top.join(resolve_inside(name).ok_or_else(|| leads_outside(name))?);
         fs::create_dir_all(path.parent().unwrap_or(&self.top)).map(|()| path)
     }
 
-    /// Gives the file's size.
+    /// Writes a new file, and returns its size.
     pub(crate) fn write(&mut self, path: &Path, content: impl Read, mode: u32) -> io::Result<u64> {
         let mut file = File::options().write(true).create_new(true).mode(mode).open(path)?;
         let written = io::copy(&mut content.take(self.most_bytes - self.bytes + 1), &mut file)?;
@@ -160,14 +162,14 @@ fn extract(Zip { mut archive, names }: Zip, top: &Path) -> io::Result<()> {
     links.iter().try_for_each(|(_, path, target)| std::os::unix::fs::symlink(target, path))?;
     let real_top = top.canonicalize()?;
     let escapes = |path: &Path| path.canonicalize().is_ok_and(|real| !real.starts_with(&real_top));
-    let is_astray = |(name, path, target): &&(String, PathBuf, String)| {
-        escapes(path) || inside(&Path::new(name).with_file_name("").join(target)).is_none()
+    let is_outside = |(name, path, target): &&(String, PathBuf, String)| {
+        escapes(path) || resolve_inside(&Path::new(name).with_file_name("").join(target)).is_none()
     };
-    links.iter().find(is_astray).map_or(Ok(()), |(name, ..)| Err(leads_outside(Path::new(name))))
+    links.iter().find(is_outside).map_or(Ok(()), |(name, ..)| Err(leads_outside(Path::new(name))))
 }
 
 /// Resolves `.` and `..` in a relative path. Returns `None` if the path leads above its start.
-fn inside(relative: &Path) -> Option<PathBuf> {
+fn resolve_inside(relative: &Path) -> Option<PathBuf> {
     relative.components().try_fold(PathBuf::new(), |mut path, part| match part {
         Component::Normal(name) => Some(path.join(name)),
         Component::CurDir => Some(path),

@@ -7,26 +7,28 @@ use std::sync::{PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard};
 use super::remove_all;
 use crate::base::{Error, Result};
 
-static NAMES: RwLock<()> = RwLock::new(());
+static ASIDE_LOCK: RwLock<()> = RwLock::new(());
 
-/// Waits until no file is set aside. Such a file may be a case's, which another thread wants to read.
+/// Waits until no file is set aside. Call it before reading a case file, since another thread may
+/// have moved that very file away.
 pub(crate) fn wait_for_names() -> RwLockReadGuard<'static, ()> {
-    NAMES.read().unwrap_or_else(PoisonError::into_inner)
+    ASIDE_LOCK.read().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// While this lives, its paths are free to use, and no other thread has one. Dropping it removes what is at
-/// those paths, and brings the user's files back.
+/// While this value lives, the user's files at its paths are moved away, and no other thread can
+/// set files aside. Dropping it removes whatever is at those paths, and moves the user's files
+/// back.
 pub(crate) struct SetAside {
     paths: Vec<PathBuf>,
-    _turn: RwLockWriteGuard<'static, ()>,
+    _lock: RwLockWriteGuard<'static, ()>,
 }
 
 impl SetAside {
     pub(crate) fn new(paths: impl Iterator<Item = PathBuf>) -> Result<Self> {
-        let _turn = NAMES.write().unwrap_or_else(PoisonError::into_inner);
-        let mut own = Self { paths: Vec::new(), _turn };
+        let _lock = ASIDE_LOCK.write().unwrap_or_else(PoisonError::into_inner);
+        let mut own = Self { paths: Vec::new(), _lock };
         for path in paths {
-            let aside = aside_of(&path);
+            let aside = aside_path(&path);
             if aside.symlink_metadata().is_ok() {
                 let cause =
                     "another judge has set your file aside here, and still runs or was killed";
@@ -45,12 +47,12 @@ impl SetAside {
 impl Drop for SetAside {
     fn drop(&mut self) {
         for path in &self.paths {
-            let _ = remove_all(path).and_then(|()| fs::rename(aside_of(path), path));
+            let _ = remove_all(path).and_then(|()| fs::rename(aside_path(path), path));
         }
     }
 }
 
-fn aside_of(path: &Path) -> PathBuf {
+fn aside_path(path: &Path) -> PathBuf {
     let mut name = std::ffi::OsString::from(".judge-aside-");
     name.push(path.file_name().unwrap_or_default());
     path.with_file_name(name)

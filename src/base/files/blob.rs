@@ -45,7 +45,7 @@ impl Blob {
         }
     }
 
-    /// The same bytes, without copying those on disk.
+    /// Clones the blob. Bytes on disk are shared rather than copied.
     pub(crate) fn share(&self) -> io::Result<Self> {
         Ok(match self {
             Self::Memory(bytes) => Self::Memory(bytes.clone()),
@@ -97,8 +97,8 @@ impl Blob {
         }
     }
 
-    /// A copy without a name, at its start, to be a child's stdin. Small contents go into `spare`, which is
-    /// cheaper than a new file each time.
+    /// Copies the bytes to an unnamed file, rewound so that it can be a child's stdin. Small
+    /// contents reuse the file in `spare`, which is cheaper than making a new one each time.
     pub(crate) fn to_file(&self, spare: &mut Option<File>) -> io::Result<File> {
         let mut file = match self {
             Self::Memory(bytes) if bytes.len() <= IN_MEMORY => {
@@ -170,7 +170,8 @@ impl Read for Cursor<'_> {
     }
 }
 
-/// Collects a blob in memory, and in a file without a name once it is large.
+/// Collects written bytes into a [`Blob`]. They stay in memory at first, and move to an unnamed
+/// file once they are many.
 #[derive(Default)]
 pub(crate) struct Spool {
     bytes: Vec<u8>,

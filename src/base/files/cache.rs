@@ -17,8 +17,9 @@ use crate::base::units::MIB;
 use crate::base::{Error, Result};
 
 const UNFINISHED: &str = "unfinished-";
-/// A bucket with a limit on its size is measured as it grows, so it also holds at most this many entries.
-const MOST_MEASURED: usize = 6000;
+/// The most entries in a bucket that has a size limit. Trimming measures every entry, so this
+/// bounds its work.
+const MOST_ENTRIES: usize = 6000;
 const DAY: Duration = Duration::from_secs(24 * 3600);
 
 /// A folder of the cache. Beyond its limits, the entries that were used longest ago are removed.
@@ -29,7 +30,7 @@ pub(crate) struct Bucket {
     most_days_unused: u32,
 }
 
-/// A folder in a bucket, or a temporary one that goes when this is dropped.
+/// A locked folder in a bucket, or a temporary folder that is removed when this is dropped.
 #[derive(Debug)]
 pub(crate) struct Entry {
     /// The real path, which is the one that tools print.
@@ -46,7 +47,7 @@ impl Bucket {
     pub(crate) const PROJECTS: Self = Self::new("projects", None, 30);
     pub(crate) const RUNTIMES: Self = Self::new("runtimes", None, 30);
     pub(crate) const FAILURES: Self = Self::new("failures", None, 90);
-    /// What stood in the place of case files that the judge has put back.
+    /// What was found in place of a case file when the judge restored the original.
     pub(crate) const CHANGED: Self = Self::new("changed", None, 30);
 
     const fn new(name: &'static str, most_bytes: Option<u64>, most_days_unused: u32) -> Self {
@@ -63,7 +64,7 @@ impl Bucket {
         Some(self.folder()?.join(&key.to_hex()[..32]))
     }
 
-    /// Opens an entry, and notes that it is used.
+    /// Opens an entry, and updates its modification time so that it counts as recently used.
     fn open(self, key: &Hash) -> Option<(PathBuf, File)> {
         let path = self.path(key)?;
         let file = File::open(&path).ok();
@@ -77,11 +78,12 @@ impl Bucket {
         fs::read(self.open(key)?.0).ok()
     }
 
-    /// A failure is ignored, as if the entry had been evicted.
+    /// Stores a small file. A failure is ignored, since its only effect is that of an eviction.
     pub(crate) fn write(self, key: &Hash, content: &[u8]) {
         let Some(path) = self.path(key) else { return };
         let _ = replace(&path, |out| out.write_all(content));
-        // A small file is no reason to measure a bucket.
+        // Only old entries are evicted here, since one small file is not worth measuring the
+        // bucket.
         Self { most_bytes: None, ..self }.trim(&path);
     }
 
@@ -92,13 +94,15 @@ impl Bucket {
         folder.exists().then_some(Entry { folder, _lock: lock, temporary: None })
     }
 
-    /// An empty folder to fill and to [`keep`](Self::keep). Without a cache it lies among the temporary files.
+    /// Makes an empty folder, which the caller fills and then passes to [`keep`](Self::keep). If
+    /// the user has no cache, it is a temporary folder.
     pub(crate) fn begin(self) -> Result<Entry> {
         let cached = self.folder().and_then(|own| TempDir::with_prefix_in(UNFINISHED, own).ok());
         cached.map_or_else(Entry::temporary, Entry::of)
     }
 
-    /// If another judge got there first, the entry serves this run and is then removed.
+    /// Stores a filled folder under the key. If another judge has stored one first, this entry
+    /// stays temporary, and is removed when dropped.
     pub(crate) fn keep(self, mut entry: Entry, key: &Hash) -> Entry {
         let Some(path) = self.path(key) else { return entry };
         if fs::rename(&entry.folder, &path).is_ok() {
@@ -154,7 +158,7 @@ impl Bucket {
             } else if let Some(most) = self.most_bytes {
                 let files = Walk::new(&path).keeping_links().with_clutter().files();
                 bytes += files.flat_map(|file| file.metadata()).map(|own| own.len()).sum::<u64>();
-                if (bytes > most || count >= MOST_MEASURED) && path != newest {
+                if (bytes > most || count >= MOST_ENTRIES) && path != newest {
                     evict(&path, "the bucket is full");
                 }
             }
@@ -173,7 +177,8 @@ impl Entry {
         Ok(Self { folder, _lock: lock, temporary: Some(temporary) })
     }
 
-    /// Its folder, for those who need it after this is dropped. The bucket's limits must allow that.
+    /// Returns the folder and releases the lock on it. Use it only for a bucket without a size
+    /// limit, from which a recent entry is never evicted.
     pub(crate) fn into_path(self) -> Result<PathBuf> {
         let cause = "the judge needs to copy files to its cache, and there is none";
         let no_cache = || Error::new(cause, "set XDG_CACHE_HOME to a folder that you can write");

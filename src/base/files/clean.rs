@@ -31,7 +31,8 @@ pub(crate) fn decode_utf16(blob: Blob) -> io::Result<Blob> {
     if is_text && decode(b"", true)? { spool.finish() } else { Ok(blob) }
 }
 
-/// Text with LF line ends and no byte-order mark. Data that holds a NUL is no text, and is unchanged.
+/// Converts the text to UTF-8 with LF line ends and no byte-order mark. Data that holds a NUL is
+/// binary, and stays unchanged.
 pub(crate) fn clean(blob: Blob) -> io::Result<Blob> {
     let (mut is_first, mut is_clean) = (true, true);
     blob.scan(0, |chunk| {
@@ -68,7 +69,8 @@ pub(crate) fn clean_bytes(bytes: Vec<u8>) -> io::Result<Vec<u8>> {
     }
 }
 
-/// UTF-8, or what a byte-order mark says. Any other byte becomes U+FFFD.
+/// Decodes as UTF-8, unless a byte-order mark names another encoding. An invalid byte becomes
+/// U+FFFD.
 pub(crate) fn decode_text(bytes: Vec<u8>) -> String {
     UTF_8.decode(&bytes).0.into_owned()
 }

@@ -18,11 +18,11 @@ pub(crate) fn cached_copy(
     Bucket::COPIES.find_or_fill(&key, fill)?.into_path()
 }
 
-/// A copy that goes when this is dropped, unless another judge uses it.
+/// A copy in the cache that is removed when this is dropped, unless another judge is using it.
 pub(crate) struct TemporaryCopy(Option<Entry>);
 
 impl TemporaryCopy {
-    /// Takes the arguments of [`cached_copy_of`], and gives the same path.
+    /// Makes the copy as [`cached_copy_of`] does, and returns its path too.
     pub(crate) fn of(
         files: &Files,
         edit: impl Fn(&Path, Blob) -> Result<Blob>,
@@ -38,7 +38,7 @@ impl Drop for TemporaryCopy {
     }
 }
 
-/// Each relative name with its original.
+/// Maps each relative path in the copy to the file that it is copied from.
 type Files = BTreeMap<PathBuf, PathBuf>;
 
 /// A read-only copy of the files. `edit` may change a file's content, given its name. The copy contains

@@ -1,4 +1,6 @@
-//! Bytes on disk: reading within bounds, repairing text, writing atomically.
+//! Reads files within size limits, repairs their text, writes them atomically, and keeps the cache.
+//!
+//! Every module that touches files calls it.
 
 mod archive;
 mod aside;
@@ -38,7 +40,7 @@ pub(crate) fn open(path: &Path, limit: u64) -> Result<Blob> {
     if blob.len() > limit { Err(too_large(limit).at(path)) } else { Ok(blob) }
 }
 
-/// Opens a regular file, even while the user's file of that name is [`SetAside`].
+/// Opens a regular file without waiting for files that are [`SetAside`] to come back.
 pub(crate) fn open_at_once(path: &Path) -> Result<Blob> {
     use rustix::fs::{Mode, OFlags};
     // Without NONBLOCK, opening a named pipe would wait for a writer for ever.
@@ -56,7 +58,8 @@ pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
     open(path, limit)?.to_vec().map_err(Error::on("read it", path))
 }
 
-/// Reads UTF-8, or what a byte-order mark says, with LF line ends.
+/// Reads a text file, and converts its line ends to LF. The encoding is UTF-8, unless a byte-order
+/// mark names another.
 pub(crate) fn read_text(path: &Path, limit: u64) -> Result<String> {
     Ok(decode_text(clean_bytes(read(path, limit)?)?))
 }

@@ -1,4 +1,5 @@
-//! Works out where things are: an absolute path, or an executable on `PATH`.
+//! Works with paths: makes them absolute, finds executables on `PATH`, and lists the folders above
+//! one.
 
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Component, Path, PathBuf};
@@ -32,8 +33,9 @@ pub(crate) fn find_executable(name: &std::ffi::OsStr, folder: &Path) -> Option<P
         .find(|path| is_executable(path))
 }
 
-/// The folders at and above `start`. Settings and manifests name commands to run, so these end below a folder such
-/// as /tmp, where anyone could have put some.
+/// The folders at and above `start`, nearest first. The list stops before a folder that anyone can
+/// write to, such as /tmp, because settings and manifests found there could make the judge run a
+/// stranger's commands.
 pub(crate) fn upwards(start: &Path) -> impl Iterator<Item = &Path> {
     let is_shared = |folder: &Path| {
         folder.metadata().is_ok_and(|metadata| metadata.permissions().mode() & 0o1002 == 0o1002)

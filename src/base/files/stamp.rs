@@ -49,7 +49,7 @@ impl Stamp {
 #[derive(Debug, Default)]
 pub(crate) struct CaseFiles {
     pub files: HashSet<FileId>,
-    /// The folders that they lie in.
+    /// The folders that directly contain a case file.
     pub holding: HashSet<PathBuf>,
     /// Every folder that has a case file somewhere below it.
     pub folders: HashSet<PathBuf>,

@@ -1,4 +1,5 @@
-//! The one way to list folders: in the order of names, through links, and without clutter.
+//! Lists folders. By default a walk is sorted by name, follows links, and skips clutter such as
+//! hidden files.
 
 use std::path::{Path, PathBuf};
 
@@ -15,7 +16,7 @@ pub(crate) struct Walk<'a> {
 }
 
 impl<'a> Walk<'a> {
-    /// All that lies below `top`. If that is a file, the walk has it alone.
+    /// A walk over everything below `top`. If `top` is a file, the walk yields only that file.
     pub(crate) fn new(top: &Path) -> Self {
         let (top, skips) = (top.into(), Box::new(|_: &DirEntry| false));
         Self { top, depth: usize::MAX, follows_links: true, takes_clutter: false, skips }
@@ -25,7 +26,7 @@ impl<'a> Walk<'a> {
         Self { depth, ..self }
     }
 
-    /// Lists a link below the top as itself.
+    /// Lists each link below the top as an entry, instead of following it.
     pub(crate) fn keeping_links(self) -> Self {
         Self { follows_links: false, ..self }
     }
@@ -39,7 +40,7 @@ impl<'a> Walk<'a> {
         Self { skips: Box::new(skips), ..self }
     }
 
-    /// Each folder comes before its contents. What can't be listed is an error.
+    /// Yields each folder before its contents, and an error for each entry that can't be read.
     pub(crate) fn results(self) -> impl Iterator<Item = Result<DirEntry, walkdir::Error>> + 'a {
         let Self { top, depth, follows_links, takes_clutter, skips } = self;
         let walk = WalkDir::new(&top).follow_links(follows_links).max_depth(depth);
@@ -60,7 +61,7 @@ impl<'a> Walk<'a> {
     }
 }
 
-/// All that lies directly in a folder, clutter and broken links too.
+/// Everything directly in a folder, including clutter and broken links.
 pub(crate) fn list(folder: &Path) -> Vec<PathBuf> {
     let entries = Walk::new(folder).depth(1).keeping_links().with_clutter().entries();
     entries.filter(|entry| entry.depth() == 1).map(DirEntry::into_path).collect()

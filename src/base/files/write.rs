@@ -52,7 +52,8 @@ pub(crate) fn replace(
     written.map_err(Error::on("write it", path))
 }
 
-/// Like [`replace`]. A named pipe may never get a reader, so that wait ends once `gives_up` says so.
+/// Like [`replace`], but the path may be a named pipe. Writing to one waits for a reader, until
+/// `gives_up` returns true.
 pub(crate) fn publish(
     path: &Path,
     write: impl FnOnce(&mut dyn Write) -> io::Result<()>,

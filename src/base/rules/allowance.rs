@@ -1,4 +1,4 @@
-//! What some languages get in place of a problem's limits.
+//! Allowances: the extra time and memory that some languages get on top of a problem's limits.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -8,7 +8,7 @@ use serde::{Deserialize, Deserializer, de};
 use super::Limits;
 use crate::base::units::MIB;
 
-/// By a language's name.
+/// The allowance of each language, by its name.
 pub(crate) type Allowances = BTreeMap<String, Allowance>;
 
 /// The name under which an allowance applies to every language that has none of its own.

@@ -1,4 +1,6 @@
-//! What a case is judged by: its limits and its way of comparing.
+//! The rules by which a case is judged: its limits, and how its output is compared.
+//!
+//! `load` works them out for each case, and `grade` applies them.
 
 mod allowance;
 mod setting;
@@ -43,7 +45,8 @@ pub(crate) struct Rules {
     pub given: Given,
 }
 
-/// What the user or the statement has given, and so isn't left to the site.
+/// Which settings the user or the statement has given. The site's defaults apply only to the
+/// others.
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub(crate) struct Given {
     pub time: bool,
@@ -58,7 +61,8 @@ impl Rules {
         Self { limits: self.limits.generous(), hash_seed: Some(0), ..self.clone() }
     }
 
-    /// The rules under which a build with sanitizers ends, if the plain build keeps these.
+    /// These rules with looser limits for a build with sanitizers, which is slower and needs more
+    /// memory.
     pub(crate) fn with_room_for_checks(&self) -> Self {
         let Limits { time, memory, output } = self.limits;
         Self {
@@ -99,7 +103,8 @@ impl Limits {
         self.time * 2 + Duration::from_secs(1)
     }
 
-    /// Every thread reserves this much too, and the kernel refuses a reservation larger than RAM.
+    /// The limit on the stack. It is capped because every thread reserves this much, and the kernel
+    /// refuses a reservation larger than RAM.
     pub(crate) fn stack(&self) -> u64 {
         self.memory.clamp(8 * MIB, 2048 * MIB)
     }

@@ -29,8 +29,9 @@ pub(super) const CONVENTIONS: [Convention; 9] = {
     [Extension, ExtensionAndFolder, LastWord, FirstWord, FolderWord, All, BareInput, Glued, Initial]
 };
 
-/// How a file came to be paired: the convention, its folder, its ending, and whether its name has letters.
-pub(super) type Habit<'a> = (Convention, &'a str, &'a str, bool);
+/// How a paired file is named: its convention, its folder, its extension, and whether its name has
+/// letters.
+pub(super) type NamingStyle<'a> = (Convention, &'a str, &'a str, bool);
 
 #[derive(Clone)]
 pub(super) struct Candidate {
@@ -40,7 +41,7 @@ pub(super) struct Candidate {
 }
 
 impl Candidate {
-    /// Gives the path back if it is never part of a case.
+    /// Returns the path as the error if such a file is never part of a case.
     pub(super) fn new(top: &Path, path: PathBuf) -> Result<Self, PathBuf> {
         let relative = path.strip_prefix(top).unwrap_or(&path).as_os_str();
         let relative = relative
@@ -98,34 +99,35 @@ impl Candidate {
         &self.text[..self.text.len() - file_name(&self.text).len()]
     }
 
-    pub(super) fn habit(&self, convention: Convention) -> Habit<'_> {
+    pub(super) fn naming_style(&self, convention: Convention) -> NamingStyle<'_> {
         let ending = self.path.extension().and_then(|ending| ending.to_str()).unwrap_or_default();
         // In `I.1`, the ending is the number.
         let ending = if convention == Convention::Initial { "" } else { ending };
         (convention, self.folder(), ending, file_name(&self.text).contains(char::is_alphabetic))
     }
 
-    /// The role and the case name of a file that has no partner, or `None` if the file is a stray.
-    /// A file is no stray if it is named like its neighbours that did pair.
-    pub(super) fn as_half_a_case(
+    /// For a file that has no partner, returns its role and the name of its incomplete case, or
+    /// `None` if the file is unrelated to the cases. A file that is named like the paired files
+    /// beside it counts as an incomplete case.
+    pub(super) fn as_incomplete_case(
         &self,
-        habits: &HashSet<Habit>,
+        styles: &HashSet<NamingStyle>,
         is_named: bool,
     ) -> Option<(Role, String)> {
         let name = file_name(&self.text);
-        let is_habitual = |convention: &Convention| {
-            habits.contains(&self.habit(*convention)) && self.read(*convention).is_some()
+        let is_like_paired_files = |convention: &Convention| {
+            styles.contains(&self.naming_style(*convention)) && self.read(*convention).is_some()
         };
         let found = markers::find(&self.text);
         let has = |place: Place| found.iter().any(|marker| marker.place == place);
         let is_plain = !strays::ending(name).contains(char::is_alphabetic);
-        let convention = match CONVENTIONS.into_iter().find(is_habitual) {
+        let convention = match CONVENTIONS.into_iter().find(is_like_paired_files) {
             Some(convention) => convention,
             None if has(Place::Extension) || (has(Place::Folder) && is_plain) => {
                 Convention::ExtensionAndFolder
             }
             None if has(Place::Word) => Convention::All,
-            None if is_named || (habits.is_empty() && !name.contains(char::is_alphabetic)) => {
+            None if is_named || (styles.is_empty() && !name.contains(char::is_alphabetic)) => {
                 Convention::BareInput
             }
             None => return None,
@@ -142,16 +144,16 @@ impl Candidate {
                 || !file_name(&rest).ends_with(char::is_alphabetic)
                 || found.iter().any(|marker| {
                     marker.place == Place::Word
-                        && (marker.span.len() > 3 || is_habitual(&convention))
+                        && (marker.span.len() > 3 || is_like_paired_files(&convention))
                         && is_at_an_end(marker)
                 });
         let is_stray = ((strays::is_document(&rest)
             || strays::is_document(name) && !has(Place::Extension) && !has(Place::Folder))
-            && !(is_habitual(&convention) && strays::is_document(name)))
+            && !(is_like_paired_files(&convention) && strays::is_document(name)))
             || strays::has_stray_name(&rest)
             || (!role.is_input()
                 && strays::is_attempt(name)
-                && !is_habitual(&Convention::Extension))
+                && !is_like_paired_files(&Convention::Extension))
             || (name.starts_with("lib") && name.ends_with(".a"))
             || (name == "a.out" && strays::is_not_text(&self.path))
             || strays::is_program(&self.path);

@@ -54,7 +54,7 @@ impl Case {
     /// Whether its files say what an input should give.
     pub(crate) fn has_answer(&self) -> bool {
         self.expected_file().is_some()
-            || matches!(self.files, Files::InputOnly(_)) && self.extras().states_the_ending()
+            || matches!(self.files, Files::InputOnly(_)) && self.extras().has_exit_or_stderr()
     }
 
     /// The file that stands for the case in messages and commands.

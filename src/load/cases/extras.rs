@@ -13,7 +13,7 @@ pub(crate) struct Extras {
     pub arguments: Option<PathBuf>,
     pub exit: Option<PathBuf>,
     pub stderr: Option<PathBuf>,
-    /// Each with the name that an argument gives it.
+    /// The files that the arguments name, each as the name in the argument and the file's path.
     pub named: Vec<(PathBuf, PathBuf)>,
 }
 
@@ -23,7 +23,7 @@ impl Extras {
         own.chain(self.named.iter().map(|(_, path)| path)).map(PathBuf::as_path)
     }
 
-    pub(crate) fn states_the_ending(&self) -> bool {
+    pub(crate) fn has_exit_or_stderr(&self) -> bool {
         self.exit.is_some() || self.stderr.is_some()
     }
 

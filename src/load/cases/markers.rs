@@ -1,4 +1,5 @@
-//! The words in a path that say whether a file is an input or an expected output.
+//! Finds markers, which are the words in a path that say whether a file is an input or an expected
+//! output.
 
 use std::ops::Range;
 
@@ -110,7 +111,8 @@ pub(super) fn find(path: &str) -> Vec<Marker> {
             }
             false => Place::Word,
         };
-        // A lone `a` marks only at the very end, and alone: `task.a.in` and `task.in.a` are inputs.
+        // A lone `a` is a marker only at the very end, and only if no other extension is one:
+        // `task.a.in` and `task.in.a` are inputs.
         if word.len() > 1
             || (after.is_empty() && markers.iter().all(|other| other.place != Place::Extension))
         {

@@ -1,9 +1,13 @@
-//! Finds the cases under some paths, and reads them.
+//! Finds the test cases under some paths, and reads them.
+//!
+//! The rest of `load` and the commands call [`discover`], and `grade` reads each [`Case`]. `walk`
+//! lists the files, `markers` and `candidate` tell inputs from expected files by their names,
+//! `pairing` pairs them, and `assemble` adds extra files such as `NAME.args`.
 
+mod assemble;
 mod candidate;
 mod case;
 mod extras;
-mod grouping;
 mod markers;
 mod new;
 mod package;
@@ -55,11 +59,17 @@ pub(crate) fn discover(
     }
     make_names_unique(&mut suite.cases);
     suite.cases.sort_by(|a, b| text::natural_order(&a.name, &b.name));
-    suite.warnings.extend(partner::misspelt(&suite.cases, &suite.others));
+    suite.warnings.extend(partner::typo_warnings(&suite.cases, &suite.others));
     Ok(suite)
 }
 
-/// The cases outside the `paths` that lie directly in one of the `others`, or beside a path that is a file.
+/// The cases under the paths, or none if a path can't be listed.
+pub(crate) fn discover_or_none(paths: &[PathBuf]) -> Vec<Case> {
+    discover(paths, None, true).unwrap_or_default().cases
+}
+
+/// The cases near `paths` that are not among them: those directly in one of the `others` folders,
+/// and those beside a path that is a file.
 pub(crate) fn cases_beside(paths: &[PathBuf], mut others: Vec<PathBuf>) -> Vec<Case> {
     others.retain(|folder| !paths.iter().any(|path| folder.starts_with(path)));
     let mut folders: HashSet<&Path> =
@@ -69,7 +79,7 @@ pub(crate) fn cases_beside(paths: &[PathBuf], mut others: Vec<PathBuf>) -> Vec<C
     for folder in folders {
         let mut files = Vec::new();
         let _ = walk::collect(folder, false, &mut files, &mut Vec::new());
-        cases.extend(grouping::pair(folder, files, folder).0);
+        cases.extend(assemble::pair(folder, files, folder).0);
     }
     cases.retain(|case| {
         case.expected_file().is_some()
@@ -85,7 +95,7 @@ pub(crate) fn may_be_case(path: &Path) -> bool {
     let is_marked = !markers::find(text).is_empty()
         || markers::initial(text).is_some()
         || path.extension().is_none()
-        || grouping::split(path).is_some()
+        || assemble::split(path).is_some()
         || !markers::file_name(text).contains(char::is_alphabetic);
     is_marked
         && !strays::is_leftover(text)
@@ -103,7 +113,7 @@ fn discover_one(path: &Path, home: Option<&Path>, suite: &mut Suite) -> Result<V
     for root in mirrors.iter().filter(|root| *root == folder || root.is_dir()) {
         walk::collect(root, is_folder, &mut files, &mut suite.warnings)?;
     }
-    let (mut cases, others) = grouping::pair(top, files, path);
+    let (mut cases, others) = assemble::pair(top, files, path);
     suite.others.extend(others.into_iter().filter(|file| {
         is_folder || file.starts_with(path) || file.file_stem() == path.file_stem()
     }));
@@ -114,7 +124,7 @@ fn discover_one(path: &Path, home: Option<&Path>, suite: &mut Suite) -> Result<V
     Ok(cases)
 }
 
-/// Cases that would share a name go by their paths instead.
+/// Renames cases that share a name after their paths, first without the extension and then with it.
 fn make_names_unique(cases: &mut [Case]) {
     let by_stem = |case: &Case| text::path(&case.file().with_extension(""));
     let by_path =
@@ -139,7 +149,7 @@ pub(crate) fn called_names(cases: &[Case]) -> Vec<String> {
     let name = |case: &Case| {
         let is_small = case.file().metadata().is_ok_and(|own| own.len() <= 1 << 20);
         let text = is_small.then(|| case.input(false).ok()?.to_vec().ok())??;
-        crate::inputs::python::called_name(&crate::base::files::decode_text(text)).map(String::from)
+        crate::inputs::python::called_name(&files::decode_text(text)).map(String::from)
     };
     let names: Option<std::collections::BTreeSet<String>> = cases.iter().map(name).collect();
     names.into_iter().flatten().collect()

@@ -7,7 +7,7 @@ use super::{Case, Files, Suite, walk};
 use crate::base::{Error, Result, text};
 
 const FOLDERS: [&str; 2] = ["sample", "secret"];
-const UNMADE: &str =
+const HOW_TO_GENERATE: &str =
     "generators/generators.yaml lists them, so make them with BAPCtools' `bt generate`";
 
 /// Finds the cases in lexicographic order. `are_generated` says that the package's secret cases
@@ -47,7 +47,7 @@ pub(crate) fn discover_package(data: &Path, are_generated: bool) -> Result<Suite
     }
     if suite.cases.is_empty() || has_misplaced_cases(data) {
         let next_step = if are_generated {
-            UNMADE
+            HOW_TO_GENERATE
         } else {
             "a package must have secret cases, so add them there as X.in and X.ans"
         };
@@ -67,7 +67,7 @@ pub(crate) fn has_secret_cases(cases: &[Case]) -> bool {
 }
 
 pub(crate) fn only_samples(are_generated: bool) -> String {
-    let how = if are_generated { format!("; {UNMADE}") } else { String::new() };
+    let how = if are_generated { format!("; {HOW_TO_GENERATE}") } else { String::new() };
     format!("the package has only samples, and no secret cases{how}")
 }
 
@@ -98,12 +98,12 @@ impl Suite {
         let leads_to = |path: &Path, case: &Case| {
             case.file().starts_with(path) || case.expected_file() == Some(path)
         };
-        if let Some(idle) =
+        if let Some(unmatched) =
             paths.iter().find(|path| !self.cases.iter().any(|case| leads_to(path, case)))
         {
             let next_step =
                 format!("name the package, or a case such as {}", text::path(self.cases[0].file()));
-            return Err(Error::new("no cases found", next_step).at(idle));
+            return Err(Error::new("no cases found", next_step).at(unmatched));
         }
         self.cases.retain(|case| paths.iter().any(|path| leads_to(path, case)));
         Ok(self)

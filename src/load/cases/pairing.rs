@@ -39,14 +39,14 @@ pub(super) fn pair(top: &Path, files: Vec<PathBuf>, named: &Path) -> (Vec<Case>,
     }
     let singles = adopt_alternatives(&mut groups, left.into_iter().flatten().collect());
 
-    let habits: HashSet<_> = groups
+    let styles: HashSet<_> = groups
         .iter()
         .take_while(|_| !singles.is_empty())
-        .flat_map(|group| group.members.iter().map(|(_, file)| file.habit(group.convention)))
+        .flat_map(|group| group.members.iter().map(|(_, file)| file.naming_style(group.convention)))
         .collect();
     let mut cases: Vec<Case> = Vec::new();
     for single in singles {
-        let Some((role, rest)) = single.as_half_a_case(&habits, single.path == named) else {
+        let Some((role, rest)) = single.as_incomplete_case(&styles, single.path == named) else {
             others.push(single.path);
             continue;
         };

@@ -1,4 +1,4 @@
-//! Names the file that half a case lacks.
+//! Names the missing file of a case that has only an input or only an expected file.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
@@ -8,7 +8,7 @@ use super::{Case, Files};
 use crate::base::text;
 
 /// Warns of each file that would complete a case but for a typo in its ending, as `2.otu` beside `2.in`.
-pub(super) fn misspelt(cases: &[Case], others: &[PathBuf]) -> Vec<String> {
+pub(super) fn typo_warnings(cases: &[Case], others: &[PathBuf]) -> Vec<String> {
     let half = |case: &Case| match &case.files {
         Files::InputOnly(file) => Some((file.with_extension(""), &["out", "ans"][..])),
         Files::WithoutInput(file) => Some((file.with_extension(""), &["in"][..])),

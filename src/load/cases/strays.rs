@@ -43,7 +43,8 @@ pub(super) fn is_attempt(path: &str) -> bool {
     file_name(path).split(|c: char| !c.is_alphabetic()).any(|word| is_one_of(word, ATTEMPT_WORDS))
 }
 
-/// Programs are often named like cases: `a.out`, or `sol` beside `sol.out`.
+/// Whether the file is a compiled program. Those are often named like cases: `a.out`, or `sol`
+/// beside `sol.out`.
 pub(super) fn is_program(path: &Path) -> bool {
     path.extension().is_none_or(|ending| ending == "out") && files::is_compiled(path)
 }

@@ -1,4 +1,4 @@
-//! What an ICPC package does to its programs before they are built.
+//! What an ICPC package adds to its programs before they are built: constants and included files.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};

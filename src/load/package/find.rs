@@ -2,16 +2,23 @@
 
 use std::path::{Path, PathBuf};
 
+use super::programs::entries;
 use super::{DOMJUDGE_FILE, ICPC_FILE, POLYGON_FILE};
 use crate::base::files;
 use crate::base::{Error, Result, text};
-use crate::load::FILE_NAME;
+use crate::load::find::{FILE_NAME, settings_in};
 
 /// How deep in a zip file its package may lie.
 const DEEPEST: usize = 3;
 
 pub(in crate::load) fn is_package(folder: &Path) -> bool {
     is_icpc(folder) || is_polygon(folder)
+}
+
+/// The package that the path lies in, unless a `judge.toml` is nearer.
+pub(in crate::load) fn package_of(path: &Path) -> Option<&Path> {
+    let is_nearest = |folder: &&Path| is_package(folder) || settings_in(folder).is_some();
+    files::upwards(path).find(is_nearest).filter(|folder| is_package(folder))
 }
 
 pub(super) fn is_icpc(folder: &Path) -> bool {
@@ -30,7 +37,8 @@ pub(super) fn is_polygon(folder: &Path) -> bool {
         && !folder.join(FILE_NAME).exists()
 }
 
-/// An archive that has cases and solutions, but no file that describes them.
+/// Whether the folder is laid out like a package, with cases and solutions, but has no
+/// `judge.toml`. Old contest archives are like this, and lack `problem.yaml`.
 pub(in crate::load) fn is_bare(folder: &Path) -> bool {
     let has = |name: &str| folder.join(name).is_dir();
     has("data")
@@ -79,7 +87,7 @@ pub(in crate::load) fn is_zipped_package(path: &Path) -> bool {
 /// it finds.
 fn search(folder: &Path, depth: usize, is_wanted: &dyn Fn(&Path) -> bool) -> Vec<PathBuf> {
     let mut found: Vec<PathBuf> = Vec::new();
-    for path in files::list(folder).into_iter().filter(|path| !files::is_clutter(path)) {
+    for path in entries(folder) {
         if (path.is_dir() || is_archive(&path)) && is_wanted(&path) {
             found.push(path);
         } else if depth > 1 {

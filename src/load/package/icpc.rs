@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::programs::{entries, is_python_2, programs};
-use super::scoring::Folders;
+use super::scoring::FolderScoring;
 use super::yaml::Yaml;
 use super::{
-    Additions, DOMJUDGE_FILE, ICPC_FILE, Margins, Package, Scoring, Tests, data, find, ignored,
-    submissions, unsupported,
+    Additions, DOMJUDGE_FILE, ICPC_FILE, Margins, Package, SchemeSource, Tests, data, find,
+    ignored, submissions, unsupported,
 };
 use crate::base::files;
 use crate::base::units::{MIB, Time};
@@ -25,7 +25,7 @@ const UNCHECKED: [&str; 6] = [
 ];
 
 /// What `problem.yaml` says.
-struct Jury<'a> {
+struct Manifest<'a> {
     root: &'a Path,
     yaml: Yaml,
     is_legacy: bool,
@@ -34,36 +34,36 @@ struct Jury<'a> {
 }
 
 pub(super) fn read(root: &Path) -> Result<Problem> {
-    let problem = Jury::read(root)?;
-    let additions = Additions::read(root, &problem.yaml)?;
+    let manifest = Manifest::read(root)?;
+    let additions = Additions::read(root, &manifest.yaml)?;
     let data_files = data::files(&root.join("data"), &additions)?;
-    problem.refuse_what_is_unsupported(&data_files)?;
+    manifest.refuse_what_is_unsupported(&data_files)?;
 
-    let mut checkers = problem.checkers()?;
+    let mut checkers = manifest.checkers()?;
     let folders = ["input_validators", "input_format_validators", "input_validator"];
     let (scripts, validators): (Vec<PathBuf>, Vec<PathBuf>) =
         folders.iter().flat_map(|name| programs(&root.join(name), false)).partition(|path| {
             path.extension().is_some_and(|ending| ending == "ctd" || ending == "viva")
                 || is_python_2(path)
         });
-    let stated = stated_time_limit(root, &problem.yaml.child("limits"))?;
+    let stated = stated_time_limit(root, &manifest.yaml.child("limits"))?;
     let rules =
-        data::rules(&data_files, problem.rules(stated)?, &problem.yaml, checkers.is_empty())?;
-    let is_scored = problem.is("scoring") || problem.is("score");
+        data::rules(&data_files, manifest.rules(stated)?, &manifest.yaml, checkers.is_empty())?;
+    let is_scored = manifest.is("scoring") || manifest.is("score");
     let is_usual = root.join("submissions").is_dir();
     let listed = Yaml::read(
         &root.join(if is_usual { "submissions" } else { "solutions" }).join("submissions.yaml"),
     )?;
     let named = [&scripts[..], &validators].concat();
-    let warnings = ignored::all(&problem.yaml, &problem.kind, &data_files, &listed, &named);
-    let folders = problem.folders(data_files);
+    let warnings = ignored::all(&manifest.yaml, &manifest.kind, &data_files, &listed, &named);
+    let folders = manifest.folders(data_files);
     let (submissions, mut unsupported) =
-        submissions::read(root, &listed, problem.is_legacy, is_scored, folders.is_legacy)?;
-    let tests = problem.tests();
-    unsupported.extend(problem.unchecked(&scripts, &tests));
+        submissions::read(root, &listed, manifest.is_legacy, is_scored, folders.is_legacy)?;
+    let tests = manifest.tests();
+    unsupported.extend(manifest.unchecked(&scripts, &tests));
 
     let spec = |path: PathBuf| ProgramSpec::in_package(path, root);
-    let interactor = problem.is("interactive").then(|| checkers.drain(..).next()).flatten();
+    let interactor = manifest.is("interactive").then(|| checkers.drain(..).next()).flatten();
     Ok(Problem {
         file: Some(root.join(ICPC_FILE)),
         folder: root.into(),
@@ -79,23 +79,23 @@ pub(super) fn read(root: &Path) -> Result<Problem> {
         origin: Origin::Package(Box::new(Package {
             unsupported,
             warnings,
-            notes: ignored::in_metadata(&problem.yaml),
+            notes: ignored::in_metadata(&manifest.yaml),
             has_unrun_validator: !scripts.is_empty(),
             tests,
             additions,
             submissions,
             rules,
-            scoring: Scoring::ByFolder(folders),
+            scoring: SchemeSource::ByFolder(folders),
             is_scored,
             states_time_limit: stated.is_some(),
-            margins: problem.margins()?,
-            gives_extra_time: problem.is_legacy,
+            margins: manifest.margins()?,
+            gives_extra_time: manifest.is_legacy,
         })),
         ..Problem::default()
     })
 }
 
-impl<'a> Jury<'a> {
+impl<'a> Manifest<'a> {
     fn read(root: &'a Path) -> Result<Self> {
         let yaml = Yaml::read(&root.join(ICPC_FILE))?;
         let is_legacy = match yaml.text("problem_format_version").unwrap_or_default() {
@@ -200,11 +200,11 @@ impl<'a> Jury<'a> {
         Ok(Margins { below, above, resolution, are_binding: !self.is_legacy })
     }
 
-    fn folders(&self, files: Vec<(String, Yaml)>) -> Folders {
+    fn folders(&self, files: Vec<(String, Yaml)>) -> FolderScoring {
         let has = |name: &str| files.iter().any(|(_, yaml)| yaml.path().ends_with(name));
         let is_least = |key: &&str| self.yaml.child(key).text("objective") == Some("min");
-        Folders {
-            // Packages from the years of the drafts have a new version, and the legacy files.
+        FolderScoring {
+            // Some packages state a new format version but still have the legacy files.
             is_legacy: self.is_legacy
                 || self.is("scoring") && has(data::LEGACY_FILE) && !has(data::GROUP_FILE),
             has_custom_score: self.is("score"),

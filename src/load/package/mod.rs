@@ -1,7 +1,8 @@
-//! A problem package as a source of settings: ICPC's legacy and 2025-09 formats, and Polygon's.
+//! Reads a problem package into a [`Problem`]: ICPC's legacy and 2025-09 formats, and Polygon's.
+//! `request` calls [`read`], and `repository` asks which folders are packages.
 //!
-//! Real packages bend their specifications, so unknown keys and folders are passed over. What would
-//! change a verdict, but isn't supported, is refused or named.
+//! Real packages bend their specifications, so unknown keys and folders are ignored. An unsupported
+//! feature that would change a verdict causes an error or a warning.
 
 mod additions;
 mod data;
@@ -20,7 +21,7 @@ use std::time::Duration;
 
 pub(crate) use additions::Additions;
 pub(crate) use find::is_archive;
-pub(super) use find::{is_bare, is_manifest, is_package, is_zipped_package, unpacked};
+pub(super) use find::{is_bare, is_manifest, is_package, is_zipped_package, package_of, unpacked};
 pub(crate) use polygon::PolygonTest;
 
 use super::{Expectation, Problem};
@@ -32,14 +33,14 @@ const POLYGON_FILE: &str = "problem.xml";
 
 /// The solutions whose expected results are known, and then the names of the others, each with the
 /// reason why it is passed over.
-type Sorted = (Vec<Expectation>, Vec<(String, String)>);
+type KnownSolutions = (Vec<Expectation>, Vec<(String, String)>);
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Package {
     /// What `judge verify` can't run, and why.
     pub unsupported: Vec<(String, String)>,
     pub warnings: Vec<String>,
-    /// What only `judge verify` says of it.
+    /// Remarks that only `judge verify` shows.
     pub notes: Vec<String>,
     /// It has an input validator in a language that the judge never runs.
     pub has_unrun_validator: bool,
@@ -48,7 +49,7 @@ pub(crate) struct Package {
     pub(super) submissions: Vec<Expectation>,
     /// The rules of each case or group, by its name. The empty name stands for the whole package.
     rules: BTreeMap<String, Rules>,
-    scoring: Scoring,
+    scoring: SchemeSource,
     pub(super) is_scored: bool,
     pub(super) states_time_limit: bool,
     pub(super) margins: Margins,
@@ -72,13 +73,13 @@ pub(crate) enum Tests {
 }
 
 #[derive(Debug, Clone)]
-enum Scoring {
+enum SchemeSource {
     /// The groups follow from the folders that the cases turn out to be in.
-    ByFolder(scoring::Folders),
+    ByFolder(scoring::FolderScoring),
     Stated(Scheme),
 }
 
-impl Default for Scoring {
+impl Default for SchemeSource {
     fn default() -> Self {
         Self::Stated(Scheme::default())
     }
@@ -105,7 +106,7 @@ impl Default for Margins {
 }
 
 impl Margins {
-    /// The least limit that keeps the lower margin above this time.
+    /// The smallest time limit that leaves a solution with this time the margin `below`.
     pub(crate) fn limit_for(&self, slowest_ms: f64) -> Duration {
         let steps = (slowest_ms / 1000.0 * self.below / self.resolution).ceil().max(1.0);
         Duration::from_secs_f64((steps * self.resolution).clamp(0.001, 86_400.0))
@@ -121,8 +122,8 @@ impl Package {
 
     pub(super) fn scheme(&self, case_names: &[&str]) -> Result<Scheme> {
         match &self.scoring {
-            Scoring::ByFolder(folders) => folders.scheme(case_names, self.is_scored),
-            Scoring::Stated(scheme) => Ok(scheme.clone()),
+            SchemeSource::ByFolder(folders) => folders.scheme(case_names, self.is_scored),
+            SchemeSource::Stated(scheme) => Ok(scheme.clone()),
         }
     }
 }

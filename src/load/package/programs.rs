@@ -55,8 +55,9 @@ pub(super) fn language_of_code(code: &str) -> &str {
     }
 }
 
-/// Old archives call both versions `.py`. Run by Python 3, such a file would get a verdict that isn't its own.
-/// Old syntax shows when it is built; this finds what would fail only as it runs.
+/// Whether the program is in Python 2, which old archives also name `.py`. Under Python 3 it would
+/// get a wrong verdict. The build catches old syntax, so this looks for what would fail only at run
+/// time.
 pub(super) fn is_python_2(path: &Path) -> bool {
     if path.is_dir() {
         return entries(path).iter().any(|inner| inner.is_file() && is_python_2(inner));

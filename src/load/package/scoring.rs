@@ -7,7 +7,7 @@ use super::yaml::Yaml;
 use crate::base::{Accepts, Combine, Group, Member, Result, Scheme, Worth, groups_of};
 
 #[derive(Debug, Clone)]
-pub(super) struct Folders {
+pub(super) struct FolderScoring {
     /// The YAML files under `data/`, each with the name of its group.
     pub files: Vec<(String, Yaml)>,
     pub is_legacy: bool,
@@ -16,7 +16,7 @@ pub(super) struct Folders {
     pub is_least_best: bool,
 }
 
-impl Folders {
+impl FolderScoring {
     pub(super) fn scheme(&self, case_names: &[&str], is_scored: bool) -> Result<Scheme> {
         let mut root = match (self.is_legacy, is_scored) {
             (true, _) => self.legacy_group("", case_names, is_scored)?,

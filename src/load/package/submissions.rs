@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Sorted;
+use super::KnownSolutions;
 use super::programs::{entries, is_binary, is_python_2, language_of_code, may_be_program};
 use super::yaml::Yaml;
 use crate::base::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
@@ -30,7 +30,7 @@ pub(super) fn read(
     is_legacy: bool,
     is_scored: bool,
     has_one_verdict: bool,
-) -> Result<Sorted> {
+) -> Result<KnownSolutions> {
     let root = yaml.path().parent().unwrap_or(package);
     let (mut expectations, mut others) = (Vec::new(), Vec::new());
     for (folder, path) in candidates(root) {
@@ -119,17 +119,17 @@ fn adjust(expectation: &mut Expectation, path: &Path, folder: &str, yaml: &Yaml)
             None => {}
         }
         // A key that is the folder's own name changes the folder's rule. Any other adds to it.
-        add_wishes(expectation, &entry, None, has_usual && pattern == folder)?;
+        add_requirements(expectation, &entry, None, has_usual && pattern == folder)?;
         for (group, inner) in entry.entries() {
             if group != "authors" && inner.entries().next().is_some() {
-                add_wishes(expectation, &inner, Some(filter(group)?), false)?;
+                add_requirements(expectation, &inner, Some(filter(group)?), false)?;
             }
         }
     }
     Ok(())
 }
 
-fn add_wishes(
+fn add_requirements(
     expectation: &mut Expectation,
     table: &Yaml,
     scope: Option<Filter>,

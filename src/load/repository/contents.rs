@@ -11,7 +11,7 @@ use crate::load::cases::{self, Case};
 use crate::load::{Exclusion, Problem, Request, find, from_statement};
 use crate::toolchain::Builder;
 
-/// Cargo makes a program of each file there.
+/// Cargo builds each file in this folder as a program of its own.
 const BINARIES: &str = "src/bin";
 
 pub(super) struct Contents {
@@ -30,14 +30,15 @@ pub(super) fn is_usual_folder(path: &Path) -> bool {
 
 /// The cases under a path. A folder that can't be listed is reported when its problem is loaded.
 pub(super) fn cases_under(path: &Path) -> Vec<Case> {
-    without_code(cases::discover(&[path.into()], None, true).unwrap_or_default().cases)
+    without_code(cases::discover_or_none(&[path.into()]))
 }
 
 pub(super) fn cases_directly_in(folder: &Path) -> Vec<Case> {
     without_code(cases::cases_beside(&[], vec![folder.into()]))
 }
 
-/// `input.rs` beside `answer.rs` doesn't make a folder a problem.
+/// Drops the pairs that are only source files, such as `input.rs` and `answer.rs`, so that they
+/// don't make a folder a problem.
 fn without_code(mut cases: Vec<Case>) -> Vec<Case> {
     static BUILDER: LazyLock<Builder> = LazyLock::new(Builder::default);
     cases.retain(|case| {
@@ -53,7 +54,7 @@ pub(super) fn has_cases(path: &Path) -> bool {
 }
 
 impl Contents {
-    /// `excluded` joins what the settings exclude.
+    /// Lists the folder. Solutions are left out if `excluded` or the settings exclude them.
     pub(super) fn of(folder: &Path, settings: &Problem, excluded: &[Exclusion]) -> Result<Self> {
         let (mut folders, mut files) = (Vec::new(), Vec::new());
         for entry in Walk::new(folder).depth(1).keeping_links().results() {
@@ -85,7 +86,7 @@ impl Contents {
         Ok(Self { folder: folder.into(), folders, files, solutions, is_excluded })
     }
 
-    /// The folder that has its cases by its name.
+    /// The subfolder named `cases`, `test` or `tests`, if it holds cases.
     pub(super) fn usual_folder(&self) -> Option<&PathBuf> {
         self.folders.iter().find(|own| is_usual_folder(own) && has_cases(own))
     }
@@ -100,7 +101,7 @@ impl Contents {
         })
     }
 
-    /// With a README first.
+    /// The documents that are statements with examples. A README comes first.
     pub(super) fn statements(&self) -> Vec<PathBuf> {
         let mut all = Vec::from_iter(
             self.documents().filter(|own| from_statement::is_readable_statement(own)).cloned(),
@@ -109,7 +110,8 @@ impl Contents {
         all
     }
 
-    /// Its solutions, each on what there is to grade it on. It is empty if the folder is no problem.
+    /// A target for each of the folder's solutions. The list is empty if the folder is not a
+    /// problem.
     pub(super) fn targets(
         &self,
         request: &Request,
@@ -123,12 +125,14 @@ impl Contents {
             None if self.solutions.is_empty() => return Vec::new(),
             _ => self.solutions.clone(),
         };
-        let material = match declared {
+        let cases_or_statement = match declared {
             Some(Problem { cases: Some(named), .. }) => Some((vec![named.clone()], Vec::new())),
-            Some(own) => self.material(inner).or(Some((vec![own.cases_folder()], Vec::new()))),
-            None => self.material(inner),
+            Some(own) => {
+                self.cases_or_statement(inner).or(Some((vec![own.cases_folder()], Vec::new())))
+            }
+            None => self.cases_or_statement(inner),
         };
-        let Some((paths, files)) = material else { return Vec::new() };
+        let Some((paths, files)) = cases_or_statement else { return Vec::new() };
         let on = |paths: &[PathBuf]| Request {
             paths: paths.into(),
             inner: inner.into(),
@@ -138,25 +142,25 @@ impl Contents {
             return vec![Target::of_settings(settings, on(&paths))];
         }
         let binaries = self.with_binaries(&solutions);
-        let (solutions, mut shares) =
-            match self.shares(&binaries, files).filter(|_| declared.is_none()) {
-                Some(shares) => (binaries, Some(shares)),
+        let (solutions, mut by_solution) =
+            match self.files_by_solution(&binaries, files).filter(|_| declared.is_none()) {
+                Some(by_solution) => (binaries, Some(by_solution)),
                 None => (solutions, None),
             };
-        let unnamed = shares.as_mut().and_then(|own| own.remove(""));
+        let unnamed = by_solution.as_mut().and_then(|own| own.remove(""));
         let target = |solution: &PathBuf| {
-            let own = shares.as_ref().map_or(Some(&paths), |all| all.get(&stem(solution)));
+            let own = by_solution.as_ref().map_or(Some(&paths), |all| all.get(&stem(solution)));
             Target::new(
                 &self.folder,
                 solution,
-                own.map(|paths| on(paths)).ok_or_else(|| self.nothing_for(solution)),
+                own.map(|paths| on(paths)).ok_or_else(|| self.nothing_to_grade_on(solution)),
             )
         };
         let unnamed = unnamed.map(|own| Target::failed(&self.folder, without_solution(&own[0])));
         solutions.iter().map(target).chain(unnamed).collect()
     }
 
-    /// With each file in Cargo's `src/bin` in place of the project.
+    /// Replaces a Cargo project among the solutions by the files in its `src/bin`, if it has any.
     fn with_binaries(&self, solutions: &[PathBuf]) -> Vec<PathBuf> {
         let mut all = solutions.to_vec();
         let mut binaries = files::list(&self.folder.join(BINARIES));
@@ -168,9 +172,10 @@ impl Contents {
         all
     }
 
-    /// The paths to grade, and the file of each case or statement. Whole cases win over a statement. Where
-    /// `inner` problems lie below the folder, its README is about them, and so are most folders of cases.
-    fn material(&self, inner: &[PathBuf]) -> Option<(Vec<PathBuf>, Vec<PathBuf>)> {
+    /// Returns the paths to grade on, and the file of each case or statement in them. Complete
+    /// cases win over a statement. If `inner` problems lie below the folder, its README and most of
+    /// its subfolders belong to those, and are not used.
+    fn cases_or_statement(&self, inner: &[PathBuf]) -> Option<(Vec<PathBuf>, Vec<PathBuf>)> {
         let mut usual = self.folders.iter().filter(|own| is_usual_folder(own));
         let mut cases = match inner {
             [] => cases_under(&self.folder),
@@ -199,10 +204,11 @@ impl Contents {
         (!files.is_empty()).then_some((paths, files))
     }
 
-    /// A folder may hold a whole contest, as `a.py` with `a.in` and `b.py` with `b1.in`. This gives the
-    /// files that are named after each solution, and the others under an empty name. Short numbers name
-    /// cases and attempts alike, and so show nothing.
-    fn shares(
+    /// Splits the files among the solutions if the folder holds a whole contest, such as `a.py`
+    /// with `a.in` and `b.py` with `b1.in`. A file that is named after no solution goes under the
+    /// empty name. Solutions with names like `1.py` are ignored, since a short number may just
+    /// count attempts.
+    fn files_by_solution(
         &self,
         solutions: &[PathBuf],
         files: Vec<PathBuf>,
@@ -210,7 +216,7 @@ impl Contents {
         let mut stems = Vec::from_iter(solutions.iter().map(|own| stem(own)));
         stems.retain(|own| own.len() > 2 || own.parse::<u8>().is_err());
         stems.sort_by_key(|own| std::cmp::Reverse(own.len()));
-        let mut shares: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
+        let mut by_solution: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
         for file in files.into_iter().take_while(|_| stems.len() > 1) {
             let inner =
                 file.strip_prefix(&self.folder).unwrap_or(&file).to_string_lossy().to_lowercase();
@@ -223,15 +229,15 @@ impl Contents {
                     .filter_map(|part| part.strip_prefix(&**stem))
                     .any(|rest| !rest.starts_with(goes_on))
             };
-            shares
+            by_solution
                 .entry(stems.iter().find(names).cloned().unwrap_or_default())
                 .or_default()
                 .push(file);
         }
-        (shares.keys().filter(|own| !own.is_empty()).count() > 1).then_some(shares)
+        (by_solution.keys().filter(|own| !own.is_empty()).count() > 1).then_some(by_solution)
     }
 
-    pub(super) fn nothing_for(&self, solution: &Path) -> Error {
+    pub(super) fn nothing_to_grade_on(&self, solution: &Path) -> Error {
         let mut cause = "a solution with nothing to grade it on".to_string();
         if let Some(readme) = self
             .documents()
@@ -283,7 +289,8 @@ impl Problem {
         known.iter().flat_map(ProgramSpec::path).any(|own| own.parent() == source.parent())
     }
 
-    /// The files of the programs that the settings name for another job than to be graded.
+    /// The files that the settings name for some purpose other than being graded: checkers,
+    /// generators, wrong solutions and the like.
     fn tools(&self) -> Vec<PathBuf> {
         let failing = self.known_solutions(|wanted| wanted != Wanted::Accepted).unwrap_or_default();
         let all = self.programs.private().cloned().chain(self.generators()).chain(failing);

@@ -9,10 +9,11 @@ use crate::base::Error;
 #[derive(Default)]
 pub(super) struct Findings {
     pub targets: Vec<Target>,
-    /// The folders of the problems, with those whose settings leave nothing to grade.
+    /// The folders of the problems, including those that have nothing to grade.
     pub problems: Vec<PathBuf>,
-    /// Folders whose solutions are all excluded. Their cases need no other.
-    pub waived: Vec<PathBuf>,
+    /// Folders whose solutions are all excluded. Their cases are not reported as lacking a
+    /// solution.
+    pub excluded_folders: Vec<PathBuf>,
     /// Statements with no solution beside them.
     pub unsolved: Vec<PathBuf>,
     /// Solutions with nothing to grade them on, each with its path. A problem elsewhere may yet name them.
@@ -33,7 +34,7 @@ impl Findings {
     pub(super) fn join(mut self, other: Self) -> Self {
         self.targets.extend(other.targets);
         self.problems.extend(other.problems);
-        self.waived.extend(other.waived);
+        self.excluded_folders.extend(other.excluded_folders);
         self.unsolved.extend(other.unsolved);
         self.loose_solutions.extend(other.loose_solutions);
         self.loose_cases.extend(other.loose_cases);
@@ -41,11 +42,12 @@ impl Findings {
     }
 
     pub(super) fn has_problems(&self) -> bool {
-        !self.problems.is_empty() || !self.waived.is_empty()
+        !self.problems.is_empty() || !self.excluded_folders.is_empty()
     }
 
-    /// Whatever is loose, and used by no problem, becomes a target that fails.
-    pub(super) fn settle(self) -> Repository {
+    /// Ends the search. Each loose solution or folder of cases that no problem uses becomes a
+    /// target that fails.
+    pub(super) fn into_repository(self) -> Repository {
         let Self { mut targets, unsolved, mut loose_solutions, mut loose_cases, .. } = self;
         if !loose_solutions.is_empty() {
             let named = targets.iter().flat_map(|own| own.named_paths().unwrap_or_default());

@@ -10,14 +10,14 @@ use crate::base::units::MIB;
 use crate::base::{ProgramKind, ProgramSpec, Result};
 use crate::load::{Policy, Problem, Request};
 
-/// A relative path that leaves the program's folder, or the start of one that is worked out.
-const WAY_OUT: &str =
+/// Matches code that may read outside its folder: a path with `..`, or a way to compute a path.
+const OUTSIDE_PATH: &str =
     r#"\.\.[/\\"']|["'/]\.\.|__file__|__dirname|pardir|\bPath\b|[cC]wd|current_(?:path|dir)"#;
-/// The judge follows these by itself.
+/// Matches imports. They are not searched for outside paths, since the judge follows them itself.
 const IMPORT: &str = r#"(?m)^\s*(?:#\s*include|import|from)\b[^;\n]*|\brequire\([^)]*\)"#;
 
 impl Target {
-    /// For a problem that was named alone.
+    /// The target for a request that is about a single problem.
     pub(crate) fn of_request(request: &Request) -> Self {
         let folder = Self::settings(request)
             .map_or_else(|_| files::absolute(Path::new(".")), |own| own.folder);
@@ -25,8 +25,7 @@ impl Target {
     }
 
     fn settings(request: &Request) -> Result<Problem> {
-        let start = files::absolute(request.paths.first().map_or(Path::new("."), |own| own));
-        Ok(request.over(request.nearest(&start, &Policy::Grade)?))
+        Ok(request.over(request.nearest(&request.start(), &Policy::Grade)?))
     }
 
     /// The files and folders that its settings and its imports name.
@@ -49,14 +48,15 @@ impl Target {
         Ok(all)
     }
 
-    /// The real paths of all the files and folders that it may read. `None` if that may be any.
+    /// The real paths of all the files and folders that grading it may read. Returns `None` if it
+    /// may read anything.
     pub(crate) fn inputs(&self) -> Option<Vec<PathBuf>> {
         let mut all = vec![self.folder.clone()];
         if let Ok(request) = &self.request {
             let problem = Self::settings(request).ok()?;
             let near_root = PathBuf::from_iter(self.folder.components().take(3));
             let leads_out = |text: &str| {
-                regex(WAY_OUT).is_match(text) || text.contains(&*near_root.to_string_lossy())
+                regex(OUTSIDE_PATH).is_match(text) || text.contains(&*near_root.to_string_lossy())
             };
             let leaves = |spec: &ProgramSpec| {
                 let mut code = problem.builder.files_of(spec);

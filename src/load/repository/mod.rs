@@ -1,7 +1,9 @@
-//! Finds the problems at and under some paths, each with its solutions. `run` and `verify` start here.
+//! Finds the problems at and under some paths, each with its solutions. `run`, `verify` and `try`
+//! call [`find()`] before they load a problem.
 //!
-//! `search` walks the folders, `contents` says what one of them holds, and `findings` gathers the results. `named`
-//! and `source` serve the paths that lie inside a problem, and `inputs` lists the files on which a result depends.
+//! `search` walks the folders, `contents` says what one of them holds, and `findings` gathers the
+//! results. `named` and `source` serve the paths that lie inside a problem, and `inputs` lists the
+//! files on which a result depends.
 
 mod contents;
 mod findings;
@@ -15,7 +17,8 @@ use std::path::{Path, PathBuf};
 use findings::Findings;
 use search::Search;
 
-use super::{Exclusion, Filter, Policy, Problem, Request, file, find, package};
+use super::package::package_of;
+use super::{Exclusion, Filter, Policy, Problem, Request, find, settings_file};
 use crate::base::{Error, ProgramKind, ProgramSpec, Result, files, text};
 
 pub(crate) enum Found {
@@ -35,14 +38,14 @@ pub(crate) struct Repository {
 #[derive(Clone)]
 pub(crate) struct Target {
     pub folder: PathBuf,
-    /// As it is named in that folder. It is empty if there is none.
+    /// The solution's name, relative to that folder. It is empty if there is no solution.
     pub solution: String,
     /// An error says why there is nothing to grade.
     pub request: Result<Request>,
 }
 
 impl Target {
-    /// The solution runs in its problem's folder.
+    /// A target whose solution runs in the problem's folder.
     fn new(folder: &Path, solution: &Path, request: Result<Request>) -> Self {
         Self::of_spec(folder, ProgramSpec::new(ProgramKind::File(solution.into()), folder), request)
     }
@@ -55,7 +58,7 @@ impl Target {
         Self { folder: folder.into(), solution, request }
     }
 
-    /// With the solution that the settings name, if they name one.
+    /// A target for the solution that the settings name, if they name one.
     fn of_settings(settings: &Problem, request: Request) -> Self {
         let folder = settings.folder.clone();
         let solution = settings.programs.solution.as_ref().map(|spec| name_in(&folder, spec));
@@ -81,14 +84,9 @@ fn name_in(folder: &Path, spec: &ProgramSpec) -> String {
     }
 }
 
-/// The nearest settings, or none.
+/// Reads the nearest settings. If there are none, it returns the defaults.
 fn settings_for(path: &Path) -> Result<Problem> {
-    find::nearest(path).map_or_else(|| Ok(Problem::default()), |own| file::read(&own))
-}
-
-fn package_of(path: &Path) -> Option<&Path> {
-    let is_nearest = |own: &&Path| package::is_package(own) || find::settings_in(own).is_some();
-    files::upwards(path).find(is_nearest).filter(|own| package::is_package(own))
+    find::nearest(path).map_or_else(|| Ok(Problem::default()), |own| settings_file::read(&own))
 }
 
 /// The patterns of `--exclude` start from the current folder, and from each of the paths.
@@ -120,9 +118,10 @@ pub(crate) fn find(request: &Request, policy: &Policy, excluded: &[Exclusion]) -
     }
     let mut repository = match policy {
         Policy::Verify => Repository { targets: found.targets, unsolved: Vec::new() },
-        _ => found.settle(),
+        _ => found.into_repository(),
     };
-    // Settings, a package or a flag then say what to check the cases with.
+    // A single problem is verified just as it was named, if its settings, its package or
+    // `--reference` say what to check the cases with.
     let is_as_named = |own: &Target| {
         own.folder == files::absolute(request.paths.first().unwrap_or(&here))
             && (request.flags.reference.is_some()
@@ -150,8 +149,8 @@ pub(crate) fn find(request: &Request, policy: &Policy, excluded: &[Exclusion]) -
     }
 }
 
-/// Whether a command without a path is about all that lies below this folder. Grading runs the code that it
-/// finds there, and so needs settings that ask for it.
+/// Whether a command without a path covers every problem below this folder. Grading would run the
+/// code that it finds there, so it does that only if the folder has its own `judge.toml`.
 fn is_repository(here: &Path, policy: &Policy) -> Result<bool> {
     let settings = settings_for(here)?;
     let is_own = settings.file.is_some() && settings.folder == here;

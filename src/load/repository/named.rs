@@ -1,4 +1,5 @@
-//! Paths that lie inside a problem: its cases or its statement.
+//! Finds the problem and the solution for paths that lie inside a problem, such as its cases or its
+//! statement.
 
 use std::path::{Path, PathBuf};
 
@@ -23,7 +24,8 @@ pub(super) fn with_statement(request: Request) -> Request {
     Request { paths: statement().map_or(request.paths.clone(), |own| vec![own]), ..request }
 }
 
-/// The paths of one problem are graded together. One that lies in no problem joins the first.
+/// Makes one target for each problem that the paths lie in. A path that lies in no problem is
+/// graded with the first one.
 pub(super) fn targets(paths: &[PathBuf], request: &Request, policy: &Policy) -> Vec<Target> {
     let mut groups: Vec<(Option<PathBuf>, Vec<PathBuf>)> = Vec::new();
     for path in paths {
@@ -80,9 +82,10 @@ pub(super) fn solutions_near(path: &Path, settings: &Problem) -> Option<Contents
     contents.into_iter().find(|own| !own.solutions.is_empty())
 }
 
-/// Where nothing names a solution, it is the only one beside the cases.
+/// If neither a flag nor the settings name a solution, takes the one beside the cases. It is an
+/// error if there are several.
 pub(super) fn with_only_solution(request: Request, policy: &Policy) -> Result<Request> {
-    let start = files::absolute(request.paths.first().map_or(Path::new("."), |own| own));
+    let start = request.start();
     if *policy != Policy::Grade
         || !start.exists()
         || package_of(&start).is_some()

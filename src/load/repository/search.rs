@@ -10,7 +10,7 @@ use crate::base::files::{self, FileId, Stamp};
 use crate::base::{Error, Result, Wanted};
 use crate::load::cases::Case;
 use crate::load::pattern::{Kind, expand};
-use crate::load::{Exclusion, Policy, Problem, Request, file, find, package};
+use crate::load::{Exclusion, Policy, Problem, Request, find, package, settings_file};
 
 pub(super) struct Search<'a> {
     request: &'a Request,
@@ -24,7 +24,8 @@ impl<'a> Search<'a> {
         Self { request, policy, excluded, seen: HashSet::new() }
     }
 
-    /// `None` if the path holds no problem, and so is cases or a statement.
+    /// Searches at and under the path. Returns `None` if it holds no problem, in which case it is
+    /// taken as cases or a statement.
     pub(super) fn start_at(mut self, path: &Path) -> Result<Option<Findings>> {
         let settings = settings_for(path)?;
         if !path.is_dir() || package_of(path).is_some_and(|package| package != path) {
@@ -46,7 +47,8 @@ impl<'a> Search<'a> {
             all => all.iter().map(|own| self.visit_listed(own, &settings)).collect(),
         };
         if !found.has_problems() {
-            // Solutions with no cases anywhere are named as such, and not as a folder without cases.
+            // If there are solutions but no cases at all, the error should name the solutions
+            // rather than the folder.
             let has_only_solutions = suite.is_none()
                 && !found.loose_solutions.is_empty()
                 && cases_under(path).is_empty();
@@ -93,7 +95,8 @@ impl<'a> Search<'a> {
         Findings::failed(folder, error.at(folder))
     }
 
-    /// `suite` is where the cases of an outer problem lie. No folder there is a problem unless it says so.
+    /// Searches one folder. `suite` is the cases folder of an outer problem, in which a folder is a
+    /// problem only if it has settings of its own or is a package.
     fn visit(&mut self, folder: &Path, outer: &Problem, suite: Option<&Path>) -> Findings {
         if self.is_excluded(folder, outer)
             || Stamp::at(folder).is_some_and(|own| !self.seen.insert(own.id))
@@ -113,7 +116,7 @@ impl<'a> Search<'a> {
         if package::is_package(folder) || takes_archives && package::is_bare(folder) {
             return self.package(folder);
         }
-        let own = find::settings_in(folder).map(|path| file::read(&path)).transpose()?;
+        let own = find::settings_in(folder).map(|path| settings_file::read(&path)).transpose()?;
         let settings = own.as_ref().unwrap_or(outer);
         let is_declared = own.is_some() && settings.is_declared;
         let listed = own.as_ref().map(Problem::listed_folders).transpose()?.flatten();
@@ -159,18 +162,19 @@ impl<'a> Search<'a> {
         };
         let is_problem = is_declared || !targets.is_empty();
         if listed.is_none() && !below.problems.is_empty() {
-            let waived = if is_problem { &[][..] } else { &below.waived };
-            let loose = self.cases_apart(&contents, settings, &below.problems, waived);
+            let excluded_folders = if is_problem { &[][..] } else { &below.excluded_folders };
+            let loose = self.cases_outside(&contents, settings, &below.problems, excluded_folders);
             below.loose_cases.extend(loose);
         }
         if !is_problem {
-            return Ok(self.no_problem(&contents, &below).join(below));
+            return Ok(self.findings_of_plain_folder(&contents, &below).join(below));
         }
         if is_declared && listed.is_none() {
-            // Its settings say what its solutions are. So what lies inside it is its own, unless it lies beside another problem.
-            let shelves =
+            // The settings name this problem's solutions, so other sources and statements inside it
+            // are not reported, unless they lie beside an inner problem.
+            let parents =
                 HashSet::<&Path>::from_iter(below.problems.iter().flat_map(|own| own.parent()));
-            let is_apart = |path: &Path| path.ancestors().any(|own| shelves.contains(own));
+            let is_apart = |path: &Path| path.ancestors().any(|own| parents.contains(own));
             below.unsolved.retain(|path| is_apart(path));
             below
                 .loose_solutions
@@ -179,15 +183,17 @@ impl<'a> Search<'a> {
         Ok(Findings::problem(folder, targets).join(below))
     }
 
-    /// For a folder that is no problem. With none below it, its cases may be those of a folder above.
-    fn no_problem(&self, contents: &Contents, below: &Findings) -> Findings {
+    /// The findings for a folder that is not a problem itself. Its cases are not listed here, since
+    /// they may belong to a folder above.
+    fn findings_of_plain_folder(&self, contents: &Contents, below: &Findings) -> Findings {
         let Contents { folder, solutions, is_excluded, .. } = contents;
-        let loose =
-            |own: &PathBuf| (own.clone(), Target::new(folder, own, Err(contents.nothing_for(own))));
+        let loose = |own: &PathBuf| {
+            (own.clone(), Target::new(folder, own, Err(contents.nothing_to_grade_on(own))))
+        };
         let mut found = Findings::default();
         found.loose_solutions.extend(solutions.iter().map(loose));
         if below.problems.is_empty() && *is_excluded {
-            found.waived.push(folder.clone());
+            found.excluded_folders.push(folder.clone());
         } else if below.problems.is_empty() && solutions.is_empty() {
             found.unsolved.extend(contents.statements().pop());
         }
@@ -195,12 +201,12 @@ impl<'a> Search<'a> {
     }
 
     /// The cases in a folder, and in those of its folders that hold none of the `inner` problems.
-    fn cases_apart(
+    fn cases_outside(
         &self,
         contents: &Contents,
         settings: &Problem,
         inner: &[PathBuf],
-        waived: &[PathBuf],
+        excluded_folders: &[PathBuf],
     ) -> Vec<PathBuf> {
         let holding = HashSet::<&Path>::from_iter(inner.iter().flat_map(|own| own.ancestors()));
         let apart = contents
@@ -213,8 +219,9 @@ impl<'a> Search<'a> {
         let is_left_out = |file: &Path| {
             let mut inside = file.ancestors().take_while(|own| *own != contents.folder);
             self.is_excluded(file, settings)
-                || inside
-                    .any(|own| files::is_generated(own) || waived.iter().any(|other| other == own))
+                || inside.any(|own| {
+                    files::is_generated(own) || excluded_folders.iter().any(|other| other == own)
+                })
         };
         cases
             .filter(|case| case.has_answer() && !is_left_out(case.file()))
@@ -230,7 +237,7 @@ impl<'a> Search<'a> {
         usual: Option<&PathBuf>,
     ) -> Vec<Target> {
         // `judge stress --save` keeps a statement's rules among its cases.
-        let among_cases = usual.and_then(|own| file::read(&find::settings_in(own)?).ok());
+        let among_cases = usual.and_then(|own| settings_file::read(&find::settings_in(own)?).ok());
         if let Some(settings) = among_cases.filter(|own| own.programs.solution.is_some()) {
             let request = Request { paths: vec![settings.folder.clone()], ..self.request.clone() };
             return vec![Target::of_settings(&settings, request)];
@@ -270,9 +277,8 @@ impl Problem {
     fn listed_folders(&self) -> Result<Option<Vec<PathBuf>>> {
         let Some(patterns) = &self.listed else { return Ok(None) };
         let all = patterns.iter().map(|pattern| expand(&self.folder, pattern, Kind::Problem));
-        let all: Vec<_> = all
-            .collect::<Result<_>>()
-            .map_err(|error| error.at(self.file.as_deref().unwrap_or(&self.folder)))?;
+        let all: Vec<_> =
+            all.collect::<Result<_>>().map_err(|error| error.at(self.settings_place()))?;
         let mut folders = all.concat();
         folders.sort();
         folders.dedup();

@@ -12,7 +12,8 @@ pub(super) fn is_solution(path: &Path) -> Result<bool> {
     Ok(path.is_file() && settings_for(path)?.builder.is_source(path) && !has_cases(path))
 }
 
-/// A source on the problem that it lies in, or else on those that name it.
+/// The target that grades this source on the problem that it lies in. If it lies in none, returns
+/// the targets of the problems that use it.
 pub(super) fn targets(path: &Path, request: &Request) -> Result<Vec<Target>> {
     let settings = &settings_for(path)?;
     if let Some(package) = package_of(path) {
@@ -51,6 +52,6 @@ pub(super) fn targets(path: &Path, request: &Request) -> Result<Vec<Target>> {
     let found = top.map(|top| Search::new(request, &Policy::Grade, &[]).start_at(&top));
     let mut users = found.transpose()?.flatten().unwrap_or_default().targets;
     users.retain(|own| own.named_paths().is_ok_and(|all| all.contains(&path.into())));
-    let error = Contents::of(folder, settings, &[])?.nothing_for(path);
+    let error = Contents::of(folder, settings, &[])?.nothing_to_grade_on(path);
     Ok(if users.is_empty() { vec![Target::new(folder, path, Err(error))] } else { users })
 }

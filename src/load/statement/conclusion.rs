@@ -14,7 +14,8 @@ pub(super) enum Conclusion {
     Type(String, Type),
     /// The answer is this argument after the call.
     Changes(String),
-    /// The output of the sample with this number ends before an explanation that starts so.
+    /// The output of the sample with this number ends before an explanation that starts with this
+    /// text.
     SampleEnd(usize, String),
 }
 

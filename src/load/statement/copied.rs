@@ -35,7 +35,8 @@ pub(super) fn mended(lines: Vec<Line>, wording: &Wording) -> Vec<Line> {
     }
 }
 
-/// Above the samples of Codeforces, a line that starts with a blank or a mark goes on after a formula.
+/// Rejoins the lines that MathJax has broken, above the samples. A line that starts with a space or
+/// a punctuation mark continues the one before it.
 fn after_formulas(mut lines: Vec<Line>, wording: &Wording) -> Vec<Line> {
     let is_sample = |line: &Line| {
         let label = wording.without_button(&line.text);
@@ -57,7 +58,7 @@ fn is_heading(line: &Line, wording: &Wording) -> bool {
     ["constraints", "input", "output"].iter().any(|label| wording.is(label, &line.text))
 }
 
-/// MathML has its own alphabet of italic letters.
+/// Whether the line is one of the italic letters that only a formula's hidden MathML uses.
 fn is_hidden_letter(text: &str) -> bool {
     text.len() == 4 && text.starts_with(|c| ('𝐴'..='𝑧').contains(&c))
 }
@@ -98,7 +99,8 @@ impl Katex<'_> {
         }
     }
 
-    /// A format's rows follow a colon and an empty line, and end at a heading or a sentence.
+    /// Marks the lines that picture an input or output format as a block. They follow a sentence
+    /// about the format and an empty line, and end at a heading or a sentence.
     fn mark_formats(&mut self) {
         let mut is_format = false;
         for at in 0..self.lines.len() {
@@ -116,8 +118,9 @@ impl Katex<'_> {
         }
     }
 
-    /// An explanation follows an output with no heading. A formula shows where it starts, and so does a
-    /// sentence if an empty line, which only a paragraph leaves, ends the section.
+    /// Separates a sample's output from the explanation that follows it without a heading. The
+    /// explanation starts at the first formula. It may also start at a sentence, if an empty line
+    /// shows that the section has a paragraph.
     fn output(&mut self, section: &[Line]) {
         let is_button = |line: &&Line| self.wording.is("button", &line.text);
         let start = 1 + section[1..].iter().take_while(is_button).count();
@@ -150,7 +153,8 @@ impl Katex<'_> {
         self.prose(explanation);
     }
 
-    /// The line that the first of these starts, and the lines after it.
+    /// Joins the first line with those that its formulas were broken into. Returns the joined text
+    /// and the remaining lines.
     fn joined<'a>(&self, mut rest: &'a [Line]) -> (String, &'a [Line]) {
         let mut text = String::new();
         for _ in 0..MOST_JOINED {
@@ -254,7 +258,8 @@ fn add_scripts(text: &mut String, lines: &[Line], depth: usize) -> usize {
     }
 }
 
-/// A script's rows stand from the lowest up, and a line that starts with a blank goes on after them.
+/// Reads one exponent, index or fraction as TeX, and returns it with the number of lines that it
+/// took. Its rows come lowest first, and the text goes on in a line that starts with a space.
 fn script(lines: &[Line], base: &str, depth: usize) -> Option<(String, usize)> {
     let (mut rows, mut at) = (Vec::new(), 0);
     while !lines.get(at)?.text.starts_with([' ', '\u{200b}']) {

@@ -16,8 +16,8 @@ const LOOSEST_TOLERANCE: f64 = 1e-2;
 
 type Found = Option<Inferred<Setting>>;
 
-/// For a function with these types of results. A class has several. `examples` is the evidence for
-/// what no sentence states.
+/// The settings for a function with these result types, of which a class has several. `examples` is
+/// cited as the evidence for what no sentence states.
 pub(super) fn of_function(
     prose: &Prose,
     results: &[Type],
@@ -25,7 +25,7 @@ pub(super) fn of_function(
 ) -> Vec<Inferred<Setting>> {
     let has_floats = results.iter().any(|ty| ty.base == Base::Float);
     let tolerance = has_floats.then(|| {
-        let usual = || of_unknown_kind(FUNCTION_TOLERANCE, examples.clone());
+        let usual = || tolerance_of_unknown_kind(FUNCTION_TOLERANCE, examples.clone());
         tolerance(prose).or_else(|| unread_tolerance(prose, usual().value)).unwrap_or_else(usual)
     });
     let order = match results {
@@ -34,7 +34,8 @@ pub(super) fn of_function(
     };
     let several = match results {
         [Type { base: Base::Bool, depth: 0 }] => None,
-        // "In any order" must be about something, if it isn't about a list.
+        // If "in any order" is not about the returned list, it suggests that several answers are
+        // right.
         _ if order.is_none() && results.iter().any(|ty| ty.dimensions() > 0) => {
             several_answers(prose, || other_answer(prose).or_else(|| prose.find("any_order")))
         }
@@ -46,7 +47,7 @@ pub(super) fn of_function(
         .collect()
 }
 
-/// For a program that reads stdin.
+/// The settings for a program that reads stdin.
 pub(super) fn of_program(prose: &Prose, samples: &[Example]) -> Vec<Inferred<Setting>> {
     let has_fractions = samples.iter().any(|own| regex(r"\d\.\d").is_match(&own.expected));
     let unread = || {
@@ -61,7 +62,8 @@ pub(super) fn of_program(prose: &Prose, samples: &[Example]) -> Vec<Inferred<Set
     all.into_iter().flatten().collect()
 }
 
-/// If the sentence names some words of the outputs, it may be about those alone.
+/// Whether letter case is free. If the sentence that says so names only some words of the outputs,
+/// it may be about those alone, and the result is a guess.
 fn letter_case(prose: &Prose, samples: &[Example]) -> Found {
     let at = prose.find("any_case")?;
     let words = |text: &str| {
@@ -135,7 +137,7 @@ fn tolerance(prose: &Prose) -> Found {
     let [absolute, relative] = ["absolute_error", "relative_error"]
         .map(|kind| Some(bound(prose.wording.find(kind, &sentences)?).unwrap_or(first)));
     Some(match (AllowedError { absolute, relative }) {
-        AllowedError::NONE => of_unknown_kind(first, evidence[0].clone()),
+        AllowedError::NONE => tolerance_of_unknown_kind(first, evidence[0].clone()),
         AllowedError { absolute: Some(_), relative: Some(_) }
             if !prose.wording.has("either_error", &sentences) =>
         {
@@ -149,14 +151,15 @@ fn tolerance(prose: &Prose) -> Found {
     })
 }
 
-/// An error that a sentence allows, but whose size wasn't read, may be anything up to the loosest.
+/// The guess for a sentence that allows some error whose size couldn't be read. The tolerance may
+/// be anything from `strictest` to the loosest.
 fn unread_tolerance(prose: &Prose, strictest: Setting) -> Found {
     let loosest =
         AllowedError { absolute: Some(LOOSEST_TOLERANCE), relative: Some(LOOSEST_TOLERANCE) };
     Some(Inferred::guess(strictest, Setting::Tolerance(loosest), prose.find("some_error")?))
 }
 
-fn of_unknown_kind(bound: f64, evidence: Evidence) -> Inferred<Setting> {
+fn tolerance_of_unknown_kind(bound: f64, evidence: Evidence) -> Inferred<Setting> {
     let [either, absolute] = [Some(bound), None]
         .map(|relative| Setting::Tolerance(AllowedError { absolute: Some(bound), relative }));
     Inferred::guess(either, absolute, evidence)
@@ -209,7 +212,8 @@ fn order_of_lines(prose: &Prose, samples: &[Example]) -> Found {
     Some(guess)
 }
 
-/// Sure if the statement says so, and a guess if there is only a weaker `sign`.
+/// Whether several answers are right. That is sure if the statement says so, and a guess if there
+/// is only a weaker `sign`.
 fn several_answers(prose: &Prose, sign: impl Fn() -> Option<Evidence>) -> Found {
     let [several, one] = [true, false].map(Setting::SeveralAnswers);
     let stated = prose.find("several_answers").or_else(|| prose.find("random"));

@@ -1,7 +1,7 @@
 //! The little of Markdown that statements use, a line at a time.
 
 /// Whether the line shows that the text is Markdown. A `# ` doesn't, since a sample may start with one.
-pub(super) fn is_telltale(line: &str) -> bool {
+pub(super) fn shows_markdown(line: &str) -> bool {
     let line = line.trim();
     let words = |text: &str| text.contains(char::is_alphabetic);
     let is_bold = |text: &str| text.starts_with(char::is_alphabetic) && text.contains("**");

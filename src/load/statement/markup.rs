@@ -3,9 +3,9 @@
 //! Saved statements mix the three, and `a<b` or `vector<int>` in them is text. A conforming HTML
 //! tokenizer would take those for tags, so only the names of real elements count here.
 
-pub(super) use super::line::Line;
+use super::line::Line;
 use super::wording::Wording;
-use super::{copied, entities, markdown};
+use super::{copied, markdown};
 use crate::base::text::regex;
 use crate::base::{Error, Evidence, Result};
 
@@ -24,6 +24,11 @@ const UNSEEN: &str = "script style button head svg";
 /// The classes of typeset formulas. Their TeX stands beside them.
 const TYPESET: &str =
     "MathJax MathJax_Preview MathJax_Display MathJax_CHTML MathJax_SVG katex-html";
+/// The character references that statements use, each as its name and its character.
+const ENTITIES: &str = "lt< gt> amp& quot\" apos' nbsp\u{a0} ensp\u{a0} emsp\u{a0} thinsp\u{a0} le≤ ge≥ leq≤ geq≥ ne≠ minus− \
+    times× middot· sdot· divide÷ plusmn± ndash– mdash— lsquo‘ rsquo’ ldquo“ rdquo” hellip… rarr→ larr← uarr↑ darr↓ \
+    harr↔ sup2² sup3³ deg° infin∞ radic√ sum∑ lfloor⌊ rfloor⌋ lceil⌈ rceil⌉ bull• laquo« raquo» frasl/ oplus⊕ \
+    lbrack[ rbrack] vert| ast* grave`";
 const THIN_SPACE: char = '\u{2009}';
 
 pub(super) struct Page {
@@ -53,14 +58,14 @@ pub(super) fn page(text: &str) -> Result<Page> {
         ));
     }
     let is_plain = !text.trim_start().starts_with("# ")
-        && !text.lines().any(|line| opens_html(line) || markdown::is_telltale(line));
+        && !text.lines().any(|line| opens_html(line) || markdown::shows_markdown(line));
     let plain = |(text, number): (&str, _)| Line { text: text.into(), number, ..Line::default() };
     let wording = Wording::of(&text);
     let mut lines = match is_plain {
         true => copied::mended(whole.lines().zip(1..).map(plain).collect(), wording),
         false => Writer { number: 1, ..Writer::default() }.read(&text)?,
     };
-    drop_original(&mut lines, wording);
+    drop_japanese_version(&mut lines, wording);
     for line in &mut lines {
         line.text = with_plain_spaces(&line.text);
         if line.block.is_none() && !is_plain {
@@ -71,7 +76,7 @@ pub(super) fn page(text: &str) -> Result<Page> {
 }
 
 /// AtCoder's page holds the whole statement in Japanese, and then again in English.
-fn drop_original(lines: &mut Vec<Line>, wording: &Wording) {
+fn drop_japanese_version(lines: &mut Vec<Line>, wording: &Wording) {
     let starts = |line: &Line| line.block.is_none() && wording.is("statement", &line.text);
     let is_sample = |line: &Line| wording.is("sample_input", wording.without_button(&line.text));
     if let Some(original) = lines.iter().position(|line| !line.text.is_ascii() && starts(line))
@@ -83,7 +88,7 @@ fn drop_original(lines: &mut Vec<Line>, wording: &Wording) {
     }
 }
 
-/// A thin space only groups a number's digits, or stands for a usual one.
+/// Replaces unusual spaces by plain ones. A thin space that groups a number's digits is removed.
 fn with_plain_spaces(text: &str) -> String {
     let text = match text.contains(THIN_SPACE) {
         true => regex(r"(\d)\u{2009}(\d\d)").replace_all(text, "$1$2"),
@@ -141,6 +146,23 @@ fn tag(text: &str) -> Option<Tag<'_>> {
         attributes: &rest[..end],
         after: &rest[end + 1..],
     })
+}
+
+/// Reads a character reference such as `&lt;` at the start of the text. Returns its character,
+/// unless that is invisible, and the text after it.
+fn entity(text: &str) -> Option<(Option<char>, &str)> {
+    let inner = text.strip_prefix('&')?;
+    let end = inner.bytes().take(10).position(|byte| byte == b';')?;
+    let (name, after) = (&inner[..end], &inner[end + 1..]);
+    let letter = match name.strip_prefix('#') {
+        Some(number) => char::from_u32(match number.strip_prefix(['x', 'X']) {
+            Some(hex) => u32::from_str_radix(hex, 16).ok()?,
+            None => number.parse().ok()?,
+        })?,
+        None if ["zwj", "zwnj", "shy"].contains(&name) => '\u{200b}',
+        None => ENTITIES.split(' ').find_map(|entry| entry.strip_prefix(name)?.parse().ok())?,
+    };
+    Some((Some(letter).filter(|letter| *letter != '\u{200b}'), after))
 }
 
 fn starts_block(line: &str) -> bool {
@@ -220,7 +242,7 @@ impl Writer {
                 rest = comment.split_once(end).map_or("", |(_, after)| after);
             } else if let Some(tag) = tag(rest) {
                 rest = self.formula(&tag).map_or_else(|| self.apply(tag), Ok)?;
-            } else if let Some((letter, after)) = entities::read(rest) {
+            } else if let Some((letter, after)) = entity(rest) {
                 self.line.text.extend(letter);
                 rest = after;
             } else {
@@ -267,7 +289,7 @@ impl Writer {
             }
             _ if is_among(UNSEEN, &name) => return Ok(after),
             ("sup", false) => self.raised = Some(self.line.text.len()),
-            ("sup", true) => self.raise(),
+            ("sup", true) => self.end_superscript(),
             ("sub", false) => self.line.text.push('_'),
             ("br" | "p" | "div", _) if is_in_cell => self.space(),
             ("br", _) => self.break_line(),
@@ -316,7 +338,7 @@ impl Writer {
         Ok(())
     }
 
-    fn raise(&mut self) {
+    fn end_superscript(&mut self) {
         let text = &mut self.line.text;
         let Some(start) = self.raised.take().filter(|start| text.is_char_boundary(*start)) else {
             return;
@@ -331,7 +353,8 @@ impl Writer {
         };
     }
 
-    /// A long line counts unseen, since its blanks would be passed again and again.
+    /// Whether the current line has any text. A long line is assumed to, since scanning its blanks
+    /// for each new character would take quadratic time.
     fn has_text(&self) -> bool {
         self.line.text.len() > LONGEST_INDENT || !self.line.text.trim().is_empty()
     }

@@ -1,16 +1,15 @@
 //! Turns a problem's statement into its declaration, rules and cases, with no network and no model.
+//! `from_statement` calls it, and so do the commands in `commands::author`.
 //!
-//! `markup` gives its lines, `examples` finds the examples in them, and `problem` joins those with the
-//! solution's signature. `judging` reads the limits and the comparison, and `draft` the constraints.
-//! All that depends on a human language is data,
-//! which `wording` reads.
+//! `markup` gives the statement's lines, `examples` finds the examples in them, and `problem` joins
+//! those with the solution's signature. `judging` reads the limits and the comparison, and `draft`
+//! the constraints. All that depends on a human language is in TOML tables, which `wording` reads.
 
-mod cases;
 mod conclusion;
 mod copied;
 mod draft;
-mod entities;
 mod examples;
+mod from_cases;
 mod judging;
 mod line;
 mod markdown;
@@ -21,12 +20,12 @@ mod prose;
 mod types;
 mod wording;
 
-pub(crate) use cases::declare;
 use conclusion::Conclusion;
 use draft::Declaration;
 pub(crate) use draft::quoted;
 pub(crate) use examples::{Example, Pasted};
 use examples::{Examples, Samples};
+pub(crate) use from_cases::declare;
 use markup::Page;
 pub(crate) use print::tables;
 use problem::Problem;
@@ -37,7 +36,7 @@ use crate::base::units::MIB;
 use crate::base::{Drafted, Error, Inference, Inferred, Result, Rules, Setting, Style};
 use crate::inputs::{Schema, Signature};
 
-/// A page that a browser has saved whole fits, and so does any statement's text.
+/// The size limit for a statement. It is enough for a whole page that a browser has saved.
 pub(crate) const LARGEST: u64 = 2 * MIB;
 
 /// What is known besides the statement's text.
@@ -52,7 +51,7 @@ pub(crate) struct Sources {
     pub is_function: bool,
     /// What the flags say, which needn't be inferred.
     pub stated: Vec<Setting>,
-    /// What holds where the statement is silent.
+    /// The rules that apply where the statement gives none.
     pub rules: Rules,
 }
 
@@ -97,7 +96,8 @@ pub(crate) fn pasted(text: &str) -> Result<Option<Pasted>> {
     find(text).or_else(|_| find(&format!("Examples\n{text}")))
 }
 
-/// These settings with the inputs that samples alone suggest, if some layout fits them. `name` is their evidence.
+/// Adds to the text of `tables` a declaration of inputs that is drafted from the samples alone, if
+/// some layout fits them. `name` is cited as the evidence.
 pub(crate) fn with_drafted_inputs(tables: &str, samples: &[Example], name: &str) -> String {
     let page = Page { name: name.into(), lines: Vec::new(), is_plain: false };
     let prose = Prose { sentences: &[], evidence: &[], wording: Wording::of("") };

@@ -1,9 +1,12 @@
-//! What is called, with which inputs, and what its answer is: from the examples and the signatures.
+//! Works out from the examples and the signatures which function is called, with which inputs, and
+//! what its answer is.
+//!
+//! The [`Problem`] here is only that part of a `load::Problem`. Each of its inputs is a [`Slot`].
 
 use super::Sources;
 use super::conclusion::Conclusion;
 use super::examples::{Calls, Cell, Example, MOST_INPUTS, Row};
-pub(super) use super::prose::Prose;
+use super::prose::Prose;
 use super::types::{self, Hint, Typed};
 use crate::base::{Error, Evidence, Inference, Inferred, ReadAs, Result, Setting, Style, text};
 use crate::inputs::{
@@ -31,11 +34,13 @@ pub(super) struct Problem {
     pub inferences: Vec<Inference>,
     /// What is in doubt about the answers.
     pub guesses: Vec<Inferred<Setting>>,
-    /// For a program that reads stdin, its tables with only the keys of their layout. Their leaves are the slots.
+    /// For a program that reads stdin, its `[[input]]` tables with only the keys that give their
+    /// layout. The innermost tables correspond to the slots, in order.
     pub layout: Vec<InputTable>,
 }
 
-/// A parameter, with the values that the examples give it.
+/// One input, such as a function's parameter or a variable on stdin, with the values that the
+/// examples give it.
 pub(super) struct Slot {
     pub name: String,
     /// What the source files call it.
@@ -45,7 +50,8 @@ pub(super) struct Slot {
     pub method: Option<usize>,
     pub values: Vec<Value>,
     pub subscripts: Subscripts,
-    /// The name of the list of blocks, if each of them has the slot.
+    /// If the slot is inside a repeated block, such as one of several tests, the name of that list
+    /// of blocks.
     pub block: Option<String>,
 }
 
@@ -53,7 +59,8 @@ pub(super) struct Slot {
 #[derive(Clone, Copy, Default)]
 pub(super) struct Subscripts {
     pub first: i128,
-    /// The first one says which row has the slot, as in `M_i` for the M of each row.
+    /// Whether the first subscript selects the row that the slot is in, as in `M_i` for the M of
+    /// each row.
     pub starts_with_row: bool,
 }
 
@@ -113,7 +120,7 @@ struct Reader<'a> {
 }
 
 impl Reader<'_> {
-    /// Without a sentence that shows it, the examples are the evidence.
+    /// Records a conclusion. Its evidence is the sentence, or the examples if there is none.
     fn conclude(&mut self, conclusion: Conclusion, sentence: Option<Evidence>) {
         self.problem
             .inferences
@@ -139,7 +146,7 @@ impl Reader<'_> {
         let is_named = prose.has("solution_function");
         self.problem.name = if is_named { USUAL_NAME } else { ANY_NAME }.into();
         if sources.is_function && !is_named {
-            refuse_misfit(sources.offered.first().map_or(&[], Vec::as_slice), count)?;
+            refuse_other_arity(sources.offered.first().map_or(&[], Vec::as_slice), count)?;
         }
         let order = column_order(&names, signatures.first().copied());
         let names: Vec<&str> = order.iter().map(|&column| names[column]).collect();
@@ -417,14 +424,15 @@ fn column_order(names: &[&str], signature: Option<&Signature>) -> Vec<usize> {
     by_name.filter(is_whole).unwrap_or_else(|| (0..names.len()).collect())
 }
 
-/// What the first file that says anything of the result says.
+/// The result type in the first signature that states one.
 fn stated_result<'a>(signatures: &[&'a Signature]) -> Option<&'a Annotation> {
     signatures.iter().map(|own| &own.returns).find(|returns| **returns != Annotation::Unstated)
 }
 
-/// Where a statement doesn't name its function, a file whose function takes other inputs may be right
-/// all the same: the examples may also give what the site sets up.
-fn refuse_misfit(offered: &[Signature], inputs: usize) -> Result<()> {
+/// Fails as undecided if the file's function takes another number of inputs than the examples have.
+/// The file may be right all the same, since the examples may also give values that the site sets
+/// up itself.
+fn refuse_other_arity(offered: &[Signature], inputs: usize) -> Result<()> {
     let misfit = offered.first().filter(|_| Signature::choose(offered, inputs).is_none());
     let Some(own) = misfit.filter(|own| own.name != USUAL_NAME) else { return Ok(()) };
     let (name, taken) = (&own.name, own.parameters.len());

@@ -17,7 +17,7 @@ pub(super) struct Prose<'a> {
     pub wording: &'a Wording,
 }
 
-/// The page's sentences in lower case, and the evidence that each would be.
+/// The page's sentences in lower case, and for each one the evidence that cites it.
 pub(super) fn sentences(page: &Page) -> (Vec<String>, Vec<Evidence>) {
     let lowered = |letter: char| {
         let mut plain = SUPERSCRIPTS.chars().zip("0123456789-".chars());

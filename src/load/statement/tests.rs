@@ -3,7 +3,7 @@ use std::path::Path;
 use super::{Depth, Sources, Statement, read};
 use crate::base::{ErrorKind, Result};
 use crate::inputs::{Formal, Signature};
-use crate::load::file;
+use crate::load::settings_file;
 
 fn statement(text: &str) -> Statement {
     read(text, &Sources::default(), Depth::Types).unwrap()
@@ -206,7 +206,7 @@ fn copied(text: &str) -> String {
 }
 
 fn lines(text: &str) -> Vec<String> {
-    let shown = |line: super::markup::Line| match line.block {
+    let shown = |line: super::line::Line| match line.block {
         Some(_) => format!("| {}", line.text),
         None => line.text,
     };
@@ -377,7 +377,8 @@ fn the_printed_settings_are_the_problem_itself() {
         "Input\n[\"Box\",\"put\"]\n[[1],[2]]\nOutput\n[null,3]".into(),
     ] {
         let direct = read(&text, &Sources::default(), Depth::Rules).unwrap();
-        let printed = file::parse(direct.settings.as_bytes(), Path::new("judge.toml")).unwrap();
+        let printed =
+            settings_file::parse(direct.settings.as_bytes(), Path::new("judge.toml")).unwrap();
         assert_eq!(printed.rules.base, direct.rules, "{}", direct.settings);
         assert_eq!(printed.interface.drafted, direct.drafted);
         assert_eq!(format!("{:?}", printed.interface.schema), format!("{:?}", direct.schema));

@@ -24,7 +24,7 @@ impl Hint<'_> {
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Typed {
     pub ty: Type,
-    /// Whether a compiler holds some file to this type, so that an `int` can't be widened to a `long`.
+    /// Whether a compiled signature has this type, so that an `int` can't be widened to a `long`.
     pub is_fixed: bool,
 }
 

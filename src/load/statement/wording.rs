@@ -1,5 +1,8 @@
-//! What statements say and how they say it, from one table for each language: `english.toml`,
-//! `korean.toml` and `japanese.toml`. The English one describes the keys.
+//! Recognises what a statement says, by the patterns in the TOML tables of each human language.
+//!
+//! A label is a heading such as "Sample Input", a cue is a phrase in a sentence such as "in any
+//! order", and a rule rewrites a phrase or gives its meaning. `english.toml` describes the keys.
+//! The tables in `draft/` and `draft/stdin/` add the wording of constraints.
 
 use std::collections::BTreeMap;
 use std::rc::Rc;
@@ -25,14 +28,14 @@ struct Language {
     labels: BTreeMap<String, String>,
     cues: BTreeMap<String, BTreeMap<String, String>>,
     parts: BTreeMap<String, String>,
-    rules: BTreeMap<Rules, Vec<(String, String)>>,
+    rules: BTreeMap<RuleList, Vec<(String, String)>>,
     filler: String,
 }
 
 /// Lists of patterns, each with what it stands for.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Rules {
+pub(super) enum RuleList {
     Flattened,
     Spellings,
     Letters,
@@ -143,7 +146,7 @@ impl Wording {
         self.find(cue, sentences).is_some()
     }
 
-    pub(super) fn rules(&self, which: Rules) -> impl Iterator<Item = (Rc<Regex>, &str)> {
+    pub(super) fn rules(&self, which: RuleList) -> impl Iterator<Item = (Rc<Regex>, &str)> {
         let all =
             self.languages.iter().filter_map(move |language| language.rules.get(&which)).flatten();
         all.map(|(pattern, meaning)| (regex(pattern), meaning.as_str()))

@@ -1,4 +1,4 @@
-//! A Polygon package, as its `problem.xml` describes it.
+//! Reads a Polygon package from its `problem.xml`. `package::read` calls it.
 
 mod groups;
 mod solutions;
@@ -10,7 +10,7 @@ use std::time::Duration;
 
 use xml::Element;
 
-use super::{POLYGON_FILE, Package, Scoring, Tests, unsupported};
+use super::{POLYGON_FILE, Package, SchemeSource, Tests, unsupported};
 use crate::base::files;
 use crate::base::units::MIB;
 use crate::base::{Error, Limits, NamedFiles, ProgramSpec, Result, Rules};
@@ -61,7 +61,8 @@ pub(super) fn read(root: &Path) -> Result<Problem> {
         )
     }));
     let is_interactive = interactor.is_some();
-    // An interactor gets the checker's arguments, and would refuse these, as an old testlib does.
+    // The checker is told the testset and the group only if it can accept them. An old testlib
+    // refuses these arguments, and so would an interactor, which gets the same ones.
     let testlib = files::read_text(&root.join("files/testlib.h"), LARGEST_FILE).ok();
     let tells_checker =
         !is_interactive && testlib.is_none_or(|own| own.contains("checker.setGroup"));
@@ -102,7 +103,7 @@ pub(super) fn read(root: &Path) -> Result<Problem> {
             submissions,
             rules,
             is_scored: scheme.is_scored,
-            scoring: Scoring::Stated(scheme),
+            scoring: SchemeSource::Stated(scheme),
             states_time_limit: true,
             ..Package::default()
         })),
@@ -197,8 +198,8 @@ fn generator(problem: Element, test: Element, name: &str) -> Result<(ProgramSpec
     ))
 }
 
-/// The rules of each test, by its name. They add the arguments that tell a testlib validator the testset
-/// and the group, and for a test in a group the checker too.
+/// The rules of each test, by its name. They pass `--testset` and `--group` to a testlib validator.
+/// With `tells_checker`, the checker gets them too for a test that is in a group.
 fn tool_arguments(
     testset: Element,
     tests: &[PolygonTest],

@@ -6,7 +6,7 @@ use crate::base::Result;
 use crate::base::Verdict::{self, Ac, Mle, Ole, Re, Tle, Wa};
 use crate::load::Filter;
 use crate::load::expectation::{ANY, Expectation, FAILURES, Requirement};
-use crate::load::package::Sorted;
+use crate::load::package::KnownSolutions;
 
 /// Each tag, with the verdicts of which some test must get one. Every other test may also get AC.
 const TAGS: [(&str, &[Verdict]); 11] = [
@@ -29,7 +29,7 @@ fn by_tag(element: Element) -> Option<Requirement> {
 }
 
 /// Reads the solutions, and puts the main one first.
-pub(super) fn read(problem: Element, tests: &[PolygonTest]) -> Result<Sorted> {
+pub(super) fn read(problem: Element, tests: &[PolygonTest]) -> Result<KnownSolutions> {
     let mut solutions: Vec<Element> = problem.all("assets/solutions/solution").collect();
     solutions.sort_by_key(|own| own.attribute("tag") != Some("main"));
     let (mut expectations, mut others) = (Vec::new(), Vec::new());
@@ -49,7 +49,8 @@ pub(super) fn read(problem: Element, tests: &[PolygonTest]) -> Result<Sorted> {
     Ok((expectations, others))
 }
 
-/// In a group with a tag of its own, that tag says which verdicts are permitted.
+/// Combines the solution's tag with its extra tags. In a group that has an extra tag, that tag says
+/// which verdicts are permitted.
 fn with_extra_tags(
     whole: Requirement,
     solution: Element,

@@ -7,7 +7,7 @@ use super::formula::{Formula, Place};
 use super::names::{Names, Part, Scope};
 use crate::base::text::regex;
 
-/// A rule belongs to the last input that it names.
+/// Attaches the rule to the last input that it names, or to the slot `first` if that comes later.
 pub(super) fn in_last_input(rule: String, first: usize, names: &Names) -> Fact {
     let words = rule.split(|c: char| !c.is_alphanumeric() && c != '_');
     let slot_of = |word: &str| {
@@ -17,14 +17,15 @@ pub(super) fn in_last_input(rule: String, first: usize, names: &Names) -> Fact {
     Fact::Assume(words.filter_map(slot_of).fold(first, usize::max), rule)
 }
 
-/// A condition on single values or on those of one row, which is an expression once it has lost its `[i]`.
+/// The rule for a condition on single values, or on the values of one row. Without its `[i]`, such
+/// a condition is already an expression.
 pub(super) fn condition(text: &str, names: &Names) -> Claim {
     let rule = regex(r"\b(\d+) ?([A-Za-z]\b)").replace_all(text, "$1 * $2").replace("[i]", "");
-    // A statement's other subscripts may count from 1.
+    // Any other subscript is refused, since the statement may count from 1.
     (!rule.contains('[')).then(|| vec![in_last_input(rule, 0, names)])
 }
 
-/// One cell of a grid or a string, such as `C[1][1]`, is this letter.
+/// The rule that one cell of a grid or a string, such as `C[1][1]`, is this letter.
 pub(super) fn letter_at(cell: &str, letter: &str, names: &Names, scope: Scope) -> Claim {
     let Formula::Written(cell, slot) = names.formula(cell, scope)? else { return None };
     Some(vec![Fact::Assume(slot, format!("{cell} == '{letter}'"))])
@@ -45,7 +46,8 @@ pub(super) fn about_all(Part { place, levels }: Part, rule: &str, names: &Names)
     }
 }
 
-/// Each row of a grid is in order, or each column. `sign` stands between an item and the next.
+/// The rule that each row of a grid is sorted, or each column. `sign` stands between an item and
+/// the next.
 pub(super) fn sorted_grid(name: &str, is_by_rows: bool, sign: &str) -> String {
     let (earlier, first_row, first_column) =
         if is_by_rows { ("[i][j - 1]", "", "1, ") } else { ("[i - 1][j]", "1, ", "") };
@@ -54,7 +56,7 @@ pub(super) fn sorted_grid(name: &str, is_by_rows: bool, sign: &str) -> String {
     )
 }
 
-/// No node is an end of more than so many edges.
+/// The rule that no node has more than `most` edges.
 pub(super) fn degrees(edges: &str, most: &str) -> String {
     let degree = |node: &str| {
         [0, 1].map(|end| format!("count((row[{end}] for row in {edges}), {node})")).join(" + ")
@@ -87,7 +89,7 @@ pub(super) fn total(each: &str, most: &str, names: &Names, scope: Scope) -> Clai
     Some(facts)
 }
 
-/// No two rows agree in all these columns.
+/// The rule that no two rows agree in all these columns.
 pub(super) fn tuples(columns: &[String], names: &Names, scope: Scope) -> Claim {
     let places = columns.iter().map(|own| Some(names.part(own, scope)?.place));
     let places: Vec<Place> = places.collect::<Option<_>>()?;

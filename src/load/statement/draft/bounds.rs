@@ -1,11 +1,11 @@
-//! Turns relations into bounds. Each goes to the last quantity that it names, since a size or a range
-//! can refer only to earlier inputs. Constants also pass along the relations, so that an earlier
-//! quantity leaves room for the later ones.
+//! Turns relations such as `k <= n` into bounds. A relation bounds the last quantity that it names,
+//! since a size or a range can refer only to earlier inputs. Constant bounds also propagate along
+//! the relations, so that an earlier quantity leaves room for the later ones.
 
 use std::collections::BTreeMap;
 
 use super::facts::{Relation, Sign};
-use super::formula::{Aspect, ENDLESS, Formula, Quantity, Span};
+use super::formula::{Aspect, Formula, Quantity, Span, UNBOUNDED};
 use crate::inputs::Base;
 use crate::load::statement::problem::Slot;
 
@@ -84,11 +84,11 @@ impl Bounds {
                 }
             }
         }
-        bounds.spread(&stated, slots);
+        bounds.propagate(&stated, slots);
         for &quantity in wanted {
-            bounds.fill(quantity, slots);
+            bounds.fill_from_examples(quantity, slots);
         }
-        bounds.spread(&stated, slots);
+        bounds.propagate(&stated, slots);
         bounds
     }
 
@@ -151,7 +151,7 @@ impl Bounds {
     }
 
     pub(super) fn span(&self, quantity: Quantity) -> Span {
-        self.spans.get(&quantity).copied().unwrap_or([-ENDLESS, ENDLESS])
+        self.spans.get(&quantity).copied().unwrap_or([-UNBOUNDED, UNBOUNDED])
     }
 
     fn narrow(&mut self, quantity: Quantity, formula: &Formula, ends: &[usize]) {
@@ -165,7 +165,7 @@ impl Bounds {
         self.spans.insert(quantity, span);
     }
 
-    fn spread(&mut self, relations: &[Relation], slots: &[Slot]) {
+    fn propagate(&mut self, relations: &[Relation], slots: &[Slot]) {
         for relation in (0..3).flat_map(|_| relations) {
             let quantities: Vec<Quantity> =
                 relation.left.quantities().chain(relation.right.quantities()).collect();
@@ -196,7 +196,7 @@ impl Bounds {
         self.formulas.get(&quantity).map_or(&[], |ends| &ends[end])
     }
 
-    fn fill(&mut self, quantity: Quantity, slots: &[Slot]) {
+    fn fill_from_examples(&mut self, quantity: Quantity, slots: &[Slot]) {
         let [least, most] = quantity.seen(slots).unwrap_or([1, 1]);
         let (mut span, has_upper) = (self.span(quantity), self.is_stated(quantity, 1));
         // "At most 100" starts at 1, unless an example goes lower.
@@ -217,15 +217,15 @@ impl Bounds {
             let own = formula.span(&|own| self.span(own))[end];
             if end == 0 { own >= number } else { own <= number }
         };
-        let is_endless = !is_finite(self.span(quantity)[end]) && !all.is_empty();
-        if !is_endless && !all.iter().any(keeps_it) {
+        let is_unbounded = !is_finite(self.span(quantity)[end]) && !all.is_empty();
+        if !is_unbounded && !all.iter().any(keeps_it) {
             all.push(Formula::Whole(number));
         }
         if all.len() == 1 { all.remove(0) } else { Formula::Call(["max", "min"][end], all) }
     }
 }
 
-/// Whether the number is a real bound. Arithmetic on [`ENDLESS`] gives numbers near it, which aren't.
+/// Whether the number is a real bound. Arithmetic on [`UNBOUNDED`] gives numbers near it, which aren't.
 pub(super) fn is_finite(number: i128) -> bool {
-    number.abs() < ENDLESS / 1_000_000
+    number.abs() < UNBOUNDED / 1_000_000
 }

@@ -4,7 +4,7 @@ use super::assumptions;
 use super::facts::{Claim, Fact, Relation, Sign, member_of, one_of_words, relation};
 use super::formula::{Formula, Place};
 use super::names::{Names, Part, Scope};
-use super::values::Listed;
+use super::values::AllowedValues;
 use crate::inputs::{Base, Sorted, WrittenBound, WrittenChoices};
 use crate::load::statement::problem::Slot;
 use crate::load::statement::wording::Wording;
@@ -287,7 +287,7 @@ impl Clause {
                 }
             }
             "letters" | "among" => {
-                let listed = Listed::read(&self.argument, wording)?;
+                let listed = AllowedValues::read(&self.argument, wording)?;
                 let is_letter = slot.ty.base == Base::Char
                     || self.verb == "letters"
                     || levels == names.dimensions(place);
@@ -382,7 +382,8 @@ fn relations(text: &str, names: &Names) -> Vec<Claim> {
     claims
 }
 
-/// A statement's `i` counts from the first subscript of the list that the relation is about.
+/// Rewrites `i` in a relation for an index that counts from 0. In the statement, it counts from the
+/// first subscript of the list that the relation is about.
 fn with_index_from_zero(sides: [Formula; 2], names: &Names) -> Option<[Formula; 2]> {
     let has_index = sides.iter().any(|own| own.leaves().contains(&&Formula::Index));
     let Some(slot) = sides.iter().filter_map(Formula::last_slot).max().filter(|_| has_index) else {

@@ -1,7 +1,8 @@
-//! Says what a draft leaves in doubt: lines that it doesn't keep, and numbers that may be no powers.
+//! Says what a draft leaves in doubt: lines that it doesn't enforce, and numbers such as 105 that
+//! it has read as powers.
 
 use super::facts::Fact;
-use super::keys::Drafter;
+use super::keys::TableWriter;
 use super::lines::{Purpose, Sentence};
 use super::names::{Names, Scope};
 use crate::base::{Doubt, Evidence};
@@ -9,7 +10,8 @@ use crate::load::statement::problem::Problem;
 use crate::load::statement::wording::Wording;
 
 impl Doubt {
-    /// The doubts that version 0.1 wrote as comments into the settings with this name.
+    /// Reads the doubts that a settings file gives as comments, such as `# not understood: ...`,
+    /// instead of `[[doubt]]` tables. `name` is the file's name.
     pub(crate) fn in_comments(settings: &str, name: &str) -> Vec<Self> {
         let doubt = |(line, number): (&str, usize)| {
             let place = Evidence::line(name, number, line).place;
@@ -26,7 +28,7 @@ impl Doubt {
                     place,
                     ..Sentence::read(line, Purpose::Description, &Vec::new(), wording)
                 }
-                .unkept(wording),
+                .doubt_if_unenforced(wording),
             )
         };
         settings.lines().zip(1..).filter_map(doubt).collect()
@@ -35,7 +37,7 @@ impl Doubt {
 
 impl Sentence {
     /// The doubt that the sentence leaves if no rule keeps it.
-    pub(super) fn unkept(&self, wording: &Wording) -> Doubt {
+    pub(super) fn doubt_if_unenforced(&self, wording: &Wording) -> Doubt {
         let (line, evidence) = (self.written.clone(), self.place.clone());
         match self.answer_bound(wording) {
             Some(most) => Doubt::AnswerBound { line, evidence, most },
@@ -61,12 +63,12 @@ impl Sentence {
     pub(super) fn powers(
         &self,
         facts: &[Fact],
-        drafter: &Drafter,
+        writer: &TableWriter,
         problem: &Problem,
     ) -> Vec<Doubt> {
         let rule = |fact: &Fact| match fact {
             Fact::Relation(relation) => {
-                drafter.rule(relation).map(|(slot, rule)| (problem.slots[slot].name.clone(), rule))
+                writer.rule(relation).map(|(slot, rule)| (problem.slots[slot].name.clone(), rule))
             }
             Fact::MostCalls(most) => {
                 let calls = problem.name_of_calls();

@@ -2,12 +2,12 @@
 
 use super::facts::{Fact, Relation, Sign};
 use super::formula::{Aspect, Formula, Place, Quantity, below, bound_of};
-use super::keys::Drafter;
+use super::keys::TableWriter;
 use crate::inputs::{Value, WrittenBound};
 
 /// Where an expression stands, which decides how it names a list's items.
 #[derive(Clone, Copy)]
-enum Standpoint {
+enum Context {
     /// In this quantity's own key.
     Key(Quantity),
     /// In a rule for each row of this slot.
@@ -16,7 +16,7 @@ enum Standpoint {
     Loop,
 }
 
-impl Drafter<'_> {
+impl TableWriter<'_> {
     pub(super) fn bound(
         &self,
         formula: &Formula,
@@ -24,7 +24,7 @@ impl Drafter<'_> {
         end: usize,
     ) -> Option<WrittenBound> {
         formula.constant().map(bound_of).or_else(|| {
-            self.spell(formula, Standpoint::Key(of), end == 1).map(WrittenBound::Expression)
+            self.spell(formula, Context::Key(of), end == 1).map(WrittenBound::Expression)
         })
     }
 
@@ -60,20 +60,20 @@ impl Drafter<'_> {
 
     /// Writes a formula as an expression. If `is_ceiling`, it must hold as an upper bound, so a
     /// quantity with many values is written as their minimum.
-    fn spell(&self, formula: &Formula, standpoint: Standpoint, is_ceiling: bool) -> Option<String> {
+    fn spell(&self, formula: &Formula, context: Context, is_ceiling: bool) -> Option<String> {
         formula.spell(!is_ceiling, &|leaf, takes_greatest| match leaf {
             Formula::Of(own) => {
-                self.spell_quantity(*own, standpoint, if takes_greatest { "max" } else { "min" })
+                self.spell_quantity(*own, context, if takes_greatest { "max" } else { "min" })
             }
             Formula::Written(text, _) => Some(text.clone()),
-            _ => Some(if matches!(standpoint, Standpoint::Loop) { "i" } else { "index" }.into()),
+            _ => Some(if matches!(context, Context::Loop) { "i" } else { "index" }.into()),
         })
     }
 
     fn spell_quantity(
         &self,
         quantity: Quantity,
-        standpoint: Standpoint,
+        context: Context,
         extreme: &str,
     ) -> Option<String> {
         let (Quantity { place, aspect }, slots) = (quantity, self.names.slots);
@@ -92,15 +92,15 @@ impl Drafter<'_> {
                 .map(Value::len)
                 .collect::<Vec<_>>()
         };
-        match standpoint {
-            Standpoint::Key(Quantity { place: Place { slot, .. }, .. }) | Standpoint::Row(slot)
+        match context {
+            Context::Key(Quantity { place: Place { slot, .. }, .. }) | Context::Row(slot)
                 if slot == place.slot && place.column.is_some() =>
             {
                 Some(measured(self.column_name(place)))
             }
             _ if place.column.is_some() && slots[place.slot].ty.depth == 1 => Some(part_of(name)),
-            Standpoint::Loop if self.is_per_item(quantity) => Some(part_of(&format!("{name}[i]"))),
-            Standpoint::Key(own)
+            Context::Loop if self.is_per_item(quantity) => Some(part_of(&format!("{name}[i]"))),
+            Context::Key(own)
                 if self.is_per_item(quantity)
                     && self.is_per_item(own)
                     && lengths(own.place.slot) == lengths(place.slot) =>
@@ -136,11 +136,11 @@ impl Drafter<'_> {
             Sign::Equal => ("==", left.clone()),
             Sign::Unequal => ("!=", left.clone()),
         };
-        let spelled = |standpoint| {
+        let spelled = |context| {
             Some(format!(
                 "{} {symbol} {}",
-                self.spell(&left, standpoint, false)?,
-                self.spell(right, standpoint, true)?
+                self.spell(&left, context, false)?,
+                self.spell(right, context, true)?
             ))
         };
         let name_of = |own: &Quantity| &self.names.slots[own.place.slot].name;
@@ -154,14 +154,12 @@ impl Drafter<'_> {
                 format!("count({}, {number}) == 0", name_of(own))
             }
             _ if many.iter().all(|own| own.place.slot == slot && own.place.column.is_some()) => {
-                spelled(Standpoint::Row(slot))?
+                spelled(Context::Row(slot))?
             }
-            ([first, ..], ..) if many.iter().all(|own| self.is_per_item(*own)) => format!(
-                "all({} for i in range(len({})))",
-                spelled(Standpoint::Loop)?,
-                name_of(first)
-            ),
-            _ if matches!(sign, Sign::Below(_)) => spelled(Standpoint::Row(usize::MAX))?,
+            ([first, ..], ..) if many.iter().all(|own| self.is_per_item(*own)) => {
+                format!("all({} for i in range(len({})))", spelled(Context::Loop)?, name_of(first))
+            }
+            _ if matches!(sign, Sign::Below(_)) => spelled(Context::Row(usize::MAX))?,
             _ => return None,
         };
         Some((slot, rule))

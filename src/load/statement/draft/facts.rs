@@ -43,7 +43,8 @@ pub(super) enum Sign {
     Unequal,
 }
 
-/// Facts that stand or fall together. `None` if the clause's names mean nothing.
+/// Facts that are kept or dropped together. It is `None` if the clause names something that is not
+/// an input.
 pub(super) type Claim = Option<Vec<Fact>>;
 
 pub(super) fn relation(left: impl Into<Formula>, sign: Sign, right: impl Into<Formula>) -> Fact {

@@ -3,8 +3,8 @@
 use crate::inputs::{Value, WrittenBound};
 use crate::load::statement::problem::Slot;
 
-/// Stands for no bound. Sums and products stop there.
-pub(super) const ENDLESS: i128 = 10i128.pow(30);
+/// Stands for infinity. Sums and products are clamped to it.
+pub(super) const UNBOUNDED: i128 = 10i128.pow(30);
 const MOST_LEAVES: usize = 64;
 
 /// The least and the greatest value.
@@ -118,7 +118,7 @@ impl Formula {
 
     pub(super) fn plus(self, step: i128) -> Self {
         let (base, own) = match (self.constant(), self) {
-            (Some(number), _) => return Self::Whole((number + step).clamp(-ENDLESS, ENDLESS)),
+            (Some(number), _) => return Self::Whole((number + step).clamp(-UNBOUNDED, UNBOUNDED)),
             (_, Self::Binary(sign @ ('+' | '-'), parts)) if parts[1].constant().is_some() => {
                 let [base, own] = *parts;
                 (base, own.constant().unwrap_or(0) * if sign == '+' { 1 } else { -1 })
@@ -213,7 +213,7 @@ impl Formula {
     pub(super) fn span(&self, of: &impl Fn(Quantity) -> Span) -> Span {
         let spans: Vec<Span> = self.parts().iter().map(|part| part.span(of)).collect();
         let corners = |apply: fn(i128, i128) -> i128| {
-            let all = spans[0].map(|a| spans[1].map(|b| apply(a, b).clamp(-ENDLESS, ENDLESS)));
+            let all = spans[0].map(|a| spans[1].map(|b| apply(a, b).clamp(-UNBOUNDED, UNBOUNDED)));
             let all = all.as_flattened().iter().copied();
             [all.clone().min().unwrap_or(0), all.max().unwrap_or(0)]
         };
@@ -223,7 +223,7 @@ impl Formula {
         match self {
             Self::Whole(number) => [*number; 2],
             Self::Of(quantity) => of(*quantity),
-            Self::Index => [0, ENDLESS],
+            Self::Index => [0, UNBOUNDED],
             Self::Binary('+', _) => corners(|a, b| a + b),
             Self::Binary('-', _) => corners(|a, b| a - b),
             Self::Binary('*', _) => corners(i128::saturating_mul),
@@ -233,15 +233,16 @@ impl Formula {
             }
             Self::Call("min", _) => each_end(i128::min),
             Self::Call("max", _) => each_end(i128::max),
-            _ => [-ENDLESS, ENDLESS],
+            _ => [-UNBOUNDED, UNBOUNDED],
         }
     }
 
-    /// Writes the formula as an expression. `leaf` writes each part that isn't a number, and gets
-    /// the flag `falls`, which is inverted inside whatever is subtracted or divided by.
+    /// Writes the formula as an expression. `leaf` writes each part that isn't a number. It gets
+    /// `takes_greatest`, which says whether a quantity with many values stands for its maximum or
+    /// its minimum, and which is inverted inside whatever is subtracted or divided by.
     pub(super) fn spell(
         &self,
-        falls: bool,
+        takes_greatest: bool,
         leaf: &impl Fn(&Self, bool) -> Option<String>,
     ) -> Option<String> {
         let rank = |formula: &Self| match (formula, formula.constant()) {
@@ -259,22 +260,26 @@ impl Formula {
             (Self::Binary(..), _) => 2,
             _ => 4,
         };
-        let part = |part: &Self, least_rank: u8, falls: bool| {
-            part.spell(falls, leaf)
+        let part = |part: &Self, least_rank: u8, takes_greatest: bool| {
+            part.spell(takes_greatest, leaf)
                 .map(|text| if rank(part) < least_rank { format!("({text})") } else { text })
         };
         Some(match (self, self.constant()) {
             (_, Some(number)) => spell_number(number),
             (Self::Real(number), _) => format!("{number:?}"),
             (Self::Binary('^', parts), _) => {
-                format!("{}^{}", part(&parts[0], 4, falls)?, part(&parts[1], 4, falls)?)
+                format!(
+                    "{}^{}",
+                    part(&parts[0], 4, takes_greatest)?,
+                    part(&parts[1], 4, takes_greatest)?
+                )
             }
             (Self::Binary(operator, parts), _) => {
                 let own = rank(self);
                 format!(
                     "{} {operator} {}",
-                    part(&parts[0], own, falls)?,
-                    part(&parts[1], own + 1, falls != "-/".contains(*operator))?
+                    part(&parts[0], own, takes_greatest)?,
+                    part(&parts[1], own + 1, takes_greatest != "-/".contains(*operator))?
                 )
             }
             (Self::Call(name, parts), _) => {
@@ -282,12 +287,12 @@ impl Formula {
                     "{name}({})",
                     parts
                         .iter()
-                        .map(|own| part(own, 0, falls))
+                        .map(|own| part(own, 0, takes_greatest))
                         .collect::<Option<Vec<_>>>()?
                         .join(", ")
                 )
             }
-            (other, _) => leaf(other, falls)?,
+            (other, _) => leaf(other, takes_greatest)?,
         })
     }
 }

@@ -11,10 +11,12 @@ use super::formula::{Aspect, Formula, Place, Quantity};
 use super::keys::{has_repeated_edges, width};
 use super::names::Names;
 use crate::inputs::{Base, GraphKind, Sorted, Value};
-use crate::load::statement::problem::{Prose, Slot};
-use crate::load::statement::wording::Rules;
+use crate::load::statement::problem::Slot;
+use crate::load::statement::prose::Prose;
+use crate::load::statement::wording::RuleList;
 
-/// Rules that exclude each other, the narrowest first, each with how it is told to the user.
+/// Alternative guesses, of which the first that fits is kept. The narrowest comes first, and each
+/// has its description for the user.
 pub(super) type Choice = Vec<(String, Vec<Fact>)>;
 
 pub(super) struct Guesser<'a> {
@@ -204,7 +206,7 @@ impl Guesser<'_> {
             .collect()
     }
 
-    /// Whether it is a grid of nothing but zeros and ones.
+    /// Whether the place is a grid that holds only zeros and ones.
     fn holds_flags(&self, place: Place) -> bool {
         place.column.is_none()
             && self.slot(place.slot).ty.depth == 2
@@ -384,7 +386,7 @@ impl Guesser<'_> {
             let formats = self
                 .prose
                 .wording
-                .rules(Rules::Formats)
+                .rules(RuleList::Formats)
                 .filter(|(sign, _)| samples.iter().any(|own| sign.is_match(own)));
             let patterns = formats
                 .map(|(_, pattern)| pattern.to_string())

@@ -18,7 +18,8 @@ const LONG: Span = [i64::MIN as i128, i64::MAX as i128];
 /// The most calls on a class, if the statement doesn't say.
 const USUAL_CALLS: i128 = 100;
 
-pub(super) struct Drafter<'a> {
+/// Works out the bounds that a set of facts gives, and writes the `[[input]]` tables for them.
+pub(super) struct TableWriter<'a> {
     pub names: &'a Names<'a>,
     pub facts: &'a [Fact],
     pub bounds: Bounds,
@@ -57,7 +58,7 @@ pub(super) fn has_repeated_edges(slot: &Slot) -> bool {
     })
 }
 
-impl<'a> Drafter<'a> {
+impl<'a> TableWriter<'a> {
     /// Returns `None` if a fact names a column that doesn't exist. If `fills`, the examples supply
     /// the bounds that no fact states.
     pub(super) fn new(names: &'a Names, facts: &'a [Fact], fills: bool) -> Option<Self> {

@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::clauses::Clause;
 use crate::base::text;
-use crate::load::statement::markup::{Line, Page};
-use crate::load::statement::wording::{Rules, Wording};
+use crate::load::statement::line::Line;
+use crate::load::statement::markup::Page;
+use crate::load::statement::wording::{RuleList, Wording};
 
 /// A real statement has about a dozen constraints. These limits bound the work on any other text.
 pub(super) const MOST_LINES: usize = 80;
@@ -35,7 +36,7 @@ pub(super) struct Sentence {
     /// The clauses of each rule that matched, with the part of `text` that it matched.
     pub clauses: Vec<(Range<usize>, Vec<Clause>)>,
     pub purpose: Purpose,
-    /// The one command that it is about.
+    /// The index of the command or method that the sentence is about, if it is about just one.
     pub method: Option<usize>,
     /// Its file and line.
     pub place: String,
@@ -100,14 +101,14 @@ pub(super) fn is_flattened(page: &Page) -> bool {
         && page.lines.iter().all(|line| !line.text.contains(['^', '²', '³', '⁴', '⁵', '⁹']))
 }
 
-pub(super) fn respelled(text: &str, rules: Rules, wording: &Wording) -> String {
+pub(super) fn rewritten(text: &str, rules: RuleList, wording: &Wording) -> String {
     wording.rules(rules).fold(text.into(), |text: String, (pattern, spelling)| {
         pattern.replace_all(&text, spelling).into_owned()
     })
 }
 
 /// Rewrites `10⁴` as `10^4`, and `uᵢ` as `u_i`.
-pub(super) fn unraised(text: &str) -> String {
+pub(super) fn with_ascii_scripts(text: &str) -> String {
     let (mut plain, mut last_mark) = (String::new(), None);
     for letter in text.chars() {
         let kinds = [('^', "⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ⁻", "0123456789n-"), ('_', "₀₁₂₃ᵢⱼ", "0123ij")];
@@ -126,7 +127,8 @@ pub(super) fn unraised(text: &str) -> String {
 }
 
 impl Sentence {
-    /// Where exponents may be lost, it reads a number such as 105 as a power, and as itself too.
+    /// Reads the text with `read`. If the page may have lost its exponents, a number such as 105 is
+    /// read as a power, and the plain reading is kept in `literally`.
     pub(super) fn with_powers(
         text: &str,
         is_flattened: bool,
@@ -134,7 +136,7 @@ impl Sentence {
         read: impl Fn(&str) -> Self,
     ) -> Self {
         match is_flattened
-            .then(|| respelled(text, Rules::Flattened, wording))
+            .then(|| rewritten(text, RuleList::Flattened, wording))
             .filter(|own| own != text)
         {
             Some(raised) => Self { literally: Some(read(text).into()), ..read(&raised) },
@@ -148,11 +150,11 @@ impl Sentence {
         pronouns: &Pronouns,
         wording: &Wording,
     ) -> Self {
-        let text = respelled(&unraised(written), Rules::Spellings, wording);
+        let text = rewritten(&with_ascii_scripts(written), RuleList::Spellings, wording);
         let constraints =
-            wording.rules(Rules::Constraints).filter(|_| purpose != Purpose::Description);
+            wording.rules(RuleList::Constraints).filter(|_| purpose != Purpose::Description);
         let mut clauses: Vec<(Range<usize>, Vec<Clause>)> = Vec::new();
-        for (pattern, meaning) in wording.rules(Rules::Descriptions).chain(constraints) {
+        for (pattern, meaning) in wording.rules(RuleList::Descriptions).chain(constraints) {
             for found in pattern.captures_iter(&text) {
                 let own = meaning.split(" ;; ").flat_map(|template| {
                     let mut clause = String::new();
@@ -218,7 +220,8 @@ impl Sentence {
     }
 }
 
-/// The clause once for each subject that its pronoun means. A pronoun that means none stays, and so fails.
+/// Repeats the clause for each subject that its pronoun stands for. A pronoun without any subject
+/// stays in the clause, which then won't resolve.
 fn for_each_subject(clause: String, pronouns: &Pronouns) -> Vec<String> {
     match pronouns.iter().find(|(word, meant)| clause.contains(word) && !meant.is_empty()) {
         Some((word, meant)) => meant.iter().map(|own| clause.replace(word, own)).collect(),

@@ -1,8 +1,10 @@
-//! Drafts a declaration from a statement's constraints, and narrows it by what its examples show.
+//! Drafts a declaration of inputs from a statement's constraints, and narrows it by what its
+//! examples show. `statement::read` calls [`declaration`] for a function, and `stdin::draft` for a
+//! program.
 //!
-//! `lines` turns prose into clauses, and `facts` turns those into rules. Each rule is tried on the
-//! examples, and dropped if one breaks it. Then `guesses` proposes more. `keys` and `tables` turn
-//! the rules into a declaration, and `doubts` says what that leaves open.
+//! `lines` finds the sentences and their clauses, and `clauses` turns those into `facts`. Each fact
+//! is tried on the examples, and dropped if one breaks it. Then `guesses` proposes more. `keys` and
+//! `tables` turn the facts into a declaration, and `doubts` says what that leaves open.
 
 mod assumptions;
 mod bounds;
@@ -26,14 +28,15 @@ use clauses::Clause;
 use facts::{Claim, Fact};
 use formula::Place;
 use guesses::{Guesser, Mention};
-use keys::Drafter;
+use keys::TableWriter;
 use lines::Sentence;
 use names::Names;
 pub(super) use tables::Declaration;
 pub(crate) use tables::quoted;
 
 use super::markup::Page;
-use super::problem::{Problem, Prose};
+use super::problem::Problem;
+use super::prose::Prose;
 use super::wording::Wording;
 use crate::base::{Doubt, Drafted, Inference};
 use crate::inputs::{Plan, Schema, Unmade};
@@ -88,13 +91,14 @@ impl<'a> Draft<'a, '_> {
         }
         // A rule may hold only once a later one has been kept, as that of a graph does with its nodes' bounds.
         unread.retain(|sentence| !self.read(sentence));
-        let stated = Drafter::new(names, &self.facts, false);
+        let stated = TableWriter::new(names, &self.facts, false);
         let is_unbounded = |slot: usize| {
             let is_conditional = |fact: &Fact| matches!(fact, Fact::Assume(own, rule) if *own == slot && rule.starts_with("not "));
             stated.as_ref().is_some_and(|own| own.lacks_bound(slot, 1))
                 && !self.facts.iter().any(is_conditional)
         };
-        // Such a grid's cells are what the prose about the input says, in sentences that raise doubts of their own.
+        // A stdin grid gets no doubt for its unbounded cells. The prose about the input describes
+        // them, and its sentences raise doubts of their own.
         let is_grid_of_program = |slot: usize| {
             let width =
                 stated.as_ref().and_then(|own| own.bounds.exact.get(&Place::whole(slot).length(1)));
@@ -112,13 +116,12 @@ impl<'a> Draft<'a, '_> {
         let mut doubts: Vec<Doubt> = unread
             .into_iter()
             .chain(unkept_hints)
-            .map(|own| own.unkept(wording))
+            .map(|own| own.doubt_if_unenforced(wording))
             .chain(unbounded)
             .collect();
-        if let Some(drafter) = Drafter::new(names, &self.facts, true) {
-            doubts.extend(
-                powers.iter().flat_map(|(own, facts)| own.powers(facts, &drafter, problem)),
-            );
+        if let Some(writer) = TableWriter::new(names, &self.facts, true) {
+            doubts
+                .extend(powers.iter().flat_map(|(own, facts)| own.powers(facts, &writer, problem)));
         }
         doubts.extend(guessed);
         let tables = self.declaration().filter(|own| own.schema().is_some());
@@ -133,11 +136,11 @@ impl<'a> Draft<'a, '_> {
     }
 
     fn declaration(&self) -> Option<Declaration<'a>> {
-        Drafter::new(self.names, &self.facts, true)?.declaration(self.problem)
+        TableWriter::new(self.names, &self.facts, true)?.declaration(self.problem)
     }
 
     /// Adds the facts if the examples keep them and the resulting declaration passes `test`.
-    fn admit(&mut self, facts: &[Fact], test: fn(&Schema) -> bool) -> bool {
+    fn try_add(&mut self, facts: &[Fact], test: fn(&Schema) -> bool) -> bool {
         let known = self.facts.len();
         let new: Vec<Fact> =
             facts.iter().filter(|fact| !self.facts.contains(fact)).cloned().collect();
@@ -165,11 +168,11 @@ impl<'a> Draft<'a, '_> {
         for (part, clauses) in &sentence.clauses {
             let claims = self.claims(clauses, sentence.method);
             let together: Option<Vec<Vec<Fact>>> = claims.iter().cloned().collect();
-            if together.is_some_and(|all| self.admit(&all.concat(), |_| true)) {
+            if together.is_some_and(|all| self.try_add(&all.concat(), |_| true)) {
                 kept.push(part.clone());
             } else if sentence.is_constraint() {
                 for facts in claims.iter().flatten() {
-                    self.admit(facts, |_| true);
+                    self.try_add(facts, |_| true);
                 }
             }
         }
@@ -186,7 +189,7 @@ impl<'a> Draft<'a, '_> {
         let facts: Vec<Fact> =
             claims.flatten().flatten().filter(|fact| !self.facts.contains(fact)).collect();
         let known = self.facts.len();
-        let is_refuted = !self.admit(&facts, |_| true) && self.tries <= MOST_TRIES;
+        let is_refuted = !self.try_add(&facts, |_| true) && self.tries <= MOST_TRIES;
         self.facts.truncate(known);
         if is_refuted { Vec::new() } else { facts }
     }
@@ -206,20 +209,22 @@ impl<'a> Draft<'a, '_> {
             named.into_iter().for_each(|slot| mentions[slot] = Mention::ByName);
         }
         let stated = self.facts.clone();
-        let Some(Drafter { bounds, .. }) = &Drafter::new(self.names, &stated, false) else {
+        let Some(TableWriter { bounds, .. }) = &TableWriter::new(self.names, &stated, false) else {
             return Vec::new();
         };
         let choices = |mentions| {
             Guesser { names: self.names, prose, bounds, stated: &stated, mentions }.choices()
         };
-        // The others rest on nothing but a line that wasn't understood.
+        // These guesses would be made even if every line had been understood. Any other guess has
+        // no support in the text.
         let supported = choices(vec![Mention::None; mentions.len()]).concat();
         let tables = |draft: &Self| draft.declaration().map(|own| own.slots).unwrap_or_default();
         let doubt = |rule, otherwise| Doubt::Guessed { rule, evidence: file.into(), otherwise };
         let mut guessed = Vec::new();
         for choice in choices(mentions) {
             let mut changed = tables(self);
-            let Some(guess) = choice.into_iter().find(|(_, facts)| self.admit(facts, makes_inputs))
+            let Some(guess) =
+                choice.into_iter().find(|(_, facts)| self.try_add(facts, makes_inputs))
             else {
                 continue;
             };
@@ -229,8 +234,8 @@ impl<'a> Draft<'a, '_> {
             let otherwise = otherwise.map(tables::stated_keys).collect();
             guessed.extend((!changed.is_empty()).then(|| doubt(guess.0, otherwise)));
         }
-        let drafter = Drafter::new(self.names, &self.facts, false);
-        let unstated = drafter.iter().flat_map(|own| own.unstated_bounds(self.problem));
+        let writer = TableWriter::new(self.names, &self.facts, false);
+        let unstated = writer.iter().flat_map(|own| own.unstated_bounds(self.problem));
         guessed.extend(unstated.map(|rule| doubt(rule, Vec::new())));
         guessed
     }

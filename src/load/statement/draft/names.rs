@@ -49,11 +49,11 @@ impl Names<'_> {
         };
         let alike =
             (0..self.slots.len()).filter(|&at| self.slots[at].ty.base.has_nodes() || is_shared(at));
-        let mut foci: Vec<Option<usize>> = alike.map(Some).collect();
-        foci.extend(foci.is_empty().then_some(None));
+        let mut focuses: Vec<Option<usize>> = alike.map(Some).collect();
+        focuses.extend(focuses.is_empty().then_some(None));
         methods
             .into_iter()
-            .flat_map(|method| foci.iter().map(move |&focus| Scope { method, focus }))
+            .flat_map(|method| focuses.iter().map(move |&focus| Scope { method, focus }))
             .collect()
     }
 
@@ -118,7 +118,7 @@ impl Names<'_> {
                 self.symbol(name).is_none().then(|| slot(&|known| is_same_name(known, name)))?
             })
             .or_else(|| column(&|known| name.len() > 1 && stem(known) == stem(name)))
-            // Statements slip between `word[i]` and `words[i]`.
+            // Statements mix up `word[i]` and `words[i]`.
             .or_else(|| {
                 let is_free = name.len() > 3 && self.symbol(name).is_none();
                 slot(&|known| is_free && known.strip_suffix('s') == Some(name))

@@ -1,6 +1,6 @@
 //! Reads a statement's formulas, such as `nums.length - 1` and `u_i`, as formulas over the slots.
 
-use super::formula::{Aspect, ENDLESS, Formula, Place, Quantity};
+use super::formula::{Aspect, Formula, Place, Quantity, UNBOUNDED};
 use super::names::{Names, Part, Scope, Subscript};
 use crate::base::text::regex;
 use crate::inputs::{Node, Operator, Syntax};
@@ -32,7 +32,7 @@ impl Names<'_> {
     fn resolve(&self, syntax: &Syntax, scope: Scope) -> Option<Formula> {
         let parts = || syntax.parts.iter().map(|part| self.resolve(part, scope));
         match &syntax.node {
-            Node::Whole(number) => Some(Formula::Whole(ENDLESS.min(*number))),
+            Node::Whole(number) => Some(Formula::Whole(UNBOUNDED.min(*number))),
             Node::Float(number) => Some(Formula::Real(*number)),
             Node::Binary(operator) => {
                 let mut parts = parts();

@@ -2,24 +2,24 @@
 
 use std::collections::BTreeSet;
 
-use crate::load::statement::wording::{Rules, Wording};
+use crate::load::statement::wording::{RuleList, Wording};
 
 /// More numbers than this are a range, not a list.
 const MOST_NUMBERS: i128 = 300;
 
 #[derive(Default)]
-pub(super) struct Listed {
+pub(super) struct AllowedValues {
     /// The letters from class names such as "digits", and from ranges such as 'a' to 'z'.
     classes: BTreeSet<char>,
     /// Quoted strings, and bare numbers.
     words: Vec<String>,
 }
 
-impl Listed {
+impl AllowedValues {
     /// `None` unless every word is understood, since a list that lacks a value would hide it from a search.
     pub(super) fn read(text: &str, wording: &Wording) -> Option<Self> {
         let (mut listed, mut rest) = (Self::default(), text.to_string());
-        for (pattern, meaning) in wording.rules(Rules::Letters) {
+        for (pattern, meaning) in wording.rules(RuleList::Letters) {
             for found in pattern.captures_iter(&rest) {
                 let mut said = String::new();
                 found.expand(meaning, &mut said);

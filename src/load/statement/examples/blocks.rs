@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use super::{Example, Samples};
 use crate::base::{Error, Inferred, ReadAs, Result, Setting, is_sentence, text};
 use crate::load::statement::conclusion::Conclusion;
-use crate::load::statement::markup::{Line, Page};
+use crate::load::statement::line::Line;
+use crate::load::statement::markup::Page;
 use crate::load::statement::wording::Wording;
 
 struct Section<'a> {
@@ -87,9 +88,9 @@ pub(super) fn find(page: &Page, wording: &Wording, stated: &[Setting]) -> Result
     Ok(Samples { kept_prose: prose.filter(|_| !is_cut), ..samples })
 }
 
-/// Whether the sentences after the outputs explain them, or are output too. Explanations differ from
-/// one sample to the next, and either some sample has none or an empty line sets each off. Or they alone
-/// are in the statement's own alphabet.
+/// Infers whether the sentences after the outputs explain them, or are output too. They are
+/// explanations if they differ between samples, and either some sample has none or an empty line
+/// sets each off. They are also explanations if only they have letters outside ASCII.
 fn meaning_of_prose(outputs: &[Output], page: &Page) -> Option<Inferred<Setting>> {
     let [explanation, output] = [ReadAs::Explanation, ReadAs::Output].map(Setting::ReadAs);
     let explained = || outputs.iter().filter(|own| own.start_of_prose < own.lines.len());
@@ -209,7 +210,8 @@ fn start_of_prose(lines: &[Line], inline: &str, above: &str) -> usize {
     lines.iter().enumerate().position(ends_it).unwrap_or(lines.len())
 }
 
-/// Keeps every blank. Only a block shows that empty lines at the end belong to it.
+/// Joins the lines, and keeps all their spaces. Empty lines at the end are kept only inside a
+/// preformatted block.
 fn text_of(inline: &str, lines: &[Line]) -> String {
     let is_kept = |line: &Line| !line.text.is_empty() || line.block.is_some() && lines.len() > 1;
     let lines = &lines[..lines.iter().rposition(is_kept).map_or(0, |last| last + 1)];

@@ -3,10 +3,10 @@
 use super::{Calls, Cell, Example, MOST_INPUTS, Row, unreadable};
 use crate::base::{Error, Result};
 use crate::inputs::Value;
-use crate::load::statement::markup::Line;
+use crate::load::statement::line::Line;
 use crate::load::statement::wording::Wording;
 
-/// Each heading for constraints has all earlier inputs looked at again, so only this many count.
+/// Each "Constraints" heading causes a scan of all earlier inputs, so only this many are checked.
 const MOST_HEADINGS: usize = 20;
 
 /// Pairs each input with all that follows its output's label, up to the next label.

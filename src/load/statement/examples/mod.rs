@@ -1,11 +1,13 @@
-//! Finds a statement's examples, in whichever of the sites' forms it has them.
+//! Finds a statement's examples, in whichever of the sites' forms it has them: `labelled` lines, a
+//! `table`, or `blocks`. `statement::read` calls [`find`].
 
 mod blocks;
 mod labelled;
 mod table;
 
 use super::Sources;
-use super::markup::{Line, Page};
+use super::line::Line;
+use super::markup::Page;
 use super::wording::Wording;
 use crate::base::{Error, Evidence, Inference, Inferred, Result, Setting, text};
 use crate::inputs::{Base, Type, Value};
@@ -32,7 +34,8 @@ pub(super) struct Samples {
     pub evidence: Evidence,
     /// One for each output from which an explanation was cut.
     pub cuts: Vec<Inference>,
-    /// What the sentences that were left at the outputs' ends are, if there are any.
+    /// Whether the sentences that were kept at the ends of the outputs are output or explanation,
+    /// if there are any.
     pub kept_prose: Option<Inferred<Setting>>,
 }
 
@@ -87,7 +90,8 @@ impl Calls {
     }
 }
 
-/// A copy of a whole page goes on with comments and old test results, which look like examples.
+/// The number of lines before the page's footer. A copy of a whole page goes on with comments and
+/// old test results, which look like examples.
 pub(super) fn end_of_statement(lines: &[Line], wording: &Wording) -> usize {
     let is_output = |line: &Line| {
         ["output", "sample_output"].iter().any(|label| wording.after(label, &line.text).is_some())

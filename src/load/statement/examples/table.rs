@@ -4,7 +4,8 @@ use super::{Calls, Cell, MOST_INPUTS, Row, unreadable};
 use crate::base::{Error, Result, text};
 use crate::inputs::{Signature, Value};
 use crate::load::statement::Sources;
-use crate::load::statement::markup::{Line, Page};
+use crate::load::statement::line::Line;
+use crate::load::statement::markup::Page;
 use crate::load::statement::wording::Wording;
 
 type Table = Vec<Vec<String>>;

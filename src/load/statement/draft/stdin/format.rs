@@ -29,7 +29,7 @@ pub(super) enum Item {
 #[derive(Debug, Clone)]
 pub(super) enum Part {
     Word(usize),
-    /// So many words, or as many letters in one word.
+    /// A list of as many words as the formula gives, or one word with that many letters.
     List(usize, Formula),
     /// The whole line.
     Text(usize),
@@ -37,7 +37,7 @@ pub(super) enum Part {
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) enum Count {
-    /// In such a formula, a slot is the index of a variable.
+    /// A formula over the variables. Each `slot` in it is the index of a variable.
     Of(Formula),
     ToTheEnd,
     /// Up to this line.
@@ -95,8 +95,8 @@ impl Format {
         Names { symbols, ..Names::default() }.formula(text, Scope::default())
     }
 
-    /// What the samples hold for each variable, or else the index of a sample that doesn't fit, to its
-    /// last word.
+    /// Returns what the samples hold for each variable. The error is the index of the first sample
+    /// that doesn't fit the format exactly.
     pub(super) fn read(&self, samples: &[Sample]) -> Result<Vec<Seen>, usize> {
         let mut seen = vec![Seen::default(); self.variables.len()];
         for (index, rest) in samples.iter().enumerate() {

@@ -4,18 +4,19 @@ use regex_lite::Captures;
 
 use super::sections::{Passage, Sections};
 use crate::base::text::regex;
-use crate::load::statement::draft::lines::respelled;
-use crate::load::statement::wording::{Rules, Wording};
+use crate::load::statement::draft::lines::rewritten;
+use crate::load::statement::wording::{RuleList, Wording};
 
 const MOST_NAMES: usize = 24;
 
 #[derive(Default)]
 pub(super) struct Mentions {
     pub names: Vec<Candidate>,
-    /// The formulas that count lines, and those that count anything.
+    /// The formulas that count lines.
     pub lines: Vec<String>,
+    /// The formulas that count anything: lines, items or tests.
     pub counts: Vec<String>,
-    /// Those that count tests.
+    /// The formulas that count tests.
     pub tests: Vec<String>,
     pub has_tests: bool,
     pub has_terminator: bool,
@@ -25,7 +26,8 @@ pub(super) struct Mentions {
 pub(super) struct Candidate {
     pub name: String,
     pub is_indexed: bool,
-    /// A comparison names it, or it is called a string. It is then hardly anything but a variable.
+    /// Whether a comparison names it, or the prose calls it a string. It is then almost surely a
+    /// variable.
     pub is_described: bool,
     pub is_text: bool,
 }
@@ -33,7 +35,7 @@ pub(super) struct Candidate {
 /// What the first group of each of these rules captures in the passages, with the rule's meaning.
 fn captured<'a>(
     passages: impl Iterator<Item = &'a Passage>,
-    rules: Rules,
+    rules: RuleList,
     wording: &'a Wording,
 ) -> Vec<(&'a str, String)> {
     let mut all = Vec::new();
@@ -59,7 +61,7 @@ fn identifiers(text: &str, lists: &[String]) -> Vec<String> {
 /// The names that the statement calls strings.
 pub(super) fn strings(sections: &Sections, wording: &Wording) -> Vec<String> {
     let all = sections.description.iter().chain(sections.rules());
-    captured(all, Rules::Strings, wording)
+    captured(all, RuleList::Strings, wording)
         .iter()
         .flat_map(|own| identifiers(&regex(r"\[[^\]]*\]").replace_all(&own.1, ""), &[]))
         .collect()
@@ -67,7 +69,7 @@ pub(super) fn strings(sections: &Sections, wording: &Wording) -> Vec<String> {
 
 impl Mentions {
     pub(super) fn of(sections: &Sections, wording: &Wording) -> Self {
-        let found = captured(sections.rules(), Rules::Layout, wording);
+        let found = captured(sections.rules(), RuleList::Layout, wording);
         let of_kind = |kind: &str| {
             Vec::from_iter(found.iter().filter(|own| own.0 == kind).map(|own| own.1.clone()))
         };
@@ -78,7 +80,7 @@ impl Mentions {
         let strings = strings(sections, wording);
         // A name stands where it is introduced, and otherwise where it is first compared.
         let introductions =
-            sections.input.iter().map(|own| respelled(&own.text, Rules::References, wording));
+            sections.input.iter().map(|own| rewritten(&own.text, RuleList::References, wording));
         let introduced = introductions.flat_map(|own| identifiers(&own, &indexed));
         let mut names: Vec<Candidate> = Vec::new();
         for name in introduced.chain(compared.iter().cloned()) {

@@ -1,8 +1,9 @@
-//! Drafts the declaration of a program that reads stdin.
+//! Drafts the declaration of a program that reads stdin. `statement` calls [`draft`].
 //!
-//! `sections` finds what the statement says of the input. Its `format` comes from a `block`, or else from a
-//! `search` that the prose's `mentions` guide. `slots` makes of the format what a function's parameters
-//! would be, and `sentences` words the constraints for them. From there on, the draft is that of a function.
+//! `sections` finds what the statement says of the input. The input's `format` is read from a
+//! format `block`, or else found by a `search` that the prose's `mentions` guide. `slots` turns the
+//! format into slots like a function's parameters, and `sentences` rewords the constraints to name
+//! those slots. From there on, the draft is made as for a function.
 
 mod block;
 mod format;
@@ -23,7 +24,8 @@ use super::{Draft, lines};
 use crate::base::{Doubt, Error, Evidence, Inference, text};
 use crate::inputs::{Base, Schema};
 use crate::load::statement::markup::Page;
-use crate::load::statement::problem::{Problem, Prose};
+use crate::load::statement::problem::Problem;
+use crate::load::statement::prose::Prose;
 use crate::load::statement::{Example, Statement};
 
 /// Every rule is tried on all samples, so there is no draft if they have more bytes than this.
@@ -166,7 +168,8 @@ fn writes_back(schema: &Schema, sample: &str, has_floats: bool) -> bool {
         && before.iter().flatten().zip(after.iter().flatten()).all(is_same)
 }
 
-/// A table for each name that the statement mentions.
+/// A commented-out `[[input]]` table for each name that the statement mentions, for the user to
+/// finish.
 fn skeleton(mentions: &Mentions, at: &Evidence, cause: &str) -> String {
     let mut text = format!(
         "\n# No inputs could be drafted: {cause}.\n# See {}.\n\

@@ -16,16 +16,19 @@ const MOST_ITEMS: usize = 10;
 const WIDEST_LINE: usize = 10;
 /// The search ends once it has read this many words.
 const MOST_WORK: usize = 400_000;
-/// A start's cost may fall once it is whole, so this many formats are tried that cost a little more than the best.
+/// The cost of a partial format may fall once it is complete, so this many more are tried that cost
+/// a little more than the best.
 const TRIES_BEYOND_BEST: usize = 300;
-/// Where the prose doesn't give the best format's counts, one that costs this much more is another reading.
+/// If the prose doesn't give the best format's counts, a format that costs at most this much more
+/// is a rival reading.
 const MARGIN: usize = 1;
 
+// The costs of the ways in which a format can disagree with the prose.
 const UNNAMED: usize = 2;
 const LEFT_OVER: usize = 1;
 const MISFIT: usize = 4;
-const UNSAID_COUNT: usize = 1;
-const UNSAID_CONSTANT: usize = 3;
+const UNSTATED_COUNT: usize = 1;
+const UNSTATED_CONSTANT: usize = 3;
 
 /// How a variable occurs.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -42,7 +45,8 @@ struct Search<'a> {
     namings: RefCell<Namings>,
 }
 
-/// Thousands of formats share a few sequences of roles. The flag tells a whole format from a start.
+/// Caches the naming for each sequence of roles, since thousands of formats share a few. The flag
+/// says whether the format is complete.
 type Namings = HashMap<(Vec<Role>, bool), Rc<Naming>>;
 
 /// The prose's names for a format's variables, and its formulas over those.
@@ -99,7 +103,7 @@ pub(super) fn find(samples: &[Sample], mentions: &Mentions) -> Option<(Format, b
         Vec::from_iter(all.iter().map(spelled))
     };
     let naming = search.naming(format, true);
-    let margin = if unsaid(format, &naming) == 0 { 0 } else { MARGIN };
+    let margin = if cost_of_unstated_counts(format, &naming) == 0 { 0 } else { MARGIN };
     // Values without names may well be a list that an earlier number counts.
     let has_unnamed = format.variables.iter().any(|own| own.name.is_empty());
     let is_rival =
@@ -201,7 +205,8 @@ impl Search<'_> {
         all
     }
 
-    /// The whole formats that start so: this one, and those in which it is the first of several tests.
+    /// The complete formats that can be made from this partial one: itself, and those that repeat
+    /// it as several tests.
     fn finished(&self, start: &Format) -> Vec<Format> {
         let Mentions { has_tests, is_open_ended, .. } = *self.mentions;
         let repeated = |head: usize, count: Count| {
@@ -246,7 +251,8 @@ impl Search<'_> {
         (is_shared && last.iter().all(|word| *word == last[0])).then(|| last.join(" "))
     }
 
-    /// Until a format `is_whole`, names may be left for the rest.
+    /// The best names for the format's variables. Unless the format `is_whole`, unused names cost
+    /// nothing, since later variables may take them.
     fn naming(&self, format: &Format, is_whole: bool) -> Rc<Naming> {
         let work_out = |(roles, _): &(Vec<Role>, bool)| {
             let Mentions { names, counts, lines, tests, .. } = self.mentions;
@@ -280,7 +286,7 @@ impl Search<'_> {
 
     fn cost(&self, format: &Format, is_whole: bool) -> usize {
         let naming = self.naming(format, is_whole);
-        let mut cost = naming.cost + unsaid(format, &naming);
+        let mut cost = naming.cost + cost_of_unstated_counts(format, &naming);
         if is_whole {
             let counts = counts(&format.items);
             let is_unused = |own: &&Formula| {
@@ -304,14 +310,14 @@ impl Search<'_> {
 }
 
 /// The cost of the counts that the prose doesn't give.
-fn unsaid(format: &Format, naming: &Naming) -> usize {
+fn cost_of_unstated_counts(format: &Format, naming: &Naming) -> usize {
     let of_count = |count: &Count| match count {
         Count::Of(own) if naming.counts.contains(own) => 0,
         Count::Until(_) => 0,
-        Count::Of(Formula::Of(_)) => UNSAID_COUNT,
-        Count::Of(Formula::Whole(_)) => UNSAID_CONSTANT,
-        Count::ToTheEnd => 2 * UNSAID_COUNT,
-        Count::Of(_) => UNSAID_CONSTANT,
+        Count::Of(Formula::Of(_)) => UNSTATED_COUNT,
+        Count::Of(Formula::Whole(_)) => UNSTATED_CONSTANT,
+        Count::ToTheEnd => 2 * UNSTATED_COUNT,
+        Count::Of(_) => UNSTATED_CONSTANT,
     };
     counts(&format.items).iter().map(of_count).sum()
 }

@@ -1,9 +1,12 @@
 //! The parts of a statement that describe the input, with their formulas in plain text.
 
 use crate::base::Evidence;
-use crate::load::statement::draft::lines::{LONGEST_LINE, MOST_LINES, respelled, unraised};
-use crate::load::statement::markup::{Line, Page};
-use crate::load::statement::wording::{Rules, Wording};
+use crate::load::statement::draft::lines::{
+    LONGEST_LINE, MOST_LINES, rewritten, with_ascii_scripts,
+};
+use crate::load::statement::line::Line;
+use crate::load::statement::markup::Page;
+use crate::load::statement::wording::{RuleList, Wording};
 
 const MOST_PASSAGES: usize = 2 * MOST_LINES;
 
@@ -13,13 +16,14 @@ pub(super) struct Passage {
     /// With `A[i]` for any way to typeset a subscript, and `…` for any dots.
     pub text: String,
     pub evidence: Evidence,
-    /// It is too long to be read whole, or it is the last that is read.
+    /// Whether some text is left unread, because the passage is too long or is the last that is
+    /// read.
     pub is_cut: bool,
 }
 
 #[derive(Default)]
 pub(super) struct Sections {
-    /// All others above the samples.
+    /// The passages above the samples that are in neither of the other sections.
     pub description: Vec<Passage>,
     pub input: Vec<Passage>,
     pub constraints: Vec<Passage>,
@@ -81,12 +85,12 @@ fn passages<'a>(
     wording: &Wording,
 ) -> Vec<Passage> {
     let sentences = lines.flat_map(|line| {
-        let broken = respelled(&line.text, Rules::Sentences, wording);
+        let broken = rewritten(&line.text, RuleList::Sentences, wording);
         Vec::from_iter(broken.lines().map(|own| (line, own.trim().to_string())))
     });
     let passage = |((line, written), count): ((&Line, String), usize)| {
         let start: String = written.chars().take(LONGEST_LINE).collect();
-        let text = respelled(&unraised(&start), Rules::Typeset, wording);
+        let text = rewritten(&with_ascii_scripts(&start), RuleList::Typeset, wording);
         let evidence = Evidence::line(&page.name, line.number, &written);
         let is_cut = start.len() < written.len() || count == MOST_PASSAGES;
         Passage { written: start, text: text.trim().into(), evidence, is_cut }

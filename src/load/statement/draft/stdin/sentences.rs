@@ -5,8 +5,8 @@ use super::sections::{Passage, Sections};
 use super::slots::Inputs;
 use crate::base::text::regex;
 use crate::inputs::Base;
-use crate::load::statement::draft::lines::{Pronouns, Purpose, Sentence, respelled};
-use crate::load::statement::wording::{Rules, Wording};
+use crate::load::statement::draft::lines::{Pronouns, Purpose, Sentence, rewritten};
+use crate::load::statement::wording::{RuleList, Wording};
 
 struct Reader<'a> {
     inputs: &'a Inputs,
@@ -15,7 +15,7 @@ struct Reader<'a> {
     is_flattened: bool,
     /// Each variable's name, and whether it is a string.
     variables: Vec<(&'a str, bool)>,
-    /// Those that the last passage with any names has named.
+    /// The variables of the latest passage that named any. A pronoun refers to them.
     topic: Vec<&'a str>,
     /// The command of a sentence that goes on in the next lines.
     open_command: Option<usize>,
@@ -62,7 +62,7 @@ impl Reader<'_> {
     fn sentence(&mut self, passage: &Passage, purpose: Purpose) -> Sentence {
         let mut text = self.renamed(&passage.text);
         if passage.text.contains("[i]") || passage.text.contains("[j]") {
-            text = respelled(&text, Rules::Quantifiers, self.wording).trim().into();
+            text = rewritten(&text, RuleList::Quantifiers, self.wording).trim().into();
         }
         let words =
             Vec::from_iter(text.split(|own: char| !own.is_ascii_alphanumeric() && own != '_'));
@@ -141,7 +141,8 @@ impl Reader<'_> {
         gathered.into()
     }
 
-    /// Says what `|x|` and `x[i]` mean, which depends on the variables.
+    /// Rewrites `|x|` as a length or an absolute value, and `x[i]` as the variables that it stands
+    /// for.
     fn renamed(&self, text: &str) -> String {
         let text = self.with_items_gathered(text);
         let text = regex(r"\b([A-Za-z]\w*)\[(\w+)\](?:\[(\w)\])?").replace_all(

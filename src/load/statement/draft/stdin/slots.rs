@@ -163,7 +163,7 @@ impl Builder<'_> {
         are_known.then(|| formula.mapped(&|leaf| Some(Place::whole(*slot(leaf)?).value().into())))
     }
 
-    /// The size of a list that is no slot.
+    /// The size of a list of blocks or commands, which has no slot of its own.
     fn size(&self, count: &Count, first: usize) -> Option<WrittenExtent> {
         let Count::Of(count) = count else {
             let most = self.seen[first].repeats.iter().copied().fold(USUAL_REPEATS, usize::max);

@@ -1,8 +1,9 @@
-//! Words the mistakes that make a `judge.toml` unreadable.
+//! Turns the TOML reader's errors in a `judge.toml` into messages that say what to correct.
 
 use crate::base::{Error, text};
 
-/// People often write these at the top of the file.
+/// The keys of `[limits]` and `[compare]`, which people often write at the top of the file by
+/// mistake.
 const LIMITS_KEYS: &str = "time memory output";
 const COMPARE_KEYS: &str =
     "mode tolerance ignore_case any_order several_answers allow_prompts read_as";
@@ -11,7 +12,8 @@ const COMPARE_KEYS: &str =
 const REPEATED_TABLES: &str = "input override group group.input generate verify.solution";
 const SINGLE_TABLES: &str = "limits compare function verify";
 
-/// Gives the TOML reader's complaint about this line a next step. `is_valid` reads a text as whole settings.
+/// Adds a next step to the TOML reader's `message` about this line. `is_valid` says whether a text
+/// is a valid `judge.toml` by itself.
 pub(super) fn explain(message: &str, line: &str, is_valid: impl Fn(&str) -> bool) -> Error {
     // serde words these as "unknown field `x`, expected one of `a`, `b`".
     let what = [("unknown field", "key"), ("unknown variant", "value")]
@@ -19,7 +21,8 @@ pub(super) fn explain(message: &str, line: &str, is_valid: impl Fn(&str) -> bool
         .find(|(start, _)| message.starts_with(start));
     let names: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
     let (Some((_, what)), [unknown, known @ ..]) = (what, &names[..]) else {
-        let next_step = how_to_head(message, line).unwrap_or_else(|| how_to_correct(line));
+        let next_step =
+            how_to_correct_heading(message, line).unwrap_or_else(|| how_to_correct_line(line));
         return Error::new(message, next_step);
     };
     let tables = [("limits", LIMITS_KEYS), ("compare", COMPARE_KEYS)];
@@ -40,7 +43,7 @@ pub(super) fn explain(message: &str, line: &str, is_valid: impl Fn(&str) -> bool
 }
 
 /// The next step for a table's heading that has the wrong brackets, or that is repeated.
-fn how_to_head(message: &str, line: &str) -> Option<String> {
+fn how_to_correct_heading(message: &str, line: &str) -> Option<String> {
     let heading = text::regex(r"^\s*(\[\[?)\s*([\w.]+)\s*\]").captures(line)?;
     let (brackets, name) = (&heading[1], &heading[2]);
     let is_among = |tables: &str| tables.split(' ').any(|table| table == name);
@@ -57,7 +60,7 @@ fn how_to_head(message: &str, line: &str) -> Option<String> {
 }
 
 /// Text from a web page or a chat brings along marks that look right, or that can't be seen at all.
-fn how_to_correct(line: &str) -> String {
+fn how_to_correct_line(line: &str) -> String {
     let code = line.split('#').next().unwrap_or(line);
     let is_odd_space = |c: &char| !c.is_ascii() && c.is_whitespace() || *c == '\u{200b}';
     if code.trim_start().starts_with("```") {

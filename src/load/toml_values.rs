@@ -21,7 +21,7 @@ pub(super) enum WrittenProgram {
 }
 
 impl WrittenProgram {
-    /// `folder` is that of the settings.
+    /// `folder` is the one that holds the settings file.
     pub(super) fn spec(self, folder: &Path) -> ProgramSpec {
         let kind = match self {
             Self::File(path) => ProgramKind::File(files::absolute(&folder.join(path))),

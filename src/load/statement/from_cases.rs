@@ -3,7 +3,8 @@
 use super::conclusion::Conclusion;
 use super::draft::Declaration;
 use super::examples::{Calls, Example};
-use super::problem::{Problem, Prose, Slot};
+use super::problem::{Problem, Slot};
+use super::prose::Prose;
 use super::wording::Wording;
 use super::{Sources, Statement};
 use crate::base::{Error, Evidence, Result, Style};
@@ -96,7 +97,9 @@ fn by_signature(
     with_layout(&problem)
 }
 
-/// In plain text, a list follows its own length, or an earlier number gives it, or else nothing does.
+/// Declares the function with a layout that fits the cases. In a plain-text input, a list may
+/// follow its own length, take its length from an earlier number, or have no length at all. It is
+/// an error if two layouts read the cases differently.
 fn with_layout(problem: &Problem) -> Option<Result<Statement>> {
     let declared = |set: &dyn Fn(&mut InputTable, usize)| {
         let mut declaration = Declaration::of_types(problem);

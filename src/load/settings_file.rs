@@ -10,10 +10,10 @@ use toml::Spanned;
 use super::generation::GenerateTable;
 use super::groups::GroupTable;
 use super::inherited::Inherited;
-use super::known::VerifyTable;
-use super::mistakes::explain;
+use super::known_solutions::VerifyTable;
 use super::rules::Override;
-use super::written::{Amount, WrittenProgram};
+use super::toml_errors::explain;
+use super::toml_values::{Amount, WrittenProgram};
 use super::{
     Adjustment, CompareTable, Exclusion, Filter, Interface, LimitsTable, Problem, Programs,
     RuleTable, Sandbox, Scoring, SiteChoice, find,
@@ -28,7 +28,8 @@ use crate::toolchain::Builder;
 
 const LARGEST_FILE: u64 = MIB;
 
-/// Settings with no other keys describe no problem of their own, and serve all that lie below them.
+/// A `judge.toml` that has only these keys describes no problem of its own. It applies to all the
+/// problems below it.
 const SHARED_KEYS: [&str; 9] = [
     "problems",
     "exclude",
@@ -137,7 +138,7 @@ pub(crate) struct Document {
     generate: Vec<GenerateTable>,
 }
 
-/// With what it inherits from the nearest settings above it.
+/// Reads a `judge.toml`, along with what it inherits from the nearest one above it.
 pub(super) fn read(path: &Path) -> Result<Problem> {
     let bytes = files::clean_bytes(files::read(path, LARGEST_FILE)?)?;
     let above = path.parent().and_then(Path::parent).and_then(find::nearest);

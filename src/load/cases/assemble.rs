@@ -1,4 +1,4 @@
-//! Sorts a folder's files into cases, each with its extra files.
+//! Assembles a folder's files into cases: pairs them, and gives each case its extra files.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Component, Path, PathBuf};
@@ -34,7 +34,8 @@ impl Extras {
     }
 }
 
-/// The path without its ending, and that ending, if it is one of an extra file.
+/// Splits the path of an extra file, such as `1.args`, into its stem and its extension. Returns
+/// `None` for any other file.
 pub(super) fn split(path: &Path) -> Option<(PathBuf, &'static str)> {
     let (stem, ending) = markers::without_neutral_endings(path.to_str()?).rsplit_once('.')?;
     let known = [ARGUMENTS, EXIT, STDERR].into_iter().find(|own| ending.eq_ignore_ascii_case(own));

@@ -31,26 +31,26 @@ struct SolutionTable {
     /// The solution's file, or a pattern for several.
     file: String,
     /// The verdict that it must get, or a list of verdicts.
-    #[cfg_attr(test, schemars(with = "Option<super::written::OneOrMany<String>>"))]
-    verdict: Option<Wish>,
+    #[cfg_attr(test, schemars(with = "Option<super::toml_values::OneOrMany<String>>"))]
+    verdict: Option<WantedResult>,
     /// The score that it must get, or a [min, max] pair.
-    #[cfg_attr(test, schemars(with = "Option<super::written::OneOrMany<f64>>"))]
-    score: Option<Wish>,
+    #[cfg_attr(test, schemars(with = "Option<super::toml_values::OneOrMany<f64>>"))]
+    score: Option<WantedResult>,
     /// A verdict or a score for each group that is named.
     #[cfg_attr(test, schemars(with = "BTreeMap<String, serde_json::Value>"))]
     #[serde(default)]
-    groups: BTreeMap<String, Wish>,
+    groups: BTreeMap<String, WantedResult>,
 }
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(try_from = "Value")]
-enum Wish {
+enum WantedResult {
     Verdicts(Vec<Verdict>),
     /// The least and the most points.
     Points([f64; 2]),
 }
 
-impl TryFrom<Value> for Wish {
+impl TryFrom<Value> for WantedResult {
     type Error = &'static str;
 
     fn try_from(written: Value) -> std::result::Result<Self, Self::Error> {
@@ -75,12 +75,12 @@ impl TryFrom<Value> for Wish {
 impl Problem {
     /// The solutions whose results are known.
     pub(crate) fn expectations(&self) -> Result<Vec<Expectation>> {
-        let Some(package) = self.package() else {
-            return self.listed_solutions().map_err(|error| {
-                error.at_unless_placed(self.file.as_deref().unwrap_or(&self.folder))
-            });
-        };
-        Ok(package.submissions.clone())
+        match self.package() {
+            Some(package) => Ok(package.submissions.clone()),
+            None => self
+                .listed_solutions()
+                .map_err(|error| error.at_unless_placed(self.settings_place())),
+        }
     }
 
     fn listed_solutions(&self) -> Result<Vec<Expectation>> {
@@ -106,7 +106,7 @@ impl Problem {
         }
         for table in &self.verify.solution {
             for path in expand(&self.folder, &table.file, Kind::Solution)? {
-                self.add_wishes(table, self.entry(&mut found, &path)).map_err(|cause| {
+                self.add_requirements(table, self.entry(&mut found, &path)).map_err(|cause| {
                     Error::new(
                         format!("the [[verify.solution]] for `{}` {cause}", table.file),
                         "correct that table in the settings",
@@ -117,7 +117,8 @@ impl Problem {
         Ok(found)
     }
 
-    /// The sets of cases of which it must fail one, for its verdicts or to score less than the full points.
+    /// The requirements that this solution can meet only by failing a case. They come from its
+    /// wanted verdicts, and from wanted scores that are below the full points.
     pub(crate) fn failures_wanted(&self, known: &Expectation) -> Vec<Requirement> {
         let mut all: Vec<Requirement> = known.requirements.clone();
         all.retain(|rule| !rule.required.contains(&Verdict::Ac));
@@ -153,18 +154,18 @@ impl Problem {
         &mut found[at]
     }
 
-    fn add_wishes(
+    fn add_requirements(
         &self,
         table: &SolutionTable,
         known: &mut Expectation,
     ) -> std::result::Result<(), String> {
-        if matches!(table.verdict, Some(Wish::Points(_)))
-            || matches!(table.score, Some(Wish::Verdicts(_)))
+        if matches!(table.verdict, Some(WantedResult::Points(_)))
+            || matches!(table.score, Some(WantedResult::Verdicts(_)))
         {
             return Err("has a score as its `verdict`, or a verdict as its `score`".into());
         }
-        let whole = table.verdict.iter().chain(&table.score).map(|wish| Ok((None, wish)));
-        let by_group = table.groups.iter().map(|(name, wish)| {
+        let whole = table.verdict.iter().chain(&table.score).map(|wanted| Ok((None, wanted)));
+        let by_group = table.groups.iter().map(|(name, wanted)| {
             let group = self.scoring.groups.iter().find(|group| group.name == *name);
             match group {
                 None if !self.scoring.groups.is_empty() => {
@@ -173,31 +174,33 @@ impl Problem {
                     Err(format!("names `{name}`, which is no [[group]]{meant}"))
                 }
                 // Without groups in the settings, each folder of cases counts as a group.
-                None => Ok((Some((name, Filter::of_names([name.clone()]))), wish)),
-                Some(group) => Ok((Some((name, group.filter.clone())), wish)),
+                None => Ok((Some((name, Filter::of_names([name.clone()]))), wanted)),
+                Some(group) => Ok((Some((name, group.filter.clone())), wanted)),
             }
         });
-        let wishes = whole.chain(by_group).collect::<std::result::Result<Vec<_>, _>>()?;
-        if wishes.is_empty() {
+        let all_wanted = whole.chain(by_group).collect::<std::result::Result<Vec<_>, _>>()?;
+        if all_wanted.is_empty() {
             return Err("has no `verdict`, `score` or `groups`".into());
         }
-        for (group, wish) in wishes {
+        for (group, wanted) in all_wanted {
             let (group, scope) = group.map(|(name, filter)| (name.clone(), filter)).unzip();
-            match wish {
+            match wanted {
                 // The first requirement is the one that the report shows as wanted.
-                Wish::Verdicts(verdicts) if scope.is_none() => {
+                WantedResult::Verdicts(verdicts) if scope.is_none() => {
                     known.requirements.insert(0, Requirement::of(verdicts))
                 }
-                Wish::Verdicts(verdicts) => known.requirements.push(Requirement {
+                WantedResult::Verdicts(verdicts) => known.requirements.push(Requirement {
                     scope,
                     group,
                     ..Requirement::of(verdicts)
                 }),
-                Wish::Points(range) if groups::have_points(&self.scoring.groups) => {
+                WantedResult::Points(range) if groups::have_points(&self.scoring.groups) => {
                     let groups = group.map(|name| Filter::of_names([name]));
                     known.scores.push(WantedScore { groups, range: *range });
                 }
-                Wish::Points(_) => return Err("wants a score, but no [[group]] has points".into()),
+                WantedResult::Points(_) => {
+                    return Err("wants a score, but no [[group]] has points".into());
+                }
             }
         }
         Ok(())
