@@ -68,12 +68,12 @@ impl Error {
     pub(crate) fn on<'a>(action: &'a str, path: &'a Path) -> impl Fn(io::Error) -> Self + 'a {
         move |error| {
             let own = Self::io(action, &error).at(path);
-            if error.kind() == io::ErrorKind::NotFound { own.for_lack_of(path) } else { own }
+            if error.kind() == io::ErrorKind::NotFound { own.with_missing_path(path) } else { own }
         }
     }
 
     /// Records that this path is missing, so that the message can suggest a similar one.
-    pub(crate) fn for_lack_of(self, path: &Path) -> Self {
+    pub(crate) fn with_missing_path(self, path: &Path) -> Self {
         Self { missing: Some(path.into()), ..self }
     }
 

@@ -196,7 +196,7 @@ impl Summary {
     }
 
     pub(crate) fn of_cases<'a>(cases: impl Iterator<Item = &'a CaseResult> + Clone) -> Self {
-        let known_failures = cases.clone().filter(|case| case.is_excused()).count();
+        let known_failures = cases.clone().filter(|case| case.is_known_failure()).count();
         let all = Self::of(cases.map(CaseResult::status));
         Self { known_failures, skipped: all.skipped - known_failures, ..all }
     }
@@ -246,7 +246,7 @@ pub(crate) struct CaseResult {
     pub credit: Option<Credit>,
     /// Which of the messages that a package waits for are in the checker's `judgemessage.txt`.
     #[serde(skip)]
-    pub heard: Vec<String>,
+    pub messages_found: Vec<String>,
     /// Present only in the report on a class.
     #[serde(flatten)]
     pub marking: Option<Box<Marking>>,
@@ -286,7 +286,7 @@ pub(crate) struct Marking {
 
 impl CaseResult {
     /// Whether it failed as the settings said it would.
-    pub(crate) fn is_excused(&self) -> bool {
+    pub(crate) fn is_known_failure(&self) -> bool {
         let has_run = !matches!(self.verdict, Verdict::Ce | Verdict::Je);
         self.known_failure.is_some() && self.verdict.is_failure() && has_run && !self.flaky
     }
@@ -294,7 +294,7 @@ impl CaseResult {
     /// How the case counts in the run's result. A known failure that passes fails the run.
     pub(crate) fn status(&self) -> Status {
         match self.verdict {
-            _ if self.is_excused() => Status::Skipped,
+            _ if self.is_known_failure() => Status::Skipped,
             Verdict::Ac if self.known_failure.is_some() => Status::Failed,
             verdict => verdict.into(),
         }

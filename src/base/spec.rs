@@ -44,7 +44,7 @@ pub(crate) struct BuildHints {
     pub build_time: Option<Duration>,
     pub prefers_pypy: bool,
     /// The program is a student's submission.
-    pub is_handed_in: bool,
+    pub is_submission: bool,
     pub site: Option<&'static Site>,
     /// The program is the solution under test, so it gets its site's run-time checks.
     pub is_under_test: bool,

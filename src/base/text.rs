@@ -53,7 +53,7 @@ pub(crate) fn of_name(bytes: &[u8]) -> String {
 }
 
 /// Doubles the backslash of a literal `\t` in a case's text, since [`escape`] writes a tab in that way.
-pub(crate) fn unlike_tabs(bytes: &[u8]) -> Vec<u8> {
+pub(crate) fn escape_literal_tabs(bytes: &[u8]) -> Vec<u8> {
     let times = |at: usize| 1 + usize::from(bytes[at..].starts_with(br"\t"));
     (0..bytes.len()).flat_map(|at| std::iter::repeat_n(bytes[at], times(at))).collect()
 }
@@ -97,7 +97,7 @@ fn show_line(line: &[u8]) -> String {
     let end = boundary(line, LINE_WIDTH);
     // Stack traces indent with tabs, which would be noise as `\t`.
     let tabs = line[..end].iter().take_while(|&&byte| byte == b'\t').count();
-    let shown = "  ".repeat(tabs) + &escape(unlike_tabs(&line[tabs..end]));
+    let shown = "  ".repeat(tabs) + &escape(escape_literal_tabs(&line[tabs..end]));
     match line.len() - end {
         0 => shown,
         cut => format!("{shown}… ({} cut)", show_bytes(cut as u64)),

@@ -85,7 +85,7 @@ impl ClassOutputFlags {
 pub(super) fn class(args: &Args, common: &Common, console: &Console) -> Result<Status> {
     exec::catch_signals();
     let output = args.more.output(args.format, args.report.clone(), common);
-    output.void_until_delivered();
+    output.mark_failed_until_written();
     if output.has_export()? && args.shard.is_some_and(|(_, count)| count > 1) {
         return Err(Error::new(
             "a shard can't fill in an export, as it has only some of the marks",

@@ -88,7 +88,7 @@ pub(super) fn run(args: &Args, common: &Common, console: &Console) -> Result<Sta
         WatchStep::Waiting => report::prompt("watching for changes; Ctrl-C to stop"),
         WatchStep::Changed => {
             report::prompt("\n── changed; grading again ──");
-            output.void_until_delivered();
+            output.mark_failed_until_written();
         }
     };
     grading.watch(output.files(), on_step, &|event| live.hear(event)).map(|()| Status::Error)

@@ -46,7 +46,7 @@ pub(super) fn verify(args: &Args, common: &Common, console: &Console) -> Result<
     let verification = crate::commands::verify::verify(
         &request,
         &excluded,
-        Options { uses_mutants: args.mutants, close_hole: &stress_command },
+        Options { uses_mutants: args.mutants, search_command: &stress_command },
         &|event| live.hear(event),
     );
     output

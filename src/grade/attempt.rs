@@ -44,8 +44,8 @@ pub(crate) struct Attempt {
     /// The output is a Python literal, which a call has given.
     pub(super) is_literal: bool,
     pub credit: Option<Credit>,
-    /// Those of [`super::Jury::awaited_messages`] that the checker has written.
-    pub(super) heard: Vec<String>,
+    /// Those of [`super::Jury::expected_messages`] that the checker has written.
+    pub(super) messages_found: Vec<String>,
     /// The name of a file that the program wrote, if it printed nothing.
     pub(super) stray_output: Option<String>,
     pub failure: Option<Failure>,

@@ -24,7 +24,7 @@ pub(crate) struct Batch<'a> {
     pub plan: Plan,
     pub policy: &'a Policy,
     /// Present if this batch must share the lock with batches that run at the same time.
-    pub turns: Option<&'a HiddenLock>,
+    pub hidden_lock: Option<&'a HiddenLock>,
 }
 
 /// How far a batch goes, and how much it keeps. By default it runs all cases, for their verdicts alone.
@@ -78,7 +78,7 @@ impl Batch<'_> {
         let work = |turn: &mut Turn| {
             let (index, case) = (turn.index, &self.cases[turn.index]);
             let is_hidden = is_hidden(case);
-            let _permit = self.turns.or(own_lock.as_ref()).map(|own| own.acquire(is_hidden));
+            let _permit = self.hidden_lock.or(own_lock.as_ref()).map(|own| own.acquire(is_hidden));
             let claim = |verdict, bytes| quota().grants(Claim { index, verdict, is_hidden, bytes });
             let grade = || self.repeat(case, claim, turn.runner);
             let is_needed = stops().is_needed(&case.name);
@@ -146,7 +146,9 @@ impl Batch<'_> {
                 result.verdict,
                 verdicts.len()
             ),
-            Some(reason) if result.is_excused() => format!("known failure ({reason}): {said}"),
+            Some(reason) if result.is_known_failure() => {
+                format!("known failure ({reason}): {said}")
+            }
             Some(reason) if result.verdict == Verdict::Ac => format!(
                 "it passes, but is a known failure ({reason}); take it out of that [[override]]"
             ),
@@ -232,7 +234,7 @@ impl Batch<'_> {
             inexact: attempt.warning.is_some() && verdict == Verdict::Ac,
             warning: attempt.warning.or(close_call).filter(|_| verdict == Verdict::Ac),
             credit: attempt.credit,
-            heard: attempt.heard,
+            messages_found: attempt.messages_found,
             marking,
             input_bytes: Some(input.bytes()),
             input_start: input_start.transpose()?,

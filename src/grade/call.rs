@@ -110,7 +110,7 @@ impl Jury {
     /// The value as an expected file holds it. If the declaration was drafted from a statement,
     /// that is a literal, as in the statement's examples.
     pub(crate) fn stored_answer(&self, ty: Type, value: &Value) -> String {
-        if self.schema.is_drafted() { format!("{value}\n") } else { ty.stored(value) }
+        if self.schema.is_from_statement() { format!("{value}\n") } else { ty.stored(value) }
     }
 
     pub(super) fn returned(&self, sent: &Value, input: &Input) -> Attempt {

@@ -121,7 +121,7 @@ impl Jury {
             let kept = attempt.credit.filter(|_| reply.failure.is_none());
             (attempt.failure, attempt.feedback) = (reply.failure, reply.said);
             (attempt.credit, attempt.team_message) = (reply.credit.or(kept), reply.team_message);
-            attempt.heard.extend(reply.heard);
+            attempt.messages_found.extend(reply.messages_found);
             if attempt.failure.is_some() {
                 break;
             }

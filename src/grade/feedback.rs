@@ -15,8 +15,8 @@ pub(super) struct Feedback {
     /// The contents of the message files, cut to size.
     pub messages: Vec<String>,
     pub team_message: Option<String>,
-    /// Those of [`Jury::awaited_messages`] that the checker has written.
-    pub heard: Vec<String>,
+    /// Those of [`Jury::expected_messages`] that the checker has written.
+    pub messages_found: Vec<String>,
     /// The score that the checker wrote. An error is the rest of a sentence that starts with "the
     /// checker".
     pub credit: std::result::Result<Option<Credit>, String>,
@@ -30,15 +30,15 @@ impl Jury {
             Ok(start.map(|bytes| String::from_utf8_lossy(&bytes).into_owned()))
         };
         let messages = MESSAGE_FILES.into_iter().filter_map(open);
-        let mut heard = self.awaited_messages.clone();
-        if !heard.is_empty() {
+        let mut messages_found = self.expected_messages.clone();
+        if !messages_found.is_empty() {
             let said = start(MESSAGE_FILES[0], LONGEST_MESSAGE)?.unwrap_or_default();
-            heard.retain(|awaited| said.contains(awaited));
+            messages_found.retain(|awaited| said.contains(awaited));
         }
         Ok(Feedback {
             messages: messages.map(|file| Ok(file.excerpt((20, 10))?)).collect::<Result<_>>()?,
             team_message: open(MESSAGE_FILES[2]).map(|file| file.excerpt((20, 10))).transpose()?,
-            heard,
+            messages_found,
             credit: match self.crediting.is_scored {
                 true => credit(start("score.txt", 200)?, start("score_multiplier.txt", 200)?),
                 false => Ok(None),

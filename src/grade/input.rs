@@ -84,7 +84,7 @@ impl Jury {
             return Ok(Input { text: content, ..Input::default() });
         }
         let parsed = read_declared(&content, file, |bytes| self.schema.read(bytes));
-        if self.schema.is_drafted_text() {
+        if self.schema.is_text_from_statement() {
             let values = parsed.map(|own| own.values).unwrap_or_default();
             return Ok(Input { text: content, values, ..Input::default() });
         }
@@ -97,7 +97,7 @@ impl Jury {
         content: Blob,
         file: &Path,
     ) -> Result<Vec<(Input, Option<Value>)>> {
-        if self.schema.inputs.is_empty() || self.schema.is_drafted_text() {
+        if self.schema.inputs.is_empty() || self.schema.is_text_from_statement() {
             return Ok(vec![(self.input(content, file)?, None)]);
         }
         let rows = read_declared(&content, file, |bytes| self.schema.read_pasted(bytes))?;
@@ -110,18 +110,18 @@ impl Jury {
 
     /// The input as a row of literals, if it can be given as one.
     pub(crate) fn as_row(&self, input: &Input) -> Option<String> {
-        let is_text = input.values.is_empty() || self.schema.is_drafted_text();
+        let is_text = input.values.is_empty() || self.schema.is_text_from_statement();
         (!is_text).then(|| self.schema.example(&input.values))
     }
 
     /// The input as a case file holds it.
     pub(crate) fn stored(&self, input: &Input) -> Result<Blob> {
         let text = input.text.share()?;
-        if input.values.is_empty() || self.schema.is_drafted_text() {
+        if input.values.is_empty() || self.schema.is_text_from_statement() {
             return Ok(text);
         }
         // Literals can be read without the declaration, which may never be written down.
-        let reads_back = !self.schema.is_drafted()
+        let reads_back = !self.schema.is_from_statement()
             && self
                 .input(text.share()?, Path::new(""))
                 .is_ok_and(|again| again.values == input.values);

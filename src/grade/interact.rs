@@ -106,7 +106,7 @@ impl Jury {
             feedback: reply.said,
             team_message: reply.team_message,
             credit,
-            heard: reply.heard,
+            messages_found: reply.messages_found,
             transcript: Some(transcript),
             ..Attempt::default()
         })

@@ -62,7 +62,7 @@ pub(crate) struct Jury {
     pub protocol: Protocol,
     pub crediting: Crediting,
     /// Messages that a package requires its checker to write for some submission.
-    pub awaited_messages: Vec<String>,
+    pub expected_messages: Vec<String>,
     pub named_files: NamedFiles,
     /// Nothing declares the type of the function's result, so it was taken from the expected files.
     pub has_guessed_result: bool,

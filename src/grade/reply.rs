@@ -35,8 +35,8 @@ pub(super) struct Reply {
     /// The message for the solution's author, if `said` is only for the judges.
     pub team_message: Option<String>,
     pub credit: Option<Credit>,
-    /// Those of [`super::Jury::awaited_messages`] that the checker has written.
-    pub heard: Vec<String>,
+    /// Those of [`super::Jury::expected_messages`] that the checker has written.
+    pub messages_found: Vec<String>,
 }
 
 enum Ruling {
@@ -77,7 +77,7 @@ impl ToolOutput {
                     said,
                     team_message: None,
                     credit: None,
-                    heard: Vec::new(),
+                    messages_found: Vec::new(),
                 };
             }
             (Some(failure), _) if failure.verdict != Verdict::Re => {
@@ -113,7 +113,7 @@ impl ToolOutput {
 
         let team_message = (protocol == Protocol::Kattis)
             .then(|| self.feedback.team_message.clone().unwrap_or_else(rejects));
-        Reply { failure, said, team_message, credit, heard: self.feedback.heard }
+        Reply { failure, said, team_message, credit, messages_found: self.feedback.messages_found }
     }
 
     fn credit(&self, protocol: Protocol, ruling: &Ruling) -> Option<Credit> {

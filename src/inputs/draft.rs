@@ -87,7 +87,7 @@ impl Schema {
     /// declaration was guessed from a statement.
     pub(crate) fn is_kept_by(&self, values: &[Value]) -> bool {
         let mut fields = self.row_of_inputs().fields.iter().zip(values);
-        !self.is_drafted()
+        !self.is_from_statement()
             || fields.all(|(field, value)| field.shape.unpack(value).is_ok())
                 && self.allows(&self.draft(values))
     }

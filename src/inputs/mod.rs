@@ -117,7 +117,7 @@ impl Default for Schema {
 /// A schema is serialised as what it was declared from.
 impl Serialize for Schema {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        (&self.source, &self.function, self.is_drafted()).serialize(serializer)
+        (&self.source, &self.function, self.is_from_statement()).serialize(serializer)
     }
 }
 
@@ -134,20 +134,20 @@ impl Schema {
 
     /// Marks the declaration as guessed from a statement. Its constraints then only guide a search, and
     /// no case is held to them.
-    pub(crate) fn mark_as_drafted(&mut self) {
+    pub(crate) fn mark_as_from_statement(&mut self) {
         let types = self.source.0.iter().map(InputTable::without_rules).collect();
         let lenient = Self::declare(types, Vec::new()).unwrap_or_else(|_| self.clone());
         self.lenient = Some(Self { function: self.function.clone(), ..lenient }.into());
     }
 
-    pub(crate) fn is_drafted(&self) -> bool {
+    pub(crate) fn is_from_statement(&self) -> bool {
         self.lenient.is_some()
     }
 
     /// Whether it is drafted for a program that reads stdin. Its layout may then be wrong too, so the
     /// text of an input is what counts, and the values only serve a search.
-    pub(crate) fn is_drafted_text(&self) -> bool {
-        self.is_drafted() && self.function.is_none()
+    pub(crate) fn is_text_from_statement(&self) -> bool {
+        self.is_from_statement() && self.function.is_none()
     }
 
     /// Makes generated plain text follow the layout that was seen in a case, wherever the declaration

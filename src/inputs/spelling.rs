@@ -61,7 +61,7 @@ impl Schema {
     }
 
     fn read_any(&self, text: &str, may_have_answer: bool) -> Result<Vec<Parsed>, Fault> {
-        if self.is_drafted_text() {
+        if self.is_text_from_statement() {
             return Ok(vec![self.read_plain(text)?]);
         }
         self.read_strictly(text, may_have_answer).or_else(|fault| match &self.lenient {

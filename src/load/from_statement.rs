@@ -220,7 +220,7 @@ impl Problem {
     }
 
     /// Says what was inferred, where the user might expect something else.
-    pub(crate) fn tell_choices(&self, listener: Listener) {
+    pub(crate) fn report_inferences(&self, listener: Listener) {
         if let Origin::Statement { notes, .. } = &self.origin {
             let order = Rulebook::new(self).rules().compare.any_order;
             let any_order = (order != AnyOrder::No).then_some("the answer may be in any order");

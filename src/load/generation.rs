@@ -33,7 +33,7 @@ pub(super) struct GenerateTable {
 
 /// One `[[generate]]` table with its defaults filled in: a set of cases that are all made in the
 /// same way.
-pub(crate) struct Order {
+pub(crate) struct CaseRequest {
     /// The folder under the cases folder. A group of that name gives the cases their bounds.
     pub folder: String,
     /// What the cases' names start with.
@@ -46,7 +46,7 @@ pub(crate) struct Order {
     pub seed: Option<u32>,
 }
 
-impl Order {
+impl CaseRequest {
     /// Its generator, if that takes a seed.
     pub(crate) fn seeded_generator(&self) -> Option<&(ProgramSpec, Vec<String>)> {
         self.generator.as_ref().filter(|(_, words)| takes_seed(words))
@@ -63,8 +63,8 @@ impl Problem {
     pub(crate) fn generator_for_searches(&self) -> Option<(ProgramSpec, Vec<String>)> {
         let (schema, orders) = (&self.interface.schema, self.orders().unwrap_or_default());
         let usual = self.programs.generator.clone().map(|own| with_arguments(own, None));
-        let last = orders.iter().rev().find_map(Order::seeded_generator).cloned();
-        usual.or(last).filter(|_| schema.inputs.is_empty() || schema.is_drafted())
+        let last = orders.iter().rev().find_map(CaseRequest::seeded_generator).cloned();
+        usual.or(last).filter(|_| schema.inputs.is_empty() || schema.is_from_statement())
     }
 
     pub(super) fn generators(&self) -> impl Iterator<Item = ProgramSpec> {
@@ -79,7 +79,7 @@ impl Problem {
         own.map(|group| group.name.as_str())
     }
 
-    pub(crate) fn orders(&self) -> Result<Vec<Order>> {
+    pub(crate) fn orders(&self) -> Result<Vec<CaseRequest>> {
         let of_group =
             |name: &str| GenerateTable { group: Some(name.into()), ..GenerateTable::default() };
         let mut tables = self.generate.clone();
@@ -93,7 +93,7 @@ impl Problem {
         tables.into_iter().map(|table| self.order(table).map_err(|error| error.at(place))).collect()
     }
 
-    fn order(&self, table: GenerateTable) -> Result<Order> {
+    fn order(&self, table: GenerateTable) -> Result<CaseRequest> {
         let GenerateTable { group, name, generator, args, count, seed } = table;
         let is_declared = !self.interface.schema.inputs.is_empty();
         let usual = self.programs.generator.clone().filter(|_| args.is_some() || !is_declared);
@@ -132,7 +132,7 @@ impl Problem {
             let cause = format!("a [[generate]] table would make the same case {count} times");
             return Err(Error::new(cause, format!("put \"{SEED}\" among its `args`")));
         }
-        Ok(Order { folder, name, generator, count, seed })
+        Ok(CaseRequest { folder, name, generator, count, seed })
     }
 }
 

@@ -36,7 +36,7 @@ pub(crate) use filter::{Exclusion, Filter};
 pub(crate) use find::FILE_NAME;
 pub(crate) use from_statement::read_statement;
 use generation::GenerateTable;
-pub(crate) use generation::{Order, SEED, USUAL_FOLDER};
+pub(crate) use generation::{CaseRequest, SEED, USUAL_FOLDER};
 pub(crate) use groups::GroupSettings;
 use inherited::Inherited;
 use known_solutions::VerifyTable;
@@ -334,7 +334,7 @@ impl Problem {
     }
 
     /// The messages that the package expects its checker to give for any of its submissions.
-    pub(crate) fn awaited_messages(&self) -> Vec<String> {
+    pub(crate) fn expected_messages(&self) -> Vec<String> {
         let known = self.package().into_iter().flat_map(|package| &package.submissions);
         known.flat_map(|own| &own.requirements).filter_map(|rule| rule.message.clone()).collect()
     }

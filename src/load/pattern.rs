@@ -43,7 +43,7 @@ pub(super) fn expand(folder: &Path, pattern: &str, kind: Kind) -> Result<Vec<Pat
     let mut found = Vec::from_iter(entries.map(|entry| entry.into_path()));
     found.retain(|path| path.strip_prefix(&root).is_ok_and(|inner| glob.is_match(inner)));
     if found.is_empty() {
-        return Err(refuse(format!("matches no {noun}")).for_lack_of(&literal));
+        return Err(refuse(format!("matches no {noun}")).with_missing_path(&literal));
     }
     Ok(found)
 }

@@ -182,7 +182,7 @@ fn parse_below(bytes: &[u8], path: &Path, inherited: Inherited) -> Result<Proble
         schema.declare_function(table.into_inner()).map_err(refuse)?;
     }
     let drafted = document.drafted.then(|| {
-        schema.mark_as_drafted();
+        schema.mark_as_from_statement();
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         Drafted { doubts: [document.doubt, Doubt::in_comments(text, &name)].concat() }
     });

@@ -40,7 +40,7 @@ impl Problem {
                 Error::new("no cases: there is no such folder", next_step).at(&folder)
             }
         };
-        error.for_lack_of(&folder)
+        error.with_missing_path(&folder)
     }
 
     /// The folder that case names are relative to, if the problem has settings.

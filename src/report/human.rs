@@ -113,7 +113,7 @@ impl Listing {
         let group = self.group.get_or_insert_with(empty);
         group.cases += 1;
         group.failed += usize::from(case.fails_the_run());
-        group.known_failures += usize::from(case.is_excused());
+        group.known_failures += usize::from(case.is_known_failure());
         group.verdict = group.verdict.max(case.verdict);
         group.cpu_ms = group.cpu_ms.max(case.cpu_ms);
         group.memory_kib = group.memory_kib.max(case.memory_kib);
@@ -172,7 +172,7 @@ pub(crate) fn ending(run: &Run, verbosity: Verbosity) -> String {
         }
     }
     let most = verbosity.cap(MOST_MESSAGES);
-    for case in run.cases.iter().filter(|case| case.is_excused()).take(most) {
+    for case in run.cases.iter().filter(|case| case.is_known_failure()).take(most) {
         text += &message_row(case);
     }
     for case in run.cases.iter().filter(|case| case.status() == Status::Passed) {

@@ -70,7 +70,7 @@ impl Output {
     }
 
     /// Call this before each run.
-    pub(crate) fn void_until_delivered(&self) {
+    pub(crate) fn mark_failed_until_written(&self) {
         self.void_old_reports(&Error::new(
             "the run hasn't finished, or was killed",
             "run it again",
@@ -79,7 +79,7 @@ impl Output {
 
     /// Voids the old reports, and returns the display of the work's progress.
     pub(crate) fn begin<'a>(&self, console: &'a Console) -> Live<'a> {
-        self.void_until_delivered();
+        self.mark_failed_until_written();
         if self.format == Format::Github {
             console.defuse_commands();
         }

@@ -188,7 +188,7 @@ impl<'a> TestList<'a> {
             Reported::Run(run) => {
                 let mut cases: Vec<&CaseResult> = run.cases.iter().collect();
                 cases.sort_by_key(|case| {
-                    (!case.fails_the_run(), !case.is_excused(), case.warning.is_none())
+                    (!case.fails_the_run(), !case.is_known_failure(), case.warning.is_none())
                 });
                 let row = |case: &&CaseResult| {
                     vec![

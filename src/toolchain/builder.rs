@@ -198,7 +198,7 @@ impl Builder {
         let languages = self.languages()?;
         let mut build = |recipe: Recipe| {
             let mut context = build::Context::unconfined(&spec.folder, &self.tools, languages);
-            context.is_one_of_many = spec.hints.is_handed_in;
+            context.is_one_of_many = spec.hints.is_submission;
             if let Some(confinement) = &spec.confinement {
                 let mut allowed = PermissionsBuilder::new(confinement, &spec.folder, &self.tools);
                 allowed.add_language(&recipe.language, languages, runner)?;
@@ -207,7 +207,7 @@ impl Builder {
             let main = recipe
                 .sources
                 .first()
-                .filter(|_| spec.hints.is_handed_in && recipe.language.name == "c");
+                .filter(|_| spec.hints.is_submission && recipe.language.name == "c");
             let has_void_main = main.is_some_and(|own| own.outline("c").mentions("void main"));
             Ok(Program { has_void_main, ..context.build(recipe, runner)? })
         };
@@ -286,7 +286,7 @@ impl Builder {
                     Err(second @ (Unbuilt::Unsupported(_) | Unbuilt::Cancelled)),
                 ) => Err(second),
                 (Unbuilt::Rejected(_), Err(second @ Unbuilt::Error(_)))
-                    if spec.hints.is_handed_in =>
+                    if spec.hints.is_submission =>
                 {
                     Err(second)
                 }
@@ -298,7 +298,7 @@ impl Builder {
     /// The project that the program lies in. Students' work and a package's programs have none, since
     /// the judge's own rules build them.
     fn project(&self, spec: &ProgramSpec) -> Option<Project> {
-        let path = spec.path().filter(|_| !spec.hints.is_handed_in && spec.own_files.is_none())?;
+        let path = spec.path().filter(|_| !spec.hints.is_submission && spec.own_files.is_none())?;
         Project::of(path, self.languages().ok()?).filter(|_| !holds_scripts(path))
     }
 
@@ -521,7 +521,7 @@ impl Builder {
 
 /// Whether the program may use only its own folder: it is a student's, a package's, or in the sandbox.
 fn is_isolated(spec: &ProgramSpec) -> bool {
-    spec.hints.is_handed_in || spec.confinement.is_some() || spec.own_files.is_some()
+    spec.hints.is_submission || spec.confinement.is_some() || spec.own_files.is_some()
 }
 
 fn can_be_started(path: &Path) -> bool {

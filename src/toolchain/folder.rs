@@ -41,7 +41,7 @@ impl<'a> ProgramFolder<'a> {
     /// Whether `build` and `run` scripts build it. A student's are ignored, since they were written for
     /// another machine and know nothing of the judge's rules.
     pub(super) fn has_scripts(&self) -> bool {
-        !self.hints.is_handed_in && holds_scripts(self.path)
+        !self.hints.is_submission && holds_scripts(self.path)
     }
 
     pub(super) fn recipe(&self) -> std::result::Result<Recipe, Unbuilt> {

@@ -209,7 +209,7 @@ impl Language {
                 "includes {}, but there is no such folder",
                 crate::base::text::path(missing)
             );
-            return Err(refuse(&cause, "correct `include`").for_lack_of(missing));
+            return Err(refuse(&cause, "correct `include`").with_missing_path(missing));
         }
         let folders = include.iter().map(|folder| folder.to_string_lossy().into_owned());
         match &self.import_path {

@@ -451,6 +451,8 @@ fn no_page_replaces_that_of_another_student() {
     needs!(confinement, "python3");
     let sandbox = sums();
     sandbox.write("class/ann_123_assignsubmission_file/a.py", RIGHT);
-    sandbox.write("class/bo_7_assignsubmission_file/a.py", RIGHT).write("class/ann_123.py", UNSIGNED);
+    sandbox
+        .write("class/bo_7_assignsubmission_file/a.py", RIGHT)
+        .write("class/ann_123.py", UNSIGNED);
     sandbox.judge("class class --feedback pages").exits(2).says("another student's page");
 }

@@ -72,6 +72,7 @@ fn a_survivor_that_no_search_tells_apart_fails_nothing() {
 fn mutants_need_a_source_that_passes() {
     needs!("python3");
     let sandbox = in_python();
+    sandbox.judge("generate --mutants --several-answers").exits(2).says("need a checker");
     sandbox.case("low", "3\n", "4\n").judge("verify --mutants").exits(2).says("passes every case");
     sandbox.write("judge.toml", "reference = ['cat']").case("high", "3\n", "3\n");
     sandbox.case("low", "4\n", "4\n").judge("verify --mutants").exits(2).says("no source file");

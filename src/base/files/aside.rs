@@ -11,7 +11,7 @@ static ASIDE_LOCK: RwLock<()> = RwLock::new(());
 
 /// Waits until no file is set aside. Call it before reading a case file, since another thread may
 /// have moved that very file away.
-pub(crate) fn wait_for_names() -> RwLockReadGuard<'static, ()> {
+pub(crate) fn wait_for_set_aside() -> RwLockReadGuard<'static, ()> {
     ASIDE_LOCK.read().unwrap_or_else(PoisonError::into_inner)
 }
 

@@ -19,7 +19,7 @@ use std::io::Read;
 use std::path::Path;
 
 pub(crate) use archive::{Extractor, Zip, archive_stem, names_in, unpack};
-pub(crate) use aside::{SetAside, wait_for_names};
+pub(crate) use aside::{SetAside, wait_for_set_aside};
 pub(crate) use blob::{Blob, Spool};
 pub(crate) use cache::{Bucket, Entry, cache_folder};
 pub(crate) use clean::{clean, clean_bytes, decode_text, decode_utf16};
@@ -35,7 +35,7 @@ use crate::base::{Error, Result};
 
 /// Opens a regular file of at most `limit` bytes.
 pub(crate) fn open(path: &Path, limit: u64) -> Result<Blob> {
-    let _in_place = aside::wait_for_names();
+    let _in_place = aside::wait_for_set_aside();
     let blob = open_at_once(path)?;
     if blob.len() > limit { Err(too_large(limit).at(path)) } else { Ok(blob) }
 }

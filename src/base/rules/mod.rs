@@ -56,6 +56,14 @@ pub(crate) struct Given {
 }
 
 impl Rules {
+    /// Whether it is sure that other answers than the expected one may be right.
+    pub(crate) fn has_several_answers(&self) -> bool {
+        let is_about_it = |guess: &Inferred<Setting>| {
+            guess.readings().any(|own| matches!(own, Setting::SeveralAnswers(_)))
+        };
+        self.compare.several_answers && !self.guesses.iter().any(is_about_it)
+    }
+
     /// The rules under which a reference gives expected outputs.
     pub(crate) fn with_generous_limits(&self) -> Self {
         Self { limits: self.limits.generous(), hash_seed: Some(0), ..self.clone() }

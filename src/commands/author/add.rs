@@ -76,7 +76,7 @@ pub(crate) fn add(
     }
     if let Some(reference) = &reference {
         let new = answers.iter().map(|answer| Ok(answer.share()?));
-        grader.refuse_silence(reference, new, &cases, pool.runner())?;
+        grader.refuse_silent_reference(reference, new, &cases, pool.runner())?;
     }
     if pool.is_cancelled() {
         return Err(Error::interrupted());

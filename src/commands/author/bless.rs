@@ -65,7 +65,7 @@ pub(crate) fn bless(
     listener(Event::Idle);
     let answers = answers.and_then(|answers| {
         let new = answers.iter().flatten().map(|own| files::open(&own.staged, u64::MAX));
-        grader.refuse_silence(&reference, new, &all_cases, pool.runner()).map(|()| answers)
+        grader.refuse_silent_reference(&reference, new, &all_cases, pool.runner()).map(|()| answers)
     });
     grader.conclude()?;
     let answers = answers?;

@@ -28,7 +28,7 @@ pub(super) fn rows(jury: &Jury, text: &Blob, source: &Path, has_answer: bool) ->
     for (Example { input, expected }, number) in examples.into_iter().zip(1..) {
         let place = format!("{}, example {number}", source.display());
         let place = Path::new(&place);
-        if are_calls && !jury.schema.inputs.is_empty() && !jury.schema.is_drafted_text() {
+        if are_calls && !jury.schema.inputs.is_empty() && !jury.schema.is_text_from_statement() {
             rows.extend(literal_rows(jury, format!("{input}\nOutput: {expected}").into(), place)?);
         } else {
             let input = input.trim_end_matches('\n').to_string() + "\n";

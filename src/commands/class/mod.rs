@@ -72,7 +72,7 @@ impl ClassGrading {
         let Roster { mut uploads, strays, inference } =
             self.roster(&download, &teachers, &problem)?;
         let problem = set_up::with_function(problem, &uploads, &download)?;
-        problem.tell_choices(listener);
+        problem.report_inferences(listener);
         let mut notes = Vec::from_iter((!strays.is_empty()).then(|| {
             format!(
                 "left out as no student's: {}",

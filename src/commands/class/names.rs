@@ -145,7 +145,12 @@ fn fuzzed_names_keep_their_parts_inside_them() {
     let words = "_ - . / 7 2026 PM AM Dec LATE_ anon_ _attempt_ _assignsubmission_ file onlinetext";
     let is_read = |name: &str| {
         let Some(own) = Named::read(name, None) else { return false };
-        assert!([Some(own.name), own.id, own.file].into_iter().flatten().all(|part| name.contains(part)));
+        assert!(
+            [Some(own.name), own.id, own.file]
+                .into_iter()
+                .flatten()
+                .all(|part| name.contains(part))
+        );
         true
     };
     assert!(survives(texts(&samples, words, 1500), is_read) > 0.2);

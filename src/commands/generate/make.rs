@@ -111,7 +111,7 @@ impl Maker<'_> {
             &self.grader.jury,
             self.grader.rulebook.for_language(self.reference.language.as_deref()).rules_for(name),
         );
-        if !jury.schema.is_drafted() || !is_new {
+        if !jury.schema.is_from_statement() || !is_new {
             let answer =
                 jury.expected_of(self.reference, input, &rules.with_generous_limits(), runner)?;
             return Ok(Made::Files([staged(content)?, staged(&answer.output)?]));

@@ -23,13 +23,13 @@ use record::{Owner, Record};
 
 use crate::base::text::count;
 use crate::base::{Error, Event, FORMAT_VERSION, Generated, Listener, Result, Verdict, files};
-use crate::commands::open;
 use crate::commands::stress::Doubts;
+use crate::commands::{mutants, open};
 use crate::exec::Cancel;
 use crate::grade::grader::Grader;
 use crate::grade::pool::Pool;
 use crate::load::cases::Case;
-use crate::load::{Expectation, Order, Policy, Problem, Request};
+use crate::load::{CaseRequest, Expectation, Policy, Problem, Request};
 
 /// `changed` is called with the name of each case that is written or removed.
 pub(crate) fn generate(
@@ -40,13 +40,16 @@ pub(crate) fn generate(
 ) -> Result<Generated> {
     let problem = open(request, Policy::Generate, listener)?;
     problem.refuse_packages()?;
+    if uses_mutants {
+        mutants::refuse_unjudgeable(&problem)?;
+    }
     let (orders, known) = (problem.orders()?, problem.expectations()?);
     if let Some(missing) =
         problem.paths.first().filter(|path| !request.paths.is_empty() && !path.exists())
     {
         return Err(Error::new("there is no such folder", "name the one that has judge.toml")
             .at(missing)
-            .for_lack_of(missing));
+            .with_missing_path(missing));
     }
     let folder = problem.cases_folder();
     let mut suite = CaseFolder {
@@ -80,7 +83,7 @@ pub(crate) fn generate(
 /// Writes nothing unless every case could be made.
 fn update(
     problem: &Problem,
-    orders: &[Order],
+    orders: &[CaseRequest],
     known: &[Expectation],
     suite: &mut CaseFolder,
     pool: &mut Pool,
@@ -209,6 +212,6 @@ fn make_all(
     let made = made?;
     let answers =
         made.iter().filter_map(Made::files).map(|[_, (answer, _)]| files::open(answer, u64::MAX));
-    grader.refuse_silence(reference, answers, existing, pool.runner())?;
+    grader.refuse_silent_reference(reference, answers, existing, pool.runner())?;
     Ok(made)
 }

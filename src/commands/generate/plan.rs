@@ -10,7 +10,7 @@ use crate::base::files::{self, Walk};
 use crate::base::{self, Error, ProgramKind, ProgramSpec, Result};
 use crate::grade::grader::Grader;
 use crate::load::cases::NewCase;
-use crate::load::{Expectation, Order, Requirement, SEED, USUAL_FOLDER};
+use crate::load::{CaseRequest, Expectation, Requirement, SEED, USUAL_FOLDER};
 use crate::report;
 
 /// The starts of the names of the cases from `--mutants`, which end in a digest of their input.
@@ -77,7 +77,7 @@ impl<'a> Planner<'a> {
 
     pub(super) fn plan(
         &self,
-        orders: &[Order],
+        orders: &[CaseRequest],
         known: &[Expectation],
         record: &Record,
     ) -> Result<Vec<Planned>> {
@@ -127,7 +127,7 @@ impl<'a> Planner<'a> {
     /// share a name count on from each other.
     fn of_generator(
         &self,
-        order: &Order,
+        order: &CaseRequest,
         spec: &ProgramSpec,
         words: &[String],
         numbers: &mut HashMap<String, usize>,
@@ -161,7 +161,7 @@ impl<'a> Planner<'a> {
         outside.filter_map(|path| files::hash(&path).ok().map(digest)).collect()
     }
 
-    fn of_declaration(&self, order: &Order) -> Result<Vec<Planned>> {
+    fn of_declaration(&self, order: &CaseRequest) -> Result<Vec<Planned>> {
         let start = order.name.as_ref().map_or(String::new(), |name| format!("{name}-"));
         let case = |(kind_name, kind): (String, Kind)| {
             let name = format!("{}/{start}{kind_name}", order.folder);

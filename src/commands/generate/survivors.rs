@@ -10,12 +10,12 @@ use crate::exec::Runner;
 use crate::grade::grader::{Generators, Grader};
 use crate::grade::pool::Pool;
 use crate::grade::{Input, Plan, Until};
-use crate::load::{Expectation, Order, Problem, Requirement};
+use crate::load::{CaseRequest, Expectation, Problem, Requirement};
 use crate::toolchain::Program;
 
 pub(super) struct Search<'a> {
     pub problem: &'a Problem,
-    pub orders: &'a [Order],
+    pub orders: &'a [CaseRequest],
     pub listener: Listener<'a>,
 }
 
@@ -181,7 +181,7 @@ impl Catcher<'_> {
             !is_declared
                 && (order.folder == folder || self.search.problem.scoring.groups.is_empty())
         });
-        let generator = orders.filter_map(Order::seeded_generator).next_back();
+        let generator = orders.filter_map(CaseRequest::seeded_generator).next_back();
         if !is_declared && generator.is_none() {
             return Ok(None);
         }

@@ -23,6 +23,7 @@ use crate::grade::grader::Grader;
 use crate::grade::pool::{Pool, Turn};
 use crate::inputs::Odds;
 use crate::load::cases::Case;
+use crate::load::{Problem, Programs, Rulebook};
 use crate::toolchain::{Mutation, Program, Unbuilt};
 
 /// Of more changes than this, an even sample is taken.
@@ -66,6 +67,21 @@ enum Fate {
     Unbuilt,
     Killed,
     Survived(Box<Mutant>),
+}
+
+/// Where any other answer may be right too, a case could fail no mutant, and pass no other right solution.
+pub(crate) fn refuse_unjudgeable(problem: &Problem) -> Result<()> {
+    let Programs { checkers, interactor, .. } = &problem.programs;
+    if Rulebook::new(problem).rules().has_several_answers()
+        && checkers.is_empty()
+        && interactor.is_none()
+    {
+        return Err(Error::undecided(
+            "several answers may be right, so mutants need a checker",
+            "set `checker` in judge.toml; `judge init --checker` starts one",
+        ));
+    }
+    Ok(())
 }
 
 impl Mutator<'_> {

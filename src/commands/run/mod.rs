@@ -150,7 +150,7 @@ impl Grading<'_> {
         let rulebook = grader.as_ref().map_or(Rulebook::new(&problem), |grader| grader.rulebook);
         let setup = problem.setup(rulebook)?;
         listener(Event::Started(&setup));
-        problem.tell_choices(listener);
+        problem.report_inferences(listener);
         let mut run = match &grader {
             Ok(grader) => grader.grade(&solution, &cases, self.plan, pool),
             Err(error) => grader::unjudged(&cases, rulebook, error, pool),

@@ -58,7 +58,7 @@ pub(super) fn search(
     }
     let spec = problem.solution()?;
     listener(Event::Started(&problem.setup(Rulebook::new(problem))?));
-    problem.tell_choices(listener);
+    problem.report_inferences(listener);
     let mut grader = Grader::new(problem, &cases, pool, listener)?
         .with_inferred_limit(pool)?
         .with_layout_of_cases();
@@ -109,9 +109,9 @@ pub(super) fn search(
         listener,
         progress: &|progress| tell(progress, started, &times, listener),
     };
-    let is_drafted = generator.is_none() && !grader.jury.has_validator();
-    let wider =
-        doubts::without_unsupported_guesses(problem, &grader.jury.schema).filter(|_| is_drafted);
+    let is_from_statement = generator.is_none() && !grader.jury.has_validator();
+    let wider = doubts::without_unsupported_guesses(problem, &grader.jury.schema)
+        .filter(|_| is_from_statement);
     let can_be_checked = !solution.is_checked && problem.builder.has_sanitizers(&spec);
     let whole = Budget {
         runs: goal.most_runs,

@@ -3,7 +3,7 @@
 
 use crate::base::files::Blob;
 use crate::base::text::regex;
-use crate::base::{Inferred, Result, Rules, Setting, Verdict};
+use crate::base::{Result, Rules, Verdict};
 use crate::grade::Attempt;
 use crate::inputs::LARGEST_TEXT;
 
@@ -12,11 +12,7 @@ const NO_ANSWER: &str = r#"(?im)^(?:case #?\d+:)? *"?(?:-1(?: -1)*|no|none|nie|i
 
 /// Whether all that is known against the answer is that it isn't the expected one of several.
 pub(super) fn may_be_another(attempt: &Attempt, rules: &Rules) -> bool {
-    let is_about_it = |guess: &Inferred<Setting>| {
-        guess.readings().any(|own| matches!(own, Setting::SeveralAnswers(_)))
-    };
-    rules.compare.several_answers
-        && !rules.guesses.iter().any(is_about_it)
+    rules.has_several_answers()
         && attempt.difference.is_some()
         && attempt.failure.as_ref().is_some_and(|failure| failure.verdict == Verdict::Je)
 }

@@ -43,7 +43,7 @@ pub(super) fn existing(
         scheme: None,
         plan: Plan::default(),
         policy: &Policy::Search,
-        turns: None,
+        hidden_lock: None,
     };
     if matches!(by_file, Tried::Passed(_))
         && let Some(attempt) = batch.after_another(case, &input, &expected, &own.rules, runner)?

@@ -196,7 +196,7 @@ impl<'a> Trial<'a> {
                 runner,
             )?;
             // Two programs that crash on a drafted input more likely read another layout than have one fault.
-            if attempt.verdict() == Verdict::Re && self.jury.schema.is_drafted() {
+            if attempt.verdict() == Verdict::Re && self.jury.schema.is_from_statement() {
                 let rules = self.rules.with_generous_limits();
                 let answer = self.jury.answer(reference, input, &rules, start, runner)?;
                 if let Some(cause) = answer
@@ -286,7 +286,7 @@ impl<'a> Trial<'a> {
             }
             _ => false,
         };
-        if self.jury.schema.is_drafted()
+        if self.jury.schema.is_from_statement()
             && !is_too_large
             && !matches!(answer.verdict(), Verdict::Ce | Verdict::Je)
         {

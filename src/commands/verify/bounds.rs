@@ -27,7 +27,7 @@ impl<'a> UnreachedBounds<'a> {
         let mut parts: Vec<Part> = narrowed.collect();
         parts.insert(0, Part { group: None, schema, unreached: common.into() });
         // Nobody has vouched for a draft's bounds.
-        parts.retain(|_| !schema.is_drafted());
+        parts.retain(|_| !schema.is_from_statement());
         Self(parts)
     }
 

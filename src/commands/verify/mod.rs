@@ -23,7 +23,7 @@ use crate::base::units::millis;
 use crate::base::{
     Check, Error, Event, Listener, Mutants, Points, Result, Status, Verification, Wanted,
 };
-use crate::commands::mutants::Mutator;
+use crate::commands::mutants::{self, Mutator};
 use crate::commands::open;
 use crate::exec::Cancel;
 use crate::grade::grader::Grader;
@@ -49,7 +49,7 @@ const PLAN: Plan = Plan {
 pub(crate) struct Options<'a> {
     pub uses_mutants: bool,
     /// Gives the command that finds a case against a wrong solution, for the problem at these paths.
-    pub close_hole: &'a dyn Fn(&Path, &[PathBuf]) -> String,
+    pub search_command: &'a dyn Fn(&Path, &[PathBuf]) -> String,
 }
 
 #[derive(Default)]
@@ -64,7 +64,7 @@ struct Verifier<'a> {
     /// The cases that a solution can be judged on.
     cases: &'a [Case],
     columns: Columns<'a>,
-    close_hole: &'a dyn Fn(&Path) -> String,
+    search_command: &'a dyn Fn(&Path) -> String,
     has_only_samples: bool,
     has_lost_cases: bool,
     times: Times,
@@ -177,7 +177,7 @@ fn check_all(
         let answers = cases
             .iter()
             .map(|case| grader.jury.expected(case, &grader.rulebook.rules_for(&case.name)));
-        grader.refuse_silence(reference, answers, &cases, pool.runner())?;
+        grader.refuse_silent_reference(reference, answers, &cases, pool.runner())?;
     }
     list.notes.extend(note_on_python(&expectations, &programs));
     let mut timed = HashMap::new();
@@ -191,12 +191,12 @@ fn check_all(
     }
     let columns = Columns::of(&problem, scheme, is_one_of_many);
     let has_only_samples = answers::has_only_samples(&problem, &all_cases);
-    let close_hole = |file: &Path| (options.close_hole)(file, &request.paths);
+    let search_command = |file: &Path| (options.search_command)(file, &request.paths);
     let mut verifier = Verifier {
         grader: &grader,
         cases: &cases,
         columns,
-        close_hole: &close_hole,
+        search_command: &search_command,
         has_only_samples,
         has_lost_cases: cases.len() < all_cases.len(),
         times: Times::default(),
@@ -250,6 +250,7 @@ fn check_mutants(
     pool: &mut Pool,
     listener: Listener,
 ) -> Result<Check> {
+    mutants::refuse_unjudgeable(grader.problem)?;
     let right = known.iter().find(|own| own.wanted() == Wanted::Accepted);
     let spec = &right
         .ok_or_else(|| {

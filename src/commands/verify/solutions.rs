@@ -179,7 +179,7 @@ impl Verifier<'_> {
             Some(path) if first.is_none() => {
                 format!(
                     "it passes every case{place}. To find one that catches it, run\n{}",
-                    (self.close_hole)(path)
+                    (self.search_command)(path)
                 )
             }
             _ => format!(

@@ -50,7 +50,7 @@ fn fault(case: &Case, schema: &Schema, grader: &Grader) -> Result<Option<Error>>
         let cause = "it has CRLF line ends or a byte-order mark, which a contest system would pass on to solutions";
         return Ok(Some(Error::new(cause, "save it as UTF-8 with LF line ends").at(case.file())));
     }
-    if schema.inputs.is_empty() || schema.is_drafted() {
+    if schema.inputs.is_empty() || schema.is_from_statement() {
         return Ok(None);
     }
     let input = grader.jury.input(raw.share()?, case.file())?;

@@ -121,6 +121,6 @@ fn of_requirement<'a>(rule: &'a Requirement, counted: &[&'a CaseResult]) -> Opti
     let unsaid = rule
         .message
         .as_ref()
-        .filter(|message| !covered().any(|own| own.heard.contains(message)))?;
+        .filter(|message| !covered().any(|own| own.messages_found.contains(message)))?;
     Some(Violation::Other(format!("the checker never says {unsaid:?} in judgemessage.txt")))
 }

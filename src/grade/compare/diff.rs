@@ -9,7 +9,7 @@ use similar::{Algorithm, DiffTag};
 use super::scanner::is_space;
 use super::{Mismatch, compare, line_at};
 use crate::base::files::Blob;
-use crate::base::text::{boundary, brief, count, escape, unlike_tabs};
+use crate::base::text::{boundary, brief, count, escape, escape_literal_tabs};
 use crate::base::{Comparison, DiffLine, Mode, PrintedLine, Side};
 
 const CONTEXT: usize = 2;
@@ -246,8 +246,11 @@ fn mark(
     }
 
     let lead = boundary(line, start.saturating_sub(WIDTHS[0]));
-    let before =
-        format!("{}{}", if lead > 0 { "…" } else { "" }, escape(unlike_tabs(&line[lead..start])));
+    let before = format!(
+        "{}{}",
+        if lead > 0 { "…" } else { "" },
+        escape(escape_literal_tabs(&line[lead..start]))
+    );
     let ending = |line: &[u8]| (line.ends_with(b"\n"), line.ends_with(b"\r\n"));
     let ends_alike = partner.is_some() && ending(line) == ending(other);
     let body = if ends_alike || (partner.is_none() && line.len() > 1) {
@@ -265,7 +268,8 @@ fn mark(
             c.into()
         }
     };
-    let mut marked: String = brief(unlike_tabs(inside), WIDTHS[1]).chars().map(spell).collect();
+    let mut marked: String =
+        brief(escape_literal_tabs(inside), WIDTHS[1]).chars().map(spell).collect();
     let spaces_matter = mode == Mode::Exact || partner.is_some();
     if spaces_matter
         && [inside.first(), inside.last()].into_iter().flatten().any(|&byte| is_space(byte))
@@ -275,7 +279,10 @@ fn mark(
     if line.is_empty() {
         marked = "(blank line)".into();
     }
-    let after =
-        if inside.len() > WIDTHS[1] { String::new() } else { brief(unlike_tabs(after), WIDTHS[2]) };
+    let after = if inside.len() > WIDTHS[1] {
+        String::new()
+    } else {
+        brief(escape_literal_tabs(after), WIDTHS[2])
+    };
     [before, marked, after]
 }

@@ -78,7 +78,7 @@ impl<'a> Guard<'a> {
                 continue;
             }
             let now = {
-                let _in_place = files::wait_for_names();
+                let _in_place = files::wait_for_set_aside();
                 Stamp::at(path)
             };
             let saved = backup.filter(|_| before.is_some()).map(|own| own.content(index));

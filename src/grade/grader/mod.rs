@@ -77,7 +77,7 @@ impl<'a> Grader<'a> {
         if schema.inputs.is_empty() && problem.programs.interactor.is_none() {
             schema.called = cases::called_names(cases);
         }
-        let (crediting, awaited_messages) = (problem.crediting(), problem.awaited_messages());
+        let (crediting, expected_messages) = (problem.crediting(), problem.expected_messages());
         let mut grader = Self {
             problem,
             jury: Jury {
@@ -85,7 +85,7 @@ impl<'a> Grader<'a> {
                 protocol: problem.programs.protocol,
                 named_files,
                 crediting,
-                awaited_messages,
+                expected_messages,
                 has_guessed_result: *is_from_signature,
                 ..Jury::default()
             },
@@ -206,7 +206,7 @@ impl<'a> Grader<'a> {
             scheme: self.scheme,
             plan,
             policy: &self.problem.policy,
-            turns: self.hidden_lock.as_ref(),
+            hidden_lock: self.hidden_lock.as_ref(),
         }
     }
 

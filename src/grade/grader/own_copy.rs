@@ -80,7 +80,7 @@ impl Grader<'_> {
         }
         copy.confinement = self.secrets.clone().map(|secrets| Confinement { readable, secrets });
 
-        let shown = if spec.hints.is_handed_in { String::new() } else { text::path(home) };
+        let shown = if spec.hints.is_submission { String::new() } else { text::path(home) };
         let start = if ["", "."].contains(&&*shown) { String::new() } else { format!("{shown}/") };
         let names = [own_home.to_string_lossy().into_owned(), text::path(&own_home)];
         let both = |name: String| [(format!("{name}/"), start.clone()), (name, shown.clone())];

@@ -18,14 +18,14 @@ impl Grader<'_> {
         runner: &mut dyn Runner,
     ) -> Built {
         let mut spec = self.problem.staged(spec, role.solves())?;
-        spec.hints.is_handed_in = role == Role::Solution && self.problem.policy.is_marking();
+        spec.hints.is_submission = role == Role::Solution && self.problem.policy.is_marking();
         spec.hints.site = self.problem.site_choice.site.filter(|_| role.solves());
         spec.hints.is_under_test = role == Role::Solution;
         let is_confined = role.solves() && self.is_confining();
         if !is_confined {
             self.guard.save_before(spec.path().is_none())?;
         }
-        let is_isolated = is_confined || spec.hints.is_handed_in;
+        let is_isolated = is_confined || spec.hints.is_submission;
         let (spec, aliases) = if is_isolated { self.own_copy(&spec)? } else { (spec, Vec::new()) };
         let lock = |is_hidden| self.hidden_lock.as_ref().map(|own| own.acquire(is_hidden));
         let built = {

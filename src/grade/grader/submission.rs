@@ -143,7 +143,7 @@ impl Grader<'_> {
 
     /// Blank answers would pass any solution that prints nothing. So if all the new `answers` are blank, the
     /// reference must print something for one of the `others`.
-    pub(crate) fn refuse_silence(
+    pub(crate) fn refuse_silent_reference(
         &self,
         reference: &Program,
         answers: impl IntoIterator<Item = Result<Blob>>,

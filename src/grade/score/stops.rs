@@ -68,7 +68,7 @@ impl<'a> Stops<'a> {
         let positions = self
             .positions
             .get(result.name.as_str())
-            .filter(|_| result.verdict.is_failure() && !result.is_excused());
+            .filter(|_| result.verdict.is_failure() && !result.is_known_failure());
         for &start in positions.into_iter().flatten() {
             let mut place = Some(start);
             while let Some((index, position)) = place {

@@ -176,7 +176,7 @@ impl Statement {
     /// `None` if an example breaks the declaration.
     fn declared(declaration: &Declaration) -> Option<Self> {
         let mut schema = declaration.schema()?;
-        schema.mark_as_drafted();
+        schema.mark_as_from_statement();
         Some(Self {
             schema,
             drafted: Some(declaration.drafted()),

@@ -2,7 +2,7 @@
 
 use super::markup::Page;
 use super::wording::Wording;
-use crate::base::{Evidence, text};
+use crate::base::Evidence;
 
 /// A longer sentence is taken for data, not prose.
 const LONGEST_SENTENCE: usize = 1000;
@@ -55,7 +55,8 @@ impl Prose<'_> {
 
     /// The first sentence with a cue in which `§` stands for this name.
     pub(super) fn find_about(&self, cue: &str, name: &str) -> Option<Evidence> {
-        let word = text::regex(&format!(r"\b{}\b", regex_lite::escape(&name.to_lowercase())));
+        let word = format!(r"\b{}\b", regex_lite::escape(&name.to_lowercase()));
+        let word = regex_lite::Regex::new(&word).ok()?;
         self.first(|own| self.says(cue, &word.replace_all(own, "§").into()))
     }
 

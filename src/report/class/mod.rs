@@ -92,12 +92,12 @@ impl Output {
 
     /// Rewrites an earlier run's reports as failed. A gradebook is left alone, as it may hold other
     /// marks too.
-    pub(crate) fn void_until_delivered(&self) {
+    pub(crate) fn mark_failed_until_written(&self) {
         let own = self
             .files
             .iter()
             .filter_map(|(path, _)| Some((path.clone(), super::Format::of_file(path)?)));
-        super::Output::new(None, own.collect(), self.verbosity).void_until_delivered();
+        super::Output::new(None, own.collect(), self.verbosity).mark_failed_until_written();
     }
 
     /// Whether one of the files is a course system's export. Call this before grading, so that an export that

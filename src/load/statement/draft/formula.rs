@@ -110,7 +110,8 @@ impl Formula {
             ('-', left, Some(step)) => left.plus(-step),
             // As in `1.5 * 10^5`.
             ('*', Self::Real(factor), Some(power @ 1000..)) => {
-                Self::Whole((factor * 1000.0).round() as i128 * (power / 1000))
+                let billionths = ((factor * 1e9).round() as i128).saturating_mul(power);
+                Self::Whole((billionths / 1_000_000_000).clamp(-UNBOUNDED, UNBOUNDED))
             }
             (_, left, _) => Self::Binary(operator, [left, right].into()),
         }

@@ -221,3 +221,8 @@ fn a_list_of_properties_in_the_description_has_lines_to_understand() {
     assert_drafts(&with("Each row is sorted in ascending order."), &["assume"]);
     assert_drafts(&with("Each diagonal sings."), &["not_understood"]);
 }
+
+#[test]
+fn a_factor_with_decimals_gives_its_exact_bound() {
+    assert_drafts(&english("Count.", "n = 3", "1 <= n <= 1.2346 * 10^5"), &["range = [1, 123460]"]);
+}

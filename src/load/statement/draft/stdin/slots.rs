@@ -298,7 +298,8 @@ impl Builder<'_> {
             let (width, mut columns) = (lines[0].len(), Vec::new());
             let names = r" +([A-Za-z]\d?)\b(?:\[\w\])?".repeat(width);
             let form = format!(r#"(?m)(?:^|[\s"'“‘(]){}{names}"#, regex_lite::escape(&word));
-            let found = regex(&form).captures(self.text);
+            // A line of very many words gives too large a pattern, and has no names anyway.
+            let found = regex_lite::Regex::new(&form).ok().and_then(|own| own.captures(self.text));
             for column in 0..width {
                 let base = base_of(lines.iter().map(|own| &own[column]));
                 let values = lines.iter().map(|own| typed(&own[column], base)).collect();
