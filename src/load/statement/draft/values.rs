@@ -27,7 +27,8 @@ impl AllowedValues {
             }
             rest = pattern.replace_all(&rest, " ").into_owned();
         }
-        wording.is_filler(&rest).then_some(listed)
+        let is_whole = wording.is_filler(&rest) && !listed.words.iter().any(|word| word == "…");
+        is_whole.then_some(listed)
     }
 
     fn add(&mut self, said: &str) -> Option<()> {

@@ -240,3 +240,21 @@ fn a_chain_of_all_items_may_descend() {
     let statement = pictured(constraints, "N\nA_1 A_2 ... A_N", &["3\n7 4 2"]);
     assert_drafts(&statement, &["range = [1, 50] distinct = true sorted = 'descending'"]);
 }
+
+#[test]
+fn an_alphabet_has_neither_the_full_stop_nor_what_must_only_occur() {
+    let of = |line: &str| {
+        pictured(
+            &format!("1 <= N <= 9\nS is a string of length N consisting of {line}"),
+            "N\nS",
+            &["4\nabcd"],
+        )
+    };
+    let words = "1 <= N <= 9\nS_i is a string of length 2 consisting of lowercase English letters (i = 1, 2, ..., N).";
+    assert_drafts(&pictured(words, "N\nS_1\n:\nS_N", &["2\nab\ncd"]), &["alphabet = 'a-z'"]);
+    assert_drafts(
+        &of("a, b, c and d.\nS contains all of a, b, and c."),
+        &["alphabet = 'a-d'", "count(S, 'c') >= 1"],
+    );
+    assert_drafts(&of("a, b, c and d.\nS contains all of a, b, c, and d."), &["not_understood"]);
+}
