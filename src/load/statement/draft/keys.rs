@@ -342,6 +342,10 @@ impl<'a> TableWriter<'a> {
         match ty.base {
             Base::Bool => {}
             Base::String | Base::Char => {
+                // Rules that leave no letter contradict each other.
+                if letters.as_ref().is_some_and(BTreeSet::is_empty) {
+                    return None;
+                }
                 let seen =
                     || completed(samples().map(Value::words).collect::<String>().chars().collect());
                 let letters = letters.or_else(|| table.pattern.is_none().then(seen));

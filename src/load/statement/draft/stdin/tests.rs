@@ -258,3 +258,18 @@ fn an_alphabet_has_neither_the_full_stop_nor_what_must_only_occur() {
     );
     assert_drafts(&of("a, b, c and d.\nS contains all of a, b, c, and d."), &["not_understood"]);
 }
+
+#[test]
+fn blanks_around_typeset_letters_change_no_alphabet() {
+    let of = |letters: &str, sample: &str| {
+        in_prose(
+            &format!(
+                "The only line has a string s (1 ≤ |s| ≤ 9), consisting only of characters {letters}"
+            ),
+            sample,
+        )
+    };
+    assert_drafts(&of("' $($' and '$)$ '.", "()("), &["alphabet = '()'"]);
+    assert_drafts(&of("$a$ and $b$ .", "aba"), &["alphabet = 'ab'"]);
+    assert_drafts(&of("# and .", "#.#"), &["alphabet = '#.'"]);
+}
