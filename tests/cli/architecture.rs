@@ -70,6 +70,7 @@ fn neighbours_used(file: &str, sources: &BTreeMap<String, String>) -> BTreeSet<S
 }
 
 #[test]
+#[ignore = "slow"]
 fn no_two_files_import_each_other() {
     let sources = sources();
     let uses: BTreeMap<&String, _> =

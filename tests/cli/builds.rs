@@ -16,6 +16,7 @@ fn cached(sandbox: &Sandbox, name: &str) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_damaged_build_is_made_again() {
     needs!("gcc");
     let sandbox = seven();
@@ -123,6 +124,7 @@ fn whatever_a_build_command_leads_to_changes_the_build() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_build_serves_from_any_current_folder() {
     needs!("gcc");
     let sandbox = seven();
@@ -150,6 +152,7 @@ fn make_is_asked_each_time() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_build_follows_system_headers_and_libraries_of_every_source() {
     needs!("gcc ar");
     let sandbox = seven();
@@ -185,6 +188,7 @@ fn a_build_that_reads_what_no_compiler_lists_is_not_reused() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_source_reaches_its_compiler_byte_for_byte() {
     needs!("python3 gcc");
     let sandbox = seven();

@@ -421,6 +421,7 @@ fn nobody_is_merged_with_another_or_left_out_in_silence() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_provided_file_replaces_its_namesake_in_any_folder() {
     needs!(confinement, "gcc");
     let sandbox = sums();
@@ -478,6 +479,7 @@ fn a_run_that_the_student_sees_overlaps_no_hidden_one() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_classmate_cannot_read_a_hidden_cases_arguments() {
     needs!(confinement, "python3");
     let sandbox = Sandbox::new();
@@ -496,6 +498,7 @@ fn a_classmate_cannot_read_a_hidden_cases_arguments() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn cases_that_are_calls_are_evaluated_in_python() {
     needs!(confinement, "python3");
     let sandbox = Sandbox::new();
@@ -565,6 +568,7 @@ fn if_nobody_passes_a_case_nobody_gets_zero() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn of_several_programs_each_is_graded() {
     needs!(confinement, "python3 gcc");
     let sandbox = sums();

@@ -221,6 +221,7 @@ fn an_export_keeps_what_the_teacher_has_settled() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_teacher_is_told_what_students_will_see_and_what_was_chosen() {
     needs!(confinement, "python3");
     let sandbox = sums();

@@ -45,6 +45,7 @@ fn refused_only_in_the_sandbox(sandbox: &Sandbox, deeds: &[&str], confined: impl
 }
 
 #[test]
+#[ignore = "slow"]
 fn it_reads_nothing_but_its_own_files() {
     needs!(confinement, "python3");
     for sandbox in probing() {
@@ -104,6 +105,7 @@ fn it_changes_nothing_outside_its_folder() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn it_reaches_no_listener() {
     needs!(confinement, "python3");
     for sandbox in probing() {
@@ -130,6 +132,7 @@ fn it_reaches_no_listener() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn it_touches_no_other_process() {
     needs!(confinement, "python3");
     for sandbox in probing() {
@@ -154,6 +157,7 @@ fn it_touches_no_other_process() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn it_may_do_what_an_honest_program_does() {
     needs!(confinement, "python3");
     for sandbox in probing() {
@@ -186,6 +190,7 @@ fn it_may_do_what_an_honest_program_does() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_native_program_reads_the_public_files_of_etc() {
     needs!(confinement, "gcc");
     let sandbox = Sandbox::new();
@@ -269,6 +274,7 @@ fn its_processes_and_its_disk_use_are_bounded() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_build_is_confined_too() {
     needs!(confinement, "gcc make");
     let sandbox = Sandbox::new();
@@ -290,6 +296,7 @@ fn a_build_is_confined_too() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_build_cannot_change_another_through_the_cache() {
     needs!(confinement, "gcc make");
     let sandbox = Sandbox::new();

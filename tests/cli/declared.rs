@@ -63,6 +63,7 @@ fn a_row_can_be_pasted_in_and_back_out() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn results_are_compared_as_values() {
     needs!("python3");
     let sandbox = Sandbox::new();

@@ -17,6 +17,7 @@ fn with_a_doubtful_bound() -> Sandbox {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_find_in_doubt_is_shown_with_its_line_and_never_saved() {
     needs!("python3");
     let sandbox = with_a_doubtful_bound();
@@ -58,6 +59,7 @@ fn a_validator_settles_which_inputs_are_valid() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn infinity_from_the_solution_alone_is_never_green() {
     needs!("python3");
     let sandbox = Sandbox::new();

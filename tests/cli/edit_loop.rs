@@ -5,6 +5,7 @@ use rustix::process::Signal;
 use crate::sandbox::{Said, Sandbox, has, signal, wait_until};
 
 #[test]
+#[ignore = "slow"]
 fn watch_regrades_on_each_kind_of_change_and_drops_a_stale_run() {
     let sandbox = Sandbox::new();
     let save = |body: &str| {

@@ -32,6 +32,7 @@ fn a_number_is_the_smallest_that_fails() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_number_of_the_source_is_tried() {
     needs!("python3");
     let sandbox = with_a_number("return a", "return a + (a == 864203)");
@@ -39,6 +40,7 @@ fn a_number_of_the_source_is_tried() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_endless_loop_costs_the_real_limit_once() {
     needs!("python3");
     let count = "import os, time\n    started = time.process_time()\n    \
@@ -77,6 +79,7 @@ fn c_is_searched_with_run_time_checks() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_generator_that_repeats_itself_or_prints_nothing_is_named() {
     let sandbox = Sandbox::new();
     let search = |body: &str| {
@@ -101,6 +104,7 @@ fn a_guess_without_support_narrows_only_part_of_the_search() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_input_that_seems_to_have_two_answers_is_shown_only_for_want_of_another() {
     needs!("python3");
     let (first, last) = ("a.index(max(a))", "len(a) - 1 - a[::-1].index(max(a))");

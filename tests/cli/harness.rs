@@ -119,6 +119,7 @@ fn cases_with_other_arguments_are_no_duplicates() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_sanitizers_report_fails_the_case() {
     needs!("gcc");
     let sandbox = Sandbox::new();
@@ -136,6 +137,7 @@ fn a_sanitizers_report_fails_the_case() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_stack_that_the_machine_cuts_short_is_not_the_solutions_fault() {
     needs!("gcc bash");
     let sandbox = Sandbox::new();

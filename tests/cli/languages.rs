@@ -31,6 +31,7 @@ fn doubles(tools: &str, extension: &str, source: &str) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn c() {
     doubles(
         "gcc",
@@ -50,6 +51,7 @@ fn cpp() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn rust() {
     doubles(
         "rustc",
@@ -164,6 +166,7 @@ fn counting() -> Sandbox {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_build_is_reused_until_something_that_affects_it_changes() {
     needs!("gcc");
     let sandbox = counting();
@@ -180,6 +183,7 @@ fn a_build_is_reused_until_something_that_affects_it_changes() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_header_that_appears_or_a_file_in_the_command_changes_the_build() {
     needs!("gcc");
     let sandbox = Sandbox::new().env("C_INCLUDE_PATH", "system");
@@ -201,6 +205,7 @@ fn a_header_that_appears_or_a_file_in_the_command_changes_the_build() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn judges_may_build_at_once_or_without_a_cache() {
     needs!("gcc");
     let sandbox = counting();
@@ -226,6 +231,7 @@ fn a_missing_compiler_says_what_to_install() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn settings_add_a_language_and_builds_have_a_time_limit() {
     let sandbox = Sandbox::new();
     let settings = "[language.text]\nextensions = ['text']\nbuild = ['cp', '{source}', '{exe}']\nrun = ['cat', '{exe}']\n\

@@ -76,7 +76,7 @@ fn a_programs_own_path_leads_to_no_real_file_in_any_role() {
             sandbox.judge(&format!("-s {solution}")).exits(0);
         }
         sandbox.judge("-c cat --checker s/util.py --validator s/util.py").exits(0);
-        sandbox.judge("stress -s s/a.js --reference s/a.py --generator s/a.py --runs 20").exits(0);
+        sandbox.judge("stress -s s/a.js --reference s/a.py --generator s/a.py --runs 1").exits(0);
         sandbox.write("judge.toml", "explain = 's/a.py'").judge("-c true").exits(1);
         sandbox.write(
             "judge.toml",

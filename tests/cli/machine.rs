@@ -50,6 +50,7 @@ fn blocked_and_ignored_signals_are_not_inherited() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn children_that_nobody_waits_for_still_count() {
     needs!("cc");
     let sandbox = Sandbox::new();

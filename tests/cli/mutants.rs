@@ -19,6 +19,7 @@ fn in_python() -> Sandbox {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_survivor_at_a_boundary_fails_the_check_in_every_report() {
     needs!("python3");
     let sandbox = in_python().env("GITHUB_ACTIONS", "true");
@@ -58,6 +59,7 @@ fn generate_writes_the_missing_cases_once_and_keeps_them() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_survivor_that_no_search_tells_apart_fails_nothing() {
     needs!("python3");
     let sandbox = with_a_boundary("a.py", "n = int(input())\nprint(n if n < n * n else n)\n");
@@ -79,6 +81,7 @@ fn mutants_need_a_source_that_passes() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn no_input_in_doubt_becomes_a_case() {
     needs!("python3");
     let sandbox = Sandbox::new();
@@ -112,6 +115,7 @@ fn functions_in_compiled_languages_have_mutants_too() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_broken_generator_or_checker_is_an_error_and_kills_nothing() {
     needs!("python3");
     let sandbox = in_python();

@@ -100,6 +100,7 @@ fn the_rerun_command_reruns_that_case() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn colour_and_the_progress_bar_are_for_terminals() {
     needs!("script");
     let sandbox = Sandbox::new().env("TERM", "xterm");

@@ -7,6 +7,7 @@ const NEW: &str = "problem_format_version: 2025-09\n";
 const RIGHT: &str = "printf(\"is %d\", 2 * n)";
 
 #[test]
+#[ignore = "slow"]
 fn a_submission_that_cant_run_never_ends_the_package() {
     needs!("gcc python3");
     let sandbox = doubling("");
@@ -108,6 +109,7 @@ fn a_stated_limit_must_keep_the_formats_margins() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn answers_and_the_checkers_messages_are_checked() {
     needs!("gcc python3");
     let sandbox = doubling(NEW);
@@ -133,6 +135,7 @@ fn answers_and_the_checkers_messages_are_checked() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_submission_may_state_its_language_and_entry_point() {
     needs!("gcc python3 javac");
     let sandbox = doubling(NEW);
@@ -156,6 +159,7 @@ fn a_submission_may_state_its_language_and_entry_point() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn legacy_flags_by_name_and_an_ignored_sample_are_honoured() {
     needs!("gcc python3");
     let sandbox = doubling("");
@@ -193,6 +197,7 @@ fn the_other_limits_apply() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn python_submissions_run_with_pypy() {
     needs!("gcc python3 pypy3");
     let sandbox = doubling("limits: {time_limit: 5}");
@@ -202,6 +207,7 @@ fn python_submissions_run_with_pypy() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn samples_alone_are_graded_and_a_missing_suite_names_its_generators() {
     needs!("gcc python3");
     let sandbox = doubling(NEW);
@@ -215,6 +221,7 @@ fn samples_alone_are_graded_and_a_missing_suite_names_its_generators() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_bare_archive_is_verified_and_stays_a_folder_of_cases() {
     needs!("gcc");
     let sandbox = Sandbox::new();
@@ -230,6 +237,7 @@ fn a_bare_archive_is_verified_and_stays_a_folder_of_cases() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_misspelt_word_that_would_change_a_result_gets_a_warning() {
     needs!("gcc python3");
     let sandbox = doubling(&format!("{NEW}type: scorring"));

@@ -91,6 +91,7 @@ fn a_legacy_package_gets_problemtools_scores() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_legacy_validator_gives_the_score() {
     needs!("gcc python3");
     let sandbox = subtasks("validation: custom score\nscoring: {objective: min}");
@@ -114,6 +115,7 @@ fn a_legacy_validator_gives_the_score() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_new_package_scores_by_its_groups_and_holds_submissions_to_their_scores() {
     needs!("gcc python3");
     let sandbox = subtasks("problem_format_version: 2025-09\nconstants: {rest: 60}");

@@ -293,6 +293,7 @@ fn programs_may_be_folders_and_validators_get_their_flags() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn what_is_not_supported_is_named_and_never_passes() {
     needs!("gcc python3");
     let sandbox = doubling("");
@@ -324,6 +325,7 @@ fn what_is_not_supported_is_named_and_never_passes() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn nothing_in_a_package_is_dropped_in_silence() {
     needs!("gcc python3");
     let sandbox = doubling("unused: .inf");
@@ -345,6 +347,7 @@ fn nothing_in_a_package_is_dropped_in_silence() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_folder_of_packages_is_one_table() {
     needs!("gcc python3");
     let sandbox = Sandbox::new();

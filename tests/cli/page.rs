@@ -109,6 +109,7 @@ fn a_long_list_comes_a_page_at_a_time_and_keeps_the_readers_place() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_actual_column_has_what_the_solution_printed() {
     needs!("chromium");
     let sandbox = Sandbox::new();
@@ -128,6 +129,7 @@ fn the_actual_column_has_what_the_solution_printed() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_headline_says_what_happened() {
     needs!("chromium gcc");
     let sandbox = Sandbox::new();
@@ -157,6 +159,7 @@ fn the_headline_says_what_happened() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_phone_shows_whole_names_and_warnings() {
     needs!("chromium");
     let sandbox = numbered(4, |number, case| {

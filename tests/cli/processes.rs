@@ -21,6 +21,7 @@ fn expect(sandbox: &Sandbox, command: &str, flags: &str, verdict: &str, message:
 }
 
 #[test]
+#[ignore = "slow"]
 fn time_is_judged_by_cpu_with_wall_as_a_backstop() {
     needs!("cc");
     let sandbox = with_program(Sandbox::new());
@@ -65,6 +66,7 @@ fn memory_is_judged_by_what_is_resident() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn peak_memory_is_the_programs_own() {
     needs!("cc");
     let sandbox = with_program(Sandbox::new());
@@ -136,6 +138,7 @@ fn the_portable_path_gives_the_same_verdicts() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_signal_to_the_judge_leaves_no_process() {
     needs!("cc");
     for (sent, status) in

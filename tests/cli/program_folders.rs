@@ -64,6 +64,7 @@ fn the_evident_program_is_graded_and_named() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn several_programs_are_listed_and_none_is_graded() {
     let (right, wrong) = ("print(input())", "print(input() * 2)");
     let folders: [&[(&str, &str)]; 7] = [

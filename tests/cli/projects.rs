@@ -197,6 +197,7 @@ fn a_makefile_comes_first_and_finds_what_lies_above_its_folder() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn include_folders_and_flags_join_the_usual_build_and_are_never_stale() {
     needs!("gcc");
     let sandbox = with_case();

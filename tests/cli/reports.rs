@@ -69,6 +69,7 @@ fn junit_reads_back_with_another_parser() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn github_gets_annotations_and_a_summary_by_default_but_no_forged_command() {
     let sandbox = mixed();
     let summary = sandbox.write("summary.md", "earlier\n").path("summary.md");

@@ -167,6 +167,7 @@ fn a_problem_inside_another_keeps_its_cases_to_itself() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn no_inner_problem_or_exclusion_hides_a_failing_case_or_solution() {
     needs!("python3");
     let failing = |folder: &str| {

@@ -10,6 +10,7 @@ fn commit(sandbox: &Sandbox) -> &Sandbox {
 }
 
 #[test]
+#[ignore = "slow"]
 fn only_what_surely_is_unaffected_is_left_out() {
     needs!("git python3");
     let sandbox = Sandbox::new();

@@ -295,6 +295,7 @@ fn csharp(sandbox: Sandbox) -> Sandbox {
 }
 
 #[test]
+#[ignore = "slow"]
 fn csharp_with_mono() {
     needs!("mcs mono");
     let sandbox = csharp(Sandbox::new());

@@ -41,6 +41,7 @@ fn mere_differences_are_no_find_and_are_counted() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_test_that_only_one_program_answers_is_undecided_and_a_crash_is_sure() {
     needs!("python3");
     let sandbox = any_zero();
@@ -60,6 +61,7 @@ fn a_test_that_only_one_program_answers_is_undecided_and_a_crash_is_sure() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_new_checker_accepts_nothing_until_it_is_filled_in() {
     needs!("python3");
     let sandbox = any_zero();

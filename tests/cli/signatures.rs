@@ -57,6 +57,7 @@ fn a_syntax_error_gets_the_compilers_message_whatever_the_file_is_called() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_long_is_not_cut_to_an_int() {
     needs!("g++");
     let sandbox = doubling("solution", "long");

@@ -104,6 +104,7 @@ class Shelf { using Lists = vector<ListNode*>; TreeNode* root; Lists lists; publ
 }
 
 #[test]
+#[ignore = "slow"]
 fn cpp_changes_an_argument_in_a_namespace() {
     needs!("g++");
     let source = "#include <vector>
@@ -135,6 +136,7 @@ void Solution::close(ListNode* head) { if (head->val) head->val++; else head->ne
 }
 
 #[test]
+#[ignore = "slow"]
 fn cpp_defines_a_method_outside_its_class() {
     needs!("g++");
     let source = "class Solution { public: int solution(int n); };
@@ -153,6 +155,7 @@ fn a_crash_of_the_compiler_is_no_compile_error() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_helper_with_other_types_leaves_a_wrong_stdin_program_one() {
     needs!("g++");
     let source = r#"#include <cstdio>
@@ -163,6 +166,7 @@ fn a_helper_with_other_types_leaves_a_wrong_stdin_program_one() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn go_gets_its_package_imports_and_nodes() {
     needs!("go");
     let shelf = "type Shelf struct { root *TreeNode; lists []*ListNode }

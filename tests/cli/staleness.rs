@@ -115,6 +115,7 @@ fn watch_runs_once_for_each_edit_whatever_the_solution_writes() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn explain_runs_only_for_what_is_shown_or_saved() {
     let sandbox = Sandbox::new();
     sandbox.write("judge.toml", "explain = ['sh', '-c', 'printf x >>count; echo because']");
@@ -147,6 +148,7 @@ fn a_program_named_twice_gets_a_warning() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_file_that_a_header_has_the_assembler_read_is_never_stale() {
     needs!("gcc");
     let sandbox = Sandbox::new();

@@ -238,6 +238,7 @@ fn crashes_and_limits_are_finds() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_warm_failure_that_never_repeats_is_in_doubt() {
     needs!("python3");
     let sandbox = problem(

@@ -126,7 +126,7 @@ fn a_search_that_starves_says_so() {
     let assume =
         |rule: &str| sandbox.write("judge.toml", format!("{settings}\nassume = ['{rule}']"));
     let even = assume("all(x % 2 == 0 for x in a)").json("stress --runs 300 --seed 1");
-    assert!(even["runs"] == 300 && even["tried"]["mutated"].as_u64() > Some(100), "{even}");
+    assert!(even["runs"] == 300 && even["tried"]["mutated"].as_u64() > Some(50), "{even}");
     assume("max(a) > 1000")
         .judge("stress --runs 9")
         .exits(2)

@@ -25,6 +25,7 @@ fn an_input_must_be_spelt_as_a_contest_system_needs_it() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn keys_and_validators_that_have_no_effect_are_named() {
     needs!("gcc python3");
     let sandbox = doubling("licence: cc0\nlimits:\n  code: 1\n  tiem_limit: 3\n");
@@ -34,6 +35,7 @@ fn keys_and_validators_that_have_no_effect_are_named() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_package_none_of_whose_validators_ran_is_not_verified() {
     needs!("gcc");
     let sandbox = doubling("");

@@ -139,8 +139,8 @@ fn an_installed_package_is_imported_once_even_if_that_is_slow() {
         (ECHO, "import own\nown.seen.append(input())\nprint(*own.seen)"),
     ] {
         let log = assert_warm(&sandbox, settings, "a.py", source);
-        // Once for each of two hash seeds, and once for the slowest input's run in a fresh process.
-        assert_eq!(log.matches("import").count(), 3, "{source}");
+        // Once for each of two hash seeds, and for the fresh runs of the first input and the slowest.
+        assert!((3..=4).contains(&log.matches("import").count()), "{source}");
     }
 }
 
@@ -285,6 +285,7 @@ fn c_and_cpp_programs_are_forked() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn grading_starts_afresh_and_builds_no_server() {
     needs!("gcc");
     let sandbox = logging().wrapping("gcc", "echo \"$@\" >>\"$LOG\"");

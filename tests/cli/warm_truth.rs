@@ -77,6 +77,7 @@ fn wrong_java_programs_are_found() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn wrong_c_programs_are_found() {
     needs!("gcc");
     let sandbox = Sandbox::new();

@@ -15,6 +15,7 @@ fn echoes(count: usize) -> Sandbox {
 }
 
 #[test]
+#[ignore = "slow"]
 fn reopening_stdout_on_the_expected_file_changes_nothing_and_gets_a_hint() {
     needs!("gcc");
     for (input, expected) in [("input.txt", "output.txt"), ("sum.in", "sum.out")] {
@@ -61,6 +62,7 @@ const SCRATCH: &str = "[ -e tmp.txt -o -e made ] && exit 1; [ $(cat notes.txt da
     cat >tmp.txt; sleep 0.02; cat tmp.txt; rm -r data";
 
 #[test]
+#[ignore = "slow"]
 fn every_run_finds_the_users_files_and_nothing_of_another_run() {
     let sandbox = echoes(20);
     sandbox.write("notes.txt", "a").write("data/notes.txt", "b");

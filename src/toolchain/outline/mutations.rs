@@ -71,6 +71,8 @@ const KEYWORDS: &str = "return yield if elif else while for in and or not is cas
 
 /// The most tokens in the arguments of a generic type, such as `vector<pair<int, long long>>`.
 const MOST_TYPE_TOKENS: usize = 30;
+/// A stream's name is looked for among so many tokens before a shift.
+const LONGEST_STREAM: usize = 200;
 
 /// A part of the text, and what takes its place.
 type Replacement = (Range<usize>, String);
@@ -153,9 +155,11 @@ impl Outline {
             known.chain(["auto", "void"]).any(|own| own == last)
                 || last.starts_with(char::is_uppercase) && last.contains(char::is_lowercase)
         };
-        let line_start = (0..=at).rev().find(|own| self.tokens.indent(*own).is_some()).unwrap_or(0);
-        let has_stream =
-            || (line_start..at).any(|own| ["cin", "cout", "cerr"].contains(&self.tokens.at(own)));
+        let has_stream = || {
+            let before = (0..at).rev().take(LONGEST_STREAM);
+            let mut in_line = before.take_while(|own| self.tokens.indent(own + 1).is_none());
+            in_line.any(|own| ["cin", "cout", "cerr"].contains(&self.tokens.at(own)))
+        };
         match operator {
             "*" | "**" | "&" | "&&" => self.syntax.directives && is_type(),
             "<<" | ">>" => has_stream(),

@@ -306,3 +306,9 @@ fn a_statement_is_left_out_unless_it_introduces_a_name() {
     assert_eq!(mutations("python", "s = a\ns = b\nq.pop()\n"), "s = b→pass q.pop()→pass");
     assert_eq!(mutations("cpp", "void f() {\n  int s = a;\n  s = b;\n}"), "s = b;→;");
 }
+
+#[test]
+fn a_shift_is_changed_but_not_a_streams_operator() {
+    let source = "int f() {\n  return cout << a << b;\n}\nint g() {\n  return a << b;\n}";
+    assert_eq!(mutations("cpp", source), "<<→>>");
+}
