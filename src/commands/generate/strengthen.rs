@@ -20,6 +20,8 @@ use crate::load::Requirement;
 const FILLED_SUITE: usize = 52;
 /// A slower case seldom kills a mutant that no small input does, and would run for every survivor.
 const LONGEST_CASE: Duration = Duration::from_millis(100);
+/// With a slow reference, each search takes many times its share.
+const LONGEST_SEARCHING: Duration = Duration::from_secs(45);
 
 impl Catcher<'_> {
     pub(super) fn strengthen(
@@ -32,6 +34,7 @@ impl Catcher<'_> {
             spec: self.search.problem.programs.reference.as_ref().expect("it has been built"),
             reference: &self.reference,
             longest_case: LONGEST_CASE,
+            longest_searching: LONGEST_SEARCHING,
             listener: self.search.listener,
         };
         let outcome = mutator.run(&mut self.grader, &suite.cases()?, pool)?;

@@ -17,7 +17,7 @@ use crate::toolchain::Program;
 
 const TINIEST: usize = 40;
 const CANDIDATES: usize = 900;
-/// Once this time has passed and there are enough candidates to choose from, no more are answered.
+/// No more candidates are answered after this time, or after five times as long while there are too few.
 const TIME_FOR_CANDIDATES: Duration = Duration::from_secs(4);
 const TIME_FOR_AN_ANSWER: Duration = Duration::from_secs(1);
 /// An answer that so large a share of the candidates have is a kind of its own, as `true` and `-1` are.
@@ -44,7 +44,7 @@ pub(super) fn choose(
     rules.limits.time = rules.limits.time.min(TIME_FOR_AN_ANSWER);
     let candidates = pool.map(CANDIDATES, |turn| {
         let (index, rng) = (turn.index, &mut rng_for(0, Stream::Ordinary, turn.index as u64));
-        if index > 2 * wanted && started.elapsed() > TIME_FOR_CANDIDATES {
+        if started.elapsed() > TIME_FOR_CANDIDATES * if index > 2 * wanted { 1 } else { 5 } {
             turn.make_last();
         }
         let draft = match (index % 8, rng.choice(&numbers)) {

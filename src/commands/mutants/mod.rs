@@ -7,7 +7,7 @@
 mod cases;
 
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use cases::RankedCases;
 
@@ -40,6 +40,8 @@ pub(crate) struct Mutator<'a> {
     pub reference: &'a Program,
     /// The cases on which the reference takes longer are left out.
     pub longest_case: Duration,
+    /// No search starts once the searches have taken this long.
+    pub longest_searching: Duration,
     pub listener: Listener<'a>,
 }
 
@@ -104,6 +106,7 @@ impl Mutator<'_> {
         }
         let built = grader.generators(generator.iter().map(|(spec, _)| spec), pool)?;
         let generator = generator.as_ref().map(|(spec, words)| (built.of(spec), &words[..]));
+        let started = Instant::now();
         // The last group usually has the widest bounds.
         let mut folders =
             Vec::from_iter(problem.folders_of_groups().filter(|_| generator.is_none()));
@@ -120,6 +123,12 @@ impl Mutator<'_> {
                 (TIME_FOR_SEARCHES / (open.len() * folders.len()).max(1) as u32).clamp(least, most);
             let finds = self.each(&step, open.len(), pool, |turn, pool| {
                 let Alive { mutant, mutation, .. } = &*open[turn.index];
+                if started.elapsed() > self.longest_searching {
+                    return Ok(Err(Error::undecided(
+                        "no time was left to search against it",
+                        "run it again",
+                    )));
+                }
                 let search = CaseSearch {
                     grader,
                     solution: &mutant.program,

@@ -261,7 +261,13 @@ fn check_mutants(
         })?
         .program;
     let reference = &grader.trusted(spec, pool)?;
-    let mutator = Mutator { spec, reference, longest_case: Duration::MAX, listener };
+    let mutator = Mutator {
+        spec,
+        reference,
+        longest_case: Duration::MAX,
+        longest_searching: Duration::MAX,
+        listener,
+    };
     let mut outcome = mutator.run(grader, cases, pool)?;
     list.notes.append(&mut outcome.notes);
     let mutants = list.mutants.insert(outcome.report(grader)?);

@@ -1,7 +1,7 @@
 //! The small mistakes that could be made in a source: another operator or constant, or a statement left out.
 //! `commands/mutants` builds a program with each, to see whether a suite notices.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::Outline;
@@ -85,17 +85,16 @@ impl Outline {
     /// Lists the possible mistakes in the order of the text. Types and unused functions are left alone.
     pub(in crate::toolchain) fn mutations(&self) -> Vec<Replacement> {
         let tokens = &self.tokens;
-        let mut uses: HashMap<&str, Vec<usize>> = HashMap::new();
-        (0..tokens.len()).for_each(|at| uses.entry(tokens.at(at)).or_default().push(at));
+        let (unused, mut names) = (self.unused_definitions(), HashSet::new());
         let (mut all, mut at) = (Vec::new(), 0);
         while at < tokens.len() {
-            if let Some(end) =
-                self.end_of_type_arguments(at).or_else(|| self.end_of_inert_code(at, &uses))
-            {
+            let end = unused.get(&at).copied().or_else(|| self.end_of_type_arguments(at));
+            if let Some(end) = end.or_else(|| self.end_of_inert_code(at)) {
+                names.extend((at..end).map(|own| tokens.at(own)));
                 at = end;
                 continue;
             }
-            let is_known_name = uses[tokens.at(at)][0] < at;
+            let is_known_name = !names.insert(tokens.at(at));
             all.extend(self.without_statement(at, is_known_name));
             let (bytes, others) = self.replacements(at);
             at += (at..tokens.len())
@@ -187,28 +186,40 @@ impl Outline {
         None
     }
 
-    /// If an import, the header of a Python function or a whole unused one starts here, the token after it.
-    fn end_of_inert_code(&self, at: usize, uses: &HashMap<&str, Vec<usize>>) -> Option<usize> {
+    /// The top-level functions and classes of a Python program that nothing it runs names, as in a
+    /// contestant's template. Each one's first token maps to the token after it.
+    fn unused_definitions(&self) -> HashMap<usize, usize> {
         let tokens = &self.tokens;
-        let (word, indent) = (tokens.at(at), tokens.indent(at)?);
-        let next_line = |is_it: &dyn Fn(u16) -> bool| {
-            let mut later = tokens.siblings(at).skip(1);
-            Some(later.find(|own| tokens.indent(*own).is_some_and(is_it)).unwrap_or(tokens.len()))
-        };
-        let is_unused = || {
-            let name = tokens.at(at + 1);
-            uses[name].len() == 1 && indent == 0 && self.reads_stdin()
-        };
-        match word {
-            "def" | "class"
-                if self.syntax.form == Form::Indented && at + 1 < tokens.len() && is_unused() =>
-            {
-                next_line(&|own| own <= indent)
+        if self.syntax.form != Form::Indented || !self.reads_stdin() {
+            return HashMap::new();
+        }
+        let starts =
+            (0..tokens.len()).filter(|at| tokens.indent(*at) == Some(0) && tokens.depth(*at) == 0);
+        let starts = Vec::from_iter(starts.chain([tokens.len()]));
+        let (mut unused, mut running) = (HashMap::<&str, Vec<Range<usize>>>::new(), Vec::new());
+        for &[start, end] in starts.windows(2).filter_map(<[usize]>::first_chunk) {
+            match tokens.at(start) {
+                "def" | "class" => unused.entry(tokens.at(start + 1)).or_default().push(start..end),
+                _ => running.push(start..end),
             }
+        }
+        while let Some(code) = running.pop() {
+            running.extend(code.filter_map(|at| unused.remove(tokens.at(at))).flatten());
+        }
+        unused.into_values().flatten().map(|code| (code.start, code.end)).collect()
+    }
+
+    /// If an import or the header of a Python function starts here, the token after it.
+    fn end_of_inert_code(&self, at: usize) -> Option<usize> {
+        let tokens = &self.tokens;
+        let next_line = || tokens.siblings(at).skip(1).find(|own| tokens.indent(*own).is_some());
+        match tokens.indent(at).map(|_| tokens.at(at))? {
             "def" if self.syntax.form == Form::Indented => {
                 tokens.siblings(at).find(|own| tokens.at(*own) == ":")
             }
-            "import" | "from" | "use" | "package" if tokens.depth(at) == 0 => next_line(&|_| true),
+            "import" | "from" | "use" | "package" if tokens.depth(at) == 0 => {
+                next_line().or(Some(tokens.len()))
+            }
             _ => None,
         }
     }

@@ -312,3 +312,9 @@ fn a_shift_is_changed_but_not_a_streams_operator() {
     let source = "int f() {\n  return cout << a << b;\n}\nint g() {\n  return a << b;\n}";
     assert_eq!(mutations("cpp", source), "<<→>>");
 }
+
+#[test]
+fn a_template_that_the_program_never_calls_has_no_mutants() {
+    let source = "def a(n):\n  return a(n - 1) + b(n)\ndef b(n):\n  return n * n\ndef c(n):\n  return b(n)\nx = c(input())\n";
+    assert_eq!(mutations("python", source), "*→+");
+}
