@@ -17,3 +17,4 @@ mod report;
 mod toolchain;
 
 pub use cli::main;
+pub use commands::author::BundledProblem;

@@ -1,6 +1,6 @@
 //! Seeded fuzzing for the judge's own parsers: no text may cause a panic, a hang or a huge allocation.
 //!
-//! `FUZZ_ROUNDS=100 cargo test --lib fuzz` tries a hundred times as many texts.
+//! `FUZZ_ROUNDS=100` makes a test try a hundred times as many texts, and `FUZZ_SEED=1` other ones.
 
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
@@ -27,9 +27,10 @@ const ODDITIES: &str = "0 -1 2147483648 9223372036854775807 -9223372036854775808
 
 /// Texts that are either a damaged sample or a random series of `words`, which have spaces between them.
 pub(crate) fn texts(samples: &[&str], words: &str, count: usize) -> Vec<String> {
-    let rounds = std::env::var("FUZZ_ROUNDS").map_or(1, |rounds| rounds.parse().unwrap());
+    let variable = |name, usual| std::env::var(name).map_or(usual, |value| value.parse().unwrap());
+    let (rounds, seed): (usize, usize) = (variable("FUZZ_ROUNDS", 1), variable("FUZZ_SEED", 15));
     let words: Vec<&str> = words.split(' ').chain(ODDITIES.split(' ')).collect();
-    let rng = &mut Rng::with_seed(15);
+    let rng = &mut Rng::with_seed(seed as u64);
     let text = |_| match rng.u8(..5) {
         0 => {
             (0..rng.usize(..30)).flat_map(|_| [pick(&words, rng), pick(&["", " "], rng)]).collect()

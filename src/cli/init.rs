@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::options::{self, Common};
 use crate::base::{Result, Site, Status, text};
-use crate::commands::author::{self, CHECKER_NAME, SCHEMA_NAME};
+use crate::commands::author::{self, BundledProblem, CHECKER_NAME, SCHEMA_NAME};
 use crate::load::{FILE_NAME, Flags, Request};
 use crate::report::{self, Console, Verbosity};
 
@@ -37,7 +37,12 @@ enum Bundled {
     Friends4block,
 }
 
-pub(super) fn init(args: &Args, common: &Common, console: &Console) -> Result<Status> {
+pub(super) fn init(
+    args: &Args,
+    bundled: &BundledProblem,
+    common: &Common,
+    console: &Console,
+) -> Result<Status> {
     let print = |text: &str| {
         if common.verbosity() != Verbosity::Quiet {
             console.print(text);
@@ -55,7 +60,7 @@ pub(super) fn init(args: &Args, common: &Common, console: &Console) -> Result<St
     let (written, next_step) = match (&args.from, args.problem) {
         (Some(statement), _) => from_statement(statement, args)?,
         (None, problem) => {
-            author::init(problem.is_some())?;
+            author::init(problem.map(|_| bundled))?;
             let (more, next_step) = match problem {
                 None => (
                     "",

@@ -27,13 +27,14 @@ use std::process::ExitCode;
 use args::{Cli, Command};
 
 use crate::base::{Result, Status};
+use crate::commands::author::BundledProblem;
 use crate::exec;
 use crate::report::{self, Console};
 
 /// Runs `judge` with this process's arguments.
 ///
 /// Call it from `main` and nowhere else: the judge starts its own binary again as a helper process.
-pub fn main() -> ExitCode {
+pub fn main(bundled: &BundledProblem) -> ExitCode {
     if std::env::args_os().nth(1).is_some_and(|first| first == exec::helper::ARGUMENT) {
         // A helper ends when the judge closes its socket, so there is nobody to report an error to.
         let _ = exec::helper::serve();
@@ -46,7 +47,7 @@ pub fn main() -> ExitCode {
     let result = if std::env::args_os().skip(1).eq(["friends4block", "solve"]) {
         friends4block::play(friends4block::Action::Solve, &console)
     } else {
-        dispatch(Cli::from_arguments(), &console)
+        dispatch(Cli::from_arguments(), bundled, &console)
     };
     let result = result.and_then(|status| console.finish().map(|()| status));
     let status = match result.map_err(report::complain) {
@@ -57,7 +58,7 @@ pub fn main() -> ExitCode {
     ExitCode::from(exec::caught_signal().map_or(status, |signal| 128 + signal))
 }
 
-fn dispatch(cli: Cli, console: &Console) -> Result<Status> {
+fn dispatch(cli: Cli, bundled: &BundledProblem, console: &Console) -> Result<Status> {
     let common = &cli.common;
     common.apply();
     match cli.command.unwrap_or(Command::Run(cli.run)) {
@@ -74,7 +75,7 @@ fn dispatch(cli: Cli, console: &Console) -> Result<Status> {
         Command::Add(args) => add::add(&args, common, console),
         Command::Bless(args) => bless::bless(&args, common, console),
         Command::Generate(args) => generate::generate(&args, common, console),
-        Command::Init(args) => init::init(&args, common, console),
+        Command::Init(args) => init::init(&args, bundled, common, console),
         Command::Friends4block(action) => friends4block::play(action, console),
     }
 }

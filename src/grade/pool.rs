@@ -1,6 +1,6 @@
 //! Spreads numbered work over threads, and hands the results back in order.
 
-use std::collections::BTreeMap;
+use std::collections::VecDeque;
 use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -87,7 +87,7 @@ impl Pool {
         Self { workers, cutoff, cancel: cancel.clone(), idle, new_runner }
     }
 
-    pub(crate) fn nest(&self) -> NestedPools {
+    pub(crate) fn for_nested_work(&self) -> NestedPools {
         let (idle, new_runner) = (Arc::clone(&self.idle), Arc::clone(&self.new_runner));
         NestedPools { jobs: self.workers.len(), cancel: self.cancel.clone(), idle, new_runner }
     }
@@ -98,7 +98,7 @@ impl Pool {
     }
 
     /// Lends the workers' runners to work that only this `cancel` stops.
-    pub(crate) fn lend<T>(
+    pub(crate) fn with_runners<T>(
         &mut self,
         cancel: Cancel,
         work: impl FnOnce(&mut [&mut dyn Runner]) -> T,
@@ -125,8 +125,21 @@ impl Pool {
         work: impl Fn(&mut Turn) -> Result<T> + Sync,
         take: impl FnMut(T) + Send,
     ) -> Result<()> {
+        let queue = Mutex::new(Queue { waiting: VecDeque::new(), due: 0, take, error: None });
+        self.spread(count, &|turn| {
+            let result = work(turn);
+            if result.is_err() {
+                turn.make_last();
+            }
+            let mut queue = queue.lock().unwrap_or_else(PoisonError::into_inner);
+            queue.push(turn.index, result, turn.cutoff.load(Ordering::Relaxed));
+        });
+        queue.into_inner().unwrap_or_else(PoisonError::into_inner).error.map_or(Ok(()), Err)
+    }
+
+    /// Works on the calling thread, and starts another whenever one is idle.
+    fn spread(&mut self, count: usize, work: &(dyn Fn(&mut Turn) + Sync)) {
         let next = AtomicUsize::new(0);
-        let queue = Mutex::new(Queue { waiting: BTreeMap::new(), due: 0, take, error: None });
         let (cutoff, cancel, idle) = (&*self.cutoff, &self.cancel, &*self.idle);
         let serve = |worker: &mut Worker, before_each: &mut dyn FnMut()| loop {
             let index = next.fetch_add(1, Ordering::Relaxed);
@@ -136,35 +149,26 @@ impl Pool {
             }
             before_each();
             worker.current.store(index, Ordering::Relaxed);
-            let mut turn = Turn { index, runner: &mut *worker.runner, cutoff };
-            let result = work(&mut turn);
-            if result.is_err() {
-                turn.make_last();
-            }
-            queue.lock().unwrap_or_else(PoisonError::into_inner).push(
-                index,
-                result,
-                cutoff.load(Ordering::Relaxed),
-            );
+            work(&mut Turn { index, runner: &mut *worker.runner, cutoff });
         };
-        if let Some((first, others)) = self.workers.split_first_mut() {
-            let mut others = others.iter_mut().take(count.saturating_sub(1)).peekable();
-            let take_one = |count: isize| (count > 0).then_some(count - 1);
-            let finds_idle =
-                |_: &_| idle.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take_one).is_ok();
-            std::thread::scope(|scope| {
-                serve(first, &mut || {
-                    while let Some(worker) = others.next_if(finds_idle) {
-                        // A thread that the system refuses only makes the work slower.
-                        let _ = std::thread::Builder::new()
-                            .spawn_scoped(scope, || serve(worker, &mut || {}));
+        let (first, others) = self.workers.split_first_mut().expect("a pool has a worker");
+        let mut others = others.iter_mut().take(count.saturating_sub(1)).peekable();
+        let take_one = |count: isize| (count > 0).then_some(count - 1);
+        let finds_idle =
+            |_: &_| idle.fetch_update(Ordering::Relaxed, Ordering::Relaxed, take_one).is_ok();
+        std::thread::scope(|scope| {
+            serve(first, &mut || {
+                while let Some(worker) = others.next_if(finds_idle) {
+                    let thread = std::thread::Builder::new();
+                    // A thread that the system refuses only makes the work slower.
+                    if thread.spawn_scoped(scope, || serve(worker, &mut || {})).is_err() {
+                        idle.fetch_add(1, Ordering::Relaxed);
                     }
-                });
+                }
             });
-            idle.fetch_sub(1, Ordering::Relaxed);
-        }
-        self.cutoff.store(NO_CUTOFF, Ordering::Relaxed);
-        queue.into_inner().unwrap_or_else(PoisonError::into_inner).error.map_or(Ok(()), Err)
+        });
+        idle.fetch_sub(1, Ordering::Relaxed);
+        cutoff.store(NO_CUTOFF, Ordering::Relaxed);
     }
 
     /// Like [`Self::each`], but collects the results.
@@ -179,8 +183,10 @@ impl Pool {
     }
 }
 
+/// Holds results until all earlier ones have arrived.
 struct Queue<T, F> {
-    waiting: BTreeMap<usize, Result<T>>,
+    /// The results from number `due` on.
+    waiting: VecDeque<Option<Result<T>>>,
     due: usize,
     take: F,
     error: Option<Error>,
@@ -188,10 +194,13 @@ struct Queue<T, F> {
 
 impl<T, F: FnMut(T)> Queue<T, F> {
     fn push(&mut self, index: usize, result: Result<T>, cutoff: usize) {
-        self.waiting.insert(index, result);
+        let place = index - self.due;
+        self.waiting.resize_with(self.waiting.len().max(place + 1), || None);
+        self.waiting[place] = Some(result);
         while self.due <= cutoff
-            && let Some(result) = self.waiting.remove(&self.due)
+            && let Some(result) = self.waiting.front_mut().and_then(Option::take)
         {
+            self.waiting.pop_front();
             self.due += 1;
             self.error = result.map(&mut self.take).err();
         }

@@ -2,10 +2,8 @@
 
 use std::collections::HashSet;
 use std::io::{self, Write};
-use std::time::Duration;
 
-use quick_junit::{NonSuccessKind, Property, Report, TestCase, TestCaseStatus, TestSuite};
-
+use super::page::markup::text;
 use super::test_list::{Test, TestList};
 use crate::base::{Status, group_of};
 
@@ -14,44 +12,42 @@ const LARGEST: usize = 25_000_000;
 const MARKUP_PER_TEST: usize = 160;
 
 pub(super) fn write(list: &TestList, out: &mut dyn Write) -> io::Result<()> {
-    let fixed: usize = list
-        .tests()
-        .map(|test| {
-            MARKUP_PER_TEST + 3 * size(&test.whole_name()) + test.file.as_deref().map_or(0, size)
-        })
-        .sum();
-    let mut room = LARGEST.saturating_sub(fixed);
-    let mut names = HashSet::new();
-    let mut suites: Vec<TestSuite> = Vec::new();
+    let tests = distinct_tests_that_fit(list);
+    let mut suites = Vec::from_iter(tests.chunk_by(|one, next| one.problem == next.problem));
+    if suites.is_empty() {
+        suites.push(&[]);
+    }
+    let mut xml = String::from("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n");
+    xml += &format!("<testsuites name=\"judge\" {}>\n", counts(&tests));
+    for (at, suite) in suites.into_iter().enumerate() {
+        let name = text(suite.first().and_then(|test| test.problem.as_deref()).unwrap_or("judge"));
+        let points = if at == 0 { properties(&list.points()) } else { String::new() };
+        let content = points + &String::from_iter(suite.iter().map(test_case));
+        xml += &format!("<testsuite name=\"{name}\" {}>\n{content}</testsuite>\n", counts(suite));
+    }
+    writeln!(out, "{xml}</testsuites>")
+}
+
+fn distinct_tests_that_fit(list: &TestList) -> Vec<Test> {
     let trouble =
         list.trouble.as_deref().filter(|_| list.summary.failed == 0).map(Test::of_trouble);
-    for mut test in list.tests().chain(trouble) {
+    let mut tests = Vec::from_iter(list.tests().chain(trouble));
+    let fixed_size = |test: &Test| {
+        MARKUP_PER_TEST + 3 * size(&test.whole_name()) + test.file.as_deref().map_or(0, size)
+    };
+    let mut room = LARGEST.saturating_sub(tests.iter().map(fixed_size).sum());
+    let mut names = HashSet::new();
+    for test in &mut tests {
         // GitLab drops a test whose name it has seen, and escaping can make two names equal.
-        while !names.insert(blake3::hash(test.whole_name().as_bytes())) {
+        while !names.insert(test.whole_name()) {
             test.name.push('+');
         }
         match room.checked_sub(size(&test.message) + size(&test.body)) {
             Some(left) => room = left,
             None => (test.message, test.body) = ("cut".into(), String::new()),
         }
-        let name = test.problem.as_deref().unwrap_or("judge");
-        if suites.last().is_none_or(|own| own.name.as_str() != name) {
-            suites.push(TestSuite::new(name));
-        }
-        let suite = suites.last_mut().expect("one was just added");
-        suite
-            .set_time(suite.time.unwrap_or_default() + duration(test.wall_ms))
-            .add_test_case(test_case(test));
     }
-    if suites.is_empty() {
-        suites.push(TestSuite::new("judge"));
-    }
-    suites[0].add_properties(properties(list.points()));
-    let mut report = Report::new("judge");
-    report.set_time(suites.iter().filter_map(|own| own.time).sum()).add_test_suites(suites);
-    let mut xml = Vec::new();
-    report.serialize(&mut xml).map_err(io::Error::other)?;
-    out.write_all(&xml)
+    tests
 }
 
 /// The most bytes that the text can take once it is escaped.
@@ -59,40 +55,52 @@ fn size(text: &str) -> usize {
     text.len() + 5 * text.matches(['<', '>', '&', '"', '\'']).count()
 }
 
+fn counts(tests: &[Test]) -> String {
+    let [skipped, failures, errors] = [Status::Skipped, Status::Failed, Status::Error]
+        .map(|status| tests.iter().filter(|test| test.status == status).count());
+    let seconds = tests.iter().fold(0.0, |sum, test| sum + test.wall_ms) / 1000.0;
+    format!(
+        r#"tests="{}" skipped="{skipped}" failures="{failures}" errors="{errors}" time="{seconds:.3}""#,
+        tests.len()
+    )
+}
+
 /// `score`, and then `score.NAME` for each group.
-fn properties(points: Vec<(String, String)>) -> impl Iterator<Item = Property> {
-    let property = |(at, (name, points)): (usize, (String, String))| {
-        Property::new(if at == 0 { name } else { format!("score.{name}") }, points)
+fn properties(points: &[(String, String)]) -> String {
+    let property = |(at, (name, value)): (usize, &(String, String))| {
+        let prefix = if at == 0 { "" } else { "score." };
+        format!("<property name=\"{prefix}{}\" value=\"{value}\"/>\n", text(name))
     };
-    points.into_iter().enumerate().map(property)
-}
-
-fn duration(ms: f64) -> Duration {
-    Duration::try_from_secs_f64(ms / 1000.0).unwrap_or_default()
-}
-
-fn test_case(test: Test) -> TestCase {
-    let mut status = match test.status {
-        Status::Passed => TestCaseStatus::success(),
-        Status::Failed => TestCaseStatus::non_success(NonSuccessKind::Failure),
-        Status::Error => TestCaseStatus::non_success(NonSuccessKind::Error),
-        Status::Skipped => TestCaseStatus::skipped(),
-    };
-    status.set_type(&test.label).set_message(format!("{}: {}", test.label, test.message));
-    if test.is_red() && !test.body.is_empty() {
-        status.set_description(&test.body);
+    let properties = String::from_iter(points.iter().enumerate().map(property));
+    if points.is_empty() {
+        properties
+    } else {
+        format!("<properties>\n{properties}</properties>\n")
     }
+}
+
+fn test_case(test: &Test) -> String {
+    let (label, message) = (text(&test.label), text(&test.message));
+    let element = |tag: &str, body: &str| {
+        format!(r#"<{tag} message="{label}: {message}" type="{label}">{}</{tag}>"#, text(body))
+    };
+    let result = match test.status {
+        Status::Passed if message.is_empty() => String::new(),
+        Status::Passed => format!("<system-out>{message}</system-out>"),
+        Status::Failed => element("failure", &test.body),
+        Status::Error => element("error", &test.body),
+        Status::Skipped => element("skipped", ""),
+    };
     // Jenkins takes what is before the last dot for a package.
-    let group = group_of(&test.name, usize::MAX)
-        .map_or("cases".into(), |group| group.replace('.', "_").replace('/', "."));
-    let mut case = TestCase::new(&test.name, status);
-    let problem =
-        test.problem.map_or(String::new(), |own| own.replace('.', "_").replace('/', ".") + ".");
-    case.set_classname(format!("judge.{problem}{group}")).set_time(duration(test.wall_ms));
-    case.add_properties(properties(test.points));
-    case.extra.extend(test.file.map(|file| ("file".into(), file.into())));
-    if test.status == Status::Passed && !test.message.is_empty() {
-        case.set_system_out(test.message);
-    }
-    case
+    let package = |path: &str| text(&path.replace('.', "_").replace('/', "."));
+    let problem = test.problem.as_deref().map_or(String::new(), |problem| package(problem) + ".");
+    let group = group_of(&test.name, usize::MAX).map_or("cases".into(), package);
+    let file =
+        test.file.as_deref().map_or(String::new(), |file| format!(r#" file="{}""#, text(file)));
+    format!(
+        "<testcase name=\"{}\" classname=\"judge.{problem}{group}\" time=\"{:.3}\"{file}>{}{result}</testcase>\n",
+        text(&test.name),
+        test.wall_ms / 1000.0,
+        properties(&test.points)
+    )
 }

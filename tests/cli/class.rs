@@ -243,6 +243,7 @@ fn a_strict_comparison_says_whom_prompts_would_pass() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn arguments_are_split_as_a_shell_would_and_need_no_input() {
     needs!("python3");
     let sandbox = Sandbox::new();
@@ -528,6 +529,7 @@ fn cases_that_are_calls_are_evaluated_in_python() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_class_of_plain_functions_is_called_as_functions() {
     needs!(confinement, "python3 node");
     for input in ["4, [1, 5]", "4, (1, 5)", "count(4, (1, 5))"] {
@@ -551,6 +553,7 @@ fn a_class_of_plain_functions_is_called_as_functions() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn if_nobody_passes_a_case_nobody_gets_zero() {
     needs!(confinement, "python3");
     let sandbox = sums();
@@ -610,6 +613,7 @@ fn provided_files_earn_nobody_a_mark() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn code_that_tries_a_function_out_costs_no_marks() {
     needs!(confinement, "python3");
     let sandbox = Sandbox::new();

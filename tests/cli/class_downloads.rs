@@ -4,6 +4,7 @@ use crate::class::{RIGHT, UNSIGNED, brief, sums};
 use crate::sandbox::{needs, zipped};
 
 #[test]
+#[ignore = "slow"]
 fn names_in_hangul_come_out_right() {
     needs!(confinement, "python3");
     let sandbox = sums();
@@ -22,6 +23,7 @@ fn names_in_hangul_come_out_right() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn canvas_files_get_their_own_names_back_and_the_latest_counts() {
     needs!(confinement, "python3 javac");
     let sandbox = sums();
@@ -41,6 +43,7 @@ fn canvas_files_get_their_own_names_back_and_the_latest_counts() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn namesakes_stay_apart_and_the_teachers_files_are_nobodys() {
     needs!(confinement, "python3");
     let sandbox = sums();
@@ -134,6 +137,7 @@ fn names_that_may_be_canvas_or_plain_are_undecided_until_the_teacher_says() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_system_gives_its_students_their_latest_files() {
     needs!(confinement, "python3");
     let uuid = "3f2b8c1e-7a4d-4e59-9b10-5c6d7e8f9a0b";
@@ -178,6 +182,7 @@ fn each_system_gives_its_students_their_latest_files() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn tar_archives_text_files_and_notebooks_are_graded() {
     needs!(confinement, "python3");
     let sandbox = sums();

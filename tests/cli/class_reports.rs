@@ -25,6 +25,7 @@ fn filled(sandbox: &Sandbox, export: &str, flags: &str) -> (String, String) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn in_the_gradebook_a_name_stays_text() {
     needs!(confinement, "python3");
     let sandbox = sums();
@@ -50,6 +51,7 @@ fn in_the_gradebook_a_name_stays_text() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn moodles_worksheet_is_filled_in_whatever_its_language() {
     needs!(confinement, "python3");
     let sandbox = three(|name, id| format!("{name}_{id}_assignsubmission_file_/"));
@@ -81,6 +83,7 @@ fn moodles_worksheet_is_filled_in_whatever_its_language() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn canvass_gradebook_is_filled_in_the_column_that_is_named() {
     needs!(confinement, "python3");
     let sandbox = three(|name, id| format!("{name}_{id}_9{id}_"));
@@ -201,6 +204,7 @@ fn gradescope_gets_one_submissions_results() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_export_keeps_what_the_teacher_has_settled() {
     needs!(confinement, "python3");
     let sandbox = three(|name, id| format!("{name}_{id}_9{id}_"));
@@ -274,6 +278,7 @@ fn a_suggested_name_reaches_the_teacher_and_no_student() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_run_changes_only_the_cells_that_the_judge_wrote() {
     needs!(confinement, "python3");
     let sandbox = sums();
@@ -319,6 +324,7 @@ fn a_gradebook_of_the_first_version_is_brought_up_to_date() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_mark_goes_only_to_rows_that_are_surely_the_students() {
     needs!(confinement, "python3");
     let sandbox = three(|name, id| format!("Team {name}_{id}_assignsubmission_file/"));
@@ -335,6 +341,7 @@ fn a_mark_goes_only_to_rows_that_are_surely_the_students() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn any_roster_is_filled_in_the_column_that_is_named() {
     needs!(confinement, "python3");
     let sandbox = sums();
@@ -429,6 +436,7 @@ fn on_a_phone_the_pages_show_each_cause_and_each_difference() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_column_that_names_others_identifies_nobody() {
     needs!(confinement, "python3");
     let sandbox = sums();

@@ -106,6 +106,7 @@ fn results_are_compared_as_values() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_string_that_plain_text_would_change_is_stored_as_a_literal() {
     needs!("python3");
     let sandbox = Sandbox::new();

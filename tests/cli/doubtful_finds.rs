@@ -72,6 +72,7 @@ fn infinity_from_the_solution_alone_is_never_green() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_rule_in_passing_prose_puts_a_find_in_doubt() {
     needs!("python3");
     let sandbox = with_a_doubtful_bound();

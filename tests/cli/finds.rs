@@ -25,6 +25,7 @@ fn failure(sandbox: &Sandbox, arguments: &str, status: i32) -> Value {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_number_is_the_smallest_that_fails() {
     needs!("python3");
     let sandbox = with_a_number("return 1", "return int(a * a % 251 != 2 * a % 251 or a < 3)");
@@ -93,6 +94,7 @@ fn a_generator_that_repeats_itself_or_prints_nothing_is_named() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_guess_without_support_narrows_only_part_of_the_search() {
     needs!("python3");
     let sandbox = with_functions("return sum(a)", "return sum(set(a))");

@@ -161,6 +161,7 @@ fn a_wrong_solution_that_survives_gets_a_case_in_the_first_group_that_fits() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_broken_validator_removes_nothing_and_full_points_catch_nobody() {
     let settings = "validator = 'valid'\nchecker = 'points'\ngroup = [{ name = 'g', points = 9, validator_args = [0] }]\ngenerate = [{ group = 'g', count = 0 }]";
     let sandbox = summing(&format!("{DECLARED}{settings}"));

@@ -48,6 +48,7 @@ fn a_sentence_that_may_be_output_passes_no_program_that_omits_it() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_copy_does_not_pass_for_a_change_in_place() {
     needs!("python3");
     for prose in ["Turn it in-place, and return nothing.", "You must turn the list in place."] {

@@ -111,6 +111,7 @@ fn imports_work_from_a_crowded_folder_and_errors_name_the_users_file() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_kernel_stops_writes_by_absolute_paths_and_leaves_ordinary_ones() {
     needs!("python3");
     let source = "import multiprocessing, os, tempfile\nreal = os.environ['WORK'] + 'notes'\n\

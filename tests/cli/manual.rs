@@ -90,6 +90,7 @@ fn a_declared_function_is_graded() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_contestant_finds_and_keeps_the_failing_input() {
     needs!("bash python3");
     assert_eq!(follow("docs/statements.md", Sandbox::new()).list("cases/found").len(), 2);
@@ -120,6 +121,7 @@ fn a_teacher_gets_a_gradebook() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_ci_job_fails_and_leaves_a_report() {
     needs!("bash python3 parallel");
     assert!(

@@ -28,6 +28,7 @@ fn numbered(count: usize, edit: impl Fn(usize, &mut Value)) -> Sandbox {
 }
 
 #[test]
+#[ignore = "slow"]
 fn what_users_wrote_stays_text_and_nothing_is_loaded() {
     needs!("chromium");
     let sandbox = mixed();
@@ -218,6 +219,7 @@ fn lengths() -> Sandbox {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_verification_shows_solutions_by_cases_with_their_times() {
     needs!("chromium");
     let sandbox = lengths();

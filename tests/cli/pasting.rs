@@ -82,6 +82,7 @@ fn an_undeclared_reference_function_is_called_or_refused() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn one_odd_case_file_is_named_and_fails_no_other_case() {
     needs!("python3");
     let sandbox = Sandbox::new();

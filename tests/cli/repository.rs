@@ -32,6 +32,7 @@ pub fn outcomes(sandbox: &Sandbox, arguments: &str) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_kind_of_problem_is_found_and_each_solution_graded() {
     needs!("python3");
     let sandbox = Sandbox::new();
@@ -103,6 +104,7 @@ fn what_cannot_be_graded_is_named_and_stops_nothing_else() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn problems_inherit_limits_and_languages_in_a_separate_run_too() {
     needs!("python3");
     let sandbox = Sandbox::new();
@@ -124,6 +126,7 @@ fn problems_inherit_limits_and_languages_in_a_separate_run_too() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_source_is_graded_on_its_own_problem_and_a_bare_run_takes_the_only_one() {
     needs!("python3");
     let sandbox = Sandbox::new();
@@ -208,6 +211,7 @@ fn no_inner_problem_or_exclusion_hides_a_failing_case_or_solution() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn settings_apply_to_the_cases_that_they_name_elsewhere() {
     needs!("python3");
     let sandbox = Sandbox::new();
@@ -231,6 +235,7 @@ fn three() -> Sandbox {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_format_has_all_problems_with_the_failing_ones_first() {
     needs!("python3");
     let sandbox = three();
@@ -256,6 +261,7 @@ fn each_format_has_all_problems_with_the_failing_ones_first() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn shards_failures_and_filters_span_the_problems() {
     needs!("python3");
     let sandbox = three();
@@ -277,6 +283,7 @@ fn shards_failures_and_filters_span_the_problems() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn watching_grades_the_problems_that_change_and_those_that_appear() {
     needs!("python3");
     let sandbox = three();

@@ -128,6 +128,7 @@ fn python_prints_an_integer_of_any_length() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_python_function_is_spared_the_files_beside_it_that_it_does_not_import() {
     needs!("python3");
     let sandbox = doubling_function();

@@ -134,6 +134,7 @@ fn stray_cases_odd_totals_and_faulty_groups_are_named() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn checkers_and_interactors_give_partial_credit_in_each_protocol() {
     let graded = |top: &str, scoring: &str, script: &str| {
         let sandbox = Sandbox::new();

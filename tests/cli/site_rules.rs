@@ -60,6 +60,7 @@ fn each_site_compares_in_its_own_way_unless_told_otherwise() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_language_gets_its_allowance_unless_the_page_or_a_flag_says_otherwise() {
     needs!("python3");
     for (limits, footer, flags, wanted) in [

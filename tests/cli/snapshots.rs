@@ -5,7 +5,7 @@ use crate::sandbox::{Sandbox, repository};
 
 /// Without what differs from run to run.
 fn assert_snapshot(name: &str, text: &str) {
-    let filters = vec![
+    let changing = [
         (r#""(cpu_ms|wall_ms|memory_kib)":[0-9.]+"#, r#""$1":0"#),
         (r#" time="[0-9.]+""#, r#" time="0""#),
         (r"\([0-9.]+ m?s, seed", "(TIME, seed"),
@@ -17,7 +17,10 @@ fn assert_snapshot(name: &str, text: &str) {
         (r"(?s)<style>.*</style>", "<style></style>"),
         (r"(?s)<script>.*</script>", "<script></script>"),
     ];
-    insta::with_settings!({filters => filters, prepend_module_to_snapshot => false, omit_expression => true}, {
+    let text = changing.into_iter().fold(text.to_string(), |text, (pattern, fixed)| {
+        regex_lite::Regex::new(pattern).unwrap().replace_all(&text, fixed).into()
+    });
+    insta::with_settings!({prepend_module_to_snapshot => false, omit_expression => true}, {
         insta::assert_snapshot!(name, text);
     });
 }

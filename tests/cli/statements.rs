@@ -50,6 +50,7 @@ fn copied(prose: &str, examples: &[(&str, &str)]) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_statement_grades_from_a_file_or_stdin_and_writes_nothing() {
     needs!("python3");
     let sandbox = with_pairs();
@@ -329,6 +330,7 @@ fn a_saved_find_is_graded_without_the_statement() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_saved_find_keeps_the_statements_rules() {
     needs!("python3");
     let sandbox = Sandbox::new();

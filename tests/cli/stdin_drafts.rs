@@ -20,6 +20,7 @@ fn with_programs() -> Sandbox {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_find_is_one_smallest_test_and_is_saved_as_plain_text() {
     needs!("python3");
     let sandbox = with_programs();

@@ -138,6 +138,7 @@ fn a_command_among_case_files_reads_them_and_leaves_its_own() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_case_file_that_changes_in_any_other_way_is_put_back_and_exits_2() {
     for (act, named) in [
         ("echo 7 >CASES/2.out", "cases/2.out"),

@@ -2,38 +2,39 @@
 
 use std::path::{Path, PathBuf};
 
-use include_dir::{Dir, include_dir};
+use include_dir::Dir;
 
 use crate::base::files;
 use crate::base::{Error, ProgramSpec, Result, text};
 use crate::load::statement::{self, Depth, Example};
 use crate::load::{self, FILE_NAME, Flags, Policy, Request};
 
-static CASES: Dir = include_dir!("$CARGO_MANIFEST_DIR/cases");
-static RIGHT: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples/right");
-static WRONG: Dir = include_dir!("$CARGO_MANIFEST_DIR/examples/wrong");
+/// The files that `judge init friends4block` writes.
+///
+/// The binary embeds them, so that the library isn't built again when a user edits a case or `judge.toml`.
+pub struct BundledProblem {
+    /// The text of `judge.toml`.
+    pub settings: &'static str,
+    /// Each folder, after the path that it is written to.
+    pub folders: &'static [(&'static str, Dir<'static>)],
+}
 
 pub(crate) const SCHEMA_NAME: &str = ".judge.schema.json";
 
 type Content<'a> = (PathBuf, &'a [u8]);
 
-/// Writes an empty problem, or the one that `is_bundled` with the judge. Never overwrites.
-pub(crate) fn init(is_bundled: bool) -> Result<()> {
-    let settings = if is_bundled {
-        include_str!("../../../judge.toml")
-    } else {
-        include_str!("../../load/starter.toml")
+/// Writes the `bundled` problem, or else an empty one. Never overwrites.
+pub(crate) fn init(bundled: Option<&BundledProblem>) -> Result<()> {
+    let Some(bundled) = bundled else {
+        // An empty cases/ would hide the test/ folder that a downloader has filled.
+        let has_cases = !Path::new("test").is_dir();
+        return write(include_str!("../../load/starter.toml"), Vec::new(), has_cases);
     };
     let mut contents = Vec::new();
-    if is_bundled {
-        for (folder, name) in
-            [(&CASES, "cases"), (&RIGHT, "examples/right"), (&WRONG, "examples/wrong")]
-        {
-            gather(folder, Path::new(name), &mut contents);
-        }
+    for (path, folder) in bundled.folders {
+        gather(folder, Path::new(path), &mut contents);
     }
-    // An empty cases/ would hide the test/ folder that a downloader has filled.
-    write(settings, contents, is_bundled || !Path::new("test").is_dir())
+    write(bundled.settings, contents, true)
 }
 
 fn write(settings: &str, others: Vec<Content>, has_cases: bool) -> Result<()> {

@@ -12,4 +12,5 @@ pub(crate) use add::add;
 pub(crate) use bless::bless;
 pub(crate) use checker::{CHECKER_NAME, init_checker};
 pub(crate) use companion::listen;
+pub use init::BundledProblem;
 pub(crate) use init::{SCHEMA_NAME, init, init_from};

@@ -105,8 +105,10 @@ impl ClassGrading {
             whole
         });
         listener(Event::Counting(uploads.len()));
-        let (marker, nest) =
-            (Marker { grader: &grader, cases: &cases, download: &download }, pool.nest());
+        let (marker, nest) = (
+            Marker { grader: &grader, cases: &cases, download: &download },
+            pool.for_nested_work(),
+        );
         let mut rows = pool.map(uploads.len(), |turn| {
             let row = marker.mark(&uploads[turn.index], &mut nest.pool());
             listener(Event::Progress(if row.score.is_some() { Verdict::Ac } else { Verdict::Je }));

@@ -1,6 +1,7 @@
 //! Tells from the names in a download which files are whose.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::hash::Hash;
 use std::path::Path;
 
 use super::download::{Entry, Origin};
@@ -93,22 +94,26 @@ fn infer_names(entries: &[Entry], title: &str) -> Inferred<Names> {
         let other = all.iter().find(|(_, own)| own.is_distinctive && own.system != value);
         return Inferred { value, evidence, others: Vec::from_iter(other.map(|own| own.1.system)) };
     }
-    let own = || all.iter().map(|own| &own.1).filter(|own| own.system == value);
-    let students = BTreeSet::from_iter(own().map(|own| (own.name, own.id))).len();
-    let (count, is_usual) = (own().count(), own().count() * 2 >= tops.len());
+    let named = || all.iter().map(|(_, named)| named).filter(|named| named.system == value);
+    let students = count_distinct(named().map(|one| (one.name, one.id)));
+    let (count, is_usual) = (named().count(), named().count() * 2 >= tops.len());
     if students == count {
         return Inferred::sure(if is_usual { value } else { Names::Plain }, evidence);
     }
     // Canvas writes names in lower case, numbers each student and each file once, and renames a namesake.
-    let uploads = || own().filter(|own| own.file.is_some());
-    let fits_canvas = own().all(|own| own.name == own.name.to_lowercase())
-        && BTreeSet::from_iter(own().map(|own| own.name)).len() > 1
-        && BTreeSet::from_iter(own().map(|own| own.id)).len() == students
-        && BTreeSet::from_iter(uploads().map(|own| own.time)).len()
-            == BTreeSet::from_iter(uploads().map(|own| (own.id, own.time))).len()
-        && BTreeSet::from_iter(uploads().map(|own| (own.id, own.file))).len() == uploads().count();
+    let uploads = || named().filter(|one| one.file.is_some());
+    let fits_canvas = named().all(|one| one.name == one.name.to_lowercase())
+        && count_distinct(named().map(|one| one.name)) > 1
+        && count_distinct(named().map(|one| one.id)) == students
+        && count_distinct(uploads().map(|upload| upload.time))
+            == count_distinct(uploads().map(|upload| (upload.id, upload.time)))
+        && count_distinct(uploads().map(|upload| (upload.id, upload.file))) == uploads().count();
     let is_sure = value == Names::Canvas && is_usual && fits_canvas;
     Inferred { value, evidence, others: Vec::from_iter((!is_sure).then_some(Names::Plain)) }
+}
+
+fn count_distinct<T: Eq + Hash>(items: impl Iterator<Item = T>) -> usize {
+    HashSet::<T>::from_iter(items).len()
 }
 
 /// The length of the assignment's name, which Blackboard writes before the user's. Both may have underscores, but a

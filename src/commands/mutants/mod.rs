@@ -237,7 +237,7 @@ impl Mutator<'_> {
         pool: &mut Pool,
         work: impl Fn(&mut Turn, &mut Pool) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
-        let (nest, done, tell) = (pool.nest(), AtomicUsize::new(0), self.listener);
+        let (nest, done, tell) = (pool.for_nested_work(), AtomicUsize::new(0), self.listener);
         tell(Event::Step(step));
         tell(Event::Counting(mutants));
         let results = pool.map(mutants, |turn| {
@@ -269,7 +269,7 @@ impl Outcome {
         grader: &Grader,
         pool: &mut Pool,
     ) -> Result<Vec<Vec<bool>>> {
-        let (nest, rules) = (pool.nest(), self.cases.rules_for_finds(grader));
+        let (nest, rules) = (pool.for_nested_work(), self.cases.rules_for_finds(grader));
         pool.map(self.alive.len(), |turn| {
             let (program, pool) = (&self.alive[turn.index].mutant.program, &mut nest.pool());
             let kills = |(input, expected): &(&Input, _)| {

@@ -39,7 +39,7 @@ impl Grading<'_> {
         }
 
         listener(Event::Counting(targets.len()));
-        let (nest, spare) = (pool.nest(), Mutex::new(Vec::new()));
+        let (nest, spare) = (pool.for_nested_work(), Mutex::new(Vec::new()));
         let spare = || spare.lock().unwrap_or_else(PoisonError::into_inner);
         let grade = |target: &Target| {
             // The helper processes of a pool serve one problem after another.

@@ -26,7 +26,7 @@ impl Trial<'_> {
         // What is printed after Ctrl-C is confirmed too, except for a timeout.
         let is_timeout = find.failure.verdict == Verdict::Tle;
         let cancel = if is_timeout { Cancel::default() } else { Cancel::never() };
-        pool.lend(cancel, |runners| self.unhurried().repeat(find, repeats, runners))
+        pool.with_runners(cancel, |runners| self.unhurried().repeat(find, repeats, runners))
     }
 
     fn repeat(

@@ -172,7 +172,7 @@ fn describe(
         attempt: &find.attempt,
         rules: &grader.rulebook.rules(),
     };
-    let detail = pool.lend(Cancel::never(), |runners| {
+    let detail = pool.with_runners(Cancel::never(), |runners| {
         grader.jury.describe(&evidence, goal.verbose, runners[0])
     })?;
     // As a case, an invalid input would fail right solutions.

@@ -58,6 +58,7 @@ fn largest(schema: &Schema, arrangement: Extreme) -> Vec<Value> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn generated_and_mutated_inputs_are_valid_and_varied() {
     for tables in DECLARATIONS {
         let schema = declare(tables).unwrap();

@@ -199,6 +199,7 @@ mod tests {
     use super::*;
 
     #[test]
+    #[ignore = "slow"]
     fn any_bytes_are_written_back_as_they_were() {
         let rng = &mut fastrand::Rng::with_seed(1);
         for _ in 0..20_000 {

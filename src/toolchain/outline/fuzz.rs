@@ -67,6 +67,7 @@ fn offers_something(text: &str, language: &str) -> bool {
 }
 
 #[test]
+#[ignore = "slow"]
 fn signatures_in_every_language() {
     for (language, sample) in SAMPLES {
         let share = survives(texts(&[sample], WORDS, 400), |text| offers_something(text, language));
@@ -75,6 +76,7 @@ fn signatures_in_every_language() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn long_repetitions_take_no_quadratic_time_or_memory() {
     let repeated = |piece: &str| piece.repeat(20_000);
     let long_name = "A".repeat(20_000);

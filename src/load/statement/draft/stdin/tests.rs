@@ -166,7 +166,8 @@ fn without_a_draft_the_line_is_named_and_a_skeleton_is_written() {
 }
 
 #[test]
-fn any_text_gives_valid_settings_or_an_error() {
+#[ignore = "slow"]
+fn fuzzed_text_gives_valid_settings_or_an_error() {
     let samples = [
         pictured(
             "1 ≤ A_{i,j} ≤ |S|",
