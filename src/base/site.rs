@@ -67,7 +67,7 @@ pub(crate) struct SiteLanguage {
     /// For the runtime.
     pub options: Vec<String>,
     /// It builds with the language's `checks`.
-    pub is_checked: bool,
+    pub is_sanitized: bool,
 }
 
 impl Site {

@@ -85,9 +85,9 @@ pub(super) fn run(args: &Args, common: &Common, console: &Console) -> Result<Sta
     }
     let on_step = |step: WatchStep| match step {
         WatchStep::Graded(run) => drop(finish(run, &output, console).map_err(report::complain)),
-        WatchStep::Waiting => report::prompt("watching for changes; Ctrl-C to stop"),
+        WatchStep::Waiting => report::inform("watching for changes; Ctrl-C to stop"),
         WatchStep::Changed => {
-            report::prompt("\n── changed; grading again ──");
+            report::inform("\n── changed; grading again ──");
             output.mark_failed_until_written();
         }
     };

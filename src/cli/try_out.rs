@@ -28,6 +28,6 @@ pub(super) fn try_out(args: &Args, common: &Common, console: &Console) -> Result
     console.write(|out| io::copy(&mut output.reader(0), out).map(drop));
     let is_mid_line = output.len() > 0 && output.slice(output.len() - 1, 1)? != b"\n";
     let start = if is_mid_line { "\n" } else { "" };
-    report::prompt(&format!("{start}{}", human::tried(&tried).trim_end()));
+    report::inform(&format!("{start}{}", human::tried(&tried).trim_end()));
     Ok(tried.failure.map_or(Status::Passed, |(verdict, _)| verdict.into()))
 }

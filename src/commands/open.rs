@@ -74,7 +74,7 @@ fn make(
             let cause = "the package lacks answers, and has no main solution to make them";
             Error::new(cause, "download the full package from Polygon").at(&problem.folder)
         })?;
-    let main = grader.trusted(&main.program, pool)?;
+    let main = grader.build_trusted(&main.program, pool)?;
     let generators = grader
         .generators(tests.iter().filter_map(|test| Some(&test.generator.as_ref()?.0)), pool)?;
     let copy_of = |path: &Path| top.join(path.strip_prefix(&problem.folder).unwrap_or(path));

@@ -13,7 +13,7 @@ use crate::grade::{Input, Start, no_answer};
 use crate::load::cases::LARGEST_CASE_FILE;
 use crate::load::repository::{self, Found};
 use crate::load::{Policy, Request, Rulebook};
-use crate::toolchain::Unbuilt;
+use crate::toolchain::BuildFailure;
 
 const SHOWN_LINES: (usize, usize) = (200, 200);
 
@@ -45,7 +45,7 @@ pub(crate) fn try_out(request: &Request, listener: Listener) -> Result<(TryRepor
     }
     let program = match grader.solution(&spec, pool) {
         Ok(program) => program,
-        Err(Unbuilt::Rejected(rejection)) => {
+        Err(BuildFailure::Rejected(rejection)) => {
             let failure = Some((Verdict::Ce, rejection.to_string()));
             return Ok((TryReport { failure, ..blank }, Blob::default()));
         }
@@ -58,7 +58,7 @@ pub(crate) fn try_out(request: &Request, listener: Listener) -> Result<(TryRepor
     };
     let attempt =
         jury.grade(&program, &input, &no_answer(), &rules, Start::Fresh, pool.runner())?;
-    grader.conclude()?;
+    grader.check_case_files()?;
     let dialogue = attempt.transcript.as_ref().map(|own| own.excerpt(SHOWN_LINES));
     let notes = [
         ("dialogue", dialogue.unwrap_or_default()),

@@ -74,7 +74,7 @@ fn with_place(Attempt { stderr, failure, .. }: &Attempt, program: &Program) -> O
     let text = stderr.text();
     let Some(said) = SANITIZER.find(&program.translate(stderr)) else {
         let crash =
-            failure.as_ref().filter(|own| program.is_checked && own.verdict == Verdict::Re)?;
+            failure.as_ref().filter(|own| program.is_sanitized && own.verdict == Verdict::Re)?;
         let place = program.place_in(&text).filter(|_| !crash.message.contains(" at "))?;
         return Some(format!("{} at {place}", crash.message));
     };

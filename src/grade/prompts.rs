@@ -53,8 +53,7 @@ pub(super) fn failure(
     for Stripped { answer, doubt, is_no_prompt, is_in_one_piece } in prompts.strip(run) {
         let may_be_right = prompts.may_be_misread(&answer);
         let difference = Difference::between(&expected, &answer.into(), &rules)?;
-        let is_laid_out =
-            || has_layout(run) || rules.absolute_tolerance.or(rules.relative_tolerance).is_some();
+        let is_laid_out = || has_layout(run) || rules.has_tolerance();
         match (difference, doubt) {
             _ if is_no_prompt => {}
             (Some(_), _) if may_be_right && run.may_have_prompts() => {

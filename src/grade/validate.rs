@@ -20,13 +20,13 @@ impl Jury {
         rules: &Rules,
         runner: &mut dyn Runner,
     ) -> Result<()> {
-        self.objection(input, rules, runner)
-            .and_then(|objection| objection.map_or(Ok(()), Err))
+        self.violation(input, rules, runner)
+            .and_then(|violation| violation.map_or(Ok(()), Err))
             .map_err(|error| error.at(file))
     }
 
     /// Why the input is invalid, if it is. A validator that passes a limit is an error.
-    pub(crate) fn objection(
+    pub(crate) fn violation(
         &self,
         input: &Input,
         rules: &Rules,
@@ -35,7 +35,7 @@ impl Jury {
         self.ask_validators(input, rules, true, runner)
     }
 
-    /// Quicker than [`Self::objection`], where the reason doesn't matter.
+    /// Quicker than [`Self::violation`], where the reason doesn't matter.
     pub(crate) fn is_valid(
         &self,
         input: &Input,

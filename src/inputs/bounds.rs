@@ -55,7 +55,7 @@ impl Schema {
     }
 
     /// Removes the bounds that these values reach.
-    pub(crate) fn strike_reached(&self, values: &[Value], bounds: &mut Vec<Bound>) {
+    pub(crate) fn remove_reached(&self, values: &[Value], bounds: &mut Vec<Bound>) {
         if bounds.is_empty() {
             return;
         }

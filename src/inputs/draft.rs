@@ -3,7 +3,7 @@
 use fastrand::Rng;
 
 use super::expression::Scope;
-use super::random::{Maker, Plan, Purpose, Unmade};
+use super::random::{Maker, NoInput, Plan, Purpose};
 use super::rank::simplest;
 use super::shape::{Allowed, Scalar};
 use super::{Base, Schema, ShapeId, Value};
@@ -85,7 +85,7 @@ impl Schema {
 
     /// Whether the values of a case that was read keep every constraint. They always do, unless the
     /// declaration was guessed from a statement.
-    pub(crate) fn is_kept_by(&self, values: &[Value]) -> bool {
+    pub(crate) fn accepts(&self, values: &[Value]) -> bool {
         let mut fields = self.row_of_inputs().fields.iter().zip(values);
         !self.is_from_statement()
             || fields.all(|(field, value)| field.shape.unpack(value).is_ok())
@@ -110,15 +110,15 @@ impl Schema {
     }
 
     /// Makes one attempt at a random input.
-    pub(crate) fn make(&self, plan: Plan, rng: &mut Rng) -> Result<Draft, Unmade> {
+    pub(crate) fn make(&self, plan: Plan, rng: &mut Rng) -> Result<Draft, NoInput> {
         self.make_with(&mut Maker::new(plan, &self.purposes, rng))
     }
 
-    pub(super) fn make_with(&self, maker: &mut Maker) -> Result<Draft, Unmade> {
+    pub(super) fn make_with(&self, maker: &mut Maker) -> Result<Draft, NoInput> {
         let scope = Scope::outside();
         let (row, mut values) = (self.row_of_inputs(), Vec::new());
         let stuck = |input: usize| {
-            Unmade::Stuck(self.inputs[input.min(self.inputs.len() - 1)].name.clone())
+            NoInput::Stuck(self.inputs[input.min(self.inputs.len() - 1)].name.clone())
         };
         if row.complete(&mut values, &scope, maker).is_none() {
             return Err(maker.failure.take().unwrap_or_else(|| stuck(maker.input)));

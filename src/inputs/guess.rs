@@ -17,7 +17,7 @@ impl Schema {
     /// Returns the declaration with a few usual rules added at random, or `None` if they contradict
     /// it. A guess may replace a declared range, so inputs made from it must be checked against the
     /// original.
-    pub(crate) fn narrowed(&self, rng: &mut Rng) -> Option<Self> {
+    pub(crate) fn with_random_rules(&self, rng: &mut Rng) -> Option<Self> {
         let (mut tables, assume) = self.source.clone();
         for index in 0..tables.len() {
             let (earlier, [table, ..]) = tables.split_at_mut(index) else { return None };

@@ -3,7 +3,7 @@
 
 use fastrand::Rng;
 
-use super::random::{Extreme, Maker, Plan, Proportions, Unmade};
+use super::random::{Extreme, Maker, NoInput, Plan, Proportions};
 use super::shape::Shape;
 use super::{Draft, Schema};
 
@@ -73,9 +73,9 @@ impl Schema {
             let share = match &made {
                 Ok(_) => 1.0,
                 // An input's size may grow with the cube of its lengths, so this seldom goes too far.
-                Err(Unmade::TooLarge(excess)) => excess.powf(-1.0 / 3.0).min(0.95),
+                Err(NoInput::TooLarge(excess)) => excess.powf(-1.0 / 3.0).min(0.95),
                 Err(why) => {
-                    if let Unmade::Broke(rule) = why {
+                    if let NoInput::Broke(rule) = why {
                         broken_rule = Some(rule.clone());
                     }
                     failures += 1;

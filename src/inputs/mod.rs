@@ -38,8 +38,8 @@ pub(crate) mod wire;
 
 pub(crate) use bounds::Bound;
 pub(crate) use declare::{
-    CommandTable, Culprit, FunctionTable, GraphKind, GraphTable, InputTable, Sorted, WrittenBound,
-    WrittenChoices, WrittenExtent,
+    CommandTable, FaultyPart, FunctionTable, GraphKind, GraphTable, InputTable, Sorted,
+    WrittenBound, WrittenChoices, WrittenExtent,
 };
 pub(crate) use draft::{Cell, Draft, Repair};
 pub(crate) use expression::{Node, Operator, Syntax};
@@ -47,10 +47,10 @@ pub(crate) use function::{ANY_NAME, Call, Function, Method, USUAL_NAME, is_same_
 pub(crate) use largest::Largest;
 pub(crate) use layout::{Gap, Layout, PythonReader};
 pub(crate) use random::{
-    Aim, Extreme, FULL_VARIETY, Generated, Odds, Plan, Stream, USUAL_CELLS, Unmade, mutate,
+    Extreme, FULL_VARIETY, Generated, Goal, NoInput, Odds, Plan, Stream, USUAL_CELLS, mutate,
     rng_for, sample, sample_near, weighted,
 };
-pub(crate) use signature::{Annotation, Formal, Signature};
+pub(crate) use signature::{Annotation, Signature, SourceParameter};
 pub(crate) use spelling::Parsed;
 #[cfg(test)]
 pub(crate) use value::BASES;

@@ -49,7 +49,7 @@ impl Schema {
     }
 
     /// Which rule these values break, if any.
-    pub(crate) fn objection(&self, values: &[Value]) -> Option<String> {
+    pub(crate) fn violation(&self, values: &[Value]) -> Option<String> {
         self.shape
             .check(&self.draft(values).0, &Scope::outside())
             .err()

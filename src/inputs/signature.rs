@@ -8,19 +8,19 @@ pub(crate) struct Signature {
     /// The name as the file spells it.
     pub name: String,
     /// The parameters without `self`. For a class, they are its constructor's.
-    pub parameters: Vec<Formal>,
+    pub parameters: Vec<SourceParameter>,
     pub returns: Annotation,
     /// The public methods of a class. A function has none.
     pub methods: Vec<Signature>,
     /// Whether a compiler enforces the types. If not, an `int` may be any number, and a `string` a `char`.
-    pub is_checked: bool,
+    pub has_checked_types: bool,
     /// Whether the body never returns a value, in a language where that isn't an error.
     pub lacks_return: bool,
 }
 
 /// A parameter, as a source file has it.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub(crate) struct Formal {
+pub(crate) struct SourceParameter {
     pub name: String,
     pub ty: Annotation,
     /// Whether it has a default value, or takes any number of arguments.

@@ -23,7 +23,7 @@ use crate::base::{
     Allowances, Doubt, Drafted, Error, FileName, LanguageSpecs, NamedFiles, Protocol, Result,
     Rules, Site, files,
 };
-use crate::inputs::{Culprit, FunctionTable, InputTable, Schema};
+use crate::inputs::{FaultyPart, FunctionTable, InputTable, Schema};
 use crate::toolchain::Builder;
 
 const LARGEST_FILE: u64 = MIB;
@@ -173,10 +173,11 @@ fn parse_below(bytes: &[u8], path: &Path, inherited: Inherited) -> Result<Proble
     };
     let inputs = document.input.iter().map(|table| table.get_ref().clone()).collect();
     let assume = document.assume.iter().map(|rule| rule.get_ref().clone()).collect();
-    let mut schema = Schema::declare(inputs, assume).map_err(|(culprit, cause)| match culprit {
-        Culprit::Input(index) => refuse(document.input[index].span().start)(cause),
-        Culprit::Assumption(index) => refuse(document.assume[index].span().start)(cause),
-    })?;
+    let mut schema =
+        Schema::declare(inputs, assume).map_err(|(faulty_part, cause)| match faulty_part {
+            FaultyPart::Input(index) => refuse(document.input[index].span().start)(cause),
+            FaultyPart::Assumption(index) => refuse(document.assume[index].span().start)(cause),
+        })?;
     if let Some(table) = document.function {
         let refuse = refuse(table.span().start);
         schema.declare_function(table.into_inner()).map_err(refuse)?;

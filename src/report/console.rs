@@ -63,6 +63,6 @@ fn print_labelled(label: String, message: &str) {
     let _ = writeln!(anstream::stderr(), "{label} {}", defuse(&escape_lines(message)));
 }
 
-pub(crate) fn prompt(message: &str) {
+pub(crate) fn inform(message: &str) {
     let _ = writeln!(anstream::stderr(), "{}", defuse(message));
 }

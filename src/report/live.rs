@@ -6,7 +6,7 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 
 use super::human::{self, Listing};
-use super::{Console, Verbosity, problems, prompt, warn};
+use super::{Console, Verbosity, inform, problems, warn};
 use crate::base::Event;
 use crate::base::text::escape;
 
@@ -40,7 +40,7 @@ impl<'a> Live<'a> {
         match event {
             Event::Warning(message) => shown.above_bar(|| warn(message)),
             Event::Note(_) if self.verbosity == Verbosity::Quiet => {}
-            Event::Note(message) => shown.above_bar(|| prompt(&escape(message))),
+            Event::Note(message) => shown.above_bar(|| inform(&escape(message))),
             Event::Started(_) | Event::Listing(_) | Event::Problem(..) if !self.prints_rows => {}
             Event::Problem(problem, among) => {
                 let row = problems::row(problem, among, self.verbosity);
@@ -52,7 +52,7 @@ impl<'a> Live<'a> {
             Event::Listing(names) => {
                 shown.listing = Some(Listing::new(names.iter().copied(), self.verbosity))
             }
-            Event::Step(what) | Event::Milestone(what) if self.logs_steps => prompt(&escape(what)),
+            Event::Step(what) | Event::Milestone(what) if self.logs_steps => inform(&escape(what)),
             Event::Milestone(_) => {}
             Event::Activity(what) | Event::Step(what) => {
                 shown.bar = shown

@@ -27,7 +27,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 pub(crate) use self::log::start_log;
-pub(crate) use console::{Console, complain, prompt, warn};
+pub(crate) use console::{Console, complain, inform, warn};
 pub(crate) use live::Live;
 pub(crate) use mutants::generated;
 pub(crate) use output::{Output, is_report};

@@ -16,8 +16,8 @@ use super::recipe::Recipe;
 use super::source::Source;
 use super::tools::Tools;
 use super::{
-    Built, Program, Rejection, Unbuilt, cache, classes, compiler_cache, dependencies, diagnosis,
-    libraries, step, too_old,
+    BuildFailure, Built, Program, Rejection, cache, classes, compiler_cache, dependencies,
+    diagnosis, libraries, step, too_old,
 };
 use crate::base::files::{self, Bucket, Entry, Stamp};
 use crate::base::units::MIB;
@@ -67,9 +67,9 @@ impl<'a> Context<'a> {
                 self.compile_and_keep(&recipe, &toolchain, uses_cache, is_last_try, runner)
             };
             match (found.take().map_or_else(|| compile(true), Ok), with_neighbours.take()) {
-                (Err(Unbuilt::Rejected(_)), Some(larger)) => recipe = larger,
+                (Err(BuildFailure::Rejected(_)), Some(larger)) => recipe = larger,
                 // The fault may lie in the cache: a full disk, or a damaged header.
-                (Err(Unbuilt::Error(_)), _) if Bucket::BUILDS.folder().is_some() => {
+                (Err(BuildFailure::Error(_)), _) if Bucket::BUILDS.folder().is_some() => {
                     break compile(false)?;
                 }
                 (other, _) => break other?,
@@ -113,7 +113,7 @@ impl<'a> Context<'a> {
         command: &[String],
         recipe: &Recipe,
         runner: &mut dyn Runner,
-    ) -> Result<Option<PathBuf>, Unbuilt> {
+    ) -> Result<Option<PathBuf>, BuildFailure> {
         let name = Some(&command[0]).filter(|name| !name.contains('{'));
         let real = self
             .permissions
@@ -128,12 +128,12 @@ impl<'a> Context<'a> {
         &self,
         recipe: &Recipe,
         runner: &mut dyn Runner,
-    ) -> Result<Vec<Option<PathBuf>>, Unbuilt> {
+    ) -> Result<Vec<Option<PathBuf>>, BuildFailure> {
         recipe.steps.iter().map(|step| self.locate(step, recipe, runner)).collect()
     }
 
     /// A hash of the compilers, their version and their environment, for the cache key.
-    fn toolchain(&self, recipe: &Recipe, runner: &mut dyn Runner) -> Result<Hash, Unbuilt> {
+    fn toolchain(&self, recipe: &Recipe, runner: &mut dyn Runner) -> Result<Hash, BuildFailure> {
         let compilers = self.compilers(recipe, runner)?;
         let version = match &recipe.language.version[..] {
             [] => String::new(),
@@ -172,7 +172,7 @@ impl<'a> Context<'a> {
         uses_cache: bool,
         diagnoses: bool,
         runner: &mut dyn Runner,
-    ) -> Result<Entry, Unbuilt> {
+    ) -> Result<Entry, BuildFailure> {
         let started = SystemTime::now();
         let compiler = self.compilers(recipe, runner)?.into_iter().flatten().next();
         let header = compiler.filter(|_| uses_cache).and_then(|compiler| {
@@ -193,29 +193,29 @@ impl<'a> Context<'a> {
             }
         }
         let (entry, listed) = match self.compile(&whole, header.as_ref(), uses_cache, runner) {
-            Err(Unbuilt::Rejected(rejection)) if diagnoses => {
+            Err(BuildFailure::Rejected(rejection)) if diagnoses => {
                 recipe
                     .sources
                     .iter()
                     .try_for_each(Source::refuse_utf16)
-                    .map_err(Unbuilt::Unsupported)?;
+                    .map_err(BuildFailure::Unsupported)?;
                 let ask = |command: &[String]| {
                     self.tools.ask(command, &recipe.language, self.folder, runner).ok()
                 };
-                if let Some(unbuilt) = too_old::explain(&rejection.message, recipe, ask) {
-                    return Err(unbuilt);
+                if let Some(build_failure) = too_old::explain(&rejection.message, recipe, ask) {
+                    return Err(build_failure);
                 }
                 if let Some(error) = recipe.language.libraries.missing_in(&rejection.message) {
-                    return Err(Unbuilt::Unsupported(error));
+                    return Err(BuildFailure::Unsupported(error));
                 }
                 let compile =
                     |sample: &Recipe| self.compile(sample, None, uses_cache, runner).map(drop);
-                let unbuilt =
+                let build_failure =
                     diagnosis::diagnose(rejection, recipe, self.permissions.is_some(), compile);
-                if let (Some(header), Unbuilt::Error(_)) = (header, &unbuilt) {
+                if let (Some(header), BuildFailure::Error(_)) = (header, &build_failure) {
                     header.entry.discard("a build with it has failed");
                 }
-                return Err(unbuilt);
+                return Err(build_failure);
             }
             other => other?,
         };
@@ -223,7 +223,7 @@ impl<'a> Context<'a> {
             let message =
                 format!("{}: there is no `main` to start", text::path(&recipe.sources[0].path));
             let rejection = Rejection { message, has_no_main: true, ..Rejection::default() };
-            return Err(Unbuilt::Rejected(rejection));
+            return Err(BuildFailure::Rejected(rejection));
         }
         let is_unchanged = |source: &Source| {
             source.is_sample || fs::read(&source.path).is_ok_and(|bytes| bytes == source.bytes)
@@ -260,7 +260,7 @@ impl<'a> Context<'a> {
         header: Option<&PrecompiledHeader>,
         uses_cache: bool,
         runner: &mut dyn Runner,
-    ) -> Result<(Entry, Vec<u8>), Unbuilt> {
+    ) -> Result<(Entry, Vec<u8>), BuildFailure> {
         let entry = if uses_cache { Bucket::BUILDS.begin() } else { Entry::temporary() }?;
         let (language, dir) = (&recipe.language, &entry.folder);
         for (name, content) in &recipe.files {
@@ -323,7 +323,7 @@ impl<'a> Context<'a> {
         language: &Language,
         cache: &CompilerCache,
         runner: &mut dyn Runner,
-    ) -> Result<PathBuf, Unbuilt> {
+    ) -> Result<PathBuf, BuildFailure> {
         let mut seeds = self.tools.seeds.lock().unwrap_or_else(PoisonError::into_inner);
         if !seeds.contains_key(&language.name) {
             let source = Source::sample(&cache.sample, &language.extensions[0]);

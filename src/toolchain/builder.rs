@@ -14,7 +14,9 @@ use super::second_try::{Change, SecondTry};
 use super::source::Source;
 use super::template::Placeholders;
 use super::tools::Tools;
-use super::{Built, Program, Unbuilt, build, command_files, entry, function, imports, makefile};
+use super::{
+    BuildFailure, Built, Program, build, command_files, entry, function, imports, makefile,
+};
 use crate::base::files::{self, Blob};
 use crate::base::text::regex;
 use crate::base::{
@@ -224,8 +226,8 @@ impl Builder {
             }
             None => {}
             // PyPy lags behind CPython, whose newest syntax it may refuse.
-            Some(Err(Unbuilt::Rejected(_))) if !is_pypy => {}
-            Some(built) => return Ok(Program { is_checked: hints.debug, ..built? }),
+            Some(Err(BuildFailure::Rejected(_))) if !is_pypy => {}
+            Some(built) => return Ok(Program { is_sanitized: hints.debug, ..built? }),
         }
         let second_try = |change| {
             Some(SecondTry::new(change, spec, &self.specs, |specs, spec, schema, style, runner| {
@@ -235,14 +237,16 @@ impl Builder {
         let note = match recipe.with_checks(hints).map(&mut build) {
             Some(Ok(program)) => {
                 let second_try = second_try(Change::NoChecks);
-                return Ok(Program { is_checked: true, second_try, ..program });
+                return Ok(Program { is_sanitized: true, second_try, ..program });
             }
-            Some(Err(Unbuilt::Rejected(own))) if regex(CHECKS_FAILED).is_match(&own.message) => {
+            Some(Err(BuildFailure::Rejected(own)))
+                if regex(CHECKS_FAILED).is_match(&own.message) =>
+            {
                 Some(
                     "it doesn't build with the sanitizers here, so undefined behaviour may go unseen; install their runtimes, libasan and libubsan",
                 )
             }
-            Some(Err(unbuilt)) => return Err(unbuilt),
+            Some(Err(build_failure)) => return Err(build_failure),
             None => (hints.debug && !recipe.is_built_by_judge())
                 .then_some("--debug adds no checks to a build of your own"),
         };
@@ -255,7 +259,7 @@ impl Builder {
             (language.whole_heap.is_some() && !language.has_custom_run).then_some(Change::WholeHeap)
         };
         let (second_try, note) = (change.and_then(second_try), note.map(Into::into));
-        Ok(Program { is_checked: hints.debug, second_try, note, ..build(recipe)? })
+        Ok(Program { is_sanitized: hints.debug, second_try, note, ..build(recipe)? })
     }
 
     /// Builds a folder with its own build tool if it has one. The judge's own build replaces a Makefile
@@ -273,7 +277,7 @@ impl Builder {
         }
         let recipe = makefile::recipe(path, is_isolated(spec));
         let made = self.carry_out(recipe, spec, runner).map_err(makefile::with_missing_tool);
-        if matches!(made, Err(Unbuilt::Rejected(_))) && !is_isolated(spec) {
+        if matches!(made, Err(BuildFailure::Rejected(_))) && !is_isolated(spec) {
             return made;
         }
         made.and_then(|program| makefile::find_program(program, path)).or_else(|first| {
@@ -282,10 +286,10 @@ impl Builder {
                 // The code counts as rejected only if both builds reject it, since that gives a student
                 // no marks.
                 (
-                    Unbuilt::Rejected(_),
-                    Err(second @ (Unbuilt::Unsupported(_) | Unbuilt::Cancelled)),
+                    BuildFailure::Rejected(_),
+                    Err(second @ (BuildFailure::Unsupported(_) | BuildFailure::Cancelled)),
                 ) => Err(second),
-                (Unbuilt::Rejected(_), Err(second @ Unbuilt::Error(_)))
+                (BuildFailure::Rejected(_), Err(second @ BuildFailure::Error(_)))
                     if spec.hints.is_submission =>
                 {
                     Err(second)
@@ -308,7 +312,7 @@ impl Builder {
         &self,
         project: &Project,
         spec: &ProgramSpec,
-        plain: impl FnOnce() -> std::result::Result<Recipe, Unbuilt>,
+        plain: impl FnOnce() -> std::result::Result<Recipe, BuildFailure>,
         directly: impl Fn(&mut dyn Runner) -> Built,
         runner: &mut dyn Runner,
     ) -> Built {
@@ -319,7 +323,7 @@ impl Builder {
                     "it needs its project's own build, which the sandbox doesn't allow",
                     "pass --no-sandbox",
                 );
-                return Err(Unbuilt::Unsupported(error.at(path)));
+                return Err(BuildFailure::Unsupported(error.at(path)));
             }
             let carry_out = |recipe, runner: &mut dyn Runner| self.carry_out(recipe, spec, runner);
             project.build(path, self.languages()?, plain, carry_out, runner)
@@ -330,7 +334,7 @@ impl Builder {
         match by_tool(runner) {
             Ok(Some(program)) => Ok(program),
             Ok(None) => directly(runner),
-            Err(missing @ Unbuilt::Unsupported(_)) => directly(runner).or(Err(missing)),
+            Err(missing @ BuildFailure::Unsupported(_)) => directly(runner).or(Err(missing)),
             Err(other) => Err(other),
         }
     }
@@ -461,7 +465,7 @@ impl Builder {
         runner: &mut dyn Runner,
     ) -> Built {
         let stated = |name| {
-            self.languages()?.named(name).map_err(|error| Unbuilt::Unsupported(error.at(path)))
+            self.languages()?.named(name).map_err(|error| BuildFailure::Unsupported(error.at(path)))
         };
         let stated = spec.hints.language.as_deref().map(stated).transpose()?;
         if path.is_dir() {
@@ -513,7 +517,7 @@ impl Builder {
                     languages.extensions()
                 );
                 let next_step = "make it executable, add a [language.NAME] table to judge.toml, or use -c 'CMD'";
-                Err(Unbuilt::Unsupported(Error::new(cause, next_step).at(path)))
+                Err(BuildFailure::Unsupported(Error::new(cause, next_step).at(path)))
             }
         }
     }

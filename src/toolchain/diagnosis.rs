@@ -3,7 +3,7 @@
 use super::driver::Driver;
 use super::recipe::Recipe;
 use super::source::Source;
-use super::{Rejection, Unbuilt};
+use super::{BuildFailure, Rejection};
 use crate::base::Error;
 
 /// These faults can hit a large build and spare a small one, so building the sample wouldn't show them.
@@ -28,8 +28,8 @@ pub(super) fn diagnose(
     rejection: Rejection,
     recipe: &Recipe,
     is_confined: bool,
-    compile: impl FnOnce(&Recipe) -> Result<(), Unbuilt>,
-) -> Unbuilt {
+    compile: impl FnOnce(&Recipe) -> Result<(), BuildFailure>,
+) -> BuildFailure {
     let language = &recipe.language;
     // A compiler quotes the source, which may hold any words.
     let is_said = |fault: &&str| {
@@ -62,14 +62,14 @@ pub(super) fn diagnose(
         None => language.sample.as_deref().map(of_text),
     };
     match (sample.as_ref().map(compile), classless) {
-        (None | Some(Ok(())), _) => Unbuilt::Rejected(rejection),
-        (Some(Err(Unbuilt::Rejected(_))), Some(sample)) => {
+        (None | Some(Ok(())), _) => BuildFailure::Rejected(rejection),
+        (Some(Err(BuildFailure::Rejected(_))), Some(sample)) => {
             let cause = format!("code outside any class needs {}", sample.needs);
-            Unbuilt::Unsupported(
+            BuildFailure::Unsupported(
                 Error::new(cause, "install that, or put it in a class").at(&recipe.sources[0].path),
             )
         }
-        (Some(Err(Unbuilt::Rejected(own))), None) => {
+        (Some(Err(BuildFailure::Rejected(own))), None) => {
             let what = if recipe.has_driver { "function" } else { "program" };
             let cause = format!(
                 "`{}` can't build even the smallest {what}:\n{}",

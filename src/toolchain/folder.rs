@@ -6,7 +6,7 @@ use super::callee::{self, Callee};
 use super::language::{Language, Languages};
 use super::recipe::Recipe;
 use super::source::Source;
-use super::{Unbuilt, entry};
+use super::{BuildFailure, entry};
 use crate::base::files::{self, Walk};
 use crate::base::{BuildHints, Error, Result};
 use crate::inputs::Schema;
@@ -44,7 +44,7 @@ impl<'a> ProgramFolder<'a> {
         !self.hints.is_submission && holds_scripts(self.path)
     }
 
-    pub(super) fn recipe(&self) -> std::result::Result<Recipe, Unbuilt> {
+    pub(super) fn recipe(&self) -> std::result::Result<Recipe, BuildFailure> {
         if self.has_scripts() {
             return Ok(Recipe::of_files(&Language::scripts(), self.path));
         }
@@ -54,7 +54,7 @@ impl<'a> ProgramFolder<'a> {
                 "a folder with no source in a known language",
                 "name a source file or an executable",
             );
-            return Err(Unbuilt::Unsupported(error.at(self.path)));
+            return Err(BuildFailure::Unsupported(error.at(self.path)));
         }
         let mut recipe = entry::recipe(self.path, sources, self.hints)?;
         if recipe.language.imports_whole_names && !recipe.language.has_custom_build {

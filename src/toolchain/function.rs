@@ -8,7 +8,7 @@ use super::language::Language;
 use super::outline::Outline;
 use super::recipe::Recipe;
 use super::source::Source;
-use super::{Built, Program, Rejection, Unbuilt, embedded};
+use super::{BuildFailure, Built, Program, Rejection, embedded};
 use crate::base::{Error, Inference, Style};
 use crate::inputs::{ANY_NAME, Base, Call, Function, Schema, Type, USUAL_NAME};
 
@@ -22,7 +22,7 @@ pub(crate) struct Calling {
     /// The file defines the function, and also reads stdin.
     pub could_be_either: bool,
     /// The file itself calls the function as it loads and gets a result, so either way to run it is its own.
-    pub is_both: bool,
+    pub calls_it_on_load: bool,
     /// Says which function the judge calls, in the file's language.
     pub wanted: String,
     /// Likely causes, shown with a failure.
@@ -86,12 +86,12 @@ pub(super) fn build(
     }
 
     let built = match callee.as_ref().map(|callee| (callee, &callee.mismatch)) {
-        Some((_, Some(Mismatch::TooNarrow(cause)))) => Err(Unbuilt::rejected(cause.clone())),
+        Some((_, Some(Mismatch::TooNarrow(cause)))) => Err(BuildFailure::rejected(cause.clone())),
         Some((_, Some(Mismatch::Signature(cause)))) if style.is_none() => {
-            Err(Unbuilt::rejected(cause.clone()))
+            Err(BuildFailure::rejected(cause.clone()))
         }
         Some((callee, _)) => {
-            source.refuse_utf16().map_err(Unbuilt::Unsupported)?;
+            source.refuse_utf16().map_err(BuildFailure::Unsupported)?;
             let mut recipe = driver.recipe(language, source, &outline, callee, schema, &spelled);
             recipe
                 .language
@@ -103,23 +103,29 @@ pub(super) fn build(
     };
     let program = match built {
         // The cases will tell whether it was meant as a stdin program.
-        Err(Unbuilt::Rejected(_)) if could_be_either => {
+        Err(BuildFailure::Rejected(_)) if could_be_either => {
             let calling = Calling { could_be_either, wanted, ..Calling::default() };
             return Ok(Program { calling, ..build(as_stdin()?)? });
         }
-        Err(Unbuilt::Rejected(rejection)) => {
-            return Err(Unbuilt::Rejected(Rejection { wanted: Some(wanted), ..rejection }));
+        Err(BuildFailure::Rejected(rejection)) => {
+            return Err(BuildFailure::Rejected(Rejection { wanted: Some(wanted), ..rejection }));
         }
         other => other?,
     };
     let returns = callee.as_ref().is_some_and(|own| outline.returns_a_value(&own.definition));
-    let is_both = returns && outline.calls_on_load(name);
+    let calls_it_on_load = returns && outline.calls_on_load(name);
     if outline.calls_on_load(name) {
         hints.push(format!("the file calls {name}(...) itself as it loads, so globals may be dirty by the judge's call.\nRemove that call, or reset the globals inside the function."));
     }
 
-    let calling =
-        Calling { is_function: true, could_be_either, is_both, wanted, hints, inference: None };
+    let calling = Calling {
+        is_function: true,
+        could_be_either,
+        calls_it_on_load,
+        wanted,
+        hints,
+        inference: None,
+    };
     Ok(Program { calling, ..program })
 }
 
@@ -130,7 +136,7 @@ fn for_calls(
     schema: &Schema,
     style: Option<Style>,
     build: impl FnOnce(Recipe) -> Built,
-) -> Result<Option<Program>, Unbuilt> {
+) -> Result<Option<Program>, BuildFailure> {
     let source = Source::read(path)?;
     let outline = source.outline(&language.name);
     let (defines, reads_stdin) = (callee::defines_called(&outline, schema), outline.reads_stdin());
@@ -141,11 +147,11 @@ fn for_calls(
                 "the cases are calls, which only Python can evaluate",
                 "declare [function] and [[input]] in judge.toml",
             );
-            return Err(Unbuilt::Unsupported(error.at(path)));
+            return Err(BuildFailure::Unsupported(error.at(path)));
         }
         _ => return Ok(None),
     };
-    source.refuse_utf16().map_err(Unbuilt::Unsupported)?;
+    source.refuse_utf16().map_err(BuildFailure::Unsupported)?;
     // Without a name to call, the driver reads the call from stdin.
     let function = Function {
         name: String::new(),
@@ -161,18 +167,22 @@ fn for_calls(
 }
 
 /// A syntax error may be what hides the function, and the compiler has the best words for that.
-fn why_missing(outline: &Outline, function: &Function, build: impl FnOnce() -> Built) -> Unbuilt {
+fn why_missing(
+    outline: &Outline,
+    function: &Function,
+    build: impl FnOnce() -> Built,
+) -> BuildFailure {
     let name = &function.name;
     // A file for a site may not build without what the site provides, though nothing is wrong with it.
     let is_surely_missing =
         !outline.is_broken() && !outline.functions().is_empty() && !outline.mentions(name);
     match (!is_surely_missing).then(build) {
-        Some(Err(Unbuilt::Rejected(rejection))) if !rejection.has_no_main => {
-            Unbuilt::Rejected(rejection)
+        Some(Err(BuildFailure::Rejected(rejection))) if !rejection.has_no_main => {
+            BuildFailure::Rejected(rejection)
         }
         _ => {
             let kind = if function.methods().is_empty() { "function" } else { "class" };
-            Unbuilt::rejected(match name.as_str() {
+            BuildFailure::rejected(match name.as_str() {
                 ANY_NAME => format!("the file defines no {kind} that fits the cases"),
                 _ => format!("the file defines no {kind} `{name}`"),
             })

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::language::Language;
 use super::recipe::Recipe;
-use super::{Built, Program, Unbuilt, entry};
+use super::{BuildFailure, Built, Program, entry};
 use crate::base::files;
 use crate::base::text::regex;
 use crate::base::{Error, text};
@@ -53,7 +53,7 @@ pub(super) fn find_program(program: Program, folder: &Path) -> Built {
     entry::prefer(&mut programs, |(name, _)| name.ends_with("main"));
     match &programs[..] {
         [(_, path)] => Ok(Program { executable: path.clone(), built_files: Some(made), ..program }),
-        [] => Err(Unbuilt::rejected("`make` made no program".into())),
+        [] => Err(BuildFailure::rejected("`make` made no program".into())),
         _ => {
             let names: Vec<_> = programs.iter().map(|(name, _)| name.to_string_lossy()).collect();
             let cause =
@@ -64,12 +64,12 @@ pub(super) fn find_program(program: Program, folder: &Path) -> Built {
 }
 
 /// A compiler that this machine lacks is no fault of the Makefile.
-pub(super) fn with_missing_tool(unbuilt: Unbuilt) -> Unbuilt {
-    let Unbuilt::Rejected(rejection) = &unbuilt else { return unbuilt };
+pub(super) fn with_missing_tool(build_failure: BuildFailure) -> BuildFailure {
+    let BuildFailure::Rejected(rejection) = &build_failure else { return build_failure };
     let missing =
         regex(r"([\w+.-]+): (?:No such file or directory|(?:[Cc]ommand )?not found)\n.*Error 127");
     let Some(tool) = missing.captures(&rejection.message).map(|found| found[1].to_string()) else {
-        return unbuilt;
+        return build_failure;
     };
-    Unbuilt::Unsupported(Error::new(format!("its Makefile needs `{tool}`"), "install that"))
+    BuildFailure::Unsupported(Error::new(format!("its Makefile needs `{tool}`"), "install that"))
 }

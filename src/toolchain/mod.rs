@@ -10,6 +10,7 @@
 
 mod backtrace;
 mod build;
+mod build_failure;
 mod builder;
 mod cache;
 mod callee;
@@ -43,12 +44,12 @@ mod step;
 mod template;
 mod too_old;
 mod tools;
-mod unbuilt;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+pub(crate) use build_failure::{BuildFailure, Built, Rejection};
 pub(crate) use builder::Builder;
 pub(crate) use function::Calling;
 use language::{CPYTHON, PYPY, Server};
@@ -61,7 +62,6 @@ pub(crate) use second_try::Change;
 use second_try::SecondTry;
 use server::ServerBuild;
 use template::Placeholders;
-pub(crate) use unbuilt::{Built, Rejection, Unbuilt};
 
 use crate::base::files::{self, Entry};
 use crate::base::prompts::Prompts;
@@ -83,7 +83,7 @@ pub(crate) struct Program {
     /// It is a student's C program whose `main` returns nothing, so its exit code is any number.
     pub has_void_main: bool,
     /// It has run-time checks, so a crash is reported with its line.
-    pub is_checked: bool,
+    pub is_sanitized: bool,
     /// Where its build departs from what was asked for.
     pub note: Option<String>,
     second_try: Option<Box<SecondTry>>,

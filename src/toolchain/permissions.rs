@@ -7,7 +7,7 @@ use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
-use super::Unbuilt;
+use super::BuildFailure;
 use super::command_files::CommandPaths;
 use super::language::{Language, Languages};
 use super::tools::Tools;
@@ -69,7 +69,7 @@ impl<'a> PermissionsBuilder<'a> {
         language: &Language,
         all: &Languages,
         runner: &mut dyn Runner,
-    ) -> std::result::Result<(), Unbuilt> {
+    ) -> std::result::Result<(), BuildFailure> {
         self.add_toolchain(language, runner)?;
         if language.is_built_in() {
             return Ok(());
@@ -92,7 +92,7 @@ impl<'a> PermissionsBuilder<'a> {
         &mut self,
         language: &Language,
         runner: &mut dyn Runner,
-    ) -> std::result::Result<(), Unbuilt> {
+    ) -> std::result::Result<(), BuildFailure> {
         let names = [&language.build, &language.run].map(|command| command.first());
         if language.toolchain.first().is_some_and(|first| names.contains(&Some(first))) {
             for line in self.tools.ask(&language.toolchain, language, self.folder, runner)?.lines()

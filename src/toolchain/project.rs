@@ -12,7 +12,7 @@ use serde_json::Value;
 use super::language::{Language, Languages};
 use super::recipe::Recipe;
 use super::source::Source;
-use super::{Built, Unbuilt, entry, makefile, step, tools};
+use super::{BuildFailure, Built, entry, makefile, step, tools};
 use crate::base::files::{self, Bucket, Entry};
 use crate::base::text::{self, regex};
 use crate::base::units::MIB;
@@ -26,7 +26,7 @@ const BUILD_MEMORY: u64 = 16384 * MIB;
 /// Each tool uses all cores, and two projects may share a folder for what they make.
 static ONE_AT_A_TIME: Mutex<()> = Mutex::new(());
 
-type Result<T> = std::result::Result<T, Unbuilt>;
+type Result<T> = std::result::Result<T, BuildFailure>;
 type Steps = Vec<Vec<String>>;
 
 struct Tool {
@@ -167,13 +167,13 @@ impl Project {
             ..recipe.language
         };
         let program = carry_out(Recipe { steps, ..recipe }, build.runner)
-            .map_err(|unbuilt| self.blamed(unbuilt))?;
+            .map_err(|failure| self.blamed(failure))?;
         Ok(Some(super::Program { is_built_in: true, ..program }))
     }
 
-    fn blamed(&self, unbuilt: Unbuilt) -> Unbuilt {
-        match unbuilt {
-            Unbuilt::Rejected(own) if !regex(self.tool.blames_code).is_match(&own.message) => {
+    fn blamed(&self, build_failure: BuildFailure) -> BuildFailure {
+        match build_failure {
+            BuildFailure::Rejected(own) if !regex(self.tool.blames_code).is_match(&own.message) => {
                 let cause =
                     format!("`{}` can't build the project:\n{}", self.tool.command, own.message);
                 Error::new(cause, "see that it builds without the judge")
@@ -211,7 +211,7 @@ impl Build<'_> {
                     .filter(|_| tool.command == "cmake"),
             );
         step::run_step(&job, &Recipe::of_files(&language, root), &self.scratch.folder, self.runner)
-            .map_err(|unbuilt| self.project.blamed(unbuilt))
+            .map_err(|failure| self.project.blamed(failure))
     }
 
     /// The program of the named file, or the only one in the named folder.

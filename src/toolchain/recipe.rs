@@ -110,7 +110,7 @@ impl Recipe {
     pub(super) fn with_checks(&self, hints: &BuildHints) -> Option<Self> {
         let of_site = hints.site.and_then(|site| site.language.get(&self.language.name));
         let is_wanted =
-            hints.debug || hints.is_under_test && of_site.is_some_and(|own| own.is_checked);
+            hints.debug || hints.is_under_test && of_site.is_some_and(|own| own.is_sanitized);
         let checks =
             self.language.checks.as_ref().filter(|_| is_wanted && self.is_built_by_judge())?;
         Some(self.clone().with(checks))

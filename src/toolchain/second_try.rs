@@ -5,7 +5,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::language::PYPY_NAME;
-use super::{Built, Program, Unbuilt};
+use super::{BuildFailure, Built, Program};
 use crate::base::{Error, LanguageSpecs, ProgramSpec, Result, Style};
 use crate::exec::Runner;
 use crate::inputs::Schema;
@@ -66,8 +66,8 @@ impl Program {
         }
         let style = if self.calling.is_function { Style::Function } else { Style::Stdin };
         let new = match (own.build)(&own.languages, &own.spec, schema, style, runner) {
-            Err(Unbuilt::Cancelled) => return Err(Error::interrupted()),
-            Err(unbuilt) => Err(unbuilt.into_error("solution", &own.spec)),
+            Err(BuildFailure::Cancelled) => return Err(Error::interrupted()),
+            Err(build_failure) => Err(build_failure.into_error("solution", &own.spec)),
             Ok(program) => Ok(Arc::new(Self {
                 role: self.role,
                 folder: self.folder.clone(),

@@ -13,7 +13,7 @@ use super::build::Context;
 use super::language::{CompiledServer, Languages};
 use super::recipe::Recipe;
 use super::tools::Tools;
-use super::{Built, Program, Unbuilt};
+use super::{BuildFailure, Built, Program};
 use crate::base::files;
 use crate::base::{LanguageSpecs, Limits};
 use crate::exec::{Job, Role, Runner};
@@ -65,7 +65,7 @@ impl Program {
             let is_possible = kind == CompiledServer::Jvm || takes_a_preload(&self.executable);
             *state = match is_possible.then(|| build(kind, &self.home, runner)) {
                 Some(Ok(server)) => State::Ready(Box::new(server)),
-                Some(Err(Unbuilt::Cancelled)) => State::Untried,
+                Some(Err(BuildFailure::Cancelled)) => State::Untried,
                 _ => State::Impossible,
             };
         }

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::language::EDITION;
 use super::recipe::Recipe;
 use super::template::Placeholders;
-use super::{Rejection, Unbuilt};
+use super::{BuildFailure, Rejection};
 use crate::base::Error;
 use crate::base::files::Blob;
 use crate::base::text::{self, regex};
@@ -23,13 +23,13 @@ pub(super) fn run_with_retries(
     values: &Placeholders,
     dir: &Path,
     runner: &mut dyn Runner,
-) -> Result<Vec<u8>, Unbuilt> {
+) -> Result<Vec<u8>, BuildFailure> {
     let mut retries: Vec<_> = recipe.language.retries.iter().collect();
     retries.retain(|retry| !retry.flags.iter().all(|flag| recipe.steps[0].contains(flag)));
     let mut rejections: Vec<Rejection> = Vec::new();
     loop {
         let rejection = match run_step(&job, recipe, dir, runner) {
-            Err(Unbuilt::Rejected(rejection)) => rejection,
+            Err(BuildFailure::Rejected(rejection)) => rejection,
             other => return other,
         };
         let fitting =
@@ -44,7 +44,9 @@ pub(super) fn run_with_retries(
     );
     let rank =
         |rejection: &Rejection| (unknown_flag.is_match(&rejection.message), rejection.errors);
-    Err(Unbuilt::Rejected(rejections.into_iter().min_by_key(rank).expect("there was a first try")))
+    Err(BuildFailure::Rejected(
+        rejections.into_iter().min_by_key(rank).expect("there was a first try"),
+    ))
 }
 
 /// Gives the list of the files that the command has read, if it prints one.
@@ -53,7 +55,7 @@ pub(super) fn run_step(
     recipe: &Recipe,
     dir: &Path,
     runner: &mut dyn Runner,
-) -> Result<Vec<u8>, Unbuilt> {
+) -> Result<Vec<u8>, BuildFailure> {
     let (mut stdout, mut list) = (Log::default(), Capture::new(job.limits.output, None));
     let sink: &mut dyn Sink = if recipe.language.prints_inputs { &mut list } else { &mut stdout };
     let Finished { outcome, stderr, .. } = runner.run(job, &Blob::default(), sink)?;
@@ -72,7 +74,7 @@ pub(super) fn run_step(
             let cause = format!("the compiler ended with {exit}, which the judge didn't send");
             return Err(Error::new(cause, "free some memory, or lower --jobs").into());
         }
-        (Some(Stop::Cancelled), _) => return Err(Unbuilt::Cancelled),
+        (Some(Stop::Cancelled), _) => return Err(BuildFailure::Cancelled),
         (Some(Stop::Memory), _) => {
             format!("the build passed its memory limit of {}", show_bytes(job.limits.memory))
         }
@@ -107,5 +109,5 @@ pub(super) fn run_step(
         message += &format!("\n{} isn't in UTF-8; save it as UTF-8", text::path(&source.path));
     }
     let has_no_main = regex(NO_MAIN).is_match(&message);
-    Err(Unbuilt::Rejected(Rejection { message, errors, has_no_main, wanted: None }))
+    Err(BuildFailure::Rejected(Rejection { message, errors, has_no_main, wanted: None }))
 }

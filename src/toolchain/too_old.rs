@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use super::Unbuilt;
+use super::BuildFailure;
 use super::recipe::Recipe;
 use crate::base::Error;
 use crate::base::text::regex;
@@ -29,7 +29,7 @@ pub(super) fn explain(
     message: &str,
     recipe: &Recipe,
     mut ask: impl FnMut(&[String]) -> Option<String>,
-) -> Option<Unbuilt> {
+) -> Option<BuildFailure> {
     let language = &recipe.language;
     language.too_old.iter().find_map(|entry| {
         let found = regex(&entry.when).captures(message)?;
@@ -48,7 +48,7 @@ pub(super) fn explain(
             cause += &format!(", and this is version {installed}");
         }
         let advice = entry.advice.as_deref().unwrap_or("install that, and put it first on PATH");
-        Some(Unbuilt::Unsupported(Error::new(cause, advice).at(&recipe.sources.first()?.path)))
+        Some(BuildFailure::Unsupported(Error::new(cause, advice).at(&recipe.sources.first()?.path)))
     })
 }
 

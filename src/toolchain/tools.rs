@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use super::language::Language;
-use super::{Program, Unbuilt};
+use super::{BuildFailure, Program};
 use crate::base::files::{self, Blob};
 use crate::base::{Error, Limits};
 use crate::exec::{Exit, Finished, Folder, Job, Log, Role, Runner, Stop};
@@ -26,7 +26,7 @@ impl Tools {
         language: &Language,
         folder: &Path,
         runner: &mut dyn Runner,
-    ) -> Result<PathBuf, Unbuilt> {
+    ) -> Result<PathBuf, BuildFailure> {
         let path = find(name, language, folder)?;
         let is_real = path.canonicalize().is_ok_and(|real| {
             files::is_compiled(&real)
@@ -49,7 +49,7 @@ impl Tools {
         language: &Language,
         folder: &Path,
         runner: &mut dyn Runner,
-    ) -> Result<String, Unbuilt> {
+    ) -> Result<String, BuildFailure> {
         let mut answers = self.answers.lock().unwrap_or_else(PoisonError::into_inner);
         let question = (command.to_vec(), folder.to_path_buf());
         if let Some(answer) = answers.get(&question) {
@@ -62,7 +62,7 @@ impl Tools {
         let mut stdout = Log::default();
         let Finished { outcome, stderr, .. } = runner.run(&job, &Blob::default(), &mut stdout)?;
         if outcome.stopped == Some(Stop::Cancelled) {
-            return Err(Unbuilt::Cancelled);
+            return Err(BuildFailure::Cancelled);
         }
         if outcome.stopped.is_some() {
             return Err(missing(&command[0], "doesn't answer within the judge's limits", language));
@@ -78,12 +78,16 @@ impl Tools {
     }
 }
 
-pub(super) fn find(tool: &str, language: &Language, folder: &Path) -> Result<PathBuf, Unbuilt> {
+pub(super) fn find(
+    tool: &str,
+    language: &Language,
+    folder: &Path,
+) -> Result<PathBuf, BuildFailure> {
     files::find_executable(OsStr::new(tool), folder)
         .ok_or_else(|| missing(tool, "isn't installed, or isn't on PATH", language))
 }
 
-pub(super) fn missing(tool: &str, fault: &str, language: &Language) -> Unbuilt {
+pub(super) fn missing(tool: &str, fault: &str, language: &Language) -> BuildFailure {
     let what = language.install.as_deref().unwrap_or(tool);
-    Unbuilt::Unsupported(Error::new(format!("`{tool}` {fault}"), format!("install {what}")))
+    BuildFailure::Unsupported(Error::new(format!("`{tool}` {fault}"), format!("install {what}")))
 }

@@ -8,6 +8,7 @@ mod bundled;
 mod checkers;
 mod class;
 mod class_downloads;
+mod class_marks;
 mod class_reports;
 mod companion;
 mod confinement;

@@ -153,6 +153,10 @@ pub(crate) struct Comparison {
 }
 
 impl Comparison {
+    pub(crate) fn has_tolerance(&self) -> bool {
+        self.absolute_tolerance.or(self.relative_tolerance).is_some()
+    }
+
     pub(crate) fn ignores_case_of(&self, word: &[u8]) -> bool {
         let is = |own: &[u8]| word.eq_ignore_ascii_case(own);
         self.ignore_case || self.any_yes_no && (is(b"yes") || is(b"no"))

@@ -81,7 +81,7 @@ pub(crate) fn add(
     if pool.is_cancelled() {
         return Err(Error::interrupted());
     }
-    grader.conclude()?;
+    grader.check_case_files()?;
     for ((case, (input, _)), expected) in new_cases.iter().zip(&rows).zip(&answers) {
         let input = jury.stored(input)?;
         case.write(&input, expected)?;

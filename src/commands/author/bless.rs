@@ -67,7 +67,7 @@ pub(crate) fn bless(
         let new = answers.iter().flatten().map(|own| files::open(&own.staged, u64::MAX));
         grader.refuse_silent_reference(&reference, new, &all_cases, pool.runner()).map(|()| answers)
     });
-    grader.conclude()?;
+    grader.check_case_files()?;
     let answers = answers?;
     if pool.is_cancelled() {
         return Err(Error::interrupted());

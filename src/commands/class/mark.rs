@@ -171,7 +171,7 @@ impl Marker<'_> {
         let unjudged = run.cases.iter().find(|case| case.verdict == Verdict::Je);
         let fault = run.error.clone().or(unjudged.and_then(|case| case.message.clone()));
         let fault = fault.or_else(|| fault_of_machine(run.build_error.as_ref()?));
-        let unbuilt =
+        let build_failure =
             run.build_error.as_ref().and(run.cases.first()).and_then(|case| case.message.clone());
         let is_scored = self.grader.scheme.is_some_and(|scheme| scheme.is_scored);
         let score = if is_scored { run.score.clone() } else { Some(point_for_each_case(&run)) };
@@ -179,7 +179,7 @@ impl Marker<'_> {
         let notes = notes.chain(run.notes.iter().filter(|_| fault.is_none()).cloned()).collect();
         Submission {
             score: score.filter(|_| fault.is_none()),
-            cause: fault.or(unbuilt),
+            cause: fault.or(build_failure),
             notes,
             ..self.row(upload, run)
         }

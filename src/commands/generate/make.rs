@@ -86,14 +86,14 @@ impl Maker<'_> {
             files::clean(content.share()?)?
         };
         let input = jury.input(text, Path::new("the generator's output"));
-        let objection = match (&input, &planned.source) {
+        let violation = match (&input, &planned.source) {
             (Err(error), _) => Some(error.clone()),
             (_, Source::Declared(..)) => None,
-            (Ok(input), _) => self.grader.objection(name, input, runner)?,
+            (Ok(input), _) => self.grader.violation(name, input, runner)?,
         };
-        let input = match (objection, &planned.source) {
-            (Some(objection), Source::Catch) => return Ok(Made::Nothing(objection.cause().into())),
-            (Some(objection), _) => return Err(objection),
+        let input = match (violation, &planned.source) {
+            (Some(violation), Source::Catch) => return Ok(Made::Nothing(violation.cause().into())),
+            (Some(violation), _) => return Err(violation),
             (None, _) => input?,
         };
         self.answered(name, &content, &input, !keeps_input, runner)
@@ -150,13 +150,13 @@ impl Maker<'_> {
                 Ok(draft) => Input::of(whole, draft),
                 Err(reason) => return Ok(Err(reason)),
             };
-            if let Some(cause) = whole.objection(&input.values) {
+            if let Some(cause) = whole.violation(&input.values) {
                 let cause = format!("its group is wider than the problem: {cause}");
                 return Err(Error::new(cause, "nothing was written: correct the group's `input`"));
             }
-            match self.grader.objection(name, &input, runner)? {
+            match self.grader.violation(name, &input, runner)? {
                 None => return Ok(Ok(input)),
-                Some(objection) => reason = objection.cause().into(),
+                Some(violation) => reason = violation.cause().into(),
             }
         }
         Ok(Err(reason))

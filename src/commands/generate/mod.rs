@@ -114,7 +114,7 @@ fn update(
     } else {
         make_all(&due, &existing, &grader, pool, listener)?
     };
-    grader.conclude()?;
+    grader.check_case_files()?;
     refuse_empty_folders(&plan, &due, &made)?;
     let new = due
         .iter()

@@ -54,7 +54,7 @@ impl Search<'_> {
         let mut catcher = Catcher { search: self, grader, reference, generators };
         for (known, built) in wrong.into_iter().zip(programs) {
             let program =
-                built.map_err(|unbuilt| unbuilt.into_error("solution", &known.program))?;
+                built.map_err(|failure| failure.into_error("solution", &known.program))?;
             for rule in &self.problem.failures_wanted(known) {
                 (self.listener)(Event::Step(&format!("trying {}", known.name)));
                 if catcher.survives(&program, rule, suite, pool)? {
@@ -63,7 +63,7 @@ impl Search<'_> {
             }
         }
         suite.done.mutants = uses_mutants.then(|| catcher.strengthen(suite, pool)).transpose()?;
-        catcher.grader.conclude()
+        catcher.grader.check_case_files()
     }
 }
 
@@ -155,8 +155,8 @@ impl Catcher<'_> {
         for (_, planned) in places {
             let name = &planned.case.name;
             let keeps_declaration =
-                input.values.is_empty() || grader.jury.schema.objection(&input.values).is_none();
-            if keeps_declaration && grader.objection(name, input, runner)?.is_none() {
+                input.values.is_empty() || grader.jury.schema.violation(&input.values).is_none();
+            if keeps_declaration && grader.violation(name, input, runner)?.is_none() {
                 let made = maker
                     .answered(name, &grader.jury.stored(input)?, input, true, runner)
                     .map_err(|error| error.making(name))?;

@@ -24,7 +24,7 @@ use crate::grade::pool::{Pool, Turn};
 use crate::inputs::Odds;
 use crate::load::cases::Case;
 use crate::load::{Problem, Programs, Rulebook};
-use crate::toolchain::{Mutation, Program, Unbuilt};
+use crate::toolchain::{BuildFailure, Mutation, Program};
 
 /// Of more changes than this, an even sample is taken.
 const MOST_MUTANTS: usize = 400;
@@ -66,7 +66,7 @@ pub(crate) struct Outcome {
 }
 
 enum Fate {
-    Unbuilt,
+    BuildFailure,
     Killed,
     Survived(Box<Mutant>),
 }
@@ -186,10 +186,10 @@ impl Mutator<'_> {
         let build = |mutation: Option<&Mutation>, runner: &mut dyn Runner| {
             let (spec, _files) = builder.copy_with(self.spec, &files, mutation)?;
             let program = grader.build_like(self.reference, &spec, runner)?;
-            std::result::Result::<_, Unbuilt>::Ok(Mutant { program, _files })
+            std::result::Result::<_, BuildFailure>::Ok(Mutant { program, _files })
         };
-        let unchanged = build(None, pool.runner()).map_err(|unbuilt| {
-            unbuilt.into_error("reference", self.spec).prefixed("in a copy of its files, ")
+        let unchanged = build(None, pool.runner()).map_err(|failure| {
+            failure.into_error("reference", self.spec).prefixed("in a copy of its files, ")
         })?;
         let cases =
             RankedCases::new(grader, &unchanged.program, all_cases, self.longest_case, pool)?;
@@ -209,7 +209,7 @@ impl Mutator<'_> {
             match build(Some(mutation), pool.runner()) {
                 Ok(own) if cases.kill(grader, &own.program, pool.runner())? => Ok(Fate::Killed),
                 Ok(own) => Ok(Fate::Survived(own.into())),
-                Err(Unbuilt::Rejected(_)) => Ok(Fate::Unbuilt),
+                Err(BuildFailure::Rejected(_)) => Ok(Fate::BuildFailure),
                 Err(other) => Err(other.into_error("mutant of", self.spec)),
             }
         })?;
@@ -220,7 +220,7 @@ impl Mutator<'_> {
                     alive.push(Alive { mutant: *own, mutation, found: Ok(None) })
                 }
                 Fate::Killed => killed += 1,
-                Fate::Unbuilt => {}
+                Fate::BuildFailure => {}
             }
         }
         if killed + alive.len() == 0 {

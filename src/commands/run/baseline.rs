@@ -75,13 +75,13 @@ impl SpeedGate {
         old.rulebook.time_limit = new.rulebook.time_limit;
         let role = format!("solution at {name}");
         let programs = [
-            old.solution(&spec, pool).map_err(|unbuilt| unbuilt.into_error(&role, &own))?,
-            new.solution(&own, pool).map_err(|unbuilt| unbuilt.into_error("solution", &own))?,
+            old.solution(&spec, pool).map_err(|failure| failure.into_error(&role, &own))?,
+            new.solution(&own, pool).map_err(|failure| failure.into_error("solution", &own))?,
         ];
         let passed =
             cases.iter().zip(&run.cases).filter(|(_, result)| result.verdict == Verdict::Ac);
         let times = self.time(passed.map(|(case, _)| case).collect(), [&old, new], &programs, pool);
-        old.conclude().and(new.conclude())?;
+        old.check_case_files().and(new.check_case_files())?;
         run.baseline = times?;
         run.notes.extend(run.baseline.is_none().then(|| {
             format!("at {name} it passed none of the cases, so its speed isn't compared")

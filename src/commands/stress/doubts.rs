@@ -141,7 +141,7 @@ impl Doubts {
     }
 
     /// Says why the input is surely invalid, if the reference's answer shows that.
-    pub(super) fn objection(&self, find: &Find) -> Result<Option<String>> {
+    pub(super) fn violation(&self, find: &Find) -> Result<Option<String>> {
         let cause = self.rules_out(&find.expected)?;
         Ok(if cause.is_some() && self.is_trusted(&find.input)? { None } else { cause })
     }
@@ -165,7 +165,7 @@ impl Doubts {
         }
         for (premise, valid) in &self.on_inputs {
             let is_valid =
-                valid.as_ref().is_some_and(|own| own.objection(&find.input.values).is_none());
+                valid.as_ref().is_some_and(|own| own.violation(&find.input.values).is_none());
             all.extend((!is_valid && !all.contains(premise)).then(|| premise.clone()));
         }
         if let (Some(base), Verdict::Wa) = (self.drafted_result, find.failure.verdict) {

@@ -236,7 +236,7 @@ impl Stress<'_> {
         }
         let growth::Measured { shorter, growth } = match is_timeout
             && !first.input.values.is_empty()
-            && self.trial.jury.schema.is_kept_by(&first.input.values)
+            && self.trial.jury.schema.accepts(&first.input.values)
         {
             true => growth::measure(self, &first, pool.runner())?,
             false => growth::Measured::default(),
@@ -257,7 +257,7 @@ impl Stress<'_> {
         if found.minimality == Minimality::Flaky || is_too_slow {
             return Ok(Some(Counterexample { growth, ..found }));
         }
-        if !self.trial.jury.schema.is_kept_by(&found.find.input.values) {
+        if !self.trial.jury.schema.accepts(&found.find.input.values) {
             return Ok(Some(Counterexample { minimality: Minimality::SmallestFound, ..found }));
         }
         self.shrink_and_confirm(found, search, pool).map(Some)

@@ -120,7 +120,7 @@ impl Session<'_> {
             Ok(found)
         });
         listener(Event::Idle);
-        grader.conclude()?;
+        grader.check_case_files()?;
         let found = searched?;
         Ok(Outcome {
             last_run: found.as_ref().map(|Counterexample { find, .. }| RunTime {

@@ -22,7 +22,7 @@ use crate::grade::grader::Grader;
 use crate::grade::pool::Pool;
 use crate::load::cases::Case;
 use crate::load::{Policy, Problem, Request, Rulebook};
-use crate::toolchain::{Program, Unbuilt};
+use crate::toolchain::{BuildFailure, Program};
 
 pub(super) const USUAL_DURATION: Duration = Duration::from_secs(10);
 /// A build with sanitizers starts slowly, so only the first inputs run in it.
@@ -83,7 +83,7 @@ pub(super) fn search(
     };
     let solution = match grader.solution(&spec, pool) {
         Ok(solution) => solution,
-        Err(Unbuilt::Rejected(rejection)) => {
+        Err(BuildFailure::Rejected(rejection)) => {
             let failure = Some(StressFailure {
                 verdict: Verdict::Ce,
                 sure: true,
@@ -112,7 +112,7 @@ pub(super) fn search(
     let is_from_statement = generator.is_none() && !grader.jury.has_validator();
     let wider = doubts::without_unsupported_guesses(problem, &grader.jury.schema)
         .filter(|_| is_from_statement);
-    let can_be_checked = !solution.is_checked && problem.builder.has_sanitizers(&spec);
+    let can_be_checked = !solution.is_sanitized && problem.builder.has_sanitizers(&spec);
     let whole = Budget {
         runs: goal.most_runs,
         duration: goal.duration.or(goal.most_runs.is_none().then_some(USUAL_DURATION)),

@@ -29,7 +29,7 @@ pub(super) fn existing(
     };
     let expected = trial.jury.expected(case, &own.rules)?;
     if let Some(promise) = &trial.doubts.one_answer
-        && trial.jury.schema.is_kept_by(&input.values)
+        && trial.jury.schema.accepts(&input.values)
         && let Some(reversal) = trial.reversal(&input, &expected, runner)?
     {
         promise.learn_from_example(reversal);
@@ -112,8 +112,8 @@ pub(super) fn from_generator(
         ),
         None if super::trial::is_blank(&raw.text)? => return Ok(Some(raw)),
         None => match trial.jury.input(raw.text.share()?, Path::new("its output")) {
-            Ok(input) => match trial.jury.objection(&input, &trial.rules, runner)? {
-                Some(objection) => format!("made an invalid input: {objection}"),
+            Ok(input) => match trial.jury.violation(&input, &trial.rules, runner)? {
+                Some(violation) => format!("made an invalid input: {violation}"),
                 None => return Ok(Some(input)),
             },
             Err(error) => format!("broke the declaration: {error}"),

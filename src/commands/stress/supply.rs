@@ -9,7 +9,7 @@ use super::corpus::{Corpus, Guess};
 use crate::base::{ProgramSpec, Result};
 use crate::grade::Input;
 use crate::inputs::{
-    Aim, Draft, Extreme, FULL_VARIETY, Generated, Largest, Odds, Schema, USUAL_CELLS, mutate,
+    Draft, Extreme, FULL_VARIETY, Generated, Goal, Largest, Odds, Schema, USUAL_CELLS, mutate,
     sample, sample_near, weighted,
 };
 use crate::load::Problem;
@@ -102,7 +102,7 @@ impl Supply<'_> {
                 |parent| {
                     self.supplied(
                         Origin::Mutated,
-                        mutate(self.schema, parent, Aim::Variety, rng),
+                        mutate(self.schema, parent, Goal::Variety, rng),
                         None,
                     )
                 },
@@ -120,10 +120,10 @@ impl Supply<'_> {
     /// Sometimes, an input that may be slower than any so far, or one near a number of the sources.
     fn aimed(&self, rng: &mut Rng) -> Option<Supplied> {
         if let Some(parent) = self.slow_parent.filter(|_| SLOWER.hit(rng)) {
-            let aim = if rng.bool() { Aim::Growth } else { Aim::Variety };
+            let goal = if rng.bool() { Goal::Growth } else { Goal::Variety };
             return Some(self.supplied(
                 Origin::Slower,
-                mutate(self.schema, parent, aim, rng),
+                mutate(self.schema, parent, goal, rng),
                 None,
             ));
         }
@@ -155,11 +155,11 @@ impl Supply<'_> {
         ];
         let guess = match weighted(rng, &ways) {
             Way::Mutant => {
-                let mutant = mutate(self.schema, self.corpus.valid(rng)?, Aim::Growth, rng);
+                let mutant = mutate(self.schema, self.corpus.valid(rng)?, Goal::Growth, rng);
                 return Some(self.supplied(Origin::Mutated, mutant, None));
             }
             Way::GoodGuess if self.corpus.guess(rng).is_some() => self.corpus.guess(rng)?.clone(),
-            Way::GoodGuess | Way::NewGuess => Arc::new(self.schema.narrowed(rng)?),
+            Way::GoodGuess | Way::NewGuess => Arc::new(self.schema.with_random_rules(rng)?),
             Way::Declaration => return None,
         };
         let draft = sample(&guess, FULL_VARIETY, rng).ok()?.draft;

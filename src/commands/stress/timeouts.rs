@@ -37,7 +37,7 @@ pub(super) fn settle(
         return Ok(Settled::Failure(smaller.unwrap_or(first)));
     }
     let real = stress.trial.unhurried();
-    if InputSize::of(&start.input).is_small() && real.jury.schema.is_kept_by(&start.input.values) {
+    if InputSize::of(&start.input).is_small() && real.jury.schema.accepts(&start.input.values) {
         let deadline = Instant::now() + TIME_FOR_SHRINKING;
         let (finds, minimality) = stress.reduce(start, deadline, search, pool)?;
         let smallest = finds.last().unwrap_or(start);

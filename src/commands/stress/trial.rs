@@ -357,7 +357,7 @@ impl<'a> Trial<'a> {
                     is_provisional,
                     is_suspect: false,
                 };
-                if let Some(cause) = self.doubts.objection(&find)? {
+                if let Some(cause) = self.doubts.violation(&find)? {
                     return Ok(Tried::Dropped(cause));
                 }
                 find.premises = self.doubts.premises(&find)?;

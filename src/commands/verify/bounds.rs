@@ -37,7 +37,7 @@ impl<'a> UnreachedBounds<'a> {
         {
             let unreached = || part.unreached.lock().unwrap_or_else(PoisonError::into_inner);
             let mut left = unreached().clone();
-            part.schema.strike_reached(values, &mut left);
+            part.schema.remove_reached(values, &mut left);
             unreached().retain(|bound| left.contains(bound));
         }
     }

@@ -34,11 +34,11 @@ pub(super) fn check(
                 .map_err(unreadable)?;
             let input =
                 jury.input(content, case.file()).map_err(|error| (Status::Failed, error))?;
-            if let Some(objection) = grader
-                .objection(&case.name, &input, turn.runner)
+            if let Some(violation) = grader
+                .violation(&case.name, &input, turn.runner)
                 .map_err(|error| unreadable(error.at(case.file())))?
             {
-                return Err((Status::Failed, objection.at(case.file())));
+                return Err((Status::Failed, violation.at(case.file())));
             }
             unreached.note(&case.name, &input.values);
             let text = input.text.hash().map_err(|error| unreadable(error.into()))?;

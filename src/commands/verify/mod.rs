@@ -227,7 +227,7 @@ fn check_all(
             (!pool.is_cancelled()).then(|| Check { wall_ms: millis(started.elapsed()), ..check }),
         );
     }
-    grader.conclude()?;
+    grader.check_case_files()?;
     let Some(package) = problem.package() else { return Ok(()) };
     list.notes.extend(package.notes.clone());
     let unsupported = package.unsupported.iter();
@@ -260,7 +260,7 @@ fn check_mutants(
             )
         })?
         .program;
-    let reference = &grader.trusted(spec, pool)?;
+    let reference = &grader.build_trusted(spec, pool)?;
     let mutator = Mutator {
         spec,
         reference,

@@ -9,7 +9,7 @@ use crate::grade::pool::Pool;
 use crate::grade::score::Stopping;
 use crate::grade::{Batch, Plan, Until};
 use crate::load::{Expectation, Requirement, Rulebook};
-use crate::toolchain::{Built, Program, Unbuilt};
+use crate::toolchain::{BuildFailure, Built, Program};
 
 impl Verifier<'_> {
     /// Checks one solution. `timed` has its results if it has already run to infer the time limit.
@@ -24,7 +24,7 @@ impl Verifier<'_> {
     ) -> Check {
         let is_package = self.grader.problem.package().is_some();
         let built =
-            built.map_err(|unbuilt| if is_package { unbuilt.in_package() } else { unbuilt });
+            built.map_err(|failure| if is_package { failure.in_package() } else { failure });
         let checked = built.and_then(|program| {
             let results = self.results(known, &program, timed, notes, pool)?;
             let check = self.conclude(known, &results);
@@ -39,14 +39,16 @@ impl Verifier<'_> {
         let check = match checked {
             _ if pool.is_cancelled() => new(Status::Skipped, &"interrupted"),
             Ok(check) => check,
-            Err(Unbuilt::Rejected(rejection)) => Check {
+            Err(BuildFailure::Rejected(rejection)) => Check {
                 verdict: Some(Verdict::Ce),
                 cause: Some(Cause::Build(rejection.to_string())),
                 ..new(Status::Failed, &"it doesn't build")
             },
-            Err(Unbuilt::Unsupported(error)) if is_package => new(Status::Skipped, &error),
-            Err(Unbuilt::Unsupported(error) | Unbuilt::Error(error)) => new(Status::Error, &error),
-            Err(Unbuilt::Cancelled) => new(Status::Skipped, &"interrupted"),
+            Err(BuildFailure::Unsupported(error)) if is_package => new(Status::Skipped, &error),
+            Err(BuildFailure::Unsupported(error) | BuildFailure::Error(error)) => {
+                new(Status::Error, &error)
+            }
+            Err(BuildFailure::Cancelled) => new(Status::Skipped, &"interrupted"),
         };
         Check { file: known.program.path().map(text::path), wanted: Some(known.wanted()), ..check }
     }

@@ -8,10 +8,9 @@ use crate::inputs::Value;
 
 /// A sort key under which near numbers end up side by side, whatever their spelling.
 fn rank(word: &[u8], rules: &Comparison) -> (Option<i64>, Vec<u8>) {
-    let has_tolerance = rules.absolute_tolerance.or(rules.relative_tolerance).is_some();
     let number = str::from_utf8(word)
         .ok()
-        .filter(|_| has_tolerance)
+        .filter(|_| rules.has_tolerance())
         .and_then(|word| word.parse::<f64>().ok());
     match number {
         // This turns the bits into an integer that sorts as `f64::total_cmp` does.

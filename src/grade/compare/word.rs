@@ -12,7 +12,7 @@ const LONGEST_NUMBER: usize = 400;
 /// The rules for this expected text. If all its numbers are written as whole ones, a tolerance lets no
 /// other whole number pass for one of them.
 pub(crate) fn for_expected(expected: &Blob, rules: &Comparison) -> io::Result<Comparison> {
-    if rules.absolute_tolerance.or(rules.relative_tolerance).is_none() {
+    if !rules.has_tolerance() {
         return Ok(Comparison { exact_integers: true, ..*rules });
     }
     let mut word = Vec::new();

@@ -8,7 +8,7 @@ use crate::grade::Input;
 impl Grader<'_> {
     /// Why the input is invalid for a case of this name, if it is. The input must already fit the
     /// problem's own declaration.
-    pub(crate) fn objection(
+    pub(crate) fn violation(
         &self,
         case_name: &str,
         input: &Input,
@@ -17,21 +17,21 @@ impl Grader<'_> {
         let mut rules = self.rulebook.rules_for(case_name);
         let mut was_validated = false;
         for group in self.problem.scoring.groups_with(case_name) {
-            let mut objection =
-                group.schema.as_ref().and_then(|own| own.objection(&input.values)).map(|cause| {
+            let mut violation =
+                group.schema.as_ref().and_then(|own| own.violation(&input.values)).map(|cause| {
                     Error::new(cause, "correct the input, or move it to another group")
                 });
             if let Some(arguments) =
-                group.validator_arguments.clone().filter(|_| objection.is_none())
+                group.validator_arguments.clone().filter(|_| violation.is_none())
             {
                 rules.validator_arguments.insert(String::new(), arguments);
-                objection = self.jury.objection(input, &rules, runner)?;
+                violation = self.jury.violation(input, &rules, runner)?;
                 was_validated = true;
             }
-            if let Some(objection) = objection {
-                return Ok(Some(objection.prefixed(&format!("in the group `{}`, ", group.name))));
+            if let Some(violation) = violation {
+                return Ok(Some(violation.prefixed(&format!("in the group `{}`, ", group.name))));
             }
         }
-        if was_validated { Ok(None) } else { self.jury.objection(input, &rules, runner) }
+        if was_validated { Ok(None) } else { self.jury.violation(input, &rules, runner) }
     }
 }

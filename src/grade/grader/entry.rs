@@ -9,7 +9,7 @@ use crate::exec::Role;
 use crate::grade::Plan;
 use crate::grade::pool::Pool;
 use crate::load::cases::Case;
-use crate::toolchain::{Built, Program, Unbuilt};
+use crate::toolchain::{BuildFailure, Built, Program};
 
 const PROBES: usize = 8;
 
@@ -56,7 +56,7 @@ impl Grader<'_> {
         let passes = |program: Option<&Program>,
                       cases: &[Case],
                       pool: &mut Pool|
-         -> Result<Vec<bool>, Unbuilt> {
+         -> Result<Vec<bool>, BuildFailure> {
             let Some(program) = program else { return Ok(vec![false; cases.len()]) };
             let results = self.batch(program, cases, Plan::default()).run(pool, &|_| {})?;
             Ok(results.iter().map(|result| result.verdict == Verdict::Ac).collect())
@@ -75,7 +75,7 @@ impl Grader<'_> {
             own = passes(likeliest, &whole, pool)?;
         }
         let is_stated = role != Role::Solution || !self.problem.policy.judges_a_solution();
-        let takes_the_best = is_stated || likeliest.is_some_and(|own| own.calling.is_both);
+        let takes_the_best = is_stated || likeliest.is_some_and(|own| own.calling.calls_it_on_load);
         for other in guess.others.iter().filter(|_| own.contains(&false)) {
             let (mut spec, mut style) = (spec.clone(), None);
             match other {
@@ -111,7 +111,7 @@ impl Grader<'_> {
                 Some(Inferred { value: Entry::Function, others: vec![Entry::Stdin], evidence })
             }
             Ok(program) if program.calling.is_function => None,
-            Ok(_) | Err(Unbuilt::Rejected(_)) => {
+            Ok(_) | Err(BuildFailure::Rejected(_)) => {
                 let mut all =
                     self.problem.builder.programs_in(spec).into_iter().map(Entry::MainFile);
                 let guess = Inferred { value: all.next()?, others: all.collect(), evidence };

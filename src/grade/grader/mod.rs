@@ -31,7 +31,7 @@ use crate::grade::{self, Batch, Failure, Jury, Plan};
 use crate::inputs::Schema;
 use crate::load::cases::{self, Case};
 use crate::load::{Interface, Problem, Rulebook};
-use crate::toolchain::{Built, Program, Rejection, Unbuilt};
+use crate::toolchain::{BuildFailure, Built, Program, Rejection};
 
 pub(crate) struct Grader<'a> {
     pub problem: &'a Problem,
@@ -159,7 +159,7 @@ impl<'a> Grader<'a> {
 
     /// Fails if a case file has changed, and puts that file back. Call this once the programs have
     /// run, and before any result is trusted or any case is written.
-    pub(crate) fn conclude(&self) -> Result<()> {
+    pub(crate) fn check_case_files(&self) -> Result<()> {
         self.guard.check()
     }
 
@@ -174,15 +174,15 @@ impl<'a> Grader<'a> {
         let built = self.solution(submission, pool);
 
         let run = built.and_then(|program| Ok(self.run(&program, cases, plan, pool)?));
-        let run = run.unwrap_or_else(|unbuilt| match unbuilt {
-            Unbuilt::Rejected(rejection) if !pool.is_cancelled() => {
+        let run = run.unwrap_or_else(|failure| match failure {
+            BuildFailure::Rejected(rejection) if !pool.is_cancelled() => {
                 unbuildable(cases, self.rulebook, &gist(&rejection), rejection.to_string())
             }
             other => {
                 unjudged(cases, self.rulebook, &other.into_error("solution", submission), pool)
             }
         });
-        match self.conclude() {
+        match self.check_case_files() {
             Ok(()) => run,
             Err(error) => Run {
                 error: Some(error.to_string()),

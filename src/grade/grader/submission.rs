@@ -65,11 +65,11 @@ impl Grader<'_> {
         let next_step = format!("pass --reference FILE, or set `reference` in {FILE_NAME}");
         let spec = self.problem.programs.reference.as_ref();
         let spec = spec.ok_or_else(|| Error::new("no reference solution", next_step))?;
-        self.trusted(spec, pool)
+        self.build_trusted(spec, pool)
     }
 
     /// Builds a solution whose outputs become the expected ones.
-    pub(crate) fn trusted(&self, spec: &ProgramSpec, pool: &mut Pool) -> Result<Program> {
+    pub(crate) fn build_trusted(&self, spec: &ProgramSpec, pool: &mut Pool) -> Result<Program> {
         // Run as a program, it would print nothing, and that would become the expected output. A package
         // or a language table may bring code of its own that calls the function.
         let has_caller = !self.jury.schema.inputs.is_empty()
@@ -89,7 +89,7 @@ impl Grader<'_> {
         }
         let built = self.announce_and_build(spec, Role::Reference, None, pool);
         self.settle_entry(built, spec, Role::Reference, pool)
-            .map_err(|unbuilt| unbuilt.into_error("reference", spec))
+            .map_err(|failure| failure.into_error("reference", spec))
     }
 
     /// Another program that is built and called as this reference is.
@@ -106,7 +106,7 @@ impl Grader<'_> {
     pub(crate) fn generator(&self, pool: &mut Pool) -> Result<Option<Program>> {
         let Some(spec) = &self.problem.programs.generator else { return Ok(None) };
         let built = self.announce_and_build(spec, Role::Generator, Some(Style::Stdin), pool);
-        built.map(Some).map_err(|unbuilt| unbuilt.into_error("generator", spec))
+        built.map(Some).map_err(|failure| failure.into_error("generator", spec))
     }
 
     /// Builds each generator once, however often it is named.
@@ -121,7 +121,7 @@ impl Grader<'_> {
         let built = pool.map(distinct.len(), |turn| {
             let spec = distinct[turn.index];
             let built = self.build(spec, Role::Generator, Some(Style::Stdin), turn.runner);
-            Ok((spec.clone(), built.map_err(|unbuilt| unbuilt.into_error("generator", spec))?))
+            Ok((spec.clone(), built.map_err(|failure| failure.into_error("generator", spec))?))
         })?;
         if built.len() < distinct.len() { Err(Error::interrupted()) } else { Ok(Generators(built)) }
     }

@@ -5,7 +5,7 @@ use crate::base::{Event, ProgramSpec, Result, Style};
 use crate::exec::Role;
 use crate::grade::pool::Pool;
 use crate::load::Programs;
-use crate::toolchain::{Built, Unbuilt};
+use crate::toolchain::{BuildFailure, Built};
 
 impl Grader<'_> {
     /// Builds the `solutions` side by side with the tools, and gives their builds. After an interrupt the
@@ -41,19 +41,20 @@ impl Grader<'_> {
         let built_solutions = built.split_off(specs.len().min(built.len()));
 
         let (jury, missing) = (&mut self.jury, &mut self.missing_validators);
-        let built = built.into_iter().chain(std::iter::repeat_with(|| Err(Unbuilt::Cancelled)));
+        let built =
+            built.into_iter().chain(std::iter::repeat_with(|| Err(BuildFailure::Cancelled)));
         for (&(role, spec), built) in specs.iter().zip(built) {
             match (
                 role,
                 built.map_err(
-                    |unbuilt| if package.is_some() { unbuilt.in_package() } else { unbuilt },
+                    |failure| if package.is_some() { failure.in_package() } else { failure },
                 ),
             ) {
-                (Role::Validator, Err(Unbuilt::Unsupported(error))) if package.is_some() => {
+                (Role::Validator, Err(BuildFailure::Unsupported(error))) if package.is_some() => {
                     missing.push((spec.label(), error))
                 }
-                (_, Err(unbuilt)) => {
-                    return Err(unbuilt.into_error(role.name(), spec));
+                (_, Err(build_failure)) => {
+                    return Err(build_failure.into_error(role.name(), spec));
                 }
                 (Role::Validator, Ok(program)) => jury.validators.push((spec.name(), program)),
                 (Role::Checker, Ok(program)) => jury.checkers.push(program),

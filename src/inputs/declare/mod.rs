@@ -30,7 +30,7 @@ pub(super) type Declared = (Shape, Kind);
 
 /// The part of a declaration that is at fault.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub(crate) enum Culprit {
+pub(crate) enum FaultyPart {
     Input(usize),
     Assumption(usize),
 }
@@ -55,17 +55,19 @@ impl Schema {
     pub(crate) fn declare(
         tables: Vec<InputTable>,
         assume: Vec<String>,
-    ) -> Result<Self, (Culprit, String)> {
+    ) -> Result<Self, (FaultyPart, String)> {
         let names = vec![Frame::Fields(Vec::new())];
         let mut declarer = Declarer { names, purposes: Vec::new(), layout: Layout::default() };
         let mut row = Row::default();
         for (index, table) in tables.iter().enumerate() {
-            declarer.add_input(&mut row, table).map_err(|cause| (Culprit::Input(index), cause))?;
+            declarer
+                .add_input(&mut row, table)
+                .map_err(|cause| (FaultyPart::Input(index), cause))?;
         }
         for (index, rule) in assume.iter().enumerate() {
             declarer
                 .add_assumption(&mut row, rule)
-                .map_err(|cause| (Culprit::Assumption(index), cause))?;
+                .map_err(|cause| (FaultyPart::Assumption(index), cause))?;
         }
         let inputs = row
             .fields

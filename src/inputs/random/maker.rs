@@ -4,7 +4,7 @@
 use fastrand::Rng;
 
 use super::{
-    Arrangement, Extreme, Odds, Palette, Plan, Proportions, Purpose, Unmade, one_of, weighted,
+    Arrangement, Extreme, NoInput, Odds, Palette, Plan, Proportions, Purpose, one_of, weighted,
 };
 use crate::inputs::{ShapeId, Value};
 
@@ -28,7 +28,7 @@ pub(in crate::inputs) struct Maker<'a> {
     pub was_shortened: bool,
     /// The greatest length that was chosen.
     pub longest: i64,
-    pub failure: Option<Unmade>,
+    pub failure: Option<NoInput>,
     /// Which of the inputs is being made.
     pub input: usize,
     /// What is left of the plan's budget.
@@ -66,7 +66,7 @@ impl<'a> Maker<'a> {
         self.purposes[shape]
     }
 
-    pub(in crate::inputs) fn fail<T>(&mut self, why: Unmade) -> Option<T> {
+    pub(in crate::inputs) fn fail<T>(&mut self, why: NoInput) -> Option<T> {
         self.failure = Some(why);
         None
     }
@@ -79,7 +79,7 @@ impl<'a> Maker<'a> {
     pub(in crate::inputs) fn afford(&mut self, cells: f64) -> Option<()> {
         let excess = cells * self.cost_of_a_cell() as f64 / self.budget_left.max(1) as f64;
         if excess > 1.0 || self.budget_left < 0 {
-            self.fail(Unmade::TooLarge(excess))
+            self.fail(NoInput::TooLarge(excess))
         } else {
             Some(())
         }
@@ -96,7 +96,7 @@ impl<'a> Maker<'a> {
             Value::Float(_) if self.plan.extreme.is_some() => 26,
             other => other.cells() as i64 * self.cost_of_a_cell(),
         };
-        if self.budget_left < 0 { self.fail(Unmade::TooLarge(1.0)) } else { Some(()) }
+        if self.budget_left < 0 { self.fail(NoInput::TooLarge(1.0)) } else { Some(()) }
     }
 
     pub(in crate::inputs) fn length(&mut self, (least, most): (i64, i64)) -> Option<i64> {

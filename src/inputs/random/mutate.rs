@@ -14,7 +14,7 @@ const LONG_SLICE: Odds = Odds(1, 2);
 pub(in crate::inputs) const MOST_AXES: usize = 200;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) enum Aim {
+pub(crate) enum Goal {
     Variety,
     /// Makes one change, which often doubles the size. A single change is the least likely to break a
     /// rule that only a validator knows.
@@ -36,11 +36,11 @@ enum Target {
     Block { side: usize },
 }
 
-pub(crate) fn mutate(schema: &Schema, parent: &Draft, aim: Aim, rng: &mut Rng) -> Option<Draft> {
+pub(crate) fn mutate(schema: &Schema, parent: &Draft, goal: Goal, rng: &mut Rng) -> Option<Draft> {
     let mut draft = parent.clone();
-    for _ in 0..if aim == Aim::Growth { 1 } else { rng.usize(1..=3) } {
-        if NEW_SHAPE.hit(rng) || aim == Aim::Growth && rng.bool() {
-            reshape(schema, &mut draft, aim, rng)
+    for _ in 0..if goal == Goal::Growth { 1 } else { rng.usize(1..=3) } {
+        if NEW_SHAPE.hit(rng) || goal == Goal::Growth && rng.bool() {
+            reshape(schema, &mut draft, goal, rng)
         } else {
             revalue(schema, &mut draft, rng)
         };
@@ -51,10 +51,10 @@ pub(crate) fn mutate(schema: &Schema, parent: &Draft, aim: Aim, rng: &mut Rng) -
 }
 
 /// Deletes, repeats, swaps or reverses slices along one dimension.
-fn reshape(schema: &Schema, draft: &mut Draft, aim: Aim, rng: &mut Rng) -> Option<()> {
+fn reshape(schema: &Schema, draft: &mut Draft, goal: Goal, rng: &mut Rng) -> Option<()> {
     let axis = rng.choice(schema.axes(draft, MOST_AXES)).filter(|axis| axis.len > 0)?;
     let start = rng.usize(..axis.len);
-    let longest = if aim == Aim::Growth && LONG_SLICE.hit(rng) { LARGEST } else { 4 };
+    let longest = if goal == Goal::Growth && LONG_SLICE.hit(rng) { LARGEST } else { 4 };
     let count = rng.usize(1..=(axis.len - start).min(longest));
     let edits = [
         (2, SliceEdit::Delete { starts: [start; 2], count, renumbers: true }),

@@ -54,7 +54,7 @@ pub(in crate::inputs) enum Purpose {
 
 /// Why a plan gave no input.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) enum Unmade {
+pub(crate) enum NoInput {
     /// The input would exceed the budget by this factor.
     TooLarge(f64),
     /// This rule couldn't be kept.

@@ -2,7 +2,7 @@
 
 use fastrand::Rng;
 
-use super::{Odds, Plan, Unmade, one_of};
+use super::{NoInput, Odds, Plan, one_of};
 use crate::base::{Error, Result};
 use crate::inputs::{Draft, Schema};
 
@@ -48,15 +48,15 @@ pub(crate) fn sample(schema: &Schema, run: u64, rng: &mut Rng) -> Result<Generat
         let least_extra = 1 + tries / 50;
         match schema.make(plan, rng) {
             Ok(draft) => return Ok(Generated { draft: Some(draft), ..made }),
-            Err(Unmade::Broke(rule)) => {
+            Err(NoInput::Broke(rule)) => {
                 (made.rejected, made.rule) = (made.rejected + 1, Some(rule))
             }
-            Err(Unmade::TooLarge(_)) if plan.budget == MOST_CELLS as i64 => {
+            Err(NoInput::TooLarge(_)) if plan.budget == MOST_CELLS as i64 => {
                 stuck = None;
                 break;
             }
-            Err(Unmade::Stuck(input)) => stuck = Some(input),
-            Err(Unmade::TooLarge(_)) if plan.extra_length <= least_extra => {
+            Err(NoInput::Stuck(input)) => stuck = Some(input),
+            Err(NoInput::TooLarge(_)) if plan.extra_length <= least_extra => {
                 (plan.budget, plan.extra_length) = (MOST_CELLS as i64, 0);
                 continue;
             }

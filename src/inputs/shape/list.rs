@@ -5,7 +5,7 @@ use super::total::{Shares, Total};
 use super::{Allowed, Checked, Order, Scalar, Shape, ShapeRules, Terminator, Violation};
 use crate::base::text::count;
 use crate::inputs::expression::{Expression, Occurrences, Scope};
-use crate::inputs::random::{Arrangement, Maker, Palette, Proportions, Unmade};
+use crate::inputs::random::{Arrangement, Maker, NoInput, Palette, Proportions};
 use crate::inputs::rank::offset;
 use crate::inputs::{Base, ShapeId, Value, sort};
 
@@ -221,7 +221,7 @@ impl List {
                     * len as f64
                     / budget as f64;
                 if excess > 1.0 {
-                    return maker.fail(Unmade::TooLarge(excess));
+                    return maker.fail(NoInput::TooLarge(excess));
                 }
             }
         }

@@ -4,7 +4,7 @@
 use super::{Assumption, Checked, Extent, List, Shape, ShapeRules, Violation, mistyped};
 use crate::base::text::count;
 use crate::inputs::expression::Scope;
-use crate::inputs::random::{self, Maker, Unmade};
+use crate::inputs::random::{self, Maker, NoInput};
 use crate::inputs::rank::offset;
 use crate::inputs::{Base, ShapeId, Type, Value};
 
@@ -201,7 +201,7 @@ impl Row {
         );
         let (budget, mut done) = (maker.budget_left, self.repair_fields(values, scope, maker));
         for _ in 0..redraws {
-            if done.is_some() || matches!(maker.failure, Some(Unmade::TooLarge(_))) {
+            if done.is_some() || matches!(maker.failure, Some(NoInput::TooLarge(_))) {
                 break;
             }
             values.truncate(kept);
@@ -258,7 +258,7 @@ impl Row {
                         .then(|| broken.mend(&shapes, &self.assumptions, known, scope, maker));
                     mended
                         .flatten()
-                        .or_else(|| maker.fail(Unmade::Broke(broken.condition.text.clone())))?
+                        .or_else(|| maker.fail(NoInput::Broke(broken.condition.text.clone())))?
                 }
             };
             restarts += 1;

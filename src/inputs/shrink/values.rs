@@ -7,7 +7,7 @@ use fastrand::Rng;
 use super::changes::{self, HUGE, ShrinkStep};
 use super::{MOST_SIMPLIFICATIONS, Predicate, Shrinker};
 use crate::base::Result;
-use crate::inputs::random::{Aim, MOST_AXES, Odds, Plan, Stream, mutate, rng_for};
+use crate::inputs::random::{Goal, MOST_AXES, Odds, Plan, Stream, mutate, rng_for};
 use crate::inputs::rank::offset;
 use crate::inputs::{Draft, Repair, Schema, SliceEdit, Value};
 
@@ -198,7 +198,7 @@ fn smaller_at_random(schema: &Schema, draft: &Draft, rng: &mut Rng) -> Option<Dr
             let new = schema.make(plan, rng).ok().filter(|new| new.cells() < cells);
             return new.filter(|new| (values.min(2)..=values).contains(&variety(new)));
         }
-        let mut changed = mutate(schema, draft, Aim::Variety, rng)?;
+        let mut changed = mutate(schema, draft, Goal::Variety, rng)?;
         let axis = rng.choice(schema.axes(&changed, MOST_AXES)).filter(|axis| axis.len > 0)?;
         let edit = SliceEdit::Delete {
             starts: [rng.usize(..axis.len); 2],

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use super::shrinking::shrunk;
 use super::{Schema, Value, declare, numbers};
-use crate::inputs::{Aim, Extreme, Stream, mutate, rng_for, sample};
+use crate::inputs::{Extreme, Goal, Stream, mutate, rng_for, sample};
 
 const LIST: &str = "{name='a', type='int[]', size=['n'], range=[1,'10^9']}";
 
@@ -43,7 +43,7 @@ fn there_are_many_small_tests_and_single_large_ones() {
             let made = sample(&schema, run, rng).unwrap();
             rejected += made.rejected;
             let Some(draft) = made.draft else { continue };
-            mutants += usize::from(mutate(&schema, &draft, Aim::Variety, rng).is_some());
+            mutants += usize::from(mutate(&schema, &draft, Goal::Variety, rng).is_some());
             let values = schema.finish(draft).0;
             let sizes = sizes(&values);
             many += usize::from(sizes.len() >= 20);

@@ -104,7 +104,7 @@ fn plain_text() {
         let schema = declare(tables).unwrap();
         assert!(schema.read(sample.as_bytes()).is_ok(), "{sample}");
         let read = move |text: &str| {
-            schema.read(text.as_bytes()).is_ok_and(|case| schema.objection(&case.values).is_none())
+            schema.read(text.as_bytes()).is_ok_and(|case| schema.violation(&case.values).is_none())
         };
         assert!(
             survives(texts(&[sample], "1 2 3 \n \n \n\n A null push pop 1.5", 300), read) > 0.02,

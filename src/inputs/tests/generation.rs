@@ -2,7 +2,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::{numbers, rows, text};
 use crate::inputs::tests::{GRID, declare, example};
-use crate::inputs::{Aim, Extreme, Plan, Schema, Stream, Unmade, Value, mutate, rng_for, sample};
+use crate::inputs::{Extreme, Goal, NoInput, Plan, Schema, Stream, Value, mutate, rng_for, sample};
 
 const DECLARATIONS: &[&str] = &[
     GRID,
@@ -68,7 +68,7 @@ fn generated_and_mutated_inputs_are_valid_and_varied() {
             let mutant = mutate(
                 &schema,
                 &schema.draft(&values),
-                Aim::Variety,
+                Goal::Variety,
                 &mut rng_for(1, Stream::Corpus, run),
             );
             mutants += usize::from(mutant.is_some());
@@ -186,7 +186,7 @@ fn the_examples_are_valid_by_construction_at_every_size() {
                 .zip(plans)
                 .map(|(run, plan)| schema.make(*plan, &mut rng_for(2, Stream::Ordinary, run)));
             let made: Vec<_> =
-                made.filter(|made| !matches!(made, Err(Unmade::TooLarge(_)))).collect();
+                made.filter(|made| !matches!(made, Err(NoInput::TooLarge(_)))).collect();
             let valid: Vec<_> =
                 made.iter().flatten().map(|draft| schema.finish(draft.clone()).0).collect();
             assert!(

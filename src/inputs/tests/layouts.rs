@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::shrinking::assert_minimum;
 use super::{Schema, Value, declare, fault, rows, text};
-use crate::inputs::{Aim, Extreme, Stream, bigint, mutate, rng_for, sample};
+use crate::inputs::{Extreme, Goal, Stream, bigint, mutate, rng_for, sample};
 
 const PAIRS: &str = "{name='p', type='int[][]', size=[[1,99],2], range=[0,9], terminator='0 0'}";
 const VALUES: &str = "{name='a', type='int[]', size=[[0,99]], range=[-1,50], terminator='-1'}";
@@ -124,7 +124,7 @@ fn made_inputs_are_varied_and_read_back() {
         let mut drafts =
             Vec::from_iter((0..150).map(|run| sample(&schema, run, rng).unwrap().draft.unwrap()));
         drafts.extend(
-            drafts.clone().iter().filter_map(|own| mutate(&schema, own, Aim::Variety, rng)),
+            drafts.clone().iter().filter_map(|own| mutate(&schema, own, Goal::Variety, rng)),
         );
         for arrangement in [Extreme::Random, Extreme::Highest, Extreme::Lowest] {
             let largest = schema.largest(arrangement, rng);

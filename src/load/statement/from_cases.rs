@@ -34,7 +34,7 @@ pub(crate) fn declare(
 
 fn stated(annotation: &Annotation, signature: &Signature) -> Option<Type> {
     match *annotation {
-        Annotation::Known(ty) if ty.base == Base::Int && !signature.is_checked => {
+        Annotation::Known(ty) if ty.base == Base::Int && !signature.has_checked_types => {
             Some(Type { base: Base::Long, ..ty })
         }
         Annotation::Known(ty) => Some(ty),

@@ -303,9 +303,10 @@ impl Reader<'_> {
                 } else {
                     class.methods.iter().find(|own| is_same_name(&own.name, method))
                 };
-                found
-                    .filter(|own| own.accepts(count))
-                    .map(|own| Signature { is_checked: class.is_checked, ..own.clone() })
+                found.filter(|own| own.accepts(count)).map(|own| Signature {
+                    has_checked_types: class.has_checked_types,
+                    ..own.clone()
+                })
             };
             let signatures: Vec<Signature> = classes.iter().filter_map(of_class).collect();
             let signatures: Vec<&Signature> = signatures.iter().collect();
@@ -340,7 +341,9 @@ impl Reader<'_> {
         let mut slots: Vec<Slot> = Vec::new();
         for (at, (stated, cells)) in names.iter().zip(columns).enumerate() {
             let formals = || {
-                signatures.iter().filter_map(|own| Some((own.parameters.get(at)?, own.is_checked)))
+                signatures
+                    .iter()
+                    .filter_map(|own| Some((own.parameters.get(at)?, own.has_checked_types)))
             };
             let is_usable = |name: &&str| {
                 name.starts_with(char::is_alphabetic)
@@ -353,7 +356,10 @@ impl Reader<'_> {
                 .find(is_usable);
             let name = name.map_or_else(|| format!("input{}", at + 1), String::from);
             let hints: Vec<Hint> = formals()
-                .map(|(formal, is_checked)| Hint { annotation: &formal.ty, is_checked })
+                .map(|(formal, has_checked_types)| Hint {
+                    annotation: &formal.ty,
+                    has_checked_types,
+                })
                 .collect();
             refuse_foreign(&hints, &format!("`{name}` is"))?;
             let nodes = [
@@ -445,7 +451,7 @@ fn refuse_other_arity(offered: &[Signature], inputs: usize) -> Result<()> {
             format!("the examples are of a function, but the file has only the class `{name}`")
         }
     };
-    let may_lack_self = !own.is_checked && own.methods.is_empty() && taken + 1 == inputs;
+    let may_lack_self = !own.has_checked_types && own.methods.is_empty() && taken + 1 == inputs;
     let and_self = if may_lack_self { ", and that a Python method has `self` first" } else { "" };
     Err(Error::undecided(
         cause,
@@ -462,7 +468,7 @@ fn result_type(
 ) -> Result<Type> {
     let hints: Vec<Hint> = signatures
         .iter()
-        .map(|own| Hint { annotation: &own.returns, is_checked: own.is_checked })
+        .map(|own| Hint { annotation: &own.returns, has_checked_types: own.has_checked_types })
         .collect();
     refuse_foreign(&hints, "the result is")?;
     let ty =

@@ -2,7 +2,7 @@ use std::path::Path;
 
 use super::{Depth, Sources, Statement, read};
 use crate::base::{ErrorKind, Result};
-use crate::inputs::{Formal, Signature};
+use crate::inputs::{Signature, SourceParameter};
 use crate::load::settings_file;
 
 fn statement(text: &str) -> Statement {
@@ -308,7 +308,8 @@ fn an_inference_names_its_line() {
 
 /// The rows that a table gives a solution with these parameters.
 fn rows_for(parameters: &[&str], text: &str) -> Result<String> {
-    let formal = |name: &&str| Formal { name: name.to_string(), ..Formal::default() };
+    let formal =
+        |name: &&str| SourceParameter { name: name.to_string(), ..SourceParameter::default() };
     let parameters = parameters.iter().map(formal).collect();
     let own = Signature { name: "solution".into(), parameters, ..Signature::default() };
     let sources = Sources { offered: vec![vec![own]], is_function: true, ..Sources::default() };

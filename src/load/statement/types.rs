@@ -7,7 +7,7 @@ use crate::inputs::{Annotation, Base, Type, Value};
 #[derive(Clone, Copy)]
 pub(super) struct Hint<'a> {
     pub annotation: &'a Annotation,
-    pub is_checked: bool,
+    pub has_checked_types: bool,
 }
 
 /// Whether these are whole numbers in a table, which doesn't always put a string in quotes.
@@ -32,8 +32,8 @@ pub(super) struct Typed {
 /// tree or linked list that a plain list stands for, or a string where digits have no quotes.
 pub(super) fn infer(hints: &[Hint], cells: &[&Cell], described: Option<Base>) -> Option<Typed> {
     let fits = |ty: &Type| cells.iter().all(|cell| cell.typed(*ty).is_some());
-    let known = |is_checked: bool| {
-        let of_kind = hints.iter().filter(move |hint| hint.is_checked == is_checked);
+    let known = |has_checked_types: bool| {
+        let of_kind = hints.iter().filter(move |hint| hint.has_checked_types == has_checked_types);
         of_kind.filter_map(|hint| {
             if let Annotation::Known(ty) = hint.annotation { Some(*ty) } else { None }
         })

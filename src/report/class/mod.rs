@@ -24,7 +24,7 @@ use gradebook::Gradebook;
 use record::Record;
 use spreadsheet::Spreadsheet;
 
-use super::{Console, Verbosity, prompt, warn};
+use super::{Console, Verbosity, inform, warn};
 use crate::base::files;
 use crate::base::{CaseResult, Class, Result, text};
 
@@ -185,7 +185,7 @@ impl Output {
         let inferences = class.inferences.iter().map(ToString::to_string).chain(of_students);
         inferences
             .filter(|_| self.verbosity == Verbosity::Verbose)
-            .for_each(|line| prompt(&text::escape(line)));
+            .for_each(|line| inform(&text::escape(line)));
         warnings.iter().for_each(|warning| warn(warning));
         results.into_iter().collect()
     }

@@ -26,15 +26,15 @@ pub(super) fn page(class: &Class, feedback: Option<&Path>) -> String {
         Vec::from_iter(class.submissions.iter().filter(|own| is_one(own)))
     };
     let ungraded = those(&|own| own.score.is_none());
-    let unbuilt = those(&|own| own.score.is_some() && own.cause.is_some());
+    let without_program = those(&|own| own.score.is_some() && own.cause.is_some());
 
     html += &causes("Not graded: these need a look", &ungraded, names);
-    html += &causes("Nothing to run", &unbuilt, names);
+    html += &causes("Nothing to run", &without_program, names);
 
     html += "<h2>Students by cases</h2>\n<div class=\"wide\"><table id=\"grid\" class=\"grid\">\n";
     html += &heads(class, &suspects);
     html += &rows("Not graded", &those(&|own| own.score.is_none() && !own.has_run()), names);
-    html += &rows("Nothing to run", &unbuilt, names);
+    html += &rows("Nothing to run", &without_program, names);
     for (group, number) in groups.iter().zip(1..) {
         let title =
             format!("<a href=\"#group-{number}\">Group {number}</a>: {}", text(&cause(group)));

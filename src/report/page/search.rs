@@ -34,8 +34,8 @@ pub(in crate::report) fn page(report: &StressReport) -> String {
         text(&facts)
     );
     match &report.failure {
-        Some(unbuilt) if report.runs == 0 => {
-            html += &markup::block("the compiler says", &text(&unbuilt.message))
+        Some(failure) if report.runs == 0 => {
+            html += &markup::block("the compiler says", &text(&failure.message))
         }
         Some(found) => html += &(counterexample(found, report) + &chart(report)),
         None => html += &(chart(report) + "<h2>What was tried</h2>\n" + &remarks(report)),

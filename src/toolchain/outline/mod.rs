@@ -149,7 +149,7 @@ impl Outline {
 
     /// Whether the compiler holds a function to its types, with an `int` of 32 bits.
     pub(super) fn is_statically_typed(&self) -> bool {
-        self.syntax.is_checked
+        self.syntax.has_checked_types
     }
 
     /// Whether a class may get methods while the file runs.

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet, HashSet};
 use super::definition::Access;
 use super::syntax::Form;
 use super::{Definition, Outline};
-use crate::inputs::{Annotation, Formal, Signature, USUAL_NAME, is_same_name};
+use crate::inputs::{Annotation, Signature, SourceParameter, USUAL_NAME, is_same_name};
 
 /// The class that the sites put a function in.
 const HOLDER: &str = "Solution";
@@ -76,7 +76,7 @@ impl Outline {
             "" => Annotation::Unstated,
             _ => self.annotation(written),
         };
-        let parameters = function.arguments.iter().map(|own| Formal {
+        let parameters = function.arguments.iter().map(|own| SourceParameter {
             name: own.name.clone(),
             ty: stated(&own.written),
             is_optional: own.has_default || own.is_rest,
@@ -89,7 +89,7 @@ impl Outline {
                 false => self.annotation(&function.returns),
             },
             methods: Vec::new(),
-            is_checked: self.syntax.is_checked,
+            has_checked_types: self.syntax.has_checked_types,
             lacks_return: !self.returns_a_value(function),
         }
     }
@@ -174,10 +174,10 @@ impl Outline {
                 is_mentioned: is_used,
                 size: Reverse(members.iter().map(|own| size(own)).sum::<usize>().min(SMALL)),
             };
-            let (name, is_checked) = (name.into(), self.syntax.is_checked);
+            let (name, has_checked_types) = (name.into(), self.syntax.has_checked_types);
             Some((
                 rank,
-                Signature { name, parameters, methods, is_checked, ..Signature::default() },
+                Signature { name, parameters, methods, has_checked_types, ..Signature::default() },
             ))
         };
         classes.into_iter().filter_map(offer).collect()

@@ -55,7 +55,7 @@ pub(super) struct Syntax {
     pub dormant: Vec<String>,
 
     /// Whether the compiler holds a function to its types.
-    pub is_checked: bool,
+    pub has_checked_types: bool,
     /// The spellings of each declared type, with commas between them.
     pub types: BTreeMap<String, String>,
     /// Generic types that are lists of their argument.
@@ -142,7 +142,7 @@ impl Default for Syntax {
             reads_stdin: Vec::new(),
             prints: Vec::new(),
             dormant: Vec::new(),
-            is_checked: false,
+            has_checked_types: false,
             types: BTreeMap::new(),
             lists: Vec::new(),
             ignored: Vec::new(),

@@ -452,7 +452,7 @@ impl Search {
         let is_new = pass.answer.as_ref().is_none_or(|answer| self.answers_seen.insert(answer));
         if !input.values.is_empty()
             && input.cells() <= LARGEST_KEPT
-            && (!is_a_case || trial.jury.schema.is_kept_by(&input.values))
+            && (!is_a_case || trial.jury.schema.accepts(&input.values))
         {
             let draft = || trial.jury.schema.draft(&input.values);
             if is_new || is_a_case {

@@ -39,7 +39,7 @@ use super::problem::Problem;
 use super::prose::Prose;
 use super::wording::Wording;
 use crate::base::{Doubt, Drafted, Inference};
-use crate::inputs::{Plan, Schema, Unmade};
+use crate::inputs::{NoInput, Plan, Schema};
 
 /// Each try reads all the examples, so this bounds the time that a draft takes.
 const MOST_TRIES: usize = 600;
@@ -245,5 +245,5 @@ impl<'a> Draft<'a, '_> {
 fn makes_inputs(schema: &Schema) -> bool {
     let rng = &mut fastrand::Rng::with_seed(0);
     let tries = (0..12).map(|_| schema.make(Plan::ordinary(4, 400, true), rng));
-    tries.filter(|made| matches!(made, Ok(_) | Err(Unmade::TooLarge(_)))).nth(2).is_some()
+    tries.filter(|made| matches!(made, Ok(_) | Err(NoInput::TooLarge(_)))).nth(2).is_some()
 }

@@ -7,7 +7,7 @@ use crate::base::{Error, ProgramSpec};
 
 /// Why there is no program.
 #[derive(Debug)]
-pub(crate) enum Unbuilt {
+pub(crate) enum BuildFailure {
     Rejected(Rejection),
     /// No compiler for it is installed, or its language is unknown.
     Unsupported(Error),
@@ -35,13 +35,13 @@ impl fmt::Display for Rejection {
     }
 }
 
-impl<E: Into<Error>> From<E> for Unbuilt {
+impl<E: Into<Error>> From<E> for BuildFailure {
     fn from(error: E) -> Self {
         Self::Error(error.into())
     }
 }
 
-impl Unbuilt {
+impl BuildFailure {
     pub(super) fn rejected(message: String) -> Self {
         Self::Rejected(Rejection { message, errors: 1, ..Rejection::default() })
     }
@@ -85,4 +85,4 @@ impl Unbuilt {
     }
 }
 
-pub(crate) type Built = std::result::Result<Program, Unbuilt>;
+pub(crate) type Built = std::result::Result<Program, BuildFailure>;
