@@ -67,7 +67,7 @@ impl Bench {
         assert_eq!(ended, status << 8, "{line}\n{stdout}{stderr}");
         let kib = if cfg!(target_os = "macos") { usage.ru_maxrss / 1024 } else { usage.ru_maxrss };
         let cpu = [usage.ru_utime, usage.ru_stime]
-            .map(|own| own.tv_sec as f64 + own.tv_usec as f64 / 1e6);
+            .map(|time| time.tv_sec as f64 + time.tv_usec as f64 / 1e6);
         Usage { seconds, cpu_seconds: cpu[0] + cpu[1], peak_mib: kib as f64 / 1024.0, stdout }
     }
 

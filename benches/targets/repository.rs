@@ -62,8 +62,8 @@ pub fn baseline(bench: &mut Bench) {
             bench.command("judge --baseline HEAD").stdout(Stdio::null()).status().unwrap().code()
         };
         let all: Vec<_> = (0..50).map(status).collect();
-        assert!(all.iter().all(|own| matches!(own, Some(0 | 1))), "{all:?}");
-        all.iter().filter(|own| **own == Some(1)).count() as f64
+        assert!(all.iter().all(|status| matches!(status, Some(0 | 1))), "{all:?}");
+        all.iter().filter(|status| **status == Some(1)).count() as f64
     };
     let (unchanged, slower) = (flagged(10_000_000), flagged(20_000_000));
     bench.run(&format!("kill {}", busy.id()), 0);

@@ -51,7 +51,7 @@ pub fn stdin_programs(bench: &mut Bench) {
             report["runs"].as_f64().unwrap() / report["wall_ms"].as_f64().unwrap() * 1000.0
         };
         // Grading starts a process for each case, and a run of a search needs one of each program.
-        let seconds = |own: &str| bench.run(&format!("judge fresh -s {own} -j 1"), 0).seconds;
+        let seconds = |source: &str| bench.run(&format!("judge fresh -s {source} -j 1"), 0).seconds;
         let fresh = || FRESH_RUNS as f64 / (seconds(file) + seconds("reference.cpp"));
         // The first search also builds the server.
         bench.run(&format!("judge stress -s {file} --runs 1"), 0);

@@ -107,7 +107,7 @@ impl Class {
     }
 
     pub(crate) fn ungraded(&self) -> impl Iterator<Item = &Submission> {
-        self.submissions.iter().filter(|own| own.score.is_none())
+        self.submissions.iter().filter(|submission| submission.score.is_none())
     }
 
     /// Passed if everyone was graded, whatever their scores.

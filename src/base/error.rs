@@ -46,8 +46,8 @@ impl Error {
 
     /// The error for interrupting a command that writes its files only at the end.
     pub(crate) fn interrupted() -> Self {
-        let own = Self::new("interrupted, so nothing was written", "run it again");
-        Self { kind: ErrorKind::Interrupted, ..own }
+        let error = Self::new("interrupted, so nothing was written", "run it again");
+        Self { kind: ErrorKind::Interrupted, ..error }
     }
 
     /// `action` completes "can't ...".
@@ -67,8 +67,12 @@ impl Error {
     /// Returns a function for `map_err` that describes a failed `action` on this file.
     pub(crate) fn on<'a>(action: &'a str, path: &'a Path) -> impl Fn(io::Error) -> Self + 'a {
         move |error| {
-            let own = Self::io(action, &error).at(path);
-            if error.kind() == io::ErrorKind::NotFound { own.with_missing_path(path) } else { own }
+            let located = Self::io(action, &error).at(path);
+            if error.kind() == io::ErrorKind::NotFound {
+                located.with_missing_path(path)
+            } else {
+                located
+            }
         }
     }
 
@@ -137,7 +141,7 @@ impl fmt::Display for Error {
 
 /// An existing path that differs from this one only by a typo in the first name that is missing.
 fn close_path(path: &Path) -> Option<PathBuf> {
-    let is_missing = |own: &&Path| own.file_name().is_some() && own.symlink_metadata().is_err();
+    let is_missing = |path: &&Path| path.file_name().is_some() && path.symlink_metadata().is_err();
     let first = path.ancestors().take_while(is_missing).last()?;
     let (folder, name) = (first.parent()?, first.file_name()?.to_str()?);
     let rest = path.strip_prefix(first).ok()?;

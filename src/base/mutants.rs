@@ -41,7 +41,7 @@ pub(crate) struct ChangedLine {
 
 impl Mutants {
     pub(crate) fn wrong_survivors(&self) -> usize {
-        self.survivors.iter().filter(|own| own.input.is_some()).count()
+        self.survivors.iter().filter(|survivor| survivor.input.is_some()).count()
     }
 
     pub(crate) fn add(&mut self, other: Self) {
@@ -76,7 +76,7 @@ impl Survivor {
     /// one.
     pub(crate) fn diff(&self) -> String {
         let ChangedLine { before, after, .. } = &self.change;
-        let input = self.input.iter().map(|own| format!("{}\n", own.trim_end()));
+        let input = self.input.iter().map(|text| format!("{}\n", text.trim_end()));
         format!("- {before}\n+ {after}\n{}", input.collect::<String>())
     }
 }

@@ -74,7 +74,7 @@ fn tokens(text: &str) -> Vec<Token<'_>> {
                 });
                 let may_be_number = first.is_ascii_digit() || "-−.".contains(first) && !is_joined;
                 let number =
-                    may_be_number.then(|| number.find(rest)).flatten().map(|own| own.end());
+                    may_be_number.then(|| number.find(rest)).flatten().map(|found| found.end());
                 let letters = rest.find(|c: char| !c.is_alphabetic()).unwrap_or(rest.len());
                 let len = number.unwrap_or(letters.max(first.len_utf8()));
                 all.push(Token { text: &rest[..len], line, is_number: number.is_some() });
@@ -92,7 +92,7 @@ fn counts<'a>(texts: impl Iterator<Item = &'a str>) -> Counts<'a> {
 }
 
 fn counted<'a>(tokens: &[Token<'a>]) -> Counts<'a> {
-    counts(tokens.iter().map(|own| own.text))
+    counts(tokens.iter().map(|token| token.text))
 }
 
 fn count(counts: &Counts, text: &str) -> usize {
@@ -101,7 +101,7 @@ fn count(counts: &Counts, text: &str) -> usize {
 
 fn holds_in_order(tokens: &[Token], wanted: &[Token]) -> bool {
     let mut tokens = tokens.iter();
-    wanted.iter().all(|wanted| tokens.any(|own| own.text == wanted.text))
+    wanted.iter().all(|wanted| tokens.any(|token| token.text == wanted.text))
 }
 
 /// Splits the tokens into the numbers of this counter, and all the rest.
@@ -112,7 +112,7 @@ fn split_counter<'a>(
     let mut parts: [Vec<Token>; 2] = Default::default();
     for (at, token) in tokens.iter().enumerate() {
         let neighbour = at.checked_add_signed(*side).and_then(|at| tokens.get(at));
-        let is_counted = token.is_number && neighbour.is_some_and(|own| own.text == beside);
+        let is_counted = token.is_number && neighbour.is_some_and(|token| token.text == beside);
         parts[usize::from(!is_counted)].push(*token);
     }
     parts
@@ -129,7 +129,7 @@ fn shares_a_label(marked: &[(Token, bool)]) -> Option<String> {
         }
     }
     let of_answer =
-        HashSet::<&str>::from_iter(labelled.iter().filter(|own| own.2).map(|own| own.0));
+        HashSet::<&str>::from_iter(labelled.iter().filter(|entry| entry.2).map(|entry| entry.0));
     let (_, number, _) =
         labelled.iter().find(|(label, _, is_kept)| !is_kept && of_answer.contains(label))?;
     Some(format!("`{number}` has the label of the answer"))
@@ -137,7 +137,7 @@ fn shares_a_label(marked: &[(Token, bool)]) -> Option<String> {
 
 /// The text with a space between its tokens, as [`Stripped::answer`] has it.
 pub(crate) fn spaced(text: &str) -> String {
-    Vec::from_iter(tokens(text).iter().map(|own| own.text)).join(" ")
+    Vec::from_iter(tokens(text).iter().map(|token| token.text)).join(" ")
 }
 
 impl Transcript {
@@ -147,7 +147,7 @@ impl Transcript {
         let (output, expected) = (tokens(&self.output), tokens(&self.expected));
         let wanted = counted(&expected);
         holds_in_order(&output, &expected)
-            && output.iter().any(|own| !own.is_number && !wanted.contains_key(own.text))
+            && output.iter().any(|token| !token.is_number && !wanted.contains_key(token.text))
     }
 }
 
@@ -165,27 +165,30 @@ impl Prompts {
         };
         let (mut outputs, answers) = (all(|run| &run.output), all(|run| &run.expected));
         let mut prompts = Self::none();
-        prompts.answers.extend(answers.iter().flatten().map(|own| own.text.into()));
+        prompts.answers.extend(answers.iter().flatten().map(|token| token.text.into()));
         prompts.always_hold_answer = runs.iter().all(Transcript::may_have_prompts);
         prompts.expected_answers.extend(runs.iter().map(|run| spaced(&run.expected)));
         prompts.never_vary = runs.iter().all(|run| run.output == runs[0].output);
         prompts.learn_counters(&mut outputs, &answers);
 
-        let [mut printed, wanted] =
-            [&outputs, &answers].map(|all| Vec::from_iter(all.iter().map(|own| counted(own))));
+        let [mut printed, wanted] = [&outputs, &answers]
+            .map(|all| Vec::from_iter(all.iter().map(|tokens| counted(tokens))));
         let least =
-            |all: &[Counts], text| all.iter().map(|own| count(own, text)).min().unwrap_or(0);
+            |all: &[Counts], text| all.iter().map(|map| count(map, text)).min().unwrap_or(0);
         for text in Vec::from_iter(printed[0].keys().copied()) {
             let spare = least(&printed, text).saturating_sub(least(&wanted, text));
-            printed.iter_mut().flat_map(|own| own.get_mut(text)).for_each(|own| *own -= spare);
+            printed
+                .iter_mut()
+                .flat_map(|map| map.get_mut(text))
+                .for_each(|number| *number -= spare);
             prompts.constants.extend((spare > 0).then(|| (text.into(), spare)));
         }
         prompts.learn_echoes(&all(|run| &run.input), &mut printed, &wanted);
         let is_lone_echo = prompts.echoes.len() == 1;
         // If what remains is the same in every run, it is all constant text, even the tokens that
         // every answer has too.
-        printed.iter_mut().for_each(|own| own.retain(|_, count| *count > 0));
-        if printed.iter().all(|own| *own == printed[0]) {
+        printed.iter_mut().for_each(|map| map.retain(|_, count| *count > 0));
+        if printed.iter().all(|map| *map == printed[0]) {
             for (text, count) in &printed[0] {
                 *prompts.constants.entry(text.to_string()).or_default() += count;
             }
@@ -197,16 +200,18 @@ impl Prompts {
 
     /// Finds the counters, and removes their numbers from the outputs.
     fn learn_counters(&mut self, outputs: &mut [Vec<Token>], answers: &[Vec<Token>]) {
-        let longest = outputs.iter().max_by_key(|own| own.len()).cloned().unwrap_or_default();
-        let around_ones = longest.iter().enumerate().filter(|(_, own)| own.text == "1").take(20);
+        let longest = outputs.iter().max_by_key(|output| output.len()).cloned().unwrap_or_default();
+        let around_ones =
+            longest.iter().enumerate().filter(|(_, token)| token.text == "1").take(20);
         let beside = |at: usize, side| Some((side, longest.get(at.checked_add_signed(side)?)?));
         let candidates = around_ones.flat_map(|(at, _)| [beside(at, -1), beside(at, 1)]).flatten();
-        for (side, token) in candidates.filter(|(_, own)| !own.is_number) {
+        for (side, token) in candidates.filter(|(_, token)| !token.is_number) {
             let counter = (side, token.text.to_string());
-            let parts = Vec::from_iter(outputs.iter().map(|own| split_counter(own, &counter)));
+            let parts =
+                Vec::from_iter(outputs.iter().map(|output| split_counter(output, &counter)));
             let counts_from = |first: usize| {
                 let counts = |numbers: &[Token]| {
-                    numbers.iter().zip(first..).all(|(own, due)| own.text == due.to_string())
+                    numbers.iter().zip(first..).all(|(token, due)| token.text == due.to_string())
                 };
                 parts.iter().all(|[numbers, _]| counts(numbers))
             };
@@ -214,7 +219,7 @@ impl Prompts {
                 numbers.len() > 1 && holds_in_order(rest, answer)
             };
             if (counts_from(0) || counts_from(1)) && parts.iter().zip(answers).any(keeps_answer) {
-                outputs.iter_mut().zip(parts).for_each(|(own, [_, rest])| *own = rest);
+                outputs.iter_mut().zip(parts).for_each(|(tokens, [_, rest])| *tokens = rest);
                 self.counters.push(counter);
             }
         }
@@ -231,11 +236,13 @@ impl Prompts {
     ) {
         let longest = inputs.iter().map(Vec::len).max().unwrap_or(0).min(MOST_ECHOES);
         for at in 0..longest {
-            let given =
-                inputs.iter().enumerate().filter_map(|(run, own)| Some((run, own.get(at)?.text)));
+            let given = inputs
+                .iter()
+                .enumerate()
+                .filter_map(|(run, tokens)| Some((run, tokens.get(at)?.text)));
             let given = Vec::from_iter(given);
             let goes_on = at > 0 && self.echoes.last() == Some(&(at - 1));
-            let is_telling = goes_on || given.iter().any(|own| own.1 != given[0].1);
+            let is_telling = goes_on || given.iter().any(|pair| pair.1 != given[0].1);
             let is_echoed = |printed: &[Counts]| {
                 let mut spare = given
                     .iter()
@@ -248,7 +255,7 @@ impl Prompts {
                 self.echoes.push(at);
             }
         }
-        let varies = inputs.iter().any(|own| own.len() != longest);
+        let varies = inputs.iter().any(|input| input.len() != longest);
         self.echoes_all_from =
             Some(longest).filter(|end| varies && self.echoes.last().map(|at| at + 1) == Some(*end));
     }
@@ -297,8 +304,10 @@ impl Prompts {
         is_backwards: bool,
     ) -> Stripped {
         let (mut left, wanted) = (counted(output), counted(expected));
-        let is_label = |own: &Token| {
-            !own.is_number && !self.answers.contains(own.text) && !wanted.contains_key(own.text)
+        let is_label = |token: &Token| {
+            !token.is_number
+                && !self.answers.contains(token.text)
+                && !wanted.contains_key(token.text)
         };
         let (mut to_keep, mut due, mut doubt) = (Counts::new(), expected.iter().peekable(), None);
         let mut keeps = |token: &Token<'_>, text| {
@@ -313,7 +322,8 @@ impl Prompts {
                 if may_repeat { unexplained.min(count(&wanted, text)) } else { unexplained }
             });
             let is_kept = *room > 0
-                && (due.peek().is_some_and(|own| own.text == text) || *room == count(&left, text));
+                && (due.peek().is_some_and(|token| token.text == text)
+                    || *room == count(&left, text));
             *left.entry(text).or_insert(1) -= 1;
             if is_kept {
                 *room -= 1;
@@ -321,21 +331,23 @@ impl Prompts {
             }
             is_kept
         };
-        let mut marked = Vec::from_iter(output.iter().map(|own| (*own, keeps(own, own.text))));
+        let mut marked =
+            Vec::from_iter(output.iter().map(|token| (*token, keeps(token, token.text))));
         if is_backwards {
             marked.reverse();
         }
-        let is_explained = |(own, is_kept): &(Token, bool)| {
-            !is_kept && (is_label(own) || echoed.contains_key(own.text))
+        let is_explained = |(token, is_kept): &(Token, bool)| {
+            !is_kept && (is_label(token) || echoed.contains_key(token.text))
         };
         let mut is_no_prompt = self.answers.is_empty() || !marked.iter().any(is_explained);
         doubt = doubt.or_else(|| shares_a_label(&marked));
-        let pieces = marked.chunk_by(|one, other| one.1 == other.1).filter(|own| own[0].1).count();
-        marked.retain(|(own, is_kept)| *is_kept || own.text != ",");
+        let pieces =
+            marked.chunk_by(|one, other| one.1 == other.1).filter(|piece| piece[0].1).count();
+        marked.retain(|(token, is_kept)| *is_kept || token.text != ",");
         for pair in marked.windows(2).filter(|pair| pair[0].1 != pair[1].1) {
             let (kept, gone) =
                 if pair[0].1 { (pair[0].0, pair[1].0) } else { (pair[1].0, pair[0].0) };
-            let is_word = |own: Token| own.text.starts_with(char::is_alphabetic);
+            let is_word = |token: Token| token.text.starts_with(char::is_alphabetic);
             let is_alike = gone.is_number && kept.is_number
                 || is_word(gone) && is_word(kept) && !is_label(&gone)
                 || gone.text == kept.text;
@@ -345,7 +357,7 @@ impl Prompts {
             }
         }
         let answer =
-            Vec::from_iter(marked.iter().filter(|own| own.1).map(|own| own.0.text)).join(" ");
+            Vec::from_iter(marked.iter().filter(|pair| pair.1).map(|pair| pair.0.text)).join(" ");
         Stripped { answer, doubt, is_no_prompt, is_in_one_piece: pieces <= 1 }
     }
 }
@@ -361,7 +373,7 @@ mod tests {
         program: impl Fn(&[i32]) -> String,
     ) -> String {
         let run = |input: &&str| {
-            let numbers = Vec::from_iter(input.split(' ').map(|own| own.parse().unwrap()));
+            let numbers = Vec::from_iter(input.split(' ').map(|part| part.parse().unwrap()));
             Transcript {
                 input: input.to_string(),
                 output: program(&numbers),
@@ -372,8 +384,13 @@ mod tests {
         let prompts = Prompts::learn(&runs);
         let mark = |run: &Transcript| {
             let ways = prompts.strip(run).into_iter();
-            let right = ways.filter(|own| own.answer == spaced(&run.expected) && !own.is_no_prompt);
-            right.map(|own| if own.doubt.is_some() { '?' } else { '+' }).min().unwrap_or('-')
+            let right = ways.filter(|stripped| {
+                stripped.answer == spaced(&run.expected) && !stripped.is_no_prompt
+            });
+            right
+                .map(|stripped| if stripped.doubt.is_some() { '?' } else { '+' })
+                .min()
+                .unwrap_or('-')
         };
         runs.iter().map(mark).collect()
     }
@@ -383,8 +400,8 @@ mod tests {
         let of = |form: &str| {
             let fill = |v: &[i32]| {
                 let parts = [("A", v[0]), ("B", v[1]), ("S", v[0] + v[1]), ("D", v[0] - v[1])];
-                parts.iter().fold(form.to_string(), |text, (name, own)| {
-                    text.replace(&format!("{{{name}}}"), &own.to_string())
+                parts.iter().fold(form.to_string(), |text, (name, number)| {
+                    text.replace(&format!("{{{name}}}"), &number.to_string())
                 })
             };
             marks(&["0 1", "3 4", "-5 2", "2 2"], |v| (v[0] + v[1]).to_string(), fill)

@@ -32,7 +32,8 @@ impl Verdict {
     /// Joins the verdicts' names. If all the `CRASHES` are among them, they are written as one RE.
     pub(crate) fn list(all: &[Self], joint: &str) -> String {
         let has_all_crashes = Self::CRASHES.iter().all(|crash| all.contains(crash));
-        let named = all.iter().filter(|own| !has_all_crashes || !Self::CRASHES[1..].contains(own));
+        let named =
+            all.iter().filter(|verdict| !has_all_crashes || !Self::CRASHES[1..].contains(verdict));
         named.map(Self::to_string).collect::<Vec<_>>().join(joint)
     }
 
@@ -316,13 +317,13 @@ impl CaseResult {
     /// the length of the input's excerpt is used.
     pub(crate) fn size(&self) -> u64 {
         self.input_bytes
-            .or(self.detail.as_ref().map(|own| own.input.len() as u64))
+            .or(self.detail.as_ref().map(|detail| detail.input.len() as u64))
             .unwrap_or(u64::MAX)
     }
 
     /// Whether the case is hidden from students. A case without a `marking` counts as hidden.
     pub(crate) fn is_hidden(&self) -> bool {
-        self.marking.as_ref().is_none_or(|own| own.hidden)
+        self.marking.as_ref().is_none_or(|marking| marking.hidden)
     }
 
     pub(crate) fn cause(&self) -> Option<&str> {
@@ -470,8 +471,11 @@ impl Run {
         };
         let worst =
             self.smallest_failures().into_iter().min_by_key(|case| case.verdict != Verdict::Je);
-        let slower =
-            self.baseline.as_ref().filter(|own| own.is_exceeded()).map(ToString::to_string);
+        let slower = self
+            .baseline
+            .as_ref()
+            .filter(|baseline| baseline.is_exceeded())
+            .map(ToString::to_string);
         let cause = self.error.clone().or(worst.map(of_case)).or(slower)?;
         Some(super::text::brief(super::text::first_line(&cause), 400))
     }

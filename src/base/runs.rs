@@ -58,7 +58,7 @@ impl ProblemRun {
 
 impl Runs {
     pub(crate) fn new(problems: Vec<ProblemRun>) -> Self {
-        let summary = Summary::of_cases(problems.iter().flat_map(|own| &own.run.cases));
+        let summary = Summary::of_cases(problems.iter().flat_map(|run| &run.run.cases));
         Self { version: FORMAT_VERSION, summary, problems, ..Self::default() }
     }
 
@@ -71,7 +71,7 @@ impl Runs {
     }
 
     fn count(&self, status: Status) -> usize {
-        self.problems.iter().filter(|own| own.run.status() == status).count()
+        self.problems.iter().filter(|run| run.run.status() == status).count()
     }
 
     /// Such as "7 solutions: 5 passed, 1 failed, 1 couldn't be judged".
@@ -99,9 +99,9 @@ impl Runs {
         let mut all = Vec::from_iter(
             self.problems
                 .iter()
-                .filter(|own| matches!(own.run.status(), Status::Failed | Status::Error)),
+                .filter(|run| matches!(run.run.status(), Status::Failed | Status::Error)),
         );
-        all.sort_by_key(|own| own.run.status() != Status::Failed);
+        all.sort_by_key(|run| run.run.status() != Status::Failed);
         all
     }
 }

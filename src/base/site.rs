@@ -84,7 +84,7 @@ impl Site {
 
     pub(crate) fn of_url(url: &str) -> Option<&'static Self> {
         let host = format!(".{}", url.split_once("://")?.1.split(['/', ':', '?']).next()?);
-        SITES.iter().find(|site| site.hosts.iter().any(|own| host.ends_with(&format!(".{own}"))))
+        SITES.iter().find(|site| site.hosts.iter().any(|text| host.ends_with(&format!(".{text}"))))
     }
 
     /// The line of a `judge.toml` that selects this site.

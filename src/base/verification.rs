@@ -60,7 +60,8 @@ pub(crate) struct Generated {
 
 impl Generated {
     pub(crate) fn status(&self) -> Status {
-        let has_wrong_mutant = self.mutants.as_ref().is_some_and(|own| own.wrong_survivors() > 0);
+        let has_wrong_mutant =
+            self.mutants.as_ref().is_some_and(|mutants| mutants.wrong_survivors() > 0);
         if self.not_caught.is_empty() && !has_wrong_mutant {
             Status::Passed
         } else {

@@ -95,7 +95,7 @@ pub(super) fn class(args: &Args, common: &Common, console: &Console) -> Result<S
     let submissions = files::absolute(&args.submissions);
     let mut private = output.files.iter().map(|(path, _)| path).chain([&submissions]);
     if let Some(path) =
-        private.find(|path| output.feedback.as_ref().is_some_and(|own| path.starts_with(own)))
+        private.find(|path| output.feedback.as_ref().is_some_and(|other| path.starts_with(other)))
     {
         let error = Error::new(
             "this would lie among the students' pages",

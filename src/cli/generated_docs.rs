@@ -107,8 +107,8 @@ fn cell(text: impl ToString) -> String {
 
 fn flag_row(flag: &Arg) -> String {
     let short = flag.get_short().map_or(String::new(), |letter| format!("-{letter}, "));
-    let values = flag.get_possible_values().into_iter().filter(|own| !own.is_hide_set());
-    let values = Vec::from_iter(values.map(|own| own.get_name().to_string())).join(", ");
+    let values = flag.get_possible_values().into_iter().filter(|value| !value.is_hide_set());
+    let values = Vec::from_iter(values.map(|value| value.get_name().to_string())).join(", ");
     let shows_values = !values.is_empty() && !flag.is_hide_possible_values_set();
     let values = if shows_values { format!(" [{values}]") } else { String::new() };
     format!(
@@ -130,7 +130,7 @@ fn commands_and_flags() -> String {
             cell(command.get_about().unwrap())
         );
         let flags =
-            command.get_arguments().filter(|own| !own.is_hide_set() && own.get_id() != "help");
+            command.get_arguments().filter(|arg| !arg.is_hide_set() && arg.get_id() != "help");
         for row in flags.map(flag_row) {
             match rows.iter_mut().find(|(known, _)| *known == row) {
                 Some((_, commands)) => commands.push(command.get_name()),
@@ -139,15 +139,16 @@ fn commands_and_flags() -> String {
         }
     }
     let mut sections: Vec<&[&str]> = Vec::new();
-    rows.iter()
-        .for_each(|(_, own)| sections.extend((!sections.contains(&&own[..])).then_some(&own[..])));
+    rows.iter().for_each(|(_, words)| {
+        sections.extend((!sections.contains(&&words[..])).then_some(&words[..]))
+    });
     sections.sort_by_key(|commands| commands.len() > 1);
     for commands in sections {
         let is_general = commands.len() == judge.get_subcommands().count();
         let title = if is_general { "every command".into() } else { commands.join(", ") };
         text += &format!("\n### For {title}\n\n| Argument | Meaning |\n|---|---|\n");
         text.extend(
-            rows.iter().filter(|(_, own)| own == commands).map(|(row, _)| format!("{row}\n")),
+            rows.iter().filter(|(_, words)| words == commands).map(|(row, _)| format!("{row}\n")),
         );
     }
     text
@@ -155,8 +156,8 @@ fn commands_and_flags() -> String {
 
 fn keys(table: &Value) -> String {
     let keys = table["properties"].as_object().unwrap().iter();
-    let rows = keys.filter_map(|(key, own)| {
-        Some(format!("| `{key}` | {} |\n", cell(own["description"].as_str()?)))
+    let rows = keys.filter_map(|(key, value)| {
+        Some(format!("| `{key}` | {} |\n", cell(value["description"].as_str()?)))
     });
     format!("| Key | Meaning |\n|---|---|\n{}", String::from_iter(rows))
 }
@@ -172,7 +173,7 @@ fn the_reference_is_that_of_the_flags_and_the_settings() {
     for (heading, name) in TABLES {
         text += &format!("\n### `{heading}`\n\n{}", keys(&types[name]));
     }
-    let tables = types.values().filter(|own| own.get("properties").is_some());
+    let tables = types.values().filter(|value| value.get("properties").is_some());
     assert_eq!(tables.count(), TABLES.len(), "each table has its section");
     assert_current("reference.md", &text);
 }

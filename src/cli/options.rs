@@ -200,7 +200,7 @@ pub(super) struct JudgingFlags {
 impl JudgingFlags {
     fn rules(&self) -> Adjustment {
         let several =
-            |own| if own == Some(false) { SeveralAnswers::No } else { SeveralAnswers::Any };
+            |flag| if flag == Some(false) { SeveralAnswers::No } else { SeveralAnswers::Any };
         Adjustment::of(
             LimitsTable {
                 time: self.time_limit,
@@ -210,8 +210,8 @@ impl JudgingFlags {
             CompareTable {
                 mode: self.compare,
                 tolerance: self.tolerance,
-                ignore_case: self.ignore_case.map(|own| own.unwrap_or(true)),
-                any_order: self.any_order.map(|own| own.unwrap_or(AnyOrder::Outer)),
+                ignore_case: self.ignore_case.map(|flag| flag.unwrap_or(true)),
+                any_order: self.any_order.map(|order| order.unwrap_or(AnyOrder::Outer)),
                 several_answers: self.several_answers.map(several),
                 allow_prompts: self.allow_prompts.then_some(true),
                 ..CompareTable::reading_as(&self.read_as)

@@ -34,8 +34,9 @@ pub(super) fn safe_report_path(path: &str) -> Result<PathBuf, String> {
     let path = files::absolute(Path::new(path));
     let cases = || load::cases::discover_or_none(std::slice::from_ref(&path));
     let is_of_a_case = || cases().iter().any(|case| case.expected_file().is_some());
-    let matters =
-        path.metadata().is_ok_and(|own| own.is_file() && (own.len() > 0 || is_of_a_case()));
+    let matters = path
+        .metadata()
+        .is_ok_and(|metadata| metadata.is_file() && (metadata.len() > 0 || is_of_a_case()));
     match matters && !report::is_report(&path) {
         true => Err(
             "this file is no report of the judge; give the report another name, or remove the file"

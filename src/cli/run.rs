@@ -46,7 +46,7 @@ const USUAL_SLOWDOWN: f64 = 1.5;
 fn ratio(text: &str) -> std::result::Result<f64, &'static str> {
     text.parse()
         .ok()
-        .filter(|own: &f64| *own > 1.0 && own.is_finite())
+        .filter(|number: &f64| *number > 1.0 && number.is_finite())
         .ok_or("expected a number above 1, such as 1.5")
 }
 
@@ -68,7 +68,7 @@ pub(super) fn run(args: &Args, common: &Common, console: &Console) -> Result<Sta
     let speed_gate = args
         .baseline
         .as_ref()
-        .map(|own| SpeedGate::new(own, args.max_slowdown.unwrap_or(USUAL_SLOWDOWN)));
+        .map(|baseline| SpeedGate::new(baseline, args.max_slowdown.unwrap_or(USUAL_SLOWDOWN)));
     let grading = Grading {
         selection: args.selection.selection(&request),
         request,

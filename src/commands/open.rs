@@ -12,26 +12,28 @@ use crate::load::cases::LARGEST_CASE_FILE;
 use crate::load::{Policy, PolygonTest, Problem, Request, Tests};
 
 pub(super) fn open(request: &Request, policy: Policy, listener: Listener) -> Result<Problem> {
-    let own = Problem::load(request, policy)?;
-    own.inferences.iter().for_each(|inference| log::debug!("{inference}"));
-    let Some(copy) = completed_copy(&own, request.jobs, listener)? else { return Ok(own) };
+    let loaded = Problem::load(request, policy)?;
+    loaded.inferences.iter().for_each(|inference| log::debug!("{inference}"));
+    let Some(copy) = completed_copy(&loaded, request.jobs, listener)? else { return Ok(loaded) };
     let moved = |path: &PathBuf| {
-        path.strip_prefix(&own.folder)
+        path.strip_prefix(&loaded.folder)
             .map_or(path.clone(), |rest| files::absolute(&copy.join(rest)))
     };
-    let request = Request { paths: own.paths.iter().map(moved).collect(), ..request.clone() };
-    let mut whole = Problem::load(&request, own.policy)?;
+    let request = Request { paths: loaded.paths.iter().map(moved).collect(), ..request.clone() };
+    let mut whole = Problem::load(&request, loaded.policy)?;
     // The languages come from settings above the package, which its copy lacks.
-    whole.builder = own.builder;
+    whole.builder = loaded.builder;
     Ok(whole)
 }
 
 /// The copy's folder, or `None` if nothing is missing.
 fn completed_copy(problem: &Problem, jobs: usize, listener: Listener) -> Result<Option<PathBuf>> {
     let (root, package) = (&problem.folder, problem.package());
-    let Some(Tests::Polygon(tests)) = package.map(|own| &own.tests) else { return Ok(None) };
+    let Some(Tests::Polygon(tests)) = package.map(|package| &package.tests) else {
+        return Ok(None);
+    };
     let unmade: Vec<&PolygonTest> =
-        tests.iter().filter(|own| own.generator.is_some() || !own.answer.exists()).collect();
+        tests.iter().filter(|test| test.generator.is_some() || !test.answer.exists()).collect();
     if unmade.is_empty() {
         return Ok(None);
     }
@@ -69,7 +71,7 @@ fn make(
     let main = problem
         .expectations()?
         .into_iter()
-        .find(|own| own.wanted() == Wanted::Accepted)
+        .find(|expectation| expectation.wanted() == Wanted::Accepted)
         .ok_or_else(|| {
             let cause = "the package lacks answers, and has no main solution to make them";
             Error::new(cause, "download the full package from Polygon").at(&problem.folder)

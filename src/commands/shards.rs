@@ -114,7 +114,7 @@ fn read<T: Report>(path: &Path) -> Result<T> {
             return Err(Error::new(cause, "use the judge that wrote it").at(path));
         }
         Head { error: Some(error), shard, .. }
-            if shard.as_ref().is_none_or(|own| own.index <= own.cases) =>
+            if shard.as_ref().is_none_or(|shard| shard.index <= shard.cases) =>
         {
             return again(&format!("that run ended with \"{}\"", text::first_line(&error)));
         }

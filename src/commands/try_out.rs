@@ -59,7 +59,7 @@ pub(crate) fn try_out(request: &Request, listener: Listener) -> Result<(TryRepor
     let attempt =
         jury.grade(&program, &input, &no_answer(), &rules, Start::Fresh, pool.runner())?;
     grader.check_case_files()?;
-    let dialogue = attempt.transcript.as_ref().map(|own| own.excerpt(SHOWN_LINES));
+    let dialogue = attempt.transcript.as_ref().map(|log| log.excerpt(SHOWN_LINES));
     let notes = [
         ("dialogue", dialogue.unwrap_or_default()),
         ("prints", attempt.prints.excerpt(SHOWN_LINES)),
@@ -68,7 +68,7 @@ pub(crate) fn try_out(request: &Request, listener: Listener) -> Result<(TryRepor
     let mut report = TryReport {
         usage: Some((attempt.outcome.cpu, attempt.outcome.memory)),
         ran_with: attempt.ran_with(),
-        failure: attempt.failure.map(|own| (own.verdict, own.message)),
+        failure: attempt.failure.map(|failure| (failure.verdict, failure.message)),
         ..blank
     };
     notes.into_iter().for_each(|(label, text)| report.detail.note(label, text));
@@ -78,7 +78,7 @@ pub(crate) fn try_out(request: &Request, listener: Listener) -> Result<(TryRepor
 /// The request for the problem that the solution's file lies in, if it lies in one.
 fn problem_around(request: &Request) -> Option<Request> {
     let mut search = request.clone();
-    search.paths = vec![search.flags.solution.take()?.path().filter(|own| own.is_file())?.into()];
+    search.paths = vec![search.flags.solution.take()?.path().filter(|path| path.is_file())?.into()];
     match repository::find(&search, &Policy::Grade, &[]) {
         Ok(Found::One(found)) if found.has_found_solution() => Some(*found),
         _ => None,

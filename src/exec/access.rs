@@ -36,7 +36,8 @@ impl Access {
         };
         let entries =
             self.writable.iter().flat_map(|folder| Walk::new(folder).keeping_links().entries());
-        let plain = entries.filter(|own| own.file_type().is_file()).map(|own| own.into_path());
+        let plain =
+            entries.filter(|entry| entry.file_type().is_file()).map(|entry| entry.into_path());
         for path in plain.filter(is_program) {
             let _ = std::fs::set_permissions(path, PermissionsExt::from_mode(0o755));
         }

@@ -39,7 +39,7 @@ impl Backup {
     /// Each file comes with its length.
     pub(crate) fn new(files: &[(&Path, u64)]) -> io::Result<Self> {
         let is_large = |len: u64| len > LARGEST_SMALL_FILE;
-        let room = sys::allow_open_files(files.iter().filter(|own| is_large(own.1)).count());
+        let room = sys::allow_open_files(files.iter().filter(|file| is_large(file.1)).count());
         let (mut saved, mut large, mut spool) = (Vec::new(), Vec::new(), Spool::default());
         let (mut offset, mut buffer) = (0, vec![0; LARGEST_SMALL_FILE as usize]);
         for &(path, len) in files {
@@ -54,9 +54,10 @@ impl Backup {
                     Saved::Large(large.len() - 1)
                 }
                 Ok(file) => {
-                    let mut rest = file.map(|own| own.take(len));
+                    let mut rest = file.map(|file| file.take(len));
                     let start = offset;
-                    while let Some(Ok(read @ 1..)) = rest.as_mut().map(|own| own.read(&mut buffer))
+                    while let Some(Ok(read @ 1..)) =
+                        rest.as_mut().map(|reader| reader.read(&mut buffer))
                     {
                         spool.write_all(&buffer[..read])?;
                         offset += read as u64;
@@ -69,7 +70,7 @@ impl Backup {
                 }
             });
         }
-        let leases = large.iter().filter(|own| own.is_leased).count();
+        let leases = large.iter().filter(|file| file.is_leased).count();
         log::debug!("saved {} case files, {leases} of them by a lease", files.len());
         let large = Arc::new(Mutex::new(large));
         if leases > 0 {
@@ -105,12 +106,15 @@ fn nameless_copy(path: &Path) -> io::Result<File> {
 fn copy_for_writers(files: &Weak<Mutex<Vec<LargeFile>>>, interval: Duration) {
     while let Some(files) = files.upgrade() {
         let mut all = files.lock().unwrap_or_else(PoisonError::into_inner);
-        for own in all.iter_mut().filter(|own| own.is_leased && sys::is_awaited(&own.file)) {
-            let copy = own.file.metadata().and_then(|metadata| {
-                Blob::Disk { file: own.file.try_clone()?, len: metadata.len() }.to_file(&mut None)
+        for large_file in
+            all.iter_mut().filter(|file| file.is_leased && sys::is_awaited(&file.file))
+        {
+            let copy = large_file.file.metadata().and_then(|metadata| {
+                Blob::Disk { file: large_file.file.try_clone()?, len: metadata.len() }
+                    .to_file(&mut None)
             });
             if let Ok(file) = copy {
-                *own = LargeFile { file, is_leased: false };
+                *large_file = LargeFile { file, is_leased: false };
             }
         }
         drop(all);

@@ -53,7 +53,7 @@ impl<'a> Meter<'a> {
         let walk = |folder: &PathBuf| Walk::new(folder).keeping_links().with_clutter().results();
         let mut named = self.access.writable.iter().flat_map(walk);
         let by_named = named.any(|entry| {
-            match entry.map_err(io::Error::from).and_then(|own| own.path().symlink_metadata()) {
+            match entry.map_err(io::Error::from).and_then(|entry| entry.path().symlink_metadata()) {
                 Ok(file) => passes_limit(file),
                 // A folder that the job has locked, or has nested too deeply, could hide anything.
                 Err(error) => {

@@ -173,7 +173,8 @@ impl Runner for ProcessRunner {
         )?;
         let outcome = outcome.filter(|outcome| matches!(outcome.exit, Exit::Code(0..)));
         if log::log_enabled!(log::Level::Debug) {
-            let ending = outcome.map_or("left to a fresh process".into(), |own| own.to_string());
+            let ending =
+                outcome.map_or("left to a fresh process".into(), |outcome| outcome.to_string());
             launch(&workspace, &self.scratch)
                 .log(&format!("{}'s server", job.role.name()), &ending);
         }
@@ -194,9 +195,11 @@ fn launch(workspace: &Workspace, scratch: &Scratch) -> Launch {
             workspace.job.role.solves() && workspace.own_folders.contains(&workspace.folder);
         *working_folder = is_own.then(|| workspace.folder.clone());
         writable.extend(workspace.own_folders.iter().cloned());
-        let own = writable.first().map(|folder| folder.as_os_str());
+        let first_writable = writable.first().map(|folder| folder.as_os_str());
         env.extend(
-            ["HOME", "TMPDIR"].iter().filter_map(|name| Some((name.to_string(), own?.into()))),
+            ["HOME", "TMPDIR"]
+                .iter()
+                .filter_map(|name| Some((name.to_string(), first_writable?.into()))),
         );
     }
     Launch {

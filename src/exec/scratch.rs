@@ -48,7 +48,8 @@ pub(super) struct Scratch {
 
 impl Scratch {
     fn root(&mut self) -> io::Result<&Path> {
-        let new = || tempfile::TempDir::with_prefix_in("judge-", &*TEMPORARY).map(|own| own.keep());
+        let new =
+            || tempfile::TempDir::with_prefix_in("judge-", &*TEMPORARY).map(|folder| folder.keep());
         let root = self.root.take().map_or_else(new, Ok)?;
         Ok(self.root.insert(root))
     }
@@ -102,9 +103,11 @@ impl Scratch {
     }
 
     fn private_folder(&mut self, layout: &Arc<Layout>) -> io::Result<&mut PrivateFolder> {
-        let known = self.private.iter().position(|(own, _)| own.as_ptr() == Arc::as_ptr(layout));
+        let known =
+            self.private.iter().position(|(other, _)| other.as_ptr() == Arc::as_ptr(layout));
         if known.is_none() {
-            for (_, unused) in self.private.extract_if(.., |(own, _)| own.strong_count() == 0) {
+            for (_, unused) in self.private.extract_if(.., |(layout, _)| layout.strong_count() == 0)
+            {
                 files::remove_all(&unused.root)?;
             }
             self.folders_made += 1;
@@ -162,7 +165,8 @@ impl Workspace<'_> {
         let open = |(name, _): &(PathBuf, u64)| {
             let path = self.folder.join(name);
             // A job in the sandbox may have left a link to a file that it can't read itself.
-            let is_own = |real: PathBuf| self.own_folders.iter().any(|own| real.starts_with(own));
+            let is_own =
+                |real: PathBuf| self.own_folders.iter().any(|folder| real.starts_with(folder));
             let may_read = self.job.access.is_none() || path.canonicalize().is_ok_and(is_own);
             may_read.then(|| files::open_at_once(&path).ok())?
         };

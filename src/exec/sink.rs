@@ -49,12 +49,12 @@ impl Log {
     /// `start`. Returns its length.
     fn save_sanitizer_line(&mut self, cut: usize) -> usize {
         let Some(at) =
-            SANITIZER_MARKS.iter().filter_map(|own| memchr::memmem::find(&self.end, own)).min()
+            SANITIZER_MARKS.iter().filter_map(|mark| memchr::memmem::find(&self.end, mark)).min()
         else {
             return 0;
         };
-        let from = memchr::memrchr(b'\n', &self.end[..at]).map_or(0, |own| own + 1);
-        let to = memchr::memchr(b'\n', &self.end[at..]).map_or(self.end.len(), |own| at + own);
+        let from = memchr::memrchr(b'\n', &self.end[..at]).map_or(0, |at| at + 1);
+        let to = memchr::memchr(b'\n', &self.end[at..]).map_or(self.end.len(), |index| at + index);
         if from >= cut || self.start.len() + (to - from) > 2 * Self::KEPT {
             return 0;
         }

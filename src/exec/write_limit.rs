@@ -14,7 +14,7 @@ use crate::base::files;
 /// The real paths of the folders that stay writable. Runtimes and build tools need the user's cache.
 pub(super) fn temporary_folders() -> &'static [PathBuf] {
     static FOLDERS: LazyLock<Vec<PathBuf>> = LazyLock::new(|| {
-        let cache = files::cache_folder().and_then(|own| Some(own.parent()?.into()));
+        let cache = files::cache_folder().and_then(|path| Some(path.parent()?.into()));
         let fixed = ["/tmp", "/var/tmp", "/dev", "/dev/shm", "/proc"].map(PathBuf::from);
         let all = fixed.into_iter().chain([std::env::temp_dir()]).chain(cache);
         all.map(|folder| folder.canonicalize().unwrap_or(folder)).collect()
@@ -26,7 +26,7 @@ pub(super) fn temporary_folders() -> &'static [PathBuf] {
 pub(super) fn is_enforced() -> bool {
     static WORKS: LazyLock<bool> = LazyLock::new(|| {
         let trial = std::thread::Builder::new().spawn(|| sys::write_only_in(temporary_folders()));
-        let result = trial.and_then(|own| own.join().expect("it doesn't panic"));
+        let result = trial.and_then(|thread| thread.join().expect("it doesn't panic"));
         result.inspect_err(|error| log::debug!("the kernel can't limit writes: {error}")).is_ok()
     });
     *WORKS

@@ -96,8 +96,8 @@ impl Jury {
             ));
         }
         if attempt.failure.is_none() && start == Start::Fresh {
-            let own = attempt.output.share()?;
-            attempt = self.check(attempt, input, &own, rules, runner)?;
+            let output = attempt.output.share()?;
+            attempt = self.check(attempt, input, &output, rules, runner)?;
         }
         // A checker may give the reference points instead of accepting it, which is no failure.
         if matches!(attempt.credit, Some(Credit::Points(_))) && attempt.verdict() == Verdict::Je {

@@ -66,7 +66,7 @@ impl Batch<'_> {
         let quota = Mutex::new(DetailQuota::new(self.plan.most_details));
         let quota = || quota.lock().unwrap_or_else(PoisonError::into_inner);
         let stops = Mutex::new(
-            self.scheme.map(|own| Stops::new(own, self.plan.stopping)).unwrap_or_default(),
+            self.scheme.map(|scheme| Stops::new(scheme, self.plan.stopping)).unwrap_or_default(),
         );
         let stops = || stops.lock().unwrap_or_else(PoisonError::into_inner);
         let shared_runs =
@@ -78,7 +78,8 @@ impl Batch<'_> {
         let work = |turn: &mut Turn| {
             let (index, case) = (turn.index, &self.cases[turn.index]);
             let is_hidden = is_hidden(case);
-            let _permit = self.hidden_lock.or(own_lock.as_ref()).map(|own| own.acquire(is_hidden));
+            let _permit =
+                self.hidden_lock.or(own_lock.as_ref()).map(|lock| lock.acquire(is_hidden));
             let claim = |verdict, bytes| quota().grants(Claim { index, verdict, is_hidden, bytes });
             let grade = || self.repeat(case, claim, turn.runner);
             let is_needed = stops().is_needed(&case.name);
@@ -137,7 +138,7 @@ impl Batch<'_> {
                 result = again;
             }
         }
-        let alike = verdicts.iter().filter(|own| **own == result.verdict).count();
+        let alike = verdicts.iter().filter(|verdict| **verdict == result.verdict).count();
         result.flaky = alike < verdicts.len() && result.verdict != Verdict::Skip;
         let said = result.message.as_deref().unwrap_or_default();
         let message = match &result.known_failure {

@@ -122,8 +122,8 @@ impl Jury {
                 ..Attempt::default()
             };
         }
-        let value =
-            function.map_or_else(|| sent.clone(), |own| own.answer(sent.clone(), &input.values));
+        let value = function
+            .map_or_else(|| sent.clone(), |function| function.answer(sent.clone(), &input.values));
         let is_whole = |ty: &Type| matches!(ty.base, Base::Int | Base::Long);
         let float = value.leaves().find(|leaf| matches!(leaf, Value::Float(_)));
         let warning = self.returns().filter(is_whole).zip(float).map(|(ty, float)| {

@@ -51,7 +51,7 @@ impl Jury {
             };
             readings = ty.readings(&text);
             if self.has_guessed_result && value.conform(ty).is_none() {
-                readings = as_scalar_like(value, &text).map_or(readings, |own| vec![own]);
+                readings = as_scalar_like(value, &text).map_or(readings, |value| vec![value]);
             }
             if readings.is_empty() {
                 let next_step = match text.starts_with("Output:") {
@@ -63,15 +63,20 @@ impl Jury {
                 return Ok(Attempt { failure, blames_expected: true, ..attempt });
             }
         }
-        let is_returned =
-            self.schema.function.as_ref().is_some_and(|own| matches!(own.call, Call::Returns));
+        let is_returned = self
+            .schema
+            .function
+            .as_ref()
+            .is_some_and(|function| matches!(function.call, Call::Returns));
         let answers =
             Answers { attempt: &attempt, input, expected, readings, returns, is_returned };
         match answers.decide(rules.compare, &rules.guesses) {
             Ok(Judgement { failure, difference }) => Ok(Attempt { failure, difference, ..attempt }),
             Err(doubt) if doubt.kind == ErrorKind::Undecided => {
                 let difference = answers.any_difference(rules)?;
-                let start = difference.as_ref().map(|own| format!("{}; ", own.mismatch.message));
+                let start = difference
+                    .as_ref()
+                    .map(|difference| format!("{}; ", difference.mismatch.message));
                 let failure = Failure::new(Verdict::Je, doubt.prefixed(&start.unwrap_or_default()));
                 Ok(Attempt { failure: Some(failure), difference, is_undecided: true, ..attempt })
             }
@@ -91,7 +96,8 @@ impl Answers<'_> {
     /// The first difference that is found under any reading of the guesses.
     fn any_difference(&self, rules: &Rules) -> Result<Option<Difference>> {
         let readings = rules.guesses.iter().flat_map(Inferred::readings);
-        let mut differences = readings.map(|own| self.difference(&rules.compare.with(*own)));
+        let mut differences =
+            readings.map(|setting| self.difference(&rules.compare.with(*setting)));
         differences.find_map(Result::transpose).transpose()
     }
 
@@ -122,7 +128,7 @@ impl Answers<'_> {
             && value.is_none()
             && !self.attempt.is_literal
             && let Some(run) = prompts::transcript(self.input, output, self.expected, rules)?
-            && let Some(plain) = failure.take_if(|own| own.verdict == Verdict::Wa)
+            && let Some(plain) = failure.take_if(|failure| failure.verdict == Verdict::Wa)
         {
             failure = prompts::failure(plain, &self.attempt.prompts, &run, rules)?;
         }
@@ -137,7 +143,7 @@ impl Answers<'_> {
     fn difference(&self, rules: &Comparison) -> Result<Option<Difference>> {
         let Attempt { value, output, .. } = self.attempt;
         if let Some(value) = value {
-            let is_spelled_so = |own: &Value| *value == Value::Text(own.to_string());
+            let is_spelled_so = |item: &Value| *value == Value::Text(item.to_string());
             if rules.digits_as_string && self.readings.iter().any(is_spelled_so) {
                 return Ok(None);
             }
@@ -162,7 +168,7 @@ fn is_same_literal(expected: &Blob, output: &Blob, rules: &Comparison) -> Result
         && !expected.starts_with(['(', '{', '[']);
     let string = Value::starting(&output).map(|(value, _)| value);
     let [wanted, given] =
-        [&expected, &output].map(|own| Blob::from(inputs::python::canonical(own)));
+        [&expected, &output].map(|text| Blob::from(inputs::python::canonical(text)));
     let rules = Comparison { mode: Mode::Tokens, any_order: AnyOrder::No, ..*rules };
     Ok(is_bare && string == Some(Value::Text(expected.trim_end_matches('\n').into()))
         || Difference::between(&wanted, &given, &rules)?.is_none())

@@ -21,7 +21,7 @@ impl FailedAttempt<'_> {
     pub(super) fn stderr_alone(&self) -> Option<Detail> {
         let mut detail = Detail::default();
         detail.note("stderr", self.program.translate(&self.attempt.stderr).excerpt((20, 20)));
-        Some(detail).filter(|own| !own.notes.is_empty())
+        Some(detail).filter(|detail| !detail.notes.is_empty())
     }
 }
 
@@ -139,8 +139,8 @@ impl DetailQuota {
         let is_granted = self.most > 0
             && self.budget.has_room_for(claim.bytes)
             && (self.granted.len() < self.most
-                || is_near_the_top(|own| (0, own.index))
-                || is_near_the_top(|own| (own.bytes, own.index)));
+                || is_near_the_top(|claim| (0, claim.index))
+                || is_near_the_top(|claim| (claim.bytes, claim.index)));
         self.granted.extend(is_granted.then_some(claim));
         is_granted
     }

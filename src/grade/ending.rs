@@ -54,8 +54,8 @@ impl ExpectedEnding {
                     &actual,
                     &Comparison::default(),
                 )?;
-                attempt.failure = difference.as_ref().map(|own| {
-                    Failure::new(Verdict::Wa, format!("on stderr, {}", own.mismatch.message))
+                attempt.failure = difference.as_ref().map(|difference| {
+                    Failure::new(Verdict::Wa, format!("on stderr, {}", difference.mismatch.message))
                 });
                 attempt.difference = difference;
             }
@@ -73,16 +73,17 @@ impl ExpectedEnding {
 fn with_place(Attempt { stderr, failure, .. }: &Attempt, program: &Program) -> Option<String> {
     let text = stderr.text();
     let Some(said) = SANITIZER.find(&program.translate(stderr)) else {
-        let crash =
-            failure.as_ref().filter(|own| program.is_sanitized && own.verdict == Verdict::Re)?;
+        let crash = failure
+            .as_ref()
+            .filter(|failure| program.is_sanitized && failure.verdict == Verdict::Re)?;
         let place = program.place_in(&text).filter(|_| !crash.message.contains(" at "))?;
         return Some(format!("{} at {place}", crash.message));
     };
     let fault = regex(r"runtime error: .*|\w+Sanitizer: (?:attempting |detected |data )?[\w-]+");
-    let fault = fault.find(&said).map_or(&*said, |own| own.as_str());
+    let fault = fault.find(&said).map_or(&*said, |found| found.as_str());
     let start = text.find(fault).and_then(|at| text[..at].rfind('\n')).unwrap_or(0);
     let (prints, report) = text.split_at(start);
-    let place = program.place_in(report).map(|own| own + ": ").unwrap_or_default();
+    let place = program.place_in(report).map(|text| text + ": ").unwrap_or_default();
     // An assertion or an exception has given its own cause just before.
     let cause =
         prints.lines().rfind(|line| !line.contains("DEADLYSIGNAL") && !line.starts_with("=="));

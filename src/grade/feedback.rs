@@ -51,7 +51,7 @@ fn credit(
     score: Option<String>,
     multiplier: Option<String>,
 ) -> std::result::Result<Option<Credit>, String> {
-    let number = |text: &str| text.trim().parse().ok().filter(|own: &f64| own.is_finite());
+    let number = |text: &str| text.trim().parse().ok().filter(|number: &f64| number.is_finite());
     let refuse =
         |text: &str, file: &str| format!("wrote \"{}\" to {file}", text::brief(text.trim(), 50));
     match (score, multiplier) {

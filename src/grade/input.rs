@@ -85,7 +85,7 @@ impl Jury {
         }
         let parsed = read_declared(&content, file, |bytes| self.schema.read(bytes));
         if self.schema.is_text_from_statement() {
-            let values = parsed.map(|own| own.values).unwrap_or_default();
+            let values = parsed.map(|parsed| parsed.values).unwrap_or_default();
             return Ok(Input { text: content, values, ..Input::default() });
         }
         parsed.map(Input::from)

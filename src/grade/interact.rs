@@ -73,7 +73,7 @@ impl Jury {
         };
         let reply = tool_output.read(self.protocol, self.crediting);
         let ending = verdict::of_run(&outcome, &rules.limits, &stderr);
-        let ended_badly = ending.as_ref().is_some_and(|own| own.verdict != Verdict::Skip);
+        let ended_badly = ending.as_ref().is_some_and(|failure| failure.verdict != Verdict::Skip);
         let credit = reply.credit.filter(|_| !ended_badly);
         let failure = if runner.is_cancelled() {
             Some(Failure::skipped())

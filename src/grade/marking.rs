@@ -59,17 +59,19 @@ pub(super) fn describe(
                 run.filter(|_| is_text && rules.allow_prompts && attempt.prompts.are_known);
             let [bare, _] =
                 stripped.map(|run| attempt.prompts.strip(&run).map(Some)).unwrap_or_default();
-            marking.answer =
-                Some(gist(&bare.map_or(attempt.output.share(), |own| Ok(own.answer.into()))?)?);
+            marking.answer = Some(gist(
+                &bare.map_or(attempt.output.share(), |stripped| Ok(stripped.answer.into()))?,
+            )?);
         }
         (Verdict::Re, _) => {
             let said = [attempt.stderr.text(), failure.message.clone()].join("\n");
             let thrown =
                 text::regex(r"\b[A-Z]\w*(?:Error|Exception)\b|std::\w+|Assertion|panicked");
             let thrown = thrown.find_iter(&said).last();
-            marking.cause =
-                Some(thrown.map_or(attempt.outcome.exit.to_string(), |own| own.as_str().into()));
-            if let Some(thrown) = thrown.filter(|own| !failure.message.contains(own.as_str())) {
+            marking.cause = Some(
+                thrown.map_or(attempt.outcome.exit.to_string(), |found| found.as_str().into()),
+            );
+            if let Some(thrown) = thrown.filter(|found| !failure.message.contains(found.as_str())) {
                 failure.message += &format!(
                     ", with {}",
                     text::brief(text::first_line(&said[thrown.start()..]), 100)

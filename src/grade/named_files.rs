@@ -126,7 +126,7 @@ fn file_left_out(program: &Program, said: &str, has_no_output: bool) -> Option<P
     let errors = said.lines().filter(|line| UNREACHABLE.is_match(line));
     let mut words = errors.flat_map(|line| line.split(['\'', '"']).chain(line.split([' ', ':'])));
     // An executable in an error is the tool that reports it, and not the missing file.
-    words.find_map(|word| layout.left_out(word.as_ref()).filter(|own| !files::is_executable(own)))
+    words.find_map(|word| layout.left_out(word.as_ref()).filter(|path| !files::is_executable(path)))
 }
 
 /// In a shared folder, such files may have been saved by the user just before the run.

@@ -78,8 +78,8 @@ impl Pool {
         let cutoff = Arc::new(AtomicUsize::new(NO_CUTOFF));
         let worker = |_| {
             let current = Arc::new(AtomicUsize::new(0));
-            let (own, cutoff) = (Arc::clone(&current), Arc::clone(&cutoff));
-            let is_cut = move || own.load(Ordering::Relaxed) > cutoff.load(Ordering::Relaxed);
+            let (index, cutoff) = (Arc::clone(&current), Arc::clone(&cutoff));
+            let is_cut = move || index.load(Ordering::Relaxed) > cutoff.load(Ordering::Relaxed);
             Worker { runner: new_runner(cancel.or(is_cut)), current }
         };
         let workers: Vec<Worker> = (0..jobs.max(1)).map(worker).collect();
@@ -103,10 +103,11 @@ impl Pool {
         cancel: Cancel,
         work: impl FnOnce(&mut [&mut dyn Runner]) -> T,
     ) -> T {
-        let mut runners =
-            Vec::from_iter(self.workers.iter_mut().map(|own| &mut *own.runner as &mut dyn Runner));
+        let mut runners = Vec::from_iter(
+            self.workers.iter_mut().map(|worker| &mut *worker.runner as &mut dyn Runner),
+        );
         let usual = Vec::from_iter(
-            runners.iter_mut().map(|own| std::mem::replace(own.cancel(), cancel.clone())),
+            runners.iter_mut().map(|runner| std::mem::replace(runner.cancel(), cancel.clone())),
         );
         let result = work(&mut runners);
         runners.into_iter().zip(usual).for_each(|(runner, usual)| *runner.cancel() = usual);

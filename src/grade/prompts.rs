@@ -66,8 +66,8 @@ pub(super) fn failure(
                 let message = format!("apart from prompts and labels, {what}");
                 failure
                     .iter_mut()
-                    .filter(|own| own.verdict == Verdict::Wa)
-                    .for_each(|own| own.message.clone_from(&message));
+                    .filter(|failure| failure.verdict == Verdict::Wa)
+                    .for_each(|failure| failure.message.clone_from(&message));
             }
             (None, Some(doubt)) => failure = undecided(&format!("{doubt}; judge it yourself")),
             (None, None) if is_laid_out() => return Ok(None),
@@ -98,7 +98,7 @@ pub(super) fn with_enter_pressed(
     let is_stuck = matches!(attempt.verdict(), Verdict::Re | Verdict::Tle);
     if !is_stuck
         || !transcript(input, &attempt.output, expected, rules)?
-            .is_some_and(|own| own.may_have_prompts())
+            .is_some_and(|transcript| transcript.may_have_prompts())
     {
         return Ok(None);
     }

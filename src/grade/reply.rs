@@ -235,6 +235,6 @@ fn cms_message(stderr: &str) -> &str {
         "translate:success" => "the output is correct",
         "translate:partial" => "the output is partially correct",
         "translate:wrong" => "the output isn't correct",
-        own => own,
+        text => text,
     }
 }

@@ -36,7 +36,7 @@ pub(super) fn best_attempt(
     // so their build runs once more under wider limits.
     if change == Change::NoChecks
         && matches!(first.verdict(), Verdict::Tle | Verdict::Mle)
-        && second.as_ref().is_ok_and(|own| own.failure.is_none())
+        && second.as_ref().is_ok_and(|attempt| attempt.failure.is_none())
     {
         let checked = run(program, &rules.with_room_for_checks(), runner)?;
         if SANITIZER.find(&checked.stderr).is_some()
@@ -45,14 +45,14 @@ pub(super) fn best_attempt(
             return Ok(checked);
         }
     }
-    let has_crashed = |own: &Attempt| matches!(own.verdict(), Verdict::Re | Verdict::Ce);
+    let has_crashed = |attempt: &Attempt| matches!(attempt.verdict(), Verdict::Re | Verdict::Ce);
     match (change, second) {
         // PyPy lacks some of CPython's syntax and libraries, so a crash there says nothing of the timeout.
         (Change::PyPy(site), second)
             if first.verdict() == Verdict::Tle && second.as_ref().map_or(true, has_crashed) =>
         {
-            let cause =
-                second.map_or_else(|error: Error| error.to_string(), |own| last_words(&own));
+            let cause = second
+                .map_or_else(|error: Error| error.to_string(), |attempt| last_words(&attempt));
             if let Some(failure) = &mut first.failure {
                 let cause = text::first_line(&cause);
                 failure.message +=
@@ -97,7 +97,8 @@ fn is_asleep(Attempt { outcome, .. }: &Attempt) -> bool {
 }
 
 fn last_words(attempt: &Attempt) -> String {
-    let message = attempt.failure.as_ref().map(|own| own.message.clone()).unwrap_or_default();
+    let message =
+        attempt.failure.as_ref().map(|failure| failure.message.clone()).unwrap_or_default();
     match attempt.stderr.text().trim_end().lines().next_back() {
         Some(line) if attempt.verdict() == Verdict::Re => {
             format!("that fails with {}", text::brief(line, 200))

@@ -41,8 +41,8 @@ impl SharedRuns {
         let result = shared.take().map_or_else(grade, Ok)?;
         // A skip or a JE may be due to this case's place in the suite or to its validators, so neither is
         // shared.
-        *shared = Some(result.clone()).filter(|own| {
-            !matches!(own.verdict, Verdict::Skip | Verdict::Je) || own.credit.is_some()
+        *shared = Some(result.clone()).filter(|case| {
+            !matches!(case.verdict, Verdict::Skip | Verdict::Je) || case.credit.is_some()
         });
         Ok(CaseResult { name: case.name.clone(), file: text::path(case.file()), ..result })
     }

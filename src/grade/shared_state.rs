@@ -26,7 +26,7 @@ impl Batch<'_> {
             && program.calling.is_function
             && jury.schema.function.is_some();
         let checked = &self.cases[..self.cases.len().min(CHECKED_CASES)];
-        let Some(at) = checked.iter().position(|own| applies && own.name == case.name) else {
+        let Some(at) = checked.iter().position(|other| applies && other.name == case.name) else {
             return Ok(None);
         };
         let other = &checked[at.checked_sub(1).unwrap_or(checked.len() - 1)];

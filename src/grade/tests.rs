@@ -22,7 +22,7 @@ fn grade(settings: &str, names: &[&str], plan: Plan) -> Run {
     let request = Request { paths: vec![folder.path().join("cases")], ..Request::default() };
     let problem = Problem::load(&request, Policy::Grade).unwrap();
     let cases = problem.cases(&|_| {}).unwrap();
-    let scheme = problem.grouping(&cases).unwrap().map(|own| own.scheme);
+    let scheme = problem.grouping(&cases).unwrap().map(|grouping| grouping.scheme);
     let pool = &mut Pool::fake(3, Arc::new(|_, input| behave(input)));
     let grader = Grader::new(&problem, &cases, pool, &|_| {}).unwrap().with_scheme(scheme.as_ref());
     let run = grader.grade(&fake::program("solution"), &cases, plan, pool);

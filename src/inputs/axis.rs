@@ -104,7 +104,7 @@ impl Schema {
         self.shape.walk(&mut draft.0.clone(), &mut |shape, value, _, path| {
             let list = shape.list();
             let len = match (shape, list) {
-                (Shape::Scalar(own), _) if self.purposes[own.id] == Purpose::Size => {
+                (Shape::Scalar(scalar), _) if self.purposes[scalar.id] == Purpose::Size => {
                     value.as_int().map(|len| len.max(0) as usize)
                 }
                 (_, Some(list)) if !matches!(list.size, Extent::Exactly(_)) => value.len(),
@@ -118,8 +118,8 @@ impl Schema {
                     len,
                     is_nested: self.shape.any(&|outer| {
                         (size_depends_on(outer, id) || outer.id() == Some(id))
-                            && outer.list().is_some_and(|own| {
-                                own.item.any(&|inner| size_depends_on(inner, id))
+                            && outer.list().is_some_and(|list| {
+                                list.item.any(&|inner| size_depends_on(inner, id))
                             })
                     }),
                     counts_tests: self.shape.any(&|other| {
@@ -133,7 +133,7 @@ impl Schema {
                 let in_a_list = list.is_some()
                     && self
                         .shape
-                        .any(&|outer| outer.list().is_some_and(|own| own.item.id() == Some(id)));
+                        .any(&|outer| outer.list().is_some_and(|list| list.item.id() == Some(id)));
                 if in_a_list && path.last() == Some(&0) {
                     axes.push(axis(&path[..path.len() - 1]));
                 }
@@ -168,7 +168,7 @@ impl Schema {
                 return owner.starts_with(path);
             }
             let is_it = shape.id() == Some(axis.shape) && path.starts_with(&axis.within);
-            let nodes = shape.structure().filter(|own| own.has_nodes_along(axis.shape));
+            let nodes = shape.structure().filter(|structure| structure.has_nodes_along(axis.shape));
             match (nodes, removal, &mut *value) {
                 (Some(structure), Some((start, count)), Value::List(items)) => {
                     structure.remove_nodes(items, start..start.saturating_add(count), scope);
@@ -217,9 +217,9 @@ impl Schema {
         axes.dedup_by_key(|axis| axis.shape);
         for axis in axes {
             let everywhere = Axis { within: Vec::new(), ..axis };
-            let renumbers = self
-                .shape
-                .any(&|shape| shape.structure().is_some_and(|own| own.has_nodes_along(axis.shape)));
+            let renumbers = self.shape.any(&|shape| {
+                shape.structure().is_some_and(|structure| structure.has_nodes_along(axis.shape))
+            });
             self.edit(
                 draft,
                 &everywhere,

@@ -93,9 +93,9 @@ impl Function {
             values.split_last().map_or((&[][..], values), |(calls, first)| (calls.items(), first));
         let (mut names, mut arguments) =
             (vec![Value::Text(self.name.clone())], vec![Value::List(first.to_vec())]);
-        for (name, own) in calls.iter().filter_map(|call| call.items().split_first()) {
+        for (name, values) in calls.iter().filter_map(|call| call.items().split_first()) {
             names.push(name.clone());
-            arguments.push(Value::List(own.to_vec()));
+            arguments.push(Value::List(values.to_vec()));
         }
         [Value::List(names), Value::List(arguments)]
     }
@@ -121,8 +121,8 @@ impl Function {
         if names.first() != Some(&Value::Text(self.name.clone())) {
             return Err(format!("the first call must be \"{}\"", self.name));
         }
-        let call = |(name, own): (&Value, &Value)| {
-            Value::List([std::slice::from_ref(name), own.items()].concat())
+        let call = |(name, value): (&Value, &Value)| {
+            Value::List([std::slice::from_ref(name), value.items()].concat())
         };
         let calls = names.iter().zip(arguments).skip(1).map(call).collect();
         Ok([arguments[0].items(), &[Value::List(calls)]].concat())

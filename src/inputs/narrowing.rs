@@ -16,8 +16,9 @@ impl Schema {
             );
         }
         narrow_each(&mut tables, changes)?;
-        let own = Self::declare(tables, [&rules, assume].concat()).map_err(|(_, cause)| cause)?;
-        Ok(Self { function: self.function.clone(), ..own })
+        let narrower =
+            Self::declare(tables, [&rules, assume].concat()).map_err(|(_, cause)| cause)?;
+        Ok(Self { function: self.function.clone(), ..narrower })
     }
 
     /// Returns the declaration with one more `assume` in each input or method's parameter of this name.
@@ -38,9 +39,9 @@ impl Schema {
     fn changing(&self, name: &str, change: &dyn Fn(&mut InputTable)) -> Option<Self> {
         let (mut tables, rules) = self.source.clone();
         let is_known = change_each(&mut tables, name, change);
-        let own = Self::declare(tables, rules).ok().filter(|_| is_known)?;
+        let narrower = Self::declare(tables, rules).ok().filter(|_| is_known)?;
         let (function, lenient) = (self.function.clone(), self.lenient.clone());
-        Some(Self { function, lenient, ..own }.with_layout_of(self))
+        Some(Self { function, lenient, ..narrower }.with_layout_of(self))
     }
 
     /// Gives a narrowed declaration the layout that the original has learnt from cases.
@@ -65,7 +66,7 @@ fn change_each(tables: &mut [InputTable], name: &str, change: &dyn Fn(&mut Input
             change(table);
             is_known = true;
         }
-        let columns = table.commands.iter_mut().flatten().map(|own| &mut own.columns);
+        let columns = table.commands.iter_mut().flatten().map(|table| &mut table.columns);
         for inner in columns.chain(&mut table.input) {
             is_known |= change_each(inner, name, change);
         }

@@ -14,7 +14,7 @@ pub(crate) fn called_name(text: &str) -> Option<&str> {
 /// The arguments of a call, or the text itself, with lists in place of tuples.
 pub(crate) fn as_arguments(text: &str) -> String {
     let call = regex(r"(?s)\A\s*[A-Za-z_]\w*\((.*)\)\s*\z").captures(text);
-    let inside = call.and_then(|own| own.get(1)).map_or(text, |own| own.as_str());
+    let inside = call.and_then(|found| found.get(1)).map_or(text, |found| found.as_str());
     let as_list = |found: &regex_lite::Captures| match &found[0] {
         "(" => "[".into(),
         ")" => "]".into(),
@@ -36,7 +36,7 @@ pub(crate) fn canonical(literal: &str) -> String {
                 continue;
             }
             "," if is_inside => {
-                open.iter_mut().next_back().into_iter().for_each(|own| own.push(String::new()));
+                open.iter_mut().next_back().into_iter().for_each(|words| words.push(String::new()));
                 continue;
             }
             "]" | ")" | "}" if is_inside => {

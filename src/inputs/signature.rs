@@ -47,6 +47,6 @@ impl Signature {
 
     /// The function to call with so many inputs, among a file's functions with the likeliest first.
     pub(crate) fn choose(offered: &[Self], inputs: usize) -> Option<&Self> {
-        offered.iter().find(|own| own.methods.is_empty() && own.accepts(inputs))
+        offered.iter().find(|signature| signature.methods.is_empty() && signature.accepts(inputs))
     }
 }

@@ -83,7 +83,7 @@ impl Schema {
                 // Numbers between blanks are plain text too, and keep their own lines and spelling.
                 let as_written = (!looks_literal).then(plain).and_then(Result::ok);
                 return Ok(vec![
-                    as_written.filter(|own| own.values == parsed.values).unwrap_or(parsed),
+                    as_written.filter(|other| other.values == parsed.values).unwrap_or(parsed),
                 ]);
             }
             Err(fault) => fault,
@@ -214,8 +214,8 @@ impl Schema {
         for (index, (value, line)) in values.iter().zip(lines).enumerate() {
             let unpacked =
                 row.fields[index].shape.unpack(value).map_err(|broken| row.blame(index, broken));
-            let checked = unpacked.and_then(|own| {
-                draft.push(own);
+            let checked = unpacked.and_then(|value| {
+                draft.push(value);
                 row.check_last(&draft, &Scope::outside())
             });
             checked.map_err(|broken| Fault { line, cause: broken.cause() })?;

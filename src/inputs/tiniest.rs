@@ -34,8 +34,9 @@ impl Schema {
     pub(crate) fn tiniest(&self, count: usize) -> Vec<Draft> {
         let rng = &mut Rng::with_seed(0);
         // Mending and checking the rules may take long where even the least input is large.
-        let least = self.without_assumptions().and_then(|own| own.shortest(0, Cell::simplest, rng));
-        if count == 0 || least.is_none_or(|own| own.cells() > MOST_CELLS) {
+        let least =
+            self.without_assumptions().and_then(|schema| schema.shortest(0, Cell::simplest, rng));
+        if count == 0 || least.is_none_or(|draft| draft.cells() > MOST_CELLS) {
             return Vec::new();
         }
         // An empty list has no item to repeat, so some starts are longer.
@@ -51,7 +52,7 @@ impl Schema {
             }
             let Some((_, lightest)) = open.pop_first() else { break };
             let steps = self.steps_from(&lightest).into_iter();
-            next = steps.filter_map(|own| self.repaired(own, Repair::Freely, rng)).collect();
+            next = steps.filter_map(|draft| self.repaired(draft, Repair::Freely, rng)).collect();
             all.push(lightest);
         }
         all
@@ -59,8 +60,9 @@ impl Schema {
 
     fn weight(&self, draft: &Draft) -> u64 {
         let of_cell = |cell: &Cell| {
-            let [own, simplest] = [&cell.rank, &cell.simplest()].map(|own| own.as_float());
-            WEIGHT_OF_A_CELL + own.zip(simplest).map_or(0.0, |(own, other)| (own - other).abs())
+            let [now, simplest] = [&cell.rank, &cell.simplest()].map(|value| value.as_float());
+            WEIGHT_OF_A_CELL
+                + now.zip(simplest).map_or(0.0, |(number, other)| (number - other).abs())
         };
         self.cells(draft).iter().filter(|cell| !cell.is_size).map(of_cell).sum::<f64>() as u64
     }

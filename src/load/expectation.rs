@@ -80,7 +80,7 @@ impl Expectation {
 
     fn is_timed_on(&self, case_name: &str) -> bool {
         let covers =
-            |scope: &Option<Filter>| scope.as_ref().is_none_or(|own| own.matches(case_name));
+            |scope: &Option<Filter>| scope.as_ref().is_none_or(|filter| filter.matches(case_name));
         self.timing.iter().rfind(|(scope, _)| covers(scope)).is_none_or(|(_, is_timed)| *is_timed)
     }
 

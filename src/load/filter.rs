@@ -57,8 +57,8 @@ impl Exclusion {
     pub(crate) fn covers(&self, path: &Path) -> bool {
         let inner = self.from.iter().flat_map(|folder| path.strip_prefix(folder));
         inner
-            .filter(|own| *own != Path::new(""))
-            .any(|own| self.filter.matches(&own.to_string_lossy()))
+            .filter(|path| *path != Path::new(""))
+            .any(|path| self.filter.matches(&path.to_string_lossy()))
     }
 }
 
@@ -77,7 +77,7 @@ impl TryFrom<OneOrMany<String>> for Filter {
         let names: BTreeSet<String> = patterns
             .into_vec()
             .iter()
-            .map(|own| own.trim_start_matches("./").trim_end_matches('/').into())
+            .map(|text| text.trim_start_matches("./").trim_end_matches('/').into())
             .collect();
         let globs = names.iter().map(|name| Ok(Glob::new(name)?.compile_matcher()));
         Ok(Self { globs: globs.collect::<Result<_, _>>()?, names })

@@ -109,7 +109,7 @@ fn read_with_site(path: &Path, beside: &Problem, depth: Depth) -> Result<(Statem
     let site_choice =
         beside.site_choice.clone().over_statement(&text, &sources.statement, is_function);
     let parts = [site_choice.settings(), read.settings];
-    read.settings = Vec::from_iter(parts.into_iter().filter(|own| !own.is_empty())).join("\n");
+    read.settings = Vec::from_iter(parts.into_iter().filter(|part| !part.is_empty())).join("\n");
     Ok((read, site_choice))
 }
 
@@ -165,7 +165,8 @@ fn from_signature(
         return Ok(None);
     }
     let is_small = |case: &&Case| {
-        case.paths().all(|path| path.metadata().is_ok_and(|own| own.len() <= LARGEST_SAMPLE))
+        case.paths()
+            .all(|path| path.metadata().is_ok_and(|metadata| metadata.len() <= LARGEST_SAMPLE))
     };
     let text_of =
         |blob: files::Blob| String::from_utf8(files::clean_bytes(blob.to_vec().ok()?).ok()?).ok();
@@ -185,17 +186,21 @@ fn from_signature(
     // Python evaluates a call itself. In other languages, calls of one function give its arguments.
     let called = cases::called_names(&cases);
     if !called.is_empty()
-        && (called.len() > 1 || solution.is_some_and(|own| builder.evaluates_calls(own)))
+        && (called.len() > 1 || solution.is_some_and(|spec| builder.evaluates_calls(spec)))
     {
         return Ok(None);
     }
     let label = solution.map(ProgramSpec::label).filter(|_| !problem.policy.is_marking());
     let evidence = Evidence::file(label.unwrap_or("the submissions".into()));
     let declare = |samples: &[Example]| statement::declare(samples, &sources, &evidence);
-    let as_arguments =
-        |own: &Example| Example { input: python::as_arguments(&own.input), ..own.clone() };
+    let as_arguments = |example: &Example| Example {
+        input: python::as_arguments(&example.input),
+        ..example.clone()
+    };
     let has_tuples = !called.is_empty()
-        || samples.iter().any(|own| text::regex(r"(?:\A|[,\[] ?)\([^()]*,").is_match(&own.input));
+        || samples
+            .iter()
+            .any(|example| text::regex(r"(?:\A|[,\[] ?)\([^()]*,").is_match(&example.input));
     let samples = if has_tuples { samples.iter().map(as_arguments).collect() } else { samples };
     declare(&samples).map(Some).map_err(|error| {
         // The error names the first case that can't be read together with those before it.

@@ -62,7 +62,7 @@ impl Problem {
     /// the inputs, since a declaration serves a search better.
     pub(crate) fn generator_for_searches(&self) -> Option<(ProgramSpec, Vec<String>)> {
         let (schema, orders) = (&self.interface.schema, self.orders().unwrap_or_default());
-        let usual = self.programs.generator.clone().map(|own| with_arguments(own, None));
+        let usual = self.programs.generator.clone().map(|spec| with_arguments(spec, None));
         let last = orders.iter().rev().find_map(CaseRequest::seeded_generator).cloned();
         usual.or(last).filter(|_| schema.inputs.is_empty() || schema.is_from_statement())
     }
@@ -74,8 +74,11 @@ impl Problem {
     /// The folders of the groups that have one. A group whose filter only gathers the cases of
     /// other groups has none.
     pub(crate) fn folders_of_groups(&self) -> impl Iterator<Item = &str> {
-        let own =
-            self.scoring.groups.iter().filter(|own| own.filter.matches(&format!("{}/1", own.name)));
+        let own = self
+            .scoring
+            .groups
+            .iter()
+            .filter(|group| group.filter.matches(&format!("{}/1", group.name)));
         own.map(|group| group.name.as_str())
     }
 
@@ -110,10 +113,10 @@ impl Problem {
         }
         let folder = group.unwrap_or(USUAL_FOLDER.into());
         let is_in_a_group =
-            self.scoring.groups.iter().any(|own| own.filter.matches(&format!("{folder}/1")));
+            self.scoring.groups.iter().any(|group| group.filter.matches(&format!("{folder}/1")));
         if !self.scoring.groups.is_empty() && !is_in_a_group {
             let filters: Vec<String> =
-                self.scoring.groups.iter().map(|own| own.filter.to_string()).collect();
+                self.scoring.groups.iter().map(|group| group.filter.to_string()).collect();
             let cause = format!("cases would be written to `{folder}`, which is no group");
             let next_step = format!(
                 "set `group` in a [[generate]] table to a folder that a group has: {}",
@@ -144,9 +147,9 @@ fn with_arguments(
     args: Option<Vec<Argument>>,
 ) -> (ProgramSpec, Vec<String>) {
     let mut words = Vec::new();
-    if let ProgramKind::Command(own) = &mut program.kind {
-        let seeded = own.iter().skip(1).position(|word| word.contains(SEED));
-        words = own.split_off(seeded.map_or(own.len(), |at| at + 1));
+    if let ProgramKind::Command(command) = &mut program.kind {
+        let seeded = command.iter().skip(1).position(|word| word.contains(SEED));
+        words = command.split_off(seeded.map_or(command.len(), |at| at + 1));
     }
     match args {
         Some(args) => words.extend(args.into_iter().map(String::from)),

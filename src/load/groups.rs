@@ -76,7 +76,7 @@ impl GroupTable {
         if name.trim().is_empty() || is_earlier(&name) {
             return Err(format!("each group needs a name of its own, which {name:?} isn't"));
         }
-        if let Some(unknown) = requires.iter().find(|own| !is_earlier(own)) {
+        if let Some(unknown) = requires.iter().find(|text| !is_earlier(text)) {
             let meant = suggestion(unknown, earlier.iter().map(|group| &*group.name));
             return Err(format!(
                 "`{name}` requires `{unknown}`, which is no group above it{meant}"
@@ -107,8 +107,9 @@ impl GroupTable {
 
 impl GroupSettings {
     fn with_cases(&self, case_names: &[&str]) -> Result<Group> {
-        let own: Vec<&&str> = case_names.iter().filter(|name| self.filter.matches(name)).collect();
-        if own.is_empty() {
+        let members: Vec<&&str> =
+            case_names.iter().filter(|name| self.filter.matches(name)).collect();
+        if members.is_empty() {
             let next_step = format!(
                 "add cases that `{}` matches, or correct its `filter`; a [[generate]] table can make them",
                 self.filter
@@ -118,12 +119,12 @@ impl GroupSettings {
         let points = self.points.unwrap_or(0.0);
         let (combine, each) = match self.scoring {
             Scoring::All => (Combine::All, points),
-            Scoring::Each => (Combine::Sum, points / own.len() as f64),
+            Scoring::Each => (Combine::Sum, points / members.len() as f64),
             Scoring::Min => (Combine::Min, points),
         };
         Ok(Group {
             name: self.name.clone(),
-            members: own
+            members: members
                 .iter()
                 .map(|name| Member::Case(name.to_string(), Worth::UpTo(each)))
                 .collect(),

@@ -19,8 +19,8 @@ pub(super) struct Inherited {
 impl Inherited {
     pub(super) fn over(self, outer: Self) -> Self {
         let mut languages = outer.languages;
-        for (name, own) in self.languages {
-            let merged = own.over(languages.remove(&name).unwrap_or_default());
+        for (name, language) in self.languages {
+            let merged = language.over(languages.remove(&name).unwrap_or_default());
             languages.insert(name, merged);
         }
         Self {
@@ -36,12 +36,13 @@ impl Inherited {
     /// Drops the site and the comparison. If a settings file also describes a problem, those two
     /// belong to that problem alone.
     pub(super) fn without_comparison(self) -> Self {
-        let limits = |own: &Adjustment| Adjustment::of(own.limits, CompareTable::default());
+        let limits =
+            |adjustment: &Adjustment| Adjustment::of(adjustment.limits, CompareTable::default());
         let site_choice = SiteChoice::stated(None, self.site_choice.allowances);
         Self { rules: self.rules.iter().map(limits).collect(), site_choice, ..self }
     }
 
     pub(super) fn applied_to(&self, rules: Rules) -> Rules {
-        self.rules.iter().fold(rules, |rules, own| own.apply(rules))
+        self.rules.iter().fold(rules, |rules, adjustment| adjustment.apply(rules))
     }
 }

@@ -55,10 +55,11 @@ impl TryFrom<Value> for WantedResult {
 
     fn try_from(written: Value) -> std::result::Result<Self, Self::Error> {
         let items = written.as_array().map_or(std::slice::from_ref(&written), Vec::as_slice);
-        let number = |item: &Value| item.as_float().or(item.as_integer().map(|own| own as f64));
+        let number =
+            |item: &Value| item.as_float().or(item.as_integer().map(|number| number as f64));
         let verdict = |item: &Value| {
             let word = item.as_str()?;
-            ANY.into_iter().find(|own| own.to_string().eq_ignore_ascii_case(word))
+            ANY.into_iter().find(|verdict| verdict.to_string().eq_ignore_ascii_case(word))
         };
         let verdicts = items.iter().map(verdict).collect::<Option<Vec<_>>>();
         match (items.iter().map(number).collect::<Option<Vec<_>>>().as_deref(), verdicts) {
@@ -125,13 +126,14 @@ impl Problem {
         // In the Kattis protocol, an answer may lose points and pass all the same.
         let may_pass = self.programs.protocol == Protocol::Kattis;
         for WantedScore { groups: named, range } in known.scores.iter().filter(|_| !may_pass) {
-            let is_meant = |own: &&GroupSettings| {
-                named.as_ref().is_none_or(|own_name| own_name.matches_itself(&own.name))
+            let is_meant = |group: &&GroupSettings| {
+                named.as_ref().is_none_or(|own_name| own_name.matches_itself(&group.name))
             };
             let meant: Vec<&GroupSettings> = self.scoring.groups.iter().filter(is_meant).collect();
-            if range[1] < meant.iter().filter_map(|own| own.points).sum() {
+            if range[1] < meant.iter().filter_map(|group| group.points).sum() {
                 let only = meant.first().filter(|_| named.is_some());
-                let (group, scope) = only.map(|own| (own.name.clone(), own.filter.clone())).unzip();
+                let (group, scope) =
+                    only.map(|group| (group.name.clone(), group.filter.clone())).unzip();
                 let is_new = all.iter().all(|rule| group.is_some() && rule.group != group);
                 all.extend(is_new.then(|| Requirement {
                     scope,
@@ -144,8 +146,10 @@ impl Problem {
     }
 
     fn entry<'a>(&self, found: &'a mut Vec<Expectation>, path: &Path) -> &'a mut Expectation {
-        let at =
-            found.iter().position(|own| own.program.path() == Some(path)).unwrap_or_else(|| {
+        let at = found
+            .iter()
+            .position(|expectation| expectation.program.path() == Some(path))
+            .unwrap_or_else(|| {
                 let name = path.strip_prefix(&self.folder).unwrap_or(path).to_string_lossy().into();
                 let program = ProgramSpec::new(ProgramKind::File(path.into()), &self.folder);
                 found.push(Expectation::new(name, program, Vec::new()));
@@ -169,8 +173,10 @@ impl Problem {
             let group = self.scoring.groups.iter().find(|group| group.name == *name);
             match group {
                 None if !self.scoring.groups.is_empty() => {
-                    let meant =
-                        text::suggestion(name, self.scoring.groups.iter().map(|own| &*own.name));
+                    let meant = text::suggestion(
+                        name,
+                        self.scoring.groups.iter().map(|group| &*group.name),
+                    );
                     Err(format!("names `{name}`, which is no [[group]]{meant}"))
                 }
                 // Without groups in the settings, each folder of cases counts as a group.

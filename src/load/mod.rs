@@ -275,7 +275,7 @@ impl Problem {
         let mut above = files::upwards(&start).map_while(&moved);
         let old = above
             .find_map(|folder| find::settings_in(&folder))
-            .map(|own| settings_file::read(&own))
+            .map(|path| settings_file::read(&path))
             .transpose()?;
         let Some(old) = old else {
             return Ok(Self {
@@ -329,26 +329,32 @@ impl Problem {
 
     pub(crate) fn crediting(&self) -> Crediting {
         let has_points = groups::have_points(&self.scoring.groups);
-        let is_scored = self.package().map_or(has_points, |own| own.is_scored);
+        let is_scored = self.package().map_or(has_points, |package| package.is_scored);
         Crediting { is_scored, full_points: self.scoring.checker_points }
     }
 
     /// The messages that the package expects its checker to give for any of its submissions.
     pub(crate) fn expected_messages(&self) -> Vec<String> {
         let known = self.package().into_iter().flat_map(|package| &package.submissions);
-        known.flat_map(|own| &own.requirements).filter_map(|rule| rule.message.clone()).collect()
+        known
+            .flat_map(|expectation| &expectation.requirements)
+            .filter_map(|rule| rule.message.clone())
+            .collect()
     }
 
     /// How far the time limit should be from the known solutions' times. A package's margins are
     /// not binding if a flag gives the limit.
     pub(crate) fn margins(&self) -> Margins {
-        let own = self.package().map_or_else(Margins::default, |package| package.margins);
-        Margins { are_binding: own.are_binding && self.rules.flags.limits.time.is_none(), ..own }
+        let usual = self.package().map_or_else(Margins::default, |package| package.margins);
+        Margins {
+            are_binding: usual.are_binding && self.rules.flags.limits.time.is_none(),
+            ..usual
+        }
     }
 
     /// Whether the time limit comes from the submissions' times, as neither the package nor a flag gives it.
     pub(crate) fn infers_time_limit(&self) -> bool {
-        self.package().is_some_and(|own| !own.states_time_limit)
+        self.package().is_some_and(|package| !package.states_time_limit)
             && self.rules.flags.limits.time.is_none()
     }
 }

@@ -38,8 +38,10 @@ pub(super) fn expand(folder: &Path, pattern: &str, kind: Kind) -> Result<Vec<Pat
     let glob =
         glob.map_err(|error| refuse(format!("is no glob: {}", error.kind())))?.compile_matcher();
     let depth = if rest.contains("**") { usize::MAX } else { rest.split('/').count() };
-    let entries =
-        Walk::new(&root).depth(depth).entries().filter(|own| own.file_type().is_dir() == is_folder);
+    let entries = Walk::new(&root)
+        .depth(depth)
+        .entries()
+        .filter(|entry| entry.file_type().is_dir() == is_folder);
     let mut found = Vec::from_iter(entries.map(|entry| entry.into_path()));
     found.retain(|path| path.strip_prefix(&root).is_ok_and(|inner| glob.is_match(inner)));
     if found.is_empty() {

@@ -57,7 +57,7 @@ impl Request {
     pub(crate) fn takes_bare_archives(&self) -> bool {
         let Flags { reference, checker, interactor, validator, .. } = &self.flags;
         self.config.is_none()
-            && [reference, checker, interactor, validator].iter().all(|own| own.is_none())
+            && [reference, checker, interactor, validator].iter().all(|spec| spec.is_none())
     }
 
     /// The part of a problem that a statement doesn't give. The nearest `judge.toml` supplies the
@@ -86,13 +86,13 @@ impl Request {
         }
         // `judge stress --save` keeps a statement's rules among the cases, which are taken if no path is given.
         let folder =
-            find::CASE_FOLDERS.map(|name| start.join(name)).into_iter().find(|own| own.is_dir());
+            find::CASE_FOLDERS.map(|name| start.join(name)).into_iter().find(|path| path.is_dir());
         let is_unnamed = self.paths.is_empty() && find::settings_in(start).is_none();
-        let own = find::nearest(folder.as_deref().filter(|_| is_unnamed).unwrap_or(start));
+        let nearest = find::nearest(folder.as_deref().filter(|_| is_unnamed).unwrap_or(start));
         let mut others = self.paths.iter().filter_map(|path| find::nearest(&files::absolute(path)));
         others
-            .find(|other| Some(other) != own.as_ref())
-            .map_or(Ok(own), |other| Err(find::another_problem(&other)))
+            .find(|other| Some(other) != nearest.as_ref())
+            .map_or(Ok(nearest), |other| Err(find::another_problem(&other)))
     }
 
     /// The current folder, if a command without a path should take it as the problem, because the
@@ -183,8 +183,8 @@ impl Flags {
                 reference: self.reference.or(programs.reference),
                 explain: programs.explain,
                 generator: self.generator.or(programs.generator),
-                validators: self.validator.map_or(programs.validators, |own| vec![own]),
-                checkers: self.checker.map_or(programs.checkers, |own| vec![own]),
+                validators: self.validator.map_or(programs.validators, |spec| vec![spec]),
+                checkers: self.checker.map_or(programs.checkers, |spec| vec![spec]),
                 interactor: self.interactor.or(programs.interactor),
                 protocol: self.protocol.unwrap_or(programs.protocol),
             },

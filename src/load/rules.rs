@@ -132,7 +132,7 @@ impl Adjustment {
     /// The keys that it sets, as far as they are a [`Setting`], which can also be inferred.
     pub(crate) fn settings(&self) -> Vec<Setting> {
         let Self { limits, compare, .. } = self;
-        let several = compare.several_answers.map(|own| own == SeveralAnswers::Any);
+        let several = compare.several_answers.map(|several| several == SeveralAnswers::Any);
         let keys = [
             limits.time.map(|time| Setting::Time(time.0)),
             limits.memory.map(|size| Setting::Memory(size.0)),
@@ -208,7 +208,7 @@ impl<'a> Rulebook<'a> {
     /// These rules with the extra time that a legacy package allows a submission that would otherwise be too
     /// slow.
     pub(crate) fn with_safety_margin(self) -> Option<Self> {
-        let package = self.problem.package().filter(|own| own.gives_extra_time)?;
+        let package = self.problem.package().filter(|package| package.gives_extra_time)?;
         Some(self.with_time_limit(self.rules().limits.time.mul_f64(package.margins.above)))
     }
 
@@ -222,7 +222,7 @@ impl<'a> Rulebook<'a> {
             .scoring
             .groups
             .iter()
-            .map(|own| own.validator_arguments.as_ref())
+            .map(|group| group.validator_arguments.as_ref())
             .collect();
         if let Some(&arguments) = of_groups.as_ref().and_then(|all| all.last()) {
             rules.validator_arguments.insert(String::new(), arguments.clone());
@@ -258,7 +258,7 @@ impl<'a> Rulebook<'a> {
             _ if *shows_all_cases => false,
             Some(_) => !case_name.starts_with("sample/"),
             None => {
-                own().any(|own| own == Some(true)) || own().all(|own| own.unwrap_or(by_default))
+                own().any(|flag| flag == Some(true)) || own().all(|flag| flag.unwrap_or(by_default))
             }
         }
     }
@@ -267,7 +267,7 @@ impl<'a> Rulebook<'a> {
     pub(crate) fn may_allow_prompts(&self) -> bool {
         let overrides = &self.problem.rules.overrides;
         self.rules().compare.allow_prompts
-            || overrides.iter().any(|own| own.1.compare.allow_prompts == Some(true))
+            || overrides.iter().any(|pair| pair.1.compare.allow_prompts == Some(true))
     }
 
     /// Applies the language's allowance and then the flags, so a limit that a flag gives is not

@@ -142,8 +142,8 @@ pub(crate) struct Document {
 pub(super) fn read(path: &Path) -> Result<Problem> {
     let bytes = files::clean_bytes(files::read(path, LARGEST_FILE)?)?;
     let above = path.parent().and_then(Path::parent).and_then(find::nearest);
-    let outer = above.filter(|own| own != path).map(|own| read(&own)).transpose()?;
-    parse_below(&bytes, path, outer.map(|own| own.passed_down).unwrap_or_default())
+    let outer = above.filter(|other| other != path).map(|path| read(&path)).transpose()?;
+    parse_below(&bytes, path, outer.map(|problem| problem.passed_down).unwrap_or_default())
 }
 
 #[cfg(test)]
@@ -195,7 +195,8 @@ fn parse_below(bytes: &[u8], path: &Path, inherited: Inherited) -> Result<Proble
             group.map_err(|cause| Error::new(cause, "correct the group").at_line(path, line))?,
         );
     }
-    if let Some(zero) = document.checker_points.as_ref().filter(|own| own.get_ref().0 == 0.0) {
+    if let Some(zero) = document.checker_points.as_ref().filter(|amount| amount.get_ref().0 == 0.0)
+    {
         let error =
             Error::new("`checker_points` is 0", "give what the checker gives for a full answer");
         return Err(error.at_line(path, line_of(zero.span().start)));
@@ -203,7 +204,10 @@ fn parse_below(bytes: &[u8], path: &Path, inherited: Inherited) -> Result<Proble
     let keys: BTreeMap<String, IgnoredAny> = toml::from_str(text).unwrap_or_default();
     let is_shared = keys.keys().all(|key| SHARED_KEYS.contains(&key.as_str()));
     let mut languages = document.language;
-    languages.values_mut().flat_map(|own| &mut own.include).for_each(|path| *path = locate(path));
+    languages
+        .values_mut()
+        .flat_map(|language| &mut language.include)
+        .for_each(|path| *path = locate(path));
     let is_top = is_shared || document.problems.is_some() || document.exclude.is_some();
     let own = Inherited {
         rules: vec![Adjustment::of(document.limits, document.compare)],

@@ -21,9 +21,9 @@ impl SiteChoice {
     }
 
     pub(super) fn over(self, mut outer: Self) -> Self {
-        for (language, own) in self.allowances {
+        for (language, allowance) in self.allowances {
             let merged = outer.allowances.entry(language).or_default();
-            *merged = own.or(*merged);
+            *merged = allowance.or(*merged);
         }
         match self.site {
             Some(_) => Self { allowances: outer.allowances, ..self },
@@ -46,10 +46,10 @@ impl SiteChoice {
     /// This choice as the lines of a `judge.toml`.
     pub(super) fn settings(&self) -> String {
         let mut keys = self.site.map(Site::assignment).unwrap_or_default();
-        for (language, own) in &self.allowances {
+        for (language, allowance) in &self.allowances {
             let is_bare = language.chars().all(|letter| letter.is_ascii_alphanumeric());
             let language = if is_bare { language.clone() } else { quoted(language) };
-            for (limit, scaled) in [("time", own.time), ("memory", own.memory)] {
+            for (limit, scaled) in [("time", allowance.time), ("memory", allowance.memory)] {
                 keys.extend(scaled.map(|Scaled { times, plus }| {
                     format!("allowance.{language}.{limit} = {{ times = {times}, plus = {plus} }}\n")
                 }));
@@ -74,9 +74,9 @@ impl SiteChoice {
         if let Some(time) = site.time.filter(|_| !rules.given.time) {
             rules.limits.time = time.0;
         }
-        Vec::from_iter(self.evidence.as_ref().map(|own| Inference {
+        Vec::from_iter(self.evidence.as_ref().map(|other| Inference {
             what: format!("the site {title}"),
-            evidence: own.place.clone(),
+            evidence: other.place.clone(),
             sure: true,
         }))
     }
@@ -102,7 +102,7 @@ fn detect_site(text: &str, file: &str, is_function: bool) -> Option<(&'static Si
     let title = text.lines().find(|line| !line.trim().is_empty()).unwrap_or_default();
     let (site, sign) = first(text, |site| site.signs.clone())
         .or_else(|| {
-            first(title, |site| site.hosts.iter().map(|own| vec![format!("{own}/")]).collect())
+            first(title, |site| site.hosts.iter().map(|host| vec![format!("{host}/")]).collect())
         })
         .or_else(|| first(text, |site| site.weak_signs.clone()))?;
     let line = sign.first().and_then(|part| text.lines().position(|line| line.contains(part)));
@@ -118,18 +118,19 @@ fn allowances_in(page: &str, site: &Site) -> Allowances {
     let all = allowances.entry(ALL_LANGUAGES.into()).or_default();
     (all.time, all.memory) = (none_if(&site.no_extra_time), none_if(&site.no_extra_memory));
     for (language, names) in &site.page_names {
-        let own = allowances.entry(language.clone()).or_default();
+        let of_language = allowances.entry(language.clone()).or_default();
         let mentions = names.iter().flat_map(|name| page.split(name.as_str()).skip(1));
         for found in mentions.filter_map(|rest| {
             let rest = rest.strip_prefix(": ")?;
             text::regex(r"\A([\d.]+) (초|MB)")
                 .captures(&rest[..text::boundary(rest.as_bytes(), 20)])
         }) {
-            let plus = found[1].parse().ok().filter(|own| Scaled::AMOUNTS.contains(own));
-            let limit = if &found[2] == "MB" { &mut own.memory } else { &mut own.time };
+            let plus = found[1].parse().ok().filter(|number| Scaled::AMOUNTS.contains(number));
+            let limit =
+                if &found[2] == "MB" { &mut of_language.memory } else { &mut of_language.time };
             *limit = limit.or(plus.map(|plus| Scaled { times: 0.0, plus }));
         }
     }
-    allowances.retain(|_, own| *own != Allowance::default());
+    allowances.retain(|_, allowance| *allowance != Allowance::default());
     allowances
 }

@@ -74,7 +74,7 @@ impl Problem {
         self.warn_of_ungraded_files(&suite.others, listener);
         self.package()
             .iter()
-            .flat_map(|own| &own.warnings)
+            .flat_map(|package| &package.warnings)
             .chain(&suite.warnings)
             .take(MOST_WARNINGS)
             .for_each(|warning| listener(Event::Warning(warning)));
@@ -130,7 +130,7 @@ impl Problem {
             let is_beside_a_solution =
                 self.paths.contains(&self.folder) && self.builder.is_code(file);
             !find::is_settings(file)
-                && !own.iter().any(|own| file.starts_with(own))
+                && !own.iter().any(|path| file.starts_with(path))
                 && !is_beside_a_solution
         };
         let mut names =

@@ -45,16 +45,17 @@ pub(super) fn write(reported: Reported, out: &mut dyn Write) -> io::Result<()> {
     );
     if let Reported::Verification(Verification { mutants: Some(mutants), .. }) = reported {
         for (kind, is_wrong) in [("error", true), ("notice", false)] {
-            let survivors = mutants.survivors.iter().filter(|own| own.input.is_some() == is_wrong);
-            text.extend(survivors.take(MOST_SHOWN).map(|own| {
+            let survivors =
+                mutants.survivors.iter().filter(|survivor| survivor.input.is_some() == is_wrong);
+            text.extend(survivors.take(MOST_SHOWN).map(|survivor| {
                 let body = defuse(&escape_lines(&format!(
                     "This mutant {}.\n{}",
-                    own.finding(),
-                    own.diff()
+                    survivor.finding(),
+                    survivor.diff()
                 )));
                 annotation(
                     kind,
-                    Some((&escape(&own.change.file), Some(own.change.line))),
+                    Some((&escape(&survivor.change.file), Some(survivor.change.line))),
                     "surviving mutant",
                     &body,
                 )

@@ -196,10 +196,10 @@ pub(crate) fn ending(run: &Run, verbosity: Verbosity) -> String {
     let notes = second_tries(run).into_iter().chain(run.notes.iter().cloned());
     text.extend(notes.map(|note| format!("{} {}\n", paint(WARN, "note:"), escape(note))));
     let inferences = run.inferences.iter().filter(|_| verbosity == Verbosity::Verbose);
-    text.extend(inferences.map(|own| escape(own.to_string()) + "\n"));
+    text.extend(inferences.map(|inference| escape(inference.to_string()) + "\n"));
     text.extend(run.score.iter().map(|score| scores(score, verbosity)));
-    text.extend(run.baseline.iter().map(|own| {
-        paint(if own.is_exceeded() { BAD } else { DIM }, escape(own.to_string())) + "\n"
+    text.extend(run.baseline.iter().map(|baseline| {
+        paint(if baseline.is_exceeded() { BAD } else { DIM }, escape(baseline.to_string())) + "\n"
     }));
     if run.interrupted {
         text += "interrupted\n";
@@ -213,14 +213,14 @@ pub(crate) fn ending(run: &Run, verbosity: Verbosity) -> String {
 
 /// What follows the output of `judge try`.
 pub(crate) fn tried(report: &TryReport) -> String {
-    let notes = report.detail.notes.iter().map(|own| failure::labelled(&own.label, &own.text));
+    let notes = report.detail.notes.iter().map(|note| failure::labelled(&note.label, &note.text));
     let mut text: String = notes.collect();
     if let Some((verdict, message)) = &report.failure {
         text += &failure::heading(*verdict, &report.setup.solution);
         text += &(escape_lines(message) + "\n");
     }
     text.extend(report.usage.map(|(time, memory)| {
-        let way = report.ran_with.map(|own| format!(" with {own}")).unwrap_or_default();
+        let way = report.ran_with.map(|text| format!(" with {text}")).unwrap_or_default();
         let (time, memory, title) = (show_time(time), show_bytes(memory), title(&report.setup));
         paint(DIM, escape(format!("{title} · used {time} and {memory}{way}"))) + "\n"
     }));

@@ -7,14 +7,14 @@ use crate::base::{ChangedLine, Generated, Mutants, Survivor};
 /// The survivors. Those that an input proves wrong come last, next to the summary.
 pub(super) fn human(mutants: &Mutants) -> String {
     let mut survivors = Vec::from_iter(&mutants.survivors);
-    survivors.sort_by_key(|own| own.input.is_some());
+    survivors.sort_by_key(|survivor| survivor.input.is_some());
     let shown = |survivor: &Survivor| {
         let ChangedLine { file, line, before, after, .. } = &survivor.change;
         let colour = if survivor.input.is_some() { BAD.bold() } else { WARN };
         let input = survivor
             .input
             .iter()
-            .map(|own| format!("{}\n{}\n", paint(DIM, "input"), escape_lines(own.trim_end())));
+            .map(|text| format!("{}\n{}\n", paint(DIM, "input"), escape_lines(text.trim_end())));
         format!(
             "{} {}\n{}\n{}\n{}\n",
             paint(colour, format!("{}:{line}: a mutant", escape(file))),
@@ -35,7 +35,7 @@ pub(crate) fn generated(generated: &Generated) -> String {
     for (label, lines) in [("note", notes), ("not caught", not_caught)] {
         text.extend(lines.iter().map(|line| format!("{label}: {}\n", escape(line))));
     }
-    text.extend(mutants.iter().map(|own| own.summary() + "\n"));
+    text.extend(mutants.iter().map(|mutants| mutants.summary() + "\n"));
     text + &format!(
         "{written} written, {rewritten} rewritten, {removed} removed, {up_to_date} up to date\n"
     )

@@ -33,7 +33,8 @@ pub(super) fn row(problem: &ProblemRun, among: usize, verbosity: Verbosity) -> S
         summary if summary.passed == summary.total => count(summary.total, "case"),
         summary => summary.to_string(),
     };
-    let score = run.score.as_ref().map_or(String::new(), |own| format!(", score {}", own.total));
+    let score =
+        run.score.as_ref().map_or(String::new(), |score| format!(", score {}", score.total));
     format!("{}  {name}  {}", style::verdict(verdict(problem)), paint(DIM, tally + &score))
         .trim_end()
         .to_string()
@@ -47,7 +48,7 @@ pub(super) fn ending(runs: &Runs, verbosity: Verbosity) -> String {
     match verbosity {
         Verbosity::Quiet => {}
         Verbosity::Verbose => {
-            for problem in runs.problems.iter().filter(|own| own.run.error.is_none()) {
+            for problem in runs.problems.iter().filter(|run| run.run.error.is_none()) {
                 text += &format!(
                     "\n{}{}",
                     paint(DIM.bold(), format!("══ {} ══\n", escape(problem.name()))),
@@ -59,8 +60,8 @@ pub(super) fn ending(runs: &Runs, verbosity: Verbosity) -> String {
         Verbosity::Normal => {
             text +=
                 if runs.problems.len() > MOST_ROWS || runs.problems.is_empty() { "" } else { "\n" };
-            let failed = failures.iter().filter(|own| own.run.status() == Status::Failed);
-            text.extend(failed.filter_map(|own| smallest_failure(own)).take(human::MOST_DETAILS));
+            let failed = failures.iter().filter(|run| run.run.status() == Status::Failed);
+            text.extend(failed.filter_map(|run| smallest_failure(run)).take(human::MOST_DETAILS));
         }
     }
     if !failures.is_empty() {
@@ -101,7 +102,7 @@ pub(super) fn notes(runs: &Runs) -> impl Iterator<Item = String> {
     let own = runs
         .problems
         .iter()
-        .flat_map(|own| own.run.notes.iter().map(|note| format!("{}: {note}", own.path)));
+        .flat_map(|run| run.run.notes.iter().map(|note| format!("{}: {note}", run.path)));
     runs.notes.iter().cloned().chain(own)
 }
 

@@ -37,7 +37,7 @@ pub(super) fn human(report: &StressReport) -> String {
     let remarks: String = remarks(report).iter().map(shown).collect();
     let Some(found) = &report.failure else {
         let style = if report.interrupted { WARN } else { GOOD };
-        let guesses = match report.drafted.as_ref().map_or(0, |own| own.guessed.len()) {
+        let guesses = match report.drafted.as_ref().map_or(0, |summary| summary.guessed.len()) {
             0 => String::new(),
             guesses => format!(" within {}", count(guesses, "guessed rule")),
         };
@@ -142,7 +142,8 @@ fn on_counterexample(found: &StressFailure, report: &StressReport) -> Vec<Remark
     let shown = |Premise { what, evidence, .. }: &Premise| format!("{what} ({evidence})");
     let premises = Vec::from_iter(found.depends_on.iter().map(shown));
     let premises = listed("Check this yourself. The solution is wrong only if:", &premises);
-    let mut next_steps = Vec::from_iter(found.depends_on.iter().map(|own| own.next_step.clone()));
+    let mut next_steps =
+        Vec::from_iter(found.depends_on.iter().map(|premise| premise.next_step.clone()));
     next_steps.dedup();
     let others = (report.tried.doubted > 0).then(|| {
         fact(format!("{} showed a difference in doubt", count(report.tried.doubted, "other input")))

@@ -39,7 +39,7 @@ fn points(score: Option<&Score>) -> Vec<(String, String)> {
     let groups = score
         .iter()
         .flat_map(|score| &score.groups)
-        .map(|own| (safe_first_line(&own.name), own.earned));
+        .map(|group| (safe_first_line(&group.name), group.earned));
     let all = score.map(|score| ("score".into(), score.total)).into_iter().chain(groups);
     all.map(|(name, earned)| (name, earned.to_string())).collect()
 }
@@ -80,7 +80,7 @@ impl<'a> TestList<'a> {
                 let trouble =
                     run.error.clone().or(run.build_error.clone()).or(interruption(run.interrupted));
                 let (slower, quick_enough): (Vec<_>, _) =
-                    run.baseline.iter().partition(|own| own.is_exceeded());
+                    run.baseline.iter().partition(|baseline| baseline.is_exceeded());
                 let trouble = trouble.or(slower.first().map(ToString::to_string));
                 let speed = quick_enough.into_iter().map(ToString::to_string);
                 (
@@ -91,11 +91,11 @@ impl<'a> TestList<'a> {
                 )
             }
             Reported::Problems(runs) => {
-                let unrun = runs.problems.iter().any(|own| own.run.status() == Status::Skipped)
+                let unrun = runs.problems.iter().any(|run| run.run.status() == Status::Skipped)
                     && runs.failures().is_empty();
                 let trouble = interruption(runs.interrupted).or(unrun.then(|| runs.tally()));
                 let title = format!("judge · {}", runs.tally());
-                let statuses = runs.problems.iter().flat_map(trouble_of).map(|own| own.status);
+                let statuses = runs.problems.iter().flat_map(trouble_of).map(|test| test.status);
                 let Summary { total, failed, .. } = Summary::of(statuses);
                 let summary = Summary {
                     total: runs.summary.total + total,
@@ -134,7 +134,7 @@ impl<'a> TestList<'a> {
             Reported::Problems(runs) => Box::new(
                 runs.problems
                     .iter()
-                    .flat_map(|own| of_problem(own, own.run.cases.iter().collect())),
+                    .flat_map(|run| of_problem(run, run.run.cases.iter().collect())),
             ),
             Reported::Verification(verification) => {
                 Box::new(verification.checks.iter().map(of_check))
@@ -151,13 +151,13 @@ impl<'a> TestList<'a> {
             }
             // Each problem's smallest failure comes before all others, since only a few are shown.
             Reported::Problems(runs) => {
-                let failures = |own: &'a ProblemRun| of_problem(own, own.run.smallest_failures());
-                let firsts = runs.failures().into_iter().flat_map(move |own| failures(own).take(1));
+                let failures = |run: &'a ProblemRun| of_problem(run, run.run.smallest_failures());
+                let firsts = runs.failures().into_iter().flat_map(move |run| failures(run).take(1));
                 let others = runs
                     .failures()
                     .into_iter()
-                    .filter(|own| own.run.build_error.is_none() && own.run.error.is_none());
-                Box::new(firsts.chain(others.flat_map(move |own| failures(own).skip(1))))
+                    .filter(|run| run.run.build_error.is_none() && run.run.error.is_none());
+                Box::new(firsts.chain(others.flat_map(move |run| failures(run).skip(1))))
             }
             _ => Box::new(self.tests().filter(Test::is_red)),
         }
@@ -170,13 +170,13 @@ impl<'a> TestList<'a> {
             Reported::Search(_) => Vec::new(),
             Reported::Problems(runs) => {
                 let others =
-                    runs.problems.iter().filter(|own| !problems::verdict(own).is_failure());
-                let row = |own: &ProblemRun| {
+                    runs.problems.iter().filter(|run| !problems::verdict(run).is_failure());
+                let row = |run: &ProblemRun| {
                     vec![
-                        problems::verdict(own).to_string(),
-                        own.name(),
-                        own.run.summary.to_string(),
-                        own.run.cause().unwrap_or_default(),
+                        problems::verdict(run).to_string(),
+                        run.name(),
+                        run.run.summary.to_string(),
+                        run.run.cause().unwrap_or_default(),
                     ]
                 };
                 let heading = ["Verdict", "Problem", "Cases", "Message"].map(String::from).to_vec();
@@ -223,7 +223,7 @@ fn of_problem<'a>(
 /// A failed test for a problem that didn't pass, though none of its cases failed.
 fn trouble_of(ProblemRun { run, .. }: &ProblemRun) -> Option<Test> {
     let status =
-        Some(run.status()).filter(|own| *own != Status::Passed && run.summary.failed == 0)?;
+        Some(run.status()).filter(|status| *status != Status::Passed && run.summary.failed == 0)?;
     let cause = run.error.clone().or(run.cause()).unwrap_or("it didn't run to its end".into());
     Some(Test { status, label: word(status), ..Test::of_trouble(&safe_lines(&cause)) })
 }
@@ -257,8 +257,10 @@ fn word(status: Status) -> String {
 }
 
 fn of_check(check: &Check) -> Test {
-    let name =
-        check.problem.as_ref().and_then(|own| check.name.strip_prefix(own)?.strip_prefix('/'));
+    let name = check
+        .problem
+        .as_ref()
+        .and_then(|problem| check.name.strip_prefix(problem)?.strip_prefix('/'));
     Test {
         name: safe(name.unwrap_or(&check.name)),
         problem: check.problem.as_deref().map(safe_first_line),

@@ -86,8 +86,8 @@ fn groups(verification: &Verification) -> Vec<&str> {
     // Groups with points come last, in the order that their problem gives them.
     let scores = verification.checks.iter().filter_map(|check| check.score.as_ref());
     let scored: Vec<&str> =
-        scores.take(1).flat_map(|own| &own.groups).map(|own| own.name.as_str()).collect();
-    let position = |name: &str| scored.iter().position(|own| *own == name);
+        scores.take(1).flat_map(|score| &score.groups).map(|group| group.name.as_str()).collect();
+    let position = |name: &str| scored.iter().position(|text| *text == name);
     names
         .sort_by(|a, b| position(a).cmp(&position(b)).then(crate::base::text::natural_order(a, b)));
     names.dedup();
@@ -96,11 +96,13 @@ fn groups(verification: &Verification) -> Vec<&str> {
 
 /// The verdict, with the group's points if it has any.
 fn cell(check: &Check, group: &str) -> Option<(String, Verdict)> {
-    let verdict = check.groups.iter().find(|own| own.name == group)?.verdict;
-    let scored = check.score.iter().flat_map(|score| &score.groups).find(|own| own.name == group);
-    let points = scored.map(|own| own.earned.points).filter(|own| f64::from(*own) != 0.0);
-    let points = points
-        .map_or(String::new(), |own| format!(":{}", (f64::from(own) * 100.0).round() / 100.0));
+    let verdict = check.groups.iter().find(|verdict| verdict.name == group)?.verdict;
+    let scored =
+        check.score.iter().flat_map(|score| &score.groups).find(|score| score.name == group);
+    let points = scored.map(|group| group.earned.points).filter(|points| f64::from(*points) != 0.0);
+    let points = points.map_or(String::new(), |points| {
+        format!(":{}", (f64::from(points) * 100.0).round() / 100.0)
+    });
     (verdict != Verdict::Skip).then(|| (format!("{verdict}{points}"), verdict))
 }
 

@@ -45,7 +45,7 @@ impl Program {
             let name = regex_lite::escape(copy.rsplit('/').next().unwrap_or(copy));
             let place = format!(r#"(?:^|[\s/("]){name}(?::|:line |", line )([1-9]\d*)"#);
             let lines =
-                Vec::from_iter(regex(&place).captures_iter(trace).filter_map(|own| own.get(1)));
+                Vec::from_iter(regex(&place).captures_iter(trace).filter_map(|found| found.get(1)));
             lines
                 .into_iter()
                 .map(move |line| (line.start(), format!("{original}:{}", line.as_str())))

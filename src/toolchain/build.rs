@@ -146,7 +146,7 @@ impl<'a> Context<'a> {
             compilers,
             version,
             env,
-            Vec::from_iter(searched.iter().map(|own| own.as_os_str())),
+            Vec::from_iter(searched.iter().map(|path| path.as_os_str())),
         )))
     }
 
@@ -157,7 +157,9 @@ impl<'a> Context<'a> {
         let Recipe { steps, inputs, files, values, sources, language, .. } = recipe;
         digest(&(
             (steps, values, &language.env, toolchain.as_bytes()),
-            Vec::from_iter(sources.iter().map(|own| (own.path.as_os_str(), hash(&own.bytes)))),
+            Vec::from_iter(
+                sources.iter().map(|source| (source.path.as_os_str(), hash(&source.bytes))),
+            ),
             Vec::from_iter(files.iter().map(|(name, content)| (name, hash(content)))),
             Vec::from_iter(inputs.iter().map(|path| path.as_os_str())),
             // A build with more rights or more time may have done what this one can't.
@@ -240,15 +242,15 @@ impl<'a> Context<'a> {
             return Ok(entry);
         }
         let mut read = dependencies::listed_in(&listed, self.folder);
-        let own_folders = [Some(&entry.folder), header.as_ref().map(|own| &own.entry.folder)];
-        read.retain(|path| own_folders.iter().flatten().all(|own| !path.starts_with(own)));
+        let own_folders = [Some(&entry.folder), header.as_ref().map(|header| &header.entry.folder)];
+        read.retain(|path| own_folders.iter().flatten().all(|folder| !path.starts_with(folder)));
         if dependencies::reads_unlisted_files(&read, recipe) {
             log::debug!(
                 "the build isn't kept: a file asks for something that the compiler doesn't list"
             );
             return Ok(entry);
         }
-        read.extend(header.into_iter().flat_map(|own| own.inputs));
+        read.extend(header.into_iter().flat_map(|header| header.inputs));
         let inputs = dependencies::with_possible_includes(read, recipe, self.folder);
         Ok(cache::keep(entry, &self.key(recipe, toolchain), &inputs, started))
     }
@@ -274,7 +276,7 @@ impl<'a> Context<'a> {
         let mut permissions = self
             .permissions
             .clone()
-            .map(|own| own.with(header.map(|own| own.entry.folder.clone())));
+            .map(|permissions| permissions.with(header.map(|header| header.entry.folder.clone())));
         let (mut writable, mut _own_cache) = (vec![dir.clone()], None);
         match (&mut permissions, &language.compiler_cache) {
             (None, _) => env.extend(usual_folders(dir)),

@@ -48,8 +48,8 @@ impl BuildFailure {
 
     pub(crate) fn reworded(self, reword: impl Fn(&str) -> String) -> Self {
         match self {
-            Self::Rejected(own) => {
-                Self::Rejected(Rejection { message: reword(&own.message), ..own })
+            Self::Rejected(rejection) => {
+                Self::Rejected(Rejection { message: reword(&rejection.message), ..rejection })
             }
             Self::Unsupported(error) => Self::Unsupported(error.reworded(reword)),
             Self::Error(error) => Self::Error(error.reworded(reword)),

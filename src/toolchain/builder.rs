@@ -81,7 +81,7 @@ impl Builder {
         }
         let runtimes = || self.runtimes.get_or_init(|| Runtimes::new().map(Arc::new)).clone();
         let runtimes = (!program.is_native()).then(runtimes).transpose()?;
-        let script = runtimes.as_ref().map(|own| own.script.clone());
+        let script = runtimes.as_ref().map(|runtimes| runtimes.script.clone());
         let permissions = program.permissions.take().map(|permissions| match script {
             None => permissions.for_native(&program.executable),
             script => permissions.with(script),
@@ -138,10 +138,10 @@ impl Builder {
 
     /// Whether a source has no way to get a case but as a function. It may have code that tries the function out.
     pub(crate) fn takes_no_input(&self, spec: &ProgramSpec) -> bool {
-        self.outline(spec).is_some_and(|own| {
-            let takes_input = own.reads_stdin()
-                || ["argv", "open", "argparse"].iter().any(|word| own.mentions(word));
-            own.is_bare_function() || own.is_script() && !takes_input
+        self.outline(spec).is_some_and(|outline| {
+            let takes_input = outline.reads_stdin()
+                || ["argv", "open", "argparse"].iter().any(|word| outline.mentions(word));
+            outline.is_bare_function() || outline.is_script() && !takes_input
         })
     }
 
@@ -156,7 +156,7 @@ impl Builder {
     }
 
     pub(crate) fn reads_stdin(&self, path: &Path) -> bool {
-        self.outline_of_file(path).is_some_and(|own| own.reads_stdin())
+        self.outline_of_file(path).is_some_and(|outline| outline.reads_stdin())
     }
 
     /// The functions and classes that a source file offers, with the likeliest entry first.
@@ -186,9 +186,9 @@ impl Builder {
     /// Whether the program's files have an ending of this language. A name that isn't known may fit any.
     pub(crate) fn may_be_in(&self, spec: &ProgramSpec, name: &str) -> bool {
         let row = |name: &str| self.languages().ok()?.named(name).ok();
-        let both = self.language_of(spec).and_then(|own| row(&own)).zip(row(name));
-        both.is_none_or(|(own, other)| {
-            own.extensions.iter().any(|end| other.extensions.contains(end))
+        let both = self.language_of(spec).and_then(|text| row(&text)).zip(row(name));
+        both.is_none_or(|(language, other)| {
+            language.extensions.iter().any(|end| other.extensions.contains(end))
         })
     }
 
@@ -210,7 +210,8 @@ impl Builder {
                 .sources
                 .first()
                 .filter(|_| spec.hints.is_submission && recipe.language.name == "c");
-            let has_void_main = main.is_some_and(|own| own.outline("c").mentions("void main"));
+            let has_void_main =
+                main.is_some_and(|source| source.outline("c").mentions("void main"));
             Ok(Program { has_void_main, ..context.build(recipe, runner)? })
         };
         let recipe = recipe.with_hints(&spec.hints);
@@ -239,8 +240,8 @@ impl Builder {
                 let second_try = second_try(Change::NoChecks);
                 return Ok(Program { is_sanitized: true, second_try, ..program });
             }
-            Some(Err(BuildFailure::Rejected(own)))
-                if regex(CHECKS_FAILED).is_match(&own.message) =>
+            Some(Err(BuildFailure::Rejected(rejection)))
+                if regex(CHECKS_FAILED).is_match(&rejection.message) =>
             {
                 Some(
                     "it doesn't build with the sanitizers here, so undefined behaviour may go unseen; install their runtimes, libasan and libubsan",
@@ -253,7 +254,9 @@ impl Builder {
         let change = if language.is_cpython() && hints.language.is_none() {
             let site = hints.site.filter(|site| site.has_pypy);
             site.and_then(|site| site.title.as_deref()).map(Change::PyPy)
-        } else if hints.debug && language.debug.as_ref().is_some_and(|own| !own.flags.is_empty()) {
+        } else if hints.debug
+            && language.debug.as_ref().is_some_and(|additions| !additions.flags.is_empty())
+        {
             Some(Change::NoChecks)
         } else {
             (language.whole_heap.is_some() && !language.has_custom_run).then_some(Change::WholeHeap)
@@ -329,7 +332,7 @@ impl Builder {
             project.build(path, self.languages()?, plain, carry_out, runner)
         };
         if path.is_file() && !project.may_build_differently(path) {
-            return directly(runner).or_else(|own| by_tool(runner)?.ok_or(own));
+            return directly(runner).or_else(|failure| by_tool(runner)?.ok_or(failure));
         }
         match by_tool(runner) {
             Ok(Some(program)) => Ok(program),
@@ -354,16 +357,16 @@ impl Builder {
     /// and the folder itself in place of those that are built together.
     pub(crate) fn programs_among(&self, folder: &Path, mut sources: Vec<PathBuf>) -> Vec<PathBuf> {
         let Ok(languages) = self.languages() else { return Vec::new() };
-        let project = Project::of(folder, languages).filter(|own| own.root == folder);
+        let project = Project::of(folder, languages).filter(|project| project.root == folder);
         let has_header =
-            |path: &PathBuf| ["h", "hpp"].iter().any(|own| path.with_extension(own).is_file());
+            |path: &PathBuf| ["h", "hpp"].iter().any(|text| path.with_extension(text).is_file());
         let is_c_program = makefile::builds(folder, &sources)
             || sources.len() > 1 && sources.iter().any(has_header);
         let is_part = |path: &PathBuf| {
             languages.of(path).is_some_and(|language| {
-                project
-                    .as_ref()
-                    .map_or(is_c_program && language.imports_whole_names, |own| own.is_in(language))
+                project.as_ref().map_or(is_c_program && language.imports_whole_names, |project| {
+                    project.is_in(language)
+                })
             })
         };
         let mains = sources.iter().filter(|path| is_part(path) && self.can_start(path));
@@ -381,18 +384,20 @@ impl Builder {
                 |path: &PathBuf| imports::reachable(vec![path.clone()], folder, languages);
             let all = Vec::from_iter(sources.iter().map(|path| (path.clone(), imports(path))));
             // Files that import each other both stay.
-            let is_library = |(path, own): &(PathBuf, Vec<PathBuf>)| {
+            let is_library = |(path, paths): &(PathBuf, Vec<PathBuf>)| {
                 let stem = path.file_stem().unwrap_or_default().to_string_lossy();
                 let names_it = |user: &PathBuf| {
                     user != path
-                        && self.outline_of_file(user).is_none_or(|own| own.names_file(&stem))
+                        && self
+                            .outline_of_file(user)
+                            .is_none_or(|outline| outline.names_file(&stem))
                 };
                 all.iter().any(|(other, theirs)| {
-                    theirs.contains(path) && !own.contains(other) && theirs.iter().any(names_it)
-                }) && !self.outline_of_file(path).is_some_and(|own| own.is_also_a_program())
+                    theirs.contains(path) && !paths.contains(other) && theirs.iter().any(names_it)
+                }) && !self.outline_of_file(path).is_some_and(|outline| outline.is_also_a_program())
             };
             sources =
-                all.iter().filter(|own| !is_library(own)).map(|(path, _)| path.clone()).collect();
+                all.iter().filter(|pair| !is_library(pair)).map(|(path, _)| path.clone()).collect();
         }
         sources
     }
@@ -404,7 +409,7 @@ impl Builder {
     }
 
     pub(crate) fn can_start(&self, path: &Path) -> bool {
-        self.outline_of_file(path).is_some_and(|own| own.can_start())
+        self.outline_of_file(path).is_some_and(|outline| outline.can_start())
     }
 
     pub(super) fn outline_of_file(&self, path: &Path) -> Option<Outline> {
@@ -439,8 +444,8 @@ impl Builder {
             }
             ProgramKind::File(path) if path.is_dir() => command_files::code_under(path, languages),
             ProgramKind::File(path) => {
-                let custom = languages.of(path).filter(|own| own.has_custom_run);
-                let mut words = custom.map(|own| own.run.clone()).unwrap_or_default();
+                let custom = languages.of(path).filter(|language| language.has_custom_run);
+                let mut words = custom.map(|language| language.run.clone()).unwrap_or_default();
                 words.push(path.to_string_lossy().into());
                 let named = command_files::code_in_command(&words, &spec.folder, languages);
                 [vec![path.clone()], named].concat()

@@ -36,7 +36,7 @@ pub(super) fn find(key: &Hash) -> Option<Entry> {
         return None;
     };
     if fs::read(entry.folder.join(CHECKSUM_FILE))
-        .is_ok_and(|own| own == checksum(&entry.folder).as_bytes())
+        .is_ok_and(|bytes| bytes == checksum(&entry.folder).as_bytes())
     {
         log::debug!("the build is reused: the {} files that it read are unchanged", inputs.len());
         return Some(entry);
@@ -77,7 +77,7 @@ fn key_with(key: &Hash, inputs: &[PathBuf]) -> Hash {
 fn checksum(folder: &Path) -> Hash {
     let part = |path: PathBuf| {
         let name = path.strip_prefix(folder).unwrap_or(&path).as_os_str().to_owned();
-        (name, files::is_executable(&path), files::hash(&path).ok().map(|own| *own.as_bytes()))
+        (name, files::is_executable(&path), files::hash(&path).ok().map(|hash| *hash.as_bytes()))
     };
     let walk = Walk::new(folder).keeping_links().with_clutter();
     digest(&Vec::from_iter(

@@ -41,7 +41,8 @@ impl Callee {
         let name = chosen.map_or(usual.unwrap_or(&function.name).as_str(), |chosen| &chosen.name);
         let mut candidates = outline.named(name);
         // Among the functions of that name, only overloads of the chosen one may take its place.
-        candidates.retain(|own| chosen.is_none_or(|chosen| own.owners == chosen.owners));
+        candidates
+            .retain(|definition| chosen.is_none_or(|chosen| definition.owners == chosen.owners));
         let found = best(outline, candidates, name, inputs);
         let mismatch = found.and_then(|found| mismatch(outline, found, name, inputs));
         let bound = if name == ANY_NAME { USUAL_NAME } else { name };
@@ -58,31 +59,37 @@ impl Callee {
 
     fn class(outline: &Outline, inputs: &[Parameter], function: &Function) -> Option<Self> {
         let has_methods = |class: &Signature| {
-            let has = |name| class.methods.iter().any(|own| is_same_name(&own.name, name));
+            let has =
+                |name| class.methods.iter().any(|signature| is_same_name(&signature.name, name));
             function.methods().iter().all(|method| has(&method.name))
         };
         let wanted = match function.name.as_str() {
             ANY_NAME => outline.signatures().into_iter().find(has_methods)?.name,
             name => name.into(),
         };
-        let is_member =
-            |own: &&Definition| own.class().is_some_and(|class| is_same_name(class, &wanted));
+        let is_member = |definition: &&Definition| {
+            definition.class().is_some_and(|class| is_same_name(class, &wanted))
+        };
         let members = outline.functions().iter().filter(is_member);
-        let member = members.min_by_key(|own| (own.class() != Some(&wanted), own.owners.len()))?;
+        let member = members.min_by_key(|definition| {
+            (definition.class() != Some(&wanted), definition.owners.len())
+        })?;
         let name = member.class()?;
-        let members = || outline.functions().iter().filter(|own| own.owners == member.owners);
+        let members =
+            || outline.functions().iter().filter(|definition| definition.owners == member.owners);
 
-        let constructors = members().filter(|own| own.is_constructor).collect();
+        let constructors = members().filter(|definition| definition.is_constructor).collect();
         let constructor = best(outline, constructors, name, inputs);
-        let mut mismatches = vec![constructor.and_then(|own| mismatch(outline, own, name, inputs))];
+        let mut mismatches =
+            vec![constructor.and_then(|definition| mismatch(outline, definition, name, inputs))];
         let mut find_method = |method: &Method| {
             let mut candidates = outline.named(&method.name);
-            candidates.retain(|own| own.owners == member.owners);
+            candidates.retain(|definition| definition.owners == member.owners);
             // Go's `get` may be a private helper of `Get`, so the first spelling of the name counts.
-            let spelled = candidates.first().map_or(&method.name, |own| &own.name);
+            let spelled = candidates.first().map_or(&method.name, |definition| &definition.name);
             let found = best(outline, candidates, spelled, &method.inputs);
             mismatches.push(match found {
-                Some(own) => mismatch(outline, own, &own.name, &method.inputs),
+                Some(definition) => mismatch(outline, definition, &definition.name, &method.inputs),
                 None if outline.is_dynamic() => None,
                 None => {
                     Some(Mismatch::Signature(format!("`{name}` has no method `{}`", method.name)))
@@ -115,17 +122,19 @@ fn best<'a>(
     name: &str,
     inputs: &[Parameter],
 ) -> Option<&'a Definition> {
-    candidates.into_iter().min_by_key(|own| {
+    candidates.into_iter().min_by_key(|definition| {
         let has_type = |(input, written): (&Parameter, &str)| {
             outline.annotation(written) == Annotation::Known(input.ty)
         };
-        let typed = inputs.iter().zip(own.arguments.iter().map(|own| own.written.as_str()));
+        let typed = inputs
+            .iter()
+            .zip(definition.arguments.iter().map(|argument| argument.written.as_str()));
         (
-            !own.accepts(inputs.len()),
-            own.name != name,
-            !outline.returns_a_value(own),
-            own.class() != Some("Solution"),
-            own.owners.len(),
+            !definition.accepts(inputs.len()),
+            definition.name != name,
+            !outline.returns_a_value(definition),
+            definition.class() != Some("Solution"),
+            definition.owners.len(),
             inputs.len() - typed.filter(|pair| has_type(*pair)).count(),
         )
     })
@@ -163,9 +172,10 @@ pub(super) fn is_function(outline: &Outline, callee: Option<&Callee>, schema: &S
     let reads_stdin = outline.reads_stdin();
     let can_run_alone = match outline.is_script() {
         // A script with a function of the declared arity most likely has the wrong name for it.
-        true => {
-            !outline.functions().iter().any(|own| own.arguments.len() == schema.parameters().len())
-        }
+        true => !outline
+            .functions()
+            .iter()
+            .any(|definition| definition.arguments.len() == schema.parameters().len()),
         false => outline.can_start(),
     };
     let Some(callee) = callee else {

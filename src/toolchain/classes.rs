@@ -27,7 +27,8 @@ pub(super) fn used_by(sources: &[Source]) -> Vec<Source> {
     let inner = package.unwrap_or_default().replace('.', "/");
     let depth = if folder.ends_with(&inner) { Path::new(&inner).iter().count() } else { 0 };
     let mut neighbours = neighbours(folder.ancestors().nth(depth).unwrap_or(folder), main);
-    neighbours.retain(|neighbour| sources.iter().all(|own| own.path != neighbour.source.path));
+    neighbours
+        .retain(|neighbour| sources.iter().all(|source| source.path != neighbour.source.path));
 
     let (mut defined, mut used) = (HashSet::<String>::new(), Vec::new());
     let mut unread: Vec<Outline> = sources.iter().map(|source| source.outline(JAVA)).collect();
@@ -73,10 +74,11 @@ pub(super) fn used_by(sources: &[Source]) -> Vec<Source> {
 
 fn neighbours(root: &Path, main: &Path) -> Vec<Neighbour> {
     // The source's own folder comes first, so that it is read even if the root is huge.
-    let own = main.parent().unwrap_or(root);
-    let beside = files::Walk::new(own).depth(1).files();
+    let of_main = main.parent().unwrap_or(root);
+    let beside = files::Walk::new(of_main).depth(1).files();
     let others = files::Walk::new(root).depth(DEEPEST).keeping_links().entries().take(MOST_ENTRIES);
-    let others = others.map(walkdir::DirEntry::into_path).filter(|path| path.parent() != Some(own));
+    let others =
+        others.map(walkdir::DirEntry::into_path).filter(|path| path.parent() != Some(of_main));
     let neighbour = |path: PathBuf| {
         let source = (path.extension() == main.extension()).then(|| Source::read(&path).ok())??;
         let words: Vec<&str> = source

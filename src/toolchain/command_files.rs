@@ -116,7 +116,7 @@ fn pieces(word: &str) -> Vec<&str> {
 }
 
 fn has_ending(path: &Path, endings: &[&str]) -> bool {
-    path.extension().is_some_and(|own| endings.iter().any(|ending| own == *ending))
+    path.extension().is_some_and(|extension| endings.iter().any(|ending| extension == *ending))
 }
 
 pub(super) fn is_code(path: &Path, languages: &Languages) -> bool {

@@ -28,9 +28,9 @@ pub(super) struct CompilerCache {
 
 /// A new cache, with a link to each file of the seed.
 pub(super) fn linked_to(seed: &Path) -> io::Result<TempDir> {
-    let own = TempDir::with_prefix("judge-")?;
+    let private = TempDir::with_prefix("judge-")?;
     for entry in Walk::new(seed).keeping_links().with_clutter().entries() {
-        let place = own.path().join(entry.relative_path());
+        let place = private.path().join(entry.relative_path());
         match entry.depth() {
             _ if entry.file_type().is_dir() => fs::create_dir(place)?,
             // Files at the top are the compiler's notes on its cache. It must be able to write them, so
@@ -39,5 +39,5 @@ pub(super) fn linked_to(seed: &Path) -> io::Result<TempDir> {
             _ => std::os::unix::fs::symlink(entry.path(), place)?,
         }
     }
-    Ok(own)
+    Ok(private)
 }

@@ -14,8 +14,9 @@ use crate::base::text::regex;
 /// Why the judge can't know all that this build reads, if it can't.
 pub(super) fn why_uncacheable(recipe: &Recipe) -> Option<&'static str> {
     let language = &recipe.language;
-    let reads_more =
-        |pattern: &String| recipe.sources.iter().any(|own| regex(pattern).is_match(&own.text));
+    let reads_more = |pattern: &String| {
+        recipe.sources.iter().any(|source| regex(pattern).is_match(&source.text))
+    };
     if language.has_custom_build || language.runs_among_built_files || language.has_opaque_flags {
         Some("a command of the user's may read anything")
     } else if language.unlisted_inputs.iter().any(reads_more) {

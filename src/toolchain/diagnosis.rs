@@ -69,11 +69,11 @@ pub(super) fn diagnose(
                 Error::new(cause, "install that, or put it in a class").at(&recipe.sources[0].path),
             )
         }
-        (Some(Err(BuildFailure::Rejected(own))), None) => {
+        (Some(Err(BuildFailure::Rejected(rejection))), None) => {
             let what = if recipe.has_driver { "function" } else { "program" };
             let cause = format!(
                 "`{}` can't build even the smallest {what}:\n{}",
-                recipe.steps[0][0], own.message
+                recipe.steps[0][0], rejection.message
             );
             let tool = language.install.as_deref().unwrap_or("the toolchain");
             let next_step = match is_confined {

@@ -97,12 +97,13 @@ pub(super) fn starts(folder: &Path, sources: Vec<(&Language, Source)>) -> (Vec<P
     }
     let all = read(folder, sources);
     let main = main_file(&all, folder);
-    let is_named = main.as_ref().is_ok_and(|own| own.stem().trim_matches('_') == "main");
+    let is_named = main.as_ref().is_ok_and(|file| file.stem().trim_matches('_') == "main");
     let mut starts = main.map_or_else(|candidates| candidates, |main| vec![main]);
-    let is_new =
-        |file: &&File| file.is_program() && starts.iter().all(|own| own.relative != file.relative);
+    let is_new = |file: &&File| {
+        file.is_program() && starts.iter().all(|other| other.relative != file.relative)
+    };
     starts.extend(Vec::from_iter(all.iter().filter(is_new)));
-    (starts.iter().map(|own| own.relative.clone()).collect(), is_named)
+    (starts.iter().map(|file| file.relative.clone()).collect(), is_named)
 }
 
 pub(super) fn recipe(

@@ -71,11 +71,11 @@ impl<'a> ProgramFolder<'a> {
     /// The one source that defines the function, unless another one is a stdin program.
     pub(super) fn function_file(&self, schema: &Schema) -> Result<Option<PathBuf>> {
         let mut defining = self.function_files(schema)?;
-        defining.retain(|own| self.hints.main_file.as_ref().is_none_or(|named| own == named));
+        defining.retain(|path| self.hints.main_file.as_ref().is_none_or(|named| path == named));
         if defining.len() > 1 {
             return Err(entry::several(defining.iter().map(PathBuf::as_path)).at(self.path));
         }
-        Ok(defining.pop().map(|own| self.path.join(own)))
+        Ok(defining.pop().map(|path| self.path.join(path)))
     }
 
     /// The sources that define the function, relative to the folder. There are none if another source
@@ -104,7 +104,7 @@ impl<'a> ProgramFolder<'a> {
             }
         }
         entry::prefer(&mut defining, |(_, has_usual_name)| *has_usual_name);
-        Ok(defining.into_iter().map(|own| own.0).collect())
+        Ok(defining.into_iter().map(|pair| pair.0).collect())
     }
 
     /// The file in which each of its programs starts, and whether the first is likelier than the others.
@@ -133,8 +133,9 @@ impl<'a> ProgramFolder<'a> {
     /// its folders.
     fn header_folders(&self) -> std::collections::BTreeSet<String> {
         let is_header = |path: &&PathBuf| {
-            path.extension()
-                .is_some_and(|own| ["h", "hh", "hpp", "hxx"].iter().any(|ending| own == *ending))
+            path.extension().is_some_and(|extension| {
+                ["h", "hh", "hpp", "hxx"].iter().any(|ending| extension == *ending)
+            })
         };
         let above = self.files.iter().filter(is_header).flat_map(|path| path.ancestors().skip(1));
         above

@@ -112,7 +112,7 @@ pub(super) fn build(
         }
         other => other?,
     };
-    let returns = callee.as_ref().is_some_and(|own| outline.returns_a_value(&own.definition));
+    let returns = callee.as_ref().is_some_and(|callee| outline.returns_a_value(&callee.definition));
     let calls_it_on_load = returns && outline.calls_on_load(name);
     if outline.calls_on_load(name) {
         hints.push(format!("the file calls {name}(...) itself as it loads, so globals may be dirty by the judge's call.\nRemove that call, or reset the globals inside the function."));

@@ -79,7 +79,7 @@ impl Glue {
         values.set("parameters", self.parameters(schema.parameters(), changed));
         values.set(
             "result_sizes",
-            returns.and_then(|ty| self.usual_sizes(ty)).map_or("", |own| &own.result),
+            returns.and_then(|ty| self.usual_sizes(ty)).map_or("", |templates| &templates.result),
         );
         values.fill_text(&self.signature).trim_end().into()
     }
@@ -89,7 +89,7 @@ impl Glue {
             let around = self.types.get("changed").filter(|_| changed == Some(index));
             let ty =
                 around.map_or("{item}", String::as_str).replace("{item}", &self.spell(input.ty));
-            let sizes = self.usual_sizes(input.ty).map_or("", |own| &own.parameter);
+            let sizes = self.usual_sizes(input.ty).map_or("", |templates| &templates.parameter);
             self.parameter
                 .replace("{sizes}", sizes)
                 .replace("{input}", &input.name)
@@ -160,11 +160,13 @@ impl Glue {
         values.set("result", result.map_or("", |ty| ty.base.name()));
         values.set("reads", all(&self.read).join("\n    "));
         let mut arguments = all(&self.argument);
-        arguments.extend(self.sizes.get(&definition.result_sizes).map(|own| own.returned.clone()));
+        arguments.extend(
+            self.sizes.get(&definition.result_sizes).map(|templates| templates.returned.clone()),
+        );
         values.set("arguments", arguments.join(", "));
         values.set(
             "more_arguments",
-            arguments.iter().map(|own| format!(", {own}")).collect::<String>(),
+            arguments.iter().map(|argument| format!(", {argument}")).collect::<String>(),
         );
         values.set("symbol", definition.symbol.as_ref().unwrap_or(&definition.name));
         values.set("size_count", (definition.result_sizes as u8).to_string());
@@ -179,10 +181,10 @@ impl Glue {
         index: usize,
         declared: Type,
     ) -> Placeholders {
-        let own = definition.arguments.get(index).cloned().unwrap_or_default();
+        let argument = definition.arguments.get(index).cloned().unwrap_or_default();
         let (written, reference) = (self.by_reference.as_ref())
-            .and_then(|(start, mark)| Some((own.written.strip_prefix(start)?, mark.as_str())))
-            .unwrap_or((&own.written, ""));
+            .and_then(|(start, mark)| Some((argument.written.strip_prefix(start)?, mark.as_str())))
+            .unwrap_or((&argument.written, ""));
         let own_type = match outline.annotation(written) {
             // An alias may be private to the class.
             Annotation::Known(_) => outline.without_aliases(written),
@@ -190,9 +192,13 @@ impl Glue {
         };
         let mut values = Placeholders::default();
         values.set("index", index.to_string());
-        values.set("label", own.label.as_ref().map_or(String::new(), |label| format!("{label}: ")));
+        values.set(
+            "label",
+            argument.label.as_ref().map_or(String::new(), |label| format!("{label}: ")),
+        );
         values.set("reference", reference);
-        let sizes = self.sizes.get(&own.sizes).map(|own| values.fill(&own.argument));
+        let sizes =
+            self.sizes.get(&argument.sizes).map(|templates| values.fill(&templates.argument));
         values.set("sizes", sizes.unwrap_or_default());
         set_item(&mut values, &own_type);
         values.set("own_type", own_type);

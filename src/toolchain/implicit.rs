@@ -66,7 +66,13 @@ impl Implicit {
         values.set("provided", provided.map(|code| format!("{code}\n")).collect::<String>());
 
         let passed: Vec<&str> = (callee.methods.iter().chain([&callee.definition]))
-            .flat_map(|own| own.arguments.iter().map(|own| &own.written).chain([&own.returns]))
+            .flat_map(|definition| {
+                definition
+                    .arguments
+                    .iter()
+                    .map(|argument| &argument.written)
+                    .chain([&definition.returns])
+            })
             .filter_map(|written| match outline.annotation(written) {
                 Annotation::Known(ty) => Some(ty.base.name()),
                 _ => None,
@@ -94,15 +100,18 @@ impl Implicit {
             }
         }
         let fits = |clash: &str| has_imports && !regex(clash).is_match(&outline.code);
-        imports.extend(self.imports.iter().filter(|own| fits(own.1)).map(|own| own.0.as_str()));
+        imports.extend(
+            self.imports.iter().filter(|import| fits(import.1)).map(|import| import.0.as_str()),
+        );
         values.set("packages", imports);
         values.set("package_uses", uses);
     }
 
     pub(super) fn add_prelude(&self, outline: &Outline, recipe: &mut Recipe) {
         // A command from the settings has chosen its own standard.
-        let applies =
-            |own: &&Prelude| !outline.mentions(&own.unless) && !recipe.language.has_custom_build;
+        let applies = |prelude: &&Prelude| {
+            !outline.mentions(&prelude.unless) && !recipe.language.has_custom_build
+        };
         let Some(prelude) = self.prelude.as_ref().filter(applies) else { return };
         recipe.steps[0].extend_from_slice(&prelude.flags);
         recipe.first_lines = Some(prelude.first_lines.clone());

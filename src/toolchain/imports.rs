@@ -36,8 +36,8 @@ pub(super) fn reachable(
     };
     for start in starts.into_iter().chain(used.into_iter().map(|source| source.path)) {
         let (language, mut unread) = (languages.of(&start), vec![start.clone()]);
-        if let Some(name) = language.and_then(|own| own.manifest.as_ref()) {
-            let mut above = start.ancestors().skip(1).map(|own| own.join(name));
+        if let Some(name) = language.and_then(|language| language.manifest.as_ref()) {
+            let mut above = start.ancestors().skip(1).map(|folder| folder.join(name));
             unread.splice(..0, above.find(|path| path.is_file()));
         }
         while let Some(file) = unread.pop().filter(|_| found.len() < MOST_FILES) {
@@ -121,22 +121,23 @@ pub(super) fn packages_of(code: &[PathBuf], languages: &Languages) -> Vec<PathBu
     let import = regex(r#"\b(?:from|import)\s*\(?\s*['"]((?:@[\w.-]+/)?\w[\w.-]*)"#);
     let (mut found, mut wanted) = (Vec::new(), Vec::new());
     for path in code {
-        let Some((holder, _)) = languages.of(path).and_then(|own| own.packages.as_ref()) else {
+        let Some((holder, _)) = languages.of(path).and_then(|language| language.packages.as_ref())
+        else {
             continue;
         };
-        let text = Source::read(path).map(|own| own.text).unwrap_or_default();
+        let text = Source::read(path).map(|source| source.text).unwrap_or_default();
         wanted.extend(
-            import.captures_iter(&text).map(|own| (path.clone(), holder, own[1].to_string())),
+            import.captures_iter(&text).map(|found| (path.clone(), holder, found[1].to_string())),
         );
     }
     while let Some((user, holder, name)) = wanted.pop() {
         let mut places = user.ancestors().map(|above| above.join(holder).join(&name));
-        let Some(package) = places.find(|own| own.is_dir()) else { continue };
+        let Some(package) = places.find(|place| place.is_dir()) else { continue };
         if !found.contains(&package) {
             let real = package.canonicalize().unwrap_or(package.clone());
             let manifest = std::fs::read(package.join("package.json")).unwrap_or_default();
             let manifest: serde_json::Value = serde_json::from_slice(&manifest).unwrap_or_default();
-            let names = manifest["dependencies"].as_object().into_iter().flat_map(|own| own.keys());
+            let names = manifest["dependencies"].as_object().into_iter().flat_map(|map| map.keys());
             wanted.extend(names.map(|name| (real.clone(), holder, name.clone())));
             found.push(package);
         }

@@ -215,7 +215,7 @@ impl Language {
         match &self.import_path {
             _ if include.is_empty() => {}
             _ if self.imports_whole_names => {
-                self.build.extend(folders.map(|own| format!("-I{own}")))
+                self.build.extend(folders.map(|folder| format!("-I{folder}")))
             }
             Some(variable) => {
                 let all = Vec::from_iter(folders.chain(std::env::var(variable)));
@@ -230,7 +230,7 @@ impl Language {
         }
         if !flags.is_empty()
             && self.name == "csharp"
-            && self.build.first().is_some_and(|own| own == "sh")
+            && self.build.first().is_some_and(|text| text == "sh")
         {
             return Err(refuse(
                 "has `flags`, which the build with .NET doesn't take",
@@ -272,12 +272,12 @@ impl Language {
 
     /// This row with PyPy in place of CPython, if it is the built-in Python.
     pub(super) fn with_pypy(&self) -> Option<Self> {
-        let mut own = self.is_cpython().then(|| self.clone())?;
-        for command in [&mut own.locate, &mut own.toolchain, &mut own.build, &mut own.run] {
+        let mut copy = self.is_cpython().then(|| self.clone())?;
+        for command in [&mut copy.locate, &mut copy.toolchain, &mut copy.build, &mut copy.run] {
             command[0] = PYPY.into();
         }
         let install = Some("PyPy (apt install pypy3, or brew install pypy3)".into());
-        Some(Self { server: None, too_old: Vec::new(), install, ..own })
+        Some(Self { server: None, too_old: Vec::new(), install, ..copy })
     }
 
     pub(super) fn build_time(&self) -> Duration {

@@ -48,7 +48,8 @@ pub(super) fn folder() -> PathBuf {
 pub(super) fn provide(recipe: &mut Recipe, runtime: Option<&Path>) {
     let language = &mut recipe.language;
     let libraries = &mut language.libraries;
-    let real = runtime.filter(|_| libraries.by_interpreter).and_then(|own| own.canonicalize().ok());
+    let real =
+        runtime.filter(|_| libraries.by_interpreter).and_then(|path| path.canonicalize().ok());
     let own = real.as_deref().and_then(Path::file_name).unwrap_or(language.name.as_ref());
     let folder = folder().join(own);
     libraries.language.clone_from(&language.name);
@@ -87,7 +88,7 @@ impl Libraries {
     }
 
     fn has_file_of(&self, name: &str) -> bool {
-        self.file.as_ref().is_some_and(|own| Path::new(&self.values_of(name).fill(own)).exists())
+        self.file.as_ref().is_some_and(|file| Path::new(&self.values_of(name).fill(file)).exists())
     }
 
     /// Any other missing name may be a typing mistake, and so is the source's fault.
@@ -100,7 +101,7 @@ impl Libraries {
                 |name: &str| lacking.len() > name.len() + 1 && self.has_file_of(name);
             self.known().map(|(_, name)| name).find(is_it).filter(|name| !is_installed(name))
         })?;
-        let sites = self.known().filter(|(_, own)| *own == name);
+        let sites = self.known().filter(|(_, text)| *text == name);
         let sites = Vec::from_iter(sites.filter_map(|(site, _)| site.title.as_deref()));
         let sites = match &sites[..] {
             [others @ .., last] if !others.is_empty() => {

@@ -189,7 +189,9 @@ impl Program {
     pub(crate) fn with_aliases(mut self, aliases: &[(String, String)]) -> Self {
         self.aliases.iter_mut().for_each(|(_, shown)| *shown = text::replacing(shown, aliases));
         self.aliases.extend_from_slice(aliases);
-        self.second_try.iter_mut().for_each(|own| own.aliases.extend_from_slice(aliases));
+        self.second_try
+            .iter_mut()
+            .for_each(|second_try| second_try.aliases.extend_from_slice(aliases));
         self
     }
 

@@ -66,7 +66,7 @@ impl Builder {
         let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
         let is_own = |file: &PathBuf| {
             file.strip_prefix(folder)
-                .is_ok_and(|inner| !inner.iter().any(|own| own == "node_modules"))
+                .is_ok_and(|inner| !inner.iter().any(|name| name == "node_modules"))
         };
         for path in self.files_of(spec).into_iter().filter(is_own) {
             let Some(outline) = self.outline_of_file(&path) else { continue };
@@ -79,10 +79,10 @@ impl Builder {
                     let start = source.text[..bytes.start].rfind('\n').unwrap_or(0);
                     let end = source.text[bytes.start..]
                         .find('\n')
-                        .map_or(usize::MAX, |own| bytes.start + own);
+                        .map_or(usize::MAX, |at| bytes.start + at);
                     let [first, last] =
-                        [start, end].map(|byte| numbers.partition_point(|own| own.0 < byte));
-                    let numbers = numbers[first..last].iter().map(|own| own.1).collect();
+                        [start, end].map(|byte| numbers.partition_point(|number| number.0 < byte));
+                    let numbers = numbers[first..last].iter().map(|number| number.1).collect();
                     Mutation { source: Arc::clone(&source), bytes, replacement, numbers }
                 },
             ));
@@ -99,14 +99,14 @@ impl Builder {
         mutation: Option<&Mutation>,
     ) -> Result<(ProgramSpec, TemporaryCopy)> {
         let path = spec.path().expect("only a source has mutations");
-        let holds_all = |folder: &&Path| files.iter().all(|own| own.starts_with(folder));
+        let holds_all = |folder: &&Path| files.iter().all(|file| file.starts_with(folder));
         let top = path.ancestors().skip(1).find(holds_all).unwrap_or(Path::new("/"));
         let inner = |path: &Path| path.strip_prefix(top).unwrap_or(path).to_path_buf();
-        let named = BTreeMap::from_iter(files.iter().map(|own| (inner(own), own.clone())));
+        let named = BTreeMap::from_iter(files.iter().map(|file| (inner(file), file.clone())));
         let edit = |name: &Path, content: Blob| {
             Ok(mutation
-                .filter(|own| inner(&own.source.path) == name)
-                .map_or(content, |own| Blob::Memory(own.changed_file())))
+                .filter(|mutation| inner(&mutation.source.path) == name)
+                .map_or(content, |mutation| Blob::Memory(mutation.changed_file())))
         };
         let (root, files) = TemporaryCopy::of(&named, edit)?;
         let copy = root.join(inner(path));

@@ -156,9 +156,9 @@ impl<'a> PermissionsBuilder<'a> {
             readable.iter().flat_map(|path| path.canonicalize()).collect();
         readable.sort();
         readable.dedup_by(|inner, outer| inner.starts_with(outer));
-        let holder = |path: &Path| readable.iter().find(|own| path.starts_with(own));
+        let holder = |path: &Path| readable.iter().find(|other| path.starts_with(other));
         if let Some((secret, holder)) =
-            self.secrets.iter().find_map(|own| Some((own, holder(own)?)))
+            self.secrets.iter().find_map(|path| Some((path, holder(path)?)))
         {
             return Err(exposed(secret, holder));
         }
@@ -182,23 +182,24 @@ impl<'a> PermissionsBuilder<'a> {
 
 /// The fewest files and folders that cover all that any user may read there, and nothing else.
 fn public_parts(folder: &Path) -> Vec<PathBuf> {
-    let is_public = |own: io::Result<Metadata>| {
-        own.is_ok_and(|own| {
-            let needed = if own.is_dir() { 0o5 } else { 0o4 };
-            own.permissions().mode() & needed == needed
+    let is_public = |result: io::Result<Metadata>| {
+        result.is_ok_and(|metadata| {
+            let needed = if metadata.is_dir() { 0o5 } else { 0o4 };
+            metadata.permissions().mode() & needed == needed
         })
     };
     let walk = files::Walk::new(folder).keeping_links().with_clutter();
     let all = Vec::from_iter(walk.entries().map(|entry| entry.into_path()));
     let private = Vec::from_iter(all.iter().filter(|path| !is_public(path.symlink_metadata())));
-    let holds_private = |path: &Path| private.iter().any(|own| own.starts_with(path));
+    let holds_private = |path: &Path| private.iter().any(|other| other.starts_with(path));
     let is_part = |path: &&PathBuf| {
-        let is_topmost = path.parent().is_some_and(|own| own == folder || holds_private(own));
+        let is_topmost =
+            path.parent().is_some_and(|parent| parent == folder || holds_private(parent));
         // A link may lead anywhere.
         let is_safe = || !path.is_symlink() || path.is_file() && is_public(path.metadata());
         is_topmost
             && !holds_private(path)
-            && !private.iter().any(|own| path.starts_with(own))
+            && !private.iter().any(|other| path.starts_with(other))
             && is_safe()
     };
     all.iter().filter(is_part).cloned().collect()
@@ -243,7 +244,7 @@ impl Permissions {
     /// Puts the job in the sandbox. Variables that the job already sets keep their values.
     pub(super) fn confine(&self, mut job: Job, writable: Vec<PathBuf>, most_bytes: u64) -> Job {
         for (name, value) in &self.env {
-            if job.env.iter().all(|(own, _)| own != name) {
+            if job.env.iter().all(|(text, _)| text != name) {
                 job.env.push((name.clone(), value.clone()));
             }
         }

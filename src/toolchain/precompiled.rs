@@ -118,8 +118,9 @@ impl PrecompiledHeader {
     fn is_ready(&self) -> bool {
         let Ok(compiled) = self.path(COMPILED).metadata() else { return false };
         let noted =
-            fs::read_to_string(self.path("size")).ok().and_then(|own| own.trim().parse().ok());
-        let is_current = |made| !self.inputs.iter().any(|own| cache::has_changed_since(own, made));
+            fs::read_to_string(self.path("size")).ok().and_then(|text| text.trim().parse().ok());
+        let is_current =
+            |made| !self.inputs.iter().any(|input| cache::has_changed_since(input, made));
         noted == Some(compiled.len())
             && !self.inputs.is_empty()
             && compiled.modified().is_ok_and(is_current)

@@ -110,18 +110,20 @@ impl Project {
         if path.is_dir() {
             let own = TOOLS.iter().find_map(|tool| with_manifest(tool, path));
             // In Go, a program is a folder anywhere in the module.
-            let is_go = |file: &PathBuf| file.extension().is_some_and(|own| own == "go");
+            let is_go =
+                |file: &PathBuf| file.extension().is_some_and(|extension| extension == "go");
             return own
                 .or_else(|| Self::of(&files::list(path).into_iter().find(is_go)?, languages));
         }
-        let language = languages.of(path).filter(|own| !own.has_custom_build)?;
+        let language = languages.of(path).filter(|language| !language.has_custom_build)?;
         let tool = TOOLS.iter().find(|tool| tool.languages.contains(&&*language.name))?;
         files::upwards(path).find_map(|root| with_manifest(tool, root))
     }
 
     /// The folder of the outermost workspace or parent project, from which this one may take code.
     pub(super) fn outermost(&self) -> PathBuf {
-        let above = files::upwards(&self.root).filter(|own| own.join(self.tool.manifest).is_file());
+        let above =
+            files::upwards(&self.root).filter(|folder| folder.join(self.tool.manifest).is_file());
         above.last().unwrap_or(&self.root).into()
     }
 
@@ -131,9 +133,9 @@ impl Project {
 
     /// Whether its manifests may change what becomes of a source that also builds alone.
     pub(super) fn may_build_differently(&self, source: &Path) -> bool {
-        let manifests = files::upwards(source).map(|own| own.join(self.tool.manifest));
-        let mut texts = manifests.flat_map(|own| files::read_text(&own, 16 * MIB));
-        self.tool.changes_builds.is_some_and(|own| texts.any(|text| regex(own).is_match(&text)))
+        let manifests = files::upwards(source).map(|folder| folder.join(self.tool.manifest));
+        let mut texts = manifests.flat_map(|manifest| files::read_text(&manifest, 16 * MIB));
+        self.tool.changes_builds.is_some_and(|word| texts.any(|text| regex(word).is_match(&text)))
     }
 
     /// `None` if `path` is a file, and none of its programs. `plain` is the judge's own recipe for `path`,
@@ -153,7 +155,7 @@ impl Project {
         let Some(steps) = (self.tool.build)(&mut build)? else { return Ok(None) };
         let mut recipe = Recipe::of_files(language, &self.root);
         if let Some(class_path) =
-            recipe.language.run.iter_mut().skip_while(|own| *own != "-cp").nth(1)
+            recipe.language.run.iter_mut().skip_while(|text| *text != "-cp").nth(1)
         {
             *class_path += ":{dir}/lib/*";
             (recipe.values, recipe.has_driver, recipe.language.server) =
@@ -173,9 +175,13 @@ impl Project {
 
     fn blamed(&self, build_failure: BuildFailure) -> BuildFailure {
         match build_failure {
-            BuildFailure::Rejected(own) if !regex(self.tool.blames_code).is_match(&own.message) => {
-                let cause =
-                    format!("`{}` can't build the project:\n{}", self.tool.command, own.message);
+            BuildFailure::Rejected(rejection)
+                if !regex(self.tool.blames_code).is_match(&rejection.message) =>
+            {
+                let cause = format!(
+                    "`{}` can't build the project:\n{}",
+                    self.tool.command, rejection.message
+                );
                 Error::new(cause, "see that it builds without the judge")
                     .at(&self.root.join(self.tool.manifest))
                     .into()
@@ -191,7 +197,7 @@ impl Build<'_> {
         let Project { tool, root } = self.project;
         let language = Language { prints_inputs: !talks, ..Language::default() };
         let command = tools::find(tool.command, &language, root)?;
-        let time = self.language.build_time.map_or(BUILD_TIME, |own| own.0);
+        let time = self.language.build_time.map_or(BUILD_TIME, |time| time.0);
         let limits = Limits { time, memory: BUILD_MEMORY, ..Limits::default() };
         let defining = |name: &'static str| {
             (
@@ -203,7 +209,7 @@ impl Build<'_> {
             )
         };
         let job = Job::new(Role::Build, vec![command.into()], Folder::Real(root.clone()), limits)
-            .with(arguments.iter().map(|own| own.as_ref()))
+            .with(arguments.iter().map(|name| name.as_ref()))
             .with_env(
                 ["CFLAGS", "CXXFLAGS"]
                     .map(defining)
@@ -218,7 +224,7 @@ impl Build<'_> {
     fn choose<T>(&self, mut targets: Vec<Target<T>>) -> Result<Option<Target<T>>> {
         let named = self.path.canonicalize().map_err(Error::on("open it", self.path))?;
         let is_named =
-            |source: &PathBuf| source.canonicalize().is_ok_and(|own| own.starts_with(&named));
+            |source: &PathBuf| source.canonicalize().is_ok_and(|path| path.starts_with(&named));
         targets.retain(|target| target.sources.iter().any(is_named));
         entry::prefer(&mut targets, |target| !makefile::is_named_like_a_test(&target.name));
         let error = match &targets[..] {
@@ -227,7 +233,8 @@ impl Build<'_> {
             }
             [] | [_] => return Ok(targets.pop()),
             several => {
-                let names = Vec::from_iter(several.iter().map(|own| text::path(&own.sources[0])));
+                let names =
+                    Vec::from_iter(several.iter().map(|target| text::path(&target.sources[0])));
                 let cause = format!(
                     "the project has {} programs: {}",
                     names.len(),
@@ -263,7 +270,7 @@ fn cargo(build: &mut Build) -> Result<Option<Steps>> {
         };
         let programs = items(&package["targets"])
             .iter()
-            .filter(|own| own["kind"][0] == "bin" && is_default(own));
+            .filter(|value| value["kind"][0] == "bin" && is_default(value));
         targets.extend(programs.map(|target| Target {
             name: string(&target["name"]),
             sources: vec![string(&target["src_path"]).into()],
@@ -296,16 +303,17 @@ fn cargo(build: &mut Build) -> Result<Option<Steps>> {
     )?;
     let mut messages =
         messages.split(|byte| *byte == b'\n').flat_map(serde_json::from_slice::<Value>);
-    let made = messages.rfind(|own| own["executable"].is_string()).unwrap_or_default();
+    let made = messages.rfind(|value| value["executable"].is_string()).unwrap_or_default();
     Ok(Some(vec![copying(string(&made["executable"]).as_ref(), "{exe}")]))
 }
 
 fn go(build: &mut Build) -> Result<Option<Steps>> {
     let can_start = |file: &PathBuf| {
-        file.extension().is_some_and(|own| own == "go")
-            && Source::read(file).is_ok_and(|own| own.outline("go").can_start())
+        file.extension().is_some_and(|extension| extension == "go")
+            && Source::read(file).is_ok_and(|source| source.outline("go").can_start())
     };
-    let mains_in = |folder: &Path| files::list(folder).iter().filter(|own| can_start(own)).count();
+    let mains_in =
+        |folder: &Path| files::list(folder).iter().filter(|path| can_start(path)).count();
     let package = match build.path.parent() {
         // Several programs may share a folder, and are then built one by one.
         Some(folder) if build.path.is_file() => {
@@ -346,12 +354,12 @@ fn cmake(build: &mut Build) -> Result<Option<Steps>> {
     build.run(&[&"-S", root, &"-B", folder, &"-DCMAKE_BUILD_TYPE=Release"], false)?;
     let replies =
         files::list(&folder.join(".cmake/api/v1/reply")).into_iter().flat_map(std::fs::read);
-    let replies = replies.flat_map(|own| serde_json::from_slice::<Value>(&own));
-    let targets = replies.filter(|own| own["type"] == "EXECUTABLE").map(|target| Target {
+    let replies = replies.flat_map(|reply| serde_json::from_slice::<Value>(&reply));
+    let targets = replies.filter(|value| value["type"] == "EXECUTABLE").map(|target| Target {
         name: string(&target["name"]),
         sources: items(&target["sources"])
             .iter()
-            .map(|own| root.join(string(&own["path"])))
+            .map(|value| root.join(string(&value["path"])))
             .collect(),
         detail: folder.join(string(&target["artifacts"][0]["path"])),
     });

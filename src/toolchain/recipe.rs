@@ -49,8 +49,9 @@ impl Recipe {
         if let Some((name, variable)) = &language.packages {
             // Installed packages may be too large to copy into the private folder.
             let installed =
-                folder.ancestors().map(|above| above.join(name)).filter(|own| own.is_dir());
-            let mut list: Vec<String> = installed.map(|own| own.to_string_lossy().into()).collect();
+                folder.ancestors().map(|above| above.join(name)).filter(|path| path.is_dir());
+            let mut list: Vec<String> =
+                installed.map(|path| path.to_string_lossy().into()).collect();
             if !list.is_empty() {
                 list.extend(std::env::var(variable));
                 language.env.insert(variable.clone(), list.join(":"));
@@ -61,7 +62,7 @@ impl Recipe {
         let files = language.files.clone().into_iter().chain(embedded);
         Self {
             files: files.map(|(name, text)| (name, text.into())).collect(),
-            steps: Vec::from_iter(Some(language.build.clone()).filter(|own| !own.is_empty())),
+            steps: Vec::from_iter(Some(language.build.clone()).filter(|words| !words.is_empty())),
             values,
             language,
             ..Self::default()
@@ -96,9 +97,9 @@ impl Recipe {
             self.values.set("main", class);
         }
         let of_site = hints.site.and_then(|site| site.language.get(&self.language.name));
-        let of_site = of_site.map(|own| Additions {
-            flags: own.flags.clone(),
-            options: own.options.clone(),
+        let of_site = of_site.map(|language| Additions {
+            flags: language.flags.clone(),
+            options: language.options.clone(),
             ..Additions::default()
         });
         let debug = self.language.debug.clone().filter(|_| hints.debug);
@@ -109,8 +110,8 @@ impl Recipe {
     /// With the language's sanitizers, if the site or the user asks for them.
     pub(super) fn with_checks(&self, hints: &BuildHints) -> Option<Self> {
         let of_site = hints.site.and_then(|site| site.language.get(&self.language.name));
-        let is_wanted =
-            hints.debug || hints.is_under_test && of_site.is_some_and(|own| own.is_sanitized);
+        let is_wanted = hints.debug
+            || hints.is_under_test && of_site.is_some_and(|language| language.is_sanitized);
         let checks =
             self.language.checks.as_ref().filter(|_| is_wanted && self.is_built_by_judge())?;
         Some(self.clone().with(checks))
@@ -229,12 +230,12 @@ impl Recipe {
         values.set("exe", dir.join("main"));
         values.set("deps", dir.join("main.d"));
         let place =
-            |own: &PathBuf| if own.is_absolute() { of_user(own) } else { dir.join(own).into() };
+            |path: &PathBuf| if path.is_absolute() { of_user(path) } else { dir.join(path).into() };
         values.set("source", place(&self.inputs[0]));
         values.set_list("sources", self.inputs.iter().map(place).collect());
         values.set_list(
             "original",
-            Vec::from_iter(self.sources.first().map(|own| of_user(&own.path))),
+            Vec::from_iter(self.sources.first().map(|source| of_user(&source.path))),
         );
         values.set_list("resources", Vec::from_iter(self.resources.as_deref().map(of_user)));
         values
@@ -246,7 +247,7 @@ impl Recipe {
         self.sources
             .first()
             .filter(|_| self.language.run.iter().any(names_one))
-            .map(|own| own.path.clone())
+            .map(|source| source.path.clone())
     }
 
     /// How messages might name each file, and how the user does.
@@ -261,9 +262,9 @@ impl Recipe {
             .chain(originals)
             .map(|(path, original)| (path.to_string_lossy().into_owned(), text::path(original)));
         let folder = self.values.fill("{folder}");
-        let mapped = self.sources.iter().filter_map(|own| {
-            let name = own.path.strip_prefix(&folder).ok()?.display();
-            Some((format!("./{name}:"), format!("{}:", text::path(&own.path))))
+        let mapped = self.sources.iter().filter_map(|source| {
+            let name = source.path.strip_prefix(&folder).ok()?.display();
+            Some((format!("./{name}:"), format!("{}:", text::path(&source.path))))
         });
         by_path.chain(in_traces).chain(mapped).collect()
     }

@@ -54,24 +54,30 @@ impl SecondTry {
 
 impl Program {
     pub(crate) fn possible_change(&self) -> Option<Change> {
-        self.second_try.as_ref().map(|own| own.change)
+        self.second_try.as_ref().map(|second_try| second_try.change)
     }
 
     /// This program with its [`Self::possible_change`], in the same role and folder.
     pub(crate) fn changed(&self, schema: &Schema, runner: &mut dyn Runner) -> Result<Arc<Self>> {
-        let own = self.second_try.as_ref().expect("only a possible change is asked for");
-        let mut built = own.built.lock().unwrap_or_else(PoisonError::into_inner);
+        let second_try = self.second_try.as_ref().expect("only a possible change is asked for");
+        let mut built = second_try.built.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(known) = &*built {
             return known.clone();
         }
         let style = if self.calling.is_function { Style::Function } else { Style::Stdin };
-        let new = match (own.build)(&own.languages, &own.spec, schema, style, runner) {
+        let new = match (second_try.build)(
+            &second_try.languages,
+            &second_try.spec,
+            schema,
+            style,
+            runner,
+        ) {
             Err(BuildFailure::Cancelled) => return Err(Error::interrupted()),
-            Err(build_failure) => Err(build_failure.into_error("solution", &own.spec)),
+            Err(build_failure) => Err(build_failure.into_error("solution", &second_try.spec)),
             Ok(program) => Ok(Arc::new(Self {
                 role: self.role,
                 folder: self.folder.clone(),
-                ..program.with_aliases(&own.aliases)
+                ..program.with_aliases(&second_try.aliases)
             })),
         };
         built.insert(new).clone()

@@ -31,7 +31,7 @@ enum State {
 
 impl Program {
     pub(crate) fn takes_edits(&self) -> bool {
-        self.server.as_ref().is_some_and(|own| own.takes_edits)
+        self.server.as_ref().is_some_and(|server| server.takes_edits)
     }
 
     /// Returns `None` if the program can't run in a server.

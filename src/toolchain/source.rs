@@ -47,12 +47,12 @@ impl Source {
     pub(super) fn split_at(&self, offset: usize) -> (&[u8], &[u8]) {
         let is_shared = |byte: &u8| byte.is_ascii() && !b"\r\n".contains(byte);
         let (head, code) = (&self.text.as_bytes()[..offset], self.code());
-        let mut ends = code.iter().zip(1..).filter(|(byte, _)| is_shared(byte)).map(|own| own.1);
+        let mut ends = code.iter().zip(1..).filter(|(byte, _)| is_shared(byte)).map(|pair| pair.1);
         let end =
             ends.by_ref().take(head.iter().copied().filter(is_shared).count()).last().unwrap_or(0);
         let is_in_name = head.last().is_some_and(|byte| !byte.is_ascii());
         code.split_at(
-            end + code[end..].iter().take_while(|own| is_in_name && !own.is_ascii()).count(),
+            end + code[end..].iter().take_while(|code| is_in_name && !code.is_ascii()).count(),
         )
     }
 

@@ -39,7 +39,8 @@ pub(super) fn explain(
         if let Some(before) = &entry.before {
             // A build from the settings may use another compiler than the one that would be asked.
             let own = (!language.has_custom_build).then_some(&entry.version);
-            let command = own.into_iter().chain([&language.version]).find(|own| !own.is_empty())?;
+            let command =
+                own.into_iter().chain([&language.version]).find(|words| !words.is_empty())?;
             let printed = ask(command)?;
             let installed = regex(r"\d+(?:\.\d+)+").find(&printed)?.as_str();
             if numbers(installed) >= numbers(before) {

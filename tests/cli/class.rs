@@ -23,7 +23,8 @@ pub fn sums() -> Sandbox {
 
 /// Each student's points, which are null if they weren't graded.
 pub fn marks(report: &Value) -> BTreeMap<String, Value> {
-    let mark = |own: &Value| (own["name"].as_str().unwrap().into(), own["score"]["points"].clone());
+    let mark =
+        |value: &Value| (value["name"].as_str().unwrap().into(), value["score"]["points"].clone());
     report["submissions"].as_array().unwrap().iter().map(mark).collect()
 }
 
@@ -222,7 +223,7 @@ fn a_class_of_thirty_gets_its_marks_in_each_layout() {
     for (name, flag, result) in
         [("a1reader", "", "a1reader:4"), ("a0rewriter", "-j 1", "a0rewriter:null")]
     {
-        let files = &class.iter().find(|own| own.0 == name).unwrap().1;
+        let files = &class.iter().find(|entry| entry.0 == name).unwrap().1;
         sandbox.write(&format!("{name}/{name}.py"), &files[0].1);
         assert_eq!(brief(&sandbox.json(&format!("class {name} --no-sandbox {flag}"))), result);
     }

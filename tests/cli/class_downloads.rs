@@ -160,7 +160,7 @@ fn each_system_gives_its_students_their_latest_files() {
                 "Jan 2, 2026 900 AM - main.py",
                 "Jan 2, 2026 1205 AM/part.py",
             ]
-            .map(|own| upload.replace("{}", "001") + own)
+            .map(|text| upload.replace("{}", "001") + text)
             .into(),
         ),
         (

@@ -113,7 +113,7 @@ fn it_reaches_no_listener() {
             (TcpListener::bind("127.0.0.1:0").unwrap(), UdpSocket::bind("127.0.0.1:0").unwrap());
         let local = UnixListener::bind(sandbox.path("socket")).unwrap();
         let [tcp_port, udp_port] =
-            [tcp.local_addr(), udp.local_addr()].map(|own| own.unwrap().port());
+            [tcp.local_addr(), udp.local_addr()].map(|result| result.unwrap().port());
         let deeds = [
             &format!("socket.socket().connect(('127.0.0.1', {tcp_port}))"),
             &format!(

@@ -6,7 +6,7 @@ use crate::sandbox::{Said, Sandbox, needs, signal, wait_until};
 
 /// A problem in /tmp, and where this machine allows, problems elsewhere under these versions of Landlock.
 fn everywhere(versions: &[&str]) -> Vec<Sandbox> {
-    let outside = |own: &&str| Some(Sandbox::outside_tmp()?.env("JUDGE_TEST_LANDLOCK", own));
+    let outside = |text: &&str| Some(Sandbox::outside_tmp()?.env("JUDGE_TEST_LANDLOCK", text));
     [Sandbox::new()].into_iter().chain(versions.iter().filter_map(outside)).collect()
 }
 
@@ -185,7 +185,8 @@ fn case_files_that_a_command_spoils_come_back_and_what_it_wrote_is_kept() {
         assert_eq!(sandbox.read("cases/small.out") + &sandbox.read("notes"), "1mine", "{act}");
         if act == "echo new >$f" {
             said.says("kept the new in");
-            let kept = sandbox.list("../cache").into_iter().find(|own| own.ends_with("small.out"));
+            let kept =
+                sandbox.list("../cache").into_iter().find(|text| text.ends_with("small.out"));
             assert_eq!(sandbox.read(&format!("../cache/{}", kept.unwrap())), "new\n");
         }
         sandbox.assert_tidy();

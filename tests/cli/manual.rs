@@ -42,8 +42,9 @@ fn follow(page: &str, sandbox: Sandbox) -> Sandbox {
         let (language, block) = block.split_once('\n').unwrap();
         match (language, saving.captures(before)) {
             ("sh", _) => {
-                let is_run =
-                    |line: &&str| !line.is_empty() && !NOT_RUN.iter().any(|own| line.contains(own));
+                let is_run = |line: &&str| {
+                    !line.is_empty() && !NOT_RUN.iter().any(|text| line.contains(text))
+                };
                 commands += block
                     .lines()
                     .filter(is_run)
@@ -170,7 +171,7 @@ fn every_link_leads_to_a_file_and_a_heading() {
                 let text = std::fs::read_to_string(file).unwrap();
                 let mut headings = text.lines().filter(|line| line.starts_with('#'));
                 assert!(
-                    headings.any(|own| anchor(own) == wanted.as_str()),
+                    headings.any(|heading| anchor(heading) == wanted.as_str()),
                     "{name}: {}",
                     &found[0]
                 );

@@ -32,7 +32,8 @@ fn a_survivor_at_a_boundary_fails_the_check_in_every_report() {
         .says("judge generate --mutants");
     let report: serde_json::Value = serde_json::from_str(&sandbox.read("r.json")).unwrap();
     let survivors = report["mutants"]["survivors"].as_array().unwrap();
-    let changes = Vec::from_iter(survivors.iter().map(|own| json!([own["to"], own["input"]])));
+    let changes =
+        Vec::from_iter(survivors.iter().map(|value| json!([value["to"], value["input"]])));
     assert_eq!(json!(changes), json!([[">=", "4711"], ["4712", "4712"], ["4710", "4711"]]));
     let [total, killed] = ["total", "killed"].map(|key| report["mutants"][key].as_u64().unwrap());
     assert_eq!(total - killed, 3);
@@ -48,9 +49,9 @@ fn generate_writes_the_missing_cases_once_and_keeps_them() {
     let report = sandbox.judge("generate --mutants --format json").exits(0).json();
     assert_eq!(report["mutants"]["survivors"], json!([]));
     let names = sandbox.list("cases");
-    let inputs = Vec::from_iter(names.iter().filter(|own| own.ends_with(".in")));
-    let texts = Vec::from_iter(inputs.iter().map(|own| sandbox.read(&format!("cases/{own}"))));
-    assert!(["4711\n", "4712\n"].iter().all(|own| texts.contains(&own.to_string())), "{texts:?}");
+    let inputs = Vec::from_iter(names.iter().filter(|name| name.ends_with(".in")));
+    let texts = Vec::from_iter(inputs.iter().map(|input| sandbox.read(&format!("cases/{input}"))));
+    assert!(["4711\n", "4712\n"].iter().all(|text| texts.contains(&text.to_string())), "{texts:?}");
     assert!(inputs.len() <= 60, "{inputs:?}");
     sandbox.judge("verify --mutants").exits(0).never_says("duplicate");
     for again in ["generate", "generate --mutants"] {

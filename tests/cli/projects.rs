@@ -154,7 +154,8 @@ fn maven_builds_a_project_with_its_dependencies() {
             "/usr/share/maven-repo/org/apache/maven/plugins/maven-{name}-plugin"
         ))
         .ok()?;
-        let version = versions.flatten().map(|own| own.file_name().into_string().unwrap()).max()?;
+        let version =
+            versions.flatten().map(|entry| entry.file_name().into_string().unwrap()).max()?;
         Some(format!(
             "<plugin><artifactId>maven-{name}-plugin</artifactId><version>{version}</version></plugin>"
         ))

@@ -17,15 +17,19 @@ pub fn problem<'a>(sandbox: &'a Sandbox, folder: &str, source: &str) -> &'a Sand
 /// Such as "a/main.py:AC b/main.py:error".
 pub fn outcomes(sandbox: &Sandbox, arguments: &str) -> String {
     let report = sandbox.json(arguments);
-    let brief = |own: &serde_json::Value| {
+    let brief = |value: &serde_json::Value| {
         let verdicts =
-            own["cases"].as_array().unwrap().iter().map(|case| case["verdict"].as_str().unwrap());
-        let result = if own["error"].is_string() {
+            value["cases"].as_array().unwrap().iter().map(|case| case["verdict"].as_str().unwrap());
+        let result = if value["error"].is_string() {
             "error".into()
         } else {
             Vec::from_iter(verdicts).join(",")
         };
-        format!("{}/{}:{result}", own["path"].as_str().unwrap(), own["solution"].as_str().unwrap())
+        format!(
+            "{}/{}:{result}",
+            value["path"].as_str().unwrap(),
+            value["solution"].as_str().unwrap()
+        )
     };
     let problems = report["problems"].as_array().unwrap_or_else(|| panic!("{report}"));
     Vec::from_iter(problems.iter().map(brief)).join(" ")
@@ -135,7 +139,7 @@ fn a_source_is_graded_on_its_own_problem_and_a_bare_run_takes_the_only_one() {
     sandbox.write("other.py", "print(8)").write("old/v1.py", "print(9)");
     sandbox.judge("").exits(2).says("several: main.py, other.py");
     assert_eq!(
-        ["main.py", "other.py", "old/v1.py"].map(|own| sandbox.verdicts(own)),
+        ["main.py", "other.py", "old/v1.py"].map(|text| sandbox.verdicts(text)),
         ["1:AC", "1:WA", "1:WA"]
     );
     sandbox.write("judge.toml", "solution = 'main.py'").judge("other.py").exits(1);

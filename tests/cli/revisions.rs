@@ -25,7 +25,7 @@ fn only_what_surely_is_unaffected_is_left_out() {
     let after = |file: &str, content: &str| {
         let all = outcomes(sandbox.write(file, content), ". --changed HEAD");
         commit(&sandbox);
-        Vec::from_iter(all.split(' ').map(|own| own.split('/').next().unwrap())).join(" ")
+        Vec::from_iter(all.split(' ').map(|part| part.split('/').next().unwrap())).join(" ")
     };
     assert_eq!(after("a/main.py", "print(7)"), "a");
     assert_eq!(after("b/cases/2.in", ""), "b");

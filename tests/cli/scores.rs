@@ -14,7 +14,7 @@ fn suite(settings: &str, right: &[&str]) -> Sandbox {
         sandbox.case(
             name,
             name,
-            if right.iter().any(|own| name.starts_with(own)) { name } else { "no" },
+            if right.iter().any(|text| name.starts_with(text)) { name } else { "no" },
         );
     }
     sandbox.write("judge.toml", format!("solution = ['cat']\n{settings}"));

@@ -119,7 +119,7 @@ fn init_names_all_that_it_writes_and_leads_a_setter_on() {
     let is_setting = |line: &&str| line.starts_with('[') || line.contains(" = ");
     let lines = tables.lines().filter_map(|line| line.strip_prefix("# ")).filter(is_setting);
     let settings = Vec::from_iter(lines).join("\n");
-    assert!(["[[group]]", "[[generate]]", "[verify]"].iter().all(|own| settings.contains(own)));
+    assert!(["[[group]]", "[[generate]]", "[verify]"].iter().all(|text| settings.contains(text)));
     sandbox.case("small/1", "a", "a").write("judge.toml", settings);
     sandbox.judge("-c cat").exits(0).says("30 of 30");
     sandbox.run("rm judge.toml");

@@ -38,7 +38,7 @@ fn with_pairs() -> Sandbox {
 /// Without the cases' names.
 fn verdicts(sandbox: &Sandbox, arguments: &str) -> String {
     let named = sandbox.verdicts(arguments);
-    named.split(' ').filter_map(|own| own.rsplit(':').next()).collect::<Vec<_>>().join(" ")
+    named.split(' ').filter_map(|part| part.rsplit(':').next()).collect::<Vec<_>>().join(" ")
 }
 
 /// A statement as a browser copies it.

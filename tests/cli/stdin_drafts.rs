@@ -29,9 +29,10 @@ fn a_find_is_one_smallest_test_and_is_saved_as_plain_text() {
         .judge(&format!("stress p.txt {SEARCH} --save -v"))
         .exits(1)
         .says("the input is t, tests");
-    let found =
-        std::fs::read_dir(sandbox.path("cases/found")).unwrap().map(|own| own.unwrap().path());
-    let inputs = found.filter(|path| path.extension().is_some_and(|own| own == "in"));
+    let found = std::fs::read_dir(sandbox.path("cases/found"))
+        .unwrap()
+        .map(|result| result.unwrap().path());
+    let inputs = found.filter(|path| path.extension().is_some_and(|extension| extension == "in"));
     assert_eq!(
         Vec::from_iter(inputs.map(|path| std::fs::read_to_string(path).unwrap())),
         ["1\n1\n-1\n"]

@@ -14,7 +14,7 @@ fn each_file_that_is_in_no_case_is_named_even_in_a_quiet_run() {
     let said = sandbox.judge("-c cat -q").exits(0).says("1 passed").never_says(".hidden");
     for name in strays.into_iter().chain(["1.out"]) {
         let mut named = said.stderr.split([' ', ',', '\n']);
-        assert!(named.any(|own| own == format!("cases/{name}")), "{name}: {}", said.stderr);
+        assert!(named.any(|text| text == format!("cases/{name}")), "{name}: {}", said.stderr);
     }
 }
 

@@ -56,7 +56,8 @@ impl Zip {
         let (file, name) = (File::open(path)?, path.to_string_lossy().to_lowercase());
         let Some(found) = text::regex(TAR).captures(&name) else { return Self::of(file) };
         let file = BufReader::new(file);
-        let content: Box<dyn Read> = match found.get(1).or(found.get(2)).map(|own| own.as_str()) {
+        let content: Box<dyn Read> = match found.get(1).or(found.get(2)).map(|found| found.as_str())
+        {
             Some("gz") => Box::new(flate2::bufread::MultiGzDecoder::new(file)),
             Some("xz") => Box::new(lzma_rust2::XzReader::new(file, true)),
             Some(_) => Box::new(bzip2::bufread::MultiBzDecoder::new(file)),

@@ -97,7 +97,8 @@ impl Bucket {
     /// Makes an empty folder, which the caller fills and then passes to [`keep`](Self::keep). If
     /// the user has no cache, it is a temporary folder.
     pub(crate) fn begin(self) -> Result<Entry> {
-        let cached = self.folder().and_then(|own| TempDir::with_prefix_in(UNFINISHED, own).ok());
+        let cached =
+            self.folder().and_then(|folder| TempDir::with_prefix_in(UNFINISHED, folder).ok());
         cached.map_or_else(Entry::temporary, Entry::of)
     }
 
@@ -157,7 +158,10 @@ impl Bucket {
                 evict(&path, "it has long been unused");
             } else if let Some(most) = self.most_bytes {
                 let files = Walk::new(&path).keeping_links().with_clutter().files();
-                bytes += files.flat_map(|file| file.metadata()).map(|own| own.len()).sum::<u64>();
+                bytes += files
+                    .flat_map(|file| file.metadata())
+                    .map(|metadata| metadata.len())
+                    .sum::<u64>();
                 if (bytes > most || count >= MOST_ENTRIES) && path != newest {
                     evict(&path, "the bucket is full");
                 }

@@ -34,7 +34,7 @@ impl TemporaryCopy {
 
 impl Drop for TemporaryCopy {
     fn drop(&mut self) {
-        self.0.take().into_iter().for_each(|own| own.discard("it was needed only once"));
+        self.0.take().into_iter().for_each(|entry| entry.discard("it was needed only once"));
     }
 }
 

@@ -14,7 +14,7 @@ pub(crate) fn is_compiled(path: &Path) -> bool {
 /// Whether the file's name is that of an object file, or of a library in any language.
 pub(crate) fn is_library(path: &Path) -> bool {
     const ENDINGS: [&str; 8] = ["a", "class", "dll", "dylib", "jar", "o", "rlib", "so"];
-    path.extension().is_some_and(|own| ENDINGS.iter().any(|ending| own == *ending))
+    path.extension().is_some_and(|extension| ENDINGS.iter().any(|ending| extension == *ending))
 }
 
 pub(crate) fn is_executable(path: &Path) -> bool {

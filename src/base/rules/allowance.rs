@@ -62,13 +62,16 @@ impl Allowance {
     }
 
     pub(crate) fn applied_to(self, limits: Limits) -> Limits {
-        let time = |own: Scaled| {
-            Duration::from_millis((own.of(limits.time.as_secs_f64()) * 1e3).round().max(1.0) as u64)
+        let time = |scaled: Scaled| {
+            Duration::from_millis(
+                (scaled.of(limits.time.as_secs_f64()) * 1e3).round().max(1.0) as u64
+            )
         };
-        let memory = |own: Scaled| own.of(limits.memory as f64 / MIB as f64).max(1.0) * MIB as f64;
+        let memory =
+            |scaled: Scaled| scaled.of(limits.memory as f64 / MIB as f64).max(1.0) * MIB as f64;
         Limits {
             time: self.time.map_or(limits.time, time),
-            memory: self.memory.map_or(limits.memory, |own| memory(own) as u64),
+            memory: self.memory.map_or(limits.memory, |scaled| memory(scaled) as u64),
             ..limits
         }
     }

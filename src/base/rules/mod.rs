@@ -59,7 +59,7 @@ impl Rules {
     /// Whether it is sure that other answers than the expected one may be right.
     pub(crate) fn has_several_answers(&self) -> bool {
         let is_about_it = |guess: &Inferred<Setting>| {
-            guess.readings().any(|own| matches!(own, Setting::SeveralAnswers(_)))
+            guess.readings().any(|setting| matches!(setting, Setting::SeveralAnswers(_)))
         };
         self.compare.several_answers && !self.guesses.iter().any(is_about_it)
     }
@@ -158,7 +158,7 @@ impl Comparison {
     }
 
     pub(crate) fn ignores_case_of(&self, word: &[u8]) -> bool {
-        let is = |own: &[u8]| word.eq_ignore_ascii_case(own);
+        let is = |bytes: &[u8]| word.eq_ignore_ascii_case(bytes);
         self.ignore_case || self.any_yes_no && (is(b"yes") || is(b"no"))
     }
 

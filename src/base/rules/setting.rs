@@ -72,7 +72,9 @@ impl Setting {
     /// Whether the two answer the same question, so that stating one settles a guess at the other.
     pub(crate) fn settles(self, other: Self) -> bool {
         match (self, other) {
-            (Self::ReadAs(own), Self::ReadAs(other)) => own == other || own == other.opposite(),
+            (Self::ReadAs(reading), Self::ReadAs(other)) => {
+                reading == other || reading == other.opposite()
+            }
             _ => discriminant(&self) == discriminant(&other),
         }
     }
@@ -108,7 +110,7 @@ impl Setting {
 }
 
 fn value_name(value: impl clap::ValueEnum) -> String {
-    value.to_possible_value().map(|own| own.get_name().into()).unwrap_or_default()
+    value.to_possible_value().map(|value| value.get_name().into()).unwrap_or_default()
 }
 
 impl Reading for Setting {
@@ -158,13 +160,13 @@ impl Comparison {
             Setting::IgnoreCase(ignores) => self.ignore_case = ignores,
             Setting::AnyOrder(order) => self.any_order = order,
             Setting::SeveralAnswers(has_others) => self.several_answers = has_others,
-            Setting::ReadAs(own @ (ReadAs::Returned | ReadAs::InPlace)) => {
-                self.in_place = own == ReadAs::InPlace;
+            Setting::ReadAs(reading @ (ReadAs::Returned | ReadAs::InPlace)) => {
+                self.in_place = reading == ReadAs::InPlace;
             }
-            Setting::ReadAs(own @ (ReadAs::Number | ReadAs::String)) => {
-                self.digits_as_string = own == ReadAs::String;
+            Setting::ReadAs(reading @ (ReadAs::Number | ReadAs::String)) => {
+                self.digits_as_string = reading == ReadAs::String;
             }
-            Setting::ReadAs(own) => self.has_explanation = own == ReadAs::Explanation,
+            Setting::ReadAs(reading) => self.has_explanation = reading == ReadAs::Explanation,
         }
         self
     }

@@ -64,7 +64,7 @@ pub(crate) fn bless(
     });
     listener(Event::Idle);
     let answers = answers.and_then(|answers| {
-        let new = answers.iter().flatten().map(|own| files::open(&own.staged, u64::MAX));
+        let new = answers.iter().flatten().map(|answer| files::open(&answer.staged, u64::MAX));
         grader.refuse_silent_reference(&reference, new, &all_cases, pool.runner()).map(|()| answers)
     });
     grader.check_case_files()?;

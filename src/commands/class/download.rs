@@ -121,8 +121,10 @@ fn walk(top: PathBuf, root: &Path) -> Vec<Entry> {
         return vec![entry(&top, Origin::Disk(top.canonicalize().unwrap_or(top.clone())))];
     }
     let inner = Walk::new(&top).keeping_links().results().filter_map(|found| match &found {
-        Ok(own) if own.file_type().is_dir() => Some(entry(own.path(), Origin::Folder)),
-        Ok(own) => Some(entry(own.path(), Origin::Disk(own.path().into()))),
+        Ok(dir_entry) if dir_entry.file_type().is_dir() => {
+            Some(entry(dir_entry.path(), Origin::Folder))
+        }
+        Ok(dir_entry) => Some(entry(dir_entry.path(), Origin::Disk(dir_entry.path().into()))),
         Err(error) => error.path().map(|path| entry(path, Origin::Disk(path.into()))),
     });
     inner.chain([entry(&top, Origin::Folder)]).collect()

@@ -101,37 +101,43 @@ impl Marker<'_> {
             }
             all.push((candidate, marked));
         }
-        let ignores_input = |(candidate, own): &(&Candidate, Submission)| {
+        let ignores_input = |(candidate, submission): &(&Candidate, Submission)| {
             let reads = |file: &_| self.grader.problem.builder.reads_stdin(file);
             let is_unchanged = |case: &CaseResult| {
-                case.verdict == Verdict::Wa && case.answer() == own.cases[0].answer()
+                case.verdict == Verdict::Wa && case.answer() == submission.cases[0].answer()
             };
-            candidate.main_file.as_deref().is_some_and(|own| !reads(own))
-                && own.cases.iter().all(is_unchanged)
+            candidate.main_file.as_deref().is_some_and(|path| !reads(path))
+                && submission.cases.iter().all(is_unchanged)
         };
         if !all.iter().all(ignores_input) {
-            all.retain(|own| !ignores_input(own));
+            all.retain(|pair| !ignores_input(pair));
         }
-        let points = |own: &Submission| own.score.as_ref().map(|own| own.total.points);
+        let points =
+            |submission: &Submission| submission.score.as_ref().map(|score| score.total.points);
         let (first, best) = (all[0].0, points(&all[0].1));
         // Files that don't build together may each build alone.
-        let is_settled = all.iter().any(|own| own.1.has_run())
-            && all
-                .iter()
-                .all(|(_, own)| points(own) == best || first.is_likeliest && points(own) < best);
+        let is_settled = all.iter().any(|pair| pair.1.has_run())
+            && all.iter().all(|(_, submission)| {
+                points(submission) == best || first.is_likeliest && points(submission) < best
+            });
         if !is_settled {
-            let described = |(candidate, own): &(&Candidate, Submission)| match &own.score {
-                Some(score) if own.has_run() => format!("{} gets {}", candidate.label, score.total),
-                _ => format!("{} doesn't run", candidate.label),
-            };
+            let described =
+                |(candidate, submission): &(&Candidate, Submission)| match &submission.score {
+                    Some(score) if submission.has_run() => {
+                        format!("{} gets {}", candidate.label, score.total)
+                    }
+                    _ => format!("{} doesn't run", candidate.label),
+                };
             let cause = format!(
                 "nothing shows which program is meant: {}",
                 Vec::from_iter(all.iter().map(described)).join(", ")
             );
             return Err(Error::undecided(cause, "leave only that one there"));
         }
-        let others =
-            candidates.iter().filter(|own| own.label != first.label).map(|own| &*own.label);
+        let others = candidates
+            .iter()
+            .filter(|candidate| candidate.label != first.label)
+            .map(|candidate| &*candidate.label);
         let note = format!(
             "{} is taken for the program, not {}",
             first.label,
@@ -233,7 +239,7 @@ fn point_for_each_case(run: &Run) -> Score {
 
 fn prompts_note(cases: &[CaseResult]) -> Option<String> {
     let is_right =
-        |case: &&CaseResult| case.marking.as_ref().is_some_and(|own| own.may_have_prompts);
+        |case: &&CaseResult| case.marking.as_ref().is_some_and(|marking| marking.may_have_prompts);
     let right = Some(cases.iter().filter(is_right).count()).filter(|&right| right > 0)?;
     Some(format!("--allow-prompts may pass {}", count(right, "more case")))
 }

@@ -80,16 +80,17 @@ impl ClassGrading {
             )
         }));
 
-        let grouping =
-            problem.shown_grouping(&cases)?.filter(|own| own.covers_all || own.scheme.is_scored);
-        if grouping.as_ref().is_some_and(|own| !own.covers_all) {
+        let grouping = problem
+            .shown_grouping(&cases)?
+            .filter(|grouping| grouping.covers_all || grouping.scheme.is_scored);
+        if grouping.as_ref().is_some_and(|grouping| !grouping.covers_all) {
             let error = Error::new(
                 "only the whole suite has a score",
                 "leave out the path, or name the folder of all cases",
             );
             return Err(error.at(&problem.paths[0]));
         }
-        let scheme = grouping.as_ref().map(|own| &own.scheme);
+        let scheme = grouping.as_ref().map(|grouping| &grouping.scheme);
         if let Some(Grouping { scheme, ungrouped, .. }) = &grouping {
             notes.extend(ungrouped.clone());
             notes.extend(score::point_mismatches(scheme));
@@ -154,7 +155,7 @@ impl ClassGrading {
                 "name the download, or a folder with a file or a folder for each student";
             return Err(Error::new("no submissions found", next_step).at(path));
         }
-        let tops = teachers.iter().filter_map(|own| own.strip_prefix(path).ok()?.iter().next());
+        let tops = teachers.iter().filter_map(|other| other.strip_prefix(path).ok()?.iter().next());
         roster.strays.extend(tops.map(|top| top.to_string_lossy().into()));
         Ok(roster)
     }
@@ -178,7 +179,7 @@ fn shard(
 ) -> Shard {
     let students: Vec<&Student> = uploads.iter().map(|upload| &upload.student).collect();
     let hidden: Vec<bool> = cases.iter().map(|case| rulebook.is_hidden(&case.name)).collect();
-    let scheme = problem.grouping(cases).ok().flatten().map(|own| own.scheme);
+    let scheme = problem.grouping(cases).ok().flatten().map(|grouping| grouping.scheme);
     let more = (students, hidden, scheme, rulebook.time_limit, problem.uses_sandbox());
     Shard {
         index,

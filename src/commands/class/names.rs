@@ -82,20 +82,22 @@ pub(super) struct Named<'a> {
 impl<'a> Named<'a> {
     /// Parses a name by the first form that fits, among those of the `system` if one is given.
     pub(super) fn read(name: &'a str, system: Option<Names>) -> Option<Self> {
-        let mut forms = FORMS.iter().filter(|form| system.is_none_or(|own| own == form.system));
+        let mut forms = FORMS.iter().filter(|form| system.is_none_or(|names| names == form.system));
         let fitting = |form: &'static Form| {
             Some((form, regex(&format!(r"(?s)\A{}\z", form.pattern)).captures(name)?))
         };
         let (form, found): (_, Captures) = forms.find_map(fitting)?;
-        let part = |group| found.name(group).map(|own| own.as_str()).filter(|own| !own.is_empty());
+        let part =
+            |group| found.name(group).map(|found| found.as_str()).filter(|text| !text.is_empty());
         Some(Self {
             system: form.system,
             is_distinctive: form.is_distinctive || part("late") == Some("LATE_"),
             name: part("name").unwrap_or_default(),
             id: part("id"),
             late: part("late").is_some(),
-            time: part("time")
-                .and_then(|own| own.replace('-', "").parse().ok().or_else(|| sortable_time(own))),
+            time: part("time").and_then(|text| {
+                text.replace('-', "").parse().ok().or_else(|| sortable_time(text))
+            }),
             file: part("file"),
         })
     }
@@ -106,10 +108,10 @@ fn sortable_time(text: &str) -> Option<u128> {
     let text = text.to_lowercase();
     let months =
         ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];
-    let month = months.iter().position(|own| text.contains(own))? as u128;
+    let month = months.iter().position(|month| text.contains(month))? as u128;
     let found = regex(r"\A\D*(\d\d?)\D+(\d{4})\D+(\d\d?)\D?(\d\d)\W*([ap]m)?\z").captures(&text)?;
     let number = |group: usize| found[group].parse::<u128>().ok();
-    let hour = match found.get(5).map(|own| own.as_str()) {
+    let hour = match found.get(5).map(|found| found.as_str()) {
         Some(half) => number(3)? % 12 + if half == "pm" { 12 } else { 0 },
         None => number(3)?,
     };
@@ -144,9 +146,9 @@ fn fuzzed_names_keep_their_parts_inside_them() {
     ];
     let words = "_ - . / 7 2026 PM AM Dec LATE_ anon_ _attempt_ _assignsubmission_ file onlinetext";
     let is_read = |name: &str| {
-        let Some(own) = Named::read(name, None) else { return false };
+        let Some(named) = Named::read(name, None) else { return false };
         assert!(
-            [Some(own.name), own.id, own.file]
+            [Some(named.name), named.id, named.file]
                 .into_iter()
                 .flatten()
                 .all(|part| name.contains(part))

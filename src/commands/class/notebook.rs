@@ -25,7 +25,9 @@ pub(super) fn code(notebook: &[u8]) -> Option<Code> {
         .filter(|cell| !blank.replace_all(&magic.replace_all(cell, ""), "").trim().is_empty());
     let cells = Vec::from_iter(cells.map(|cell| magic.replace_all(&cell, "${1}pass").into_owned()));
     let extension = notebook["metadata"]["language_info"]["file_extension"].as_str();
-    let extension =
-        extension.filter(|own| regex(r"\A\.\w+\z").is_match(own)).unwrap_or(".py").into();
+    let extension = extension
+        .filter(|extension| regex(r"\A\.\w+\z").is_match(extension))
+        .unwrap_or(".py")
+        .into();
     (!cells.is_empty()).then_some(Code { extension, cells })
 }

@@ -71,7 +71,7 @@ pub(super) fn by_student(
 
     let inferred = stated.map_or_else(
         || infer_names(&entries, &title),
-        |own| Inferred::sure(own, Evidence::default()),
+        |names| Inferred::sure(names, Evidence::default()),
     );
     if !inferred.is_sure() {
         return Err(inferred.undecided());
@@ -86,13 +86,17 @@ pub(super) fn by_student(
 fn infer_names(entries: &[Entry], title: &str) -> Inferred<Names> {
     let tops = names_at(entries, 0);
     let all = Vec::from_iter(tops.iter().filter_map(|top| Some((*top, Named::read(top, None)?))));
-    let Some((top, first)) = all.iter().min_by_key(|(_, own)| !own.is_distinctive) else {
+    let Some((top, first)) = all.iter().min_by_key(|(_, named)| !named.is_distinctive) else {
         return Inferred::sure(Names::Plain, Evidence::file(title));
     };
     let (value, evidence) = (first.system, Evidence::file(*top));
     if first.is_distinctive {
-        let other = all.iter().find(|(_, own)| own.is_distinctive && own.system != value);
-        return Inferred { value, evidence, others: Vec::from_iter(other.map(|own| own.1.system)) };
+        let other = all.iter().find(|(_, named)| named.is_distinctive && named.system != value);
+        return Inferred {
+            value,
+            evidence,
+            others: Vec::from_iter(other.map(|pair| pair.1.system)),
+        };
     }
     let named = || all.iter().map(|(_, named)| named).filter(|named| named.system == value);
     let students = count_distinct(named().map(|one| (one.name, one.id)));
@@ -119,17 +123,16 @@ fn count_distinct<T: Eq + Hash>(items: impl Iterator<Item = T>) -> usize {
 /// The length of the assignment's name, which Blackboard writes before the user's. Both may have underscores, but a
 /// receipt has the user's name in brackets.
 fn assignment_len(entries: &[Entry], start_of: &dyn Fn(&Entry) -> String) -> usize {
-    let all = Vec::from_iter(
-        entries
-            .iter()
-            .filter_map(|own| Some((own, Named::read(&own.parts[0], Some(Names::Blackboard))?))),
-    );
+    let all =
+        Vec::from_iter(entries.iter().filter_map(|entry| {
+            Some((entry, Named::read(&entry.parts[0], Some(Names::Blackboard))?))
+        }));
     let by_receipt = |(entry, named): &(&Entry, Named)| {
         let receipt = named.file.is_none().then(|| start_of(entry))?;
         let user = regex(r"(?m)\(([^()]+)\)\r?$").captures(text::first_line(&receipt))?;
-        Some(named.name.strip_suffix(&user[1]).filter(|own| own.ends_with('_'))?.len())
+        Some(named.name.strip_suffix(&user[1]).filter(|text| text.ends_with('_'))?.len())
     };
-    let names = BTreeSet::from_iter(all.iter().map(|own| own.1.name));
+    let names = BTreeSet::from_iter(all.iter().map(|pair| pair.1.name));
     let shared = text::shared_prefix(names.iter().copied(), &['_']);
     let shortest = || names.first()?.find('_').filter(|_| names.len() == 1).map(|at| at + 1);
     all.iter().find_map(by_receipt).or_else(shortest).unwrap_or(shared).min(shared)
@@ -147,15 +150,16 @@ fn uploads(
     for mut entry in entries {
         let (is_file, top) = (is_top_file(&entry), entry.parts.remove(0));
         let named = Named::read(&top, Some(system));
-        let stem =
-            || files::archive_stem(&top).or(top.rsplit_once('.').map(|own| own.0)).unwrap_or(&top);
+        let stem = || {
+            files::archive_stem(&top).or(top.rsplit_once('.').map(|pair| pair.0)).unwrap_or(&top)
+        };
         let (name, id, own_name) = match &named {
-            Some(own) => (own.name.get(prefix..).unwrap_or(own.name), own.id, own.file),
+            Some(named) => (named.name.get(prefix..).unwrap_or(named.name), named.id, named.file),
             None if is_file => (
                 stem()
                     .rsplit_once('.')
                     .filter(|_| is_source(Path::new(stem())))
-                    .map_or(stem(), |own| own.0),
+                    .map_or(stem(), |pair| pair.0),
                 None,
                 Some(&*top),
             ),
@@ -167,9 +171,9 @@ fn uploads(
         let student = Student { name: name.into(), id: id.map(Into::into) };
         let (upload, dated) = uploads.entry(student.clone()).or_default();
         upload.student = student;
-        upload.late |= named.as_ref().is_some_and(|own| own.late);
+        upload.late |= named.as_ref().is_some_and(|named| named.late);
         match own_name {
-            Some(own) => entry.parts.insert(0, own.into()),
+            Some(text) => entry.parts.insert(0, text.into()),
             // The system has written this file, and it may hold what the student typed.
             None if is_file => {
                 entry.parts.push(format!("notes{}", &top[top.rfind('.').unwrap_or(top.len())..]))
@@ -177,7 +181,7 @@ fn uploads(
             None => {}
         }
         match named.filter(|_| system != Names::Moodle && entry.origin != Origin::Folder) {
-            Some(own) => dated.push(Dated { time: own.time, entry }),
+            Some(named) => dated.push(Dated { time: named.time, entry }),
             None => upload.entries.push(entry),
         }
     }
@@ -210,7 +214,7 @@ fn wrapping_folder(entries: &[Entry], title: &str) -> Option<String> {
     let is_likely = (top == title || inner.len() > 4) && !inner.iter().any(is_part_of_program);
     let is_named_so = top.to_lowercase().ends_with("submissions");
     let holds_class = is_named_so || inner.iter().any(is_known) || is_likely;
-    let is_an_upload = Named::read(top, None).is_some_and(|own| own.is_distinctive);
+    let is_an_upload = Named::read(top, None).is_some_and(|named| named.is_distinctive);
     (holds_class && !inner.is_empty() && !is_an_upload).then(|| top.into())
 }
 
@@ -222,7 +226,7 @@ fn with_latest(
     is_source: &dyn Fn(&Path) -> bool,
 ) -> Upload {
     files.sort_by_key(|file| std::cmp::Reverse(file.time));
-    let names = BTreeSet::from_iter(files.iter().map(|own| own.entry.parts.join("/")));
+    let names = BTreeSet::from_iter(files.iter().map(|dated| dated.entry.parts.join("/")));
     let mut taken: BTreeMap<String, (String, Option<u128>)> = BTreeMap::new();
     for (number, Dated { time, entry }) in files.into_iter().enumerate() {
         let name = entry.parts.join("/");
@@ -255,6 +259,6 @@ fn with_latest(
 fn original_name(name: &str, all: &BTreeSet<String>, is_program: bool) -> String {
     let stripped = |name: &str| regex(REPEAT).replace(name, "$1").into_owned();
     let first = stripped(name);
-    let is_alone = all.iter().filter(|own| stripped(own) == first).count() == 1;
+    let is_alone = all.iter().filter(|text| stripped(text) == first).count() == 1;
     if is_alone || is_program && all.contains(&first) { first } else { name.into() }
 }

@@ -29,38 +29,42 @@ pub(super) fn with_function(
     let builder = &problem.builder;
     let is_source = |path: &Path| builder.is_source(path);
     let sample = uploads.iter().step_by(uploads.len().div_ceil(SAMPLE).max(1));
-    let sample =
-        Vec::from_iter(sample.flat_map(|own| Unpacked::new(download, &own.entries, &is_source)));
+    let sample = Vec::from_iter(
+        sample.flat_map(|upload| Unpacked::new(download, &upload.entries, &is_source)),
+    );
     let is_stated = problem.interface.style == Some(Style::Function);
     // A provided file may be what calls the functions.
     let has_caller = problem
         .sandbox
         .provided
         .iter()
-        .any(|own| builder.reads_stdin(own) || builder.can_start(own));
+        .any(|path| builder.reads_stdin(path) || builder.can_start(path));
     let mut by_signature: BTreeMap<(usize, String), Vec<ProgramSpec>> = BTreeMap::new();
     let (mut functions, mut programs, mut either) = (0, 0, 0);
     for unpacked in sample.iter().filter(|_| is_stated || !has_caller) {
         let Contents::Program(folder) = unpacked.contents(&is_source) else { continue };
         let sources =
-            Vec::from_iter(files::Walk::new(&folder).files().filter(|own| is_source(own)));
+            Vec::from_iter(files::Walk::new(&folder).files().filter(|file| is_source(file)));
         let Some(first) = sources.first() else { continue };
         let spec = ProgramSpec::new(ProgramKind::File(first.clone()), &problem.folder);
         match builder
             .signatures(&spec)
             .into_iter()
-            .find(|own| !own.parameters.is_empty() && own.name != "main")
+            .find(|signature| !signature.parameters.is_empty() && signature.name != "main")
         {
             _ if sources.len() > 1 => either += 1,
-            Some(own) if is_stated || builder.takes_no_input(&spec) => {
-                by_signature.entry((own.parameters.len(), own.name)).or_default().push(spec);
+            Some(signature) if is_stated || builder.takes_no_input(&spec) => {
+                by_signature
+                    .entry((signature.parameters.len(), signature.name))
+                    .or_default()
+                    .push(spec);
                 functions += 1;
             }
             Some(_) => either += 1,
             None => programs += 1,
         }
     }
-    match by_signature.into_iter().max_by_key(|own| own.1.len()) {
+    match by_signature.into_iter().max_by_key(|entry| entry.1.len()) {
         Some(((_, name), sources)) if functions > programs && functions * 2 >= either => {
             problem.with_signature_of(&sources[0], name)
         }
@@ -71,23 +75,31 @@ pub(super) fn with_function(
 /// Takes the zeros back if nobody has got anything right, since the cases or the settings are then
 /// likelier to be at fault.
 pub(super) fn withdraw_zeros_if_all_fail(rows: &mut [Submission]) {
-    let has_anything = |own: &Submission| {
-        own.summary.passed > 0
-            || own.score.as_ref().is_some_and(|own| f64::from(own.total.points) > 0.0)
+    let has_anything = |submission: &Submission| {
+        submission.summary.passed > 0
+            || submission.score.as_ref().is_some_and(|score| f64::from(score.total.points) > 0.0)
     };
-    let zeros = || rows.iter().filter(|own| own.score.is_some() && !own.has_no_program);
+    let zeros = || {
+        rows.iter().filter(|submission| submission.score.is_some() && !submission.has_no_program)
+    };
     if rows.iter().any(has_anything)
         || zeros().count() < FEWEST_FAILING && !zeros().all(Submission::is_silent)
     {
         return;
     }
-    for own in rows.iter_mut().filter(|own| own.score.is_some() && !own.has_no_program) {
-        let first =
-            own.failures().next().and_then(|case| case.message.as_deref()).unwrap_or_default();
+    for submission in rows
+        .iter_mut()
+        .filter(|submission| submission.score.is_some() && !submission.has_no_program)
+    {
+        let first = submission
+            .failures()
+            .next()
+            .and_then(|case| case.message.as_deref())
+            .unwrap_or_default();
         let first = crate::base::text::first_line(first);
-        own.cause = Some(format!(
+        submission.cause = Some(format!(
             "nobody passes any case, so check the cases and the settings; here: {first}"
         ));
-        own.score = None;
+        submission.score = None;
     }
 }

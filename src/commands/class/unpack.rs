@@ -57,7 +57,7 @@ impl Unpacked {
     ) -> Result<Self> {
         let temporary = tempfile::TempDir::with_prefix("judge-")?;
         let extractor = Extractor::new(root(&temporary), MOST_BYTES)?;
-        let mut own = Self {
+        let mut unpacker = Self {
             temporary,
             names: Vec::new(),
             skipped: Vec::new(),
@@ -67,11 +67,11 @@ impl Unpacked {
             files: 0,
         };
 
-        own.add_all(download, entries, Path::new(""), 0)?;
-        for at in 0..own.names.len() {
-            own.make_source(at, is_source)?;
+        unpacker.add_all(download, entries, Path::new(""), 0)?;
+        for at in 0..unpacker.names.len() {
+            unpacker.make_source(at, is_source)?;
         }
-        Ok(own)
+        Ok(unpacker)
     }
 
     /// Puts a source in place of a notebook, or of a file such as `hw.py.txt`.

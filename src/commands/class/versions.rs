@@ -33,14 +33,14 @@ pub(super) fn candidates(
     let (mut all, versions) = (Vec::new(), versions(unpacked, folder, grader, notes)?);
     for (label, folder) in &versions {
         let programs = programs(folder, Path::new(""), grader).into_iter();
-        all.extend(programs.map(|own| {
+        all.extend(programs.map(|candidate| {
             Candidate {
                 label: Vec::from_iter(
-                    [&*own.label, label].into_iter().filter(|own| !own.is_empty()),
+                    [&*candidate.label, label].into_iter().filter(|text| !text.is_empty()),
                 )
                 .join(" with "),
-                is_likeliest: own.is_likeliest && versions.len() == 1,
-                ..own
+                is_likeliest: candidate.is_likeliest && versions.len() == 1,
+                ..candidate
             }
         }));
     }
@@ -63,13 +63,13 @@ fn versions(
     let builder = &grader.problem.builder;
     let mut originals = BTreeMap::from_iter(files::files_under(folder));
     let mut copies: BTreeMap<String, Vec<(PathBuf, PathBuf)>> = BTreeMap::new();
-    for name in Vec::from_iter(originals.keys().filter(|own| builder.is_code(own)).cloned()) {
+    for name in Vec::from_iter(originals.keys().filter(|key| builder.is_code(key)).cloned()) {
         let own_name = name.file_name().unwrap_or_default().to_string_lossy();
         let Some(found) = regex(COPY).captures(&own_name) else { continue };
         let original = name.with_file_name([&found[1], &found[3]].concat());
         let is_used = || {
-            unpacked.mentions(&regex_lite::escape(&[&found[1], &found[2]].concat()), &|own| {
-                builder.is_code(own) && !own.ends_with(&name)
+            unpacked.mentions(&regex_lite::escape(&[&found[1], &found[2]].concat()), &|path| {
+                builder.is_code(path) && !path.ends_with(&name)
             })
         };
         if originals.contains_key(&original) && !is_used() {
@@ -86,14 +86,14 @@ fn versions(
         );
     }
     let listed = |names: Vec<&PathBuf>| {
-        Vec::from_iter(names.iter().map(|own| own.to_string_lossy())).join(" and ")
+        Vec::from_iter(names.iter().map(|name| name.to_string_lossy())).join(" and ")
     };
     let replaced = BTreeSet::from_iter(copies.values().flatten().map(|(original, _)| original));
     let mut versions = vec![(listed(Vec::from_iter(replaced)), originals.clone())];
     for kind in copies.values() {
         let mut version = originals.clone();
         version.extend(kind.iter().map(|(original, copy)| (original.clone(), folder.join(copy))));
-        versions.push((listed(kind.iter().map(|own| &own.1).collect()), version));
+        versions.push((listed(kind.iter().map(|kind| &kind.1).collect()), version));
     }
     let lay_out = |(number, (label, version)): (usize, (String, BTreeMap<PathBuf, PathBuf>))| {
         let top = unpacked.spare_folder(number).join(folder.file_name().unwrap_or_default());
@@ -117,16 +117,16 @@ fn programs(folder: &Path, shown: &Path, grader: &Grader) -> Vec<Candidate> {
             is_likeliest: false,
         }];
     }
-    let tops = BTreeSet::from_iter(starts.iter().map(|own| own.parent()?.iter().next()));
+    let tops = BTreeSet::from_iter(starts.iter().map(|path| path.parent()?.iter().next()));
     if tops.len() > 1 && !tops.contains(&None) {
         let inner = |top| {
             let inner = unpack::below_wrappers(folder.join(top));
             programs(&inner, &shown.join(inner.strip_prefix(folder).unwrap_or(&inner)), grader)
         };
         let all = tops.into_iter().flatten().flat_map(inner);
-        return all.map(|own| Candidate { is_likeliest: false, ..own }).collect();
+        return all.map(|candidate| Candidate { is_likeliest: false, ..candidate }).collect();
     }
-    let has_namesake = starts[1..].iter().any(|own| own.file_name() == starts[0].file_name());
+    let has_namesake = starts[1..].iter().any(|path| path.file_name() == starts[0].file_name());
     let candidate = |(at, start): (usize, &PathBuf)| {
         let mut spec = spec.clone();
         spec.hints.main_file = Some(start.clone());

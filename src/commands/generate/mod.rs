@@ -122,10 +122,11 @@ fn update(
         .filter_map(|((planned, _), made)| made.digests().map(|both| (&*planned.case.name, both)));
     suite.record.announce(new)?;
     for ((planned, _), made) in due.iter().zip(made) {
-        let earlier = plan.iter().take_while(|own| own.case.name != planned.case.name);
+        let earlier = plan.iter().take_while(|other| other.case.name != planned.case.name);
         let folder = planned.declared_folder();
-        let alike = earlier.filter(|own| folder.is_some() && own.declared_folder() == folder);
-        let alike: Vec<&str> = alike.map(|own| own.case.name.as_str()).collect();
+        let alike =
+            earlier.filter(|planned| folder.is_some() && planned.declared_folder() == folder);
+        let alike: Vec<&str> = alike.map(|planned| planned.case.name.as_str()).collect();
         suite.put(planned, &answers, made, &alike)?;
     }
     suite.remove_all_but(&wanted)
@@ -139,8 +140,10 @@ fn refuse_empty_folders(plan: &[Planned], due: &[(&Planned, bool)], made: &[Made
             unmade.entry(folder).or_default().push(reason);
         }
     }
-    let asked = |folder| plan.iter().filter(|own| own.declared_folder() == Some(folder)).count();
-    let Some((folder, reasons)) = unmade.iter().find(|(folder, own)| own.len() == asked(folder))
+    let asked =
+        |folder| plan.iter().filter(|planned| planned.declared_folder() == Some(folder)).count();
+    let Some((folder, reasons)) =
+        unmade.iter().find(|(folder, words)| words.len() == asked(folder))
     else {
         return Ok(());
     };
@@ -164,7 +167,7 @@ fn state(Planned { case, source, recipe }: &Planned, answers: &str, record: &Rec
     let (old, is_catch) = (record.cases.get(&case.name), matches!(source, Source::Catch));
     let entry = old.filter(|entry| entry.recipe == *recipe);
     // A search may not find a catch again, so it is kept for as long as it is valid.
-    let has_input = if is_catch { old } else { entry }.is_some_and(|own| own.files.is_some())
+    let has_input = if is_catch { old } else { entry }.is_some_and(|entry| entry.files.is_some())
         && case.input.exists();
     match (record.owner(case), entry) {
         (Owner::Judge, _) if is_catch && !has_input => State::Unwanted,

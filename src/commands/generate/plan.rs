@@ -91,7 +91,7 @@ impl<'a> Planner<'a> {
             }
         }
         let mut names = HashSet::new();
-        if let Some(twice) = all.iter().find(|own| !names.insert(own.case.name.clone())) {
+        if let Some(twice) = all.iter().find(|planned| !names.insert(planned.case.name.clone())) {
             let cause = format!("two [[generate]] tables make the case {}", twice.case.name);
             return Err(Error::new(cause, "give one of them a `name`"));
         }
@@ -206,8 +206,10 @@ impl<'a> Planner<'a> {
         source: Source,
     ) -> Result<Planned> {
         let problem = self.grader.problem;
-        let groups =
-            problem.scoring.groups_with(name).map(|own| (&own.schema, &own.validator_arguments));
+        let groups = problem
+            .scoring
+            .groups_with(name)
+            .map(|group| (&group.schema, &group.validator_arguments));
         let groups: Vec<_> =
             groups.filter(|(schema, arguments)| schema.is_some() || arguments.is_some()).collect();
         let validators: Vec<_> =

@@ -116,7 +116,7 @@ impl Record {
     pub(super) fn owner(&self, case: &NewCase) -> Owner {
         let written = self.cases.get(&case.name).and_then(|entry| entry.files.as_ref());
         let is_as_written = |path: PathBuf| {
-            let at = [&case.input, &case.expected].iter().position(|own| **own == path);
+            let at = [&case.input, &case.expected].iter().position(|other| **other == path);
             let now = files::hash(&path).ok().map(digest).filter(|_| !path.is_symlink());
             at.zip(written).is_some_and(|(at, written)| now.as_ref() == Some(&written[at]))
         };

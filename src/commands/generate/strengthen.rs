@@ -44,14 +44,14 @@ impl Catcher<'_> {
     fn add_varied(&self, suite: &mut CaseFolder, pool: &mut Pool) -> Result<()> {
         let (Self { grader, reference, search, .. }, cases) = (self, suite.cases()?);
         let room = FILLED_SUITE.saturating_sub(cases.len());
-        let is_wanted = room > 0 && search.orders.iter().any(|own| own.generator.is_none());
+        let is_wanted = room > 0 && search.orders.iter().any(|request| request.generator.is_none());
         let doubts = Doubts::new(grader.problem, &grader.jury, false);
         let (true, Ok(schema)) = (is_wanted, doubts.sure_inputs(&grader.jury.schema)) else {
             return Ok(());
         };
         (search.listener)(Event::Step("choosing varied cases"));
         let known: HashSet<_> =
-            cases.iter().filter_map(|own| files::hash(own.file()).ok()).collect();
+            cases.iter().filter_map(|case| files::hash(case.file()).ok()).collect();
         let planner = &Planner::new(grader);
         for input in varied::choose(grader, reference, schema, &doubts, &known, room, pool)? {
             self.add(planner, VARIED, &input, suite, pool.runner())?;
@@ -73,7 +73,7 @@ impl Catcher<'_> {
         {
             let rules = grader.rulebook.rules().with_generous_limits();
             let answer = grader.jury.expected_of(reference, input, &rules, pool.runner());
-            finds.extend(answer.ok().map(|own| (input, own.output)));
+            finds.extend(answer.ok().map(|attempt| (input, attempt.output)));
         }
         finds.sort_by_key(|(input, _)| input.text.len());
         // Of the finds that kill the most survivors, the smallest is taken first.
@@ -84,7 +84,7 @@ impl Catcher<'_> {
                 kills
                     .iter()
                     .zip(&is_alive)
-                    .filter(|(own, is_alive)| own[find] && **is_alive)
+                    .filter(|(killed, is_alive)| killed[find] && **is_alive)
                     .count()
             };
             let best = (0..unused.len())
@@ -93,10 +93,13 @@ impl Catcher<'_> {
                 .filter(|at| gain(unused[*at]) > 0);
             let Some(find) = best.map(|at| unused.remove(at)) else { break };
             if self.add(planner, MUTANT, finds[find].0, suite, pool.runner())? {
-                is_alive.iter_mut().zip(&kills).for_each(|(is_alive, own)| *is_alive &= !own[find]);
+                is_alive
+                    .iter_mut()
+                    .zip(&kills)
+                    .for_each(|(is_alive, killed)| *is_alive &= !killed[find]);
             }
         }
-        outcome.killed += is_alive.iter().filter(|own| !**own).count();
+        outcome.killed += is_alive.iter().filter(|flag| !**flag).count();
         let mut is_alive = is_alive.into_iter();
         outcome.alive.retain(|_| is_alive.next().unwrap_or(true));
         suite.done.notes.append(&mut outcome.notes);

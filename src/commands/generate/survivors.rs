@@ -35,19 +35,22 @@ impl Search<'_> {
         suite: &mut CaseFolder,
         pool: &mut Pool,
     ) -> Result<()> {
-        let wrong: Vec<&Expectation> =
-            known.iter().filter(|own| !self.problem.failures_wanted(own).is_empty()).collect();
+        let wrong: Vec<&Expectation> = known
+            .iter()
+            .filter(|expectation| !self.problem.failures_wanted(expectation).is_empty())
+            .collect();
         if wrong.is_empty() && !uses_mutants {
             return Ok(());
         }
         let cases = suite.cases()?;
         // A group may still wait for its first case.
         let grouping = self.problem.grouping(&cases).unwrap_or_default();
-        let specs: Vec<_> = wrong.iter().map(|own| &own.program).collect();
+        let specs: Vec<_> = wrong.iter().map(|expectation| &expectation.program).collect();
         let (grader, programs) =
             Grader::with_solutions(self.problem, &cases, &specs, pool, self.listener)?;
-        let grader =
-            grader.with_scheme(grouping.as_ref().map(|own| &own.scheme)).with_layout_of_cases();
+        let grader = grader
+            .with_scheme(grouping.as_ref().map(|grouping| &grouping.scheme))
+            .with_layout_of_cases();
         let generators = self.orders.iter().filter_map(|order| Some(&order.generator.as_ref()?.0));
         let (reference, generators) =
             (grader.reference(pool)?, grader.generators(generators, pool)?);
@@ -81,12 +84,12 @@ impl Catcher<'_> {
             .grader
             .batch(program, &cases, Plan { until: Until::Failure, ..Plan::default() })
             .run(pool, &|_| {})?;
-        match results.iter().find(|own| own.verdict == Verdict::Je) {
+        match results.iter().find(|case| case.verdict == Verdict::Je) {
             Some(unjudged) => Err(Error::new(
                 unjudged.message.clone().unwrap_or_default(),
                 "once that is mended, run `judge generate` again",
             )),
-            None => Ok(results.iter().all(|own| own.verdict == Verdict::Ac)),
+            None => Ok(results.iter().all(|case| case.verdict == Verdict::Ac)),
         }
     }
 

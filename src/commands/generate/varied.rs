@@ -52,8 +52,9 @@ pub(super) fn choose(
             (1, Some(number)) => sample_near(schema, *number, USUAL_CELLS, rng),
             _ => sample(schema, rng.u64(..FULL_VARIETY * 3 / 2), rng)?.draft,
         };
-        let Some(input) =
-            draft.filter(|own| own.cells() <= USUAL_CELLS).map(|own| Input::of(schema, own))
+        let Some(input) = draft
+            .filter(|draft| draft.cells() <= USUAL_CELLS)
+            .map(|draft| Input::of(schema, draft))
         else {
             return Ok(None);
         };
@@ -71,7 +72,7 @@ pub(super) fn choose(
     let mut seen = HashSet::new();
     let candidates = candidates.into_iter().flatten();
     Ok(most_different(
-        candidates.filter(|own| seen.insert(own.input.values.clone())).collect(),
+        candidates.filter(|candidate| seen.insert(candidate.input.values.clone())).collect(),
         wanted,
     ))
 }
@@ -83,18 +84,20 @@ fn start_of(answer: &Blob) -> Result<String> {
 /// Takes again and again the candidate whose traits the chosen ones have least often.
 fn most_different(candidates: Vec<Candidate>, wanted: usize) -> Vec<Input> {
     let mut answers: HashMap<&str, usize> = HashMap::new();
-    candidates.iter().for_each(|own| *answers.entry(&own.answer).or_default() += 1);
+    candidates.iter().for_each(|candidate| *answers.entry(&candidate.answer).or_default() += 1);
     let is_special =
         |answer: &str| answers.len() <= 8 || answers[answer] * COMMON_SHARE >= candidates.len();
-    let traits = Vec::from_iter(candidates.iter().map(|own| traits(own, is_special(&own.answer))));
+    let traits = Vec::from_iter(
+        candidates.iter().map(|candidate| traits(candidate, is_special(&candidate.answer))),
+    );
     let mut open = Vec::from_iter(candidates.into_iter().zip(traits));
     let (mut uses, mut chosen) = (HashMap::<String, u32>::new(), Vec::new());
     while chosen.len() < wanted {
-        let novelty = |own: &String| 1000 / (1 + uses.get(own).copied().unwrap_or(0));
+        let novelty = |text: &String| 1000 / (1 + uses.get(text).copied().unwrap_or(0));
         let best =
             (0..open.len()).rev().max_by_key(|at| open[*at].1.iter().map(novelty).sum::<u32>());
         let Some((candidate, traits)) = best.map(|at| open.remove(at)) else { break };
-        traits.into_iter().for_each(|own| *uses.entry(own).or_default() += 1);
+        traits.into_iter().for_each(|text| *uses.entry(text).or_default() += 1);
         chosen.push(candidate.input);
     }
     chosen
@@ -106,15 +109,15 @@ fn traits(Candidate { input, answer }: &Candidate, is_special: bool) -> Vec<Stri
         false => format!("{} {}", answer.contains('-'), answer.len().max(1).ilog2()),
     };
     let leaves = || input.values.iter().flat_map(Value::leaves);
-    let atoms = leaves().flat_map(|own| match own {
+    let atoms = leaves().flat_map(|value| match value {
         Value::Text(text) => text.chars().map(Value::Char).collect(),
         other => vec![other.clone()],
     });
     let size = input.cells().min(255).ilog2();
     let variety = HashSet::<Value>::from_iter(atoms).len().clamp(1, 16).ilog2();
     let numbers = || leaves().filter_map(Value::as_int);
-    let magnitude = numbers().map(|own| own.unsigned_abs().max(1).ilog10() / 3).max();
-    let signs = [numbers().any(|own| own < 0), numbers().any(|own| own == 0)];
+    let magnitude = numbers().map(|number| number.unsigned_abs().max(1).ilog10() / 3).max();
+    let signs = [numbers().any(|number| number < 0), numbers().any(|number| number == 0)];
     vec![
         format!("answer {answer}"),
         format!("kind {kind}"),

@@ -59,10 +59,10 @@ impl RankedCases {
             } else {
                 attempt.outcome.cpu
             };
-            let input = Some(input).filter(|own| own.text.len() <= LARGEST_KEPT);
+            let input = Some(input).filter(|input| input.text.len() <= LARGEST_KEPT);
             let ranked =
                 RankedCase { case: case.clone(), input, expected, rules, time, kills: 0.into() };
-            Ok(attempt.failure.map_or(Ok(ranked), |own| Err((case.name.clone(), own))))
+            Ok(attempt.failure.map_or(Ok(ranked), |failure| Err((case.name.clone(), failure))))
         };
         let mut run_all = |start: Start| {
             let all = pool.map(cases.len(), |turn| run(&cases[turn.index], start, turn.runner))?;
@@ -81,11 +81,11 @@ impl RankedCases {
                 Start::Fresh,
             ),
         };
-        all.sort_by_key(|own| own.time);
-        all.truncate(all.partition_point(|own| own.time <= longest).max(FEWEST_CASES));
+        all.sort_by_key(|case| case.time);
+        all.truncate(all.partition_point(|case| case.time <= longest).max(FEWEST_CASES));
         let fresh =
-            all.first().map(|own| run(&own.case, Start::Fresh, pool.runner())).transpose()?;
-        let start_up = fresh.and_then(|own| Some(own.ok()?.time)).unwrap_or_default();
+            all.first().map(|case| run(&case.case, Start::Fresh, pool.runner())).transpose()?;
+        let start_up = fresh.and_then(|result| Some(result.ok()?.time)).unwrap_or_default();
         Ok(Self { cases: all, start, least_limit: SHORTEST_LIMIT + TIMES_START * start_up })
     }
 
@@ -149,7 +149,7 @@ impl RankedCases {
         fails: impl Fn(&Input, &Blob, &Rules, &mut dyn Runner) -> Result<Option<bool>>,
     ) -> Result<bool> {
         let mut order = Vec::from_iter(&self.cases);
-        order.sort_by_cached_key(|own| Reverse(own.kills.load(Ordering::Relaxed)));
+        order.sort_by_cached_key(|case| Reverse(case.kills.load(Ordering::Relaxed)));
         for RankedCase { case, input, expected, rules, time, kills } in order {
             let input = match input {
                 Some(kept) => kept,
@@ -182,7 +182,7 @@ impl RankedCases {
             Verdict::Skip => Err(Error::interrupted()),
             Verdict::Je if attempt.is_undecided || attempt.difference.is_some() => Ok(false),
             Verdict::Je => Err(Error::new(
-                attempt.failure.map(|own| own.message).unwrap_or_default(),
+                attempt.failure.map(|failure| failure.message).unwrap_or_default(),
                 "mend that, since it happens on a mutant's output",
             )),
             verdict => Ok(verdict != Verdict::Ac),

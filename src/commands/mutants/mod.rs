@@ -113,7 +113,7 @@ impl Mutator<'_> {
         folders.extend(folders.is_empty().then_some(""));
         for folder in folders.iter().rev() {
             let mut open = Vec::from_iter(
-                outcome.alive.iter_mut().filter(|own| !matches!(own.found, Ok(Some(_)))),
+                outcome.alive.iter_mut().filter(|alive| !matches!(alive.found, Ok(Some(_)))),
             );
             let step = format!("searching for inputs against {}", count(open.len(), "survivor"));
             let narrowed = grader.declaration_for(folder);
@@ -146,7 +146,7 @@ impl Mutator<'_> {
             });
             grader.jury.schema = whole;
             for (alive, found) in
-                open.iter_mut().zip(finds?).filter(|(_, own)| !matches!(own, Ok(None)))
+                open.iter_mut().zip(finds?).filter(|(_, result)| !matches!(result, Ok(None)))
             {
                 alive.found = found;
             }
@@ -179,9 +179,9 @@ impl Mutator<'_> {
             return Err(no_mutants());
         }
         let needed = builder.needed_to_run(self.spec).into_iter();
-        let files = Vec::from_iter(needed.flat_map(|own| match own.is_dir() {
-            true => Walk::new(&own).files().collect(),
-            false => vec![own],
+        let files = Vec::from_iter(needed.flat_map(|path| match path.is_dir() {
+            true => Walk::new(&path).files().collect(),
+            false => vec![path],
         }));
         let build = |mutation: Option<&Mutation>, runner: &mut dyn Runner| {
             let (spec, _files) = builder.copy_with(self.spec, &files, mutation)?;
@@ -207,8 +207,10 @@ impl Mutator<'_> {
                 return Ok(Fate::Killed);
             }
             match build(Some(mutation), pool.runner()) {
-                Ok(own) if cases.kill(grader, &own.program, pool.runner())? => Ok(Fate::Killed),
-                Ok(own) => Ok(Fate::Survived(own.into())),
+                Ok(mutant) if cases.kill(grader, &mutant.program, pool.runner())? => {
+                    Ok(Fate::Killed)
+                }
+                Ok(mutant) => Ok(Fate::Survived(mutant.into())),
                 Err(BuildFailure::Rejected(_)) => Ok(Fate::BuildFailure),
                 Err(other) => Err(other.into_error("mutant of", self.spec)),
             }
@@ -216,8 +218,8 @@ impl Mutator<'_> {
         let (mut killed, mut alive) = (0, Vec::new());
         for (fate, mutation) in fates.into_iter().zip(mutations) {
             match fate {
-                Fate::Survived(own) => {
-                    alive.push(Alive { mutant: *own, mutation, found: Ok(None) })
+                Fate::Survived(other) => {
+                    alive.push(Alive { mutant: *other, mutation, found: Ok(None) })
                 }
                 Fate::Killed => killed += 1,
                 Fate::BuildFailure => {}
@@ -257,7 +259,9 @@ impl Mutator<'_> {
 /// The changed line's own numbers are the likeliest boundaries.
 fn numbers_for(mutation: &Mutation, grader: &Grader) -> Numbers {
     let mut all = Numbers::of(grader.problem, None).all;
-    all.extend(mutation.numbers.iter().filter(|own| **own > 2).flat_map(|own| [*own; 8]));
+    all.extend(
+        mutation.numbers.iter().filter(|number| **number > 2).flat_map(|number| [*number; 8]),
+    );
     Numbers { all, odds: Odds(1, 4), longest: LONGEST_LIST }
 }
 

@@ -32,7 +32,8 @@ impl SpeedGate {
 
     pub(super) fn copy(&self, start: &Path) -> Result<&(Revision, PathBuf)> {
         let copy = || {
-            Revision::find(&self.name, start).and_then(|own| own.copy().map(|folder| (own, folder)))
+            Revision::find(&self.name, start)
+                .and_then(|revision| revision.copy().map(|folder| (revision, folder)))
         };
         self.copy.get_or_init(copy).as_ref().map_err(Error::clone)
     }
@@ -101,8 +102,10 @@ impl SpeedGate {
         let mut old_failures: Vec<CaseResult> = Vec::new();
         let mut baseline = None;
         for round in 0..MOST_ROUNDS {
-            for (case, times) in
-                cases.iter().zip(&mut quickest).filter(|(_, own)| round == 0 || own[0].is_finite())
+            for (case, times) in cases
+                .iter()
+                .zip(&mut quickest)
+                .filter(|(_, pair)| round == 0 || pair[0].is_finite())
             {
                 for side in [round % 2, 1 - round % 2] {
                     let batch = graders[side].batch(
@@ -114,10 +117,10 @@ impl SpeedGate {
                         CaseResult { verdict: Verdict::Skip, .. } => {
                             return Err(Error::interrupted());
                         }
-                        own if own.verdict == Verdict::Ac => {
-                            times[side] = times[side].min(own.wall_ms.max(own.cpu_ms));
+                        case if case.verdict == Verdict::Ac => {
+                            times[side] = times[side].min(case.wall_ms.max(case.cpu_ms));
                         }
-                        own if side == 0 => old_failures.push(own),
+                        case if side == 0 => old_failures.push(case),
                         CaseResult { name, verdict, .. } => {
                             let cause = format!(
                                 "the solution passed `{name}`, but got {verdict} when it was timed"
@@ -128,7 +131,7 @@ impl SpeedGate {
                 }
             }
             let [old_ms, new_ms] = [0, 1].map(|side| {
-                quickest.iter().filter(|own| own[0].is_finite()).map(|own| own[side]).sum()
+                quickest.iter().filter(|pair| pair[0].is_finite()).map(|pair| pair[side]).sum()
             });
             let Self { name, max_slowdown, .. } = self;
             baseline = (old_ms > 0.0).then(|| Baseline {
@@ -137,8 +140,8 @@ impl SpeedGate {
                 new_ms,
                 max_slowdown: *max_slowdown,
             });
-            if baseline.as_ref().is_none_or(|own| {
-                round + 1 >= FEWEST_ROUNDS && own.slowdown() < max_slowdown.sqrt()
+            if baseline.as_ref().is_none_or(|baseline| {
+                round + 1 >= FEWEST_ROUNDS && baseline.slowdown() < max_slowdown.sqrt()
             }) {
                 break;
             }
@@ -146,13 +149,13 @@ impl SpeedGate {
         // A program that crashes on every case may only lack a file that git ignores.
         let has_run = old_failures
             .iter()
-            .any(|own| !matches!(own.verdict, Verdict::Re | Verdict::Ce | Verdict::Je));
+            .any(|case| !matches!(case.verdict, Verdict::Re | Verdict::Ce | Verdict::Je));
         match old_failures.first().filter(|_| baseline.is_none() && !has_run) {
-            Some(own) => {
+            Some(case) => {
                 let cause = format!(
                     "the solution at {} runs on no case: {}",
                     self.name,
-                    own.message.as_deref().unwrap_or_default()
+                    case.message.as_deref().unwrap_or_default()
                 );
                 Err(Error::new(cause, "choose a revision at which it works"))
             }

@@ -14,12 +14,12 @@ pub(super) fn affected(targets: &[Target], changes: &[PathBuf]) -> Vec<bool> {
     // The judge's own reports are no changes, unless one is a file of a case.
     let is_of_a_case = |path: &Path| {
         let cases = cases::cases_beside(&[], Vec::from_iter(path.parent().map(PathBuf::from)));
-        cases.iter().any(|case| case.paths().any(|own| own == path))
+        cases.iter().any(|case| case.paths().any(|other| other == path))
     };
     let changes = Vec::from_iter(
         changes.iter().filter(|path| !report::is_report(path) || is_of_a_case(path)),
     );
-    let real = |own: &Target| own.folder.canonicalize().unwrap_or(own.folder.clone());
+    let real = |target: &Target| target.folder.canonicalize().unwrap_or(target.folder.clone());
     let folders = Vec::from_iter(targets.iter().map(real));
     let known: HashSet<&Path> = folders.iter().map(PathBuf::as_path).collect();
     let (mut owners, builder) = (HashSet::new(), Builder::default());
@@ -27,7 +27,7 @@ pub(super) fn affected(targets: &[Target], changes: &[PathBuf]) -> Vec<bool> {
         // A deleted source may affect any problem, since nothing shows any longer who imported it.
         let owner = path
             .ancestors()
-            .find(|own| known.contains(own))
+            .find(|folder| known.contains(folder))
             .filter(|_| path.exists() || !builder.is_code(path));
         let Some(owner) = owner else {
             log::debug!("every problem is affected by {}", text::path(path));
@@ -35,15 +35,16 @@ pub(super) fn affected(targets: &[Target], changes: &[PathBuf]) -> Vec<bool> {
         };
         owners.insert(owner);
     }
-    let holding: HashSet<&Path> = changes.iter().flat_map(|own| own.ancestors()).collect();
-    let changed: HashSet<&Path> = changes.iter().map(|own| own.as_path()).collect();
+    let holding: HashSet<&Path> = changes.iter().flat_map(|path| path.ancestors()).collect();
+    let changed: HashSet<&Path> = changes.iter().map(|path| path.as_path()).collect();
     // A submodule changes as a whole.
     let is_touched = |input: &PathBuf| {
-        holding.contains(input.as_path()) || input.ancestors().any(|own| changed.contains(own))
+        holding.contains(input.as_path())
+            || input.ancestors().any(|folder| changed.contains(folder))
     };
     let is_affected = |(target, folder): (&Target, &PathBuf)| {
-        folder.ancestors().any(|own| owners.contains(own))
+        folder.ancestors().any(|folder| owners.contains(folder))
             || target.inputs().is_none_or(|all| all.iter().any(is_touched))
     };
-    targets.iter().zip(&folders).map(|own| !changes.is_empty() && is_affected(own)).collect()
+    targets.iter().zip(&folders).map(|pair| !changes.is_empty() && is_affected(pair)).collect()
 }

@@ -35,13 +35,13 @@ fn output(command: &mut Command, next_step: &str) -> Result<Vec<u8>> {
 }
 
 fn fields(bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
-    bytes.split(|byte| *byte == 0).filter(|own| !own.is_empty())
+    bytes.split(|byte| *byte == 0).filter(|part| !part.is_empty())
 }
 
 impl Revision {
     /// Finds the revision in the repository that `path` lies in.
     pub(super) fn find(name: &str, path: &Path) -> Result<Self> {
-        let folder = path.ancestors().find(|own| own.is_dir()).unwrap_or(path);
+        let folder = path.ancestors().find(|folder| folder.is_dir()).unwrap_or(path);
         let top = output(
             git(folder).args(["rev-parse", "--show-toplevel"]),
             "run it in a git repository",
@@ -106,7 +106,9 @@ fn check_out(repository: &Path, commit: &str, to: &Path) -> Result<()> {
     for line in fields(&run(&["ls-files", "--stage", "-z"])?) {
         let submodule = text::regex(r"(?s)\A160000 (\w+) \d\t(.*)")
             .captures(str::from_utf8(line).unwrap_or_default());
-        if let Some(own) = submodule.filter(|own| repository.join(&own[2]).join(".git").exists()) {
+        if let Some(own) =
+            submodule.filter(|found| repository.join(&found[2]).join(".git").exists())
+        {
             check_out(&repository.join(&own[2]), &own[1], &to.join(&own[2]))?;
         }
     }

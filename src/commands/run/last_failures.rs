@@ -28,9 +28,10 @@ impl LastFailures {
         let found = problem.programs.solution.as_ref().filter(|_| problem.has_found_solution);
         let key = digest(&(
             problem.folder.as_os_str(),
-            found.and_then(|own| Some(own.path()?.as_os_str())),
+            found.and_then(|spec| Some(spec.path()?.as_os_str())),
         ));
-        let stored = Bucket::FAILURES.read(&key).and_then(|own| serde_json::from_slice(&own).ok());
+        let stored =
+            Bucket::FAILURES.read(&key).and_then(|bytes| serde_json::from_slice(&bytes).ok());
         Self { key, cases: stored.unwrap_or_default() }
     }
 

@@ -31,7 +31,7 @@ impl Grading<'_> {
             return Err(super::selection::no_failures());
         }
         if !unsolved.is_empty() {
-            let paths = Vec::from_iter(unsolved.iter().map(|own| text::path(own))).join(", ");
+            let paths = Vec::from_iter(unsolved.iter().map(|path| text::path(path))).join(", ");
             notes.push(format!(
                 "not graded, with no solution in a known language: {}",
                 text::brief(paths, 500)
@@ -43,17 +43,17 @@ impl Grading<'_> {
         let spare = || spare.lock().unwrap_or_else(PoisonError::into_inner);
         let grade = |target: &Target| {
             // The helper processes of a pool serve one problem after another.
-            let mut own = spare().pop().unwrap_or_else(|| nest.pool());
+            let mut nested = spare().pop().unwrap_or_else(|| nest.pool());
             let listener = |event: Event| {
                 if let Event::Warning(what) = event {
                     listener(Event::Warning(&format!("{}: {what}", target.path())));
                 }
             };
             let run = match &target.request {
-                Ok(request) => self.run_one(request, Some(target), &mut own, &listener),
+                Ok(request) => self.run_one(request, Some(target), &mut nested, &listener),
                 Err(error) => Run::failed(error),
             };
-            spare().push(own);
+            spare().push(nested);
             run
         };
         let of = |target: &Target, run| ProblemRun {
@@ -72,12 +72,14 @@ impl Grading<'_> {
             listener(Event::Progress(if has_passed { Verdict::Ac } else { Verdict::Wa }));
             Ok(of(target, run))
         };
-        pool.each(targets.len(), work, |mut own| {
-            own.run.cases.iter_mut().for_each(|case| budget.charge(case));
-            listener(Event::Problem(&own, targets.len()));
-            problems.push(own);
+        pool.each(targets.len(), work, |mut run| {
+            run.run.cases.iter_mut().for_each(|case| budget.charge(case));
+            listener(Event::Problem(&run, targets.len()));
+            problems.push(run);
         })?;
-        problems.extend(targets[problems.len()..].iter().map(|own| of(own, Run::new(Vec::new()))));
+        problems.extend(
+            targets[problems.len()..].iter().map(|target| of(target, Run::new(Vec::new()))),
+        );
         Ok(Runs { notes, shard, ..Runs::new(problems) })
     }
 
@@ -91,8 +93,8 @@ impl Grading<'_> {
             let problem =
                 open(target.request.as_ref().map_err(Error::clone)?, Policy::Grade, &|_| {})?;
             let all = problem.cases(&|_| {})?;
-            let matching = Vec::from_iter(selection.filters.iter().map(|own| {
-                all.iter().any(|case| super::selection::matches(own, case, Some(target)))
+            let matching = Vec::from_iter(selection.filters.iter().map(|filter| {
+                all.iter().any(|case| super::selection::matches(filter, case, Some(target)))
             }));
             let cases = selection.keep(&all, &problem, Some(target));
             let suite = selection.shard.map(|_| shards::fingerprint(&cases, &problem, &()));

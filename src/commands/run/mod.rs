@@ -59,7 +59,7 @@ impl Grading<'_> {
     }
 
     fn start(&self) -> PathBuf {
-        files::absolute(self.request.paths.first().map_or(Path::new("."), |own| own))
+        files::absolute(self.request.paths.first().map_or(Path::new("."), |path| path))
     }
 
     fn run_found(
@@ -71,7 +71,7 @@ impl Grading<'_> {
     ) -> Graded {
         let started = Instant::now();
         let graded = || {
-            self.speed_gate.as_ref().map(|own| own.copy(&self.start())).transpose()?;
+            self.speed_gate.as_ref().map(|gate| gate.copy(&self.start())).transpose()?;
             let runs = match found? {
                 Found::Many(repository) => self.run_many(repository, known, cancel, listener)?,
                 Found::One(request) => {
@@ -102,10 +102,10 @@ impl Grading<'_> {
         let Some(name) = &self.selection.changed_since else { return Ok(Vec::new()) };
         let (revision, count) = (Revision::find(name, &self.start())?, targets.len());
         let mut affected = changed::affected(targets, &revision.changes()?).into_iter();
-        let is_elsewhere = |own: &Target| {
-            own.folder.canonicalize().is_ok_and(|real| !real.starts_with(&revision.top))
+        let is_elsewhere = |target: &Target| {
+            target.folder.canonicalize().is_ok_and(|real| !real.starts_with(&revision.top))
         };
-        targets.retain(|own| affected.next() != Some(false) || is_elsewhere(own));
+        targets.retain(|target| affected.next() != Some(false) || is_elsewhere(target));
         Ok(Vec::from_iter(match count - targets.len() {
             0 => None,
             _ if targets.is_empty() => {
@@ -144,7 +144,7 @@ impl Grading<'_> {
         let (cases, shard) = self.selection.select(&all_cases, &problem, among_many)?;
         let solution = problem.solution()?;
         let grouping = problem.shown_grouping(&all_cases)?;
-        let scheme = grouping.as_ref().map(|own| &own.scheme);
+        let scheme = grouping.as_ref().map(|grouping| &grouping.scheme);
         let grader = Grader::new(&problem, &all_cases, pool, listener)
             .and_then(|grader| grader.with_scheme(scheme).with_inferred_limit(pool));
         let rulebook = grader.as_ref().map_or(Rulebook::new(&problem), |grader| grader.rulebook);
@@ -164,7 +164,7 @@ impl Grading<'_> {
             run.error = gate
                 .compare(&mut run, &cases, request, grader, pool)
                 .err()
-                .map(|own| own.to_string());
+                .map(|error| error.to_string());
         }
         // The settings apply to all paths, but a case elsewhere wouldn't find them again.
         let is_elsewhere = problem.paths.iter().any(|path| !path.starts_with(&problem.folder));

@@ -20,7 +20,8 @@ pub(crate) struct Selection {
 /// Among many problems, a case also goes by its name after its problem's path.
 pub(super) fn matches(filter: &Filter, case: &Case, among_many: Option<&Target>) -> bool {
     filter.matches(&case.name)
-        || among_many.is_some_and(|own| filter.matches(&format!("{}/{}", own.path(), case.name)))
+        || among_many
+            .is_some_and(|target| filter.matches(&format!("{}/{}", target.path(), case.name)))
 }
 
 pub(super) fn no_failures() -> Error {
@@ -34,12 +35,12 @@ impl Selection {
     /// Among many problems, patterns match only paths. One such as `1*` is meant for problems, and
     /// must not drop the cases of that name from all of them.
     fn excludes(&self, case: &Case, problem: &Problem, among_many: Option<&Target>) -> bool {
-        let covers = |own: &Exclusion| {
-            own.covers(case.file()) || own.covers(&problem.folder.join(&case.name))
+        let covers = |exclusion: &Exclusion| {
+            exclusion.covers(case.file()) || exclusion.covers(&problem.folder.join(&case.name))
         };
         self.excluded.iter().chain(&problem.excluded).any(covers)
             || among_many.is_none()
-                && self.excluded.iter().any(|own| own.filter.matches(&case.name))
+                && self.excluded.iter().any(|exclusion| exclusion.filter.matches(&case.name))
     }
 
     pub(super) fn keep(
@@ -51,8 +52,8 @@ impl Selection {
         let failures = self.only_failed.then(|| LastFailures::of(problem));
         let is_kept = |case: &&Case| {
             (self.filters.is_empty()
-                || self.filters.iter().any(|own| matches(own, case, among_many)))
-                && failures.as_ref().is_none_or(|own| own.has(case))
+                || self.filters.iter().any(|filter| matches(filter, case, among_many)))
+                && failures.as_ref().is_none_or(|failures| failures.has(case))
                 && !self.excludes(case, problem, among_many)
         };
         all.iter().filter(is_kept).cloned().collect()

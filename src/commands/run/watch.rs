@@ -40,8 +40,8 @@ impl Grading<'_> {
         let mut last: HashMap<(String, String), Run> = HashMap::new();
         loop {
             let found = self.find();
-            let request = if let Ok(Found::One(own)) = &found {
-                (**own).clone()
+            let request = if let Ok(Found::One(one)) = &found {
+                (**one).clone()
             } else {
                 self.request.clone()
             };
@@ -52,9 +52,9 @@ impl Grading<'_> {
                     let affected = targets
                         .iter()
                         .zip(changed::affected(targets, &changes))
-                        .filter(|own| own.1);
-                    affected.for_each(|(own, _)| {
-                        drop(last.remove(&(own.path(), own.solution.clone())))
+                        .filter(|pair| pair.1);
+                    affected.for_each(|(target, _)| {
+                        drop(last.remove(&(target.path(), target.solution.clone())))
                     });
                     watch.watched.learn_many(&self.request, targets);
                 }
@@ -63,7 +63,8 @@ impl Grading<'_> {
                     watch.watched.learn(&request, found.is_err() || request.has_found_solution());
                 }
             }
-            let known = |own: &Target| last.get(&(own.path(), own.solution.clone())).cloned();
+            let known =
+                |target: &Target| last.get(&(target.path(), target.solution.clone())).cloned();
             let graded = self.run_found(found, &known, &watch.begin(&request, listener)?, listener);
             let was_dropped = graded.is_interrupted() && caught_signal().is_none();
             match (was_dropped, graded.error()) {
@@ -74,8 +75,8 @@ impl Grading<'_> {
             }
             if let Graded::Many(runs) = graded {
                 let whole =
-                    runs.problems.into_iter().filter(|own| own.run.status() == Status::Passed);
-                last = whole.map(|own| ((own.path, own.solution), own.run)).collect();
+                    runs.problems.into_iter().filter(|run| run.run.status() == Status::Passed);
+                last = whole.map(|run| ((run.path, run.solution), run.run)).collect();
             }
             watch.end(&request);
             if !was_dropped {
@@ -193,7 +194,7 @@ fn roots(request: &Request) -> Vec<PathBuf> {
         .iter()
         .map(AsRef::as_ref)
         .chain(request.paths.is_empty().then_some(Path::new(".")));
-    paths.map(files::absolute).filter(|own| own.is_dir()).collect()
+    paths.map(files::absolute).filter(|path| path.is_dir()).collect()
 }
 
 /// The files of the cases that have both an input and an expected file.
@@ -208,13 +209,17 @@ fn complete_case_files(request: &Request) -> Paths {
 impl Watched {
     fn learn_many(&mut self, request: &Request, targets: &[Target]) {
         self.roots.extend(roots(request));
-        targets.iter().flat_map(|own| &own.request).for_each(|own| self.learn(own, false));
+        targets
+            .iter()
+            .flat_map(|target| &target.request)
+            .for_each(|request| self.learn(request, false));
     }
 
     /// Adds to what is known, so that settings with a typo in them lose nothing.
     fn learn(&mut self, request: &Request, is_found: bool) {
         if is_found {
-            self.roots.extend(request.home.clone().map_or_else(|| roots(request), |own| vec![own]));
+            self.roots
+                .extend(request.home.clone().map_or_else(|| roots(request), |home| vec![home]));
         }
         let given: Vec<PathBuf> = request.paths.iter().map(|path| files::absolute(path)).collect();
         let start = given.first().cloned().unwrap_or_else(|| files::absolute(Path::new(".")));
@@ -270,12 +275,12 @@ impl Watched {
         let is_new = |root: &PathBuf| {
             static CODE: LazyLock<Builder> = LazyLock::new(Builder::default);
             let is_generated =
-                path.ancestors().take_while(|own| own != root).any(files::is_generated);
+                path.ancestors().take_while(|folder| folder != root).any(files::is_generated);
             let is_of_a_problem = || {
                 is_case(root)
                     || CODE.is_code(path)
                     || path.ends_with(FILE_NAME)
-                    || path.extension().is_some_and(|own| own == "md")
+                    || path.extension().is_some_and(|extension| extension == "md")
             };
             path.starts_with(root) && !is_generated && is_of_a_problem()
         };

@@ -150,8 +150,9 @@ impl Doubts {
     pub(crate) fn rules_out(&self, answer: &Blob) -> Result<Option<String>> {
         let Some((most, line)) = &self.answer_bound else { return Ok(None) };
         // A signed type reaches one further below zero.
-        let is_beyond =
-            |number: &String| number.parse().is_ok_and(|own: f64| own > *most || own < -most - 1.0);
+        let is_beyond = |number: &String| {
+            number.parse().is_ok_and(|number: f64| number > *most || number < -most - 1.0)
+        };
         let breaks_it = numbers(answer)?.iter().any(is_beyond);
         Ok(breaks_it.then(|| format!("the reference's answer breaks this line: {line}")))
     }
@@ -165,7 +166,7 @@ impl Doubts {
         }
         for (premise, valid) in &self.on_inputs {
             let is_valid =
-                valid.as_ref().is_some_and(|own| own.violation(&find.input.values).is_none());
+                valid.as_ref().is_some_and(|schema| schema.violation(&find.input.values).is_none());
             all.extend((!is_valid && !all.contains(premise)).then(|| premise.clone()));
         }
         if let (Some(base), Verdict::Wa) = (self.drafted_result, find.failure.verdict) {
@@ -184,17 +185,17 @@ impl Doubts {
 
 impl OddAnswers {
     fn of(base: Base, expected: &[String], actual: &[String]) -> Option<Self> {
-        let is_wide = |all: &[String]| all.iter().any(|own| own.parse::<i32>().is_err());
+        let is_wide = |all: &[String]| all.iter().any(|text| text.parse::<i32>().is_err());
         let wrapped =
-            |all: &[String]| all.iter().map(|own| low_bits(own)).collect::<Option<Vec<_>>>();
+            |all: &[String]| all.iter().map(|text| low_bits(text)).collect::<Option<Vec<_>>>();
         let is_wrapped = is_wide(expected) != is_wide(actual)
-            && wrapped(expected).is_some_and(|own| Some(own) == wrapped(actual));
+            && wrapped(expected).is_some_and(|value| Some(value) == wrapped(actual));
         let mean_none = |(huge, endless): (&String, &String)| {
-            let [huge, endless] = [huge, endless].map(|own| own.parse().unwrap_or(0.0f64));
+            let [huge, endless] = [huge, endless].map(|text| text.parse().unwrap_or(0.0f64));
             endless.is_infinite() && huge * endless.signum() >= 1e9
         };
         let mut differing =
-            expected.iter().zip(actual).filter(|(own, other)| own != other).peekable();
+            expected.iter().zip(actual).filter(|(text, other)| text != other).peekable();
         match base == Base::Int && is_wrapped {
             true => Some(Self::Wrapped),
             false => {
@@ -222,13 +223,13 @@ fn low_bits(number: &str) -> Option<i32> {
 
 /// The declaration without the guesses that nothing in the statement supports, if it has any.
 pub(super) fn without_unsupported_guesses(problem: &Problem, schema: &Schema) -> Option<Schema> {
-    let doubts = problem.interface.drafted.iter().flat_map(|own| &own.doubts);
+    let doubts = problem.interface.drafted.iter().flat_map(|drafted| &drafted.doubts);
     let tables = doubts.rev().flat_map(|doubt| match doubt {
         Doubt::Guessed { otherwise, .. } => &otherwise[..],
         _ => &[],
     });
     tables.fold(None, |wider: Option<Schema>, table| {
         let table = serde_json::from_value(table.clone()).ok();
-        table.and_then(|own| wider.as_ref().unwrap_or(schema).with_rules(&own)).or(wider)
+        table.and_then(|table| wider.as_ref().unwrap_or(schema).with_rules(&table)).or(wider)
     })
 }

@@ -86,7 +86,7 @@ impl<'a> Rerun<'a> {
         let candidate = |run: usize| {
             let run = run as u64;
             let made = sample(schema, run / 2, &mut rng_for(seed, Stream::Smaller, run)).ok()?;
-            made.draft.filter(|own| own.cells() <= cells).map(|own| Input::of(schema, own))
+            made.draft.filter(|draft| draft.cells() <= cells).map(|draft| Input::of(schema, draft))
         };
         self.take_first_failing(2 * FULL_VARIETY as usize, &candidate).map(drop)
     }

@@ -130,7 +130,9 @@ impl Session<'_> {
             }),
             inferences: own_inferences(&stress, &search, grader.problem),
             failure: found
-                .map(|own| describe(own, &stress, grader, goal, pool, listener))
+                .map(|counterexample| {
+                    describe(counterexample, &stress, grader, goal, pool, listener)
+                })
                 .transpose()?,
             tally: search.tally,
             slowest: search.slowest.fresh,

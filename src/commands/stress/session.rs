@@ -127,14 +127,16 @@ pub(super) fn search(
     if can_be_checked && goes_on(&outcome, pool) {
         let mut spec = spec.clone();
         spec.hints.debug = true;
-        if let Some(checked) = grader.solution(&spec, pool).ok().filter(|own| own.note.is_none()) {
+        if let Some(checked) =
+            grader.solution(&spec, pool).ok().filter(|program| program.note.is_none())
+        {
             let runs = Some(MOST_CHECKED_RUNS.min(outcome.tally.runs()));
             let Outcome { tally, failure, .. } =
                 session.round(&grader, &checked, None, Budget { runs, ..for_checks }, pool)?;
             outcome.tally.with_checks = tally.runs();
-            outcome.failure = failure.map(|own| StressFailure {
-                message: format!("{} (with the run-time checks of --debug)", own.message),
-                ..own
+            outcome.failure = failure.map(|failure| StressFailure {
+                message: format!("{} (with the run-time checks of --debug)", failure.message),
+                ..failure
             });
         }
     }
@@ -185,7 +187,7 @@ fn try_on_examples(
 /// A fresh run takes longer by the runtime's start, so those are shown only beyond the warm ones.
 pub(super) fn one_curve(times: &Times) -> Vec<RunTime> {
     let times = times.lock().unwrap_or_else(PoisonError::into_inner);
-    let last_warm = times.keys().next_back().filter(|(is_warm, _)| *is_warm).map(|own| own.1);
+    let last_warm = times.keys().next_back().filter(|(is_warm, _)| *is_warm).map(|pair| pair.1);
     let shown = times.iter().filter(|((is_warm, size), _)| *is_warm || Some(*size) > last_warm);
     let mut shown = Vec::from_iter(shown.map(|(_, run)| *run));
     shown.sort_by_key(|run| run.bytes);

@@ -20,7 +20,8 @@ pub(super) struct Climb {
 impl Climb {
     pub(super) fn offer(&mut self, pass: &Pass, must_repeat: bool, draft: impl FnOnce() -> Draft) {
         let quickest = &mut self.quickest[usize::from(pass.is_warm)];
-        let quickest = *quickest.insert(quickest.map_or(pass.time, |own| own.min(pass.time)));
+        let quickest =
+            *quickest.insert(quickest.map_or(pass.time, |duration| duration.min(pass.time)));
         let excused = 2 * pass.reference_time.unwrap_or_default().max(quickest);
         let excess = pass.time.saturating_sub(excused);
         if excess >= MEASURABLE[usize::from(must_repeat)] {

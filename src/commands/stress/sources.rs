@@ -51,7 +51,7 @@ pub(super) fn existing(
         let cause = format!(
             "{}: {}",
             case.name,
-            attempt.failure.map(|own| own.message).unwrap_or_default()
+            attempt.failure.map(|failure| failure.message).unwrap_or_default()
         );
         return Ok((input, Tried::Unjudged(Error::new(cause, "then search again"))));
     }

@@ -64,9 +64,9 @@ impl Numbers {
     /// Those of the reference and the solution.
     pub(crate) fn of(problem: &Problem, solution: Option<&ProgramSpec>) -> Self {
         let programs = problem.programs.reference.iter().chain(solution);
-        let all = BTreeSet::from_iter(programs.flat_map(|own| problem.builder.numbers_in(own)));
+        let all = BTreeSet::from_iter(programs.flat_map(|spec| problem.builder.numbers_in(spec)));
         // The tiniest inputs have the smallest numbers already.
-        let all = all.into_iter().filter(|own| *own > 5).collect();
+        let all = all.into_iter().filter(|number| *number > 5).collect();
         Self { all, odds: Odds(1, 12), longest: USUAL_CELLS }
     }
 }

@@ -208,5 +208,5 @@ fn fresh_runs_are_charted_only_beyond_the_warm_ones() {
     };
     let times = [(true, 1), (false, 2), (true, 3), (false, 3), (false, 4)].map(run);
     let shown = super::session::one_curve(&std::sync::Mutex::new(times.into()));
-    assert_eq!(Vec::from_iter(shown.iter().map(|own| own.bytes)), [1, 3, 4]);
+    assert_eq!(Vec::from_iter(shown.iter().map(|time| time.bytes)), [1, 3, 4]);
 }

@@ -127,10 +127,10 @@ impl<'a> Trial<'a> {
 
     /// The trial with the least limit and this much more, if that is less than the real limit.
     fn hurried(&self, more: Duration) -> Self {
-        let (mut own, real) = (self.clone(), self.rules.limits.time);
+        let (mut copy, real) = (self.clone(), self.rules.limits.time);
         let short = self.least_limit.filter(|_| self.jury.interactor.is_none());
-        own.rules.limits.time = short.map_or(real, |least| real.min(least + more));
-        Self { is_hurried: own.rules.limits.time < real, ..own }
+        copy.rules.limits.time = short.map_or(real, |least| real.min(least + more));
+        Self { is_hurried: copy.rules.limits.time < real, ..copy }
     }
 
     pub(super) fn run(
@@ -143,12 +143,13 @@ impl<'a> Trial<'a> {
             Tried::Failed(find) => find,
             other => return Ok(other),
         };
-        if let Some(promise) = self.doubts.one_answer.as_ref().filter(|own| own.can_be_tested())
+        if let Some(promise) =
+            self.doubts.one_answer.as_ref().filter(|answer| answer.can_be_tested())
             && !find.is_sure()
             && matches!(find.failure.verdict, Verdict::Wa | Verdict::Je)
             && self
                 .reversal(input, &find.expected, runner)?
-                .is_some_and(|own| promise.is_broken_by(own))
+                .is_some_and(|reversal| promise.is_broken_by(reversal))
         {
             let find = Find { is_suspect: true, ..*find }.depending_on(
                 "the reference doesn't show a second answer when it is given the input in reverse",
@@ -226,8 +227,8 @@ impl<'a> Trial<'a> {
                 expected,
             )?,
             None => {
-                let more =
-                    reference_time.map_or(self.rules.limits.time, |own| TIMES_REFERENCE * own);
+                let more = reference_time
+                    .map_or(self.rules.limits.time, |duration| TIMES_REFERENCE * duration);
                 self.hurried(more).against(input, expected, start, runner)?
             }
         };

@@ -55,7 +55,7 @@ impl Reversal {
     ) -> Result<Option<Self>> {
         let draft = schema.draft(&input.values);
         let mut reversed = draft.clone();
-        reversed.inputs_mut().iter_mut().for_each(|own| _ = own.edit(|items| items.reverse()));
+        reversed.inputs_mut().iter_mut().for_each(|value| _ = value.edit(|items| items.reverse()));
         let is_same_input = reversed == draft;
         if !schema.allows(&reversed) {
             return Ok(None);
@@ -63,9 +63,9 @@ impl Reversal {
         let Some(other) = ask(&Input::of(schema, reversed))? else { return Ok(None) };
         // An answer may be positions, counted from 0 or from 1, or a part of a string.
         let len = input.values.iter().find_map(Value::len).unwrap_or(0) as i64;
-        let (own, mut ways) = (sorted_words(answer, None)?, 0);
+        let (words, mut ways) = (sorted_words(answer, None)?, 0);
         for mirror in [None, Some(len - 1), Some(len + 1)] {
-            ways = ways << 1 | u8::from(sorted_words(&other, mirror)? == own);
+            ways = ways << 1 | u8::from(sorted_words(&other, mirror)? == words);
         }
         Ok(Some(Self { ways, is_same_input }))
     }
@@ -80,7 +80,7 @@ fn sorted_words(answer: &Blob, mirror: Option<i64>) -> Result<Vec<String>> {
         (Some(_), Err(_)) => word.chars().rev().collect(),
     };
     let mut words =
-        Vec::from_iter(regex(r"[-.\w]+").find_iter(&text).map(|own| word(own.as_str())));
+        Vec::from_iter(regex(r"[-.\w]+").find_iter(&text).map(|found| word(found.as_str())));
     words.sort();
     Ok(words)
 }

@@ -49,9 +49,9 @@ pub(super) fn check(
             let output = files::open(&shown, LARGEST_CASE_FILE)?;
             let attempt =
                 jury.assess_text(output, &input, &case.expected(true)?, &rules, runner)?;
-            let failure = attempt.failure.filter(|own| own.verdict != Verdict::Skip);
-            faults.extend(failure.map(|own| {
-                format!("{} gets {}: {}", text::path(&shown), own.verdict, own.message)
+            let failure = attempt.failure.filter(|failure| failure.verdict != Verdict::Skip);
+            faults.extend(failure.map(|failure| {
+                format!("{} gets {}: {}", text::path(&shown), failure.verdict, failure.message)
             }));
         }
     }

@@ -20,9 +20,13 @@ impl<'a> UnreachedBounds<'a> {
         let (schema, common) = (&problem.interface.schema, problem.interface.schema.bounds());
         let narrowed = problem.scoring.groups.iter().filter_map(|group| {
             let schema = group.schema.as_ref()?;
-            let mut own = schema.bounds();
-            own.retain(|bound| common.iter().all(|other| other.text != bound.text));
-            Some(Part { group: Some((&group.name, &group.filter)), schema, unreached: own.into() })
+            let mut unreached = schema.bounds();
+            unreached.retain(|bound| common.iter().all(|other| other.text != bound.text));
+            Some(Part {
+                group: Some((&group.name, &group.filter)),
+                schema,
+                unreached: unreached.into(),
+            })
         });
         let mut parts: Vec<Part> = narrowed.collect();
         parts.insert(0, Part { group: None, schema, unreached: common.into() });
@@ -32,8 +36,10 @@ impl<'a> UnreachedBounds<'a> {
     }
 
     pub(super) fn note(&self, case_name: &str, values: &[Value]) {
-        for part in
-            self.0.iter().filter(|own| own.group.is_none_or(|(_, cases)| cases.matches(case_name)))
+        for part in self
+            .0
+            .iter()
+            .filter(|part| part.group.is_none_or(|(_, cases)| cases.matches(case_name)))
         {
             let unreached = || part.unreached.lock().unwrap_or_else(PoisonError::into_inner);
             let mut left = unreached().clone();

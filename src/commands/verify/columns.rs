@@ -21,7 +21,7 @@ impl<'a> Columns<'a> {
         let groups = scheme.filter(|_| are_stated).into_iter().flat_map(Scheme::listed_groups);
         Self {
             stated: groups
-                .map(|own| (own.name.as_str(), own.cases().map(|(name, _)| name).collect()))
+                .map(|group| (group.name.as_str(), group.cases().map(|(name, _)| name).collect()))
                 .collect(),
             depth: if tests.is_some() && !is_one_of_many { 2 } else { 1 },
         }

@@ -77,7 +77,7 @@ pub(super) fn check(
             format!("{}, all valid", count(cases.len(), "case")),
         ),
         None if !grader.missing_validators.is_empty()
-            || grader.problem.package().is_some_and(|own| own.has_unrun_validator) =>
+            || grader.problem.package().is_some_and(|package| package.has_unrun_validator) =>
         {
             Check::new(
                 "inputs",
@@ -95,7 +95,7 @@ pub(super) fn check(
 
     // A link to another case repeats it on purpose, and so does a case in other groups.
     let groups =
-        |name| Vec::from_iter(grader.problem.scoring.groups_with(name).map(|own| &own.name));
+        |name| Vec::from_iter(grader.problem.scoring.groups_with(name).map(|group| &group.name));
     let (mut firsts, mut files_seen) = (HashMap::new(), HashSet::new());
     let hashed = cases
         .iter()

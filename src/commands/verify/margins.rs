@@ -41,14 +41,14 @@ impl Times {
     ) -> Result<()> {
         let limit = grader.rulebook.rules().limits.time;
         let usual = || {
-            cases.iter().zip(results).filter(|(_, own)| own.limits.time_limit_ms == millis(limit))
+            cases.iter().zip(results).filter(|(_, case)| case.limits.time_limit_ms == millis(limit))
         };
         let time = |ms, is_cut_short| Time { ms, solution: known.name.clone(), is_cut_short };
         for (_, result) in
-            usual().filter(|(_, own)| !matches!(own.verdict, Verdict::Tle | Verdict::Skip))
+            usual().filter(|(_, case)| !matches!(case.verdict, Verdict::Tle | Verdict::Skip))
         {
             if known.must_be_quick_on(&result.name)
-                && self.quick.as_ref().is_none_or(|own| own.ms < result.cpu_ms)
+                && self.quick.as_ref().is_none_or(|time| time.ms < result.cpu_ms)
             {
                 self.quick = Some(time(result.cpu_ms, false));
             }
@@ -56,8 +56,8 @@ impl Times {
         // A timeout hides the true time, so those cases run again with the margin as extra time.
         let longer = limit.mul_f64(grader.problem.margins().above);
         for rule in &known.requirements {
-            let timeouts = usual().filter(|(_, own)| {
-                own.verdict == Verdict::Tle && known.must_be_slow_on(&own.name, rule)
+            let timeouts = usual().filter(|(_, case)| {
+                case.verdict == Verdict::Tle && known.must_be_slow_on(&case.name, rule)
             });
             let timeouts: Vec<Case> = timeouts.map(|(case, _)| case.clone()).collect();
             let batch =
@@ -65,18 +65,18 @@ impl Times {
             let again =
                 Batch { rulebook: grader.rulebook.with_time_limit(longer), scheme: None, ..batch }
                     .run(pool, &|_| {})?;
-            let is_cut_short = again.iter().any(|own| own.verdict == Verdict::Tle);
+            let is_cut_short = again.iter().any(|case| case.verdict == Verdict::Tle);
             // A solution that mostly sleeps has exceeded the limit on wall time, so that time
             // counts.
-            let taken = |own: &CaseResult| {
-                if own.cpu_ms > own.wall_ms / 4.0 { own.cpu_ms } else { own.wall_ms }
+            let taken = |case: &CaseResult| {
+                if case.cpu_ms > case.wall_ms / 4.0 { case.cpu_ms } else { case.wall_ms }
             };
             let ms = if is_cut_short {
                 Some(millis(longer))
             } else {
                 again.iter().map(taken).reduce(f64::max)
             };
-            if let Some(ms) = ms.filter(|ms| self.slow.as_ref().is_none_or(|own| *ms < own.ms)) {
+            if let Some(ms) = ms.filter(|ms| self.slow.as_ref().is_none_or(|time| *ms < time.ms)) {
                 self.slow = Some(time(ms, is_cut_short));
             }
         }
@@ -99,21 +99,21 @@ impl Times {
 
     fn faults(&self, limit: Duration, margins: Margins) -> Vec<String> {
         let (ms, shown) = (millis(limit), show_time(limit));
-        let quick = self.quick.iter().filter(|own| own.ms * margins.below > ms).map(|own| {
+        let quick = self.quick.iter().filter(|time| time.ms * margins.below > ms).map(|time| {
             format!(
                 "{} takes {}, but the time limit of {shown} should be at least {} times that",
-                own.solution,
-                show_millis(own.ms),
+                time.solution,
+                show_millis(time.ms),
                 margins.below
             )
         });
         let slow =
-            self.slow.iter().filter(|own| !own.is_cut_short && own.ms < ms * margins.above).map(
-                |own| {
+            self.slow.iter().filter(|time| !time.is_cut_short && time.ms < ms * margins.above).map(
+                |time| {
                     format!(
                         "{} takes only {}, but should take at least {} times the limit of {shown}",
-                        own.solution,
-                        show_millis(own.ms),
+                        time.solution,
+                        show_millis(time.ms),
                         margins.above
                     )
                 },
@@ -125,7 +125,7 @@ impl Times {
     fn proposal(&self, margins: Margins) -> Option<String> {
         let quick = self.quick.as_ref()?;
         let fits = |limit: &Duration| {
-            self.slow.as_ref().is_none_or(|own| millis(*limit) * margins.above <= own.ms + 0.001)
+            self.slow.as_ref().is_none_or(|time| millis(*limit) * margins.above <= time.ms + 0.001)
         };
         let steps = [margins.resolution, 0.5, 0.1].into_iter().take(if margins.are_binding {
             1
@@ -139,12 +139,12 @@ impl Times {
         };
         let ratio =
             |more: f64, less: f64| format!("{:.1}", (more / less.max(0.1) * 10.0).floor() / 10.0);
-        let above = self.slow.as_ref().map_or(String::new(), |own| {
-            let bound = if own.is_cut_short { "at least " } else { "" };
+        let above = self.slow.as_ref().map_or(String::new(), |time| {
+            let bound = if time.is_cut_short { "at least " } else { "" };
             format!(
                 "; {} takes {bound}{} times that limit",
-                own.solution,
-                ratio(own.ms, millis(limit))
+                time.solution,
+                ratio(time.ms, millis(limit))
             )
         });
         Some(format!(

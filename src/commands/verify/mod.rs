@@ -86,14 +86,14 @@ pub(crate) fn verify(
                 .paths
                 .first()
                 .filter(|_| request.paths.len() == 1)
-                .map(|own| files::absolute(own));
+                .map(|path| files::absolute(path));
             for target in targets.iter().take_while(|_| !cancel.is_set()) {
                 let inner = top
                     .as_ref()
                     .and_then(|top| target.folder.strip_prefix(top).ok())
-                    .filter(|own| *own != Path::new(""));
-                let mut name = inner.map_or(target.path(), |own| own.to_string_lossy().into());
-                if targets.iter().filter(|own| own.folder == target.folder).count() > 1 {
+                    .filter(|path| *path != Path::new(""));
+                let mut name = inner.map_or(target.path(), |path| path.to_string_lossy().into());
+                if targets.iter().filter(|other| other.folder == target.folder).count() > 1 {
                     name += &format!(" · {}", target.solution);
                 }
                 let Checklist { checks, notes, mutants } = match &target.request {
@@ -109,7 +109,9 @@ pub(crate) fn verify(
                     ..check
                 };
                 all.checks.extend(checks.into_iter().map(named));
-                mutants.into_iter().for_each(|own| all.mutants.get_or_insert_default().add(own));
+                mutants
+                    .into_iter()
+                    .for_each(|mutants| all.mutants.get_or_insert_default().add(mutants));
                 all.notes.extend(notes.into_iter().map(|note| format!("{name}: {note}")));
             }
         }
@@ -153,7 +155,7 @@ fn check_all(
     let problem = open(request, Policy::Verify, listener)?;
     let all_cases = problem.cases(listener)?;
     let grouping = problem.grouping(&all_cases)?;
-    let scheme = grouping.as_ref().map(|own| &own.scheme);
+    let scheme = grouping.as_ref().map(|grouping| &grouping.scheme);
     let mut expectations = problem.expectations()?;
     expectations.splice(..0, problem.programs.reference.clone().map(Expectation::of_reference));
     listener(Event::Step(&format!("building {}", count(expectations.len(), "solution"))));
@@ -166,7 +168,7 @@ fn check_all(
     let cases = inputs::check(&grader, &all_cases, list, pool)?;
     list.checks.extend(spelling::check(&grader, &cases, pool)?);
     answers::check(&grader, &cases, list, pool.runner())?;
-    if let Some(grouping) = grouping.as_ref().filter(|own| own.covers_all) {
+    if let Some(grouping) = grouping.as_ref().filter(|grouping| grouping.covers_all) {
         check_groups(grouping, &problem, list);
     }
     if problem.programs.reference.is_none() && problem.package().is_none() {
@@ -251,7 +253,7 @@ fn check_mutants(
     listener: Listener,
 ) -> Result<Check> {
     mutants::refuse_unjudgeable(grader.problem)?;
-    let right = known.iter().find(|own| own.wanted() == Wanted::Accepted);
+    let right = known.iter().find(|expectation| expectation.wanted() == Wanted::Accepted);
     let spec = &right
         .ok_or_else(|| {
             Error::new(
@@ -296,7 +298,8 @@ fn check_groups(
         }
         Some(_) => {}
         None => {
-            let sum = Points::from(scheme.listed_groups().filter_map(|own| own.most).sum::<f64>());
+            let sum =
+                Points::from(scheme.listed_groups().filter_map(|group| group.most).sum::<f64>());
             let is_odd =
                 scheme.is_scored && problem.scoring.total_points.is_none() && sum != 100.0.into();
             list.notes.extend(is_odd.then(|| {
@@ -308,7 +311,10 @@ fn check_groups(
 
 /// Package authors time Python submissions with PyPy, so it matters which interpreter ran them here.
 fn note_on_python(expectations: &[Expectation], programs: &[Built]) -> Option<String> {
-    let all = expectations.iter().zip(programs).filter(|(own, _)| own.program.hints.prefers_pypy);
+    let all = expectations
+        .iter()
+        .zip(programs)
+        .filter(|(expectation, _)| expectation.program.hints.prefers_pypy);
     let used: BTreeSet<&str> = all.filter_map(|(_, built)| built.as_ref().ok()?.python()).collect();
     let advice =
         if used.contains("pypy3") { "" } else { "; with pypy3 installed, they may be faster" };

@@ -55,7 +55,7 @@ impl Verifier<'_> {
 
     fn note_on_lost_points(&self, known: &Expectation, check: &Check) -> Option<String> {
         let total = check.score.as_ref()?.total;
-        let is_least_best = self.grader.scheme.is_some_and(|own| own.is_least_best);
+        let is_least_best = self.grader.scheme.is_some_and(|scheme| scheme.is_least_best);
         let is_short = Some(total.points) < total.max && !is_least_best;
         (is_short && known.wanted() == Wanted::Accepted)
             .then(|| format!("{} is accepted, but scores only {total}", known.name))
@@ -70,7 +70,7 @@ impl Verifier<'_> {
         pool: &mut Pool,
     ) -> Result<Vec<CaseResult>> {
         let scheme = self.grader.scheme;
-        let is_scored = scheme.is_some_and(|own| own.is_scored);
+        let is_scored = scheme.is_some_and(|scheme| scheme.is_scored);
         // Where failures are wanted, none will be shown. Each further timeout would cost a whole time
         // limit, and change nothing.
         let plan = match known.is_met_by_any_failure() || known.requirements.is_empty() {
@@ -134,24 +134,27 @@ impl Verifier<'_> {
         };
         let ran = results.iter().filter(|result| result.verdict != Verdict::Skip);
         let slowest = ran.max_by(|a, b| {
-            let [a, b] = [a, b].map(|own| (own.verdict == Verdict::Tle, own.cpu_ms));
+            let [a, b] = [a, b].map(|case| (case.verdict == Verdict::Tle, case.cpu_ms));
             a.0.cmp(&b.0).then(a.1.total_cmp(&b.1))
         });
-        let time = |own: &CaseResult| CaseTime {
-            name: own.name.clone(),
-            verdict: own.verdict,
-            cpu_ms: own.cpu_ms,
-            limit_ms: own.limits.time_limit_ms,
+        let time = |case: &CaseResult| CaseTime {
+            name: case.name.clone(),
+            verdict: case.verdict,
+            cpu_ms: case.cpu_ms,
+            limit_ms: case.limits.time_limit_ms,
         };
         Check {
             cases: results.iter().map(time).collect(),
             verdict: Some(first.map_or(Verdict::Ac, |first| first.verdict)),
             groups: self.columns.verdicts(results),
-            score: got.assessed.filter(|(scheme, _)| scheme.is_scored).map(|(_, own)| own.score),
-            slowest: slowest.map(|own| Slowest {
-                case: own.name.clone(),
-                cpu_ms: own.cpu_ms,
-                timed_out: own.verdict == Verdict::Tle,
+            score: got
+                .assessed
+                .filter(|(scheme, _)| scheme.is_scored)
+                .map(|(_, assessment)| assessment.score),
+            slowest: slowest.map(|result| Slowest {
+                case: result.name.clone(),
+                cpu_ms: result.cpu_ms,
+                timed_out: result.verdict == Verdict::Tle,
             }),
             ..check
         }
@@ -166,11 +169,11 @@ impl Verifier<'_> {
         let first = if known.has_one_verdict {
             got.failure(known)
         } else {
-            covered.find(|own| own.verdict.is_failure())
+            covered.find(|case| case.verdict.is_failure())
         };
         if first.is_none()
             && known.has_one_verdict
-            && got.results.iter().any(|own| own.verdict.is_failure())
+            && got.results.iter().any(|case| case.verdict.is_failure())
         {
             return format!(
                 "wanted {}, but the package accepts it in spite of its failures",

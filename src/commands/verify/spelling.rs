@@ -15,14 +15,14 @@ use crate::load::cases::Case;
 pub(super) fn check(grader: &Grader, cases: &[Case], pool: &mut Pool) -> Result<Option<Check>> {
     let (schema, package) = (&grader.jury.schema, grader.problem.package());
     // Polygon converts line ends itself, and its packages for Windows have CRLF.
-    let is_polygon = package.is_some_and(|own| matches!(own.tests, Tests::Polygon(_)));
+    let is_polygon = package.is_some_and(|package| matches!(package.tests, Tests::Polygon(_)));
     if schema.function.is_some() || !schema.called.is_empty() || is_polygon {
         return Ok(None);
     }
     let mut faults_under = |schema: &Schema| -> Result<Vec<(Case, Error)>> {
         let all = pool.map(cases.len(), |turn| {
             let case = &cases[turn.index];
-            Ok(fault(case, schema, grader)?.map(|own| (case.clone(), own)))
+            Ok(fault(case, schema, grader)?.map(|error| (case.clone(), error)))
         })?;
         Ok(all.into_iter().flatten().collect())
     };
@@ -70,28 +70,32 @@ fn has_empty_list(value: &Value) -> bool {
 fn first_difference(raw: &Blob, wanted: &str, values: &[Value]) -> Result<Option<(usize, String)>> {
     let raw = String::from_utf8_lossy(&raw.to_vec()?).into_owned();
     let has_floats =
-        values.iter().flat_map(Value::leaves).any(|own| matches!(own, Value::Float(_)));
+        values.iter().flat_map(Value::leaves).any(|value| matches!(value, Value::Float(_)));
     let lacks_empty_lines = values.iter().any(has_empty_list) && !raw.lines().any(str::is_empty);
-    let is_same_word = |(own, other): (&str, &str)| {
-        let is_plain = || text::regex(r"^-?(0|[1-9]\d*)(\.\d+)?$").is_match(own);
-        own == other || has_floats && is_plain() && own.parse::<f64>().ok() == other.parse().ok()
+    let is_same_word = |(text, other): (&str, &str)| {
+        let is_plain = || text::regex(r"^-?(0|[1-9]\d*)(\.\d+)?$").is_match(text);
+        text == other || has_floats && is_plain() && text.parse::<f64>().ok() == other.parse().ok()
     };
-    let is_same_line = |own: &str, other: &str| {
-        own == other
-            || own.split(' ').count() == other.split(' ').count()
-                && own.split(' ').zip(other.split(' ')).all(is_same_word)
+    let is_same_line = |text: &str, other: &str| {
+        text == other
+            || text.split(' ').count() == other.split(' ').count()
+                && text.split(' ').zip(other.split(' ')).all(is_same_word)
     };
     let mut lines = raw.split_terminator('\n');
     let mut wanted =
-        wanted.split_terminator('\n').filter(|own| !(own.is_empty() && lacks_empty_lines));
+        wanted.split_terminator('\n').filter(|line| !(line.is_empty() && lacks_empty_lines));
     let shown = |line: &str| format!("\"{}\"", text::brief(line, 60));
     for number in 1.. {
         let cause = match (lines.next(), wanted.next()) {
-            (Some(own), Some(other)) if is_same_line(own, other) => continue,
-            (Some(own), Some(other)) => {
-                format!("the line is {}, where a contest system needs {}", shown(own), shown(other))
+            (Some(text), Some(other)) if is_same_line(text, other) => continue,
+            (Some(text), Some(other)) => {
+                format!(
+                    "the line is {}, where a contest system needs {}",
+                    shown(text),
+                    shown(other)
+                )
             }
-            (Some(own), None) => format!("the line {} comes after the input's end", shown(own)),
+            (Some(text), None) => format!("the line {} comes after the input's end", shown(text)),
             (None, Some(other)) => format!("the line {} is missing", shown(other)),
             (None, None) if raw.ends_with('\n') || raw.is_empty() => break,
             (None, None) => {

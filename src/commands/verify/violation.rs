@@ -36,13 +36,13 @@ impl<'a> Results<'a> {
 
     pub(super) fn violation(&self, known: &'a Expectation) -> Option<Violation<'a>> {
         let mut counted: Vec<&CaseResult> =
-            self.results.iter().filter(|own| own.verdict != Verdict::Skip).collect();
+            self.results.iter().filter(|case| case.verdict != Verdict::Skip).collect();
         match self.failure(known) {
             _ if !known.has_one_verdict => {}
             Some(failure) => counted = vec![failure],
             // One group may be enough for AC, but an accepted solution must pass each case that counts.
             None if known.wanted() == Wanted::Accepted && !self.forgives_failures() => {
-                counted.retain(|own| self.counts(own))
+                counted.retain(|case| self.counts(case))
             }
             None => {
                 let unmet =
@@ -95,8 +95,9 @@ impl<'a> Results<'a> {
                 .root
                 .with_descendants()
                 .into_iter()
-                .filter(|own| filter.matches_itself(&own.name));
-            let got: Vec<_> = groups.map(|own| (&own.name, assessment.points_of(own))).collect();
+                .filter(|group| filter.matches_itself(&group.name));
+            let got: Vec<_> =
+                groups.map(|group| (&group.name, assessment.points_of(group))).collect();
             match got.iter().find(|(_, points)| is_outside(points)) {
                 None if got.is_empty() => {
                     Some(format!("wanted a score in `{filter}`, which is no group"))
@@ -121,6 +122,6 @@ fn of_requirement<'a>(rule: &'a Requirement, counted: &[&'a CaseResult]) -> Opti
     let unsaid = rule
         .message
         .as_ref()
-        .filter(|message| !covered().any(|own| own.messages_found.contains(message)))?;
+        .filter(|message| !covered().any(|case| case.messages_found.contains(message)))?;
     Some(Violation::Other(format!("the checker never says {unsaid:?} in judgemessage.txt")))
 }

@@ -36,7 +36,8 @@ impl Layout {
     /// The user's file that a program means by this path, if the layout had no room for it.
     pub(crate) fn left_out(&self, path: &Path) -> Option<PathBuf> {
         let real = files::absolute(&self.start.join(path));
-        let (folder, items) = real.ancestors().find_map(|own| self.folders.get_key_value(own))?;
+        let (folder, items) =
+            real.ancestors().find_map(|folder| self.folders.get_key_value(folder))?;
         let name = real.strip_prefix(folder).ok()?.iter().next()?;
         let is_hidden = self.hidden.as_ref().is_some_and(|cases| cases.contains(&real));
         (!items.contains_key(name) && !is_hidden && real.exists()).then_some(real)

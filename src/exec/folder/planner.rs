@@ -82,7 +82,7 @@ pub(crate) fn plan(contents: Contents) -> Layout {
     planner.fill(homes.iter().map(|home| (home.clone(), Need::Neighbour)));
     for home in &homes {
         for (height, above) in home.ancestors().enumerate().skip(1) {
-            let is_shared = temporary_folders().iter().any(|own| own.starts_with(above));
+            let is_shared = temporary_folders().iter().any(|folder| folder.starts_with(above));
             let need = if height == 1 && !is_shared { Need::Neighbour } else { Need::Distant };
             let is_useful = above.parent().is_some()
                 && (need == Need::Neighbour || is_read_only(&above.join("any")));
@@ -119,20 +119,20 @@ impl Planner {
     fn is_small(&self, folder: &Path) -> bool {
         let is_huge = folder.read_dir().is_ok_and(|mut all| all.nth(MOST_COPIES).is_some());
         let hides_some =
-            self.layout.hidden.as_ref().is_some_and(|own| own.holding.contains(folder));
+            self.layout.hidden.as_ref().is_some_and(|files| files.holding.contains(folder));
         (!is_huge || hides_some) && self.entries(folder).len() <= MOST_COPIES
     }
 
     /// A folder's entries, without the hidden files and the temporary folders of judges.
     fn entries(&self, folder: &Path) -> Vec<DirEntry> {
         let device = folder.metadata().map_or(0, |metadata| metadata.dev());
-        let is_temporary = temporary_folders().iter().any(|own| own == folder);
+        let is_temporary = temporary_folders().iter().any(|path| path == folder);
         // Most of a large suite is ruled out here, without a system call for each file.
         let skips = |entry: &DirEntry| {
             self.layout
                 .hidden
                 .as_ref()
-                .is_some_and(|own| own.files.contains(&(device, entry.ino())))
+                .is_some_and(|files| files.files.contains(&(device, entry.ino())))
                 || is_temporary && entry.file_name().as_encoded_bytes().starts_with(b"judge-")
         };
         Walk::new(folder).depth(1).keeping_links().with_clutter().without(skips).entries().collect()
@@ -146,7 +146,7 @@ impl Planner {
             }
             let mut entries = self.entries(&folder);
             if need != Need::Distant {
-                let size = |entry: &DirEntry| entry.metadata().map_or(0, |own| own.len());
+                let size = |entry: &DirEntry| entry.metadata().map_or(0, |metadata| metadata.len());
                 entries.sort_by_cached_key(|entry| (entry.file_type().is_dir(), size(entry)));
             }
             for entry in entries {
@@ -161,7 +161,7 @@ impl Planner {
     fn place(&mut self, real: &Path, need: Need) {
         let hidden = self.layout.hidden.clone().unwrap_or_default();
         let is_foreign =
-            real.parent().is_none() || temporary_folders().iter().any(|own| own == real);
+            real.parent().is_none() || temporary_folders().iter().any(|folder| folder == real);
         let Some(metadata) = real.metadata().ok().filter(|_| !is_foreign) else { return };
         let is_open = self.layout.folders.contains_key(real);
         if hidden.files.contains(&(metadata.dev(), metadata.ino()))

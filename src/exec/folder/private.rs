@@ -74,7 +74,7 @@ impl PrivateFolder {
             if self.looks > LOOKS_BEFORE_WATCHING {
                 let folders = self.parts.iter().filter(|part| part.is_folder);
                 let watch = self.watch.take().or_else(FolderWatch::new);
-                self.watch = watch.filter(|own| own.cover(folders.map(|part| &*part.place)));
+                self.watch = watch.filter(|watch| watch.cover(folders.map(|part| &*part.place)));
                 if self.watch.is_none() {
                     self.looks = 0;
                 }
@@ -96,7 +96,7 @@ impl PrivateFolder {
             has_mended = true;
         }
         for part in
-            self.parts.iter_mut().filter(|own| has_mended && own.is_folder && own.is_touched())
+            self.parts.iter_mut().filter(|part| has_mended && part.is_folder && part.is_touched())
         {
             File::open(&part.place)?.set_modified(SystemTime::now() - AGE)?;
             part.stamp = part.present_stamp();
@@ -129,7 +129,7 @@ fn mend_folder(folder: &Part, items: &HashMap<OsString, Item>, root: &Path) -> i
             Some(Item::Folder | Item::Copy) => {}
             Some(item)
                 if fs::read_link(entry.path())
-                    .is_ok_and(|own| Some(own) == target(entry.file_name(), item)) =>
+                    .is_ok_and(|path| Some(path) == target(entry.file_name(), item)) =>
             {
                 present.extend([entry.file_name().to_owned()])
             }

@@ -83,7 +83,7 @@ impl Spawner {
     }
 
     pub(in crate::exec) fn lacks_supervisor(&self) -> bool {
-        self.sandbox.as_ref().is_some_and(|own| !own.has_supervisor)
+        self.sandbox.as_ref().is_some_and(|sandbox| !sandbox.has_supervisor)
     }
 
     /// Until this is called, the next job is taken to be the same as the last.

@@ -18,9 +18,9 @@ impl Grader<'_> {
         let mut was_validated = false;
         for group in self.problem.scoring.groups_with(case_name) {
             let mut violation =
-                group.schema.as_ref().and_then(|own| own.violation(&input.values)).map(|cause| {
-                    Error::new(cause, "correct the input, or move it to another group")
-                });
+                group.schema.as_ref().and_then(|schema| schema.violation(&input.values)).map(
+                    |cause| Error::new(cause, "correct the input, or move it to another group"),
+                );
             if let Some(arguments) =
                 group.validator_arguments.clone().filter(|_| violation.is_none())
             {

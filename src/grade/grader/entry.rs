@@ -65,7 +65,7 @@ impl Grader<'_> {
         let likeliest = built
             .as_ref()
             .ok()
-            .filter(|own| own.calling.is_function || !own.calling.could_be_either);
+            .filter(|program| program.calling.is_function || !program.calling.could_be_either);
         // Passing a few cases confirms the likeliest entry. They are spread over the whole suite,
         // so that all shards and filters agree.
         let probes =
@@ -75,7 +75,8 @@ impl Grader<'_> {
             own = passes(likeliest, &whole, pool)?;
         }
         let is_stated = role != Role::Solution || !self.problem.policy.judges_a_solution();
-        let takes_the_best = is_stated || likeliest.is_some_and(|own| own.calling.calls_it_on_load);
+        let takes_the_best =
+            is_stated || likeliest.is_some_and(|program| program.calling.calls_it_on_load);
         for other in guess.others.iter().filter(|_| own.contains(&false)) {
             let (mut spec, mut style) = (spec.clone(), None);
             match other {
@@ -84,9 +85,9 @@ impl Grader<'_> {
             }
             let rival = self.build(&spec, role, style, pool.runner());
             let theirs = passes(rival.as_ref().ok(), &whole, pool)?;
-            let count = |passes: &[bool]| passes.iter().filter(|own| **own).count();
+            let count = |passes: &[bool]| passes.iter().filter(|flag| **flag).count();
             if !takes_the_best {
-                if own.iter().zip(&theirs).any(|(own, theirs)| theirs > own) {
+                if own.iter().zip(&theirs).any(|(flag, theirs)| theirs > flag) {
                     return Err(guess.undecided().into());
                 }
             } else if count(&theirs) > count(&own) {
@@ -115,7 +116,7 @@ impl Grader<'_> {
                 let mut all =
                     self.problem.builder.programs_in(spec).into_iter().map(Entry::MainFile);
                 let guess = Inferred { value: all.next()?, others: all.collect(), evidence };
-                Some(guess).filter(|own| !own.is_sure())
+                Some(guess).filter(|guess| !guess.is_sure())
             }
             Err(_) => None,
         }

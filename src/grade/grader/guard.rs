@@ -39,9 +39,9 @@ impl<'a> Guard<'a> {
         let files = Arc::new(CaseFiles {
             files: stamps.iter().flatten().map(|stamp| stamp.id).collect(),
             holding: real.iter().cloned().collect(),
-            folders: real.iter().flat_map(|own| own.ancestors()).map(Path::to_path_buf).collect(),
+            folders: real.iter().flat_map(|path| path.ancestors()).map(Path::to_path_buf).collect(),
         });
-        let folders = real.into_iter().map(|own| (own.clone(), Stamp::at(&own))).collect();
+        let folders = real.into_iter().map(|path| (path.clone(), Stamp::at(&path))).collect();
         let (backup, checked) = Default::default();
         Self { problem, cases, neighbours, stamps, folders, files, backup, checked }
     }
@@ -56,7 +56,8 @@ impl<'a> Guard<'a> {
             return Ok(());
         }
         let save = || {
-            let with_len = self.paths().map(|(path, stamp)| (path, stamp.map_or(0, |own| own.len)));
+            let with_len =
+                self.paths().map(|(path, stamp)| (path, stamp.map_or(0, |stamp| stamp.len)));
             Ok(Backup::new(&with_len.collect::<Vec<_>>())?)
         };
         self.backup.get_or_init(save).as_ref().map(drop).map_err(Error::clone)
@@ -71,7 +72,7 @@ impl<'a> Guard<'a> {
     }
 
     fn put_back_changes(&self) -> Result<()> {
-        let backup = self.backup.get().and_then(|own| own.as_ref().ok());
+        let backup = self.backup.get().and_then(|result| result.as_ref().ok());
         let (mut changed, mut replaced, mut failure) = (Vec::new(), Replaced::default(), None);
         for (index, (path, before)) in self.paths().enumerate() {
             if Stamp::at(path) == *before {
@@ -81,7 +82,7 @@ impl<'a> Guard<'a> {
                 let _in_place = files::wait_for_set_aside();
                 Stamp::at(path)
             };
-            let saved = backup.filter(|_| before.is_some()).map(|own| own.content(index));
+            let saved = backup.filter(|_| before.is_some()).map(|backup| backup.content(index));
             let saved = saved
                 .transpose()
                 .unwrap_or_else(|error| {
@@ -90,7 +91,7 @@ impl<'a> Guard<'a> {
                 })
                 .flatten();
             let present = files::open(path, u64::MAX).ok();
-            let hash = |blob: &Option<Blob>| blob.as_ref().and_then(|own| own.hash().ok());
+            let hash = |blob: &Option<Blob>| blob.as_ref().and_then(|blob| blob.hash().ok());
             let is_intact = saved.is_some() && hash(&saved) == hash(&present);
             // A file that was set aside for a command has only been renamed.
             if is_intact && now.zip(*before).is_some_and(|(now, old)| now.is_unwritten_since(&old))
@@ -99,11 +100,11 @@ impl<'a> Guard<'a> {
             }
             changed.push(path.to_path_buf());
             if let Some(saved) = saved.filter(|_| !is_intact) {
-                let is_same_file = now.map(|own| own.id) == before.map(|own| own.id);
+                let is_same_file = now.map(|stamp| stamp.id) == before.map(|stamp| stamp.id);
                 failure = failure.or(replaced.put_back(path, &saved, present, is_same_file).err());
             }
         }
-        if changed.is_empty() && self.folders.iter().any(|(own, old)| Stamp::at(own) != *old) {
+        if changed.is_empty() && self.folders.iter().any(|(path, old)| Stamp::at(path) != *old) {
             changed = self.new_expected_files();
         }
         let Some((first, others)) = changed.split_first() else { return Ok(()) };
@@ -133,7 +134,9 @@ impl<'a> Guard<'a> {
 /// judge itself may have written cases by then.
 impl Drop for Guard<'_> {
     fn drop(&mut self) {
-        if self.backup.get().is_some() && self.checked.get_mut().is_ok_and(|own| own.is_none()) {
+        if self.backup.get().is_some()
+            && self.checked.get_mut().is_ok_and(|result| result.is_none())
+        {
             let _ = self.put_back_changes().inspect_err(|error| report::warn(&error.to_string()));
         }
     }
@@ -178,7 +181,7 @@ impl Replaced {
 
     fn summary(&self) -> String {
         let kept =
-            self.kept_in.as_ref().map(|own| format!(", and kept the new in {}", own.display()));
+            self.kept_in.as_ref().map(|path| format!(", and kept the new in {}", path.display()));
         let said = format!(". The judge has put the old content back{}", kept.unwrap_or_default());
         if self.count > 0 { said } else { String::new() }
     }

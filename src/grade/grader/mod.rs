@@ -132,9 +132,9 @@ impl<'a> Grader<'a> {
         })?;
         self.provided_paths()?;
         let has_hidden_arguments = |case: &Case| {
-            let own = case.extras().words().unwrap_or_default();
+            let of_case = case.extras().words().unwrap_or_default();
             self.rulebook.is_hidden(&case.name)
-                && !(own.is_empty() && self.rulebook.rules_for(&case.name).arguments.is_empty())
+                && !(of_case.is_empty() && self.rulebook.rules_for(&case.name).arguments.is_empty())
         };
         self.hidden_lock = self.cases.iter().any(has_hidden_arguments).then(HiddenLock::default);
         self.jury.validators.clear();
@@ -152,9 +152,10 @@ impl<'a> Grader<'a> {
     /// the last group which includes those cases and narrows their bounds.
     pub(crate) fn declaration_for(&self, folder: &str) -> Schema {
         let (whole, name) = (&self.jury.schema, format!("{folder}/1"));
-        let groups = self.problem.scoring.groups_with(&name).filter(|own| own.schema.is_some());
-        let own = groups.max_by_key(|own| own.name == folder).and_then(|own| own.schema.clone());
-        own.map_or_else(|| whole.clone(), |own| own.with_layout_of(whole))
+        let groups = self.problem.scoring.groups_with(&name).filter(|group| group.schema.is_some());
+        let own =
+            groups.max_by_key(|group| group.name == folder).and_then(|group| group.schema.clone());
+        own.map_or_else(|| whole.clone(), |schema| schema.with_layout_of(whole))
     }
 
     /// Fails if a case file has changed, and puts that file back. Call this once the programs have

@@ -51,7 +51,7 @@ impl Grader<'_> {
         let inner = |path: &Path| path.strip_prefix(base).unwrap_or(path).to_path_buf();
         let mut listing: Listing = own.iter().map(|path| (inner(path), path.clone())).collect();
         for (name, provided) in self.provided()? {
-            let namesakes = listing.iter_mut().filter(|(own, _)| own.ends_with(&name));
+            let namesakes = listing.iter_mut().filter(|(path, _)| path.ends_with(&name));
             let replaced = namesakes.map(|(_, path)| path.clone_from(&provided)).count();
             // A source that was in the copy twice would be linked twice.
             if replaced == 0 || !self.problem.builder.is_source(&name) {

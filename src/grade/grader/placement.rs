@@ -27,13 +27,14 @@ impl Grader<'_> {
         }
         let is_isolated = is_confined || spec.hints.is_submission;
         let (spec, aliases) = if is_isolated { self.own_copy(&spec)? } else { (spec, Vec::new()) };
-        let lock = |is_hidden| self.hidden_lock.as_ref().map(|own| own.acquire(is_hidden));
+        let lock = |is_hidden| self.hidden_lock.as_ref().map(|lock| lock.acquire(is_hidden));
         let built = {
             // A student sees the compiler's messages, so no hidden case may run during the build.
             let _permit = lock(false);
             self.problem.builder.build(&spec, &self.jury.schema, style, runner)
         };
-        let program = built.map_err(|own| own.reworded(|said| text::replacing(said, &aliases)))?;
+        let program =
+            built.map_err(|failure| failure.reworded(|said| text::replacing(said, &aliases)))?;
         program.note.iter().for_each(|note| (self.listener)(Event::Note(&format!("note: {note}"))));
         let folder = if spec.path().is_none() && spec.own_files.is_none() {
             Folder::Real(spec.folder.clone())
@@ -46,7 +47,7 @@ impl Grader<'_> {
             let shared = (role.solves() && !is_isolated)
                 .then(|| self.first_layout.get_or_init(|| Arc::clone(&layout)));
             Folder::Private(
-                shared.filter(|own| own.holds_the_same_as(&layout)).cloned().unwrap_or(layout),
+                shared.filter(|other| other.holds_the_same_as(&layout)).cloned().unwrap_or(layout),
             )
         };
         let mut program = program.with_aliases(&aliases).placed(role, folder);

@@ -23,7 +23,7 @@ impl Problem {
         spec.hints.build_time = additions.build_time.filter(|_| is_submission);
         let has_included = is_submission && additions.has_included_files();
         let language = has_included.then(|| self.builder.language_of(&spec)).flatten();
-        let included = language.and_then(|own| additions.included(&own));
+        let included = language.and_then(|language| additions.included(&language));
         let own = spec.own_files.clone().unwrap_or(path.clone());
         // Among several programs in a folder, the one that has the folder's name is started.
         let name = if own.is_dir() { own.file_name() } else { own.file_stem() };
@@ -39,7 +39,7 @@ impl Problem {
         let takes_constants = spec.own_files.is_some() && additions.has_constants();
         let uses_constants = |path: &PathBuf| {
             files::read(path, LARGEST_TEXT)
-                .is_ok_and(|own| additions.with_constants(own.clone()) != own)
+                .is_ok_and(|bytes| additions.with_constants(bytes.clone()) != bytes)
         };
         let is_changed = !added.is_empty() || takes_constants && all.values().any(uses_constants);
         // A program that can't be read must fail as such, and not as the included files alone.

@@ -16,7 +16,7 @@ impl Generators {
         &self
             .0
             .iter()
-            .find(|(own, _)| own == spec)
+            .find(|(program, _)| program == spec)
             .expect("only those that were built are asked for")
             .1
     }

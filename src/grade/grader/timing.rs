@@ -34,7 +34,9 @@ impl Grader<'_> {
         (self.listener)(Event::Activity("inferring the time limit (-t skips this)"));
         let whole = self.problem.whole_suite()?.cases;
         let mut expectations = problem.expectations()?;
-        expectations.retain(|own| whole.iter().any(|case| own.must_be_quick_on(&case.name)));
+        expectations.retain(|expectation| {
+            whole.iter().any(|case| expectation.must_be_quick_on(&case.name))
+        });
         let specs: Vec<_> = expectations.iter().map(|expectation| &expectation.program).collect();
         let programs = self.solutions(&specs, pool)?;
         let timing = self.time(&expectations, &programs, &whole, Plan::default(), pool)?;
@@ -80,7 +82,7 @@ impl Grader<'_> {
             // A solution that can't run gets its error later, when it is checked.
             let Ok(results) = Batch { rulebook, ..batch }.run(pool, &|_| {}) else { continue };
             for result in
-                results.iter().filter(|own| !matches!(own.verdict, Verdict::Tle | Verdict::Skip))
+                results.iter().filter(|case| !matches!(case.verdict, Verdict::Tle | Verdict::Skip))
             {
                 if slowest.is_none_or(|(ms, _)| result.cpu_ms > ms) {
                     slowest = Some((result.cpu_ms, &expectation.name));

@@ -49,7 +49,7 @@ struct Assessor<'a> {
 
 /// Computes the score. Returns `None` if a case that counts has no verdict.
 pub(crate) fn assess<'a>(scheme: &'a Scheme, results: &'a [CaseResult]) -> Option<Assessment<'a>> {
-    let results: HashMap<_, _> = results.iter().map(|own| (own.name.as_str(), own)).collect();
+    let results: HashMap<_, _> = results.iter().map(|case| (case.name.as_str(), case)).collect();
     let passed = passed_groups(&scheme.root, &results);
     let mut assessor = Assessor { results, passed, groups: HashMap::new(), unmet: Vec::new() };
     let Subtotal { points, failure, .. } = assessor.subtotal(&scheme.root)?;
@@ -68,7 +68,7 @@ pub(crate) fn assess<'a>(scheme: &'a Scheme, results: &'a [CaseResult]) -> Optio
     let earned = |group: &Group, points| Earned { points, max: most(group).map(Points::from) };
     let listed = scheme.listed_groups().map(|group| GroupScore {
         name: group.name.clone(),
-        unmet_requirement: unmet.iter().find(|own| own.0 == group.name).map(|own| own.1.into()),
+        unmet_requirement: unmet.iter().find(|pair| pair.0 == group.name).map(|pair| pair.1.into()),
         earned: earned(group, groups.get(group.name.as_str()).copied().unwrap_or(0.0.into())),
     });
     let total = earned(&scheme.root, if is_forfeited { 0.0 } else { points }.into());
@@ -92,7 +92,7 @@ pub(crate) fn scored(scheme: &Scheme, mut run: Run) -> Run {
 
 /// The groups whose cases all pass, and whose required groups pass too.
 fn passed_groups<'a>(root: &'a Group, results: &HashMap<&str, &CaseResult>) -> HashSet<&'a str> {
-    let is_accepted = |name| results.get(name).is_some_and(|own| own.verdict == Verdict::Ac);
+    let is_accepted = |name| results.get(name).is_some_and(|case| case.verdict == Verdict::Ac);
     let mut groups = root.with_descendants();
     groups.retain(|group| group.cases().all(|(name, _)| is_accepted(name)));
     loop {
@@ -151,7 +151,7 @@ fn deciding_failure<'a>(group: &Group, parts: &[Subtotal<'a>]) -> Option<&'a Cas
         Accepts::Always => None,
         Accepts::Any if parts.iter().any(|part| part.failure.is_none()) => None,
         _ if group.takes_worst_failure => {
-            failures.min_by_key(|own| WORST_FIRST.iter().position(|worst| *worst == own.verdict))
+            failures.min_by_key(|case| WORST_FIRST.iter().position(|worst| *worst == case.verdict))
         }
         _ => failures.next(),
     }

@@ -40,23 +40,23 @@ fn skipping_the_cases_after_a_stop_changes_no_score_and_no_verdict() {
         names.sort_by_key(|name| name.parse::<usize>().unwrap());
         let verdicts = [Verdict::Ac, Verdict::Ac, Verdict::Ac, Verdict::Wa, Verdict::Tle];
         let all: Vec<_> =
-            names.iter().map(|own| result(own, rng.choice(verdicts).unwrap())).collect();
+            names.iter().map(|name| result(name, rng.choice(verdicts).unwrap())).collect();
 
         let mut in_order = Stops::new(&scheme, Stopping::AsStated);
-        let some: Vec<_> = all.iter().map(|own| in_order.apply(own.clone())).collect();
+        let some: Vec<_> = all.iter().map(|case| in_order.apply(case.clone())).collect();
         let outcome = |results| {
-            let own = assess(&scheme, results).unwrap();
-            (own.score, own.failure.map(|case| case.name.clone()))
+            let assessment = assess(&scheme, results).unwrap();
+            (assessment.score, assessment.failure.map(|case| case.name.clone()))
         };
         assert_eq!(outcome(&some), outcome(&all), "{scheme:?}");
 
         let mut told_ahead = Stops::new(&scheme, Stopping::AsStated);
-        all.iter().rev().for_each(|own| told_ahead.note(own));
+        all.iter().rev().for_each(|case| told_ahead.note(case));
         assert!(
             some.iter()
-                .all(|own| told_ahead.is_needed(&own.name) == (own.verdict != Verdict::Skip))
+                .all(|case| told_ahead.is_needed(&case.name) == (case.verdict != Verdict::Skip))
         );
-        skips += some.iter().filter(|own| own.verdict == Verdict::Skip).count();
+        skips += some.iter().filter(|case| case.verdict == Verdict::Skip).count();
     }
     assert!(skips > 1000, "{skips}");
 }

@@ -100,7 +100,10 @@ impl Declarer {
 
 pub(super) fn constant(expression: &Expression) -> Option<Value> {
     let scope = Scope::outside();
-    Some(expression).filter(|own| own.is_constant())?.evaluate(&scope).map(|term| term.into_value())
+    Some(expression)
+        .filter(|expression| expression.is_constant())?
+        .evaluate(&scope)
+        .map(|term| term.into_value())
 }
 
 /// The least and greatest length in any case.

@@ -35,13 +35,19 @@ impl Declarer {
                     .as_ref()
                     .map(|rule| expression::parse(rule, &mut self.names))
                     .transpose()?;
-                let (row, _) = self.fields(&InputTable::default(), passed_as(ty), |own, row| {
-                    own.push_field(row, "", Type { base: Base::String, depth: 0 }, first.clone());
-                    command.columns.iter().try_for_each(|column| match ty.base {
-                        Base::Call => own.add_input(row, column),
-                        _ => own.add_column(row, column, table, ty),
-                    })
-                })?;
+                let (row, _) =
+                    self.fields(&InputTable::default(), passed_as(ty), |declarer, row| {
+                        declarer.push_field(
+                            row,
+                            "",
+                            Type { base: Base::String, depth: 0 },
+                            first.clone(),
+                        );
+                        command.columns.iter().try_for_each(|column| match ty.base {
+                            Base::Call => declarer.add_input(row, column),
+                            _ => declarer.add_column(row, column, table, ty),
+                        })
+                    })?;
                 Checked::Ok((when, row))
             };
             let (when, mut row) =

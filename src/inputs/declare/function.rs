@@ -75,7 +75,7 @@ impl Schema {
             let inputs = command
                 .columns
                 .iter()
-                .filter_map(|own| Some(Parameter { name: own.name.clone(), ty: own.ty? }));
+                .filter_map(|table| Some(Parameter { name: table.name.clone(), ty: table.ty? }));
             Ok(Method {
                 name: command.name.clone(),
                 inputs: inputs.collect(),

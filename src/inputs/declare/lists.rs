@@ -36,7 +36,7 @@ impl Declarer {
             return Err("`terminator` applies to lists, and this is one row or value".into());
         }
         let (mut shape, kind) = self.level(table, ty, 0)?;
-        let column = shape.structure().and_then(|own| own.ordered_column());
+        let column = shape.structure().and_then(|structure| structure.ordered_column());
         if let Some(list) = shape.list_mut().filter(|_| table.has_order()) {
             list.orders.push(Order { column, distinct: table.distinct, sorted: table.sorted });
             let least = kind.span[0];
@@ -103,7 +103,9 @@ impl Declarer {
         let (mut shape, kind) = match (self.structure(table, ty, level), ty.base) {
             (Some(structure), _) => structure?,
             _ if level < levels(table, ty) => {
-                plain(self.outer_list(table, ty, level, |own| own.level(table, ty, level + 1))?)
+                plain(self.outer_list(table, ty, level, |declarer| {
+                    declarer.level(table, ty, level + 1)
+                })?)
             }
             _ if table.commands.is_some() => return self.commands(table, ty),
             _ if table.has_rows() => {
@@ -112,9 +114,9 @@ impl Declarer {
             (_, Base::Block) => return self.block(table),
             (_, Base::String) if table.one_of.is_none() => self.text(table, level)?,
             (_, Base::BigInt) => return self.bigint(table),
-            (_, Base::LinkedList) => {
-                plain(self.list(table, level, "node", |own| own.scalar(table, Base::Int))?)
-            }
+            (_, Base::LinkedList) => plain(
+                self.list(table, level, "node", |declarer| declarer.scalar(table, Base::Int))?,
+            ),
             (_, base) => return self.scalar(table, base),
         };
         let is_string = matches!(shape, Shape::Text(_));
@@ -153,13 +155,16 @@ impl Declarer {
         let (mut list, kind) = self.list(table, level, noun, item)?;
         if let Shape::Row(row) = &*list.item {
             let columns = table.columns.iter().flatten().rev().zip((0..row.fields.len()).rev());
-            for (own, column) in columns.filter(|(own, _)| own.orders_rows()) {
-                let name =
-                    if own.name.is_empty() { format!("column {column}") } else { own.name.clone() };
+            for (table, column) in columns.filter(|(table, _)| table.orders_rows()) {
+                let name = if table.name.is_empty() {
+                    format!("column {column}")
+                } else {
+                    table.name.clone()
+                };
                 list.orders.push(Order {
                     column: Some((column, name)),
-                    distinct: own.distinct,
-                    sorted: own.sorted,
+                    distinct: table.distinct,
+                    sorted: table.sorted,
                 });
             }
         }

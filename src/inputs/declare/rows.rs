@@ -100,8 +100,8 @@ impl Declarer {
     }
 
     pub(super) fn block(&mut self, table: &InputTable) -> Checked<Declared> {
-        let (row, kind) = self.fields(table, PassedAs::Block, |own, row| {
-            table.input.iter().flatten().try_for_each(|input| own.add_input(row, input))
+        let (row, kind) = self.fields(table, PassedAs::Block, |declarer, row| {
+            table.input.iter().flatten().try_for_each(|input| declarer.add_input(row, input))
         })?;
         Ok((Shape::Row(row), kind))
     }
@@ -122,8 +122,8 @@ impl Declarer {
                 count(columns.len(), "column")
             ));
         }
-        let (row, kind) = self.fields(table, passed_as(ty), |own, row| {
-            columns.iter().try_for_each(|column| own.add_column(row, column, table, ty))
+        let (row, kind) = self.fields(table, passed_as(ty), |declarer, row| {
+            columns.iter().try_for_each(|column| declarer.add_column(row, column, table, ty))
         })?;
         Ok((Shape::Row(row), kind))
     }
@@ -132,27 +132,27 @@ impl Declarer {
     pub(super) fn add_column(
         &mut self,
         row: &mut Row,
-        own: &InputTable,
+        table: &InputTable,
         input: &InputTable,
         ty: Type,
     ) -> Checked<()> {
-        let label = if own.name.is_empty() {
+        let label = if table.name.is_empty() {
             row.fields.len().to_string()
         } else {
-            format!("`{}`", own.name)
+            format!("`{}`", table.name)
         };
         let mut add = || {
-            if !own.name.is_empty() {
-                check_name(&own.name)?;
+            if !table.name.is_empty() {
+                check_name(&table.name)?;
             }
-            let is_number = own.range.is_some() && ty.base == Base::String;
-            let own_ty = own
+            let is_number = table.range.is_some() && ty.base == Base::String;
+            let own_ty = table
                 .ty
                 .unwrap_or(Type { base: if is_number { Base::Long } else { ty.base }, depth: 0 });
             if own_ty.depth > 1
                 || own_ty.base.has_nodes()
                 || own_ty.base == Base::Block
-                || own.has_rows()
+                || table.has_rows()
             {
                 return Err(
                     "a column holds one value, or a list of them; for more, use a block".into()
@@ -161,9 +161,9 @@ impl Declarer {
             if row.list_column().is_some() {
                 return Err("only the last column can be a list; for more, use a block".into());
             }
-            if own.terminator.is_some()
-                || own.blank_line.is_some()
-                || own.is_list() && own.separator.is_some()
+            if table.terminator.is_some()
+                || table.blank_line.is_some()
+                || table.is_list() && table.separator.is_some()
             {
                 return Err("a row is one line of words; for another layout, use a block".into());
             }
@@ -175,17 +175,17 @@ impl Declarer {
                     "a row of {ty} can't hold a {own_ty}; for mixed columns, the type is string[]"
                 ));
             }
-            let mut column = own.clone();
-            if own.orders_rows() {
+            let mut column = table.clone();
+            if table.orders_rows() {
                 (column.distinct, column.sorted) = Default::default();
             }
             if own_ty.base == Base::Float {
-                column.decimals = own.decimals.or(input.decimals);
+                column.decimals = table.decimals.or(input.decimals);
             }
-            if own.range.is_none()
-                && own.alphabet.is_none()
-                && own.pattern.is_none()
-                && own.one_of.is_none()
+            if table.range.is_none()
+                && table.alphabet.is_none()
+                && table.pattern.is_none()
+                && table.one_of.is_none()
             {
                 column.one_of.clone_from(&input.one_of);
                 match own_ty.base {
@@ -201,13 +201,13 @@ impl Declarer {
             if own_ty.base == Base::String
                 && column.one_of.is_none()
                 && row.passed_as == PassedAs::Strings
-                && !own.is_list()
+                && !table.is_list()
             {
                 let length = input.size_at(ty.depth);
                 column.size = column.size.or(length.map(|length| vec![length.clone()]));
             }
             self.add_field(row, &column, own_ty)?;
-            own.assume.iter().try_for_each(|rule| self.add_assumption(row, rule))
+            table.assume.iter().try_for_each(|rule| self.add_assumption(row, rule))
         };
         add().map_err(|cause| format!("column {label}: {cause}"))
     }

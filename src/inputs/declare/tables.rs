@@ -173,10 +173,10 @@ impl WrittenBound {
 
 impl InputTable {
     pub(in crate::inputs) fn without_rules(&self) -> Self {
-        let method = |own: &CommandTable| CommandTable {
-            columns: own.columns.iter().map(Self::without_rules).collect(),
+        let method = |table: &CommandTable| CommandTable {
+            columns: table.columns.iter().map(Self::without_rules).collect(),
             when: None,
-            ..own.clone()
+            ..table.clone()
         };
         let is_class = self.ty.is_some_and(|ty| ty.base == crate::inputs::Base::Call);
         let commands =
@@ -338,7 +338,7 @@ pub(in crate::inputs) fn narrow_each(
     changes: &[InputTable],
 ) -> Result<(), String> {
     for change in changes {
-        let table = tables.iter_mut().find(|own| own.name == change.name);
+        let table = tables.iter_mut().find(|table| table.name == change.name);
         narrow(
             table.ok_or_else(|| format!("`{}` is no declared input; a column or a block's input goes under `columns` or `input` of its own", change.name))?,
             change.clone(),
@@ -387,13 +387,15 @@ fn narrow(table: &mut InputTable, change: InputTable) -> Result<(), String> {
     for (level, extent) in size.into_iter().flatten().enumerate() {
         // A case writes a list's length unless the size is exact. So an exact size must stay exact,
         // and a range must stay a range.
-        match (table.size.as_mut().and_then(|own| own.get_mut(level)), extent) {
-            (Some(WrittenExtent::One(own)), WrittenExtent::One(same)) if *own == same => {}
+        match (table.size.as_mut().and_then(|size| size.get_mut(level)), extent) {
+            (Some(WrittenExtent::One(bound)), WrittenExtent::One(same)) if *bound == same => {}
             (Some(WrittenExtent::One(_)), _) => {
                 return Err(format!("`{name}` has an exact size; narrow the number that gives it"));
             }
-            (Some(own), WrittenExtent::One(exact)) => *own = WrittenExtent::Pair(vec![exact; 2]),
-            (Some(own), pair) => *own = pair,
+            (Some(extent), WrittenExtent::One(exact)) => {
+                *extent = WrittenExtent::Pair(vec![exact; 2])
+            }
+            (Some(extent), pair) => *extent = pair,
             (None, _) => return Err(format!("`{name}` has no declared size to narrow")),
         }
     }

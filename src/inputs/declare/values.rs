@@ -83,10 +83,11 @@ impl Declarer {
                 return if fits { Ok(list) } else { Err(misfit) };
             }
         };
-        let typed = written.iter().map(|own| {
-            own.literal()
+        let typed = written.iter().map(|bound| {
+            bound
+                .literal()
                 .conform(ty)
-                .ok_or_else(|| format!("`one_of` has {}, which is no {ty}", own.literal()))
+                .ok_or_else(|| format!("`one_of` has {}, which is no {ty}", bound.literal()))
         });
         let mut values: Vec<Value> = typed.collect::<Checked<_>>()?;
         let text = Value::List(values.clone()).brief();
@@ -105,14 +106,16 @@ impl Declarer {
         let allows_blanks = letters
             .is_none_or(|letters| letters.iter().any(|letter| letter.is_whitespace()))
             && pattern.as_ref().is_none_or(Pattern::allows_blanks);
-        let from_pattern =
-            pattern.as_ref().map(|own| Alphabet { written: None, letters: own.letters.clone() });
+        let from_pattern = pattern
+            .as_ref()
+            .map(|pattern| Alphabet { written: None, letters: pattern.letters.clone() });
         let allowed = alphabet
             .or(from_pattern)
-            .filter(|own| !own.letters.is_empty())
+            .filter(|alphabet| !alphabet.letters.is_empty())
             .map_or(Allowed::Any, Allowed::Alphabet);
-        let (mut letters, mut kind) =
-            self.list(table, level, "character", |own| Ok(own.scalar_of(Base::Char, allowed)))?;
+        let (mut letters, mut kind) = self.list(table, level, "character", |declarer| {
+            Ok(declarer.scalar_of(Base::Char, allowed))
+        })?;
         if let Some([fewest, most]) = pattern.as_ref().map(Pattern::lengths) {
             if kind.span[0] > most as f64 || kind.span[1] < fewest as f64 {
                 return Err("no string of that size matches the pattern".into());

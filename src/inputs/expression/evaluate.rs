@@ -311,7 +311,7 @@ fn call<'a>(builtin: Builtin, arguments: &'a [Expression], scope: &'a Scope) -> 
                 sort(&mut whole);
             }
             let mut rest = whole.iter();
-            let is_part = part.iter().all(|item| rest.any(|own| own == item));
+            let is_part = part.iter().all(|item| rest.any(|value| value == item));
             Term::Whole((is_part && (!must_be_whole || part.len() == whole.len())).into())
         }
     })
@@ -330,8 +330,8 @@ pub(in crate::inputs) fn is_prime(number: i64) -> bool {
             power * power % number * if (number - 1) >> bit & 1 == 1 { *base } else { 1 } % number
         };
         let start = (twos..=number.ilog2()).rev().fold(1, step);
-        let squares = std::iter::successors(Some(start), |own| Some(own * own % number));
-        start == 1 || squares.take(twos as usize).any(|own| own == number - 1)
+        let squares = std::iter::successors(Some(start), |root| Some(root * root % number));
+        start == 1 || squares.take(twos as usize).any(|square| square == number - 1)
     })
 }
 

@@ -48,7 +48,7 @@ fn resolve(Syntax { text, node, parts }: &Syntax, names: &mut Names) -> Typed {
         Node::Whole(whole) => number(*whole),
         Node::Float(float) => Expression::constant(Value::Float(*float)),
         Node::Text(string) => Expression::constant(Value::Text(string.clone())),
-        Node::Name(own) => name(own, names)?,
+        Node::Name(text) => name(text, names)?,
         Node::Binary(operator) => binary(*operator, part(0)?, part(1)?)?,
         Node::Call(name) => resolve_call(name, parts, names)?,
         Node::At => at(part(0)?, part(1)?)?,
@@ -114,7 +114,7 @@ fn number(number: i128) -> Expression {
 fn field(name: &str, names: &Names) -> Option<Expression> {
     names.iter().enumerate().rev().find_map(|(frame, known)| {
         let Frame::Fields(fields) = known else { return None };
-        let index = fields.iter().position(|(own, _)| own == name)?;
+        let index = fields.iter().position(|(text, _)| text == name)?;
         Some(build(Operation::Field { frame, index }, fields[index].1.clone(), 1 << frame))
     })
 }
@@ -185,7 +185,7 @@ fn column(owner: Expression, name: &str, frame: usize) -> Typed {
     let unknown = || format!("`{}` has no column `{name}`", owner.text);
     match &owner.kind.form {
         Form::Row(columns) => {
-            let index = columns.iter().position(|(own, _)| own == name).ok_or_else(unknown)?;
+            let index = columns.iter().position(|(text, _)| text == name).ok_or_else(unknown)?;
             at(owner, number(index as i128))
         }
         Form::List(item) if matches!(item.leaf().form, Form::Row(_)) => {
@@ -297,7 +297,8 @@ fn call(name: &str, builtin: Builtin, arguments: Vec<Expression>) -> Typed {
         }
         (Builtin::Tuple, _) => {
             arguments.iter().try_for_each(require_number)?;
-            let item = joined(&Vec::from_iter(arguments.iter().map(|own| &own.kind)), ANY);
+            let item =
+                joined(&Vec::from_iter(arguments.iter().map(|expression| &expression.kind)), ANY);
             Kind::new(Form::List(item.into()), [arguments.len() as f64; 2])
         }
         _ => return Err(format!("{name} can't take {} arguments", arguments.len())),

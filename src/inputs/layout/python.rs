@@ -166,7 +166,7 @@ impl CodeWriter<'_> {
 
     /// The head of a loop over the items.
     fn each(&self, list: &List) -> String {
-        let names_index = |shape: &Shape| matches!(shape.list().map(|own| &own.size), Some(Extent::Exactly(size)) if size.text.contains("index"));
+        let names_index = |shape: &Shape| matches!(shape.list().map(|list| &list.size), Some(Extent::Exactly(size)) if size.text.contains("index"));
         let turns = match (&list.terminator, &list.size) {
             (Some(terminator), _) => {
                 format!("until({})", serde_json::json!(terminator.to_string()))

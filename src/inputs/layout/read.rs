@@ -137,11 +137,11 @@ impl<'a> Reader<'a> {
         if let Some(id) = field.shape.id() {
             self.seen.declare(id, Spot::Before, self.gap_here());
         }
-        self.watching((field.id, Spot::Before), |own| {
-            if own.layout.declares_empty_line(field) {
-                own.lines.declared_empty_line();
+        self.watching((field.id, Spot::Before), |reader| {
+            if reader.layout.declares_empty_line(field) {
+                reader.lines.declared_empty_line();
             }
-            own.part(index, |own| own.value(&field.shape, scope))
+            reader.part(index, |reader| reader.value(&field.shape, scope))
         })
     }
 
@@ -283,7 +283,7 @@ impl<'a> Reader<'a> {
         if !items.is_empty() {
             self.seen.declare(list.id, Spot::End, self.gap_here());
         }
-        let line = self.watching((list.id, Spot::End), |own| own.lines.rest());
+        let line = self.watching((list.id, Spot::End), |reader| reader.lines.rest());
         line.map(|_| items).ok_or_else(|| {
             self.lines.missing(&format!("the `{terminator}` that ends {}", self.name))
         })
@@ -301,8 +301,11 @@ impl<'a> Reader<'a> {
             if !items.is_empty() {
                 self.seen.declare(list.id, Spot::Between, self.gap_here());
             }
-            let word = self.watching((list.id, before_row(items.len())), |own| own.lines.word());
-            items.push(self.part(items.len(), |own| own.typed(base, word.unwrap_or_default()))?);
+            let word =
+                self.watching((list.id, before_row(items.len())), |reader| reader.lines.word());
+            items.push(
+                self.part(items.len(), |reader| reader.typed(base, word.unwrap_or_default()))?,
+            );
         }
         Ok(items)
     }
@@ -373,14 +376,14 @@ impl<'a> Reader<'a> {
                 });
         let mut items = Vec::with_capacity(words.len());
         for word in words {
-            items.push(self.part(items.len(), |own| own.typed(base, word))?);
+            items.push(self.part(items.len(), |reader| reader.typed(base, word))?);
         }
         while is_a_column
             && wanted.is_none_or(|wanted| items.len() < wanted)
             && let Some(word) = self.lines.peek().filter(|line| !line.contains(char::is_whitespace))
         {
             self.lines.filled_line();
-            items.push(self.part(items.len(), |own| own.typed(base, word))?);
+            items.push(self.part(items.len(), |reader| reader.typed(base, word))?);
         }
         if items.len() > 1 {
             let gap = if is_joined {
@@ -419,7 +422,8 @@ impl<'a> Reader<'a> {
         loop {
             let scope = scope.item(&rows, len, &occurrences);
             let is_due = rows.len() < len && self.lines.next < self.lines.count();
-            let is_row = |line| !list.terminator.as_ref().is_some_and(|own| own.is(line));
+            let is_row =
+                |line| !list.terminator.as_ref().is_some_and(|terminator| terminator.is(line));
             let has_more = || (is_due || takes_the_rest) && self.lines.peek().is_some_and(is_row);
             if !(is_due && self.may_be_blank(&list.item, &scope) || has_more())
                 || self.unwritten_rows > MOST_UNWRITTEN_ROWS
@@ -428,10 +432,10 @@ impl<'a> Reader<'a> {
             }
             let before = self.lines.next;
             (self.name, self.next_shares) = (name, false);
-            let row = self.watching((list.id, before_row(rows.len())), |own| {
-                own.part(rows.len(), |own| match single(&list.item) {
-                    Some(_) => own.string(&list.item, &scope),
-                    None => own.value(&list.item, &scope),
+            let row = self.watching((list.id, before_row(rows.len())), |reader| {
+                reader.part(rows.len(), |reader| match single(&list.item) {
+                    Some(_) => reader.string(&list.item, &scope),
+                    None => reader.value(&list.item, &scope),
                 })
             })?;
             drop(scope);

@@ -73,10 +73,10 @@ fn dimensions(shape: &Shape, scope: &Scope, extra_length: i64) -> Vec<(ShapeId, 
 /// Sometimes returns an earlier list of the same type, perhaps shuffled and with some items left out.
 /// Problems often relate two lists in that way, such as the runners of a race and those who finished.
 fn near_copy(fields: &[Field], earlier: &[Value], rng: &mut Rng) -> Option<Value> {
-    let own = &fields[earlier.len()];
-    let is_alike = |other: &Field| other.ty == own.ty && other.shape.is_flat_or_grid();
+    let next = &fields[earlier.len()];
+    let is_alike = |other: &Field| other.ty == next.ty && other.shape.is_flat_or_grid();
     let (_, source) = fields.iter().zip(earlier).rfind(|(other, _)| is_alike(other))?;
-    let mut copy = Some(source).filter(|_| is_alike(own) && NEAR_COPY.hit(rng))?.clone();
+    let mut copy = Some(source).filter(|_| is_alike(next) && NEAR_COPY.hit(rng))?.clone();
     copy.edit(|items| {
         if rng.bool() {
             rng.shuffle(items);

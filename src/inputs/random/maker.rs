@@ -221,10 +221,10 @@ impl<'a> Maker<'a> {
         let Some(extreme) = self.plan.extreme else {
             // Shapes that draw from one palette have values in common.
             let palette = match self.shared.take() {
-                Some((palette, own, was_symbolic))
+                Some((palette, pair, was_symbolic))
                     if was_symbolic == is_symbolic
-                        && own[0].as_int().is_some() == bounds[0].as_int().is_some()
-                        && match own == *bounds {
+                        && pair[0].as_int().is_some() == bounds[0].as_int().is_some()
+                        && match pair == *bounds {
                             true => SHARED_PALETTE.hit(self.rng),
                             false => PALETTE_SHARED_ACROSS_RANGES.hit(self.rng),
                         } =>

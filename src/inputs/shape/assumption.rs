@@ -139,9 +139,15 @@ impl Assumption {
             _,
         ) = self.condition.operation
         {
-            let alike = others.iter().filter(|own| own.last_field == self.last_field);
+            let alike = others.iter().filter(|assumption| assumption.last_field == self.last_field);
             return assign(&self.condition, self.frame, values, scope, maker.rng).or_else(|| {
-                rearrange(alike.map(|own| &own.condition), self.frame, values, scope, maker.rng)
+                rearrange(
+                    alike.map(|assumption| &assumption.condition),
+                    self.frame,
+                    values,
+                    scope,
+                    maker.rng,
+                )
             });
         }
         let Some(quota) = self.quota() else {

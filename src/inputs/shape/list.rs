@@ -152,7 +152,9 @@ impl List {
             maker.depth += 1;
             let repaired = Self::each_item(items, scope, |item, scope| {
                 self.item.repair(item, scope, maker)?;
-                self.terminator.iter().try_for_each(|own| own.avoid(&self.item, item, scope, maker))
+                self.terminator
+                    .iter()
+                    .try_for_each(|terminator| terminator.avoid(&self.item, item, scope, maker))
             });
             maker.depth -= 1;
             repaired
@@ -281,8 +283,8 @@ impl List {
                 let (stem, mut item) =
                     (relative.edit(std::mem::take)?, self.item.generate(scope, maker)?);
                 let kept = maker.rng.usize(..=stem.len()).max(maker.rng.usize(..=stem.len()));
-                item.edit(|own| {
-                    own.iter_mut().zip(stem).take(kept).for_each(|(own, old)| *own = old)
+                item.edit(|values| {
+                    values.iter_mut().zip(stem).take(kept).for_each(|(value, old)| *value = old)
                 })?;
                 Some(item)
             }
@@ -293,7 +295,7 @@ impl List {
                     _ => [offset(start, maker.rng.i64(0..=1)), offset(end, -maker.rng.i64(0..=1))],
                 };
                 let mut item = self.item.generate(scope, maker)?;
-                item.edit(|own| own[..2].clone_from_slice(&ends))?;
+                item.edit(|values| values[..2].clone_from_slice(&ends))?;
                 Some(item)
             }
         }
@@ -309,7 +311,9 @@ impl ShapeRules for List {
             self.item
                 .check(item, &scope)
                 .and_then(|()| {
-                    self.terminator.iter().try_for_each(|own| own.check(&self.item, item))
+                    self.terminator
+                        .iter()
+                        .try_for_each(|terminator| terminator.check(&self.item, item))
                 })
                 .map_err(|broken| broken.in_item(index))?;
         }

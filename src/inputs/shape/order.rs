@@ -35,14 +35,14 @@ impl Order {
         let mut falls = neighbours.clone().enumerate().filter(|(_, (a, b))| a > b);
         let (how, fault) = match self.sorted {
             Sorted::Ascending(is_wanted) => {
-                ("", falls.find(|(at, _)| is_wanted && at + 1 < keys.len()).map(|own| own.1))
+                ("", falls.find(|(at, _)| is_wanted && at + 1 < keys.len()).map(|entry| entry.1))
             }
             Sorted::Descending => (
                 " in descending order",
                 neighbours.take(keys.len().saturating_sub(1)).find(|(a, b)| a < b),
             ),
             // Going once round the list, it falls only where it was rotated.
-            Sorted::Rotated => (" and then rotated", falls.nth(1).map(|own| own.1)),
+            Sorted::Rotated => (" and then rotated", falls.nth(1).map(|entry| entry.1)),
         };
         if let Some((first, second)) = fault {
             let [first, second] = [first.brief(), second.brief()];

@@ -126,7 +126,7 @@ impl Pattern {
 
     /// Works out each state's `choices`, `fewest` and `most`, going back from where matches end.
     fn measure(&mut self) {
-        let position = |letter: u32| self.letters.partition_point(|own| (*own as u32) < letter);
+        let position = |letter: u32| self.letters.partition_point(|c| (*c as u32) < letter);
         let mut sources = vec![Vec::new(); self.states.len()];
         for (from, state) in self.states.iter_mut().enumerate() {
             let stretches = state

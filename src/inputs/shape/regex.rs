@@ -71,11 +71,12 @@ impl Nodes {
             HirKind::Class(class) => {
                 let ranges = match class {
                     Class::Unicode(class) => {
-                        class.iter().map(|own| (own.start(), own.end())).collect()
+                        class.iter().map(|range| (range.start(), range.end())).collect()
                     }
-                    Class::Bytes(class) => {
-                        class.iter().map(|own| (own.start().into(), own.end().into())).collect()
-                    }
+                    Class::Bytes(class) => class
+                        .iter()
+                        .map(|range| (range.start().into(), range.end().into()))
+                        .collect(),
                 };
                 self.push(Some(ranges), vec![next])
             }

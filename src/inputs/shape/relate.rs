@@ -55,7 +55,7 @@ pub(super) fn assign(
     })?;
     for (variable, wanted) in &changes {
         let cell = part(values, variable)?;
-        *cell = like(wanted, cell).filter(|own| discriminant(own) == discriminant(cell))?;
+        *cell = like(wanted, cell).filter(|value| discriminant(value) == discriminant(cell))?;
     }
     changes.iter().map(|(variable, _)| variable.field).min()
 }
@@ -67,7 +67,8 @@ fn wanted_value(
     scope: &Scope,
     rng: &mut Rng,
 ) -> Option<(Variable, Value)> {
-    let variable = |side: &Expression| locate(side, row, scope).filter(|own| !own.is_length);
+    let variable =
+        |side: &Expression| locate(side, row, scope).filter(|variable| !variable.is_length);
     let value = |side: &Expression| Some(side.evaluate(scope)?.into_value());
     match (&condition.operation, condition.operands()) {
         (Operation::Binary(Operator::Compare(Relation::Equal), _), [left, right]) => {
@@ -77,8 +78,8 @@ fn wanted_value(
             // A range is likelier to end above its primes than to start below them.
             let now = number.whole(scope)?;
             let prime = match rng.bool() {
-                true => (2..=now).rev().find(|own| is_prime(*own)),
-                false => (now.max(2)..=i64::MAX).find(|own| is_prime(*own)),
+                true => (2..=now).rev().find(|number| is_prime(*number)),
+                false => (now.max(2)..=i64::MAX).find(|number| is_prime(*number)),
             };
             Some((variable(number)?, Value::Int(prime.unwrap_or(2))))
         }
@@ -159,18 +160,18 @@ pub(super) fn rearrange<'a>(
 ) -> Option<usize> {
     let mut precedence = Precedence::default();
     for rule in rules {
-        each_condition(rule, &scope.after(values), &mut |own, scope| {
-            precedence.add(own, row, scope)
+        each_condition(rule, &scope.after(values), &mut |expression, scope| {
+            precedence.add(expression, row, scope)
         });
     }
     let mut variables = Vec::from_iter(precedence.numbers);
     variables.sort_by_key(|(_, number)| *number);
-    let present = variables.iter().map(|(own, _)| part(values, own).cloned());
+    let present = variables.iter().map(|(variable, _)| part(values, variable).cloned());
     let mut present: Vec<Value> = present.collect::<Option<_>>()?;
     sort(&mut present);
     let (mut waiting, mut floors) = (vec![0; variables.len()], vec![None; variables.len()]);
     precedence.successors.iter().flatten().for_each(|(higher, _)| waiting[*higher] += 1);
-    let mut ready = Vec::from_iter((0..variables.len()).filter(|own| waiting[*own] == 0));
+    let mut ready = Vec::from_iter((0..variables.len()).filter(|at| waiting[*at] == 0));
     for value in present {
         let next = rng.choice(0..ready.len())?;
         let next = ready.swap_remove(next);
@@ -186,5 +187,5 @@ pub(super) fn rearrange<'a>(
         }
         *part(values, &variables[next].0)? = value;
     }
-    variables.iter().map(|(own, _)| own.field).min()
+    variables.iter().map(|(variable, _)| variable.field).min()
 }

@@ -40,7 +40,7 @@ pub(super) fn spread_sum(
         });
     };
     let (mut room, mut needed) = (0, change.abs());
-    each(&mut |_, own| room += own);
+    each(&mut |_, number| room += number);
     each(&mut |number, own| {
         let fair = (own as f64 * (needed as f64 / room.max(1) as f64)).round() as i128;
         // This number must take whatever the later numbers have no room for.

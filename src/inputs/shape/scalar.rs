@@ -196,7 +196,9 @@ impl Scalar {
     }
 
     fn has_too_many_decimals(&self, value: &Value) -> bool {
-        self.decimals.zip(value.as_float()).is_some_and(|(most, own)| rounded(own, most) != own)
+        self.decimals
+            .zip(value.as_float())
+            .is_some_and(|(most, number)| rounded(number, most) != number)
     }
 
     /// The value as a word of plain text.

@@ -65,7 +65,7 @@ impl Shape {
     }
 
     pub(in crate::inputs) fn structure(&self) -> Option<&dyn Structure> {
-        if let Self::Structured(own) = self { Some(&*own.rules) } else { None }
+        if let Self::Structured(structured) = self { Some(&*structured.rules) } else { None }
     }
 
     pub(in crate::inputs) fn packing(&self) -> Option<Packing> {

@@ -47,7 +47,7 @@ impl Terminator {
 
     pub(in crate::inputs) fn is(&self, line: &str) -> bool {
         let mut given = line.split_whitespace();
-        self.words.iter().all(|own| given.next().is_some_and(|word| is_same_word(own, word)))
+        self.words.iter().all(|text| given.next().is_some_and(|word| is_same_word(text, word)))
             && given.next().is_none()
     }
 

@@ -90,7 +90,7 @@ impl Digits {
             compare(&least, text).is_le() && compare(text, &most).is_le()
         };
         let rule = match &self.range {
-            _ if canonical(text).is_none_or(|own| own != text) => "which is no bigint".into(),
+            _ if canonical(text).is_none_or(|word| word != text) => "which is no bigint".into(),
             Some([least, most]) if !self.ends(scope).is_some_and(is_within) => {
                 format!("but must be from {} to {}", least.text, most.text)
             }
@@ -123,7 +123,7 @@ impl Digits {
         }
         let ends = self.ends(scope).filter(|[least, most]| compare(least, most).is_le())?;
         let broken_end =
-            |own: &str| match (compare(own, &ends[0]).is_lt(), compare(own, &ends[1]).is_gt()) {
+            |text: &str| match (compare(text, &ends[0]).is_lt(), compare(text, &ends[1]).is_gt()) {
                 (false, false) => None,
                 (_, is_above) => Some(&ends[usize::from(is_above)]),
             };
@@ -136,7 +136,7 @@ impl Digits {
         let lengths = [len, len - 1, len + 1].into_iter().filter(|_| !maker.is_shrinking);
         *text = lengths
             .filter_map(resized)
-            .find(|own| broken_end(own).is_none())
+            .find(|text| broken_end(text).is_none())
             .unwrap_or_else(|| end.clone());
         Some(())
     }

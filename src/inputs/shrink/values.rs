@@ -152,11 +152,11 @@ fn change(schema: &Schema, draft: &mut Draft, step: &ShrinkStep) {
         ShrinkStep::Everywhere { item, with } => {
             for value in draft.inputs_mut() {
                 let Value::List(items) = value else { continue };
-                match (with, items.iter().position(|own| own == item)) {
+                match (with, items.iter().position(|value| value == item)) {
                     (Some(new), _) => items
                         .iter_mut()
-                        .filter(|own| *own == item)
-                        .for_each(|own| own.clone_from(new)),
+                        .filter(|value| *value == item)
+                        .for_each(|value| value.clone_from(new)),
                     (None, Some(at)) => drop(items.remove(at)),
                     (None, None) => {}
                 }

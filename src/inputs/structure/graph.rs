@@ -283,10 +283,10 @@ impl Structure for Graph {
             let [a, b] = [(); 2].map(|()| maker.rng.usize(..linked.max(1)));
             edges.push(if self.kind == GraphKind::Dag { [a.min(b), a.max(b)] } else { [a, b] });
         }
-        let is_orderly = maker
-            .plan
-            .extreme
-            .map_or_else(|| LABELS_IN_ORDER.hit(maker.rng), |own| own == Extreme::Ascending);
+        let is_orderly = maker.plan.extreme.map_or_else(
+            || LABELS_IN_ORDER.hit(maker.rng),
+            |extreme| extreme == Extreme::Ascending,
+        );
         let mut names: Vec<usize> =
             (0..linked.max(1)).map(|node| node * (labels.count / linked.max(1))).collect();
         if !is_orderly {

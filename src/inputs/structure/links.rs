@@ -67,7 +67,7 @@ impl TopologicalOrder {
         let mut linked: Vec<usize> = edges.iter().flatten().copied().collect();
         linked.sort_unstable();
         linked.dedup();
-        let place = |node: usize| linked.partition_point(|own| *own < node);
+        let place = |node: usize| linked.partition_point(|at| *at < node);
         let mut onward = vec![Vec::new(); linked.len()];
         edges.iter().rev().for_each(|&[from, to]| onward[place(from)].push(place(to)));
         let (mut is_seen, mut finished, mut clock) =

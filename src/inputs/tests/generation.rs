@@ -155,9 +155,9 @@ fn keeps_the_rule(name: &str, values: &[Value]) -> bool {
             .iter()
             .map(text)
             .all(|time| time < "24" && &time[2..] < ":60" && time.len() == 5),
-        "expression" => text(first)
-            .split(['+', '-', '*'])
-            .all(|word| word.parse::<u16>().is_ok_and(|own| own < 1000 && own.to_string() == word)),
+        "expression" => text(first).split(['+', '-', '*']).all(|word| {
+            word.parse::<u16>().is_ok_and(|number| number < 1000 && number.to_string() == word)
+        }),
         "stack" => first
             .items()
             .iter()

@@ -124,7 +124,7 @@ fn made_inputs_are_varied_and_read_back() {
         let mut drafts =
             Vec::from_iter((0..150).map(|run| sample(&schema, run, rng).unwrap().draft.unwrap()));
         drafts.extend(
-            drafts.clone().iter().filter_map(|own| mutate(&schema, own, Goal::Variety, rng)),
+            drafts.clone().iter().filter_map(|draft| mutate(&schema, draft, Goal::Variety, rng)),
         );
         for arrangement in [Extreme::Random, Extreme::Highest, Extreme::Lowest] {
             let largest = schema.largest(arrangement, rng);
@@ -135,7 +135,7 @@ fn made_inputs_are_varied_and_read_back() {
             let row = Schema::row(&values);
             for spelling in [&plain, &row] {
                 assert_eq!(
-                    schema.read(spelling.as_bytes()).map(|own| own.values).as_ref(),
+                    schema.read(spelling.as_bytes()).map(|parsed| parsed.values).as_ref(),
                     Ok(&values),
                     "{spelling}"
                 );

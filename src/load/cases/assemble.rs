@@ -18,7 +18,7 @@ impl Extras {
         };
         let find = |word: &str| {
             let name = PathBuf::from_iter(
-                Path::new(word).components().filter(|own| *own != Component::CurDir),
+                Path::new(word).components().filter(|component| *component != Component::CurDir),
             );
             let is_inside = name.components().all(|part| matches!(part, Component::Normal(_)));
             let mut places = folder.ancestors().map(|above| above.join(&name));
@@ -38,7 +38,8 @@ impl Extras {
 /// `None` for any other file.
 pub(super) fn split(path: &Path) -> Option<(PathBuf, &'static str)> {
     let (stem, ending) = markers::without_neutral_endings(path.to_str()?).rsplit_once('.')?;
-    let known = [ARGUMENTS, EXIT, STDERR].into_iter().find(|own| ending.eq_ignore_ascii_case(own));
+    let known =
+        [ARGUMENTS, EXIT, STDERR].into_iter().find(|text| ending.eq_ignore_ascii_case(text));
     Some((stem.into(), known?))
 }
 
@@ -48,11 +49,11 @@ pub(super) fn pair(top: &Path, mut files: Vec<PathBuf>, named: &Path) -> (Vec<Ca
     let mut unclaimed: BTreeMap<PathBuf, Extras> = BTreeMap::new();
     files.retain(|path| {
         let Some((stem, ending)) = split(path) else { return true };
-        let own = unclaimed.entry(stem).or_default();
+        let of_stem = unclaimed.entry(stem).or_default();
         let place = match ending {
-            ARGUMENTS => &mut own.arguments,
-            EXIT => &mut own.exit,
-            _ => &mut own.stderr,
+            ARGUMENTS => &mut of_stem.arguments,
+            EXIT => &mut of_stem.exit,
+            _ => &mut of_stem.stderr,
         };
         place.get_or_insert_with(|| path.clone()) != path
     });
@@ -61,10 +62,12 @@ pub(super) fn pair(top: &Path, mut files: Vec<PathBuf>, named: &Path) -> (Vec<Ca
         return (cases, others);
     }
     for case in &mut cases {
-        let own = [Some(case.file()), case.expected_file()];
-        let extras =
-            own.into_iter().flatten().find_map(|path| unclaimed.remove(&path.with_extension("")));
-        let arguments = extras.as_ref().and_then(|own| own.arguments.clone());
+        let main_files = [Some(case.file()), case.expected_file()];
+        let extras = main_files
+            .into_iter()
+            .flatten()
+            .find_map(|path| unclaimed.remove(&path.with_extension("")));
+        let arguments = extras.as_ref().and_then(|extras| extras.arguments.clone());
         if let (Files::WithoutInput(expected), Some(input)) = (&case.files, arguments) {
             case.files = Files::Pair { input, expected: expected.clone() };
         }

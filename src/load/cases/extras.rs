@@ -19,8 +19,8 @@ pub(crate) struct Extras {
 
 impl Extras {
     pub(super) fn paths(&self) -> impl Iterator<Item = &Path> {
-        let own = [&self.arguments, &self.exit, &self.stderr].into_iter().flatten();
-        own.chain(self.named.iter().map(|(_, path)| path)).map(PathBuf::as_path)
+        let single = [&self.arguments, &self.exit, &self.stderr].into_iter().flatten();
+        single.chain(self.named.iter().map(|(_, path)| path)).map(PathBuf::as_path)
     }
 
     pub(crate) fn has_exit_or_stderr(&self) -> bool {

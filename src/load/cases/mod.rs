@@ -147,7 +147,7 @@ fn make_names_unique(cases: &mut [Case]) {
 /// The functions that the cases call, if the input of each is a call.
 pub(crate) fn called_names(cases: &[Case]) -> Vec<String> {
     let name = |case: &Case| {
-        let is_small = case.file().metadata().is_ok_and(|own| own.len() <= 1 << 20);
+        let is_small = case.file().metadata().is_ok_and(|metadata| metadata.len() <= 1 << 20);
         let text = is_small.then(|| case.input(false).ok()?.to_vec().ok())??;
         crate::inputs::python::called_name(&files::decode_text(text)).map(String::from)
     };

@@ -15,7 +15,7 @@ const HOW_TO_GENERATE: &str =
 pub(crate) fn discover_package(data: &Path, are_generated: bool) -> Result<Suite> {
     let (mut suite, mut files) = (Suite::default(), Vec::new());
     for folder in
-        FOLDERS.map(|name| data.join(name)).iter().filter(|own| own.symlink_metadata().is_ok())
+        FOLDERS.map(|name| data.join(name)).iter().filter(|path| path.symlink_metadata().is_ok())
     {
         walk::collect(folder, true, &mut files, &mut suite.warnings)?;
     }
@@ -59,7 +59,7 @@ pub(crate) fn discover_package(data: &Path, are_generated: bool) -> Result<Suite
 
 fn is_described_by_the_format(file: &Path) -> bool {
     const ENDINGS: &str = "desc download hint interaction jpeg jpg out png statement svg yaml";
-    file.extension().is_some_and(|own| ENDINGS.split(' ').any(|ending| own == ending))
+    file.extension().is_some_and(|extension| ENDINGS.split(' ').any(|ending| extension == ending))
 }
 
 pub(crate) fn has_secret_cases(cases: &[Case]) -> bool {
@@ -85,7 +85,9 @@ fn has_misplaced_cases(data: &Path) -> bool {
         FOLDERS.contains(&&*first) || first.starts_with("invalid_") || first.starts_with("valid_")
     };
     let files = crate::base::files::files_under(data);
-    files.iter().any(|(name, _)| name.extension().is_some_and(|own| own == "in") && !is_known(name))
+    files.iter().any(|(name, _)| {
+        name.extension().is_some_and(|extension| extension == "in") && !is_known(name)
+    })
 }
 
 impl Suite {

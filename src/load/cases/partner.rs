@@ -16,8 +16,10 @@ pub(super) fn typo_warnings(cases: &[Case], others: &[PathBuf]) -> Vec<String> {
     };
     let wanted: HashMap<PathBuf, &[&str]> = cases.iter().filter_map(half).collect();
     let warning = |path: &PathBuf| {
-        let (endings, own) = (wanted.get(&path.with_extension(""))?, path.extension()?.to_str()?);
-        let meant = text::closest(own, endings.iter().copied()).filter(|meant| *meant != own)?;
+        let (endings, extension) =
+            (wanted.get(&path.with_extension(""))?, path.extension()?.to_str()?);
+        let meant = text::closest(extension, endings.iter().copied())
+            .filter(|meant| *meant != extension)?;
         let [path, meant] = [path, &path.with_extension(meant)].map(|path| text::path(path));
         Some(format!("{path} is no part of a case; did you mean to name it {meant}?"))
     };
@@ -38,14 +40,14 @@ pub(crate) fn partner_name(input: &Path) -> PathBuf {
             .and_then(|(theirs, _)| read_folder(theirs.to_str()?))
             .is_some_and(|(role, _)| !role.is_input())
     };
-    let own = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let folder_name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let mut name = input.file_name().unwrap_or_default().to_string_lossy().into_owned();
     let markers = find(without_neutral_endings(&name));
     let inputs = || markers.iter().filter(|marker| marker.role.is_input());
     let extension = inputs().rfind(|marker| marker.place == Place::Extension);
     let mirror = mirrors.iter().find(is_for_expected).cloned().or_else(|| {
-        (extension.is_none() && role(&own, Place::Folder) == Some(Role::Input))
-            .then(|| folder.with_file_name(opposite(&own)))
+        (extension.is_none() && role(&folder_name, Place::Folder) == Some(Role::Input))
+            .then(|| folder.with_file_name(opposite(&folder_name)))
     });
     let leading = inputs().find(|marker| marker.span.start == 0 || mirror.is_none());
     match extension.or(leading).map(|marker| marker.span.clone()) {

@@ -28,9 +28,9 @@ impl Additions {
             for key in [name.to_string(), format!("{name}.value")] {
                 constants.extend(value.clone().map(|value| (key, value)));
             }
-            for (variant, own) in constant.entries() {
+            for (variant, node) in constant.entries() {
                 constants
-                    .extend(own.as_text().map(|text| (format!("{name}.{variant}"), text.into())));
+                    .extend(node.as_text().map(|text| (format!("{name}.{variant}"), text.into())));
             }
         }
         let language =

@@ -55,8 +55,8 @@ pub(super) fn rules(
     has_default_checker: bool,
 ) -> Result<BTreeMap<String, Rules>> {
     let flags = problem.words("validator_flags").or(problem.words("validator")).unwrap_or_default();
-    let set_flags = |rules: &mut Rules, own: &[String], file: &Path| {
-        rules.checker_arguments = [&flags, own].concat();
+    let set_flags = |rules: &mut Rules, texts: &[String], file: &Path| {
+        rules.checker_arguments = [&flags, texts].concat();
         let given = if has_default_checker { &rules.checker_arguments[..] } else { &[] };
         rules.compare = default_checker(given)
             .map_err(|cause| Error::new(cause, "correct the output validator's flags").at(file))?;

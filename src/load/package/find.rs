@@ -43,12 +43,12 @@ pub(in crate::load) fn is_bare(folder: &Path) -> bool {
     let has = |name: &str| folder.join(name).is_dir();
     has("data")
         && (has("solutions") || has("submissions"))
-        && [FILE_NAME, "cases", "test"].iter().all(|own| !folder.join(own).exists())
+        && [FILE_NAME, "cases", "test"].iter().all(|text| !folder.join(text).exists())
 }
 
 pub(crate) fn is_archive(path: &Path) -> bool {
     let ending = path.extension().unwrap_or_default();
-    path.is_file() && ["zip", "kpp"].iter().any(|own| ending.eq_ignore_ascii_case(own))
+    path.is_file() && ["zip", "kpp"].iter().any(|text| ending.eq_ignore_ascii_case(text))
 }
 
 /// The folder of the package in a zip file.
@@ -76,7 +76,7 @@ pub(in crate::load) fn unpacked(archive: &Path) -> Result<PathBuf> {
 
 /// Whether a file has the name of one that describes a package.
 pub(in crate::load) fn is_manifest(path: &Path) -> bool {
-    [ICPC_FILE, POLYGON_FILE, DOMJUDGE_FILE].iter().any(|own| path.ends_with(own))
+    [ICPC_FILE, POLYGON_FILE, DOMJUDGE_FILE].iter().any(|text| path.ends_with(text))
 }
 
 pub(in crate::load) fn is_zipped_package(path: &Path) -> bool {

@@ -114,7 +114,7 @@ impl<'a> Manifest<'a> {
     }
 
     fn is(&self, word: &str) -> bool {
-        self.kind.iter().any(|own| own == word)
+        self.kind.iter().any(|kind| kind == word)
     }
 
     fn has_files(&self, folder: &str) -> bool {
@@ -128,12 +128,12 @@ impl<'a> Manifest<'a> {
             (self.is("submit-answer"), "submit-answer problems"),
             (
                 self.has_files("graders")
-                    || some_group(|own| own.text("grading") == Some("custom")),
+                    || some_group(|node| node.text("grading") == Some("custom")),
                 "custom graders",
             ),
-            (some_group(|own| own.has("scoring")), "the `scoring` tables of early drafts"),
+            (some_group(|node| node.has("scoring")), "the `scoring` tables of early drafts"),
             (
-                self.is("scoring") && some_group(|own| own.has("static_validation_score")),
+                self.is("scoring") && some_group(|node| node.has("static_validation_score")),
                 "scores from a static validator",
             ),
         ];
@@ -234,7 +234,7 @@ impl<'a> Manifest<'a> {
         };
         let folders =
             UNCHECKED.iter().filter(|name| self.has_files(name)).map(|name| self.root.join(name));
-        let is_unused = self.checkers().is_ok_and(|own| own.is_empty());
+        let is_unused = self.checkers().is_ok_and(|checker| checker.is_empty());
         let kinds: [(Vec<PathBuf>, &str); 4] = [
             (
                 if is_unused {

@@ -41,7 +41,7 @@ pub(super) fn is_binary(path: &Path) -> bool {
     let is_for_windows = start.starts_with(b"MZ") && start.contains(&0);
     is_for_windows
         || files::is_compiled(path)
-        || path.extension().is_some_and(|own| own.eq_ignore_ascii_case("exe"))
+        || path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("exe"))
 }
 
 /// The name in the table of languages, for a code in an ICPC package.

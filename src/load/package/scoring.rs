@@ -61,7 +61,7 @@ impl FolderScoring {
         // little about a group whose own points are known.
         let is_telling = |yaml: &&Yaml| {
             self.has_custom_score
-                || self.own_file(name).is_some_and(|own| own.path() == yaml.path())
+                || self.own_file(name).is_some_and(|node| node.path() == yaml.path())
         };
         if let Some(yaml) = file("range").filter(is_telling) {
             let Some(&[least, most]) = yaml.numbers("range")?.as_deref() else {
@@ -113,8 +113,9 @@ impl FolderScoring {
         let groups = root.with_descendants();
         for group in &groups {
             // A package may have no samples, and then they can't fail.
-            let is_unknown =
-                |name: &&String| *name != "sample" && groups.iter().all(|own| own.name != **name);
+            let is_unknown = |name: &&String| {
+                *name != "sample" && groups.iter().all(|group| group.name != **name)
+            };
             if let (Some(unknown), Some(yaml)) =
                 (group.requires.iter().find(is_unknown), self.own_file(&group.name))
             {
@@ -123,7 +124,7 @@ impl FolderScoring {
                 )));
             }
         }
-        if groups.iter().all(|own| own.name != "sample") {
+        if groups.iter().all(|group| group.name != "sample") {
             root.members.insert(
                 0,
                 Member::Group(Group {
@@ -172,7 +173,7 @@ impl FolderScoring {
             ..Group::default()
         };
         let is_group = |inner: &str| {
-            is_secret && self.own_file(inner).is_some_and(|own| own.path().ends_with(GROUP_FILE))
+            is_secret && self.own_file(inner).is_some_and(|node| node.path().ends_with(GROUP_FILE))
         };
         let parts = members(name, case_names);
         if !parts.iter().any(|(inner, _)| inner.is_some_and(is_group)) {

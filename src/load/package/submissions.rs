@@ -147,8 +147,8 @@ fn add_requirements(
         let all = &mut expectation.requirements;
         let at = if replaces { 0 } else { all.len() };
         all.extend((!replaces).then(|| scoped(Requirement::new(&ANY, &ANY))));
-        permitted.into_iter().for_each(|own| all[at].permitted = own);
-        required.into_iter().for_each(|own| all[at].required = own);
+        permitted.into_iter().for_each(|verdicts| all[at].permitted = verdicts);
+        required.into_iter().for_each(|verdicts| all[at].required = verdicts);
         all[at].message = message;
     }
     if let Some(word) = table.text("use_for_time_limit").map(str::to_lowercase) {

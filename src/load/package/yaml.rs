@@ -61,7 +61,7 @@ impl Yaml {
     }
 
     fn get(&self, key: &str) -> Option<&Node> {
-        let node = self.node.pairs().iter().find(|(own, _)| **own == *key).map(|(_, node)| node);
+        let node = self.node.pairs().iter().find(|(text, _)| **text == *key).map(|(_, node)| node);
         node.filter(|node| !matches!(node, Node::Null))
     }
 
@@ -113,7 +113,7 @@ impl Yaml {
         let number = |word: &String| {
             let number = word.replace(".inf", "inf").replace('_', "").parse::<f64>().ok();
             number
-                .filter(|own| !own.is_nan())
+                .filter(|number| !number.is_nan())
                 .ok_or_else(|| self.refuse(format!("`{key}` has `{word}`, which is no number")))
         };
         self.words(key).map(|words| words.iter().map(number).collect()).transpose()
@@ -197,11 +197,11 @@ fn parse(text: &str) -> std::result::Result<Node, String> {
                 continue;
             }
             Event::SequenceEnd { .. } => {
-                open.pop().map(|(own, parts)| (own, Node::List(parts.into()))).unwrap_or_default()
+                open.pop().map(|(at, parts)| (at, Node::List(parts.into()))).unwrap_or_default()
             }
             Event::MappingEnd { .. } => open
                 .pop()
-                .map(|(own, parts)| (own, Node::map(&parts, &mut merged)))
+                .map(|(at, parts)| (at, Node::map(&parts, &mut merged)))
                 .unwrap_or_default(),
             Event::Scalar { value, style: ScalarStyle::Plain { .. }, anchor_id, .. }
                 if ["", "~", "null"].contains(&&*value) =>

@@ -42,8 +42,8 @@ pub(super) fn cases_directly_in(folder: &Path) -> Vec<Case> {
 fn without_code(mut cases: Vec<Case>) -> Vec<Case> {
     static BUILDER: LazyLock<Builder> = LazyLock::new(Builder::default);
     cases.retain(|case| {
-        !case.expected_file().is_some_and(|own| {
-            BUILDER.is_source(own) && BUILDER.is_source(case.file()) && !stem(own).contains('.')
+        !case.expected_file().is_some_and(|path| {
+            BUILDER.is_source(path) && BUILDER.is_source(case.file()) && !stem(path).contains('.')
         })
     });
     cases
@@ -63,10 +63,11 @@ impl Contents {
                 entry.file_type().is_dir() || entry.path_is_symlink() && entry.path().is_dir();
             if is_folder { &mut folders } else { &mut files }.push(entry.into_path());
         }
-        folders.retain(|own| !files::is_generated(own));
+        folders.retain(|folder| !files::is_generated(folder));
         // Most folders of cases are ruled out here, without the table of languages.
-        let may_be_source =
-            |path: &&PathBuf| path.extension().is_some_and(|own| own != "in" && own != "out");
+        let may_be_source = |path: &&PathBuf| {
+            path.extension().is_some_and(|extension| extension != "in" && extension != "out")
+        };
         let sources =
             files.iter().filter(may_be_source).filter(|path| settings.builder.is_source(path));
         let mut sources = Vec::from_iter(sources.cloned());
@@ -75,20 +76,21 @@ impl Contents {
             let tools = settings.tools();
             sources.retain(|path| {
                 !tools.contains(path)
-                    && !of_cases.iter().flat_map(Case::paths).any(|own| own == path)
+                    && !of_cases.iter().flat_map(Case::paths).any(|other| other == path)
             });
         }
         let mut solutions = settings.builder.programs_among(folder, sources);
         let count = solutions.len();
-        solutions
-            .retain(|path| !excluded.iter().chain(&settings.excluded).any(|own| own.covers(path)));
+        solutions.retain(|path| {
+            !excluded.iter().chain(&settings.excluded).any(|exclusion| exclusion.covers(path))
+        });
         let is_excluded = count > 0 && solutions.is_empty();
         Ok(Self { folder: folder.into(), folders, files, solutions, is_excluded })
     }
 
     /// The subfolder named `cases`, `test` or `tests`, if it holds cases.
     pub(super) fn usual_folder(&self) -> Option<&PathBuf> {
-        self.folders.iter().find(|own| is_usual_folder(own) && has_cases(own))
+        self.folders.iter().find(|folder| is_usual_folder(folder) && has_cases(folder))
     }
 
     fn documents(&self) -> impl Iterator<Item = &PathBuf> {
@@ -104,9 +106,11 @@ impl Contents {
     /// The documents that are statements with examples. A README comes first.
     pub(super) fn statements(&self) -> Vec<PathBuf> {
         let mut all = Vec::from_iter(
-            self.documents().filter(|own| from_statement::is_readable_statement(own)).cloned(),
+            self.documents()
+                .filter(|document| from_statement::is_readable_statement(document))
+                .cloned(),
         );
-        all.sort_by_key(|own| !stem(own).eq_ignore_ascii_case("readme"));
+        all.sort_by_key(|path| !stem(path).eq_ignore_ascii_case("readme"));
         all
     }
 
@@ -118,17 +122,18 @@ impl Contents {
         settings: &Problem,
         inner: &[PathBuf],
     ) -> Vec<Target> {
-        let declared = Some(settings).filter(|own| own.is_declared && own.folder == self.folder);
+        let declared =
+            Some(settings).filter(|problem| problem.is_declared && problem.folder == self.folder);
         let solutions = match declared {
-            Some(own) if own.programs.solution.is_some() => Vec::new(),
-            Some(own) if self.solutions.is_empty() => own.accepted(),
+            Some(problem) if problem.programs.solution.is_some() => Vec::new(),
+            Some(problem) if self.solutions.is_empty() => problem.accepted(),
             None if self.solutions.is_empty() => return Vec::new(),
             _ => self.solutions.clone(),
         };
         let cases_or_statement = match declared {
             Some(Problem { cases: Some(named), .. }) => Some((vec![named.clone()], Vec::new())),
-            Some(own) => {
-                self.cases_or_statement(inner).or(Some((vec![own.cases_folder()], Vec::new())))
+            Some(problem) => {
+                self.cases_or_statement(inner).or(Some((vec![problem.cases_folder()], Vec::new())))
             }
             None => self.cases_or_statement(inner),
         };
@@ -147,7 +152,7 @@ impl Contents {
                 Some(by_solution) => (binaries, Some(by_solution)),
                 None => (solutions, None),
             };
-        let unnamed = by_solution.as_mut().and_then(|own| own.remove(""));
+        let unnamed = by_solution.as_mut().and_then(|map| map.remove(""));
         let target = |solution: &PathBuf| {
             let own = by_solution.as_ref().map_or(Some(&paths), |all| all.get(&stem(solution)));
             Target::new(
@@ -156,7 +161,8 @@ impl Contents {
                 own.map(|paths| on(paths)).ok_or_else(|| self.nothing_to_grade_on(solution)),
             )
         };
-        let unnamed = unnamed.map(|own| Target::failed(&self.folder, without_solution(&own[0])));
+        let unnamed =
+            unnamed.map(|paths| Target::failed(&self.folder, without_solution(&paths[0])));
         solutions.iter().map(target).chain(unnamed).collect()
     }
 
@@ -164,9 +170,9 @@ impl Contents {
     fn with_binaries(&self, solutions: &[PathBuf]) -> Vec<PathBuf> {
         let mut all = solutions.to_vec();
         let mut binaries = files::list(&self.folder.join(BINARIES));
-        binaries.retain(|own| own.is_file() && !all.contains(own));
+        binaries.retain(|binary| binary.is_file() && !all.contains(binary));
         if !binaries.is_empty() && all.contains(&self.folder) {
-            all.retain(|own| *own != self.folder);
+            all.retain(|path| *path != self.folder);
             all.extend(binaries);
         }
         all
@@ -176,15 +182,15 @@ impl Contents {
     /// cases win over a statement. If `inner` problems lie below the folder, its README and most of
     /// its subfolders belong to those, and are not used.
     fn cases_or_statement(&self, inner: &[PathBuf]) -> Option<(Vec<PathBuf>, Vec<PathBuf>)> {
-        let mut usual = self.folders.iter().filter(|own| is_usual_folder(own));
+        let mut usual = self.folders.iter().filter(|folder| is_usual_folder(folder));
         let mut cases = match inner {
             [] => cases_under(&self.folder),
             _ => {
-                let in_usual = usual.clone().flat_map(|own| cases_under(own));
+                let in_usual = usual.clone().flat_map(|path| cases_under(path));
                 in_usual.chain(cases_directly_in(&self.folder)).collect()
             }
         };
-        cases.retain(|case| !inner.iter().any(|own| case.file().starts_with(own)));
+        cases.retain(|case| !inner.iter().any(|path| case.file().starts_with(path)));
         let whole = Vec::from_iter(cases.iter().filter(|case| case.has_answer()).map(Case::file));
         let statements =
             if whole.is_empty() && inner.is_empty() { self.statements() } else { Vec::new() };
@@ -193,10 +199,10 @@ impl Contents {
         }
         let files = Vec::from_iter(cases.iter().map(|case| case.file().to_path_buf()));
         let is_in = |folder: &PathBuf| {
-            whole.iter().all(|own| own.starts_with(folder))
-                && files.iter().any(|own| own.starts_with(folder))
+            whole.iter().all(|path| path.starts_with(folder))
+                && files.iter().any(|file| file.starts_with(folder))
         };
-        let paths = match usual.find(|own| is_in(own)) {
+        let paths = match usual.find(|path| is_in(path)) {
             Some(usual) => vec![usual.clone()],
             None if inner.is_empty() => vec![self.folder.clone()],
             None => files.clone(),
@@ -213,9 +219,9 @@ impl Contents {
         solutions: &[PathBuf],
         files: Vec<PathBuf>,
     ) -> Option<BTreeMap<String, Vec<PathBuf>>> {
-        let mut stems = Vec::from_iter(solutions.iter().map(|own| stem(own)));
-        stems.retain(|own| own.len() > 2 || own.parse::<u8>().is_err());
-        stems.sort_by_key(|own| std::cmp::Reverse(own.len()));
+        let mut stems = Vec::from_iter(solutions.iter().map(|solution| stem(solution)));
+        stems.retain(|stem| stem.len() > 2 || stem.parse::<u8>().is_err());
+        stems.sort_by_key(|stem| std::cmp::Reverse(stem.len()));
         let mut by_solution: BTreeMap<String, Vec<PathBuf>> = BTreeMap::new();
         for file in files.into_iter().take_while(|_| stems.len() > 1) {
             let inner =
@@ -234,15 +240,15 @@ impl Contents {
                 .or_default()
                 .push(file);
         }
-        (by_solution.keys().filter(|own| !own.is_empty()).count() > 1).then_some(by_solution)
+        (by_solution.keys().filter(|key| !key.is_empty()).count() > 1).then_some(by_solution)
     }
 
     pub(super) fn nothing_to_grade_on(&self, solution: &Path) -> Error {
         let mut cause = "a solution with nothing to grade it on".to_string();
         if let Some(readme) = self
             .documents()
-            .find(|own| stem(own) == "readme")
-            .filter(|own| !from_statement::is_readable_statement(own))
+            .find(|document| stem(document) == "readme")
+            .filter(|document| !from_statement::is_readable_statement(document))
         {
             cause += &format!(
                 ", since {} has no examples",
@@ -271,7 +277,7 @@ impl Problem {
     /// Where its cases may lie.
     pub(super) fn suite_folder(&self) -> PathBuf {
         Some(self.cases_folder())
-            .filter(|own| self.cases.is_some() || own.is_dir())
+            .filter(|path| self.cases.is_some() || path.is_dir())
             .unwrap_or(self.folder.clone())
     }
 
@@ -280,13 +286,16 @@ impl Problem {
         is_chosen: fn(Wanted) -> bool,
     ) -> Result<Vec<ProgramSpec>> {
         let known = self.expectations()?.into_iter();
-        Ok(known.filter(|own| is_chosen(own.wanted())).map(|own| own.program).collect())
+        Ok(known
+            .filter(|expectation| is_chosen(expectation.wanted()))
+            .map(|expectation| expectation.program)
+            .collect())
     }
 
     /// Whether a known solution lies in this source's folder, which then is no problem of its own.
     pub(super) fn keeps_solutions_beside(&self, source: &Path) -> bool {
         let known = self.known_solutions(|_| true).unwrap_or_default();
-        known.iter().flat_map(ProgramSpec::path).any(|own| own.parent() == source.parent())
+        known.iter().flat_map(ProgramSpec::path).any(|path| path.parent() == source.parent())
     }
 
     /// The files that the settings name for some purpose other than being graded: checkers,
@@ -307,5 +316,5 @@ impl Problem {
 }
 
 pub(super) fn is_one_of_several_programs(source: &Path) -> bool {
-    source.parent().is_some_and(|own| own.ends_with(BINARIES))
+    source.parent().is_some_and(|parent| parent.ends_with(BINARIES))
 }

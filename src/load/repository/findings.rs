@@ -50,26 +50,30 @@ impl Findings {
     pub(super) fn into_repository(self) -> Repository {
         let Self { mut targets, unsolved, mut loose_solutions, mut loose_cases, .. } = self;
         if !loose_solutions.is_empty() {
-            let named = targets.iter().flat_map(|own| own.named_paths().unwrap_or_default());
+            let named = targets.iter().flat_map(|target| target.named_paths().unwrap_or_default());
             let graded = targets
                 .iter()
-                .filter(|own| !own.solution.is_empty())
-                .map(|own| own.folder.join(&own.solution));
+                .filter(|target| !target.solution.is_empty())
+                .map(|target| target.folder.join(&target.solution));
             let named = HashSet::<PathBuf>::from_iter(named.chain(graded));
-            let holding = HashSet::<&Path>::from_iter(named.iter().flat_map(|own| own.ancestors()));
+            let holding =
+                HashSet::<&Path>::from_iter(named.iter().flat_map(|path| path.ancestors()));
             loose_solutions.retain(|(path, _)| {
-                let is_in_named_folder = path.ancestors().any(|own| named.contains(own));
+                let is_in_named_folder = path.ancestors().any(|folder| named.contains(folder));
                 !holding.contains(path.as_path())
                     && (!is_in_named_folder || contents::is_one_of_several_programs(path))
             });
         }
         if !loose_cases.is_empty() {
-            let graded = targets.iter().flat_map(|own| &own.request).flat_map(|own| &own.paths);
-            let graded = HashSet::<PathBuf>::from_iter(graded.flat_map(|own| own.canonicalize()));
+            let graded = targets
+                .iter()
+                .flat_map(|target| &target.request)
+                .flat_map(|request| &request.paths);
+            let graded = HashSet::<PathBuf>::from_iter(graded.flat_map(|path| path.canonicalize()));
             loose_cases.retain(|file| {
                 !file
                     .canonicalize()
-                    .is_ok_and(|own| own.ancestors().any(|own| graded.contains(own)))
+                    .is_ok_and(|path| path.ancestors().any(|folder| graded.contains(folder)))
             });
         }
         let mut folders = Vec::from_iter(loose_cases.iter().filter_map(|file| file.parent()));
@@ -77,7 +81,9 @@ impl Findings {
         folders.dedup();
         targets.extend(loose_solutions.into_iter().map(|(_, target)| target));
         targets.extend(
-            folders.into_iter().map(|own| Target::failed(own, contents::without_solution(own))),
+            folders
+                .into_iter()
+                .map(|folder| Target::failed(folder, contents::without_solution(folder))),
         );
         Repository { targets, unsolved }
     }

@@ -20,7 +20,7 @@ impl Target {
     /// The target for a request that is about a single problem.
     pub(crate) fn of_request(request: &Request) -> Self {
         let folder = Self::settings(request)
-            .map_or_else(|_| files::absolute(Path::new(".")), |own| own.folder);
+            .map_or_else(|_| files::absolute(Path::new(".")), |problem| problem.folder);
         Self { folder, solution: String::new(), request: Ok(request.clone()) }
     }
 
@@ -32,7 +32,7 @@ impl Target {
     pub(super) fn named_paths(&self) -> Result<Vec<PathBuf>> {
         let request = self.request.as_ref().map_err(Clone::clone)?;
         let problem = Self::settings(request)?;
-        let mut all = Vec::from_iter(request.paths.iter().map(|own| files::absolute(own)));
+        let mut all = Vec::from_iter(request.paths.iter().map(|path| files::absolute(path)));
         all.extend(
             problem.cases.iter().chain(&problem.file).chain(&problem.sandbox.provided).cloned(),
         );
@@ -63,21 +63,19 @@ impl Target {
                 code.extend(problem.builder.code_of_project(spec));
                 let texts = code
                     .iter()
-                    .filter(|own| !files::is_compiled(own))
-                    .flat_map(|own| files::read_text(own, 16 * MIB));
+                    .filter(|code| !files::is_compiled(code))
+                    .flat_map(|code| files::read_text(code, 16 * MIB));
                 let words =
                     if let ProgramKind::Command(words) = &spec.kind { &words[..] } else { &[] };
                 texts
                     .chain(words.iter().cloned())
                     .any(|text| leads_out(&regex(IMPORT).replace_all(&text, "")))
             };
-            let commands = problem
-                .builder
-                .specs
-                .values()
-                .flat_map(|own| own.build.iter().chain(&own.run).chain([&own.flags]));
-            let cases = request.paths.iter().flat_map(|own| cases_under(&files::absolute(own)));
-            let arguments = cases.flat_map(|own| own.extras().words().unwrap_or_default());
+            let commands = problem.builder.specs.values().flat_map(|language| {
+                language.build.iter().chain(&language.run).chain([&language.flags])
+            });
+            let cases = request.paths.iter().flat_map(|path| cases_under(&files::absolute(path)));
+            let arguments = cases.flat_map(|case| case.extras().words().unwrap_or_default());
             if problem.programs.judging().any(leaves)
                 || commands.flatten().cloned().chain(arguments).any(|word| leads_out(&word))
             {
@@ -85,8 +83,8 @@ impl Target {
             }
             all.extend(self.named_paths().ok()?);
         }
-        let inside = all.iter().filter(|own| own.is_dir()).flat_map(|own| {
-            Walk::new(own)
+        let inside = all.iter().filter(|path| path.is_dir()).flat_map(|path| {
+            Walk::new(path)
                 .without(|entry| entry.file_type().is_dir() && files::is_generated(entry.path()))
                 .results()
         });

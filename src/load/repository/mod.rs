@@ -86,14 +86,14 @@ fn name_in(folder: &Path, spec: &ProgramSpec) -> String {
 
 /// Reads the nearest settings. If there are none, it returns the defaults.
 fn settings_for(path: &Path) -> Result<Problem> {
-    find::nearest(path).map_or_else(|| Ok(Problem::default()), |own| settings_file::read(&own))
+    find::nearest(path).map_or_else(|| Ok(Problem::default()), |path| settings_file::read(&path))
 }
 
 /// The patterns of `--exclude` start from the current folder, and from each of the paths.
 pub(crate) fn exclusions(request: &Request, patterns: &[Filter]) -> Vec<Exclusion> {
     let paths = request.paths.iter().map(AsRef::as_ref).chain([Path::new(".")]);
     let from = Vec::from_iter(paths.map(files::absolute));
-    patterns.iter().map(|own| Exclusion { filter: own.clone(), from: from.clone() }).collect()
+    patterns.iter().map(|other| Exclusion { filter: other.clone(), from: from.clone() }).collect()
 }
 
 pub(crate) fn find(request: &Request, policy: &Policy, excluded: &[Exclusion]) -> Result<Found> {
@@ -110,8 +110,8 @@ pub(crate) fn find(request: &Request, policy: &Policy, excluded: &[Exclusion]) -
         let whole = files::absolute(path);
         if *policy == Policy::Grade && source::is_solution(&whole)? {
             found.targets.extend(source::targets(&whole, request)?);
-        } else if let Some(own) = Search::new(request, policy, excluded).start_at(&whole)? {
-            found = found.join(own);
+        } else if let Some(targets) = Search::new(request, policy, excluded).start_at(&whole)? {
+            found = found.join(targets);
         } else {
             inside.push(path.clone());
         }
@@ -122,10 +122,10 @@ pub(crate) fn find(request: &Request, policy: &Policy, excluded: &[Exclusion]) -
     };
     // A single problem is verified just as it was named, if its settings, its package or
     // `--reference` say what to check the cases with.
-    let is_as_named = |own: &Target| {
-        own.folder == files::absolute(request.paths.first().unwrap_or(&here))
+    let is_as_named = |target: &Target| {
+        target.folder == files::absolute(request.paths.first().unwrap_or(&here))
             && (request.flags.reference.is_some()
-                || !own.request.as_ref().is_ok_and(Request::has_found_solution))
+                || !target.request.as_ref().is_ok_and(Request::has_found_solution))
     };
     if *policy == Policy::Verify
         && request.paths.len() <= 1
@@ -135,11 +135,11 @@ pub(crate) fn find(request: &Request, policy: &Policy, excluded: &[Exclusion]) -
     }
     repository.targets.extend(named::targets(&inside, request, policy));
     repository.targets.sort_by(|a, b| text::natural_order(&a.path(), &b.path()));
-    repository.targets.dedup_by_key(|own| {
+    repository.targets.dedup_by_key(|target| {
         (
-            own.folder.clone(),
-            own.solution.clone(),
-            own.request.as_ref().ok().map(|own| own.paths.clone()),
+            target.folder.clone(),
+            target.solution.clone(),
+            target.request.as_ref().ok().map(|request| request.paths.clone()),
         )
     });
     match &repository.targets[..] {

@@ -12,7 +12,8 @@ use crate::load::{Policy, Problem, Request, from_statement, package};
 pub(super) fn with_statement(request: Request) -> Request {
     let statement = || {
         let [folder] = &request.paths[..] else { return None };
-        let folder = Some(files::absolute(folder)).filter(|own| own.join("README.md").is_file())?;
+        let folder =
+            Some(files::absolute(folder)).filter(|path| path.join("README.md").is_file())?;
         let first = Contents::of(&folder, &Problem::default(), &[])
             .ok()?
             .statements()
@@ -21,7 +22,10 @@ pub(super) fn with_statement(request: Request) -> Request {
         (contents::cases_under(&folder).is_empty() && package_of(&folder).is_none())
             .then_some(first)
     };
-    Request { paths: statement().map_or(request.paths.clone(), |own| vec![own]), ..request }
+    Request {
+        paths: statement().map_or(request.paths.clone(), |statement| vec![statement]),
+        ..request
+    }
 }
 
 /// Makes one target for each problem that the paths lie in. A path that lies in no problem is
@@ -30,9 +34,12 @@ pub(super) fn targets(paths: &[PathBuf], request: &Request, policy: &Policy) -> 
     let mut groups: Vec<(Option<PathBuf>, Vec<PathBuf>)> = Vec::new();
     for path in paths {
         let owner = (paths.len() > 1).then(|| owner_of(&files::absolute(path))).flatten();
-        match groups.iter_mut().find(|(own, _)| *own == owner || own.is_none() || owner.is_none()) {
-            Some((own, paths)) => {
-                *own = own.take().or(owner);
+        match groups
+            .iter_mut()
+            .find(|(path, _)| *path == owner || path.is_none() || owner.is_none())
+        {
+            Some((other, paths)) => {
+                *other = other.take().or(owner);
                 paths.push(path.clone());
             }
             None => groups.push((owner, vec![path.clone()])),
@@ -42,10 +49,10 @@ pub(super) fn targets(paths: &[PathBuf], request: &Request, policy: &Policy) -> 
         let first = files::absolute(&paths[0]);
         let folder = owner_of(&first).unwrap_or(first);
         let request = with_only_solution(Request { paths, ..request.clone() }, policy);
-        let named = request.as_ref().ok().and_then(|own| own.flags.solution.clone());
+        let named = request.as_ref().ok().and_then(|request| request.flags.solution.clone());
         let spec = named.or_else(|| settings_for(&folder).ok()?.programs.solution);
         Target {
-            solution: spec.map(|own| super::name_in(&folder, &own)).unwrap_or_default(),
+            solution: spec.map(|spec| super::name_in(&folder, &spec)).unwrap_or_default(),
             folder,
             request,
         }
@@ -61,25 +68,25 @@ fn owner_of(path: &Path) -> Option<PathBuf> {
 }
 
 fn is_statement(path: &Path) -> bool {
-    from_statement::statement_among(&[path.into()]).is_ok_and(|own| own.is_some())
+    from_statement::statement_among(&[path.into()]).is_ok_and(|path| path.is_some())
 }
 
 /// The folder with solutions that some cases, or a statement, lie in or directly below.
 pub(super) fn solutions_near(path: &Path, settings: &Problem) -> Option<Contents> {
-    let own = files::upwards(path).next()?;
-    let usual = files::upwards(path).take(3).find(|own| contents::is_usual_folder(own));
-    let outer = files::upwards(usual.unwrap_or(own)).nth(1);
+    let nearest = files::upwards(path).next()?;
+    let usual = files::upwards(path).take(3).find(|folder| contents::is_usual_folder(folder));
+    let outer = files::upwards(usual.unwrap_or(nearest)).nth(1);
     let folders = match usual {
-        _ if is_statement(path) => [Some(own), None],
+        _ if is_statement(path) => [Some(nearest), None],
         _ if settings.is_declared && !contents::is_usual_folder(&settings.folder) => {
             [Some(&*settings.folder), None]
         }
-        Some(_) => [outer, Some(own)],
-        None => [Some(own), outer],
+        Some(_) => [outer, Some(nearest)],
+        None => [Some(nearest), outer],
     };
     let contents =
         folders.into_iter().flatten().flat_map(|folder| Contents::of(folder, settings, &[]));
-    contents.into_iter().find(|own| !own.solutions.is_empty())
+    contents.into_iter().find(|contents| !contents.solutions.is_empty())
 }
 
 /// If neither a flag nor the settings name a solution, takes the one beside the cases. It is an
@@ -103,12 +110,12 @@ pub(super) fn with_only_solution(request: Request, policy: &Policy) -> Result<Re
         match solutions_near(if cases.exists() { &cases } else { &start }, &settings) {
             None => return Ok(request),
             Some(Contents { folder, solutions, .. }) if cases.exists() => {
-                let with = |own: &PathBuf| Target::new(&folder, own, Ok(request.clone()));
+                let with = |path: &PathBuf| Target::new(&folder, path, Ok(request.clone()));
                 let targets = solutions.iter().map(with).collect();
                 (folder, targets)
             }
-            Some(own) if own.folder == start || own.folder == settings.folder => {
-                (own.folder.clone(), own.targets(&request, &settings, &[]))
+            Some(contents) if contents.folder == start || contents.folder == settings.folder => {
+                (contents.folder.clone(), contents.targets(&request, &settings, &[]))
             }
             Some(_) => return Ok(request),
         };
@@ -117,7 +124,7 @@ pub(super) fn with_only_solution(request: Request, policy: &Policy) -> Result<Re
         [only] => only.request.clone(),
         several => {
             let names = text::brief(
-                Vec::from_iter(several.iter().map(|own| &*own.solution)).join(", "),
+                Vec::from_iter(several.iter().map(|target| &*target.solution)).join(", "),
                 500,
             );
             let next_step = format!(

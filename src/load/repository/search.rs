@@ -32,8 +32,9 @@ impl<'a> Search<'a> {
             return Ok(None);
         }
         let is_inside = settings.folder != path;
-        let is_beside_solutions =
-            || named::solutions_near(path, &settings).is_some_and(|own| own.folder != path);
+        let is_beside_solutions = || {
+            named::solutions_near(path, &settings).is_some_and(|contents| contents.folder != path)
+        };
         let suite = match settings.is_declared && is_inside {
             true => Some(settings.suite_folder()),
             false => {
@@ -41,10 +42,10 @@ impl<'a> Search<'a> {
             }
         };
         let mut listed = settings.listed_folders()?.filter(|_| is_inside).unwrap_or_default();
-        listed.retain(|own| own.starts_with(path));
+        listed.retain(|other| other.starts_with(path));
         let mut found = match &listed[..] {
             [] => self.visit(path, &settings, suite.as_deref()),
-            all => all.iter().map(|own| self.visit_listed(own, &settings)).collect(),
+            all => all.iter().map(|path| self.visit_listed(path, &settings)).collect(),
         };
         if !found.has_problems() {
             // If there are solutions but no cases at all, the error should name the solutions
@@ -55,8 +56,10 @@ impl<'a> Search<'a> {
             return Ok(has_only_solutions.then_some(found));
         }
         let inner = &found.problems;
-        let is_own = |case: &Case| !inner.iter().any(|own| case.file().starts_with(own));
-        if suite.is_some_and(|own| path.starts_with(own)) && cases_under(path).iter().any(is_own) {
+        let is_own = |case: &Case| !inner.iter().any(|path| case.file().starts_with(path));
+        if suite.is_some_and(|other| path.starts_with(other))
+            && cases_under(path).iter().any(is_own)
+        {
             let request =
                 Request { paths: vec![path.into()], inner: inner.clone(), ..self.request.clone() };
             found.targets.extend(named::targets(&[path.into()], &request, self.policy));
@@ -73,16 +76,16 @@ impl<'a> Search<'a> {
         settings: &Problem,
     ) -> Vec<PathBuf> {
         let suite = settings.is_declared.then(|| settings.suite_folder());
-        let folders = contents.folders.iter().filter(|own| !contents::is_usual_folder(own));
-        folders.flat_map(|own| self.visit(own, settings, suite.as_deref()).problems).collect()
+        let folders = contents.folders.iter().filter(|folder| !contents::is_usual_folder(folder));
+        folders.flat_map(|folder| self.visit(folder, settings, suite.as_deref()).problems).collect()
     }
 
     fn is_excluded(&self, path: &Path, settings: &Problem) -> bool {
-        self.excluded.iter().chain(&settings.excluded).any(|own| own.covers(path))
+        self.excluded.iter().chain(&settings.excluded).any(|exclusion| exclusion.covers(path))
     }
 
     fn visit_listed(&mut self, folder: &Path, outer: &Problem) -> Findings {
-        let is_new = Stamp::at(folder).is_none_or(|own| !self.seen.contains(&own.id));
+        let is_new = Stamp::at(folder).is_none_or(|stamp| !self.seen.contains(&stamp.id));
         let found = self.visit(folder, outer, None);
         let has_solutions = found.has_problems() || !found.loose_solutions.is_empty();
         if !is_new || has_solutions || self.is_excluded(folder, outer) {
@@ -99,7 +102,7 @@ impl<'a> Search<'a> {
     /// problem only if it has settings of its own or is a package.
     fn visit(&mut self, folder: &Path, outer: &Problem, suite: Option<&Path>) -> Findings {
         if self.is_excluded(folder, outer)
-            || Stamp::at(folder).is_some_and(|own| !self.seen.insert(own.id))
+            || Stamp::at(folder).is_some_and(|stamp| !self.seen.insert(stamp.id))
         {
             return Findings::default();
         }
@@ -120,7 +123,7 @@ impl<'a> Search<'a> {
         let settings = own.as_ref().unwrap_or(outer);
         let is_declared = own.is_some() && settings.is_declared;
         let listed = own.as_ref().map(Problem::listed_folders).transpose()?.flatten();
-        let is_in_suite = own.is_none() && suite.is_some_and(|own| folder.starts_with(own));
+        let is_in_suite = own.is_none() && suite.is_some_and(|path| folder.starts_with(path));
         let own_suite = is_declared.then(|| settings.suite_folder());
         let suite = if own.is_some() { own_suite.as_deref() } else { suite };
         let contents = Contents::of(folder, settings, self.excluded)?;
@@ -130,12 +133,12 @@ impl<'a> Search<'a> {
 
         let mut below: Findings = match &listed {
             Some(all) => {
-                let others = all.iter().filter(|own| *own != folder);
-                others.map(|own| self.visit_listed(own, settings)).collect()
+                let others = all.iter().filter(|path| *path != folder);
+                others.map(|other| self.visit_listed(other, settings)).collect()
             }
             None => {
-                let folders = contents.folders.iter().filter(|own| Some(*own) != usual);
-                folders.map(|own| self.visit(own, settings, suite)).collect()
+                let folders = contents.folders.iter().filter(|folder| Some(*folder) != usual);
+                folders.map(|folder| self.visit(folder, settings, suite)).collect()
             }
         };
         for file in contents.files.iter().filter(|_| takes_archives && !is_declared) {
@@ -172,9 +175,10 @@ impl<'a> Search<'a> {
         if is_declared && listed.is_none() {
             // The settings name this problem's solutions, so other sources and statements inside it
             // are not reported, unless they lie beside an inner problem.
-            let parents =
-                HashSet::<&Path>::from_iter(below.problems.iter().flat_map(|own| own.parent()));
-            let is_apart = |path: &Path| path.ancestors().any(|own| parents.contains(own));
+            let parents = HashSet::<&Path>::from_iter(
+                below.problems.iter().flat_map(|problem| problem.parent()),
+            );
+            let is_apart = |path: &Path| path.ancestors().any(|folder| parents.contains(folder));
             below.unsolved.retain(|path| is_apart(path));
             below
                 .loose_solutions
@@ -187,8 +191,8 @@ impl<'a> Search<'a> {
     /// they may belong to a folder above.
     fn findings_of_plain_folder(&self, contents: &Contents, below: &Findings) -> Findings {
         let Contents { folder, solutions, is_excluded, .. } = contents;
-        let loose = |own: &PathBuf| {
-            (own.clone(), Target::new(folder, own, Err(contents.nothing_to_grade_on(own))))
+        let loose = |path: &PathBuf| {
+            (path.clone(), Target::new(folder, path, Err(contents.nothing_to_grade_on(path))))
         };
         let mut found = Findings::default();
         found.loose_solutions.extend(solutions.iter().map(loose));
@@ -208,19 +212,18 @@ impl<'a> Search<'a> {
         inner: &[PathBuf],
         excluded_folders: &[PathBuf],
     ) -> Vec<PathBuf> {
-        let holding = HashSet::<&Path>::from_iter(inner.iter().flat_map(|own| own.ancestors()));
-        let apart = contents
-            .folders
-            .iter()
-            .filter(|own| !holding.contains(own.as_path()) && !self.is_excluded(own, settings));
+        let holding = HashSet::<&Path>::from_iter(inner.iter().flat_map(|path| path.ancestors()));
+        let apart = contents.folders.iter().filter(|folder| {
+            !holding.contains(folder.as_path()) && !self.is_excluded(folder, settings)
+        });
         let cases = apart
-            .flat_map(|own| cases_under(own))
+            .flat_map(|path| cases_under(path))
             .chain(contents::cases_directly_in(&contents.folder));
         let is_left_out = |file: &Path| {
-            let mut inside = file.ancestors().take_while(|own| *own != contents.folder);
+            let mut inside = file.ancestors().take_while(|folder| *folder != contents.folder);
             self.is_excluded(file, settings)
-                || inside.any(|own| {
-                    files::is_generated(own) || excluded_folders.iter().any(|other| other == own)
+                || inside.any(|path| {
+                    files::is_generated(path) || excluded_folders.iter().any(|other| other == path)
                 })
         };
         cases
@@ -237,8 +240,9 @@ impl<'a> Search<'a> {
         usual: Option<&PathBuf>,
     ) -> Vec<Target> {
         // `judge stress --save` keeps a statement's rules among its cases.
-        let among_cases = usual.and_then(|own| settings_file::read(&find::settings_in(own)?).ok());
-        if let Some(settings) = among_cases.filter(|own| own.programs.solution.is_some()) {
+        let among_cases =
+            usual.and_then(|path| settings_file::read(&find::settings_in(path)?).ok());
+        if let Some(settings) = among_cases.filter(|problem| problem.programs.solution.is_some()) {
             let request = Request { paths: vec![settings.folder.clone()], ..self.request.clone() };
             return vec![Target::of_settings(&settings, request)];
         }
@@ -247,7 +251,7 @@ impl<'a> Search<'a> {
             let is_declared = settings.is_declared && settings.folder == contents.folder;
             targets.truncate(if is_declared { 1 } else { usize::MAX });
             // Without settings, a solution beside the cases is all that can show them to be right.
-            for Request { flags, .. } in targets.iter_mut().flat_map(|own| &mut own.request) {
+            for Request { flags, .. } in targets.iter_mut().flat_map(|target| &mut target.request) {
                 flags.solution.take_if(|_| is_declared);
                 flags.reference = flags.reference.take().or(flags.solution.clone());
             }
@@ -262,8 +266,9 @@ impl<'a> Search<'a> {
             let package = request.nearest(path, self.policy)?;
             let mut accepted = package.known_solutions(|wanted| wanted == Wanted::Accepted)?;
             if package.programs.solution.is_none() && !accepted.is_empty() {
-                accepted
-                    .retain(|spec| spec.path().is_none_or(|own| !self.is_excluded(own, &package)));
+                accepted.retain(|spec| {
+                    spec.path().is_none_or(|path| !self.is_excluded(path, &package))
+                });
                 let target = |spec| Target::of_spec(path, spec, Ok(request.clone()));
                 return Ok(Findings::problem(path, accepted.into_iter().map(target).collect()));
             }
@@ -282,7 +287,7 @@ impl Problem {
         let mut folders = all.concat();
         folders.sort();
         folders.dedup();
-        folders.retain(|own| *own == self.folder || !files::is_generated(own));
+        folders.retain(|folder| *folder == self.folder || !files::is_generated(folder));
         Ok(Some(folders))
     }
 }

@@ -25,7 +25,7 @@ pub(super) fn targets(path: &Path, request: &Request) -> Result<Vec<Target>> {
         let mut contents = Contents::of(folder, settings, &[])?;
         let is_declared = settings.is_declared && settings.folder == folder;
         let is_project = contents.solutions.contains(&folder.into());
-        let is_in_suite = suite.as_ref().is_some_and(|own| folder.starts_with(own));
+        let is_in_suite = suite.as_ref().is_some_and(|path| folder.starts_with(path));
         if is_declared
             || !is_in_suite && (height == 0 || is_project || contents.usual_folder().is_some())
         {
@@ -33,7 +33,7 @@ pub(super) fn targets(path: &Path, request: &Request) -> Result<Vec<Target>> {
                 && !contents.solutions.contains(&path.into())
                 && !is_one_of_several_programs(path);
             let solution = if is_part { folder } else { path };
-            contents.solutions.retain(|own| own != solution);
+            contents.solutions.retain(|path| path != solution);
             contents.solutions.insert(0, solution.into());
             let inner =
                 Search::new(request, &Policy::Grade, &[]).problems_below(&contents, settings);
@@ -51,7 +51,7 @@ pub(super) fn targets(path: &Path, request: &Request) -> Result<Vec<Target>> {
     let top = project.or(settings.file.is_some().then(|| settings.folder.clone()));
     let found = top.map(|top| Search::new(request, &Policy::Grade, &[]).start_at(&top));
     let mut users = found.transpose()?.flatten().unwrap_or_default().targets;
-    users.retain(|own| own.named_paths().is_ok_and(|all| all.contains(&path.into())));
+    users.retain(|target| target.named_paths().is_ok_and(|all| all.contains(&path.into())));
     let error = Contents::of(folder, settings, &[])?.nothing_to_grade_on(path);
     Ok(if users.is_empty() { vec![Target::new(folder, path, Err(error))] } else { users })
 }

@@ -130,14 +130,14 @@ impl Katex<'_> {
             || [body.first(), body.last()].iter().flatten().any(|line| line.text.is_empty());
         let explains = |at: &usize| {
             let (text, rest) = self.joined(&body[*at..]);
-            let own = &body[*at..body.len() - rest.len()];
-            let is_spelled_out = own.len() > 4 && own.len() == text.len() + 1;
-            own.iter().any(|line| line.text == STRUT || is_hidden_letter(&line.text))
+            let taken = &body[*at..body.len() - rest.len()];
+            let is_spelled_out = taken.len() > 4 && taken.len() == text.len() + 1;
+            taken.iter().any(|line| line.text == STRUT || is_hidden_letter(&line.text))
                 || is_spelled_out && text.chars().all(char::is_alphabetic)
                 || is_prose(&text)
                     && !is_prose(&body[0].text)
                     && (has_paragraph && text.trim_end().ends_with(['.', ':', '!', '。'])
-                        || own.len() > 1)
+                        || taken.len() > 1)
         };
         // A line of nothing but numbers, with a blank at its end, is broken by no formula.
         let is_data = |at: &usize| {

@@ -23,10 +23,13 @@ pub(crate) fn declare(
     source: &Evidence,
 ) -> Result<Statement> {
     let offered = sources.offered.first().map_or(&[][..], Vec::as_slice);
-    let functions = offered.iter().filter(|own| own.methods.is_empty());
-    let typed = functions.clone().find_map(|own| by_signature(own, cases, source)).transpose()?;
+    let functions = offered.iter().filter(|signature| signature.methods.is_empty());
+    let typed = functions
+        .clone()
+        .find_map(|signature| by_signature(signature, cases, source))
+        .transpose()?;
     typed.or_else(|| by_literals(cases, sources, functions.clone().next(), source)).ok_or_else(|| {
-        let name = offered.first().map_or("", |own| &own.name);
+        let name = offered.first().map_or("", |signature| &signature.name);
         let next_step = "write each input as literals, such as `[1, 2], 3`, or declare [function] and [[input]] in judge.toml";
         Error::new(format!("the solution is a function, but the cases can't be read as arguments and results of `{name}`"), next_step)
     })
@@ -55,7 +58,7 @@ fn result_type(signature: Option<&Signature>, cases: &[Example]) -> Option<Type>
             || ty.dimensions() == 2 && has_lines
     };
     let mut candidates = signature
-        .and_then(|own| stated(&own.returns, own))
+        .and_then(|signature| stated(&signature.returns, signature))
         .into_iter()
         .chain(likely.clone().filter(is_literal))
         .chain(likely.filter(suits_lines));
@@ -90,7 +93,11 @@ fn by_signature(
         returns,
         changes,
         examples: cases.to_vec(),
-        inferences: conclusions.into_iter().flatten().map(|own| own.at(source)).collect(),
+        inferences: conclusions
+            .into_iter()
+            .flatten()
+            .map(|conclusion| conclusion.at(source))
+            .collect(),
         ..Problem::default()
     };
 
@@ -122,8 +129,8 @@ fn with_layout(problem: &Problem) -> Option<Result<Statement>> {
     let Some(first) = readings.next() else {
         return declared(&|table, _| table.counted = Some(false)).map(Ok);
     };
-    let values = |own: &Statement| {
-        let read = |case: &Example| Some(own.schema.read(case.input.as_bytes()).ok()?.values);
+    let values = |statement: &Statement| {
+        let read = |case: &Example| Some(statement.schema.read(case.input.as_bytes()).ok()?.values);
         Vec::from_iter(problem.examples.iter().map(read))
     };
     Some(match readings.all(|other| values(&other) == values(&first)) {
@@ -152,7 +159,8 @@ fn by_literals(
         Some(Problem { returns: Some(result_type(likeliest, cases)?), ..of(&inputs)? })
     })?;
     let count = problem.slots.len();
-    if problem.methods.is_empty() && !sources.offered.iter().flatten().any(|own| own.accepts(count))
+    if problem.methods.is_empty()
+        && !sources.offered.iter().flatten().any(|signature| signature.accepts(count))
     {
         return None;
     }

@@ -49,7 +49,7 @@ pub(super) fn of_function(
 
 /// The settings for a program that reads stdin.
 pub(super) fn of_program(prose: &Prose, samples: &[Example]) -> Vec<Inferred<Setting>> {
-    let has_fractions = samples.iter().any(|own| regex(r"\d\.\d").is_match(&own.expected));
+    let has_fractions = samples.iter().any(|example| regex(r"\d\.\d").is_match(&example.expected));
     let unread = || {
         unread_tolerance(prose, Setting::Tolerance(AllowedError::NONE)).filter(|_| has_fractions)
     };
@@ -74,7 +74,7 @@ fn letter_case(prose: &Prose, samples: &[Example]) -> Found {
         )
     };
     let named = words(&at.quote);
-    let printed = Vec::from_iter(samples.iter().flat_map(|own| words(&own.expected)));
+    let printed = Vec::from_iter(samples.iter().flat_map(|example| words(&example.expected)));
     let is_about_some = printed.iter().any(|word| named.contains(word))
         && printed
             .iter()
@@ -102,7 +102,7 @@ fn limit(prose: &Prose, cue: &str, units: &[(&str, f64)], least: f64) -> Option<
         let unit = units.iter().find(|(name, _)| found[2].starts_with(name));
         let parts: Vec<&str> = found[1].split([',', '.', ' ']).collect();
         let [decimal, grouped] = [parts.join("."), parts.concat()]
-            .map(|number| Some(number.parse::<f64>().ok()? * unit.map_or(1.0, |own| own.1)));
+            .map(|number| Some(number.parse::<f64>().ok()? * unit.map_or(1.0, |pair| pair.1)));
         let may_be_grouped = parts[0] != "0" && parts[1..].iter().all(|part| part.len() == 3);
         let is_decimal = !may_be_grouped || decimal.is_some_and(|limit| limit >= least);
         if is_decimal { decimal } else { grouped }
@@ -110,7 +110,7 @@ fn limit(prose: &Prose, cue: &str, units: &[(&str, f64)], least: f64) -> Option<
     // A label and its figure may stand on two lines, or in two rows of a table.
     let below = |pair: &[String]| {
         let cells = pair[0].split('\t').zip(pair[1].split('\t')).filter(|_| pair[0].len() < 120);
-        cells.map(|(label, figure)| format!("{label} {figure:.30}")).find_map(|own| read(&own))
+        cells.map(|(label, figure)| format!("{label} {figure:.30}")).find_map(|text| read(&text))
     };
     let figures = prose.sentences.iter().map(read).zip(prose.evidence);
     let mut figures = figures.chain(prose.sentences.windows(2).map(below).zip(prose.evidence));
@@ -119,16 +119,16 @@ fn limit(prose: &Prose, cue: &str, units: &[(&str, f64)], least: f64) -> Option<
 
 fn tolerance(prose: &Prose) -> Found {
     // When a typeset 10⁻⁶ is copied, its exponent lands on the next line.
-    let whole = |(at, own): (usize, &String)| match prose.sentences.get(at + 1) {
-        Some(next) if own.ends_with("10") => format!("{own}{next}"),
-        _ => own.clone(),
+    let whole = |(at, text): (usize, &String)| match prose.sentences.get(at + 1) {
+        Some(next) if text.ends_with("10") => format!("{text}{next}"),
+        _ => text.clone(),
     };
     let all = prose.sentences.iter().enumerate().map(whole).zip(prose.evidence);
     let (sentences, evidence): (Vec<String>, Vec<_>) =
-        all.filter(|(own, _)| prose.says("tolerance", own)).unzip();
+        all.filter(|(text, _)| prose.says("tolerance", text)).unzip();
     let bound = |found: Captures| match (found.get(1), found.get(2)) {
         (factor, Some(exponent)) => {
-            let factor = factor.map_or("1", |own| own.as_str());
+            let factor = factor.map_or("1", |found| found.as_str());
             format!("{factor}e-{}", exponent.as_str()).parse().ok()
         }
         _ => found.get(3)?.as_str().parse().ok(),

@@ -108,19 +108,19 @@ impl<'a> Tag<'a> {
     fn has_class(&self, classes: &str) -> bool {
         let own =
             self.attributes.split_once("class=\"").and_then(|(_, rest)| rest.split('"').next());
-        own.is_some_and(|own| own.split(' ').any(|class| is_among(classes, class)))
+        own.is_some_and(|text| text.split(' ').any(|class| is_among(classes, class)))
     }
 
     /// The element's content, and the text after its end tag.
     fn split_at_end(&self) -> (&'a str, &'a str) {
         let mut depth = 1;
         for (at, _) in self.after.match_indices('<') {
-            let Some(own) = tag(&self.after[at..]).filter(|own| own.name == self.name) else {
+            let Some(namesake) = tag(&self.after[at..]).filter(|tag| tag.name == self.name) else {
                 continue;
             };
-            depth += if own.is_end { -1 } else { 1 };
+            depth += if namesake.is_end { -1 } else { 1 };
             if depth == 0 {
-                return (&self.after[..at], own.after);
+                return (&self.after[..at], namesake.after);
             }
         }
         (self.after, "")

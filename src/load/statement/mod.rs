@@ -188,10 +188,10 @@ impl Statement {
 
     fn with_rules(mut self, settings: &[Inferred<Setting>], sources: &Sources) -> Self {
         self.rules = sources.rules.clone();
-        for own in settings {
-            self.rules.infer(own);
-            if own.is_sure() && !sources.stated.iter().any(|stated| stated.settles(own.value)) {
-                self.inferences.push(own.listed());
+        for guess in settings {
+            self.rules.infer(guess);
+            if guess.is_sure() && !sources.stated.iter().any(|stated| stated.settles(guess.value)) {
+                self.inferences.push(guess.listed());
             }
         }
         self

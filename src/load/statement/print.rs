@@ -7,15 +7,16 @@ use crate::base::{Evidence, Inferred, Setting};
 pub(crate) fn tables(settings: &[Inferred<Setting>]) -> String {
     let mut text = String::new();
     for (name, of_limits) in [("limits", true), ("compare", false)] {
-        let own = settings.iter().filter(|own| own.is_sure() && own.value.is_limit() == of_limits);
-        let keys: String = own.map(|own| assignment(&own.value) + "\n").collect();
+        let sure =
+            settings.iter().filter(|guess| guess.is_sure() && guess.value.is_limit() == of_limits);
+        let keys: String = sure.map(|guess| assignment(&guess.value) + "\n").collect();
         if !keys.is_empty() {
             text += &format!("\n[{name}]\n{keys}");
         }
     }
-    for guess in settings.iter().filter(|own| !own.is_sure()) {
+    for guess in settings.iter().filter(|guess| !guess.is_sure()) {
         let Evidence { place, quote } = &guess.evidence;
-        let readings = guess.readings().map(|own| format!("{{ {} }}", assignment(own)));
+        let readings = guess.readings().map(|setting| format!("{{ {} }}", assignment(setting)));
         text += &format!(
             "\n# A case is JE where these readings disagree. To settle it, put the right one in [compare].\n\
              [[compare.guess]]\nevidence = {}\nquote = {}\nreadings = [{}]\n",

@@ -141,8 +141,11 @@ impl Reader<'_> {
         let count = calls.rows[0].inputs.len();
         let mut names: Vec<&str> = calls.names.iter().map(String::as_str).collect();
         names.resize(count, "");
-        let signatures: Vec<&Signature> =
-            sources.offered.iter().filter_map(|own| Signature::choose(own, count)).collect();
+        let signatures: Vec<&Signature> = sources
+            .offered
+            .iter()
+            .filter_map(|signatures| Signature::choose(signatures, count))
+            .collect();
         let is_named = prose.has("solution_function");
         self.problem.name = if is_named { USUAL_NAME } else { ANY_NAME }.into();
         if sources.is_function && !is_named {
@@ -152,7 +155,7 @@ impl Reader<'_> {
         let names: Vec<&str> = order.iter().map(|&column| names[column]).collect();
         if !order.is_sorted() {
             self.conclude(
-                Conclusion::ColumnOrder(names.iter().map(|&own| own.into()).collect()),
+                Conclusion::ColumnOrder(names.iter().map(|&name| name.into()).collect()),
                 None,
             );
         }
@@ -201,7 +204,7 @@ impl Reader<'_> {
             _ if is_silent && in_place.is_some() => true,
             Some(returns) => *returns == Annotation::Nothing,
             // A function that lacks its `return` by mistake must not be taken for one that changes its input.
-            None => is_silent && signatures.first().is_some_and(|own| own.lacks_return),
+            None => is_silent && signatures.first().is_some_and(|signature| signature.lacks_return),
         };
         let holds_answers = |slot: &Slot| match &self.calls.counted {
             Some(counted) => slot.name == *counted,
@@ -273,7 +276,9 @@ impl Reader<'_> {
             .offered
             .iter()
             .flatten()
-            .filter(|own| !own.methods.is_empty() && is_same_name(&own.name, name))
+            .filter(|signature| {
+                !signature.methods.is_empty() && is_same_name(&signature.name, name)
+            })
             .collect();
         let mut called: Vec<&str> = Vec::new();
         for (method, ..) in &calls {
@@ -287,9 +292,9 @@ impl Reader<'_> {
         }
         self.problem.name = name.into();
         for (index, method) in called.into_iter().enumerate() {
-            let own: Vec<_> = calls.iter().filter(|call| call.0 == method).collect();
-            let count = own[0].1.len();
-            if count > MOST_INPUTS || own.iter().any(|call| call.1.len() != count) {
+            let of_method: Vec<_> = calls.iter().filter(|call| call.0 == method).collect();
+            let count = of_method[0].1.len();
+            if count > MOST_INPUTS || of_method.iter().any(|call| call.1.len() != count) {
                 return Err(Error::new(
                     format!(
                         "the examples call `{method}` with too many arguments, or with different numbers of them"
@@ -301,22 +306,25 @@ impl Reader<'_> {
                 let found = if index == 0 {
                     Some(*class)
                 } else {
-                    class.methods.iter().find(|own| is_same_name(&own.name, method))
+                    class.methods.iter().find(|signature| is_same_name(&signature.name, method))
                 };
-                found.filter(|own| own.accepts(count)).map(|own| Signature {
+                found.filter(|signature| signature.accepts(count)).map(|signature| Signature {
                     has_checked_types: class.has_checked_types,
-                    ..own.clone()
+                    ..signature.clone()
                 })
             };
             let signatures: Vec<Signature> = classes.iter().filter_map(of_class).collect();
             let signatures: Vec<&Signature> = signatures.iter().collect();
             let columns: Vec<Vec<&Cell>> =
-                (0..count).map(|at| own.iter().map(|call| &call.1[at]).collect()).collect();
+                (0..count).map(|at| of_method.iter().map(|call| &call.1[at]).collect()).collect();
             let slots =
                 self.slots(&vec![""; count], &columns, &signatures, index.checked_sub(1))?;
             self.problem.slots.extend(slots);
-            let results: Vec<&Cell> =
-                own.iter().map(|call| &call.2).filter(|cell| cell.value != Value::Null).collect();
+            let results: Vec<&Cell> = of_method
+                .iter()
+                .map(|call| &call.2)
+                .filter(|cell| cell.value != Value::Null)
+                .collect();
             let returns = (!results.is_empty())
                 .then(|| result_type(&signatures, &results, None))
                 .transpose()?;
@@ -341,9 +349,9 @@ impl Reader<'_> {
         let mut slots: Vec<Slot> = Vec::new();
         for (at, (stated, cells)) in names.iter().zip(columns).enumerate() {
             let formals = || {
-                signatures
-                    .iter()
-                    .filter_map(|own| Some((own.parameters.get(at)?, own.has_checked_types)))
+                signatures.iter().filter_map(|signature| {
+                    Some((signature.parameters.get(at)?, signature.has_checked_types))
+                })
             };
             let is_usable = |name: &&str| {
                 name.starts_with(char::is_alphabetic)
@@ -406,9 +414,9 @@ fn class_calls(row: &Row) -> Option<Vec<(&str, Vec<Cell>, Cell)>> {
         return None;
     }
     let call = |at: usize| match (&names[at], &arguments[at]) {
-        (Value::Text(name), Value::List(own)) => Some((
+        (Value::Text(name), Value::List(values)) => Some((
             name.as_str(),
-            own.iter().cloned().map(Cell::from).collect(),
+            values.iter().cloned().map(Cell::from).collect(),
             results[at].clone().into(),
         )),
         _ => None,
@@ -418,21 +426,25 @@ fn class_calls(row: &Row) -> Option<Vec<(&str, Vec<Cell>, Cell)>> {
 
 /// Returns the column for each parameter. A table may list them in another order, under the same names.
 fn column_order(names: &[&str], signature: Option<&Signature>) -> Vec<usize> {
-    let by_name = signature.filter(|own| own.name == USUAL_NAME).and_then(|own| {
-        let columns = own
-            .parameters
-            .iter()
-            .take(names.len())
-            .map(|formal| names.iter().position(|name| *name == formal.name));
-        columns.collect::<Option<Vec<usize>>>()
-    });
+    let by_name =
+        signature.filter(|signature| signature.name == USUAL_NAME).and_then(|signature| {
+            let columns = signature
+                .parameters
+                .iter()
+                .take(names.len())
+                .map(|formal| names.iter().position(|name| *name == formal.name));
+            columns.collect::<Option<Vec<usize>>>()
+        });
     let is_whole = |order: &Vec<usize>| (0..names.len()).all(|column| order.contains(&column));
     by_name.filter(is_whole).unwrap_or_else(|| (0..names.len()).collect())
 }
 
 /// The result type in the first signature that states one.
 fn stated_result<'a>(signatures: &[&'a Signature]) -> Option<&'a Annotation> {
-    signatures.iter().map(|own| &own.returns).find(|returns| **returns != Annotation::Unstated)
+    signatures
+        .iter()
+        .map(|signature| &signature.returns)
+        .find(|returns| **returns != Annotation::Unstated)
 }
 
 /// Fails as undecided if the file's function takes another number of inputs than the examples have.
@@ -440,9 +452,11 @@ fn stated_result<'a>(signatures: &[&'a Signature]) -> Option<&'a Annotation> {
 /// up itself.
 fn refuse_other_arity(offered: &[Signature], inputs: usize) -> Result<()> {
     let misfit = offered.first().filter(|_| Signature::choose(offered, inputs).is_none());
-    let Some(own) = misfit.filter(|own| own.name != USUAL_NAME) else { return Ok(()) };
-    let (name, taken) = (&own.name, own.parameters.len());
-    let cause = match own.methods.is_empty() {
+    let Some(unfit) = misfit.filter(|signature| signature.name != USUAL_NAME) else {
+        return Ok(());
+    };
+    let (name, taken) = (&unfit.name, unfit.parameters.len());
+    let cause = match unfit.methods.is_empty() {
         true => format!(
             "the examples have {}, but `{name}` takes {taken}",
             text::count(inputs, "input")
@@ -451,7 +465,7 @@ fn refuse_other_arity(offered: &[Signature], inputs: usize) -> Result<()> {
             format!("the examples are of a function, but the file has only the class `{name}`")
         }
     };
-    let may_lack_self = !own.has_checked_types && own.methods.is_empty() && taken + 1 == inputs;
+    let may_lack_self = !unfit.has_checked_types && unfit.methods.is_empty() && taken + 1 == inputs;
     let and_self = if may_lack_self { ", and that a Python method has `self` first" } else { "" };
     Err(Error::undecided(
         cause,
@@ -468,7 +482,10 @@ fn result_type(
 ) -> Result<Type> {
     let hints: Vec<Hint> = signatures
         .iter()
-        .map(|own| Hint { annotation: &own.returns, has_checked_types: own.has_checked_types })
+        .map(|signature| Hint {
+            annotation: &signature.returns,
+            has_checked_types: signature.has_checked_types,
+        })
         .collect();
     refuse_foreign(&hints, "the result is")?;
     let ty =
@@ -481,7 +498,7 @@ fn result_type(
     }
     // The reference's signature comes last. If it needs 64 bits, then the solution's `int` is a mistake.
     let long = Type { base: Base::Long, ..ty };
-    let needs_long = hints.last().is_some_and(|own| *own.annotation == Annotation::Known(long));
+    let needs_long = hints.last().is_some_and(|hint| *hint.annotation == Annotation::Known(long));
     Ok(if ty.base == Base::Int && needs_long { long } else { ty })
 }
 

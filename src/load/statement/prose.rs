@@ -25,10 +25,10 @@ pub(super) fn sentences(page: &Page) -> (Vec<String>, Vec<Evidence>) {
     };
     let mut all = (Vec::new(), Vec::new());
     for line in &page.lines {
-        let own = line.text.split_inclusive(". ").map(str::trim);
-        all.extend(own.filter(|own| (1..LONGEST_SENTENCE).contains(&own.len())).map(|own| {
-            let lower: String = own.to_lowercase().chars().map(lowered).collect();
-            (lower, Evidence::line(&page.name, line.number, own))
+        let pieces = line.text.split_inclusive(". ").map(str::trim);
+        all.extend(pieces.filter(|text| (1..LONGEST_SENTENCE).contains(&text.len())).map(|text| {
+            let lower: String = text.to_lowercase().chars().map(lowered).collect();
+            (lower, Evidence::line(&page.name, line.number, text))
         }));
     }
     all
@@ -45,19 +45,19 @@ impl Prose<'_> {
 
     /// The first sentence with this cue.
     pub(super) fn find(&self, cue: &str) -> Option<Evidence> {
-        self.first(|own| self.says(cue, own))
+        self.first(|text| self.says(cue, text))
     }
 
     /// The first sentence that has the one cue and lacks the other.
     pub(super) fn find_unless(&self, cue: &str, exception: &str) -> Option<Evidence> {
-        self.first(|own| self.says(cue, own) && !self.says(exception, own))
+        self.first(|text| self.says(cue, text) && !self.says(exception, text))
     }
 
     /// The first sentence with a cue in which `§` stands for this name.
     pub(super) fn find_about(&self, cue: &str, name: &str) -> Option<Evidence> {
         let word = format!(r"\b{}\b", regex_lite::escape(&name.to_lowercase()));
         let word = regex_lite::Regex::new(&word).ok()?;
-        self.first(|own| self.says(cue, &word.replace_all(own, "§").into()))
+        self.first(|text| self.says(cue, &word.replace_all(text, "§").into()))
     }
 
     fn first(&self, is_it: impl Fn(&String) -> bool) -> Option<Evidence> {

@@ -10,7 +10,7 @@ fn statement(text: &str) -> Statement {
 }
 
 fn examples(text: &str) -> Vec<(String, String)> {
-    statement(text).examples.into_iter().map(|own| (own.input, own.expected)).collect()
+    statement(text).examples.into_iter().map(|example| (example.input, example.expected)).collect()
 }
 
 #[test]
@@ -131,12 +131,12 @@ fn a_sentence_after_an_output_is_cut_only_where_the_samples_show_an_explanation(
 /// The sure settings, and the flags for each guess's readings.
 fn rules_of(text: &str) -> String {
     let Statement { rules, inferences, .. } = statement(text);
-    let sure = inferences.into_iter().map(|own| own.what);
+    let sure = inferences.into_iter().map(|inference| inference.what);
     let is_rule = |what: &String| what.starts_with(['a', 's']) && !what.contains("of 10 s");
     let guesses = rules
         .guesses
         .iter()
-        .map(|own| Vec::from_iter(own.readings().map(|own| own.flag())).join("|"));
+        .map(|guess| Vec::from_iter(guess.readings().map(|setting| setting.flag())).join("|"));
     Vec::from_iter(sure.filter(is_rule).chain(guesses)).join(", ")
 }
 
@@ -311,10 +311,13 @@ fn rows_for(parameters: &[&str], text: &str) -> Result<String> {
     let formal =
         |name: &&str| SourceParameter { name: name.to_string(), ..SourceParameter::default() };
     let parameters = parameters.iter().map(formal).collect();
-    let own = Signature { name: "solution".into(), parameters, ..Signature::default() };
-    let sources = Sources { offered: vec![vec![own]], is_function: true, ..Sources::default() };
+    let signature = Signature { name: "solution".into(), parameters, ..Signature::default() };
+    let sources =
+        Sources { offered: vec![vec![signature]], is_function: true, ..Sources::default() };
     let examples = read(text, &sources, Depth::Types)?.examples.into_iter();
-    Ok(examples.map(|own| format!("{} -> {}", own.input.trim(), own.expected)).collect())
+    Ok(examples
+        .map(|example| format!("{} -> {}", example.input.trim(), example.expected))
+        .collect())
 }
 
 #[test]

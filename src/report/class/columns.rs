@@ -33,7 +33,7 @@ impl Columns {
         let tops = || 0..sheet.rows.len().min(TOP_ROWS);
         let is_heading = |top: &usize| sheet.rows[*top].filled().count() > 1;
         let has_wanted =
-            |top: &usize| wanted.is_some_and(|own| !named(&sheet.rows[*top], own).is_empty());
+            |top: &usize| wanted.is_some_and(|text| !named(&sheet.rows[*top], text).is_empty());
         let mut tops = Vec::from_iter(tops().filter(is_heading));
         if let Some(top) = tops.iter().copied().find(has_wanted) {
             tops = vec![top];
@@ -141,7 +141,7 @@ fn choose(headings: &Row, usual: Vec<usize>, wanted: Option<&str>) -> Result<usi
         None => format!("it has {}", text::count(usual.len(), "assignment")),
     };
     let offered = if usual.is_empty() { headings.filled().collect() } else { usual };
-    let offered = Vec::from_iter(offered.iter().map(|&own| format!("`{}`", headings.text(own))));
+    let offered = Vec::from_iter(offered.iter().map(|&at| format!("`{}`", headings.text(at))));
     let offered = text::brief(offered.join(", "), 1000);
     Err(Error::new(cause, format!("name a new file, or give --column one of {offered}")))
 }

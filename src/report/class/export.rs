@@ -23,7 +23,8 @@ pub(super) fn fill(
     path: &Path,
 ) -> (Vec<String>, Option<Error>) {
     let (rows, column) = (Rows::new(sheet, columns, class), columns.grade);
-    let claims = Vec::from_iter(class.submissions.iter().map(|own| rows.of(&own.student)));
+    let claims =
+        Vec::from_iter(class.submissions.iter().map(|submission| rows.of(&submission.student)));
     let mut claimants: HashMap<usize, usize> = HashMap::new();
     claims.iter().flatten().for_each(|row| *claimants.entry(*row).or_default() += 1);
     let is_absent =
@@ -33,19 +34,19 @@ pub(super) fn fill(
     let heading = sheet.rows[columns.top].text(column).into_owned();
     let [mut unlisted, mut ungraded, mut closed, mut renamed, mut notes]: [Vec<String>; 5] =
         Default::default();
-    for (own, rows) in class.submissions.iter().zip(&claims) {
-        let (student, label) = (&own.student, own.student.label());
+    for (submission, rows) in class.submissions.iter().zip(&claims) {
+        let (student, label) = (&submission.student, submission.student.label());
         if rows.is_empty() || rows.iter().any(|row| claimants[row] > 1) {
             unlisted.push(label);
             continue;
         }
-        let Some(score) = &own.score else {
+        let Some(score) = &submission.score else {
             ungraded.push(label);
             continue;
         };
         let (grade, scaling) = scaled(score.total, columns.most);
         notes.extend(
-            scaling.filter(|_| notes.is_empty()).map(|own| format!("{} {own}", text::path(path))),
+            scaling.filter(|_| notes.is_empty()).map(|text| format!("{} {text}", text::path(path))),
         );
         for &row in rows {
             let (place, cells) =
@@ -84,7 +85,7 @@ pub(super) fn fill(
         () if sheet.rows.iter().any(is_unreadable) => {
             "it isn't UTF-8, so save it as \"CSV UTF-8\" for names outside ASCII to match"
         }
-        () if class.submissions.iter().all(|own| own.student.name == "anon") => {
+        () if class.submissions.iter().all(|submission| submission.student.name == "anon") => {
             "the download is anonymous, so download it again once the names are shown"
         }
         () if claimants.is_empty() => {

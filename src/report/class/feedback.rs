@@ -20,19 +20,20 @@ const SCORE_TABLE: &str = "<table id=\"score\">";
 pub(super) fn write_all(class: &Class, folder: &Path) -> Result<()> {
     // Two students' names may give one file, also on a disk that ignores letter case.
     let (mut written, identity) = (HashSet::new(), |path: &Path| Some(path.metadata().ok()?.ino()));
-    let write = |own: &Submission| {
-        let path = folder.join(file_name(&own.student));
-        if identity(&path).is_some_and(|own| written.contains(&own)) {
-            let cause = format!("this is another student's page, so {} has none", own.student.name);
+    let write = |submission: &Submission| {
+        let path = folder.join(file_name(&submission.student));
+        if identity(&path).is_some_and(|number| written.contains(&number)) {
+            let cause =
+                format!("this is another student's page, so {} has none", submission.student.name);
             return Err(Error::new(cause, "rename one of the two submissions").at(&path));
         }
-        if class.interrupted && own.score.is_none() && path.exists() {
+        if class.interrupted && submission.score.is_none() && path.exists() {
             return Ok(());
         }
         if path.exists() && !is_report(&path) {
             return Err(files::exists_already(&path));
         }
-        files::replace(&path, |out| out.write_all(page(own).as_bytes()))?;
+        files::replace(&path, |out| out.write_all(page(submission).as_bytes()))?;
         written.extend(identity(&path));
         Ok(())
     };
@@ -46,7 +47,7 @@ pub(super) fn remove_outdated(class: &Class, folder: &Path) -> Result<Option<Str
     let shown: HashSet<String> = shown.map(|case| text(&case.name)).collect();
     let listed_case = regex(r#"<tr><td class="[A-Z]+">[A-Z]+</td><td>([^<]*)</td>"#);
     let mut removed = Vec::new();
-    for page in files::list(folder).into_iter().filter(|own| is_report(own)) {
+    for page in files::list(folder).into_iter().filter(|path| is_report(path)) {
         let html = files::read_text(&page, u64::MAX)?;
         let mut names = listed_case.captures_iter(&html);
         if html.contains(SCORE_TABLE) && names.any(|found| !shown.contains(&found[1])) {
@@ -74,9 +75,9 @@ pub(super) fn file_name(student: &Student) -> String {
     }
 }
 
-fn page(own: &Submission) -> String {
-    let name = &own.student.name;
-    let Some(result) = Visible::of(own) else {
+fn page(submission: &Submission) -> String {
+    let name = &submission.student.name;
+    let Some(result) = Visible::of(submission) else {
         return markup::page(name, &format!("<h1>{}</h1><p>{}</p>", text(name), visible::UNGRADED));
     };
     let mut html = format!("<h1>{}: {}</h1>\n", text(name), result.score.total);
@@ -86,7 +87,7 @@ fn page(own: &Submission) -> String {
         .map(|(name, earned)| format!("<tr><td>{}</td><td>{earned}</td></tr>\n", text(name)));
     html += &format!("{SCORE_TABLE}{}</table>\n", parts.collect::<String>());
     html.extend(
-        result.reasons.iter().map(|own| format!("<p class=\"warning\">{}</p>\n", text(own))),
+        result.reasons.iter().map(|reason| format!("<p class=\"warning\">{}</p>\n", text(reason))),
     );
     if let Some(error) = result.build_error {
         return markup::page(

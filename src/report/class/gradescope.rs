@@ -47,7 +47,7 @@ fn of_case(case: &CaseResult, is_worth_a_point: bool) -> Value {
     let has_passed = case.verdict == Verdict::Ac;
     let mut test = test(&case.name, has_passed);
     if case.message.is_some() {
-        let detail = visible::detail(case).map_or(String::new(), |own| failure::detail(&own));
+        let detail = visible::detail(case).map_or(String::new(), |detail| failure::detail(&detail));
         let output = format!(
             "{}: {}\n{}",
             case.verdict,

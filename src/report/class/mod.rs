@@ -105,14 +105,17 @@ impl Output {
     pub(crate) fn has_export(&self) -> Result<bool> {
         let tables = self.files.iter().filter(|(_, format)| *format == Format::Csv);
         let tables = tables.map(|(path, _)| self.table(path, &Class::default()));
-        Ok(tables.collect::<Result<Vec<_>>>()?.iter().any(|own| matches!(own.1, Table::Export(_))))
+        Ok(tables
+            .collect::<Result<Vec<_>>>()?
+            .iter()
+            .any(|pair| matches!(pair.1, Table::Export(_))))
     }
 
     fn table(&self, path: &Path, class: &Class) -> Result<(Spreadsheet, Table)> {
         let (mut sheet, column) = (Spreadsheet::read(path)?, self.column.as_deref());
-        let has_column = |own: &str| {
+        let has_column = |text: &str| {
             let mut top = sheet.rows.iter().take(spreadsheet::TOP_ROWS);
-            top.any(|row| !columns::named(row, own).is_empty())
+            top.any(|row| !columns::named(row, text).is_empty())
         };
         let own = (!column.is_some_and(has_column)).then(|| Gradebook::of(&mut sheet, class));
         let table = match own.flatten() {
@@ -153,8 +156,8 @@ impl Output {
     ) -> Result<()> {
         let mut warnings = class.notes.clone();
         let reaches_students = self.feedback.is_some() || self.format == Format::Gradescope;
-        let cases = class.submissions.first().map(|own| &own.cases);
-        if reaches_students && cases.is_some_and(|own| own.iter().all(CaseResult::is_hidden)) {
+        let cases = class.submissions.first().map(|submission| &submission.cases);
+        if reaches_students && cases.is_some_and(|case| case.iter().all(CaseResult::is_hidden)) {
             let how = "pass --show-cases, or give a [[group]] `hidden = false`";
             warnings.push(format!("students see only their scores; to show them cases, {how}"));
         }
@@ -173,14 +176,18 @@ impl Output {
         let mut results: Vec<Result<()>> = self.files.iter().map(&mut write).collect();
         if let Some(folder) = &self.feedback {
             results.push(feedback::write_all(class, folder));
-            results.push(feedback::remove_outdated(class, folder).map(|own| warnings.extend(own)));
+            results
+                .push(feedback::remove_outdated(class, folder).map(|text| warnings.extend(text)));
         }
         match self.format {
             Format::Human => console.print(&table::render(class, self.verbosity)),
             format => console.write(|out| format.render(class, self.feedback.as_deref(), out)),
         }
-        let of_students = class.submissions.iter().flat_map(|own| {
-            own.inferences.iter().map(|inference| format!("{}: {inference}", own.student.label()))
+        let of_students = class.submissions.iter().flat_map(|submission| {
+            submission
+                .inferences
+                .iter()
+                .map(|inference| format!("{}: {inference}", submission.student.label()))
         });
         let inferences = class.inferences.iter().map(ToString::to_string).chain(of_students);
         inferences
@@ -193,7 +200,7 @@ impl Output {
 
 /// The relative path that leads from a page to a folder. Both are absolute.
 fn relative_path(folder: &Path, page: &Path) -> PathBuf {
-    let shared = folder.iter().zip(page).take_while(|(own, other)| own == other).count();
+    let shared = folder.iter().zip(page).take_while(|(name, other)| name == other).count();
     let up = page.iter().skip(shared + 1).map(|_| "..".as_ref());
     up.chain(folder.iter().skip(shared)).collect()
 }

@@ -23,29 +23,39 @@ pub(super) fn page(class: &Class, feedback: Option<&Path>) -> String {
 
     let names = &Names { class, feedback };
     let those = |is_one: &dyn Fn(&Submission) -> bool| {
-        Vec::from_iter(class.submissions.iter().filter(|own| is_one(own)))
+        Vec::from_iter(class.submissions.iter().filter(|submission| is_one(submission)))
     };
-    let ungraded = those(&|own| own.score.is_none());
-    let without_program = those(&|own| own.score.is_some() && own.cause.is_some());
+    let ungraded = those(&|submission| submission.score.is_none());
+    let without_program =
+        those(&|submission| submission.score.is_some() && submission.cause.is_some());
 
     html += &causes("Not graded: these need a look", &ungraded, names);
     html += &causes("Nothing to run", &without_program, names);
 
     html += "<h2>Students by cases</h2>\n<div class=\"wide\"><table id=\"grid\" class=\"grid\">\n";
     html += &heads(class, &suspects);
-    html += &rows("Not graded", &those(&|own| own.score.is_none() && !own.has_run()), names);
+    html += &rows(
+        "Not graded",
+        &those(&|submission| submission.score.is_none() && !submission.has_run()),
+        names,
+    );
     html += &rows("Nothing to run", &without_program, names);
     for (group, number) in groups.iter().zip(1..) {
         let title =
             format!("<a href=\"#group-{number}\">Group {number}</a>: {}", text(&cause(group)));
         html += &rows(&title, &group.members, names);
     }
-    html +=
-        &rows("No failing case", &those(&|own| own.has_run() && own.summary.failed == 0), names);
+    html += &rows(
+        "No failing case",
+        &those(&|submission| submission.has_run() && submission.summary.failed == 0),
+        names,
+    );
     html += "</table></div>\n";
 
     for (group, number) in groups.iter().zip(1..) {
-        let members = Vec::from_iter(group.members.iter().map(|own| names.linked(own))).join(", ");
+        let members =
+            Vec::from_iter(group.members.iter().map(|submission| names.linked(submission)))
+                .join(", ");
         let (students, failed) =
             (count(group.members.len(), "student"), count(group.members[0].summary.failed, "case"));
         html += &format!(
@@ -65,7 +75,9 @@ pub(super) fn page(class: &Class, feedback: Option<&Path>) -> String {
 
     html += &causes(
         "Other remarks",
-        &those(&|own| own.cause.is_none() && (own.late || !own.notes.is_empty())),
+        &those(&|submission| {
+            submission.cause.is_none() && (submission.late || !submission.notes.is_empty())
+        }),
         names,
     );
     markup::page("judge class", &html)
@@ -78,14 +90,14 @@ struct Names<'a> {
 
 impl Names<'_> {
     /// The student's name as markup, with a link to their page if they have one.
-    fn linked(&self, own: &Submission) -> String {
-        let name = text(&table::name(own, self.class));
+    fn linked(&self, submission: &Submission) -> String {
+        let name = text(&table::name(submission, self.class));
         let Some(folder) = self.feedback else { return name };
         let encoded = |&byte: &u8| match byte.is_ascii_alphanumeric() || b"/.-_".contains(&byte) {
             true => char::from(byte).to_string(),
             false => format!("%{byte:02X}"),
         };
-        let page = folder.join(feedback::file_name(&own.student));
+        let page = folder.join(feedback::file_name(&submission.student));
         let address = String::from_iter(page.as_os_str().as_encoded_bytes().iter().map(encoded));
         format!("<a href=\"{address}\">{name}</a>")
     }
@@ -102,9 +114,10 @@ fn cause(Alike { smallest, .. }: &Alike) -> String {
 }
 
 fn causes(title: &str, members: &[&Submission], names: &Names) -> String {
-    let entry = |own: &&Submission| {
-        let (name, remarks) = (names.linked(own), text(&table::remarks(own).join("; ")));
-        let whole = own.build_error.as_ref().filter(|whole| whole.contains('\n'));
+    let entry = |submission: &&Submission| {
+        let (name, remarks) =
+            (names.linked(submission), text(&table::remarks(submission).join("; ")));
+        let whole = submission.build_error.as_ref().filter(|whole| whole.contains('\n'));
         let whole = whole.map(|whole| {
             format!("<details><summary>All of it</summary><pre>{}</pre></details>", text(whole))
         });
@@ -120,12 +133,17 @@ fn causes(title: &str, members: &[&Submission], names: &Names) -> String {
 
 fn heads(class: &Class, suspects: &[Suspect]) -> String {
     let head = |case: &CaseResult| {
-        let is_suspect = suspects.iter().any(|own| own.case.name == case.name);
+        let is_suspect = suspects.iter().any(|suspect| suspect.case.name == case.name);
         let (name, style) = (text(&case.name), if is_suspect { " class=\"close\"" } else { "" });
         format!("<th{style} title=\"{name}\"><span>{name}</span></th>")
     };
-    let cases: String =
-        class.submissions.iter().take(1).flat_map(|own| &own.cases).map(head).collect();
+    let cases: String = class
+        .submissions
+        .iter()
+        .take(1)
+        .flat_map(|submission| &submission.cases)
+        .map(head)
+        .collect();
     format!("<thead><tr><th>student</th><th>score</th>{cases}</tr></thead>\n")
 }
 
@@ -141,18 +159,18 @@ fn rows(title: &str, members: &[&Submission], names: &Names) -> String {
             format!("<td class=\"{verdict}\" title=\"{tip}\">{verdict}</td>")
         }
     };
-    let row = |own: &&Submission| {
-        let name = names.linked(own);
-        let cells = match own.cause.as_ref().filter(|_| own.score.is_some()) {
+    let row = |submission: &&Submission| {
+        let name = names.linked(submission);
+        let cells = match submission.cause.as_ref().filter(|_| submission.score.is_some()) {
             // There was nothing to run, so no case has a verdict of its own.
             Some(cause) => format!(
                 "<td class=\"CE cause\" colspan=\"{}\">{}</td>",
-                own.cases.len(),
+                submission.cases.len(),
                 text(&brief(first_line(cause), 80))
             ),
-            None => own.cases.iter().map(cell).collect(),
+            None => submission.cases.iter().map(cell).collect(),
         };
-        format!("<tr><th>{name}</th><td>{}</td>{cells}</tr>\n", table::score(own))
+        format!("<tr><th>{name}</th><td>{}</td>{cells}</tr>\n", table::score(submission))
     };
     let (span, rows) = (first.cases.len() + 2, members.iter().map(row).collect::<String>());
     format!(

@@ -18,13 +18,17 @@ pub(super) struct Alike<'a> {
 /// Groups the students whose programs ran and failed. The largest group comes first.
 pub(super) fn alike(class: &Class) -> Vec<Alike<'_>> {
     let mut groups: BTreeMap<(Vec<Verdict>, Option<&str>), Alike> = BTreeMap::new();
-    for own in class.submissions.iter().filter(|own| own.has_run()) {
-        let Some(smallest) = smallest(own.failures()) else { continue };
+    for submission in class.submissions.iter().filter(|submission| submission.has_run()) {
+        let Some(smallest) = smallest(submission.failures()) else { continue };
         let key = (
-            own.cases.iter().map(|case| case.verdict).collect(),
+            submission.cases.iter().map(|case| case.verdict).collect(),
             smallest.answer().or(smallest.cause()),
         );
-        groups.entry(key).or_insert(Alike { members: Vec::new(), smallest }).members.push(own);
+        groups
+            .entry(key)
+            .or_insert(Alike { members: Vec::new(), smallest })
+            .members
+            .push(submission);
     }
     let mut groups: Vec<Alike> = groups.into_values().collect();
     groups.sort_by_key(|group| Reverse(group.members.len()));
@@ -54,7 +58,8 @@ impl fmt::Display for Suspect<'_> {
 /// agree, and they must be four times as many as those who pass.
 pub(super) fn suspects(class: &Class) -> Vec<Suspect<'_>> {
     let suspect = |index: usize| {
-        let results = || class.submissions.iter().filter_map(move |own| own.cases.get(index));
+        let results =
+            || class.submissions.iter().filter_map(move |submission| submission.cases.get(index));
         let passing = results().filter(|case| case.verdict == Verdict::Ac).count();
         let mut by_answer: BTreeMap<&str, Vec<&CaseResult>> = BTreeMap::new();
         for case in results() {

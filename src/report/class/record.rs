@@ -42,7 +42,7 @@ impl Record {
     /// Without a readable record, no cell counts as the judge's.
     pub(super) fn of(table: &Path) -> Self {
         let bytes = files::read(&path_beside(table), 64 * MIB).ok().filter(|_| table.is_file());
-        bytes.and_then(|own| serde_json::from_slice(&own).ok()).unwrap_or_default()
+        bytes.and_then(|byte| serde_json::from_slice(&byte).ok()).unwrap_or_default()
     }
 
     pub(super) fn knows(&self, student: &Student) -> bool {
@@ -73,7 +73,7 @@ impl Record {
     ) {
         let old = sheet.rows[place.row].text(place.column).into_owned();
         let is_in_cell =
-            |text: &str| text == old || number(text).is_some_and(|own| Some(own) == number(&old));
+            |text: &str| text == old || number(text).is_some_and(|real| Some(real) == number(&old));
         let label = place.student.label();
         self.new.entry(label.clone()).or_default();
         if !old.is_empty() && !self.written(place).is_some_and(is_in_cell) {

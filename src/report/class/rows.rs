@@ -27,7 +27,7 @@ pub(super) struct Rows<'a> {
 /// What is left of a name without its case and punctuation. A spreadsheet may write 0101 as 101.0.
 pub(super) fn key(text: &str) -> String {
     let is_kept = |c: &char| c.is_alphanumeric() || *c == char::REPLACEMENT_CHARACTER;
-    match number(text.trim_start_matches(['#', '\''])).filter(|own| own.abs() < 1e15) {
+    match number(text.trim_start_matches(['#', '\''])).filter(|number| number.abs() < 1e15) {
         Some(number) => number.to_string(),
         None => text.nfc().filter(is_kept).flat_map(char::to_lowercase).collect(),
     }
@@ -66,7 +66,7 @@ impl<'a> Rows<'a> {
         let is_headed = |column: usize, pattern| regex(pattern).is_match(&headings.text(column));
         let has_words = |column: &usize| cells(*column).any(|(_, cell)| number(&cell).is_none());
         let first_of_words = (0..headings.len()).find(has_words);
-        let names = || class.submissions.iter().map(|own| &*own.student.name);
+        let names = || class.submissions.iter().map(|submission| &*submission.student.name);
         // A short number in a cell may be just the row's number, so it names a student only if all
         // names have digits.
         let are_numbered = names().all(|name| name.contains(|c: char| c.is_ascii_digit()));
@@ -105,7 +105,7 @@ impl<'a> Rows<'a> {
     pub(super) fn of(&self, student: &Student) -> Vec<usize> {
         let people = self.by_name.get(&key(&student.name));
         if let Some(members) = self.by_team.get(&key(&student.name)) {
-            let is_sure = people.is_none_or(|own| own.is_subset(members));
+            let is_sure = people.is_none_or(|set| set.is_subset(members));
             return members.iter().copied().filter(|_| is_sure).collect();
         }
         let with = |is_own: &dyn Fn(&Row) -> bool| {
@@ -127,7 +127,7 @@ impl<'a> Rows<'a> {
     /// A file's name may have the assignment's name before the student's, or a student's number in it.
     fn by_parts(&self, name: &str) -> BTreeSet<usize> {
         let numbers = regex(r"\d{4,}");
-        let numbers = numbers.find_iter(name).map(|own| own.as_str());
+        let numbers = numbers.find_iter(name).map(|found| found.as_str());
         let parts = numbers.chain([&name[self.prefix..]]);
         parts.filter_map(|part| self.by_name.get(&key(part))).flatten().copied().collect()
     }
@@ -161,7 +161,7 @@ fn is_same_person(in_table: &str, in_download: &str) -> bool {
     let [one, other] =
         [in_table, in_download].map(|name| words(&name.replace(|c| !is_readable(c), "")));
     let has_all = |all: &[String], some: &[String]| {
-        !some.is_empty() && some.iter().all(|own| all.contains(own))
+        !some.is_empty() && some.iter().all(|text| all.contains(text))
     };
     has_all(&one, &other) || has_all(&other, &one)
 }

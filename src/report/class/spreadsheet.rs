@@ -89,7 +89,7 @@ impl Spreadsheet {
         let content = files::decode_utf16(file)?.to_vec()?;
         let content = content.strip_prefix(BYTE_ORDER_MARK.as_bytes()).unwrap_or(&content);
         let start = &content[..content.len().min(1 << 16)];
-        let separator = b"|\t;,".iter().max_by_key(|own| Self::parse(start, **own).regularity());
+        let separator = b"|\t;,".iter().max_by_key(|byte| Self::parse(start, **byte).regularity());
         let mut sheet = Self { encoding, ..Self::parse(content, *separator.unwrap_or(&b',')) };
         let cells = || sheet.rows.iter().flat_map(|row| &row.cells);
         let Some(last) = cells().next_back().filter(|_| !content.trim_ascii().is_empty()) else {
@@ -149,9 +149,9 @@ impl Spreadsheet {
     /// Adds an empty row at the end, and gives its number.
     pub(super) fn add_row(&mut self) -> usize {
         let breaks = || self.rows.iter().map(|row| &row.start).chain([&self.end]);
-        let start = match breaks().find(|own| !own.is_empty()) {
+        let start = match breaks().find(|bytes| !bytes.is_empty()) {
             _ if self.rows.is_empty() => &b""[..],
-            Some(own) if own.starts_with(b"\n") => b"\n",
+            Some(bytes) if bytes.starts_with(b"\n") => b"\n",
             _ => b"\r\n",
         };
         let width = self.rows.last().map_or(0, Row::len);
@@ -184,8 +184,8 @@ impl Spreadsheet {
         }
         bytes.extend(&self.end);
         let unit: fn(u16) -> [u8; 2] = match self.encoding {
-            Some(own) if own == UTF_16LE => u16::to_le_bytes,
-            Some(own) if own == UTF_16BE => u16::to_be_bytes,
+            Some(encoding) if encoding == UTF_16LE => u16::to_le_bytes,
+            Some(encoding) if encoding == UTF_16BE => u16::to_be_bytes,
             _ => return out.write_all(&bytes),
         };
         out.write_all(&Vec::from_iter(

@@ -15,14 +15,20 @@ pub(super) fn render(class: &Class, verbosity: Verbosity) -> String {
     if class.error.is_some() {
         return String::new();
     }
-    let is_shown = |own: &&Submission| verbosity != Verbosity::Quiet || own.score.is_none();
-    let cells = |own: &Submission| {
-        let has_run = own.cause.is_none();
-        let passed = has_run.then(|| format!("{}/{}", own.summary.passed, own.summary.total));
-        [escape(name(own, class)), score(own), passed.unwrap_or_default()]
+    let is_shown =
+        |submission: &&Submission| verbosity != Verbosity::Quiet || submission.score.is_none();
+    let cells = |submission: &Submission| {
+        let has_run = submission.cause.is_none();
+        let passed =
+            has_run.then(|| format!("{}/{}", submission.summary.passed, submission.summary.total));
+        [escape(name(submission, class)), score(submission), passed.unwrap_or_default()]
     };
-    let rows: Vec<_> =
-        class.submissions.iter().filter(is_shown).map(|own| (cells(own), own)).collect();
+    let rows: Vec<_> = class
+        .submissions
+        .iter()
+        .filter(is_shown)
+        .map(|submission| (cells(submission), submission))
+        .collect();
     let heads = ["student", "score", "passed"];
     let [names, scores, passes] = [0, 1, 2].map(|column| {
         let widths = rows.iter().map(|(cells, _)| style::width(&cells[column]));
@@ -34,69 +40,83 @@ pub(super) fn render(class: &Class, verbosity: Verbosity) -> String {
         let [name, score, passed] = heads;
         text += &(paint(DIM, format!("{name:names$}  {score:>scores$}  {passed:>passes$}")) + "\n");
     }
-    for ([name, score, passed], own) in &rows {
-        let colour =
-            own.score.as_ref().map_or(style::of(Verdict::Je), |own| style::of_points(&own.total));
+    for ([name, score, passed], submission) in &rows {
+        let colour = submission
+            .score
+            .as_ref()
+            .map_or(style::of(Verdict::Je), |score| style::of_points(&score.total));
         let (name, score) = (style::pad(name, names), paint(colour, format!("{score:>scores$}")));
-        let remarks = text::brief(remarks(own).join("; "), LONGEST_REMARK);
+        let remarks = text::brief(remarks(submission).join("; "), LONGEST_REMARK);
         text += format!("{name}  {score}  {passed:>passes$}  {remarks}").trim_end();
         text.push('\n');
         if verbosity == Verbosity::Verbose {
-            text += &at_length(own);
+            text += &at_length(submission);
         }
     }
     text.push('\n');
     text.extend(
-        patterns::suspects(class).iter().map(|own| paint(WARN, escape(own.to_string())) + "\n"),
+        patterns::suspects(class)
+            .iter()
+            .map(|suspect| paint(WARN, escape(suspect.to_string())) + "\n"),
     );
     text + &summary(class) + "\n"
 }
 
 /// The student's name, with their number only if they have a namesake.
-pub(super) fn name(own: &Submission, class: &Class) -> String {
-    let namesakes = class.submissions.iter().filter(|other| other.student.name == own.student.name);
-    if namesakes.count() > 1 { own.student.label() } else { own.student.name.clone() }
+pub(super) fn name(submission: &Submission, class: &Class) -> String {
+    let namesakes =
+        class.submissions.iter().filter(|other| other.student.name == submission.student.name);
+    if namesakes.count() > 1 { submission.student.label() } else { submission.student.name.clone() }
 }
 
-pub(super) fn score(own: &Submission) -> String {
-    own.score.as_ref().map_or(UNGRADED.into(), |score| score.total.to_string())
+pub(super) fn score(submission: &Submission) -> String {
+    submission.score.as_ref().map_or(UNGRADED.into(), |score| score.total.to_string())
 }
 
 /// Remarks for the teacher, each on one line.
-pub(super) fn remarks(own: &Submission) -> Vec<String> {
-    let is_zero = own.score.as_ref().is_some_and(|score| f64::from(score.total.points) == 0.0);
+pub(super) fn remarks(submission: &Submission) -> Vec<String> {
+    let is_zero =
+        submission.score.as_ref().is_some_and(|score| f64::from(score.total.points) == 0.0);
     let failure = || {
-        let case = smallest(own.failures())?;
+        let case = smallest(submission.failures())?;
         let message = case.message.as_deref().map(text::first_line).unwrap_or_default();
         Some(
             format!("{} on {}", case.verdict, case.name)
                 + &if is_zero { format!(": {message}") } else { String::new() },
         )
     };
-    let first = own.cause.as_deref().map(|cause| cause.replace('\n', " ")).or_else(failure);
-    first.into_iter().chain(own.late.then(|| "late".into())).chain(own.notes.clone()).collect()
+    let first = submission.cause.as_deref().map(|cause| cause.replace('\n', " ")).or_else(failure);
+    first
+        .into_iter()
+        .chain(submission.late.then(|| "late".into()))
+        .chain(submission.notes.clone())
+        .collect()
 }
 
-fn at_length(own: &Submission) -> String {
-    let failure = smallest(own.failures()).and_then(|case| {
+fn at_length(submission: &Submission) -> String {
+    let failure = smallest(submission.failures()).and_then(|case| {
         Some(
             text::escape_lines(case.message.as_ref()?)
                 + "\n"
                 + &crate::report::failure::detail(case.detail.as_ref()?),
         )
     });
-    let shown = own.build_error.as_deref().map(text::escape_lines).or(failure).unwrap_or_default();
+    let shown =
+        submission.build_error.as_deref().map(text::escape_lines).or(failure).unwrap_or_default();
     shown.lines().map(|line| format!("    {line}\n")).collect()
 }
 
 pub(super) fn summary(class: &Class) -> String {
-    let totals: Vec<_> =
-        class.submissions.iter().filter_map(|own| Some(own.score.as_ref()?.total)).collect();
+    let totals: Vec<_> = class
+        .submissions
+        .iter()
+        .filter_map(|submission| Some(submission.score.as_ref()?.total))
+        .collect();
     let mut text =
         format!("{} of {} graded", totals.len(), count(class.submissions.len(), "submission"));
     if let Some(first) = totals.first() {
         let mean =
-            totals.iter().map(|own| f64::from(own.points)).sum::<f64>() / totals.len() as f64;
+            totals.iter().map(|earned| f64::from(earned.points)).sum::<f64>() / totals.len() as f64;
         text += &format!(", with a mean of {mean:.1}");
         text.extend(first.max.map(|max| format!(" of {max}")));
     }

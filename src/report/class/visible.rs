@@ -19,10 +19,10 @@ pub(super) const UNGRADED: &str =
 impl<'a> Visible<'a> {
     /// `None` if the submission wasn't graded. The reason may quote a hidden case, so only the
     /// teacher sees it.
-    pub(super) fn of(own: &'a Submission) -> Option<Self> {
-        let score = own.score.as_ref()?;
+    pub(super) fn of(submission: &'a Submission) -> Option<Self> {
+        let score = submission.score.as_ref()?;
         let (hidden, cases): (Vec<&CaseResult>, Vec<&CaseResult>) =
-            own.cases.iter().partition(|case| case.is_hidden());
+            submission.cases.iter().partition(|case| case.is_hidden());
         let mut parts: Vec<_> =
             score.groups.iter().map(|group| (group.name.as_str(), group.earned)).collect();
         if parts.is_empty() && !hidden.is_empty() {
@@ -34,8 +34,8 @@ impl<'a> Visible<'a> {
         // then have put the input into the message.
         let has_run = |case: &CaseResult| case.wall_ms > 0.0;
         let is_from_hidden =
-            own.failures().next().is_some_and(|first| first.is_hidden() && has_run(first));
-        let build_error = own.build_error.as_deref().filter(|_| !is_from_hidden);
+            submission.failures().next().is_some_and(|first| first.is_hidden() && has_run(first));
+        let build_error = submission.build_error.as_deref().filter(|_| !is_from_hidden);
         let reasons = score.groups.iter().filter_map(|group| {
             let required = group.unmet_requirement.as_ref()?;
             Some(format!(
@@ -52,7 +52,7 @@ impl<'a> Visible<'a> {
         let first = smallest(all());
         first
             .into_iter()
-            .chain(all().filter(|case| first.is_none_or(|own| own.name != case.name)))
+            .chain(all().filter(|case| first.is_none_or(|result| result.name != case.name)))
             .collect()
     }
 }

@@ -11,7 +11,8 @@ pub(in crate::report) fn text(raw: &str) -> String {
 }
 
 pub(in crate::report) fn page(title: &str, body: &str) -> String {
-    let (title, shared, own) = (text(title), include_str!("base.css"), include_str!("tables.css"));
+    let (title, shared, tables) =
+        (text(title), include_str!("base.css"), include_str!("tables.css"));
     format!(
         r#"<!doctype html>
 <html lang="en">
@@ -20,7 +21,7 @@ pub(in crate::report) fn page(title: &str, body: &str) -> String {
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <title>{title}</title>
-<style>{shared}{own}</style>
+<style>{shared}{tables}</style>
 <main>
 {body}
 </main>

@@ -25,7 +25,7 @@ pub(in crate::report) fn page(runs: &Runs) -> String {
         text(&facts)
     );
     body.extend(runs.notes.iter().map(|note| format!("<p class=\"warning\">{}</p>\n", text(note))));
-    let with = |status: Status| runs.problems.iter().filter(move |own| own.run.status() == status);
+    let with = |status: Status| runs.problems.iter().filter(move |run| run.run.status() == status);
     let parts = [
         (Status::Failed, "Failed"),
         (Status::Error, "Couldn't be judged"),
@@ -43,7 +43,8 @@ pub(in crate::report) fn page(runs: &Runs) -> String {
 fn section(problem: &ProblemRun) -> String {
     let (run, verdict) = (&problem.run, problems::verdict(problem));
     let open = if verdict.is_failure() { " open" } else { "" };
-    let score = run.score.iter().map(|own| format!(", score {}", own.total)).collect::<String>();
+    let score =
+        run.score.iter().map(|score| format!(", score {}", score.total)).collect::<String>();
     let tally =
         if run.cases.is_empty() { String::new() } else { format!("{}{score}", run.summary) };
     let mut html = format!(
@@ -52,7 +53,7 @@ fn section(problem: &ProblemRun) -> String {
         text(&tally)
     );
     let remarks = run.notes.iter().cloned().chain(run.baseline.iter().map(ToString::to_string));
-    html.extend(remarks.map(|own| format!("<p>{}</p>", text(&own))));
+    html.extend(remarks.map(|remark| format!("<p>{}</p>", text(&remark))));
     if let Some(trouble) = run.error.as_ref().or(run.build_error.as_ref()) {
         return html + &format!("<pre class=\"cause\">\n{}</pre></details>\n", text(trouble));
     }

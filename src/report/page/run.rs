@@ -54,7 +54,7 @@ fn wording(run: &Run) -> Wording<'_> {
             .iter()
             .map(|score| score.total)
             .chain(groups)
-            .map(|own| own.to_string())
+            .map(|earned| earned.to_string())
             .collect(),
         quoted: quoted.filter(|(file, word)| file != word).collect(),
     }

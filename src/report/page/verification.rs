@@ -33,7 +33,7 @@ pub(in crate::report) fn page(verification: &Verification) -> String {
             .filter(|check| matches!(check.status, Status::Failed | Status::Error))
             .map(trouble),
     );
-    let survivors = verification.mutants.iter().flat_map(|own| &own.survivors);
+    let survivors = verification.mutants.iter().flat_map(|mutants| &mutants.survivors);
     html.extend(survivors.clone().next().map(|_| "<h2>Surviving mutants</h2>\n"));
     html.extend(survivors.map(survivor));
     html += "<h2>Checks</h2>\n<table class=\"checks\">\n<tr><th></th><th>check</th><th>wanted</th><th>slowest case</th><th>result</th></tr>\n";
@@ -44,7 +44,7 @@ pub(in crate::report) fn page(verification: &Verification) -> String {
     // In a folder of packages, each has cases of its own, and so a table of its own.
     let solutions: Vec<&Check> = checks.iter().filter(|check| !check.cases.is_empty()).collect();
     let share_cases = |a: &&Check, b: &&Check| {
-        a.cases.iter().map(|own| &own.name).eq(b.cases.iter().map(|own| &own.name))
+        a.cases.iter().map(|time| &time.name).eq(b.cases.iter().map(|time| &time.name))
     };
     html.extend(solutions.chunk_by(share_cases).map(grid));
     markup::page(&outcome, &html)
@@ -70,7 +70,7 @@ fn survivor(survivor: &Survivor) -> String {
         text(before),
         text(after)
     );
-    let input = survivor.input.iter().map(|own| markup::block("input", &text(own)));
+    let input = survivor.input.iter().map(|word| markup::block("input", &text(word)));
     format!(
         "<div class=\"failure\"><p><b>{}:{line}</b>: this mutant {}</p><pre>\n{diff}</pre>\n{}</div>\n",
         text(file),
@@ -83,7 +83,7 @@ fn row(check: &Check) -> String {
     let slowest = check
         .slowest
         .as_ref()
-        .and_then(|slowest| check.cases.iter().find(|own| own.name == slowest.case));
+        .and_then(|slowest| check.cases.iter().find(|time| time.name == slowest.case));
     let slowest = slowest.map_or("<td></td>".into(), |case| {
         // This cell is about time alone, so a wrong answer on the case doesn't colour it.
         let colour = if case.verdict == Verdict::Tle { Verdict::Tle } else { Verdict::Ac };
@@ -135,7 +135,7 @@ fn grid(solutions: &[&Check]) -> String {
     let results = |index: usize| solutions.iter().map(move |check| &check.cases[index]);
     let interest = |index: usize| {
         results(index)
-            .map(|own| share(own) + f64::from(u8::from(own.verdict.is_failure())))
+            .map(|time| share(time) + f64::from(u8::from(time.verdict.is_failure())))
             .fold(0.0, f64::max)
     };
     let mut shown: Vec<usize> = (0..cases.len()).collect();

@@ -46,7 +46,7 @@ pub(super) fn read(
     let node = NODES.iter().find(|(node, _)| *node == name);
     let node = node.map(|&(_, base)| Type { base, depth: 0 });
     let find =
-        |name: &str| syntax.types.iter().find(|(_, all)| all.split(", ").any(|own| own == name));
+        |name: &str| syntax.types.iter().find(|(_, all)| all.split(", ").any(|part| part == name));
     let spelled = find(&name);
     // A pointer isn't a list, and no driver builds an `int[,,]`.
     let plain = find(&(name.clone() + &"*".repeat(text.matches('*').count())))

@@ -17,11 +17,11 @@ pub(super) fn read(tokens: &Tokens, syntax: &Syntax, list: Range<usize>) -> Vec<
     let is_marker = |item: &Range<usize>| ["void", "/", "*"].contains(&tokens.at(item.start));
     items.retain(|item| item.len() > 1 || !is_marker(item));
     let read = |item: Range<usize>| {
-        let own = || tokens.siblings(item.start).take_while(|at| *at < item.end);
-        let default = own().find(|at| tokens.at(*at) == "=");
+        let in_item = || tokens.siblings(item.start).take_while(|at| *at < item.end);
+        let default = in_item().find(|at| tokens.at(*at) == "=");
         let declared = after_annotations(tokens, item.start)..default.unwrap_or(item.end);
         let is_rest = ["*", "vararg"].contains(&tokens.at(declared.start))
-            || own().any(|at| declared.contains(&at) && tokens.at(at) == "...");
+            || in_item().any(|at| declared.contains(&at) && tokens.at(at) == "...");
         let argument = match syntax.form {
             Form::TypesFirst => type_then_name(tokens, declared),
             Form::Go => Argument {
@@ -42,7 +42,9 @@ pub(super) fn read(tokens: &Tokens, syntax: &Syntax, list: Range<usize>) -> Vec<
             }
         }
     }
-    if syntax.form == Form::Javascript && arguments.first().is_some_and(|own| own.name == "this") {
+    if syntax.form == Form::Javascript
+        && arguments.first().is_some_and(|argument| argument.name == "this")
+    {
         // TypeScript may state the type of `this`, which no call passes.
         arguments.remove(0);
     }
@@ -80,9 +82,9 @@ fn type_then_name(tokens: &Tokens, item: Range<usize>) -> Argument {
 }
 
 fn name_then_type(tokens: &Tokens, syntax: &Syntax, item: Range<usize>) -> Argument {
-    let own = || tokens.siblings(item.start).take_while(|at| *at < item.end);
-    let colon = own().find(|at| tokens.at(*at) == ":").unwrap_or(item.end);
-    let words = || own().take_while(|at| *at < colon).filter_map(|at| tokens.word(at));
+    let in_item = || tokens.siblings(item.start).take_while(|at| *at < item.end);
+    let colon = in_item().find(|at| tokens.at(*at) == ":").unwrap_or(item.end);
+    let words = || in_item().take_while(|at| *at < colon).filter_map(|at| tokens.word(at));
     let name = words().last().unwrap_or_default();
     let is_receiver = colon == item.end && syntax.receiver.as_deref() == Some(name);
     Argument {

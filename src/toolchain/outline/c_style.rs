@@ -13,13 +13,17 @@ impl Outline {
     pub(super) fn with_c_conventions(mut self) -> Self {
         let mut functions = std::mem::take(&mut self.items.functions);
         let classes: Vec<(String, String)> = functions.iter().filter_map(class_made_by).collect();
-        for own in functions.iter_mut().filter(|own| own.name != self.syntax.main) {
-            own.symbol = Some(own.name.clone());
-            if let Some((class, prefix)) = classes.iter().find(|(class, _)| is_member(own, class)) {
-                make_member(own, class, prefix);
+        for definition in
+            functions.iter_mut().filter(|definition| definition.name != self.syntax.main)
+        {
+            definition.symbol = Some(definition.name.clone());
+            if let Some((class, prefix)) =
+                classes.iter().find(|(class, _)| is_member(definition, class))
+            {
+                make_member(definition, class, prefix);
             }
-            self.fold_result(own);
-            own.arguments = self.folded(&own.arguments);
+            self.fold_result(definition);
+            definition.arguments = self.folded(&definition.arguments);
         }
         self.items.functions = functions;
         self
@@ -27,23 +31,25 @@ impl Outline {
 
     /// The function that frees an object of the class.
     pub(in crate::toolchain) fn destructor(&self, class: &str) -> Option<&str> {
-        let frees = |own: &&Definition| own.class() == Some(class) && own.access == Access::Private;
-        self.functions().iter().filter(frees).find_map(|own| own.symbol.as_deref())
+        let frees = |definition: &&Definition| {
+            definition.class() == Some(class) && definition.access == Access::Private
+        };
+        self.functions().iter().filter(frees).find_map(|definition| definition.symbol.as_deref())
     }
 
     /// A pointer that is returned has its sizes in the last parameters.
-    fn fold_result(&self, own: &mut Definition) {
+    fn fold_result(&self, definition: &mut Definition) {
         let is_out = |argument: &Argument, stars| {
             self.pointer(&argument.written) == Some(("int".into(), stars))
         };
-        let Some((item, stars)) = self.pointer(&own.returns) else { return };
-        let (sizes, count) = match &own.arguments[..] {
+        let Some((item, stars)) = self.pointer(&definition.returns) else { return };
+        let (sizes, count) = match &definition.arguments[..] {
             [.., size, columns] if is_out(size, 1) && is_out(columns, 2) => (Sizes::Rows, 2),
             [.., size] if is_out(size, 1) && !are_columns(&size.name) => (Sizes::Length, 1),
             _ => (Sizes::None, 0),
         };
-        own.arguments.truncate(own.arguments.len() - count);
-        (own.returns, own.result_sizes) = (as_list(&item, stars, count), sizes);
+        definition.arguments.truncate(definition.arguments.len() - count);
+        (definition.returns, definition.result_sizes) = (as_list(&item, stars, count), sizes);
     }
 
     fn folded(&self, mut rest: &[Argument]) -> Vec<Argument> {

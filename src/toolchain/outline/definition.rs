@@ -95,8 +95,10 @@ impl Definition {
     }
 
     pub(in crate::toolchain) fn accepts(&self, count: usize) -> bool {
-        let required = self.arguments.iter().filter(|own| !own.has_default && !own.is_rest);
+        let required =
+            self.arguments.iter().filter(|argument| !argument.has_default && !argument.is_rest);
         required.count() <= count
-            && (count <= self.arguments.len() || self.arguments.iter().any(|own| own.is_rest))
+            && (count <= self.arguments.len()
+                || self.arguments.iter().any(|argument| argument.is_rest))
     }
 }

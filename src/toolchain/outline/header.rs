@@ -33,9 +33,9 @@ impl Headers<'_> {
         let mut at = if is_constructor { keyword } else { tokens.after_generics(keyword + 1) };
         let mut receiver = None;
         if syntax.form == Form::Go && tokens.at(at) == "(" && tokens.indent(keyword).is_some() {
-            let own = tokens.inside(at);
-            let is_named = own.len() > 1 && tokens.is(own.start, Kind::Word);
-            receiver = Some(own.start + usize::from(is_named)..own.end);
+            let inside = tokens.inside(at);
+            let is_named = inside.len() > 1 && tokens.is(inside.start, Kind::Word);
+            receiver = Some(inside.start + usize::from(is_named)..inside.end);
             at = tokens.after(at);
         }
         at += usize::from(tokens.at(at) == "*");
@@ -110,12 +110,12 @@ impl Headers<'_> {
                 && tokens.is(results.start, Kind::Word);
             return tokens.written(if is_named { results.start + 1..results.end } else { trailer });
         }
-        let own = || tokens.ahead(trailer.start).take_while(|at| *at < trailer.end);
+        let in_trailer = || tokens.ahead(trailer.start).take_while(|at| *at < trailer.end);
         let is_arrow = |at: &usize| {
             tokens.at(*at) == "->" || (tokens.at(*at) == ":" && syntax.form != Form::TypesFirst)
         };
-        let end = own().find(|at| tokens.at(*at) == "where").unwrap_or(trailer.end);
-        own().find(is_arrow).map_or(String::new(), |arrow| tokens.written(arrow + 1..end))
+        let end = in_trailer().find(|at| tokens.at(*at) == "where").unwrap_or(trailer.end);
+        in_trailer().find(is_arrow).map_or(String::new(), |arrow| tokens.written(arrow + 1..end))
     }
 
     /// Returns the tokens from `start` on that are indented further than the line of the token `header`.
@@ -226,9 +226,10 @@ impl Headers<'_> {
             let text = tokens.at(at);
             ["=", "~", "=>"].contains(&text) || CONTROL.contains(&text)
         };
-        let mut own = tokens.ahead(at).take_while(|at| *at < header.end);
+        let mut in_header = tokens.ahead(at).take_while(|at| *at < header.end);
         let is_member = [".", ","].contains(&tokens.behind(header.end, 1));
-        (!is_member && !own.any(is_no_type)).then_some((modifiers, at.min(header.end)..header.end))
+        (!is_member && !in_header.any(is_no_type))
+            .then_some((modifiers, at.min(header.end)..header.end))
     }
 
     /// JavaScript's `name(...) {`, in a class or an object.

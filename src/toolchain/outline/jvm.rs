@@ -22,8 +22,9 @@ impl Outline {
     }
 
     fn mains(&self) -> impl Iterator<Item = &Definition> {
-        let is_main = |own: &&Definition| {
-            own.name == "main" && (own.returns == "void" || self.syntax.function.is_some())
+        let is_main = |definition: &&Definition| {
+            definition.name == "main"
+                && (definition.returns == "void" || self.syntax.function.is_some())
         };
         self.functions().iter().filter(is_main)
     }
@@ -33,7 +34,8 @@ impl Outline {
     pub(in crate::toolchain) fn jvm_main_class(&self, outside: &str) -> String {
         let public = self.public_class();
         let rank = |main: &&Definition| {
-            let takes_strings = main.arguments.iter().any(|own| own.written.contains("String"));
+            let takes_strings =
+                main.arguments.iter().any(|argument| argument.written.contains("String"));
             let is_classic = main.is_static && takes_strings;
             let outermost = main.owners.first().map(|owner| owner.name.as_str());
             let is_public = outermost == Some(public.unwrap_or("Main"));

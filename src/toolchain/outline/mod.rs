@@ -68,8 +68,9 @@ impl Outline {
     /// Whether the file defines this type at its top level. Rust's `impl Name` alone doesn't count.
     pub(super) fn defines_type(&self, name: &str) -> bool {
         // In JavaScript, a function may be the whole class.
-        let constructs =
-            |own: &Definition| own.is_constructor && own.name == name && own.owners.len() == 1;
+        let constructs = |definition: &Definition| {
+            definition.is_constructor && definition.name == name && definition.owners.len() == 1
+        };
         self.items.types.iter().any(|ty| ty.is_top_level && ty.name == name)
             || self.functions().iter().any(constructs)
     }
@@ -89,10 +90,10 @@ impl Outline {
     pub(super) fn names_file(&self, stem: &str) -> bool {
         let tokens = (0..self.tokens.len())
             .map(|at| self.tokens.at(at))
-            .filter(|own| !own.contains([' ', '\n']));
+            .filter(|text| !text.contains([' ', '\n']));
         let directives = self.tokens.directives.iter().map(|line| &self.code[line.clone()]);
-        tokens.chain(directives).any(|own| {
-            own.split(['"', '\'', '`', '<', '/']).any(|part| {
+        tokens.chain(directives).any(|token| {
+            token.split(['"', '\'', '`', '<', '/']).any(|part| {
                 part.strip_prefix(stem).is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
             })
         })
@@ -109,11 +110,12 @@ impl Outline {
         let plain = |at: usize| {
             let digits = tokens.at(at).replace(['_', '\''], "");
             let digits = digits.trim_end_matches(['l', 'L', 'u', 'U']);
-            let real =
-                || digits.parse::<f64>().ok().filter(|own| own.fract() == 0.0 && *own < 9e18);
+            let real = || {
+                digits.parse::<f64>().ok().filter(|number| number.fract() == 0.0 && *number < 9e18)
+            };
             tokens
                 .is(at, Kind::Literal)
-                .then(|| digits.parse().ok().or(real().map(|own| own as i64)))?
+                .then(|| digits.parse().ok().or(real().map(|number| number as i64)))?
         };
         (0..tokens.len())
             .filter(|at| tokens.at(*at).starts_with(|c: char| c.is_ascii_digit()))
@@ -121,10 +123,9 @@ impl Outline {
                 let base: i64 = plain(at)?;
                 let exponent = |at: usize| u32::try_from(plain(at)?).ok();
                 let raised = match (tokens.at(at + 1), tokens.at(at + 2)) {
-                    ("*", "*") => exponent(at + 3).and_then(|own| base.checked_pow(own)),
-                    ("<<", _) => {
-                        exponent(at + 2).and_then(|own| base.checked_mul(2i64.checked_pow(own)?))
-                    }
+                    ("*", "*") => exponent(at + 3).and_then(|exponent| base.checked_pow(exponent)),
+                    ("<<", _) => exponent(at + 2)
+                        .and_then(|exponent| base.checked_mul(2i64.checked_pow(exponent)?)),
                     _ => None,
                 };
                 Some((tokens.list[at].bytes.start, raised.unwrap_or(base)))

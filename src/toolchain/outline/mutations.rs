@@ -78,7 +78,7 @@ const LONGEST_STREAM: usize = 200;
 type Replacement = (Range<usize>, String);
 
 fn is_keyword(word: &str) -> bool {
-    KEYWORDS.split_whitespace().any(|own| own == word)
+    KEYWORDS.split_whitespace().any(|text| text == word)
 }
 
 impl Outline {
@@ -90,7 +90,7 @@ impl Outline {
         while at < tokens.len() {
             let end = unused.get(&at).copied().or_else(|| self.end_of_type_arguments(at));
             if let Some(end) = end.or_else(|| self.end_of_inert_code(at)) {
-                names.extend((at..end).map(|own| tokens.at(own)));
+                names.extend((at..end).map(|at| tokens.at(at)));
                 at = end;
                 continue;
             }
@@ -98,7 +98,7 @@ impl Outline {
             all.extend(self.without_statement(at, is_known_name));
             let (bytes, others) = self.replacements(at);
             at += (at..tokens.len())
-                .take_while(|own| tokens.list[*own].bytes.start < bytes.end)
+                .take_while(|at| tokens.list[*at].bytes.start < bytes.end)
                 .count()
                 .max(1);
             all.extend(others.into_iter().map(|other| (bytes.clone(), other)));
@@ -118,20 +118,22 @@ impl Outline {
                 || tokens.at(at + 1) == "." && tokens.at(at + 2) != ".";
             let others = [number + 1, number - 1]
                 .into_iter()
-                .filter(|own| *own >= 0 && !is_in_name_or_fraction);
-            return (bytes, others.map(|own| own.to_string()).collect());
+                .filter(|number| *number >= 0 && !is_in_name_or_fraction);
+            return (bytes, others.map(|other| other.to_string()).collect());
         }
         let rest = &tokens.text[bytes.start..];
-        let operator =
-            OPERATORS.iter().find(|(own, _)| tokens.is(at, Kind::Symbol) && rest.starts_with(own));
-        let bytes = operator.map_or(bytes.clone(), |(own, _)| bytes.start..bytes.start + own.len());
+        let operator = OPERATORS
+            .iter()
+            .find(|(text, _)| tokens.is(at, Kind::Symbol) && rest.starts_with(text));
+        let bytes =
+            operator.map_or(bytes.clone(), |(text, _)| bytes.start..bytes.start + text.len());
         let others: &[&str] = match (operator, self.follows_a_value(at)) {
-            (Some((own, _)), true) if self.is_no_arithmetic(at, own) => &[],
+            (Some((text, _)), true) if self.is_no_arithmetic(at, text) => &[],
             (Some((_, others)), true) => others,
             (_, false) if ["-", "!", "not", "abs"].contains(&&tokens.text[bytes.clone()]) => &[""],
             _ => &[],
         };
-        (bytes, others.iter().map(|own| own.to_string()).collect())
+        (bytes, others.iter().map(|other| other.to_string()).collect())
     }
 
     fn follows_a_value(&self, at: usize) -> bool {
@@ -150,14 +152,14 @@ impl Outline {
     fn is_no_arithmetic(&self, at: usize, operator: &str) -> bool {
         let last = self.tokens.behind(at, 1);
         let is_type = || {
-            let known = self.syntax.types.values().flat_map(|own| own.split([',', ' ']));
-            known.chain(["auto", "void"]).any(|own| own == last)
+            let known = self.syntax.types.values().flat_map(|value| value.split([',', ' ']));
+            known.chain(["auto", "void"]).any(|text| text == last)
                 || last.starts_with(char::is_uppercase) && last.contains(char::is_lowercase)
         };
         let has_stream = || {
             let before = (0..at).rev().take(LONGEST_STREAM);
-            let mut in_line = before.take_while(|own| self.tokens.indent(own + 1).is_none());
-            in_line.any(|own| ["cin", "cout", "cerr"].contains(&self.tokens.at(own)))
+            let mut in_line = before.take_while(|at| self.tokens.indent(at + 1).is_none());
+            in_line.any(|at| ["cin", "cout", "cerr"].contains(&self.tokens.at(at)))
         };
         match operator {
             "*" | "**" | "&" | "&&" => self.syntax.directives && is_type(),
@@ -212,10 +214,10 @@ impl Outline {
     /// If an import or the header of a Python function starts here, the token after it.
     fn end_of_inert_code(&self, at: usize) -> Option<usize> {
         let tokens = &self.tokens;
-        let next_line = || tokens.siblings(at).skip(1).find(|own| tokens.indent(*own).is_some());
+        let next_line = || tokens.siblings(at).skip(1).find(|at| tokens.indent(*at).is_some());
         match tokens.indent(at).map(|_| tokens.at(at))? {
             "def" if self.syntax.form == Form::Indented => {
-                tokens.siblings(at).find(|own| tokens.at(*own) == ":")
+                tokens.siblings(at).find(|at| tokens.at(*at) == ":")
             }
             "import" | "from" | "use" | "package" if tokens.depth(at) == 0 => {
                 next_line().or(Some(tokens.len()))
@@ -233,8 +235,8 @@ impl Outline {
             ";" | "{" | "}" | ")" | "else" | "++" | "--" => true,
             _ => self.follows_a_value(at),
         };
-        let rest = tokens.siblings(at).skip(1).take_while(|own| tokens.indent(*own).is_none());
-        let last = rest.last().map_or(at, |own| tokens.after(own) - 1);
+        let rest = tokens.siblings(at).skip(1).take_while(|at| tokens.indent(*at).is_none());
+        let last = rest.last().map_or(at, |at| tokens.after(at) - 1);
         let is_action = match tokens.at(at + 1) {
             _ if ["break", "continue", "del"].contains(&first) => true,
             "=" | "," | "(" if !has(&self.syntax.modifiers, first) => {

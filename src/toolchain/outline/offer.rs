@@ -43,7 +43,8 @@ impl Outline {
     pub(in crate::toolchain) fn signatures(&self) -> Vec<Signature> {
         let uses = self.uses();
         let functions = self.offered_functions(&uses).into_iter();
-        let mut all: Vec<_> = functions.map(|(rank, own)| (rank, self.signature(own))).collect();
+        let mut all: Vec<_> =
+            functions.map(|(rank, definition)| (rank, self.signature(definition))).collect();
         all.extend(self.offered_classes(&uses));
         all.sort_by(|a, b| a.0.cmp(&b.0));
         all.into_iter().map(|(_, signature)| signature).collect()
@@ -54,19 +55,20 @@ impl Outline {
     pub(in crate::toolchain) fn choose(&self, inputs: usize) -> Option<&Definition> {
         let functions = self.offered_functions(&self.uses());
         let offered: Vec<Signature> =
-            functions.iter().map(|(_, own)| self.signature(own)).collect();
+            functions.iter().map(|(_, definition)| self.signature(definition)).collect();
         let chosen = Signature::choose(&offered, inputs);
-        let index = offered.iter().position(|own| Some(own) == chosen);
-        functions.get(index.unwrap_or(0)).map(|(_, own)| *own)
+        let index = offered.iter().position(|signature| Some(signature) == chosen);
+        functions.get(index.unwrap_or(0)).map(|(_, definition)| *definition)
     }
 
     /// The functions of this name in any spelling, or else the one that the file exports as a whole.
     pub(in crate::toolchain) fn named(&self, name: &str) -> Vec<&Definition> {
-        let functions = || self.functions().iter().filter(|own| !own.is_constructor);
-        let mut found: Vec<_> = functions().filter(|own| is_same_name(&own.name, name)).collect();
-        found.sort_by_key(|own| own.access == Access::Private);
+        let functions = || self.functions().iter().filter(|definition| !definition.is_constructor);
+        let mut found: Vec<_> =
+            functions().filter(|definition| is_same_name(&definition.name, name)).collect();
+        found.sort_by_key(|definition| definition.access == Access::Private);
         if found.is_empty() {
-            found.extend(functions().filter(|own| own.is_default_export));
+            found.extend(functions().filter(|definition| definition.is_default_export));
         }
         found
     }
@@ -76,10 +78,10 @@ impl Outline {
             "" => Annotation::Unstated,
             _ => self.annotation(written),
         };
-        let parameters = function.arguments.iter().map(|own| SourceParameter {
-            name: own.name.clone(),
-            ty: stated(&own.written),
-            is_optional: own.has_default || own.is_rest,
+        let parameters = function.arguments.iter().map(|argument| SourceParameter {
+            name: argument.name.clone(),
+            ty: stated(&argument.written),
+            is_optional: argument.has_default || argument.is_rest,
         });
         Signature {
             name: function.name.clone(),
@@ -98,68 +100,86 @@ impl Outline {
     /// after it or has all the file's functions.
     fn holder(&self) -> &str {
         let functions = || self.functions().iter();
-        let methods = functions().filter(|own| !own.is_constructor);
-        let outermost =
-            methods.map(|own| Some(own.owners.iter().find(|owner| owner.is_class)?.name.as_str()));
+        let methods = functions().filter(|definition| !definition.is_constructor);
+        let outermost = methods.map(|definition| {
+            Some(definition.owners.iter().find(|owner| owner.is_class)?.name.as_str())
+        });
         let classes = BTreeSet::from_iter(outermost);
-        if self.reads_stdin() || functions().any(|own| own.class() == Some(HOLDER)) {
+        if self.reads_stdin() || functions().any(|definition| definition.class() == Some(HOLDER)) {
             return HOLDER;
         }
         let is_holder = |class: &&str| {
             (classes.len() == 1 || class.contains(HOLDER))
-                && !functions().any(|own| own.is_constructor && own.class() == Some(class))
+                && !functions().any(|definition| {
+                    definition.is_constructor && definition.class() == Some(class)
+                })
         };
         classes.iter().flatten().copied().find(is_holder).unwrap_or(HOLDER)
     }
 
     fn offered_functions(&self, uses: &Uses) -> Vec<(Rank, &Definition)> {
         let holder = self.holder();
-        let rank = |own: &Definition| {
-            let (name, is_solution) = (own.name.as_str(), is_same_name(&own.name, USUAL_NAME));
-            let is_held = own.owners.iter().any(|owner| owner.name == holder)
-                && [Some(holder), Some("Companion")].contains(&own.class());
+        let rank = |definition: &Definition| {
+            let (name, is_solution) =
+                (definition.name.as_str(), is_same_name(&definition.name, USUAL_NAME));
+            let is_held = definition.owners.iter().any(|owner| owner.name == holder)
+                && [Some(holder), Some("Companion")].contains(&definition.class());
             let runs_by_itself =
-                self.is_main(own) || (self.syntax.form == Form::Go && name == "init");
-            let is_offered = own.class().is_none() || is_held || is_solution;
-            (is_offered && !own.is_constructor && !runs_by_itself).then(|| Rank {
+                self.is_main(definition) || (self.syntax.form == Form::Go && name == "init");
+            let is_offered = definition.class().is_none() || is_held || is_solution;
+            (is_offered && !definition.is_constructor && !runs_by_itself).then(|| Rank {
                 has_other_name: !is_solution,
-                is_private: own.access == Access::Private,
+                is_private: definition.access == Access::Private,
                 is_outside_holder: !is_held,
                 is_held_function: is_held,
-                access: own.access,
+                access: definition.access,
                 is_called: uses.called.contains(name)
                     || (is_held && uses.called_on_object.contains(name)),
                 is_mentioned: uses.mentioned.contains(name),
-                size: Reverse(if is_held { 0 } else { size(own).min(SMALL) }),
+                size: Reverse(if is_held { 0 } else { size(definition).min(SMALL) }),
             })
         };
-        let mut ranked: Vec<_> =
-            self.functions().iter().filter_map(|own| Some((rank(own)?, own))).collect();
+        let mut ranked: Vec<_> = self
+            .functions()
+            .iter()
+            .filter_map(|definition| Some((rank(definition)?, definition)))
+            .collect();
         ranked.sort_by(|a, b| a.0.cmp(&b.0));
         ranked
     }
 
     fn offered_classes(&self, uses: &Uses) -> Vec<(Rank, Signature)> {
         let mut classes: BTreeMap<&str, Vec<&Definition>> = BTreeMap::new();
-        for own in self.functions() {
-            let is_nested = own.owners.iter().rev().skip(1).any(|owner| owner.is_class);
-            if let Some(class) = own.class().filter(|_| !is_nested && !self.is_main(own)) {
-                classes.entry(class).or_default().push(own);
+        for definition in self.functions() {
+            let is_nested = definition.owners.iter().rev().skip(1).any(|owner| owner.is_class);
+            if let Some(class) =
+                definition.class().filter(|_| !is_nested && !self.is_main(definition))
+            {
+                classes.entry(class).or_default().push(definition);
             }
         }
         let offer = |(name, members): (&str, Vec<&Definition>)| {
             // A few Go classes have only lowercase methods, which their own package can call.
             let hides_nothing = self.syntax.form == Form::Go
-                && members.iter().all(|own| own.is_constructor || own.access == Access::Private)
-                && members.iter().any(|own| own.is_constructor);
-            let public =
-                || members.iter().filter(|own| hides_nothing || own.access != Access::Private);
-            let constructor =
-                public().filter(|own| own.is_constructor).max_by_key(|own| own.arguments.len());
-            let parameters =
-                constructor.map(|own| self.signature(own).parameters).unwrap_or_default();
-            let methods: Vec<_> =
-                public().filter(|own| !own.is_constructor).map(|own| self.signature(own)).collect();
+                && members.iter().all(|definition| {
+                    definition.is_constructor || definition.access == Access::Private
+                })
+                && members.iter().any(|definition| definition.is_constructor);
+            let public = || {
+                members
+                    .iter()
+                    .filter(|definition| hides_nothing || definition.access != Access::Private)
+            };
+            let constructor = public()
+                .filter(|definition| definition.is_constructor)
+                .max_by_key(|definition| definition.arguments.len());
+            let parameters = constructor
+                .map(|definition| self.signature(definition).parameters)
+                .unwrap_or_default();
+            let methods: Vec<_> = public()
+                .filter(|definition| !definition.is_constructor)
+                .map(|definition| self.signature(definition))
+                .collect();
             if methods.is_empty() || (name == HOLDER && parameters.is_empty()) {
                 return None;
             }
@@ -172,7 +192,9 @@ impl Outline {
                 access: Access::Unstated,
                 is_called: is_used,
                 is_mentioned: is_used,
-                size: Reverse(members.iter().map(|own| size(own)).sum::<usize>().min(SMALL)),
+                size: Reverse(
+                    members.iter().map(|definition| size(definition)).sum::<usize>().min(SMALL),
+                ),
             };
             let (name, has_checked_types) = (name.into(), self.syntax.has_checked_types);
             Some((
@@ -185,10 +207,11 @@ impl Outline {
 
     fn uses(&self) -> Uses<'_> {
         let (tokens, mut uses) = (&self.tokens, Uses::default());
-        for own in self.functions().iter().filter(|own| !self.is_main(own)) {
-            let is_own =
-                |word: &str| word == own.name || own.owners.iter().any(|owner| owner.name == word);
-            for at in own.at..own.body.as_ref().map_or(0, |body| body.end) {
+        for definition in self.functions().iter().filter(|definition| !self.is_main(definition)) {
+            let is_own = |word: &str| {
+                word == definition.name || definition.owners.iter().any(|owner| owner.name == word)
+            };
+            for at in definition.at..definition.body.as_ref().map_or(0, |body| body.end) {
                 let Some(word) = tokens.word(at).filter(|word| !is_own(word)) else { continue };
                 let is_call = tokens.at(at + 1) == "(";
                 if tokens.behind(at, 1) != "." {

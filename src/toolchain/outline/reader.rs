@@ -128,63 +128,65 @@ impl Reader<'_> {
     }
 
     /// Records a function, with what follows from the scopes around it: its owners, access and receiver.
-    fn add(&mut self, mut own: Definition) {
+    fn add(&mut self, mut definition: Definition) {
         let Headers { tokens, syntax } = self.headers;
         let around = self.scopes.iter().flat_map(|scope| {
             let is_class = scope.kind != ScopeKind::Namespace;
             scope.names.iter().map(move |name| Owner { name: name.clone(), is_class })
         });
-        own.owners.splice(0..0, around);
-        if own.access == Access::Unstated {
-            own.access = self.scopes.last().map_or(own.access, |scope| scope.access);
+        definition.owners.splice(0..0, around);
+        if definition.access == Access::Unstated {
+            definition.access = self.scopes.last().map_or(definition.access, |scope| scope.access);
         }
-        if own.class().is_some() {
+        if definition.class().is_some() {
             let is_hidden = match syntax.form {
-                Form::Go => !own.name.starts_with(char::is_uppercase),
-                _ => own.name.starts_with(['_', '#']),
+                Form::Go => !definition.name.starts_with(char::is_uppercase),
+                _ => definition.name.starts_with(['_', '#']),
             };
-            own.is_constructor |= syntax.constructor.as_ref() == Some(&own.name);
-            if is_hidden && !own.is_constructor {
-                own.access = Access::Private;
+            definition.is_constructor |= syntax.constructor.as_ref() == Some(&definition.name);
+            if is_hidden && !definition.is_constructor {
+                definition.access = Access::Private;
             }
         }
-        if let Some(receiver) = syntax.receiver.as_ref().filter(|_| own.class().is_some()) {
+        if let Some(receiver) = syntax.receiver.as_ref().filter(|_| definition.class().is_some()) {
             // Python passes the object to the first parameter, whatever its name.
             let has_receiver = match syntax.form {
-                Form::Indented => !(tokens.back(own.at).skip(1).map(|at| tokens.at(at)))
+                Form::Indented => !(tokens.back(definition.at).skip(1).map(|at| tokens.at(at)))
                     .take_while(|word| *word != "def")
                     .any(|word| word == "staticmethod"),
-                _ => own.arguments.first().is_some_and(|first| first.name == *receiver),
+                _ => definition.arguments.first().is_some_and(|first| first.name == *receiver),
             };
-            if has_receiver && own.arguments.first().is_some_and(|first| !first.is_rest) {
-                own.receiver = Some(own.arguments.remove(0).written);
+            if has_receiver && definition.arguments.first().is_some_and(|first| !first.is_rest) {
+                definition.receiver = Some(definition.arguments.remove(0).written);
             }
-            own.is_static = !has_receiver;
+            definition.is_static = !has_receiver;
         }
-        doc_types::apply(tokens, syntax.form, &mut own);
-        self.items.functions.push(own);
+        doc_types::apply(tokens, syntax.form, &mut definition);
+        self.items.functions.push(definition);
     }
 }
 
 impl Items {
     /// C++ may declare a method in its class, and define it outside.
     fn join_declarations(&mut self) {
-        let (defined, declared): (Vec<_>, Vec<_>) =
-            std::mem::take(&mut self.functions).into_iter().partition(|own| own.body.is_some());
-        let key = |own: &Definition| {
+        let (defined, declared): (Vec<_>, Vec<_>) = std::mem::take(&mut self.functions)
+            .into_iter()
+            .partition(|definition| definition.body.is_some());
+        let key = |definition: &Definition| {
             (
-                own.owners.last().map(|owner| owner.name.clone()),
-                own.name.clone(),
-                own.arguments.len(),
+                definition.owners.last().map(|owner| owner.name.clone()),
+                definition.name.clone(),
+                definition.arguments.len(),
             )
         };
-        let declared: HashMap<_, _> = declared.iter().map(|own| (key(own), own)).collect();
+        let declared: HashMap<_, _> =
+            declared.iter().map(|definition| (key(definition), definition)).collect();
         self.functions = defined;
-        for own in &mut self.functions {
-            let Some(first) = declared.get(&key(own)) else { continue };
-            own.owners.clone_from(&first.owners);
-            (own.access, own.is_static) = (first.access, first.is_static);
-            for (argument, first) in own.arguments.iter_mut().zip(&first.arguments) {
+        for definition in &mut self.functions {
+            let Some(first) = declared.get(&key(definition)) else { continue };
+            definition.owners.clone_from(&first.owners);
+            (definition.access, definition.is_static) = (first.access, first.is_static);
+            for (argument, first) in definition.arguments.iter_mut().zip(&first.arguments) {
                 argument.has_default |= first.has_default;
             }
         }
@@ -192,23 +194,32 @@ impl Items {
 
     /// Go's constructor is known by its result, and JavaScript's by its fields or its prototype.
     fn find_constructors(&mut self, headers: Headers) {
-        let classes: HashSet<String> =
-            self.functions.iter().filter_map(|own| Some(own.class()?.into())).collect();
-        let sets_fields = |own: &Definition| {
-            let mut body = own.body.clone().unwrap_or_default();
-            own.name.starts_with(char::is_uppercase)
+        let classes: HashSet<String> = self
+            .functions
+            .iter()
+            .filter_map(|definition| Some(definition.class()?.into()))
+            .collect();
+        let sets_fields = |definition: &Definition| {
+            let mut body = definition.body.clone().unwrap_or_default();
+            definition.name.starts_with(char::is_uppercase)
                 && body.any(|at| headers.tokens.starts(at, "this ."))
         };
-        for own in self.functions.iter_mut().filter(|own| own.owners.is_empty()) {
+        for definition in
+            self.functions.iter_mut().filter(|definition| definition.owners.is_empty())
+        {
             let class = match headers.syntax.form {
-                Form::Go if has(headers.syntax.constructor.as_slice(), &own.name) => {
-                    own.returns.trim_start_matches('*')
+                Form::Go if has(headers.syntax.constructor.as_slice(), &definition.name) => {
+                    definition.returns.trim_start_matches('*')
                 }
-                Form::Javascript if classes.contains(&own.name) || sets_fields(own) => &own.name,
+                Form::Javascript
+                    if classes.contains(&definition.name) || sets_fields(definition) =>
+                {
+                    &definition.name
+                }
                 _ => continue,
             };
-            own.owners.push(Owner { name: class.into(), is_class: true });
-            own.is_constructor = true;
+            definition.owners.push(Owner { name: class.into(), is_class: true });
+            definition.is_constructor = true;
         }
     }
 }

@@ -10,23 +10,23 @@ fn show_type(annotation: &Annotation) -> String {
     }
 }
 
-fn show(own: &Signature) -> String {
-    let parameters: Vec<String> = (own.parameters.iter())
-        .map(|own| {
+fn show(signature: &Signature) -> String {
+    let parameters: Vec<String> = (signature.parameters.iter())
+        .map(|parameter| {
             format!(
                 "{}{} {}",
-                own.name,
-                ["", "?"][usize::from(own.is_optional)],
-                show_type(&own.ty)
+                parameter.name,
+                ["", "?"][usize::from(parameter.is_optional)],
+                show_type(&parameter.ty)
             )
         })
         .collect();
-    let methods: Vec<String> = own.methods.iter().map(show).collect();
+    let methods: Vec<String> = signature.methods.iter().map(show).collect();
     let rest = match methods.is_empty() {
-        true => show_type(&own.returns),
+        true => show_type(&signature.returns),
         false => format!("{{{}}}", methods.join("; ")),
     };
-    format!("{}({}) {rest}", own.name, parameters.join(", "))
+    format!("{}({}) {rest}", signature.name, parameters.join(", "))
 }
 
 #[track_caller]
@@ -181,8 +181,8 @@ fn defaults_and_other_types() {
 #[test]
 fn a_definition_keeps_its_spelling() {
     let first = |language, source| Outline::new(source, language).functions()[0].clone();
-    let owners = |own: &super::Definition| -> Vec<(String, bool)> {
-        own.owners.iter().map(|owner| (owner.name.clone(), owner.is_class)).collect()
+    let owners = |definition: &super::Definition| -> Vec<(String, bool)> {
+        definition.owners.iter().map(|owner| (owner.name.clone(), owner.is_class)).collect()
     };
     let cpp =
         first("cpp", "namespace n { struct S { static int f(int = 1); }; int S::f(int x) {} }");
@@ -192,7 +192,7 @@ fn a_definition_keeps_its_spelling() {
     assert_eq!(rust.receiver.as_deref(), Some("&mut self"));
     assert_eq!((&*rust.arguments[0].written, &*rust.returns), ("&mut Vec<i32>", "i32"));
     let swift = first("swift", "func f(_ a: inout [Int], to b: Int, c: Int) {}");
-    let labels: Vec<_> = swift.arguments.iter().map(|own| own.label.as_deref()).collect();
+    let labels: Vec<_> = swift.arguments.iter().map(|argument| argument.label.as_deref()).collect();
     assert_eq!(labels, [None, Some("to"), Some("c")]);
     assert_eq!(swift.arguments[0].written, "inout [Int]");
 }
@@ -267,7 +267,8 @@ fn a_function_may_be_in_a_class_of_any_name() {
         ("java", "class Node { Node(int v) {} }\nclass Adder { int add(int[] a) { return 1; } }"),
         ("python", "def helper(a): return a\nclass MySolution:\n    def add(self, a): return 1\n"),
     ] {
-        let chosen = Outline::new(source, language).choose(1).map(|own| own.name.clone());
+        let chosen =
+            Outline::new(source, language).choose(1).map(|definition| definition.name.clone());
         assert_eq!(chosen.as_deref(), Some("add"), "{source}");
     }
 }

@@ -38,7 +38,8 @@ impl Outline {
             _ => syntax.function.as_deref() == Some(tokens.behind(at, 1)),
         };
         (0..tokens.len()).filter(|at| tokens.at(*at) == syntax.main).any(is_main)
-            || (self.is_script() && self.functions().iter().any(|own| self.is_main(own)))
+            || (self.is_script()
+                && self.functions().iter().any(|definition| self.is_main(definition)))
     }
 
     /// Whether statements outside any class take the place of `Main`, as C# allows.
@@ -84,7 +85,7 @@ impl Outline {
             let after = match (tokens.at(at), tokens.indent(at)) {
                 ("def", Some(indent)) => (at + 1..end).find(|&later| {
                     tokens.depth(later) == 0
-                        && tokens.indent(later).is_some_and(|own| own <= indent)
+                        && tokens.indent(later).is_some_and(|number| number <= indent)
                 }),
                 ("function", _) => tokens
                     .ahead(at)
@@ -116,8 +117,10 @@ impl Outline {
 
     /// The tokens outside all functions and types.
     fn top_level(&self) -> impl Iterator<Item = usize> {
-        let functions =
-            self.functions().iter().filter_map(|own| Some(own.at..own.body.as_ref()?.end));
+        let functions = self
+            .functions()
+            .iter()
+            .filter_map(|definition| Some(definition.at..definition.body.as_ref()?.end));
         let types = self.items.types.iter().map(|ty| ty.tokens.clone());
         let mut defined: Vec<_> = functions.chain(types).collect();
         defined.sort_by_key(|range| std::cmp::Reverse(range.start));
@@ -153,9 +156,9 @@ impl Outline {
     /// Whether the file only offers functions, and isn't a program.
     pub(in crate::toolchain) fn is_bare_function(&self) -> bool {
         let is_from_a_site = || {
-            self.functions()
-                .iter()
-                .any(|own| own.name == USUAL_NAME || own.class() == Some("Solution"))
+            self.functions().iter().any(|definition| {
+                definition.name == USUAL_NAME || definition.class() == Some("Solution")
+            })
         };
         !self.reads_stdin() && self.is_idle() && (is_from_a_site() || !self.has_call_statement())
     }
@@ -186,8 +189,10 @@ impl Outline {
         }
         let prints = |at: usize| self.syntax.prints.iter().any(|phrase| tokens.starts(at, phrase));
         let printing: HashSet<&str> = (self.functions().iter())
-            .filter(|own| own.body.clone().is_some_and(|mut body| body.any(prints)))
-            .flat_map(|own| [own.name.as_str(), own.class().unwrap_or(&own.name)])
+            .filter(|definition| definition.body.clone().is_some_and(|mut body| body.any(prints)))
+            .flat_map(|definition| {
+                [definition.name.as_str(), definition.class().unwrap_or(&definition.name)]
+            })
             .collect();
         // A call of a silent helper may well fill a table for the function.
         let acts = |at: usize| {

@@ -77,7 +77,8 @@ fn body_length(head: &[u8]) -> Result<u64, Refusal> {
         let named = request.headers.iter().filter(|header| header.name.eq_ignore_ascii_case(name));
         named.map(|header| String::from_utf8_lossy(header.value).trim().to_lowercase()).collect()
     };
-    let is_extension = |origin: &str| EXTENSION_SCHEMES.iter().any(|own| origin.starts_with(own));
+    let is_extension =
+        |origin: &str| EXTENSION_SCHEMES.iter().any(|scheme| origin.starts_with(scheme));
     if let Some(origin) = values("origin").iter().find(|origin| !is_extension(origin)) {
         let cause = format!("it comes from a web page ({})", text::brief(origin, 100));
         return refuse("403 Forbidden", cause);

@@ -142,7 +142,7 @@ mod tests {
     #[test]
     fn a_taken_port_is_passed_over_and_only_loopback_is_bound() {
         let (taken, listeners) = bind(0).unwrap();
-        assert!(listeners.iter().all(|own| own.local_addr().unwrap().ip().is_loopback()));
+        assert!(listeners.iter().all(|listener| listener.local_addr().unwrap().ip().is_loopback()));
         assert_ne!(Server::start(&[taken, 0, 0]).unwrap().port, taken);
     }
 

@@ -155,8 +155,10 @@ impl Task {
             let [none, some] = [AllowedError::NONE, LARGEST_TOLERANCE].map(Setting::Tolerance);
             Some(Inferred::guess(none, some, evidence))
         }));
-        let example =
-            |own: &Sample| Example { input: own.input.clone(), expected: own.output.clone() };
+        let example = |sample: &Sample| Example {
+            input: sample.input.clone(),
+            expected: sample.output.clone(),
+        };
         // The samples of an interactive problem are no inputs.
         let samples = self.tests.iter().filter(|_| self.interactive != Some(true)).map(example);
         statement::with_drafted_inputs(

@@ -87,7 +87,7 @@ impl Search {
         let is_declared = stress.generator.is_none();
         // A short search keeps its runs for the largest inputs and the random ones.
         let spare_runs = stress.most_runs.map(|most| most.saturating_sub(20) / 4);
-        let tiny_runs = spare_runs.map_or(MOST_TINIEST, |own| own.min(MOST_TINIEST));
+        let tiny_runs = spare_runs.map_or(MOST_TINIEST, |number| number.min(MOST_TINIEST));
         Self {
             tally: Tally::default(),
             slowest: Slowest::default(),

@@ -274,10 +274,10 @@ impl SignalFilter {
     /// The caller is the job's first process. This allocates nothing.
     pub(super) fn apply(&self) -> bool {
         let (leader, mut steps) = (std::process::id() as i32, [step(0, 0, 0, 0); 128]);
-        for (own, model) in steps.iter_mut().zip(&self.0) {
+        for (instruction, model) in steps.iter_mut().zip(&self.0) {
             let k = model.k as i32;
             let k = if [LEADER, -LEADER].contains(&k) { k.signum() * leader } else { k };
-            *own = sock_filter { k: k as u32, ..*model };
+            *instruction = sock_filter { k: k as u32, ..*model };
         }
         steps.get_mut(..self.0.len()).is_some_and(|steps| load(steps, 0).is_ok())
     }

@@ -50,7 +50,7 @@ impl Sandbox {
         rustix::thread::set_no_new_privs(true)?;
         let listener = filter::install(password, landlock)?;
         let has_supervisor = listener.is_some();
-        listener.map_or(Ok(()), |own| listeners.send(own)).map_err(io::Error::other)?;
+        listener.map_or(Ok(()), |fd| listeners.send(fd)).map_err(io::Error::other)?;
         Ok(Self { password, writable, has_supervisor })
     }
 
@@ -76,10 +76,10 @@ impl Bounds {
     pub(super) fn apply(&self) -> bool {
         let size = self.largest_file as libc::rlim_t;
         let [first, second] = self.password.map(libc::c_ulong::from);
-        let own: libc::c_ulong = 0;
+        let this_process: libc::c_ulong = 0;
         // SAFETY: the one pointer is to a live value.
         unsafe {
-            libc::syscall(libc::SYS_setpgid, own, own, first, second) == 0
+            libc::syscall(libc::SYS_setpgid, this_process, this_process, first, second) == 0
                 && libc::setrlimit(
                     libc::RLIMIT_FSIZE,
                     &libc::rlimit { rlim_cur: size, rlim_max: size },

@@ -59,7 +59,7 @@ pub(super) fn ruleset(access: &Access) -> io::Result<OwnedFd> {
                 if path.is_dir() { AccessFs::from_all(abi) } else { AccessFs::from_file(abi) };
             Some(Ok::<_, RulesetError>(PathBeneath::new(PathFd::new(path).ok()?, rights & known)))
         });
-    let filled = forbidding_all(version).and_then(|own| own.add_rules(rules));
+    let filled = forbidding_all(version).and_then(|ruleset| ruleset.add_rules(rules));
     Option::from(filled.map_err(io::Error::other)?).ok_or(io::ErrorKind::Unsupported.into())
 }
 
@@ -68,6 +68,7 @@ pub(in crate::exec) fn write_only_in(writable: &[PathBuf]) -> io::Result<()> {
     // Later versions count the control of devices as writing.
     let writing = AccessFs::from_write(ABI::from(version()?.min(3) as i32));
     let ruleset = strict().handle_access(writing).and_then(Ruleset::create);
-    let filled = ruleset.and_then(|own| own.add_rules(path_beneath_rules(writable, writing)));
+    let filled =
+        ruleset.and_then(|ruleset| ruleset.add_rules(path_beneath_rules(writable, writing)));
     filled.and_then(RulesetCreated::restrict_self).map(drop).map_err(io::Error::other)
 }

@@ -155,7 +155,7 @@ pub(super) fn confine(
 /// Allows a signal only within the caller's process group, which a job can't leave and so holds
 /// just its own processes.
 fn signal(caller: i32, target: i32) -> io::Result<Answer> {
-    let group = |pid: i32| getpgid(Pid::from_raw(pid)).map(|own| own.as_raw_nonzero().get());
+    let group = |pid: i32| getpgid(Pid::from_raw(pid)).map(|pid| pid.as_raw_nonzero().get());
     let is_allowed = caller == std::process::id() as i32
         || match target {
             0 => true,

@@ -11,5 +11,5 @@ pub(in crate::exec) fn limit_writes(folders: &[PathBuf]) -> io::Result<()> {
     writable.set(folders);
     paths::write_only_in(folders)?;
     let listener = filter::install_for_writes(paths::version()?)?;
-    listener.map_or(Ok(()), |own| listeners.send(own)).map_err(io::Error::other)
+    listener.map_or(Ok(()), |fd| listeners.send(fd)).map_err(io::Error::other)
 }

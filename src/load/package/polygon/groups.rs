@@ -12,9 +12,10 @@ pub(super) fn scheme(testset: Element, tests: &[PolygonTest]) -> Result<Scheme> 
     }
     let mut root = Group::default();
     for name in &names {
-        let own: Vec<_> = tests.iter().filter(|test| test.group.as_deref() == Some(name)).collect();
-        let element = described.iter().find(|own| own.attribute("name") == Some(name));
-        root.members.push(Member::Group(group(name, element.copied(), &own, &names)?));
+        let members: Vec<_> =
+            tests.iter().filter(|test| test.group.as_deref() == Some(name)).collect();
+        let element = described.iter().find(|element| element.attribute("name") == Some(name));
+        root.members.push(Member::Group(group(name, element.copied(), &members, &names)?));
     }
     // A test in no group has its own points. One without points is left out if there are groups,
     // and reports then name it as counting for nothing.
@@ -60,8 +61,9 @@ fn group(
     }
     // In a complete group, one test often carries all the points and the others have none.
     let unstated = group.most.filter(|_| group.combine == Combine::All).unwrap_or(0.0);
-    let worth =
-        |test: &PolygonTest| Worth::UpTo(test.points.filter(|own| *own > 0.0).unwrap_or(unstated));
+    let worth = |test: &PolygonTest| {
+        Worth::UpTo(test.points.filter(|points| *points > 0.0).unwrap_or(unstated))
+    };
     group.members = tests.iter().map(|test| Member::Case(test.name.clone(), worth(test))).collect();
     Ok(group)
 }

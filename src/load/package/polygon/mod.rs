@@ -40,7 +40,7 @@ pub(super) fn read(root: &Path) -> Result<Problem> {
     let problem = Element::new(document.root_element(), &path);
     let judging = problem.needed("judging")?;
     refuse_what_is_unsupported(problem, judging, &path)?;
-    let is_main = |own: &Element| own.attribute("name") == Some("tests");
+    let is_main = |element: &Element| element.attribute("name") == Some("tests");
     let testset =
         judging.all("testset").find(is_main).map_or_else(|| judging.needed("testset"), Ok)?;
     let tests = tests(problem, testset)?;
@@ -52,11 +52,12 @@ pub(super) fn read(root: &Path) -> Result<Problem> {
         |place: &str| problem.all(place).map(Element::program).collect::<Result<Vec<_>>>();
     let interactor = programs("assets/interactor")?.pop();
     let (submissions, mut unsupported) = solutions::read(problem, &tests)?;
-    let others =
-        judging.all("testset").filter(|own| own.attribute("name") != testset.attribute("name"));
-    unsupported.extend(others.map(|own| {
+    let others = judging
+        .all("testset")
+        .filter(|element| element.attribute("name") != testset.attribute("name"));
+    unsupported.extend(others.map(|element| {
         (
-            format!("testset {}", own.attribute("name").unwrap_or_default()),
+            format!("testset {}", element.attribute("name").unwrap_or_default()),
             "only the main testset is read".into(),
         )
     }));
@@ -65,12 +66,12 @@ pub(super) fn read(root: &Path) -> Result<Problem> {
     // refuses these arguments, and so would an interactor, which gets the same ones.
     let testlib = files::read_text(&root.join("files/testlib.h"), LARGEST_FILE).ok();
     let tells_checker =
-        !is_interactive && testlib.is_none_or(|own| own.contains("checker.setGroup"));
+        !is_interactive && testlib.is_none_or(|text| text.contains("checker.setGroup"));
     let rules = tool_arguments(testset, &tests, &base, tells_checker);
     let named_file = |key: &str| {
         let name = judging
             .attribute(key)
-            .filter(|own| !is_interactive && !["", "stdin", "stdout"].contains(own));
+            .filter(|value| !is_interactive && !["", "stdin", "stdout"].contains(value));
         name.map(|name| name.parse().map_err(|cause| judging.refuse(cause))).transpose()
     };
     let gives_percent = judging.attribute("treat-points-from-checker-as-percent") == Some("true");
@@ -126,7 +127,7 @@ fn refuse_what_is_unsupported(problem: Element, judging: Element, path: &Path) -
 fn limits(testset: Element) -> Result<Limits> {
     let number = |name: &str, most: u64| {
         let number =
-            testset.needed(name)?.text().parse().ok().filter(|own| (1..=most).contains(own));
+            testset.needed(name)?.text().parse().ok().filter(|number| (1..=most).contains(number));
         number.ok_or_else(|| testset.refuse(format!("<{name}> is no number from 1 to {most}")))
     };
     Ok(Limits {
@@ -151,7 +152,7 @@ fn tests(problem: Element, testset: Element) -> Result<Vec<PolygonTest>> {
             answer: testset
                 .file(&name_of("answer-path-pattern", number).unwrap_or(format!("{name}.a")))?,
             generator: is_missing.then(|| generator(problem, test, &name)).transpose()?,
-            group: test.attribute("group").filter(|own| !own.is_empty()).map(Into::into),
+            group: test.attribute("group").filter(|value| !value.is_empty()).map(Into::into),
             points: test.points()?,
             name,
             input,
@@ -171,7 +172,7 @@ fn numbered(pattern: &str, number: usize) -> Option<String> {
     let (start, rest) = pattern.split_once('%')?;
     let (width, end) = rest.split_once('d')?;
     let width: usize =
-        if width.is_empty() { 0 } else { width.parse().ok().filter(|own| *own < 20)? };
+        if width.is_empty() { 0 } else { width.parse().ok().filter(|number| *number < 20)? };
     Some(format!("{start}{number:0width$}{end}"))
 }
 
@@ -189,9 +190,9 @@ fn generator(problem: Element, test: Element, name: &str) -> Result<(ProgramSpec
         return Err(refuse("generators that write several tests at once aren't supported"));
     }
     let mut executables =
-        problem.all("files/executables/executable").filter_map(|own| own.program().ok());
+        problem.all("files/executables/executable").filter_map(|element| element.program().ok());
     let spec = executables
-        .find(|own| own.path().and_then(Path::file_stem).is_some_and(|stem| stem == program));
+        .find(|spec| spec.path().and_then(Path::file_stem).is_some_and(|stem| stem == program));
     Ok((
         spec.ok_or_else(|| refuse(&format!("has no source of its generator `{program}`")))?,
         words.map(Into::into).collect(),

@@ -31,7 +31,7 @@ fn by_tag(element: Element) -> Option<Requirement> {
 /// Reads the solutions, and puts the main one first.
 pub(super) fn read(problem: Element, tests: &[PolygonTest]) -> Result<KnownSolutions> {
     let mut solutions: Vec<Element> = problem.all("assets/solutions/solution").collect();
-    solutions.sort_by_key(|own| own.attribute("tag") != Some("main"));
+    solutions.sort_by_key(|element| element.attribute("tag") != Some("main"));
     let (mut expectations, mut others) = (Vec::new(), Vec::new());
     for solution in solutions {
         let name = solution.needed("source")?.attribute("path").unwrap_or_default().to_string();

@@ -24,7 +24,7 @@ impl<'a> Element<'a> {
     /// The elements that a path of names, such as `tests/test`, leads to.
     pub(super) fn all(self, names: &str) -> impl Iterator<Item = Self> + use<'a> {
         let nodes = names.split('/').fold(vec![self.node], |parents, name| {
-            parents.iter().flat_map(Node::children).filter(|own| own.has_tag_name(name)).collect()
+            parents.iter().flat_map(Node::children).filter(|node| node.has_tag_name(name)).collect()
         });
         nodes.into_iter().map(move |node| Self { node, ..self })
     }
@@ -44,7 +44,7 @@ impl<'a> Element<'a> {
 
     pub(super) fn points(self) -> Result<Option<f64>> {
         let number = |text: &str| {
-            let points = text.parse().ok().filter(|own| (0.0..=1e9).contains(own));
+            let points = text.parse().ok().filter(|number| (0.0..=1e9).contains(number));
             points.ok_or_else(|| self.refuse(format!("`{text}` is no number of points")))
         };
         self.attribute("points").map(number).transpose()

@@ -11,7 +11,7 @@ use crate::base::text::regex;
 pub(super) fn in_last_input(rule: String, first: usize, names: &Names) -> Fact {
     let words = rule.split(|c: char| !c.is_alphanumeric() && c != '_');
     let slot_of = |word: &str| {
-        let column = || Some(names.columns.iter().find(|own| own.0 == word)?.1.slot);
+        let column = || Some(names.columns.iter().find(|column| column.0 == word)?.1.slot);
         names.slots.iter().position(|slot| slot.name == word).or_else(column)
     };
     Fact::Assume(words.filter_map(slot_of).fold(first, usize::max), rule)
@@ -39,7 +39,7 @@ pub(super) fn about_all(Part { place, levels }: Part, rule: &str, names: &Names)
         true => format!("all({} for each in {all})", rule.replace('@', "each")),
         false => rule.replace('@', &all),
     };
-    let is_in_rows = |word: &str| names.columns.iter().any(|own| own.0 == word);
+    let is_in_rows = |word: &str| names.columns.iter().any(|column| column.0 == word);
     match rule.split(|c: char| !c.is_alphanumeric()).any(is_in_rows) {
         true => Fact::Assume(place.slot, rule),
         false => in_last_input(rule, place.slot, names),
@@ -76,10 +76,10 @@ pub(super) fn total(each: &str, most: &str, names: &Names, scope: Scope) -> Clai
     })?;
     if let Some(block) = &names.slots[slot].block {
         let is_inside = |name: &str| {
-            names.slots.iter().any(|own| own.name == name && own.block.as_ref() == Some(block))
+            names.slots.iter().any(|slot| slot.name == name && slot.block.as_ref() == Some(block))
         };
-        let term = regex(r"\w+").replace_all(&in_block, |own: &Captures| {
-            format!("{}{}", if is_inside(&own[0]) { "each." } else { "" }, &own[0])
+        let term = regex(r"\w+").replace_all(&in_block, |found: &Captures| {
+            format!("{}{}", if is_inside(&found[0]) { "each." } else { "" }, &found[0])
         });
         facts.push(Fact::Assume(
             slot,
@@ -91,13 +91,16 @@ pub(super) fn total(each: &str, most: &str, names: &Names, scope: Scope) -> Clai
 
 /// The rule that no two rows agree in all these columns.
 pub(super) fn tuples(columns: &[String], names: &Names, scope: Scope) -> Claim {
-    let places = columns.iter().map(|own| Some(names.part(own, scope)?.place));
+    let places = columns.iter().map(|column| Some(names.part(column, scope)?.place));
     let places: Vec<Place> = places.collect::<Option<_>>()?;
     let slot = places.first()?.slot;
-    let cell = |own: &Place| Some(format!("row[{}]", own.column.filter(|_| own.slot == slot)?));
+    let cell =
+        |place: &Place| Some(format!("row[{}]", place.column.filter(|_| place.slot == slot)?));
     let cells = places.iter().map(cell).collect::<Option<Vec<_>>>()?.join(", ");
-    let (name, width) =
-        (&names.slots[slot].name, names.columns.iter().filter(|own| own.1.slot == slot).count());
+    let (name, width) = (
+        &names.slots[slot].name,
+        names.columns.iter().filter(|column| column.1.slot == slot).count(),
+    );
     Some(vec![match places.len() == width {
         true => Fact::Distinct(Place::whole(slot)),
         false => {

@@ -29,7 +29,7 @@ fn solve(
     Relation { left, sign, right, .. }: &Relation,
     target: Quantity,
 ) -> Option<(Formula, &'static [usize])> {
-    let count = |side: &Formula| side.quantities().filter(|own| *own == target).count();
+    let count = |side: &Formula| side.quantities().filter(|quantity| *quantity == target).count();
     let gap = if let Sign::Below(gap) = sign { *gap } else { 0 };
     let (mut own, mut other, mut is_upper) = match (count(left), count(right)) {
         _ if *sign == Sign::Unequal => return None,
@@ -100,8 +100,8 @@ impl Bounds {
             return None;
         }
         let target = left.quantities().chain(right.quantities()).max();
-        if let Some(target) = target.filter(|own| {
-            own.aspect == Aspect::Value && slots[own.place.slot].ty.base == Base::Float
+        if let Some(target) = target.filter(|quantity| {
+            quantity.aspect == Aspect::Value && slots[quantity.place.slot].ty.base == Base::Float
         }) {
             let step = if *sign == Sign::Below(0) { 0.0 } else { FLOAT_STEP };
             match (left.real(), sign, right.real()) {
@@ -118,8 +118,8 @@ impl Bounds {
         let solved = target.and_then(|target| Some((target, solve(relation, target)?)));
         let is_earlier = |target: Quantity, leaf: &Formula| match leaf {
             Formula::Written(_, slot) => *slot < target.place.slot,
-            Formula::Of(own) if own.place.slot == target.place.slot => {
-                own.place.column.is_some() || own.aspect == Aspect::Length(0)
+            Formula::Of(quantity) if quantity.place.slot == target.place.slot => {
+                quantity.place.column.is_some() || quantity.aspect == Aspect::Length(0)
             }
             _ => true,
         };
@@ -155,7 +155,8 @@ impl Bounds {
     }
 
     fn narrow(&mut self, quantity: Quantity, formula: &Formula, ends: &[usize]) {
-        let (mut span, [least, most]) = (self.span(quantity), formula.span(&|own| self.span(own)));
+        let (mut span, [least, most]) =
+            (self.span(quantity), formula.span(&|quantity| self.span(quantity)));
         if ends.contains(&0) && is_finite(least) {
             span[0] = span[0].max(least);
         }
@@ -171,12 +172,13 @@ impl Bounds {
                 relation.left.quantities().chain(relation.right.quantities()).collect();
             for &quantity in &quantities {
                 // A list may be empty, so a rule on its items says nothing of what comes before it.
-                let is_later_item = |own: &Quantity| {
+                let is_later_item = |other: &Quantity| {
                     let is_seen_empty =
-                        slots[own.place.slot].values.iter().any(|list| list.len() == Some(0));
-                    let is_of_rows = own.place.column.is_some() && quantity.aspect != Aspect::Value;
-                    own.place.slot > quantity.place.slot
-                        && (is_of_rows || is_seen_empty && own.aspect == Aspect::Value)
+                        slots[other.place.slot].values.iter().any(|list| list.len() == Some(0));
+                    let is_of_rows =
+                        other.place.column.is_some() && quantity.aspect != Aspect::Value;
+                    other.place.slot > quantity.place.slot
+                        && (is_of_rows || is_seen_empty && other.aspect == Aspect::Value)
                 };
                 if let Some((formula, ends)) =
                     solve(relation, quantity).filter(|_| !quantities.iter().any(is_later_item))
@@ -214,7 +216,7 @@ impl Bounds {
         let number = self.span(quantity)[end].clamp(limit[0], limit[1]);
         let mut all = self.formulas(quantity, end).to_vec();
         let keeps_it = |formula: &Formula| {
-            let own = formula.span(&|own| self.span(own))[end];
+            let own = formula.span(&|quantity| self.span(quantity))[end];
             if end == 0 { own >= number } else { own <= number }
         };
         let is_unbounded = !is_finite(self.span(quantity)[end]) && !all.is_empty();

@@ -52,7 +52,7 @@ fn chain(text: &str) -> (Vec<Vec<&str>>, Vec<Sign>) {
         _ => Sign::Equal,
     };
     let mut signs: Vec<Sign> =
-        text.split(|c| !is_sign(c)).filter(|own| !own.is_empty()).map(sign).collect();
+        text.split(|c| !is_sign(c)).filter(|part| !part.is_empty()).map(sign).collect();
     if text.contains('>') && text.contains('<') || signs.len() + 1 != groups.len() {
         return Default::default();
     }
@@ -127,14 +127,14 @@ impl Clause {
             }
             "rule" => self.chains().iter().flat_map(|text| relations(text, names)).collect(),
             "total" => (self.subjects.iter())
-                .flat_map(|own| {
+                .flat_map(|text| {
                     in_any_scope(names, |scope| {
-                        assumptions::total(own, &self.argument, names, scope)
+                        assumptions::total(text, &self.argument, names, scope)
                     })
                 })
                 .collect(),
             "command" => {
-                let slot = names.slots.iter().position(|own| own.method.is_some());
+                let slot = names.slots.iter().position(|slot| slot.method.is_some());
                 let rule = |slot: usize| {
                     Some(format!(
                         "count({}, '{}') >= 1",
@@ -149,20 +149,20 @@ impl Clause {
             }
             "holds" => vec![assumptions::condition(&self.argument, names)],
             "cell" => (self.subjects.iter())
-                .flat_map(|own| {
+                .flat_map(|text| {
                     in_any_scope(names, |scope| {
-                        assumptions::letter_at(own, &self.argument, names, scope)
+                        assumptions::letter_at(text, &self.argument, names, scope)
                     })
                 })
                 .collect(),
             _ if self.subjects == ["*"] => {
                 let each = (0..names.slots.len())
                     .map(|slot| Part { place: Place::whole(slot), levels: 0 });
-                let suits = |own: &Part| {
-                    let is_text = names.slots[own.place.slot].ty.base == Base::String;
+                let suits = |part: &Part| {
+                    let is_text = names.slots[part.place.slot].ty.base == Base::String;
                     match self.verb.as_str() {
-                        "graph" | "distinct" => names.dimensions(own.place) > usize::from(is_text),
-                        "assume" | "sorted" => names.dimensions(own.place) > 0,
+                        "graph" | "distinct" => names.dimensions(part.place) > usize::from(is_text),
+                        "assume" | "sorted" => names.dimensions(part.place) > 0,
                         _ => true,
                     }
                 };
@@ -268,7 +268,7 @@ impl Clause {
             }
             "huge" if place.column.is_none() => {
                 let (least, most) = self.argument.split_once(',')?;
-                vec![Fact::Huge(place.slot, [least, most].map(|own| own.trim().into()))]
+                vec![Fact::Huge(place.slot, [least, most].map(|text| text.trim().into()))]
             }
             "occurs" => vec![assumptions::about_all(subject, &self.argument, names)],
             "assume" if place.column.is_none() => {
@@ -279,7 +279,7 @@ impl Clause {
                 )]
             }
             "member" => {
-                let at = names.slots.iter().position(|own| own.name == self.argument)?;
+                let at = names.slots.iter().position(|slot| slot.name == self.argument)?;
                 let rule = format!("all(count({}, item) >= 1 for item in {name})", self.argument);
                 match at < place.slot {
                     true => vec![member_of(place, &names.slots[at])],
@@ -321,7 +321,7 @@ fn numbers(place: Place, numbers: Vec<i128>) -> Vec<Fact> {
         Fact::OneOf(
             place,
             WrittenChoices::Values(
-                numbers.iter().map(|&own| WrittenBound::Int(own as i64)).collect(),
+                numbers.iter().map(|&number| WrittenBound::Int(number as i64)).collect(),
             ),
         )
     }));
@@ -364,14 +364,14 @@ fn relations(text: &str, names: &Names) -> Vec<Claim> {
     for row in groups
         .iter()
         .flatten()
-        .filter(|own| own.ends_with("[0].length") || is_shared && own.ends_with("].length"))
+        .filter(|group| group.ends_with("[0].length") || is_shared && group.ends_with("].length"))
     {
         let rows = |scope| {
             names
                 .formula(row, scope)?
                 .quantities()
                 .next()
-                .filter(|own| *own == Place::whole(own.place.slot).length(1))
+                .filter(|quantity| *quantity == Place::whole(quantity.place.slot).length(1))
         };
         claims.extend(
             in_any_scope(names, |scope| Some(vec![Fact::Rectangular(rows(scope)?.place.slot)]))
@@ -385,14 +385,14 @@ fn relations(text: &str, names: &Names) -> Vec<Claim> {
 /// Rewrites `i` in a relation for an index that counts from 0. In the statement, it counts from the
 /// first subscript of the list that the relation is about.
 fn with_index_from_zero(sides: [Formula; 2], names: &Names) -> Option<[Formula; 2]> {
-    let has_index = sides.iter().any(|own| own.leaves().contains(&&Formula::Index));
+    let has_index = sides.iter().any(|formula| formula.leaves().contains(&&Formula::Index));
     let Some(slot) = sides.iter().filter_map(Formula::last_slot).max().filter(|_| has_index) else {
         return Some(sides);
     };
     let Slot { ty, subscripts, .. } = &names.slots[slot];
     let shifted =
         |leaf: &Formula| (*leaf == Formula::Index).then(|| Formula::Index.plus(subscripts.first));
-    (ty.dimensions() > 0).then(|| sides.map(|own| own.mapped(&shifted)))
+    (ty.dimensions() > 0).then(|| sides.map(|formula| formula.mapped(&shifted)))
 }
 
 fn define_row(subject: &str, columns: &str, names: &mut Names, scope: Scope) {
@@ -421,7 +421,7 @@ fn define_symbols(text: &str, names: &mut Names, scope: Scope) {
         for (unknown, known) in [(at, at + 1), (at + 1, at)] {
             let (&[unknown], Some(formula)) = (
                 &groups[unknown][..],
-                groups[known].first().and_then(|own| names.formula(own, scope)),
+                groups[known].first().and_then(|group| names.formula(group, scope)),
             ) else {
                 continue;
             };

@@ -76,8 +76,9 @@ impl Sentence {
             }
             _ => None,
         };
-        let stated =
-            facts.iter().filter(|own| !matches!(own, Fact::Relation(own) if own.is_implied));
+        let stated = facts
+            .iter()
+            .filter(|fact| !matches!(fact, Fact::Relation(relation) if relation.is_implied));
         let doubt = |fact: &Fact| {
             let (input, assume) = rule(fact).unzip();
             Doubt::Power { line: self.written.clone(), evidence: self.place.clone(), input, assume }

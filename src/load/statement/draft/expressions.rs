@@ -29,8 +29,12 @@ impl TableWriter<'_> {
     }
 
     pub(super) fn column_name(&self, place: Place) -> String {
-        let stated =
-            self.names.columns.iter().find(|(_, own)| *own == place).map(|(name, _)| name.as_str());
+        let stated = self
+            .names
+            .columns
+            .iter()
+            .find(|(_, other)| *other == place)
+            .map(|(name, _)| name.as_str());
         let is_free = |name: &&str| {
             let is_taken_here = self.names.columns.iter().any(|(other, own)| {
                 own.slot == place.slot && *own != place && other.starts_with(name)
@@ -62,8 +66,8 @@ impl TableWriter<'_> {
     /// quantity with many values is written as their minimum.
     fn spell(&self, formula: &Formula, context: Context, is_ceiling: bool) -> Option<String> {
         formula.spell(!is_ceiling, &|leaf, takes_greatest| match leaf {
-            Formula::Of(own) => {
-                self.spell_quantity(*own, context, if takes_greatest { "max" } else { "min" })
+            Formula::Of(quantity) => {
+                self.spell_quantity(*quantity, context, if takes_greatest { "max" } else { "min" })
             }
             Formula::Written(text, _) => Some(text.clone()),
             _ => Some(if matches!(context, Context::Loop) { "i" } else { "index" }.into()),
@@ -100,10 +104,10 @@ impl TableWriter<'_> {
             }
             _ if place.column.is_some() && slots[place.slot].ty.depth == 1 => Some(part_of(name)),
             Context::Loop if self.is_per_item(quantity) => Some(part_of(&format!("{name}[i]"))),
-            Context::Key(own)
+            Context::Key(other)
                 if self.is_per_item(quantity)
-                    && self.is_per_item(own)
-                    && lengths(own.place.slot) == lengths(place.slot) =>
+                    && self.is_per_item(other)
+                    && lengths(other.place.slot) == lengths(place.slot) =>
             {
                 Some(part_of(&format!("{name}[index]")))
             }
@@ -128,7 +132,9 @@ impl TableWriter<'_> {
         let quantities: Vec<Quantity> = left.quantities().chain(right.quantities()).collect();
         let many: Vec<Quantity> = quantities
             .into_iter()
-            .filter(|own| self.is_per_item(*own) || self.names.spell_single(*own).is_none())
+            .filter(|quantity| {
+                self.is_per_item(*quantity) || self.names.spell_single(*quantity).is_none()
+            })
             .collect();
         let (symbol, left) = match sign {
             Sign::Below(0) => ("<=", left.clone()),
@@ -143,20 +149,23 @@ impl TableWriter<'_> {
                 self.spell(right, context, true)?
             ))
         };
-        let name_of = |own: &Quantity| &self.names.slots[own.place.slot].name;
+        let name_of = |quantity: &Quantity| &self.names.slots[quantity.place.slot].name;
         let rule = match (&many[..], &left, right.constant()) {
-            ([only], Formula::Of(own), Some(number))
-                if only == own
+            ([only], Formula::Of(quantity), Some(number))
+                if only == quantity
                     && *sign == Sign::Unequal
-                    && own.place.column.is_none()
-                    && own.aspect == Aspect::Value =>
+                    && quantity.place.column.is_none()
+                    && quantity.aspect == Aspect::Value =>
             {
-                format!("count({}, {number}) == 0", name_of(own))
+                format!("count({}, {number}) == 0", name_of(quantity))
             }
-            _ if many.iter().all(|own| own.place.slot == slot && own.place.column.is_some()) => {
+            _ if many
+                .iter()
+                .all(|quantity| quantity.place.slot == slot && quantity.place.column.is_some()) =>
+            {
                 spelled(Context::Row(slot))?
             }
-            ([first, ..], ..) if many.iter().all(|own| self.is_per_item(*own)) => {
+            ([first, ..], ..) if many.iter().all(|quantity| self.is_per_item(*quantity)) => {
                 format!("all({} for i in range(len({})))", spelled(Context::Loop)?, name_of(first))
             }
             _ if matches!(sign, Sign::Below(_)) => spelled(Context::Row(usize::MAX))?,

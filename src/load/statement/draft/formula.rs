@@ -118,15 +118,15 @@ impl Formula {
     }
 
     pub(super) fn plus(self, step: i128) -> Self {
-        let (base, own) = match (self.constant(), self) {
+        let (base, exponent) = match (self.constant(), self) {
             (Some(number), _) => return Self::Whole((number + step).clamp(-UNBOUNDED, UNBOUNDED)),
             (_, Self::Binary(sign @ ('+' | '-'), parts)) if parts[1].constant().is_some() => {
-                let [base, own] = *parts;
-                (base, own.constant().unwrap_or(0) * if sign == '+' { 1 } else { -1 })
+                let [base, exponent] = *parts;
+                (base, exponent.constant().unwrap_or(0) * if sign == '+' { 1 } else { -1 })
             }
             (_, other) => (other, 0),
         };
-        match own + step {
+        match exponent + step {
             0 => base,
             sum => {
                 Self::Binary(if sum > 0 { '+' } else { '-' }, [base, Self::Whole(sum.abs())].into())
@@ -159,12 +159,12 @@ impl Formula {
     pub(super) fn quantities(&self) -> impl Iterator<Item = Quantity> {
         self.leaves()
             .into_iter()
-            .filter_map(|leaf| if let Self::Of(own) = leaf { Some(*own) } else { None })
+            .filter_map(|leaf| if let Self::Of(quantity) = leaf { Some(*quantity) } else { None })
     }
 
     pub(super) fn last_slot(&self) -> Option<usize> {
         let slot = |leaf: &Self| match leaf {
-            Self::Of(own) => Some(own.place.slot),
+            Self::Of(quantity) => Some(quantity.place.slot),
             Self::Written(_, slot) => Some(*slot),
             _ => None,
         };
@@ -182,7 +182,7 @@ impl Formula {
                 Self::binary(*operator, parts[0].mapped(other), parts[1].mapped(other))
             }
             Self::Call(name, parts) => {
-                Self::Call(name, parts.iter().map(|own| own.mapped(other)).collect())
+                Self::Call(name, parts.iter().map(|formula| formula.mapped(other)).collect())
             }
             leaf => other(leaf).unwrap_or_else(|| leaf.clone()),
         }
@@ -288,7 +288,7 @@ impl Formula {
                     "{name}({})",
                     parts
                         .iter()
-                        .map(|own| part(own, 0, takes_greatest))
+                        .map(|formula| part(formula, 0, takes_greatest))
                         .collect::<Option<Vec<_>>>()?
                         .join(", ")
                 )

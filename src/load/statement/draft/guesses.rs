@@ -80,7 +80,9 @@ impl Guesser<'_> {
             ty if ty.base.is_integer() => vec![Place::whole(at).value()],
             _ => Vec::new(),
         });
-        quantities.filter_map(|own| Some((self.names.spell_single(own)?, own))).collect()
+        quantities
+            .filter_map(|quantity| Some((self.names.spell_single(quantity)?, quantity)))
+            .collect()
     }
 
     fn sizes(&self, slot: usize) -> Vec<Choice> {
@@ -165,7 +167,7 @@ impl Guesser<'_> {
     /// Numbers without a stated bound may be positions in another input.
     fn positions(&self, slot: usize) -> Vec<Choice> {
         let is_bounded = |place: Place| {
-            [place, Place::whole(slot)].iter().any(|own| self.bounds.is_stated(own.value(), 1))
+            [place, Place::whole(slot)].iter().any(|place| self.bounds.is_stated(place.value(), 1))
         };
         let ty = self.slot(slot).ty;
         let choice = |(text, place): (String, Place)| {
@@ -224,7 +226,7 @@ impl Guesser<'_> {
         if ty.depth == 1
             && ty.base.is_integer()
             && self.hints_at("binary_tree")
-            && values.iter().all(|own| own.items().first() == Some(&Value::Int(-1)))
+            && values.iter().all(|value| value.items().first() == Some(&Value::Int(-1)))
         {
             let floor = Formula::Call("min", vec![Formula::Whole(0), Formula::Index.plus(-1)]);
             let facts = vec![
@@ -236,7 +238,7 @@ impl Guesser<'_> {
         if is_in_doubt
             && ty.depth == 2
             && values.iter().all(is_square)
-            && values.iter().any(|own| own.len() > Some(2))
+            && values.iter().any(|value| value.len() > Some(2))
             && self.hints_at("graph")
         {
             let rule = format!(
@@ -316,7 +318,10 @@ impl Guesser<'_> {
             && ty.base.is_integer()
             && (self.mentions[slot] == Mention::ByName || self.hints_at("permutation"))
             && longest > 2
-            && !self.stated.iter().any(|fact| matches!(fact, Fact::OneOf(own, _) if *own == whole))
+            && !self
+                .stated
+                .iter()
+                .any(|fact| matches!(fact, Fact::OneOf(place, _) if *place == whole))
         {
             let from = |first: i128| {
                 let last = Formula::from(whole.length(0)).plus(first - 1);
@@ -373,9 +378,9 @@ impl Guesser<'_> {
             let is_in_doubt = self.is_in_doubt(slot);
             let sources = self.names.slots[..slot]
                 .iter()
-                .filter(|own| own.ty.base == Base::String && own.ty.depth == 1 && is_in_doubt);
-            choice.extend(sources.map(|own| {
-                (format!("{text} is one of {}", own.name), vec![member_of(place, own)])
+                .filter(|slot| slot.ty.base == Base::String && slot.ty.depth == 1 && is_in_doubt);
+            choice.extend(sources.map(|slot| {
+                (format!("{text} is one of {}", slot.name), vec![member_of(place, slot)])
             }));
             if is_in_doubt && words.len() <= 6 && samples.len() >= 2 * words.len().max(2) {
                 choice.push((
@@ -387,7 +392,7 @@ impl Guesser<'_> {
                 .prose
                 .wording
                 .rules(RuleList::Formats)
-                .filter(|(sign, _)| samples.iter().any(|own| sign.is_match(own)));
+                .filter(|(sign, _)| samples.iter().any(|sample| sign.is_match(sample)));
             let patterns = formats
                 .map(|(_, pattern)| pattern.to_string())
                 .chain(common_form(&samples))

@@ -29,9 +29,12 @@ pub(super) struct TableWriter<'a> {
 
 fn places(fact: &Fact) -> Vec<Place> {
     match fact {
-        Fact::Relation(own) => {
-            own.left.quantities().chain(own.right.quantities()).map(|own| own.place).collect()
-        }
+        Fact::Relation(relation) => relation
+            .left
+            .quantities()
+            .chain(relation.right.quantities())
+            .map(|quantity| quantity.place)
+            .collect(),
         Fact::Letters(place, _)
         | Fact::OneOf(place, _)
         | Fact::Pattern(place, _)
@@ -53,7 +56,7 @@ pub(super) fn width(slot: usize, slots: &[Slot]) -> Option<usize> {
 pub(super) fn has_repeated_edges(slot: &Slot) -> bool {
     slot.values.iter().map(Value::items).any(|edges| {
         let ends = edges.iter().map(|edge| edge.items().iter().take(2).filter_map(Value::as_int));
-        let ends = ends.map(BTreeSet::from_iter).filter(|own| own.len() == 2);
+        let ends = ends.map(BTreeSet::from_iter).filter(|set| set.len() == 2);
         BTreeSet::from_iter(ends).len() < edges.len()
     })
 }
@@ -68,11 +71,11 @@ impl<'a> TableWriter<'a> {
         {
             widths[slot] = width(slot, names.slots).filter(|width| column < Some(*width))?;
         }
-        let mut own = Self { names, facts, bounds: Bounds::default(), widths };
+        let mut made = Self { names, facts, bounds: Bounds::default(), widths };
         let mut relations: Vec<Relation> = facts
             .iter()
             .filter_map(
-                |fact| if let Fact::Relation(own) = fact { Some(own.clone()) } else { None },
+                |fact| if let Fact::Relation(made) = fact { Some(made.clone()) } else { None },
             )
             .collect();
         let mut wanted = Vec::new();
@@ -84,14 +87,14 @@ impl<'a> TableWriter<'a> {
                 _ => (whole.value(), Aspect::Value),
             };
             let columns: Vec<Quantity> =
-                own.columns(slot).map(|place| Quantity { place, aspect }).collect();
+                made.columns(slot).map(|place| Quantity { place, aspect }).collect();
             wanted.extend(columns.iter().copied().chain([whole.value()]));
             // What holds for every cell holds for each column.
             let for_columns = |relation: Relation| match relation
                 .left
                 .quantities()
                 .chain(relation.right.quantities())
-                .any(|own| own == of_each)
+                .any(|quantity| quantity == of_each)
                 && !columns.is_empty()
             {
                 true => columns
@@ -106,8 +109,8 @@ impl<'a> TableWriter<'a> {
             };
             relations = relations.into_iter().flat_map(for_columns).collect();
         }
-        own.bounds = Bounds::of(relations, names.slots, if fills { &wanted } else { &[] });
-        Some(own)
+        made.bounds = Bounds::of(relations, names.slots, if fills { &wanted } else { &[] });
+        Some(made)
     }
 
     fn columns(&self, slot: usize) -> impl Iterator<Item = Place> + use<> {
@@ -123,7 +126,7 @@ impl<'a> TableWriter<'a> {
             let has_letters = self
                 .facts
                 .iter()
-                .any(|fact| matches!(fact, Fact::Letters(own, _) if own.slot == slot));
+                .any(|fact| matches!(fact, Fact::Letters(place, _) if place.slot == slot));
             let levels = match width {
                 0 if is_listed => ty.depth,
                 0 => ty.dimensions(),
@@ -148,8 +151,8 @@ impl<'a> TableWriter<'a> {
     /// Whether a list of values or a pattern says what the slot holds.
     fn is_listed(&self, slot: usize) -> bool {
         self.facts.iter().any(|fact| match fact {
-            Fact::OneOf(own, _) | Fact::Pattern(own, _) => own.slot == slot,
-            Fact::Huge(own, _) => *own == slot,
+            Fact::OneOf(place, _) | Fact::Pattern(place, _) => place.slot == slot,
+            Fact::Huge(at, _) => *at == slot,
             _ => false,
         })
     }
@@ -161,11 +164,11 @@ impl<'a> TableWriter<'a> {
         match self.names.slots[slot].ty.base {
             _ if self.is_listed(slot) => false,
             Base::Float => {
-                self.bounds.reals.get(&whole.value()).is_none_or(|own| own[end].is_none())
+                self.bounds.reals.get(&whole.value()).is_none_or(|pair| pair[end].is_none())
             }
             base => {
                 (base.is_integer() || base.has_nodes())
-                    && places.any(|own| !self.bounds.is_stated(own.value(), end))
+                    && places.any(|place| !self.bounds.is_stated(place.value(), end))
             }
         }
     }
@@ -190,8 +193,8 @@ impl<'a> TableWriter<'a> {
             .bounds
             .others
             .iter()
-            .filter(|own| !self.is_kept_by_graph(own))
-            .map(|own| self.rule(own))
+            .filter(|relation| !self.is_kept_by_graph(relation))
+            .map(|relation| self.rule(relation))
             .chain(stated)
             .collect::<Option<_>>()?;
         for (slot, rule) in BTreeSet::from_iter(rules) {
@@ -214,7 +217,7 @@ impl<'a> TableWriter<'a> {
 
     /// Whether an example has a loop or a repeated edge, and no fact forbids that.
     fn allows_repeated_edges(&self, slot: usize) -> bool {
-        let is_simple = |fact: &Fact| matches!(fact, Fact::Graph { slot: own, kind: GraphKind::Simple, .. } if *own == slot);
+        let is_simple = |fact: &Fact| matches!(fact, Fact::Graph { slot: at, kind: GraphKind::Simple, .. } if *at == slot);
         has_repeated_edges(&self.names.slots[slot]) && !self.facts.iter().any(is_simple)
     }
 
@@ -241,7 +244,7 @@ impl<'a> TableWriter<'a> {
     fn table(&self, slot: usize) -> Option<InputTable> {
         let (whole, ty, width) = (Place::whole(slot), self.type_of(slot), self.widths[slot]);
         let range = self.facts.iter().find_map(|fact| match fact {
-            Fact::Huge(own, ends) if *own == slot => {
+            Fact::Huge(at, ends) if *at == slot => {
                 Some(ends.clone().map(WrittenBound::Expression).into())
             }
             _ => None,
@@ -266,7 +269,7 @@ impl<'a> TableWriter<'a> {
         for place in self.columns(slot) {
             // An edge's ends take the range of the nodes, unless one bounds the other.
             let ends = [0, 1].map(|end| self.bounds.formulas(place.value(), end)).concat();
-            let is_ordered = ends.iter().any(|own| own.last_slot() == Some(slot));
+            let is_ordered = ends.iter().any(|formula| formula.last_slot() == Some(slot));
             let is_an_end = self.graph(slot).is_some() && place.column < Some(2);
             let mut column = if is_an_end && !is_ordered {
                 InputTable::default()
@@ -291,7 +294,7 @@ impl<'a> TableWriter<'a> {
 
     fn with_order(&self, place: Place, table: InputTable) -> InputTable {
         let sorted = self.facts.iter().find_map(|fact| match fact {
-            Fact::Sorted(own, order) if *own == place => Some(*order),
+            Fact::Sorted(other, order) if *other == place => Some(*order),
             _ => None,
         });
         let distinct = self.facts.contains(&Fact::Distinct(place));
@@ -304,7 +307,8 @@ impl<'a> TableWriter<'a> {
     }
 
     fn ends_within(&self, quantities: [Quantity; 2], limit: Span) -> Option<Vec<WrittenBound>> {
-        let bound = |(end, own)| self.bound(&self.bounds.end(own, end, limit), own, end);
+        let bound =
+            |(end, quantity)| self.bound(&self.bounds.end(quantity, end, limit), quantity, end);
         quantities.into_iter().enumerate().map(bound).collect()
     }
 
@@ -322,17 +326,17 @@ impl<'a> TableWriter<'a> {
 
     /// A table with only the keys that say which values the place allows.
     fn values(&self, place: Place, ty: Type) -> Option<InputTable> {
-        let is_here = |own: &Place| *own == place || *own == Place::whole(place.slot);
+        let is_here = |other: &Place| *other == place || *other == Place::whole(place.slot);
         let (mut table, mut letters) = (InputTable::default(), None::<BTreeSet<char>>);
         for fact in self.facts {
             match fact {
-                Fact::OneOf(own, values) if is_here(own) => {
+                Fact::OneOf(place, values) if is_here(place) => {
                     return Some(InputTable { one_of: Some(values.clone()), ..Default::default() });
                 }
-                Fact::Letters(own, more) if is_here(own) => {
+                Fact::Letters(place, more) if is_here(place) => {
                     letters = Some(letters.map_or_else(|| more.clone(), |known| &known & more))
                 }
-                Fact::Pattern(own, text) if is_here(own) => {
+                Fact::Pattern(place, text) if is_here(place) => {
                     table.pattern.get_or_insert_with(|| text.clone());
                 }
                 _ => {}
@@ -349,7 +353,7 @@ impl<'a> TableWriter<'a> {
                 let seen =
                     || completed(samples().map(Value::words).collect::<String>().chars().collect());
                 let letters = letters.or_else(|| table.pattern.is_none().then(seen));
-                table.alphabet = letters.filter(|own| !own.is_empty()).as_ref().map(alphabet);
+                table.alphabet = letters.filter(|set| !set.is_empty()).as_ref().map(alphabet);
             }
             Base::Float => {
                 let stated = self.bounds.reals.get(&place.value()).copied().unwrap_or_default();

@@ -87,7 +87,9 @@ pub(super) fn sentences(page: &Page, wording: &Wording) -> Vec<Sentence> {
         listed = if has("task", &line.text) { 0 } else { listed.saturating_sub(1) };
         let room = (3 * MOST_LINES).saturating_sub(all.len());
         let sentences = line.text.split_inclusive(". ").take(room);
-        all.extend(sentences.map(|own| read(line, own, listed > 0 || has("promise", own))));
+        all.extend(
+            sentences.map(|sentence| read(line, sentence, listed > 0 || has("promise", sentence))),
+        );
         if has("properties", &line.text) {
             listed = LONGEST_LIST + 1;
         }
@@ -113,7 +115,7 @@ pub(super) fn with_ascii_scripts(text: &str) -> String {
     for letter in text.chars() {
         let kinds = [('^', "⁰¹²³⁴⁵⁶⁷⁸⁹ⁿ⁻", "0123456789n-"), ('_', "₀₁₂₃ᵢⱼ", "0123ij")];
         let found = kinds.into_iter().find_map(|(mark, small, usual)| {
-            Some((mark, usual.chars().nth(small.chars().position(|own| own == letter)?)?))
+            Some((mark, usual.chars().nth(small.chars().position(|c| c == letter)?)?))
         });
         let mark = found.map(|(mark, _)| mark);
         plain.extend(
@@ -137,7 +139,7 @@ impl Sentence {
     ) -> Self {
         match is_flattened
             .then(|| rewritten(text, RuleList::Flattened, wording))
-            .filter(|own| own != text)
+            .filter(|word| word != text)
         {
             Some(raised) => Self { literally: Some(read(text).into()), ..read(&raised) },
             None => read(text),
@@ -156,22 +158,22 @@ impl Sentence {
         let mut clauses: Vec<(Range<usize>, Vec<Clause>)> = Vec::new();
         for (pattern, meaning) in wording.rules(RuleList::Descriptions).chain(constraints) {
             for found in pattern.captures_iter(&text) {
-                let own = meaning.split(" ;; ").flat_map(|template| {
+                let written = meaning.split(" ;; ").flat_map(|template| {
                     let mut clause = String::new();
                     found.expand(template, &mut clause);
                     for_each_subject(clause, pronouns)
                 });
-                let own = own.map(|clause| Clause::parse(&clause));
-                clauses.extend(found.get(0).map(|whole| (whole.range(), own.collect())));
+                let written = written.map(|clause| Clause::parse(&clause));
+                clauses.extend(found.get(0).map(|whole| (whole.range(), written.collect())));
             }
         }
         let lower = [text.to_lowercase()];
         let condition = wording.find("condition", &lower).and_then(|found| found.get(0));
-        clauses.retain(|(part, own)| match (purpose, condition) {
+        clauses.retain(|(part, clauses)| match (purpose, condition) {
             (Purpose::Description, _) | (_, None) => true,
-            _ if own.iter().any(Clause::is_conditional) => true,
-            (Purpose::Layout, Some(own)) => {
-                part.end <= own.start() && text[part.clone()].contains('<')
+            _ if clauses.iter().any(Clause::is_conditional) => true,
+            (Purpose::Layout, Some(found)) => {
+                part.end <= found.start() && text[part.clone()].contains('<')
             }
             (Purpose::Constraint, Some(_)) => false,
         });
@@ -224,7 +226,7 @@ impl Sentence {
 /// stays in the clause, which then won't resolve.
 fn for_each_subject(clause: String, pronouns: &Pronouns) -> Vec<String> {
     match pronouns.iter().find(|(word, meant)| clause.contains(word) && !meant.is_empty()) {
-        Some((word, meant)) => meant.iter().map(|own| clause.replace(word, own)).collect(),
+        Some((word, meant)) => meant.iter().map(|text| clause.replace(word, text)).collect(),
         None => vec![clause],
     }
 }

@@ -61,7 +61,7 @@ pub(super) fn declaration<'a>(problem: &'a Problem, page: &Page, prose: &Prose) 
         sentence
             .clauses
             .iter()
-            .flat_map(|(_, own)| own)
+            .flat_map(|(_, clauses)| clauses)
             .for_each(|clause| clause.define(&mut names));
     }
     let draft =
@@ -93,15 +93,16 @@ impl<'a> Draft<'a, '_> {
         unread.retain(|sentence| !self.read(sentence));
         let stated = TableWriter::new(names, &self.facts, false);
         let is_unbounded = |slot: usize| {
-            let is_conditional = |fact: &Fact| matches!(fact, Fact::Assume(own, rule) if *own == slot && rule.starts_with("not "));
-            stated.as_ref().is_some_and(|own| own.lacks_bound(slot, 1))
+            let is_conditional = |fact: &Fact| matches!(fact, Fact::Assume(at, rule) if *at == slot && rule.starts_with("not "));
+            stated.as_ref().is_some_and(|writer| writer.lacks_bound(slot, 1))
                 && !self.facts.iter().any(is_conditional)
         };
         // A stdin grid gets no doubt for its unbounded cells. The prose about the input describes
         // them, and its sentences raise doubts of their own.
         let is_grid_of_program = |slot: usize| {
-            let width =
-                stated.as_ref().and_then(|own| own.bounds.exact.get(&Place::whole(slot).length(1)));
+            let width = stated
+                .as_ref()
+                .and_then(|writer| writer.bounds.exact.get(&Place::whole(slot).length(1)));
             !problem.layout.is_empty() && width.is_some()
         };
         let unbounded: Vec<Doubt> = (problem.slots.iter().enumerate())
@@ -110,21 +111,24 @@ impl<'a> Draft<'a, '_> {
             .collect();
         let guessed = self.guess(&unread, file, prose);
         let is_sorted = self.facts.iter().any(|fact| matches!(fact, Fact::Sorted(..)));
-        let unkept_hints = sentences
-            .iter()
-            .filter(|own| !is_sorted && !own.is_constraint() && own.has("given_sorted", wording));
+        let unkept_hints = sentences.iter().filter(|sentence| {
+            !is_sorted && !sentence.is_constraint() && sentence.has("given_sorted", wording)
+        });
         let mut doubts: Vec<Doubt> = unread
             .into_iter()
             .chain(unkept_hints)
-            .map(|own| own.doubt_if_unenforced(wording))
+            .map(|sentence| sentence.doubt_if_unenforced(wording))
             .chain(unbounded)
             .collect();
         if let Some(writer) = TableWriter::new(names, &self.facts, true) {
-            doubts
-                .extend(powers.iter().flat_map(|(own, facts)| own.powers(facts, &writer, problem)));
+            doubts.extend(
+                powers
+                    .iter()
+                    .flat_map(|(sentence, facts)| sentence.powers(facts, &writer, problem)),
+            );
         }
         doubts.extend(guessed);
-        let tables = self.declaration().filter(|own| own.schema().is_some());
+        let tables = self.declaration().filter(|declaration| declaration.schema().is_some());
         let tables = tables.unwrap_or_else(|| Declaration::of_types(problem));
         Declaration {
             drafted: Drafted { doubts },
@@ -150,7 +154,7 @@ impl<'a> Draft<'a, '_> {
         }
         self.tries += 1;
         let schema = || self.declaration()?.schema();
-        let holds = self.tries <= MOST_TRIES && schema().is_some_and(|own| test(&own));
+        let holds = self.tries <= MOST_TRIES && schema().is_some_and(|schema| test(&schema));
         if !holds {
             self.facts.truncate(known);
         }
@@ -159,7 +163,7 @@ impl<'a> Draft<'a, '_> {
 
     fn claims(&self, clauses: &[Clause], method: Option<usize>) -> Vec<Claim> {
         let names = Names { method, ..self.names.clone() };
-        clauses.iter().flat_map(|own| own.claims(&names, self.wording)).collect()
+        clauses.iter().flat_map(|clause| clause.claims(&names, self.wording)).collect()
     }
 
     /// Adds the sentence's facts, and returns whether all of it was understood and kept.
@@ -182,10 +186,11 @@ impl<'a> Draft<'a, '_> {
     /// The other facts that a sentence would give if 105 in it were no power. There are none if the
     /// sentence calculates with that number, as in `2 * 105`, or if an example is beyond it.
     fn literal_facts(&mut self, sentence: &Sentence) -> Vec<Fact> {
-        let literally = sentence.literally.iter().filter(|own| !own.has("power", self.wording));
+        let literally =
+            sentence.literally.iter().filter(|sentence| !sentence.has("power", self.wording));
         let claims = literally
-            .flat_map(|own| &own.clauses)
-            .flat_map(|(_, own)| self.claims(own, sentence.method));
+            .flat_map(|sentence| &sentence.clauses)
+            .flat_map(|(_, clauses)| self.claims(clauses, sentence.method));
         let facts: Vec<Fact> =
             claims.flatten().flatten().filter(|fact| !self.facts.contains(fact)).collect();
         let known = self.facts.len();
@@ -197,14 +202,16 @@ impl<'a> Draft<'a, '_> {
     /// Adds the guesses that the examples keep, and returns the doubt that each leaves.
     fn guess(&mut self, unread: &[&Sentence], file: &str, prose: &Prose) -> Vec<Doubt> {
         let mut mentions = vec![Mention::None; self.problem.slots.len()];
-        for sentence in unread.iter().filter(|own| !own.has("about_the_answer", self.wording)) {
+        for sentence in
+            unread.iter().filter(|sentence| !sentence.has("about_the_answer", self.wording))
+        {
             let words = sentence.text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_');
             let named: Vec<usize> = words
                 .filter(|word| *word != "a")
                 .flat_map(|word| self.names.slots_named(word))
                 .collect();
             if named.is_empty() {
-                mentions.iter_mut().for_each(|own| *own = Mention::Possible.max(*own));
+                mentions.iter_mut().for_each(|mention| *mention = Mention::Possible.max(*mention));
             }
             named.into_iter().for_each(|slot| mentions[slot] = Mention::ByName);
         }
@@ -218,7 +225,9 @@ impl<'a> Draft<'a, '_> {
         // These guesses would be made even if every line had been understood. Any other guess has
         // no support in the text.
         let supported = choices(vec![Mention::None; mentions.len()]).concat();
-        let tables = |draft: &Self| draft.declaration().map(|own| own.slots).unwrap_or_default();
+        let tables = |draft: &Self| {
+            draft.declaration().map(|declaration| declaration.slots).unwrap_or_default()
+        };
         let doubt = |rule, otherwise| Doubt::Guessed { rule, evidence: file.into(), otherwise };
         let mut guessed = Vec::new();
         for choice in choices(mentions) {
@@ -229,13 +238,13 @@ impl<'a> Draft<'a, '_> {
                 continue;
             };
             let after = tables(self);
-            changed.retain(|own| !after.contains(own));
+            changed.retain(|table| !after.contains(table));
             let otherwise = changed.iter().filter(|_| !supported.contains(&guess));
             let otherwise = otherwise.map(tables::stated_keys).collect();
             guessed.extend((!changed.is_empty()).then(|| doubt(guess.0, otherwise)));
         }
         let writer = TableWriter::new(self.names, &self.facts, false);
-        let unstated = writer.iter().flat_map(|own| own.unstated_bounds(self.problem));
+        let unstated = writer.iter().flat_map(|writer| writer.unstated_bounds(self.problem));
         guessed.extend(unstated.map(|rule| doubt(rule, Vec::new())));
         guessed
     }

@@ -40,10 +40,10 @@ impl Names<'_> {
     pub(super) fn scopes(&self) -> Vec<Scope> {
         let mut methods: Vec<Option<usize>> = self.slots.iter().map(|slot| slot.method).collect();
         methods.dedup();
-        methods.retain(|own| self.method.is_none() || *own == self.method);
+        methods.retain(|method| self.method.is_none() || *method == self.method);
         let is_shared = |at: usize| {
-            let mut own = self.columns.iter().filter(|(_, place)| place.slot == at);
-            own.any(|(name, _)| {
+            let mut of_slot = self.columns.iter().filter(|(_, place)| place.slot == at);
+            of_slot.any(|(name, _)| {
                 self.columns.iter().any(|(other, place)| other == name && place.slot != at)
             })
         };
@@ -111,7 +111,7 @@ impl Names<'_> {
             .or_else(of_nodes)
             .or_else(|| {
                 visible()
-                    .find(|&at| self.slots[at].other_names.iter().any(|own| own == name))
+                    .find(|&at| self.slots[at].other_names.iter().any(|text| text == name))
                     .map(Place::whole)
             })
             .or_else(|| {
@@ -135,7 +135,7 @@ impl Names<'_> {
                     usize::try_from(column.constant()?).ok().filter(|column| *column < 10)?;
                 self.descend(Place { column: Some(column), ..place }, rest)
             }
-            all if all.iter().all(|own| matches!(own, Subscript::Each)) => {
+            all if all.iter().all(|subscript| matches!(subscript, Subscript::Each)) => {
                 Some(Part { place, levels: all.len() })
                     .filter(|_| all.len() <= self.dimensions(place))
             }
@@ -164,6 +164,6 @@ impl Names<'_> {
 }
 
 fn is_same_spelling(a: &str, b: &str) -> bool {
-    let [a, b] = [a, b].map(|name| name.bytes().filter(|own| *own != b'_'));
+    let [a, b] = [a, b].map(|name| name.bytes().filter(|byte| *byte != b'_'));
     a.eq(b)
 }

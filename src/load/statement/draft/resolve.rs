@@ -60,9 +60,12 @@ impl Names<'_> {
                 let squared = || Some(Formula::binary('^', base()?, Formula::Whole(2)));
                 // `HW` is a product.
                 let product = || {
-                    let (left, right) = name.split_at_checked(1).filter(|own| own.1.len() == 1)?;
-                    let known =
-                        |own| self.formula(own, scope).filter(|own| matches!(own, Formula::Of(_)));
+                    let (left, right) =
+                        name.split_at_checked(1).filter(|pair| pair.1.len() == 1)?;
+                    let known = |text| {
+                        self.formula(text, scope)
+                            .filter(|formula| matches!(formula, Formula::Of(_)))
+                    };
                     Some(Formula::binary('*', known(left)?, known(right)?))
                 };
                 self.symbol(name)

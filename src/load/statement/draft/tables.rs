@@ -52,7 +52,7 @@ impl<'a> Declaration<'a> {
     /// Returns `None` if the declaration is refused, or if one of the examples breaks it.
     pub(in crate::load::statement) fn schema(&self) -> Option<Schema> {
         let mut schema = Schema::declare(self.inputs(), Vec::new()).ok()?;
-        self.function().map_or(Ok(()), |own| schema.declare_function(own)).ok()?;
+        self.function().map_or(Ok(()), |table| schema.declare_function(table)).ok()?;
         let mut inputs = self.problem.examples.iter().map(|example| example.input.as_bytes());
         inputs.all(|input| schema.read(input).is_ok()).then_some(schema)
     }
@@ -62,7 +62,7 @@ impl<'a> Declaration<'a> {
         let any_name = format!("name = {}", quoted(ANY_NAME));
         let function = self
             .function()
-            .map_or(String::new(), |own| table("[function]", &own))
+            .map_or(String::new(), |function_table| table("[function]", &function_table))
             .replace(&any_name, &format!("{any_name}  # whichever function the file offers"));
         let mut text = format!(
             "# The inputs' rules are drafted from a statement. Remove this key once you have checked them.\n\
@@ -90,8 +90,8 @@ impl<'a> Declaration<'a> {
             return laid_out(layout, &mut self.slots.iter());
         }
         let of_method = |method: Option<usize>| -> Vec<InputTable> {
-            let own = slots.iter().zip(&self.slots).filter(|(slot, _)| slot.method == method);
-            own.map(|(_, table)| table.clone()).collect()
+            let of_method = slots.iter().zip(&self.slots).filter(|(slot, _)| slot.method == method);
+            of_method.map(|(_, table)| table.clone()).collect()
         };
         let commands = methods.iter().enumerate().map(|(index, (name, returns))| CommandTable {
             name: name.clone(),
@@ -117,11 +117,11 @@ fn laid_out(layout: &[InputTable], slots: &mut std::slice::Iter<InputTable>) -> 
         for command in table.commands.iter_mut().flatten() {
             command.columns = laid_out(&command.columns, slots);
         }
-        table.input = table.input.map(|own| laid_out(&own, slots));
+        table.input = table.input.map(|tables| laid_out(&tables, slots));
         // A rule that names the list of all blocks or commands belongs to that list.
         let names_it =
             |rule: &mut String| rule.split(['(', ' ', ')', ',']).any(|word| word == table.name);
-        let columns = table.commands.iter_mut().flatten().flat_map(|own| &mut own.columns);
+        let columns = table.commands.iter_mut().flatten().flat_map(|table| &mut table.columns);
         for part in table.input.iter_mut().flatten().chain(columns) {
             table.assume.extend(part.assume.extract_if(.., names_it));
         }
@@ -134,9 +134,11 @@ fn laid_out(layout: &[InputTable], slots: &mut std::slice::Iter<InputTable>) -> 
 /// Writes an input's table, and then those of its commands and its own inputs.
 fn nested(path: &str, mut input: InputTable) -> String {
     let (commands, inputs) = (input.commands.take(), input.input.take());
-    let commands =
-        commands.into_iter().flatten().map(|own| table(&format!("[[{path}.commands]]"), &own));
-    let inputs = inputs.into_iter().flatten().map(|own| nested(&format!("{path}.input"), own));
+    let commands = commands
+        .into_iter()
+        .flatten()
+        .map(|command_table| table(&format!("[[{path}.commands]]"), &command_table));
+    let inputs = inputs.into_iter().flatten().map(|table| nested(&format!("{path}.input"), table));
     [table(&format!("[[{path}]]"), &input)].into_iter().chain(commands).chain(inputs).collect()
 }
 

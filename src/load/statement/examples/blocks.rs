@@ -36,12 +36,15 @@ pub(super) fn find(page: &Page, wording: &Wording, stated: &[Setting]) -> Result
             wording.is("examples", &line.text) || wording.is("example", &line.text)
         });
         sections = self::sections(lines, ["input", "output"], wording);
-        sections.retain(|own| Some(own.start) > start);
-        let starts_in_a_block =
-            |own: &Section| content(own, wording).first().is_some_and(|line| line.block.is_some());
-        sections.retain(|own| start.is_some() || !own.inline.is_empty() || starts_in_a_block(own));
+        sections.retain(|section| Some(section.start) > start);
+        let starts_in_a_block = |section: &Section| {
+            content(section, wording).first().is_some_and(|line| line.block.is_some())
+        };
+        sections.retain(|section| {
+            start.is_some() || !section.inline.is_empty() || starts_in_a_block(section)
+        });
     }
-    let above: String = lines[..sections.first().map_or(0, |own| own.start)]
+    let above: String = lines[..sections.first().map_or(0, |section| section.start)]
         .iter()
         .map(|line| &*line.text)
         .collect();
@@ -68,13 +71,13 @@ pub(super) fn find(page: &Page, wording: &Wording, stated: &[Setting]) -> Result
         inputs.push(text_of(input.inline, first_block(first)));
         outputs.push(Output { inline: output.inline, lines, start_of_prose });
     }
-    let evidence = sections.first().map(|own| page.evidence(&lines[own.start]));
+    let evidence = sections.first().map(|section| page.evidence(&lines[section.start]));
     let mut samples = Samples { evidence: evidence.unwrap_or_default(), ..Samples::default() };
     let prose = meaning_of_prose(&outputs, page)
         .filter(|_| !stated.contains(&Setting::ReadAs(ReadAs::Output)));
-    let is_cut = prose
-        .as_ref()
-        .is_some_and(|own| own.is_sure() && own.value == Setting::ReadAs(ReadAs::Explanation));
+    let is_cut = prose.as_ref().is_some_and(|guess| {
+        guess.is_sure() && guess.value == Setting::ReadAs(ReadAs::Explanation)
+    });
     for ((input, output), number) in inputs.into_iter().zip(outputs).zip(1..) {
         let end = if is_cut { output.start_of_prose } else { output.lines.len() };
         samples.cuts.extend(output.lines.get(end).map(|line| {
@@ -93,18 +96,20 @@ pub(super) fn find(page: &Page, wording: &Wording, stated: &[Setting]) -> Result
 /// sets each off. They are also explanations if only they have letters outside ASCII.
 fn meaning_of_prose(outputs: &[Output], page: &Page) -> Option<Inferred<Setting>> {
     let [explanation, output] = [ReadAs::Explanation, ReadAs::Output].map(Setting::ReadAs);
-    let explained = || outputs.iter().filter(|own| own.start_of_prose < own.lines.len());
-    let firsts: Vec<&Line> = explained().map(|own| &own.lines[own.start_of_prose]).collect();
+    let explained = || outputs.iter().filter(|output| output.start_of_prose < output.lines.len());
+    let firsts: Vec<&Line> =
+        explained().map(|output| &output.lines[output.start_of_prose]).collect();
     let evidence = page.evidence(firsts.first()?);
     let is_everywhere = firsts.len() == outputs.len();
-    let is_set_off = explained().all(|own| follows_a_gap(own.lines, own.start_of_prose));
+    let is_set_off = explained().all(|output| follows_a_gap(output.lines, output.start_of_prose));
     let wordings: BTreeSet<String> =
         firsts.iter().map(|line| line.text.replace(|c: char| !c.is_alphabetic(), "")).collect();
     let recurs = wordings.len() < firsts.len();
     let is_same = firsts.iter().all(|line| line.text == firsts[0].text);
     let is_foreign = |line: &Line| line.text.contains(|c: char| c.is_alphabetic() && !c.is_ascii());
-    let changes_alphabet = explained().all(|own| {
-        own.inline.is_ascii() && own.lines.iter().position(is_foreign) == Some(own.start_of_prose)
+    let changes_alphabet = explained().all(|output| {
+        output.inline.is_ascii()
+            && output.lines.iter().position(is_foreign) == Some(output.start_of_prose)
     });
     Some(match (is_everywhere, is_set_off, recurs) {
         _ if changes_alphabet && !(is_same && firsts.len() > 1) => {

@@ -85,7 +85,7 @@ pub(super) fn calls(pairs: &[Example]) -> Result<Calls> {
             .names
             .iter()
             .take(MOST_INPUTS)
-            .map(|name| names.iter().position(|own| own == name));
+            .map(|name| names.iter().position(|text| text == name));
         if let Some(order) = positions
             .collect::<Option<Vec<usize>>>()
             .filter(|order| order.len() == inputs.len() && names != calls.names)

@@ -116,8 +116,8 @@ pub(super) fn find(page: &Page, wording: &Wording, sources: &Sources) -> Result<
         // If the solution is a function, values without names are its arguments.
         let calls = [&samples.examples, &pairs]
             .into_iter()
-            .filter(|own| sources.is_function && !own.is_empty())
-            .find_map(|own| Calls::of_cases(own));
+            .filter(|examples| sources.is_function && !examples.is_empty())
+            .find_map(|examples| Calls::of_cases(examples));
         let evidence = start.unwrap_or_else(|| samples.evidence.clone());
         calls
             .map(|calls| Calls { evidence, ..calls })

@@ -63,7 +63,7 @@ fn has_same_names(one: &[String], other: &[String]) -> bool {
 
 /// The cells, which stand under `names`, in the order of `wanted`. If the names differ, they stay as they are.
 fn in_order(cells: &[String], names: &[String], wanted: &[String]) -> Vec<String> {
-    let cell = |name| cells.get(names.iter().position(|own| own == name)?).cloned();
+    let cell = |name| cells.get(names.iter().position(|text| text == name)?).cloned();
     let is_moved = names != wanted && cells.len() == wanted.len() && cells.len() <= MOST_INPUTS;
     is_moved.then(|| wanted.iter().map(cell).collect()).flatten().unwrap_or_else(|| cells.into())
 }
@@ -128,7 +128,10 @@ fn read_rows(lines: &[Line], at: &mut usize) -> Table {
 impl Reader<'_> {
     /// Whether the signature has a parameter of this name.
     fn is_parameter(&self, name: &str) -> bool {
-        self.offered.iter().flat_map(|own| &own.parameters).any(|own| own.name == name)
+        self.offered
+            .iter()
+            .flat_map(|signature| &signature.parameters)
+            .any(|parameter| parameter.name == name)
     }
 
     /// Whether the signature or the description uses this name as that of a variable.

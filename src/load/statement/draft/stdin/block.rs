@@ -29,11 +29,12 @@ pub(super) fn read<'a>(
     passages: &'a [Passage],
     wording: &Wording,
 ) -> Option<Result<(Format, &'a Evidence), &'a Evidence>> {
-    let announced = passages.iter().position(|own| own.has("format_block", wording))?;
-    let rows = Vec::from_iter(passages[announced..].iter().map(|own| Row::of(own, wording)));
+    let announced = passages.iter().position(|passage| passage.has("format_block", wording))?;
+    let rows =
+        Vec::from_iter(passages[announced..].iter().map(|passage| Row::of(passage, wording)));
     let pictures: Vec<Vec<&Row>> = (rows.split(Option::is_none))
-        .filter(|own| !own.is_empty())
-        .map(|own| own.iter().flatten().collect())
+        .filter(|rows| !rows.is_empty())
+        .map(|rows| rows.iter().flatten().collect())
         .collect();
     let (first, others) = pictures.split_first()?;
     let mut reader = Reader { format: Format::default(), others, wording };
@@ -41,7 +42,7 @@ pub(super) fn read<'a>(
         // The number of tests may stand alone, above the picture of a test.
         if let ([Item::Line(parts)], [test]) = (&items[..], reader.others)
             && parts.len() == 1
-            && passages.iter().any(|own| own.has("tests", wording))
+            && passages.iter().any(|passage| passage.has("tests", wording))
         {
             items.push(Item::Repeat {
                 count: Count::Of(variable(0)),
@@ -54,7 +55,7 @@ pub(super) fn read<'a>(
     Some(
         items
             .map(|items| (Format { items, ..reader.format }, &first[0].passage.evidence))
-            .map_err(|own| &own.evidence),
+            .map_err(|passage| &passage.evidence),
     )
 }
 
@@ -62,24 +63,25 @@ impl<'a> Row<'a> {
     fn of(passage: &'a Passage, wording: &Wording) -> Option<Self> {
         let cell = regex(r"([A-Za-z]\w*)((?:\[(?:[^\[\]]|\[[^\[\]]*\])*\])*)");
         let between = cell.replace_all(&passage.text, "");
-        if between.contains(|own| !" …:.".contains(own))
+        if between.contains(|c| !" …:.".contains(c))
             || between.matches('.').count() == 1 && passage.text != "."
         {
             return None;
         }
         let cells = cell.captures_iter(&passage.text).map(|found| {
             let inner = regex(r"(\w)\[([^\[\]]*)\]").replace_all(&found[2], "${1}_$2").into_owned();
-            let subscripts = inner.split(['[', ']']).filter(|own| !own.is_empty()).map(Into::into);
+            let subscripts =
+                inner.split(['[', ']']).filter(|part| !part.is_empty()).map(Into::into);
             Cell {
-                name: found.get(1).map_or("", |own| own.as_str()),
+                name: found.get(1).map_or("", |found| found.as_str()),
                 subscripts: subscripts.collect(),
             }
         });
         let cells: Vec<Cell> = cells.collect();
-        let is_prose = |own: &Cell| own.name.len() > 1 && wording.is_filler(own.name);
+        let is_prose = |cell: &Cell| cell.name.len() > 1 && wording.is_filler(cell.name);
         let runs = cells.chunk_by(|a, b| a.name == b.name);
         let runs = runs.map(|run| [run[0].clone(), run[run.len() - 1].clone()]).collect();
-        let is_plain = |own: &&Cell| own.subscripts.is_empty();
+        let is_plain = |cell: &&Cell| cell.subscripts.is_empty();
         (!cells.iter().filter(is_plain).any(is_prose)).then_some(Self { runs, passage })
     }
 
@@ -148,7 +150,7 @@ impl<'a> Reader<'a, '_> {
                 .map(|(first, last)| self.line(first, last, true).ok_or(first.passage))
                 .collect::<Result<_, _>>()?,
         };
-        self.format.variables[known..].iter_mut().for_each(|own| own.first = Some(from));
+        self.format.variables[known..].iter_mut().for_each(|variable| variable.first = Some(from));
         Ok(Item::repeat(count, body))
     }
 
@@ -175,7 +177,7 @@ impl<'a> Reader<'a, '_> {
             let name = run[0].name;
             if [run, in_last].iter().all(|[from, to]| from.subscripts == to.subscripts) {
                 let own = run[0].subscripts.iter().skip(is_repeated.into());
-                let name = own.fold(name.to_string(), |name, own| format!("{name}_{own}"));
+                let name = own.fold(name.to_string(), |name, text| format!("{name}_{text}"));
                 parts.push(Part::Word(self.format.add(&name)));
                 continue;
             }
@@ -187,7 +189,7 @@ impl<'a> Reader<'a, '_> {
                 // Subscripts such as those of `S[x] S[y]` only tell two values apart.
                 (!row.passage.text.contains('…')).then_some(())?;
                 parts.extend(
-                    [from, to].map(|own| Part::Word(self.format.add(&format!("{name}_{own}")))),
+                    [from, to].map(|text| Part::Word(self.format.add(&format!("{name}_{text}")))),
                 );
                 continue;
             };

@@ -91,7 +91,7 @@ impl Format {
     /// Reads a formula over the variables so far.
     pub(super) fn formula(&self, text: &str) -> Option<Formula> {
         let symbols = self.variables.iter().enumerate().rev();
-        let symbols = symbols.map(|(at, own)| (own.name.clone(), variable(at))).collect();
+        let symbols = symbols.map(|(at, other)| (other.name.clone(), variable(at))).collect();
         Names { symbols, ..Names::default() }.formula(text, Scope::default())
     }
 
@@ -122,8 +122,10 @@ impl Reader<'_, '_> {
     fn number(&self, formula: &Formula, index: usize) -> Option<usize> {
         let known = formula.mapped(&|leaf| match leaf {
             Formula::Index => Some(Formula::Whole(index as i128)),
-            Formula::Of(own) => match self.seen[own.place.slot].values.last()? {
-                Value::Text(word) => word.parse::<i64>().ok().map(|own| Formula::Whole(own.into())),
+            Formula::Of(quantity) => match self.seen[quantity.place.slot].values.last()? {
+                Value::Text(word) => {
+                    word.parse::<i64>().ok().map(|number| Formula::Whole(number.into()))
+                }
                 _ => None,
             },
             _ => None,
@@ -144,7 +146,8 @@ impl Reader<'_, '_> {
 
     fn repeat(&mut self, count: &Count, body: &[Item], index: usize) -> Option<usize> {
         let lines = self.rest.len();
-        let wanted = if let Count::Of(own) = count { Some(self.number(own, index)?) } else { None };
+        let wanted =
+            if let Count::Of(formula) = count { Some(self.number(formula, index)?) } else { None };
         // Rows may be empty, and so take no line, but never all of them.
         for done in 0..=2 * lines {
             match (count, self.rest) {
@@ -164,7 +167,7 @@ impl Reader<'_, '_> {
         let text = |word: &str| Value::Text(word.into());
         let mut words: &[&str] = &[];
         if !matches!(parts, [Part::List(_, count)] if self.number(count, index) == Some(0)) {
-            (words, self.rest) = self.rest.split_first().map(|(own, rest)| (&own[..], rest))?;
+            (words, self.rest) = self.rest.split_first().map(|(words, rest)| (&words[..], rest))?;
         }
         for part in parts {
             let value = match part {

@@ -41,7 +41,9 @@ fn captured<'a>(
     let mut all = Vec::new();
     for passage in passages {
         for (pattern, meaning) in wording.rules(rules) {
-            all.extend(pattern.captures_iter(&passage.text).map(|own| (meaning, own[1].into())));
+            all.extend(
+                pattern.captures_iter(&passage.text).map(|found| (meaning, found[1].into())),
+            );
         }
     }
     all
@@ -50,8 +52,8 @@ fn captured<'a>(
 /// The names in a text. `x[1]` is a name of its own, `x_1`, unless x is among the lists.
 fn identifiers(text: &str, lists: &[String]) -> Vec<String> {
     let name = |found: Captures| match found.get(2) {
-        Some(own) if !lists.iter().any(|list| *list == found[1]) => {
-            format!("{}_{}", &found[1], own.as_str())
+        Some(other) if !lists.iter().any(|list| *list == found[1]) => {
+            format!("{}_{}", &found[1], other.as_str())
         }
         _ => found[1].into(),
     };
@@ -63,7 +65,7 @@ pub(super) fn strings(sections: &Sections, wording: &Wording) -> Vec<String> {
     let all = sections.description.iter().chain(sections.rules());
     captured(all, RuleList::Strings, wording)
         .iter()
-        .flat_map(|own| identifiers(&regex(r"\[[^\]]*\]").replace_all(&own.1, ""), &[]))
+        .flat_map(|pair| identifiers(&regex(r"\[[^\]]*\]").replace_all(&pair.1, ""), &[]))
         .collect()
 }
 
@@ -71,17 +73,20 @@ impl Mentions {
     pub(super) fn of(sections: &Sections, wording: &Wording) -> Self {
         let found = captured(sections.rules(), RuleList::Layout, wording);
         let of_kind = |kind: &str| {
-            Vec::from_iter(found.iter().filter(|own| own.0 == kind).map(|own| own.1.clone()))
+            Vec::from_iter(found.iter().filter(|pair| pair.0 == kind).map(|pair| pair.1.clone()))
         };
         let indexed = of_kind("indexed");
         let [compared, bounded, others] = ["compared", "bounded", "no variable"].map(|kind| {
-            Vec::from_iter(of_kind(kind).iter().flat_map(|own| identifiers(own, &indexed)))
+            Vec::from_iter(of_kind(kind).iter().flat_map(|text| identifiers(text, &indexed)))
         });
         let strings = strings(sections, wording);
         // A name stands where it is introduced, and otherwise where it is first compared.
-        let introductions =
-            sections.input.iter().map(|own| rewritten(&own.text, RuleList::References, wording));
-        let introduced = introductions.flat_map(|own| identifiers(&own, &indexed));
+        let introductions = sections
+            .input
+            .iter()
+            .map(|passage| rewritten(&passage.text, RuleList::References, wording));
+        let introduced =
+            introductions.flat_map(|introduction| identifiers(&introduction, &indexed));
         let mut names: Vec<Candidate> = Vec::new();
         for name in introduced.chain(compared.iter().cloned()) {
             let is_short = regex(r"^.(\d*|_\w+)$").is_match(&name);
@@ -91,13 +96,13 @@ impl Mentions {
             if (is_short || is_indexed || is_compared)
                 && !others.contains(&name)
                 && names.len() < MOST_NAMES
-                && names.iter().all(|own| own.name != name)
+                && names.iter().all(|candidate| candidate.name != name)
             {
                 let is_described = is_compared || is_text && is_short;
                 names.push(Candidate { name, is_indexed, is_described, is_text });
             }
         }
-        let has = |cue: &str| sections.input.iter().any(|own| own.has(cue, wording));
+        let has = |cue: &str| sections.input.iter().any(|passage| passage.has(cue, wording));
         Self {
             names,
             lines: of_kind("lines"),

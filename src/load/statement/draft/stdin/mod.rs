@@ -67,7 +67,7 @@ pub(in crate::load::statement) fn draft(
         mentions: Mentions::of(&sections, wording),
         sections,
         examples,
-        samples: examples.iter().map(|own| words(&own.input)).collect(),
+        samples: examples.iter().map(|example| words(&example.input)).collect(),
     };
     let drafted = reader.format().and_then(|found| {
         let cause = "no declaration writes the samples back as they are";
@@ -91,8 +91,10 @@ fn words(text: &str) -> Sample<'_> {
 impl Reader<'_> {
     fn format(&self) -> Result<Found, Obstacle> {
         let first = self.sections.input.first();
-        let start = first.map_or(Evidence::file(&self.page.name), |own| own.evidence.clone());
-        if self.examples.iter().map(|own| own.input.len()).sum::<usize>() > LARGEST_SAMPLES {
+        let start =
+            first.map_or(Evidence::file(&self.page.name), |passage| passage.evidence.clone());
+        if self.examples.iter().map(|example| example.input.len()).sum::<usize>() > LARGEST_SAMPLES
+        {
             return Err((
                 start,
                 format!("the samples have more than {} bytes", text::grouped(LARGEST_SAMPLES)),
@@ -125,7 +127,7 @@ impl Reader<'_> {
     ) -> Option<Statement> {
         let Self { page, prose, sections, .. } = self;
         let (wording, passages) = (prose.wording, sections.rules().chain(&sections.description));
-        let text: String = passages.map(|own| format!("{}\n", own.text)).collect();
+        let text: String = passages.map(|passage| format!("{}\n", passage.text)).collect();
         let strings = mentions::strings(sections, wording);
         let inputs = slots::of(format, &format.read(&self.samples).ok()?, &strings, &text)?;
         let sentences =
@@ -137,12 +139,13 @@ impl Reader<'_> {
         let draft = Draft { problem: &problem, names: &names, wording, facts, tries: 0 };
         let mut declaration = draft.finish(&sentences, &page.name, prose);
         let schema = declaration.schema()?;
-        let has_floats = problem.slots.iter().any(|own| own.ty.base == Base::Float);
+        let has_floats = problem.slots.iter().any(|slot| slot.ty.base == Base::Float);
         self.examples
             .iter()
-            .all(|own| writes_back(&schema, &own.input, has_floats))
+            .all(|example| writes_back(&schema, &example.input, has_floats))
             .then_some(())?;
-        let names = Vec::from_iter(schema.inputs.iter().map(|own| own.name.as_str())).join(", ");
+        let names = Vec::from_iter(schema.inputs.iter().map(|parameter| parameter.name.as_str()))
+            .join(", ");
         let (what, evidence) = (format!("the input is {names}"), evidence.place.clone());
         match is_sure {
             true => declaration.inferences.insert(0, Inference { what, evidence, sure: true }),
@@ -160,8 +163,9 @@ impl Reader<'_> {
 fn writes_back(schema: &Schema, sample: &str, has_floats: bool) -> bool {
     let Ok(read) = schema.read(sample.as_bytes()) else { return false };
     let (_, written) = schema.finish(schema.draft(&read.values));
-    let is_same = |(own, other): (&&str, &&str)| {
-        own == other || has_floats && own.parse::<f64>().is_ok_and(|own| other.parse() == Ok(own))
+    let is_same = |(text, other): (&&str, &&str)| {
+        text == other
+            || has_floats && text.parse::<f64>().is_ok_and(|number| other.parse() == Ok(number))
     };
     let [before, after] = [sample, &written].map(words);
     before.iter().map(Vec::len).eq(after.iter().map(Vec::len))
@@ -177,8 +181,11 @@ fn skeleton(mentions: &Mentions, at: &Evidence, cause: &str) -> String {
          # Their sizes and ranges are only examples.\n",
         text::escape(at.to_string())
     );
-    let named = mentions.names.iter().filter(|own| own.is_described || own.is_indexed);
-    let mut all = Vec::from_iter(named.map(|own| (own.name.as_str(), own.is_text, own.is_indexed)));
+    let named =
+        mentions.names.iter().filter(|candidate| candidate.is_described || candidate.is_indexed);
+    let mut all = Vec::from_iter(
+        named.map(|candidate| (candidate.name.as_str(), candidate.is_text, candidate.is_indexed)),
+    );
     all.extend(all.is_empty().then_some(("n", false, false)));
     for (name, is_text, is_indexed) in all {
         let keys = match (is_text, is_indexed) {

@@ -67,7 +67,7 @@ pub(super) fn find(samples: &[Sample], mentions: &Mentions) -> Option<(Format, b
     let mut whole: Vec<(usize, Format)> = Vec::new();
     let (mut is_cut_short, mut tried_beyond) = (false, 0);
     while let Some(((least, _), start)) = open.pop_first() {
-        let best = whole.iter().map(|own| own.0).min().unwrap_or(usize::MAX);
+        let best = whole.iter().map(|pair| pair.0).min().unwrap_or(usize::MAX);
         let is_beyond = least > best.saturating_add(UNNAMED);
         if tries == 0
             || least > best.saturating_add(MARGIN + MISFIT)
@@ -79,11 +79,13 @@ pub(super) fn find(samples: &[Sample], mentions: &Mentions) -> Option<(Format, b
         for longer in search.longer(&start) {
             tries = tries.saturating_sub(1);
             tried_beyond += usize::from(is_beyond);
-            if samples.iter().all(|own| longer.after(own).is_some()) {
+            if samples.iter().all(|sample| longer.after(sample).is_some()) {
                 let cost = search.cost(&longer, false);
                 let finished = search.finished(&longer).into_iter();
-                let fitting = finished.filter(|own| own.read(samples).is_ok());
-                whole.extend(fitting.map(|own| (search.cost(&own, true), search.named(own))));
+                let fitting = finished.filter(|format| format.read(samples).is_ok());
+                whole.extend(
+                    fitting.map(|format| (search.cost(&format, true), search.named(format))),
+                );
                 open.insert((cost, open.len() + MOST_WORK * (MOST_WORK - tries)), longer);
             }
         }
@@ -92,11 +94,10 @@ pub(super) fn find(samples: &[Sample], mentions: &Mentions) -> Option<(Format, b
     let [(cost, format), others @ ..] = &whole[..] else { return None };
     let varying = |format: &Format| {
         let mut all = counts(&format.items);
-        all.retain(|own| !matches!(own, Count::Of(own) if own.constant().is_some()));
-        let spelled = |own: &Count| match own {
-            Count::Of(own) => {
-                own.spell(false, &|leaf, _| Some(format.variables[leaf.last_slot()?].name.clone()))
-            }
+        all.retain(|count| !matches!(count, Count::Of(formula) if formula.constant().is_some()));
+        let spelled = |count: &Count| match count {
+            Count::Of(formula) => formula
+                .spell(false, &|leaf, _| Some(format.variables[leaf.last_slot()?].name.clone())),
             Count::ToTheEnd => None,
             Count::Until(line) => Some(line.clone()),
         };
@@ -105,11 +106,11 @@ pub(super) fn find(samples: &[Sample], mentions: &Mentions) -> Option<(Format, b
     let naming = search.naming(format, true);
     let margin = if cost_of_unstated_counts(format, &naming) == 0 { 0 } else { MARGIN };
     // Values without names may well be a list that an earlier number counts.
-    let has_unnamed = format.variables.iter().any(|own| own.name.is_empty());
+    let has_unnamed = format.variables.iter().any(|variable| variable.name.is_empty());
     let is_rival =
-        |(own, other): &(usize, Format)| match varying(other).len() > varying(format).len() {
-            true if has_unnamed => *own <= cost + UNNAMED,
-            _ => *own <= cost + margin && varying(other) != varying(format),
+        |(at, other): &(usize, Format)| match varying(other).len() > varying(format).len() {
+            true if has_unnamed => *at <= cost + UNNAMED,
+            _ => *at <= cost + margin && varying(other) != varying(format),
         };
     let is_sure =
         !is_cut_short && !others.iter().any(is_rival) && unused_lines(format, &naming) == 0;
@@ -145,8 +146,8 @@ fn roles(items: &[Item], of_word: Role) -> Vec<Role> {
 impl Search<'_> {
     /// The formats that have one more item, which may fit the next line of some sample.
     fn longer(&self, start: &Format) -> Vec<Format> {
-        let rests = self.samples.iter().filter_map(|own| start.after(own));
-        let Some(rest) = rests.max_by_key(|own| own.len()).filter(|own| !own.is_empty()) else {
+        let rests = self.samples.iter().filter_map(|sample| start.after(sample));
+        let Some(rest) = rests.max_by_key(|rest| rest.len()).filter(|rest| !rest.is_empty()) else {
             return Vec::new();
         };
         if start.items.len() == MOST_ITEMS {
@@ -168,7 +169,7 @@ impl Search<'_> {
             );
         }
         let has_words = rest.iter().flatten().any(|word| word.parse::<f64>().is_err());
-        let others = self.samples.iter().filter_map(|own| start.after(own)?.first());
+        let others = self.samples.iter().filter_map(|sample| start.after(sample)?.first());
         let is_uneven = rest.iter().chain(others).any(|line| line.len() != width);
         let has_blanks = self.samples.iter().flatten().any(|line| line.len() > 1);
         let may_be_text = has_blanks && (has_words || is_uneven);
@@ -195,11 +196,12 @@ impl Search<'_> {
         let roles = roles(&start.items, Role::Single);
         let is_single = |at: usize| matches!(roles[at], Role::Single);
         let numbers = (0..roles.len()).filter(|at| is_single(*at)).map(variable);
-        let mut all: Vec<Formula> = numbers.flat_map(|own| [own.clone(), own.plus(-1)]).collect();
+        let mut all: Vec<Formula> =
+            numbers.flat_map(|formula| [formula.clone(), formula.plus(-1)]).collect();
         for said in &self.naming(start, false).counts {
-            let is_usable = said.quantities().all(|own| is_single(own.place.slot))
+            let is_usable = said.quantities().all(|quantity| is_single(quantity.place.slot))
                 && !said.leaves().contains(&&Formula::Index)
-                && said.constant().is_none_or(|own| own > 2);
+                && said.constant().is_none_or(|number| number > 2);
             all.extend((is_usable && !all.contains(said)).then(|| said.clone()));
         }
         all
@@ -219,16 +221,17 @@ impl Search<'_> {
             && !body.is_empty()
             && (has_tests || body.len() > 1)
         {
-            let is_free = |own: &usize| {
-                let names_it = |count: &Count| matches!(count, Count::Of(count) if count.leaves().contains(&&variable(*own)));
+            let is_free = |at: &usize| {
+                let names_it = |count: &Count| matches!(count, Count::Of(count) if count.leaves().contains(&&variable(*at)));
                 !counts(body).iter().any(names_it)
             };
             let free = parts.iter().map(Part::variable).filter(is_free);
-            all.extend(free.map(|own| repeated(1, Count::Of(variable(own)))));
+            all.extend(free.map(|at| repeated(1, Count::Of(variable(at)))));
         }
         let said = self.naming(start, false).tests.clone().into_iter();
         all.extend(
-            said.filter(|own| own.constant().is_some()).map(|own| repeated(0, Count::Of(own))),
+            said.filter(|formula| formula.constant().is_some())
+                .map(|formula| repeated(0, Count::Of(formula))),
         );
         let last = start.items.len() - 1;
         let heads =
@@ -247,7 +250,7 @@ impl Search<'_> {
     /// The samples' last line, if the prose speaks of one and it only repeats a word, as `0 0` does.
     fn terminator(&self) -> Option<String> {
         let last = self.samples.first()?.last().filter(|_| self.mentions.has_terminator)?;
-        let is_shared = self.samples.iter().all(|own| own.last() == Some(last));
+        let is_shared = self.samples.iter().all(|sample| sample.last() == Some(last));
         (is_shared && last.iter().all(|word| *word == last[0])).then(|| last.join(" "))
     }
 
@@ -260,7 +263,7 @@ impl Search<'_> {
             let mut named = Format::default();
             names.iter().for_each(|name| _ = named.add(name));
             let [counts, lines, tests] = [counts, lines, tests]
-                .map(|texts| texts.iter().filter_map(|own| named.formula(own)).collect());
+                .map(|texts| texts.iter().filter_map(|text| named.formula(text)).collect());
             Naming {
                 cost,
                 names: names.into_iter().map(Into::into).collect(),
@@ -280,7 +283,7 @@ impl Search<'_> {
             .variables
             .iter_mut()
             .zip(&naming.names)
-            .for_each(|(own, name)| own.name.clone_from(name));
+            .for_each(|(variable, name)| variable.name.clone_from(name));
         format
     }
 
@@ -289,13 +292,15 @@ impl Search<'_> {
         let mut cost = naming.cost + cost_of_unstated_counts(format, &naming);
         if is_whole {
             let counts = counts(&format.items);
-            let is_unused = |own: &&Formula| {
-                own.last_slot().is_some() && !counts.contains(&Count::Of((*own).clone()))
+            let is_unused = |formula: &&Formula| {
+                formula.last_slot().is_some() && !counts.contains(&Count::Of((*formula).clone()))
             };
             let mut unused = Vec::from_iter(naming.counts.iter().filter(is_unused));
             unused.dedup();
-            let has_tests =
-                format.items.iter().any(|own| matches!(own, Item::Repeat { are_tests: true, .. }));
+            let has_tests = format
+                .items
+                .iter()
+                .any(|item| matches!(item, Item::Repeat { are_tests: true, .. }));
             let lacks_tests = self.mentions.has_tests && !has_tests;
             let lacks_end =
                 self.terminator().is_some_and(|end| !counts.contains(&Count::Until(end)));
@@ -312,7 +317,7 @@ impl Search<'_> {
 /// The cost of the counts that the prose doesn't give.
 fn cost_of_unstated_counts(format: &Format, naming: &Naming) -> usize {
     let of_count = |count: &Count| match count {
-        Count::Of(own) if naming.counts.contains(own) => 0,
+        Count::Of(formula) if naming.counts.contains(formula) => 0,
         Count::Until(_) => 0,
         Count::Of(Formula::Of(_)) => UNSTATED_COUNT,
         Count::Of(Formula::Whole(_)) => UNSTATED_CONSTANT,
@@ -324,15 +329,16 @@ fn cost_of_unstated_counts(format: &Format, naming: &Naming) -> usize {
 
 /// How many of the prose's counts of lines the format doesn't repeat by, in their order.
 fn unused_lines(format: &Format, naming: &Naming) -> usize {
-    let is_varying =
-        |own: &Formula| own.last_slot().is_some() && !own.leaves().contains(&&Formula::Index);
+    let is_varying = |formula: &Formula| {
+        formula.last_slot().is_some() && !formula.leaves().contains(&&Formula::Index)
+    };
     let mut said: Vec<Count> = Vec::new();
-    for own in naming.lines.iter().filter(|own| is_varying(own)).cloned().map(Count::Of) {
-        said.extend((!said.contains(&own)).then_some(own));
+    for count in naming.lines.iter().filter(|formula| is_varying(formula)).cloned().map(Count::Of) {
+        said.extend((!said.contains(&count)).then_some(count));
     }
     let mut wanted = said.iter().peekable();
-    for own in repeats(&format.items) {
-        wanted.next_if_eq(&&own);
+    for count in repeats(&format.items) {
+        wanted.next_if_eq(&&count);
     }
     wanted.count()
 }
@@ -347,15 +353,15 @@ fn repeats(items: &[Item]) -> Vec<Count> {
 
 /// Gives the variables the prose's names, in order, at the least cost.
 fn align<'a>(roles: &[Role], mentions: &'a [Candidate], is_whole: bool) -> (usize, Vec<&'a str>) {
-    let left_over = |own: &Candidate| if own.is_described { MISFIT } else { LEFT_OVER };
-    let misfit = |role: Role, own: &Candidate| match role {
-        Role::Text if own.is_text => LEFT_OVER,
-        Role::Text if own.is_described => 3 * MISFIT,
+    let left_over = |candidate: &Candidate| if candidate.is_described { MISFIT } else { LEFT_OVER };
+    let misfit = |role: Role, candidate: &Candidate| match role {
+        Role::Text if candidate.is_text => LEFT_OVER,
+        Role::Text if candidate.is_described => 3 * MISFIT,
         Role::Text => MISFIT + UNNAMED,
-        Role::Listed if own.is_text => MISFIT,
-        Role::Single if own.is_indexed && !own.is_text => MISFIT - 1,
-        Role::Listed if !own.is_indexed => UNNAMED,
-        Role::Repeated if !own.is_indexed => LEFT_OVER,
+        Role::Listed if candidate.is_text => MISFIT,
+        Role::Single if candidate.is_indexed && !candidate.is_text => MISFIT - 1,
+        Role::Listed if !candidate.is_indexed => UNNAMED,
+        Role::Repeated if !candidate.is_indexed => LEFT_OVER,
         _ => 0,
     };
     // For each number of mentions that are used up, the best names for the variables so far.

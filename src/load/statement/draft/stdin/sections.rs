@@ -65,7 +65,8 @@ impl Sections {
         let is_read = |(count, line): &(usize, &Line)| {
             *count < MOST_LINES / 2 || wording.has("pledge", &[line.text.to_lowercase()])
         };
-        let description = others.map(|at| &lines[at]).enumerate().filter(is_read).map(|own| own.1);
+        let description =
+            others.map(|at| &lines[at]).enumerate().filter(is_read).map(|pair| pair.1);
         Self {
             description: passages(description, page, wording),
             input: passages(lines[input.clone()].iter(), page, wording),
@@ -86,7 +87,7 @@ fn passages<'a>(
 ) -> Vec<Passage> {
     let sentences = lines.flat_map(|line| {
         let broken = rewritten(&line.text, RuleList::Sentences, wording);
-        Vec::from_iter(broken.lines().map(|own| (line, own.trim().to_string())))
+        Vec::from_iter(broken.lines().map(|text| (line, text.trim().to_string())))
     });
     let passage = |((line, written), count): ((&Line, String), usize)| {
         let start: String = written.chars().take(LONGEST_LINE).collect();
@@ -95,5 +96,9 @@ fn passages<'a>(
         let is_cut = start.len() < written.len() || count == MOST_PASSAGES;
         Passage { written: start, text: text.trim().into(), evidence, is_cut }
     };
-    sentences.filter(|own| !own.1.is_empty()).zip(1..=MOST_PASSAGES).map(passage).collect()
+    sentences
+        .filter(|sentence| !sentence.1.is_empty())
+        .zip(1..=MOST_PASSAGES)
+        .map(passage)
+        .collect()
 }

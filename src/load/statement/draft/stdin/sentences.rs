@@ -28,10 +28,11 @@ pub(super) fn read(
     is_flattened: bool,
     wording: &Wording,
 ) -> Vec<Sentence> {
-    let has_no_columns = |at: &usize| inputs.columns.iter().all(|own| own.1.slot != *at);
+    let has_no_columns = |at: &usize| inputs.columns.iter().all(|column| column.1.slot != *at);
     let slots = (0..inputs.slots.len()).filter(has_no_columns).map(|at| &inputs.slots[at]);
-    let slots = slots.map(|own| (own.name.as_str(), own.ty.base == Base::String));
-    let variables = slots.chain(inputs.columns.iter().map(|own| (own.0.as_str(), false))).collect();
+    let slots = slots.map(|slot| (slot.name.as_str(), slot.ty.base == Base::String));
+    let variables =
+        slots.chain(inputs.columns.iter().map(|column| (column.0.as_str(), false))).collect();
     let mut reader = Reader {
         inputs,
         mentions,
@@ -41,20 +42,20 @@ pub(super) fn read(
         topic: Vec::new(),
         open_command: None,
     };
-    let of_description = |own: &Passage| match own.has("pledge", wording)
-        && !own.has("consequence", wording)
-        || sections.constraints.is_empty() && own.has("given", wording)
+    let of_description = |passage: &Passage| match passage.has("pledge", wording)
+        && !passage.has("consequence", wording)
+        || sections.constraints.is_empty() && passage.has("given", wording)
     {
         true => Purpose::Constraint,
         false => Purpose::Description,
     };
-    let of_input = |own: &Passage| match own.has("layout", wording) {
+    let of_input = |passage: &Passage| match passage.has("layout", wording) {
         true => Purpose::Layout,
         false => Purpose::Constraint,
     };
-    let all = (sections.constraints.iter().map(|own| (own, Purpose::Constraint)))
-        .chain(sections.input.iter().map(|own| (own, of_input(own))))
-        .chain(sections.description.iter().map(|own| (own, of_description(own))));
+    let all = (sections.constraints.iter().map(|passage| (passage, Purpose::Constraint)))
+        .chain(sections.input.iter().map(|passage| (passage, of_input(passage))))
+        .chain(sections.description.iter().map(|passage| (passage, of_description(passage))));
     all.map(|(passage, purpose)| reader.sentence(passage, purpose)).collect()
 }
 
@@ -64,11 +65,12 @@ impl Reader<'_> {
         if passage.text.contains("[i]") || passage.text.contains("[j]") {
             text = rewritten(&text, RuleList::Quantifiers, self.wording).trim().into();
         }
-        let words =
-            Vec::from_iter(text.split(|own: char| !own.is_ascii_alphanumeric() && own != '_'));
-        let named = self.variables.iter().map(|own| own.0).filter(|own| words.contains(own));
-        self.topic =
-            Some(Vec::from_iter(named)).filter(|own| !own.is_empty()).unwrap_or(self.topic.clone());
+        let words = Vec::from_iter(text.split(|c: char| !c.is_ascii_alphanumeric() && c != '_'));
+        let named =
+            self.variables.iter().map(|variable| variable.0).filter(|text| words.contains(text));
+        self.topic = Some(Vec::from_iter(named))
+            .filter(|words| !words.is_empty())
+            .unwrap_or(self.topic.clone());
         let (mut pronouns, method) = (self.pronouns(), self.command(passage).or(self.open_command));
         self.open_command = method.filter(|_| passage.text.trim_end_matches(" and").ends_with(','));
         pronouns.push(("KIND", Vec::from_iter(method.map(|at| self.inputs.commands[at].clone()))));
@@ -87,40 +89,47 @@ impl Reader<'_> {
         let lower = [passage.text.to_lowercase()];
         let found = self.wording.find("command", &lower)?;
         let word = found.iter().skip(1).flatten().next()?.as_str();
-        let ordinal = ["first", "second", "third", "fourth"].iter().position(|own| *own == word);
+        let ordinal = ["first", "second", "third", "fourth"].iter().position(|text| *text == word);
         let name = ordinal.map_or(word.into(), |at| (at + 1).to_string());
-        self.inputs.commands.iter().position(|own| *own == name)
+        self.inputs.commands.iter().position(|command| *command == name)
     }
 
     /// What the rules mean by a subject that the sentence doesn't name.
     fn pronouns(&self) -> Pronouns {
         let among = |are_strings: bool, is_it: &dyn Fn(&str) -> bool| {
-            let own = self.variables.iter().filter(|own| own.1 == are_strings && is_it(own.0));
-            Some(Vec::from_iter(own.map(|own| own.0.to_string()))).filter(|own| !own.is_empty())
+            let matching = self
+                .variables
+                .iter()
+                .filter(|variable| variable.1 == are_strings && is_it(variable.0));
+            Some(Vec::from_iter(matching.map(|pair| pair.0.to_string())))
+                .filter(|words| !words.is_empty())
         };
         let is_topic = |name: &str| self.topic.contains(&name);
         let lacks_bounds = |name: &str| {
-            self.mentions.names.iter().all(|own| own.name != name || !own.is_described)
+            self.mentions
+                .names
+                .iter()
+                .all(|candidate| candidate.name != name || !candidate.is_described)
         };
         let slots = || self.inputs.slots.iter();
-        let each = |name: String| match slots().find(|own| own.name == name) {
-            Some(own) => {
+        let each = |name: String| match slots().find(|slot| slot.name == name) {
+            Some(slot) => {
                 name + &"[i][j]"
-                    [..3 * (own.ty.depth + usize::from(own.subscripts.starts_with_row)).min(2)]
+                    [..3 * (slot.ty.depth + usize::from(slot.subscripts.starts_with_row)).min(2)]
             }
             None => name,
         };
         let strings = among(true, &is_topic).or_else(|| among(true, &|_| true));
         let numbers = among(false, &lacks_bounds).or_else(|| among(false, &is_topic));
-        let lists = slots().filter(|own| own.ty.depth > 0 && own.ty.base != Base::String);
-        let (near, others): (Vec<_>, Vec<_>) = lists.clone().partition(|own| is_topic(&own.name));
+        let lists = slots().filter(|slot| slot.ty.depth > 0 && slot.ty.base != Base::String);
+        let (near, others): (Vec<_>, Vec<_>) = lists.clone().partition(|slot| is_topic(&slot.name));
         let list = near.last().or(others.first().filter(|_| others.len() == 1));
-        let edges = lists.clone().find(|own| own.ty.depth == 2);
+        let edges = lists.clone().find(|slot| slot.ty.depth == 2);
         vec![
             ("TEXT", strings.into_iter().flatten().map(each).collect()),
             ("NUMBER", numbers.unwrap_or_default()),
-            ("LIST", list.iter().map(|own| own.name.clone()).collect()),
-            ("EDGES", edges.iter().map(|own| own.name.clone()).collect()),
+            ("LIST", list.iter().map(|slot| slot.name.clone()).collect()),
+            ("EDGES", edges.iter().map(|slot| slot.name.clone()).collect()),
         ]
     }
 
@@ -131,9 +140,9 @@ impl Reader<'_> {
         let gathered = items.replace_all(text, |found: &regex_lite::Captures| {
             let named =
                 Vec::from_iter(found[0].match_indices('[').map(|(at, _)| &found[0][at - 1..at]));
-            let mut lists = Vec::from_iter(self.variables.iter().map(|own| own.0));
-            lists.retain(|list| named.iter().filter(|own| *own == list).count() > 1);
-            match named.iter().all(|own| lists.contains(own)) {
+            let mut lists = Vec::from_iter(self.variables.iter().map(|variable| variable.0));
+            lists.retain(|list| named.iter().filter(|text| *text == list).count() > 1);
+            match named.iter().all(|text| lists.contains(text)) {
                 true => format!("{}[i]{}", lists.join("[i], "), &found[1]),
                 false => found[0].into(),
             }
@@ -149,17 +158,20 @@ impl Reader<'_> {
             &text,
             |found: &regex_lite::Captures| {
                 // Values such as `x[1]` and `x[2]` on one line are variables of their own.
-                let parts = Vec::from_iter(found.iter().skip(1).flatten().map(|own| own.as_str()));
+                let parts =
+                    Vec::from_iter(found.iter().skip(1).flatten().map(|found| found.as_str()));
                 let is_meant = |name: &&str| {
-                    let own = Vec::from_iter(name.split('_'));
-                    own.len() == parts.len()
-                        && own[0] == parts[0]
-                        && own
+                    let pieces = Vec::from_iter(name.split('_'));
+                    pieces.len() == parts.len()
+                        && pieces[0] == parts[0]
+                        && pieces
                             .iter()
                             .zip(&parts)
-                            .all(|(own, part)| own == part || ["i", "j"].contains(part))
+                            .all(|(text, part)| text == part || ["i", "j"].contains(part))
                 };
-                let meant = Vec::from_iter(self.variables.iter().map(|own| own.0).filter(is_meant));
+                let meant = Vec::from_iter(
+                    self.variables.iter().map(|variable| variable.0).filter(is_meant),
+                );
                 if meant.is_empty() { found[0].into() } else { meant.join(", ") }
             },
         );

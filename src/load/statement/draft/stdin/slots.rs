@@ -62,7 +62,7 @@ fn base_of<'a>(words: impl Iterator<Item = &'a Value>) -> Base {
 
 fn typed(value: &Value, base: Base) -> Value {
     match value {
-        Value::List(items) => Value::List(items.iter().map(|own| typed(own, base)).collect()),
+        Value::List(items) => Value::List(items.iter().map(|value| typed(value, base)).collect()),
         word => base.read(&word.words()).unwrap_or_else(|| word.clone()),
     }
 }
@@ -102,8 +102,7 @@ impl Builder<'_> {
     }
 
     fn repeat(&mut self, count: &Count, body: &[Item], are_tests: bool) -> Option<InputTable> {
-        let is_number =
-            |part: &Part| matches!(part, Part::Word(own) if self.base(*own).is_integer());
+        let is_number = |part: &Part| matches!(part, Part::Word(at) if self.base(*at).is_integer());
         let first = body[0].first_variable();
         match body {
             [Item::Line(parts)]
@@ -145,8 +144,8 @@ impl Builder<'_> {
     fn free_name(&self, stem: &str) -> String {
         let is_free = |name: &String| {
             let taken =
-                self.inputs.slots.iter().flat_map(|own| own.block.iter().chain([&own.name]));
-            taken.chain(self.inputs.columns.iter().map(|own| &own.0)).all(|own| own != name)
+                self.inputs.slots.iter().flat_map(|slot| slot.block.iter().chain([&slot.name]));
+            taken.chain(self.inputs.columns.iter().map(|column| &column.0)).all(|text| text != name)
         };
         let numbered = (2..).map(|number| format!("{stem}{number}"));
         [stem.to_string()].into_iter().chain(numbered).find(is_free).unwrap_or_default()
@@ -159,7 +158,7 @@ impl Builder<'_> {
     /// The formula with slots in place of variables.
     fn over_slots(&self, formula: &Formula) -> Option<Formula> {
         let slot = |leaf: &Formula| self.slot_of.get(&leaf.last_slot()?);
-        let are_known = formula.quantities().all(|own| slot(&own.into()).is_some());
+        let are_known = formula.quantities().all(|quantity| slot(&quantity.into()).is_some());
         are_known.then(|| formula.mapped(&|leaf| Some(Place::whole(*slot(leaf)?).value().into())))
     }
 
@@ -186,7 +185,7 @@ impl Builder<'_> {
             }
         }
         let table = InputTable { name: slot.name.clone(), ..InputTable::default() };
-        self.inputs.slots.push(Slot { block: self.block.clone().map(|own| own.0), ..slot });
+        self.inputs.slots.push(Slot { block: self.block.clone().map(|pair| pair.0), ..slot });
         Some(table)
     }
 
@@ -202,7 +201,7 @@ impl Builder<'_> {
         let Seen { values, is_joined, .. } = &self.seen[variable];
         let (stated, base) = (&self.format.variables[variable], self.base(variable));
         let split = |line: &Value| {
-            Value::List(line.words().split(' ').map(|own| Value::Text(own.into())).collect())
+            Value::List(line.words().split(' ').map(|part| Value::Text(part.into())).collect())
         };
         let lines =
             Vec::from_iter(values.iter().filter(|_| matches!(part, Part::Text(_))).map(split));
@@ -212,9 +211,9 @@ impl Builder<'_> {
             && !self.strings.contains(&stated.name);
         let (values, base) =
             if is_uncounted { (&lines, base_of(lines.iter())) } else { (values, base) };
-        let joined = |own: &Value| Value::Text(own.leaves().map(Value::words).collect());
+        let joined = |value: &Value| Value::Text(value.leaves().map(Value::words).collect());
         let values =
-            values.iter().map(|own| if *is_joined { joined(own) } else { typed(own, base) });
+            values.iter().map(|value| if *is_joined { joined(value) } else { typed(value, base) });
         let (mut values, mut lengths): (Vec<Value>, Vec<_>) = (values.collect(), Vec::new());
         if let Some(count) = repeats {
             values = self.in_lists(variable, values);
@@ -225,7 +224,7 @@ impl Builder<'_> {
         }
         lengths.extend(is_uncounted.then_some(None));
         let ty = Type { base, depth: lengths.len() - usize::from(*is_joined) };
-        let is_in_rows = self.block.as_ref().is_some_and(|own| own.1);
+        let is_in_rows = self.block.as_ref().is_some_and(|pair| pair.1);
         let subscripts =
             Subscripts { first: stated.first.unwrap_or(1), starts_with_row: is_in_rows };
         self.slot_of.insert(variable, self.inputs.slots.len());
@@ -236,7 +235,7 @@ impl Builder<'_> {
         };
         let words = self.seen[variable].values.iter().flat_map(Value::leaves).map(Value::words);
         let decimals =
-            words.filter_map(|own| u8::try_from(own.split_once('.')?.1.len()).ok()).max();
+            words.filter_map(|word| u8::try_from(word.split_once('.')?.1.len()).ok()).max();
         let decimals = decimals.filter(|_| base == Base::Float);
         Some(InputTable {
             separator,
@@ -250,9 +249,9 @@ impl Builder<'_> {
     fn rows(&mut self, parts: &[Part], count: &Count) -> Option<InputTable> {
         let (first, slot) = (parts[0].variable(), self.inputs.slots.len());
         let columns = &self.seen[first..first + parts.len()];
-        let base = base_of(columns.iter().flat_map(|own| &own.values));
+        let base = base_of(columns.iter().flat_map(|seen| &seen.values));
         let row =
-            |at| Value::List(columns.iter().map(|own| typed(&own.values[at], base)).collect());
+            |at| Value::List(columns.iter().map(|seen| typed(&seen.values[at], base)).collect());
         let values = self.in_lists(first, (0..columns[0].values.len()).map(row).collect());
         for column in 0..parts.len() {
             let name = self.name(&self.format.variables[first + column].name);
@@ -283,11 +282,12 @@ impl Builder<'_> {
     /// Whether the first word of each line says how many follow it, and recurs or is a small number.
     fn are_commands(&self, variable: usize) -> bool {
         let kinds = self.by_first_word(variable);
-        let is_even = |lines: &Vec<Vec<Value>>| lines.iter().all(|own| own.len() == lines[0].len());
+        let is_even =
+            |lines: &Vec<Vec<Value>>| lines.iter().all(|line| line.len() == lines[0].len());
         let recurs = kinds.len() < self.seen[variable].values.len();
         kinds.len() <= MOST_COMMANDS
             && kinds.values().all(is_even)
-            && (recurs || kinds.keys().all(|own| own.len() == 1))
+            && (recurs || kinds.keys().all(|key| key.len() == 1))
     }
 
     fn commands(&mut self, variable: usize, count: &Count) -> Option<InputTable> {
@@ -299,11 +299,12 @@ impl Builder<'_> {
             let names = r" +([A-Za-z]\d?)\b(?:\[\w\])?".repeat(width);
             let form = format!(r#"(?m)(?:^|[\s"'“‘(]){}{names}"#, regex_lite::escape(&word));
             // A line of very many words gives too large a pattern, and has no names anyway.
-            let found = regex_lite::Regex::new(&form).ok().and_then(|own| own.captures(self.text));
+            let found =
+                regex_lite::Regex::new(&form).ok().and_then(|regex| regex.captures(self.text));
             for column in 0..width {
-                let base = base_of(lines.iter().map(|own| &own[column]));
-                let values = lines.iter().map(|own| typed(&own[column], base)).collect();
-                let name = self.name(found.as_ref().map_or("", |own| &own[column + 1]));
+                let base = base_of(lines.iter().map(|line| &line[column]));
+                let values = lines.iter().map(|line| typed(&line[column], base)).collect();
+                let name = self.name(found.as_ref().map_or("", |found| &found[column + 1]));
                 let slot = Slot {
                     method: Some(self.inputs.commands.len()),
                     subscripts: Subscripts { first: 1, starts_with_row: true },

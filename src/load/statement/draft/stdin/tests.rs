@@ -191,7 +191,7 @@ fn fuzzed_text_gives_valid_settings_or_an_error() {
     let words = "_ { } _1 _N ... : \\le \\frac | ( ) [ ] , . 0 -1 99999999999999999999 N T query_1 lines 줄 이하 \n";
     let is_read = |text: &str| {
         let reading = read(text, &Sources::default(), Depth::Rules);
-        reading.map(|own| own.settings.parse::<toml::Table>().unwrap()).is_ok()
+        reading.map(|statement| statement.settings.parse::<toml::Table>().unwrap()).is_ok()
     };
     assert!(survives(texts(&samples.each_ref().map(String::as_str), words, 120), is_read) > 0.2);
 }
