@@ -23,8 +23,15 @@ pub(crate) struct Signature {
 pub(crate) struct SourceParameter {
     pub name: String,
     pub ty: Annotation,
-    /// Whether it has a default value, or takes any number of arguments.
-    pub is_optional: bool,
+    pub has_default: bool,
+    /// It takes any number of arguments.
+    pub is_rest: bool,
+}
+
+impl SourceParameter {
+    pub(crate) fn is_optional(&self) -> bool {
+        self.has_default || self.is_rest
+    }
 }
 
 /// The type that a source gives to a parameter or a result.
@@ -41,7 +48,7 @@ pub(crate) enum Annotation {
 
 impl Signature {
     pub(crate) fn accepts(&self, count: usize) -> bool {
-        let required = self.parameters.iter().filter(|formal| !formal.is_optional).count();
+        let required = self.parameters.iter().filter(|parameter| !parameter.is_optional()).count();
         (required..=self.parameters.len()).contains(&count)
     }
 

@@ -21,9 +21,7 @@ pub(super) fn explain(message: &str, line: &str, is_valid: impl Fn(&str) -> bool
         .find(|(start, _)| message.starts_with(start));
     let names: Vec<&str> = message.split('`').skip(1).step_by(2).collect();
     let (Some((_, what)), [unknown, known @ ..]) = (what, &names[..]) else {
-        let next_step =
-            how_to_correct_heading(message, line).unwrap_or_else(|| how_to_correct_line(line));
-        return Error::new(message, next_step);
+        return without_rust_types(message, line);
     };
     let tables = [("limits", LIMITS_KEYS), ("compare", COMPARE_KEYS)];
     let home =
@@ -40,6 +38,22 @@ pub(super) fn explain(message: &str, line: &str, is_valid: impl Fn(&str) -> bool
         _ => format!("use one of these here: {}", known.join(", ")),
     };
     Error::new(format!("unknown {what} `{unknown}`"), next_step)
+}
+
+/// serde names the wanted type as Rust does.
+fn without_rust_types(message: &str, line: &str) -> Error {
+    let message = text::regex(r"expected (?:[iu]\d+|usize)\z")
+        .replace(message, "expected a whole number")
+        .replace("expected f64", "expected a number");
+    let is_quoted =
+        text::regex(r#"string "(?:[\d.]+|true|false)", expected a (?:\w+ )?(?:number|boolean)"#);
+    let next_step = match is_quoted.is_match(&message) {
+        true => "remove the quotes".into(),
+        false => {
+            how_to_correct_heading(&message, line).unwrap_or_else(|| how_to_correct_line(line))
+        }
+    };
+    Error::new(message, next_step)
 }
 
 /// The next step for a table's heading that has the wrong brackets, or that is repeated.

@@ -102,7 +102,8 @@ pub(super) fn save_hint(found: &StressFailure, report: &StressReport) -> (&'stat
         ),
         None if !found.sure => (
             "not kept:",
-            "--save stores only a sure find; if the input is valid, `judge add` makes it a case"
+            "--save stores only a sure find; if the input is valid, keep it with `judge add`, which for a \
+             statement needs `judge init --from` first"
                 .into(),
         ),
         None => ("keep it:", format!("{} --save", report.command)),

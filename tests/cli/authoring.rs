@@ -56,7 +56,7 @@ fn bless_fills_gaps_and_only_force_rewrites() {
         .case("stale", "b\n", "old\n")
         .case("windows", "c\n", "C\r\n");
     sandbox.write("cases/x/input/input7.txt", "d\n").write("cases/y/input.txt", "e\n");
-    sandbox.judge("").exits(2);
+    sandbox.judge("").exits(2).says("JE  new");
     sandbox.judge("bless").exits(0).says("3 written, 0 rewritten");
     assert_eq!(
         ["new.out", "stale.out", "x/output/output7.txt", "y/output.txt"]

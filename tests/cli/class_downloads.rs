@@ -214,3 +214,29 @@ fn a_receipt_tells_the_user_name_of_a_single_late_upload() {
         .write(&format!("{start}.txt"), "Name: Jo Kim (j_kim)\r\n");
     assert_eq!(brief(&sandbox.json("class late")), "j_kim:4");
 }
+
+#[test]
+#[ignore = "slow"]
+fn no_later_upload_is_passed_over_in_silence() {
+    needs!(confinement, "python3 tar");
+    let sandbox = sums();
+    sandbox.write("right/main.py", RIGHT).write("wrong/main.py", UNSIGNED);
+    sandbox.write("class/cy_3_30_main.py", UNSIGNED).write("class/cy_3_31_fixed.rar", "Rar!");
+    sandbox.write("class/di_4_40_main.py", RIGHT).write("class/di_4_41_old.7z", "7z");
+    sandbox.write("class/ed_5_50_main.py", format!("{UNSIGNED}DATA = 'table.gz'"));
+    sandbox.write("class/ed_5_51_table.gz", "data");
+    sandbox.write("class/flo_6_60_main.py", RIGHT).write("class/flo_6_61_sum.py", UNSIGNED);
+    for (name, folder) in [
+        ("al_1_10_hw.tar.gz", "wrong"),
+        ("al_1_11_hw.tar-1.gz", "right"),
+        ("bo_2_20_hw.tar.gz", "right"),
+        ("bo_2_21_hw-1.tar.gz", "wrong"),
+    ] {
+        sandbox.run(&format!("tar -czf class/{name} -C {folder} main.py")).exits(0);
+    }
+    let said = sandbox.judge("class class --names canvas --format json").exits(2);
+    assert_eq!(brief(&said.json()), "al:4 bo:2 cy:null di:4 ed:2 flo:4");
+    said.says("fixed.rar may hold another version")
+        .says("old.7z may hold another version")
+        .says("main.py is taken for the program, not sum.py");
+}

@@ -465,3 +465,14 @@ fn no_page_replaces_that_of_another_student() {
         .write("class/ann_123.py", UNSIGNED);
     sandbox.judge("class class --feedback pages").exits(2).says("another student's page");
 }
+
+#[test]
+fn blackboards_placeholder_is_no_mark() {
+    needs!(confinement, "python3");
+    let sandbox = sums();
+    sandbox.write("class/al.py", RIGHT).write("class/bo.py", RIGHT);
+    let export =
+        |mark: &str| format!("Username,HW [Total Pts: 4 Score] |7\nal,{mark}\nbo,See me\n");
+    sandbox.write("r.csv", export("Needs Grading")).judge("class class --report r.csv").exits(0);
+    assert_eq!(sandbox.read("r.csv"), export("4"));
+}

@@ -52,7 +52,10 @@ fn a_row_can_be_pasted_in_and_back_out() {
     let sandbox = Sandbox::bundled();
     sandbox.feed("judge add with", "2\t3\t[“AAB”, “AAC”]\t5\n").exits(0);
     sandbox.feed("judge add without", "2, 2, ['AA', 'AA']").exits(0);
-    sandbox.feed("judge add twice --expected 4", "2, 2, ['AA', 'AA'], 4").exits(2);
+    sandbox
+        .feed("judge add twice --expected 4", "2, 2, ['AA', 'AA'], 4")
+        .exits(2)
+        .says("the row ends in an answer");
     sandbox
         .feed("judge add untyped", "2, 2, ['AA', 'AA'], 'four'")
         .exits(2)

@@ -84,4 +84,13 @@ fn a_rule_in_passing_prose_puts_a_find_in_doubt() {
         format!("You are given an array a where every item appears twice. {plain}"),
     );
     sandbox.judge(&format!("stress p.txt {SEARCH}")).exits(2).says("appears twice. (p.txt:1)");
+    for sentence in [
+        "You are given an array a of non-overlapping spans.",
+        "Given disjoint spans in a, count them.",
+        "The spans do not touch.",
+        "All the given spans are pairwise apart.",
+    ] {
+        sandbox.write("p.txt", format!("{sentence} {plain}"));
+        sandbox.judge(&format!("stress p.txt {SEARCH}")).exits(2).says(sentence);
+    }
 }

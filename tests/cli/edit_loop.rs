@@ -67,7 +67,7 @@ fn failed_reruns_the_last_failures() {
     sandbox.judge("-c cat").exits(1);
     assert_eq!(sandbox.verdicts("-c 'echo b' --failed"), "2:AC 3:WA");
     assert_eq!(sandbox.verdicts("-c 'echo c' --failed"), "3:AC");
-    sandbox.judge("-c cat --failed").exits(2);
+    sandbox.judge("-c cat --failed").exits(2).says("no failures to rerun");
     assert_eq!(sandbox.list("").len(), 6);
 }
 

@@ -120,7 +120,7 @@ fn style_overrides_the_detection() {
         .judge("-s f.py --style function")
         .exits(1)
         .says("defines no function `solution`");
-    sandbox.judge("-c cat --style function").exits(2);
+    sandbox.judge("-c cat --style function").exits(2).says("only a source file");
     sandbox
         .write("judge.toml", "")
         .judge("-s f.py --style function")

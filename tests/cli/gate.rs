@@ -84,7 +84,7 @@ fn half_a_pair_is_je_and_outranks_a_wrong_answer() {
         .exits(2)
         .says("cases/2.in: no expected file")
         .says("cases/3.out: an expected file with no input");
-    sandbox.judge("cases/2.in -c cat").exits(2);
+    sandbox.judge("cases/2.in -c cat").exits(2).says("no expected file");
 }
 
 #[test]

@@ -25,7 +25,7 @@ fn a_known_failure_is_counted_apart_until_it_passes() {
         .says("it passes, but is a known failure");
     assert!(sandbox.read("r.xml").contains("<failure"));
     sandbox.run("rm cases/bug.out");
-    sandbox.judge("-c cat").exits(2);
+    sandbox.judge("-c cat").exits(2).says("no expected file");
 }
 
 #[test]

@@ -168,6 +168,7 @@ fn a_broken_reference_removes_no_case_of_a_draft() {
     sandbox
         .write("a.py", "def f(n):\n    return n + (n < 50 or typo)\n")
         .judge("generate")
-        .exits(2);
+        .exits(2)
+        .says("the reference failed with RE");
     assert_eq!(sandbox.list("cases"), before);
 }

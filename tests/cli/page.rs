@@ -32,7 +32,7 @@ fn numbered(count: usize, edit: impl Fn(usize, &mut Value)) -> Sandbox {
 fn what_users_wrote_stays_text_and_nothing_is_loaded() {
     needs!("chromium");
     let sandbox = mixed();
-    sandbox.judge("--report r.html").exits(2);
+    sandbox.judge("--report r.html").exits(2).says("JE  half");
     assert!(!sandbox.read("r.html").contains("://"));
     Browser::on(&sandbox, "r.html")
         .sees("[all('img').length, performance.getEntriesByType('resource').length]", json!([0, 0]))
@@ -255,7 +255,7 @@ fn a_search_shows_its_find_and_time_against_size() {
         .sees(&format!("{FITS_THE_WIDTH} && {is_inside}"), true)
         .open("found.html")
         .sees("[texts('.failure pre')[0], all('circle.WA').length, all('img').length]", json!(["aaa", 1, 0]));
-    sandbox.judge("stress -s absent --report r.html").exits(2);
+    sandbox.judge("stress -s absent --report r.html").exits(2).says("absent: can't read it");
     assert!(sandbox.read("r.html").contains("absent: can't read it"));
 }
 

@@ -29,7 +29,10 @@ fn a_cms_checker_gives_a_score() {
     sandbox
         .judge("--checker tool --protocol cms -c 'echo 0.5'")
         .says("score 0.5: the output is partially correct");
-    with_tool("echo 1.0; exit 1").judge("--checker tool --protocol cms -c cat").exits(2);
+    with_tool("echo 1.0; exit 1")
+        .judge("--checker tool --protocol cms -c cat")
+        .exits(2)
+        .says("the checker failed (exit code 1)");
     sandbox
         .judge("--interactor tool --protocol cms -c cat")
         .exits(2)

@@ -162,9 +162,9 @@ fn every_format_is_red_with_a_cause_whatever_went_wrong() {
         .exits(1);
     assert_all_say(&sandbox, "cannot find value");
     sandbox.judge("-s a.rs --format github").says("::error title=judge::error[E0425]");
-    sandbox.judge(&format!("-c absent {ALL}")).exits(2);
+    sandbox.judge(&format!("-c absent {ALL}")).exits(2).says("can't start `absent`");
     assert_all_say(&sandbox, "not found on PATH");
-    sandbox.judge(&format!("--filter none {ALL}")).exits(2);
+    sandbox.judge(&format!("--filter none {ALL}")).exits(2).says("matches none");
     assert_all_say(&sandbox, "matches none");
 
     let child = sandbox
@@ -229,7 +229,7 @@ fn a_result_that_exits_2_without_a_failed_test_is_red_in_every_format() {
 #[test]
 fn a_search_that_ends_in_an_error_leaves_the_report_of_a_run() {
     let sandbox = Sandbox::new();
-    sandbox.judge("stress --report r.json").exits(2);
+    sandbox.judge("stress --report r.json").exits(2).says("nothing to make inputs from");
     sandbox.judge("merge r.json").exits(2).says("that run ended with \"nothing to make inputs");
 }
 
@@ -240,7 +240,7 @@ fn no_report_is_green_when_another_cannot_be_written() {
     let reports = "--report a.xml --report a.md --report a.json";
     let blocked = format!("judge -c cat {reports} --report file/a.html");
     for line in [blocked, format!("sh -c 'judge -c cat {reports} >/dev/full'")] {
-        sandbox.run(&line).exits(2);
+        sandbox.run(&line).exits(2).says("can't write");
         assert!(sandbox.read("a.xml").contains("errors=\"1\""), "{line}");
         assert!(sandbox.read("a.md").starts_with("## ❌"), "{line}");
         assert!(sandbox.read("a.json").contains("\"error\":"), "{line}");

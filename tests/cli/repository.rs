@@ -73,6 +73,15 @@ fn every_kind_of_problem_is_found_and_each_solution_graded() {
 }
 
 #[test]
+fn a_solution_below_loose_cases_is_named_unless_it_is_imported() {
+    needs!("python3");
+    let sandbox = Sandbox::new();
+    sandbox.write("a/1.in", "1").write("a/1.out", "1").write("a/lib/echo.py", ECHO);
+    sandbox.write("a/main.py", "import lib.echo").write("a/part2/main.py", DOUBLE);
+    assert_eq!(outcomes(&sandbox, "."), "a/main.py:AC a/part2/main.py:error");
+}
+
+#[test]
 fn what_cannot_be_graded_is_named_and_stops_nothing_else() {
     needs!("python3");
     let sandbox = Sandbox::new();
@@ -94,7 +103,8 @@ fn what_cannot_be_graded_is_named_and_stops_nothing_else() {
     sandbox
         .write("judge.toml", "exclude = ['typo', 'alone/', './ruby', '*.py']")
         .judge(".")
-        .exits(2);
+        .exits(2)
+        .says("every problem is excluded");
     sandbox
         .write("judge.toml", "exclude = ['typo', 'alone/', './ruby', 'tool.py']")
         .judge(".")

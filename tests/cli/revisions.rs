@@ -100,7 +100,7 @@ fn a_case_that_lost_the_file_it_links_to_is_affected() {
         .write("b/cases/2.out", "7");
     commit(sandbox.link("b/cases/2.in", "../../a/data")).judge(".").exits(0);
     sandbox.run("rm a/data");
-    sandbox.judge(". --changed HEAD").exits(2);
+    sandbox.judge(". --changed HEAD").exits(2).says("2.in: can't read it");
 }
 
 #[test]

@@ -139,3 +139,10 @@ fn a_mistyped_group_or_solution_gets_a_suggestion() {
         sandbox.judge("verify").exits(2).says(&format!("did you mean `{meant}`?"));
     }
 }
+
+#[test]
+fn a_number_in_quotes_is_explained_without_rusts_types() {
+    let sandbox = Sandbox::new();
+    sandbox.case("a/1", "", "").write("judge.toml", "group = [{ name = 'a', points = '100' }]");
+    sandbox.judge("-c cat").exits(2).says("expected a number; remove the quotes");
+}

@@ -73,7 +73,7 @@ fn a_merge_of_anything_but_one_whole_run_exits_2() {
             .says(cause);
     }
     for bad in ["0/2", "3/2", "x"] {
-        sandbox.judge(&format!("-c cat --shard {bad}")).exits(2);
+        sandbox.judge(&format!("-c cat --shard {bad}")).exits(2).says("expected K/N");
     }
     sandbox.judge("-c cat --shard 4/4").exits(2).says("this shard has no cases");
 }

@@ -84,10 +84,14 @@ fn a_green_report_does_not_outlive_a_run_that_never_finished() {
     Said::wait(child);
     assert!(!is_green() && sandbox.read("r.xml").contains("was killed"));
 
-    sandbox.write("notes.md", "mine").judge("--report notes.md --nonsense").exits(2);
+    sandbox
+        .write("notes.md", "mine")
+        .judge("--report notes.md --nonsense")
+        .exits(2)
+        .says("--nonsense");
     assert_eq!(sandbox.read("notes.md"), "mine");
     sandbox.judge("-c cat --report r.json").exits(0);
-    sandbox.judge("merge r.json --report r.json --nonsense").exits(2);
+    sandbox.judge("merge r.json --report r.json --nonsense").exits(2).says("--nonsense");
     sandbox.judge("merge r.json --report r.json").exits(0).says("1 passed");
 }
 

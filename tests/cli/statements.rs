@@ -201,6 +201,7 @@ fn what_cannot_be_judged_is_refused_with_its_cause() {
     needs!("python3");
     let sandbox = Sandbox::new();
     sandbox.write("f.py", "def f(n):\n    return 1\n");
+    sandbox.write("memo.py", "def f(n, depth=0):\n    return 1 + depth\n");
     sandbox.write("node.py", "def f(n: 'Node') -> int:\n    return 1\n");
     let one = copied("Guess.", &[("n = 3", "1")]);
     for (statement, file, cause) in [
@@ -210,6 +211,7 @@ fn what_cannot_be_judged_is_refused_with_its_cause() {
             "an API that only the site has",
         ),
         (copied("Guess.", &[("n = 3, secret = 1", "1")]), "f.py", "2 inputs, but `f` takes 1"),
+        (copied("Guess.", &[("n = 3, secret = 1", "1")]), "memo.py", "2 inputs, but `f` takes 1"),
         (
             copied("Guess.", &[("n = 3", "No such node")]),
             "f.py",

@@ -60,7 +60,7 @@ fn a_pasted_table_becomes_a_case_for_each_row() {
         ["one.in", "one.out", "table-1.out", "table-2.in"].map(read),
         ["baabaa\n", "1\n", "1000\n", "cdcd\n"]
     );
-    sandbox.feed("judge add table", "a\t1\nb\t2\nc\t3").exits(2);
+    sandbox.feed("judge add table", "a\t1\nb\t2\nc\t3").exits(2).says("exists already");
     assert_eq!(sandbox.list("cases").len(), 6);
 }
 

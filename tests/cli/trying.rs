@@ -41,7 +41,7 @@ fn a_language_wins_over_the_extension_but_among_many_only_where_it_fits() {
     sandbox.judge(". --language loud").exits(0).says("2 passed");
     sandbox.judge("p -s c.text --language python").exits(0);
     sandbox.judge("p -s p/b.py --language pyhton").exits(2).says("pypy, python");
-    sandbox.judge("p -c cat --language python").exits(2);
+    sandbox.judge("p -c cat --language python").exits(2).says("cannot be used with");
 }
 
 #[test]

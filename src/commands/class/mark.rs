@@ -80,6 +80,13 @@ impl Marker<'_> {
                 "mark it yourself",
             ));
         }
+        if let Some(name) = unpacked.sealed_file(&is_source) {
+            let remark = format!("{name} may hold another version, but the judge can't open it");
+            if has_failed {
+                return Err(Error::undecided(remark, "unpack or remove it yourself"));
+            }
+            marked.notes.push(remark);
+        }
         marked.notes.extend_from_slice(&unpacked.notes);
         Ok(marked)
     }
@@ -96,10 +103,14 @@ impl Marker<'_> {
             let plan = Plan { most_details: MOST_DETAILS, ..Plan::default() };
             let marked =
                 self.scored(upload, self.grader.grade(&candidate.spec, self.cases, plan, pool));
-            if candidates.len() == 1 || candidate.is_likeliest && marked.summary.failed == 0 {
+            if candidates.len() == 1 {
                 return Ok(marked);
             }
+            let cannot_be_beaten = candidate.is_likeliest && marked.summary.failed == 0;
             all.push((candidate, marked));
+            if cannot_be_beaten {
+                break;
+            }
         }
         let ignores_input = |(candidate, submission): &(&Candidate, Submission)| {
             let reads = |file: &_| self.grader.problem.builder.reads_stdin(file);

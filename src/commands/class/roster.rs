@@ -11,7 +11,8 @@ use crate::base::text::regex;
 use crate::base::{Evidence, Inference, Inferred, Result, Student, files, text};
 
 /// What Canvas adds to the name of a file that was uploaded before.
-const REPEAT: &str = r"-(?:\d{1,2}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})(\.\w+)?\z";
+const REPEAT: &str =
+    r"-(?:\d{1,2}|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12})((?:\.tar)?\.\w+)?\z";
 
 /// What a teacher keeps beside the submissions.
 const STRAY: &str =

@@ -28,6 +28,9 @@ const DOCUMENT: &str = r"(?i)\.(?:pdf|docx?|hwpx?|pptx?|odt|mp4|mov|md|png|jpe?g
 /// Text that is no data for the program. It isn't a `DOCUMENT`, since a program may be pasted into it.
 const REPORT: &str = r"(?i)(?:report|notes?|write-?up|보고서|[레리]포트|설명)[^/]*\.(?:txt|rtf)\z|onlinetext\.html\z";
 
+/// Files that the judge can't open, and that may hold a program.
+const SEALED: &str = r"(?i)\.(?:7z|rar|egg|alz|gz|xz|bz2|zst|ipynb)\z";
+
 /// A program may name its data by a path that starts with one of these.
 const INNER_FOLDERS: [&str; 4] = ["src", "source", "sources", "lib"];
 
@@ -185,7 +188,7 @@ impl Unpacked {
             }
             names
                 if names.iter().any(|name| {
-                    regex(r"(?i)\.(?:7z|rar|egg|alz|gz|zst|ipynb|html)\z").is_match(name)
+                    regex(SEALED).is_match(name) || name.to_lowercase().ends_with(".html")
                 }) =>
             {
                 Contents::Unknown(Error::new(
@@ -198,6 +201,14 @@ impl Unpacked {
                 "look at it yourself, or add a [language.NAME] table to judge.toml",
             )),
         }
+    }
+
+    /// A file that may hold another version of the program. One that a source names is its data.
+    pub(super) fn sealed_file(&self, is_source: &dyn Fn(&Path) -> bool) -> Option<&String> {
+        self.names.iter().filter(|name| regex(SEALED).is_match(name)).find(|name| {
+            let file_name = name.rsplit('/').next().unwrap_or(name);
+            !self.mentions(&regex_lite::escape(file_name), is_source)
+        })
     }
 
     /// Whether any of the files that are `wanted` has a match of the pattern.

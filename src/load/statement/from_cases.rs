@@ -70,10 +70,10 @@ fn by_signature(
     cases: &[Example],
     source: &Evidence,
 ) -> Option<Result<Statement>> {
-    let required = signature.parameters.iter().filter(|formal| !formal.is_optional);
-    let slots = required.map(|formal| {
-        let ty = stated(&formal.ty, signature)?;
-        Some(Slot { is_fixed: true, ..Slot::new(formal.name.clone(), ty, Vec::new()) })
+    let required = signature.parameters.iter().filter(|parameter| !parameter.is_optional());
+    let slots = required.map(|parameter| {
+        let ty = stated(&parameter.ty, signature)?;
+        Some(Slot { is_fixed: true, ..Slot::new(parameter.name.clone(), ty, Vec::new()) })
     });
     let slots: Vec<Slot> = slots.collect::<Option<_>>()?;
     let is_void = signature.returns == Annotation::Nothing;

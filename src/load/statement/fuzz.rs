@@ -33,6 +33,12 @@ fn drafted_rules() {
 }
 
 #[test]
+fn the_least_offset_is_negated_without_overflow() {
+    let statement = "Input: a = [1]\nOutput: 1\nConstraints:\nn-9223372036854775808 == a.length";
+    assert!(is_read(statement, Depth::Rules));
+}
+
+#[test]
 fn equations_that_each_square_the_last_take_little_memory() {
     let equations: String = (1..40).map(|at| format!("x{at} == x{0} * x{0}\n", at - 1)).collect();
     let inputs: String = (0..40).map(|at| format!("x{at} = 1, ")).collect();

@@ -149,7 +149,7 @@ impl Reader<'_> {
         let is_named = prose.has("solution_function");
         self.problem.name = if is_named { USUAL_NAME } else { ANY_NAME }.into();
         if sources.is_function && !is_named {
-            refuse_other_arity(sources.offered.first().map_or(&[], Vec::as_slice), count)?;
+            refuse_other_arity(sources.offered.first().map_or(&[], Vec::as_slice), &names)?;
         }
         let order = column_order(&names, signatures.first().copied());
         let names: Vec<&str> = order.iter().map(|&column| names[column]).collect();
@@ -360,12 +360,12 @@ impl Reader<'_> {
             };
             let name = [*stated]
                 .into_iter()
-                .chain(formals().map(|(formal, _)| &*formal.name))
+                .chain(formals().map(|(parameter, _)| &*parameter.name))
                 .find(is_usable);
             let name = name.map_or_else(|| format!("input{}", at + 1), String::from);
             let hints: Vec<Hint> = formals()
-                .map(|(formal, has_checked_types)| Hint {
-                    annotation: &formal.ty,
+                .map(|(parameter, has_checked_types)| Hint {
+                    annotation: &parameter.ty,
                     has_checked_types,
                 })
                 .collect();
@@ -394,7 +394,7 @@ impl Reader<'_> {
                 ));
             }
             let values = cells.iter().filter_map(|cell| cell.typed(ty)).collect();
-            let other_names = formals().map(|(formal, _)| formal.name.clone()).collect();
+            let other_names = formals().map(|(parameter, _)| parameter.name.clone()).collect();
             slots.push(Slot { other_names, is_fixed, method, ..Slot::new(name, ty, values) });
         }
         Ok(slots)
@@ -432,7 +432,7 @@ fn column_order(names: &[&str], signature: Option<&Signature>) -> Vec<usize> {
                 .parameters
                 .iter()
                 .take(names.len())
-                .map(|formal| names.iter().position(|name| *name == formal.name));
+                .map(|parameter| names.iter().position(|name| *name == parameter.name));
             columns.collect::<Option<Vec<usize>>>()
         });
     let is_whole = |order: &Vec<usize>| (0..names.len()).all(|column| order.contains(&column));
@@ -450,12 +450,20 @@ fn stated_result<'a>(signatures: &[&'a Signature]) -> Option<&'a Annotation> {
 /// Fails as undecided if the file's function takes another number of inputs than the examples have.
 /// The file may be right all the same, since the examples may also give values that the site sets
 /// up itself.
-fn refuse_other_arity(offered: &[Signature], inputs: usize) -> Result<()> {
-    let misfit = offered.first().filter(|_| Signature::choose(offered, inputs).is_none());
-    let Some(unfit) = misfit.filter(|signature| signature.name != USUAL_NAME) else {
+fn refuse_other_arity(offered: &[Signature], names: &[&str]) -> Result<()> {
+    let (inputs, chosen) = (names.len(), Signature::choose(offered, names.len()));
+    let Some(unfit) = chosen.or(offered.first()).filter(|signature| signature.name != USUAL_NAME)
+    else {
         return Ok(());
     };
-    let (name, taken) = (&unfit.name, unfit.parameters.len());
+    // A later parameter with a default, and with another name than its input, is the solution's own.
+    let is_helper = |&at: &usize| {
+        let (parameter, input) = (&unfit.parameters[at], names[at]);
+        parameter.has_default && !input.is_empty() && parameter.name != input
+    };
+    let taken = chosen.map_or(Some(unfit.parameters.len()), |_| (1..inputs).find(is_helper));
+    let Some(taken) = taken else { return Ok(()) };
+    let name = &unfit.name;
     let cause = match unfit.methods.is_empty() {
         true => format!(
             "the examples have {}, but `{name}` takes {taken}",

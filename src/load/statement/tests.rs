@@ -308,9 +308,9 @@ fn an_inference_names_its_line() {
 
 /// The rows that a table gives a solution with these parameters.
 fn rows_for(parameters: &[&str], text: &str) -> Result<String> {
-    let formal =
+    let parameter =
         |name: &&str| SourceParameter { name: name.to_string(), ..SourceParameter::default() };
-    let parameters = parameters.iter().map(formal).collect();
+    let parameters = parameters.iter().map(parameter).collect();
     let signature = Signature { name: "solution".into(), parameters, ..Signature::default() };
     let sources =
         Sources { offered: vec![vec![signature]], is_function: true, ..Sources::default() };

@@ -14,6 +14,9 @@ use crate::base::{Class, Earned, Error, Points, text};
 const NO: &str =
     r"(?i)\A(?:no|nein|non|nee|nej|nei|não|nie|ne|ei|нет|hayır|아니[요오]|いいえ|否)\z";
 
+/// What Blackboard writes in the cell of a student who has handed work in.
+const NO_MARK_YET: &str = r"(?i)\Aneeds (?:grading|marking)\z";
+
 /// Fills in the marks. Returns warnings for the teacher, and an error if a submission has no row.
 pub(super) fn fill(
     columns: &Columns,
@@ -62,13 +65,16 @@ pub(super) fn fill(
             // GitHub Classroom writes 0 where there is no mark yet.
             if columns.system == System::GitHub && !record.knows(student) {
                 record.adopt(&place, "0".into());
+            } else if text::regex(NO_MARK_YET).is_match(&cells.text(column)) {
+                record.adopt(&place, cells.text(column).into());
             }
             let grade = sheet.spell(grade);
             record.write(sheet, &place, grade, true);
         }
     }
+    let are_all_known = renamed.is_empty() && unlisted.is_empty();
     let nothing =
-        if renamed.is_empty() { "handed nothing in" } else { "have no files in their own name" };
+        if are_all_known { "handed nothing in" } else { "have no files that are surely theirs" };
     let lists = [
         (&*format!("has these students, who {nothing}"), absent),
         ("is unchanged for these, who weren't graded", ungraded),
@@ -91,7 +97,7 @@ pub(super) fn fill(
         () if claimants.is_empty() => {
             "is it this assignment's export? If so, name the files as its first columns name the students"
         }
-        () => "type their marks in, or name their files as the table names them",
+        () => "type their marks in, or give their files a name or number that only their row has",
     };
     let cause =
         format!("it has no row of their own for these submissions: {}", unlisted.join("; "));

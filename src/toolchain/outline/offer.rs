@@ -81,7 +81,8 @@ impl Outline {
         let parameters = function.arguments.iter().map(|argument| SourceParameter {
             name: argument.name.clone(),
             ty: stated(&argument.written),
-            is_optional: argument.has_default || argument.is_rest,
+            has_default: argument.has_default,
+            is_rest: argument.is_rest,
         });
         Signature {
             name: function.name.clone(),

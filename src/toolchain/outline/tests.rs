@@ -16,7 +16,7 @@ fn show(signature: &Signature) -> String {
             format!(
                 "{}{} {}",
                 parameter.name,
-                ["", "?"][usize::from(parameter.is_optional)],
+                ["", "?"][usize::from(parameter.is_optional())],
                 show_type(&parameter.ty)
             )
         })

@@ -435,7 +435,7 @@ fn define_symbols(text: &str, names: &mut Names, scope: Scope) {
             let Ok(offset) = (if offset.is_empty() { Ok(0) } else { offset.parse::<i64>() }) else {
                 continue;
             };
-            let formula = formula.plus((-offset).into());
+            let formula = formula.plus(-i128::from(offset));
             let formula = match factor.parse::<i64>() {
                 Ok(factor) => Formula::binary('/', formula, Formula::Whole(factor.into())),
                 Err(_) => formula,

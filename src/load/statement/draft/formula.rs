@@ -118,15 +118,15 @@ impl Formula {
     }
 
     pub(super) fn plus(self, step: i128) -> Self {
-        let (base, exponent) = match (self.constant(), self) {
+        let (base, offset) = match (self.constant(), self) {
             (Some(number), _) => return Self::Whole((number + step).clamp(-UNBOUNDED, UNBOUNDED)),
             (_, Self::Binary(sign @ ('+' | '-'), parts)) if parts[1].constant().is_some() => {
-                let [base, exponent] = *parts;
-                (base, exponent.constant().unwrap_or(0) * if sign == '+' { 1 } else { -1 })
+                let [base, offset] = *parts;
+                (base, offset.constant().unwrap_or(0) * if sign == '+' { 1 } else { -1 })
             }
             (_, other) => (other, 0),
         };
-        match exponent + step {
+        match offset + step {
             0 => base,
             sum => {
                 Self::Binary(if sum > 0 { '+' } else { '-' }, [base, Self::Whole(sum.abs())].into())
