@@ -35,6 +35,7 @@ pub(crate) fn escape(bytes: impl AsRef<[u8]>) -> String {
     text
 }
 
+/// XML forbids U+FFFE and U+FFFF, so JUnit reports rely on their being here.
 fn is_invisible(c: char) -> bool {
     c.is_control()
         || (c.is_whitespace() && c != ' ')

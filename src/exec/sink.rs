@@ -54,7 +54,8 @@ impl Log {
             return 0;
         };
         let from = memchr::memrchr(b'\n', &self.end[..at]).map_or(0, |at| at + 1);
-        let to = memchr::memchr(b'\n', &self.end[at..]).map_or(self.end.len(), |index| at + index);
+        let to =
+            memchr::memchr(b'\n', &self.end[at..]).map_or(self.end.len(), |offset| at + offset);
         if from >= cut || self.start.len() + (to - from) > 2 * Self::KEPT {
             return 0;
         }

@@ -138,7 +138,7 @@ impl Pool {
         queue.into_inner().unwrap_or_else(PoisonError::into_inner).error.map_or(Ok(()), Err)
     }
 
-    /// Works on the calling thread, and starts another whenever one is idle.
+    /// Works on the calling thread, which starts more threads between its turns while some are idle.
     fn spread(&mut self, count: usize, work: &(dyn Fn(&mut Turn) + Sync)) {
         let next = AtomicUsize::new(0);
         let (cutoff, cancel, idle) = (&*self.cutoff, &self.cancel, &*self.idle);

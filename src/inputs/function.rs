@@ -121,8 +121,8 @@ impl Function {
         if names.first() != Some(&Value::Text(self.name.clone())) {
             return Err(format!("the first call must be \"{}\"", self.name));
         }
-        let call = |(name, value): (&Value, &Value)| {
-            Value::List([std::slice::from_ref(name), value.items()].concat())
+        let call = |(name, arguments): (&Value, &Value)| {
+            Value::List([std::slice::from_ref(name), arguments.items()].concat())
         };
         let calls = names.iter().zip(arguments).skip(1).map(call).collect();
         Ok([arguments[0].items(), &[Value::List(calls)]].concat())

@@ -74,9 +74,9 @@ impl SiteChoice {
         if let Some(time) = site.time.filter(|_| !rules.given.time) {
             rules.limits.time = time.0;
         }
-        Vec::from_iter(self.evidence.as_ref().map(|other| Inference {
+        Vec::from_iter(self.evidence.as_ref().map(|evidence| Inference {
             what: format!("the site {title}"),
-            evidence: other.place.clone(),
+            evidence: evidence.place.clone(),
             sure: true,
         }))
     }

@@ -186,7 +186,7 @@ impl Builder {
     /// Whether the program's files have an ending of this language. A name that isn't known may fit any.
     pub(crate) fn may_be_in(&self, spec: &ProgramSpec, name: &str) -> bool {
         let row = |name: &str| self.languages().ok()?.named(name).ok();
-        let both = self.language_of(spec).and_then(|text| row(&text)).zip(row(name));
+        let both = self.language_of(spec).and_then(|own_name| row(&own_name)).zip(row(name));
         both.is_none_or(|(language, other)| {
             language.extensions.iter().any(|end| other.extensions.contains(end))
         })
@@ -384,7 +384,7 @@ impl Builder {
                 |path: &PathBuf| imports::reachable(vec![path.clone()], folder, languages);
             let all = Vec::from_iter(sources.iter().map(|path| (path.clone(), imports(path))));
             // Files that import each other both stay.
-            let is_library = |(path, paths): &(PathBuf, Vec<PathBuf>)| {
+            let is_library = |(path, imported): &(PathBuf, Vec<PathBuf>)| {
                 let stem = path.file_stem().unwrap_or_default().to_string_lossy();
                 let names_it = |user: &PathBuf| {
                     user != path
@@ -393,7 +393,9 @@ impl Builder {
                             .is_none_or(|outline| outline.names_file(&stem))
                 };
                 all.iter().any(|(other, theirs)| {
-                    theirs.contains(path) && !paths.contains(other) && theirs.iter().any(names_it)
+                    theirs.contains(path)
+                        && !imported.contains(other)
+                        && theirs.iter().any(names_it)
                 }) && !self.outline_of_file(path).is_some_and(|outline| outline.is_also_a_program())
             };
             sources =

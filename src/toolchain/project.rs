@@ -135,7 +135,9 @@ impl Project {
     pub(super) fn may_build_differently(&self, source: &Path) -> bool {
         let manifests = files::upwards(source).map(|folder| folder.join(self.tool.manifest));
         let mut texts = manifests.flat_map(|manifest| files::read_text(&manifest, 16 * MIB));
-        self.tool.changes_builds.is_some_and(|word| texts.any(|text| regex(word).is_match(&text)))
+        self.tool
+            .changes_builds
+            .is_some_and(|pattern| texts.any(|text| regex(pattern).is_match(&text)))
     }
 
     /// `None` if `path` is a file, and none of its programs. `plain` is the judge's own recipe for `path`,
@@ -209,7 +211,7 @@ impl Build<'_> {
             )
         };
         let job = Job::new(Role::Build, vec![command.into()], Folder::Real(root.clone()), limits)
-            .with(arguments.iter().map(|name| name.as_ref()))
+            .with(arguments.iter().map(|argument| argument.as_ref()))
             .with_env(
                 ["CFLAGS", "CXXFLAGS"]
                     .map(defining)

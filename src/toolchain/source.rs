@@ -52,7 +52,7 @@ impl Source {
             ends.by_ref().take(head.iter().copied().filter(is_shared).count()).last().unwrap_or(0);
         let is_in_name = head.last().is_some_and(|byte| !byte.is_ascii());
         code.split_at(
-            end + code[end..].iter().take_while(|code| is_in_name && !code.is_ascii()).count(),
+            end + code[end..].iter().take_while(|byte| is_in_name && !byte.is_ascii()).count(),
         )
     }
 

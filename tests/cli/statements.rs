@@ -211,7 +211,7 @@ fn what_cannot_be_judged_is_refused_with_its_cause() {
             "an API that only the site has",
         ),
         (copied("Guess.", &[("n = 3, secret = 1", "1")]), "f.py", "2 inputs, but `f` takes 1"),
-        (copied("Guess.", &[("n = 3, secret = 1", "1")]), "memo.py", "2 inputs, but `f` takes 1"),
+        (copied("Guess.", &[("n = 3, secret = 1", "1")]), "memo.py", "the optional `depth`"),
         (
             copied("Guess.", &[("n = 3", "No such node")]),
             "f.py",

@@ -18,7 +18,7 @@ const MOST_BYTES: u64 = 8 << 30;
 const MOST_ENTRIES: usize = 100_000;
 
 /// A browser or Canvas numbers a repeated file before its last dot, as in `hw.tar-1.gz`.
-const TAR: &str = r"\.(?:tar(?: ?\(\d+\)|-[\da-f-]+)?(?:\.(gz|xz|bz2))?|t(gz|xz|bz2?))\z";
+const TAR: &str = r"\.(?:tar(?: ?\(\d+\)|-\d+|-[\da-f-]{36})?(?:\.(gz|xz|bz2))?|t(gz|xz|bz2?))\z";
 
 /// The file name without its extension, or `None` if the extension is not that of an archive.
 pub(crate) fn archive_stem(name: &str) -> Option<&str> {

@@ -260,6 +260,6 @@ fn with_latest(
 fn original_name(name: &str, all: &BTreeSet<String>, is_program: bool) -> String {
     let stripped = |name: &str| regex(REPEAT).replace(name, "$1").into_owned();
     let first = stripped(name);
-    let is_alone = all.iter().filter(|text| stripped(text) == first).count() == 1;
+    let is_alone = all.iter().filter(|other| stripped(other) == first).count() == 1;
     if is_alone || is_program && all.contains(&first) { first } else { name.into() }
 }

@@ -93,7 +93,7 @@ fn versions(
     for kind in copies.values() {
         let mut version = originals.clone();
         version.extend(kind.iter().map(|(original, copy)| (original.clone(), folder.join(copy))));
-        versions.push((listed(kind.iter().map(|kind| &kind.1).collect()), version));
+        versions.push((listed(kind.iter().map(|pair| &pair.1).collect()), version));
     }
     let lay_out = |(number, (label, version)): (usize, (String, BTreeMap<PathBuf, PathBuf>))| {
         let top = unpacked.spare_folder(number).join(folder.file_name().unwrap_or_default());

@@ -70,7 +70,7 @@ impl CaseFolder<'_> {
                 return self.remove(case);
             }
             Made::Files([(_, input), _])
-                if alike.iter().filter_map(input_of).any(|text| *text == input) =>
+                if alike.iter().filter_map(input_of).any(|digest| *digest == input) =>
             {
                 self.remove(case)?
             }

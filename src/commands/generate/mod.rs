@@ -1,4 +1,4 @@
-//! Writes the suite that the settings ask for, and keeps it up to date.
+//! Writes the suite that the settings ask for, and keeps it up to date. `cli` calls it for `judge generate`.
 //!
 //! `plan` lists the cases, `record` says which are out of date and whose they are, and `make` makes
 //! them. Then `survivors` searches for a case against each wrong solution that passes all the same, and
@@ -143,7 +143,7 @@ fn refuse_empty_folders(plan: &[Planned], due: &[(&Planned, bool)], made: &[Made
     let asked =
         |folder| plan.iter().filter(|planned| planned.declared_folder() == Some(folder)).count();
     let Some((folder, reasons)) =
-        unmade.iter().find(|(folder, words)| words.len() == asked(folder))
+        unmade.iter().find(|(folder, reasons)| reasons.len() == asked(folder))
     else {
         return Ok(());
     };
@@ -166,7 +166,7 @@ enum State {
 fn state(Planned { case, source, recipe }: &Planned, answers: &str, record: &Record) -> State {
     let (old, is_catch) = (record.cases.get(&case.name), matches!(source, Source::Catch));
     let entry = old.filter(|entry| entry.recipe == *recipe);
-    // A search may not find a catch again, so it is kept for as long as it is valid.
+    // A search may not find its input again, so that stays for as long as it is valid.
     let has_input = if is_catch { old } else { entry }.is_some_and(|entry| entry.files.is_some())
         && case.input.exists();
     match (record.owner(case), entry) {

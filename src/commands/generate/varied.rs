@@ -93,11 +93,11 @@ fn most_different(candidates: Vec<Candidate>, wanted: usize) -> Vec<Input> {
     let mut open = Vec::from_iter(candidates.into_iter().zip(traits));
     let (mut uses, mut chosen) = (HashMap::<String, u32>::new(), Vec::new());
     while chosen.len() < wanted {
-        let novelty = |text: &String| 1000 / (1 + uses.get(text).copied().unwrap_or(0));
+        let novelty = |feature: &String| 1000 / (1 + uses.get(feature).copied().unwrap_or(0));
         let best =
             (0..open.len()).rev().max_by_key(|at| open[*at].1.iter().map(novelty).sum::<u32>());
         let Some((candidate, traits)) = best.map(|at| open.remove(at)) else { break };
-        traits.into_iter().for_each(|text| *uses.entry(text).or_default() += 1);
+        traits.into_iter().for_each(|feature| *uses.entry(feature).or_default() += 1);
         chosen.push(candidate.input);
     }
     chosen

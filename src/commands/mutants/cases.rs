@@ -141,7 +141,7 @@ impl RankedCases {
             })?)
     }
 
-    /// `fails` gives `None` to give up.
+    /// Tries the cases until `fails` returns `Some(true)`. `None` means that it can't tell, and ends the loop.
     fn until_failure(
         &self,
         grader: &Grader,

@@ -71,7 +71,7 @@ enum Fate {
     Survived(Box<Mutant>),
 }
 
-/// Where any other answer may be right too, a case could fail no mutant, and pass no other right solution.
+/// Fails if several answers may be right and nothing checks them, since a different answer then proves nothing.
 pub(crate) fn refuse_unjudgeable(problem: &Problem) -> Result<()> {
     let Programs { checkers, interactor, .. } = &problem.programs;
     if Rulebook::new(problem).rules().has_several_answers()

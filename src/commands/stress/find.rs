@@ -11,7 +11,7 @@ pub(super) struct Find {
     pub failure: Failure,
     /// The guesses that it depends on.
     pub premises: Vec<Premise>,
-    /// It has passed only the search's short time limit, and must not be reported as it is.
+    /// It exceeded only the search's short time limit, so it needs a run under the real one.
     pub is_provisional: bool,
     /// Its input seems to have two right answers, so any other find is better.
     pub is_suspect: bool,

@@ -34,9 +34,9 @@ impl<'a> Ladder<'a> {
 
     /// Cuts the nearest longer rung down to `len`, which is much quicker than cutting the whole input.
     fn cut(&self, len: usize) -> Option<(usize, Draft)> {
-        let (_, longer) = self.rungs.iter().rfind(|(at, _)| *at > len)?;
+        let (_, longer) = self.rungs.iter().rfind(|(length, _)| *length > len)?;
         let draft = shrink::truncated(self.schema, longer, len)?;
-        Some((self.schema.longest(&draft), draft)).filter(|(at, _)| *at <= len)
+        Some((self.schema.longest(&draft), draft)).filter(|(length, _)| *length <= len)
     }
 }
 

@@ -1,4 +1,5 @@
-//! Searches for an input on which the solution and the reference disagree, and shrinks it.
+//! Searches for an input on which the solution and the reference disagree, and shrinks it. `cli` calls it
+//! for `judge stress`, and `generate` and `mutants` to find the cases that a suite lacks.
 //!
 //! `doubts` says whether such a find is sure. If it isn't, the search goes on to look for one that is.
 //!

@@ -28,7 +28,7 @@ pub(crate) struct Goal {
     pub seed: u64,
     pub most_runs: Option<u64>,
     pub duration: Option<Duration>,
-    /// False if only crashes and passed limits count.
+    /// False if only crashes and exceeded limits are failures.
     pub checks_answers: bool,
     pub saves: bool,
     pub verbose: bool,

@@ -1,7 +1,7 @@
 //! One whole search: from the user's request to its report.
 //!
-//! If its first round finds nothing, a C or C++ solution gets one with run-time checks, and a draft one
-//! without the guesses that its statement doesn't support.
+//! If its first round finds nothing, a C or C++ solution gets a round with sanitizers. A drafted
+//! declaration gets a round without the guesses that its statement doesn't support.
 
 use std::collections::BTreeMap;
 use std::sync::{Mutex, PoisonError};

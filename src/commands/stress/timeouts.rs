@@ -16,7 +16,7 @@ use crate::grade::pool::Pool;
 const TIME_FOR_SHRINKING: Duration = Duration::from_secs(4);
 
 pub(super) enum Settled {
-    /// It is shrunk, and has passed the real limit.
+    /// The input is shrunk, and the solution exceeds the real time limit on it.
     Hang(Counterexample),
     /// A failure under the real limit, which is yet to be confirmed and shrunk.
     Failure(Find),

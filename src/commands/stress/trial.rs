@@ -125,7 +125,7 @@ impl<'a> Trial<'a> {
         self.least_limit = self.least_limit.max(Some(SHORTEST_LIMIT + TIMES_LONGEST_RUN * run));
     }
 
-    /// The trial with the least limit and this much more, if that is less than the real limit.
+    /// A copy whose time limit is `least_limit + more`, but at most the real limit.
     fn hurried(&self, more: Duration) -> Self {
         let (mut copy, real) = (self.clone(), self.rules.limits.time);
         let short = self.least_limit.filter(|_| self.jury.interactor.is_none());

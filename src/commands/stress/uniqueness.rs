@@ -71,7 +71,7 @@ impl Reversal {
     }
 }
 
-/// With a `mirror`, each number is taken from it, and each other word is reversed.
+/// With a `mirror`, a number n becomes `mirror - n`, and any other word is reversed.
 fn sorted_words(answer: &Blob, mirror: Option<i64>) -> Result<Vec<String>> {
     let text = String::from_utf8_lossy(&answer.slice(0, LONGEST_ANSWER)?).into_owned();
     let word = |word: &str| match (mirror, word.parse::<i64>()) {

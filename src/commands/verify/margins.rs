@@ -41,11 +41,14 @@ impl Times {
     ) -> Result<()> {
         let limit = grader.rulebook.rules().limits.time;
         let usual = || {
-            cases.iter().zip(results).filter(|(_, case)| case.limits.time_limit_ms == millis(limit))
+            cases
+                .iter()
+                .zip(results)
+                .filter(|(_, result)| result.limits.time_limit_ms == millis(limit))
         };
         let time = |ms, is_cut_short| Time { ms, solution: known.name.clone(), is_cut_short };
         for (_, result) in
-            usual().filter(|(_, case)| !matches!(case.verdict, Verdict::Tle | Verdict::Skip))
+            usual().filter(|(_, result)| !matches!(result.verdict, Verdict::Tle | Verdict::Skip))
         {
             if known.must_be_quick_on(&result.name)
                 && self.quick.as_ref().is_none_or(|time| time.ms < result.cpu_ms)
@@ -56,8 +59,8 @@ impl Times {
         // A timeout hides the true time, so those cases run again with the margin as extra time.
         let longer = limit.mul_f64(grader.problem.margins().above);
         for rule in &known.requirements {
-            let timeouts = usual().filter(|(_, case)| {
-                case.verdict == Verdict::Tle && known.must_be_slow_on(&case.name, rule)
+            let timeouts = usual().filter(|(_, result)| {
+                result.verdict == Verdict::Tle && known.must_be_slow_on(&result.name, rule)
             });
             let timeouts: Vec<Case> = timeouts.map(|(case, _)| case.clone()).collect();
             let batch =

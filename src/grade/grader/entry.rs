@@ -85,9 +85,9 @@ impl Grader<'_> {
             }
             let rival = self.build(&spec, role, style, pool.runner());
             let theirs = passes(rival.as_ref().ok(), &whole, pool)?;
-            let count = |passes: &[bool]| passes.iter().filter(|flag| **flag).count();
+            let count = |passes: &[bool]| passes.iter().filter(|has_passed| **has_passed).count();
             if !takes_the_best {
-                if own.iter().zip(&theirs).any(|(flag, theirs)| theirs > flag) {
+                if own.iter().zip(&theirs).any(|(ours, theirs)| theirs > ours) {
                     return Err(guess.undecided().into());
                 }
             } else if count(&theirs) > count(&own) {

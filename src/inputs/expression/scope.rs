@@ -72,7 +72,7 @@ impl<'a> Scope<'a> {
         key: usize,
         work_out: impl FnOnce() -> Option<Cached>,
     ) -> Option<Cached> {
-        if let Some((_, known)) = self.cache.borrow().iter().find(|(at, _)| *at == key) {
+        if let Some((_, known)) = self.cache.borrow().iter().find(|(known, _)| *known == key) {
             return Some(known.clone());
         }
         let result = work_out()?;

@@ -1,3 +1,5 @@
+//! Tests of declared inputs, which start no process. This file has what they share.
+
 use super::*;
 
 mod blocks;

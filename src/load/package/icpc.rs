@@ -234,7 +234,7 @@ impl<'a> Manifest<'a> {
         };
         let folders =
             UNCHECKED.iter().filter(|name| self.has_files(name)).map(|name| self.root.join(name));
-        let is_unused = self.checkers().is_ok_and(|checker| checker.is_empty());
+        let is_unused = self.checkers().is_ok_and(|checkers| checkers.is_empty());
         let kinds: [(Vec<PathBuf>, &str); 4] = [
             (
                 if is_unused {

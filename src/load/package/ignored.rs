@@ -60,7 +60,7 @@ pub(super) fn all(
             VALIDATOR_KEYS.iter().flat_map(|key| validator_arguments(yaml, key).into_keys());
         for name in names.filter(|name| !name.is_empty()) {
             let mut known = validators.iter().flat_map(|path| [path.file_name(), path.file_stem()]);
-            if !known.any(|part| part == Some(name.as_ref())) {
+            if !known.any(|known_name| known_name == Some(name.as_ref())) {
                 ignored.push(passed_over(yaml, &name, "no input validator has that name"));
             }
         }
@@ -91,7 +91,7 @@ pub(super) fn in_metadata(problem: &Yaml) -> Vec<String> {
     let mut all = Vec::from_iter(unknown.map(|(key, _)| passed_over(problem, key, UNKNOWN)));
     let limits = UNENFORCED_LIMITS.split(' ').filter(|key| problem.child("limits").has(key));
     all.extend(limits.map(|key| passed_over(problem, &format!("limits.{key}"), UNENFORCED)));
-    let limits_languages = problem.words("languages").is_some_and(|word| word != ["all"]);
+    let limits_languages = problem.words("languages").is_some_and(|languages| languages != ["all"]);
     all.extend(limits_languages.then(|| passed_over(problem, "languages", UNENFORCED)));
     all
 }

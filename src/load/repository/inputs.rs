@@ -33,11 +33,11 @@ impl Target {
         let request = self.request.as_ref().map_err(Clone::clone)?;
         let problem = Self::settings(request)?;
         let mut all = Vec::from_iter(request.paths.iter().map(|path| files::absolute(path)));
-        // Cases that lie loose in its folder don't make all else there its own.
-        all.retain(|path| *path != self.folder);
         all.extend(
             problem.cases.iter().chain(&problem.file).chain(&problem.sandbox.provided).cloned(),
         );
+        // Cases that lie loose in its folder don't make all else there its own.
+        all.retain(|path| *path != self.folder);
         for spec in problem.programs.solution.iter().chain(problem.programs.private()) {
             all.extend(problem.builder.files_of(spec));
             all.extend(

@@ -93,7 +93,10 @@ fn settings_for(path: &Path) -> Result<Problem> {
 pub(crate) fn exclusions(request: &Request, patterns: &[Filter]) -> Vec<Exclusion> {
     let paths = request.paths.iter().map(AsRef::as_ref).chain([Path::new(".")]);
     let from = Vec::from_iter(paths.map(files::absolute));
-    patterns.iter().map(|other| Exclusion { filter: other.clone(), from: from.clone() }).collect()
+    patterns
+        .iter()
+        .map(|pattern| Exclusion { filter: pattern.clone(), from: from.clone() })
+        .collect()
 }
 
 pub(crate) fn find(request: &Request, policy: &Policy, excluded: &[Exclusion]) -> Result<Found> {

@@ -68,7 +68,7 @@ fn owner_of(path: &Path) -> Option<PathBuf> {
 }
 
 fn is_statement(path: &Path) -> bool {
-    from_statement::statement_among(&[path.into()]).is_ok_and(|path| path.is_some())
+    from_statement::statement_among(&[path.into()]).is_ok_and(|statement| statement.is_some())
 }
 
 /// The folder with solutions that some cases, or a statement, lie in or directly below.

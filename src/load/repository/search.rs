@@ -57,7 +57,7 @@ impl<'a> Search<'a> {
         }
         let inner = &found.problems;
         let is_own = |case: &Case| !inner.iter().any(|path| case.file().starts_with(path));
-        if suite.is_some_and(|other| path.starts_with(other))
+        if suite.is_some_and(|suite| path.starts_with(suite))
             && cases_under(path).iter().any(is_own)
         {
             let request =
@@ -134,7 +134,7 @@ impl<'a> Search<'a> {
         let mut below: Findings = match &listed {
             Some(all) => {
                 let others = all.iter().filter(|path| *path != folder);
-                others.map(|other| self.visit_listed(other, settings)).collect()
+                others.map(|path| self.visit_listed(path, settings)).collect()
             }
             None => {
                 let folders = contents.folders.iter().filter(|folder| Some(*folder) != usual);

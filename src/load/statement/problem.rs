@@ -348,7 +348,7 @@ impl Reader<'_> {
         let prose = self.prose;
         let mut slots: Vec<Slot> = Vec::new();
         for (at, (stated, cells)) in names.iter().zip(columns).enumerate() {
-            let formals = || {
+            let parameters_at = || {
                 signatures.iter().filter_map(|signature| {
                     Some((signature.parameters.get(at)?, signature.has_checked_types))
                 })
@@ -360,10 +360,10 @@ impl Reader<'_> {
             };
             let name = [*stated]
                 .into_iter()
-                .chain(formals().map(|(parameter, _)| &*parameter.name))
+                .chain(parameters_at().map(|(parameter, _)| &*parameter.name))
                 .find(is_usable);
             let name = name.map_or_else(|| format!("input{}", at + 1), String::from);
-            let hints: Vec<Hint> = formals()
+            let hints: Vec<Hint> = parameters_at()
                 .map(|(parameter, has_checked_types)| Hint {
                     annotation: &parameter.ty,
                     has_checked_types,
@@ -394,7 +394,8 @@ impl Reader<'_> {
                 ));
             }
             let values = cells.iter().filter_map(|cell| cell.typed(ty)).collect();
-            let other_names = formals().map(|(parameter, _)| parameter.name.clone()).collect();
+            let other_names =
+                parameters_at().map(|(parameter, _)| parameter.name.clone()).collect();
             slots.push(Slot { other_names, is_fixed, method, ..Slot::new(name, ty, values) });
         }
         Ok(slots)
@@ -459,12 +460,16 @@ fn refuse_other_arity(offered: &[Signature], names: &[&str]) -> Result<()> {
     // A later parameter with a default, and with another name than its input, is the solution's own.
     let is_helper = |&at: &usize| {
         let (parameter, input) = (&unfit.parameters[at], names[at]);
-        parameter.has_default && !input.is_empty() && parameter.name != input
+        parameter.has_default && !input.is_empty() && !is_same_name(&parameter.name, input)
     };
     let taken = chosen.map_or(Some(unfit.parameters.len()), |_| (1..inputs).find(is_helper));
     let Some(taken) = taken else { return Ok(()) };
     let name = &unfit.name;
     let cause = match unfit.methods.is_empty() {
+        true if chosen.is_some() => format!(
+            "the examples give `{}`, but `{name}` has the optional `{}` in its place",
+            names[taken], unfit.parameters[taken].name
+        ),
         true => format!(
             "the examples have {}, but `{name}` takes {taken}",
             text::count(inputs, "input")
@@ -473,7 +478,10 @@ fn refuse_other_arity(offered: &[Signature], names: &[&str]) -> Result<()> {
             format!("the examples are of a function, but the file has only the class `{name}`")
         }
     };
-    let may_lack_self = !unfit.has_checked_types && unfit.methods.is_empty() && taken + 1 == inputs;
+    let may_lack_self = chosen.is_none()
+        && !unfit.has_checked_types
+        && unfit.methods.is_empty()
+        && taken + 1 == inputs;
     let and_self = if may_lack_self { ", and that a Python method has `self` first" } else { "" };
     Err(Error::undecided(
         cause,

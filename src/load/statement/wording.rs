@@ -13,14 +13,11 @@ use serde::Deserialize;
 
 use crate::base::text::regex;
 
-const TABLES: [&str; 6] = [
-    include_str!("korean.toml"),
-    include_str!("draft/korean.toml"),
-    include_str!("english.toml"),
-    include_str!("draft/english.toml"),
-    include_str!("draft/stdin/english.toml"),
-    include_str!("draft/stdin/korean.toml"),
-];
+const ENGLISH_TABLES: &[&str] = &[include_str!("english.toml"), include_str!("draft/english.toml")];
+const KOREAN_TABLES: &[&str] = &[include_str!("korean.toml"), include_str!("draft/korean.toml")];
+const JAPANESE_TABLES: &[&str] = &[include_str!("japanese.toml")];
+const ENGLISH_STDIN: &[&str] = &[include_str!("draft/stdin/english.toml")];
+const KOREAN_STDIN: &[&str] = &[include_str!("draft/stdin/korean.toml")];
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -59,11 +56,11 @@ pub(super) struct Wording {
 
 impl Wording {
     pub(super) fn of(text: &str) -> &'static Self {
-        static ENGLISH: LazyLock<Wording> = LazyLock::new(|| Wording::new(&TABLES[2..4]));
-        static KOREAN: LazyLock<Wording> = LazyLock::new(|| Wording::new(&TABLES[..4]));
-        static JAPANESE: LazyLock<Wording> = LazyLock::new(|| {
-            Wording::new(&[&[include_str!("japanese.toml")], &TABLES[2..4]].concat())
-        });
+        static ENGLISH: LazyLock<Wording> = LazyLock::new(|| Wording::new(ENGLISH_TABLES));
+        static KOREAN: LazyLock<Wording> =
+            LazyLock::new(|| Wording::new(&[KOREAN_TABLES, ENGLISH_TABLES].concat()));
+        static JAPANESE: LazyLock<Wording> =
+            LazyLock::new(|| Wording::new(&[JAPANESE_TABLES, ENGLISH_TABLES].concat()));
         match text.chars().find(|c| matches!(c, '가'..='힣')) {
             Some(_) => &KOREAN,
             None if text.contains(|c| matches!(c, 'ぁ'..='ん' | '力')) => &JAPANESE,
@@ -73,10 +70,13 @@ impl Wording {
 
     /// The same languages, with their words for what a program reads.
     pub(super) fn for_stdin(&self) -> &'static Self {
-        static ENGLISH: LazyLock<Wording> = LazyLock::new(|| Wording::new(&TABLES[2..5]));
-        static KOREAN: LazyLock<Wording> = LazyLock::new(|| Wording::new(&TABLES));
+        static ENGLISH: LazyLock<Wording> =
+            LazyLock::new(|| Wording::new(&[ENGLISH_TABLES, ENGLISH_STDIN].concat()));
+        static KOREAN: LazyLock<Wording> = LazyLock::new(|| {
+            Wording::new(&[KOREAN_TABLES, ENGLISH_TABLES, ENGLISH_STDIN, KOREAN_STDIN].concat())
+        });
         static JAPANESE: LazyLock<Wording> = LazyLock::new(|| {
-            Wording::new(&[&[include_str!("japanese.toml")], &TABLES[2..5]].concat())
+            Wording::new(&[JAPANESE_TABLES, ENGLISH_TABLES, ENGLISH_STDIN].concat())
         });
         match ["입력", "入力"].map(|label| self.is("input", label)) {
             [true, _] => &KOREAN,

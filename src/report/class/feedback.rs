@@ -22,7 +22,7 @@ pub(super) fn write_all(class: &Class, folder: &Path) -> Result<()> {
     let (mut written, identity) = (HashSet::new(), |path: &Path| Some(path.metadata().ok()?.ino()));
     let write = |submission: &Submission| {
         let path = folder.join(file_name(&submission.student));
-        if identity(&path).is_some_and(|number| written.contains(&number)) {
+        if identity(&path).is_some_and(|inode| written.contains(&inode)) {
             let cause =
                 format!("this is another student's page, so {} has none", submission.student.name);
             return Err(Error::new(cause, "rename one of the two submissions").at(&path));

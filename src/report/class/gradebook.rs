@@ -138,7 +138,7 @@ impl Gradebook {
     /// Without a record, points that follow from the row's other numbers are taken for the judge's.
     fn adds_up(&self, row: &Row, numbers: &[(String, usize, Option<Points>)]) -> bool {
         let of_groups =
-            numbers.iter().filter(|number| number.0.starts_with("group ")).map(|number| number.1);
+            numbers.iter().filter(|number| number.0.starts_with("group ")).map(|column| column.1);
         let mut parts = Vec::from_iter(of_groups);
         parts.extend(self.last[0].filter(|_| parts.is_empty()));
         let sum = parts.iter().map(|&column| number(&row.text(column))).sum::<Option<f64>>();

@@ -157,7 +157,7 @@ impl Output {
         let mut warnings = class.notes.clone();
         let reaches_students = self.feedback.is_some() || self.format == Format::Gradescope;
         let cases = class.submissions.first().map(|submission| &submission.cases);
-        if reaches_students && cases.is_some_and(|case| case.iter().all(CaseResult::is_hidden)) {
+        if reaches_students && cases.is_some_and(|cases| cases.iter().all(CaseResult::is_hidden)) {
             let how = "pass --show-cases, or give a [[group]] `hidden = false`";
             warnings.push(format!("students see only their scores; to show them cases, {how}"));
         }
@@ -176,8 +176,9 @@ impl Output {
         let mut results: Vec<Result<()>> = self.files.iter().map(&mut write).collect();
         if let Some(folder) = &self.feedback {
             results.push(feedback::write_all(class, folder));
-            results
-                .push(feedback::remove_outdated(class, folder).map(|text| warnings.extend(text)));
+            results.push(
+                feedback::remove_outdated(class, folder).map(|warning| warnings.extend(warning)),
+            );
         }
         match self.format {
             Format::Human => console.print(&table::render(class, self.verbosity)),

@@ -42,7 +42,7 @@ impl Record {
     /// Without a readable record, no cell counts as the judge's.
     pub(super) fn of(table: &Path) -> Self {
         let bytes = files::read(&path_beside(table), 64 * MIB).ok().filter(|_| table.is_file());
-        bytes.and_then(|byte| serde_json::from_slice(&byte).ok()).unwrap_or_default()
+        bytes.and_then(|bytes| serde_json::from_slice(&bytes).ok()).unwrap_or_default()
     }
 
     pub(super) fn knows(&self, student: &Student) -> bool {

@@ -163,10 +163,10 @@ impl Syntax {
 /// Reads the table. A row with `like = "other"` takes the keys that it lacks from that other row.
 fn rows() -> Result<BTreeMap<String, Syntax>, toml::de::Error> {
     let rows: BTreeMap<String, toml::Table> = toml::from_str(include_str!("syntax.toml"))?;
-    let whole = |(name, map): (&String, &toml::Table)| {
-        let like = map.get("like").and_then(toml::Value::as_str);
+    let whole = |(name, table): (&String, &toml::Table)| {
+        let like = table.get("like").and_then(toml::Value::as_str);
         let mut row = like.map(|other| rows[other].clone()).unwrap_or_default();
-        row.extend(map.clone().into_iter().filter(|(key, _)| key != "like"));
+        row.extend(table.clone().into_iter().filter(|(key, _)| key != "like"));
         Ok((name.clone(), row.try_into()?))
     };
     rows.iter().map(whole).collect()

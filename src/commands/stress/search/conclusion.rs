@@ -9,7 +9,7 @@ use crate::commands::stress::trial::Answers;
 const ENOUGH_VALID: u64 = 100;
 /// A generator that has given at most one input for so many seeds is broken.
 const ENOUGH_SEEDS: u64 = 5;
-/// A search whose time ends before so many new inputs has shown nothing.
+/// A search whose time ends before so many generated inputs has shown nothing.
 const ENOUGH_FOR_A_PASS: u64 = 5;
 
 impl Search {
@@ -61,7 +61,8 @@ impl Search {
         }
         let was_cut_short = self.is_out_of_time(stress) && self.runs_left(stress) > 0;
         if made < ENOUGH_FOR_A_PASS && was_cut_short && !stress.is_brief {
-            let cause = format!("the time ran out after only {}", text::count(made, "new input"));
+            let cause =
+                format!("the time ran out after only {}", text::count(made, "generated input"));
             return Err(Error::new(cause, "pass a longer --for, or --runs"));
         }
         self.tally.starved = self.largest.were_missed(self.tally.largest_bytes)

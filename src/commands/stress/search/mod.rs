@@ -1,4 +1,6 @@
 //! The search: the existing cases, the tiniest inputs, and then random ones in batches.
+//!
+//! `round` and `case_search` drive it, and shrink what it finds.
 
 mod conclusion;
 
@@ -256,7 +258,8 @@ impl Search {
         vec![Task::Ordinary; count as usize]
     }
 
-    /// A fault may show only in some orders of a set. Each change restarts Python, so they come ever more rarely.
+    /// Varies Python's hash seed, since a fault may depend on the order of a set. A new seed restarts Python,
+    /// so it changes less often as the search goes on.
     fn hash_seed(&self, stress: &Stress) -> Option<u32> {
         let era = match self.next_index / BATCH {
             batch @ ..4 => batch,

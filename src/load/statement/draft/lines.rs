@@ -139,7 +139,7 @@ impl Sentence {
     ) -> Self {
         match is_flattened
             .then(|| rewritten(text, RuleList::Flattened, wording))
-            .filter(|word| word != text)
+            .filter(|raised| raised != text)
         {
             Some(raised) => Self { literally: Some(read(text).into()), ..read(&raised) },
             None => read(text),

@@ -187,7 +187,7 @@ impl<'a> Draft<'a, '_> {
     /// sentence calculates with that number, as in `2 * 105`, or if an example is beyond it.
     fn literal_facts(&mut self, sentence: &Sentence) -> Vec<Fact> {
         let literally =
-            sentence.literally.iter().filter(|sentence| !sentence.has("power", self.wording));
+            sentence.literally.iter().filter(|literal| !literal.has("power", self.wording));
         let claims = literally
             .flat_map(|sentence| &sentence.clauses)
             .flat_map(|(_, clauses)| self.claims(clauses, sentence.method));

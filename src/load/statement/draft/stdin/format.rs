@@ -91,7 +91,7 @@ impl Format {
     /// Reads a formula over the variables so far.
     pub(super) fn formula(&self, text: &str) -> Option<Formula> {
         let symbols = self.variables.iter().enumerate().rev();
-        let symbols = symbols.map(|(at, other)| (other.name.clone(), variable(at))).collect();
+        let symbols = symbols.map(|(at, known)| (known.name.clone(), variable(at))).collect();
         Names { symbols, ..Names::default() }.formula(text, Scope::default())
     }
 
