@@ -91,8 +91,8 @@ pub fn output(bench: &mut Bench) {
             bench.run(line, 0).seconds
         }],
     );
-    show("500 MB through a bare pipe (GB/s)", 0.5 / pipe);
-    bench.at_least("500 MB run and compared (GB/s)", 0.5 / judge, 1.0);
+    show("500 MB run and compared (GB/s)", 0.5 / judge);
+    bench.at_most("that time / the time through a bare pipe", judge / pipe, 2.5);
     bench.at_most("peak memory (MiB)", bench.run(line, 0).peak_mib, 100.0);
 }
 
@@ -108,8 +108,10 @@ pub fn diff(bench: &mut Bench) {
 pub fn cache(bench: &mut Bench) {
     sums(bench, "test", 1);
     bench.write("sum.cpp", "#include <bits/stdc++.h>\nint main() { int a, b; std::cin >> a >> b; std::cout << a + b; }");
-    let run = || bench.run("judge test -s sum.cpp", 0).seconds * 1000.0;
-    show("first run of a C++ source (ms)", run());
-    let [again] = medians(21, [&run]);
-    bench.at_most("second run, with its one case (ms)", again, 20.0);
+    bench.run("g++ -O2 -o sum sum.cpp", 0);
+    let ms = |solution: &str| bench.run(&format!("judge test {solution}"), 0).seconds * 1000.0;
+    show("first run of a C++ source (ms)", ms("-s sum.cpp"));
+    let [again, built] = medians(21, [&|| ms("-s sum.cpp"), &|| ms("-c ./sum")]);
+    show("second run, with its one case (ms)", again);
+    bench.at_most("that / a run of the built program as a command", again / built, 2.5);
 }

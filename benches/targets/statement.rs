@@ -39,9 +39,11 @@ pub fn drafting(bench: &mut Bench) {
         let _ = std::fs::remove_file(bench.path("judge.toml"));
         bench.run(&format!("judge init --from {name}.html"), 0).seconds * 1000.0
     };
-    let [tenth, largest, usual] =
-        medians(11, [&|| ms("tenth"), &|| ms("largest"), &|| ms("usual")]);
+    let python = || bench.run("python3 -S -c pass", 0).seconds * 1000.0;
+    let [python, tenth, largest, usual] =
+        medians(11, [&python, &|| ms("tenth"), &|| ms("largest"), &|| ms("usual")]);
     assert!(std::fs::read_to_string(bench.path("judge.toml")).unwrap().contains("sum(each.n"));
-    bench.at_most("`init --from` on a usual statement, in ms", usual, 50.0);
+    show("`init --from` on a usual statement, in ms", usual);
+    bench.at_most("that, against python3 -S -c pass", usual / python, 10.0);
     bench.at_most("a statement of 2 MiB, against one a tenth as long", largest / tenth, 11.0);
 }
