@@ -73,6 +73,9 @@ pub(super) fn measure(stress: &Stress, first: &Find, runner: &mut dyn Runner) ->
     let mut timeout = None;
     for rung in ladder.rungs[1..].iter().rev() {
         timeout = run(rung, trial.start, &mut timings)?;
+        if timeout.is_none() && timings.wants_second_run() {
+            timeout = run(rung, trial.start, &mut timings)?;
+        }
         if timeout.is_some() || timings.are_enough() {
             break;
         }

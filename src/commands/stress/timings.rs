@@ -21,8 +21,18 @@ impl Timings {
         Self { limit: limit.as_secs_f64(), points: Vec::new() }
     }
 
+    /// Of two times for one length the shorter counts, because a disturbance only adds time.
     pub(super) fn add(&mut self, len: usize, time: Duration) {
-        self.points.push((len.max(1), time.as_secs_f64()));
+        let (len, time) = (len.max(1), time.as_secs_f64());
+        match self.points.last_mut() {
+            Some((last, earlier)) if *last == len => *earlier = earlier.min(time),
+            _ => self.points.push((len, time)),
+        }
+    }
+
+    /// Whether the last time counts, but is so short that a brief disturbance would bend the fit.
+    pub(super) fn wants_second_run(&self) -> bool {
+        self.clear_points().first().is_some_and(|(_, time)| *time < LONG_ENOUGH)
     }
 
     pub(super) fn longest(&self) -> usize {
@@ -106,6 +116,23 @@ mod tests {
         assert_eq!(concluded(|n| n * n.log2() * 2e-7, 1_000_000).map(|found| found.0), Some(1.0));
         assert_eq!(concluded(|n| n.powi(3) * 1e-10, 1_000_000), Some((3.0, 2)));
         assert!(concluded(|n| 2f64.powf(n) * 1e-6, 32).is_some_and(|(exponent, _)| exponent > 3.5));
+    }
+
+    #[test]
+    fn one_disturbed_run_leaves_the_exponent_alone() {
+        for disturbed in (0..14).map(|power| 1 << power) {
+            let mut timings = Timings::new(Duration::from_secs(1));
+            for len in (0..14).map(|power| 1usize << power) {
+                let time = Duration::from_secs_f64(0.001 + (len * len) as f64 * 1.2e-9);
+                timings
+                    .add(len, time + Duration::from_millis(if len == disturbed { 8 } else { 0 }));
+                if timings.wants_second_run() {
+                    timings.add(len, time);
+                }
+            }
+            let (exponent, _) = timings.conclude(1_000_000).unwrap();
+            assert!((exponent - 2.0).abs() < 0.05, "{exponent} with {disturbed} disturbed");
+        }
     }
 
     #[test]
