@@ -28,13 +28,15 @@ pub(super) fn why_uncacheable(recipe: &Recipe) -> Option<&'static str> {
     }
 }
 
+/// The user's own code among the files that a build has read.
+fn own_code(read: &[PathBuf]) -> impl Iterator<Item = &PathBuf> {
+    read.iter().filter(|path| !cache::is_of_system(path) && !files::is_library(path))
+}
+
 /// Whether one of the user's files that a build has read asks for something that the compiler doesn't list.
 pub(super) fn reads_unlisted_files(read: &[PathBuf], recipe: &Recipe) -> bool {
     let Some(pattern) = &recipe.language.unlisted_inputs else { return false };
-    let texts = read
-        .iter()
-        .filter(|path| !path.starts_with("/usr") && !files::is_library(path))
-        .flat_map(|path| files::read(path, 1 << 20));
+    let texts = own_code(read).flat_map(|path| files::read(path, 1 << 20));
     texts.map(files::decode_text).any(|text| regex(pattern).is_match(&text))
 }
 
@@ -59,9 +61,7 @@ pub(super) fn with_possible_includes(
         searched.extend(named.filter(|path| path.is_absolute() && path.is_dir()));
         searched.push("/usr/local/include".into());
         let searched: Vec<&Path> = searched.iter().map(PathBuf::as_path).collect();
-        let headers =
-            read.iter().filter(|path| !cache::is_of_system(path) && !files::is_library(path));
-        let headers: Vec<Source> = headers.flat_map(|path| Source::read(path)).collect();
+        let headers: Vec<Source> = own_code(&read).flat_map(|path| Source::read(path)).collect();
         for source in recipe.sources.iter().chain(&headers) {
             all.extend(imports::candidates(source, &recipe.language, &searched));
         }
