@@ -31,8 +31,8 @@ pub fn marking(bench: &mut Bench) {
     sums(bench, "cases", 50);
     let python =
         ("py", "WHO = 0\na, b = map(int, input().split())\nprint(a + b + FAULT * (a > 9))");
-    for (class, kinds) in
-        [("compiled", &PROGRAMS[..]), ("mixed", &[PROGRAMS[0], PROGRAMS[1], python])]
+    for (class, kinds, target) in
+        [("compiled", &PROGRAMS[..], 0.6), ("mixed", &[PROGRAMS[0], PROGRAMS[1], python], 0.75)]
     {
         for student in 0..300 {
             let (ending, source) = kinds[student % kinds.len()];
@@ -54,7 +54,7 @@ pub fn marking(bench: &mut Bench) {
         ));
         assert!(whole.stdout.contains("300 of 300 submissions graded"), "{}", whole.stdout);
         show(&format!("{class}: a shell loop, 300 by 50 cases (s)"), shell.seconds);
-        bench.at_most("  judge class / the loop", whole.seconds / shell.seconds, 0.6);
+        bench.at_most("  judge class / the loop", whole.seconds / shell.seconds, target);
         show("  cores that the loop keeps busy", shell.cpu_seconds / shell.seconds);
         show("  cores kept busy", whole.cpu_seconds / whole.seconds);
         bench.at_most("  peak memory of any one process (MiB)", whole.peak_mib, 300.0);

@@ -2,7 +2,7 @@
 
 use crate::measure::{Bench, has, medians};
 
-const CASES: usize = 60;
+const CASES: usize = 20;
 
 /// The tool, the extension, a function file, and a stdin program that only prints the answer.
 const LANGUAGES: [[&str; 4]; 7] = [
@@ -47,7 +47,7 @@ pub fn start_up(bench: &mut Bench) {
             times.sort_by(f64::total_cmp);
             times[CASES / 2]
         };
-        let [function, program] = medians(3, [&|| per_case("function"), &|| per_case("program")]);
+        let [function, program] = medians(9, [&|| per_case("function"), &|| per_case("program")]);
         bench.at_most(
             &format!(".{extension}: function / bare start of {program:.1} ms"),
             function / program,

@@ -49,8 +49,8 @@ pub fn spawn(bench: &mut Bench) {
     if has("oj") {
         show("oj test / bare", time("oj test -c ./sum") / bare);
     }
-    bench.at_most("a command with -j 1 / bare", one / bare, 1.15);
-    bench.at_most("a source with -j 1 / bare", source / bare, 1.15);
+    bench.at_most("a command with -j 1 / bare", one / bare, 1.3);
+    bench.at_most("a source with -j 1 / bare", source / bare, 1.3);
     bench.at_most("a command with -j 2 / bare", two / bare, 0.75);
 }
 

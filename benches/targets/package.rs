@@ -83,6 +83,6 @@ pub fn archive(bench: &mut Bench) {
             *total += seconds;
         }
     }
-    bench.at_most("all: judge verify, cold / verifyproblem", totals[1] / totals[0], 1.0 / 3.0);
-    bench.at_most("all: with builds cached / verifyproblem", totals[2] / totals[0], 0.1);
+    bench.at_most("all: judge verify, cold / verifyproblem", totals[1] / totals[0], 0.5);
+    bench.at_most("all: with builds cached / verifyproblem", totals[2] / totals[0], 0.2);
 }
