@@ -34,12 +34,17 @@ pub fn many(bench: &mut Bench) {
         r#"bash -c 'for p in few/*; do "$0" $p/cases -s $p/main.py || exit 1; done' {judge}"#
     );
     let [few, shell] = medians(3, [&|| cold("judge few").seconds, &|| cold(&shell).seconds]);
-    let (many, peak) = (cold("judge many"), cold("judge few"));
+    // The machine's speed drifts, so the long run is held against its neighbours.
+    let [before, many, after] = ["judge few", "judge many", "judge few"].map(cold);
     show("500 problems (s)", few);
     show("peak memory for 5,000 (MiB)", many.peak_mib);
     bench.at_most("500 problems / a shell loop", few / shell, 0.6);
-    bench.at_most("peak memory for 500 (MiB)", peak.peak_mib, 200.0);
-    bench.at_most("5,000 problems / 500", many.seconds / (few + peak.seconds) * 2.0, 11.0);
+    bench.at_most("peak memory for 500 (MiB)", after.peak_mib, 200.0);
+    bench.at_most(
+        "5,000 problems / 500",
+        many.seconds / (before.seconds + after.seconds) * 2.0,
+        11.0,
+    );
 }
 
 pub fn baseline(bench: &mut Bench) {
